@@ -1,0 +1,30 @@
+package spec
+
+// Rotation is the way a rotated sprite is turned on its page.
+type Rotation uint8
+
+// The rotations a format can describe.
+const (
+	NoRotation Rotation = iota
+	Clockwise
+	CounterClockwise
+)
+
+// Format declares what one output format can express. The packer's constraints are the
+// intersection of the declarations of an atlas's formats.
+type Format struct {
+	Name string
+	// Files maps each key that `filenames` accepts for this format to the ending of the usual
+	// file name, which follows the basename: "pixi" to ".pixi.json". Name is always one key.
+	Files map[string]string
+
+	Trim     bool
+	Rotation Rotation
+	// NamesOnly marks a format that holds no geometry, so it constrains neither trim nor rotation.
+	NamesOnly bool
+	// PerPage marks a format that writes one file for each page.
+	PerPage bool
+	// WholeRuns marks a format whose animations must share a page with all their frames and
+	// with their `next`.
+	WholeRuns bool
+}

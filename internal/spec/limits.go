@@ -1,0 +1,16 @@
+package spec
+
+// Input past these limits is refused before memory is taken for it.
+const (
+	MaxSide        = 16384       // pixels, for a source or a page
+	MaxFileBytes   = 256 << 20   // one source file
+	MaxFileFrames  = 10_000      // frames in one source file
+	MaxFilePixels  = 512_000_000 // decoded pixels in one source file, over all its frames
+	MaxAtlasFrames = 250_000
+	MaxConfigBytes = 1 << 20
+)
+
+// SourceExtensions lists, in lower case, the file extensions that packrat reads as art.
+var SourceExtensions = []string{
+	".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tga", ".qoi", ".aseprite", ".ase", ".atlas",
+}

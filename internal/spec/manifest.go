@@ -1,0 +1,90 @@
+package spec
+
+// Manifest is the native format, atlas.json.
+type Manifest struct {
+	Format        string      `json:"format"`                  // always "packrat"
+	Version       int         `json:"version"`                 // always 1
+	Scale         float64     `json:"scale,omitempty"`         // left out when 1
+	Premultiplied bool        `json:"premultiplied,omitempty"` // the pages hold premultiplied alpha
+	Pages         []Page      `json:"pages"`
+	Frames        []Frame     `json:"frames"`
+	Animations    []Animation `json:"animations"`
+}
+
+// Page is one image of an atlas.
+type Page struct {
+	Image  string            `json:"image"` // relative to the manifest
+	Width  int               `json:"width"`
+	Height int               `json:"height"`
+	Maps   map[string]string `json:"maps,omitempty"` // companion suffix to an image with the same layout
+}
+
+// Frame says where one sprite lies.
+type Frame struct {
+	Key       string     `json:"key"`
+	Name      string     `json:"name"`
+	Index     int        `json:"index"`
+	Page      int        `json:"page"`
+	Frame     Rect       `json:"frame"` // as it lies on the page: sides are swapped when Rotated
+	Rotated   bool       `json:"rotated"`
+	Source    Size       `json:"source"` // before trimming
+	Offset    Point      `json:"offset"` // of the upright, trimmed picture within Source
+	Trimmed   bool       `json:"trimmed"`
+	Pivot     *Pivot     `json:"pivot,omitempty"`
+	NineSlice *NineSlice `json:"nineSlice,omitempty"`
+}
+
+// Upright returns the size of the trimmed picture before rotation.
+func (f *Frame) Upright() Size {
+	if f.Rotated {
+		return Size{f.Frame.Height, f.Frame.Width}
+	}
+	return Size{f.Frame.Width, f.Frame.Height}
+}
+
+// Animation lists frame keys in the order they play. A static frame has a list of one.
+type Animation struct {
+	Name      string   `json:"name"`
+	Frames    []string `json:"frames"`
+	FPS       float64  `json:"fps,omitempty"`
+	Loop      *bool    `json:"loop,omitempty"`
+	Next      string   `json:"next,omitempty"`
+	Durations []int    `json:"durations,omitempty"` // milliseconds, one for each frame; they win over FPS
+}
+
+// DefaultFPS is the speed of an animation that has neither fps nor durations.
+const DefaultFPS = 12
+
+// Rect is a rectangle measured from the top left.
+type Rect struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Size is a width and a height in pixels.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Point is a position in pixels from the top left.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// Pivot is a point as fractions of the untrimmed size, from the top left.
+type Pivot struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// NineSlice gives the widths of the edges that do not stretch, in pixels of the untrimmed picture.
+type NineSlice struct {
+	Left   int `json:"left"`
+	Top    int `json:"top"`
+	Right  int `json:"right"`
+	Bottom int `json:"bottom"`
+}

@@ -1,0 +1,73 @@
+package spec
+
+// Protocol is the version of the messages below.
+const Protocol = 1
+
+// Hello is the daemon's whole state. It opens every stream, is sent again whenever errors clear
+// in a way no Update says, and always replaces what a client knew.
+type Hello struct {
+	Type     string     `json:"type"` // "hello"
+	Protocol int        `json:"protocol"`
+	Atlases  []Revision `json:"atlases"`
+	Errors   []Failure  `json:"errors"`
+}
+
+// Revision is one state of one atlas. Its URLs name their content and never change.
+type Revision struct {
+	Atlas    string `json:"atlas"`
+	Revision string `json:"revision"` // follows from the content, so it survives a restart
+	Sheet
+	Variants []Variant `json:"variants,omitempty"`
+}
+
+// Sheet is a native manifest and the pages that stand in for its pages[i].image.
+type Sheet struct {
+	Manifest string   `json:"manifest"`
+	Pages    []string `json:"pages"`
+	// Patches turn the pages of Update.Previous into these. Without them a client fetches the
+	// pages whose URL changed.
+	Patches []Patch `json:"patches,omitempty"`
+}
+
+// Variant is another scale of an atlas, or a companion map.
+type Variant struct {
+	Scale float64 `json:"scale"`
+	Map   string  `json:"map,omitempty"`
+	Sheet
+}
+
+// Patch is a PNG that replaces, alpha included, the rectangle at X, Y of a page.
+type Patch struct {
+	Page int    `json:"page"`
+	X    int    `json:"x"`
+	Y    int    `json:"y"`
+	URL  string `json:"url"`
+}
+
+// Update announces a revision once its files are on disk. It clears the atlas's errors, and is
+// sent with Previous equal to the revision when that is all that happened.
+type Update struct {
+	Type string `json:"type"` // "atlas"
+	Revision
+	Previous string   `json:"previous"` // empty for a new atlas
+	Added    []string `json:"added"`
+	Changed  []string `json:"changed"` // other pixels, size, trim, pivot or nine-slice
+	Moved    []string `json:"moved"`   // the same picture at another place
+	Removed  []string `json:"removed"`
+}
+
+// Failure says why an atlas stays at its last good revision. Atlas is empty for a mistake in
+// the config file.
+type Failure struct {
+	Type    string `json:"type"` // "error"
+	Atlas   string `json:"atlas"`
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+// Removal says that an atlas, and its errors, are gone.
+type Removal struct {
+	Type  string `json:"type"` // "removed"
+	Atlas string `json:"atlas"`
+}

@@ -1,0 +1,130 @@
+package spec
+
+// Values of the options that take one word from a list.
+const (
+	LayoutPacked = "packed"
+	LayoutGrid   = "grid"
+
+	AlphaClear       = "clear"
+	AlphaKeep        = "keep"
+	AlphaBleed       = "bleed"
+	AlphaPremultiply = "premultiply"
+
+	ImagePNG  = "png"
+	ImageWebP = "webp"
+	ImageJPEG = "jpeg"
+
+	CompressionFast = "fast"
+	CompressionBest = "best"
+
+	FilterSmooth  = "smooth"
+	FilterNearest = "nearest"
+
+	AnimationsNumbered = "numbered"
+	AnimationsFolders  = "folders"
+	AnimationsNone     = "none"
+
+	KeysIndexed  = "indexed"
+	KeysPath     = "path"
+	KeysFilename = "filename"
+)
+
+// Options is every atlas setting that can change the output's bytes, checked and with defaults
+// filled in. It is part of cache keys, so it holds no absolute path and no line number that
+// JSON encoding would see.
+type Options struct {
+	Name      string
+	Basename  string            // {atlas} already replaced
+	Formats   []string          // names of built-in formats
+	Filenames map[string]string // Format.Files key to the file name that replaces the usual one
+	Templates []Template
+
+	MaxWidth, MaxHeight int
+	Multipack           bool
+	Padding, Border     int
+	PowerOfTwo, Square  bool
+	MultipleOf          int // 1 when off
+	Layout              string
+
+	Rotation      Rotation // the direction all formats agree on; NoRotation when they cannot
+	WholeRuns     bool     // some format needs an animation on one page with its `next`
+	TrimThreshold int
+	Dedupe        bool
+	Alpha         string
+
+	Image       string
+	Compression string
+	Quality     int // of JPEG pages, 1 to 100
+	HashedNames bool
+
+	Scales      []float64 // distinct; the first is the main variant, and is 1 when 1 is listed
+	ScaleFilter string
+	Maps        []string // suffixes of companion maps
+
+	Animations     string
+	Keys           string
+	AnimationRules []AnimationRule
+}
+
+// DefaultOptions returns the options of an atlas whose config sets nothing.
+func DefaultOptions(name string) Options {
+	return Options{
+		Name: name, Basename: "atlas", Formats: []string{"packrat"},
+		MaxWidth: 2048, MaxHeight: 2048, Multipack: true, Padding: 2, MultipleOf: 1, Layout: LayoutPacked,
+		Rotation: Clockwise, Dedupe: true, Alpha: AlphaClear,
+		Image: ImagePNG, Compression: CompressionFast, Quality: 90,
+		Scales: []float64{1}, ScaleFilter: FilterSmooth,
+		Animations: AnimationsNumbered, Keys: KeysIndexed,
+	}
+}
+
+// Template is a user's own output format, written in Go's text/template.
+type Template struct {
+	Source  string // the template file, relative to the project, with forward slashes
+	File    string // the output's name; {atlas} already replaced
+	PerPage bool   // run once for each page, numbering the files like the pages
+}
+
+// Switch is a sprite setting together with who chose it. A nine-slice follows only On.
+type Switch uint8
+
+// The states of a Switch.
+const (
+	Off       Switch = iota
+	OnDefault        // on for the atlas as a whole
+	On               // asked for by a sprite rule
+)
+
+// SpriteOptions is what the atlas and its sprite rules say about one source file.
+type SpriteOptions struct {
+	Trim, Rotate Switch
+	Extrude      int
+	Pivot        *Pivot
+	NineSlice    *NineSlice
+	Grid         *Grid
+	Layers       []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
+}
+
+// Grid cuts a sheet into equal cells. Zero means "not given". Each axis needs its cell size or
+// its count; the other follows from the image.
+type Grid struct {
+	FrameWidth  int `json:"frameWidth,omitempty"`
+	FrameHeight int `json:"frameHeight,omitempty"`
+	Columns     int `json:"columns,omitempty"`
+	Rows        int `json:"rows,omitempty"`
+	Margin      int `json:"margin"`
+	Spacing     int `json:"spacing"`
+	Count       int `json:"count,omitempty"`
+}
+
+// AnimationRule sets the timing of the animations whose name Match (a glob) fits, or, with
+// Name and Frames, defines one. Later rules win.
+type AnimationRule struct {
+	Match  string
+	Name   string
+	Frames []string // frame keys
+	FPS    float64  // 0 when not given
+	Loop   *bool
+	Next   string
+	Line   int `json:"-"` // in the config file
+}
