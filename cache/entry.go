@@ -1,0 +1,65 @@
+package cache
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Entries have the same names and bytes on disk and on a server: ab/ab…ef.blob, ab/ab…ef.link.
+const (
+	blobSuffix = ".blob"
+	linkSuffix = ".link"
+	tempSuffix = ".tmp"
+
+	hexDigits  = 2 * len(spec.Hash{})
+	linkHeader = "packrat link 1\n"
+	linkBytes  = int64(len(linkHeader) + 3*(hexDigits+1))
+)
+
+func blobName(h spec.Hash) string { return entryName(h.String(), blobSuffix) }
+
+func linkName(k spec.Key) string { return entryName(k.String(), linkSuffix) }
+
+func entryName(hex, suffix string) string { return hex[:2] + "/" + hex + suffix }
+
+// ownName reports whether the cache could have written a file of this name in the folder shard,
+// and whether that file is a writer's temporary one.
+func ownName(shard, name string) (own, temp bool) {
+	if rest, ok := strings.CutSuffix(name, tempSuffix); ok {
+		dot := strings.LastIndexByte(rest, '.')
+		if dot < 0 || !isHex(rest[dot+1:], 16) {
+			return false, false
+		}
+		name, temp = rest[:dot], true
+	}
+	hex, ok := strings.CutSuffix(name, blobSuffix)
+	if !ok {
+		hex, ok = strings.CutSuffix(name, linkSuffix)
+	}
+	return ok && isHex(hex, hexDigits) && hex[:2] == shard, temp
+}
+
+func isHex(s string, digits int) bool {
+	return len(s) == digits && strings.Trim(s, "0123456789abcdef") == ""
+}
+
+// encodeLink writes four lines: the version, the key, the hash and a checksum of those three.
+func encodeLink(k spec.Key, h spec.Hash) []byte {
+	body := fmt.Appendf(nil, "%s%s\n%s\n", linkHeader, k, h)
+	return fmt.Appendf(body, "%s\n", spec.Sum(body))
+}
+
+// decodeLink accepts only the very bytes that encodeLink writes for k.
+func decodeLink(k spec.Key, data []byte) (spec.Hash, error) {
+	if int64(len(data)) != linkBytes {
+		return spec.Hash{}, ErrDamaged
+	}
+	h, ok := spec.ParseHash(string(data[len(linkHeader)+hexDigits+1:][:hexDigits]))
+	if !ok || !bytes.Equal(data, encodeLink(k, h)) {
+		return spec.Hash{}, ErrDamaged
+	}
+	return h, nil
+}
