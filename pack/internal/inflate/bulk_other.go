@@ -1,0 +1,5 @@
+package inflate
+
+func bulk(s *stream, literals, distances *table) {
+	bulkPortable(s, literals, distances)
+}

@@ -1,0 +1,113 @@
+package inflate
+
+import "math/bits"
+
+const (
+	maxCodeBits = 15
+	tableBits   = 11
+	maxSymbols  = 288
+)
+
+// entry describes a symbol: bits 0-5 hold the size of its code and extra bits together, 8-11 the
+// size of the code alone, 12-15 flags and 16-31 the base of its value.
+type entry uint32
+
+const (
+	isLiteral entry = 1 << (12 + iota)
+	isRare          // neither a literal nor part of a match; alone, it marks an invalid code
+	isEnd           // with isRare
+	isLong          // with isRare: the code does not fit the table
+)
+
+func (e entry) size() uint { return uint(e & 63) }
+
+// value returns the base plus the extra bits that follow the code at the start of input.
+func (e entry) value(input uint64) int {
+	return int(e>>16) + int(input&(1<<e.size()-1)>>(e>>8&15))
+}
+
+// table decodes one Huffman code. Short codes are looked up directly. Longer ones are by nature
+// rare, so they are searched for by length, which spares building second-level tables.
+type table struct {
+	direct [1 << tableBits]entry
+	mask   uint64
+	// The symbols of each code length, in order, and the first code of that length.
+	symbols  [maxCodeBits + 1][maxSymbols]uint16
+	count    [maxCodeBits + 1]uint16
+	first    [maxCodeBits + 1]uint16
+	meanings *[maxSymbols]entry
+}
+
+func (t *table) reset() {
+	t.count = [maxCodeBits + 1]uint16{}
+}
+
+// add gives symbol a code of the given length, or none for 0. Symbols must come in rising order.
+func (t *table) add(symbol int, length uint) {
+	length &= maxCodeBits
+	t.symbols[length][t.count[length]] = uint16(symbol)
+	t.count[length]++
+}
+
+// build readies the table, at most `width` bits wide, and reports whether the lengths make a code.
+func (t *table) build(meanings *[maxSymbols]entry, width int) bool {
+	t.meanings = meanings
+	longest, next := 0, 0
+	for length := 1; length <= maxCodeBits; length++ {
+		next <<= 1
+		t.first[length] = uint16(next)
+		if n := int(t.count[length]); n > 0 {
+			next += n
+			longest = length
+		}
+	}
+	// The format lets a code be incomplete only if it is empty or a single bit.
+	const complete = 1 << maxCodeBits
+	if next > complete || next < complete && longest > 1 {
+		return false
+	}
+	width = min(width, longest)
+	t.mask = 1<<width - 1
+
+	// Input is read lowest bit first, so doubling the table repeats the shorter codes in the right places.
+	t.direct[0] = isRare | isLong
+	for length := 1; length <= width; length++ {
+		half := 1 << (length - 1)
+		copy(t.direct[half:], t.direct[:half])
+		code, step, sizes := uint(t.first[length])<<(tableBits-length), uint(1)<<(tableBits-length), entry(length*0x101)
+		for _, symbol := range t.symbols[length][:t.count[length]] {
+			t.direct[reversed[code%(1<<tableBits)]%(1<<tableBits)] = meanings[symbol] + sizes
+			code += step
+		}
+	}
+	return true
+}
+
+// reversed maps tableBits bits to the same bits in the opposite order.
+var reversed = func() (r [1 << tableBits]uint16) {
+	for i := range r {
+		r[i] = bits.Reverse16(uint16(i)) >> (16 - tableBits)
+	}
+	return r
+}()
+
+func (t *table) peek(input uint64) entry {
+	return t.direct[input&t.mask%(1<<tableBits)]
+}
+
+func (t *table) lookup(input uint64) entry {
+	if e := t.peek(input); e&isLong == 0 {
+		return e
+	}
+	return t.search(input)
+}
+
+func (t *table) search(input uint64) entry {
+	code := bits.Reverse16(uint16(input))
+	for length := bits.Len64(t.mask) + 1; length <= maxCodeBits; length++ {
+		if i := code>>(16-length) - t.first[length]; i < t.count[length] {
+			return t.meanings[t.symbols[length][i]] + entry(length*0x101)
+		}
+	}
+	return isRare
+}

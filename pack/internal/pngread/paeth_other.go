@@ -1,0 +1,5 @@
+package pngread
+
+func undoPaeth(row, above []byte, step int) {
+	undoPaethFrom(row, above, step, 0)
+}

@@ -1,0 +1,129 @@
+// Package pngread decodes PNG files of every colour type, depth and interlace to eight bits a
+// channel. Samples are taken as they are stored: gamma and colour profiles are ignored, 16-bit
+// samples give their high byte, and colour under alpha 0 is kept.
+package pngread
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/packrat-build/packrat/pack/internal/inflate"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Decoder keeps its working memory from one file to the next. The zero value is ready; it serves
+// one goroutine at a time.
+type Decoder struct {
+	inflater inflate.Decoder
+	palette  raster.Palette
+
+	compressed, rows, pixels, passRow scratch
+}
+
+// Decode returns the picture in data, or the default picture of an animated PNG. Palette files and
+// grey of up to eight bits come back indexed, and everything else four-byte. The caller may modify
+// the picture, which is valid until the next call. An error gives the cause but no file name.
+func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
+	f, err := d.parse(data)
+	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for _, p := range f.passes() {
+		if w, h := p.size(&f.header); w > 0 {
+			size += int64(h) * int64(1+f.rowBytes(w))
+		}
+	}
+	if size > int64(len(f.compressed))*inflate.MaxRatio {
+		return nil, damaged("it holds too little data for %dx%d pixels", f.width, f.height)
+	}
+	if size > math.MaxInt {
+		return nil, errors.New("the PNG is too large for a 32-bit system; make it smaller")
+	}
+	rows := d.rows.get(int(size))
+	if err := d.inflater.Zlib(rows, f.compressed); err != nil {
+		return nil, damaged("%w", err)
+	}
+
+	m := &raster.Image{W: f.width, H: f.height}
+	if f.indexed() {
+		f.fillPalette(&d.palette)
+		m.Palette = &d.palette
+	}
+	if !f.interlaced && f.storedAsDecoded() {
+		m.Pix, err = unfilter(rows, f.rowBytes(m.W), m.H, f.filterStep())
+	} else {
+		m.Pix, err = d.assemble(&f, rows)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// assemble unfilters each pass and converts its samples into their places in the picture.
+func (d *Decoder) assemble(f *file, rows []byte) ([]byte, error) {
+	size := 4
+	if f.indexed() {
+		size = 1
+	}
+	pix := d.pixels.get(f.width * f.height * size)
+	for _, p := range f.passes() {
+		w, h := p.size(&f.header)
+		if w == 0 || h == 0 {
+			continue
+		}
+		stride := f.rowBytes(w)
+		samples, err := unfilter(rows, stride, h, f.filterStep())
+		if err != nil {
+			return nil, err
+		}
+		rows = rows[h*(1+stride):]
+		for y := range h {
+			src, dst := samples[y*stride:][:stride], pix[((p.y+y*p.dy)*f.width+p.x)*size:]
+			if p.dx == 1 {
+				f.convert(dst[:w*size], src)
+				continue
+			}
+			row := d.passRow.get(w * size)
+			f.convert(row, src)
+			scatter(dst, row, size, p.dx)
+		}
+	}
+	return pix, nil
+}
+
+// scatter copies the pixels of src, of one or four bytes, to every dx-th pixel of dst.
+func scatter(dst, src []byte, size, dx int) {
+	if size == 1 {
+		for i, index := range src {
+			dst[i*dx] = index
+		}
+		return
+	}
+	for i := 0; i < len(src); i += 4 {
+		le.PutUint32(dst[i*dx:], le.Uint32(src[i:]))
+	}
+}
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("the PNG is damaged: %w; save or export it again", fmt.Errorf(format, args...))
+}
+
+// scratch is a reusable buffer.
+type scratch []byte
+
+// maxScratch keeps one huge file from pinning its memory for the life of a Decoder.
+const maxScratch = 20 << 20
+
+// get returns n bytes of undefined content.
+func (s *scratch) get(n int) []byte {
+	if n > maxScratch {
+		return make([]byte, n)
+	}
+	if n > len(*s) {
+		*s = make([]byte, min(max(n, 2*len(*s)), maxScratch))
+	}
+	return (*s)[:n:n]
+}

@@ -1,0 +1,83 @@
+package raster
+
+import (
+	"encoding/binary"
+	"image"
+)
+
+const alphaMask = 0xff000000
+
+var le = binary.LittleEndian
+
+// Bounds returns the whole picture as a rectangle.
+func (m *Image) Bounds() image.Rectangle {
+	return image.Rect(0, 0, m.W, m.H)
+}
+
+// Crop returns a copy of the part of m inside r. It shares no memory with m, and is indexed if m is.
+func (m *Image) Crop(r image.Rectangle) *Image {
+	r = r.Intersect(m.Bounds())
+	out := m.blank(r.Dx(), r.Dy())
+	for y := range out.H {
+		copy(out.span(y, 0, out.W), m.span(r.Min.Y+y, r.Min.X, r.Max.X))
+	}
+	return out
+}
+
+// RGBA returns m itself when it is four-byte, and otherwise an expanded copy.
+func (m *Image) RGBA() *Image {
+	if m.Palette == nil {
+		return m
+	}
+	out := New(m.W, m.H)
+	m.Palette.expand(out.Pix, m.Pix[:m.W*m.H])
+	return out
+}
+
+// blank returns a zeroed picture of m's kind, with its own copy of the palette.
+func (m *Image) blank(w, h int) *Image {
+	if m.Palette == nil {
+		return New(w, h)
+	}
+	palette := *m.Palette
+	return &Image{W: w, H: h, Pix: make([]byte, w*h), Palette: &palette}
+}
+
+func (m *Image) pixelSize() int {
+	if m.Palette != nil {
+		return 1
+	}
+	return 4
+}
+
+// span returns the bytes of row y from column x0 up to column x1.
+func (m *Image) span(y, x0, x1 int) []byte {
+	size := m.pixelSize()
+	return m.Pix[(y*m.W+x0)*size : (y*m.W+x1)*size]
+}
+
+// colour returns pixel i, counted along the rows, packed like a palette entry.
+func (m *Image) colour(i int) uint32 {
+	if m.Palette != nil {
+		return m.Palette[m.Pix[i]]
+	}
+	return le.Uint32(m.Pix[4*i:])
+}
+
+// expand writes four bytes to dst for each index in src.
+func (p *Palette) expand(dst, src []byte) {
+	for len(src) >= 8 && len(dst) >= 32 {
+		le.PutUint32(dst[0:], p[src[0]])
+		le.PutUint32(dst[4:], p[src[1]])
+		le.PutUint32(dst[8:], p[src[2]])
+		le.PutUint32(dst[12:], p[src[3]])
+		le.PutUint32(dst[16:], p[src[4]])
+		le.PutUint32(dst[20:], p[src[5]])
+		le.PutUint32(dst[24:], p[src[6]])
+		le.PutUint32(dst[28:], p[src[7]])
+		src, dst = src[8:], dst[32:]
+	}
+	for i, index := range src {
+		le.PutUint32(dst[4*i:], p[index])
+	}
+}
