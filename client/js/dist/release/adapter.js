@@ -1,0 +1,7 @@
+// src/release/adapter.ts
+function hotReload() {
+  return { stop: () => void 0 };
+}
+export {
+  hotReload
+};

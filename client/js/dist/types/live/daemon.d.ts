@@ -1,0 +1,21 @@
+import { type Failure, type Message, type Revision } from "./message.js";
+/** A message, or the news that the connection dropped. A "hello" follows when it is back. */
+export type DaemonEvent = Message | {
+    type: "offline";
+};
+/** A connection to the daemon that mirrors its state and comes back by itself. */
+export declare class Daemon {
+    #private;
+    /** `url` may carry a `?token=`. */
+    constructor(url?: string | URL);
+    get connected(): boolean;
+    /** The newest revision of each atlas, by name. */
+    get atlases(): ReadonlyMap<string, Revision>;
+    /** The errors that stand; none while offline. */
+    get errors(): readonly Failure[];
+    /** Returns the URL, token included, of one of the daemon's paths. */
+    resolve(path: string): URL;
+    /** Calls `listener` once each event is reflected above, until the returned function is called. */
+    subscribe(listener: (event: DaemonEvent) => void): () => void;
+    close(): void;
+}

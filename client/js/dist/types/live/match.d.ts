@@ -1,0 +1,7 @@
+import type { Identity } from "./target.js";
+/**
+ * Returns the name of the daemon's atlas that a loaded one came from. No output file records it,
+ * so the clues are its key, its URL and its frame keys. In doubt there is no answer: a game that
+ * does not reload is better than one that shows another atlas's art.
+ */
+export declare function matchAtlas({ name, hints, keys }: Identity, names: string[], keysOf: (name: string) => Promise<string[]>): Promise<string | undefined>;

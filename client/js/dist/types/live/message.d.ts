@@ -1,0 +1,55 @@
+/** The version of the messages below. */
+export declare const protocol = 1;
+/** A PNG that replaces, alpha included, the rectangle at x, y of a page. */
+export interface Patch {
+    page: number;
+    x: number;
+    y: number;
+    url: string;
+}
+/** A native manifest and the pages that stand in for its `pages[i].image`. */
+export interface Sheet {
+    manifest: string;
+    pages: string[];
+    patches?: Patch[];
+}
+/** Another scale of an atlas, or a companion map. */
+export interface Variant extends Sheet {
+    scale: number;
+    map?: string;
+}
+/** One state of one atlas. Its URLs name their content and never change. */
+export interface Revision extends Sheet {
+    atlas: string;
+    revision: string;
+    variants?: Variant[];
+}
+/** The daemon's whole state, which replaces all that was known. */
+export interface Hello {
+    type: "hello";
+    protocol: number;
+    atlases: Revision[];
+    errors: Failure[];
+}
+/** A new revision. It clears the atlas's errors. */
+export interface Update extends Revision {
+    type: "atlas";
+    previous: string;
+    added: string[];
+    changed: string[];
+    moved: string[];
+    removed: string[];
+}
+/** Why an atlas stays at its last good revision. `atlas` is empty for a mistake in the config. */
+export interface Failure {
+    type: "error";
+    atlas: string;
+    file: string;
+    line?: number;
+    message: string;
+}
+export interface Removal {
+    type: "removed";
+    atlas: string;
+}
+export type Message = Hello | Update | Failure | Removal;

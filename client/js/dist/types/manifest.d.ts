@@ -1,0 +1,63 @@
+/** The native format, `atlas.json`. */
+export interface Manifest {
+    format: "packrat";
+    version: 1;
+    /** Left out when 1. */
+    scale?: number;
+    premultiplied?: boolean;
+    pages: Page[];
+    frames: Frame[];
+    animations: Animation[];
+}
+export interface Page extends Size {
+    /** Relative to the manifest. */
+    image: string;
+    /** Companion suffix to an image with the same layout. */
+    maps?: Record<string, string>;
+}
+export interface Frame {
+    key: string;
+    name: string;
+    index: number;
+    page: number;
+    /** As it lies on the page: the sides are swapped when rotated. */
+    frame: Rect;
+    /** Stored turned 90° clockwise. */
+    rotated: boolean;
+    /** The size before trimming. */
+    source: Size;
+    /** Where the upright, trimmed picture sits in the source. */
+    offset: Point;
+    trimmed: boolean;
+    /** Fractions of the source size, from the top left. */
+    pivot?: Point;
+    nineSlice?: {
+        left: number;
+        top: number;
+        right: number;
+        bottom: number;
+    };
+}
+export interface Animation {
+    name: string;
+    frames: string[];
+    fps?: number;
+    loop?: boolean;
+    next?: string;
+    /** Milliseconds, one for each frame. They win over `fps`. */
+    durations?: number[];
+}
+export interface Point {
+    x: number;
+    y: number;
+}
+export interface Size {
+    width: number;
+    height: number;
+}
+export interface Rect extends Point, Size {
+}
+/** Returns the size of a frame's trimmed picture before rotation. */
+export declare function uprightSize({ frame, rotated }: Frame): Size;
+/** Returns `json` as a manifest, or throws an error that names `file`. */
+export declare function checkManifest(json: unknown, file: string): Manifest;

@@ -1,0 +1,196 @@
+import { uprightSize, type Animation, type Frame, type Manifest, type Rect } from "./manifest.js";
+import { allPictures, fetchManifest, fetchPicture, free, type Picture } from "./picture.js";
+import { keyAt, timeline, type Timeline } from "./timing.js";
+
+/** A frame's window on its page, from 0 to 1, with (0, 0) at the top left. */
+export interface UV {
+  page: number;
+  u0: number;
+  v0: number;
+  u1: number;
+  v1: number;
+  /** The window holds the picture turned 90° clockwise. */
+  rotated: boolean;
+}
+
+export interface DrawOptions {
+  scale?: number;
+  /** Radians, clockwise about the pivot. */
+  angle?: number;
+  /** Mirrors about the pivot, or within the frame's own box when it has none. */
+  flipX?: boolean;
+  flipY?: boolean;
+}
+
+/** What differs after an atlas changed. */
+export interface AtlasChange {
+  /** Whether the manifest differs, and not only pixels. */
+  frames: boolean;
+  /** The parts of pages that have other pixels. */
+  regions: (Rect & { page: number })[];
+}
+
+const noFrames: Manifest = { format: "packrat", version: 1, pages: [], frames: [], animations: [] };
+
+/** Frames and their pixels. Look frames up when drawing, and a reload needs no more code. */
+export class Atlas {
+  /** Where the manifest came from. */
+  readonly url: string | undefined;
+  #manifest = noFrames;
+  #pages: readonly Picture[] = [];
+  #frames = new Map<string, Frame>();
+  #timelines = new Map<string, Timeline>();
+  #listeners = new Set<(change: AtlasChange) => void>();
+  #disposed = false;
+
+  /** The atlas owns `pages` from here on. With no arguments it is empty, for `hotReload` to fill. */
+  constructor(manifest: Manifest = noFrames, pages: readonly Picture[] = [], url?: string) {
+    this.url = url;
+    this.replace(manifest, pages, []);
+  }
+
+  get manifest(): Manifest {
+    return this.#manifest;
+  }
+
+  /** One picture for each of the manifest's pages, valid until the next change. */
+  get pages(): readonly Picture[] {
+    return this.#pages;
+  }
+
+  /** Page pixels for each pixel of the source art. */
+  get scale(): number {
+    return this.#manifest.scale ?? 1;
+  }
+
+  get disposed(): boolean {
+    return this.#disposed;
+  }
+
+  frame(key: string): Frame | undefined {
+    return this.#frames.get(key);
+  }
+
+  animation(name: string): Animation | undefined {
+    return this.#timelines.get(name)?.animation;
+  }
+
+  /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
+  frameAt(animation: string, ms: number): Frame | undefined {
+    const key = keyAt(this.#timelines, animation, ms);
+    return key === undefined ? undefined : this.frame(key);
+  }
+
+  /** Returns a frame's rectangle on its page, in pixels. */
+  rect(key: string): Rect | undefined {
+    return this.frame(key)?.frame;
+  }
+
+  uv(key: string): UV | undefined {
+    const frame = this.frame(key);
+    const page = frame && this.#manifest.pages[frame.page];
+    if (!page) return undefined;
+    const { x, y, width, height } = frame.frame;
+    return {
+      page: frame.page,
+      u0: x / page.width,
+      v0: y / page.height,
+      u1: (x + width) / page.width,
+      v1: (y + height) / page.height,
+      rotated: frame.rotated,
+    };
+  }
+
+  /**
+   * Draws a frame as its source looked, at the size of the source art, with its pivot (or else
+   * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
+   */
+  draw(
+    ctx: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,
+    which: string | Frame | undefined,
+    x: number,
+    y: number,
+    { scale = 1, angle = 0, flipX = false, flipY = false }: DrawOptions = {},
+  ): boolean {
+    // A Frame kept from before a reload has an outdated rectangle, so only its key is trusted.
+    const frame = which === undefined ? undefined : this.frame(typeof which === "string" ? which : which.key);
+    const page = frame && this.#pages[frame.page];
+    if (!page) return false;
+
+    const { frame: r, source, offset, pivot } = frame;
+    const k = scale / this.scale;
+    const left = offset.x - (pivot?.x ?? Number(flipX)) * source.width;
+    const top = offset.y - (pivot?.y ?? Number(flipY)) * source.height;
+    if (!frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
+      ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
+      return true;
+    }
+    ctx.save();
+    ctx.translate(x, y);
+    ctx.rotate(angle);
+    ctx.scale(flipX ? -k : k, flipY ? -k : k);
+    if (frame.rotated) ctx.transform(0, -1, 1, 0, left, top + uprightSize(frame).height);
+    else ctx.translate(left, top);
+    ctx.drawImage(page, r.x, r.y, r.width, r.height, 0, 0, r.width, r.height);
+    ctx.restore();
+    return true;
+  }
+
+  /** Calls `listener` after each change, until the returned function is called. */
+  onChange(listener: (change: AtlasChange) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Frees the pages. The atlas is empty from here on, and no longer reloads. */
+  dispose(): void {
+    this.#listeners.clear();
+    this.replace(noFrames, [], []);
+    this.#disposed = true;
+  }
+
+  /**
+   * Swaps frames and pixels in one step, and frees the pages that are no longer used.
+   * @internal
+   */
+  replace(manifest: Manifest, pages: readonly Picture[], regions: AtlasChange["regions"]): void {
+    const frames = manifest !== this.#manifest;
+    if (frames) {
+      this.#manifest = manifest;
+      this.#frames = new Map(manifest.frames.map((frame) => [frame.key, frame]));
+      this.#timelines = new Map(manifest.animations.map((animation) => [animation.name, timeline(animation)]));
+    }
+    for (const page of this.#pages) if (!pages.includes(page)) free(page);
+    this.#pages = pages;
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener({ frames, regions });
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+}
+
+export interface LoadOptions {
+  /** Loads that variant: with 0.5, `atlas.json` becomes `atlas@0.5x.json`. */
+  scale?: number;
+  signal?: AbortSignal;
+}
+
+/** Loads an `atlas.json` and its pages. A query in `url`, such as a token, is sent for the pages too. */
+export async function loadAtlas(url: string | URL, { scale = 1, signal }: LoadOptions = {}): Promise<Atlas> {
+  const base = typeof document === "undefined" ? (globalThis.location as Location | undefined)?.href : document.baseURI;
+  const address = new URL(url, base);
+  if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
+  const init = { signal: signal ?? null };
+  const manifest = await fetchManifest(address, init);
+  const pages = await allPictures(
+    manifest.pages.map(({ image }) => {
+      const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
+      page.search = address.search;
+      return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
+    }),
+  );
+  return new Atlas(manifest, pages, address.href);
+}

@@ -1,0 +1,154 @@
+import { request, shown } from "../picture.js";
+import { daemonAddress, resolvePath } from "./address.js";
+import { protocol, type Failure, type Message, type Revision } from "./message.js";
+
+/** A message, or the news that the connection dropped. A "hello" follows when it is back. */
+export type DaemonEvent = Message | { type: "offline" };
+
+const firstRetry = 100;
+// Browsers log each refused connection, so a daemon that has long been away is asked rarely.
+const longestRetry = 5000;
+
+/** A connection to the daemon that mirrors its state and comes back by itself. */
+export class Daemon {
+  readonly #address: URL | undefined;
+  readonly #listeners = new Set<(event: DaemonEvent) => void>();
+  readonly #closing = new AbortController();
+  #atlases = new Map<string, Revision>();
+  #errors: Failure[] = [];
+  #connected = false;
+  #socket: WebSocket | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #delay = firstRetry;
+  #heard = 0;
+
+  /** `url` may carry a `?token=`. */
+  constructor(url?: string | URL) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+
+  get connected(): boolean {
+    return this.#connected;
+  }
+
+  /** The newest revision of each atlas, by name. */
+  get atlases(): ReadonlyMap<string, Revision> {
+    return this.#atlases;
+  }
+
+  /** The errors that stand; none while offline. */
+  get errors(): readonly Failure[] {
+    return this.#errors;
+  }
+
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path: string): URL {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener: (event: DaemonEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  close(): void {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync(): Promise<void> {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    // Whatever the stream said meanwhile may be newer than this answer.
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+
+  async #status(): Promise<Message | undefined> {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = (await response.json()) as Message;
+      return message.type === "hello" ? message : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open(): Promise<void> {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = (this.#socket = new WebSocket(url));
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)) as Message);
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+
+  #retry(): void {
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+
+  #receive(event: DaemonEvent): void {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+}
+
+function sameFailure(a: Failure, b: Failure): boolean {
+  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
+}

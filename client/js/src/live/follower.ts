@@ -1,0 +1,172 @@
+import type { Manifest } from "../manifest.js";
+import { allPictures, context, fetchManifest, fetchPicture, free, toCanvas, type Picture } from "../picture.js";
+import type { Daemon, DaemonEvent } from "./daemon.js";
+import { matchAtlas } from "./match.js";
+import type { Revision, Update } from "./message.js";
+import { mapOf, planPages, sheetOf, type PagePlan } from "./plan.js";
+import type { PageChange, Target } from "./target.js";
+
+/** What the target shows. */
+interface Held {
+  revision: Revision;
+  manifest: Manifest;
+  map: string | undefined;
+  pages: Picture[];
+  mapPages: Picture[];
+}
+
+const longestTrail = 64;
+const quietFailures = 3;
+
+/** Keeps one target on the daemon's newest revision. One fetch runs at a time, so none lands out of order. */
+export class Follower {
+  readonly #daemon: Daemon;
+  readonly #target: Target;
+  readonly #onUpdate: (revision: Revision) => void;
+  readonly #stopping = new AbortController();
+  readonly #unsubscribe: () => void;
+  #name: string | undefined;
+  #held: Held | undefined;
+  #trail: Update[] = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(daemon: Daemon, target: Target, onUpdate: (revision: Revision) => void) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+
+  /** Whether the game has let go of the atlas. */
+  get unloaded(): boolean {
+    return !this.#target.alive();
+  }
+
+  get #active(): boolean {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = undefined;
+  }
+
+  #hear(event: DaemonEvent): void {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+
+  async #run(): Promise<void> {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error: unknown): void {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5000);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+
+  async #catchUp(): Promise<void> {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    this.#name ??= await matchAtlas(target.identity, [...daemon.atlases.keys()], async (name) => {
+      const revision = daemon.atlases.get(name);
+      const manifest = revision && (await fetchManifest(daemon.resolve(revision.manifest), init));
+      return manifest?.frames.map(({ key }) => key) ?? [];
+    });
+
+    const held = this.#held;
+    const wanted = this.#name === undefined ? undefined : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+
+    const pick = (revision: Revision) => sheetOf(revision, target.scale);
+    const manifest =
+      held && pick(held.revision).manifest === pick(wanted).manifest
+        ? held.manifest
+        : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision: Revision) => mapOf(revision, manifest.scale ?? 1, map);
+
+    // Raw pixels would not survive the canvas that patches are drawn on.
+    const decoding = target.decoding(manifest);
+    const steps = decoding === "raw" ? [] : trail;
+    const base = held && target.decoding(held.manifest) === decoding ? held : undefined;
+    const plans = planPages(pick, base?.revision, steps, wanted);
+    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : undefined, steps, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => ("url" in plan ? plan.url : plan.patches.map((p) => p.url)));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+
+    const arrived = pictures.values();
+    const build = (plan: PagePlan, page: Picture | undefined) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes: PageChange[]) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      // Fetching again would not cure this.
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+}
+
+/** Carries out a plan with the pictures fetched for it, which `arrived` yields in order. */
+function buildPage(
+  plan: PagePlan,
+  held: Picture | undefined,
+  arrived: Iterator<Picture, undefined>,
+  patchable: boolean,
+): PageChange {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    // Drawing on cleared pixels copies exactly, however translucent the patch is.
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
+}

@@ -1,0 +1,62 @@
+import type { Failure } from "./message.js";
+
+const style = `
+  :host { all: initial; }
+  section {
+    position: fixed; z-index: 2147483647; inset: auto 12px 12px; max-height: 45vh; overflow: auto;
+    box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
+    background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
+  }
+  h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
+  p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+  b { color: #ffd479; }
+  button {
+    position: absolute; top: 6px; right: 8px; padding: 4px 8px; border: 0;
+    background: none; color: inherit; font: 18px/1 sans-serif; cursor: pointer;
+  }`;
+
+const mostShown = 20;
+
+/** A panel of build errors over the page. The game keeps running, and keeps its focus, behind it. */
+export class Overlay {
+  #host: HTMLElement | undefined;
+  #shown = "[]";
+
+  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(errors: readonly Failure[]): void {
+    const text = JSON.stringify(errors);
+    if (text === this.#shown || typeof document === "undefined") return;
+    this.#shown = text;
+    this.#host?.remove();
+    this.#host = undefined;
+    if (errors.length === 0) return;
+
+    const host = (this.#host = element("packrat-overlay"));
+    const dismiss = element("button", "×");
+    dismiss.ariaLabel = "Dismiss";
+    dismiss.onclick = () => {
+      host.remove();
+    };
+    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
+    panel.role = "alert";
+    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
+      const place = (file || atlas) + (line ? `:${String(line)}` : "");
+      panel.append(element("p", element("b", place), "\n", message));
+    }
+    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+
+    // Unlike a <style> element, a constructed sheet passes a Content-Security-Policy.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(style);
+    const root = host.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [sheet];
+    root.append(panel);
+    document.documentElement.append(host);
+  }
+}
+
+function element(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
+}

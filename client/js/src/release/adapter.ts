@@ -1,0 +1,6 @@
+import type { HotReload } from "../live/session.js";
+
+/** Stands in for every `hotReload` in a production bundle. */
+export function hotReload(): HotReload {
+  return { stop: () => undefined };
+}
