@@ -1,0 +1,145 @@
+package export
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+var native = format{
+	spec.Format{Name: "packrat", Files: map[string]string{"packrat": ".json"}, Trim: true, Rotation: spec.Clockwise},
+	func(j *job) { j.emit(wholeAtlas, Native(j.Manifest)) },
+}
+
+// Native returns m as atlas.json, with one page, frame or animation a line so that diffs are
+// small. It runs on every save, so it appends directly instead of reflecting.
+func Native(m *spec.Manifest) []byte {
+	t := make(text, 0, nativeSize(m))
+	t.add("{\n  \"format\": \"packrat\",\n  \"version\": 1,\n")
+	if m.Scale != 0 && m.Scale != 1 {
+		t.addf("  \"scale\": %s,\n", number(m.Scale))
+	}
+	if m.Premultiplied {
+		t.add("  \"premultiplied\": true,\n")
+	}
+	t.add(`  "pages": [`)
+	for i := range m.Pages {
+		t.item(i, "    ")
+		t = appendPage(t, &m.Pages[i])
+	}
+	t.end(len(m.Pages), "  ", "],\n  \"frames\": [")
+	for i := range m.Frames {
+		t.item(i, "    ")
+		t = appendFrame(t, &m.Frames[i])
+	}
+	t.end(len(m.Frames), "  ", "],\n  \"animations\": [")
+	for i := range m.Animations {
+		t.item(i, "    ")
+		t = appendAnimation(t, &m.Animations[i])
+	}
+	t.end(len(m.Animations), "  ", "]\n}\n")
+	return t
+}
+
+// nativeSize is enough room for an ordinary manifest.
+func nativeSize(m *spec.Manifest) int {
+	n := 256 + 128*len(m.Pages)
+	for i := range m.Frames {
+		f := &m.Frames[i]
+		n += 210 + 2*len(f.Key) + len(f.Name)
+		if f.Pivot != nil || f.NineSlice != nil {
+			n += 64
+		}
+	}
+	for i := range m.Animations {
+		n += 48 + len(m.Animations[i].Name) + 6*len(m.Animations[i].Durations)
+	}
+	return n
+}
+
+func appendInt(b []byte, before string, v int) []byte {
+	return strconv.AppendInt(append(b, before...), int64(v), 10)
+}
+
+func appendFloat(b []byte, before string, v float64) []byte {
+	return strconv.AppendFloat(append(b, before...), v, 'f', -1, 64)
+}
+
+func appendString(b []byte, before, v string) []byte { return appendJSON(append(b, before...), v) }
+
+func appendBool(b []byte, before string, v bool) []byte {
+	return strconv.AppendBool(append(b, before...), v)
+}
+
+func appendPage(b []byte, p *spec.Page) []byte {
+	b = appendString(b, `{"image":`, p.Image)
+	b = appendInt(b, `,"width":`, p.Width)
+	b = appendInt(b, `,"height":`, p.Height)
+	if len(p.Maps) > 0 {
+		before := `,"maps":{`
+		for _, suffix := range slices.Sorted(maps.Keys(p.Maps)) {
+			b = appendString(appendString(b, before, suffix), ":", p.Maps[suffix])
+			before = ","
+		}
+		b = append(b, '}')
+	}
+	return append(b, '}')
+}
+
+func appendFrame(b []byte, f *spec.Frame) []byte {
+	b = appendString(b, `{"key":`, f.Key)
+	b = appendString(b, `,"name":`, f.Name)
+	b = appendInt(b, `,"index":`, f.Index)
+	b = appendInt(b, `,"page":`, f.Page)
+	b = appendInt(b, `,"frame":{"x":`, f.Frame.X)
+	b = appendInt(b, `,"y":`, f.Frame.Y)
+	b = appendInt(b, `,"width":`, f.Frame.Width)
+	b = appendInt(b, `,"height":`, f.Frame.Height)
+	b = appendBool(b, `},"rotated":`, f.Rotated)
+	b = appendInt(b, `,"source":{"width":`, f.Source.Width)
+	b = appendInt(b, `,"height":`, f.Source.Height)
+	b = appendInt(b, `},"offset":{"x":`, f.Offset.X)
+	b = appendInt(b, `,"y":`, f.Offset.Y)
+	b = appendBool(b, `},"trimmed":`, f.Trimmed)
+	if p := f.Pivot; p != nil {
+		b = appendFloat(b, `,"pivot":{"x":`, p.X)
+		b = append(appendFloat(b, `,"y":`, p.Y), '}')
+	}
+	if n := f.NineSlice; n != nil {
+		b = appendInt(b, `,"nineSlice":{"left":`, n.Left)
+		b = appendInt(b, `,"top":`, n.Top)
+		b = appendInt(b, `,"right":`, n.Right)
+		b = append(appendInt(b, `,"bottom":`, n.Bottom), '}')
+	}
+	return append(b, '}')
+}
+
+func appendAnimation(b []byte, a *spec.Animation) []byte {
+	b = append(appendString(b, `{"name":`, a.Name), `,"frames":[`...)
+	for i, key := range a.Frames {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendJSON(b, key)
+	}
+	b = append(b, ']')
+	if a.FPS != 0 {
+		b = appendFloat(b, `,"fps":`, a.FPS)
+	}
+	if a.Loop != nil {
+		b = appendBool(b, `,"loop":`, *a.Loop)
+	}
+	if a.Next != "" {
+		b = appendString(b, `,"next":`, a.Next)
+	}
+	if len(a.Durations) > 0 {
+		before := `,"durations":[`
+		for _, d := range a.Durations {
+			b, before = appendInt(b, before, d), ","
+		}
+		b = append(b, ']')
+	}
+	return append(b, '}')
+}

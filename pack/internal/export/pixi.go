@@ -1,0 +1,72 @@
+package export
+
+import "github.com/packrat-build/packrat/internal/spec"
+
+var pixi = format{
+	spec.Format{Name: "pixi", Files: map[string]string{"pixi": ".pixi.json"}, Trim: true, Rotation: spec.Clockwise, PerPage: true},
+	writePixi,
+}
+
+func writePixi(j *job) {
+	const reserved = "PixiJS keeps names in plain objects, where this one is reserved; rename it"
+	for i := range j.Manifest.Frames {
+		if key := j.Manifest.Frames[i].Key; key == "__proto__" {
+			j.refuse("frame", key, reserved)
+		}
+	}
+	all := played(j.Manifest)
+	for _, a := range all {
+		if a.Name == "__proto__" {
+			j.refuse("animation", a.Name, reserved)
+		}
+	}
+	pages := sheetFiles(j.Manifest)
+	animations := animationsByPage(j.Manifest, len(pages))
+	for p, s := range pages {
+		t := text("{\n  \"frames\": ")
+		t.frameHash(s.frames, "  ", func(t *text, f *spec.Frame) { pixiExtras(t, f, j.scale()) })
+		t.animationLists(animations[p])
+		if p == 0 {
+			t.pixiSequences(all)
+		}
+		t.openMeta(j, urlOf(s.Image), s.Page)
+		// Only the first file links to the others: files that wait for each other never load.
+		if p == 0 && len(pages) > 1 {
+			var others []string
+			for other := 1; other < len(pages); other++ {
+				others = append(others, urlOf(j.fileName("pixi", other)))
+			}
+			t.addf(",\n    \"related_multi_packs\": [%s]", list(others, quote))
+		}
+		t.add("\n  }\n}\n")
+		j.emit(p, t)
+	}
+}
+
+// pixiSequences writes what PixiJS's own "animations" cannot hold: timing, and frames that lie
+// on several pages. A game finds it in sheet.data.
+func (t *text) pixiSequences(animations []*spec.Animation) {
+	t.add(",\n  \"sequences\": {")
+	for i, a := range animations {
+		t.item(i, "    ")
+		t.addf(`%s: {"frames": [%s], "durations": [%s], "loop": %t`,
+			quote(a.Name), list(a.Frames, quote), list(durations(a), rounded), loops(a))
+		if a.Next != "" {
+			t.addf(`, "next": %s`, quote(a.Next))
+		}
+		t.add("}")
+	}
+	t.end(len(animations), "  ", "}")
+}
+
+func pixiExtras(t *text, f *spec.Frame, scale float64) {
+	if p := f.Pivot; p != nil {
+		t.addf(`,"anchor":{"x":%s,"y":%s}`, number(p.X), number(p.Y))
+	}
+	if n := f.NineSlice; n != nil {
+		// PixiJS divides every rectangle by the scale, but not the borders.
+		unscaled := func(v int) string { return rounded(float64(v) / scale) }
+		t.addf(`,"borders":{"left":%s,"top":%s,"right":%s,"bottom":%s}`,
+			unscaled(n.Left), unscaled(n.Top), unscaled(n.Right), unscaled(n.Bottom))
+	}
+}
