@@ -1,0 +1,169 @@
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// fileID tells files apart whatever they are called.
+type fileID struct{ device, inode uint64 }
+
+// folder is one fsnotify watch, kept while any node uses it.
+type folder struct {
+	path    string // free of symlinks
+	id      fileID
+	listers map[*node]struct{}            // nodes that report all its entries
+	guards  map[string]map[*node]struct{} // nodes that depend on one entry
+	cost    int                           // its part of tree.spent
+}
+
+// acquire returns the watch on the real folder at path. It returns nil if the folder is gone or
+// unreadable, since the parent will have an event when that changes.
+//
+// fsnotify ignores a second Add of a directory it knows, even by a name the directory has lost,
+// so watches are tracked by identity and one with an outdated name is removed first.
+func (t *tree) acquire(path string) *folder {
+	if t.failure != nil {
+		return nil
+	}
+	id, err := identify(path)
+	if err != nil {
+		return nil
+	}
+	if f := t.byID[id]; f != nil {
+		if f.path == path {
+			return f
+		}
+		if other, err := identify(f.path); err == nil && other == id {
+			return f // a bind mount, or another letter case
+		}
+		t.evict(f)
+	}
+	if f := t.byPath[path]; f != nil {
+		t.evict(f)
+	}
+
+	f := &folder{path: path, id: id, listers: map[*node]struct{}{}, guards: map[string]map[*node]struct{}{}}
+	t.byPath[path], t.byID[id] = f, f
+	if t.charge(f); t.failure != nil {
+		return nil
+	}
+	err = t.notify.Add(path)
+	if after, statErr := identify(path); statErr != nil || after != id {
+		err = fs.ErrNotExist // replaced meanwhile: the watch may be on either directory
+	}
+	if err == nil {
+		return f
+	}
+	t.forget(f)
+	if !t.failIfExhausted(err) && !unreachable(err) {
+		t.fail(fmt.Errorf("%s cannot be watched: %w", path, err))
+	}
+	return nil
+}
+
+func unreachable(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) ||
+		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
+}
+
+func (t *tree) release(f *folder) {
+	if len(f.listers) == 0 && len(f.guards) == 0 {
+		t.forget(f)
+	}
+}
+
+func (t *tree) forget(f *folder) {
+	if t.byPath[f.path] != f {
+		return
+	}
+	delete(t.byPath, f.path)
+	delete(t.byID, f.id)
+	t.spent -= f.cost
+	_ = t.notify.Remove(f.path) // fails when the watch went with its folder
+}
+
+// distrust makes every user of f stale.
+func (t *tree) distrust(f *folder) {
+	for n := range f.listers {
+		t.stale[n] = struct{}{}
+	}
+	for _, nodes := range f.guards {
+		for n := range nodes {
+			t.stale[n] = struct{}{}
+		}
+	}
+}
+
+// evict removes a watch whose path no longer leads to its folder, ahead of the event that says so.
+func (t *tree) evict(f *folder) {
+	t.distrust(f)
+	t.forget(f)
+	t.inbox.wake()
+}
+
+// charge accounts for kqueue, which opens every entry of a watched folder. It also stops listing
+// new files at an entry it cannot open, so such an entry makes events unreliable.
+func (t *tree) charge(f *folder) {
+	if t.budget == 0 {
+		return
+	}
+	entries, err := os.ReadDir(f.path)
+	t.failIfExhausted(err)
+	t.spent += len(entries) + 1 - f.cost
+	f.cost = len(entries) + 1
+	if t.spent > t.budget {
+		t.fail(fmt.Errorf("watching more than %d files would use too many file descriptors", t.budget))
+	}
+	// A folder that only guards existing entries needs no news of new ones.
+	if len(f.listers) > 0 {
+		t.checkEntries(f, entries)
+	}
+}
+
+func (t *tree) checkEntries(f *folder, entries []fs.DirEntry) {
+	if t.budget == 0 {
+		return
+	}
+	for _, e := range entries {
+		path := filepath.Join(f.path, e.Name())
+		if err := readable(path); errors.Is(err, fs.ErrPermission) || err != nil && mayBeLink(e.Type()) {
+			t.fail(fmt.Errorf("%s cannot be opened, which hides events for the files beside it", path))
+		}
+	}
+}
+
+// checkDevice gives up on events where changes made by another computer would send none.
+func (t *tree) checkDevice(f *folder) {
+	if t.devices[f.id.device] {
+		return
+	}
+	if kind := silentFileSystem(f.path); kind != "" {
+		t.fail(fmt.Errorf("%s is on a file system (%s) that does not announce every change", f.path, kind))
+	}
+	t.devices[f.id.device] = true
+}
+
+func (t *tree) failIfExhausted(err error) bool {
+	switch {
+	case errors.Is(err, syscall.ENOSPC):
+		t.fail(errors.New("the system has run out of file watches; raise fs.inotify.max_user_watches to use events"))
+	case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE):
+		t.fail(errors.New("the system has run out of file descriptors; raise " + descriptorLimits + " to use events"))
+	default:
+		return false
+	}
+	return true
+}
+
+func identify(path string) (fileID, error) {
+	s, err := stampOf(path)
+	if err == nil && !s.mode.IsDir() {
+		err = syscall.ENOTDIR
+	}
+	return s.id, err
+}

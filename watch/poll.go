@@ -1,0 +1,201 @@
+package watch
+
+import (
+	"errors"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// pollPause keeps the default share of a core small however large the tree is.
+func pollPause(chosen, lastPoll time.Duration) time.Duration {
+	if chosen > 0 {
+		return chosen
+	}
+	return min(max(100*time.Millisecond, 20*lastPoll), 5*time.Second)
+}
+
+// poller finds changes by comparing each target with its last snapshot.
+type poller struct {
+	queue     *queue
+	snapshots map[*scope]*entry
+	seed      maphash.Seed
+	stat      func(path string) (stamp, error)
+}
+
+// stamp is what a file's metadata says about its content. That of a folder has no size or times,
+// since its entries speak for themselves.
+type stamp struct {
+	mode              fs.FileMode
+	id                fileID
+	size              int64
+	modified, changed int64 // Unix nanoseconds
+}
+
+// entry is the snapshot of one path, seen through symlinks. A missing path has the zero stamp.
+type entry struct {
+	stamp
+	young    bool   // it could be written again without a change to its stamp
+	sum      uint64 // of the content, if young
+	skipped  bool
+	children map[string]*entry // nil unless it was listed
+}
+
+func newPoller(q *queue) *poller {
+	return &poller{queue: q, seed: maphash.MakeSeed(), stat: stampOf}
+}
+
+func (p *poller) watch(scopes map[scopeKey]*scope) {
+	snapshots := make(map[*scope]*entry, len(scopes))
+	for _, s := range scopes {
+		top := p.snapshots[s]
+		if w := p.newWalk(s); top == nil {
+			top = &entry{}
+			w.visit(top, s.path, false)
+		} else if s.recursive {
+			w.applySkip(top, s.path)
+		}
+		snapshots[s] = top
+	}
+	p.snapshots = snapshots
+}
+
+func (p *poller) poll() {
+	var paths []string
+	for s, top := range p.snapshots {
+		w := p.newWalk(s)
+		w.visit(top, s.path, true)
+		if w.tangled && len(w.changed) > 0 {
+			w.changed = []string{s.path}
+		}
+		paths = append(paths, w.changed...)
+	}
+	p.queue.add(paths, false)
+}
+
+// walk is one pass over one scope.
+type walk struct {
+	*poller
+	scope   *scope
+	above   []fileID
+	visits  map[fileID]int
+	tangled bool
+	changed []string
+}
+
+func (p *poller) newWalk(s *scope) *walk { return &walk{poller: p, scope: s, visits: map[fileID]int{}} }
+
+// visit brings e up to date. With report it notes the topmost paths that differ.
+func (w *walk) visit(e *entry, path string, report bool) {
+	now := time.Now()
+	old := *e
+	current, err := w.stat(path)
+	if err != nil {
+		current = stamp{}
+	}
+	*e = entry{stamp: current}
+	differs := current != old.stamp
+	switch {
+	case current.mode.IsDir():
+		if e.skipped = len(w.above) > 0 && !w.scope.enters(path); !e.skipped {
+			w.list(e, path, old.children, report && !differs && old.children != nil)
+		}
+		differs = differs || (e.children == nil) != (old.children == nil)
+	case err == nil && current.mode.IsRegular():
+		if e.young = current.youngAt(now); e.young || old.young && !differs {
+			e.sum = w.digest(path)
+			differs = differs || old.young && e.sum != old.sum
+		}
+	}
+	if report && differs {
+		w.changed = append(w.changed, path)
+	}
+}
+
+func (w *walk) list(e *entry, path string, old map[string]*entry, report bool) {
+	if slices.Contains(w.above, e.id) {
+		return // a loop
+	}
+	if w.visits[e.id]++; w.visits[e.id] > maxVisits {
+		w.tangled = true
+		return
+	}
+	listing, err := os.ReadDir(path)
+	if err != nil {
+		return
+	}
+	w.above = append(w.above, e.id)
+	e.children = make(map[string]*entry, len(listing))
+	for _, item := range listing {
+		name := item.Name()
+		child, known := old[name]
+		if !known {
+			child = &entry{}
+		}
+		delete(old, name)
+		e.children[name] = child
+		childPath := filepath.Join(path, name)
+		w.visit(child, childPath, report && known)
+		if report && !known {
+			w.changed = append(w.changed, childPath)
+		}
+	}
+	w.above = w.above[:len(w.above)-1]
+	if report {
+		for name := range old {
+			w.changed = append(w.changed, filepath.Join(path, name))
+		}
+	}
+}
+
+// applySkip asks again about every folder below e, and reads those that are newly let in.
+func (w *walk) applySkip(e *entry, path string) {
+	w.above = append(w.above, e.id)
+	for name, child := range e.children {
+		if !child.mode.IsDir() {
+			continue
+		}
+		if childPath := filepath.Join(path, name); child.skipped == w.scope.enters(childPath) {
+			w.visit(child, childPath, false)
+		} else {
+			w.applySkip(child, childPath)
+		}
+	}
+	w.above = w.above[:len(w.above)-1]
+}
+
+// youngAt reports whether the file system's clock may still show the time of the last write.
+// Round times betray a coarse clock: FAT's ticks every two seconds.
+func (s stamp) youngAt(now time.Time) bool {
+	for _, t := range [...]int64{s.modified, s.changed} {
+		tick := 50 * time.Millisecond
+		if t%int64(10*time.Millisecond) == 0 {
+			tick = 3 * time.Second
+		}
+		if now.Sub(time.Unix(0, t)).Abs() < tick {
+			return true
+		}
+	}
+	return false
+}
+
+// digest is 0 for a file that cannot be read.
+func (p *poller) digest(path string) uint64 {
+	f, err := os.OpenFile(path, os.O_RDONLY|openWithoutWaiting, 0)
+	if err != nil {
+		return 0
+	}
+	defer f.Close()
+	var h maphash.Hash
+	h.SetSeed(p.seed)
+	if _, err := io.CopyN(&h, f, spec.MaxFileBytes); err != nil && !errors.Is(err, io.EOF) {
+		return 0
+	}
+	return h.Sum64()
+}

@@ -1,0 +1,39 @@
+//go:build unix
+
+package watch
+
+import (
+	"errors"
+	"io/fs"
+
+	"golang.org/x/sys/unix"
+)
+
+// openWithoutWaiting keeps a named pipe that has taken a file's place from blocking.
+const openWithoutWaiting = unix.O_NONBLOCK
+
+func stampOf(path string) (stamp, error) {
+	var st unix.Stat_t
+	err := unix.Stat(path, &st)
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Stat(path, &st)
+	}
+	if err != nil {
+		return stamp{}, err
+	}
+	s := stamp{
+		mode: fs.FileMode(st.Mode) & fs.ModePerm,
+		id:   fileID{uint64(st.Dev), st.Ino}, //nolint:unconvert // its type differs between systems
+	}
+	switch st.Mode & unix.S_IFMT {
+	case unix.S_IFDIR:
+		s.mode |= fs.ModeDir
+	case unix.S_IFREG:
+		s.size, s.modified, s.changed = st.Size, st.Mtim.Nano(), st.Ctim.Nano()
+	default:
+		s.mode |= fs.ModeIrregular
+	}
+	return s, nil
+}
+
+func readable(path string) error { return unix.Access(path, unix.R_OK) }

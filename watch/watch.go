@@ -1,0 +1,205 @@
+// Package watch turns changes under folders into settled batches of paths to look at again.
+//
+// A batch never says what happened to a path, and may name one that did not change. The promise
+// is only this: after any change, a later batch names the path, or a folder above it, or asks
+// for a rescan. Whether a file is completely written is for the caller to find out.
+package watch
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// Options configures a Watcher.
+type Options struct {
+	// Poll compares listings at intervals, for file systems that send no events.
+	Poll bool
+	// Interval is the pause between polls. Zero picks one that grows with the size of the tree.
+	Interval time.Duration
+	// Notice hears one line if the watcher has to fall back to polling. It may be nil, and may
+	// be called from any goroutine.
+	Notice func(string)
+}
+
+// Target is a folder to watch.
+type Target struct {
+	// Path is absolute. It may be or pass through a symlink, and it and its ancestors may come and go.
+	Path string
+	// Recursive includes subfolders, also those behind symlinks.
+	Recursive bool
+	// Skip reports whether a subfolder should not be entered. It may be nil. It is called from any
+	// goroutine, and must not call the Watcher.
+	Skip func(path string) bool
+}
+
+// Batch says what to look at again.
+type Batch struct {
+	// Paths are sorted, and spelled under each Target.Path they were seen through. A folder stands
+	// for its whole subtree.
+	Paths []string
+	// Rescan means that anything may have changed. Paths is then empty.
+	Rescan bool
+}
+
+// Watcher watches a set of targets. Its methods are safe for concurrent use.
+type Watcher struct {
+	options Options
+	queue   *queue
+	done    chan struct{}
+	running sync.WaitGroup
+
+	mu     sync.Mutex
+	closed bool
+	scopes map[scopeKey]*scope
+	tree   *tree   // while events are in use
+	poller *poller // otherwise
+}
+
+// New returns a watcher with no targets.
+func New(o Options) *Watcher {
+	w := &Watcher{options: o, queue: newQueue(), done: make(chan struct{})}
+	if o.Poll {
+		w.startPolling()
+		return w
+	}
+	// A tree that failed to start falls back in the first Watch, when there is something to poll.
+	t := newTree(w.queue)
+	w.tree = t
+	w.running.Go(func() {
+		for {
+			select {
+			case <-t.inbox.ready:
+				w.update(func() {
+					if w.tree != nil {
+						t.catchUp()
+					}
+				})
+			case <-w.done:
+				return
+			}
+		}
+	})
+	return w
+}
+
+// Watch replaces the set of targets, which may overlap or repeat. Every change made after it
+// returns will be reported, and none is lost for a target that stays. A target whose Path and
+// Recursive stay is not read from disk again, apart from folders that its new Skip lets in.
+func (w *Watcher) Watch(targets []Target) {
+	w.update(func() {
+		scopes := make(map[scopeKey]*scope, len(targets))
+		for _, t := range targets {
+			key := scopeKey{filepath.Clean(t.Path), t.Recursive}
+			s := scopes[key]
+			if s == nil {
+				if s = w.scopes[key]; s == nil {
+					s = &scope{scopeKey: key}
+				}
+				s.skips, scopes[key] = nil, s
+			}
+			s.skips = append(s.skips, t.Skip)
+		}
+		w.scopes = scopes
+		if w.tree != nil {
+			w.tree.watch(scopes)
+		} else {
+			w.poller.watch(scopes)
+		}
+	})
+}
+
+// Next waits for a settled batch. Changes pile up between calls, and an error from ctx loses
+// none of them. After Close the error is fs.ErrClosed.
+func (w *Watcher) Next(ctx context.Context) (Batch, error) { return w.queue.next(ctx, w.done) }
+
+// Close stops watching and releases everything. Further calls do nothing.
+func (w *Watcher) Close() error {
+	var err error
+	w.mu.Lock()
+	if !w.closed {
+		w.closed = true
+		close(w.done)
+		if w.tree != nil {
+			err = w.tree.close()
+		}
+	}
+	w.mu.Unlock()
+	w.running.Wait()
+	return err
+}
+
+// update runs change under the lock, and falls back to polling if that broke the tree.
+func (w *Watcher) update(change func()) {
+	var failure error
+	w.mu.Lock()
+	if !w.closed {
+		change()
+		if w.tree != nil && w.tree.failure != nil {
+			failure = w.tree.failure
+			_ = w.tree.close() // first, since polling may need its descriptors
+			w.tree = nil
+			w.startPolling()
+		}
+	}
+	w.mu.Unlock()
+	if failure == nil {
+		return
+	}
+	if w.options.Notice != nil {
+		w.options.Notice(fmt.Sprintf("polling for changes because %v", failure))
+	}
+	w.queue.add(nil, true)
+}
+
+func (w *Watcher) startPolling() {
+	w.poller = newPoller(w.queue)
+	w.poller.watch(w.scopes)
+	w.running.Go(func() {
+		timer := time.NewTimer(pollPause(w.options.Interval, 0))
+		defer timer.Stop()
+		for {
+			select {
+			case <-timer.C:
+			case <-w.done:
+				return
+			}
+			var took time.Duration
+			w.update(func() {
+				start := time.Now()
+				w.poller.poll()
+				took = time.Since(start)
+			})
+			timer.Reset(pollPause(w.options.Interval, took))
+		}
+	})
+}
+
+// maxVisits is how many paths may lead into one folder of one target. Folders that all link to
+// each other have too many to follow; past this, a change is reported as the whole target's.
+const maxVisits = 32
+
+type scopeKey struct {
+	path      string
+	recursive bool
+}
+
+// scope is all the targets that share a Path and Recursive.
+type scope struct {
+	scopeKey
+	skips []func(string) bool
+}
+
+// enters reports whether any of the targets wants the subfolder at path.
+func (s *scope) enters(path string) bool {
+	if s.recursive {
+		for _, skip := range s.skips {
+			if skip == nil || !skip(path) {
+				return true
+			}
+		}
+	}
+	return false
+}
