@@ -1,0 +1,93 @@
+// Package decode turns the bytes of an art file into pictures with straight alpha.
+//
+// Its errors give the cause and the way out, and leave naming the file to the caller.
+package decode
+
+import (
+	"fmt"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Decoder keeps its buffers from one file to the next. The zero value is ready, and serves one
+// goroutine at a time.
+type Decoder struct {
+	out raster.Image // lent to the caller for every format but plain PNG
+	pix []byte       // behind out
+}
+
+// Options holds the settings that change how a file is drawn.
+type Options struct {
+	// Layers chooses Aseprite layers by doublestar globs on a layer's name or its "group/layer"
+	// path. A chosen layer, or the visible layers of a chosen group, are drawn even when it is
+	// hidden itself. None means the visible layers. Other formats ignore it.
+	Layers []string
+}
+
+// Info is what a file says besides its pixels.
+type Info struct {
+	Durations  []int // milliseconds for each frame; nil for a still
+	Loop       *bool // from the play count of a GIF or APNG
+	Tags       []Tag
+	Pivots     []*spec.Pivot     // nil, or one, possibly nil, for each frame
+	NineSlices []*spec.NineSlice // likewise; both are relative to the canvas
+	Warnings   []string
+}
+
+// Tag is a named run of a file's frames. Within a file, names are distinct and not empty.
+type Tag struct {
+	Name     string
+	From, To int   // inclusive
+	Order    []int // frame numbers as played, with direction and finite repeats unrolled
+	Loop     bool
+}
+
+// keptBytes is the largest buffer worth holding on to between files.
+const keptBytes = 64 << 20
+
+// Read recognises the format of data by its content and calls frame with each composited frame
+// in order. The extension of name matters only to TGA, which has no signature.
+//
+// The picture is valid only during the call, may be indexed, and may be modified. An error from
+// frame is returned as it is. Read can fail after some frames, which must then be discarded.
+func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster.Image) error) (Info, error) {
+	if len(data) > spec.MaxFileBytes {
+		return Info{}, fmt.Errorf("the file has %d bytes, over the limit of %d MiB; split it into smaller files",
+			len(data), spec.MaxFileBytes>>20)
+	}
+	defer d.shed()
+
+	var m *raster.Image
+	var err error
+	switch recognise(name, data) {
+	case formatPNG:
+		m, err = d.readPNG(data)
+	case formatJPEG:
+		m, err = d.readJPEG(data)
+	case formatTGA:
+		m, err = d.readTGA(data)
+	default:
+		err = unknown(data)
+	}
+	if err != nil {
+		return Info{}, err
+	}
+	return Info{}, frame(m)
+}
+
+// picture returns the decoder's four-byte picture at a new size, holding arbitrary pixels.
+func (d *Decoder) picture(w, h int) *raster.Image {
+	n := 4 * w * h
+	if cap(d.pix) < n {
+		d.pix = make([]byte, n)
+	}
+	d.out = raster.Image{W: w, H: h, Pix: d.pix[:n]}
+	return &d.out
+}
+
+func (d *Decoder) shed() {
+	if cap(d.pix) > keptBytes {
+		d.pix, d.out = nil, raster.Image{}
+	}
+}

@@ -1,0 +1,189 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"io"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Each scan of a progressive JPEG costs a pass over the picture however few bytes it has.
+// Encoders write about ten.
+const maxScans = 100
+
+func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
+	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, jpegError(err)
+	}
+	w, h := config.Width, config.Height
+	if err := formatJPEG.CheckSize(w, h, 1); err != nil {
+		return nil, err
+	}
+	outline := outlineJPEG(data)
+	// A block of 8x8 pixels takes at least one bit.
+	if !outline.complete || w*h/(64*8) > len(data) {
+		return nil, formatJPEG.CutOff()
+	}
+	if outline.scans > maxScans {
+		return nil, formatJPEG.Unsupported("%d progressive scans (the limit is %d)", outline.scans, maxScans)
+	}
+	src, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, jpegError(err)
+	}
+	rgb, err := jpegColours(src)
+	if err != nil {
+		return nil, err
+	}
+
+	first, across, down, turned := orient(outline.orientation, w, h)
+	m := d.picture(w, h)
+	if turned {
+		m.W, m.H = h, w
+	}
+	for y := range h {
+		for x := range w {
+			p := m.Pix[4*(first+x*across+y*down):][:4]
+			p[0], p[1], p[2] = rgb(x, y)
+			p[3] = 255
+		}
+	}
+	return m, nil
+}
+
+// jpegColours returns a reader of src's pixels that uses integers only.
+func jpegColours(src image.Image) (func(x, y int) (r, g, b uint8), error) {
+	switch s := src.(type) {
+	case *image.YCbCr:
+		return func(x, y int) (r, g, b uint8) {
+			c := s.COffset(x, y)
+			return color.YCbCrToRGB(s.Y[s.YOffset(x, y)], s.Cb[c], s.Cr[c])
+		}, nil
+	case *image.Gray:
+		return func(x, y int) (r, g, b uint8) {
+			v := s.Pix[s.PixOffset(x, y)]
+			return v, v, v
+		}, nil
+	case *image.CMYK:
+		return func(x, y int) (r, g, b uint8) {
+			p := s.Pix[s.PixOffset(x, y):]
+			return color.CMYKToRGB(p[0], p[1], p[2], p[3])
+		}, nil
+	case *image.RGBA:
+		return func(x, y int) (r, g, b uint8) {
+			p := s.Pix[s.PixOffset(x, y):]
+			return p[0], p[1], p[2]
+		}, nil
+	}
+	return nil, formatJPEG.Unsupported("an unusual colour model")
+}
+
+// orient says where the stored pixel (x, y) of a w by h picture belongs under an EXIF
+// orientation: at index first + x*across + y*down of the upright one.
+func orient(orientation, w, h int) (first, across, down int, turned bool) {
+	switch orientation {
+	case 2:
+		return w - 1, -1, w, false
+	case 3:
+		return w*h - 1, -1, -w, false
+	case 4:
+		return w * (h - 1), 1, -w, false
+	case 5:
+		return 0, h, 1, true
+	case 6:
+		return h - 1, h, -1, true
+	case 7:
+		return w*h - 1, -h, -1, true
+	case 8:
+		return h * (w - 1), -h, 1, true
+	}
+	return 0, 1, w, false
+}
+
+func jpegError(err error) error {
+	var unsupported jpeg.UnsupportedError
+	var damaged jpeg.FormatError
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return formatJPEG.CutOff()
+	case errors.As(err, &unsupported):
+		return formatJPEG.Unsupported("a rare variant (%s)", string(unsupported))
+	case errors.As(err, &damaged):
+		return formatJPEG.Damaged("%s", string(damaged))
+	}
+	return formatJPEG.Damaged("%v", err)
+}
+
+// jpegOutline is what the markers of a JPEG file tell without decoding it.
+type jpegOutline struct {
+	orientation int
+	scans       int
+	complete    bool // the end marker is there
+}
+
+func outlineJPEG(data []byte) jpegOutline {
+	var o jpegOutline
+	for {
+		i := bytes.IndexByte(data, 0xff)
+		if i < 0 || i+1 >= len(data) {
+			return o
+		}
+		marker := data[i+1]
+		switch {
+		case marker == 0xff: // padding
+			data = data[i+1:]
+			continue
+		case marker == 0xd9:
+			o.complete = true
+			return o
+		case marker == 0 || marker >= 0xd0 && marker <= 0xd8: // no segment follows
+			data = data[i+2:]
+			continue
+		}
+		data = data[i+2:]
+		if len(data) < 2 || int(be.Uint16(data)) > len(data) {
+			return o
+		}
+		n := max(2, int(be.Uint16(data)))
+		if marker == 0xda {
+			o.scans++
+		}
+		if tiff, ok := bytes.CutPrefix(data[2:n], []byte("Exif\x00\x00")); ok && marker == 0xe1 && o.orientation == 0 {
+			o.orientation = exifOrientation(tiff)
+		}
+		data = data[n:]
+	}
+}
+
+// exifOrientation returns 0 for metadata that is damaged, which viewers also ignore.
+func exifOrientation(tiff []byte) int {
+	if len(tiff) < 8 {
+		return 0
+	}
+	var order binary.ByteOrder = be
+	if tiff[0] == 'I' {
+		order = le
+	}
+	start := int64(order.Uint32(tiff[4:]))
+	if start+2 > int64(len(tiff)) {
+		return 0
+	}
+	const orientationTag, entrySize, typeLong = 0x0112, 12, 4
+	entries := tiff[start+2:]
+	for n := order.Uint16(tiff[start:]); n > 0 && len(entries) >= entrySize; n, entries = n-1, entries[entrySize:] {
+		switch {
+		case order.Uint16(entries) != orientationTag:
+		case order.Uint16(entries[2:]) == typeLong:
+			return int(order.Uint32(entries[8:]))
+		default:
+			return int(order.Uint16(entries[8:]))
+		}
+	}
+	return 0
+}

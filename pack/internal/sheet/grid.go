@@ -1,0 +1,101 @@
+package sheet
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Cells cuts a w by h image as g says, row by row. The error is a spec.Problems.
+//
+// A cell size or a count that is left out follows from the image less a margin on both sides,
+// rounded down.
+func Cells(g spec.Grid, w, h int) ([]image.Rectangle, error) {
+	if problems := checkGrid(g); len(problems) > 0 {
+		return nil, problems
+	}
+	across := axis{"columns", "wide", g.FrameWidth, g.Columns, g.Margin, g.Spacing}
+	down := axis{"rows", "high", g.FrameHeight, g.Rows, g.Margin, g.Spacing}
+	if problems := append(across.complete(w), down.complete(h)...); len(problems) > 0 {
+		return nil, problems
+	}
+	n := across.count * down.count
+	if g.Count > n {
+		return nil, problemf("the grid's count is %d, but the %dx%d image holds only %d cells (%d columns, %d rows); lower it or leave it out",
+			g.Count, w, h, n, across.count, down.count)
+	}
+	if g.Count > 0 {
+		n = g.Count
+	}
+	if n > spec.MaxFileFrames {
+		return nil, problemf("the grid cuts %d cells of %dx%d, over the limit of %d frames a file; use larger cells, or split the sheet",
+			n, across.size, down.size, spec.MaxFileFrames)
+	}
+	cells := make([]image.Rectangle, n)
+	for i := range cells {
+		x, y := across.start(i%across.count), down.start(i/across.count)
+		cells[i] = image.Rect(x, y, x+across.size, y+down.size)
+	}
+	return cells, nil
+}
+
+// checkGrid finds the mistakes that do not depend on the image. A grid without any is small
+// enough that its arithmetic cannot overflow.
+func checkGrid(g spec.Grid) spec.Problems {
+	var problems spec.Problems
+	for _, field := range []struct {
+		name         string
+		value, limit int
+	}{
+		{"frame width", g.FrameWidth, spec.MaxSide},
+		{"frame height", g.FrameHeight, spec.MaxSide},
+		{"number of columns", g.Columns, spec.MaxSide},
+		{"number of rows", g.Rows, spec.MaxSide},
+		{"margin", g.Margin, spec.MaxSide},
+		{"spacing", g.Spacing, spec.MaxSide},
+		{"count", g.Count, spec.MaxFileFrames},
+	} {
+		if field.value < 0 {
+			problems = append(problems, problemf("the grid's %s is %d; it cannot be negative", field.name, field.value)...)
+		} else if field.value > field.limit {
+			problems = append(problems, problemf("the grid's %s is %d, over the limit of %d; lower it", field.name, field.value, field.limit)...)
+		}
+	}
+	if g.FrameWidth == 0 && g.Columns == 0 {
+		problems = append(problems, problemf("the grid has neither a frame width nor a number of columns; give one of them")...)
+	}
+	if g.FrameHeight == 0 && g.Rows == 0 {
+		problems = append(problems, problemf("the grid has neither a frame height nor a number of rows; give one of them")...)
+	}
+	return problems
+}
+
+// axis is one direction of a grid.
+type axis struct {
+	noun, adjective string
+	size, count     int
+	margin, spacing int
+}
+
+func (a *axis) start(i int) int { return a.margin + i*(a.size+a.spacing) }
+
+// complete fills in the size or the count, and checks that the cells lie within length pixels.
+func (a *axis) complete(length int) spec.Problems {
+	room := length - 2*a.margin + a.spacing
+	if a.size == 0 {
+		a.size = max(1, room/a.count-a.spacing)
+	}
+	if a.count == 0 {
+		a.count = max(1, room/(a.size+a.spacing))
+	}
+	if need := a.start(a.count-1) + a.size; need > length {
+		return problemf("the grid needs an image %d pixels %s (%s: %d of %d pixels, margin %d, spacing %d), but the image is %d; correct the grid or the image",
+			need, a.adjective, a.noun, a.count, a.size, a.margin, a.spacing, length)
+	}
+	return nil
+}
+
+func problemf(format string, args ...any) spec.Problems {
+	return spec.Problems{{Message: fmt.Sprintf(format, args...)}}
+}
