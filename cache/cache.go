@@ -105,7 +105,7 @@ func (c *Cache) Link(k spec.Key, h spec.Hash) error {
 	return nil
 }
 
-func (c *Cache) path(name string) string { return filepath.Join(c.dir, filepath.FromSlash(name)) }
+func (c *Cache) path(name string) string { return filepath.Join(c.dir, name[:2], name) }
 
 // noteRead marks a good entry as used and removes a damaged one.
 func (c *Cache) noteRead(path string, err error) error {

@@ -8,7 +8,8 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// Entries have the same names and bytes on disk and on a server: ab/ab…ef.blob, ab/ab…ef.link.
+// Entries have the same names and bytes on disk and on a server. On disk they are spread over
+// folders named for their first two digits; a server has one folder, so it need not make any.
 const (
 	blobSuffix = ".blob"
 	linkSuffix = ".link"
@@ -19,11 +20,9 @@ const (
 	linkBytes  = int64(len(linkHeader) + 3*(hexDigits+1))
 )
 
-func blobName(h spec.Hash) string { return entryName(h.String(), blobSuffix) }
+func blobName(h spec.Hash) string { return h.String() + blobSuffix }
 
-func linkName(k spec.Key) string { return entryName(k.String(), linkSuffix) }
-
-func entryName(hex, suffix string) string { return hex[:2] + "/" + hex + suffix }
+func linkName(k spec.Key) string { return k.String() + linkSuffix }
 
 // ownName reports whether the cache could have written a file of this name in the folder shard,
 // and whether that file is a writer's temporary one.

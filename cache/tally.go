@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -19,12 +20,14 @@ const (
 	recountAfter = 24 * time.Hour
 )
 
+func (c *Cache) tallyPath() string { return filepath.Join(c.dir, tallyName) }
+
 // updateTally adds this process's writes and returns the total, if it can be trusted.
 func (c *Cache) updateTally() (int64, bool) {
 	if n := c.written.Swap(0); n > 0 {
 		c.appendTally(fmt.Sprintf("%d\n", n))
 	}
-	data, err := readFile(c.path(tallyName), maxTallyBytes)
+	data, err := readFile(c.tallyPath(), maxTallyBytes)
 	if err != nil {
 		return 0, false
 	}
@@ -35,7 +38,7 @@ func (c *Cache) updateTally() (int64, bool) {
 // clearTally comes before a listing, so that what others write meanwhile is not forgotten.
 func (c *Cache) clearTally() {
 	c.written.Store(0)
-	_ = os.Remove(c.path(tallyName))
+	_ = os.Remove(c.tallyPath())
 }
 
 func (c *Cache) recordCount(total int64) {
@@ -43,7 +46,7 @@ func (c *Cache) recordCount(total int64) {
 }
 
 func (c *Cache) appendTally(line string) {
-	path := c.path(tallyName)
+	path := c.tallyPath()
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return
 	}

@@ -1,0 +1,131 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+const (
+	// coolDown is how long a remote that failed is left alone.
+	coolDown = time.Minute
+	// forgiveAfter is how long after its last failure a working remote earns a fresh warning.
+	forgiveAfter = 10 * time.Minute
+	maxTransfers = 8
+)
+
+type direction int
+
+const (
+	download direction = iota
+	upload
+)
+
+// breaker runs transfers until one fails, then says so once and lets none through for a while.
+type breaker struct {
+	warn     func(string)
+	now      func() time.Time
+	patience time.Duration
+	slots    chan struct{}
+
+	mu     sync.Mutex
+	gates  [2]gate // by direction
+	warned bool
+	failed time.Time     // the last time
+	lag    time.Duration // lost to answers that came, but slowly
+}
+
+type gate struct {
+	open   context.Context // ends, and with it every transfer under way, when the gate shuts
+	shut   context.CancelFunc
+	reopen time.Time
+}
+
+func newBreaker(warn func(string)) *breaker {
+	b := &breaker{warn: warn, now: time.Now, patience: patience, slots: make(chan struct{}, maxTransfers)}
+	for d := range b.gates {
+		b.gates[d].open, b.gates[d].shut = context.WithCancel(context.Background())
+	}
+	return b
+}
+
+// run reports whether transfer succeeded. The caller's own cancellation is no fault of the remote.
+func (b *breaker) run(caller context.Context, d direction, name string, transfer func(context.Context) error) bool {
+	open := b.enter(d)
+	select {
+	case b.slots <- struct{}{}:
+		defer func() { <-b.slots }()
+	case <-open.Done():
+	case <-caller.Done():
+	}
+	if open.Err() != nil || caller.Err() != nil {
+		return false
+	}
+
+	ctx, cancel := context.WithCancelCause(caller)
+	defer cancel(nil)
+	defer context.AfterFunc(open, func() { cancel(nil) })()
+	p := newPace(b.patience, func() int { return len(b.slots) }, func() { cancel(errSlow) })
+	ctx = context.WithValue(ctx, paceKey{}, p)
+	err := transfer(ctx)
+	if transient(err) {
+		select {
+		case <-time.After(b.patience / 30):
+			err = transfer(ctx)
+		case <-ctx.Done():
+		}
+	}
+	lag := p.finish()
+	if transient(err) && errors.Is(context.Cause(ctx), errSlow) {
+		err = errSlow
+	}
+	if caller.Err() == nil {
+		if warning := b.leave(open, d, name, err, lag); warning != "" {
+			b.warn(warning)
+		}
+	}
+	return err == nil
+}
+
+// enter returns a context that lasts while the gate is open, opening it if its time has come.
+func (b *breaker) enter(d direction) context.Context {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	g := &b.gates[d]
+	if g.open.Err() != nil && !b.now().Before(g.reopen) {
+		g.open, g.shut = context.WithCancel(context.Background())
+	}
+	return g.open
+}
+
+// leave draws the consequences of a transfer's outcome, and returns the warning if one is due.
+func (b *breaker) leave(open context.Context, d direction, name string, err error, lag time.Duration) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if open.Err() != nil {
+		return "" // cut short by another transfer's failure
+	}
+	now := b.now()
+	if err == nil || errors.Is(err, ErrMissing) {
+		if b.lag = max(0, b.lag+lag); b.lag < b.patience {
+			b.warned = b.warned && now.Sub(b.failed) < forgiveAfter
+			return ""
+		}
+		err = errSlow
+	}
+	var refused *refusal
+	oneWay := errors.Is(err, ErrDamaged) || d == upload && errors.As(err, &refused)
+	for i := range b.gates {
+		if g := &b.gates[i]; direction(i) == d || !oneWay {
+			g.shut()
+			g.reopen = now.Add(coolDown)
+		}
+	}
+	b.failed, b.lag = now, 0
+	if b.warned {
+		return ""
+	}
+	b.warned = true
+	return explain(d, name, err)
+}
