@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package inflate
 
 func bulk(s *stream, literals, distances *table) {

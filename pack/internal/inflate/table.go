@@ -9,7 +9,8 @@ const (
 )
 
 // entry describes a symbol: bits 0-5 hold the size of its code and extra bits together, 8-11 the
-// size of the code alone, 12-15 flags and 16-31 the base of its value.
+// size of the code alone, 12-15 flags and 16-31 the base of its value. An entry of a match has no
+// flags, so the assembly can use either size as a shift count without masking it.
 type entry uint32
 
 const (

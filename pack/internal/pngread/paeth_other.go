@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package pngread
 
 func undoPaeth(row, above []byte, step int) {

@@ -35,17 +35,12 @@ func (m *Image) ClearHidden() {
 		}
 		return
 	}
-	p := m.Pix
-	for ; len(p) >= 32; p = p[32:] {
+	p := m.Pix[clearVector(m.Pix):]
+	for ; len(p) >= 8; p = p[8:] {
 		le.PutUint64(p, clearPair(le.Uint64(p)))
-		le.PutUint64(p[8:], clearPair(le.Uint64(p[8:])))
-		le.PutUint64(p[16:], clearPair(le.Uint64(p[16:])))
-		le.PutUint64(p[24:], clearPair(le.Uint64(p[24:])))
 	}
-	for ; len(p) >= 4; p = p[4:] {
-		if p[3] == 0 {
-			le.PutUint32(p, 0)
-		}
+	if len(p) >= 4 && p[3] == 0 {
+		le.PutUint32(p, 0)
 	}
 }
 

@@ -66,16 +66,13 @@ func (m *Image) colour(i int) uint32 {
 
 // expand writes four bytes to dst for each index in src.
 func (p *Palette) expand(dst, src []byte) {
-	for len(src) >= 8 && len(dst) >= 32 {
+	dst = dst[:4*len(src)]
+	done := expandVector(dst, src, p)
+	for dst, src = dst[4*done:], src[done:]; len(src) >= 4 && len(dst) >= 16; dst, src = dst[16:], src[4:] {
 		le.PutUint32(dst[0:], p[src[0]])
 		le.PutUint32(dst[4:], p[src[1]])
 		le.PutUint32(dst[8:], p[src[2]])
 		le.PutUint32(dst[12:], p[src[3]])
-		le.PutUint32(dst[16:], p[src[4]])
-		le.PutUint32(dst[20:], p[src[5]])
-		le.PutUint32(dst[24:], p[src[6]])
-		le.PutUint32(dst[28:], p[src[7]])
-		src, dst = src[8:], dst[32:]
 	}
 	for i, index := range src {
 		le.PutUint32(dst[4*i:], p[index])

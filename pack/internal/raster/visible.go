@@ -52,19 +52,11 @@ func (s *scanner) hiddenIndex(index byte) bool {
 	return true
 }
 
-func (s *scanner) blank32(b *[32]byte) bool {
-	v := s.blank
-	differ := (le.Uint64(b[0:]) ^ v) | (le.Uint64(b[8:]) ^ v) | (le.Uint64(b[16:]) ^ v) | (le.Uint64(b[24:]) ^ v)
-	return differ&s.mask == 0 && s.mask != 0
-}
-
 // leading counts the hidden pixels at the start of row.
 func (s *scanner) leading(row []byte) int {
 	i := 0
 	for {
-		for i+32 <= len(row) && s.blank32((*[32]byte)(row[i:])) {
-			i += 32
-		}
+		i += skipForwardVector(row[i:], s.mask, s.blank)
 		for i+8 <= len(row) && le.Uint64(row[i:])&s.mask == s.blank {
 			i += 8
 		}
@@ -86,9 +78,7 @@ func (s *scanner) leading(row []byte) int {
 func (s *scanner) trailing(row []byte) int {
 	i := len(row)
 	for {
-		for i >= 32 && s.blank32((*[32]byte)(row[i-32:])) {
-			i -= 32
-		}
+		i -= skipBackwardVector(row[:i], s.mask, s.blank)
 		for i >= 8 && le.Uint64(row[i-8:])&s.mask == s.blank {
 			i -= 8
 		}

@@ -1,0 +1,49 @@
+package raster
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func clockwise(m *Image) *Image {
+	return paint(m.H, m.W, func(x, y int) pixel { return at(m, y, m.H-1-x) })
+}
+
+func TestDrawTurnsTheRightWay(t *testing.T) {
+	src := paint(2, 1, func(x, _ int) pixel { return pixel{byte(x + 1)} })
+	for turn, top := range map[Turn]byte{Clockwise: 1, CounterClockwise: 2} {
+		dst := New(1, 2)
+		Draw(dst, 0, 0, src, turn, 0, 0)
+		if dst.Pix[0] != top || dst.Pix[4] != 3-top {
+			t.Errorf("turn %d gives %v", turn, dst.Pix)
+		}
+	}
+}
+
+func TestDraw(t *testing.T) {
+	ground := pixel{9, 8, 7, 6}
+	eachPicture(func(r *rand.Rand, src *Image) {
+		for turn, quarters := range []int{Upright: 0, Clockwise: 1, CounterClockwise: 3} {
+			turned := src
+			for range quarters {
+				turned = clockwise(turned)
+			}
+			dst := paint(1+r.IntN(170), 1+r.IntN(32), func(_, _ int) pixel { return ground })
+			left, top := r.IntN(dst.W+turned.W+12)-turned.W-6, r.IntN(dst.H+turned.H+12)-turned.H-6
+			extrude, halo := r.IntN(3), r.IntN(3)
+			Draw(dst, left, top, src, Turn(turn), extrude, halo)
+			same(t, dst, paint(dst.W, dst.H, func(x, y int) pixel {
+				x, y = x-left, y-top
+				c := at(turned, min(max(x, 0), turned.W-1), min(max(y, 0), turned.H-1))
+				ring := max(-x, -y, x-turned.W+1, y-turned.H+1)
+				if ring > extrude+halo {
+					return ground
+				}
+				if ring > extrude {
+					c[3] = 0
+				}
+				return c
+			}))
+		}
+	})
+}

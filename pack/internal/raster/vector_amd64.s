@@ -1,0 +1,136 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// FOUR looks up four indices. It avoids the gather instruction, which microcode updates have made
+// slower than plain loads on many processors.
+#define FOUR(at) \
+	MOVL    at(SI), AX              \
+	MOVBLZX AL, BX                  \
+	VMOVD   (R8)(BX*4), X0          \
+	MOVBLZX AH, BX                  \
+	VPINSRD $1, (R8)(BX*4), X0, X0  \
+	SHRL    $16, AX                 \
+	MOVBLZX AL, BX                  \
+	VPINSRD $2, (R8)(BX*4), X0, X0  \
+	SHRL    $8, AX                  \
+	VPINSRD $3, (R8)(AX*4), X0, X0  \
+	VMOVDQU X0, (4*at)(DI)
+
+// func expandAVX2(dst, src []byte, p *Palette)
+TEXT ·expandAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), DI
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), CX
+	MOVQ p+48(FP), R8
+	LEAQ -64(DI)(CX*4), R9
+	LEAQ -16(SI)(CX*1), CX
+
+group:
+	// Sixteen pixels, which in most art are often all one colour.
+	VPBROADCASTB (SI), X1
+	VPXOR        (SI), X1, X1
+	VPTEST       X1, X1
+	JNZ          mixed
+	MOVBLZX      (SI), AX
+	VPBROADCASTD (R8)(AX*4), Y0
+	VMOVDQU      Y0, (DI)
+	VMOVDQU      Y0, 32(DI)
+	JMP          advance
+
+mixed:
+	FOUR(0)
+	FOUR(4)
+	FOUR(8)
+	FOUR(12)
+
+advance:
+	CMPQ    SI, CX
+	JEQ     done
+	ADDQ    $16, SI
+	ADDQ    $64, DI
+	CMPQ    SI, CX
+	JLS     group
+
+	// The last group overlaps the one before.
+	MOVQ CX, SI
+	MOVQ R9, DI
+	JMP  group
+
+done:
+	VZEROUPPER
+	RET
+
+// func clearAVX2(pix []byte)
+TEXT ·clearAVX2(SB), NOSPLIT, $0-24
+	MOVQ  pix_base+0(FP), DI
+	MOVQ  pix_len+8(FP), CX
+	SHRQ  $5, CX
+	VPXOR Y2, Y2, Y2
+
+group:
+	VMOVDQU  (DI), Y0
+	VPSRLD   $24, Y0, Y1
+	VPCMPEQD Y2, Y1, Y1
+	VPANDN   Y0, Y1, Y0
+	VMOVDQU  Y0, (DI)
+	ADDQ     $32, DI
+	DECQ     CX
+	JNZ      group
+	VZEROUPPER
+	RET
+
+// func skipForwardAVX2(row []byte, mask, blank uint64) int
+TEXT ·skipForwardAVX2(SB), NOSPLIT, $0-48
+	MOVQ         row_base+0(FP), SI
+	MOVQ         row_len+8(FP), CX
+	VPBROADCASTQ mask+24(FP), Y1
+	VPBROADCASTQ blank+32(FP), Y2
+	XORL         AX, AX
+	SUBQ         $32, CX
+
+group:
+	VPXOR  (SI)(AX*1), Y2, Y0
+	VPTEST Y1, Y0
+	JNZ    done
+	ADDQ   $32, AX
+	CMPQ   AX, CX
+	JLT    group
+
+	// The last group overlaps the one before.
+	VPXOR  (SI)(CX*1), Y2, Y0
+	VPTEST Y1, Y0
+	JNZ    done
+	LEAQ   32(CX), AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func skipBackwardAVX2(row []byte, mask, blank uint64) int
+TEXT ·skipBackwardAVX2(SB), NOSPLIT, $0-48
+	MOVQ         row_base+0(FP), SI
+	MOVQ         row_len+8(FP), CX
+	VPBROADCASTQ mask+24(FP), Y1
+	VPBROADCASTQ blank+32(FP), Y2
+	MOVQ         CX, AX
+
+group:
+	VPXOR  -32(SI)(AX*1), Y2, Y0
+	VPTEST Y1, Y0
+	JNZ    done
+	SUBQ   $32, AX
+	CMPQ   AX, $32
+	JGT    group
+
+	VPXOR  (SI), Y2, Y0
+	VPTEST Y1, Y0
+	JNZ    done
+	XORL   AX, AX
+
+done:
+	SUBQ AX, CX
+	MOVQ CX, ret+40(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package raster
+
+func expandVector(_, _ []byte, _ *Palette) int { return 0 }
+
+func clearVector([]byte) int { return 0 }
+
+func skipForwardVector(_ []byte, _, _ uint64) int { return 0 }
+
+func skipBackwardVector(_ []byte, _, _ uint64) int { return 0 }
