@@ -1,0 +1,124 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// block is one [[atlas]] laid over [defaults]. Its names and paths still hold their placeholders.
+type block struct {
+	spec.Options
+	line  int
+	lines map[string]int // of the keys that were set
+
+	root, out        string
+	each             *each
+	include, exclude []*glob
+	renames          map[string]rename
+	templates        []template
+	formatsWrong     bool
+
+	trim    *bool // nil leaves it to the formats
+	rotate  bool
+	extrude int
+	rules   []*spriteRule
+
+	maxPages int
+	maxBytes int64
+}
+
+type rename struct {
+	file      string
+	line      int
+	inherited bool // from [defaults]
+}
+
+func newBlock() *block {
+	return &block{Options: spec.DefaultOptions(""), out: "dist/" + atlasMark, lines: map[string]int{}}
+}
+
+// block returns base with the keys of table laid over it. Rules and templates are added to the
+// base's, filenames are merged, and any other key replaces the base's.
+func (d *decoder) block(base *block, table *value, where string) *block {
+	b := *base
+	b.line, b.lines = table.line, maps.Clone(base.lines)
+	b.rules, b.templates, b.AnimationRules = slices.Clip(b.rules), slices.Clip(b.templates), slices.Clip(b.AnimationRules)
+	known := fields{}
+	for _, k := range atlasKeys {
+		known[k.name] = func(v *value) { b.lines[v.key] = v.line; k.read(d, v, &b) }
+	}
+	for key, read := range map[string]func(*value, *block){"sprite": d.spriteRule, "animation": d.animationRule, "template": d.template} {
+		known[key] = func(v *value) {
+			for _, item := range v.list() {
+				read(item, &b)
+			}
+		}
+	}
+	d.table(table, where, known)
+	if table.byKey["root"] != nil && table.byKey["each"] != nil {
+		d.failAt(table.byKey["each"].line, "root and each cannot both be set: root makes one atlas, each makes one for every folder it matches")
+	}
+	return &b
+}
+
+func (b *block) has(key string) bool {
+	_, ok := b.lines[key]
+	return ok
+}
+
+// lineOf returns the last line that sets one of keys, or else the block's own.
+func (b *block) lineOf(keys ...string) int {
+	line := 0
+	for _, key := range keys {
+		line = max(line, b.lines[key])
+	}
+	return cmp.Or(line, b.line)
+}
+
+// globs returns those that ought to fit a file.
+func (b *block) globs() []*glob {
+	globs := slices.Clone(b.include)
+	for _, rule := range b.rules {
+		globs = append(globs, rule.match...)
+	}
+	return globs
+}
+
+// plain returns the atlas of a block that has a root.
+func (p *Project) plain(b *block) *Atlas {
+	root := b.root
+	if p.File != "" {
+		root = strings.ReplaceAll(root, atlasMark, b.Name)
+	}
+	return p.atlas(b, absolute(p.Dir, root))
+}
+
+// atlas fills in the placeholders of b for the folder at root.
+func (p *Project) atlas(b *block, root string) *Atlas {
+	a := &Atlas{
+		Options: b.Options, Root: root, Line: b.line, MaxPages: b.maxPages, MaxBytes: b.maxBytes,
+		file: p.shownFile(), block: b, include: b.include, exclude: b.exclude, rules: b.rules,
+		sprite: spec.SpriteOptions{
+			Trim: switchFor(*b.trim, spec.OnDefault), Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude,
+		},
+	}
+	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, nameAfter(root))
+	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }
+	a.Out = absolute(p.Dir, named(b.out))
+	a.Basename = named(b.Basename)
+	if len(b.renames) > 0 {
+		a.Filenames = map[string]string{}
+	}
+	for key, r := range b.renames {
+		a.Filenames[key] = named(r.file)
+	}
+	for _, t := range b.templates {
+		t.File = named(t.File)
+		a.Templates = append(a.Templates, t.Template)
+	}
+	return a
+}

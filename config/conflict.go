@@ -1,0 +1,149 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// conflicts finds the atlases that would write over each other's files or among the inputs.
+type conflicts struct {
+	*Project
+	place    placer
+	refused  map[*Atlas]bool
+	problems spec.Problems
+}
+
+// withoutConflicts returns the atlases that are safe to build, and why the others are not.
+func (p *Project) withoutConflicts(atlases []*Atlas, place placer) ([]*Atlas, spec.Problems) {
+	c := &conflicts{Project: p, place: place, refused: map[*Atlas]bool{}}
+	c.names(atlases)
+	c.roots(atlases)
+	c.files(atlases)
+	return slices.DeleteFunc(atlases, func(a *Atlas) bool { return c.refused[a] }), c.problems
+}
+
+// refuse gives each atlas one message at most: its later conflicts tend to follow from the first.
+func (c *conflicts) refuse(a, other *Atlas, line int, format string, args ...any) {
+	if !c.refused[a] {
+		c.problems = append(c.problems, c.problem(line, format, args...))
+	}
+	c.refused[a], c.refused[other] = true, true
+}
+
+func (c *conflicts) describe(a *Atlas) string {
+	if c.File == "" {
+		return fmt.Sprintf("atlas %q", a.Name)
+	}
+	return fmt.Sprintf("atlas %q (%s, line %d)", a.Name, relative(c.Dir, a.Root), a.Line)
+}
+
+func (c *conflicts) names(atlases []*Atlas) {
+	first := map[string]*Atlas{}
+	for _, a := range atlases {
+		for _, name := range []string{a.Name, a.Basename} {
+			if fault := nameFault(name); fault != "" {
+				c.refuse(a, nil, a.block.lineOf("name", "basename"), "the name %q in %s %s", name, c.describe(a), fault)
+			}
+		}
+		other := first[fold(a.Name)]
+		if other == nil {
+			first[fold(a.Name)] = a
+			continue
+		}
+		wayOut := "give one another name"
+		if a.block.each != nil && a.block == other.block {
+			wayOut = "rename one folder, or give each an [[atlas]] of its own"
+		} else if a.block.each != nil || other.block.each != nil {
+			wayOut += `, or set one such as name = "level-{folder}" beside each`
+		}
+		c.refuse(a, other, a.Line, "%s and %s have the same name; %s", c.describe(other), c.describe(a), wayOut)
+	}
+}
+
+func (c *conflicts) roots(atlases []*Atlas) {
+	above := map[string]*Atlas{}
+	for _, a := range atlases {
+		for dir := range upward(c.place(a.Root)) {
+			above[dir] = cmp.Or(above[dir], a)
+		}
+	}
+	for _, a := range atlases {
+		out := c.place(a.Out)
+		victim := above[out]
+		if victim == nil {
+			continue
+		}
+		if within(c.place(a.Root), out) {
+			victim = a
+		}
+		relation := "contains"
+		if c.place(victim.Root) == out {
+			relation = "is"
+		}
+		c.refuse(a, nil, a.block.lineOf("out"), "%s %q of atlas %q %s the root %q of atlas %q, so outputs could replace sources; choose a folder that holds no art",
+			label(c.File, "out"), relative(c.Dir, a.Out), a.Name, relation, relative(c.Dir, victim.Root), victim.Name)
+	}
+}
+
+// manifest is a file that an atlas writes, other than a page.
+type manifest struct{ file, of string }
+
+func (c *conflicts) manifests(a *Atlas) []manifest {
+	var list []manifest
+	for _, f := range c.formats {
+		if slices.Contains(a.Formats, f.Name) {
+			for _, key := range slices.Sorted(maps.Keys(f.Files)) {
+				list = append(list, manifest{cmp.Or(a.Filenames[key], a.Basename+f.Files[key]), fmt.Sprintf("format %q", key)})
+			}
+		}
+	}
+	for _, t := range a.Templates {
+		list = append(list, manifest{t.File, fmt.Sprintf("template %q", t.Source)})
+	}
+	return list
+}
+
+func (c *conflicts) files(atlases []*Atlas) {
+	inputs := map[string]bool{}
+	if c.File != "" {
+		inputs[c.place(c.File)] = true
+	}
+	for _, a := range atlases {
+		for _, t := range a.Templates {
+			inputs[c.place(absolute(c.Dir, t.Source))] = true
+		}
+	}
+	type writer struct {
+		atlas *Atlas
+		of    string
+	}
+	stems, writers := map[string]*Atlas{}, map[string]writer{}
+	for _, a := range atlases {
+		out, shown := c.place(a.Out), relative(c.Dir, a.Out)
+		stem := filepath.Join(out, fold(a.Basename))
+		if other := stems[stem]; other != nil {
+			c.refuse(a, other, a.block.lineOf("out", "basename"), "%s and %s both write %s/%s.*; put {atlas} in out or basename",
+				c.describe(other), c.describe(a), shown, a.Basename)
+		}
+		stems[stem] = a
+		line := a.block.lineOf("filenames")
+		for _, m := range c.manifests(a) {
+			file := filepath.Join(out, fold(m.file))
+			switch other := writers[file]; {
+			case inputs[file]:
+				c.refuse(a, nil, line, "%s of atlas %q would write over %s/%s, which packrat reads; choose another file name or out", m.of, a.Name, shown, m.file)
+			case other.atlas == a:
+				c.refuse(a, nil, line, "%s and %s of atlas %q both write %s; give one another file name", other.of, m.of, a.Name, m.file)
+			case other.atlas != nil:
+				c.refuse(a, other.atlas, line, "%s and %s both write %s/%s; put {atlas} in out or in the file's name",
+					c.describe(other.atlas), c.describe(a), shown, m.file)
+			}
+			writers[file] = writer{a, m.of}
+		}
+	}
+}

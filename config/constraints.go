@@ -1,0 +1,143 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// settle checks the keys of an atlas against each other, and derives what follows from them.
+func (d *decoder) settle(b *block) {
+	if len(b.Formats) == 0 && len(b.templates) == 0 && !b.formatsWrong {
+		d.failAt(b.lineOf("formats"), "%s is empty, so nothing would describe the pages; list a format such as \"packrat\"", d.label("formats"))
+	}
+	d.settleFormats(b)
+	d.settleRenames(b)
+	d.checkPage(b)
+}
+
+func (d *decoder) listed(b *block) []spec.Format {
+	return slices.DeleteFunc(slices.Clone(d.formats), func(f spec.Format) bool { return !slices.Contains(b.Formats, f.Name) })
+}
+
+// obstacle is something that stands in the way of trimming or rotation.
+type obstacle struct{ what, cannot, wayOut string }
+
+func (d *decoder) settleFormats(b *block) {
+	var noTrim, noRotation []obstacle
+	turns := map[spec.Rotation]string{}
+	declare := func(what, key string, line int, trim bool, rotation spec.Rotation) {
+		if line > 0 {
+			what += fmt.Sprintf(" (line %d)", line)
+		}
+		if !trim {
+			noTrim = append(noTrim, obstacle{what, "cannot express trimmed sprites", key})
+		}
+		if rotation == spec.NoRotation {
+			noRotation = append(noRotation, obstacle{what, "cannot express rotated sprites", key})
+		} else if turns[rotation] == "" {
+			turns[rotation] = what
+		}
+	}
+	for _, f := range d.listed(b) {
+		b.WholeRuns = b.WholeRuns || f.WholeRuns
+		if !f.NamesOnly {
+			declare(fmt.Sprintf("format %q", f.Name), "drop that format", b.lines["formats"], f.Trim, f.Rotation)
+		}
+	}
+	for _, t := range b.templates {
+		declare(fmt.Sprintf("template %q", t.Source), "declare in the template's table that it can", t.line, t.trim, t.rotation)
+	}
+	if len(turns) > 1 {
+		noRotation = append(noRotation, obstacle{turns[spec.Clockwise],
+			fmt.Sprintf("turns sprites clockwise and %s counter-clockwise", turns[spec.CounterClockwise]), "give each an atlas of its own"})
+	}
+	switch {
+	case noRotation != nil:
+		b.Rotation = spec.NoRotation
+	case turns[spec.CounterClockwise] != "":
+		b.Rotation = spec.CounterClockwise
+	default:
+		b.Rotation = spec.Clockwise
+	}
+	if b.Layout == spec.LayoutGrid {
+		declare(d.setting("layout", spec.LayoutGrid), "use the packed layout", b.lines["layout"], false, spec.NoRotation)
+	}
+
+	refuse := func(asked *bool, key string, line int, obstacles []obstacle) {
+		if asked == nil || !*asked || len(obstacles) == 0 {
+			return
+		}
+		var reasons []string
+		for _, o := range obstacles[:min(len(obstacles), 8)] {
+			reasons = append(reasons, o.what+" "+o.cannot)
+		}
+		d.failAt(line, "%s, but %s; turn %s off for this atlas, or %s",
+			d.setting(key, true), strings.Join(reasons, ", and "), d.label(key), obstacles[0].wayOut)
+	}
+	refuse(b.trim, "trim", b.lines["trim"], noTrim)
+	refuse(&b.rotate, "rotate", b.lines["rotate"], noRotation)
+	for _, rule := range b.rules {
+		refuse(rule.Trim, "trim", rule.lines["trim"], noTrim)
+		refuse(rule.Rotate, "rotate", rule.lines["rotate"], noRotation)
+	}
+	if b.trim == nil {
+		b.trim = new(noTrim == nil)
+	}
+}
+
+// settleRenames drops the names that [defaults] gives to formats this atlas does not write, and
+// refuses any such name of its own.
+func (d *decoder) settleRenames(b *block) {
+	b.renames = maps.Clone(b.renames)
+	for _, f := range d.formats {
+		for _, key := range slices.Sorted(maps.Keys(f.Files)) {
+			r, ok := b.renames[key]
+			if !ok || slices.Contains(b.Formats, f.Name) {
+				continue
+			}
+			if delete(b.renames, key); !r.inherited && !b.formatsWrong {
+				d.failAt(r.line, "%s names a file for %q, but %s does not list %q; add it there", d.label("filenames"), key, d.label("formats"), f.Name)
+			}
+		}
+	}
+}
+
+// checkPage refuses size rules that no page, or no sprite, could meet.
+func (d *decoder) checkPage(b *block) {
+	if b.PowerOfTwo && bits.OnesCount(uint(b.MultipleOf)) != 1 {
+		d.failAt(b.lineOf("power_of_two", "multiple_of"), "no power of two is a multiple of %d; drop %s or %s",
+			b.MultipleOf, d.label("power_of_two"), d.label("multiple_of"))
+		return
+	}
+	limit := min(b.MaxWidth, b.MaxHeight)
+	side := limit
+	if b.PowerOfTwo {
+		side = 1 << (bits.Len(uint(side)) - 1)
+	}
+	if side -= side % b.MultipleOf; side == 0 {
+		d.failAt(b.lineOf("max_size", "multiple_of"), "%s leaves no page within a %s of %d; lower the one or raise the other",
+			d.setting("multiple_of", b.MultipleOf), d.label("max_size"), limit)
+		return
+	}
+	room := func(extrude, line int) bool {
+		if 2*(b.Border+extrude) < side {
+			return true
+		}
+		d.failAt(line, "%s and %s leave no room for a sprite on a page side of %d; lower them or raise %s",
+			d.setting("border", b.Border), d.setting("extrude", extrude), side, d.label("max_size"))
+		return false
+	}
+	if !room(b.extrude, b.lineOf("border", "extrude", "max_size")) {
+		return
+	}
+	for _, rule := range b.rules {
+		if rule.Extrude != nil {
+			room(*rule.Extrude, rule.lines["extrude"])
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/textfile"
+)
+
+// FileName is the name of a project's config file.
+const FileName = "packrat.toml"
+
+// Find returns the absolute path of the config file in dir or the nearest folder above it.
+func Find(dir string) (string, error) {
+	start, err := filepath.Abs(dir)
+	if err == nil {
+		_, err = os.Stat(start)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot look for %s in %s: %w", FileName, dir, cause(err))
+	}
+	for at := range upward(start) {
+		// A broken link counts: Load explains it, where going on would build another project.
+		file := filepath.Join(at, FileName)
+		if _, err := os.Lstat(file); err == nil {
+			return file, nil
+		}
+	}
+	if _, err := os.Stat(filepath.Join(start, FileName+".txt")); err == nil {
+		return "", fmt.Errorf("no %s in %s, but there is a %[1]s.txt; rename it, or run `packrat init`", FileName, start)
+	}
+	return "", fmt.Errorf("no %s in %s or any folder above it; run `packrat init` to write one", FileName, start)
+}
+
+// Load reads and checks a config file, given the declarations of the built-in formats. It reads
+// no other file. Its error is a spec.Problems that holds every mistake, in line order.
+func Load(file string, formats []spec.Format) (*Project, error) {
+	abs, err := filepath.Abs(file)
+	var data []byte
+	if err == nil {
+		data, err = read(abs)
+	}
+	if err != nil {
+		return nil, spec.ProblemsOf(filepath.Base(file), err)
+	}
+	return decode(abs, data, formats)
+}
+
+func read(file string) ([]byte, error) {
+	// Opening a pipe would wait for ever.
+	switch info, err := os.Stat(file); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("does not exist; run `packrat init` to write one")
+	case err == nil && !info.Mode().IsRegular():
+		return nil, errors.New("is not a regular file; move it away and run `packrat init`")
+	}
+	var data []byte
+	f, err := os.Open(file)
+	if err == nil {
+		defer f.Close()
+		data, err = io.ReadAll(io.LimitReader(f, spec.MaxConfigBytes+1))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w; check its permissions", cause(err))
+	}
+	if len(data) > spec.MaxConfigBytes {
+		return nil, fmt.Errorf("is larger than the limit of %d MiB; use each and [defaults] to shorten it", spec.MaxConfigBytes>>20)
+	}
+	return data, nil
+}
+
+func newProject(file, dir string, formats []spec.Format) (*Project, *decoder) {
+	p := &Project{File: file, Dir: dir, Serve: defaultServe, Cache: defaultCache, formats: formats}
+	return p, &decoder{file: p.shownFile(), dir: dir, formats: formats}
+}
+
+func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
+	p, d := newProject(file, filepath.Dir(file), formats)
+	data, err := textfile.UTF8(data)
+	if err != nil {
+		return nil, spec.ProblemsOf(d.file, err)
+	}
+	top := d.parse(data)
+	if top == nil {
+		return nil, d.err()
+	}
+	defaults := newBlock()
+	var tables []*value
+	d.table(top, "at the top of the file", fields{
+		"defaults": func(v *value) { defaults = d.block(defaults, v, "in [defaults]") },
+		"atlas":    func(v *value) { tables = v.list() },
+		"serve":    func(v *value) { d.serve(v, &p.Serve) },
+		"cache":    func(v *value) { d.cache(v, &p.Cache) },
+	})
+	if len(tables) == 0 && len(d.problems) == 0 {
+		d.failAt(0, "has no atlas; add an [[atlas]] with root = \"art\", or remove the file and run `packrat init`")
+	}
+	for key, r := range defaults.renames {
+		r.inherited = true
+		defaults.renames[key] = r
+	}
+	inherited := len(defaults.globs()) + len(defaults.rules) + len(defaults.AnimationRules) + len(defaults.templates)
+	for _, table := range tables {
+		if !d.spend(len(atlasKeys) + inherited) {
+			break
+		}
+		b := d.block(defaults, table, "in [[atlas]]")
+		d.settle(b)
+		if table.kind == kindTable && d.located(b, table) {
+			p.blocks = append(p.blocks, b)
+		}
+	}
+	return d.finish(p)
+}
+
+// located reports whether b says where its art is and what it is called.
+func (d *decoder) located(b *block, table *value) bool {
+	switch {
+	case b.each != nil && b.Name != "" && !strings.Contains(b.Name, folderMark):
+		d.failAt(b.lineOf("name"), `each names its atlases after their folders; drop name, or write one such as "%s-{folder}"`, b.Name)
+	case b.each != nil:
+		return true
+	case !b.has("root") && !misspelt(table, "root", "each"):
+		d.failAt(b.line, `this atlas needs root, the folder of its art, or each, such as "art/*", for one atlas a folder`)
+	case strings.Contains(b.root, atlasMark) && (!b.has("name") || strings.Contains(b.Name, folderMark)):
+		d.failAt(b.line, "this atlas needs a name, for the {atlas} in its root")
+	default:
+		return b.root != "" && (b.Name != "" || !b.has("name"))
+	}
+	return false
+}
+
+// finish makes the checks that span atlases, as far as they need no disk.
+func (d *decoder) finish(p *Project) (*Project, error) {
+	var plain []*Atlas
+	users := map[*glob]int{}
+	for _, b := range p.blocks {
+		for _, g := range b.globs() {
+			users[g]++
+			g.shared = g.shared || b.each != nil || users[g] > 1
+		}
+		if b.each == nil {
+			plain = append(plain, p.plain(b))
+			continue
+		}
+		// What is wrong for a stand-in folder is wrong for every folder.
+		for _, r := range b.each.routes {
+			if len(b.each.routes) == 1 && len(r.steps) == 1 {
+				_, problems := p.withoutConflicts([]*Atlas{p.atlas(b, filepath.Join(r.base, "(each)"))}, fold)
+				d.adopt(problems)
+			}
+		}
+	}
+	_, problems := p.withoutConflicts(plain, fold)
+	d.adopt(problems)
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (d *decoder) adopt(problems spec.Problems) {
+	for _, p := range problems {
+		d.failAt(p.Line, "%s", p.Message)
+	}
+}

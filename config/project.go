@@ -1,0 +1,102 @@
+// Package config turns packrat.toml into checked rules, and holds the one matcher that says
+// which files belong to an atlas.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Project is a checked config. It never changes, and is safe for concurrent use.
+type Project struct {
+	File  string // absolute; empty for a project made by Single
+	Dir   string // absolute; the folder that paths in the config are relative to
+	Serve Serve
+	Cache Cache
+
+	blocks  []*block
+	formats []spec.Format
+}
+
+// shownFile returns the config file as problems name it.
+func (p *Project) shownFile() string {
+	if p.File == "" {
+		return ""
+	}
+	return relative(p.Dir, p.File)
+}
+
+func (p *Project) problem(line int, format string, args ...any) spec.Problem {
+	return spec.Problem{File: p.shownFile(), Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+// Atlases returns the atlases as the disk has them now, sorted by name. Those that are not safe
+// to build are left out, with an error. While there are errors, an atlas that is missing from
+// the list may still exist, so its outputs must stay.
+func (p *Project) Atlases() (atlases []*Atlas, warnings, errs spec.Problems) {
+	bases := map[*Atlas]string{}
+	var searched []*block
+	for _, b := range p.blocks {
+		if b.each == nil {
+			atlases = append(atlases, p.plain(b))
+			continue
+		}
+		x := b.each.expand()
+		for _, m := range x.matches {
+			a := p.atlas(b, m.folder)
+			atlases, bases[a] = append(atlases, a), m.base
+		}
+		for _, dir := range slices.Sorted(maps.Keys(x.failed)) {
+			errs = append(errs, p.problem(b.lineOf("each"), `each "%s" cannot list %s: %v; make it a folder that can be read`,
+				b.each.text, relative(p.Dir, dir), cause(x.failed[dir])))
+		}
+		switch {
+		case len(x.failed) > 0:
+		case x.rooted:
+			searched = append(searched, b)
+		default:
+			errs = append(errs, p.problem(b.lineOf("each"), `each "%s" looks in a folder that does not exist; create it, or correct the path, which is relative to %s`,
+				b.each.text, FileName))
+		}
+	}
+	place := onDisk()
+	if len(bases) > 0 {
+		atlases = p.withoutOutputs(atlases, bases, place)
+	}
+	for _, b := range searched {
+		if !slices.ContainsFunc(atlases, func(a *Atlas) bool { return a.block == b }) {
+			warnings = append(warnings, p.problem(b.lineOf("each"),
+				`each "%s" matches no folder, so it makes no atlas; to pack the files of one folder, use root`, b.each.text))
+		}
+	}
+	atlases, refusals := p.withoutConflicts(atlases, place)
+	slices.SortFunc(atlases, func(a, b *Atlas) int { return strings.Compare(a.Name, b.Name) })
+	return atlases, warnings, append(errs, refusals...)
+}
+
+// Parents returns the absolute folders whose direct children decide, as the disk is now, what
+// each expands to. They are sorted, and need not exist.
+func (p *Project) Parents() []string {
+	var parents []string
+	for _, b := range p.blocks {
+		if b.each != nil {
+			parents = append(parents, b.each.expand().listed...)
+		}
+	}
+	slices.Sort(parents)
+	return slices.Compact(parents)
+}
+
+// cause strips the absolute path from a file system error.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
