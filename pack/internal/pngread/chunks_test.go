@@ -60,6 +60,7 @@ func TestPixels(t *testing.T) {
 		{"split data", build(grey8, chunk("IDAT", ""), chunk("IDAT", z[:1]), chunk("IDAT", z[1:]), chunk("IDAT", "")), midGrey, true},
 		{"hidden colour", build(ihdr(1, 1, 8, rgba, 0), idat("\x00\xc8\x64\x32\x00")), "\xc8\x64\x32\x00", false},
 		{"colour key", build(ihdr(2, 1, 8, rgb, 0), chunk("tRNS", "\x00a\x00b\x00c"), idat("\x00abcabd")), "abc\x00abd\xff", false},
+		{"key with unused bits", build(ihdr(1, 1, 4, grey, 0), chunk("tRNS", "\xff\xf3"), idat("\x00\x30")), "333\x00", true},
 		{"16-bit key", build(ihdr(2, 1, 16, grey, 0), chunk("tRNS", "ab"), idat("\x00abac")), "aaa\x00aaa\xff", false},
 		{"index past the palette", build(ihdr(2, 1, 8, paletted, 0), chunk("PLTE", "abc"), idat("\x00\x00\x09")), "abc\xff\x00\x00\x00\xff", true},
 	} {
@@ -151,6 +152,10 @@ func FuzzDecode(f *testing.F) {
 		}
 		// image/png passes over unknown critical chunks, and over data chunks that follow the picture.
 		if err != nil && strings.Contains(err.Error(), "non-standard") || bytes.Count(data, []byte("IDAT")) > 1 && err != nil {
+			return
+		}
+		// Nor does it mask the unused bits of a grey key, as the standard asks.
+		if f, _ := d.parse(data); f.colourType == grey && len(f.transparency) == 2 && f.transparency[1]>>f.depth != 0 {
 			return
 		}
 		if _, err := png.Decode(bytes.NewReader(data)); err == nil {
