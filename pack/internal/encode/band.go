@@ -1,24 +1,24 @@
 package encode
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
-	"hash/adler32"
+	"fmt"
 	"hash/crc32"
-	"image"
-	"image/png"
-	"io"
-	"strings"
+	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/packrat-build/packrat/pack/internal/deflate"
+	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // BandRows is the height of every band of a page but the last.
 const BandRows = 32
+
+// patchPixels is about how much of a patch is compressed at once: a block's header is worth
+// sharing, but the work should stay in the processor's cache.
+const patchPixels = 1 << 16
 
 // Band is up to BandRows rows of a page, compressed.
 type Band struct {
@@ -28,65 +28,86 @@ type Band struct {
 
 var errDamagedBand = errors.New("damaged band of a PNG page")
 
-type bandScratch struct {
-	filtered []byte
-	out      bytes.Buffer
-	w        *flate.Writer
+type compressor struct {
+	rows deflate.Rows
+	out  []byte
 }
 
-var bandPool = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, 6)
-	return &bandScratch{w: w}
-}}
+type decompressor struct {
+	decoder  inflate.Decoder
+	filtered []byte
+}
+
+var (
+	compressors   = sync.Pool{New: func() any { return new(compressor) }}
+	decompressors = sync.Pool{New: func() any { return new(decompressor) }}
+)
 
 // Deflate compresses one band. It is safe for concurrent use, and the result does not depend on
 // where in a page the rows lie.
 func Deflate(rows *raster.Image) Band {
-	s := bandPool.Get().(*bandScratch)
-	defer bandPool.Put(s)
-	s.filtered = s.filtered[:0]
-	for y := range rows.H {
-		s.filtered = append(append(s.filtered, 0), rows.Pix[4*rows.W*y:][:4*rows.W]...)
-	}
-	s.out.Reset()
-	s.w.Reset(&s.out)
-	_, _ = s.w.Write(s.filtered)
-	_ = s.w.Flush()
-	return Band{appendChunk(make([]byte, 0, chunkFrame+s.out.Len()), "IDAT", s.out.Bytes()), adler32.Checksum(s.filtered)}
+	c := compressors.Get().(*compressor)
+	defer compressors.Put(c)
+	c.out = c.out[:0]
+	sum := c.add(rows)
+	return Band{appendChunk(make([]byte, 0, chunkFrame+len(c.out)), "IDAT", c.out), sum}
 }
 
-// Inflate fills rows, which must have the band's size, from a chunk that Deflate made.
+// Patch returns m as an 8-bit RGBA PNG, quickly.
+func Patch(m *raster.Image) []byte {
+	c := compressors.Get().(*compressor)
+	defer compressors.Put(c)
+	c.out = append(c.out[:0], zlibHeader...)
+	sum, step := uint32(1), max(BandRows, patchPixels/max(m.W, 1))
+	for y := 0; y < m.H; y += step {
+		part := strip(m, y, step)
+		sum = combineAdler(sum, c.add(part), part.H*(1+4*m.W))
+	}
+	c.out = binary.BigEndian.AppendUint32(append(c.out, finalBlock...), sum)
+	file := appendHeader(make([]byte, 0, headSize+len(c.out)+chunkFrame), m.W, m.H, 8, typeRGBA)
+	return appendChunk(appendChunk(file, "IDAT", c.out), "IEND")
+}
+
+// add appends m, filtered and compressed, to c.out and returns the filtered bytes' Adler-32.
+func (c *compressor) add(m *raster.Image) uint32 {
+	filtered, filter, n := c.rows.Load(m.W, m.H), chooseFilter(m), 4*m.W
+	var above []byte
+	for y := range m.H {
+		row := m.Pix[y*n:][:n]
+		filterRow(filtered[y*(n+1):], row, above, filter, 4)
+		above = row
+	}
+	c.out = c.rows.Append(c.out)
+	return adler(filtered)
+}
+
+// strip returns up to h rows of m from row y on, without copying them.
+func strip(m *raster.Image, y, h int) *raster.Image {
+	h = min(h, m.H-y)
+	return &raster.Image{W: m.W, H: h, Pix: m.Pix[4*m.W*y:][:4*m.W*h]}
+}
+
+// Inflate fills rows, which must have the band's size, from a chunk that Deflate made. It is safe
+// for concurrent use.
 func Inflate(chunk []byte, rows *raster.Image) error {
-	n, ok := idatSize(chunk)
-	if !ok || n != len(chunk) || crc32.ChecksumIEEE(chunk[4:n-4]) != binary.BigEndian.Uint32(chunk[n-4:]) {
+	size, ok := idatSize(chunk)
+	if !ok || size != len(chunk) || crc32.ChecksumIEEE(chunk[4:size-4]) != binary.BigEndian.Uint32(chunk[size-4:]) {
 		return errDamagedBand
 	}
-	r := flate.NewReader(io.MultiReader(bytes.NewReader(chunk[8:n-4]), strings.NewReader(finalBlock)))
-	var kind [1]byte
+	d := decompressors.Get().(*decompressor)
+	defer decompressors.Put(d)
+	n := 4 * rows.W
+	d.filtered = slices.Grow(d.filtered[:0], rows.H*(n+1))[:rows.H*(n+1)]
+	if err := d.decoder.Raw(d.filtered, chunk[8:size-4]); err != nil {
+		return fmt.Errorf("%w: %w", errDamagedBand, err)
+	}
+	var above []byte
 	for y := range rows.H {
-		if _, err := io.ReadFull(r, kind[:]); err != nil || kind[0] != 0 {
+		row := rows.Pix[y*n:][:n]
+		if !unfilterRow(row, d.filtered[y*(n+1):], above) {
 			return errDamagedBand
 		}
-		if _, err := io.ReadFull(r, rows.Pix[4*rows.W*y:][:4*rows.W]); err != nil {
-			return errDamagedBand
-		}
+		above = row
 	}
 	return nil
-}
-
-// Patch returns m as a PNG, quickly.
-func Patch(m *raster.Image) []byte {
-	var bands []Band
-	for y := 0; y < m.H; y += BandRows {
-		h := min(BandRows, m.H-y)
-		bands = append(bands, Deflate(&raster.Image{W: m.W, H: h, Pix: m.Pix[4*m.W*y:][:4*m.W*h]}))
-	}
-	return Assemble(m.W, m.H, bands)
-}
-
-// Best returns m as the smallest PNG it can find.
-func Best(m *raster.Image) []byte {
-	var b bytes.Buffer
-	_ = (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&b, &image.NRGBA{Pix: m.Pix, Stride: 4 * m.W, Rect: image.Rect(0, 0, m.W, m.H)})
-	return b.Bytes()
 }

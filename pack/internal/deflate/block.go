@@ -1,0 +1,84 @@
+package deflate
+
+import (
+	"slices"
+
+	"github.com/packrat-build/packrat/pack/internal/huffman"
+)
+
+const maxStored = 65535 // bytes in one stored block
+
+// histogram counts tokens by their head and by their tail.
+type histogram struct {
+	heads, tails [512]uint32
+}
+
+func (h *histogram) add(tokens []token) {
+	for _, t := range tokens {
+		h.heads[t.head()]++
+		h.tails[t.tail()]++
+	}
+}
+
+// block is the pair of prefix codes that suits a histogram.
+type block struct {
+	litLen [litLenCodes]uint8
+	dist   [distCodes]uint8
+	header header
+	bits   int // of the whole block
+}
+
+func (b *block) plan(h *histogram) {
+	var counts [litLenCodes]uint32
+	for s := range 256 {
+		counts[s] = h.heads[s] + h.tails[s]
+	}
+	counts[endOfBlock] = 1
+	b.bits = 0
+	for i, n := range h.heads[256:] {
+		counts[lengthCodes[i].symbol] += n
+		b.bits += int(n) * int(lengthCodes[i].extraBits)
+	}
+	distCounts := h.tails[256:noTail]
+	huffman.Lengths(b.litLen[:], counts[:], huffman.MaxLength)
+	huffman.Lengths(b.dist[:], distCounts, huffman.MaxLength)
+	for s, n := range counts {
+		b.bits += int(n) * int(b.litLen[s])
+	}
+	for s, n := range distCounts {
+		b.bits += int(n) * (int(b.dist[s]) + distExtraBits(s))
+	}
+	b.bits += b.header.plan(b.litLen[:], b.dist[:])
+}
+
+func planFor(tokens []token) (b block) {
+	var h histogram
+	h.add(tokens)
+	b.plan(&h)
+	return b
+}
+
+// writeBlock writes tokens, or the bytes they stand for where that is shorter.
+func writeBlock(w *huffman.Writer, tokens []token, plain []byte) {
+	b := planFor(tokens)
+	if b.bits >= 8*(len(plain)+5*(1+len(plain)/maxStored)) {
+		for part := range slices.Chunk(plain, maxStored) {
+			writeStored(w, part)
+		}
+		return
+	}
+	w.Bytes = slices.Grow(w.Bytes, b.bits/8+16)
+	b.header.write(w)
+	var book codebook
+	book.fill(&b)
+	book.write(w, tokens)
+	w.Put(uint64(book.end.bits), uint(book.end.length))
+}
+
+// writeStored writes a stored block. An empty one is the sync flush that ends a piece.
+func writeStored(w *huffman.Writer, plain []byte) {
+	w.Put(0, 3)
+	w.Align()
+	w.Put(uint64(len(plain))|uint64(^uint16(len(plain)))<<16, 32)
+	w.Bytes = append(w.Bytes, plain...)
+}

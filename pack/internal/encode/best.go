@@ -1,0 +1,87 @@
+package encode
+
+import (
+	"encoding/binary"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/pack/internal/deflate"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Work is cut at fixed sizes, so the number of cores does not show in the file.
+const (
+	trialBytes = 128 << 10 // rows of about this size share a filter
+	pieceBytes = 512 << 10
+)
+
+// Best returns m as the smallest lossless PNG it can find: grey, indexed or without alpha where
+// that loses nothing. It uses every core. The file is not banded.
+func Best(m *raster.Image) []byte {
+	var head, filtered []byte
+	least, stride := 0, 0
+	for i, f := range forms(m) {
+		h := f.head(m.W, m.H)
+		rows, size := filterByTrial(m, &f)
+		if size += len(h); i == 0 || size < least {
+			head, filtered, least, stride = h, rows, size, 1+f.rowBytes(m.W)
+		}
+	}
+	pieces := make([][]byte, (len(filtered)+pieceBytes-1)/pieceBytes)
+	inParallel(len(pieces), func(o *deflate.Optimal, i int) {
+		start := i * pieceBytes
+		history := min(start, deflate.Window)
+		pieces[i] = o.Append(nil, filtered[start-history:min(start+pieceBytes, len(filtered))], history, stride)
+	})
+	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
+	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(finalBlock), adler(filtered)))
+	return appendChunk(appendChunk(head, "IDAT", pieces...), "IEND")
+}
+
+// filterByTrial returns m in form f, each strip under the filter that compresses it best, and an
+// estimate of the compressed size.
+func filterByTrial(m *raster.Image, f *form) (filtered []byte, size int) {
+	n := f.rowBytes(m.W)
+	height := max(trialBytes/n, 8)
+	filtered = make([]byte, m.H*(n+1))
+	var total atomic.Int64
+	inParallel((m.H+height-1)/height, func(e *deflate.Estimator, i int) {
+		y := i * height
+		h, extra := min(height, m.H-y), min(y, 1)
+		rows, out := f.convert(strip(m, y-extra, h+extra)), filtered[y*(n+1):][:h*(n+1)]
+		apply := func(filter byte) {
+			above := rows[:extra*n]
+			for r := range h {
+				row := rows[(extra+r)*n:][:n]
+				filterRow(out[r*(n+1):], row, above, filter, f.step())
+				above = row
+			}
+		}
+		best, least := byte(filterNone), 0
+		for filter := range byte(filterPaeth + 1) {
+			apply(filter)
+			if size := e.Size(out); filter == filterNone || size < least {
+				best, least = filter, size
+			}
+		}
+		apply(best)
+		total.Add(int64(least))
+	})
+	return filtered, int(total.Load())
+}
+
+// inParallel calls do for each i below n, on all cores, giving each core its own scratch value.
+func inParallel[Scratch any](n int, do func(s *Scratch, i int)) {
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		wg.Go(func() {
+			s := new(Scratch)
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				do(s, i)
+			}
+		})
+	}
+	wg.Wait()
+}

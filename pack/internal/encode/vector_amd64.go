@@ -1,0 +1,28 @@
+//go:build !purego
+
+package encode
+
+import "golang.org/x/sys/cpu"
+
+// Both take lengths that are multiples of 32, and not 0.
+
+//go:noescape
+func subtractAVX2(dst, a, b []byte)
+
+//go:noescape
+func adlerSumsAVX2(data []byte) (sum, weighted uint32)
+
+func subtract(dst, a, b []byte) {
+	if n := len(dst) &^ 31; n > 0 && cpu.X86.HasAVX2 {
+		subtractAVX2(dst[:n], a[:n], b[:n])
+		dst, a, b = dst[n:], a[n:], b[n:]
+	}
+	subtractPortable(dst, a, b)
+}
+
+func adlerSums(data []byte) (sum, weighted uint32) {
+	if cpu.X86.HasAVX2 {
+		return adlerSumsAVX2(data)
+	}
+	return adlerSumsPortable(data)
+}

@@ -1,0 +1,69 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func subtractAVX2(dst, a, b []byte)
+TEXT ·subtractAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ a_base+24(FP), SI
+	MOVQ b_base+48(FP), DX
+	XORL AX, AX
+
+loop:
+	VMOVDQU (SI)(AX*1), Y0
+	VPSUBB  (DX)(AX*1), Y0, Y0
+	VMOVDQU Y0, (DI)(AX*1)
+	ADDQ    $32, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
+
+// The bytes 32 down to 1.
+DATA weights<>+0(SB)/8, $0x191a1b1c1d1e1f20
+DATA weights<>+8(SB)/8, $0x1112131415161718
+DATA weights<>+16(SB)/8, $0x090a0b0c0d0e0f10
+DATA weights<>+24(SB)/8, $0x0102030405060708
+GLOBL weights<>(SB), RODATA, $32
+
+// TOTAL adds up the eight 32-bit lanes of y, whose lower half is x.
+#define TOTAL(y, x, out) \
+	VEXTRACTI128 $1, y, X3; \
+	VPADDD       X3, x, x; \
+	VPHADDD      x, x, x; \
+	VPHADDD      x, x, x; \
+	VMOVD        x, out
+
+// func adlerSumsAVX2(data []byte) (sum, weighted uint32)
+TEXT ·adlerSumsAVX2(SB), NOSPLIT, $0-32
+	MOVQ     data_base+0(FP), SI
+	MOVQ     data_len+8(FP), CX
+	VPXOR    Y0, Y0, Y0           // the sum
+	VPXOR    Y1, Y1, Y1           // the sum before each step, summed
+	VPXOR    Y2, Y2, Y2           // the weighted sum within each step
+	VPXOR    Y5, Y5, Y5
+	VMOVDQU  weights<>(SB), Y6
+	VPCMPEQW Y7, Y7, Y7
+	VPSRLW   $15, Y7, Y7          // 16-bit ones
+
+loop:
+	VMOVDQU    (SI), Y3
+	VPADDD     Y0, Y1, Y1
+	VPSADBW    Y5, Y3, Y4
+	VPADDD     Y4, Y0, Y0
+	VPMADDUBSW Y6, Y3, Y3
+	VPMADDWD   Y7, Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	ADDQ       $32, SI
+	SUBQ       $32, CX
+	JGT        loop
+
+	VPSLLD $5, Y1, Y1
+	VPADDD Y1, Y2, Y2
+	TOTAL(Y0, X0, AX)
+	TOTAL(Y2, X2, BX)
+	MOVL   AX, sum+24(FP)
+	MOVL   BX, weighted+28(FP)
+	VZEROUPPER
+	RET
