@@ -4,15 +4,23 @@
 package decode
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+var (
+	be = binary.BigEndian
+	le = binary.LittleEndian
 )
 
 // Decoder keeps its buffers from one file to the next. The zero value is ready, and serves one
 // goroutine at a time.
 type Decoder struct {
+	png pngread.Decoder
 	out raster.Image // lent to the caller for every format but plain PNG
 	pix []byte       // behind out
 }
@@ -44,7 +52,7 @@ type Tag struct {
 }
 
 // keptBytes is the largest buffer worth holding on to between files.
-const keptBytes = 64 << 20
+const keptBytes = 16 << 20
 
 // Read recognises the format of data by its content and calls frame with each composited frame
 // in order. The extension of name matters only to TGA, which has no signature.
@@ -62,7 +70,20 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 	var err error
 	switch recognise(name, data) {
 	case formatPNG:
-		m, err = d.readPNG(data)
+		if isAnimatedPNG(data) {
+			return d.readAPNG(data, frame)
+		}
+		m, err = d.png.Decode(data)
+	case formatGIF:
+		return d.readGIF(data, frame)
+	case formatAseprite:
+		return readAseprite(data, o, frame)
+	case formatWebP:
+		m, err = d.readWebP(data)
+	case formatBMP:
+		m, err = d.readBMP(data)
+	case formatQOI:
+		m, err = d.readQOI(data)
 	case formatJPEG:
 		m, err = d.readJPEG(data)
 	case formatTGA:

@@ -1,0 +1,226 @@
+package aseprite
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+const (
+	chunkOldPalette   = 0x0004
+	chunkOldPalette64 = 0x0011
+	chunkLayer        = 0x2004
+	chunkCel          = 0x2005
+	chunkTags         = 0x2018
+	chunkPalette      = 0x2019
+	chunkSlice        = 0x2022
+	chunkTileset      = 0x2023
+)
+
+// Kinds of cel.
+const (
+	rawCel = iota
+	linkedCel
+	compressedCel
+	tilemapCel
+)
+
+func (p *parser) chunk(kind uint16, r *reader) error {
+	switch kind {
+	case chunkLayer:
+		return p.layer(r)
+	case chunkCel:
+		return p.cel(r)
+	case chunkTileset:
+		return p.tileset(r)
+	case chunkTags:
+		return p.tagList(r)
+	case chunkSlice:
+		p.slice(r)
+	case chunkPalette:
+		p.palette(r)
+	case chunkOldPalette, chunkOldPalette64:
+		p.legacyPalette(r, kind == chunkOldPalette64)
+	}
+	return nil
+}
+
+func (p *parser) current() *frame { return &p.frames[len(p.frames)-1] }
+
+func (p *parser) layer(r *reader) error {
+	flags, kind, depth := r.u16(), r.u16(), r.u16()
+	r.skip(4)
+	l := &layer{
+		index: len(p.layers), kind: kind, mode: blendMode(r.u16()), opacity: r.u8(),
+		visible: flags&1 != 0, background: flags&8 != 0, reference: flags&64 != 0,
+	}
+	r.skip(3)
+	l.name = r.text()
+	if kind == tilemapLayer {
+		l.tileset = r.u32()
+	}
+	if !p.layerOpacity {
+		l.opacity = 255
+	}
+	if l.background || kind == groupLayer && !p.groupsBlend {
+		l.mode, l.opacity = modeNormal, 255
+	}
+	switch {
+	case len(p.layers) == maxLayers:
+		return format.Damaged("it has more than %d layers", maxLayers)
+	case depth > maxNesting:
+		return fmt.Errorf("layer %q is nested deeper than the limit of %d groups; move it up", l.name, maxNesting)
+	case depth > len(p.open) || depth > 0 && p.open[depth-1].kind != groupLayer:
+		return format.Damaged("layer %q is inside a group that is not there", l.name)
+	case depth > 0:
+		l.parent = p.open[depth-1]
+	}
+	p.open = append(p.open[:depth], l)
+	p.layers = append(p.layers, l)
+	return nil
+}
+
+func (p *parser) cel(r *reader) error {
+	p.objects++
+	index := r.u16()
+	c := cel{at: image.Pt(r.i16(), r.i16()), opacity: r.u8()}
+	kind := r.u16()
+	c.z = r.i16()
+	r.skip(5)
+	key := celKey{len(p.frames) - 1, index}
+	if index >= len(p.layers) || p.layers[index].kind == groupLayer || p.pictures[key] != nil {
+		return format.Damaged("frame %d has a cel that belongs to no layer", len(p.frames))
+	}
+	c.layer = p.layers[index]
+
+	switch kind {
+	case linkedCel:
+		// The editor saves no cel for an empty picture, and shows a link to one as empty.
+		if c.picture = p.pictures[celKey{r.u16(), index}]; c.picture == nil {
+			return nil
+		}
+	case rawCel, compressedCel:
+		c.picture = &picture{w: r.u16(), h: r.u16(), unit: p.pixelSize, compressed: kind == compressedCel}
+		c.picture.data = r.data
+	case tilemapCel:
+		c.picture = &picture{w: r.u16(), h: r.u16(), unit: 4, compressed: true}
+		if bits := r.u16(); bits != 32 {
+			return format.Unsupported("tiles of %d bits", bits)
+		}
+		c.picture.tiles = &tileMasks{r.u32(), r.u32(), r.u32(), r.u32()}
+		r.skip(10)
+		c.picture.data = r.data
+	default:
+		return format.Unsupported("a new kind of cel (%d) on layer %q", kind, c.layer.name)
+	}
+	if c.picture.area() > 0 {
+		p.pictures[key] = c.picture
+		p.current().cels = append(p.current().cels, c)
+	}
+	return nil
+}
+
+func (p *parser) tileset(r *reader) error {
+	const external, embedded, zeroIsEmpty = 1, 2, 4
+	p.objects++
+	id, flags, count := r.u32(), r.u32(), r.u32()
+	t := &tileset{w: r.u16(), h: r.u16(), count: int(count), zeroIsEmpty: flags&zeroIsEmpty != 0}
+	r.skip(16)
+	name := r.text()
+	if t.w == 0 || t.h == 0 {
+		return format.Damaged("the tiles of tileset %q are %dx%d", name, t.w, t.h)
+	}
+	if count > spec.MaxFilePixels || int64(t.w)*int64(t.h)*int64(count) > spec.MaxFilePixels {
+		return tooManyPixels("tiles")
+	}
+	if flags&external != 0 {
+		r.skip(8)
+	}
+	if flags&embedded != 0 {
+		t.picture = &picture{w: t.w, h: t.h * t.count, unit: p.pixelSize, data: r.bytes(r.i32()), compressed: true}
+	}
+	p.tilesets[id] = t
+	return nil
+}
+
+func (p *parser) palette(r *reader) {
+	p.newPalette = true
+	r.skip(4)
+	first, last := r.u32(), min(r.u32(), 255) // a pixel indexes no further
+	r.skip(8)
+	run := paletteRun{first: int(min(first, 256))}
+	for i := first; i <= last && !r.short; i++ {
+		named := r.u16()&1 != 0
+		run.colours = append(run.colours, pixel{uint8(r.u8()), uint8(r.u8()), uint8(r.u8()), uint8(r.u8())})
+		if named {
+			r.skip(r.u16())
+		}
+	}
+	p.addColours(run)
+}
+
+func (p *parser) legacyPalette(r *reader, sixBits bool) {
+	if p.oldPalette = true; p.newPalette {
+		return
+	}
+	channel := func() uint8 {
+		v := uint8(r.u8())
+		if sixBits {
+			return v<<2 | v>>4
+		}
+		return v
+	}
+	first := 0
+	for packets := r.u16(); packets > 0 && !r.short; packets-- {
+		first += r.u8()
+		run := paletteRun{first: min(first, 256)}
+		for range (r.u8()+255)%256 + 1 { // 0 stands for 256
+			run.colours = append(run.colours, pixel{channel(), channel(), channel(), 255})
+		}
+		p.addColours(run)
+	}
+}
+
+func (p *parser) addColours(run paletteRun) {
+	p.objects++
+	p.current().palette = append(p.current().palette, run)
+}
+
+func (p *parser) tagList(r *reader) error {
+	count := r.u16()
+	r.skip(8)
+	if n := len(p.tags) + count; n > spec.MaxFileFrames {
+		return fmt.Errorf("the file has %d tags, over the limit of %d; split the file", n, spec.MaxFileFrames)
+	}
+	for ; count > 0 && !r.short; count-- {
+		t := tag{from: r.u16(), to: r.u16(), direction: r.u8(), repeats: r.u16()}
+		r.skip(10)
+		t.name = r.text()
+		p.tags = append(p.tags, t)
+	}
+	return nil
+}
+
+func (p *parser) slice(r *reader) {
+	p.objects++
+	count, flags := r.u32(), r.u32()
+	r.skip(4)
+	s := slice{name: r.text(), hasCentre: flags&1 != 0, hasPivot: flags&2 != 0}
+	rectangle := func() image.Rectangle {
+		corner := image.Pt(r.i32(), r.i32())
+		return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(r.i32(), r.i32()))}
+	}
+	for ; count > 0 && !r.short && p.objects <= maxObjects; count-- {
+		p.objects++
+		key := sliceKey{frame: int(min(r.u32(), spec.MaxFileFrames)), bounds: rectangle()}
+		if s.hasCentre {
+			key.centre = rectangle().Add(key.bounds.Min)
+		}
+		if s.hasPivot {
+			key.pivot = image.Pt(r.i32(), r.i32()).Add(key.bounds.Min)
+		}
+		s.keys = append(s.keys, key)
+	}
+	p.slices = append(p.slices, s)
+}

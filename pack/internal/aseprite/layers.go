@@ -1,0 +1,71 @@
+package aseprite
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxPath bounds the text that a glob is matched against, and so the work of choosing layers.
+const maxPath = 4096
+
+// path returns the names of the layer's groups and its own, joined by slashes.
+func (l *layer) path() string {
+	path := l.name
+	for group := l.parent; group != nil && len(path) < maxPath; group = group.parent {
+		path = group.name + "/" + path
+	}
+	return path
+}
+
+// drawnLayers says of each layer whether it is drawn: without globs, when it and its groups are
+// visible; otherwise when a glob matches it, or it is visible in a group that is drawn.
+func (f *File) drawnLayers(globs []string) ([]bool, error) {
+	drawn := make([]bool, len(f.layers))
+	for _, glob := range globs {
+		pattern, matched := norm.NFC.String(glob), false
+		for i, l := range f.layers {
+			if !l.reference && (matches(pattern, l.name) || matches(pattern, l.path())) {
+				drawn[i], matched = true, true
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf("`layers` has %q, which matches no layer; the file has %s", glob, f.layerList())
+		}
+	}
+	for i, l := range f.layers {
+		inherited := len(globs) == 0
+		if l.parent != nil {
+			inherited = drawn[l.parent.index]
+		}
+		drawn[i] = drawn[i] || inherited && l.visible && !l.reference
+	}
+	return drawn, nil
+}
+
+// matches also takes a name as it stands, since layer names often hold brackets.
+func matches(glob, name string) bool {
+	name = norm.NFC.String(name)
+	ok, _ := doublestar.Match(glob, name)
+	return ok || glob == name
+}
+
+func (f *File) layerList() string {
+	const most = 50
+	var paths []string
+	for _, l := range f.layers {
+		if len(paths) == most {
+			paths = append(paths, "and more")
+			break
+		}
+		if !l.reference {
+			paths = append(paths, fmt.Sprintf("%.200q", l.path()))
+		}
+	}
+	if len(paths) == 0 {
+		return "none"
+	}
+	return strings.Join(paths, ", ")
+}

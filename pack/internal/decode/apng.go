@@ -1,0 +1,196 @@
+package decode
+
+import (
+	"cmp"
+	"hash/crc32"
+	"image"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// pngChunk is a whole chunk: length, name, body and checksum.
+type pngChunk []byte
+
+func (c pngChunk) name() []byte { return c[4:8] }
+func (c pngChunk) body() []byte { return c[8 : len(c)-4] }
+func (c pngChunk) intact() bool { return crc32.ChecksumIEEE(c[4:len(c)-4]) == be.Uint32(c[len(c)-4:]) }
+
+// nextChunk returns nil when data does not start with a whole chunk.
+func nextChunk(data []byte) (c pngChunk, rest []byte) {
+	const overhead = 12
+	if len(data) < overhead || int64(be.Uint32(data)) > int64(len(data)-overhead) {
+		return nil, nil
+	}
+	n := overhead + be.Uint32(data)
+	return data[:n], data[n:]
+}
+
+func appendChunk(file []byte, name string, body []byte) []byte {
+	file = be.AppendUint32(file, uint32(len(body)))
+	start := len(file)
+	file = append(append(file, name...), body...)
+	return be.AppendUint32(file, crc32.ChecksumIEEE(file[start:]))
+}
+
+func isAnimatedPNG(data []byte) bool {
+	for c, rest := nextChunk(data[len(pngSignature):]); c != nil; c, rest = nextChunk(rest) {
+		switch string(c.name()) {
+		case "acTL":
+			return true
+		case "IDAT":
+			return false
+		}
+	}
+	return false
+}
+
+// apng is an animated PNG taken apart.
+type apng struct {
+	header                []byte
+	palette, transparency pngChunk
+	w, h, declared        int
+	loop                  bool
+	frames                []apngFrame
+	sequence              uint32 // the number that the next fcTL or fdAT must have
+}
+
+type apngFrame struct {
+	patch
+	over       bool
+	compressed []byte
+}
+
+func (d *Decoder) readAPNG(data []byte, frame func(*raster.Image) error) (Info, error) {
+	var a apng
+	for c, rest := nextChunk(data[len(pngSignature):]); ; c, rest = nextChunk(rest) {
+		if c == nil {
+			return Info{}, formatPNG.CutOff()
+		}
+		if string(c.name()) == "IEND" {
+			break
+		}
+		if err := a.add(c); err != nil {
+			return Info{}, err
+		}
+	}
+	if len(a.frames) != a.declared || a.declared == 0 {
+		return Info{}, formatPNG.Damaged("it has %d of its %d frames", len(a.frames), a.declared)
+	}
+	patches := make([]patch, len(a.frames))
+	for i, f := range a.frames {
+		patches[i] = f.patch
+		patches[i].paint = func(canvas *raster.Image) error {
+			m, err := d.png.Decode(a.still(&f))
+			if err != nil {
+				return err
+			}
+			if f.over {
+				drawOver(canvas, f.rect.Min, m)
+			} else {
+				raster.Draw(canvas, f.rect.Min.X, f.rect.Min.Y, m, raster.Upright, 0, 0)
+			}
+			return nil
+		}
+	}
+	return d.play(a.w, a.h, patches, a.loop, frame)
+}
+
+// apngChunks gives the shortest and longest body of each chunk that matters.
+var apngChunks = map[string][2]int{
+	"IHDR": {13, 13}, "PLTE": {0, 768}, "tRNS": {0, 256}, "acTL": {8, 8}, "fcTL": {26, 26},
+	"IDAT": {0, 1<<31 - 1}, "fdAT": {4, 1<<31 - 1},
+}
+
+func (a *apng) add(c pngChunk) error {
+	name, body := string(c.name()), c.body()
+	length, matters := apngChunks[name]
+	switch {
+	case (a.header == nil) != (name == "IHDR"):
+		return formatPNG.Damaged("it does not start with exactly one header")
+	case !matters:
+		return nil
+	case len(body) < length[0] || len(body) > length[1] || !c.intact():
+		return formatPNG.Damaged("its %s chunk has a wrong length or checksum", name)
+	}
+	if name == "fcTL" || name == "fdAT" {
+		if be.Uint32(body) != a.sequence {
+			return formatPNG.Damaged("its frames are out of order")
+		}
+		a.sequence++
+		body = body[4:]
+	}
+	switch name {
+	case "IHDR":
+		a.header, a.w, a.h = body, dimension(body), dimension(body[4:])
+	case "PLTE":
+		a.palette = c
+	case "tRNS":
+		a.transparency = c
+	case "acTL":
+		a.declared, a.loop = dimension(body), be.Uint32(body[4:]) == 0
+		return formatPNG.CheckSize(a.w, a.h, a.declared)
+	case "fcTL":
+		return a.addFrame(body)
+	case "IDAT", "fdAT": // data before the first fcTL is a picture for programs that do not animate
+		if n := len(a.frames); n > 0 {
+			a.frames[n-1].compressed = append(a.frames[n-1].compressed, body...)
+		}
+	}
+	return nil
+}
+
+// dimension reads a big-endian size, held low enough that two can be added on any system.
+func dimension(b []byte) int { return int(min(be.Uint32(b), 1<<30-1)) }
+
+func (a *apng) addFrame(body []byte) error {
+	w, h, x, y := dimension(body), dimension(body[4:]), dimension(body[8:]), dimension(body[12:])
+	numerator, denominator := int(be.Uint16(body[16:])), cmp.Or(int(be.Uint16(body[18:])), 100)
+	dispose, blend := disposal(body[20]), body[21]
+	switch {
+	case len(a.frames) >= a.declared:
+		return formatPNG.Damaged("it has more than its %d frames", a.declared)
+	case w == 0 || h == 0 || x+w > a.w || y+h > a.h:
+		return formatPNG.Damaged("frame %d does not lie on its canvas", len(a.frames)+1)
+	case dispose > undoPatch || blend > 1:
+		return formatPNG.Damaged("frame %d has an unknown way of blending", len(a.frames)+1)
+	}
+	duration := unsetDuration
+	if numerator > 0 {
+		duration = max(1, (1000*numerator+denominator/2)/denominator)
+	}
+	a.frames = append(a.frames, apngFrame{
+		patch: patch{rect: image.Rect(x, y, x+w, y+h), disposal: dispose, duration: duration},
+		over:  blend == 1,
+	})
+	return nil
+}
+
+// still returns f as a PNG file of its own.
+func (a *apng) still(f *apngFrame) []byte {
+	header := be.AppendUint32(be.AppendUint32(nil, uint32(f.rect.Dx())), uint32(f.rect.Dy()))
+	file := appendChunk([]byte(pngSignature), "IHDR", append(header, a.header[8:]...))
+	file = append(append(file, a.palette...), a.transparency...)
+	return appendChunk(appendChunk(file, "IDAT", f.compressed), "IEND", nil)
+}
+
+// drawOver blends src, which lies within canvas, with straight alpha and one rounding.
+func drawOver(canvas *raster.Image, at image.Point, src *raster.Image) {
+	for y := range src.H {
+		row := canvas.Pix[4*((at.Y+y)*canvas.W+at.X):]
+		for x := range src.W {
+			c, under := colourAt(src, y*src.W+x), row[4*x:][:4]
+			switch a := c >> 24; {
+			case a == 0:
+			case a == 255 || under[3] == 0:
+				le.PutUint32(under, c)
+			default:
+				top, bottom := a*255, (255-a)*uint32(under[3])
+				sum := top + bottom
+				for i := range 3 {
+					under[i] = uint8((c>>(8*i)&255*top + uint32(under[i])*bottom + sum/2) / sum)
+				}
+				under[3] = uint8((sum + 127) / 255)
+			}
+		}
+	}
+}

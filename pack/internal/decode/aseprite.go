@@ -1,0 +1,24 @@
+package decode
+
+import (
+	"github.com/packrat-build/packrat/pack/internal/aseprite"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+func readAseprite(data []byte, o Options, frame func(*raster.Image) error) (Info, error) {
+	f, err := aseprite.Parse(data)
+	if err != nil {
+		return Info{}, err
+	}
+	if err := f.Render(o.Layers, frame); err != nil {
+		return Info{}, err
+	}
+	info := Info{Pivots: f.Pivots, NineSlices: f.NineSlices, Warnings: f.Warnings}
+	if durations := f.Durations(); len(durations) > 1 {
+		info.Durations = durations
+	}
+	for _, t := range f.Tags {
+		info.Tags = append(info.Tags, Tag(t))
+	}
+	return info, nil
+}
