@@ -1,0 +1,137 @@
+// Package sprite turns one source file into sprites: decoded, cut out, scaled, trimmed and named
+// by their pixels.
+package sprite
+
+import (
+	"encoding/binary"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Source is everything known about a source file except its pixels. It never changes once made.
+type Source struct {
+	Frames []Frame
+	// Runs are an Aseprite file's tags, or a sheet's sequences.
+	Runs     []Run
+	Tagged   bool // the runs are tags: each owns, and names, the frames it spans
+	Loop     *bool
+	Warnings []string
+	// Shape covers all of the above but the pictures: sources with one shape give the same
+	// names, layout and manifest.
+	Shape raster.Digest
+	// Opaque says that no pixel is transparent. It is worked out only for JPEG pages.
+	Opaque bool
+}
+
+// Frame is one sprite of a source.
+type Frame struct {
+	Label    string // its name in a packed sheet
+	Duration int    // milliseconds; 0 when the file has no timing
+	Rotate   bool
+	Extrude  int
+	Pivot    *spec.Pivot
+	Cuts     []Cut // one for each scale
+}
+
+// Cut is a frame at one scale.
+type Cut struct {
+	Source    spec.Size
+	Rect      spec.Rect // what trimming left of Source
+	NineSlice *spec.NineSlice
+	// Pictures names the pixels of Rect: the sprite's own, then each companion map's. The
+	// digest of a missing map is zero.
+	Pictures []raster.Digest
+}
+
+// Run is an animation that a source defines over its own frames.
+type Run struct {
+	Name     string
+	From, To int   // the frames a tag spans, inclusive
+	Order    []int // frames as played
+	FPS      float64
+	Loop     *bool
+	Next     string
+}
+
+// Sum returns the digest of data.
+func Sum(data []byte) raster.Digest {
+	var d raster.Digest
+	h := xxh3.Hash128(data)
+	binary.LittleEndian.PutUint64(d[:], h.Lo)
+	binary.LittleEndian.PutUint64(d[8:], h.Hi)
+	return d
+}
+
+// Code reads or writes s.
+func (s *Source) Code(c *wire.Codec) {
+	s.codeShape(c)
+	c.Fixed(s.Shape[:])
+	c.Bool(&s.Opaque)
+	for i := range s.Frames {
+		for j := range s.Frames[i].Cuts {
+			wire.List(c, &s.Frames[i].Cuts[j].Pictures, CodeDigest)
+		}
+	}
+}
+
+// CodeDigest reads or writes d.
+func CodeDigest(d *raster.Digest, c *wire.Codec) { c.Fixed(d[:]) }
+
+func codeBool(b *bool, c *wire.Codec) { c.Bool(b) }
+
+func (s *Source) codeShape(c *wire.Codec) {
+	wire.List(c, &s.Frames, func(f *Frame, c *wire.Codec) {
+		c.String(&f.Label)
+		wire.Int(c, &f.Duration, &f.Extrude)
+		c.Bool(&f.Rotate)
+		wire.Optional(c, &f.Pivot, wire.Pivot)
+		wire.List(c, &f.Cuts, func(cut *Cut, c *wire.Codec) {
+			wire.Size(&cut.Source, c)
+			wire.Int(c, &cut.Rect.X, &cut.Rect.Y, &cut.Rect.Width, &cut.Rect.Height)
+			wire.Optional(c, &cut.NineSlice, wire.NineSlice)
+		})
+	})
+	wire.List(c, &s.Runs, func(r *Run, c *wire.Codec) {
+		c.String(&r.Name)
+		wire.Int(c, &r.From, &r.To)
+		c.Ints(&r.Order)
+		c.Float(&r.FPS)
+		wire.Optional(c, &r.Loop, codeBool)
+		c.String(&r.Next)
+	})
+	c.Bool(&s.Tagged)
+	wire.Optional(c, &s.Loop, codeBool)
+	c.Strings(&s.Warnings)
+}
+
+// Fits reports whether s, which may come from a cache, is sound for an atlas with options o:
+// nothing that indexes it can go out of range.
+func (s *Source) Fits(o *spec.Options) bool {
+	within := func(n, low, high int) bool { return low <= n && n <= high }
+	last := len(s.Frames) - 1
+	for _, f := range s.Frames {
+		if len(f.Cuts) != len(o.Scales) || !within(f.Extrude, 0, spec.MaxSide) {
+			return false
+		}
+		for _, cut := range f.Cuts {
+			if len(cut.Pictures) != 1+len(o.Maps) || !within(cut.Rect.Width, 1, spec.MaxSide) || !within(cut.Rect.Height, 1, spec.MaxSide) {
+				return false
+			}
+		}
+	}
+	for _, r := range s.Runs {
+		if !within(r.From, 0, last) || !within(r.To, r.From, last) || len(r.Order) == 0 {
+			return false
+		}
+		for _, n := range r.Order {
+			if !within(n, 0, last) || s.Tagged && !within(n, r.From, r.To) {
+				return false
+			}
+		}
+	}
+	return last >= 0
+}

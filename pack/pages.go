@@ -1,0 +1,259 @@
+package pack
+
+import (
+	"encoding/binary"
+	"errors"
+	"image"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/sprite"
+)
+
+// The encodings of a page. That of a JPEG also holds its quality.
+const (
+	banded   = "png"
+	smallest = "png best"
+	webp     = "webp"
+)
+
+func lossless(encoding string) bool { return !strings.HasPrefix(encoding, spec.ImageJPEG) }
+
+func canonicalEncoding(o *spec.Options) string {
+	switch {
+	case o.Image == spec.ImageJPEG:
+		return spec.ImageJPEG + strconv.Itoa(o.Quality)
+	case o.Image == spec.ImageWebP:
+		return webp
+	case o.Compression == spec.CompressionBest:
+		return smallest
+	}
+	return banded
+}
+
+func bandCount(size spec.Size) int { return (size.Height + encode.BandRows - 1) / encode.BandRows }
+
+// pagesInFlight is enough pages at once to cover the steps of one that use a single core.
+func pagesInFlight() int { return max(2, runtime.GOMAXPROCS(0)/4) }
+
+// job is a page that has to be encoded.
+type job struct {
+	*page
+	// base is the banded page that was in this one's place, whose pixels and bands are reused.
+	base  *page
+	draw  []int  // the cells that base lacks
+	erase []cell // the cells of base that are gone
+}
+
+// paint makes every page, encoding only those that the previous result lacks.
+func (b *builder) paint() error {
+	canonical := canonicalEncoding(b.Options)
+	encoding := canonical
+	if b.Input.Live && encoding == smallest {
+		encoding = banded
+	}
+	finished := map[raster.Digest]*page{}
+	for _, v := range b.old.variants {
+		for _, pages := range v.layers {
+			for i := range pages {
+				if p := &pages[i]; !b.Repaint && (p.encoding == canonical || p.encoding == encoding) {
+					finished[p.content] = p
+				}
+			}
+		}
+	}
+	var jobs []*job
+	for scale := range b.variants {
+		v, old := &b.variants[scale], b.old.variant(scale)
+		v.layers = make([][]page, 1+len(b.Options.Maps))
+		for layer := range v.layers {
+			pages := b.compose(scale, layer)
+			v.layers[layer] = pages
+			for i := range pages {
+				p := &pages[i]
+				if same := finished[p.content]; same != nil {
+					p.encoding, p.adlers, p.hash, p.bytes = same.encoding, same.adlers, same.hash, same.bytes
+				} else {
+					p.encoding = encoding
+					j := &job{page: p}
+					if was := old.page(layer, i); was != nil && was.encoding == banded && encoding == banded && !b.Repaint {
+						j.base = was
+					}
+					j.compare()
+					jobs = append(jobs, j)
+				}
+				b.Atlas.Live = b.Atlas.Live || p.encoding != canonical
+			}
+		}
+	}
+	b.harvest(jobs)
+
+	var done atomic.Int64
+	failures := make([]error, len(jobs))
+	parallel.Limit(pagesInFlight(), len(jobs), func(n int) {
+		if failures[n] = b.ctx.Err(); failures[n] == nil {
+			failures[n] = b.encode(jobs[n])
+			b.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
+		}
+	})
+	for _, err := range failures {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *variant) page(layer, i int) *page {
+	if layer < len(v.layers) && i < len(v.layers[layer]) {
+		return &v.layers[layer][i]
+	}
+	return nil
+}
+
+// compose lists the cells of each page of one layer.
+func (b *builder) compose(scale, layer int) []page {
+	v := &b.variants[scale]
+	turned, halo := raster.Clockwise, 0
+	if b.Options.Rotation == spec.CounterClockwise {
+		turned = raster.CounterClockwise
+	}
+	if b.Options.Alpha == spec.AlphaBleed {
+		halo = b.Options.Padding / 2 // each sprite colours its own half of the gap
+	}
+	counts := make([]int, len(v.Pages))
+	for _, at := range v.Places {
+		counts[at.Page]++
+	}
+	pages := make([]page, len(v.Pages))
+	for i, size := range v.Pages {
+		pages[i] = page{size: size, cells: make([]cell, 0, counts[i]), files: make([]int, 0, counts[i])}
+	}
+	for i, s := range v.slots {
+		cut, at, extrude := &b.frame(s.frame).Cuts[scale], v.Places[i], int(s.extrude)
+		c := cell{x: at.X + extrude, y: at.Y + extrude, w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
+		if c.picture == (raster.Digest{}) {
+			continue
+		}
+		if at.Rotated {
+			c.w, c.h, c.turn = c.h, c.w, turned
+		}
+		p := &pages[at.Page]
+		p.cells, p.files = append(p.cells, c), append(p.files, b.plan.Frames[s.frame].File)
+	}
+	for i := range pages {
+		pages[i].fingerprint()
+	}
+	return pages
+}
+
+// footprint returns every pixel that c paints, clipped to a page of the given size.
+func (e *cell) footprint(size spec.Size) image.Rectangle {
+	return image.Rect(e.x, e.y, e.x+e.w, e.y+e.h).Inset(-e.extrude - e.halo).Intersect(image.Rect(0, 0, size.Width, size.Height))
+}
+
+// bandsOf returns the first band that c paints in and the one after its last.
+func (p *page) bandsOf(c *cell) (first, end int) {
+	area := c.footprint(p.size)
+	return area.Min.Y / encode.BandRows, (area.Max.Y + encode.BandRows - 1) / encode.BandRows
+}
+
+func (p *page) rows(band int) int { return min(encode.BandRows, p.size.Height-band*encode.BandRows) }
+
+// fingerprint names what lies in each band. Cells never overlap, so their order does not
+// matter, and their digests are summed.
+func (p *page) fingerprint() {
+	var codec wire.Codec
+	sums := make([][2]uint64, bandCount(p.size))
+	for i := range p.cells {
+		p.cells[i].code(&codec)
+		d := sprite.Sum(codec.Take())
+		for band, end := p.bandsOf(&p.cells[i]); band < end; band++ {
+			sums[band][0] += binary.LittleEndian.Uint64(d[:])
+			sums[band][1] += binary.LittleEndian.Uint64(d[8:])
+		}
+	}
+	p.bands = make([]raster.Digest, len(sums))
+	for band := range sums {
+		rows := p.rows(band)
+		wire.Int(&codec, &sums[band][0], &sums[band][1])
+		wire.Int(&codec, &p.size.Width, &rows)
+		p.bands[band] = sprite.Sum(codec.Take())
+	}
+	p.content = digestList(p.bands)
+}
+
+// compare works out what has to be drawn and erased to turn the base into the page.
+func (j *job) compare() {
+	if j.base != nil {
+		j.draw, j.erase = difference(j.base, j.page)
+	}
+	if j.base == nil || len(j.draw) == len(j.cells) {
+		j.base, j.erase = nil, nil
+		j.draw = make([]int, len(j.cells))
+		for i := range j.draw {
+			j.draw[i] = i
+		}
+	}
+}
+
+// difference returns the positions of the cells of now that was lacks, and the cells of was
+// that now lacks. A cell that a page's new size clips differently counts as both.
+func difference(was, now *page) (added []int, gone []cell) {
+	same := func(a, b *cell) bool {
+		return *a == *b && (was.size == now.size || a.footprint(was.size) == a.footprint(now.size))
+	}
+	// An edit leaves long equal stretches at both ends, which need no table.
+	start, endWas, endNow := 0, len(was.cells), len(now.cells)
+	for start < min(endWas, endNow) && same(&was.cells[start], &now.cells[start]) {
+		start++
+	}
+	for start < min(endWas, endNow) && same(&was.cells[endWas-1], &now.cells[endNow-1]) {
+		endWas, endNow = endWas-1, endNow-1
+	}
+	left := make(map[cell]bool, endWas-start)
+	for _, c := range was.cells[start:endWas] {
+		left[c] = true
+	}
+	for i := start; i < endNow; i++ {
+		if c := &now.cells[i]; left[*c] && same(c, c) {
+			delete(left, *c)
+		} else {
+			added = append(added, i)
+		}
+	}
+	for _, c := range was.cells[start:endWas] {
+		if left[c] {
+			gone = append(gone, c)
+		}
+	}
+	return added, gone
+}
+
+// encode draws and encodes j's page, and hands it to the store.
+func (b *builder) encode(j *job) error {
+	render := b.renderWhole
+	if j.encoding == banded {
+		render = b.renderBands
+	}
+	data, err := render(j)
+	if errors.Is(err, errNoBase) {
+		j.base = nil
+		j.compare()
+		data, err = render(j)
+	}
+	if err != nil {
+		return err
+	}
+	j.hash, j.bytes = spec.Sum(data), int64(len(data))
+	b.Store.Put(j.hash, data)
+	b.encoded.Add(1)
+	return nil
+}

@@ -1,0 +1,130 @@
+package pack
+
+import (
+	"errors"
+	"image"
+	"sync"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+var errNoBase = errors.New("the previous page cannot be read")
+
+// drawAt paints c on dst, whose top left lies at origin on the page.
+func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Image) {
+	raster.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn, e.extrude, e.halo)
+}
+
+// renderWhole encodes a page in a format that has no bands.
+func (b *builder) renderWhole(j *job) ([]byte, error) {
+	pictures, err := b.fetch(j.page, j.draw)
+	if err != nil {
+		return nil, err
+	}
+	m := raster.New(j.size.Width, j.size.Height)
+	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(m, image.Point{}, pictures[i]) })
+	switch j.encoding {
+	case smallest:
+		return encode.Best(m), nil
+	case webp:
+		return encode.WebP(m)
+	}
+	return encode.JPEG(m, b.Options.Quality)
+}
+
+var strips = sync.Pool{New: func() any { return new(raster.Image) }}
+
+// takeStrip returns a picture from the pool, with whatever pixels it last held.
+func takeStrip(w, h int) *raster.Image {
+	m := strips.Get().(*raster.Image)
+	if cap(m.Pix) < 4*w*h {
+		m.Pix = make([]byte, 4*w*encode.BandRows)
+	}
+	m.W, m.H, m.Pix = w, h, m.Pix[:4*w*h]
+	return m
+}
+
+// renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
+// was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
+// the sprites that changed are needed.
+func (b *builder) renderBands(j *job) ([]byte, error) {
+	var before [][]byte
+	if j.base != nil {
+		data, err := b.Store.Get(j.base.hash)
+		if err == nil {
+			before, err = encode.Split(data)
+		}
+		if err != nil || len(before) != len(j.base.bands) {
+			return nil, errNoBase
+		}
+	}
+	pictures, err := b.fetch(j.page, j.draw)
+	if err != nil {
+		return nil, err
+	}
+	inBand := make([][]int, len(j.bands))
+	for _, i := range j.draw {
+		for band, end := j.bandsOf(&j.cells[i]); band < end; band++ {
+			inBand[band] = append(inBand[band], i)
+		}
+	}
+	bands := make([]encode.Band, len(j.bands))
+	var dirty []int
+	for n := range bands {
+		if n < len(before) && j.bands[n] == j.base.bands[n] {
+			bands[n] = encode.Band{Chunk: before[n], Adler: j.base.adlers[n]}
+		} else {
+			dirty = append(dirty, n)
+		}
+	}
+	var unreadable atomic.Bool
+	parallel.For(len(dirty), func(k int) {
+		n := dirty[k]
+		strip := takeStrip(j.size.Width, j.rows(n))
+		defer strips.Put(strip)
+		if n >= len(before) {
+			clear(strip.Pix)
+		} else if j.recover(strip, n, before[n]) != nil {
+			unreadable.Store(true)
+			return
+		}
+		for _, i := range inBand[n] {
+			j.cells[i].drawAt(strip, image.Pt(0, n*encode.BandRows), pictures[i])
+		}
+		bands[n] = encode.Deflate(strip)
+	})
+	if unreadable.Load() {
+		return nil, errNoBase
+	}
+	j.adlers = make([]uint32, len(bands))
+	for n, band := range bands {
+		j.adlers[n] = band.Adler
+	}
+	return encode.Assemble(j.size.Width, j.size.Height, bands), nil
+}
+
+// recover fills strip with band n of the base, less the cells that are gone.
+func (j *job) recover(strip *raster.Image, n int, chunk []byte) error {
+	old := strip
+	if w, h := j.base.size.Width, j.base.rows(n); w != strip.W || h != strip.H {
+		old = takeStrip(w, h)
+		defer strips.Put(old)
+	}
+	if err := encode.Inflate(chunk, old); err != nil {
+		return err
+	}
+	if old != strip {
+		clear(strip.Pix)
+		raster.Draw(strip, 0, 0, old, raster.Upright, 0, 0)
+	}
+	for i := range j.erase {
+		area := j.erase[i].footprint(j.base.size).Sub(image.Pt(0, n*encode.BandRows)).Intersect(strip.Bounds())
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			clear(strip.Pix[4*(y*strip.W+area.Min.X) : 4*(y*strip.W+area.Max.X)])
+		}
+	}
+	return nil
+}

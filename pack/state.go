@@ -1,0 +1,167 @@
+package pack
+
+import (
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/layout"
+	"github.com/packrat-build/packrat/pack/internal/naming"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/sprite"
+)
+
+// state is what one build leaves for the next. Each part carries the key of its inputs and is
+// reused only when that key comes up again, so any state is safe as the start of any build.
+type state struct {
+	sources  []source
+	variants []variant // one for each scale
+
+	// The rest is cheap to work out again, and is not stored.
+	plan      *naming.Plan
+	settings  raster.Digest
+	templates raster.Digest
+}
+
+type source struct {
+	path string
+	key  raster.Digest
+	*sprite.Source
+}
+
+// variant is an atlas at one scale.
+type variant struct {
+	arrangement
+	layers [][]page // the sprites' pages, then those of each companion map
+
+	// Not stored.
+	slots     []slot
+	slotOf    []int // by frame
+	unmoved   bool  // frames lie where they lay in the previous result
+	manifests []Output
+}
+
+// arrangement is a layout and how it came about.
+type arrangement struct {
+	layout.Layout
+	key     raster.Digest
+	columns []int // by page, for a grid
+	// apart says that frames of different animations share no slot.
+	apart bool
+	// adjusted says that the layout grew out of an earlier one, and is not the canonical one.
+	adjusted bool
+}
+
+// page is one encoded image and what was drawn on it.
+type page struct {
+	size     spec.Size
+	cells    []cell
+	files    []int           // the source of each cell; not stored
+	bands    []raster.Digest // what lies in each band
+	content  raster.Digest   // all of them together
+	encoding string
+	adlers   []uint32 // by band, when the encoding is banded
+	hash     spec.Hash
+	bytes    int64
+}
+
+// cell is a picture at its place. Equal cells put equal pixels on a page.
+type cell struct {
+	x, y, w, h    int // of the picture as it lies on the page
+	extrude, halo int
+	turn          raster.Turn
+	picture       raster.Digest
+}
+
+func (s *state) code(c *wire.Codec) {
+	wire.List(c, &s.sources, func(src *source, c *wire.Codec) {
+		c.String(&src.path)
+		c.Fixed(src.key[:])
+		if src.Source == nil {
+			src.Source = new(sprite.Source)
+		}
+		src.Code(c)
+	})
+	wire.List(c, &s.variants, func(v *variant, c *wire.Codec) {
+		c.Fixed(v.key[:])
+		c.Bool(&v.apart)
+		c.Bool(&v.adjusted)
+		c.Ints(&v.columns)
+		wire.List(c, &v.Pages, wire.Size)
+		wire.List(c, &v.Places, func(p *layout.Place, c *wire.Codec) {
+			wire.Int(c, &p.Page, &p.X, &p.Y)
+			c.Bool(&p.Rotated)
+		})
+		wire.List(c, &v.layers, func(pages *[]page, c *wire.Codec) { wire.List(c, pages, (*page).code) })
+	})
+}
+
+func (p *page) code(c *wire.Codec) {
+	wire.Size(&p.size, c)
+	wire.List(c, &p.cells, (*cell).code)
+	wire.List(c, &p.bands, sprite.CodeDigest)
+	c.Fixed(p.content[:])
+	c.String(&p.encoding)
+	wire.List(c, &p.adlers, func(a *uint32, c *wire.Codec) { wire.Int(c, a) })
+	c.Fixed(p.hash[:])
+	wire.Int(c, &p.bytes)
+}
+
+func (e *cell) code(c *wire.Codec) {
+	wire.Int(c, &e.x, &e.y, &e.w, &e.h, &e.extrude, &e.halo)
+	wire.Int(c, &e.turn)
+	c.Fixed(e.picture[:])
+}
+
+// sound reports whether nothing that indexes s, or allocates by it, can go out of range.
+func (s *state) sound() bool {
+	side := func(n int) bool { return 0 <= n && n <= spec.MaxSide }
+	size := func(s spec.Size) bool { return side(s.Width-1) && side(s.Height-1) }
+	ok := true
+	for _, v := range s.variants {
+		ok = ok && (v.columns == nil || len(v.columns) == len(v.Pages))
+		for _, p := range v.Pages {
+			ok = ok && size(p)
+		}
+		for _, p := range v.Places {
+			ok = ok && 0 <= p.Page && p.Page < len(v.Pages) && side(p.X) && side(p.Y)
+		}
+		for _, pages := range v.layers {
+			for _, p := range pages {
+				ok = ok && size(p.size) && len(p.bands) == bandCount(p.size) && (p.encoding != banded || len(p.adlers) == len(p.bands))
+				for _, c := range p.cells {
+					ok = ok && side(c.x) && side(c.y) && size(spec.Size{Width: c.w, Height: c.h}) && side(c.extrude) && side(c.halo)
+				}
+			}
+		}
+	}
+	return ok
+}
+
+// Save returns what a later process needs in order to build on a.
+func (a *Atlas) Save() []byte { return wire.Encode(a.code) }
+
+// Load reads what Save wrote, in the same version of packrat. The result serves only as
+// Input.Previous.
+func Load(saved []byte) (*Atlas, error) {
+	a := new(Atlas)
+	if err := wire.Decode(saved, a.code); err != nil {
+		return nil, err
+	}
+	if !a.sound() {
+		return nil, wire.ErrMalformed
+	}
+	return a, nil
+}
+
+// variant returns the variant at position i, or an empty one.
+func (s *state) variant(i int) *variant {
+	if i < len(s.variants) {
+		return &s.variants[i]
+	}
+	return &variant{}
+}
+
+// frame returns the sprite that is frame i of the plan.
+func (s *state) frame(i int) *sprite.Frame {
+	f := &s.plan.Frames[i]
+	return &s.sources[f.File].Frames[f.Sub]
+}
