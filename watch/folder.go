@@ -3,6 +3,7 @@ package watch
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,14 @@ import (
 
 // fileID tells files apart whatever they are called.
 type fileID struct{ device, inode uint64 }
+
+// newFileID goes by name on a file system that numbers no files, where all would look like one.
+func newFileID(device, inode uint64, path string) fileID {
+	if inode == 0 {
+		inode = maphash.String(seed, path)
+	}
+	return fileID{device, inode}
+}
 
 // folder is one fsnotify watch, kept while any node uses it.
 type folder struct {

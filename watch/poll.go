@@ -13,6 +13,8 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
+var seed = maphash.MakeSeed()
+
 // pollPause keeps the default share of a core small however large the tree is.
 func pollPause(chosen, lastPoll time.Duration) time.Duration {
 	if chosen > 0 {
@@ -25,7 +27,6 @@ func pollPause(chosen, lastPoll time.Duration) time.Duration {
 type poller struct {
 	queue     *queue
 	snapshots map[*scope]*entry
-	seed      maphash.Seed
 	stat      func(path string) (stamp, error)
 }
 
@@ -48,7 +49,7 @@ type entry struct {
 }
 
 func newPoller(q *queue) *poller {
-	return &poller{queue: q, seed: maphash.MakeSeed(), stat: stampOf}
+	return &poller{queue: q, stat: stampOf}
 }
 
 func (p *poller) watch(scopes map[scopeKey]*scope) {
@@ -109,7 +110,7 @@ func (w *walk) visit(e *entry, path string, report bool) {
 		differs = differs || (e.children == nil) != (old.children == nil)
 	case err == nil && current.mode.IsRegular():
 		if e.young = current.youngAt(now); e.young || old.young && !differs {
-			e.sum = w.digest(path)
+			e.sum = digest(path)
 			differs = differs || old.young && e.sum != old.sum
 		}
 	}
@@ -186,14 +187,14 @@ func (s stamp) youngAt(now time.Time) bool {
 }
 
 // digest is 0 for a file that cannot be read.
-func (p *poller) digest(path string) uint64 {
+func digest(path string) uint64 {
 	f, err := os.OpenFile(path, os.O_RDONLY|openWithoutWaiting, 0)
 	if err != nil {
 		return 0
 	}
 	defer f.Close()
 	var h maphash.Hash
-	h.SetSeed(p.seed)
+	h.SetSeed(seed)
 	if _, err := io.CopyN(&h, f, spec.MaxFileBytes); err != nil && !errors.Is(err, io.EOF) {
 		return 0
 	}

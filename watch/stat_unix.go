@@ -23,7 +23,7 @@ func stampOf(path string) (stamp, error) {
 	}
 	s := stamp{
 		mode: fs.FileMode(st.Mode) & fs.ModePerm,
-		id:   fileID{uint64(st.Dev), st.Ino}, //nolint:unconvert // its type differs between systems
+		id:   newFileID(uint64(st.Dev), st.Ino, path), //nolint:unconvert // its type differs between systems
 	}
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFDIR:

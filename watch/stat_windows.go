@@ -36,7 +36,7 @@ func stampOf(path string) (stamp, error) {
 	}
 	s := stamp{
 		mode: 0o666,
-		id:   fileID{uint64(info.VolumeSerialNumber), uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)},
+		id:   newFileID(uint64(info.VolumeSerialNumber), uint64(info.FileIndexHigh)<<32|uint64(info.FileIndexLow), path),
 	}
 	if info.FileAttributes&windows.FILE_ATTRIBUTE_READONLY != 0 {
 		s.mode = 0o444
