@@ -7,6 +7,10 @@ var pixi = format{
 	writePixi,
 }
 
+// PixiJS throws on a sheet without an image. With no "frames", the file loads as plain JSON
+// instead, in the shape of an empty Spritesheet.
+const emptyPixi = `{"textures": {}, "animations": {}, "linkedSheets": [], "data": {"frames": {}, "animations": {}, "sequences": {}}}` + "\n"
+
 func writePixi(j *job) {
 	const reserved = "PixiJS keeps names in plain objects, where this one is reserved; rename it"
 	for i := range j.Manifest.Frames {
@@ -20,7 +24,10 @@ func writePixi(j *job) {
 			j.refuse("animation", a.Name, reserved)
 		}
 	}
-	pages := sheetFiles(j.Manifest)
+	pages := sheets(j.Manifest)
+	if len(pages) == 0 {
+		j.emit(wholeAtlas, []byte(emptyPixi))
+	}
 	animations := animationsByPage(j.Manifest, len(pages))
 	for p, s := range pages {
 		t := text("{\n  \"frames\": ")
