@@ -181,14 +181,13 @@ func (d *decoder) optional(v *value, to **bool) {
 	}
 }
 
-func (d *decoder) integer(v *value, to *int, low, high int) bool {
+func (d *decoder) integer(v *value, to *int, low, high int) {
 	n, err := strconv.ParseFloat(v.word(), 64)
 	if err != nil || n != math.Trunc(n) || n < float64(low) || n > float64(high) {
 		d.fail(v, "must be a whole number from %d to %d, not %s", low, high, v)
-		return false
+		return
 	}
 	*to = int(n)
-	return true
 }
 
 func (d *decoder) number(v *value, to *float64, low, high float64) bool {

@@ -355,7 +355,7 @@ func FuzzLoad(f *testing.F) {
 			a := p.atlas(b, filepath.Join(p.Dir, "art"))
 			a.Fingerprint()
 			a.Explain("a/b.png")
-			a.Unmatched([]string{"a/b.png"})
+			_ = a.Unmatched([]string{"a/b.png"})
 			if strings.ContainsAny(a.Name+a.Basename, `/\`) || len(a.Scales) == 0 || a.MaxWidth > spec.MaxSide {
 				t.Errorf("accepted %+v", a.Options)
 			}

@@ -118,3 +118,10 @@ func TestConflictsOnDisk(t *testing.T) {
 func TestAMissingRootAndAnOutInsideItAreLeftToTheScan(t *testing.T) {
 	equal(t, first(t, project(t, hero+"out = 'art/hero/packed'")).Name, "hero")
 }
+
+func TestAFileWhereEachLooksIsAnError(t *testing.T) {
+	p := project(t, "[[atlas]]\neach = 'art/*'")
+	must(t, os.WriteFile(filepath.Join(p.Dir, "art"), nil, 0o666))
+	_, _, errs := p.Atlases()
+	mentions(t, errs, `packrat.toml:2: each "art/*"`)
+}
