@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -105,6 +104,24 @@ func drawItems(t *rapid.T, most int) []Item {
 	for i := range items {
 		items[i] = Item{W: rng.between(1, side), H: rng.between(1, side), Rotate: rng.below(2) == 0, Group: rng.between(0, groups)}
 	}
-	t.Log(fmt.Sprint(items))
+	t.Log(items)
 	return items
+}
+
+func mustPack(t fataler, items []Item, r Rules) Layout {
+	t.Helper()
+	l, err := Pack(items, r)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return l
+}
+
+// fixed returns hints that pin a layout's items, followed by those of some new items.
+func fixed(l Layout, more int) []Hint {
+	hints := make([]Hint, len(l.Places)+more)
+	for i, at := range l.Places {
+		hints[i] = Hint{Place: at, Kind: Fixed}
+	}
+	return hints
 }

@@ -1,8 +1,6 @@
 package layout
 
-import (
-	"slices"
-)
+import "math/bits"
 
 // Pack places the items on as few pages as it can find, then on as little area. A group that fits
 // one page stays on one.
@@ -10,7 +8,7 @@ func Pack(items []Item, r Rules) (Layout, error) {
 	if len(items) == 0 {
 		return Layout{}, nil
 	}
-	p := &packer{sheet: newSheet(r), items: items, taken: make([]bool, len(items))}
+	p := newPacker(items, r)
 	if err := p.check(items, true); err != nil {
 		return Layout{}, err
 	}
@@ -23,7 +21,7 @@ func Pack(items []Item, r Rules) (Layout, error) {
 		l.Pages = append(l.Pages, p.size(g.w, g.h))
 		for k, i := range g.ids {
 			at := g.rects[k]
-			l.Places[i] = Place{Page: n, X: int(at.x0) + r.Border, Y: int(at.y0) + r.Border, Rotated: at.w() != items[i].W+r.Padding}
+			l.Places[i] = Place{Page: n, X: int(at.x0) + r.Border, Y: int(at.y0) + r.Border, Rotated: at.w() != items[i].W+p.Padding}
 		}
 	}
 	return l, nil
@@ -33,14 +31,20 @@ func Pack(items []Item, r Rules) (Layout, error) {
 type packer struct {
 	sheet
 	items []Item
+	group []int // by item: its group if that is kept whole, or 0
 	rng   random
 	steps int64 // work done, in units of about one simple loop iteration
 
-	taken []bool // scratch, by item; all false between uses
-	line  []ledge
-	space space
+	marked []bool // scratch, by item; all false between uses
+	line   []ledge
+	space  space
 }
 
+func newPacker(items []Item, r Rules) *packer {
+	return &packer{sheet: newSheet(r), items: items, marked: make([]bool, len(items))}
+}
+
+// collect adds a stock's work to the count.
 func (p *packer) collect(s *stock) {
 	p.steps += s.steps
 	s.steps = 0
@@ -48,76 +52,88 @@ func (p *packer) collect(s *stock) {
 
 func (p *packer) cost(g *page) int64 { return cost(p.size(g.w, g.h)) }
 
-// budget returns the steps that the search may spend on n items.
-func budget(n int) int64 {
-	return min(area(n, n)*2000, 15_000_000) + int64(n)*1500
+// budget returns the steps that the search may spend on some items. It is linear in their number,
+// plus a bounded part that keeps in proportion to the ways to arrange them and the pixels at stake.
+func (p *packer) budget(ids []int) int64 {
+	n := int64(len(ids))
+	return min(n*n*8000, 500_000+4*p.total(p.items, ids), 10_000_000) + n*1200
+}
+
+// lastResort returns the steps to spend when the alternative is an error.
+func (p *packer) lastResort(ids []int) int64 {
+	n := int64(len(ids))
+	return p.budget(ids) + min(n*n*100_000, 150_000_000)
 }
 
 func (p *packer) pack() ([]page, error) {
 	ids := indexes(len(p.items))
-	effort := budget(len(ids))
-	if p.total(p.items, ids) <= p.capacity() {
-		s := p.newSearch(ids)
-		tries := effort / 4
-		if !p.Multipack {
-			tries = 16 * effort
-		}
-		if g, ok := s.fit(tries); ok {
-			s.shrink(&g, effort)
-			return []page{g}, nil
-		}
+	effort := p.budget(ids)
+	g, ok := p.fit(ids, effort/4)
+	if !ok && !p.Multipack {
+		g, ok = p.fit(ids, p.lastResort(ids))
 	}
-	pages, err := p.paginate(ids, effort/2)
+	if ok {
+		p.shrink(&g, effort)
+		return []page{g}, nil
+	}
+
+	pages, err := p.paginate(ids, effort*25/100)
 	if err != nil {
 		return nil, err
 	}
+	p.shrinkAll(pages, effort*10/100)
+	pages = p.rebalance(pages, effort*55/100)
 	if len(pages) > 1 && !p.Multipack {
 		return nil, &OverflowError{Pages: len(pages)}
 	}
+	p.shrinkAll(pages, effort*10/100)
+	return pages, nil
+}
+
+// fit looks for a way to put all of ids on one page, as large as it needs.
+func (p *packer) fit(ids []int, effort int64) (g page, ok bool) {
+	if p.total(p.items, ids) > p.capacity() {
+		return page{}, false
+	}
+	return p.newSearch(ids).fit(effort)
+}
+
+func (p *packer) shrink(g *page, effort int64) {
+	if len(g.ids) > 1 && !p.tight(g) {
+		p.newSearch(g.ids).shrink(g, effort)
+	}
+}
+
+// tight reports whether a page wastes too little to be worth more work.
+func (p *packer) tight(g *page) bool { return p.waste(g) <= g.covered/512 }
+
+// waste is the part of a page's cost that its items do not account for.
+func (p *packer) waste(g *page) int64 {
+	size := p.size(g.w, g.h)
+	return cost(size)/costScale + area(size.Width+size.Height+p.Padding, p.Padding) - g.covered
+}
+
+// shrinkAll shares effort among the pages by their waste.
+func (p *packer) shrinkAll(pages []page, effort int64) {
+	sum := int64(1)
 	for k := range pages {
-		p.newSearch(pages[k].ids).shrink(&pages[k], effort/2/int64(len(pages)))
+		sum += p.waste(&pages[k])
 	}
-	return pages, nil
+	for k := range pages {
+		p.shrink(&pages[k], max(share(effort, p.waste(&pages[k]), sum), 1))
+	}
 }
 
-func (p *packer) paginate(ids []int, effort int64) ([]page, error) {
-	var pages []page
-	each := effort / (p.total(p.items, ids)/p.capacity() + 1)
-	var loose []int
-	for _, u := range units(p.items, ids) {
-		if len(u) > 1 {
-			if g, ok := p.newSearch(u).fit(budget(len(u))); ok {
-				pages = append(pages, g)
-				continue
-			}
-			if p.StrictGroups {
-				return nil, &GroupError{Group: p.items[u[0]].Group}
-			}
-		}
-		loose = append(loose, u...)
-	}
-	for len(loose) > 0 {
-		s := p.newSearch(loose)
-		var best page
-		for end := p.steps + each; s.trials == 0 || p.steps < end; {
-			if s.try(p.roomW, p.roomH, p.capacity()); s.got.covered > best.covered {
-				s.keep(&best)
-			}
-		}
-		pages = append(pages, best)
-		loose = p.without(loose, best.ids)
-	}
-	return pages, nil
+// share returns effort*part/whole, for a part no larger than the whole, without overflow.
+func share(effort, part, whole int64) int64 {
+	hi, lo := bits.Mul64(uint64(effort), uint64(part))
+	q, _ := bits.Div64(hi, lo, uint64(whole))
+	return int64(q)
 }
 
-// without removes the items of gone from ids, in place.
-func (p *packer) without(ids, gone []int) []int {
-	for _, i := range gone {
-		p.taken[i] = true
+// mark sets or clears the scratch flag of each of ids.
+func (p *packer) mark(ids []int, on bool) {
+	for _, i := range ids {
+		p.marked[i] = on
 	}
-	ids = slices.DeleteFunc(ids, func(i int) bool { return p.taken[i] })
-	for _, i := range gone {
-		p.taken[i] = false
-	}
-	return ids
 }

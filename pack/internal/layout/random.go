@@ -12,3 +12,7 @@ func (r *random) below(n int) int {
 
 // between returns a number from lo to hi.
 func (r *random) between(lo, hi int) int { return lo + r.below(hi-lo+1) }
+
+func (r *random) oneIn(n int) bool { return r.below(n) == 0 }
+
+func pick[T any](r *random, from []T) T { return from[r.below(len(from))] }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 
@@ -18,6 +19,7 @@ type sheet struct {
 
 func newSheet(r Rules) sheet {
 	r.MultipleOf = max(r.MultipleOf, 1)
+	r.Padding = min(r.Padding, spec.MaxSide) // as good as any more: no two items share a page
 	s := sheet{Rules: r}
 	if r.Square {
 		r.MaxW = min(r.MaxW, r.MaxH)
@@ -85,10 +87,13 @@ func (s *sheet) padded(it Item, rotated bool) (w, h int) {
 
 func (s *sheet) area(it Item) int64 { return area(s.padded(it, false)) }
 
-// check refuses the first item that fits no page.
+// check refuses the first item that is empty or fits no page.
 func (s *sheet) check(items []Item, turn bool) error {
 	w, h := max(s.roomW-s.Padding, 0), max(s.roomH-s.Padding, 0)
 	for i, it := range items {
+		if it.W < 1 || it.H < 1 {
+			return fmt.Errorf("item %d is empty: %dx%d pixels", i, it.W, it.H)
+		}
 		upright, turned := it.W <= w && it.H <= h, turn && it.Rotate && it.H <= w && it.W <= h
 		if !upright && !turned {
 			return &TooLargeError{Item: i, Room: spec.Size{Width: w, Height: h}}
@@ -115,10 +120,14 @@ func root(n int64) int {
 // units returns the given items in bundles that should share a page, in the order of their first
 // members. An item in no group is a bundle of its own.
 func units(items []Item, ids []int) [][]int {
+	return unitsBy(ids, func(i int) int { return items[i].Group })
+}
+
+func unitsBy(ids []int, group func(id int) int) [][]int {
 	out := make([][]int, 0, len(ids))
 	at := map[int]int{}
 	for k, i := range ids {
-		g := items[i].Group
+		g := group(i)
 		if u, ok := at[g]; ok {
 			out[u] = append(out[u], i)
 			continue

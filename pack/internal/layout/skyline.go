@@ -13,16 +13,9 @@ type gap struct{ w, h, high, low int }
 type tactic struct {
 	snug  bool // prefer an item exactly as wide as the gap
 	level bool // prefer an item exactly as tall as a wall
-	look  int  // how many items to weigh by the space they would strand
-	wall  int  // which wall to stand against
+	look  int  // how many further items to weigh by the space they would strand
+	west  bool // stand against the west wall, not the higher one
 }
-
-const (
-	highWall = iota
-	leftWall
-	lowWall
-	walls
-)
 
 // skyline fills w by h by best fit: it gives the lowest gap the item that suits it best, from must
 // or failing that from may, which can be nil. It gives up once it has wasted more than slack.
@@ -76,7 +69,7 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 			continue
 		}
 		sh := s.shapes[r]
-		atEast := t.wall == highWall && east > west || t.wall == lowWall && east < west
+		atEast := !t.west && east > west
 		if int(sh.h) == g.low && g.low != g.high {
 			atEast = east < west
 		} else if int(sh.h) == g.high {
@@ -160,11 +153,18 @@ func (s *stock) choose(g gap, t tactic) int {
 }
 
 // thriftiest returns, of the first few shapes within the bounds, the one that strands the least
-// space for its size; or -1.
+// space; or -1. It never passes over a shape for a much smaller one, which is easier to place later.
 func (s *stock) thriftiest(g gap, look, w0, h0, h1 int) int {
 	best, least := -1, int64(0)
+	var floor int64
 	for r := -1; look >= 0; look-- {
 		if r = s.first(r+1, w0, g.w, h0, h1); r < 0 {
+			break
+		}
+		size := int64(s.shapes[r].w) * int64(s.shapes[r].h)
+		if best < 0 {
+			floor = size * 2 / 3
+		} else if size < floor {
 			break
 		}
 		loss := s.loss(g, r)

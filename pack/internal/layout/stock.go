@@ -60,6 +60,13 @@ func (p *packer) newStock(ids []int) *stock {
 	slices.Sort(keys)
 
 	s := &stock{ids: make([]int, len(ids)), area: p.total(p.items, ids), steps: sortSteps(len(ids))}
+	kinds := 0
+	for k, key := range keys {
+		if k == 0 || key>>indexBits != keys[k-1]>>indexBits {
+			kinds++
+		}
+	}
+	s.kinds, s.shapes = make([]kind, 0, kinds), make([]shape, 0, 2*kinds)
 	for k, key := range keys {
 		s.ids[k] = int(key & (1<<indexBits - 1))
 		if key >>= indexBits; k == 0 || key != keys[k-1]>>indexBits {
@@ -96,24 +103,17 @@ type order uint8
 const (
 	byHeight order = iota
 	byArea
-	byWidth
 	byPerimeter
-	byLongSide
 	byShortSide
-	orders
 )
 
-// weight is larger for a shape that goes earlier. It stays below 1<<33.
+// weight is larger for a shape that goes earlier. It leaves room in a sort key for an index.
 func (o order) weight(w, h uint64) uint64 {
 	switch o {
 	case byHeight:
 		return h<<16 | w
-	case byWidth:
-		return w<<16 | h
 	case byPerimeter:
 		return (w+h)<<16 | h
-	case byLongSide:
-		return max(w, h)<<16 | min(w, h)<<1 | min(w/h, 1)
 	case byShortSide:
 		return min(w, h)<<16 | max(w, h)<<1 | min(h/w, 1)
 	default:
@@ -123,7 +123,7 @@ func (o order) weight(w, h uint64) uint64 {
 
 // rank sorts the shapes, each weight first raised by a random part of at most noise/256.
 func (s *stock) rank(o order, noise int, rng *random) {
-	s.keys = s.keys[:0]
+	s.keys = slices.Grow(s.keys[:0], len(s.shapes))
 	for i, sh := range s.shapes {
 		weight := o.weight(uint64(sh.w), uint64(sh.h))
 		if noise > 0 {
