@@ -9,12 +9,12 @@ import (
 )
 
 // maxPath bounds the text that a glob is matched against, and so the work of choosing layers.
-const maxPath = 4096
+const maxPath = 512
 
 // path returns the names of the layer's groups and its own, joined by slashes.
 func (l *layer) path() string {
 	path := l.name
-	for group := l.parent; group != nil && len(path) < maxPath; group = group.parent {
+	for group := l.parent; group != nil && len(group.name)+len(path) < maxPath; group = group.parent {
 		path = group.name + "/" + path
 	}
 	return path

@@ -14,6 +14,9 @@ import (
 // tenth of it.
 const maxValues = 500_000
 
+// maxName bounds a name or a path, which many messages may repeat.
+const maxName = 4096
+
 // value is a JSON value that knows its line and keeps its properties in order.
 type value struct {
 	line     int
@@ -138,7 +141,9 @@ func (r *treeReader) value() (*value, error) {
 		if err != nil {
 			return nil, err
 		}
-		child.key, _ = key.(string)
+		if child.key, _ = key.(string); len(child.key) > maxName {
+			return nil, spec.Problem{Line: child.line, Message: fmt.Sprintf("a name is over the limit of %d bytes; shorten it", maxName)}
+		}
 		v.children = append(v.children, child)
 	}
 	_, err = r.token()

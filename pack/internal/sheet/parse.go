@@ -100,7 +100,7 @@ func (p *parser) texture(root *value) {
 	text, _ := v.token.(string)
 	clean := path.Clean(strings.ReplaceAll(text, `\`, "/"))
 	switch {
-	case clean == "." || path.Base(clean) == "..":
+	case clean == "." || len(clean) > maxName || path.Base(clean) == "..":
 		p.addf(v.line, `"texture" is %s; it must be the path of the image, relative to this file`, v)
 	case strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }):
 		p.addf(v.line, `"texture" is %s, which holds a control character, since a backslash starts an escape in JSON; use forward slashes`, v)

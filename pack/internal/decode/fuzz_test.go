@@ -1,0 +1,105 @@
+package decode
+
+import (
+	"bytes"
+	"hash/crc32"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"golang.org/x/image/webp"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// fuzz checks that whatever is accepted is self-consistent, and the same from a used decoder.
+func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
+	for _, name := range samples(f) {
+		if filepath.Ext(name) == ext {
+			f.Add(load(f, name))
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if prepare != nil {
+			data = prepare(slices.Clone(data))
+		}
+		if claimsMuch(data) {
+			t.Skip("allowed, but too slow to fuzz")
+		}
+		sums := func(d *Decoder) (sums []uint32) {
+			info, err := d.Read("a"+ext, data, Options{}, func(m *raster.Image) error {
+				if m = m.RGBA(); m.W < 1 || m.H < 1 || len(m.Pix) != 4*m.W*m.H {
+					t.Fatalf("%d bytes for %dx%d", len(m.Pix), m.W, m.H)
+				}
+				_, _ = NinePatch(m)
+				sums = append(sums, crc32.ChecksumIEEE(m.Pix))
+				return nil
+			})
+			if err == nil && len(sums) != max(1, len(info.Durations)) {
+				t.Fatalf("%d frames and %d durations", len(sums), len(info.Durations))
+			}
+			return sums
+		}
+		if !slices.Equal(sums(&used), sums(new(Decoder))) {
+			t.Fatal("the pixels depend on what was decoded before")
+		}
+	})
+}
+
+// claimsMuch reports whether data is in a format where a few bytes can fill a large canvas, and asks for one.
+func claimsMuch(data []byte) bool {
+	data = append(slices.Clone(data), make([]byte, 32)...)
+	large := func(w, h int) bool { return w*h > 1<<20 && formatPNG.CheckSize(w, h, 1) == nil }
+	switch recognise("", data) {
+	case formatPNG:
+		return large(dimension(data[16:]), dimension(data[20:]))
+	case formatGIF:
+		return large(int(le.Uint16(data[6:])), int(le.Uint16(data[8:])))
+	case formatBMP:
+		h := int(int32(le.Uint32(data[22:])))
+		return large(int(le.Uint32(data[18:])), max(h, -h))
+	case formatWebP:
+		config, _ := webp.DecodeConfig(bytes.NewReader(data))
+		return large(config.Width, config.Height)
+	}
+	return false
+}
+
+func FuzzAPNG(f *testing.F) {
+	f.Add(pngFile(ihdr(2, 1), actl(2, 0), fctl(0, 0, 2, 1, 9, undoPatch, 1), idat(pngRow(red, blue)), fctl(1, 1, 1, 0, 0, clearPatch, 1), fdat(2, pngRow(green))))
+	// Mended checksums let changes reach the code behind them.
+	fuzz(f, ".apng", func(data []byte) []byte {
+		for c, rest := nextChunk(data[min(len(data), len(pngSignature)):]); c != nil; c, rest = nextChunk(rest) {
+			be.PutUint32(c[len(c)-4:], crc32.ChecksumIEEE(c[4:len(c)-4]))
+		}
+		return data
+	})
+}
+
+func FuzzGIF(f *testing.F) {
+	f.Add(gifFile(2, 2, gifDot(0, 0), []byte("\x21\xf9\x04\x0d\x05\x00\x00\x00"), gifDot(1, 1), gifDot(3, 0)))
+	fuzz(f, ".gif", nil)
+}
+
+func FuzzJPEG(f *testing.F) {
+	f.Add(jpegOriented(f, le, 6))
+	fuzz(f, ".jpg", nil)
+}
+
+func FuzzBMP(f *testing.F) {
+	for _, c := range bmpVariants() {
+		f.Add(c.data)
+	}
+	fuzz(f, ".bmp", nil)
+}
+
+func FuzzTGA(f *testing.F) {
+	for _, c := range tgaVariants() {
+		f.Add(c.data)
+	}
+	fuzz(f, ".tga", nil)
+}
+
+func FuzzWebP(f *testing.F) { fuzz(f, ".webp", nil) }
+
+func FuzzQOI(f *testing.F) { fuzz(f, ".qoi", nil) }
