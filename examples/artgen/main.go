@@ -1,0 +1,63 @@
+// Command artgen draws the example art into examples/art. Run it from the root of the repository:
+//
+//	go run ./examples/artgen
+//
+// It uses integers only, so every machine draws the same pixels.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image/png"
+	"os"
+	"path/filepath"
+)
+
+// album holds pictures by their path below the art folder, without the extension.
+type album map[string]*canvas
+
+func (a album) animate(name string, frames int, draw func(frame int) *canvas) {
+	for i := range frames {
+		a[fmt.Sprintf("%s_%d", name, i)] = draw(i)
+	}
+}
+
+func drawAll() album {
+	a := album{"world/backdrop": backdrop()}
+	addHero(a)
+	addTiles(a)
+	addProps(a)
+	addTreasure(a)
+	addInterface(a)
+	return a
+}
+
+func (a album) save(dir string) error {
+	encoder := png.Encoder{CompressionLevel: png.BestCompression}
+	for name, picture := range a {
+		var data bytes.Buffer
+		if err := encoder.Encode(&data, picture.image()); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		file := filepath.Join(dir, filepath.FromSlash(name)+".png")
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, data.Bytes(), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func main() {
+	dir := flag.String("o", filepath.Join("examples", "art"), "the `folder` to draw into")
+	flag.Parse()
+	a := drawAll()
+	if err := a.save(*dir); err != nil {
+		fmt.Fprintln(os.Stderr, "artgen:", err)
+		os.Exit(1)
+	}
+	fmt.Printf("Drew %d pictures in %s\n", len(a), *dir)
+}
