@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"syscall"
 )
+
+const maxTries = 5
 
 // fileID tells files apart whatever they are called.
 type fileID struct{ device, inode uint64 }
@@ -27,7 +27,7 @@ type folder struct {
 	id      fileID
 	listers map[*node]struct{}            // nodes that report all its entries
 	guards  map[string]map[*node]struct{} // nodes that depend on one entry
-	cost    int                           // its part of tree.spent
+	entries []string                      // that kqueue holds open
 }
 
 // acquire returns the watch on the real folder at path. It returns nil if the folder is gone or
@@ -61,23 +61,31 @@ func (t *tree) acquire(path string) *folder {
 	if t.charge(f); t.failure != nil {
 		return nil
 	}
-	err = t.notify.Add(path)
-	if after, statErr := identify(path); statErr != nil || after != id {
-		err = fs.ErrNotExist // replaced meanwhile: the watch may be on either directory
+	if !t.add(f) {
+		t.forget(f)
+		return nil
 	}
-	if err == nil {
-		return f
-	}
-	t.forget(f)
-	if !t.failIfExhausted(err) && !unreachable(err) {
-		t.fail(fmt.Errorf("%s cannot be watched: %w", path, err))
-	}
-	return nil
+	return f
 }
 
-func unreachable(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) ||
-		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
+// add tries again when the folder is still there, because kqueue gives up on a folder if any
+// entry vanishes while it is being listed.
+func (t *tree) add(f *folder) bool {
+	for try := 1; ; try++ {
+		err := t.notify.Add(f.path)
+		switch id, statErr := identify(f.path); {
+		case statErr != nil || id != f.id:
+			return false // replaced meanwhile: the watch may be on either directory
+		case err == nil:
+			return true
+		case errors.Is(err, fs.ErrPermission) || t.failIfExhausted(err):
+			return false
+		case try == maxTries:
+			t.fail(fmt.Errorf("%s cannot be watched: %w", f.path, err))
+			return false
+		}
+		_ = t.notify.Remove(f.path)
+	}
 }
 
 func (t *tree) release(f *folder) {
@@ -92,8 +100,8 @@ func (t *tree) forget(f *folder) {
 	}
 	delete(t.byPath, f.path)
 	delete(t.byID, f.id)
-	t.spent -= f.cost
 	_ = t.notify.Remove(f.path) // fails when the watch went with its folder
+	t.refund(f)
 }
 
 // distrust makes every user of f stale.
@@ -113,37 +121,6 @@ func (t *tree) evict(f *folder) {
 	t.distrust(f)
 	t.forget(f)
 	t.inbox.wake()
-}
-
-// charge accounts for kqueue, which opens every entry of a watched folder. It also stops listing
-// new files at an entry it cannot open, so such an entry makes events unreliable.
-func (t *tree) charge(f *folder) {
-	if t.budget == 0 {
-		return
-	}
-	entries, err := os.ReadDir(f.path)
-	t.failIfExhausted(err)
-	t.spent += len(entries) + 1 - f.cost
-	f.cost = len(entries) + 1
-	if t.spent > t.budget {
-		t.fail(fmt.Errorf("watching more than %d files would use too many file descriptors", t.budget))
-	}
-	// A folder that only guards existing entries needs no news of new ones.
-	if len(f.listers) > 0 {
-		t.checkEntries(f, entries)
-	}
-}
-
-func (t *tree) checkEntries(f *folder, entries []fs.DirEntry) {
-	if t.budget == 0 {
-		return
-	}
-	for _, e := range entries {
-		path := filepath.Join(f.path, e.Name())
-		if err := readable(path); errors.Is(err, fs.ErrPermission) || err != nil && mayBeLink(e.Type()) {
-			t.fail(fmt.Errorf("%s cannot be opened, which hides events for the files beside it", path))
-		}
-	}
 }
 
 // checkDevice gives up on events where changes made by another computer would send none.

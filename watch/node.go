@@ -103,7 +103,6 @@ func (t *tree) enter(n *node) {
 
 	entries, err := os.ReadDir(n.real)
 	t.failIfExhausted(err)
-	t.checkEntries(f, entries)
 	for _, e := range entries {
 		if e.IsDir() && n.root.recursive || mayBeLink(e.Type()) {
 			t.open(n.child(e.Name()))
@@ -163,6 +162,7 @@ func (t *tree) follow(n *node, dir, path string) (resolved string, isDir bool) {
 		if hops++; err != nil || hops > maxHops {
 			return "", false
 		}
+		t.checkLink(next)
 		var first []string
 		dir, first = split(dir, target)
 		names = append(first, names...)
@@ -185,10 +185,10 @@ func split(dir, path string) (string, []string) {
 // worthGuarding leaves out ordinary folders above all targets where watches are dear. A watched
 // folder reports its own removal, so only renaming something above the project goes unseen.
 func (t *tree) worthGuarding(dir, entry string) bool {
-	if watchesAreCheap {
+	if t.guardAll {
 		return true
 	}
-	if info, err := os.Lstat(entry); err != nil || !info.IsDir() {
+	if info, err := os.Lstat(entry); err != nil || !info.IsDir() && !isTop(dir) {
 		return true
 	}
 	for _, r := range t.roots {
@@ -198,6 +198,8 @@ func (t *tree) worthGuarding(dir, entry string) bool {
 	}
 	return false
 }
+
+func isTop(dir string) bool { return filepath.Dir(dir) == dir }
 
 func within(path, dir string) bool {
 	rel, err := filepath.Rel(dir, path)

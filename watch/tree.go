@@ -29,18 +29,19 @@ type tree struct {
 	byID   map[fileID]*folder
 	stale  map[*node]struct{} // to be closed and opened again
 
-	devices map[uint64]bool // known to send events
-	budget  int             // of descriptors, where each entry of a folder costs one; otherwise 0
-	spent   int
-	errors  int
-	failure error // why events cannot be relied on; completes "polling because"
+	guardAll bool            // even ordinary folders above every target
+	devices  map[uint64]bool // known to send events
+	budget   int             // of descriptors, where each entry of a folder costs one; otherwise 0
+	spent    int
+	errors   int
+	failure  error // why events cannot be relied on; completes "polling because"
 }
 
 func newTree(q *queue) *tree {
 	t := &tree{
 		inbox: inbox{ready: make(chan struct{}, 1)}, queue: q,
 		roots: map[*scope]*root{}, byPath: map[string]*folder{}, byID: map[fileID]*folder{},
-		stale: map[*node]struct{}{}, devices: map[uint64]bool{}, budget: descriptorBudget(),
+		stale: map[*node]struct{}{}, devices: map[uint64]bool{}, budget: descriptorBudget(), guardAll: watchesAreCheap,
 	}
 	var err error
 	if t.notify, err = fsnotify.NewWatcher(); err != nil {

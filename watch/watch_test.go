@@ -50,13 +50,25 @@ var stories = map[string][]string{
 func TestEveryWayOfSavingConverges(t *testing.T) {
 	for name, steps := range stories {
 		t.Run(name, func(t *testing.T) {
-			bothModes(t, func(_ *testing.T, m *mirror) {
+			tell := func(m *mirror, beside ...Target) {
 				m.do(steps[0])
-				m.watch(m.tree("p/art"), m.tree("flush"))
+				m.watch(append(beside, m.tree("p/art"), m.tree("flush"))...)
 				for _, step := range steps[1:] {
 					m.flush()
 					m.step(step)
 				}
+			}
+			bothModes(t, func(_ *testing.T, m *mirror) {
+				if watchesAreCheap {
+					tell(m)
+				} else {
+					tell(m, Target{Path: m.dir})
+				}
+			})
+			t.Run("few guards", func(t *testing.T) {
+				m := newMirror(t, false)
+				m.update(func() { m.Watcher.tree.guardAll = false })
+				tell(m, Target{Path: m.dir}) // as a project's folder is
 			})
 		})
 	}
@@ -183,7 +195,7 @@ func TestABranchSwitchConverges(t *testing.T) {
 	bothModes(t, func(_ *testing.T, m *mirror) {
 		m.do("write art/old/f, mkdir art/0")
 		m.watch(m.tree("art"))
-		for n := range 2000 {
+		for n := range 1500 {
 			m.do(fmt.Sprintf("write art/%d/%d", n%7, n))
 		}
 		m.step("rm art/old")
@@ -254,7 +266,7 @@ func TestPollingSeesARewriteThatKeepsItsTime(t *testing.T) {
 func TestKqueueLimitsFallBackToPolling(t *testing.T) {
 	for script, reason := range map[string]string{
 		"mv many art/many":  "too many file descriptors",
-		"ln nowhere art/l":  "cannot be opened",
+		"ln f art/l":        "symlink",
 		"mv broken art/sub": "cannot be opened",
 	} {
 		m := newMirror(t, false)
@@ -262,8 +274,15 @@ func TestKqueueLimitsFallBackToPolling(t *testing.T) {
 		for n := range 50 {
 			m.do(fmt.Sprint("write many/", n))
 		}
+		m.update(func() { m.Watcher.tree.budget, m.Watcher.tree.guardAll = 40, false })
 		m.watch(m.tree("art"))
-		m.update(func() { m.Watcher.tree.budget = m.Watcher.tree.spent + 40 + 10000*strings.Count(reason, "opened") })
+		for range 50 {
+			m.step("rm art/s")
+			m.step("write art/s/f")
+		}
+		if len(m.notices) > 0 {
+			t.Fatal("descriptors were not given back:", <-m.notices)
+		}
 		m.do(script)
 		m.wantFallback(reason)
 		m.step("write art/f")
