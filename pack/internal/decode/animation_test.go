@@ -64,11 +64,11 @@ func TestAPNGCompositing(t *testing.T) {
 	}
 }
 
-func TestAPNGWithPalette(t *testing.T) {
+func TestAPNGWithPaletteAndLateFrameCount(t *testing.T) {
 	mustRead(t, "a.png", pngFile(
-		appendChunk(nil, "IHDR", pack(be, uint32(2), uint32(1), "\x08\x03\x00\x00\x00")), actl(2, 0),
+		appendChunk(nil, "IHDR", pack(be, uint32(2), uint32(1), "\x08\x03\x00\x00\x00")),
 		appendChunk(nil, "PLTE", []byte{0, 0, 0, 255, 0, 0, 0, 255, 0}), appendChunk(nil, "tRNS", []byte{0}),
-		fctl(0, 0, 2, 1, 10, keepPatch, 0), idat(pngRow[uint8](1, 1)),
+		fctl(0, 0, 2, 1, 10, keepPatch, 0), actl(2, 0), idat(pngRow[uint8](1, 1)),
 		fctl(1, 0, 2, 1, 10, keepPatch, 1), fdat(2, pngRow[uint8](0, 2)),
 	)).want(t, []uint32{red, red}, []uint32{red, green})
 }

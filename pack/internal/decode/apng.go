@@ -147,7 +147,7 @@ func (a *apng) addFrame(body []byte) error {
 	numerator, denominator := int(be.Uint16(body[16:])), cmp.Or(int(be.Uint16(body[18:])), 100)
 	dispose, blend := disposal(body[20]), body[21]
 	switch {
-	case len(a.frames) >= a.declared:
+	case len(a.frames) >= max(1, a.declared): // the first fcTL may come before acTL
 		return formatPNG.Damaged("it has more than its %d frames", a.declared)
 	case w == 0 || h == 0 || x+w > a.w || y+h > a.h:
 		return formatPNG.Damaged("frame %d does not lie on its canvas", len(a.frames)+1)
