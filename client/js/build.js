@@ -25,7 +25,12 @@ const parts = {
   client: {
     owns: ["site/client", "release", "node"],
     async build() {
-      await bundle("dist/site/client", { packrat: "src/index.ts" });
+      await bundle("dist/site/client", {
+        packrat: "src/index.ts",
+        pixi: "src/pixi/index.ts",
+        phaser: "src/phaser/index.ts",
+      });
+      await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", packages: "external" });
       await bundle("dist/release", { core: "src/release/core.ts", adapter: "src/release/adapter.ts" });
     },
   },

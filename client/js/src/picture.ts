@@ -90,3 +90,18 @@ export async function allPictures(loads: Promise<Picture>[]): Promise<Picture[]>
   pictures.forEach(free);
   throw failure.reason;
 }
+
+/** Frees what an engine held as a page's pixels, unless it is an element that the browser manages. */
+export function freeResource(resource: unknown): void {
+  const owned = ["ImageBitmap", "HTMLCanvasElement", "OffscreenCanvas"].some(
+    (kind) => Object.prototype.toString.call(resource) === `[object ${kind}]`,
+  );
+  if (owned) free(resource as Picture);
+}
+
+/** Returns one transparent pixel, for the frames that an atlas no longer has. */
+export function blankPicture(): Canvas {
+  const canvas = createCanvas({ width: 1, height: 1 });
+  context(canvas); // WebGPU refuses a canvas that has no context
+  return canvas;
+}

@@ -9,6 +9,14 @@ export function frameDurations(animation: Animation): number[] {
   return animation.frames.map((_, i) => animation.durations?.[i] ?? usual);
 }
 
+/** Reports whether an animation merely stands for a static frame. Engine formats leave those out. */
+export function isStill({ name, frames, fps, loop, next, durations }: Animation): boolean {
+  const stem = (path: string) => path.replace(/\.[^./]*$/, "");
+  const [key = ""] = frames;
+  const untimed = [fps, loop, next, durations].every((value) => value === undefined);
+  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
+}
+
 /** An animation with the time at which each of its frames ends. */
 export interface Timeline {
   animation: Animation;
@@ -33,7 +41,7 @@ export function keyAt(timelines: ReadonlyMap<string, Timeline>, name: string, ms
   let left = Number.isFinite(ms) ? Math.max(ms, 0) : 0;
   const start = new Map<Timeline, number>();
   let played = 0;
-  for (let line = timelines.get(name); line; ) {
+  for (let line = timelines.get(name); line;) {
     const { animation, ends } = line;
     const before = start.get(line);
     if (before !== undefined) {

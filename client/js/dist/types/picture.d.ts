@@ -21,3 +21,7 @@ export declare function toCanvas(picture: Picture): Canvas;
 export declare function free(picture: Picture): void;
 /** Waits for every picture. If one fails, frees the others and throws. */
 export declare function allPictures(loads: Promise<Picture>[]): Promise<Picture[]>;
+/** Frees what an engine held as a page's pixels, unless it is an element that the browser manages. */
+export declare function freeResource(resource: unknown): void;
+/** Returns one transparent pixel, for the frames that an atlas no longer has. */
+export declare function blankPicture(): Canvas;

@@ -3,6 +3,8 @@ import type { Animation } from "./manifest.js";
 export declare const defaultFPS = 12;
 /** Returns how long each frame shows, in milliseconds. */
 export declare function frameDurations(animation: Animation): number[];
+/** Reports whether an animation merely stands for a static frame. Engine formats leave those out. */
+export declare function isStill({ name, frames, fps, loop, next, durations }: Animation): boolean;
 /** An animation with the time at which each of its frames ends. */
 export interface Timeline {
     animation: Animation;

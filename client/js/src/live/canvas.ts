@@ -20,7 +20,11 @@ export function hotReload(
 
 function atlasTarget(atlas: Atlas, name: string | undefined): Target {
   return {
-    identity: { name, hints: atlas.url === undefined ? [] : [atlas.url], keys: atlas.manifest.frames.map((f) => f.key) },
+    identity: {
+      name,
+      hints: atlas.url === undefined ? [] : [atlas.url],
+      keys: atlas.manifest.frames.map((f) => f.key),
+    },
     scale: atlas.scale,
     alive: () => !atlas.disposed,
     decoding: (manifest) => (manifest.premultiplied ? "restore" : "straight"),
@@ -30,7 +34,11 @@ function atlasTarget(atlas: Atlas, name: string | undefined): Target {
           return { page, x, y, width, height };
         }),
       );
-      atlas.replace(manifest, pages.map(({ picture }) => picture), regions);
+      atlas.replace(
+        manifest,
+        pages.map(({ picture }) => picture),
+        regions,
+      );
     },
   };
 }

@@ -754,7 +754,11 @@ function hotReload(atlases, options = {}) {
 }
 function atlasTarget(atlas, name) {
   return {
-    identity: { name, hints: atlas.url === void 0 ? [] : [atlas.url], keys: atlas.manifest.frames.map((f) => f.key) },
+    identity: {
+      name,
+      hints: atlas.url === void 0 ? [] : [atlas.url],
+      keys: atlas.manifest.frames.map((f) => f.key)
+    },
     scale: atlas.scale,
     alive: () => !atlas.disposed,
     decoding: (manifest) => manifest.premultiplied ? "restore" : "straight",
@@ -764,7 +768,11 @@ function atlasTarget(atlas, name) {
           return { page, x, y, width, height };
         })
       );
-      atlas.replace(manifest, pages.map(({ picture }) => picture), regions);
+      atlas.replace(
+        manifest,
+        pages.map(({ picture }) => picture),
+        regions
+      );
     }
   };
 }

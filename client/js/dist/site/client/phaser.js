@@ -1,0 +1,975 @@
+// src/live/address.ts
+var loopback = /^(|localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+function daemonAddress(given) {
+  const page = globalThis.location?.href;
+  const chosen = given ?? globalThis.__PACKRAT_URL__;
+  const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
+  if (!address) return void 0;
+  if (!address.pathname.endsWith("/")) address.pathname += "/";
+  if (page !== void 0 && !address.searchParams.has("token")) {
+    const { origin, searchParams } = new URL(page);
+    const token = searchParams.get("token");
+    if (token !== null && origin === address.origin) address.searchParams.set("token", token);
+  }
+  return address;
+}
+function guess(page) {
+  const self = import.meta.url;
+  if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
+    return new URL(`/${new URL(self).search}`, self);
+  }
+  const local = page !== void 0 && !page.startsWith("blob:") && loopback.test(new URL(page).hostname);
+  return local ? new URL("http://127.0.0.1:7225/") : void 0;
+}
+function resolvePath(address, path) {
+  const url = new URL(`./${path.replace(/^\/+/, "")}`, address);
+  const token = address.searchParams.get("token");
+  if (token !== null) url.searchParams.set("token", token);
+  return url;
+}
+
+// src/manifest.ts
+function uprightSize({ frame, rotated }) {
+  return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
+}
+function checkManifest(json, file) {
+  const fail = (cause) => new Error(`${file}: ${cause}`);
+  const head = json ?? {};
+  if (head.format !== "packrat") {
+    throw fail(`not a packrat manifest; list "packrat" in the atlas's formats and load its atlas.json`);
+  }
+  if (head.version !== 1) {
+    throw fail(`manifest version ${String(head.version)} is not supported; update @packrat/client`);
+  }
+  for (const list of ["pages", "frames", "animations"]) {
+    if (!Array.isArray(head[list])) throw fail(`"${list}" is not a list; run packrat build again`);
+  }
+  const manifest = json;
+  for (const frame of manifest.frames) {
+    if (!frame?.frame || !frame.source || !frame.offset || !manifest.pages[frame.page ?? -1]) {
+      throw fail(`frame "${String(frame?.key)}" lacks its page or rectangle; run packrat build again`);
+    }
+  }
+  return manifest;
+}
+
+// src/picture.ts
+function shown(url) {
+  return url.href.replace(/[?#].*/, "");
+}
+async function request(url, init) {
+  const response = await fetch(url, init).catch((cause) => {
+    throw new Error(`${shown(url)}: no answer; check that its server runs and allows this origin`, { cause });
+  });
+  if (!response.ok) throw new Error(`${shown(url)}: HTTP ${String(response.status)}; check the address`);
+  return response;
+}
+async function fetchManifest(url, init) {
+  const response = await request(url, init);
+  const json = await response.json().catch((cause) => {
+    throw new Error(`${shown(url)}: not JSON; check the address and run packrat build`, { cause });
+  });
+  return checkManifest(json, shown(url));
+}
+async function fetchPicture(url, decoding, init) {
+  const blob = await (await request(url, init)).blob();
+  const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
+  const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause) => {
+    throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
+  });
+  return decoding === "restore" ? restore(bitmap) : bitmap;
+}
+function restore(bitmap) {
+  const canvas = toCanvas(bitmap);
+  const image = context(canvas).getImageData(0, 0, canvas.width, canvas.height);
+  const { data } = image;
+  for (let i = 0; i < data.length; i += 4) {
+    const alpha = data[i + 3] ?? 0;
+    if (alpha === 0 || alpha === 255) continue;
+    for (let c = i; c < i + 3; c++) data[c] = (data[c] ?? 0) * 255 / alpha;
+  }
+  context(canvas).putImageData(image, 0, 0);
+  return canvas;
+}
+function createCanvas({ width, height }) {
+  if (typeof document === "undefined") return new OffscreenCanvas(width, height);
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+function context(canvas) {
+  const ctx = canvas.getContext("2d");
+  if (!ctx) throw new Error("the browser has no memory for another canvas; lower the atlas's max_size");
+  return ctx;
+}
+function toCanvas(picture) {
+  if ("getContext" in picture) return picture;
+  const canvas = createCanvas(picture);
+  context(canvas).drawImage(picture, 0, 0);
+  picture.close();
+  return canvas;
+}
+function free(picture) {
+  if ("close" in picture) picture.close();
+  else picture.width = picture.height = 0;
+}
+async function allPictures(loads) {
+  const results = await Promise.allSettled(loads);
+  const pictures = results.flatMap((result) => result.status === "fulfilled" ? [result.value] : []);
+  const failure = results.find((result) => result.status === "rejected");
+  if (!failure) return pictures;
+  pictures.forEach(free);
+  throw failure.reason;
+}
+function freeResource(resource) {
+  const owned = ["ImageBitmap", "HTMLCanvasElement", "OffscreenCanvas"].some(
+    (kind) => Object.prototype.toString.call(resource) === `[object ${kind}]`
+  );
+  if (owned) free(resource);
+}
+function blankPicture() {
+  const canvas = createCanvas({ width: 1, height: 1 });
+  context(canvas);
+  return canvas;
+}
+
+// src/live/message.ts
+var protocol = 1;
+
+// src/live/daemon.ts
+var firstRetry = 100;
+var longestRetry = 5e3;
+var Daemon = class {
+  #address;
+  #listeners = /* @__PURE__ */ new Set();
+  #closing = new AbortController();
+  #atlases = /* @__PURE__ */ new Map();
+  #errors = [];
+  #connected = false;
+  #socket;
+  #timer;
+  #delay = firstRetry;
+  #heard = 0;
+  /** `url` may carry a `?token=`. */
+  constructor(url) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+  get connected() {
+    return this.#connected;
+  }
+  /** The newest revision of each atlas, by name. */
+  get atlases() {
+    return this.#atlases;
+  }
+  /** The errors that stand; none while offline. */
+  get errors() {
+    return this.#errors;
+  }
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path) {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync() {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+  async #status() {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = await response.json();
+      return message.type === "hello" ? message : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open() {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = this.#socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)));
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+  #retry() {
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+  #receive(event) {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+};
+function sameFailure(a, b) {
+  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
+}
+
+// src/live/match.ts
+async function matchAtlas({ name, hints, keys }, names, keysOf) {
+  if (name !== void 0) return name;
+  const loaded = new Set(keys);
+  const likeness = async (candidate) => {
+    const theirs = await keysOf(candidate);
+    const shared = theirs.filter((key) => loaded.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+  };
+  for (const word of new Set(hints.flatMap(words))) {
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+  }
+  const scores = await Promise.all(names.map(likeness));
+  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
+  const same = names.filter((_, i) => scores[i] === 1);
+  return [same, alike].find((list) => list.length === 1)?.[0];
+}
+function words(hint) {
+  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
+  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+}
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+// src/live/plan.ts
+function sheetOf(revision, scale) {
+  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
+}
+function mapOf(revision, scale, map) {
+  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
+}
+var mostPatches = 64;
+function planPages(pick, held, trail, wanted) {
+  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
+  return (pick(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick(held)?.pages[page];
+    if (current === url) return { patches: [] };
+    if (current === void 0 || !unbroken) return { url };
+    const patches = [];
+    for (const update of trail) {
+      const sheet = pick(update);
+      if (sheet?.pages[page] === current) continue;
+      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
+      if (step.length === 0) return { url };
+      patches.push(...step);
+      current = sheet?.pages[page];
+    }
+    return patches.length > mostPatches ? { url } : { patches };
+  });
+}
+
+// src/live/follower.ts
+var longestTrail = 64;
+var quietFailures = 3;
+var Follower = class {
+  #daemon;
+  #target;
+  #onUpdate;
+  #stopping = new AbortController();
+  #unsubscribe;
+  #name;
+  #held;
+  #trail = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer;
+  constructor(daemon, target, onUpdate) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+  /** Whether the game has let go of the atlas. */
+  get unloaded() {
+    return !this.#target.alive();
+  }
+  get #active() {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  stop() {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = void 0;
+  }
+  #hear(event) {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+  async #run() {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error) {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+  async #catchUp() {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    this.#name ??= await matchAtlas(target.identity, [...daemon.atlases.keys()], async (name) => {
+      const revision = daemon.atlases.get(name);
+      const manifest2 = revision && await fetchManifest(daemon.resolve(revision.manifest), init);
+      return manifest2?.frames.map(({ key }) => key) ?? [];
+    });
+    const held = this.#held;
+    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+    const pick = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
+    const decoding = target.decoding(manifest);
+    const steps = decoding === "raw" ? [] : trail;
+    const base2 = held && target.decoding(held.manifest) === decoding ? held : void 0;
+    const plans = planPages(pick, base2?.revision, steps, wanted);
+    const mapPlans = planPages(pickMap, base2?.map === map ? base2?.revision : void 0, steps, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+    const arrived = pictures.values();
+    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+};
+function buildPage(plan, held, arrived, patchable) {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
+}
+
+// src/live/overlay.ts
+var style = `
+  :host { all: initial; }
+  section {
+    position: fixed; z-index: 2147483647; inset: auto 12px 12px; max-height: 45vh; overflow: auto;
+    box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
+    background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
+  }
+  h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
+  p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+  b { color: #ffd479; }
+  button {
+    position: absolute; top: 6px; right: 8px; padding: 4px 8px; border: 0;
+    background: none; color: inherit; font: 18px/1 sans-serif; cursor: pointer;
+  }`;
+var mostShown = 20;
+var Overlay = class {
+  #host;
+  #shown = "[]";
+  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(errors) {
+    const text = JSON.stringify(errors);
+    if (text === this.#shown || typeof document === "undefined") return;
+    this.#shown = text;
+    this.#host?.remove();
+    this.#host = void 0;
+    if (errors.length === 0) return;
+    const host = this.#host = element("packrat-overlay");
+    const dismiss = element("button", "\xD7");
+    dismiss.ariaLabel = "Dismiss";
+    dismiss.onclick = () => {
+      host.remove();
+    };
+    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
+    panel.role = "alert";
+    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
+      const place2 = (file || atlas) + (line ? `:${String(line)}` : "");
+      panel.append(element("p", element("b", place2), "\n", message));
+    }
+    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(style);
+    const root = host.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [sheet];
+    root.append(panel);
+    document.documentElement.append(host);
+  }
+};
+function element(tag, ...children) {
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
+}
+
+// src/live/session.ts
+var links = /* @__PURE__ */ new Map();
+var followers = /* @__PURE__ */ new WeakMap();
+var discoveryInterval = 250;
+var Session = class {
+  #address;
+  #link;
+  #options;
+  #followers = /* @__PURE__ */ new Map();
+  #cleanups = [];
+  constructor(options) {
+    this.#options = options;
+    this.#address = daemonAddress(options.url)?.href;
+    this.#link = links.get(this.#address) ?? createLink(this.#address);
+    this.#link.sessions.set(this, options);
+    links.set(this.#address, this.#link);
+    showErrors(this.#link);
+  }
+  /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
+  follow(asset, createTarget) {
+    if (this.#followers.has(asset)) return;
+    followers.get(asset)?.stop();
+    const follower = new Follower(this.#link.daemon, createTarget(), ({ atlas, revision }) => {
+      this.#options.onUpdate?.({ atlas, revision });
+    });
+    followers.set(asset, follower);
+    this.#followers.set(asset, follower);
+  }
+  /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
+  discover(scan) {
+    const { daemon } = this.#link;
+    const look = () => {
+      for (const [asset, follower] of this.#followers) {
+        if (follower.unloaded) {
+          follower.stop();
+          this.#followers.delete(asset);
+        }
+      }
+      if (daemon.connected) scan();
+    };
+    const timer = setInterval(look, discoveryInterval);
+    const unsubscribe = daemon.subscribe(({ type }) => {
+      if (type === "hello") look();
+    });
+    this.#cleanups.push(unsubscribe, () => {
+      clearInterval(timer);
+    });
+    look();
+  }
+  /** Runs `cleanup` when the session stops. */
+  onStop(cleanup) {
+    this.#cleanups.push(cleanup);
+  }
+  stop() {
+    const link = this.#link;
+    if (!link.sessions.delete(this)) return;
+    for (const cleanup of this.#cleanups) cleanup();
+    for (const follower of this.#followers.values()) follower.stop();
+    this.#followers.clear();
+    showErrors(link);
+    if (link.sessions.size > 0) return;
+    link.daemon.close();
+    links.delete(this.#address);
+  }
+};
+function createLink(address) {
+  const link = { daemon: new Daemon(address), overlay: new Overlay(), sessions: /* @__PURE__ */ new Map() };
+  link.daemon.subscribe(() => {
+    showErrors(link);
+  });
+  return link;
+}
+function showErrors({ daemon, overlay, sessions: sessions2 }) {
+  const wanted = [...sessions2.values()].some((options) => options.overlay !== false);
+  overlay.show(wanted ? daemon.errors : []);
+}
+
+// src/live/lists.ts
+function sameList(a, b) {
+  return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
+}
+
+// src/timing.ts
+var defaultFPS = 12;
+function isStill({ name, frames, fps, loop, next, durations }) {
+  const stem = (path) => path.replace(/\.[^./]*$/, "");
+  const [key = ""] = frames;
+  const untimed = [fps, loop, next, durations].every((value) => value === void 0);
+  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
+}
+
+// src/phaser/animations.ts
+var LiveAnimations = class {
+  #game;
+  #texture;
+  #names = /* @__PURE__ */ new WeakMap();
+  constructor(game, texture) {
+    this.#game = game;
+    this.#texture = texture;
+  }
+  /** `had` holds the frame keys of before this change. */
+  apply(manifest, previous, had, objects) {
+    const byName = (runs2 = []) => new Map(runs2.map((run) => [run.name, run]));
+    const runs = byName(manifest.animations);
+    const formerRuns = byName(previous?.animations);
+    const known = previous ? formerRuns : runs;
+    const byFrames = new Map(
+      [...known.values()].filter((run) => run.frames.length > 1).map((run) => [listKey(run.frames), run])
+    );
+    const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
+    const players = /* @__PURE__ */ new Map();
+    for (const object of objects) {
+      const playing = object.anims?.currentAnim;
+      if (playing && !players.get(playing)?.push(object)) players.set(playing, [object]);
+    }
+    let namesakes = false;
+    for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
+      if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
+      const name = this.#names.get(animation) ?? this.#recognise(animation, known, byFrames, previous ? void 0 : had);
+      if (name === void 0) continue;
+      this.#names.set(animation, name);
+      namesakes ||= animation.key === name;
+      const run = runs.get(name);
+      if (run) this.#update(animation, run, formerRuns.get(name), players.get(animation) ?? []);
+    }
+    for (const run of namesakes ? manifest.animations : []) {
+      const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
+      if (!isNew || isStill(run) || this.#game.anims.exists(run.name)) continue;
+      const frames = this.#configs(run);
+      this.#game.anims.create({ key: run.name, frames, frameRate: rateOf(run), repeat: repeatOf(run) });
+    }
+  }
+  // `loaded` is given while all that is known of the past is which frames the game's files had.
+  #recognise(animation, known, byFrames, loaded) {
+    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
+    const namesake = known.get(animation.key);
+    if (namesake && keys.length > 0) {
+      const ours = loaded ? keys.filter((key) => this.#texture.has(key)) : keys;
+      const theirs = loaded ? namesake.frames.filter((key) => loaded.has(key)) : namesake.frames;
+      if (sameList(ours, theirs)) return namesake.name;
+    }
+    return byFrames.get(listKey(keys))?.name;
+  }
+  #configs(run) {
+    const durations = unevenDurations(run);
+    return run.frames.map((frame, i) => ({ key: this.#texture.key, frame, duration: durations?.[i] ?? 0 }));
+  }
+  #update(animation, run, former, players) {
+    const old = animation.frames;
+    const reframed = !sameList(
+      old.map(({ textureFrame }) => String(textureFrame)),
+      run.frames
+    );
+    const retimed = former !== void 0 && !sameList(unevenDurations(former), unevenDurations(run));
+    const frameRate = former && rateOf(former) !== rateOf(run) ? rateOf(run) : animation.frameRate;
+    const repeat = former && repeatOf(former) !== repeatOf(run) ? repeatOf(run) : animation.repeat;
+    if (!reframed && !retimed && frameRate === animation.frameRate && repeat === animation.repeat) return;
+    const showing = new Set(players.filter(({ frame, anims }) => frame === anims?.currentFrame?.frame));
+    const timed = retimed || run.durations !== void 0 && old.some(({ duration }) => duration > 0);
+    const frames = animation.getFrames(this.#game.textures, this.#configs(run)).map((fresh, i) => {
+      const { textureFrame, frame } = fresh;
+      return Object.assign(old[i] ?? fresh, {
+        textureFrame,
+        frame,
+        duration: timed ? fresh.duration : old[i]?.duration ?? 0
+      });
+    });
+    const [first, last] = [frames[0], frames.at(-1)];
+    if (!first || !last) return;
+    animation.frames = frames;
+    animation.updateFrameSequence();
+    for (const surplus of old.slice(frames.length))
+      Object.assign(surplus, { isLast: true, nextFrame: first, prevFrame: last });
+    for (const player of players) {
+      const state = player.anims;
+      if (!state?.currentFrame) continue;
+      if (!frames.includes(state.currentFrame)) state.currentFrame = last;
+      const { frame } = state.currentFrame;
+      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame);
+      const rate = state.frameRate === animation.frameRate ? frameRate : state.frameRate;
+      animation.calculateDuration(state, frames.length, null, rate);
+      if (state.repeat === animation.repeat && repeat !== state.repeat) {
+        Object.assign(state, { repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
+      }
+    }
+    animation.repeat = repeat;
+    animation.calculateDuration(animation, frames.length, null, frameRate);
+  }
+};
+function rateOf({ fps = defaultFPS, durations }) {
+  return durations ? 1e3 * durations.length / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
+}
+function unevenDurations({ durations }) {
+  return durations?.some((ms) => ms !== durations[0]) ? durations.map((ms) => Math.max(ms, 1)) : void 0;
+}
+function repeatOf({ loop }) {
+  return loop === false ? 0 : -1;
+}
+function listKey(keys) {
+  return keys.join("\0");
+}
+
+// src/phaser/objects.ts
+function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
+  return {
+    width: realWidth,
+    height: realHeight,
+    originX: customPivot ? pivotX : 0.5,
+    originY: customPivot ? pivotY : 0.5
+  };
+}
+function gameObjects(game) {
+  const objects = /* @__PURE__ */ new Set();
+  for (const { sys } of game.scene.scenes) {
+    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
+      objects.add(object);
+  }
+  for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
+  return objects;
+}
+function refreshObject(object, texture, looks) {
+  const frame = object.displayFrame ?? object.frame;
+  if (frame?.texture !== texture) return;
+  if (object.updateTileTexture) {
+    object.dirty = true;
+    if (object.displayFrame && texture.has(frame.name)) object.setFrame?.(frame.name);
+    else object.updateTileTexture();
+    return;
+  }
+  const was = looks.get(frame);
+  if (!was) return;
+  if (object.setSlices) {
+    const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
+    object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight);
+    return;
+  }
+  const now = lookOf(frame);
+  const differs = (...fields) => fields.some((field) => was[field] !== now[field]);
+  const copied = (...fields) => fields.every((field) => object[field] === was[field]);
+  if (differs("width", "height") && copied("width", "height")) {
+    object.setSizeToFrame?.();
+    object.updateDisplayOrigin?.();
+  }
+  if (differs("originX", "originY") && copied("originX", "originY")) object.setOrigin?.(now.originX, now.originY);
+  if (object.isCropped) frame.updateCropUVs(object._crop, object.flipX, object.flipY);
+  object.updateUVs?.();
+}
+
+// src/live/upload.ts
+var scratch;
+function uploadPatches(gl, page, patches) {
+  if (gl.isContextLost()) return;
+  const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
+  const flipY = gl.getParameter(gl.UNPACK_FLIP_Y_WEBGL);
+  const premultiplied = gl.getParameter(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL);
+  gl.bindTexture(gl.TEXTURE_2D, page.texture);
+  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, page.flipY);
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, page.premultiplied);
+  for (const { x, y, picture } of patches) {
+    let source = picture;
+    if (page.flipY || !page.premultiplied) {
+      source = scratch ??= new OffscreenCanvas(0, 0);
+      source.width = picture.width;
+      source.height = picture.height;
+      source.getContext("2d", { willReadFrequently: true })?.drawImage(picture, 0, 0);
+    }
+    const top = page.flipY ? page.height - y - picture.height : y;
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, x, top, gl.RGBA, gl.UNSIGNED_BYTE, source);
+  }
+  if (scratch) scratch.width = scratch.height = 0;
+  if (page.mipmaps) gl.generateMipmap(gl.TEXTURE_2D);
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, premultiplied);
+  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, flipY);
+  gl.bindTexture(gl.TEXTURE_2D, bound);
+}
+
+// src/phaser/pages.ts
+function createSource(texture, model, picture) {
+  const source = new model.constructor(texture, picture);
+  if (source.scaleMode !== model.scaleMode) source.setFilter(model.scaleMode);
+  return source;
+}
+function destroySource(source) {
+  const { image } = source;
+  source.destroy();
+  freeResource(image);
+}
+function applyPages(game, texture, sources, pages) {
+  const [first] = sources;
+  if (!first || pages.length === 0) return;
+  const gl = game.renderer?.gl;
+  pages.forEach(({ picture, replaced, patches }, i) => {
+    const source = sources[i];
+    if (!source) sources[i] = createSource(texture, first, picture);
+    else if (replaced) replace(gl, source, picture);
+    else if (gl && source.glTexture && patches.length > 0) {
+      const { webGLTexture, flipY, pma, minFilter } = source.glTexture;
+      const mipmaps = minFilter !== gl.NEAREST && minFilter !== gl.LINEAR;
+      uploadPatches(gl, { texture: webGLTexture, height: source.height, flipY, premultiplied: pma, mipmaps }, patches);
+    }
+  });
+  sources.splice(pages.length).forEach(destroySource);
+}
+function replace(gl, source, picture) {
+  const { width, height } = picture;
+  const { image: old, glTexture } = source;
+  const isPowerOf2 = (width & width - 1) === 0 && (height & height - 1) === 0;
+  Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2 });
+  if (gl && glTexture) {
+    const { flipY, wrapS, wrapT, minFilter, magFilter, format } = glTexture;
+    const sampling = isPowerOf2 ? [wrapS, wrapT, minFilter] : [gl.CLAMP_TO_EDGE, gl.CLAMP_TO_EDGE, magFilter];
+    glTexture.update(picture, width, height, flipY, ...sampling, magFilter, format);
+  }
+  freeResource(old);
+}
+
+// src/phaser/texture.ts
+var base = "__BASE";
+var LiveTexture = class {
+  #game;
+  #texture;
+  #animations;
+  /** The frames that came from the atlas, as against those the game added. */
+  #keys;
+  /** Frames that are gone, kept so that whatever still holds one recovers if it returns. */
+  #retired = /* @__PURE__ */ new Map();
+  #blank;
+  #pictures = [];
+  /** Reports whether a texture came from a JSON atlas with ordinary images. */
+  static isAtlas(texture) {
+    return pageData(texture).image !== void 0 && !texture.source[0]?.compressionAlgorithm;
+  }
+  constructor(game, texture) {
+    this.#game = game;
+    this.#texture = texture;
+    this.#animations = new LiveAnimations(game, texture);
+    const names = Object.keys(texture.frames).filter((name) => name !== base);
+    const parsed = names.filter(
+      (name) => texture.frames[name].customData?.frame
+    );
+    this.#keys = new Set(parsed.length > 0 ? parsed : names);
+    game.textures.once(`removetexture-${texture.key}`, () => {
+      if (this.#blank) destroySource(this.#blank);
+      this.#pictures.forEach(free);
+    });
+  }
+  target(name) {
+    const texture = this.#texture;
+    const { image = "", normalMap = "", scale } = pageData(texture);
+    return {
+      identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
+      scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
+      alive: () => texture.manager !== null,
+      decoding: () => "straight",
+      chooseMap: (available) => {
+        if (texture.dataSource.length === 0) return void 0;
+        const named = available.filter((map) => normalMap.includes(map)).sort((a, b) => b.length - a.length);
+        return named[0] ?? available[0];
+      },
+      apply: (change) => {
+        this.#apply(change);
+      }
+    };
+  }
+  #apply({ manifest, previous, pages, mapPages }) {
+    const texture = this.#texture;
+    const objects = gameObjects(this.#game);
+    applyPages(this.#game, texture, texture.source, pages);
+    applyPages(this.#game, texture, texture.dataSource, mapPages);
+    this.#pictures = [...pages, ...mapPages].map(({ picture }) => picture);
+    const looks = /* @__PURE__ */ new Map();
+    const had = this.#keys;
+    if (manifest !== previous) {
+      for (const frame of [...Object.values(texture.frames), ...this.#retired.values()])
+        looks.set(frame, lookOf(frame));
+      this.#placeFrames(manifest);
+    }
+    for (const object of objects) refreshObject(object, texture, looks);
+    if (manifest !== previous) this.#animations.apply(manifest, previous, had, objects);
+  }
+  #placeFrames(manifest) {
+    const texture = this.#texture;
+    const keys = new Set(manifest.frames.map(({ key }) => key));
+    for (const frame of manifest.frames) {
+      const source = texture.source[frame.page];
+      const live = this.#list(frame.key);
+      if (live && source) place(live, frame, source);
+    }
+    for (const key of this.#keys) if (!keys.has(key)) this.#retire(key);
+    this.#keys = keys;
+    const [first] = texture.source;
+    if (first) texture.frames[base]?.setSize(first.width, first.height, 0, 0);
+    if (!texture.has(texture.firstFrame)) texture.firstFrame = manifest.frames[0]?.key ?? base;
+  }
+  #list(key) {
+    const texture = this.#texture;
+    if (texture.has(key)) return texture.frames[key];
+    const retired = this.#retired.get(key);
+    if (!retired) return texture.add(key, 0, 0, 0, 1, 1);
+    this.#retired.delete(key);
+    texture.frameTotal++;
+    return texture.frames[key] = retired;
+  }
+  #retire(key) {
+    const texture = this.#texture;
+    const frame = texture.frames[key];
+    const [first] = texture.source;
+    if (!frame || !first) return;
+    this.#blank ??= createSource(texture, first, blankPicture());
+    const { realWidth, realHeight } = frame;
+    Object.assign(frame, { source: this.#blank, sourceIndex: 0, rotated: false });
+    frame.setSize(1, 1, 0, 0);
+    frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
+    Reflect.deleteProperty(texture.frames, key);
+    texture.frameTotal--;
+    this.#retired.set(key, frame);
+  }
+};
+function pageData({ customData }) {
+  return customData.image === void 0 ? customData.textures?.[0] ?? customData.meta ?? {} : customData;
+}
+function place(live, frame, source) {
+  const { width, height } = uprightSize(frame);
+  const { offset, pivot, nineSlice, rotated } = frame;
+  Object.assign(live, { source, sourceIndex: frame.page, rotated });
+  Object.assign(live, { customPivot: pivot !== void 0, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
+  live.setSize(width, height, frame.frame.x, frame.frame.y);
+  live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
+  Object.assign(live.data, { trim: frame.trimmed, scale9: false, is3Slice: false });
+  if (rotated) live.updateUVsInverted();
+  if (nineSlice) {
+    const { left, top, right, bottom } = nineSlice;
+    live.setScale9(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
+  }
+}
+
+// src/phaser/index.ts
+var liveTextures = /* @__PURE__ */ new WeakMap();
+var sessions = /* @__PURE__ */ new WeakMap();
+function hotReload(gameOrScene, options = {}) {
+  const game = gameOrScene.sys?.game ?? gameOrScene;
+  const session = new Session(options);
+  sessions.get(game)?.stop();
+  sessions.set(game, session);
+  const { events } = game;
+  const stop = () => {
+    session.stop();
+  };
+  events.once("destroy", stop);
+  session.onStop(() => {
+    events.off("destroy", stop);
+  });
+  const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
+  session.discover(() => {
+    for (const texture of Object.values(game.textures.list)) {
+      if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) continue;
+      const live = liveTextures.get(texture) ?? new LiveTexture(game, texture);
+      liveTextures.set(texture, live);
+      session.follow(live, () => live.target(names.get(texture.key)));
+    }
+  });
+  return session;
+}
+export {
+  hotReload
+};

@@ -1,0 +1,8 @@
+import type { PageChange } from "../live/target.js";
+import { type Picture } from "../picture.js";
+import type { Game, Source, Texture } from "./engine.js";
+/** Returns a source for `texture` that is filtered like `model`. */
+export declare function createSource(texture: Texture, model: Source, picture: Picture): Source;
+export declare function destroySource(source: Source): void;
+/** Brings `sources`, a texture's pages or its normal maps, up to date. The first always stays. */
+export declare function applyPages(game: Game, texture: Texture, sources: Source[], pages: readonly PageChange[]): void;

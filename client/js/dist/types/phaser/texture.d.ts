@@ -1,0 +1,10 @@
+import type { Target } from "../live/target.js";
+import type { Game, Texture } from "./engine.js";
+/** A texture changed in place. Objects and animations hold its Frame objects, so none is ever destroyed. */
+export declare class LiveTexture {
+    #private;
+    /** Reports whether a texture came from a JSON atlas with ordinary images. */
+    static isAtlas(texture: Texture): boolean;
+    constructor(game: Game, texture: Texture);
+    target(name: string | undefined): Target;
+}

@@ -1,0 +1,16 @@
+import type { AssetsClass, Spritesheet } from "pixi.js";
+import type { Target } from "../live/target.js";
+import type { Views } from "./views.js";
+/**
+ * A sheet and its linked sheets, changed in place. Sprites hold Texture objects and animated
+ * sprites hold the sheet's lists, so neither is ever replaced or destroyed.
+ */
+export declare class LiveSheet {
+    #private;
+    /** In the order of their pages. */
+    readonly sheets: Spritesheet[];
+    /** Reports whether a sheet is parsed, not destroyed, and made from an image. */
+    static usable(sheet: Spritesheet): boolean;
+    constructor(main: Spritesheet, cache: AssetsClass["cache"]);
+    target(name: string | undefined, aliases: string[], views: Views): Target;
+}

@@ -1,0 +1,24 @@
+/** A packrat program and the project it works on. */
+export interface Project {
+    binary: string;
+    dir: string;
+}
+/** One line of `packrat serve --json`. */
+export interface ServeEvent {
+    type?: string;
+    url?: string;
+    file?: string;
+    line?: number;
+    message?: string;
+}
+/** A daemon, and the way to stop it if it is ours. */
+export interface Served {
+    url: string;
+    stop(): Promise<void>;
+}
+/** Runs `packrat build` and returns its warnings. It throws, with the program's own words, if the build fails. */
+export declare function build(project: Project): Promise<string>;
+/** Returns the address of the project's daemon, if it has one. */
+export declare function running(project: Project): Promise<string | undefined>;
+/** Returns the project's daemon, starting one if there is none, once its first build is done. */
+export declare function serve(project: Project, addr: string | undefined, hear: (event: ServeEvent) => void): Promise<Served>;

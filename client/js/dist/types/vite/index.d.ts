@@ -1,0 +1,14 @@
+import type { Plugin } from "vite";
+export interface PackratOptions {
+    /** A folder at or below packrat.toml, relative to Vite's root. The default is the root. */
+    dir?: string;
+    /** The packrat program. The default is $PACKRAT, or else `packrat` on the PATH. */
+    binary?: string;
+    /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
+    addr?: string;
+}
+/**
+ * Runs the daemon beside Vite's dev server and tells `hotReload` where it is. For production, runs
+ * `packrat build` first and leaves the reload code out of the bundle.
+ */
+export default function packrat(options?: PackratOptions): Plugin;

@@ -1,0 +1,153 @@
+// The parts of Phaser that a reload touches, as they are in both 3.90 and 4. Each version's own
+// declarations describe only itself, and leave out the private members.
+import type { Picture } from "../picture.js";
+
+export interface Game {
+  renderer: { gl?: WebGLRenderingContext | null } | null;
+  textures: { list: Record<string, Texture>; once(event: string, listener: () => void): unknown };
+  anims: Animations & {
+    exists(key: string): boolean;
+    create(config: { key: string; frames: FrameConfig[]; frameRate: number; repeat: number }): Animation | false;
+  };
+  scene: { scenes: { sys: { displayList?: { list: GameObject[] }; updateList?: { getActive(): GameObject[] } } }[] };
+}
+
+export interface Texture {
+  key: string;
+  /** Null once destroyed. */
+  manager: unknown;
+  source: Source[];
+  dataSource: Source[];
+  frames: Record<string, TextureFrame>;
+  firstFrame: string;
+  frameTotal: number;
+  customData: PageData & { meta?: PageData; textures?: PageData[] };
+  has(name: string): boolean;
+  add(name: string, page: number, x: number, y: number, width: number, height: number): TextureFrame | null;
+}
+
+/** What an atlas's JSON says about a page. */
+export interface PageData {
+  image?: string;
+  normalMap?: string;
+  scale?: number | string;
+}
+
+export interface Source {
+  source: unknown;
+  image: unknown;
+  width: number;
+  height: number;
+  isPowerOf2: boolean;
+  scaleMode: number;
+  compressionAlgorithm: unknown;
+  glTexture: GLTexture | null;
+  setFilter(mode: number): void;
+  destroy(): void;
+}
+
+export interface GLTexture {
+  webGLTexture: WebGLTexture;
+  flipY: boolean;
+  pma: boolean;
+  wrapS: number;
+  wrapT: number;
+  minFilter: number;
+  magFilter: number;
+  format: number;
+  update(picture: Picture, width: number, height: number, flipY: boolean, ...sampling: number[]): void;
+}
+
+export interface TextureFrame {
+  name: string;
+  texture: Texture | null;
+  source: Source;
+  sourceIndex: number;
+  u0: number;
+  v0: number;
+  u1: number;
+  v1: number;
+  x: number;
+  y: number;
+  realWidth: number;
+  realHeight: number;
+  rotated: boolean;
+  customPivot: boolean;
+  pivotX: number;
+  pivotY: number;
+  data: { trim: boolean; scale9: boolean; is3Slice: boolean; scale9Borders: object };
+  setSize(width: number, height: number, x: number, y: number): void;
+  setTrim(sourceWidth: number, sourceHeight: number, x: number, y: number, width: number, height: number): void;
+  setScale9(x: number, y: number, width: number, height: number): void;
+  updateUVsInverted(): void;
+  updateCropUVs(crop: unknown, flipX?: boolean, flipY?: boolean): void;
+}
+
+export interface Animations {
+  anims: { getArray(): Animation[] } | null;
+}
+
+export interface FrameConfig {
+  key: string;
+  frame: string;
+  duration: number;
+}
+
+export interface Animation {
+  key: string;
+  frames: AnimationFrame[];
+  frameRate: number;
+  repeat: number;
+  getFrames(textures: Game["textures"], frames: FrameConfig[]): AnimationFrame[];
+  updateFrameSequence(): void;
+  calculateDuration(target: Animation | AnimationState, frames: number, duration: null, frameRate: number): void;
+}
+
+export interface AnimationFrame {
+  textureFrame: string | number;
+  frame: TextureFrame;
+  duration: number;
+  index: number;
+  isLast: boolean;
+  nextFrame: AnimationFrame;
+  prevFrame: AnimationFrame;
+}
+
+export interface AnimationState extends Animations {
+  currentAnim: Animation | null;
+  currentFrame: AnimationFrame | null;
+  frameRate: number;
+  repeat: number;
+  repeatCounter: number;
+}
+
+export interface GameObject {
+  list?: GameObject[];
+  anims?: AnimationState;
+  frame?: TextureFrame;
+  width: number;
+  height: number;
+  originX?: number;
+  originY?: number;
+  flipX?: boolean;
+  flipY?: boolean;
+  isCropped?: boolean;
+  _crop?: unknown;
+  setFrame?(frame: TextureFrame | string): void;
+  setSizeToFrame?(): void;
+  setOrigin?(x: number, y: number): void;
+  updateDisplayOrigin?(): void;
+  // Rope and NineSlice
+  updateUVs?(): void;
+  // NineSlice
+  leftWidth: number;
+  rightWidth: number;
+  topHeight: number;
+  bottomHeight: number;
+  setSlices?(...sizes: number[]): void;
+  // TileSprite
+  displayFrame?: TextureFrame;
+  currentFrame?: TextureFrame | null;
+  dirty?: boolean;
+  updateTileTexture?(): void;
+}

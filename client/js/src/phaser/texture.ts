@@ -1,0 +1,143 @@
+import type { Change, Target } from "../live/target.js";
+import { uprightSize, type Frame, type Manifest } from "../manifest.js";
+import { blankPicture, free, type Picture } from "../picture.js";
+import { LiveAnimations } from "./animations.js";
+import type { Game, PageData, Source, Texture, TextureFrame } from "./engine.js";
+import { gameObjects, lookOf, refreshObject, type Look } from "./objects.js";
+import { applyPages, createSource, destroySource } from "./pages.js";
+
+const base = "__BASE";
+
+/** A texture changed in place. Objects and animations hold its Frame objects, so none is ever destroyed. */
+export class LiveTexture {
+  readonly #game: Game;
+  readonly #texture: Texture;
+  readonly #animations: LiveAnimations;
+  /** The frames that came from the atlas, as against those the game added. */
+  #keys: Set<string>;
+  /** Frames that are gone, kept so that whatever still holds one recovers if it returns. */
+  readonly #retired = new Map<string, TextureFrame>();
+  #blank: Source | undefined;
+  #pictures: Picture[] = [];
+
+  /** Reports whether a texture came from a JSON atlas with ordinary images. */
+  static isAtlas(texture: Texture): boolean {
+    return pageData(texture).image !== undefined && !texture.source[0]?.compressionAlgorithm;
+  }
+
+  constructor(game: Game, texture: Texture) {
+    this.#game = game;
+    this.#texture = texture;
+    this.#animations = new LiveAnimations(game, texture);
+    const names = Object.keys(texture.frames).filter((name) => name !== base);
+    // The JSON parsers leave each frame's entry on it.
+    const parsed = names.filter(
+      (name) => (texture.frames[name] as { customData?: { frame?: object } }).customData?.frame,
+    );
+    this.#keys = new Set(parsed.length > 0 ? parsed : names);
+    game.textures.once(`removetexture-${texture.key}`, () => {
+      if (this.#blank) destroySource(this.#blank);
+      this.#pictures.forEach(free);
+    });
+  }
+
+  target(name: string | undefined): Target {
+    const texture = this.#texture;
+    const { image = "", normalMap = "", scale } = pageData(texture);
+    return {
+      identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
+      scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
+      alive: () => texture.manager !== null,
+      decoding: () => "straight",
+      chooseMap: (available) => {
+        if (texture.dataSource.length === 0) return undefined;
+        const named = available.filter((map) => normalMap.includes(map)).sort((a, b) => b.length - a.length);
+        return named[0] ?? available[0];
+      },
+      apply: (change) => {
+        this.#apply(change);
+      },
+    };
+  }
+
+  #apply({ manifest, previous, pages, mapPages }: Change): void {
+    const texture = this.#texture;
+    const objects = gameObjects(this.#game);
+    applyPages(this.#game, texture, texture.source, pages);
+    applyPages(this.#game, texture, texture.dataSource, mapPages);
+    this.#pictures = [...pages, ...mapPages].map(({ picture }) => picture);
+
+    const looks = new Map<TextureFrame, Look>();
+    const had = this.#keys;
+    if (manifest !== previous) {
+      for (const frame of [...Object.values(texture.frames), ...this.#retired.values()])
+        looks.set(frame, lookOf(frame));
+      this.#placeFrames(manifest);
+    }
+    for (const object of objects) refreshObject(object, texture, looks);
+    if (manifest !== previous) this.#animations.apply(manifest, previous, had, objects);
+  }
+
+  #placeFrames(manifest: Manifest): void {
+    const texture = this.#texture;
+    const keys = new Set(manifest.frames.map(({ key }) => key));
+    for (const frame of manifest.frames) {
+      const source = texture.source[frame.page];
+      const live = this.#list(frame.key);
+      if (live && source) place(live, frame, source);
+    }
+    for (const key of this.#keys) if (!keys.has(key)) this.#retire(key);
+    this.#keys = keys;
+
+    const [first] = texture.source;
+    if (first) texture.frames[base]?.setSize(first.width, first.height, 0, 0);
+    if (!texture.has(texture.firstFrame)) texture.firstFrame = manifest.frames[0]?.key ?? base;
+  }
+
+  #list(key: string): TextureFrame | null | undefined {
+    const texture = this.#texture;
+    if (texture.has(key)) return texture.frames[key];
+    const retired = this.#retired.get(key);
+    if (!retired) return texture.add(key, 0, 0, 0, 1, 1);
+    this.#retired.delete(key);
+    texture.frameTotal++;
+    return (texture.frames[key] = retired);
+  }
+
+  #retire(key: string): void {
+    const texture = this.#texture;
+    const frame = texture.frames[key];
+    const [first] = texture.source;
+    if (!frame || !first) return;
+    this.#blank ??= createSource(texture, first, blankPicture());
+    // One clear pixel, not none: an object given an empty frame stays hidden after its next one.
+    const { realWidth, realHeight } = frame;
+    Object.assign(frame, { source: this.#blank, sourceIndex: 0, rotated: false });
+    frame.setSize(1, 1, 0, 0);
+    frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
+    Reflect.deleteProperty(texture.frames, key);
+    texture.frameTotal--;
+    this.#retired.set(key, frame);
+  }
+}
+
+function pageData({ customData }: Texture): PageData {
+  return customData.image === undefined ? (customData.textures?.[0] ?? customData.meta ?? {}) : customData;
+}
+
+/** Makes a Frame show `frame`, as Phaser's JSON parser would have made it. */
+function place(live: TextureFrame, frame: Frame, source: Source): void {
+  const { width, height } = uprightSize(frame);
+  const { offset, pivot, nineSlice, rotated } = frame;
+  Object.assign(live, { source, sourceIndex: frame.page, rotated });
+  Object.assign(live, { customPivot: pivot !== undefined, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
+  live.setSize(width, height, frame.frame.x, frame.frame.y);
+  // Also for a frame that is not trimmed, because setSize leaves old offsets behind.
+  live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
+  Object.assign(live.data, { trim: frame.trimmed, scale9: false, is3Slice: false });
+  if (rotated) live.updateUVsInverted();
+  if (nineSlice) {
+    const { left, top, right, bottom } = nineSlice;
+    live.setScale9(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
+  }
+}

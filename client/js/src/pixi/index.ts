@@ -1,0 +1,57 @@
+import type { Application, AssetsClass, Spritesheet } from "pixi.js";
+import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
+import { LiveSheet } from "./sheet.js";
+import { Views } from "./views.js";
+
+export type { HotReload };
+
+export interface PixiHotReloadOptions extends HotReloadOptions {
+  /** Sheets by their atlas's name: ones that `Assets` did not load, or whose name cannot be told. */
+  sheets?: Readonly<Record<string, Spritesheet>>;
+}
+
+// What was learnt about a sheet outlives a session, so that a second call can take over.
+const liveSheets = new WeakMap<Spritesheet, LiveSheet>();
+
+/**
+ * Keeps every packrat sheet that `assets` has loaded, or loads later, on the daemon's newest
+ * revision, along with the sprites that show it. With no daemon, nothing is touched.
+ */
+export function hotReload(
+  app: Pick<Application, "renderer" | "stage">,
+  assets: AssetsClass,
+  options: PixiHotReloadOptions = {},
+): HotReload {
+  const session = new Session(options);
+  const views = new Views(app);
+  session.onStop(() => {
+    views.stop();
+  });
+
+  const follow = (sheet: Spritesheet, name: string | undefined, aliases: string[]) => {
+    if (!LiveSheet.usable(sheet)) return;
+    const live = liveSheets.get(sheet) ?? new LiveSheet(sheet, assets.cache);
+    for (const member of live.sheets) liveSheets.set(member, live);
+    session.follow(live, () => live.target(name, aliases, views));
+  };
+
+  session.discover(() => {
+    // There is no renderer before init() or after destroy().
+    if (!(app.renderer as unknown)) return;
+    for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
+    for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, undefined, aliases);
+  });
+  return session;
+}
+
+/** Returns each loaded sheet with its keys. A sheet is cached only once its linked sheets are loaded. */
+function cachedSheets(assets: AssetsClass): Map<Spritesheet, string[]> {
+  const found = new Map<Spritesheet, string[]>();
+  const entries = (assets.cache as unknown as { _cache: Map<string, Partial<Spritesheet> | undefined> })._cache;
+  for (const [key, asset] of entries) {
+    if (!asset?.linkedSheets) continue;
+    const sheet = asset as Spritesheet;
+    found.set(sheet, [...(found.get(sheet) ?? []), key]);
+  }
+  return found;
+}

@@ -1,0 +1,122 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { EnvironmentModuleNode, Plugin, ResolvedConfig } from "vite";
+import { build, running, serve, type Project, type ServeEvent } from "./cli.js";
+import { lease } from "./lease.js";
+import { isOutput } from "./outputs.js";
+
+export interface PackratOptions {
+  /** A folder at or below packrat.toml, relative to Vite's root. The default is the root. */
+  dir?: string;
+  /** The packrat program. The default is $PACKRAT, or else `packrat` on the PATH. */
+  binary?: string;
+  /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
+  addr?: string;
+}
+
+const entries = new Map([
+  ["@packrat/client", { live: "../site/client/packrat.js", release: "../release/core.js" }],
+  ["@packrat/client/pixi", { live: "../site/client/pixi.js", release: "../release/adapter.js" }],
+  ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/adapter.js" }],
+]);
+
+const virtual = "\0packrat:";
+
+/**
+ * Runs the daemon beside Vite's dev server and tells `hotReload` where it is. For production, runs
+ * `packrat build` first and leaves the reload code out of the bundle.
+ */
+export default function packrat(options: PackratOptions = {}): Plugin {
+  let config: ResolvedConfig;
+  let project: Project;
+  let serving = false;
+  // One plugin object may serve a dev server and its successor at once.
+  const daemons = new WeakMap<object, Awaited<ReturnType<typeof lease>>>();
+  let url: string | undefined;
+  // A deleted output has left its ledger by the time Vite reports it.
+  const outputs = new Set<string>();
+
+  return {
+    name: "packrat",
+    enforce: "pre",
+
+    config(_, { command, isPreview }) {
+      serving = command === "serve" && !isPreview;
+      return { optimizeDeps: { exclude: ["@packrat/client"] }, server: { watch: { ignored: ["**/.packrat/**"] } } };
+    },
+
+    async configResolved(resolved) {
+      config = resolved;
+      project = {
+        binary: options.binary ?? process.env.PACKRAT ?? "packrat",
+        dir: resolve(config.root, options.dir ?? "."),
+      };
+      // Vite lists its public folder before any server hook runs. Bad art is the overlay's to report.
+      if (serving && (await running(project)) === undefined) await build(project).catch(() => undefined);
+    },
+
+    async configureServer(server) {
+      const { logger } = server.config;
+      const hear = ({ type, file, line, message = "" }: ServeEvent) => {
+        const place = file ? `${file}${line ? `:${String(line)}` : ""}: ` : "";
+        if (type === "error" || type === "exit") logger.error(`packrat: ${place}${message}`, { timestamp: true });
+        if (type === "exit") daemons.get(server.environments.client)?.forget();
+      };
+      const daemon = await lease(project.dir, () => serve(project, options.addr, hear));
+      daemons.set(server.environments.client, daemon);
+      url = daemon.url;
+
+      const printUrls = server.printUrls.bind(server);
+      server.printUrls = () => {
+        printUrls();
+        logger.info(`  ➜  packrat: ${daemon.url}`);
+      };
+    },
+
+    async buildStart() {
+      if (config.command !== "build") return;
+      const warnings = await build(project);
+      if (warnings) config.logger.warn(warnings);
+    },
+
+    async closeBundle() {
+      await daemons.get(this.environment)?.stop();
+    },
+
+    resolveId(source) {
+      const entry = entries.get(source);
+      return entry && (config.command === "build" ? pathOf(entry.release) : virtual + source);
+    },
+
+    async load(id) {
+      const entry = id.startsWith(virtual) ? entries.get(id.slice(virtual.length)) : undefined;
+      if (entry) {
+        return `globalThis.__PACKRAT_URL__ = ${JSON.stringify(url)};\nexport * from ${JSON.stringify(pathOf(entry.live))};\n`;
+      }
+      const file = id.replace(/\?.*/, "");
+      if (serving && /\.(json|png|webp|jpe?g)$/.test(file) && (await isOutput(file))) outputs.add(file);
+      return undefined;
+    },
+
+    hotUpdate: {
+      // After the plugins that add modules, such as the one for import.meta.glob.
+      order: "post",
+      async handler({ type, file, modules }) {
+        if (modules.length === 0) return undefined;
+        if (await isOutput(file)) outputs.add(file);
+        else if (type !== "delete") outputs.delete(file);
+        return outputs.has(file) ? modules.filter(onlyStyles) : undefined;
+      },
+    },
+  };
+}
+
+function pathOf(file: string): string {
+  return fileURLToPath(new URL(file, import.meta.url)).replaceAll("\\", "/");
+}
+
+/** Style sheets, and the images that only they use, are swapped by Vite without a reload. */
+function onlyStyles(module: EnvironmentModuleNode): boolean {
+  const isStyle = ({ file }: EnvironmentModuleNode) => /\.(css|s[ac]ss|less|styl)$/.test(file ?? "");
+  return isStyle(module) || (module.importers.size > 0 && [...module.importers].every(isStyle));
+}

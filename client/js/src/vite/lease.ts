@@ -1,0 +1,32 @@
+import type { Served } from "./cli.js";
+
+interface Shared {
+  served: Promise<Served>;
+  holders: number;
+}
+
+// Vite restarts by opening the new server before it closes the old one, possibly from a fresh copy
+// of this module. The count lives on globalThis so that the daemon passes from one to the other.
+const key = Symbol.for("@packrat/client/vite");
+const shared = ((globalThis as { [key]?: Map<string, Shared> })[key] ??= new Map<string, Shared>());
+
+/** Shares a project's daemon between dev servers. The last to stop it does so. */
+export async function lease(dir: string, open: () => Promise<Served>): Promise<Served & { forget(): void }> {
+  const entry = shared.get(dir) ?? { served: open(), holders: 0 };
+  shared.set(dir, entry);
+  entry.holders++;
+  const forget = () => {
+    if (shared.get(dir) === entry) shared.delete(dir);
+  };
+  const served = await entry.served.catch((error: unknown) => {
+    forget();
+    throw error;
+  });
+  let stopped: Promise<void> | undefined;
+  const release = async () => {
+    if (--entry.holders > 0) return;
+    forget();
+    await served.stop();
+  };
+  return { url: served.url, forget, stop: () => (stopped ??= release()) };
+}
