@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packrat-build/packrat/internal/bytesize"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -202,22 +203,14 @@ func (d *decoder) number(v *value, to *float64, low, high float64) bool {
 	return true
 }
 
-var byteUnits = map[string]float64{
-	"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
-	"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
-}
-
 func (d *decoder) byteSize(v *value, to *int64, low int64) {
-	digits := strings.TrimRightFunc(v.word(), unicode.IsLetter)
-	unit, known := byteUnits[v.word()[len(digits):]]
-	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	switch n *= unit; {
-	case err != nil || !known || math.IsNaN(n) || n < 0 || n > 0 && n < 1 || n > 1<<60:
+	switch n, ok := bytesize.Parse(v.word()); {
+	case !ok:
 		d.fail(v, `must be a number of bytes or a size such as "8 MiB" or "2 MB", not %s`, v)
-	case n < float64(low):
+	case n < low:
 		d.fail(v, `must be at least %d bytes, not %s; add a unit, as in "256 MiB"`, low, v)
 	default:
-		*to = int64(math.Round(n))
+		*to = n
 	}
 }
 

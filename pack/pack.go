@@ -198,26 +198,6 @@ func (b *builder) name() (err error) {
 	return nil
 }
 
-// Origins returns the path of each frame's source file, by frame key.
-func (a *Atlas) Origins() map[string]string {
-	origins := make(map[string]string, len(a.plan.Frames))
-	for _, f := range a.plan.Frames {
-		origins[f.Key] = a.sources[f.File].path
-	}
-	return origins
-}
-
-// FramesOf returns the frames, at the main scale, that came from the file at a path.
-func (a *Atlas) FramesOf(file string) []spec.Frame {
-	var frames []spec.Frame
-	for i, f := range a.plan.Frames {
-		if a.sources[f.File].path == file {
-			frames = append(frames, a.describe(0, i))
-		}
-	}
-	return frames
-}
-
 func digestList(list []raster.Digest) raster.Digest {
 	if len(list) == 1 {
 		return list[0]

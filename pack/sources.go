@@ -62,6 +62,7 @@ func (b *builder) reuseSources() (todo []int, frames int) {
 	for i := range b.units {
 		s := &b.sources[i]
 		s.path, s.key = b.units[i].file.Path, b.units[i].key(&codec, pixels)
+		s.companions = b.units[i].companions()
 		for next < len(old) && old[next].path < s.path {
 			next++
 		}

@@ -25,6 +25,7 @@ type source struct {
 	path string
 	key  raster.Digest
 	*sprite.Source
+	companions []string // the other files it was made from; not stored
 }
 
 // variant is an atlas at one scale.

@@ -21,6 +21,19 @@ type unit struct {
 	decoded atomic.Bool
 }
 
+// companions returns the paths of u's files, but for the one that names it.
+func (u *unit) companions() (paths []string) {
+	if u.image != nil && u.image != u.file {
+		paths = append(paths, u.image.Path)
+	}
+	for _, m := range u.maps {
+		if m != nil {
+			paths = append(paths, m.Path)
+		}
+	}
+	return paths
+}
+
 func isAseprite(file string) bool {
 	ext := path.Ext(file)
 	return strings.EqualFold(ext, ".aseprite") || strings.EqualFold(ext, ".ase")

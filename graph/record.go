@@ -1,0 +1,124 @@
+// Package graph remembers what each atlas was last made from, and says why it is stale.
+//
+// The graph only ever saves work. Every fact in it is checked against the disk before it is
+// used, so losing it, or restoring an old copy, costs a rebuild and never a wrong output.
+package graph
+
+import (
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+)
+
+// Record is the last good build of one atlas. It never changes once made.
+type Record struct {
+	Name     string
+	Out      string // relative to the project, with forward slashes
+	Basename string
+	Inputs
+	Result
+	Stamps  []spec.Stamp // of each of Result.Outputs, on disk
+	Live    bool         // the outputs are the daemon's, and not the canonical bytes
+	Reasons []string     // why that build was made
+}
+
+// Inputs is everything that an atlas's canonical bytes depend on.
+type Inputs struct {
+	Version  string // of packrat
+	Settings spec.Key
+	Root     string // relative to the project, with forward slashes
+	Files    []File // the sources, sorted by path
+	Extras   []File // the textures of sheets that no rule takes, and templates
+}
+
+// File is one input.
+type File struct {
+	Path    string // relative to the root
+	Stamp   spec.Stamp
+	Hash    spec.Hash
+	Texture string // the image that this sheet document cuts up
+	Foreign bool   // it is another tool's file, and is skipped
+}
+
+// Result is what a build made. It holds nothing of the machine, so caches share it.
+type Result struct {
+	Key     spec.Key // of the inputs
+	Outputs []Output // pages before manifests
+	// State is the blob that lets the next build start from this one. In a live record it is
+	// that of the last canonical build.
+	State          spec.Hash
+	Frames, Pages  int
+	Area, Covered  int64
+	Warnings       spec.Problems
+	UnmatchedRules []int
+}
+
+// Output is one file in the output folder.
+type Output struct {
+	Name string
+	Hash spec.Hash
+	Size int64
+}
+
+// Sum returns the key that names these inputs. It depends on no stamp.
+func (in *Inputs) Sum() spec.Key {
+	file := func(f *File, c *wire.Codec) {
+		c.String(&f.Path)
+		c.Fixed(f.Hash[:])
+	}
+	return spec.Key(spec.Sum(wire.Encode(func(c *wire.Codec) { in.code(c, file) })))
+}
+
+func (in *Inputs) code(c *wire.Codec, file func(*File, *wire.Codec)) {
+	c.String(&in.Version)
+	c.Fixed(in.Settings[:])
+	c.String(&in.Root)
+	wire.List(c, &in.Files, file)
+	wire.List(c, &in.Extras, file)
+}
+
+func codeStamp(s *spec.Stamp, c *wire.Codec) {
+	wire.Int(c, &s.Size, &s.Modified, &s.Changed)
+	wire.Int(c, &s.Inode)
+}
+
+func (f *File) code(c *wire.Codec) {
+	c.String(&f.Path)
+	codeStamp(&f.Stamp, c)
+	c.Fixed(f.Hash[:])
+	c.String(&f.Texture)
+	c.Bool(&f.Foreign)
+}
+
+func (r *Result) code(c *wire.Codec) {
+	c.Fixed(r.Key[:])
+	wire.List(c, &r.Outputs, func(o *Output, c *wire.Codec) {
+		c.String(&o.Name)
+		c.Fixed(o.Hash[:])
+		wire.Int(c, &o.Size)
+	})
+	c.Fixed(r.State[:])
+	wire.Int(c, &r.Frames, &r.Pages)
+	wire.Int(c, &r.Area, &r.Covered)
+	wire.List(c, (*[]spec.Problem)(&r.Warnings), wire.Problem)
+	c.Ints(&r.UnmatchedRules)
+}
+
+func (r *Record) code(c *wire.Codec) {
+	c.String(&r.Name)
+	c.String(&r.Out)
+	c.String(&r.Basename)
+	r.Inputs.code(c, (*File).code)
+	r.Result.code(c)
+	wire.List(c, &r.Stamps, codeStamp)
+	c.Bool(&r.Live)
+	c.Strings(&r.Reasons)
+}
+
+// EncodeResult returns r as a cache stores it.
+func EncodeResult(r *Result) []byte { return wire.Encode(r.code) }
+
+// DecodeResult reads what EncodeResult wrote, in the same version of packrat.
+func DecodeResult(data []byte) (*Result, error) {
+	r := new(Result)
+	return r, wire.Decode(data, r.code)
+}

@@ -1,0 +1,86 @@
+package disk
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// openShared opens a file without stopping its editor from replacing or deleting it.
+func openShared(path string, access uint32) (*os.File, spec.Stamp, error) {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return nil, spec.Stamp{}, err
+	}
+	const share = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	handle, err := windows.CreateFile(name, access, share, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	var f *os.File
+	if err == nil {
+		f = os.NewFile(uintptr(handle), path)
+	} else if f, err = os.Open(path); err != nil { // which also copes with very long paths
+		return nil, spec.Stamp{}, err
+	}
+	stamp, err := stampOf(windows.Handle(f.Fd()))
+	if err != nil {
+		_ = f.Close()
+		return nil, stamp, err
+	}
+	return f, stamp, nil
+}
+
+// stampOf asks the handle, because a directory listing lacks the change time and the file's ID.
+func stampOf(handle windows.Handle) (spec.Stamp, error) {
+	var info windows.ByHandleFileInformation
+	if err := windows.GetFileInformationByHandle(handle, &info); err != nil {
+		return spec.Stamp{}, err
+	}
+	if info.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
+		return spec.Stamp{}, ErrNotFile
+	}
+	stamp := spec.Stamp{
+		Size:     int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow),
+		Modified: info.LastWriteTime.Nanoseconds(),
+		Inode:    uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
+	}
+	var basic struct {
+		created, accessed, written, changed windows.Filetime
+		attributes                          uint64
+	}
+	stamp.Changed = stamp.Modified
+	err := windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
+	if err == nil && basic.changed != (windows.Filetime{}) {
+		stamp.Changed = basic.changed.Nanoseconds()
+	}
+	return stamp, nil
+}
+
+// Stat returns the stamp of a regular file, following links.
+func Stat(path string) (spec.Stamp, error) {
+	f, stamp, err := openShared(path, windows.FILE_READ_ATTRIBUTES)
+	if err != nil {
+		return stamp, err
+	}
+	return stamp, f.Close()
+}
+
+func open(path string) (io.ReadCloser, spec.Stamp, error) {
+	return openShared(path, windows.GENERIC_READ)
+}
+
+// Rename moves a file over another in one step. It waits up to a second for a game or a virus
+// scanner that has either open.
+func Rename(from, to string) error {
+	for wait := time.Millisecond; ; wait *= 2 {
+		err := os.Rename(from, to)
+		if wait > time.Second/2 || !errors.Is(err, windows.ERROR_SHARING_VIOLATION) && !errors.Is(err, windows.ERROR_ACCESS_DENIED) {
+			return err
+		}
+		time.Sleep(wait)
+	}
+}

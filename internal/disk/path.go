@@ -1,0 +1,49 @@
+package disk
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Real returns an absolute path with the links in it followed, as far as it exists.
+func Real(path string) string {
+	if end, err := filepath.EvalSymlinks(path); err == nil {
+		return end
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Below returns path relative to dir, with forward slashes, if it is dir ("") or lies within
+// it. Both are clean and absolute.
+func Below(dir, path string) (rel string, ok bool) {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	if !ok || rest != "" && rest[0] != filepath.Separator {
+		return "", false
+	}
+	return strings.TrimPrefix(filepath.ToSlash(rest), "/"), true
+}
+
+// Within reports whether path is dir or lies within it.
+func Within(dir, path string) bool {
+	_, ok := Below(dir, path)
+	return ok
+}
+
+// Relative returns path as it is shown to a user of the project in dir.
+func Relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// Absolute undoes Relative.
+func Absolute(dir, rel string) string {
+	if rel = filepath.FromSlash(rel); filepath.IsAbs(rel) {
+		return filepath.Clean(rel)
+	}
+	return filepath.Join(dir, rel)
+}

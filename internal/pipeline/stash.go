@@ -1,0 +1,103 @@
+package pipeline
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// allowance is memory that the atlases of a pass share.
+type allowance struct{ atomic.Int64 }
+
+func (a *allowance) take(bytes int) bool {
+	if a.Add(-int64(bytes)) < 0 {
+		a.Add(int64(bytes))
+		return false
+	}
+	return true
+}
+
+// stash is the pack.Store of one update: the bytes it has read and made, held in memory as far
+// as the allowances go.
+type stash struct {
+	*Pipeline
+	root string
+	// raced says that a file changed between being hashed and being decoded.
+	raced atomic.Bool
+
+	mu                   sync.Mutex
+	read, made           map[spec.Hash][]byte
+	readBytes, madeBytes int64 // taken from the allowances
+}
+
+func (s *stash) keepSource(h spec.Hash, data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.read == nil {
+		s.read = map[spec.Hash][]byte{}
+	}
+	if s.read[h] == nil && s.sources.take(len(data)) {
+		s.read[h], s.readBytes = data, s.readBytes+int64(len(data))
+	}
+}
+
+func (s *stash) Source(f *pack.File) ([]byte, error) {
+	s.mu.Lock()
+	data, ok := s.read[f.Hash]
+	s.mu.Unlock()
+	if ok {
+		return data, nil
+	}
+	data, _, err := disk.Read(disk.Absolute(s.root, f.Path), spec.MaxFileBytes)
+	if err != nil && !disk.Missing(err) {
+		return nil, errors.New(scan.Unreadable(err))
+	}
+	if err != nil || spec.Sum(data) != f.Hash {
+		s.raced.Store(true)
+		return nil, errors.New("it kept changing while it was being read; build again once it is saved")
+	}
+	return data, nil
+}
+
+func (s *stash) Get(h spec.Hash) ([]byte, error) {
+	s.mu.Lock()
+	data, ok := s.made[h]
+	s.mu.Unlock()
+	if ok {
+		return data, nil
+	}
+	return s.blobs.get(h)
+}
+
+func (s *stash) Put(h spec.Hash, data []byte) {
+	allowed := s.outputs.take(len(data))
+	if !allowed && s.blobs.save(h, data) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.made == nil {
+		s.made = map[spec.Hash][]byte{}
+	}
+	if s.made[h] = data; allowed {
+		s.madeBytes += int64(len(data))
+	}
+}
+
+// remember hands what was made over to the daemon's memory.
+func (s *stash) remember() {
+	for h, data := range s.made {
+		s.blobs.remember(h, data)
+	}
+}
+
+func (s *stash) release() {
+	s.sources.Add(s.readBytes)
+	s.outputs.Add(s.madeBytes)
+	s.read, s.made = nil, nil
+}

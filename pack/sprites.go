@@ -1,0 +1,25 @@
+package pack
+
+import "github.com/packrat-build/packrat/internal/spec"
+
+// Sprite is a frame at the main scale, with what it was made from and what was made from it.
+type Sprite struct {
+	spec.Frame
+	Files []string // the Path of its source, then of any texture and companion maps
+	Pages []Output // the one it lies on in each of Atlas.Views
+}
+
+// Sprites returns the frames of a result of Build, in the manifest's order.
+func (a *Atlas) Sprites() []Sprite {
+	sprites := make([]Sprite, len(a.plan.Frames))
+	layers := len(a.Views) / len(a.variants)
+	for i, f := range a.plan.Frames {
+		s := &a.sources[f.File]
+		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, s.companions...)}
+		for n, view := range a.Views {
+			v := &a.variants[n/layers]
+			sprites[i].Pages = append(sprites[i].Pages, view.Pages[v.Places[v.slotOf[i]].Page])
+		}
+	}
+	return sprites
+}
