@@ -1,0 +1,149 @@
+package daemon
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/disk"
+)
+
+// gate decides who is answered. Any web page can make a browser call a loopback port, and
+// anyone on the network can call any other, so both Host and Origin are checked, and off
+// loopback a token too.
+type gate struct {
+	bound   *net.TCPAddr
+	local   string // host:port, as this machine reaches the daemon
+	token   string // empty when none is needed
+	secret  string // of the control routes
+	origins func() []string
+}
+
+func (d *daemon) listen(project *config.Project) (net.Listener, error) {
+	addr := cmp.Or(d.Addr, project.Serve.Addr)
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w. If another project's daemon has the port, run `packrat stop` there; "+
+			"or choose another with --addr 127.0.0.1:PORT (0 picks a free one), or `addr` under [serve]", addr, disk.Cause(err))
+	}
+	g := &gate{bound: listener.Addr().(*net.TCPAddr), token: d.Token, origins: func() []string { return d.project.Load().Serve.Origins }}
+	if g.local = g.bound.String(); g.bound.IP.IsUnspecified() {
+		g.local = net.JoinHostPort("127.0.0.1", strconv.Itoa(g.bound.Port))
+	}
+	if g.token == "" && !g.bound.IP.IsLoopback() {
+		g.token = strings.ToLower(rand.Text())
+	}
+	d.gate = g
+	return listener, nil
+}
+
+func (g *gate) url(hostPort string) string {
+	if g.token == "" {
+		return "http://" + hostPort
+	}
+	return "http://" + hostPort + "/?token=" + url.QueryEscape(g.token)
+}
+
+// remoteURLs returns the URLs by which other devices reach the daemon.
+func (g *gate) remoteURLs() (urls []string) {
+	if !g.bound.IP.IsUnspecified() && !g.bound.IP.IsLoopback() {
+		return []string{g.url(g.local)}
+	}
+	addrs, _ := net.InterfaceAddrs()
+	for _, a := range addrs {
+		if network, ok := a.(*net.IPNet); ok && g.bound.IP.IsUnspecified() && network.IP.IsGlobalUnicast() {
+			urls = append(urls, g.url(net.JoinHostPort(network.IP.String(), strconv.Itoa(g.bound.Port))))
+		}
+	}
+	return urls
+}
+
+func isLoopback(host string) bool {
+	host = strings.ToLower(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// hostAllowed refuses names that a stranger's DNS could point at this machine. An address
+// cannot be rebound, and is let in wherever a token guards the daemon.
+func (g *gate) hostAllowed(hostPort string) bool {
+	host := (&url.URL{Host: hostPort}).Hostname()
+	return host == "" || isLoopback(host) || g.token != "" && net.ParseIP(host) != nil ||
+		slices.ContainsFunc(g.origins(), func(origin string) bool {
+			u, err := url.Parse(origin)
+			return err == nil && strings.EqualFold(u.Hostname(), host)
+		})
+}
+
+func (g *gate) originAllowed(origin, host string) bool {
+	if slices.ContainsFunc(g.origins(), func(o string) bool { return o == "*" || strings.EqualFold(o, origin) }) {
+		return true
+	}
+	u, err := url.Parse(origin)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && (isLoopback(u.Hostname()) || u.Host != "" && u.Host == host)
+}
+
+func same(given, want string) bool {
+	return subtle.ConstantTimeCompare([]byte(given), []byte(want)) == 1
+}
+
+// hasToken also leaves a cookie, by which the viewer's page loads its own scripts.
+func (g *gate) hasToken(w http.ResponseWriter, r *http.Request) bool {
+	name, value := "packrat-"+strconv.Itoa(g.bound.Port), url.QueryEscape(g.token)
+	if cookie, err := r.Cookie(name); g.token == "" || err == nil && same(cookie.Value, value) || same(r.Header.Get("Authorization"), "Bearer "+g.token) {
+		return true
+	}
+	if !same(r.URL.Query().Get("token"), g.token) {
+		return false
+	}
+	http.SetCookie(w, &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	return true
+}
+
+// guard lets through the requests that may be answered.
+func (g *gate) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header, origin := w.Header(), r.Header.Get("Origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Vary", "Origin")
+		switch {
+		case !g.hostAllowed(r.Host):
+			http.Error(w, "this host name is not allowed; use the daemon's address, or list the name in `origins` under [serve]", http.StatusForbidden)
+			return
+		case strings.HasPrefix(r.URL.Path, "/control/"):
+			if origin != "" || !same(r.Header.Get(control.SecretHeader), g.secret) {
+				http.Error(w, "control routes are for the packrat command of the project's owner", http.StatusForbidden)
+			} else {
+				next.ServeHTTP(w, r)
+			}
+			return
+		case origin != "" && !g.originAllowed(origin, r.Host):
+			http.Error(w, "this origin is not allowed; add it to `origins` under [serve] in packrat.toml", http.StatusForbidden)
+			return
+		case origin != "":
+			header.Set("Access-Control-Allow-Origin", origin)
+			header.Set("Access-Control-Expose-Headers", "ETag")
+		}
+		switch {
+		case r.Method == http.MethodOptions:
+			header.Set("Access-Control-Allow-Methods", "GET, HEAD")
+			header.Set("Access-Control-Allow-Headers", "Authorization, Cache-Control, If-None-Match, Last-Event-ID")
+			header.Set("Access-Control-Allow-Private-Network", "true")
+			header.Set("Access-Control-Max-Age", "600")
+			w.WriteHeader(http.StatusNoContent)
+		case !g.hasToken(w, r):
+			http.Error(w, "a token is needed; open the URL that `packrat status` prints", http.StatusUnauthorized)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,242 @@
+package daemon
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+const (
+	keptBuilds = 100 // reports that the viewer can show
+	// A client that is this far behind is dropped, and catches up from hello when it returns.
+	queuedMessages = 256
+)
+
+// hub is what games are told, and the clients that are listening. It is safe for concurrent
+// use, and never waits for a client.
+type hub struct {
+	// opened is closed once the first build is done, so that no client sees half a project.
+	opened chan struct{}
+	echo   func([]byte)
+
+	mu      sync.Mutex
+	atlases map[string]*shown
+	errors  []spec.Failure // those of no one atlas
+	builds  []spec.Build   // newest first
+	shelf   shelf
+	clients map[*client]bool
+	closed  bool
+}
+
+// shown is one atlas as clients know it.
+type shown struct {
+	snapshot *pipeline.Snapshot // nil until it has built
+	report   spec.Report
+	errors   []spec.Failure
+}
+
+// client is one stream. Its queue is closed when the daemon stops.
+type client struct {
+	queue chan []byte
+	drop  func() // ends the stream, even in the middle of a write
+}
+
+func newHub(release func(spec.Hash), echo func([]byte)) *hub {
+	return &hub{opened: make(chan struct{}), echo: echo, atlases: map[string]*shown{}, shelf: newShelf(release), clients: map[*client]bool{}}
+}
+
+func (h *hub) open() { close(h.opened) }
+
+func encode(message any) []byte {
+	data, err := json.Marshal(message)
+	if err != nil {
+		panic(err) // messages hold only strings, integers and finite numbers
+	}
+	return data
+}
+
+// change runs edit under the lock, and sends the messages it returns.
+func (h *hub) change(edit func() []any) {
+	var lines [][]byte
+	h.mu.Lock()
+	for _, message := range edit() {
+		line := encode(message)
+		lines = append(lines, line)
+		for c := range h.clients {
+			select {
+			case c.queue <- line:
+			default:
+				delete(h.clients, c)
+				c.drop()
+			}
+		}
+	}
+	h.mu.Unlock()
+	for _, line := range lines {
+		h.echo(line)
+	}
+}
+
+// report takes the end of an atlas's build.
+func (h *hub) report(e pipeline.Event) {
+	h.change(func() []any {
+		a := h.atlases[e.Name]
+		if a == nil {
+			a = &shown{}
+			h.atlases[e.Name] = a
+		}
+		if a.report = e.Report; e.Status != spec.StatusFresh {
+			h.builds = slices.Insert(h.builds[:min(len(h.builds), keptBuilds-1)], 0, spec.Build{Time: time.Now(), Report: e.Report})
+		}
+		if e.Status == spec.StatusFailed {
+			return h.replaceErrors(&a.errors, failures(e.Name, e.Errors))
+		}
+		before, recovered := a.snapshot, len(a.errors) > 0
+		a.snapshot, a.errors = e.Snapshot, nil
+		if e.Snapshot != before {
+			h.shelf.add(e.Name, e.Snapshot.Blobs)
+		}
+		switch now := e.Snapshot.Revision(); {
+		case before == nil || before.Update.Revision.Revision != now.Revision:
+			return []any{e.Snapshot.Update}
+		case recovered:
+			none := []string{}
+			return []any{spec.Update{Type: "atlas", Revision: now, Previous: now.Revision, Added: none, Changed: none, Moved: none, Removed: none}}
+		}
+		return nil
+	})
+}
+
+func failures(atlas string, problems spec.Problems) (list []spec.Failure) {
+	for _, p := range problems {
+		list = append(list, spec.Failure{Type: "error", Atlas: atlas, File: p.File, Line: p.Line, Message: p.Message})
+	}
+	return list
+}
+
+// maxAnnounced keeps a folder of broken files from overflowing every client's queue.
+const maxAnnounced = queuedMessages / 8
+
+// replaceErrors announces the errors that are new. No message withdraws one error, so if any
+// cleared, or there are many, clients get the whole state afresh.
+func (h *hub) replaceErrors(standing *[]spec.Failure, now []spec.Failure) (messages []any) {
+	known := make(map[spec.Failure]bool, len(*standing))
+	for _, f := range *standing {
+		known[f] = true
+	}
+	*standing = now
+	for _, f := range now {
+		if !known[f] {
+			messages = append(messages, f)
+		}
+		delete(known, f)
+	}
+	if len(known) > 0 || len(messages) > maxAnnounced {
+		messages = append(messages[:min(len(messages), maxAnnounced)], h.helloLocked())
+	}
+	return messages
+}
+
+// setProjectErrors reports whether they changed.
+func (h *hub) setProjectErrors(problems spec.Problems) (changed bool) {
+	h.change(func() []any {
+		messages := h.replaceErrors(&h.errors, failures("", problems))
+		changed = len(messages) > 0
+		return messages
+	})
+	return changed
+}
+
+// keepOnly removes the atlases that are not named, and returns them.
+func (h *hub) keepOnly(names []string) (gone []string) {
+	h.change(func() (messages []any) {
+		for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
+			if !slices.Contains(names, name) {
+				delete(h.atlases, name)
+				h.shelf.remove(name)
+				gone, messages = append(gone, name), append(messages, spec.Removal{Type: "removed", Atlas: name})
+			}
+		}
+		return messages
+	})
+	return gone
+}
+
+func (h *hub) hello() spec.Hello {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.helloLocked()
+}
+
+func (h *hub) helloLocked() spec.Hello {
+	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
+	for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
+		a := h.atlases[name]
+		if hello.Errors = append(hello.Errors, a.errors...); a.snapshot != nil {
+			hello.Atlases = append(hello.Atlases, a.snapshot.Revision())
+		}
+	}
+	return hello
+}
+
+// reports returns each atlas's latest report, the recent builds and the number of clients.
+func (h *hub) reports() (latest []spec.Report, builds []spec.Build, clients int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	latest = []spec.Report{}
+	for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
+		latest = append(latest, h.atlases[name].report)
+	}
+	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
+}
+
+func (h *hub) snapshot(name string) *pipeline.Snapshot {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if a := h.atlases[name]; a != nil {
+		return a.snapshot
+	}
+	return nil
+}
+
+// blob reports whether a recent revision names hash, with its bytes if the hub has them.
+func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	b, ok := h.shelf.blobs[hash]
+	return b.data, ok
+}
+
+// subscribe returns a client whose queue starts with hello and misses nothing after it.
+func (h *hub) subscribe(drop func()) *client {
+	c := &client{queue: make(chan []byte, queuedMessages), drop: drop}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if c.queue <- encode(h.helloLocked()); h.closed {
+		close(c.queue)
+	} else {
+		h.clients[c] = true
+	}
+	return c
+}
+
+func (h *hub) unsubscribe(c *client) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.clients, c)
+}
+
+func (h *hub) close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.closed = true
+	for c := range h.clients {
+		close(c.queue)
+	}
+	clear(h.clients)
+}

@@ -1,0 +1,114 @@
+package daemon
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/packrat-build/packrat/client/js"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/version"
+)
+
+func (d *daemon) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handler := range map[string]http.HandlerFunc{
+		"GET /events":              d.serveEvents,
+		"GET /ws":                  d.serveWebSocket,
+		"GET /status":              func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, d.hub.hello()) },
+		"GET /blob/{name}":         d.serveBlob,
+		"GET /atlas/{name}/{file}": d.serveOutput,
+		"GET /inspect":             d.serveOverview,
+		"GET /inspect/{name}":      d.serveOrigins,
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-d.hub.opened:
+				handler(w, r)
+			case <-d.done:
+				http.Error(w, "the daemon is stopping", http.StatusServiceUnavailable)
+			case <-r.Context().Done():
+			}
+		})
+	}
+	mux.HandleFunc("POST /control/status", d.serveStatus)
+	mux.HandleFunc("POST /control/stop", d.serveStop)
+	mux.HandleFunc("POST /control/do", d.serveCommand)
+	site := http.FileServerFS(js.Site())
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		setType(w, r.URL.Path)
+		w.Header().Set("Cache-Control", "no-cache")
+		site.ServeHTTP(w, r)
+	})
+	return d.gate.guard(mux)
+}
+
+// contentTypes does not depend on the system's tables, which on Windows can be wrong for scripts.
+var contentTypes = map[string]string{
+	".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp", ".json": "application/json",
+	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".xml": "application/xml",
+}
+
+func setType(w http.ResponseWriter, name string) {
+	if t := contentTypes[path.Ext(name)]; t != "" {
+		w.Header().Set("Content-Type", t)
+	}
+}
+
+func writeJSON(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = w.Write(append(encode(value), '\n'))
+}
+
+func (d *daemon) serveBlob(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	hash, _ := spec.ParseHash(strings.TrimSuffix(name, path.Ext(name)))
+	d.serveFile(w, r, name, hash, "private, max-age=31536000, immutable")
+}
+
+func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request) {
+	var hash spec.Hash
+	if s := d.hub.snapshot(r.PathValue("name")); s != nil {
+		hash = s.Files[r.PathValue("file")]
+	}
+	d.serveFile(w, r, r.PathValue("file"), hash, "no-cache")
+}
+
+// serveFile finds bytes by their hash and never by a path, so only what packrat made can be served.
+func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, hash spec.Hash, caching string) {
+	data, known := d.hub.blob(hash)
+	if known && data == nil {
+		var err error
+		data, err = d.pipeline.Blob(hash)
+		known = err == nil
+	}
+	if !known {
+		http.Error(w, "no current or recent revision has this file; /status lists the current ones", http.StatusNotFound)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Type", cmp.Or(contentTypes[path.Ext(name)], "text/plain; charset=utf-8"))
+	header.Set("Content-Security-Policy", "script-src 'none'") // a template can write anything
+	header.Set("Cache-Control", caching)
+	header.Set("ETag", `"`+hash.String()+`"`)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+}
+
+func (d *daemon) serveOverview(w http.ResponseWriter, _ *http.Request) {
+	latest, builds, _ := d.hub.reports()
+	writeJSON(w, spec.Overview{Project: filepath.Base(d.card.Dir), Version: version.String(), Atlases: latest, Builds: builds})
+}
+
+func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {
+	s := d.hub.snapshot(r.PathValue("name"))
+	if s == nil {
+		http.NotFound(w, r)
+		return
+	}
+	writeJSON(w, spec.Origins{Revision: s.Update.Revision.Revision, Sources: s.Origins()})
+}

@@ -1,0 +1,110 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// These are variables so that tests need not wait them out.
+var (
+	keepAlive    = 15 * time.Second
+	writeTimeout = 10 * time.Second
+)
+
+// stream sends a new client its messages until it goes, stalls or the daemon stops; only then
+// is the result true. send is given nil for a keep-alive, and must return once its ctx is done.
+func (d *daemon) stream(ctx context.Context, send func(ctx context.Context, message []byte) error) bool {
+	ctx, drop := context.WithCancel(ctx)
+	defer drop()
+	c := d.hub.subscribe(drop)
+	defer d.hub.unsubscribe(c)
+	idle := time.NewTimer(keepAlive)
+	defer idle.Stop()
+	for {
+		var message []byte
+		select {
+		case <-ctx.Done():
+			return false
+		case <-idle.C:
+		case message = <-c.queue:
+			if message == nil {
+				return true
+			}
+		}
+		sending, cancel := context.WithTimeout(ctx, writeTimeout)
+		err := send(sending, message)
+		if cancel(); err != nil {
+			return false
+		}
+		idle.Reset(keepAlive)
+	}
+}
+
+func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Accel-Buffering", "no")
+	if r.Method == http.MethodHead {
+		return
+	}
+	controller := http.NewResponseController(w)
+	d.stream(r.Context(), func(ctx context.Context, message []byte) error {
+		aborted := make(chan struct{})
+		stop := context.AfterFunc(ctx, func() {
+			_ = controller.SetWriteDeadline(time.Unix(1, 0))
+			close(aborted)
+		})
+		defer func() {
+			if !stop() {
+				<-aborted // the controller may not be used once the handler has returned
+			}
+		}()
+		event := []byte(": keep-alive\n\n")
+		if message != nil {
+			event = slices.Concat([]byte("data: "), message, []byte("\n\n"))
+		}
+		if _, err := w.Write(event); err != nil {
+			return err
+		}
+		return controller.Flush()
+	})
+}
+
+func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	// The gate has checked the origin already.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		return
+	}
+	defer func() { _ = conn.CloseNow() }()
+	ctx, gone := context.WithCancel(r.Context())
+	defer gone()
+	go func() {
+		// Reading answers pings and notices the end. What a client says is ignored.
+		defer gone()
+		for {
+			if _, _, err := conn.Read(ctx); err != nil {
+				return
+			}
+		}
+	}()
+	stopping := d.stream(ctx, func(sending context.Context, message []byte) error {
+		if message != nil {
+			return conn.Write(sending, websocket.MessageText, message)
+		}
+		// A game paused in a debugger answers no ping, and is not dropped for that.
+		go func() {
+			waiting, cancel := context.WithTimeout(ctx, writeTimeout)
+			defer cancel()
+			_ = conn.Ping(waiting)
+		}()
+		return nil
+	})
+	if stopping {
+		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
+	}
+}
