@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/packrat-build/packrat/internal/pipeline"
+)
+
+func (a *app) cleanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "clean [ATLAS...]",
+		Short:             "Remove the outputs that packrat wrote",
+		Long:              "Remove the outputs that packrat wrote, and nothing else. The cache stays; `packrat cache prune --all` empties it.",
+		ValidArgsFunction: a.atlasNames,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			answer, err := a.ask(cmd, pipeline.Command{Clean: &pipeline.Selection{Atlases: args}})
+			if err != nil {
+				return err
+			}
+			c := answer.Clean
+			for _, file := range c.Removed {
+				a.say("removed %s", file)
+			}
+			if len(c.Removed)+len(c.Errors) == 0 {
+				a.say("nothing to remove")
+			}
+			a.object(c)
+			return a.conclude(codeOf(c.Misuse), c.Errors)
+		},
+	}
+}
+
+func codeOf(misuse bool) int {
+	if misuse {
+		return exitUsage
+	}
+	return exitFailed
+}

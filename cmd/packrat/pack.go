@@ -1,0 +1,57 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/pack"
+)
+
+func (a *app) packCommand() *cobra.Command {
+	var out string
+	var settings []string
+	var request pipeline.Request
+	cmd := &cobra.Command{
+		Use:     "pack DIR",
+		Short:   "Pack one folder into one atlas, with no config file",
+		Long:    "Pack one folder into one atlas. No config file is read and no cache is kept; the flags mirror the config keys.",
+		Example: "  packrat pack art/hero -o dist --formats pixi --max-size 1024 --rotate",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := os.Getwd()
+			if err != nil {
+				return failure(err)
+			}
+			project, err := config.Single(dir, args[0], out, settings, pack.Formats())
+			if err != nil {
+				return misuse(err)
+			}
+			answer, err := a.doHere(cmd.Context(), project, "", pipeline.Command{Build: &request})
+			if err != nil {
+				return err
+			}
+			return a.outcome(answer.Build, request)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&out, "out", "o", "", "write to the folder `OUT` (default dist/NAME)")
+	_ = cmd.MarkFlagDirname("out")
+	for _, key := range config.Keys() {
+		define := flags.Func
+		if key.Bool {
+			define = flags.BoolFunc
+		}
+		define(strings.ReplaceAll(key.Name, "_", "-"), key.Help, func(value string) error {
+			settings = append(settings, key.Name+"="+value)
+			return nil
+		})
+	}
+	flags.BoolVar(&request.Check, "check", false, "write no output, and exit 1 if any is stale")
+	flags.BoolVar(&request.Strict, "strict", false, "fail on warnings")
+	return cmd
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// redrawInterval also keeps the bar away from builds that are over at once.
+const redrawInterval = 60 * time.Millisecond
+
+// progressBar is one line of a terminal. It uses no escape codes, so any console can show it.
+type progressBar struct {
+	w       io.Writer
+	columns int
+	done    map[string]float64 // by atlas
+	drawn   time.Time
+	width   int // of what is on show
+}
+
+// startProgress shows a bar, if standard error is a terminal, until the returned function is called.
+func (t *terminal) startProgress() (stop func()) {
+	if f, ok := t.err.(*os.File); ok && !t.json && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd())) {
+		columns, _, err := term.GetSize(int(f.Fd()))
+		if err != nil || columns == 0 {
+			columns = 80
+		}
+		t.bar = &progressBar{w: f, columns: columns, done: map[string]float64{}, drawn: time.Now()}
+	}
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.bar.erase()
+		t.bar = nil
+	}
+}
+
+func (t *terminal) progress(atlas string, done float64, atlases int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if b := t.bar; b != nil {
+		if b.done[atlas] = max(b.done[atlas], done); time.Since(b.drawn) >= redrawInterval {
+			b.draw(atlases)
+		}
+	}
+}
+
+func (b *progressBar) draw(atlases int) {
+	sum, finished := 0.0, 0
+	for _, done := range b.done {
+		if sum += done; done >= 1 {
+			finished++
+		}
+	}
+	part := min(sum/float64(atlases), 1)
+	text := fmt.Sprintf(" %3.0f%%  %d of %s", part*100, finished, count(atlases, "atlas", "atlases"))
+	if cells := min(30, b.columns-len(text)-3); cells > 0 {
+		full := int(part * float64(cells))
+		line := "[" + strings.Repeat("#", full) + strings.Repeat(".", cells-full) + "]" + text
+		_, _ = fmt.Fprintf(b.w, "\r%-*s", b.width, line)
+		b.drawn, b.width = time.Now(), max(b.width, len(line))
+	}
+}
+
+func (b *progressBar) erase() {
+	if b != nil && b.width > 0 {
+		_, _ = fmt.Fprintf(b.w, "\r%*s\r", b.width, "")
+		b.width = 0
+	}
+}
+
+// whenSlow prints a note unless the returned function is called soon, so that no wait is silent.
+func (t *terminal) whenSlow(format string, args ...any) (over func()) {
+	timer := time.AfterFunc(3*time.Second, func() { t.note(format, args...) })
+	return func() { timer.Stop() }
+}

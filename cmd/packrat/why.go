@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// maxPlacements is how many of a file's frames are listed, unless JSON is asked for.
+const maxPlacements = 20
+
+func (a *app) whyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "why PATH|ATLAS",
+		Short: "Explain which rule takes a file and where it landed, or why an atlas is rebuilt",
+		Args:  cobra.ExactArgs(1),
+		ValidArgsFunction: func(cmd *cobra.Command, given []string, word string) ([]string, cobra.ShellCompDirective) {
+			names, _ := a.atlasNames(cmd, given, word)
+			return names, cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, err := filepath.Abs(args[0])
+			if err != nil {
+				return failure(err)
+			}
+			answer, err := a.ask(cmd, pipeline.Command{Why: &pipeline.Question{Name: args[0], Path: path}})
+			if err != nil {
+				return err
+			}
+			e := answer.Why
+			if len(e.Atlases) == 0 && len(e.Errors) == 0 {
+				a.say("%s is in no atlas: it lies outside every `root` and `each`", e.Path)
+			}
+			for _, v := range e.Atlases {
+				a.verdict(e.Path, v)
+			}
+			a.object(e)
+			return a.conclude(exitUsage, e.Errors)
+		},
+	}
+	a.cacheDirFlag(cmd)
+	return cmd
+}
+
+func (a *app) verdict(path string, v pipeline.Verdict) {
+	if path == "" {
+		a.say("the atlas %s", v.Name)
+	} else {
+		a.say("%s, in the atlas %s", path, v.Name)
+	}
+	for _, rule := range v.Rules {
+		a.say("  %s", rule)
+	}
+	for i, f := range v.Frames {
+		if i == maxPlacements {
+			a.say("  and %d more frames, which --json lists", len(v.Frames)-i)
+			break
+		}
+		r, how := f.Frame.Frame, ""
+		if f.Trimmed {
+			how = fmt.Sprintf(", trimmed from %dx%d", f.Source.Width, f.Source.Height)
+		}
+		if f.Rotated {
+			how += ", rotated"
+		}
+		a.say("  frame %s: %dx%d at %d,%d on %s%s", f.Key, r.Width, r.Height, r.X, r.Y, f.Image, how)
+	}
+	list := func(heading string, lines []string) {
+		if len(lines) > 0 {
+			a.say("  %s", heading)
+		}
+		for _, line := range lines {
+			a.say("    - %s", line)
+		}
+	}
+	switch v.Status {
+	case spec.StatusFresh:
+		a.say("  the atlas is up to date")
+	case spec.StatusStale:
+		list("the atlas would be rebuilt, because:", v.Reasons)
+	case spec.StatusFailed:
+		var lines []string
+		for _, p := range v.Errors {
+			lines = append(lines, p.Error())
+		}
+		list("the atlas cannot be built:", lines)
+	}
+	list("it was last built because:", v.LastBuild)
+}
