@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+)
+
+func sample(name string, files int) *Record {
+	r := &Record{
+		Name: name, Out: "dist/" + name, Basename: "atlas", Live: true, Reasons: []string{"why"},
+		Inputs: Inputs{Version: "1", Settings: spec.Key{1}, Root: "art", Extras: []File{{Path: "../t.tmpl", Hash: spec.Hash{2}}}},
+		Result: Result{
+			Key: spec.Key{3}, Outputs: []Output{{"atlas.png", spec.Hash{4}, 5}}, State: spec.Hash{6}, Frames: 7, Pages: 1, Area: 8, Covered: 9,
+			Warnings: spec.Problems{{File: "a", Line: 1, Message: "m"}}, UnmatchedRules: []int{2},
+		},
+		Stamps: []spec.Stamp{{Size: 5, Modified: -1, Changed: 2, Inode: 1 << 63}},
+	}
+	for i := range files {
+		r.Files = append(r.Files, File{Path: fmt.Sprintf("%04d.png", i), Hash: spec.Hash{byte(i)}, Stamp: spec.Stamp{Size: 1}, Texture: "t", Foreign: true})
+	}
+	return r
+}
+
+func saved(t *testing.T, records ...*Record) *Graph {
+	t.Helper()
+	g, err := Open(t.TempDir())
+	for _, r := range records {
+		g.Put(r)
+	}
+	if err = errors.Join(err, g.Save()); err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func TestRecordsSurviveAndAreForgotten(t *testing.T) {
+	g := saved(t, sample("a", 3), sample("b", 1))
+	g.Forget("b")
+	if err := g.Save(); err != nil {
+		t.Fatal(err)
+	}
+	again, err := Open(g.dir)
+	if err != nil || !slices.Equal(again.Names(), []string{"a"}) || !reflect.DeepEqual(again.Get("a"), sample("a", 3)) {
+		t.Fatalf("read %v, %+v, %v", again.Names(), again.Get("a"), err)
+	}
+}
+
+func TestFileShrinksWithTheProject(t *testing.T) {
+	g := saved(t, sample("large", 60_000), sample("small", 1))
+	g.Forget("large")
+	if err := g.Save(); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(g.path(g.generation)); err != nil || info.Size() > 128<<10 || len(g.generations()) != 1 {
+		t.Fatalf("%v, %v, generations %v", info, err, g.generations())
+	}
+}
+
+func TestAnotherSchemaIsDropped(t *testing.T) {
+	g := saved(t, sample("a", 1))
+	err := g.use(false, func(tx *bolt.Tx) error {
+		_, err := tx.CreateBucket([]byte("records 2"))
+		return errors.Join(err, tx.DeleteBucket(bucket))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again, err := Open(g.dir); !errors.Is(err, ErrDamaged) || len(again.Names()) > 0 {
+		t.Fatalf("read %v, %v", again.Names(), err)
+	}
+	if _, err := Open(g.dir); err != nil {
+		t.Fatalf("the damage is reported twice: %v", err)
+	}
+}
+
+func TestNoFlippedByteIsBelieved(t *testing.T) {
+	g := saved(t, sample("a", 20))
+	path := g.path(g.generation)
+	good, _ := os.ReadFile(path)
+	sum, _ := os.ReadFile(path + sealSuffix)
+	for at := 0; at < len(good); at += 509 {
+		bad := slices.Clone(good)
+		bad[at] ^= 0x10
+		if err := errors.Join(os.WriteFile(path, bad, 0o644), os.WriteFile(path+sealSuffix, sum, 0o644)); err != nil {
+			t.Fatal(err)
+		}
+		if again, err := Open(g.dir); !errors.Is(err, ErrDamaged) || again.Get("a") != nil {
+			t.Fatalf("byte %d: %v", at, err)
+		}
+	}
+}
+
+func TestStale(t *testing.T) {
+	was, now := sample("a", 3), sample("a", 4)
+	now.Files[3].Stamp.Size = 9
+	if same := sample("a", 4); now.Sum() != same.Sum() || same.Stale(&now.Inputs) != nil {
+		t.Error("a stamp alone makes an atlas stale")
+	}
+	now.Files, now.Files[1].Hash, now.Extras[0].Hash, now.Settings = now.Files[1:], spec.Hash{99}, spec.Hash{}, spec.Key{}
+	want := []string{"its settings changed", "art/0000.png was removed", "art/0001.png changed", "art/0003.png was added", "t.tmpl changed"}
+	if got := was.Stale(&now.Inputs); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got := was.Stale(&sample("a", 100).Inputs); len(got) != maxNamed+1 || got[maxNamed] != "89 more files changed" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzRecord(f *testing.F) {
+	f.Add(wire.Encode(sample("a", 2).code))
+	f.Add(EncodeResult(&sample("a", 0).Result))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var r, again Record
+		if wire.Decode(data, r.code) == nil && (wire.Decode(wire.Encode(r.code), again.code) != nil || !reflect.DeepEqual(r, again)) {
+			t.Error("a record does not survive being written")
+		}
+		if result, err := DecodeResult(data); err == nil {
+			if again, err := DecodeResult(EncodeResult(result)); err != nil || !reflect.DeepEqual(result, again) {
+				t.Error("a result does not survive being written")
+			}
+		}
+	})
+}

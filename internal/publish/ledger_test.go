@@ -1,0 +1,45 @@
+package publish
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Ledgers are committed beside outputs, so every later release must read this one.
+func TestLedgerFormat(t *testing.T) {
+	const stored = "# packrat ledger 1: the files packrat wrote here, and may replace or remove\n" +
+		"ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb  a b.json\n" +
+		"3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d  atlas.png\n"
+	want := []entry{{"a b.json", spec.Sum([]byte("a"))}, {"atlas.png", spec.Sum([]byte("b"))}}
+	if got := string(formatLedger([]entry{want[1], want[0]})); got != stored {
+		t.Errorf("wrote:\n%s", got)
+	}
+	for _, text := range []string{stored, strings.ReplaceAll(stored, "\n", "\r\n"), "\ufeff" + stored + "<<<<<<< HEAD\n"} {
+		if got := parseLedger([]byte(text)); !slices.Equal(got, want) {
+			t.Errorf("%q reads as %v", text, got)
+		}
+	}
+}
+
+func FuzzLedger(f *testing.F) {
+	hash := spec.Sum(nil).String()
+	for _, name := range []string{"atlas.png", "../x.png", "/etc/x", `..\x`, "C:x", ".git", "", "a\rb"} {
+		f.Add([]byte(ledgerHeader + hash + "  " + name + "\n"))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		entries := parseLedger(data)
+		again := parseLedger(formatLedger(entries))
+		for _, e := range entries {
+			if filepath.Dir(filepath.Join("out", e.name)) != "out" || e.name[0] == '.' || strings.ContainsAny(e.name, `\:`) {
+				t.Errorf("%q is no visible file in the output folder", e.name)
+			}
+			if !slices.Contains(again, e) {
+				t.Errorf("%q does not survive being written", e.name)
+			}
+		}
+	})
+}

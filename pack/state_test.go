@@ -1,0 +1,90 @@
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+type memory struct{ sync.Map }
+
+func (m *memory) Source(f *File) ([]byte, error) { return m.Get(f.Hash) }
+func (m *memory) Put(h spec.Hash, data []byte)   { m.Store(h, data) }
+
+func (m *memory) Get(h spec.Hash) ([]byte, error) {
+	if data, ok := m.Load(h); ok {
+		return data.([]byte), nil
+	}
+	return nil, errors.New("missing")
+}
+
+// input returns n sprites, the last of which is drawn from seed.
+func input(store *memory, n int, seed uint64) Input {
+	options := spec.DefaultOptions("a")
+	options.MaxWidth, options.MaxHeight = 48, 80
+	in := Input{Options: &options, Store: store}
+	for i := range n {
+		data := testart.PNG(testart.Sprite(5+i*7%23, 4+i*5%19, uint64(i)+seed*uint64((i+1)/n)))
+		store.Put(spec.Sum(data), data)
+		in.Files = append(in.Files, File{Path: fmt.Sprintf("s%02d_x.png", i), Hash: spec.Sum(data), Options: spec.SpriteOptions{Trim: spec.On, Rotate: spec.On}})
+	}
+	return in
+}
+
+func build(t testing.TB, in Input) *Atlas {
+	t.Helper()
+	a, err := Build(context.Background(), in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+func TestBudgetsAndLostPagesChangeNoByte(t *testing.T) {
+	store := new(memory)
+	want, earlier := build(t, input(store, 31, 100)), build(t, input(store, 30, 0))
+	previous, err := Load(earlier.Save())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, budget := range []int64{0, 2000, 1 << 30} {
+		for name, change := range map[string]func(*Input){
+			"cold":        func(*Input) {},
+			"incremental": func(in *Input) { in.Previous = previous },
+			"pages lost":  func(in *Input) { *in = input(new(memory), 31, 100); in.Previous = previous },
+		} {
+			in := input(store, 31, 100)
+			change(&in)
+			in.Budget = NewBudget(budget)
+			if got := build(t, in); !slices.Equal(got.Outputs, want.Outputs) || in.Budget.free.Load() != budget {
+				t.Errorf("%s with a budget of %d: other outputs, or %d left", name, budget, in.Budget.free.Load())
+			}
+		}
+	}
+}
+
+// A state comes from a cache that anyone on the team can write to. One that lies cannot always
+// be found out, but it must never crash a build.
+func FuzzState(f *testing.F) {
+	store := new(memory)
+	f.Add(build(f, input(store, 3, 0)).Save())
+	f.Add(build(f, input(store, 4, 0)).Save())
+	in := input(store, 4, 100)
+	f.Fuzz(func(t *testing.T, saved []byte) {
+		var err error
+		if in.Previous, err = Load(saved); err != nil {
+			return
+		}
+		for _, in.Live = range []bool{false, true} {
+			if a, err := Build(context.Background(), in); err == nil && (len(a.Sprites()) != a.Frames || a.Frames < len(in.Files)) {
+				t.Errorf("%d frames from %d files", a.Frames, len(in.Files))
+			}
+		}
+	})
+}
