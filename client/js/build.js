@@ -1,26 +1,47 @@
 // Rebuilds dist/, which is committed. The bytes depend only on the sources and the lock file.
 //
-//   dist/site     what the daemon serves at "/"; the package's browser modules are in client/
+//   dist/site     what the daemon serves at "/"; the viewer, the canvas example in example/, and the
+//                 package's browser modules in client/
 //   dist/release  those modules without hot reload, for production bundles
 //   dist/node     the Vite plugin
 //   dist/types    declarations
 //
 // `node build.js PART...` rebuilds only those parts.
 import { execFileSync } from "node:child_process";
-import { rm } from "node:fs/promises";
+import { copyFile, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
-// Each entry is whole, with no shared chunk: an import between files would not carry the token
-// that a daemon off loopback asks for.
+/**
+ * Each entry is whole, with no shared chunk: in a game on another origin, an import between files
+ * would not carry the token that a daemon off loopback asks for.
+ * @param {string} outdir
+ * @param {Record<string, string>} entryPoints
+ * @param {import("esbuild").BuildOptions} options
+ */
 function bundle(outdir, entryPoints, options = {}) {
   const absWorkingDir = process.cwd();
   return build({ absWorkingDir, outdir, entryPoints, bundle: true, format: "esm", target: "es2022", ...options });
 }
 
-/** Each part lists what it owns in dist/, which is removed before it is built. */
+/**
+ * The daemon's own pages get the token as a cookie, so they share its copy of the client.
+ * @type {import("esbuild").Plugin}
+ */
+const servedClient = {
+  name: "served-client",
+  setup(builder) {
+    const filter = /^(@packrat\/client|\.\.\/src\/index\.js)$/;
+    builder.onResolve({ filter }, () => ({ path: "../client/packrat.js", external: true }));
+  },
+};
+
+/**
+ * Each part lists what it owns in dist/, which is removed before it is built.
+ * @type {Record<string, { owns: string[], build(): void | Promise<void> }>}
+ */
 const parts = {
   client: {
     owns: ["site/client", "release", "node"],
@@ -32,6 +53,22 @@ const parts = {
       });
       await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", packages: "external" });
       await bundle("dist/release", { core: "src/release/core.ts", adapter: "src/release/adapter.ts" });
+    },
+  },
+  viewer: {
+    owns: ["site/index.html", "site/viewer"],
+    async build() {
+      await bundle("dist/site/viewer", { main: "viewer/main.ts", style: "viewer/style.css" }, { plugins: [servedClient] });
+      await copyFile("viewer/icon.svg", "dist/site/viewer/icon.svg");
+      await copyFile("viewer/index.html", "dist/site/index.html");
+    },
+  },
+  example: {
+    owns: ["site/example"],
+    async build() {
+      const entries = { main: "../../examples/canvas/main.ts", page: "../../examples/shared/page.css" };
+      await bundle("dist/site/example", entries, { plugins: [servedClient] });
+      await copyFile("../../examples/canvas/index.html", "dist/site/example/index.html");
     },
   },
   types: {

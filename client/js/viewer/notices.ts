@@ -1,0 +1,70 @@
+import { element, fill, find } from "./dom.js";
+import type { Problem } from "./inspect.js";
+import type { Change, Store } from "./store.js";
+import { bytes, count, dotted, number, timeOfDay } from "./wording.js";
+
+const mostProblems = 50;
+
+function paragraphs(problems: readonly (Problem & { atlas?: string })[]): HTMLElement[] {
+  const shown = problems.slice(0, mostProblems).map(({ atlas = "", file = "", line, message }) => {
+    const place = (file || atlas) + (line ? `:${String(line)}` : "");
+    const words = message.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? element("code", "", part) : part));
+    return element("p", "", place && element("code", "place", place), ...words);
+  });
+  const more = problems.length - shown.length;
+  return more > 0 ? [...shown, element("p", "", `and ${number(more)} more`)] : shown;
+}
+
+function describe({ marks, moved, removed }: Change): string {
+  const marked = (kind: string) => [...marks].flatMap(([key, mark]) => (mark === kind ? key : []));
+  const phrase = (keys: string[], verb: string) =>
+    keys.length > 0 && `${keys.length === 1 ? keys.join() : count(keys.length, "frame")} ${verb}`;
+  const said = dotted(
+    phrase(marked("changed"), "changed"),
+    phrase(marked("added"), "added"),
+    phrase(removed, "removed"),
+    moved > 0 && `${number(moved)} moved`,
+  );
+  return said || "Rebuilt with the same frames";
+}
+
+function placeholder(store: Store): string {
+  const { daemon, name } = store;
+  if (store.loaded) return store.atlas.manifest.frames.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
+  if (!daemon.connected) return "Waiting for packrat serve…";
+  if (name === undefined) return "No atlases yet. Add an [[atlas]] to packrat.toml.";
+  return daemon.atlases.has(name) ? "Loading…" : "This atlas appears as soon as it builds.";
+}
+
+/** Shows the words around the pages: title, errors, warnings and what just changed. */
+export function showNotices(store: Store): void {
+  const errors = find("#errors");
+  const warnings = find("#warnings");
+  store.watch(["project"], () => {
+    const failures = store.daemon.errors;
+    const title = element("h2", "", count(failures.length, "error"), element("span", "", "Games keep the last art that built."));
+    errors.hidden = failures.length === 0;
+    fill(errors, errors.hidden ? [] : [title, ...paragraphs(failures)]);
+
+    const doubts = store.report()?.warnings ?? [];
+    warnings.hidden = doubts.length === 0;
+    find("#warnings summary").textContent = count(doubts.length, "warning");
+    fill(find("#warnings div"), paragraphs(doubts));
+  });
+
+  const empty = find("#placeholder");
+  store.watch(["project", "art"], () => {
+    const area = store.atlas.manifest.pages.reduce((sum, { width, height }) => sum + width * height, 0);
+    find("#atlas-name").textContent = store.name ?? "";
+    find("#summary").textContent = dotted(area > 0 && `${bytes(4 * area)} as textures`, store.report()?.live && "live layout");
+    empty.textContent = placeholder(store);
+    empty.hidden = empty.textContent === "";
+  });
+
+  const line = find("#change");
+  store.watch(["change"], () => {
+    const change = store.change();
+    line.hidden = !change;
+    fill(line, change ? [element("span", "", describe(change)), element("time", "", timeOfDay(change.time))] : []);
+  });
+}

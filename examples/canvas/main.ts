@@ -1,0 +1,58 @@
+import { hotReload, loadAtlas, type Atlas } from "@packrat/client";
+import { listen } from "../shared/controls.js";
+import { Game, panel } from "../shared/game.js";
+import type { Thing } from "../shared/level.js";
+
+type Atlases = Record<Thing["atlas"], Atlas>;
+
+/** Returns nothing in a project that lacks these atlases, or has other art under their names. */
+async function loadArt(): Promise<Atlases | undefined> {
+  const load = (name: string) => loadAtlas(`../atlas/${name}/atlas.json`).catch(() => undefined);
+  const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
+  return hero && ui && world?.frame("backdrop") ? { hero, world, ui } : undefined;
+}
+
+/** Stretches the middle of the panel, and keeps its corners. */
+function drawPanel(ctx: CanvasRenderingContext2D, ui: Atlas): void {
+  const frame = ui.frame("panel");
+  const page = frame && ui.pages[frame.page];
+  if (!frame?.nineSlice || !page) return;
+  const { left, top, right, bottom } = frame.nineSlice;
+  const cut = (start: number, length: number, before: number, after: number, i: 0 | 1 | 2) =>
+    ([[start, before], [start + before, length - before - after], [start + length - after, after]] as const)[i];
+  for (const column of [0, 1, 2] as const) {
+    for (const row of [0, 1, 2] as const) {
+      const piece = ({ x, y, width, height }: typeof panel) => {
+        const [across, down] = [cut(x, width, left, right, column), cut(y, height, top, bottom, row)];
+        return [across[0], down[0], across[1], down[1]] as const;
+      };
+      ctx.drawImage(page, ...piece(frame.frame), ...piece(panel));
+    }
+  }
+}
+
+function play(ctx: CanvasRenderingContext2D, atlases: Atlases): void {
+  const game = new Game(listen());
+  let before = performance.now();
+  ctx.imageSmoothingEnabled = false;
+  requestAnimationFrame(function draw(now) {
+    game.advance(now - before);
+    before = now;
+    ctx.clearRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+    for (const [depth, { atlas, name, x, y, since, flipped }] of game.things.entries()) {
+      const frame = since === undefined ? name : atlases[atlas].frameAt(name, game.now - since);
+      atlases[atlas].draw(ctx, frame, x, y, { flipX: flipped });
+      if (depth === 0) drawPanel(ctx, atlases.ui);
+    }
+    requestAnimationFrame(draw);
+  });
+}
+
+const ctx = document.querySelector("canvas")?.getContext("2d");
+const atlases = await loadArt();
+if (ctx && atlases) {
+  hotReload(atlases); // all that hot reload takes
+  play(ctx, atlases);
+} else {
+  for (const part of document.querySelectorAll("#game, #help, #no-art")) part.toggleAttribute("hidden");
+}

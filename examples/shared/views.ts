@@ -1,0 +1,25 @@
+import type { Thing } from "./level.js";
+
+/** How an engine that keeps display objects shows a thing. */
+export interface Binding<View> {
+  create(thing: Thing): View;
+  /** `depth` grows from back to front. */
+  update(view: View, thing: Thing, depth: number): void;
+}
+
+/** Returns a function that keeps one view for each thing. A thing with other art gets a new one. */
+export function mirror<View extends { destroy(): void }>(binding: Binding<View>): (things: Thing[]) => void {
+  const shown = new Map<Thing, { name: string; view: View }>();
+  return (things) => {
+    for (const [thing, { name, view }] of shown) {
+      if (thing.name === name && things.includes(thing)) continue;
+      view.destroy();
+      shown.delete(thing);
+    }
+    for (const [depth, thing] of things.entries()) {
+      const entry = shown.get(thing) ?? { name: thing.name, view: binding.create(thing) };
+      shown.set(thing, entry);
+      binding.update(entry.view, thing, depth);
+    }
+  };
+}
