@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -106,7 +107,7 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 			Trim: switchFor(*b.trim, spec.OnDefault), Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude,
 		},
 	}
-	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, nameAfter(root))
+	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, filename.After(root))
 	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }
 	a.Out = absolute(p.Dir, named(b.out))
 	a.Basename = named(b.Basename)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -46,7 +47,7 @@ func (c *conflicts) names(atlases []*Atlas) {
 	first := map[string]*Atlas{}
 	for _, a := range atlases {
 		for _, name := range []string{a.Name, a.Basename} {
-			if fault := nameFault(name); fault != "" {
+			if fault := filename.Fault(name); fault != "" {
 				c.refuse(a, nil, a.block.lineOf("name", "basename"), "the name %q in %s %s", name, c.describe(a), fault)
 			}
 		}

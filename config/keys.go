@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -233,7 +234,7 @@ func (d *decoder) companions(v *value, b *block) {
 	for _, item := range v.list() {
 		suffix, ok := d.text(item)
 		suffix = norm.NFC.String(suffix)
-		switch fault := nameFault("atlas" + suffix); {
+		switch fault := filename.Fault("atlas" + suffix); {
 		case !ok:
 		case fault != "":
 			d.fail(item, "%s %s", item, fault)

@@ -2,69 +2,28 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/packrat-build/packrat/internal/filename"
 )
 
 const (
 	atlasMark  = "{atlas}"
 	folderMark = "{folder}"
 
-	// maxNameBytes leaves room, in a 255-byte file name, for a scale, a page number, a hash and an ending.
-	maxNameBytes = 160
 	maxPathBytes = 1024
 )
 
 var (
 	placeholder = regexp.MustCompile(`\{[A-Za-z_]+\}`)
-	deviceName  = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
 	driveLetter = regexp.MustCompile(`^[A-Za-z]:/`)
 )
-
-// unsafeRune reports whether some file system, or a URL, gives r a meaning of its own.
-func unsafeRune(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`/\:*?"<>|#%`, r) }
-
-// nameFault says why name cannot be a file name on every system and part of a URL, or returns "".
-func nameFault(name string) string {
-	switch i := strings.IndexFunc(name, unsafeRune); {
-	case strings.ContainsAny(name, `/\`):
-		return "must be a plain name, with no folder"
-	case i >= 0:
-		return fmt.Sprintf("cannot hold %q, which is not safe in file names and URLs", []rune(name[i:])[0])
-	case strings.HasPrefix(name, "."), strings.HasPrefix(name, " "):
-		return "cannot start with a dot or a space"
-	case strings.HasSuffix(name, "."), strings.HasSuffix(name, " "):
-		return "cannot end with a dot or a space"
-	case deviceName.MatchString(name):
-		return "is the name of a device on Windows; choose another"
-	case len(name) > maxNameBytes:
-		return fmt.Sprintf("is longer than %d bytes; shorten it", maxNameBytes)
-	}
-	return ""
-}
-
-// nameAfter returns the name of an atlas that is named after a folder. The user did not choose
-// it for that, so what is unsafe in it is replaced instead of refused.
-func nameAfter(folder string) string {
-	name := strings.Map(func(r rune) rune {
-		if unsafeRune(r) {
-			return '_'
-		}
-		return r
-	}, norm.NFC.String(filepath.Base(folder)))
-	name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), maxNameBytes-1)], ""), ". ")
-	if name == "" {
-		return "atlas"
-	}
-	return deviceName.ReplaceAllString(name, "${1}_$2")
-}
 
 // fold returns what two names or paths share when some file system takes them for the same.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
@@ -88,7 +47,7 @@ func (d *decoder) fileName(v *value, to *string, mark string) bool {
 		return false
 	}
 	name = norm.NFC.String(strings.TrimPrefix(name, "./"))
-	if fault := nameFault(name); fault != "" || name == "" {
+	if fault := filename.Fault(name); fault != "" || name == "" {
 		d.fail(v, "%s %s", v, cmp.Or(fault, "names no file"))
 		return false
 	}

@@ -47,8 +47,8 @@ func (p *Plan) Apply(read func(spec.Hash) ([]byte, error)) (err error) {
 			return err
 		}
 	}
-	ledger, outputs := ledgerName(p.basename), len(s.moves)
-	if len(p.Files) > 0 {
+	ledger, first := ledgerName(p.basename), len(s.moves)
+	if len(p.Files) > 0 && p.Ledger != "" {
 		both, final := formatLedger(slices.Concat(p.listed, p.wanted())), formatLedger(p.wanted())
 		if err := s.add(ledger, both); err != nil {
 			return err
@@ -59,10 +59,11 @@ func (p *Plan) Apply(read func(spec.Hash) ([]byte, error)) (err error) {
 			}
 		}
 		// The ledger learns of the new files before they appear.
-		s.moves = slices.Concat(s.moves[outputs:outputs+1], s.moves[:outputs], s.moves[outputs+1:])
-		if err := s.commit(1 + outputs); err != nil {
-			return err
-		}
+		s.moves = slices.Concat(s.moves[first:first+1], s.moves[:first], s.moves[first+1:])
+		first++
+	}
+	if err := s.commit(first); err != nil {
+		return err
 	}
 	for _, name := range p.Unused {
 		if err := p.remove(name); err != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/filename"
 )
 
 // EmptyRoot is the root proposed for a project with no art.
@@ -90,7 +91,7 @@ func (s *Survey) exclude(dir string) {
 }
 
 func (s *Survey) single(f *folder, wanted string) {
-	wanted = plainName(wanted)
+	wanted = filename.After(wanted)
 	name := wanted
 	for n := 2; s.has(name); n++ {
 		name = wanted + "-" + strconv.Itoa(n)
@@ -108,7 +109,7 @@ func (s *Survey) collection(dir string, f *folder) {
 	var names []string
 	for _, sub := range f.folders {
 		name, t := path.Base(sub.path), sub.tally()
-		uniform = uniform && !s.has(name) && name == plainName(name) && (t.groups == 0 || t.gappy() == all.gappy()) &&
+		uniform = uniform && !s.has(name) && name == filename.After(name) && (t.groups == 0 || t.gappy() == all.gappy()) &&
 			!slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 		names = append(names, name)
 	}
@@ -149,20 +150,6 @@ func formats(dir string) []string {
 		}
 	}
 	return list
-}
-
-// plainName makes a folder's name fit to be an atlas's, which is a folder's on every system.
-func plainName(name string) string {
-	name = strings.Trim(strings.Map(func(r rune) rune {
-		if r < ' ' || strings.ContainsRune(`/\:*?"<>|{}`, r) {
-			return '-'
-		}
-		return r
-	}, name), ". -")
-	if name == "" {
-		return "sprites"
-	}
-	return name
 }
 
 // quote writes a TOML string.

@@ -1,0 +1,78 @@
+//go:build linux
+
+// Package faults_test runs the real command, and makes things go wrong around it.
+package faults_test
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testproject"
+)
+
+// packrat is the command, built with its fault points.
+var packrat string
+
+func TestFaults(t *testing.T) {
+	packrat = testproject.Binary(t, "-tags", "faults")
+	for name, test := range map[string]func(*testing.T){
+		"kill at every step": killAtEveryStep, "kill at random": killAtRandom, "damaged state": damagedState,
+		"full disk": fullDisk, "permissions": permissions, "limits": limits,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t)
+		})
+	}
+}
+
+const config = "[[atlas]]\neach = \"art/*\"\nmax_size = 64\nformats = [\"packrat\", \"love\"]\n"
+
+// art returns two atlases. From one edition to the next, pages change, come and go.
+func art(edition int) testart.Tree {
+	tree := testart.Tree{"art/b/x.png": testart.PNG(testart.Sprite(9, 9, uint64(edition)))}
+	for i := range 3 - edition%3 {
+		tree[fmt.Sprintf("art/a/run_%d.png", i)] = testart.PNG(testart.Sprite(40, 40, uint64(edition*i)))
+	}
+	return tree
+}
+
+func project(t *testing.T) *testproject.Project {
+	return testproject.New(t, t.TempDir(), config, art(0))
+}
+
+func redraw(p *testproject.Project, edition int) {
+	p.Remove("art")
+	art(edition).Write(p.T, p.Dir)
+}
+
+// build runs a build that must succeed, and returns what it printed.
+func build(t *testing.T, p *testproject.Project) string {
+	t.Helper()
+	out, code := p.Run(nil, packrat, "build")
+	if code != 0 {
+		t.Fatalf("exit %d:\n%s", code, out)
+	}
+	return out
+}
+
+// copyOf returns a project with the same files, in another place.
+func copyOf(t *testing.T, p *testproject.Project) *testproject.Project {
+	c := &testproject.Project{T: t, Dir: t.TempDir()}
+	c.Must(os.CopyFS(c.Dir, os.DirFS(p.Dir)))
+	return c
+}
+
+// temporary returns the files in .packrat that a finished build should not leave.
+func temporary(p *testproject.Project) (names []string) {
+	for name := range testart.ReadTree(p.T, p.Path(".packrat")) {
+		if base := path.Base(name); strings.Contains(name, "tmp") || strings.HasSuffix(base, ".new") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
