@@ -85,6 +85,14 @@ func parseURL(raw string) (*url.URL, error) {
 	return u, nil
 }
 
+// Writable reports whether Put and Link are allowed.
+func (r *Remote) Writable() bool { return r.write }
+
+// Distrust says that the blob h matched its hash but held nonsense. That counts as damage.
+func (r *Remote) Distrust(h spec.Hash) {
+	r.breaker.run(context.Background(), download, blobName(h), func(context.Context) error { return ErrDamaged })
+}
+
 // Lookup returns the hash of the blob that the work named k produced.
 func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
 	var h spec.Hash

@@ -64,7 +64,7 @@ func (p *Pipeline) Do(ctx context.Context, c Command, remote *cache.Remote) (Ans
 			m.remote = remote
 		}
 		a.Build = new(p.pass(ctx, m))
-		if p.Flush(); remote != nil && c.Share.Write {
+		if p.Flush(); remote != nil && remote.Writable() {
 			upload = p.share(a.Build.Atlases, remote)
 		}
 	case c.Why != nil:

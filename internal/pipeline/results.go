@@ -17,7 +17,7 @@ import (
 func (u *update) lookup() *graph.Result {
 	if h, found := u.blobs.lookup(u.key); found {
 		if data, err := u.blobs.cached(h); err == nil {
-			if r := u.accept(data); r != nil {
+			if r := u.accept(data); r != nil && r.Key == u.key {
 				return r
 			}
 			u.cacheTrouble(cache.ErrDamaged)
@@ -29,11 +29,10 @@ func (u *update) lookup() *graph.Result {
 	return nil
 }
 
-// accept decodes a cached result, and returns nil unless it answers this update's key with
-// files that this atlas could have written.
+// accept decodes a cached result, and returns nil unless this atlas could have written its files.
 func (u *update) accept(data []byte) *graph.Result {
 	r, err := graph.DecodeResult(data)
-	if err != nil || r.Key != u.key || len(r.Outputs) > spec.MaxAtlasFrames {
+	if err != nil || len(r.Outputs) > spec.MaxAtlasFrames {
 		return nil
 	}
 	stems := []string{u.a.Basename}
@@ -88,7 +87,12 @@ func (u *update) previous(known *graph.Result) *pack.Atlas {
 		}
 	}
 	if h, found := u.blobs.lookup(a.lineage()); found {
-		return u.loadState(h)
+		if state := u.loadState(h); state != nil {
+			return state
+		}
+	}
+	if u.remote != nil {
+		return u.downloadLast()
 	}
 	return nil
 }
