@@ -1,0 +1,112 @@
+//go:build servers
+
+package servers
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/packrat-build/packrat/tests/ci/checkout"
+)
+
+// serve starts c's daemon. It returns a function that saves a sprite under the name KEY.png in
+// the atlas hero, and waits until games are told of it.
+func (t team) serve(c *checkout.Checkout) (save func(key string)) {
+	t.Helper()
+	cmd := c.Command("serve", "--json", "--addr", "127.0.0.1:0")
+	cmd.Stderr = os.Stderr
+	stdout, err := cmd.StdoutPipe()
+	check(t.T, err)
+	check(t.T, cmd.Start())
+	deadline := time.AfterFunc(timeout, func() { _ = cmd.Process.Kill() })
+	t.Cleanup(func() {
+		deadline.Stop()
+		_ = cmd.Wait()
+	})
+	lines := bufio.NewScanner(stdout)
+	await := func(kind, added string) {
+		t.Helper()
+		for lines.Scan() {
+			var m struct {
+				Type  string
+				Added []string
+			}
+			if check(t.T, json.Unmarshal(lines.Bytes(), &m)); m.Type == kind && (added == "" || slices.Contains(m.Added, added)) {
+				return
+			}
+		}
+		t.Fatalf("the daemon never said %s %s", kind, added)
+	}
+	await("ready", "")
+	seed := uint64(100)
+	return func(key string) {
+		t.Helper()
+		seed++
+		c.Write("art/hero/"+key+".png", checkout.Sprite(seed))
+		await("atlas", key)
+	}
+}
+
+func liveResults(t team) {
+	t.seed()
+	before := t.entries()
+	c := t.job(writer, "read-write")
+	save := t.serve(c)
+	save("_first")
+	c.Run("build", "--check").WantExit(1).WantText("live")
+	c.Build("items")
+	if !slices.Equal(t.entries(), before) {
+		t.Fatal("a live result was uploaded")
+	}
+
+	// A build that is handed to the daemon makes the outputs canonical, and shares those.
+	c.Build()
+	other := checkout.New(t.T, c.Sources(), t.via(t.addr, reader, "read")...)
+	other.Build().WantWork(restored, restored, restored)
+	other.WantColdOutputs()
+}
+
+func savesNeverWait(t team) {
+	t.seed()
+	var traffic atomic.Int64
+	c := checkout.New(t.T, checkout.Art(), t.via(t.relay(func(bytes int) bool { return traffic.Add(int64(bytes)) > 0 }), writer, "read-write")...)
+	save := t.serve(c)
+	var status struct{ Atlases []struct{ Decoded int } }
+	c.Run("status", "--json").WantExit(0).Decode(&status)
+	if len(status.Atlases) != len(checkout.Atlases) || status.Atlases[0].Decoded > 0 {
+		t.Errorf("the first build did not come from the server: %+v", status)
+	}
+	atStart := traffic.Load()
+	if save("more"); traffic.Load() != atStart {
+		t.Error("a save used the server")
+	}
+
+	// A save overtakes an upload that hangs. A busy machine may lose that race by chance, but a
+	// daemon that waits for its uploads loses it every time.
+	for _, key := range []string{"one", "two", "three", "four", "five"} {
+		mute := listen(t.T)
+		check(t.T, mute.(*net.TCPListener).SetDeadline(time.Now().Add(timeout)))
+		c.Env = t.via(mute.Addr().String(), writer, "read-write")
+		wait := c.Start("build")
+		conn, err := mute.Accept()
+		check(t.T, err)
+		var gaveUp atomic.Bool
+		go func() {
+			_, _ = io.Copy(io.Discard, conn)
+			gaveUp.Store(true)
+			_ = conn.Close()
+		}()
+		save(key)
+		overtook := !gaveUp.Load()
+		if wait().WantExit(0).WantText("too slow"); overtook {
+			return
+		}
+	}
+	t.Error("saves wait for uploads")
+}
