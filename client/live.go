@@ -1,0 +1,135 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Live keeps atlases on the daemon's newest revision. It fetches and decodes in the background,
+// and changes an atlas only inside Update. The methods of a nil *Live do nothing, so a release
+// build can just leave out the call to [Follow].
+type Live struct {
+	mirror    *mirror
+	followers []*follower
+	stop      context.CancelFunc
+	running   sync.WaitGroup
+}
+
+// Change says that an atlas has taken a new revision. An engine frees its textures past
+// len(Atlas.Pages()), and uploads each region, to a new texture if it has none of the page's size.
+type Change struct {
+	Atlas *Atlas
+	// Regions are the parts of pages that have other pixels. A new or resized page is one whole
+	// region. There are none when only frame data or timing changed.
+	Regions []Region
+}
+
+// Region is a rectangle on a page.
+type Region struct {
+	Page int
+	Rect image.Rectangle
+}
+
+// Problem is a build error, or a reason why the game cannot reload.
+type Problem struct {
+	Atlas   string // empty when it concerns the config or the connection
+	File    string // relative to the project; may be empty
+	Line    int    // 0 when it concerns the whole file
+	Message string
+}
+
+func (p Problem) Error() string {
+	return spec.Problem{File: p.File, Line: p.Line, Message: p.Message}.Error()
+}
+
+// Follow starts to follow the daemon at url, and returns at once. The keys of atlases are their
+// names in packrat.toml.
+//
+// The url is what `packrat serve` prints, with its ?token= if it has one. When it is empty,
+// $PACKRAT_URL is used, or else http://127.0.0.1:7225. While no daemon answers, the atlases stay
+// as they are.
+func Follow(url string, atlases map[string]*Atlas) *Live {
+	ctx, stop := context.WithCancel(context.Background())
+	l := &Live{mirror: &mirror{changed: make(chan struct{})}, stop: stop}
+	c, err := newConnection(url)
+	if err != nil {
+		l.mirror.disconnect(err)
+		return l
+	}
+	l.running.Go(func() { c.listen(ctx, l.mirror) })
+	for _, name := range slices.Sorted(maps.Keys(atlases)) {
+		f := &follower{name: name, atlas: atlases[name], connection: c, mirror: l.mirror, ready: make(chan *delivery, 1), taken: make(chan *contents, 1)}
+		held := f.atlas.now
+		l.followers = append(l.followers, f)
+		l.running.Go(func() { f.run(ctx, held) })
+	}
+	return l
+}
+
+// Update puts the revisions that have arrived into their atlases, pixels and frame data
+// together, and returns what changed. It never waits. Call it once a frame, on the goroutine
+// that reads the atlases.
+func (l *Live) Update() (changes []Change) {
+	if l == nil {
+		return nil
+	}
+	for _, f := range l.followers {
+		select {
+		case d := <-f.ready:
+			// Another Live may have moved the atlas on, and then the patches no longer fit.
+			if d.from == f.atlas.now {
+				changes = append(changes, d.apply(f.atlas))
+			}
+			f.taken <- f.atlas.now
+		default:
+		}
+	}
+	return changes
+}
+
+// Connected reports whether a daemon is there.
+func (l *Live) Connected() bool {
+	if l == nil {
+		return false
+	}
+	connected, _ := l.mirror.status()
+	return connected
+}
+
+// Problems returns the project's standing build errors, and whatever keeps an atlas from
+// reloading, such as a wrong token or name. A daemon that is away is no problem.
+func (l *Live) Problems() []Problem {
+	if l == nil {
+		return nil
+	}
+	connected, problems := l.mirror.status()
+	if !connected {
+		return problems
+	}
+	for _, f := range l.followers {
+		if l.mirror.lacks(f.name) {
+			problems = append(problems, Problem{Atlas: f.name, Message: fmt.Sprintf("the daemon has no atlas named %q; `packrat status` lists the names", f.name)})
+		} else if p := f.problem.Load(); p != nil {
+			problems = append(problems, *p)
+		}
+	}
+	return problems
+}
+
+// Close stops following, and returns once the background work has ended. The atlases keep the
+// art they have. Call it on the goroutine that calls Update.
+func (l *Live) Close() {
+	if l == nil {
+		return
+	}
+	l.stop()
+	l.running.Wait()
+	l.mirror.disconnect(nil)
+	l.followers = nil
+}

@@ -1,0 +1,97 @@
+package client
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// manifest is a checked atlas.json, indexed for look-up. It never changes.
+type manifest struct {
+	blob          string
+	scale         float64
+	premultiplied bool
+	files         []string      // of the pages
+	sizes         []image.Point // of the pages
+	frames        []Frame
+	byKey         map[string]int
+	timelines     timelines
+}
+
+// blobName returns the daemon's URL for data, so that what a game loaded from its own files is
+// not fetched again.
+func blobName(data []byte, ext string) string {
+	return fmt.Sprintf("/blob/%x%s", sha256.Sum256(data), ext)
+}
+
+func parseManifest(data []byte) (*manifest, error) {
+	var doc spec.Manifest
+	switch err := json.Unmarshal(data, &doc); {
+	case doc.Format != "packrat":
+		return nil, errors.New(`not a packrat manifest; list "packrat" in the atlas's formats and load its atlas.json`)
+	case doc.Version != 1:
+		return nil, fmt.Errorf("manifest version %d is not supported; update the packrat module", doc.Version)
+	case err != nil:
+		return nil, fmt.Errorf("%w; run packrat build again", err)
+	}
+	m := &manifest{
+		blob: blobName(data, ".json"), scale: cmp.Or(doc.Scale, 1), premultiplied: doc.Premultiplied,
+		byKey: make(map[string]int, len(doc.Frames)), timelines: make(timelines, len(doc.Animations)),
+	}
+	for _, p := range doc.Pages {
+		m.files, m.sizes = append(m.files, p.Image), append(m.sizes, image.Pt(p.Width, p.Height))
+	}
+	for i, entry := range doc.Frames {
+		f := frameOf(entry)
+		if f.Page < 0 || f.Page >= len(m.sizes) || f.Rect.Empty() || !f.Rect.In(image.Rectangle{Max: m.sizes[f.Page]}) {
+			return nil, fmt.Errorf("frame %q does not lie on a page; run packrat build again", f.Key)
+		}
+		m.frames, m.byKey[f.Key] = append(m.frames, f), i
+	}
+	for _, a := range doc.Animations {
+		if len(a.Frames) > 0 {
+			m.timelines[a.Name] = timelineOf(a)
+		}
+	}
+	return m, nil
+}
+
+func frameOf(f spec.Frame) Frame {
+	corner := image.Pt(f.Frame.X, f.Frame.Y)
+	frame := Frame{
+		Key: f.Key, Name: f.Name, Index: f.Index, Page: f.Page, Rotated: f.Rotated,
+		Rect:   image.Rectangle{corner, corner.Add(image.Pt(f.Frame.Width, f.Frame.Height))},
+		Source: image.Pt(f.Source.Width, f.Source.Height), Offset: image.Point(f.Offset),
+	}
+	if f.Pivot != nil {
+		frame.PivotX, frame.PivotY = f.Pivot.X, f.Pivot.Y
+	}
+	if f.NineSlice != nil {
+		frame.NineSlice = Edges(*f.NineSlice)
+	}
+	return frame
+}
+
+func timelineOf(a spec.Animation) *timeline {
+	t := &timeline{name: a.Name, next: a.Next, keys: a.Frames, loop: a.Loop == nil || *a.Loop}
+	if a.FPS <= 0 {
+		a.FPS = spec.DefaultFPS
+	}
+	var end time.Duration
+	for i := range a.Frames {
+		if len(a.Durations) == len(a.Frames) {
+			end += time.Duration(max(a.Durations[i], 0)) * time.Millisecond
+		} else {
+			// Summing a rounded step would move a boundary such as 6 frames at 12 fps off 500 ms.
+			end = time.Duration(float64(i+1) * float64(time.Second) / a.FPS)
+		}
+		t.ends = append(t.ends, end)
+	}
+	return t
+}

@@ -1,0 +1,161 @@
+package client
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+const (
+	keptSteps = 64
+	// Past this many requests, one for the whole page is the cheaper way.
+	mostPatches = 64
+)
+
+// mirror is what the daemon last said. It is safe for concurrent use.
+type mirror struct {
+	mu       sync.Mutex
+	atlases  map[string]spec.Revision // nil while there is no daemon
+	problems []Problem
+	trail    trail
+	changed  chan struct{} // closed and replaced at each message
+}
+
+// step says that patches turn one page into another. Pages are named by their content, so a step
+// holds whichever atlas, variant or run of the daemon it came from.
+type step struct {
+	from, to string
+	patches  []spec.Patch
+}
+
+// trail is recent steps, oldest first. It is only appended to, so a copy stays valid.
+type trail []step
+
+// between returns the patches that lead from one page to another, or none if there is a gap.
+func (t trail) between(from, to string) (patches []spec.Patch) {
+	for _, s := range slices.Backward(t) {
+		if s.to != to {
+			continue
+		}
+		if patches, to = slices.Concat(s.patches, patches), s.from; len(patches) > mostPatches {
+			break
+		} else if to == from {
+			return patches
+		}
+	}
+	return nil
+}
+
+// sheetAt returns a revision's variant of a scale, or else its main sheet.
+func sheetAt(r spec.Revision, scale float64) spec.Sheet {
+	for _, v := range r.Variants {
+		if v.Map == "" && v.Scale == scale {
+			return v.Sheet
+		}
+	}
+	return r.Sheet
+}
+
+// message is the fields of every type of message.
+type message struct {
+	Type     string
+	Protocol int
+	Atlases  []spec.Revision
+	Errors   []Problem
+	spec.Revision
+	Previous      string
+	File, Message string
+	Line          int
+}
+
+func (m *mirror) hear(data []byte) error {
+	var msg message
+	err := json.Unmarshal(data, &msg)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case msg.Type == "hello" && msg.Protocol != spec.Protocol:
+		return refusal(fmt.Sprintf("the daemon speaks protocol %d and this game %d; use one version of packrat for both", msg.Protocol, spec.Protocol))
+	case !slices.Contains([]string{"hello", "error", "atlas", "removed"}, msg.Type):
+		return nil // a later daemon may say more
+	case err != nil:
+		return err
+	case msg.Type == "hello":
+		m.atlases, m.problems = map[string]spec.Revision{}, msg.Errors
+		for _, r := range msg.Atlases {
+			m.atlases[r.Atlas] = r
+		}
+	case m.atlases == nil:
+		return nil
+	case msg.Type == "error":
+		m.problems = append(m.problems, Problem{msg.Atlas, msg.File, msg.Line, msg.Message})
+	default:
+		m.problems = slices.DeleteFunc(m.problems, func(p Problem) bool { return p.Atlas == msg.Atlas })
+		before := m.atlases[msg.Atlas]
+		if delete(m.atlases, msg.Atlas); msg.Type == "atlas" {
+			m.advance(before, msg)
+		}
+	}
+	close(m.changed)
+	m.changed = make(chan struct{})
+	return nil
+}
+
+func (m *mirror) advance(before spec.Revision, msg message) {
+	m.atlases[msg.Atlas] = msg.Revision
+	if before.Revision != msg.Previous {
+		return
+	}
+	m.record(before.Sheet, msg.Sheet)
+	for _, v := range msg.Variants {
+		for _, old := range before.Variants {
+			if v.Map == "" && old.Map == "" && old.Scale == v.Scale {
+				m.record(old.Sheet, v.Sheet)
+			}
+		}
+	}
+	m.trail = m.trail[max(len(m.trail)-keptSteps, 0):]
+}
+
+func (m *mirror) record(before, after spec.Sheet) {
+	for i := range min(len(before.Pages), len(after.Pages)) {
+		patches := slices.DeleteFunc(slices.Clone(after.Patches), func(p spec.Patch) bool { return p.Page != i })
+		if len(patches) > 0 {
+			m.trail = append(m.trail, step{before.Pages[i], after.Pages[i], patches})
+		}
+	}
+}
+
+// disconnect forgets the daemon. A reason, if there is one, stands as the only problem.
+func (m *mirror) disconnect(reason error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.atlases, m.problems = nil, nil; reason != nil {
+		m.problems = []Problem{{Message: reason.Error()}}
+	}
+}
+
+// newest returns an atlas's revision, which is empty if it has none, and a channel that is
+// closed once that may be outdated.
+func (m *mirror) newest(atlas string) (spec.Revision, trail, <-chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.atlases[atlas], m.trail, m.changed
+}
+
+func (m *mirror) status() (connected bool, problems []Problem) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.atlases != nil, slices.Clone(m.problems)
+}
+
+// lacks reports whether a daemon is there and knows nothing of an atlas, not even an error.
+func (m *mirror) lacks(atlas string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_, built := m.atlases[atlas]
+	return m.atlases != nil && !built && !slices.ContainsFunc(m.problems, func(p Problem) bool { return p.Atlas == atlas })
+}
