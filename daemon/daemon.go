@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"sync/atomic"
@@ -44,6 +45,9 @@ type Options struct {
 	Notice func(text string)
 }
 
+// farewell is how long a stopping daemon waits for clients to take their last messages.
+const farewell = time.Second
+
 // daemon is the state of one Run.
 type daemon struct {
 	Options
@@ -53,14 +57,13 @@ type daemon struct {
 	stop    context.CancelFunc
 	done    <-chan struct{} // closed when the loop takes no more commands
 
-	lock     *control.Lock
-	card     *control.Daemon
 	gate     *gate
 	hub      *hub
 	watcher  *watch.Watcher
 	pipeline *pipeline.Pipeline
 	commands chan func()
 
+	claim
 	configState
 }
 
@@ -104,7 +107,12 @@ func Run(ctx context.Context, o Options) error {
 	})
 	d.hub = newHub(d.pipeline.Release, d.ears.message)
 
-	server := &http.Server{Handler: d.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	server := &http.Server{
+		Handler: d.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return requests },
+	}
 	failed := make(chan error, 1)
 	go func() {
 		failed <- server.Serve(listener)
@@ -112,16 +120,17 @@ func Run(ctx context.Context, o Options) error {
 	}()
 	if err = d.card.Announce(); err == nil {
 		d.loop(ctx)
-		// Games are told of the canonical layout too, since that is what their files now hold.
-		d.pipeline.Finish(context.WithoutCancel(ctx))
+		if d.reclaim(ctx) {
+			// Games are told of the canonical layout too, since that is what their files now hold.
+			d.pipeline.Finish(context.WithoutCancel(ctx))
+		}
 		if d.lock.Held() {
 			d.card.Withdraw()
 		}
 	}
+	defer time.AfterFunc(farewell, abort).Stop()
 	d.hub.close()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
+	if server.Shutdown(requests) != nil {
 		_ = server.Close()
 	}
 	if serving := <-failed; !errors.Is(serving, http.ErrServerClosed) {
@@ -136,7 +145,7 @@ func (d *daemon) built(e pipeline.Event) {
 }
 
 func (d *daemon) watch(targets []pipeline.Target) {
-	all := []watch.Target{{Path: d.project.Load().Dir}}
+	all := []watch.Target{{Path: d.card.Dir}, {Path: control.StateDir(d.card.Dir)}}
 	for _, t := range targets {
 		all = append(all, watch.Target(t))
 	}

@@ -18,11 +18,13 @@ const (
 )
 
 // hub is what games are told, and the clients that are listening. It is safe for concurrent
-// use, and never waits for a client.
+// use, and until it is closed never waits for a client.
 type hub struct {
 	// opened is closed once the first build is done, so that no client sees half a project.
 	opened chan struct{}
 	echo   func([]byte)
+	// streams counts the clients, dropped or not. The server loses sight of a WebSocket.
+	streams sync.WaitGroup
 
 	mu      sync.Mutex
 	atlases map[string]*shown
@@ -154,9 +156,13 @@ func (h *hub) setProjectErrors(problems spec.Problems) (changed bool) {
 
 // keepOnly removes the atlases that are not named, and returns them.
 func (h *hub) keepOnly(names []string) (gone []string) {
+	wanted := make(map[string]bool, len(names))
+	for _, name := range names {
+		wanted[name] = true
+	}
 	h.change(func() (messages []any) {
 		for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
-			if !slices.Contains(names, name) {
+			if !wanted[name] {
 				delete(h.atlases, name)
 				h.shelf.remove(name)
 				gone, messages = append(gone, name), append(messages, spec.Removal{Type: "removed", Atlas: name})
@@ -212,16 +218,18 @@ func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
 	return b.data, ok
 }
 
-// subscribe returns a client whose queue starts with hello and misses nothing after it.
+// subscribe returns a client whose queue starts with hello and misses nothing after it, or nil
+// once the hub is closed.
 func (h *hub) subscribe(drop func()) *client {
-	c := &client{queue: make(chan []byte, queuedMessages), drop: drop}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if c.queue <- encode(h.helloLocked()); h.closed {
-		close(c.queue)
-	} else {
-		h.clients[c] = true
+	if h.closed {
+		return nil
 	}
+	c := &client{queue: make(chan []byte, queuedMessages), drop: drop}
+	c.queue <- encode(h.helloLocked())
+	h.clients[c] = true
+	h.streams.Add(1)
 	return c
 }
 
@@ -229,14 +237,17 @@ func (h *hub) unsubscribe(c *client) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.clients, c)
+	h.streams.Done()
 }
 
+// close ends every stream after its last message, and waits for that.
 func (h *hub) close() {
 	h.mu.Lock()
-	defer h.mu.Unlock()
 	h.closed = true
 	for c := range h.clients {
 		close(c.queue)
 	}
 	clear(h.clients)
+	h.mu.Unlock()
+	h.streams.Wait()
 }

@@ -13,9 +13,21 @@ import (
 	"github.com/packrat-build/packrat/watch"
 )
 
-// flushDelay is how long the project must be still before the graph and the cache are written.
-// They are only caches, so being behind costs nothing but a rebuild after a kill.
+// The graph and the cache are written once the project has been still for flushDelay, or busy
+// for maxFlushDelay. They are only caches, so being behind costs nothing but a rebuild after a kill.
 const flushDelay = time.Second
+
+var maxFlushDelay = 30 * time.Second // a variable, so that tests can tell the two apart
+
+func passed(deadline time.Time) bool { return !deadline.IsZero() && !deadline.After(time.Now()) }
+
+// earliest returns the first of the deadlines that are set, or zero.
+func earliest(deadlines ...time.Time) time.Time {
+	if deadlines = slices.DeleteFunc(deadlines, time.Time.IsZero); len(deadlines) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(deadlines, time.Time.Compare)
+}
 
 // loop runs passes until ctx is done. It sleeps unless something changed or has come due.
 func (d *daemon) loop(ctx context.Context) {
@@ -33,11 +45,11 @@ func (d *daemon) loop(ctx context.Context) {
 	go d.collect(ctx, batches)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	flushAt := time.Now().Add(flushDelay)
+	stillAt, overdueAt := time.Now().Add(flushDelay), time.Time{}
 	for {
 		var wake <-chan time.Time
-		if deadlines := slices.DeleteFunc([]time.Time{d.pipeline.Due(), d.configDue, flushAt}, time.Time.IsZero); len(deadlines) > 0 {
-			timer.Reset(time.Until(slices.MinFunc(deadlines, time.Time.Compare)))
+		if due := earliest(d.pipeline.Due(), d.configDue, d.claimDue, stillAt, overdueAt); !due.IsZero() {
+			timer.Reset(time.Until(due))
 			wake = timer.C
 		}
 		var batch watch.Batch
@@ -48,18 +60,23 @@ func (d *daemon) loop(ctx context.Context) {
 		case command := <-d.commands:
 			command()
 		case batch = <-batches:
-			d.noteOwnFiles(ctx, batch)
+			d.noteOwnFiles(batch)
 		case <-wake:
 		}
-		now := time.Now()
-		if !d.configDue.IsZero() && !d.configDue.After(now) {
+		if passed(d.claimDue) && !d.reclaim(ctx) {
+			d.ears.notice("another packrat has taken this project over; stopping")
+			d.stop()
+			return
+		}
+		if passed(d.configDue) {
 			d.reloadConfig(true)
 		}
 		if d.pipeline.Refresh(ctx, batch.Paths, batch.Rescan) {
-			flushAt = time.Now().Add(flushDelay)
+			stillAt, overdueAt = time.Now().Add(flushDelay), earliest(overdueAt, time.Now().Add(maxFlushDelay))
 			d.reconcile()
-		} else if !flushAt.IsZero() && !flushAt.After(now) {
-			flushAt = time.Time{}
+		}
+		if passed(earliest(stillAt, overdueAt)) {
+			stillAt, overdueAt = time.Time{}, time.Time{}
 			d.pipeline.Flush()
 			d.warnOfProject()
 		}
@@ -75,6 +92,7 @@ func (d *daemon) firstBuild(ctx context.Context) {
 	}
 	d.watch(nil)
 	d.reloadConfig(false) // it may have been saved before it was watched
+	d.checkClaim()
 	d.pipeline.Start(ctx, remote)
 	d.reconcile()
 	d.warnOfProject()
@@ -95,34 +113,19 @@ func (d *daemon) collect(ctx context.Context, batches chan<- watch.Batch) {
 }
 
 // noteOwnFiles looks in a batch for the config file and the state folder.
-func (d *daemon) noteOwnFiles(ctx context.Context, batch watch.Batch) {
+func (d *daemon) noteOwnFiles(batch watch.Batch) {
 	project := d.project.Load()
-	touches := func(file string) bool {
-		return batch.Rescan || slices.ContainsFunc(batch.Paths, func(path string) bool { return disk.Within(path, file) })
+	state := control.StateDir(project.Dir)
+	touchesConfig, touchesState := batch.Rescan, batch.Rescan
+	for _, path := range batch.Paths {
+		touchesConfig = touchesConfig || disk.Within(path, project.File)
+		touchesState = touchesState || disk.Within(state, path)
 	}
-	if touches(project.File) {
+	if touchesConfig {
 		d.configChanged()
 	}
-	if !touches(control.StateDir(project.Dir)) || d.lock.Held() {
-		return
-	}
-	// `git clean` takes the lock and the card away. Without them a build would run beside the daemon.
-	if _, err := os.Stat(project.File); err != nil {
-		d.configChanged()
-		return
-	}
-	lock, other, err := control.Await(ctx, project.Dir, func() {})
-	if other != nil {
-		d.ears.notice("another daemon has taken this project over; stopping")
-		d.stop()
-		return
-	}
-	if err == nil {
-		d.lock.Release()
-		d.lock, err = lock, d.card.Announce()
-	}
-	if err != nil && ctx.Err() == nil {
-		d.ears.warn(".packrat was deleted and cannot be made again, so `packrat stop` will not find this daemon: " + disk.Cause(err).Error())
+	if touchesConfig || touchesState {
+		d.checkClaim()
 	}
 }
 
@@ -133,7 +136,10 @@ func (d *daemon) reconcile() {
 			d.ears.notice(name + ": removed")
 		}
 	}
-	problems := slices.Concat(d.configErrors, d.pipeline.Problems())
+	problems := d.configErrors
+	if !d.pipeline.Settling() {
+		problems = slices.Concat(problems, d.pipeline.Problems())
+	}
 	if d.hub.setProjectErrors(problems) {
 		for _, p := range problems {
 			d.ears.notice("error: " + p.Error())

@@ -79,6 +79,9 @@ func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request) {
 	d.serveFile(w, r, r.PathValue("file"), hash, "no-cache")
 }
 
+// slowestDownload is in bytes a second.
+const slowestDownload = 16 << 10
+
 // serveFile finds bytes by their hash and never by a path, so only what packrat made can be served.
 func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, hash spec.Hash, caching string) {
 	data, known := d.hub.blob(hash)
@@ -96,6 +99,8 @@ func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, 
 	header.Set("Content-Security-Policy", "script-src 'none'") // a template can write anything
 	header.Set("Cache-Control", caching)
 	header.Set("ETag", `"`+hash.String()+`"`)
+	// A download that stalls would hold its bytes for ever.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout + time.Duration(len(data)/slowestDownload)*time.Second))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }
 

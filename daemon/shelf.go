@@ -5,7 +5,8 @@ import "github.com/packrat-build/packrat/internal/spec"
 const (
 	// keptRevisions is how many revisions of an atlas a slow client can still fetch.
 	keptRevisions = 32
-	// shelfBytes bounds the manifests and patches of revisions that are no longer current.
+	// shelfBytes is the size past which an atlas keeps only its last two revisions. It counts
+	// the blobs that come with their bytes.
 	shelfBytes = 32 << 20
 )
 

@@ -16,11 +16,14 @@ var (
 )
 
 // stream sends a new client its messages until it goes, stalls or the daemon stops; only then
-// is the result true. send is given nil for a keep-alive, and must return once its ctx is done.
-func (d *daemon) stream(ctx context.Context, send func(ctx context.Context, message []byte) error) bool {
+// is goodbye called. send is given nil for a keep-alive, and must return once its ctx is done.
+func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx context.Context, message []byte) error) {
 	ctx, drop := context.WithCancel(ctx)
 	defer drop()
 	c := d.hub.subscribe(drop)
+	if c == nil {
+		return
+	}
 	defer d.hub.unsubscribe(c)
 	idle := time.NewTimer(keepAlive)
 	defer idle.Stop()
@@ -28,17 +31,18 @@ func (d *daemon) stream(ctx context.Context, send func(ctx context.Context, mess
 		var message []byte
 		select {
 		case <-ctx.Done():
-			return false
+			return
 		case <-idle.C:
 		case message = <-c.queue:
 			if message == nil {
-				return true
+				goodbye()
+				return
 			}
 		}
 		sending, cancel := context.WithTimeout(ctx, writeTimeout)
 		err := send(sending, message)
 		if cancel(); err != nil {
-			return false
+			return
 		}
 		idle.Reset(keepAlive)
 	}
@@ -52,7 +56,7 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	controller := http.NewResponseController(w)
-	d.stream(r.Context(), func(ctx context.Context, message []byte) error {
+	d.stream(r.Context(), func() {}, func(ctx context.Context, message []byte) error {
 		aborted := make(chan struct{})
 		stop := context.AfterFunc(ctx, func() {
 			_ = controller.SetWriteDeadline(time.Unix(1, 0))
@@ -92,7 +96,8 @@ func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 			}
 		}
 	}()
-	stopping := d.stream(ctx, func(sending context.Context, message []byte) error {
+	goodbye := func() { _ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping") }
+	d.stream(ctx, goodbye, func(sending context.Context, message []byte) error {
 		if message != nil {
 			return conn.Write(sending, websocket.MessageText, message)
 		}
@@ -104,7 +109,4 @@ func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		}()
 		return nil
 	})
-	if stopping {
-		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
-	}
 }

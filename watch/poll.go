@@ -30,8 +30,8 @@ type poller struct {
 	stat      func(path string) (stamp, error)
 }
 
-// stamp is what a file's metadata says about its content. That of a folder has no size or times,
-// since its entries speak for themselves.
+// stamp is what a file's metadata says about its content. That of a folder has no size, and its
+// modification time only says that names came or went.
 type stamp struct {
 	mode              fs.FileMode
 	id                fileID
@@ -92,7 +92,8 @@ type walk struct {
 
 func (p *poller) newWalk(s *scope) *walk { return &walk{poller: p, scope: s, visits: map[fileID]int{}} }
 
-// visit brings e up to date. With report it notes the topmost paths that differ.
+// visit brings e up to date. With report it notes the paths that differ, but none below a
+// folder that is new.
 func (w *walk) visit(e *entry, path string, report bool) {
 	now := time.Now()
 	old := *e
@@ -104,8 +105,11 @@ func (w *walk) visit(e *entry, path string, report bool) {
 	differs := current != old.stamp
 	switch {
 	case current.mode.IsDir():
+		differs = current.mode != old.mode || current.id != old.id
 		if e.skipped = len(w.above) > 0 && !w.scope.enters(path); !e.skipped {
 			w.list(e, path, old.children, report && !differs && old.children != nil)
+			// The caller may have seen a file that came and went between two polls.
+			differs = differs || w.scope.recursive && current.modified != old.modified
 		}
 		differs = differs || (e.children == nil) != (old.children == nil)
 	case err == nil && current.mode.IsRegular():

@@ -27,7 +27,7 @@ func stampOf(path string) (stamp, error) {
 	}
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFDIR:
-		s.mode |= fs.ModeDir
+		s.mode, s.modified = s.mode|fs.ModeDir, st.Mtim.Nano()
 	case unix.S_IFREG:
 		s.size, s.modified, s.changed = st.Size, st.Mtim.Nano(), st.Ctim.Nano()
 	default:

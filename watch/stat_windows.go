@@ -41,12 +41,12 @@ func stampOf(path string) (stamp, error) {
 	if info.FileAttributes&windows.FILE_ATTRIBUTE_READONLY != 0 {
 		s.mode = 0o444
 	}
+	s.modified = info.LastWriteTime.Nanoseconds()
 	if info.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
 		s.mode |= fs.ModeDir
 		return s, nil
 	}
 	s.size = int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow)
-	s.modified = info.LastWriteTime.Nanoseconds()
 	var basic struct {
 		_ [0]int64 // the call needs this alignment
 		basicInfo

@@ -241,6 +241,19 @@ func TestPollingSeesARewriteWithinOneTick(t *testing.T) {
 	m.step("write a")
 }
 
+func TestPollingSeesAFileThatCameAndWent(t *testing.T) {
+	m := newMirror(t, true)
+	m.do("write art/s/f")
+	m.must(os.Chtimes(m.path("art/s"), time.Time{}, time.Unix(1e9, 0)))
+	m.watch(m.tree("art"))
+	m.update(func() {
+		m.do("write art/s/brief")
+		m.files = m.disk()
+		m.do("rm art/s/brief")
+	})
+	m.sync("a file that no poll saw")
+}
+
 func TestPollingSeesARewriteThatKeepsItsTime(t *testing.T) {
 	m := newMirror(t, true)
 	m.do("write a")

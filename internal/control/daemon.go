@@ -61,6 +61,12 @@ func (d *Daemon) Announce() error {
 	return disk.Rename(staged, cardPath(d.Dir))
 }
 
+// Announced reports whether a card is in place.
+func (d *Daemon) Announced() bool {
+	_, err := os.Stat(cardPath(d.Dir))
+	return err == nil
+}
+
 // Withdraw takes the card away.
 func (d *Daemon) Withdraw() { _ = os.Remove(cardPath(d.Dir)) }
 

@@ -52,6 +52,12 @@ func (l *Lock) Held() bool {
 	return err == nil && os.SameFile(l.info, now)
 }
 
+// Replaced reports whether the lock's file was deleted, and another process has made a new one.
+func (l *Lock) Replaced() bool {
+	now, err := os.Stat(l.file.Path())
+	return err == nil && !os.SameFile(l.info, now)
+}
+
 // Release gives the lock up.
 func (l *Lock) Release() { _ = l.file.Close() }
 

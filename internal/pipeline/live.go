@@ -23,6 +23,8 @@ type liveState struct {
 	resolve   bool      // the set of atlases may have changed
 	resolveAt time.Time // when to look at it again regardless
 	parents   []string
+	// settleAt is when errors that a change brought will have lasted long enough to be told.
+	settleAt time.Time
 	// leaving holds, by name, the atlases whose folders went a moment ago and may come back.
 	leaving map[string]leaver
 }
@@ -63,6 +65,10 @@ func (p *Pipeline) Refresh(ctx context.Context, paths []string, rescan bool) (lo
 	}
 	p.run(ctx, due, mode{live: true, quiet: true})
 	p.watchExtras()
+	// Polling says nothing of an `each` folder that came and went between two of its looks.
+	if len(l.parents) > 0 && slices.ContainsFunc(due, func(a *atlas) bool { return hidden(a.listing, "") }) {
+		l.resolveAt = earlier(l.resolveAt, now)
+	}
 	return looked || len(due) > 0
 }
 
@@ -98,6 +104,9 @@ func (p *Pipeline) Names() (names []string, certain bool) {
 	return names, len(p.errors) == 0
 }
 
+// Settling reports whether the project's errors are so new that they may pass by themselves.
+func (p *Pipeline) Settling() bool { return !p.watching.settleAt.IsZero() }
+
 // shapesProject reports whether a change at path could alter which atlases there are.
 func (p *Pipeline) shapesProject(path string) bool {
 	return len(p.errors) > 0 || slices.ContainsFunc(p.watching.parents, func(parent string) bool {
@@ -109,7 +118,7 @@ func (p *Pipeline) shapesProject(path string) bool {
 // switch, must not cost games their atlas.
 func (p *Pipeline) resolveLive(now time.Time) {
 	l := &p.watching
-	before := p.atlases
+	before, wasInDoubt := p.atlases, len(p.errors) > 0
 	for _, gone := range l.leaving {
 		p.atlases = append(slices.Clip(p.atlases), gone.atlas)
 	}
@@ -126,17 +135,26 @@ func (p *Pipeline) resolveLive(now time.Time) {
 	for name, gone := range l.leaving {
 		switch {
 		case p.find(name) != nil:
+			gone.missing = nil // its files get their time to come back too
 			gone.touch("")
 			delete(l.leaving, name)
 		case len(p.errors) > 0:
+		case wasInDoubt: // the folder above it has only just come back
+			l.leaving[name], l.resolveAt = leaver{gone.atlas, now}, earlier(l.resolveAt, now.Add(folderGrace))
 		case passed(gone.since.Add(folderGrace), now):
 			delete(l.leaving, name)
 		default:
 			l.resolveAt = earlier(l.resolveAt, gone.since.Add(folderGrace))
 		}
 	}
+	switch {
+	case len(p.errors) == 0 || wasInDoubt && passed(l.settleAt, now):
+		l.settleAt = time.Time{}
+	case !wasInDoubt:
+		l.settleAt = now.Add(failureGrace)
+	}
 	if len(p.errors) > 0 {
-		l.resolveAt = now.Add(retryInterval) // its cause may lie in a folder that nobody watches
+		l.resolveAt = earlier(l.settleAt, now.Add(retryInterval)) // its cause may lie in a folder that nobody watches
 	}
 	if len(l.leaving) == 0 {
 		p.removeDeparted(false)

@@ -35,6 +35,7 @@ type watchState struct {
 	extrasOf *scan.Listing
 
 	missing   map[string]time.Time // deleted files that still count, and since when
+	lookedAt  time.Time            // when the latest scan began: a file it missed may have come back since
 	heldSince time.Time            // when builds began to wait for them
 
 	failure  string // tells one failure from the next; empty when there is none
@@ -50,7 +51,7 @@ func (w *watchState) touch(rel string) {
 
 func (w *watchState) takeTouched() []string {
 	touched := w.touched
-	w.touched, w.extraTouched = nil, false
+	w.touched, w.extraTouched, w.lookedAt = nil, false, time.Now()
 	return touched
 }
 
@@ -62,6 +63,11 @@ func (w *watchState) wake() {
 	}
 	for rel := range w.missing {
 		w.touch(rel)
+	}
+	// A scan of listed files alone asks only whether they exist. One that left the listing because
+	// it is no longer taken must be sought from the root, which any unlisted path brings about.
+	if len(w.missing) > 0 {
+		w.touch(".")
 	}
 }
 
@@ -79,7 +85,8 @@ func (a *atlas) graceDeletions(old, now *scan.Listing, at time.Time) (*scan.List
 		since, known := a.missing[f.Path]
 		if len(rest) > 0 && rest[0].Path == f.Path {
 			// A file in its grace that was not looked at is still the stand-in put there below.
-			if known && rest[0].Stamp == standIn {
+			// Where its folder has gone too, the grace starts afresh when that comes back.
+			if known && rest[0].Stamp == standIn && !hidden(now, f.Path) {
 				waiting[f.Path] = since
 			}
 			continue
@@ -87,18 +94,22 @@ func (a *atlas) graceDeletions(old, now *scan.Listing, at time.Time) (*scan.List
 		if !known {
 			since = at
 		}
-		if !passed(since.Add(deleteGrace), at) && a.packed != nil {
+		if passed(since.Add(deleteGrace), a.lookedAt) || a.packed == nil {
+			continue
+		}
+		// Only what was packed can stand in: there is no file left to decode.
+		if i, packed := scan.Find(a.record.Files, f.Path); packed {
+			f = a.record.Files[i]
 			f.Stamp = standIn
 			waiting[f.Path], kept = since, append(kept, f)
 		}
 	}
 	if a.missing = waiting; len(waiting) == 0 {
 		a.heldSince = time.Time{}
-		return now, true
+		return now, !a.staysClean(now)
 	}
 	for since := range maps.Values(waiting) {
-		// Never in the past: a stand-in below an unreadable folder outlives its grace.
-		a.due = earlier(a.due, at.Add(max(since.Add(deleteGrace).Sub(at), deleteGrace/8)))
+		a.due = earlier(a.due, since.Add(deleteGrace))
 	}
 	held := *now
 	held.Files = slices.Concat(now.Files, kept)
@@ -111,6 +122,21 @@ func (a *atlas) graceDeletions(old, now *scan.Listing, at time.Time) (*scan.List
 		return &held, true
 	}
 	return &held, false
+}
+
+// staysClean reports whether the outputs were removed on request, and no input has changed since.
+func (a *atlas) staysClean(l *scan.Listing) bool {
+	same := func(a, b graph.File) bool { return a.Path == b.Path && a.Hash == b.Hash }
+	r := a.record
+	return a.cleaned && a.failure == "" && r != nil && r.Settings == a.settings &&
+		slices.EqualFunc(r.Files, l.Files, same) && slices.EqualFunc(r.Extras, l.Extras, same)
+}
+
+// hidden reports whether a path below the root, or a folder above it, could not be read.
+func hidden(l *scan.Listing, file string) bool {
+	return slices.ContainsFunc(l.Notes, func(n scan.Note) bool {
+		return n.Fatal && (n.Path == "" || strings.HasPrefix(file+"/", n.Path+"/"))
+	})
 }
 
 // standIn is the stamp of a file that is listed although it is gone. No file has it.

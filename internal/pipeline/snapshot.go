@@ -1,8 +1,10 @@
 package pipeline
 
 import (
+	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
@@ -14,8 +16,8 @@ type Snapshot struct {
 	Update spec.Update
 	// Files are the outputs, by name.
 	Files map[string]spec.Hash
-	// Blobs are all that the revision and its outputs name. Manifests and patches come with
-	// their bytes; for the rest there is Pipeline.Blob.
+	// Blobs are all that the revision and its outputs name. Those that no output folder
+	// holds come with their bytes; for the rest there is Pipeline.Blob.
 	Blobs map[spec.Hash][]byte
 	// Origins returns each frame's source file, by key. It is for the latest revision only, as
 	// it holds on to the whole atlas.
@@ -40,21 +42,27 @@ func (u *update) takeSnapshot(in pack.Input) error {
 		before = a.preview
 	}
 	patchable := in.Previous == before
-	if a.preview = nil; a.Rotation == spec.CounterClockwise {
-		// The native manifest can only say "turned clockwise", so games get pages of their own.
-		options := a.Options
-		options.Rotation, options.Formats, options.Templates = spec.Clockwise, nil, nil
-		in.Options, in.Previous, in.Live, in.Store, in.Progress = &options, before, true, previewStore{u.stash}, nil
+	s := &Snapshot{Files: map[string]spec.Hash{}, Blobs: map[spec.Hash][]byte{}}
+	if a.Rotation == spec.CounterClockwise {
 		var err error
-		if shown, err = pack.Build(u.ctx, in); err != nil {
+		if shown, err = u.buildPreview(in, before, s); err != nil {
+			// The outputs are ahead of what games hold, so the next pass must not find them current.
+			behind := *a.record
+			behind.Key = spec.Key{}
+			a.record, a.preview, a.uncached = &behind, before, false
 			return err
 		}
 		a.preview, patchable = shown, true
+	} else {
+		a.preview = nil
 	}
+	// Patches go by a view's position, and clients by its scale and map.
+	patchable = patchable && before != nil && a.snapshot != nil &&
+		slices.EqualFunc(before.Views, shown.Views, func(a, b pack.View) bool { return a.Scale == b.Scale && a.Map == b.Map })
 
-	s := &Snapshot{Files: map[string]spec.Hash{}, Blobs: map[spec.Hash][]byte{}}
 	for _, o := range u.packed.Outputs {
-		s.Files[o.Name], s.Blobs[o.Hash] = o.Hash, nil
+		s.Files[o.Name] = o.Hash
+		s.name(o.Hash, nil)
 	}
 	changes := shown.Since(before)
 	s.Update = spec.Update{Type: "atlas", Added: changes.Added, Changed: changes.Changed, Moved: changes.Moved, Removed: changes.Removed}
@@ -87,9 +95,16 @@ func (u *update) takeSnapshot(in pack.Input) error {
 	return nil
 }
 
+// name lists a blob, and keeps any bytes that it already has.
+func (s *Snapshot) name(h spec.Hash, data []byte) {
+	if s.Blobs[h] == nil {
+		s.Blobs[h] = data
+	}
+}
+
 func (s *Snapshot) sheet(view pack.View, withPatches bool) spec.Sheet {
 	url := func(h spec.Hash, ext string, data []byte) string {
-		s.Blobs[h] = data
+		s.name(h, data)
 		return "/blob/" + h.String() + ext
 	}
 	sheet := spec.Sheet{Manifest: url(view.ManifestHash, ".json", view.Manifest), Pages: []string{}}
@@ -104,10 +119,50 @@ func (s *Snapshot) sheet(view pack.View, withPatches bool) spec.Sheet {
 	return sheet
 }
 
-// previewStore keeps pages that no output folder holds, so the cache has to back them.
-type previewStore struct{ *stash }
+// buildPreview packs the atlas once more for games, since the native manifest can only say
+// "turned clockwise". No folder holds these pages, so s is given their bytes.
+func (u *update) buildPreview(in pack.Input, before *pack.Atlas, s *Snapshot) (*pack.Atlas, error) {
+	store := &previewStore{stash: u.stash, pages: map[spec.Hash][]byte{}}
+	if u.a.snapshot != nil {
+		maps.Copy(store.pages, u.a.snapshot.Blobs)
+	}
+	options := u.a.Options
+	options.Rotation, options.Formats, options.Templates = spec.Clockwise, nil, nil
+	in.Options, in.Previous, in.Live, in.Store, in.Progress = &options, before, true, store, nil
+	// Pages that were outputs until now are not among those kept here.
+	in.Repaint = before != nil && slices.ContainsFunc(before.Views[0].Pages, func(p pack.Output) bool { return store.pages[p.Hash] == nil })
+	shown, err := pack.Build(u.ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	for _, view := range shown.Views {
+		for _, page := range view.Pages {
+			s.name(page.Hash, store.pages[page.Hash])
+		}
+	}
+	return shown, nil
+}
 
-func (s previewStore) Put(h spec.Hash, data []byte) {
-	s.blobs.remember(h, data)
-	s.blobs.save(h, data)
+// previewStore is the pack.Store of a preview: the sources of the update, and pages in memory.
+type previewStore struct {
+	stash *stash
+	mu    sync.Mutex
+	pages map[spec.Hash][]byte
+}
+
+func (s *previewStore) Source(f *pack.File) ([]byte, error) { return s.stash.Source(f) }
+
+func (s *previewStore) Get(h spec.Hash) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if data := s.pages[h]; data != nil {
+		return data, nil
+	}
+	return nil, errLost
+}
+
+func (s *previewStore) Put(h spec.Hash, data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pages[h] = data
 }
