@@ -1,5 +1,6 @@
-import { frameDurations, type Animation, type Frame } from "../src/index.js";
+import type { Animation, Frame } from "../src/index.js";
 import { uprightSize } from "../src/manifest.js";
+import { frameDurations } from "../src/timing.js";
 import { element, fill, find, onChoice, prepare } from "./dom.js";
 import { pace, type Player } from "./player.js";
 import { drawDiagram } from "./preview.js";

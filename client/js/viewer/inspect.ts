@@ -1,5 +1,5 @@
 // The daemon's /inspect answers, as internal/spec/report.go defines them.
-import type { Daemon } from "../src/index.js";
+import type { Daemon } from "../src/live/daemon.js";
 import { request } from "../src/picture.js";
 
 export interface Problem {

@@ -1,5 +1,5 @@
-import { frameDurations, type Animation, type Atlas, type Size } from "../src/index.js";
-import { timeline } from "../src/timing.js";
+import type { Animation, Atlas, Size } from "../src/index.js";
+import { frameDurations, timeline } from "../src/timing.js";
 import { calmMotion, find, prepare } from "./dom.js";
 import { drawFrame, extent } from "./preview.js";
 import { duration, number } from "./wording.js";

@@ -1,4 +1,6 @@
-import { Atlas, Daemon, hotReload, type Animation, type DaemonEvent, type Frame, type HotReload, type Update } from "../src/index.js";
+import { Atlas, hotReload, type Animation, type Frame, type HotReload } from "../src/index.js";
+import { Daemon, type DaemonEvent } from "../src/live/daemon.js";
+import type { Update } from "../src/live/message.js";
 import { isStill } from "../src/timing.js";
 import { Inspector, type Report } from "./inspect.js";
 import { matcher } from "./search.js";

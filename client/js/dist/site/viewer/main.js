@@ -149,9 +149,6 @@ var Listbox = class {
   }
 };
 
-// viewer/player.ts
-import { frameDurations as frameDurations2 } from "../client/packrat.js";
-
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
@@ -515,7 +512,7 @@ function drawDiagram(ctx, atlas, frame) {
 // viewer/player.ts
 var rest = 700;
 function pace(animation) {
-  const times = frameDurations2(animation);
+  const times = frameDurations(animation);
   const [first = 0] = times;
   const even = first > 0 && times.every((ms) => ms === first);
   return even ? `${number(1e3 / first, 2)} fps` : duration(times.reduce((sum, ms) => sum + ms, 0));
@@ -713,7 +710,6 @@ function showBuilds(store2) {
 }
 
 // viewer/details.ts
-import { frameDurations as frameDurations3 } from "../client/packrat.js";
 var mostTwins = 4;
 function pair(x, y) {
   return `${number(x, 3)}, ${number(y, 3)}`.replace(/(\d),(?=\d)/g, "$1");
@@ -724,7 +720,7 @@ function timing(animation, key2) {
   const ending = loop === false ? next === void 0 ? "once" : `then ${next}` : "loops";
   return [
     ["Animation", dotted(name, pace(animation), ending)],
-    ["Shown", dotted(`${number(at + 1)} of ${number(frames.length)}`, duration(frameDurations3(animation)[at] ?? 0))]
+    ["Shown", dotted(`${number(at + 1)} of ${number(frames.length)}`, duration(frameDurations(animation)[at] ?? 0))]
   ];
 }
 function twins(store2, { key: key2, page, frame: { x, y } }) {
@@ -1254,7 +1250,7 @@ var Stage = class {
 };
 
 // viewer/store.ts
-import { Atlas, Daemon, hotReload } from "../client/packrat.js";
+import { Atlas, hotReload } from "../client/packrat.js";
 
 // src/picture.ts
 function shown(url) {
@@ -1266,6 +1262,171 @@ async function request(url, init) {
   });
   if (!response.ok) throw new Error(`${shown(url)}: HTTP ${String(response.status)}; check the address`);
   return response;
+}
+
+// src/live/address.ts
+var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+function daemonAddress(given) {
+  const page = globalThis.location?.href;
+  const chosen = given ?? globalThis.__PACKRAT_URL__;
+  const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
+  if (!address) return void 0;
+  if (!address.pathname.endsWith("/")) address.pathname += "/";
+  if (page !== void 0 && !address.searchParams.has("token")) {
+    const { origin, searchParams } = new URL(page);
+    const token = searchParams.get("token");
+    if (token !== null && origin === address.origin) address.searchParams.set("token", token);
+  }
+  return address;
+}
+function guess(page) {
+  const self = import.meta.url;
+  if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
+    return new URL(`/${new URL(self).search}`, self);
+  }
+  const local = page !== void 0 && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
+  return local ? new URL("http://127.0.0.1:7225/") : void 0;
+}
+function resolvePath(address, path) {
+  const url = new URL(`./${path.replace(/^\/+/, "")}`, address);
+  const token = address.searchParams.get("token");
+  if (token !== null) url.searchParams.set("token", token);
+  return url;
+}
+
+// src/live/message.ts
+var protocol = 1;
+
+// src/live/daemon.ts
+var firstRetry = 100;
+var longestRetry = 5e3;
+var Daemon = class {
+  #address;
+  #listeners = /* @__PURE__ */ new Set();
+  #closing = new AbortController();
+  #atlases = /* @__PURE__ */ new Map();
+  #errors = [];
+  #connected = false;
+  #socket;
+  #timer;
+  #delay = firstRetry;
+  #heard = 0;
+  /** `url` may carry a `?token=`. */
+  constructor(url) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+  get connected() {
+    return this.#connected;
+  }
+  /** The newest revision of each atlas, by name. */
+  get atlases() {
+    return this.#atlases;
+  }
+  /** The errors that stand; none while offline. */
+  get errors() {
+    return this.#errors;
+  }
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path) {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync() {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+  async #status() {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = await response.json();
+      return message.type === "hello" ? message : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open() {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = this.#socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)));
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+  #retry() {
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+  #receive(event) {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+};
+function sameFailure(a, b) {
+  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
 // viewer/inspect.ts
