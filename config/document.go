@@ -98,6 +98,10 @@ func (doc *document) syntaxError(data []byte, err error) {
 	_, assigned, isAssignment := bytes.Cut(text, []byte("="))
 	advice := ""
 	switch {
+	case bytes.ContainsAny(data[offset:min(offset+3, len(data))], "\u00a0\u202f\u200b\u3000"):
+		err, advice = errors.New("it has a no-break or other unusual space"), "; type a plain space in its place"
+	case !bytes.Contains(data, []byte("\n")) && bytes.Contains(data, []byte("\r")):
+		err, advice = errors.New("its lines end in a bare carriage return"), "; save it with LF or CRLF line endings"
 	case bytes.ContainsAny(text, "“”‘’"):
 		advice = "; replace the curly quotes with straight ones"
 	case bytes.Contains(text, []byte(`\`)) && bytes.Contains(text, []byte(`"`)):

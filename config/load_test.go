@@ -198,6 +198,8 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{"", 0, "has no atlas"},
 		{"# caf\xE9", 0, "not UTF-8"},
 		{strings.Repeat("#", spec.MaxConfigBytes+1), 0, "limit of 1 MiB"},
+		{hero + "padding =\u00a02", 3, "no-break"},
+		{"[[atlas]]\rroot = 'a'\r", 1, "LF or CRLF"},
 		{hero + "out = " + strings.Repeat("[", 500_000), 3, "not valid TOML"},
 		{"[[atlas]]\nroot = art", 2, "between quotes"},
 		{"[[atlas]]\nroot = “art”", 2, "curly"},
