@@ -1,0 +1,81 @@
+//go:build unix
+
+// Bench measures packrat beside other packers, in one run, and prints medians and ratios.
+//
+//	go run ./bench [-project DIR] [-runs N] [packrat] [peers] [scale]
+//
+// DIR holds a packrat.toml and art/, with one atlas for each folder in art/. With no part named,
+// packrat and peers run. The npm packers are installed in the user's cache folder; spright is
+// measured if it is on PATH.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// bench is the state of one run.
+type bench struct {
+	source  string // the project that is copied for each packer
+	scratch string
+	packrat string // the binary
+	runs    int
+	edited  []string // the atlases whose sprites are changed
+	table   table
+}
+
+func main() {
+	log.SetFlags(0)
+	b := new(bench)
+	flag.StringVar(&b.source, "project", "../shared", "the folder with packrat.toml and art/")
+	flag.IntVar(&b.runs, "runs", 5, "cold builds to take the median of; quicker steps run more often")
+	edited := flag.String("edit", "toon,tiles", "the atlases whose sprites are changed")
+	flag.Parse()
+	b.edited = strings.Split(*edited, ",")
+	parts := map[string]func(){"packrat": b.measurePackrat, "peers": b.measurePeers, "scale": b.measureScale}
+	chosen := flag.Args()
+	if len(chosen) == 0 {
+		chosen = []string{"packrat", "peers"}
+	}
+	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
+		log.Fatalf("%q is no part; choose from packrat, peers and scale", chosen[i])
+	}
+	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
+		log.Fatalf("%v; name a project with -project", err)
+	}
+
+	b.scratch = must(os.MkdirTemp("", "packrat-bench"))
+	defer os.RemoveAll(b.scratch)
+	b.packrat = filepath.Join(b.scratch, "packrat")
+	run(".", "env", "CGO_ENABLED=0", "go", "build", "-o", b.packrat, "github.com/packrat-build/packrat/cmd/packrat")
+	for _, name := range chosen {
+		parts[name]()
+	}
+	fmt.Printf("%s, %d cores, %s/%s, %s\n\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	b.table.print(os.Stdout)
+}
+
+func processor() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	_, rest, _ := strings.Cut(string(info), "model name\t: ")
+	name, _, _ := strings.Cut(rest, "\n")
+	return cmp.Or(name, "unknown processor")
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

@@ -1,0 +1,111 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// The rows that several packers share.
+const (
+	rowCold      = "Cold build"
+	rowUnchanged = "Nothing changed"
+	rowMemory    = "Peak memory, cold"
+	rowArea      = "Page area, pixels"
+	rowBytes     = "PNG bytes"
+)
+
+func rowBuild(atlas, how string) string { return "Build after one `" + atlas + "` sprite is " + how }
+func rowSave(atlas string) string       { return "Save to result while watching, `" + atlas + "`" }
+
+func removing(dir string, names ...string) func() {
+	return func() {
+		for _, name := range names {
+			check(os.RemoveAll(filepath.Join(dir, name)))
+		}
+	}
+}
+
+// cold records the cost of a build from nothing, and the pages that it leaves in dist.
+func (b *bench) cold(column string, runs int, dir string, command ...string) {
+	c := repeat(runs, removing(dir, "dist", ".packrat", ".assetpack"), dir, command...)
+	area, size := measurePages(filepath.Join(dir, "dist"))
+	b.table.set(column, rowCold, seconds, c.seconds)
+	b.table.set(column, rowMemory, mebibytes, c.memory)
+	b.table.set(column, rowArea, whole, area)
+	b.table.set(column, rowBytes, whole, size)
+}
+
+// rebuilds records the cost of a new process after no change and after one.
+func (b *bench) rebuilds(column string, runs int, dir string, folders map[string]string, command ...string) {
+	b.table.set(column, rowUnchanged, seconds, repeat(runs, func() {}, dir, command...).seconds)
+	for _, atlas := range b.edited {
+		a := newArtist(filepath.Join(dir, folders[atlas]))
+		b.table.set(column, rowBuild(atlas, "recoloured"), seconds, repeat(runs, func() { a.draw(recolour)() }, dir, command...).seconds)
+		b.table.set(column, rowBuild(atlas, "enlarged"), seconds, repeat(runs, func() { a.draw(enlarge)() }, dir, command...).seconds)
+	}
+}
+
+// folders says where the sprites of each edited atlas lie below parent.
+func (b *bench) folders(parent, suffix string) map[string]string {
+	folders := map[string]string{}
+	for _, atlas := range b.edited {
+		folders[atlas] = filepath.Join(parent, atlas+suffix)
+	}
+	return folders
+}
+
+func (b *bench) measurePackrat() {
+	const column = "packrat"
+	dir := b.checkout(column)
+	b.cold(column, b.runs, dir, b.packrat, "build")
+	b.rebuilds(column, 3*b.runs, dir, b.folders("art", ""), b.packrat, "build")
+	b.saves(column, b.checkout(column), b.folders("art", ""))
+
+	dir = b.checkout(column)
+	config := filepath.Join(dir, "packrat.toml")
+	best := strings.Replace(string(must(os.ReadFile(config))), "[[atlas]]", "[[atlas]]\ncompression = \"best\"", 1)
+	check(os.WriteFile(config, []byte(best), 0o666))
+	b.table.set(column, "Cold build, `compression = \"best\"`", seconds, run(dir, b.packrat, "build").seconds)
+	_, size := measurePages(filepath.Join(dir, "dist"))
+	b.table.set(column, "PNG bytes, `compression = \"best\"`", whole, size)
+}
+
+// saves records the time from the start of a file's write until a client has the daemon's message.
+func (b *bench) saves(column, dir string, folders map[string]string) {
+	lines, stop := start(dir, b.packrat, "serve", "--addr", "127.0.0.1:0", "--json")
+	defer func() { b.table.set(column, "Peak memory, watching", mebibytes, stop()) }()
+	var ready struct{ URL string }
+	check(json.Unmarshal([]byte(await(lines, `"ready"`)), &ready))
+	resp, err := http.Get(ready.URL + "/events")
+	check(err)
+	defer resp.Body.Close()
+	events := bufio.NewScanner(resp.Body)
+	events.Buffer(nil, 64<<20)
+	await(events, `"type":"hello"`)
+
+	sample := func(a *artist, change edit, count int) (times []float64) {
+		for range count {
+			save := a.draw(change)
+			time.Sleep(120 * time.Millisecond) // so that each save is one of its own, and no burst
+			began := time.Now()
+			save()
+			await(events, `"type":"atlas"`)
+			times = append(times, time.Since(began).Seconds())
+		}
+		return times
+	}
+	for _, atlas := range b.edited {
+		a := newArtist(filepath.Join(dir, folders[atlas]))
+		times := sample(a, recolour, 40*b.runs)
+		b.table.set(column, rowSave(atlas), seconds, median(times))
+		b.table.set(column, rowSave(atlas)+", 99th percentile", seconds, quantile(times, 0.99))
+		b.table.set(column, rowSave(atlas)+", sprite enlarged", seconds, median(sample(a, enlarge, 4*b.runs)))
+	}
+}
