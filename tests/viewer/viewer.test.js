@@ -92,6 +92,16 @@ test("pages zoom to whole pixels, pan, and pick the frame under a click", async 
   await says("#frame-key", "box");
 });
 
+test("a reduced page takes one patch after another", async (t) => {
+  const files = { "art/a/big.png": flat(1500, 900, [0, 0, 255, 255]), "art/a/dot.png": flat(60, 60, [255, 0, 0, 255]) };
+  const { project, says, draws } = await view(t, plainProject(files));
+  await says("#zoom", /^\d\d%/);
+  for (const green of [100, 200]) {
+    project.write("art/a/dot.png", flat(60, 60, [0, green, 0, 255]));
+    await draws(green << 8);
+  }
+});
+
 test("an animation shows each frame at its time", async (t) => {
   const frames = Object.fromEntries([1, 2, 3].map((n) => [`art/a/blink_${n}.png`, flat(4, 4, [n, 0, 0, 255])]));
   const rules = '[[atlas]]\neach = "art/*"\n[[atlas.animation]]\nmatch = "blink"\nfps = 2\n';

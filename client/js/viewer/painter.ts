@@ -1,4 +1,4 @@
-import type { Frame, Rect } from "../src/index.js";
+import type { Frame, Picture, Rect, Size } from "../src/index.js";
 import { overlap, type Board } from "./board.js";
 import type { Camera } from "./camera.js";
 import type { Store } from "./store.js";
@@ -28,8 +28,8 @@ export interface Scene {
   ripple: number;
 }
 
-// Smaller than this on the screen, a frame would be all outline.
-const smallestOutlined = 20;
+// Smaller than this on the screen, a frame would be all outline. A reduced page hides its padding too.
+const smallestOutlined = { enlarged: 10, reduced: 20 };
 // Smaller than this, the selection is hard to find without lines that lead to it.
 const smallestUnaided = 28;
 const mostRipples = 64;
@@ -41,9 +41,14 @@ export class Painter {
   #colours = themeColours();
   readonly #checks = document.createElement("canvas");
   #layer: CanvasRenderingContext2D | null = null;
+  #reductions = new WeakMap<Picture, HTMLCanvasElement>();
 
   constructor(store: Store) {
     this.#store = store;
+    // A patch changes a page's pixels in place.
+    store.watch(["art"], () => {
+      this.#reductions = new WeakMap();
+    });
   }
 
   /** Takes up the theme, the backdrop and the screen's density. */
@@ -74,7 +79,8 @@ export class Painter {
     if (store.filtered) this.#veil(ctx, pages, listed);
     if (store.settings.outlines) {
       ctx.strokeStyle = colours.outline;
-      for (const rect of listed) if (Math.max(rect.width, rect.height) >= smallestOutlined * hair) frameRect(ctx, rect, 1);
+      const smallest = smallestOutlined[camera.zoom < 1 ? "reduced" : "enlarged"] * hair;
+      for (const rect of listed) if (Math.max(rect.width, rect.height) >= smallest) frameRect(ctx, rect, 1);
     }
     if (hovered) {
       ctx.strokeStyle = colours.text;
@@ -128,7 +134,7 @@ export class Painter {
     ctx.imageSmoothingEnabled = zoom < 1;
     ctx.imageSmoothingQuality = "medium";
     if (zoom < 1) {
-      ctx.drawImage(picture, rect.x, rect.y, rect.width, rect.height);
+      ctx.drawImage(this.#reduce(picture, rect, view), rect.x, rect.y, rect.width, rect.height);
     } else {
       // Browsers place pixels inexactly in a picture enlarged far beyond the screen, so it is cut first.
       const [left, top] = [Math.max(Math.floor(-rect.x / zoom), 0), Math.max(Math.floor(-rect.y / zoom), 0)];
@@ -148,6 +154,19 @@ export class Painter {
     const room = atlas.pages.length === 1 ? Infinity : rect.width;
     const label = [`${page.image}   ${size(page)}`, page.image].find((text) => ctx.measureText(text).width <= room);
     if (label) ctx.fillText(label, rect.x, rect.y - 9 * devicePixelRatio);
+  }
+
+  /** Returns a page at `size`, so that panning does not filter it again, unless the copy would dwarf the view. */
+  #reduce(picture: Picture, { width, height }: Size, view: Size): CanvasImageSource {
+    if (width * height > 2 * view.width * view.height) return picture;
+    const copy = this.#reductions.get(picture) ?? Object.assign(document.createElement("canvas"), { width: 0 });
+    if (copy.width === width && copy.height === height) return copy;
+    const ctx = Object.assign(copy, { width, height }).getContext("2d");
+    if (!ctx) return picture;
+    ctx.imageSmoothingQuality = "medium";
+    ctx.drawImage(picture, 0, 0, width, height);
+    this.#reductions.set(picture, copy);
+    return copy;
   }
 
   /** Dims the pages, except over `spared`. */

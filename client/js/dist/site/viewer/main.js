@@ -327,7 +327,7 @@ function frameRect(ctx, { x, y, width, height }, weight, gap = 0) {
   ctx.lineWidth = weight;
   ctx.strokeRect(x - out, y - out, width + 2 * out, height + 2 * out);
 }
-var smallestOutlined = 20;
+var smallestOutlined = { enlarged: 10, reduced: 20 };
 var smallestUnaided = 28;
 var mostRipples = 64;
 var gridZoom = 16;
@@ -336,8 +336,12 @@ var Painter = class {
   #colours = themeColours();
   #checks = document.createElement("canvas");
   #layer = null;
+  #reductions = /* @__PURE__ */ new WeakMap();
   constructor(store2) {
     this.#store = store2;
+    store2.watch(["art"], () => {
+      this.#reductions = /* @__PURE__ */ new WeakMap();
+    });
   }
   /** Takes up the theme, the backdrop and the screen's density. */
   restyle() {
@@ -364,7 +368,8 @@ var Painter = class {
     if (store2.filtered) this.#veil(ctx, pages, listed);
     if (store2.settings.outlines) {
       ctx.strokeStyle = colours.outline;
-      for (const rect of listed) if (Math.max(rect.width, rect.height) >= smallestOutlined * hair) frameRect(ctx, rect, 1);
+      const smallest = smallestOutlined[camera.zoom < 1 ? "reduced" : "enlarged"] * hair;
+      for (const rect of listed) if (Math.max(rect.width, rect.height) >= smallest) frameRect(ctx, rect, 1);
     }
     if (hovered) {
       ctx.strokeStyle = colours.text;
@@ -413,7 +418,7 @@ var Painter = class {
     ctx.imageSmoothingEnabled = zoom < 1;
     ctx.imageSmoothingQuality = "medium";
     if (zoom < 1) {
-      ctx.drawImage(picture, rect.x, rect.y, rect.width, rect.height);
+      ctx.drawImage(this.#reduce(picture, rect, view), rect.x, rect.y, rect.width, rect.height);
     } else {
       const [left, top] = [Math.max(Math.floor(-rect.x / zoom), 0), Math.max(Math.floor(-rect.y / zoom), 0)];
       const width = Math.min(Math.ceil(view.width / zoom) + 1, page.width - left);
@@ -431,6 +436,18 @@ var Painter = class {
     const room = atlas.pages.length === 1 ? Infinity : rect.width;
     const label = [`${page.image}   ${size(page)}`, page.image].find((text) => ctx.measureText(text).width <= room);
     if (label) ctx.fillText(label, rect.x, rect.y - 9 * devicePixelRatio);
+  }
+  /** Returns a page at `size`, so that panning does not filter it again, unless the copy would dwarf the view. */
+  #reduce(picture, { width, height }, view) {
+    if (width * height > 2 * view.width * view.height) return picture;
+    const copy = this.#reductions.get(picture) ?? Object.assign(document.createElement("canvas"), { width: 0 });
+    if (copy.width === width && copy.height === height) return copy;
+    const ctx = Object.assign(copy, { width, height }).getContext("2d");
+    if (!ctx) return picture;
+    ctx.imageSmoothingQuality = "medium";
+    ctx.drawImage(picture, 0, 0, width, height);
+    this.#reductions.set(picture, copy);
+    return copy;
   }
   /** Dims the pages, except over `spared`. */
   #veil(ctx, pages, spared) {
