@@ -1,0 +1,57 @@
+// Loads either a multiatlas with its animations, or one sheet for each page.
+export default async function ({ version, board, multiatlas, sheets = [], pivot, nineSlice }) {
+  const Phaser = await import(`/suite/node_modules/phaser${version}/dist/phaser.esm.min.js`);
+  const scene = await new Promise((resolve) => {
+    new Phaser.Game({
+      type: Phaser.WEBGL,
+      width: board.width,
+      height: board.height || 1,
+      backgroundColor: `rgb(${board.background})`,
+      banner: false,
+      audio: { noAudio: true },
+      scene: {
+        preload() {
+          if (multiatlas) {
+            this.load.multiatlas("hero", multiatlas.url, multiatlas.folder);
+            this.load.json("hero-anims", multiatlas.anims);
+          }
+          for (const { loader, image, url } of sheets) this.load[loader](url, image, url);
+        },
+        create() {
+          resolve(this);
+        },
+      },
+    });
+  });
+  scene.game.loop.stop();
+
+  const created = multiatlas ? scene.anims.fromJSON(scene.cache.json.get("hero-anims")) : [];
+  const animations = Object.fromEntries(created.map((a) => [a.key, { keys: a.frames.map((f) => f.textureFrame), loop: a.repeat === -1 }]));
+  if (board.cells.length === 0) return { animations };
+
+  const textures = multiatlas ? ["hero"] : sheets.map((sheet) => sheet.url);
+  const textureOf = (key) => textures.find((texture) => scene.textures.get(texture).has(key));
+  const sizes = board.cells.map(({ key, animation, time, x, y }) => {
+    const sprite = animation ? playedUntil(scene, animation, time) : scene.add.sprite(0, 0, textureOf(key), key);
+    sprite.setOrigin(0).setPosition(x, y);
+    return [sprite.width, sprite.height];
+  });
+
+  const marked = scene.add.sprite(0, 0, textureOf(pivot.key), pivot.key).setVisible(false);
+  const panel = scene.add.nineslice(0, 0, textureOf(nineSlice.key), nineSlice.key).setVisible(false);
+  scene.game.step(0, 0);
+  return {
+    sizes,
+    animations,
+    normalMaps: scene.textures.get(textures[0]).dataSource.map((source) => [source.width, source.height]),
+    pivot: { key: pivot.key, x: marked.originX, y: marked.originY },
+    nineSlice: { key: nineSlice.key, left: panel.leftWidth, top: panel.topHeight, right: panel.rightWidth, bottom: panel.bottomHeight },
+  };
+}
+
+function playedUntil(scene, animation, time) {
+  const sprite = scene.add.sprite(0, 0).play(animation);
+  for (let now = 0; now < time; now++) sprite.anims.update(now, 1);
+  sprite.anims.pause();
+  return sprite;
+}

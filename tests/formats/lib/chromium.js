@@ -1,0 +1,75 @@
+// Headless Chromium, and a server for it on loopback.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+import { scratch } from "./project.js";
+
+const types = {
+  ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".json": "application/json", ".xml": "text/xml",
+  ".png": "image/png", ".webp": "image/webp",
+};
+const folders = { projects: scratch, suite: path.dirname(import.meta.dirname) };
+
+const server = http.createServer((request, response) => {
+  if (request.url === "/") {
+    response.writeHead(200, { "Content-Type": "text/html; charset=utf-8" });
+    response.end(`<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">`);
+    return;
+  }
+  try {
+    const [, folder, ...rest] = path.posix.normalize(decodeURIComponent(request.url.split("?")[0])).split("/");
+    const data = fs.readFileSync(path.join(folders[folder], ...rest));
+    response.writeHead(200, { "Content-Type": types[path.extname(rest.at(-1))] ?? "application/octet-stream" }).end(data);
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+
+let browser, page;
+
+before(async () => {
+  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(path.delimiter).map((dir) => path.join(dir, "chromium")).find(fs.existsSync);
+  assert.ok(executablePath, "chromium is not on PATH; install it, or set CHROMIUM to its path");
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  browser = await chromium.launch({
+    executablePath,
+    args: [
+      "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run",
+      "--disable-background-networking", "--disable-component-update", "--disable-sync",
+    ],
+  });
+  page = await browser.newPage();
+});
+
+after(async () => {
+  await browser?.close();
+  server.close();
+});
+
+/**
+ * Calls the default export of browser/`module` in a new document, and returns its result with a screenshot.
+ * An exception, a failed request or a warning from the engine fails the test.
+ */
+export async function inPage(module, input) {
+  const { width, height } = input.board;
+  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.setViewportSize({ width, height: Math.max(height, 1) });
+  try {
+    const complaints = [];
+    const crash = new Promise((_, reject) => page.on("pageerror", reject));
+    page.on("console", (message) => {
+      const fromDriver = /GL Driver Message|software WebGL/.test(message.text());
+      if (["error", "warning"].includes(message.type()) && !fromDriver) complaints.push(`${message.text()} ${message.location().url}`);
+    });
+    const call = page.evaluate(async ([url, input]) => (await import(url)).default(input), [`/suite/browser/${module}`, input]);
+    const result = await Promise.race([call, crash]);
+    assert.deepEqual(complaints, []);
+    return { ...result, png: input.board.cells.length > 0 ? await page.screenshot() : undefined };
+  } finally {
+    page.removeAllListeners("pageerror").removeAllListeners("console");
+  }
+}
