@@ -1,0 +1,10 @@
+function love.conf(t)
+  t.window.width, t.window.height, t.window.x, t.window.y = 256, 144, 0, 0
+  for _, unused in ipairs({ "audio", "sound", "joystick" }) do t.modules[unused] = false end
+end
+
+-- An error should end the test, not wait in a window.
+function love.errorhandler(message)
+  print(debug.traceback(message))
+  os.exit(1)
+end

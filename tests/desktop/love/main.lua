@@ -1,0 +1,51 @@
+-- The game that reload_test.go watches. ebitengine/main.go draws the same screen.
+io.stdout:setvbuf("no")
+local packrat = require("packrat")
+require("lookup")
+
+-- Without the collector, only what the client itself releases is freed.
+collectgarbage("stop")
+local otherImages = love.graphics.getStats().images
+local atlas = packrat.load("dist/hero/atlas.json")
+local live = packrat.follow({ hero = atlas }, { onChange = function(_, name) print("changed " .. name) end })
+print("started")
+
+local Image = getmetatable(atlas.pages[1])
+local replacePixels = Image.replacePixels
+function Image:replacePixels(pixels, ...)
+  if pixels:getWidth() < self:getWidth() then print("patched") end
+  return replacePixels(self, pixels, ...)
+end
+
+-- The test gives an order by making a file of its name.
+local orders = {
+  restart = function() love.event.quit("restart") end,
+  quit = function() love.event.quit() end,
+  setMode = function() love.window.setMode(256, 144, { x = 0, y = 0, borderless = true }) end,
+  close = function() live:close() end,
+}
+
+function love.update()
+  for name, obey in pairs(orders) do
+    if os.remove(name) then
+      obey()
+      print("obeyed " .. name)
+    end
+  end
+  assert(love.graphics.getStats().images == otherImages + #atlas.pages, "a replaced texture was not freed")
+  love.timer.sleep(0.01)
+end
+
+local drawn = 0
+function love.draw()
+  love.graphics.setColor(1, 1, 1)
+  for key in pairs(atlas.frames) do
+    local slot = key:byte() - ("a"):byte()
+    atlas:draw(key, slot % 4 * 64 + 32, math.floor(slot / 4) * 64 + 32)
+  end
+  drawn = (drawn + 1) % 256
+  for i, value in ipairs({ drawn, live.connected and 1 or 0, #live.problems, #atlas.pages }) do
+    love.graphics.setColor(value / 255, value / 255, value / 255)
+    love.graphics.rectangle("fill", i - 1, 128, 1, 1)
+  end
+end

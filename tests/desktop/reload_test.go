@@ -1,0 +1,161 @@
+// These tests run each client in its engine, against the real daemon, and read the screen.
+package desktop_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+func TestEbitengine(t *testing.T) {
+	game := filepath.Join(t.TempDir(), "game")
+	if out, err := exec.Command("go", "build", "-o", game, "./ebitengine").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	newStage(t).reloads(game)
+}
+
+func TestLove(t *testing.T) { loveStage(t).reloads("love", ".") }
+
+func loveStage(t *testing.T) *stage {
+	s := newStage(t)
+	testart.ReadTree(t, "love").Write(t, s.dir)
+	testart.ReadTree(t, "../../client/love").Write(t, s.dir)
+	return s
+}
+
+func (s *stage) reloads(command ...string) {
+	s.serve()
+	s.daemon.stop()
+	s.play(s.url, command...)
+	s.shows("the game's own files, with no daemon")
+	if s.untilDrawn(); s.state(connected) != 0 || s.state(problems) != 0 {
+		s.Error("with no daemon, the game is connected or has a problem")
+	}
+	s.serve()
+	s.untilState("a connection", connected, 1)
+
+	s.save("a", testart.Sprite(12, 12, 10))
+	s.shows("a recolour")
+	if !strings.Contains(s.game.output(), "patched") {
+		s.Error("the recolour took a whole page")
+	}
+	s.save("b", testart.Sprite(20, 18, 11))
+	s.shows("a resize")
+	s.save("e", testart.Pad(testart.Sprite(7, 9, 12), 3, 0, 0, 5))
+	s.shows("an added frame")
+	s.remove("a")
+	s.shows("a removed frame")
+	s.save("f", testart.Sprite(48, 64, 13))
+	s.shows("an added page")
+	s.untilState("two pages", pages, 2)
+	s.remove("f")
+	s.shows("a removed page")
+	s.untilState("one page", pages, 1)
+
+	s.configure("padding = 4\nborder = 1\nalpha = 'premultiply'")
+	s.game.until(s.T, "a repack", func() bool {
+		manifest, _ := os.ReadFile(filepath.Join(s.dir, "dist/hero/atlas.json"))
+		return strings.Contains(string(manifest), "premultiplied")
+	})
+	s.save("e", testart.Sprite(8, 8, 14))
+	s.shows("a full repack, premultiplied")
+
+	s.write("art/b.png", []byte("not a picture"))
+	s.untilState("an error", problems, 1)
+	s.shows("the last good art, beside a broken file")
+	s.save("b", testart.Sprite(20, 18, 15))
+	s.shows("its repair")
+	s.untilState("no error", problems, 0)
+
+	for i := range 30 {
+		s.save([]string{"b", "e"}[i%2], testart.Sprite(8+i/10*2, 8, uint64(100+i)))
+		builds := strings.Count(s.daemon.output(), `"type":"atlas"`)
+		if i%3 == 0 {
+			s.save("g", testart.Sprite(4, 4, uint64(200+i)))
+			s.daemon.until(s.T, "a build", func() bool { return strings.Count(s.daemon.output(), `"type":"atlas"`) > builds })
+		}
+	}
+	s.shows("the last of many rapid saves")
+
+	for i, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		s.daemon.signal(signal)
+		s.untilState("the daemon to go", connected, 0)
+		<-s.daemon.exited
+		s.shows("the art it had, once the daemon is " + signal.String())
+		s.save("a", testart.Sprite(14, 10, uint64(20+i)))
+		s.serve()
+		s.shows("what was saved while the daemon was away")
+	}
+}
+
+func (s *stage) order(name string) {
+	before := strings.Count(s.game.output(), "obeyed "+name)
+	s.write(name, nil)
+	s.untilPrinted("obeyed "+name, before+1)
+}
+
+func TestLoveLifeCycle(t *testing.T) {
+	s := loveStage(t)
+	s.serve()
+	s.play(s.url, "love", ".")
+	s.untilState("a connection", connected, 1)
+	s.save("a", testart.Sprite(12, 12, 30))
+	s.shows("a patch")
+	if n := strings.Count(s.game.output(), "changed hero"); n != 1 {
+		t.Errorf("onChange was called %d times for one save", n)
+	}
+	s.order("setMode")
+	s.untilDrawn()
+	s.shows("the patch, after the window's mode changed")
+
+	s.daemon.signal(syscall.SIGSTOP)
+	s.order("restart")
+	s.untilPrinted("started", 2)
+	s.untilDrawn()
+	s.shows("a restarted game, while the daemon hangs")
+	s.order("restart")
+	s.untilPrinted("started", 3)
+	s.daemon.signal(syscall.SIGCONT)
+	s.save("a", testart.Sprite(16, 16, 31))
+	s.shows("a save after that")
+
+	s.order("close")
+	s.untilState("the connection to end", connected, 0)
+	s.game.until(t, "the daemon to lose its client", func() bool {
+		status, _ := exec.Command(os.Getenv("PACKRAT"), "-C", s.dir, "status", "--json").Output()
+		return strings.Contains(string(status), `"clients":0`)
+	})
+	s.order("quit")
+	s.game.until(t, "a clean exit", func() bool { return !s.game.running() && s.game.ProcessState.Success() })
+}
+
+func TestLoveReportsAWrongToken(t *testing.T) {
+	s := loveStage(t)
+	s.serve()
+	s.play("http://"+s.addr+"/?token=wrong", "love", ".")
+	s.untilState("a problem", problems, 1)
+	s.shows("the game's own files")
+}
+
+func TestLoveReportsWhatKeepsAnAtlasFromReloading(t *testing.T) {
+	s := loveStage(t)
+	s.serve()
+	s.play(s.url, "love", ".")
+	s.shows("the game's own files")
+	for _, spoil := range []func(){
+		func() { s.configure("image = 'webp'") },
+		func() { s.write("packrat.toml", []byte("[[atlas]]\nname = 'other'\nroot = 'art'\n")) },
+	} {
+		spoil()
+		s.untilState("a problem", problems, 1)
+		s.shows("the last good art")
+		s.configure("")
+		s.untilState("no problem", problems, 0)
+	}
+}

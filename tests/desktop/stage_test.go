@@ -1,0 +1,125 @@
+package desktop_test
+
+import (
+	"encoding/json"
+	"image"
+	"image/draw"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+// The pixels of the row below the sprites, by which a test game tells its state.
+const (
+	framesDrawn = iota
+	connected
+	problems
+	pages
+)
+
+// stage is a project with one atlas, its daemon, and a game that draws each frame in the slot of
+// its key's first letter.
+type stage struct {
+	*testing.T
+	dir          string
+	art          map[string]*image.NRGBA
+	addr, url    string
+	daemon, game *process
+	screen       *screen
+}
+
+func newStage(t *testing.T) *stage {
+	s := &stage{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", screen: newScreen(t, 256, 144)}
+	s.configure("")
+	s.save("a", testart.Sprite(12, 12, 1))
+	s.save("b", testart.Sprite(12, 12, 2))
+	s.save("c", testart.Pad(testart.Sprite(56, 6, 3), 1, 7, 3, 1)) // fits its page only when turned
+	s.save("d & é", testart.Sprite(10, 14, 4))
+	return s
+}
+
+func (s *stage) write(name string, data []byte) { testart.Tree{name: data}.Write(s, s.dir) }
+
+func (s *stage) configure(settings string) {
+	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n"+settings+
+		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n"))
+}
+
+func (s *stage) save(key string, m *image.NRGBA) {
+	s.art[key] = m
+	s.write("art/"+key+".png", testart.PNG(m))
+}
+
+func (s *stage) remove(key string) {
+	delete(s.art, key)
+	check(s.T, os.Remove(filepath.Join(s.dir, "art", key+".png")))
+}
+
+// serve starts the daemon, on the port it had before if it has run.
+func (s *stage) serve() {
+	s.daemon = start(s.T, s.dir, []string{"PACKRAT_TOKEN=s3cret &+"}, os.Getenv("PACKRAT"), "serve", "--json", "--addr", s.addr)
+	var ready struct{ Type, URL string }
+	s.daemon.until(s.T, "the daemon", func() bool {
+		for line := range strings.Lines(s.daemon.output()) {
+			if json.Unmarshal([]byte(line), &ready) == nil && ready.Type == "ready" {
+				return true
+			}
+		}
+		return false
+	})
+	u, err := url.Parse(ready.URL)
+	check(s.T, err)
+	s.addr, s.url = u.Host, ready.URL
+}
+
+func (s *stage) play(url string, command ...string) {
+	s.game = start(s.T, s.dir, append(s.screen.env, "PACKRAT_URL="+url), command...)
+	s.Cleanup(s.screen.keep)
+}
+
+func (s *stage) state(which int) uint8 { return s.screen.read().NRGBAAt(which, 128).R }
+
+func (s *stage) untilState(what string, which int, want uint8) {
+	s.Helper()
+	s.game.until(s.T, what, func() bool { return s.state(which) == want })
+}
+
+func (s *stage) untilPrinted(text string, times int) {
+	s.Helper()
+	s.game.until(s.T, text, func() bool { return strings.Count(s.game.output(), text) >= times })
+}
+
+// untilDrawn waits for three more frames, so that the screen holds none that began earlier.
+func (s *stage) untilDrawn() {
+	s.Helper()
+	for range 3 {
+		before := s.state(framesDrawn)
+		s.game.until(s.T, "another frame", func() bool { return s.state(framesDrawn) != before })
+	}
+}
+
+// shows waits until every pixel is that of the saved art on black, give or take the rounding of blending.
+func (s *stage) shows(what string) {
+	s.Helper()
+	want := image.NewRGBA(image.Rect(0, 0, 256, 128))
+	draw.Draw(want, want.Rect, image.Black, image.Point{}, draw.Src)
+	for key, m := range s.art {
+		slot := int(key[0] - 'a')
+		corner := image.Pt(slot%4*64+32, slot/4*64+32).Sub(m.Rect.Size().Div(2))
+		draw.Draw(want, m.Rect.Add(corner), m, image.Point{}, draw.Over)
+	}
+	s.game.until(s.T, what, func() bool {
+		got := s.screen.read()
+		for i, v := range want.Pix {
+			if max(v, got.Pix[i])-min(v, got.Pix[i]) > 2 {
+				return false
+			}
+		}
+		return true
+	})
+	s.Log("on screen:", what)
+}
