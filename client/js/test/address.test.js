@@ -10,11 +10,14 @@ function from(page, given) {
 }
 
 test("only a page on this computer gets the default address", () => {
-  for (const page of ["http://localhost:5173/", "http://127.0.0.1/", "http://[::1]:80/", "file:///game/index.html"]) {
+  for (const page of ["http://localhost:5173/", "http://127.0.0.1/", "http://[::1]:80/"]) {
     assert.equal(from(page), "http://127.0.0.1:7225/");
   }
   for (const page of ["https://example.com/", "http://localhost.example.com/", "http://127.0.0.1.example.com/"]) {
     assert.equal(from(page), undefined);
+  }
+  for (const page of ["about:srcdoc", "data:text/html,", "file:///game/index.html", "capacitor://localhost/"]) {
+    assert.equal(from(page), undefined, page);
   }
 });
 

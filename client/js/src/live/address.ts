@@ -1,9 +1,9 @@
-const loopback = /^(|localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+const loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 /**
  * Returns where the daemon is: `given`, else what the Vite plugin says, else the server of this
- * module if it is one of the daemon's own, else the default port. A page that is not itself on
- * this computer gets no default, so that a released game never probes its players' machines.
+ * module if it is one of the daemon's own, else the default port. A page that is not itself served
+ * from this computer gets no default, so that a released game never probes its players' machines.
  */
 export function daemonAddress(given?: string | URL): URL | undefined {
   const page = (globalThis.location as Location | undefined)?.href;
@@ -24,7 +24,8 @@ function guess(page: string | undefined): URL | undefined {
   if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
     return new URL(`/${new URL(self).search}`, self);
   }
-  const local = page !== undefined && !page.startsWith("blob:") && loopback.test(new URL(page).hostname);
+  // A page with no host (srcdoc, data:, blob:, or file: as in a packaged app) may be on anyone's computer.
+  const local = page !== undefined && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
   return local ? new URL("http://127.0.0.1:7225/") : undefined;
 }
 

@@ -25,6 +25,8 @@ export class Follower {
   readonly #onUpdate: (revision: Revision) => void;
   readonly #stopping = new AbortController();
   readonly #unsubscribe: () => void;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  readonly #keys = new Map<string, string[]>();
   #name: string | undefined;
   #held: Held | undefined;
   #trail: Update[] = [];
@@ -93,15 +95,29 @@ export class Follower {
     this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
   }
 
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #identify(): Promise<string | undefined> {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name, { manifest }]) => [name, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== undefined) known.clear();
+    return name;
+  }
+
   async #catchUp(): Promise<void> {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
-    this.#name ??= await matchAtlas(target.identity, [...daemon.atlases.keys()], async (name) => {
-      const revision = daemon.atlases.get(name);
-      const manifest = revision && (await fetchManifest(daemon.resolve(revision.manifest), init));
-      return manifest?.frames.map(({ key }) => key) ?? [];
-    });
+    this.#name ??= await this.#identify();
 
     const held = this.#held;
     const wanted = this.#name === undefined ? undefined : daemon.atlases.get(this.#name);

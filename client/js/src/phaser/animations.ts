@@ -22,10 +22,10 @@ export class LiveAnimations {
     const byName = (runs: Run[] = []) => new Map(runs.map((run) => [run.name, run]));
     const runs = byName(manifest.animations);
     const formerRuns = byName(previous?.animations);
-    const known = previous ? formerRuns : runs;
-    const byFrames = new Map(
-      [...known.values()].filter((run) => run.frames.length > 1).map((run) => [listKey(run.frames), run]),
-    );
+    // At the first change, all that is known of the past is which frames the game's files had.
+    const recognise = previous
+      ? recogniser(formerRuns, () => true)
+      : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
     const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
     const players = new Map<Animation | null, GameObject[]>();
     for (const object of objects) {
@@ -36,8 +36,7 @@ export class LiveAnimations {
     let namesakes = false;
     for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
       if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
-      const name =
-        this.#names.get(animation) ?? this.#recognise(animation, known, byFrames, previous ? undefined : had);
+      const name = this.#names.get(animation) ?? recognise(animation);
       if (name === undefined) continue;
       this.#names.set(animation, name);
       namesakes ||= animation.key === name;
@@ -52,23 +51,6 @@ export class LiveAnimations {
       const frames = this.#configs(run);
       this.#game.anims.create({ key: run.name, frames, frameRate: rateOf(run), repeat: repeatOf(run) });
     }
-  }
-
-  // `loaded` is given while all that is known of the past is which frames the game's files had.
-  #recognise(
-    animation: Animation,
-    known: ReadonlyMap<string, Run>,
-    byFrames: ReadonlyMap<string, Run>,
-    loaded: ReadonlySet<string> | undefined,
-  ): string | undefined {
-    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
-    const namesake = known.get(animation.key);
-    if (namesake && keys.length > 0) {
-      const ours = loaded ? keys.filter((key) => this.#texture.has(key)) : keys;
-      const theirs = loaded ? namesake.frames.filter((key) => loaded.has(key)) : namesake.frames;
-      if (sameList(ours, theirs)) return namesake.name;
-    }
-    return byFrames.get(listKey(keys))?.name;
   }
 
   #configs(run: Run): FrameConfig[] {
@@ -125,6 +107,23 @@ export class LiveAnimations {
   }
 }
 
+/** Returns a function that names the one of `runs` an animation has the frames of, counting only `shared` keys. */
+function recogniser(
+  runs: ReadonlyMap<string, Run>,
+  shared: (key: string) => boolean,
+): (animation: Animation) => string | undefined {
+  const listKey = (keys: string[]) => keys.filter(shared).join("\0");
+  const byFrames = new Map(
+    [...runs.values()].filter(({ frames }) => frames.length > 1).map((run) => [listKey(run.frames), run.name]),
+  );
+  return (animation) => {
+    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
+    const namesake = runs.get(animation.key);
+    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
+    return keys.length > 1 && keys.some(shared) ? byFrames.get(listKey(keys)) : undefined;
+  };
+}
+
 // The next three agree with what packrat writes in atlas.anims.json.
 function rateOf({ fps = defaultFPS, durations }: Run): number {
   return durations ? (1000 * durations.length) / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
@@ -136,8 +135,4 @@ function unevenDurations({ durations }: Run): number[] | undefined {
 
 function repeatOf({ loop }: Run): number {
   return loop === false ? 0 : -1;
-}
-
-function listKey(keys: string[]): string {
-  return keys.join("\0");
 }

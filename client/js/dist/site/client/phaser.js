@@ -1,5 +1,5 @@
 // src/live/address.ts
-var loopback = /^(|localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 function daemonAddress(given) {
   const page = globalThis.location?.href;
   const chosen = given ?? globalThis.__PACKRAT_URL__;
@@ -18,7 +18,7 @@ function guess(page) {
   if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
     return new URL(`/${new URL(self).search}`, self);
   }
-  const local = page !== void 0 && !page.startsWith("blob:") && loopback.test(new URL(page).hostname);
+  const local = page !== void 0 && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
   return local ? new URL("http://127.0.0.1:7225/") : void 0;
 }
 function resolvePath(address, path) {
@@ -333,6 +333,8 @@ var Follower = class {
   #onUpdate;
   #stopping = new AbortController();
   #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
   #name;
   #held;
   #trail = [];
@@ -393,15 +395,28 @@ var Follower = class {
     const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
     this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
   }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #identify() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
   async #catchUp() {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
-    this.#name ??= await matchAtlas(target.identity, [...daemon.atlases.keys()], async (name) => {
-      const revision = daemon.atlases.get(name);
-      const manifest2 = revision && await fetchManifest(daemon.resolve(revision.manifest), init);
-      return manifest2?.frames.map(({ key }) => key) ?? [];
-    });
+    this.#name ??= await this.#identify();
     const held = this.#held;
     const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
     const trail = this.#trail;
@@ -612,10 +627,7 @@ var LiveAnimations = class {
     const byName = (runs2 = []) => new Map(runs2.map((run) => [run.name, run]));
     const runs = byName(manifest.animations);
     const formerRuns = byName(previous?.animations);
-    const known = previous ? formerRuns : runs;
-    const byFrames = new Map(
-      [...known.values()].filter((run) => run.frames.length > 1).map((run) => [listKey(run.frames), run])
-    );
+    const recognise = previous ? recogniser(formerRuns, () => true) : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
     const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
     const players = /* @__PURE__ */ new Map();
     for (const object of objects) {
@@ -625,7 +637,7 @@ var LiveAnimations = class {
     let namesakes = false;
     for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
       if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
-      const name = this.#names.get(animation) ?? this.#recognise(animation, known, byFrames, previous ? void 0 : had);
+      const name = this.#names.get(animation) ?? recognise(animation);
       if (name === void 0) continue;
       this.#names.set(animation, name);
       namesakes ||= animation.key === name;
@@ -638,17 +650,6 @@ var LiveAnimations = class {
       const frames = this.#configs(run);
       this.#game.anims.create({ key: run.name, frames, frameRate: rateOf(run), repeat: repeatOf(run) });
     }
-  }
-  // `loaded` is given while all that is known of the past is which frames the game's files had.
-  #recognise(animation, known, byFrames, loaded) {
-    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
-    const namesake = known.get(animation.key);
-    if (namesake && keys.length > 0) {
-      const ours = loaded ? keys.filter((key) => this.#texture.has(key)) : keys;
-      const theirs = loaded ? namesake.frames.filter((key) => loaded.has(key)) : namesake.frames;
-      if (sameList(ours, theirs)) return namesake.name;
-    }
-    return byFrames.get(listKey(keys))?.name;
   }
   #configs(run) {
     const durations = unevenDurations(run);
@@ -696,6 +697,18 @@ var LiveAnimations = class {
     animation.calculateDuration(animation, frames.length, null, frameRate);
   }
 };
+function recogniser(runs, shared) {
+  const listKey = (keys) => keys.filter(shared).join("\0");
+  const byFrames = new Map(
+    [...runs.values()].filter(({ frames }) => frames.length > 1).map((run) => [listKey(run.frames), run.name])
+  );
+  return (animation) => {
+    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
+    const namesake = runs.get(animation.key);
+    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
+    return keys.length > 1 && keys.some(shared) ? byFrames.get(listKey(keys)) : void 0;
+  };
+}
 function rateOf({ fps = defaultFPS, durations }) {
   return durations ? 1e3 * durations.length / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
 }
@@ -704,9 +717,6 @@ function unevenDurations({ durations }) {
 }
 function repeatOf({ loop }) {
   return loop === false ? 0 : -1;
-}
-function listKey(keys) {
-  return keys.join("\0");
 }
 
 // src/phaser/objects.ts

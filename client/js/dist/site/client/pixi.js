@@ -1,5 +1,5 @@
 // src/live/address.ts
-var loopback = /^(|localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 function daemonAddress(given) {
   const page = globalThis.location?.href;
   const chosen = given ?? globalThis.__PACKRAT_URL__;
@@ -18,7 +18,7 @@ function guess(page) {
   if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
     return new URL(`/${new URL(self).search}`, self);
   }
-  const local = page !== void 0 && !page.startsWith("blob:") && loopback.test(new URL(page).hostname);
+  const local = page !== void 0 && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
   return local ? new URL("http://127.0.0.1:7225/") : void 0;
 }
 function resolvePath(address, path) {
@@ -333,6 +333,8 @@ var Follower = class {
   #onUpdate;
   #stopping = new AbortController();
   #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
   #name;
   #held;
   #trail = [];
@@ -393,15 +395,28 @@ var Follower = class {
     const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
     this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
   }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #identify() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
   async #catchUp() {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
-    this.#name ??= await matchAtlas(target.identity, [...daemon.atlases.keys()], async (name) => {
-      const revision = daemon.atlases.get(name);
-      const manifest2 = revision && await fetchManifest(daemon.resolve(revision.manifest), init);
-      return manifest2?.frames.map(({ key }) => key) ?? [];
-    });
+    this.#name ??= await this.#identify();
     const held = this.#held;
     const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
     const trail = this.#trail;
