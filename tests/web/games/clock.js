@@ -1,0 +1,28 @@
+// Stands in for the display's clock. Every frame is the same step of game time after the last,
+// however busy the machine is, so an animation's frames are all drawn and their order can be checked.
+const gameStep = 1000 / 24;
+// Several games share the cores, so few frames are drawn that no test asked for.
+const idlePause = 200;
+
+let waiting = new Map();
+let lastID = 0;
+let now = performance.now();
+
+/** Draws `count` frames at once. */
+export function step(count = 1) {
+  for (let i = 0; i < count; i++) {
+    const callbacks = waiting;
+    waiting = new Map();
+    now += gameStep;
+    for (const callback of callbacks.values()) callback(now);
+  }
+}
+
+export function takeClock() {
+  window.requestAnimationFrame = (callback) => {
+    waiting.set(++lastID, callback);
+    return lastID;
+  };
+  window.cancelAnimationFrame = (id) => void waiting.delete(id);
+  setInterval(step, idlePause);
+}

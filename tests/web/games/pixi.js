@@ -1,0 +1,46 @@
+import * as PIXI from "/engines/pixi.js/dist/pixi.mjs";
+import { hotReload } from "/packrat/pixi.js";
+
+export async function start({ folder, file, renderer, slots, width, height, options, onFrame, alphaMode }) {
+  const app = new PIXI.Application();
+  await app.init({ width, height, background: 0x202020, preference: renderer });
+  document.body.append(app.canvas);
+  const src = `${folder}/${file ?? "atlas.pixi.json"}`;
+  const textureOptions = { scaleMode: "nearest", ...(alphaMode && { alphaMode }) };
+  const sheet = await PIXI.Assets.load({ src, data: { textureOptions } });
+
+  const kinds = {
+    sprite: (key) => new PIXI.Sprite(PIXI.Texture.from(key)),
+    nine: (key) => new PIXI.NineSliceSprite(PIXI.Texture.from(key)),
+    tile: (key) => new PIXI.TilingSprite({ texture: PIXI.Texture.from(key), width: 16, height: 16 }),
+    animation: (name) =>
+      new PIXI.AnimatedSprite({ textures: sheet.animations[name], animationSpeed: 0.2, autoPlay: true }),
+    "animation of its own": (name) => {
+      const { frames, durations } = sheet.data.sequences[name];
+      const textures = frames.map((key, i) => ({ texture: PIXI.Texture.from(key), time: durations[i] }));
+      return new PIXI.AnimatedSprite({ textures, autoPlay: true });
+    },
+  };
+  const layer = app.stage.addChild(new PIXI.Container());
+  const add = ({ kind = "sprite", key, x, y }) => {
+    const view = kinds[kind](key);
+    view.position.set(x, y);
+    if (!view.texture.defaultAnchor) view.anchor.set(0.5);
+    return layer.addChild(view);
+  };
+  const hidden = slots.map(add).filter((_, i) => slots[i].hidden);
+  app.render();
+  for (const view of hidden) view.removeFromParent();
+  app.ticker.add(() => onFrame(app.canvas), undefined, PIXI.UPDATE_PRIORITY.UTILITY);
+
+  hotReload(app, PIXI.Assets, options);
+  return {
+    renderer: app.renderer.name,
+    add: (slot) => void add(slot),
+    reveal: () => void layer.addChild(...hidden),
+    unload() {
+      layer.destroy({ children: true });
+      return PIXI.Assets.unload(src);
+    },
+  };
+}

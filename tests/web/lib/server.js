@@ -1,0 +1,39 @@
+// A plain file server, as a game with no bundler has.
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const types = { ".js": "text/javascript", ".mjs": "text/javascript", ".json": "application/json", ".png": "image/png" };
+const page =
+  '<!doctype html><link rel="icon" href="data:,"><style>body { margin: 0 } canvas { display: block }</style><body>';
+
+/** Serves an empty page, the test games, the engines, the compiled client and a project's files. */
+export async function serveFiles(projectDir) {
+  const roots = new Map([
+    ["games", here("../games")],
+    ["engines", here("../node_modules")],
+    ["packrat", here("../../../client/js/dist/site/client")],
+    ["project", projectDir],
+  ]);
+  const server = createServer(async (request, response) => {
+    const [, root, ...path] = new URL(request.url, "http://127.0.0.1").pathname.split("/");
+    try {
+      const body = root === "" ? page : await readFile(join(roots.get(root), ...path));
+      const type = root === "" ? "text/html" : (types[extname(path.at(-1))] ?? "application/octet-stream");
+      response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" }).end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}

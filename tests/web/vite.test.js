@@ -1,0 +1,160 @@
+// The plugin, installed outside the checkout and run by real Vite.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { compose, picture } from "./lib/art.js";
+import { eventually, launch, openPage, shows } from "./lib/browser.js";
+import { installClient } from "./lib/package.js";
+import { binary, exec, Project } from "./lib/project.js";
+
+const vite = fileURLToPath(new URL("node_modules/vite/bin/vite.js", import.meta.url));
+const screen = (art) => compose(64, 64, [{ art, left: 0, top: 0 }]);
+const env = { ...process.env, PACKRAT: binary, NO_COLOR: "1" };
+let project, browser;
+
+const config = (options = "") => `
+import packrat from "@packrat/client/vite";
+export default { plugins: [packrat({ addr: "127.0.0.1:0", ${options} })], build: { outDir: "site" } };
+`;
+
+// Importing an output puts it in Vite's module graph, where a change would reload the page.
+const main = `
+import { hotReload, loadAtlas } from "@packrat/client";
+import { hotReload as pixi } from "@packrat/client/pixi";
+import { hotReload as phaser } from "@packrat/client/phaser";
+import names from "./generated/atlas.json";
+
+const ctx = document.querySelector("canvas").getContext("2d");
+const atlas = await loadAtlas("/things/atlas.json");
+hotReload(atlas);
+Object.assign(window, { adapters: [pixi, phaser], names });
+requestAnimationFrame(function draw() {
+  ctx.fillStyle = "#202020";
+  ctx.fillRect(0, 0, 64, 64);
+  atlas.draw(ctx, "hero", 0, 0);
+  requestAnimationFrame(draw);
+});
+`;
+
+before(async () => {
+  project = new Project();
+  await installClient(project);
+
+  const atlas = (name, out) => `[[atlas]]\nname = "${name}"\nroot = "art"\nout = "${out}"\n`;
+  project.write("packrat.toml", atlas("things", "public/things") + atlas("names", "generated"));
+  project.write("vite.config.js", config());
+  project.write("main.js", main);
+  project.write(
+    "index.html",
+    '<link rel="icon" href="data:,"><body style="margin: 0"><canvas></canvas><script type="module" src="/main.js"></script>',
+  );
+  browser = await launch();
+});
+
+after(async () => {
+  await browser?.close();
+  await project?.close();
+});
+
+function save(width, colour) {
+  const art = picture(width, 24, colour);
+  project.write("art/hero.png", art);
+  return screen(art);
+}
+
+/** Runs Vite's dev or preview server and opens its page. */
+async function start(t, command) {
+  const args = [vite, command, "--host", "127.0.0.1", "--port", "0"];
+  const child = spawn(process.execPath, args, { cwd: project.dir, env });
+  const server = {
+    output: "",
+    async stop() {
+      if (child.kill()) await once(child, "exit");
+    },
+  };
+  t.after(server.stop);
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (server.output += text));
+  const url = await eventually(() => /Local: +(\S+)/.exec(server.output)?.[1] ?? assert.fail(server.output));
+  server.page = await openPage(browser);
+  t.after(() => server.page.close());
+  await server.page.goto(url);
+  return server;
+}
+
+const build = () => exec(process.execPath, [vite, "build"], { cwd: project.dir, env });
+
+test("the dev server starts the daemon, never reloads the page for art, and stops what it started", async (t) => {
+  const first = save(24, [200, 0, 0]);
+  const server = await start(t, "dev");
+  const { page } = server;
+  await shows(page, first);
+  const { url, pid } = await project.status();
+  assert.ok(server.output.includes(url));
+
+  await page.evaluate(() => (window.score = 42));
+  await shows(page, save(40, [0, 200, 0]));
+  // Vite has seen the output once it serves the new one.
+  await eventually(async () =>
+    assert.match(await (await fetch(`${page.url()}generated/atlas.json?import`)).text(), /\b40\b/),
+  );
+  await shows(page, save(48, [0, 0, 200]));
+  assert.equal(await page.evaluate(() => window.score), 42);
+  assert.doesNotMatch(server.output, /page reload/);
+
+  project.write("main.js", `${main}window.edited = true;`);
+  await page.waitForFunction(() => window.edited);
+  assert.deepEqual(page.complaints, []);
+
+  project.write("vite.config.js", `${config()}\n`);
+  await eventually(() => assert.match(server.output, /server restarted/));
+  assert.equal((await project.status()).pid, pid);
+
+  await server.stop();
+  await eventually(async () => assert.equal((await project.status()).running, false));
+});
+
+test("the dev server uses a daemon that is running, and leaves it running", async (t) => {
+  await project.serve();
+  t.after(() => project.stop());
+  const { pid } = await project.status();
+  const server = await start(t, "dev");
+  await shows(server.page, save(20, [200, 200, 0]));
+  await shows(server.page, save(22, [0, 200, 200]));
+  await server.stop();
+  assert.equal((await project.status()).pid, pid);
+});
+
+test("a production build packs the art and holds no reload code", async (t) => {
+  for (const folder of ["public", "generated"]) rmSync(join(project.dir, folder), { recursive: true, force: true });
+  const want = save(30, [200, 0, 200]);
+  await build();
+  const assets = join(project.dir, "site/assets");
+  const code = readdirSync(assets)
+    .map((file) => readFileSync(join(assets, file), "utf8"))
+    .join();
+  assert.match(code, /not a packrat manifest/);
+  assert.doesNotMatch(code, /WebSocket|7225|\/status|packrat-overlay|PACKRAT_URL|texSubImage2D/);
+
+  const { page } = await start(t, "preview");
+  await shows(page, want);
+  assert.deepEqual(page.complaints, []);
+  assert.deepEqual(
+    page.requested.filter((url) => !url.startsWith(page.url())),
+    [],
+  );
+  assert.equal((await project.status()).running, false);
+});
+
+test("a production build fails with packrat's message", async () => {
+  project.write("art/hero.png", "not a picture");
+  await assert.rejects(build(), /packrat build failed:[^]*art\/hero\.png/);
+});
+
+test("a missing program is named", async () => {
+  project.write("vite.config.js", config('binary: "./no-such-packrat"'));
+  await assert.rejects(build(), /cannot run \.\/no-such-packrat.*PATH/);
+});
