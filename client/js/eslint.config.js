@@ -16,6 +16,7 @@ export default defineConfig(
   {
     files: ["**/*.{ts,mts,cts}"],
     extends: [ts.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    // A file that `npm run typecheck` does not cover is an error here.
+    languageOptions: { parserOptions: { project: ["tsconfig.json", "../../examples/tsconfig.json"], tsconfigRootDir: import.meta.dirname } },
   },
 );
