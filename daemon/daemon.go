@@ -83,7 +83,7 @@ func Run(ctx context.Context, o Options) error {
 	lock, other, err := control.Await(ctx, project.Dir, func() { d.ears.notice("waiting for another packrat to finish with this project") })
 	switch {
 	case ctx.Err() != nil && lock == nil:
-		return nil //nolint:nilerr // being told to stop is no failure
+		return nil // being told to stop is no failure
 	case err != nil:
 		return fmt.Errorf("%s cannot be used: %w; make the project's folder writable", control.StateDir(project.Dir), disk.Cause(err))
 	case other != nil:

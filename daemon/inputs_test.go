@@ -118,12 +118,11 @@ func TestEachFollowsItsFolders(t *testing.T) {
 
 func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 	inBothModes(t, levels, func(p *project) {
-		want := p.tile("art/levels/cave")
+		p.tile("art/levels/cave")
 		g := p.start()
 		for _, dir := range []string{"art/levels/cave", "art/levels"} {
 			p.briefly(150*time.Millisecond, 400*time.Millisecond, func() { p.rename(dir, "away") }, func() { p.rename("away", dir) })
-			want = p.tile("art/levels/cave")
-			g.await("cave", want)
+			g.await("cave", p.tile("art/levels/cave"))
 			g.undisturbed()
 		}
 

@@ -198,18 +198,16 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 }
 
 func TestPatchesHoldAcrossConfigChanges(t *testing.T) {
-	p := newProject(t, "maps = ['_n', '_s']")
+	p := newProject(t, "maps = ['_a', '_n']")
 	p.fill(24)
 	p.write(source("a_n"), testart.PNG(p.sprite(12, 9)))
-	p.write(source("b_s"), testart.PNG(p.sprite(12, 9)))
 	g := p.start()
 	held := textures{}
 	p.follow(held, g.atlases["hero"])
 	for _, settings := range []string{
 		"", "formats = ['libgdx']\nrotate = true", "formats = ['libgdx']\nrotate = true\nalpha = 'bleed'", "rotate = true", "formats = ['libgdx']\nrotate = true",
 	} {
-		p.configure("maps = ['_s', '_n']\n" + settings)
-		p.command(pipeline.Command{Build: &pipeline.Request{}})
+		p.duringBuild(func() { p.configure("maps = ['_n', '_s']\n" + settings) }, func() {})
 		p.put("s1x", p.sprite(11, 9))
 		for g.holds("hero", p.art) != nil {
 			p.follow(held, g.expect("atlas").Revision)
