@@ -71,7 +71,7 @@ func (b *breaker) run(caller context.Context, d direction, name string, transfer
 	err := transfer(ctx)
 	if transient(err) {
 		select {
-		case <-time.After(b.patience / 30):
+		case <-time.After(min(b.patience, patience) / 30):
 			err = transfer(ctx)
 		case <-ctx.Done():
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// patience is how far a remote may fall behind minRate before it is given up.
+	// patience is how far a remote may fall behind minRate before it is given up, by default.
 	patience = 3 * time.Second
 	// minRate, in bytes a second over all transfers, is where packing locally is surely quicker.
 	minRate = 256 << 10

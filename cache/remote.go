@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -21,7 +22,7 @@ type RemoteOptions struct {
 	Write bool
 	// Warn hears, once, that the remote failed. It may be called from any goroutine, and may be nil.
 	Warn func(string)
-	// Getenv supplies credentials and S3 settings. Nil means os.Getenv.
+	// Getenv supplies credentials, the timeout and S3 settings. Nil means os.Getenv.
 	Getenv func(string) string
 }
 
@@ -56,6 +57,13 @@ func OpenRemote(o RemoteOptions) (*Remote, error) {
 	r := &Remote{write: o.Write, breaker: newBreaker(func(what string) {
 		o.Warn(fmt.Sprintf("remote cache %s %s", u, what))
 	})}
+	if raw := o.Getenv("PACKRAT_REMOTE_TIMEOUT"); raw != "" {
+		wait, err := time.ParseDuration(raw)
+		if err != nil || wait < time.Second || wait > time.Hour {
+			return nil, errors.New("PACKRAT_REMOTE_TIMEOUT must be a time from 1s to 1h, such as 30s")
+		}
+		r.breaker.patience = wait
+	}
 	switch u.Scheme {
 	case "http", "https":
 		r.store, err = newHTTPStore(u, o.Getenv)

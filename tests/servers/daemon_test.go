@@ -5,7 +5,7 @@ package servers
 import (
 	"bufio"
 	"encoding/json"
-	"io"
+	"errors"
 	"net"
 	"os"
 	"slices"
@@ -87,26 +87,14 @@ func savesNeverWait(t team) {
 		t.Error("a save used the server")
 	}
 
-	// A save overtakes an upload that hangs. A busy machine may lose that race by chance, but a
-	// daemon that waits for its uploads loses it every time.
-	for _, key := range []string{"one", "two", "three", "four", "five"} {
-		mute := listen(t.T)
-		check(t.T, mute.(*net.TCPListener).SetDeadline(time.Now().Add(timeout)))
-		c.Env = t.via(mute.Addr().String(), writer, "read-write")
-		wait := c.Start("build")
-		conn, err := mute.Accept()
-		check(t.T, err)
-		var gaveUp atomic.Bool
-		go func() {
-			_, _ = io.Copy(io.Discard, conn)
-			gaveUp.Store(true)
-			_ = conn.Close()
-		}()
-		save(key)
-		overtook := !gaveUp.Load()
-		if wait().WantExit(0).WantText("too slow"); overtook {
-			return
-		}
-	}
-	t.Error("saves wait for uploads")
+	// The upload of a build that is handed to the daemon hangs until a save has overtaken it.
+	mute := listen(t.T)
+	check(t.T, mute.(*net.TCPListener).SetDeadline(time.Now().Add(timeout)))
+	c.Env = append(t.via(mute.Addr().String(), writer, "read-write"), "PACKRAT_REMOTE_TIMEOUT=1h")
+	wait := c.Start("build")
+	conn, err := mute.Accept()
+	check(t.T, err)
+	save("overtaking")
+	check(t.T, errors.Join(mute.Close(), conn.Close()))
+	wait().WantExit(0).WantText("going on without it")
 }

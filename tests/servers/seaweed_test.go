@@ -57,7 +57,7 @@ func startSeaweed(t *testing.T) *server {
 			return aws.Credentials{AccessKeyID: writer.name, SecretAccessKey: writer.secret}, nil
 		}),
 	})
-	// The first upload makes the bucket's volumes, which takes longer than packrat would wait.
+	// The port opens before there are volumes to write to.
 	ready := func() bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 		defer cancel()

@@ -20,6 +20,9 @@ import (
 
 const timeout = 3 * time.Minute
 
+// patient keeps a busy machine from looking like a slow server.
+var patient = "PACKRAT_REMOTE_TIMEOUT=" + timeout.String()
+
 func TestMain(m *testing.M) { checkout.Main(m) }
 
 type account struct{ name, secret string }
@@ -51,7 +54,7 @@ type team struct {
 
 // via returns the environment of a job that reaches the server through addr.
 func (t team) via(addr string, as account, mode string) []string {
-	return append(t.env(addr, t.folder, as), "PACKRAT_REMOTE_MODE="+mode)
+	return append(t.env(addr, t.folder, as), patient, "PACKRAT_REMOTE_MODE="+mode)
 }
 
 // job returns a fresh checkout of the usual art.
@@ -73,7 +76,7 @@ func (t team) entries() []string { return t.list(t.T, t.folder) }
 // remote gives a test the writer's access to the entries.
 func (t team) remote() *cache.Remote {
 	t.Helper()
-	return openRemote(t.T, t.env(t.addr, t.folder, writer), func(warning string) { t.Error(warning) })
+	return openRemote(t.T, t.via(t.addr, writer, "read-write"), func(warning string) { t.Error(warning) })
 }
 
 func openRemote(t *testing.T, env []string, warn func(string)) *cache.Remote {
