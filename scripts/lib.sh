@@ -38,3 +38,19 @@ from_conda() {
   fi
   export PATH=$prefix/bin:$PATH
 }
+
+# install_engines installs the browser, the desktop engines and a screen for them.
+install_engines() {
+  export PATH=$PATH:/usr/games # where Debian keeps LÖVE, off root's PATH
+  local program
+  for program in godot3 love xvfb-run "${CHROMIUM:-chromium}"; do
+    from_debian "$program" chromium godot3 love xvfb xauth libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
+  done
+}
+
+# install_modules runs `npm ci` in the working folder, unless it has already been run for this lock file.
+install_modules() {
+  [[ -f package-lock.json ]] || return 0
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  npm ci --no-audit --no-fund --loglevel=error && cp package-lock.json node_modules/.installed-lock
+}
