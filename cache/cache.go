@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -41,9 +40,11 @@ type Cache struct {
 }
 
 // Open returns the cache in dir, which is made when first written to. Tidy keeps it within
-// maxBytes; zero or less means no limit.
+// maxBytes; zero or less means no limit. Whatever killed writers left behind is removed.
 func Open(dir string, maxBytes int64) *Cache {
-	return &Cache{dir: dir, maxBytes: maxBytes, now: time.Now}
+	c := &Cache{dir: dir, maxBytes: maxBytes, now: time.Now}
+	c.sweep()
+	return c
 }
 
 // Get returns the bytes whose hash is h.
@@ -62,19 +63,23 @@ func (c *Cache) Get(h spec.Hash) ([]byte, error) {
 // Put stores data, whose hash the caller vouches is h.
 func (c *Cache) Put(h spec.Hash, data []byte) error {
 	path := c.path(blobName(h))
-	present := func() bool {
-		info, err := os.Stat(path)
-		return err == nil && info.Mode().IsRegular() && info.Size() == int64(len(data))
-	}
-	if present() {
+	return c.ensure(path, data, func() bool { return hasSize(path, int64(len(data))) })
+}
+
+// Has reports whether a blob of the right size is there, without checking its bytes, and counts
+// that as a use.
+func (c *Cache) Has(h spec.Hash, size int64) bool {
+	path := c.path(blobName(h))
+	present := hasSize(path, size)
+	if present {
 		c.touch(path)
-		return nil
 	}
-	// Windows refuses to replace a file that another process has just written and is reading.
-	if err := c.write(path, data); err != nil && !present() {
-		return err
-	}
-	return nil
+	return present
+}
+
+func hasSize(path string, size int64) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() == size
 }
 
 // Lookup returns the hash of the blob that the work named k produced.
@@ -91,18 +96,10 @@ func (c *Cache) Lookup(k spec.Key) (spec.Hash, error) {
 // Link records that the work named k produced the blob h, replacing any earlier answer.
 func (c *Cache) Link(k spec.Key, h spec.Hash) error {
 	path, data := c.path(linkName(k)), encodeLink(k, h)
-	present := func() bool {
+	return c.ensure(path, data, func() bool {
 		old, err := readFile(path, linkBytes)
 		return err == nil && bytes.Equal(old, data)
-	}
-	if present() {
-		c.touch(path)
-		return nil
-	}
-	if err := c.write(path, data); err != nil && !present() {
-		return err
-	}
-	return nil
+	})
 }
 
 func (c *Cache) path(name string) string { return filepath.Join(c.dir, name[:2], name) }
@@ -125,26 +122,6 @@ func (c *Cache) noteRead(path string, err error) error {
 // touch records a use in the modification time, which survives archiving where the access time
 // does not. A read-only cache still serves reads.
 func (c *Cache) touch(path string) { _ = os.Chtimes(path, time.Time{}, c.now()) }
-
-func (c *Cache) write(path string, data []byte) error {
-	temp := fmt.Sprintf("%s.%016x%s", path, rand.Uint64(), tempSuffix)
-	err := os.WriteFile(temp, data, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = os.WriteFile(temp, data, 0o666)
-		}
-	}
-	if err == nil {
-		c.touch(temp) // the kernel's own stamps are too coarse to order against touched entries
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-		return fmt.Errorf("cannot write to the cache in %s: %w", c.dir, err)
-	}
-	c.written.Add(int64(len(data)))
-	return nil
-}
 
 // readFile reads a regular file of at most limit bytes. Anything else is ErrDamaged.
 func readFile(path string, limit int64) ([]byte, error) {

@@ -159,21 +159,15 @@ func TestPruneRemovesOnlyItsOwn(t *testing.T) {
 	kept := map[string]bool{
 		"notes.txt": true, hex + ".blob": true, "ab/hero.png": true, "ab/" + hex: true, "ab/x.tmp": true,
 		"cd/" + hex + ".blob": true, "ab/" + hex + ".blob.tmp": true, "ab/" + hex + ".link/inside": true,
-		"ab/" + hex + ".blob":                      false,
-		"ab/" + hex + ".blob.0123456789abcdef.tmp": false,
+		"ab/" + hex + ".blob":                           false,
+		"staging/" + hex + ".blob.0123456789abcdef.tmp": false, "staging/mine.tmp": true,
 	}
-	old := time.Now().Add(-2 * abandonedAfter)
 	for name := range kept {
 		path := filepath.Join(c.dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		must(t, os.WriteFile(path, nil, 0o666))
-		must(t, os.Chtimes(path, old, old))
 	}
-	writing := "ab/" + hex + ".blob.fedcba9876543210.tmp"
-	must(t, os.WriteFile(filepath.Join(c.dir, writing), nil, 0o666))
-	kept[writing] = true
-
-	_, _, err := c.Prune(0)
+	_, _, err := Open(c.dir, 0).Prune(0)
 	must(t, err)
 	for name, want := range kept {
 		if got := exists(filepath.Join(c.dir, name)); got != want {
@@ -223,8 +217,8 @@ func TestSharersNeverSeePartOfAnEntry(t *testing.T) {
 	var wg sync.WaitGroup
 	for range 4 {
 		wg.Go(func() {
-			c := Open(dir, 500)
 			for n := range 100 {
+				c := Open(dir, 500) // which sweeps away what the others are writing
 				h, data := blob(n % 10)
 				errs := []error{c.Put(h, data), c.Link(key("k"), h), c.Tidy()}
 				_, getErr := c.Get(h)

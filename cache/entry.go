@@ -13,7 +13,6 @@ import (
 const (
 	blobSuffix = ".blob"
 	linkSuffix = ".link"
-	tempSuffix = ".tmp"
 
 	hexDigits  = 2 * len(spec.Hash{})
 	linkHeader = "packrat link 1\n"
@@ -24,21 +23,13 @@ func blobName(h spec.Hash) string { return h.String() + blobSuffix }
 
 func linkName(k spec.Key) string { return k.String() + linkSuffix }
 
-// ownName reports whether the cache could have written a file of this name in the folder shard,
-// and whether that file is a writer's temporary one.
-func ownName(shard, name string) (own, temp bool) {
-	if rest, ok := strings.CutSuffix(name, tempSuffix); ok {
-		dot := strings.LastIndexByte(rest, '.')
-		if dot < 0 || !isHex(rest[dot+1:], 16) {
-			return false, false
-		}
-		name, temp = rest[:dot], true
-	}
+// isEntry reports whether name is that of a blob or a link.
+func isEntry(name string) bool {
 	hex, ok := strings.CutSuffix(name, blobSuffix)
 	if !ok {
 		hex, ok = strings.CutSuffix(name, linkSuffix)
 	}
-	return ok && isHex(hex, hexDigits) && hex[:2] == shard, temp
+	return ok && isHex(hex, hexDigits)
 }
 
 func isHex(s string, digits int) bool {

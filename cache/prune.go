@@ -11,9 +11,6 @@ import (
 	"time"
 )
 
-// abandonedAfter is how long a temporary file stays untouched before its writer is taken for dead.
-const abandonedAfter = time.Hour
-
 // Info describes what a cache holds.
 type Info struct {
 	Dir      string `json:"dir"`
@@ -27,16 +24,14 @@ func (c *Cache) Info() (Info, error) {
 	info := Info{Dir: c.dir, MaxBytes: c.maxBytes}
 	files, err := c.list()
 	for _, f := range files {
-		if !f.temp {
-			info.Entries++
-			info.Bytes += f.size
-		}
+		info.Entries++
+		info.Bytes += f.size
 	}
 	return info, err
 }
 
-// Prune removes the least recently used entries until at most maxBytes remain, and whatever
-// killed writers left behind. It removes no file that the cache could not have written itself.
+// Prune removes the least recently used entries until at most maxBytes remain. It removes no
+// file that the cache could not have written itself.
 func (c *Cache) Prune(maxBytes int64) (removed int, freed int64, err error) {
 	return c.prune(maxBytes, maxBytes)
 }
@@ -62,9 +57,7 @@ func (c *Cache) prune(limit, target int64) (removed int, freed int64, err error)
 	files, err := c.list()
 	var total int64
 	for _, f := range files {
-		if !f.temp {
-			total += f.size
-		}
+		total += f.size
 	}
 	if total <= limit {
 		target = limit
@@ -73,8 +66,8 @@ func (c *Cache) prune(limit, target int64) (removed int, freed int64, err error)
 		return cmp.Or(a.used.Compare(b.used), cmp.Compare(a.path, b.path))
 	})
 	for _, f := range files {
-		if f.temp && c.now().Sub(f.used) < abandonedAfter || !f.temp && total <= target && target > 0 {
-			continue
+		if total <= target && target > 0 {
+			break
 		}
 		switch failure := os.Remove(f.path); {
 		case failure == nil:
@@ -84,9 +77,7 @@ func (c *Cache) prune(limit, target int64) (removed int, freed int64, err error)
 			err = cmp.Or(err, failure)
 			continue
 		}
-		if !f.temp {
-			total -= f.size
-		}
+		total -= f.size
 	}
 	if total > 0 {
 		c.recordCount(total)
@@ -98,7 +89,6 @@ type file struct {
 	path string
 	size int64
 	used time.Time
-	temp bool
 }
 
 // list returns the cache's own files, and the first error that hid any. It follows no symlink
@@ -119,8 +109,7 @@ func (c *Cache) list() (files []file, err error) {
 		entries, failure := os.ReadDir(dir)
 		note(failure)
 		for _, entry := range entries {
-			own, temp := ownName(shard.Name(), entry.Name())
-			if !own || !entry.Type().IsRegular() {
+			if !isEntry(entry.Name()) || entry.Name()[:2] != shard.Name() || !entry.Type().IsRegular() {
 				continue
 			}
 			info, failure := entry.Info()
@@ -128,7 +117,7 @@ func (c *Cache) list() (files []file, err error) {
 				note(failure)
 				continue
 			}
-			files = append(files, file{filepath.Join(dir, entry.Name()), info.Size(), info.ModTime(), temp})
+			files = append(files, file{filepath.Join(dir, entry.Name()), info.Size(), info.ModTime()})
 		}
 	}
 	return files, err
