@@ -43,30 +43,21 @@ func (b *bench) cold(column string, runs int, dir string, command ...string) {
 }
 
 // rebuilds records the cost of a new process after no change and after one.
-func (b *bench) rebuilds(column string, runs int, dir string, folders map[string]string, command ...string) {
+func (b *bench) rebuilds(column string, runs int, dir string, command ...string) {
 	b.table.set(column, rowUnchanged, seconds, repeat(runs, func() {}, dir, command...).seconds)
 	for _, atlas := range b.edited {
-		a := newArtist(filepath.Join(dir, folders[atlas]))
+		a := newArtist(filepath.Join(dir, "art", atlas))
 		b.table.set(column, rowBuild(atlas, "recoloured"), seconds, repeat(runs, func() { a.draw(recolour)() }, dir, command...).seconds)
 		b.table.set(column, rowBuild(atlas, "enlarged"), seconds, repeat(runs, func() { a.draw(enlarge)() }, dir, command...).seconds)
 	}
-}
-
-// folders says where the sprites of each edited atlas lie below parent.
-func (b *bench) folders(parent, suffix string) map[string]string {
-	folders := map[string]string{}
-	for _, atlas := range b.edited {
-		folders[atlas] = filepath.Join(parent, atlas+suffix)
-	}
-	return folders
 }
 
 func (b *bench) measurePackrat() {
 	const column = "packrat"
 	dir := b.checkout(column)
 	b.cold(column, b.runs, dir, b.packrat, "build")
-	b.rebuilds(column, 3*b.runs, dir, b.folders("art", ""), b.packrat, "build")
-	b.saves(column, b.checkout(column), b.folders("art", ""))
+	b.rebuilds(column, 3*b.runs, dir, b.packrat, "build")
+	b.saves(column, b.checkout(column))
 
 	dir = b.checkout(column)
 	config := filepath.Join(dir, "packrat.toml")
@@ -78,7 +69,7 @@ func (b *bench) measurePackrat() {
 }
 
 // saves records the time from the start of a file's write until a client has the daemon's message.
-func (b *bench) saves(column, dir string, folders map[string]string) {
+func (b *bench) saves(column, dir string) {
 	lines, stop := start(dir, b.packrat, "serve", "--addr", "127.0.0.1:0", "--json")
 	defer func() { b.table.set(column, "Peak memory, watching", mebibytes, stop()) }()
 	var ready struct{ URL string }
@@ -102,7 +93,7 @@ func (b *bench) saves(column, dir string, folders map[string]string) {
 		return times
 	}
 	for _, atlas := range b.edited {
-		a := newArtist(filepath.Join(dir, folders[atlas]))
+		a := newArtist(filepath.Join(dir, "art", atlas))
 		times := sample(a, recolour, 40*b.runs)
 		b.table.set(column, rowSave(atlas), seconds, median(times))
 		b.table.set(column, rowSave(atlas)+", 99th percentile", seconds, quantile(times, 0.99))

@@ -38,7 +38,7 @@ func (b *bench) measureSpright() {
 	}
 	check(os.WriteFile(filepath.Join(dir, "spright.conf"), []byte(conf), 0o666))
 	b.cold(column, b.runs, dir, "spright", "-m", "rebuild")
-	b.rebuilds(column, b.runs, dir, b.folders("art", ""), "spright")
+	b.rebuilds(column, b.runs, dir, "spright")
 	// It cannot watch, so a watcher would run it.
 	for _, atlas := range b.edited {
 		b.table.set(column, rowSave(atlas), seconds, b.table.cells[[2]string{rowBuild(atlas, "recoloured"), column}])

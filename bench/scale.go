@@ -32,7 +32,7 @@ func (b *bench) measureScale() {
 	measure := func(column string) {
 		b.cold(column, min(b.runs, 3), dir, b.packrat, "build")
 		b.table.set(column, rowUnchanged, seconds, repeat(b.runs, func() {}, dir, b.packrat, "build").seconds)
-		b.saves(column, dir, b.folders("art", ""))
+		b.saves(column, dir)
 	}
 	measure(fmt.Sprintf("10x as %d atlases", copies*len(b.atlases())))
 	config := filepath.Join(dir, "packrat.toml")

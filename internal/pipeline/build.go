@@ -94,7 +94,7 @@ func (p *Pipeline) run(ctx context.Context, atlases []*atlas, m mode) []spec.Rep
 		if !ok {
 			return
 		}
-		if reports[i] = report; p.Done != nil && !(p.Daemon && m.Check) {
+		if reports[i] = report; p.Done != nil && (!p.Daemon || !m.Check) {
 			p.Done(Event{report, a.snapshot})
 		}
 	})

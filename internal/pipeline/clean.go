@@ -86,12 +86,19 @@ func (p *Pipeline) withdraw(dir, basename string, dryRun bool) (removed []string
 	for _, name := range append(plan.Unused, plan.Ledger) {
 		removed = append(removed, p.relative(filepath.Join(dir, name)))
 	}
-	for ; !dryRun && dir != p.project.Dir && disk.Within(p.project.Dir, dir) && !p.inUse(dir); dir = filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
-			break
-		}
+	if !dryRun {
+		p.removeEmpty(dir)
 	}
 	return removed, nil
+}
+
+// removeEmpty removes dir, and the folders above it within the project, as far as they are empty.
+func (p *Pipeline) removeEmpty(dir string) {
+	for ; dir != p.project.Dir && disk.Within(p.project.Dir, dir) && !p.inUse(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+			return
+		}
+	}
 }
 
 // inUse reports whether dir must stay even when empty: it is a root, or another atlas may be

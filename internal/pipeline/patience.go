@@ -64,11 +64,6 @@ func (w *watchState) wake() {
 	for rel := range w.missing {
 		w.touch(rel)
 	}
-	// A scan of listed files alone asks only whether they exist. One that left the listing because
-	// it is no longer taken must be sought from the root, which any unlisted path brings about.
-	if len(w.missing) > 0 {
-		w.touch(".")
-	}
 }
 
 // graceDeletions puts back in the listing the files that went only a moment ago, and reports
@@ -86,7 +81,7 @@ func (a *atlas) graceDeletions(old, now *scan.Listing, at time.Time) (*scan.List
 		if len(rest) > 0 && rest[0].Path == f.Path {
 			// A file in its grace that was not looked at is still the stand-in put there below.
 			// Where its folder has gone too, the grace starts afresh when that comes back.
-			if known && rest[0].Stamp == standIn && !hidden(now, f.Path) {
+			if known && rest[0].Stamp == scan.StandIn && !hidden(now, f.Path) {
 				waiting[f.Path] = since
 			}
 			continue
@@ -100,7 +95,7 @@ func (a *atlas) graceDeletions(old, now *scan.Listing, at time.Time) (*scan.List
 		// Only what was packed can stand in: there is no file left to decode.
 		if i, packed := scan.Find(a.record.Files, f.Path); packed {
 			f = a.record.Files[i]
-			f.Stamp = standIn
+			f.Stamp = scan.StandIn
 			waiting[f.Path], kept = since, append(kept, f)
 		}
 	}
@@ -138,9 +133,6 @@ func hidden(l *scan.Listing, file string) bool {
 		return n.Fatal && (n.Path == "" || strings.HasPrefix(file+"/", n.Path+"/"))
 	})
 }
-
-// standIn is the stamp of a file that is listed although it is gone. No file has it.
-var standIn = spec.Stamp{Size: -1}
 
 // worthTelling decides whether a daemon's users hear of this update, and when to try again. A
 // failure is told once, and only after its cause has stood still for a while.

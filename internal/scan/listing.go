@@ -40,6 +40,9 @@ type Scanner struct {
 // All is the paths argument that makes Update look at everything.
 var All = []string{""}
 
+// StandIn is the stamp of a file that is listed although it is gone. No file has it.
+var StandIn = spec.Stamp{Size: -1}
+
 // Find returns the position of a path in a sorted list, or of the first file after it.
 func Find(files []graph.File, path string) (int, bool) {
 	return slices.BinarySearchFunc(files, path, func(f graph.File, p string) int { return strings.Compare(f.Path, p) })
@@ -145,7 +148,8 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 // tells whether a file still has its name.
 func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 	return len(paths) == 0 || runtime.GOOS == "linux" && len(paths) <= 16 && !slices.ContainsFunc(paths, func(path string) bool {
-		if _, found := Find(old.Files, path); !found {
+		// A stand-in may exist and yet be skipped, which only a walk can tell.
+		if i, found := Find(old.Files, path); !found || old.Files[i].Stamp == StandIn {
 			return true
 		}
 		info, err := os.Lstat(s.abs(path))
