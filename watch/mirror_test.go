@@ -30,7 +30,7 @@ type mirror struct {
 
 func newMirror(t testing.TB, poll bool) *mirror {
 	m := &mirror{t: t, dir: t.TempDir(), notices: make(chan string, 10)}
-	m.Watcher = New(Options{Poll: poll, Interval: 2 * time.Millisecond, Notice: func(s string) { m.notices <- s }})
+	m.Watcher = New(Options{Poll: poll, interval: 2 * time.Millisecond, Notice: func(s string) { m.notices <- s }})
 	t.Cleanup(func() { m.must(m.Close()) })
 	return m
 }

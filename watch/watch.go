@@ -17,8 +17,8 @@ import (
 type Options struct {
 	// Poll compares listings at intervals, for file systems that send no events.
 	Poll bool
-	// Interval is the pause between polls. Zero picks one that grows with the size of the tree.
-	Interval time.Duration
+	// interval is the pause between polls, for tests. Zero picks one that grows with the size of the tree.
+	interval time.Duration
 	// Notice hears one line if the watcher has to fall back to polling. It may be nil, and may
 	// be called from any goroutine.
 	Notice func(string)
@@ -158,7 +158,7 @@ func (w *Watcher) startPolling() {
 	w.poller = newPoller(w.queue)
 	w.poller.watch(w.scopes)
 	w.running.Go(func() {
-		timer := time.NewTimer(pollPause(w.options.Interval, 0))
+		timer := time.NewTimer(pollPause(w.options.interval, 0))
 		defer timer.Stop()
 		for {
 			select {
@@ -172,7 +172,7 @@ func (w *Watcher) startPolling() {
 				w.poller.poll()
 				took = time.Since(start)
 			})
-			timer.Reset(pollPause(w.options.Interval, took))
+			timer.Reset(pollPause(w.options.interval, took))
 		}
 	})
 }

@@ -40,7 +40,7 @@ var choices = map[string][]string{
 	"trim": {"true", "false"}, "rotate": {"true", "false"}, "dedupe": {"true", "false"}, "power_of_two": {"false", "true"},
 	"alpha": {`"clear"`, `"keep"`, `"bleed"`}, "animations": {`"numbered"`, `"folders"`, `"none"`}, "scales": {"[1]", "[1, 0.5]"},
 	"image": {`"png"`, `"webp"`}, "compression": {`"fast"`, `"best"`}, "hashed_names": {"false", "true"},
-	"formats": {`["packrat"]`, `["packrat", "pixi", "phaser"]`}, "layout": {`"packed"`, `"grid"`}, "exclude": {"[]", `["b"]`},
+	"formats": {`["packrat"]`, `["packrat", "pixi", "json-hash"]`}, "layout": {`"packed"`, `"grid"`}, "exclude": {"[]", `["b"]`},
 }
 
 // world is a project, and a plain model of what it holds.
