@@ -67,7 +67,11 @@ func (p *Project) Atlases() (atlases []*Atlas, warnings, errs spec.Problems) {
 	}
 	place := onDisk()
 	if len(bases) > 0 {
+		found := slices.Clone(atlases)
 		atlases = p.withoutOutputs(atlases, bases, place)
+		var refusals spec.Problems
+		atlases, refusals = p.withoutIntruders(atlases, found, place)
+		errs = append(errs, refusals...)
 	}
 	for _, b := range searched {
 		if !slices.ContainsFunc(atlases, func(a *Atlas) bool { return a.block == b }) {

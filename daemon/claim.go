@@ -25,19 +25,26 @@ func (d *daemon) checkClaim() {
 	if d.lock.Held() && d.card.Announced() {
 		return
 	}
-	due := time.Now()
-	if _, err := os.Stat(control.StateDir(d.card.Dir)); err == nil && !d.lock.Replaced() {
-		due = due.Add(claimDelay)
+	delay := configSettle // for the rest of a project that is being deleted to go too
+	if d.lock.Replaced() {
+		delay = 0
+	} else if exists(control.StateDir(d.card.Dir)) {
+		delay = claimDelay
 	}
-	d.claimDue = earliest(d.claimDue, due)
+	d.claimDue = earliest(d.claimDue, time.Now().Add(delay))
 }
 
-// reclaim puts back the lock and the card. It reports false if another packrat has the project:
-// a daemon, or a build that outlasts ctx.
-func (d *daemon) reclaim(ctx context.Context) bool {
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// reclaim puts back the lock and the card. It returns a reason if the project is no longer this
+// daemon's to write in: it is gone, or has another daemon, or a build that outlasts ctx.
+func (d *daemon) reclaim(ctx context.Context) (lost string) {
 	d.claimDue = time.Time{}
-	if _, err := os.Stat(d.project.Load().File); err != nil {
-		return true // the whole project may be on its way out, and must not be made again
+	if !d.lock.Held() && !exists(d.project.Load().File) {
+		return "the project was moved or deleted" // and no command could find this daemon to stop it
 	}
 	var err error
 	if !d.lock.Held() {
@@ -47,7 +54,7 @@ func (d *daemon) reclaim(ctx context.Context) bool {
 			d.lock.Release()
 			d.lock = lock
 		} else if other != nil || ctx.Err() != nil {
-			return false
+			return "another packrat has taken this project over"
 		}
 	}
 	if err == nil && !d.card.Announced() {
@@ -56,5 +63,5 @@ func (d *daemon) reclaim(ctx context.Context) bool {
 	if err != nil {
 		d.ears.warn(".packrat was deleted and cannot be made again, so `packrat stop` will not find this daemon: " + disk.Cause(err).Error())
 	}
-	return true
+	return ""
 }

@@ -120,7 +120,7 @@ func Run(ctx context.Context, o Options) error {
 	}()
 	if err = d.card.Announce(); err == nil {
 		d.loop(ctx)
-		if d.reclaim(ctx) {
+		if d.reclaim(ctx) == "" {
 			// Games are told of the canonical layout too, since that is what their files now hold.
 			d.pipeline.Finish(context.WithoutCancel(ctx))
 		}

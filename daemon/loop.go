@@ -63,10 +63,12 @@ func (d *daemon) loop(ctx context.Context) {
 			d.noteOwnFiles(batch)
 		case <-wake:
 		}
-		if passed(d.claimDue) && !d.reclaim(ctx) {
-			d.ears.notice("another packrat has taken this project over; stopping")
-			d.stop()
-			return
+		if passed(d.claimDue) {
+			if lost := d.reclaim(ctx); lost != "" {
+				d.ears.notice(lost + "; stopping")
+				d.stop()
+				return
+			}
 		}
 		if passed(d.configDue) {
 			d.reloadConfig(true)

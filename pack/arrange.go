@@ -147,7 +147,7 @@ func (b *builder) explain(err error, scale int, v *variant, items []layout.Item)
 			if file := b.plan.Frames[v.slots[i].frame].File; (!fits || i == tooLarge.Item) && !reported[file] {
 				reported[file] = true
 				errs = append(errs, spec.Problemf(b.path(b.sources[file].path),
-					"it needs %dx%d pixels%s, but a page has room for %dx%d; raise max_size, or make the sprite smaller",
+					"it needs %dx%d pixels%s, but a page has room for %dx%d; raise max_size, make the sprite smaller, or add it to `exclude`",
 					it.W, it.H, at, room.Width, room.Height))
 			}
 		}

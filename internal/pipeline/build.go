@@ -50,13 +50,13 @@ func (p *Pipeline) pass(ctx context.Context, m mode) Outcome {
 	if len(unknown) > 0 {
 		return out
 	}
-	if len(m.Atlases) == 0 {
-		out.Removed = p.removeDeparted(m.Check)
-	}
 	for _, a := range chosen {
 		a.touch("")
 	}
 	out.Atlases = append(out.Atlases, p.run(ctx, chosen, m)...)
+	if len(m.Atlases) == 0 {
+		out.Removed = p.removeDeparted(m.Check)
+	}
 	out.Warnings = slices.Concat(p.warnings, p.unmatched())
 	return out
 }
@@ -130,5 +130,6 @@ func (p *Pipeline) Finish(ctx context.Context) {
 		a.touch("")
 		return a.cleaned || a.record == nil
 	}), mode{})
+	p.removeDeparted(false)
 	p.Flush()
 }

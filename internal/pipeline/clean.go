@@ -48,7 +48,12 @@ func (p *Pipeline) clean(names []string) Cleaned {
 // removeDeparted takes away the outputs of the atlases that the project no longer has, and
 // returns the names of those that had any.
 func (p *Pipeline) removeDeparted(dryRun bool) (names []string) {
+	// An atlas that has never built, or an each that finds nothing, may be a typo for the one that left.
+	inDoubt := len(p.warnings) > 0 || slices.ContainsFunc(p.atlases, func(a *atlas) bool { return a.record == nil })
 	for _, r := range p.departed() {
+		if _, err := os.Stat(disk.Absolute(p.project.Dir, r.Root)); inDoubt && err == nil {
+			continue
+		}
 		if len(p.withdrawRecord(r, dryRun)) > 0 {
 			names = append(names, r.Name)
 		}
@@ -63,8 +68,7 @@ func (p *Pipeline) removeDeparted(dryRun bool) (names []string) {
 // withdrawRecord removes the outputs at the place a record names, unless an atlas writes there now.
 func (p *Pipeline) withdrawRecord(r *graph.Record, dryRun bool) []string {
 	dir := disk.Absolute(p.project.Dir, r.Out)
-	realDir := disk.Real(dir)
-	if !publish.PlainName(r.Basename) || slices.ContainsFunc(p.atlases, func(a *atlas) bool { return a.realOut == realDir && a.Basename == r.Basename }) {
+	if !publish.PlainName(r.Basename) || slices.ContainsFunc(p.atlases, func(a *atlas) bool { return publish.SameLedger(dir, r.Basename, a.Out, a.Basename) }) {
 		return nil
 	}
 	removed, err := p.withdraw(dir, r.Basename, dryRun)
@@ -87,6 +91,9 @@ func (p *Pipeline) withdraw(dir, basename string, dryRun bool) (removed []string
 		removed = append(removed, p.relative(filepath.Join(dir, name)))
 	}
 	if !dryRun {
+		for _, name := range plan.Altered {
+			p.warn(p.relative(filepath.Join(dir, name)) + " stays, because it was changed after packrat wrote it")
+		}
 		p.removeEmpty(dir)
 	}
 	return removed, nil

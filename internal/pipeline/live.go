@@ -65,6 +65,9 @@ func (p *Pipeline) Refresh(ctx context.Context, paths []string, rescan bool) (lo
 	}
 	p.run(ctx, due, mode{live: true, quiet: true})
 	p.watchExtras()
+	if len(l.leaving) == 0 {
+		p.removeDeparted(false)
+	}
 	// Polling says nothing of an `each` folder that came and went between two of its looks.
 	if len(l.parents) > 0 && slices.ContainsFunc(due, func(a *atlas) bool { return hidden(a.listing, "") }) {
 		l.resolveAt = earlier(l.resolveAt, now)
@@ -155,9 +158,6 @@ func (p *Pipeline) resolveLive(now time.Time) {
 	}
 	if len(p.errors) > 0 {
 		l.resolveAt = earlier(l.settleAt, now.Add(retryInterval)) // its cause may lie in a folder that nobody watches
-	}
-	if len(l.leaving) == 0 {
-		p.removeDeparted(false)
 	}
 }
 

@@ -40,7 +40,7 @@ type Options struct {
 	// Daemon keeps each atlas in memory, and makes a Snapshot of each revision.
 	Daemon bool
 
-	// Warn hears of trouble with caches, which never fails a build.
+	// Warn hears what never fails a build: trouble with caches, and files kept from harm.
 	Warn func(message string)
 	// Progress hears how far an atlas is, from 0 to 1, and how many atlases the pass has.
 	Progress func(atlas string, done float64, atlases int)

@@ -33,8 +33,9 @@ func (u *update) publish(r *graph.Result, live bool) error {
 			return fmt.Errorf("%q cannot be the name of an output of the atlas %q; change its `basename`, `filenames` or `maps`", o.Name, a.Name)
 		}
 		want[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
-		if was := a.record; was != nil && was.Out == out && !u.Force {
-			if at := slices.Index(was.Outputs, o); at >= 0 {
+		if was := a.record; was != nil && was.Out == out {
+			at := slices.IndexFunc(was.Outputs, func(old graph.Output) bool { return old.Name == o.Name })
+			if want[i].Known = at >= 0; at >= 0 && was.Outputs[at] == o && !u.Force {
 				want[i].Stamp = was.Stamps[at]
 			}
 		}
@@ -55,6 +56,9 @@ func (u *update) publish(r *graph.Result, live bool) error {
 		return u.outputProblem(a.Out, err)
 	}
 
+	for i := 0; !u.Check && i < len(plan.Foreign); i++ {
+		u.warn(fmt.Sprintf("%s/%s was in the way of an output, and packrat did not write it; it is kept with %s added to its name", out, plan.Foreign[i], publish.AsideSuffix))
+	}
 	u.report.Warnings, u.report.Live, u.report.Status = warnings, live, spec.StatusFresh
 	if plan.Changes() {
 		if u.report.Status = spec.StatusRestored; len(u.report.Reasons) == 0 || u.Check {

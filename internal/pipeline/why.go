@@ -106,7 +106,9 @@ func (p *Pipeline) examine(ctx context.Context, a *atlas, v *Verdict, rel string
 			v.Frames = append(v.Frames, Placement{s.Frame, p.relative(a.Out) + "/" + s.Pages[0].Name})
 		}
 	}
-	if len(v.Frames) == 0 {
+	if _, listed := scan.Find(u.a.listing.Files, rel); !listed {
+		v.Taken, v.Rules = false, append(v.Rules, "but it is skipped: a ledger (.NAME.packrat) beside it says that packrat wrote it, or it is no plain file")
+	} else if len(v.Frames) == 0 {
 		v.Taken, v.Rules = false, append(v.Rules, "but it gives no frame: an Aseprite file beside it wins, or it is another tool's atlas")
 	}
 }

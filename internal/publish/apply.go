@@ -62,6 +62,11 @@ func (p *Plan) Apply(read func(spec.Hash) ([]byte, error)) (err error) {
 		s.moves = slices.Concat(s.moves[first:first+1], s.moves[:first], s.moves[first+1:])
 		first++
 	}
+	for _, name := range p.Foreign {
+		if err := p.moveAside(name); err != nil {
+			return err
+		}
+	}
 	if err := s.commit(first); err != nil {
 		return err
 	}
@@ -74,6 +79,21 @@ func (p *Plan) Apply(read func(spec.Hash) ([]byte, error)) (err error) {
 		return p.remove(ledger)
 	}
 	return s.commit(len(s.moves))
+}
+
+// AsideSuffix is added to the name of a file that is moved aside, as often as it takes.
+const AsideSuffix = ".orig"
+
+func (p *Plan) moveAside(name string) error {
+	aside := p.path(name) + AsideSuffix
+	for _, err := os.Lstat(aside); err == nil; _, err = os.Lstat(aside) {
+		aside += AsideSuffix
+	}
+	if err := disk.Rename(p.path(name), aside); err != nil && !disk.Missing(err) {
+		return &Error{name, err}
+	}
+	fault.Point("moved aside " + name)
+	return nil
 }
 
 func (p *Plan) remove(name string) error {

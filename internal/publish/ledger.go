@@ -2,6 +2,7 @@ package publish
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,13 @@ type entry struct {
 }
 
 func ledgerName(basename string) string { return "." + basename + ledgerSuffix }
+
+// SameLedger reports whether two folders and basenames lead to one ledger that exists, as they
+// may through a link or where letter case is ignored.
+func SameLedger(dir, basename, otherDir, otherBasename string) bool {
+	info, err := os.Lstat(filepath.Join(dir, ledgerName(basename)))
+	return err == nil && sameFile(info, filepath.Join(otherDir, ledgerName(otherBasename)))
+}
 
 // PlainName reports whether name can be an output's: on every system it means a visible file
 // directly inside the output folder.

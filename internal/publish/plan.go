@@ -24,6 +24,7 @@ type File struct {
 	Hash  spec.Hash
 	Size  int64
 	Stamp spec.Stamp
+	Known bool // an earlier build wrote a file of this name here, whatever the ledger says
 }
 
 // Plan is the difference between a folder and what it should hold.
@@ -35,6 +36,10 @@ type Plan struct {
 	Missing, Differing, Unused []string
 	// Unlisted names the wanted files that the ledger does not know.
 	Unlisted []string
+	// Foreign names the files in the way that nothing says packrat wrote. Apply moves them aside.
+	Foreign []string
+	// Altered names the unused files that stay, because they are no longer as packrat wrote them.
+	Altered []string
 	// Ledger is the ledger's name if it has to be written.
 	Ledger string
 
@@ -75,7 +80,9 @@ func Inspect(dir, basename string, want []File) (*Plan, error) {
 			return nil, err
 		}
 		if name := p.Files[i].Name; hashes[name] == nil {
-			p.Unlisted = append(p.Unlisted, name)
+			if p.Unlisted = append(p.Unlisted, name); !p.Files[i].Known && slices.Contains(p.Differing, name) {
+				p.Foreign = append(p.Foreign, name)
+			}
 		}
 		delete(hashes, p.Files[i].Name)
 	}
@@ -137,9 +144,12 @@ func (p *Plan) findUnused(hashes map[string][]spec.Hash) {
 		}
 		if data, _, err := disk.Read(p.path(name), math.MaxInt32); err == nil && slices.Contains(known, spec.Sum(data)) {
 			p.Unused = append(p.Unused, name)
+		} else {
+			p.Altered = append(p.Altered, name)
 		}
 	}
 	slices.Sort(p.Unused)
+	slices.Sort(p.Altered)
 }
 
 func sameFile(info fs.FileInfo, path string) bool {

@@ -1,6 +1,9 @@
 package survey
 
 import (
+	"image"
+	_ "image/jpeg" // for measure
+	_ "image/png"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +22,31 @@ type folder struct {
 	path    string   // relative to the project; "." for its own
 	files   []string // the names of the art directly in it, without extensions
 	folders []*folder
+	largest picture
+}
+
+// picture is a file and the longer of its sides.
+type picture struct {
+	path string
+	side int
+}
+
+func larger(a, b picture) picture {
+	if b.side > a.side {
+		return b
+	}
+	return a
+}
+
+// measure reads the header of a PNG or JPEG, the kinds in which backgrounds come.
+func measure(dir, rel string) picture {
+	f, err := os.Open(filepath.Join(dir, rel))
+	if err != nil {
+		return picture{}
+	}
+	defer f.Close()
+	header, _, _ := image.DecodeConfig(f)
+	return picture{rel, max(header.Width, header.Height)}
 }
 
 // read returns the folder at rel, or nil if it has no art. Links are not followed.
@@ -42,8 +70,13 @@ func read(dir, rel string) *folder {
 			}
 		case slices.Contains(spec.SourceExtensions, strings.ToLower(ext)):
 			f.files = append(f.files, strings.TrimSuffix(name, ext))
+			if e.Type().IsRegular() {
+				f.largest = larger(f.largest, measure(dir, path.Join(rel, name)))
+			}
 		}
 	}
+	slices.Sort(f.files)
+	f.files = slices.Compact(f.files) // an Aseprite file and its export are one sprite
 	if len(f.files)+len(f.folders) == 0 {
 		return nil
 	}
@@ -77,10 +110,13 @@ func (f *folder) isCollection() bool {
 }
 
 // tally counts the files and numbered groups in and below a folder.
-type tally struct{ files, groups, gaps int }
+type tally struct {
+	files, groups, gaps int
+	largest             picture
+}
 
 func (f *folder) tally() tally {
-	t := tally{files: len(f.files)}
+	t := tally{files: len(f.files), largest: f.largest}
 	for _, g := range f.groups() {
 		if t.groups++; g.Gaps {
 			t.gaps++
@@ -88,7 +124,7 @@ func (f *folder) tally() tally {
 	}
 	for _, sub := range f.folders {
 		s := sub.tally()
-		t = tally{t.files + s.files, t.groups + s.groups, t.gaps + s.gaps}
+		t = tally{t.files + s.files, t.groups + s.groups, t.gaps + s.gaps, larger(t.largest, s.largest)}
 	}
 	return t
 }

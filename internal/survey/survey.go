@@ -3,6 +3,7 @@ package survey
 
 import (
 	"fmt"
+	"math/bits"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/filename"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // EmptyRoot is the root proposed for a project with no art.
@@ -130,6 +132,9 @@ func (s *Survey) has(name string) bool {
 func (s *Survey) add(t tally, keys string) {
 	s.Sprites += t.files
 	s.Config += "\n[[atlas]]\n" + keys + "\n"
+	if side := t.largest.side; side > spec.DefaultOptions("").MaxWidth && side <= spec.MaxSide {
+		s.Config += fmt.Sprintf("max_size = %d # %s is %d pixels long; `exclude` it to keep pages small\n", 1<<bits.Len(uint(side-1)), quote(t.largest.path), side)
+	}
 	if t.gappy() {
 		s.Config += "keys = \"path\" # many numbered names here have gaps, so keys keep their numbers\n"
 	}

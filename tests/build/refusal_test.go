@@ -1,7 +1,9 @@
 package build_test
 
 import (
+	"bytes"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -90,6 +92,48 @@ func TestSourcesAreNeverOverwritten(t *testing.T) {
 			p.Remove(".packrat")
 			must(t, testart.ReadTree(t, p.Dir).Equal(before))
 		})
+	}
+}
+
+func TestOutAmongTheFoldersOfEach(t *testing.T) {
+	art := testart.Tree{"art/hero/a.png": png(3, 3, 1), "art/ui/hero.png": png(3, 3, 2), "art/fx/hero/deep/atlas.png": png(3, 3, 3)}
+	for _, keys := range []string{"out = \"art/ui\"\nbasename = \"{atlas}\"", `out = "art/fx/{atlas}"`} {
+		p := testproject.New(t, t.TempDir(), "[[atlas]]\neach = \"art/*\"\n"+keys, art)
+		p.Refusal("packrat.toml:3", "which packrat did not write")
+		for name, data := range art {
+			if now, _ := os.ReadFile(p.Path(name)); !bytes.Equal(now, data) {
+				t.Errorf("%s: %s was changed", keys, name)
+			}
+		}
+	}
+}
+
+func TestFileInTheWayIsKept(t *testing.T) {
+	p := project(t, "", testart.Tree{"x.png": png(3, 3, 1), "../dist/a/atlas.json": []byte("mine"), "../dist/a/atlas.json.orig": []byte("older")})
+	p.Build()
+	want := p.Cold()
+	want["a/atlas.json.orig"], want["a/atlas.json.orig.orig"] = []byte("older"), []byte("mine")
+	if must(t, p.Outputs().Equal(want)); len(p.Notices) != 1 || !strings.Contains(p.Notices[0], "dist/a/atlas.json") {
+		t.Error(p.Notices)
+	}
+	// With the graph, packrat knows its own files even where the ledger is lost.
+	p.Remove("dist/a/.atlas.packrat")
+	p.Write("art/x.png", png(4, 4, 2))
+	if p.Build(); len(p.Outputs()) != len(want) || len(p.Notices) > 0 {
+		t.Error(names(p.Outputs()), p.Notices)
+	}
+}
+
+func TestTypoInTheConfigRemovesNoOutput(t *testing.T) {
+	for _, typo := range []string{`root = "art/aa"`, `each = "art/*.png"`} {
+		p := twoAtlases(t)
+		good := p.Outputs()
+		p.Write("packrat.toml", []byte("[[atlas]]\n"+typo))
+		p.Try(request{})
+		must(t, p.Outputs().Equal(good))
+		p.Write("packrat.toml", []byte("[[atlas]]\nroot = \"art/b\""))
+		p.Build()
+		must(t, p.Outputs().Equal(p.Cold()))
 	}
 }
 

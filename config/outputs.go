@@ -1,0 +1,123 @@
+package config
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// outputs is where a project writes, as places.
+type outputs struct {
+	writers map[string][]*Atlas // by out folder
+	whole   map[string]bool     // folders that are packrat's altogether, such as the dist of dist/{atlas}
+	above   map[string]bool     // folders on the way to any of those
+}
+
+// withoutOutputs drops the atlases that an each found among the project's own outputs. bases
+// holds the folder in which the search for each such atlas began.
+func (p *Project) withoutOutputs(atlases []*Atlas, bases map[*Atlas]string, place placer) []*Atlas {
+	o := outputs{map[string][]*Atlas{}, map[string]bool{}, map[string]bool{}}
+	note := func(folder string) string {
+		at := place(folder)
+		for dir := range upward(filepath.Dir(at)) {
+			o.above[dir] = true
+		}
+		return at
+	}
+	for _, a := range atlases {
+		out := note(a.Out)
+		o.writers[out] = append(o.writers[out], a)
+	}
+	for _, b := range p.blocks {
+		if before, _, varies := strings.Cut(b.out, atlasMark); b.each != nil {
+			if varies {
+				before, _ = path.Split(before)
+			}
+			o.whole[note(absolute(p.Dir, before))] = true
+		}
+	}
+	if p.Cache.Dir != "" {
+		o.whole[note(p.Cache.Dir)] = true
+	}
+	return slices.DeleteFunc(atlases, func(a *Atlas) bool {
+		base, found := bases[a]
+		if !found {
+			return false
+		}
+		// An out at or above the base is a mistake to report, not a folder to step around.
+		for dir := range upward(place(a.Root)) {
+			if within(place(base), dir) {
+				break
+			}
+			if o.holds(dir, a) {
+				return true
+			}
+		}
+		return o.fill(a.Root, a, place)
+	})
+}
+
+// holds reports whether dir is an output folder of anything but a alone.
+func (o outputs) holds(dir string, a *Atlas) bool {
+	return o.whole[dir] || slices.ContainsFunc(o.writers[dir], func(writer *Atlas) bool { return writer != a })
+}
+
+// fill reports whether folder is there only to hold outputs, so that the first build does not
+// add an atlas by making it.
+func (o outputs) fill(folder string, a *Atlas, place placer) bool {
+	if !o.above[place(folder)] {
+		return false
+	}
+	entries, err := os.ReadDir(folder)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return hiddenFolder(e.Name()) || e.Name() == "Thumbs.db" })
+	return err == nil && len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		child := filepath.Join(folder, e.Name())
+		return !o.holds(place(child), a) && (!e.IsDir() || !o.fill(child, a, place))
+	})
+}
+
+// withoutIntruders refuses each atlas that writes among the sprites of a folder that an each
+// found, and that was dropped from found for being an output.
+func (p *Project) withoutIntruders(atlases, found []*Atlas, place placer) ([]*Atlas, spec.Problems) {
+	var problems spec.Problems
+	dropped := slices.DeleteFunc(found, func(a *Atlas) bool { return slices.Contains(atlases, a) })
+	return slices.DeleteFunc(atlases, func(a *Atlas) bool {
+		for _, owner := range dropped {
+			if !within(place(a.Out), place(owner.Root)) {
+				continue
+			}
+			if file := stray(a.Out); file != "" {
+				problems = append(problems, p.problem(a.block.lineOf("out"),
+					"the output folder %s of the atlas %q is among the folders of each \"%s\" and holds %s, which packrat did not write; choose another `out`, or move the file",
+					relative(p.Dir, a.Out), a.Name, owner.block.each.text, relative(p.Dir, file)))
+				return true
+			}
+		}
+		return false
+	}), problems
+}
+
+// stray returns an image in or below dir that no ledger names.
+func stray(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	written := publish.Owners(dir, entries)
+	for _, e := range entries {
+		file := filepath.Join(dir, e.Name())
+		switch {
+		case hiddenFolder(e.Name()) || written[e.Name()] != nil:
+		case e.IsDir():
+			if file = stray(file); file != "" {
+				return file
+			}
+		case slices.Contains(spec.SourceExtensions, strings.ToLower(filepath.Ext(file))):
+			return file
+		}
+	}
+	return ""
+}
