@@ -2,21 +2,32 @@ package testproject
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"testing"
+	"slices"
+	"strings"
 )
 
-// Binary compiles the packrat command, with the given flags for `go build`, into a folder of the test's.
-func Binary(t testing.TB, flags ...string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "packrat.exe") // Windows needs the ending, and no other system minds
-	args := append(append([]string{"build", "-buildvcs=false", "-o", path}, flags...), "github.com/packrat-build/packrat/cmd/packrat")
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
+const command = "github.com/packrat-build/packrat/cmd/packrat"
+
+// Compile builds the packrat command in dir, with the given flags for `go build`, and returns its path.
+func Compile(dir string, flags ...string) (string, error) {
+	// go test caches a result until a folder that the test has read changes.
+	sources, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", command).Output()
+	if err != nil {
+		return "", fmt.Errorf("go list: %w", err)
 	}
-	return path
+	for source := range strings.Lines(string(sources)) {
+		_, _ = os.ReadDir(strings.TrimSpace(source))
+	}
+	path := filepath.Join(dir, "packrat.exe") // Windows needs the ending, and no other system minds
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, flags, []string{command})
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	return path, nil
 }
 
 // Run runs a command in the project, and returns what it printed on both streams and its exit

@@ -18,7 +18,10 @@ import (
 var packrat string
 
 func TestFaults(t *testing.T) {
-	packrat = testproject.Binary(t, "-tags", "faults")
+	var err error
+	if packrat, err = testproject.Compile(t.TempDir(), "-tags", "faults"); err != nil {
+		t.Fatal(err)
+	}
 	for name, test := range map[string]func(*testing.T){
 		"kill at every step": killAtEveryStep, "kill at random": killAtRandom, "damaged state": damagedState,
 		"full disk": fullDisk, "permissions": permissions, "limits": limits,
