@@ -68,7 +68,8 @@ func (p *parser) document(root *value) {
 	if sequences := root.get("sequences"); sequences != nil && p.object(sequences, `"sequences"`) {
 		p.sequences(sequences)
 	}
-	if frames > 0 {
+	// A grid may leave its count to the image.
+	if frames > 0 || p.names != nil {
 		p.doc.checkNumbers(&p.report, frames)
 	}
 }
