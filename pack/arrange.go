@@ -60,9 +60,9 @@ func (b *builder) arrangeScale(scale int, v *variant, runs []int) error {
 	}
 	// Equal keys under other names would hand each sprite its neighbour's place.
 	adjust := b.Input.Live && b.old.settings == b.settings && b.Options.Layout == spec.LayoutPacked && len(old.Pages) > 0 && len(items) > 0
-	if key == old.key && (b.Input.Live || !old.adjusted) && (b.sameNames || !adjust) {
+	if key == old.key && (b.Input.Live || !old.adjusted) && (b.sameShapes || !adjust) {
 		if w, _ := like(); len(w.slots) == len(old.Places) && (old.columns != nil) == (b.Options.Layout == spec.LayoutGrid) {
-			w.arrangement, w.unmoved = old.arrangement, b.sameNames && slices.Equal(w.slotOf, old.slotOf)
+			w.arrangement, w.unmoved = old.arrangement, b.sameShapes && slices.Equal(w.slotOf, old.slotOf)
 			*v = w
 			return nil
 		}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -129,9 +130,9 @@ type builder struct {
 	old      *state // never nil
 	units    []unit
 	pictures *pictures
-	// sameNames says that frames, their sizes and the options are those of the previous result.
-	sameNames bool
-	encoded   atomic.Int64
+	// sameShapes says that frames, their sizes and the options are those of the previous result.
+	sameShapes bool
+	encoded    atomic.Int64
 	Atlas
 }
 
@@ -176,11 +177,10 @@ func (b *builder) progress(from, to float64, done, total int) {
 
 // name gives every frame its key.
 func (b *builder) name() (err error) {
-	b.sameNames = b.old.plan != nil && b.old.settings == b.settings && len(b.old.sources) == len(b.sources)
-	for i := 0; b.sameNames && i < len(b.sources); i++ {
-		b.sameNames = b.old.sources[i].path == b.sources[i].path && b.old.sources[i].Shape == b.sources[i].Shape
-	}
-	if b.plan = b.old.plan; !b.sameNames {
+	sameNames := b.old.plan != nil && b.old.settings == b.settings &&
+		slices.EqualFunc(b.old.sources, b.sources, func(was, now source) bool { return was.path == now.path && was.SameNames(now.Source) })
+	b.sameShapes = sameNames && slices.EqualFunc(b.old.sources, b.sources, func(was, now source) bool { return was.Shape == now.Shape })
+	if b.plan = b.old.plan; !sameNames {
 		files := make([]naming.File, len(b.sources))
 		for i, s := range b.sources {
 			files[i] = naming.File{Path: s.path, Source: s.Source}

@@ -85,7 +85,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			tuneHeap(cmd.Name() != "serve")
 			return a.enterDir()
 		},
 	}

@@ -40,9 +40,15 @@ func (e *TooLargeError) Error() string {
 
 // Read returns a regular file's bytes, and a stamp that vouches for them if one can. It never
 // blocks on a pipe, and refuses a file past limit without reading it.
-func Read(path string, limit int64) ([]byte, spec.Stamp, error) {
+func Read(path string, limit int64) ([]byte, spec.Stamp, error) { return new(Cursor).Read(path, limit) }
+
+// Stat returns the stamp of a regular file, following links.
+func Stat(path string) (spec.Stamp, error) { return new(Cursor).Stat(path) }
+
+// Read is like the function, for a path below the cursor's root.
+func (c *Cursor) Read(path string, limit int64) ([]byte, spec.Stamp, error) {
 	began := time.Now()
-	f, stamp, err := open(path)
+	f, stamp, err := c.open(path)
 	if err != nil {
 		return nil, spec.Stamp{}, err
 	}

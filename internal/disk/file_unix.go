@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
@@ -46,17 +47,53 @@ func stampOf(st *unix.Stat_t, err error) (spec.Stamp, error) {
 	return spec.Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, nil
 }
 
-// Stat returns the stamp of a regular file, following links.
-func Stat(path string) (spec.Stamp, error) {
+// Cursor reaches files below Root by paths with forward slashes. It keeps the last folder open,
+// which spares the system from walking the whole path for each of thousands of sprites.
+type Cursor struct {
+	Root   string
+	folder string
+	fd     int
+	isOpen bool
+}
+
+// Close lets go of the folder.
+func (c *Cursor) Close() {
+	if c.isOpen {
+		c.isOpen = false
+		_ = unix.Close(c.fd)
+	}
+}
+
+// reach returns a folder's descriptor, and the path of the file from there.
+func (c *Cursor) reach(path string) (int, string) {
+	if c.Root == "" || filepath.IsAbs(path) {
+		return unix.AT_FDCWD, path
+	}
+	folder, name := filepath.Split(path)
+	if !c.isOpen || folder != c.folder {
+		c.Close()
+		fd, err := unix.Open(filepath.Join(c.Root, folder), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return unix.AT_FDCWD, filepath.Join(c.Root, path)
+		}
+		c.folder, c.fd, c.isOpen = folder, fd, true
+	}
+	return c.fd, name
+}
+
+// Stat is like the function, for a path below the cursor's root.
+func (c *Cursor) Stat(path string) (spec.Stamp, error) {
 	var st unix.Stat_t
-	err := retry(func() error { return unix.Stat(path, &st) })
+	dir, name := c.reach(path)
+	err := retry(func() error { return unix.Fstatat(dir, name, &st, 0) })
 	return stampOf(&st, err)
 }
 
-func open(path string) (io.ReadCloser, spec.Stamp, error) {
+func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
+	dir, name := c.reach(path)
 	var fd int
 	if err := retry(func() (err error) {
-		fd, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+		fd, err = unix.Openat(dir, name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 		return err
 	}); err != nil {
 		return nil, spec.Stamp{}, err

@@ -60,17 +60,23 @@ func stampOf(handle windows.Handle) (spec.Stamp, error) {
 	return stamp, nil
 }
 
-// Stat returns the stamp of a regular file, following links.
-func Stat(path string) (spec.Stamp, error) {
-	f, stamp, err := openShared(path, windows.FILE_READ_ATTRIBUTES)
+// Cursor reaches files below Root by paths with forward slashes.
+type Cursor struct{ Root string }
+
+// Close does nothing here: an open folder could not be renamed.
+func (*Cursor) Close() {}
+
+// Stat is like the function, for a path below the cursor's root.
+func (c *Cursor) Stat(path string) (spec.Stamp, error) {
+	f, stamp, err := openShared(Absolute(c.Root, path), windows.FILE_READ_ATTRIBUTES)
 	if err != nil {
 		return stamp, err
 	}
 	return stamp, f.Close()
 }
 
-func open(path string) (io.ReadCloser, spec.Stamp, error) {
-	return openShared(path, windows.GENERIC_READ)
+func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
+	return openShared(Absolute(c.Root, path), windows.GENERIC_READ)
 }
 
 // Rename moves a file over another in one step. It waits up to a second for a game or a virus

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -74,12 +73,7 @@ func covers(dir, path string) bool {
 	return dir == "" || dir == path || strings.HasPrefix(path, dir+"/")
 }
 
-func (s *Scanner) abs(rel string) string {
-	if filepath.IsAbs(rel) {
-		return rel
-	}
-	return filepath.Join(s.Atlas.Root, filepath.FromSlash(rel))
-}
+func (s *Scanner) abs(rel string) string { return disk.Absolute(s.Atlas.Root, rel) }
 
 // Update returns old with the given paths, and all below them, looked at again. What could not
 // be read stays as it was, with a fatal note: it is not a deletion.
@@ -163,18 +157,20 @@ func (s *Scanner) examine(paths []string, old []graph.File, force func(string) b
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
+		cursor := &disk.Cursor{Root: s.Atlas.Root}
+		defer cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
 			for at < len(old) && old[at].Path < paths[i] {
 				at++
 			}
 			if at < len(old) && old[at].Path == paths[i] && !force(paths[i]) {
-				if now, err := disk.Stat(s.abs(paths[i])); err == nil && old[at].Stamp.Vouches(now) {
+				if now, err := cursor.Stat(paths[i]); err == nil && old[at].Stamp.Vouches(now) {
 					files[i] = old[at]
 					continue
 				}
 			}
-			files[i], failures[i] = s.hash(paths[i])
+			files[i], failures[i] = s.hash(cursor, paths[i])
 		}
 	})
 	kept := files[:0]
@@ -197,8 +193,8 @@ func Unreadable(err error) string {
 	return fmt.Sprintf("it cannot be read: %v; fix that, or exclude it", disk.Cause(err))
 }
 
-func (s *Scanner) hash(rel string) (graph.File, error) {
-	data, stamp, err := disk.Read(s.abs(rel), spec.MaxFileBytes)
+func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
+	data, stamp, err := cursor.Read(rel, spec.MaxFileBytes)
 	if err != nil {
 		return graph.File{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 )
 
 // ErrMalformed reports bytes that are not an encoding of the type asked for.
@@ -137,7 +138,12 @@ func (c *Codec) Ints(v *[]int) {
 func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
 	n := c.length(len(*v))
 	if !c.reading {
+		const sample = 16 // items from which a long list's size is foreseen, so that it is not copied again and again
+		start := len(c.buf)
 		for i := range *v {
+			if i == sample {
+				c.buf = slices.Grow(c.buf, min((len(c.buf)-start)/sample, 256)*(n+n/4))
+			}
 			item(&(*v)[i], c)
 		}
 		return

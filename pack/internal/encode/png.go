@@ -39,17 +39,13 @@ var errNotBanded = errors.New("not a banded PNG page")
 // Assemble returns the 8-bit RGBA PNG made of bands, which run from top to bottom and hold
 // BandRows rows each, the last one whatever remains.
 func Assemble(w, h int, bands []Band) []byte {
-	size := headSize + tailSize
-	for _, b := range bands {
-		size += len(b.Chunk)
-	}
-	file := appendHead(make([]byte, 0, size), w, h)
+	parts := append(make([][]byte, 0, len(bands)+2), appendHead(nil, w, h))
 	sum := uint32(1)
 	for i, b := range bands {
-		file = append(file, b.Chunk...)
+		parts = append(parts, b.Chunk)
 		sum = combineAdler(sum, b.Adler, min(BandRows, h-i*BandRows)*(1+4*w))
 	}
-	return appendTail(file, sum)
+	return bytes.Join(append(parts, appendTail(nil, sum)), nil) // which, unlike make, clears no memory first
 }
 
 // Split returns the chunks of the bands that Assemble made file from. They alias file, and their

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/spec"
 	"pgregory.net/rapid"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 func TestAdjustProperties(t *testing.T) {

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/spec"
 	"pgregory.net/rapid"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 func TestGridProperties(t *testing.T) {

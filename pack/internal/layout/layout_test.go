@@ -4,8 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/spec"
 	"pgregory.net/rapid"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // fataler is what testing.T and rapid.T have in common.

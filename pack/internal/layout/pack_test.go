@@ -6,8 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/spec"
 	"pgregory.net/rapid"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 func TestPackProperties(t *testing.T) {

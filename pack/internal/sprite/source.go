@@ -3,6 +3,7 @@
 package sprite
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/zeebo/xxh3"
@@ -83,10 +84,16 @@ func CodeDigest(d *raster.Digest, c *wire.Codec) { c.Fixed(d[:]) }
 
 func codeBool(b *bool, c *wire.Codec) { c.Bool(b) }
 
+// SameNames reports whether two sources at one path give the same frame keys and animations.
+func (s *Source) SameNames(other *Source) bool {
+	return s.Shape == other.Shape || bytes.Equal(wire.Encode(s.codeNames), wire.Encode(other.codeNames))
+}
+
 func (s *Source) codeShape(c *wire.Codec) {
-	wire.List(c, &s.Frames, func(f *Frame, c *wire.Codec) {
-		c.String(&f.Label)
-		wire.Int(c, &f.Duration, &f.Extrude)
+	s.codeNames(c)
+	for i := range s.Frames {
+		f := &s.Frames[i]
+		wire.Int(c, &f.Extrude)
 		c.Bool(&f.Rotate)
 		wire.Optional(c, &f.Pivot, wire.Pivot)
 		wire.List(c, &f.Cuts, func(cut *Cut, c *wire.Codec) {
@@ -94,6 +101,14 @@ func (s *Source) codeShape(c *wire.Codec) {
 			wire.Int(c, &cut.Rect.X, &cut.Rect.Y, &cut.Rect.Width, &cut.Rect.Height)
 			wire.Optional(c, &cut.NineSlice, wire.NineSlice)
 		})
+	}
+	c.Strings(&s.Warnings)
+}
+
+func (s *Source) codeNames(c *wire.Codec) {
+	wire.List(c, &s.Frames, func(f *Frame, c *wire.Codec) {
+		c.String(&f.Label)
+		wire.Int(c, &f.Duration)
 	})
 	wire.List(c, &s.Runs, func(r *Run, c *wire.Codec) {
 		c.String(&r.Name)
@@ -105,7 +120,6 @@ func (s *Source) codeShape(c *wire.Codec) {
 	})
 	c.Bool(&s.Tagged)
 	wire.Optional(c, &s.Loop, codeBool)
-	c.Strings(&s.Warnings)
 }
 
 // Fits reports whether s, which may come from a cache, is sound for an atlas with options o:
