@@ -165,6 +165,25 @@ func (p *page) bandsOf(c *cell) (first, end int) {
 	return area.Min.Y / encode.BandRows, (area.Max.Y + encode.BandRows - 1) / encode.BandRows
 }
 
+// byBand sorts the positions of some cells into the bands that they paint in.
+func (p *page) byBand(positions []int) [][]int {
+	inBand := make([][]int, len(p.bands))
+	for _, i := range positions {
+		for band, end := p.bandsOf(&p.cells[i]); band < end; band++ {
+			inBand[band] = append(inBand[band], i)
+		}
+	}
+	return inBand
+}
+
+func everyCell(p *page) []int {
+	positions := make([]int, len(p.cells))
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
+}
+
 func (p *page) rows(band int) int { return min(encode.BandRows, p.size.Height-band*encode.BandRows) }
 
 // fingerprint names what lies in each band. Cells never overlap, so their order does not
@@ -196,11 +215,7 @@ func (j *job) compare() {
 		j.draw, j.erase = difference(j.base, j.page)
 	}
 	if j.base == nil || len(j.draw) == len(j.cells) {
-		j.base, j.erase = nil, nil
-		j.draw = make([]int, len(j.cells))
-		for i := range j.draw {
-			j.draw[i] = i
-		}
+		j.base, j.erase, j.draw = nil, nil, everyCell(j.page)
 	}
 }
 

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"image"
 	"maps"
 	"slices"
 	"sync"
@@ -9,9 +8,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
-	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
 // Budget is an amount of memory that builds share. A sprite that does not fit in it is decoded
@@ -116,72 +113,4 @@ func (b *builder) fetch(p *page, positions []int) ([]*raster.Image, error) {
 		}
 	}
 	return found, nil
-}
-
-// harvest cuts the pictures that jobs will draw out of the previous result's pages, so that a
-// new layout decodes only the sources that changed. Each is checked against its digest.
-func (b *builder) harvest(jobs []*job) {
-	wanted := map[raster.Digest]bool{}
-	for _, j := range jobs {
-		for _, i := range j.draw {
-			if d := j.cells[i].picture; b.pictures.held[d] == nil {
-				wanted[d] = true
-			}
-		}
-	}
-	if len(wanted) == 0 || b.Repaint {
-		return
-	}
-	var donors []page
-	for _, v := range b.old.variants {
-		for _, p := range slices.Concat(v.layers...) {
-			var cells []cell
-			var bytes int64
-			for _, c := range p.cells {
-				if wanted[c.picture] && lossless(p.encoding) {
-					delete(wanted, c.picture)
-					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
-				}
-			}
-			if p.cells = cells; len(cells) > 0 && b.pictures.take(bytes) {
-				donors = append(donors, p)
-			}
-		}
-	}
-	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
-		data, err := b.Store.Get(donors[n].hash)
-		if err != nil || b.ctx.Err() != nil {
-			return
-		}
-		// A page that cannot be read leaves its sprites to be decoded.
-		_, _ = sprite.Decode(sprite.File{Data: data}, decode.Options{}, func(m *raster.Image) error {
-			for _, c := range donors[n].cells {
-				if pic := cutOut(m, c); pic != nil && pic.Digest() == c.picture {
-					b.pictures.mu.Lock()
-					b.pictures.held[c.picture] = pic
-					b.pictures.mu.Unlock()
-				}
-			}
-			return nil
-		})
-	})
-}
-
-// cutOut returns the upright picture that c put on a page.
-func cutOut(page *raster.Image, c cell) *raster.Image {
-	area := image.Rect(c.x, c.y, c.x+c.w, c.y+c.h)
-	if !area.In(page.Bounds()) {
-		return nil
-	}
-	pic := page.Crop(area)
-	if c.turn == raster.Upright {
-		return pic
-	}
-	back := raster.Clockwise
-	if c.turn == raster.Clockwise {
-		back = raster.CounterClockwise
-	}
-	upright := raster.New(c.h, c.w)
-	raster.Draw(upright, 0, 0, pic, back, 0, 0)
-	return upright
 }

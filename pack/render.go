@@ -65,12 +65,7 @@ func (b *builder) renderBands(j *job) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	inBand := make([][]int, len(j.bands))
-	for _, i := range j.draw {
-		for band, end := j.bandsOf(&j.cells[i]); band < end; band++ {
-			inBand[band] = append(inBand[band], i)
-		}
-	}
+	inBand := j.byBand(j.draw)
 	bands := make([]encode.Band, len(j.bands))
 	var dirty []int
 	for n := range bands {

@@ -129,7 +129,8 @@ func (s *state) sound() bool {
 			for _, p := range pages {
 				ok = ok && size(p.size) && len(p.bands) == bandCount(p.size) && (p.encoding != banded || len(p.adlers) == len(p.bands))
 				for _, c := range p.cells {
-					ok = ok && side(c.x) && side(c.y) && size(spec.Size{Width: c.w, Height: c.h}) && side(c.extrude) && side(c.halo)
+					ok = ok && side(c.x) && side(c.y) && size(spec.Size{Width: c.w, Height: c.h}) &&
+						c.x+c.w <= p.size.Width && c.y+c.h <= p.size.Height && side(c.extrude) && side(c.halo)
 				}
 			}
 		}

@@ -46,6 +46,27 @@ func build(t testing.TB, in Input) *Atlas {
 	return a
 }
 
+func TestNewLayoutDecodesOnlyTheNewSprite(t *testing.T) {
+	for name, change := range map[string]func(*spec.Options){
+		"clockwise":         func(*spec.Options) {},
+		"counter-clockwise": func(o *spec.Options) { o.Rotation, o.Formats = spec.CounterClockwise, []string{"libgdx"} },
+		"best":              func(o *spec.Options) { o.Compression = spec.CompressionBest },
+		"webp":              func(o *spec.Options) { o.Image = spec.ImageWebP },
+	} {
+		store := new(memory)
+		before, after := input(store, 30, 0), input(store, 31, 100)
+		change(before.Options)
+		change(after.Options)
+		want := build(t, after)
+		after.Previous = build(t, before)
+		got := build(t, after)
+		turned := slices.ContainsFunc(after.Previous.Sprites(), func(s Sprite) bool { return s.Rotated })
+		if got.Decoded != 1 || !slices.Equal(got.Outputs, want.Outputs) || !turned || len(got.Since(after.Previous).Moved) < 15 {
+			t.Errorf("%s: decoded %d, moved %d, turned %v", name, got.Decoded, len(got.Since(after.Previous).Moved), turned)
+		}
+	}
+}
+
 func TestBudgetsAndLostPagesChangeNoByte(t *testing.T) {
 	store := new(memory)
 	want, earlier := build(t, input(store, 31, 100)), build(t, input(store, 30, 0))

@@ -86,7 +86,11 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			tuneHeap(cmd.Name() != "serve")
+			if cmd.Name() == "serve" {
+				paceCollector(daemonSlack)
+			} else {
+				paceCollector(buildSlack)
+			}
 			return a.enterDir()
 		},
 	}

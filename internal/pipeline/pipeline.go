@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/packrat-build/packrat/cache"
@@ -22,8 +23,8 @@ import (
 
 // What a pass holds in memory beside the pages in flight, however large the project.
 const (
-	pixelBudget  = 96 << 20 // sprites between decoding and drawing
-	sourceBudget = 24 << 20 // source files between hashing and decoding
+	pixelBudget  = 32 << 20 // for each core: sprites between decoding and drawing
+	sourceBudget = 56 << 20 // source files between hashing and decoding
 	outputBudget = 32 << 20 // finished files that wait to be published
 )
 
@@ -79,7 +80,7 @@ type Pipeline struct {
 
 // Open returns the pipeline of a project.
 func Open(project *config.Project, o Options) *Pipeline {
-	p := &Pipeline{Options: o, project: project, pixels: pack.NewBudget(pixelBudget)}
+	p := &Pipeline{Options: o, project: project, pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0))))}
 	p.sources.Store(sourceBudget)
 	p.outputs.Store(outputBudget)
 	p.blobs = newBlobs(p.cacheTrouble)

@@ -41,7 +41,9 @@ func (s *stash) keepSource(h spec.Hash, data []byte) {
 	if s.read == nil {
 		s.read = map[spec.Hash][]byte{}
 	}
-	if s.read[h] == nil && s.sources.take(len(data)) {
+	// Opening a file costs more than reading it, so the last of the room is for small ones.
+	roomy := len(data) < 4<<10 || s.sources.Load() > sourceBudget*2/3
+	if s.read[h] == nil && roomy && s.sources.take(len(data)) {
 		s.read[h], s.readBytes = data, s.readBytes+int64(len(data))
 	}
 }

@@ -1,0 +1,98 @@
+package pack
+
+import (
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/pack/internal/decode"
+	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/sprite"
+)
+
+// harvest cuts the pictures that jobs will draw out of the previous result's pages, so that a
+// new layout decodes only the sources that changed. Each is checked against its digest.
+func (b *builder) harvest(jobs []*job) {
+	wanted := map[raster.Digest]bool{}
+	for _, j := range jobs {
+		for _, i := range j.draw {
+			if d := j.cells[i].picture; b.pictures.held[d] == nil {
+				wanted[d] = true
+			}
+		}
+	}
+	if len(wanted) == 0 || b.Repaint {
+		return
+	}
+	var donors []page
+	for _, v := range b.old.variants {
+		for _, p := range slices.Concat(v.layers...) {
+			var cells []cell
+			var bytes int64
+			for _, c := range p.cells {
+				if wanted[c.picture] && lossless(p.encoding) {
+					delete(wanted, c.picture)
+					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
+				}
+			}
+			if p.cells = cells; len(cells) > 0 && b.pictures.take(bytes) {
+				donors = append(donors, p)
+			}
+		}
+	}
+	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
+		if data, err := b.Store.Get(donors[n].hash); err == nil && b.ctx.Err() == nil {
+			b.reap(&donors[n], data)
+		}
+	})
+}
+
+// reap takes the pictures of p's cells from its file. Those that cannot be read, or are not what
+// their digest says, are left to be decoded.
+func (b *builder) reap(p *page, file []byte) {
+	pictures := make([]*raster.Image, len(p.cells))
+	parallel.For(len(p.cells), func(i int) {
+		if c := &p.cells[i]; c.turn == raster.Upright {
+			pictures[i] = raster.New(c.w, c.h)
+		} else {
+			pictures[i] = raster.New(c.h, c.w)
+		}
+	})
+	if p.encoding != banded {
+		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(m *raster.Image) error {
+			parallel.For(len(p.cells), func(i int) { p.cells[i].cutFrom(m, 0, pictures[i]) })
+			return nil
+		})
+	} else if chunks, _ := encode.Split(file); len(chunks) == len(p.bands) {
+		inBand := p.byBand(everyCell(p))
+		parallel.For(len(chunks), func(n int) {
+			strip := takeStrip(p.size.Width, p.rows(n))
+			defer strips.Put(strip)
+			if len(inBand[n]) > 0 && encode.Inflate(chunks[n], strip) == nil {
+				for _, i := range inBand[n] {
+					p.cells[i].cutFrom(strip, n*encode.BandRows, pictures[i])
+				}
+			}
+		})
+	}
+	parallel.For(len(p.cells), func(i int) {
+		if d := p.cells[i].picture; pictures[i].Digest() == d {
+			b.pictures.mu.Lock()
+			defer b.pictures.mu.Unlock()
+			b.pictures.held[d] = pictures[i]
+		}
+	})
+}
+
+// cutFrom copies to the upright picture what it has in rows, which are the page's from top on.
+// All of rows is drawn, turned back, and the picture's edges clip it.
+func (e *cell) cutFrom(rows *raster.Image, top int, picture *raster.Image) {
+	switch e.turn {
+	case raster.Upright:
+		raster.Draw(picture, -e.x, top-e.y, rows, raster.Upright, 0, 0)
+	case raster.Clockwise:
+		raster.Draw(picture, top-e.y, e.x+e.w-rows.W, rows, raster.CounterClockwise, 0, 0)
+	default:
+		raster.Draw(picture, e.y+e.h-top-rows.H, -e.x, rows, raster.Clockwise, 0, 0)
+	}
+}
