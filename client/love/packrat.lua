@@ -42,6 +42,7 @@
 
 local THREAD, EVENT = "packrat thread", "packrat"
 local PROTOCOL, DEFAULT_FPS = 1, 12
+local LISTS = { "frames", "animations" }
 
 -- Manifests ----------------------------------------------------------------------------------------------------------
 
@@ -270,17 +271,42 @@ if ... == THREAD then
     return patches
   end
 
+  local function equal(a, b)
+    if type(a) ~= "table" or type(b) ~= "table" then return a == b end
+    for key, value in pairs(a) do if not equal(value, b[key]) then return false end end
+    for key in pairs(b) do if a[key] == nil then return false end end
+    return true
+  end
+
+  -- Taking thousands of tables from a channel costs the game's thread a frame, so it is sent only those that
+  -- changed, and `false` for those that are gone.
+  local function difference(before, after)
+    local changes = { partial = true, scale = after.scale, premultiplied = after.premultiplied }
+    for _, list in ipairs(LISTS) do
+      changes[list] = {}
+      for key in pairs(before[list]) do if not after[list][key] then changes[list][key] = false end end
+      for key, item in pairs(after[list]) do
+        if not equal(item, before[list][key]) then changes[list][key] = item end
+      end
+    end
+    return changes
+  end
+
   -- One delivery is under way for an atlas at most, so nothing piles up while the game is paused.
   local function deliver(name, has, sheet)
     local delivery, differs = { name = name, pages = {} }, sheet.manifest ~= has.manifest
-    if differs then delivery.manifest = parseManifest(get(sheet.manifest, receive)) end
+    local parsed = differs and parseManifest(get(sheet.manifest, receive))
+    if parsed then
+      has.parsed = has.parsed or has.text and parseManifest(has.text)
+      delivery.manifest = has.parsed and difference(has.parsed, parsed) or parsed
+    end
     for i, page in ipairs(sheet.pages) do
       local ok, patches = pcall(fetchPatches, has.pages[i], page)
       patches = ok and patches
       delivery.pages[i] = { patches = patches or {}, pixels = not patches and decodeImage(get(page, receive)) }
       differs = differs or page ~= has.pages[i]
     end
-    has.manifest, has.pages = sheet.manifest, sheet.pages
+    has.manifest, has.pages, has.parsed = sheet.manifest, sheet.pages, parsed or has.parsed
     if differs then
       has.waiting = true
       send(delivery)
@@ -370,7 +396,7 @@ local packrat = {}
 ---@field premultiplied boolean
 ---@field package pixels love.ImageData[] what LÖVE restores the pages from when the window's mode changes
 ---@field package quads table<string, love.Quad>
----@field package loaded? table the names that the daemon has for the files, until the atlas is first followed
+---@field package loaded? table the manifest's text and the daemon's names for the files, until first followed
 ---@field package live? packrat.Live
 local Atlas = {}
 Atlas.__index = Atlas
@@ -412,8 +438,11 @@ local function apply(atlas, delivery)
   for i = #atlas.pages, #delivery.pages + 1, -1 do dropPage(atlas, i) end
   local m = delivery.manifest
   if m then
-    atlas.frames, atlas.animations, atlas.quads = m.frames, m.animations, {}
-    atlas.scale, atlas.premultiplied = m.scale, m.premultiplied
+    for _, list in ipairs(LISTS) do
+      if not m.partial then atlas[list] = {} end
+      for key, item in pairs(m[list]) do atlas[list][key] = item or nil end
+    end
+    atlas.quads, atlas.scale, atlas.premultiplied = {}, m.scale, m.premultiplied
   end
 end
 
@@ -432,10 +461,10 @@ function packrat.load(path, read)
     local ok, result = false, failure
     if bytes then ok, result = pcall(parse, bytes) end
     if not ok then error(("%s: %s"):format(file, result), 3) end
-    return result, blobName(bytes, file)
+    return result, blobName(bytes, file), bytes
   end
-  local manifest, blob = open(path, parseManifest)
-  local pages, loaded = {}, { manifest = blob, pages = {} }
+  local manifest, blob, text = open(path, parseManifest)
+  local pages, loaded = {}, { manifest = blob, text = text, pages = {} }
   for i, page in ipairs(manifest.pages) do
     pages[i] = {}
     pages[i].pixels, loaded.pages[i] = open(path:gsub("[^/\\]*$", "") .. page.image, decodeImage)
