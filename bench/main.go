@@ -2,10 +2,10 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR] [-runs N] [packrat] [peers] [scale]
+//	go run ./bench [-project DIR] [-runs N] [packrat] [spright] [npm] [scale]
 //
 // DIR holds a packrat.toml and art/, with one atlas for each folder in art/. With no part named,
-// packrat and peers run. The npm packers are installed in the user's cache folder; spright is
+// all but scale run. The npm packers are installed in the user's cache folder; spright is
 // measured if it is on PATH.
 package main
 
@@ -39,13 +39,13 @@ func main() {
 	edited := flag.String("edit", "toon,tiles", "the atlases whose sprites are changed")
 	flag.Parse()
 	b.edited = strings.Split(*edited, ",")
-	parts := map[string]func(){"packrat": b.measurePackrat, "peers": b.measurePeers, "scale": b.measureScale}
+	parts := map[string]func(){"packrat": b.measurePackrat, "spright": b.measureSpright, "npm": b.measureNPM, "scale": b.measureScale}
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"packrat", "peers"}
+		chosen = []string{"packrat", "spright", "npm"}
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, peers and scale", chosen[i])
+		log.Fatalf("%q is no part; choose from packrat, spright, npm and scale", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)

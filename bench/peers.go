@@ -18,12 +18,7 @@ var npmPackages = []string{"@assetpack/core@1.7.0", "free-tex-packer-core@0.3.9"
 //go:embed peers.ts
 var driverSource []byte
 
-func (b *bench) measurePeers() {
-	if _, err := exec.LookPath("spright"); err == nil {
-		b.measureSpright()
-	} else {
-		log.Print("spright is not on PATH, and is left out")
-	}
+func (b *bench) measureNPM() {
 	driver := installPeers()
 	b.cold("free-tex-packer-core", 1, b.checkout("free"), "node", driver, "free-tex-packer")
 	b.measureAssetPack(driver)
@@ -31,6 +26,10 @@ func (b *bench) measurePeers() {
 
 func (b *bench) measureSpright() {
 	const column = "spright"
+	if _, err := exec.LookPath("spright"); err != nil {
+		log.Print("spright is not on PATH, and is left out")
+		return
+	}
 	dir, conf := b.checkout(column), ""
 	for _, atlas := range b.atlases() {
 		conf += fmt.Sprintf("sheet %q\n  max-width 2048\n  max-height 2048\n  padding 2 0\n  allow-rotate true\n  duplicates share\n  output \"dist/%[1]s{0-}.png\"\n"+

@@ -158,7 +158,10 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 		"grid":     "layout = 'grid'",
 	} {
 		t.Run(name, func(t *testing.T) {
-			const edits = 40
+			edits := 40
+			if testing.Short() {
+				edits = 12
+			}
 			p := newProject(t, settings)
 			p.fill(24)
 			g := p.start()
