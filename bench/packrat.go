@@ -55,7 +55,7 @@ func (b *bench) rebuilds(column string, runs int, dir string, command ...string)
 func (b *bench) measurePackrat() {
 	const column = "packrat"
 	dir := b.checkout(column)
-	b.cold(column, b.runs, dir, b.packrat, "build")
+	b.cold(column, 3*b.runs, dir, b.packrat, "build")
 	b.rebuilds(column, 3*b.runs, dir, b.packrat, "build")
 	b.saves(column, b.checkout(column))
 
