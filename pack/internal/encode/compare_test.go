@@ -1,3 +1,5 @@
+//go:build !purego
+
 package encode_test
 
 import (
