@@ -1,8 +1,6 @@
 package config
 
 import (
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -50,7 +48,9 @@ const (
 	maxVariants = 16   // scales, and companion maps
 )
 
-var atlasKeys = []atlasKey{
+var atlasKeys = slices.Concat(generalKeys, pageKeys, formatKeys)
+
+var generalKeys = []atlasKey{
 	{"name", shapeOne, "name of the atlas (default: the folder's)",
 		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Name, folderMark) }},
 	{"root", shapeOne, "", func(d *decoder, v *value, b *block) { b.root, b.each = "", nil; d.path(v, &b.root) }},
@@ -61,8 +61,6 @@ var atlasKeys = []atlasKey{
 	{"out", shapeOne, "", (*decoder).out},
 	{"basename", shapeOne, "stem of the output files (default atlas)",
 		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Basename, atlasMark) }},
-	{"formats", shapeList, "manifest formats to write (default packrat)", (*decoder).formatList},
-	{"filenames", shapeList, "other names for manifests, as FORMAT=FILE", (*decoder).filenames},
 	{"max_size", shapeOne, "largest page, as 2048 or 1024x512 (default 2048)", (*decoder).maxSize},
 	boolKey("multipack", "add pages as needed (default true)", func(b *block) *bool { return &b.Multipack }),
 	intKey("padding", "pixels between sprites (default 2)", 0, maxGap, func(b *block) *int { return &b.Padding }),
@@ -76,13 +74,8 @@ var atlasKeys = []atlasKey{
 	boolKey("power_of_two", "make page sides powers of two", func(b *block) *bool { return &b.PowerOfTwo }),
 	boolKey("square", "make pages square", func(b *block) *bool { return &b.Square }),
 	intKey("multiple_of", "make page sides multiples of this", 1, spec.MaxSide, func(b *block) *int { return &b.MultipleOf }),
-	wordKey("layout", "arrangement of sprites", func(b *block) *string { return &b.Layout }, spec.LayoutPacked, spec.LayoutGrid),
 	wordKey("alpha", "colour under transparent pixels", func(b *block) *string { return &b.Alpha },
 		spec.AlphaClear, spec.AlphaKeep, spec.AlphaBleed, spec.AlphaPremultiply),
-	wordKey("image", "kind of page", func(b *block) *string { return &b.Image }, spec.ImagePNG, spec.ImageWebP, spec.ImageJPEG),
-	wordKey("compression", "effort spent on small pages", func(b *block) *string { return &b.Compression },
-		spec.CompressionFast, spec.CompressionBest),
-	intKey("quality", "quality of JPEG pages, 1 to 100 (default 90)", 1, 100, func(b *block) *int { return &b.Quality }),
 	boolKey("hashed_names", "put a hash of its content in each page's name", func(b *block) *bool { return &b.HashedNames }),
 	{"scales", shapeList, "sizes to write, as 1,0.5 (default 1)", (*decoder).scales},
 	wordKey("scale_filter", "how sprites are scaled", func(b *block) *string { return &b.ScaleFilter }, spec.FilterSmooth, spec.FilterNearest),
@@ -126,70 +119,6 @@ func (d *decoder) out(v *value, b *block) {
 	if text, ok := d.marked(v, atlasMark); ok {
 		d.path(v.part(text), &b.out)
 	}
-}
-
-func (d *decoder) formatList(v *value, b *block) {
-	var known []string
-	for _, f := range d.formats {
-		known = append(known, f.Name)
-	}
-	b.Formats = []string{}
-	for _, item := range v.list() {
-		var name string
-		if !d.choice(item, &name, known...) {
-			b.formatsWrong = true
-		} else if !slices.Contains(b.Formats, name) {
-			b.Formats = append(b.Formats, name)
-		}
-	}
-}
-
-func (d *decoder) filenames(v *value, b *block) {
-	entries := v.items
-	switch v.kind {
-	case kindTable:
-	case kindFlag:
-		for _, item := range v.list() {
-			key, file, _ := strings.Cut(item.text, "=")
-			entries = append(entries, &value{kind: kindFlag, key: item.part(key).word(), text: file})
-		}
-	default:
-		d.fail(v, `must be a table such as { pixi = "sheet.json" }, not %s`, v)
-		return
-	}
-	var known []string
-	for _, f := range d.formats {
-		known = slices.AppendSeq(known, maps.Keys(f.Files))
-	}
-	slices.Sort(known)
-	b.renames = maps.Clone(b.renames)
-	if b.renames == nil {
-		b.renames = map[string]rename{}
-	}
-	for _, entry := range entries {
-		file := &value{kind: entry.kind, key: v.key, line: entry.line, text: entry.text, items: entry.items}
-		r := rename{line: entry.line}
-		switch {
-		case v.kind == kindFlag && entry.text == "":
-			d.fail(v, "takes FORMAT=FILE, as in pixi=sheet.json, not %q", brief(entry.key))
-		case !slices.Contains(known, entry.key):
-			d.fail(file, "has no key %q; %s", brief(entry.key), suggest(entry.key, known))
-		case d.manifestName(file, &r.file):
-			b.renames[entry.key] = r
-		}
-	}
-}
-
-// manifestName reads the name of a manifest, which must not pass for a page.
-func (d *decoder) manifestName(v *value, to *string) bool {
-	if !d.fileName(v, to, atlasMark) {
-		return false
-	}
-	if ext := sourceExtension(*to); ext != "" && ext != ".atlas" {
-		d.fail(v, "%s names a manifest, so it cannot end in %s; %s names the pages", v, path.Ext(*to), d.label("basename"))
-		return false
-	}
-	return true
 }
 
 func (d *decoder) maxSize(v *value, b *block) {

@@ -6,6 +6,9 @@ type Manifest struct {
 	Version       int         `json:"version"`                 // always 1
 	Scale         float64     `json:"scale,omitempty"`         // left out when 1
 	Premultiplied bool        `json:"premultiplied,omitempty"` // the pages hold premultiplied alpha
+	Filter        string      `json:"filter,omitempty"`        // "nearest" or "linear"; left out when the config does not say
+	Wrap          string      `json:"wrap,omitempty"`          // "x", "y" or "xy": the axes on which pages repeat
+	Mipmaps       bool        `json:"mipmaps,omitempty"`
 	Pages         []Page      `json:"pages"`
 	Frames        []Frame     `json:"frames"`
 	Animations    []Animation `json:"animations"`
@@ -17,6 +20,8 @@ type Page struct {
 	Width  int               `json:"width"`
 	Height int               `json:"height"`
 	Maps   map[string]string `json:"maps,omitempty"` // companion suffix to an image with the same layout
+	// Images maps each encoding to its file, when the atlas has a list of them. Image is the fallback.
+	Images map[string]string `json:"images,omitempty"`
 }
 
 // Frame says where one sprite lies.
@@ -32,7 +37,12 @@ type Frame struct {
 	Trimmed   bool       `json:"trimmed"`
 	Pivot     *Pivot     `json:"pivot,omitempty"`
 	NineSlice *NineSlice `json:"nineSlice,omitempty"`
+	Padding   *NineSlice `json:"padding,omitempty"` // from each edge of a nine-patch to its content
+	Slices    *Slices    `json:"slices,omitempty"`  // a pointer, so that frames can be compared with ==
 }
+
+// Slices are named rectangles in the untrimmed picture, such as hit boxes.
+type Slices map[string]Rect
 
 // Upright returns the size of the trimmed picture before rotation.
 func (f *Frame) Upright() Size {

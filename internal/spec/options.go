@@ -10,13 +10,6 @@ const (
 	AlphaBleed       = "bleed"
 	AlphaPremultiply = "premultiply"
 
-	ImagePNG  = "png"
-	ImageWebP = "webp"
-	ImageJPEG = "jpeg"
-
-	CompressionFast = "fast"
-	CompressionBest = "best"
-
 	FilterSmooth  = "smooth"
 	FilterNearest = "nearest"
 
@@ -64,6 +57,9 @@ type Options struct {
 	Animations     string
 	Keys           string
 	AnimationRules []AnimationRule
+
+	PageOptions
+	EngineOptions
 }
 
 // DefaultOptions returns the options of an atlas whose config sets nothing.
