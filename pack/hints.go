@@ -4,8 +4,8 @@ import "github.com/packrat-build/packrat/pack/internal/layout"
 
 // hints tells the live layout where each of v's slots lay in the previous result. A frame is
 // followed by its source file and not by its key, since adding one frame renumbers the rest.
-func (b *builder) hints(scale int, v *variant, items []layout.Item) []layout.Hint {
-	old := b.old.variant(scale)
+func (a *arranger) hints(scale int, v *variant, items []layout.Item) []layout.Hint {
+	old := a.old.variant(scale)
 	hints := make([]layout.Hint, len(v.slots))
 	claimed := make([]bool, len(old.slots))
 	claim := func(now, was int) {
@@ -15,7 +15,7 @@ func (b *builder) hints(scale int, v *variant, items []layout.Item) []layout.Hin
 		claimed[was] = true
 		hints[now] = layout.Hint{Place: old.Places[was], Kind: layout.Near}
 		s := old.slots[was]
-		r, rim := b.old.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
+		r, rim := a.old.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
 		if it := items[now]; it.W == r.Width+rim && it.H == r.Height+rim && (it.Rotate || !old.Places[was].Rotated) {
 			hints[now].Kind = layout.Fixed
 		}
@@ -23,7 +23,7 @@ func (b *builder) hints(scale int, v *variant, items []layout.Item) []layout.Hin
 
 	// First the frames that are as they were, then pictures that turn up under another name,
 	// and last the frames that were redrawn.
-	before := b.formerSlots(old)
+	before := a.formerSlots(old)
 	for frame, was := range before {
 		if now := v.slotOf[frame]; was >= 0 && old.slots[was].look == v.slots[now].look {
 			claim(now, was)
@@ -48,28 +48,30 @@ func (b *builder) hints(scale int, v *variant, items []layout.Item) []layout.Hin
 
 // formerSlots returns, for each frame, the slot that the same frame of the same file had in
 // old, or -1.
-func (b *builder) formerSlots(old *variant) []int {
-	starts := make([]int, len(b.old.sources)+1)
-	for i, s := range b.old.sources {
+func (a *arranger) formerSlots(old *variant) []int {
+	starts := make([]int, len(a.old.sources)+1)
+	for i, s := range a.old.sources {
 		starts[i+1] = starts[i] + len(s.Frames)
 	}
-	bySprite := make([]int, starts[len(b.old.sources)])
-	for i, f := range b.old.plan.Frames {
+	bySprite := make([]int, starts[len(a.old.sources)])
+	for i, f := range a.old.plan.Frames {
 		bySprite[starts[f.File]+f.Sub] = old.slotOf[i]
 	}
-	formerFile, next := make([]int, len(b.sources)), 0
-	for i, s := range b.sources {
-		for next < len(b.old.sources) && b.old.sources[next].path < s.path {
+	formerFile, next := make([]int, len(a.sources)), 0
+	for i, s := range a.sources {
+		for next < len(a.old.sources) && a.old.sources[next].path < s.path {
 			next++
 		}
-		if formerFile[i] = -1; next < len(b.old.sources) && b.old.sources[next].path == s.path {
+		formerFile[i] = -1
+		if next < len(a.old.sources) && a.old.sources[next].path == s.path {
 			formerFile[i] = next
 		}
 	}
-	slots := make([]int, len(b.plan.Frames))
-	for i, f := range b.plan.Frames {
+	slots := make([]int, len(a.plan.Frames))
+	for i, f := range a.plan.Frames {
 		file := formerFile[f.File]
-		if slots[i] = -1; file >= 0 && f.Sub < len(b.old.sources[file].Frames) {
+		slots[i] = -1
+		if file >= 0 && f.Sub < len(a.old.sources[file].Frames) {
 			slots[i] = bySprite[starts[file]+f.Sub]
 		}
 	}

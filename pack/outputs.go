@@ -9,45 +9,74 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/export"
+	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// write names the pages and makes the manifests, unless the previous ones still hold.
-func (b *builder) write() error {
-	o := b.Options
-	b.templates = sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		for _, text := range b.Templates {
+// writer names the pages of a state and makes its manifests.
+type writer struct {
+	*request
+	now *state
+}
+
+// written is the files of an atlas.
+type written struct {
+	outputs   []Output
+	views     []View
+	manifests [][]Output // by scale
+}
+
+func templatesDigest(templates [][]byte) raster.Digest {
+	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
+		for _, text := range templates {
 			d := sprite.Sum(text)
 			c.Fixed(d[:])
 		}
 	}))
-	var manifests []Output
-	for scale := range b.variants {
-		v, first := &b.variants[scale], len(b.Views)
-		for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
-			view := View{Scale: o.Scales[scale], Map: suffix, Patches: b.patches(scale, layer)}
-			for i, p := range v.layers[layer] {
-				view.Pages = append(view.Pages, Output{Name: b.pageName(scale, suffix, i, p.hash), Hash: p.hash, Size: p.bytes})
-			}
-			b.Views, b.Outputs = append(b.Views, view), append(b.Outputs, view.Pages...)
-		}
-		views := b.Views[first:]
-		if v.unmoved && b.templates == b.old.templates && !o.HashedNames && !b.Repaint {
-			v.manifests = b.old.variants[scale].manifests
-			views[0].Manifest, views[0].ManifestHash = b.Previous.Views[first].Manifest, b.Previous.Views[first].ManifestHash
-		} else if err := b.export(scale, views); err != nil {
-			return err
-		}
-		for i := range views[1:] {
-			views[1+i].Manifest, views[1+i].ManifestHash = views[0].Manifest, views[0].ManifestHash
-		}
-		manifests = append(manifests, v.manifests...)
-	}
-	b.Outputs = append(b.Outputs, manifests...)
+}
 
-	// Letter case is ignored, as it is on Windows and macOS.
+// write names the pages and makes the manifests, unless the previous ones still hold.
+func write(r *request, now *state) (*written, error) {
+	w, o := &writer{r, now}, r.Options
+	result := &written{manifests: make([][]Output, len(now.variants))}
+	for scale := range now.variants {
+		v, first := &now.variants[scale], len(result.views)
+		for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
+			view := View{Scale: o.Scales[scale], Map: suffix}
+			for i, p := range v.layers[layer] {
+				view.Pages = append(view.Pages, Output{Name: w.pageName(scale, suffix, i, p.hash), Hash: p.hash, Size: p.bytes})
+			}
+			result.views = append(result.views, view)
+			result.outputs = append(result.outputs, view.Pages...)
+		}
+		views := result.views[first:]
+		var native []byte
+		var nativeHash Hash
+		if v.unmoved && now.templates == r.old.templates && !o.HashedNames && !r.Repaint {
+			result.manifests[scale] = r.old.manifests[scale]
+			native, nativeHash = r.Previous.Views[first].Manifest, r.Previous.Views[first].ManifestHash
+		} else {
+			var files []export.File
+			var err error
+			files, native, err = w.export(scale, views)
+			if err != nil {
+				return nil, err
+			}
+			nativeHash = spec.Sum(native)
+			result.manifests[scale] = w.store(files, native, nativeHash)
+		}
+		for i := range views {
+			views[i].Manifest, views[i].ManifestHash = native, nativeHash
+		}
+	}
+	result.outputs = append(result.outputs, slices.Concat(result.manifests...)...)
+	return result, checkNames(o, result.outputs)
+}
+
+// checkNames refuses two outputs of one name. Letter case is ignored, as it is on Windows and macOS.
+func checkNames(o *spec.Options, outputs []Output) error {
 	seen := map[string]bool{}
-	for _, out := range b.Outputs {
+	for _, out := range outputs {
 		name := strings.ToLower(out.Name)
 		if seen[name] {
 			return spec.Problemf("", "the atlas %q has two outputs named %s; change its `filenames`, `maps` or template", o.Name, out.Name)
@@ -64,119 +93,56 @@ func scaleSuffix(scale float64) string {
 	return "@" + strconv.FormatFloat(scale, 'f', -1, 64) + "x"
 }
 
-func (b *builder) pageName(scale int, mapSuffix string, page int, hash spec.Hash) string {
-	o := b.Options
+func (w *writer) pageName(scale int, mapSuffix string, page int, hash spec.Hash) string {
+	o := w.Options
 	name := o.Basename + scaleSuffix(o.Scales[scale])
-	if len(b.variants[scale].Pages) > 1 {
+	if len(w.now.variants[scale].Pages) > 1 {
 		name += "_" + strconv.Itoa(page+1)
 	}
 	name += mapSuffix
 	if o.HashedNames {
 		name += "." + hash.String()[:12]
 	}
-	if o.Image == spec.ImageJPEG {
-		return name + ".jpg"
-	}
-	return name + "." + o.Image
+	return name + spec.EncodingNamed(o.Image).Extension
 }
 
-// export writes every format of one scale, whose views are the sprites' and then each map's.
-func (b *builder) export(scale int, views []View) error {
-	o, v := b.Options, &b.variants[scale]
-	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: b.manifest(scale, views), Grids: b.grids(scale)}
-	var files []export.File
+// export writes every format of one scale, whose views are the sprites' and then each map's. It
+// also returns the native manifest, whether or not that is among the files.
+func (w *writer) export(scale int, views []View) (files []export.File, native []byte, err error) {
+	o := w.Options
+	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.now.manifest(o, scale, views), Grids: w.now.grids(o, scale)}
 	var errs spec.Problems
 	for _, format := range o.Formats {
-		written, err := export.Write(format, atlas)
-		files, errs = append(files, written...), append(errs, spec.ProblemsOf(b.Root, err)...)
-		if format == "packrat" && len(written) == 1 {
-			views[0].Manifest = written[0].Data
+		made, err := guard(w.Root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) { return export.Write(format, atlas) })
+		files = append(files, made...)
+		errs = append(errs, spec.ProblemsOf(w.Root, err)...)
+		if format == "packrat" && len(made) == 1 {
+			native = made[0].Data
 		}
 	}
 	for i, t := range o.Templates {
-		written, err := export.Template(t, b.Templates[i], atlas)
-		files, errs = append(files, written...), append(errs, spec.ProblemsOf(t.Source, err)...)
+		made, err := guard(t.Source, "running it", func() ([]export.File, error) { return export.Template(t, w.Templates[i], atlas) })
+		files = append(files, made...)
+		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	if len(errs) > 0 {
-		return errs
+		return nil, nil, errs
 	}
-	if views[0].Manifest == nil {
-		views[0].Manifest = export.Native(atlas.Manifest)
+	if native == nil {
+		native = export.Native(atlas.Manifest)
 	}
-	views[0].ManifestHash = spec.Sum(views[0].Manifest)
-	for _, f := range files {
-		out := Output{Name: f.Name, Hash: views[0].ManifestHash, Size: int64(len(f.Data))}
-		if !bytes.Equal(f.Data, views[0].Manifest) {
-			out.Hash = spec.Sum(f.Data)
+	return files, native, nil
+}
+
+// store hands files to the store. The native manifest is large, and is not hashed a second time.
+func (w *writer) store(files []export.File, native []byte, nativeHash Hash) []Output {
+	outputs := make([]Output, len(files))
+	for i, f := range files {
+		outputs[i] = Output{Name: f.Name, Hash: nativeHash, Size: int64(len(f.Data))}
+		if !bytes.Equal(f.Data, native) {
+			outputs[i].Hash = spec.Sum(f.Data)
 		}
-		b.Store.Put(out.Hash, f.Data)
-		v.manifests = append(v.manifests, out)
+		w.Store.Put(outputs[i].Hash, f.Data)
 	}
-	return nil
-}
-
-func (b *builder) manifest(scale int, views []View) *spec.Manifest {
-	o, v := b.Options, &b.variants[scale]
-	m := &spec.Manifest{
-		Format: "packrat", Version: 1, Premultiplied: o.Alpha == spec.AlphaPremultiply,
-		Pages: make([]spec.Page, len(v.Pages)), Frames: make([]spec.Frame, len(b.plan.Frames)), Animations: b.plan.Animations,
-	}
-	if o.Scales[scale] != 1 {
-		m.Scale = o.Scales[scale]
-	}
-	for i, size := range v.Pages {
-		m.Pages[i] = spec.Page{Image: views[0].Pages[i].Name, Width: size.Width, Height: size.Height}
-		for _, view := range views[1:] {
-			if m.Pages[i].Maps == nil {
-				m.Pages[i].Maps = map[string]string{}
-			}
-			m.Pages[i].Maps[view.Map] = view.Pages[i].Name
-		}
-	}
-	for i := range m.Frames {
-		m.Frames[i] = b.describe(scale, i)
-	}
-	return m
-}
-
-// describe returns the manifest's entry for frame i.
-func (s *state) describe(scale, i int) spec.Frame {
-	named, f, v := &s.plan.Frames[i], s.frame(i), &s.variants[scale]
-	cut, at := &f.Cuts[scale], v.Places[v.slotOf[i]]
-	r := spec.Rect{X: at.X + f.Extrude, Y: at.Y + f.Extrude, Width: cut.Rect.Width, Height: cut.Rect.Height}
-	trimmed := cut.Source != spec.Size{Width: r.Width, Height: r.Height}
-	if at.Rotated {
-		r.Width, r.Height = r.Height, r.Width
-	}
-	return spec.Frame{
-		Key: named.Key, Name: named.Name, Index: named.Index, Page: at.Page, Frame: r, Rotated: at.Rotated,
-		Source: cut.Source, Offset: spec.Point{X: cut.Rect.X, Y: cut.Rect.Y}, Trimmed: trimmed,
-		Pivot: f.Pivot, NineSlice: cut.NineSlice,
-	}
-}
-
-// grids describes each page of a grid layout. Extrusion shows as wider margins and spacing.
-func (b *builder) grids(scale int) []spec.Grid {
-	v := &b.variants[scale]
-	if v.columns == nil {
-		return nil
-	}
-	var g spec.Grid
-	for _, s := range v.slots {
-		r, extrude := b.frame(s.frame).Cuts[scale].Rect, int(s.extrude)
-		g.FrameWidth, g.FrameHeight = max(g.FrameWidth, r.Width), max(g.FrameHeight, r.Height)
-		g.Margin, g.Spacing = max(g.Margin, b.Options.Border+extrude), max(g.Spacing, b.Options.Padding+2*extrude)
-	}
-	grids := make([]spec.Grid, len(v.Pages))
-	for i := range grids {
-		grids[i] = g
-		grids[i].Columns = max(1, v.columns[i])
-	}
-	for _, at := range v.Places {
-		grids[at.Page].Count++
-	}
-	for i := range grids {
-		grids[i].Rows = (grids[i].Count + grids[i].Columns - 1) / grids[i].Columns
-	}
-	return grids
+	return outputs
 }

@@ -52,11 +52,23 @@ type job struct {
 	erase []cell // the cells of base that are gone
 }
 
+// painter draws and encodes pages.
+type painter struct{ *loader }
+
+// painting is the pages of an atlas.
+type painting struct {
+	layers      [][][]page // by scale, then as in variant.layers
+	encoded     int        // pages that the previous result lacked
+	provisional bool       // some page is not encoded as a cold build would encode it
+}
+
 // paint makes every page, encoding only those that the previous result lacks.
-func (b *builder) paint() error {
+func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painting, error) {
+	b := &painter{l}
+	result := &painting{layers: make([][][]page, len(variants))}
 	canonical := canonicalEncoding(b.Options)
 	encoding := canonical
-	if b.Input.Live && encoding == smallest {
+	if b.Live && encoding == smallest {
 		encoding = banded
 	}
 	finished := map[raster.Digest]*page{}
@@ -70,12 +82,11 @@ func (b *builder) paint() error {
 		}
 	}
 	var jobs []*job
-	for scale := range b.variants {
-		v, old := &b.variants[scale], b.old.variant(scale)
-		v.layers = make([][]page, 1+len(b.Options.Maps))
-		for layer := range v.layers {
-			pages := b.compose(scale, layer)
-			v.layers[layer] = pages
+	for scale := range variants {
+		old := b.old.variant(scale)
+		for layer := range 1 + len(b.Options.Maps) {
+			pages := compose(r.Options, frames, &variants[scale], scale, layer)
+			result.layers[scale] = append(result.layers[scale], pages)
 			for i := range pages {
 				p := &pages[i]
 				if same := finished[p.content]; same != nil {
@@ -89,26 +100,28 @@ func (b *builder) paint() error {
 					j.compare()
 					jobs = append(jobs, j)
 				}
-				b.Atlas.Live = b.Atlas.Live || p.encoding != canonical
+				result.provisional = result.provisional || p.encoding != canonical
 			}
 		}
 	}
-	b.harvest(jobs)
+	b.reusePixels(jobs)
 
 	var done atomic.Int64
 	failures := make([]error, len(jobs))
 	parallel.Limit(pagesInFlight(), len(jobs), func(n int) {
-		if failures[n] = b.ctx.Err(); failures[n] == nil {
+		failures[n] = b.ctx.Err()
+		if failures[n] == nil {
 			failures[n] = b.encode(jobs[n])
 			b.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
 		}
 	})
 	for _, err := range failures {
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	result.encoded = len(jobs)
+	return result, nil
 }
 
 func (v *variant) page(layer, i int) *page {
@@ -119,14 +132,13 @@ func (v *variant) page(layer, i int) *page {
 }
 
 // compose lists the cells of each page of one layer.
-func (b *builder) compose(scale, layer int) []page {
-	v := &b.variants[scale]
+func compose(o *spec.Options, frames *frameSet, v *variant, scale, layer int) []page {
 	turned, halo := raster.Clockwise, 0
-	if b.Options.Rotation == spec.CounterClockwise {
+	if o.Rotation == spec.CounterClockwise {
 		turned = raster.CounterClockwise
 	}
-	if b.Options.Alpha == spec.AlphaBleed {
-		halo = b.Options.Padding / 2 // each sprite colours its own half of the gap
+	if o.Alpha == spec.AlphaBleed {
+		halo = o.Padding / 2 // each sprite colours its own half of the gap
 	}
 	counts := make([]int, len(v.Pages))
 	for _, at := range v.Places {
@@ -137,7 +149,7 @@ func (b *builder) compose(scale, layer int) []page {
 		pages[i] = page{size: size, cells: make([]cell, 0, counts[i]), files: make([]int, 0, counts[i])}
 	}
 	for i, s := range v.slots {
-		cut, at, extrude := &b.frame(s.frame).Cuts[scale], v.Places[i], int(s.extrude)
+		cut, at, extrude := &frames.frame(s.frame).Cuts[scale], v.Places[i], int(s.extrude)
 		c := cell{x: at.X + extrude, y: at.Y + extrude, w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
 		if c.picture == (raster.Digest{}) {
 			continue
@@ -146,7 +158,7 @@ func (b *builder) compose(scale, layer int) []page {
 			c.w, c.h, c.turn = c.h, c.w, turned
 		}
 		p := &pages[at.Page]
-		p.cells, p.files = append(p.cells, c), append(p.files, b.plan.Frames[s.frame].File)
+		p.cells, p.files = append(p.cells, c), append(p.files, frames.plan.Frames[s.frame].File)
 	}
 	for i := range pages {
 		pages[i].fingerprint()
@@ -253,22 +265,24 @@ func difference(was, now *page) (added []int, gone []cell) {
 }
 
 // encode draws and encodes j's page, and hands it to the store.
-func (b *builder) encode(j *job) error {
+func (b *painter) encode(j *job) error {
 	render := b.renderWhole
 	if j.encoding == banded {
 		render = b.renderBands
 	}
-	data, err := render(j)
+	guarded := func() ([]byte, error) {
+		return guard(b.Root, "encoding a page", func() ([]byte, error) { return render(j) })
+	}
+	data, err := guarded()
 	if errors.Is(err, errNoBase) {
 		j.base = nil
 		j.compare()
-		data, err = render(j)
+		data, err = guarded()
 	}
 	if err != nil {
 		return err
 	}
 	j.hash, j.bytes = spec.Sum(data), int64(len(data))
 	b.Store.Put(j.hash, data)
-	b.encoded.Add(1)
 	return nil
 }

@@ -13,9 +13,9 @@ import (
 const maxPatches = 128
 
 // patches returns the rectangles that turn one layer's previous pages into its new ones.
-func (b *builder) patches(scale, layer int) []Patch {
-	old, pages := b.old.variant(scale), b.variants[scale].layers[layer]
-	if !b.Input.Live || b.old.plan == nil || layer >= len(old.layers) || !slices.Equal(old.Pages, b.variants[scale].Pages) {
+func patches(r *request, l *loader, scale, layer int, v *variant) []Patch {
+	old, pages := r.old.variant(scale), v.layers[layer]
+	if !r.Live || r.old.plan == nil || layer >= len(old.layers) || !slices.Equal(old.Pages, v.Pages) {
 		return nil
 	}
 	type region struct {
@@ -55,10 +55,11 @@ func (b *builder) patches(scale, layer int) []Patch {
 	pictures := make([][]*raster.Image, len(pages))
 	for _, r := range regions {
 		if pictures[r.page] == nil {
-			var err error
-			if pictures[r.page], err = b.fetch(&pages[r.page], r.added); err != nil {
+			fetched, err := l.fetch(&pages[r.page], r.added)
+			if err != nil {
 				return nil
 			}
+			pictures[r.page] = fetched
 		}
 	}
 	patches := make([]Patch, len(regions))

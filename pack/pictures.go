@@ -65,19 +65,41 @@ func (p *pictures) offer(d raster.Digest, m *raster.Image) {
 	}
 }
 
+// holds reports whether a picture can be had without decoding.
+func (p *pictures) holds(d raster.Digest) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.held[d] != nil
+}
+
+// reserve charges the budget, if it can pay, for pictures that add will be given.
+func (p *pictures) reserve(bytes int64) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.take(bytes)
+}
+
+// add holds a picture that reserve has paid for.
+func (p *pictures) add(d raster.Digest, m *raster.Image) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.held[d] = m
+}
+
 // fetch returns the pictures of the cells of p at the given positions, decoding those not held.
-func (b *builder) fetch(p *page, positions []int) ([]*raster.Image, error) {
+func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	found := make([]*raster.Image, len(p.cells))
 	missing := map[raster.Digest]*raster.Image{}
 	files := map[int]bool{}
-	b.pictures.mu.Lock()
+	l.pictures.mu.Lock()
 	for _, i := range positions {
 		d := p.cells[i].picture
-		if found[i] = b.pictures.held[d]; found[i] == nil {
+		found[i] = l.pictures.held[d]
+		if found[i] == nil {
 			missing[d], files[p.files[i]] = nil, true
 		}
 	}
-	b.pictures.mu.Unlock()
+	l.pictures.mu.Unlock()
 	if len(missing) == 0 {
 		return found, nil
 	}
@@ -86,16 +108,17 @@ func (b *builder) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	order := slices.Sorted(maps.Keys(files))
 	failures := make([]error, len(order))
 	parallel.For(len(order), func(n int) {
-		if failures[n] = b.ctx.Err(); failures[n] != nil {
+		failures[n] = l.ctx.Err()
+		if failures[n] != nil {
 			return
 		}
-		_, failures[n] = b.load(order[n], func(d raster.Digest, m *raster.Image) {
+		_, failures[n] = l.load(order[n], func(d raster.Digest, m *raster.Image) {
 			mu.Lock()
 			defer mu.Unlock()
 			if _, wanted := missing[d]; wanted {
 				missing[d] = m
 			} else {
-				b.pictures.offer(d, m) // it lies on another page
+				l.pictures.offer(d, m) // it lies on another page
 			}
 		})
 	})
@@ -109,7 +132,7 @@ func (b *builder) fetch(p *page, positions []int) ([]*raster.Image, error) {
 			found[i] = missing[p.cells[i].picture]
 		}
 		if found[i] == nil {
-			return nil, spec.Problemf(b.path(b.sources[p.files[i]].path), "it does not match what the cache says of it; run `packrat build --force`")
+			return nil, spec.Problemf(l.path(l.units[p.files[i]].file.Path), "it does not match what the cache says of it; run `packrat build --force`")
 		}
 	}
 	return found, nil

@@ -19,7 +19,7 @@ func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Ima
 }
 
 // renderWhole encodes a page in a format that has no bands.
-func (b *builder) renderWhole(j *job) ([]byte, error) {
+func (b *painter) renderWhole(j *job) ([]byte, error) {
 	pictures, err := b.fetch(j.page, j.draw)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (b *builder) renderWhole(j *job) ([]byte, error) {
 	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(m, image.Point{}, pictures[i]) })
 	switch j.encoding {
 	case smallest:
-		return encode.Best(m), nil
+		return encode.Best(b.ctx, m)
 	case webp:
 		return encode.WebP(m)
 	}
@@ -50,7 +50,7 @@ func takeStrip(w, h int) *raster.Image {
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
 // was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
 // the sprites that changed are needed.
-func (b *builder) renderBands(j *job) ([]byte, error) {
+func (b *painter) renderBands(j *job) ([]byte, error) {
 	var before [][]byte
 	if j.base != nil {
 		data, err := b.Store.Get(j.base.hash)
@@ -77,6 +77,9 @@ func (b *builder) renderBands(j *job) ([]byte, error) {
 	}
 	var unreadable atomic.Bool
 	parallel.For(len(dirty), func(k int) {
+		if b.ctx.Err() != nil {
+			return
+		}
 		n := dirty[k]
 		strip := takeStrip(j.size.Width, j.rows(n))
 		defer strips.Put(strip)
@@ -91,6 +94,9 @@ func (b *builder) renderBands(j *job) ([]byte, error) {
 		}
 		bands[n] = encode.Deflate(strip)
 	})
+	if b.ctx.Err() != nil {
+		return nil, b.ctx.Err()
+	}
 	if unreadable.Load() {
 		return nil, errNoBase
 	}

@@ -50,22 +50,23 @@ func (s sets) join(a, b int) {
 }
 
 // runs returns, for each frame, the first frame of those it should share a page with.
-func (b *builder) runs() []int {
-	plan := b.plan
+func (a *arranger) runs() []int {
+	plan := a.plan
 	s := newSets(len(plan.Frames))
-	first := map[string]int{}
-	for _, a := range plan.Animations {
-		for _, key := range a.Frames[1:] {
-			s.join(plan.Position[a.Frames[0]], plan.Position[key])
-		}
-		if b.Options.WholeRuns {
-			first[a.Name] = plan.Position[a.Frames[0]]
+	for _, animation := range plan.Animations {
+		for _, key := range animation.Frames[1:] {
+			s.join(plan.Position[animation.Frames[0]], plan.Position[key])
 		}
 	}
-	for i := 0; b.Options.WholeRuns && i < len(plan.Animations); i++ {
-		a := &plan.Animations[i]
-		if next, ok := first[a.Next]; ok {
-			s.join(first[a.Name], next)
+	if a.Options.WholeRuns {
+		first := map[string]int{}
+		for _, animation := range plan.Animations {
+			first[animation.Name] = plan.Position[animation.Frames[0]]
+		}
+		for _, animation := range plan.Animations {
+			if next, ok := first[animation.Next]; ok {
+				s.join(first[animation.Name], next)
+			}
 		}
 	}
 	for i := range s {
@@ -76,7 +77,7 @@ func (b *builder) runs() []int {
 
 // assignSlots gives each frame its slot at one scale. With apart, frames share a slot only
 // within a run.
-func (b *builder) assignSlots(scale int, runs []int, apart bool) (slots []slot, slotOf []int) {
+func (a *arranger) assignSlots(scale int, runs []int, apart bool) (slots []slot, slotOf []int) {
 	type identity struct {
 		look
 		run, file, sub int32
@@ -88,15 +89,15 @@ func (b *builder) assignSlots(scale int, runs []int, apart bool) (slots []slot, 
 			lengths[run]++
 		}
 	}
-	frames := b.plan.Frames
+	frames := a.plan.Frames
 	slots, slotOf = make([]slot, 0, len(frames)), make([]int, len(frames))
 	seen := make(map[identity]int, len(frames))
 	for i, f := range frames {
-		id := identity{look: lookOf(b.frame(i), scale)}
+		id := identity{look: lookOf(a.frame(i), scale)}
 		switch {
-		case b.Options.Layout == spec.LayoutGrid:
+		case a.Options.Layout == spec.LayoutGrid:
 			id.file = int32(i)
-		case !b.Options.Dedupe:
+		case !a.Options.Dedupe:
 			id.file, id.sub = int32(f.File), int32(f.Sub)
 		}
 		if apart && lengths[runs[i]] > 1 {
@@ -114,15 +115,15 @@ func (b *builder) assignSlots(scale int, runs []int, apart bool) (slots []slot, 
 }
 
 // items returns the slots as the layout sees them. A group's number is one more than its first slot.
-func (b *builder) items(scale int, v *variant, runs []int) []layout.Item {
+func (a *arranger) items(scale int, v *variant, runs []int) []layout.Item {
 	groups := newSets(len(v.slots))
 	for frame, run := range runs {
 		groups.join(v.slotOf[frame], v.slotOf[run])
 	}
 	items := make([]layout.Item, len(v.slots))
 	for i, s := range v.slots {
-		r, rim := b.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
-		items[i] = layout.Item{W: r.Width + rim, H: r.Height + rim, Rotate: s.rotate && b.Options.Rotation != spec.NoRotation}
+		r, rim := a.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
+		items[i] = layout.Item{W: r.Width + rim, H: r.Height + rim, Rotate: s.rotate && a.Options.Rotation != spec.NoRotation}
 		if root := groups.root(i); root != i {
 			items[i].Group, items[root].Group = root+1, root+1
 		}

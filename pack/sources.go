@@ -16,53 +16,95 @@ import (
 // decodeShare is the part of a build's progress that decoding stands for.
 const decodeShare = 0.4
 
-// loadSources gives every unit its source, decoding only those the previous result lacks.
-func (b *builder) loadSources() error {
-	b.findUnits()
-	if len(b.units) > spec.MaxAtlasFrames {
-		return naming.TooManyFrames(b.Root)
+// source is a decoded file, without its pixels.
+type source struct {
+	path string
+	key  raster.Digest
+	*sprite.Source
+	companions []string // the other files it was made from; not stored
+}
+
+func (s *source) code(c *wire.Codec) {
+	c.String(&s.path)
+	c.Fixed(s.key[:])
+	if s.Source == nil {
+		s.Source = new(sprite.Source)
 	}
-	todo, frames := b.reuseSources()
+	s.Code(c)
+}
+
+// loader decodes the units of one build, and holds their pictures until they are drawn.
+type loader struct {
+	*request
+	units    []unit
+	decoded  []atomic.Bool // by unit
+	pictures *pictures
+}
+
+func newLoader(r *request, units []unit) *loader {
+	return &loader{request: r, units: units, decoded: make([]atomic.Bool, len(units)), pictures: newPictures(r.Budget)}
+}
+
+// decodedCount returns how many units have been decoded at least once.
+func (l *loader) decodedCount() int {
+	count := 0
+	for i := range l.decoded {
+		if l.decoded[i].Load() {
+			count++
+		}
+	}
+	return count
+}
+
+// loadSources returns the source of each unit, decoding only those the previous result lacks.
+func (l *loader) loadSources() ([]source, advice, error) {
+	if len(l.units) > spec.MaxAtlasFrames {
+		return nil, advice{}, naming.TooManyFrames(l.Root)
+	}
+	sources, todo, frames := l.reuseSources()
 
 	var total, done atomic.Int64
 	total.Store(int64(frames))
 	failures := make([]error, len(todo))
 	parallel.For(len(todo), func(n int) {
-		if b.ctx.Err() != nil || total.Load() > spec.MaxAtlasFrames {
+		if l.ctx.Err() != nil || total.Load() > spec.MaxAtlasFrames {
 			return
 		}
-		s := &b.sources[todo[n]]
-		if s.Source, failures[n] = b.load(todo[n], b.pictures.offer); s.Source != nil {
+		s := &sources[todo[n]]
+		s.Source, failures[n] = l.load(todo[n], l.pictures.offer)
+		if s.Source != nil {
 			total.Add(int64(len(s.Frames)))
 		}
-		b.progress(0, decodeShare, int(done.Add(1)), len(todo))
+		l.progress(0, decodeShare, int(done.Add(1)), len(todo))
 	})
 	if total.Load() > spec.MaxAtlasFrames {
-		return naming.TooManyFrames(b.Root)
+		return nil, advice{}, naming.TooManyFrames(l.Root)
 	}
 	var errs spec.Problems
 	for n, err := range failures {
-		errs = append(errs, spec.ProblemsOf(b.path(b.sources[todo[n]].path), err)...)
+		errs = append(errs, spec.ProblemsOf(l.path(sources[todo[n]].path), err)...)
 	}
-	if len(errs) > 0 || b.ctx.Err() != nil {
-		return slices.Compact(errs).Err()
+	if len(errs) > 0 {
+		return nil, advice{}, slices.Compact(errs)
 	}
-	b.warnOfSources()
-	return nil
+	if l.ctx.Err() != nil {
+		return nil, advice{}, l.ctx.Err()
+	}
+	return sources, adviseOnSources(l.request, sources), nil
 }
 
 // reuseSources takes what it can from the previous result, and returns the units that are left.
-func (b *builder) reuseSources() (todo []int, frames int) {
+func (l *loader) reuseSources() (sources []source, todo []int, frames int) {
 	var codec wire.Codec
-	pixels := pixelKey(b.Options)
-	old := b.old.sources
+	pixels := pixelKey(l.Options)
+	old := l.old.sources
 	var byKey map[raster.Digest]*sprite.Source
 	next := 0 // both lists are sorted by path, so most units meet their old selves here
-	b.sources = make([]source, len(b.units))
-	for i := range b.units {
-		s := &b.sources[i]
-		s.path, s.key = b.units[i].file.Path, b.units[i].key(&codec, pixels)
-		s.companions = b.units[i].companions()
+	sources = make([]source, len(l.units))
+	for i := range l.units {
+		s := &sources[i]
+		s.path, s.key = l.units[i].file.Path, l.units[i].key(&codec, pixels)
+		s.companions = l.units[i].companions()
 		for next < len(old) && old[next].path < s.path {
 			next++
 		}
@@ -78,46 +120,48 @@ func (b *builder) reuseSources() (todo []int, frames int) {
 			s.Source = byKey[s.key]
 		}
 		// A result without a plan came from a cache, and is checked before it is believed.
-		if s.Source == nil || b.old.plan == nil && !s.Fits(b.Options) {
+		if s.Source == nil || l.old.plan == nil && !s.Fits(l.Options) {
 			todo = append(todo, i)
 		} else {
 			frames += len(s.Frames)
 		}
 	}
-	return todo, frames
+	return sources, todo, frames
 }
 
-func (b *builder) warnOfSources() {
+func adviseOnSources(r *request, sources []source) advice {
+	var said advice
 	transparent := false
-	for _, s := range b.sources {
+	for _, s := range sources {
 		for _, w := range s.Warnings {
-			b.Warnings = append(b.Warnings, spec.Problem{File: b.path(s.path), Message: w})
+			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
 		}
 		if !s.Opaque && !transparent {
 			transparent = true
-			b.Warnings = append(b.Warnings, spec.Problemf(b.path(s.path),
+			said.warnings = append(said.warnings, spec.Problemf(r.path(s.path),
 				`it has transparent pixels, which JPEG pages turn black; set image = "png" or "webp" to keep them`))
 		}
 	}
+	return said
 }
 
 // load decodes the unit at position i.
-func (b *builder) load(i int, keep sprite.Keep) (*sprite.Source, error) {
-	u := &b.units[i]
+func (l *loader) load(i int, keep sprite.Keep) (*sprite.Source, error) {
+	u := &l.units[i]
 	var errs spec.Problems
 	read := func(f *File) *sprite.File {
 		if f == nil {
 			return nil
 		}
-		data, err := b.Store.Source(f)
-		errs = append(errs, spec.ProblemsOf(b.path(f.Path), err)...)
-		return &sprite.File{Path: b.path(f.Path), Data: data}
+		data, err := l.Store.Source(f)
+		errs = append(errs, spec.ProblemsOf(l.path(f.Path), err)...)
+		return &sprite.File{Path: l.path(f.Path), Data: data}
 	}
 	var files sprite.Files
-	if u.image != u.file {
+	if u.image() != u.file {
 		files.Sheet = read(u.file)
 	}
-	image := read(u.image)
+	image := read(u.image())
 	for _, m := range u.maps {
 		files.Maps = append(files.Maps, read(m))
 	}
@@ -128,10 +172,16 @@ func (b *builder) load(i int, keep sprite.Keep) (*sprite.Source, error) {
 		if _, err := sheet.Parse(files.Sheet.Data); err != nil {
 			return nil, spec.ProblemsOf(files.Sheet.Path, err)
 		}
+		missing := ""
+		if needs := u.file.needs(); len(needs) > 0 {
+			missing = needs[0]
+		}
 		return nil, spec.Problemf(files.Sheet.Path,
-			"its texture %s is missing, or is not source art; restore the image or correct \"texture\"", b.path(u.file.Texture))
+			"its texture %s is missing, or is not source art; restore the image or correct \"texture\"", l.path(missing))
 	}
 	files.Image = *image
-	u.decoded.Store(true)
-	return sprite.Load(files, b.Options, &u.file.Options, keep)
+	l.decoded[i].Store(true)
+	return guard(l.path(u.file.Path), "decoding it", func() (*sprite.Source, error) {
+		return sprite.Load(files, l.Options, &u.file.Options, keep)
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/layout"
-	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
@@ -12,20 +11,13 @@ import (
 // state is what one build leaves for the next. Each part carries the key of its inputs and is
 // reused only when that key comes up again, so any state is safe as the start of any build.
 type state struct {
-	sources  []source
+	frameSet
 	variants []variant // one for each scale
 
 	// The rest is cheap to work out again, and is not stored.
-	plan      *naming.Plan
 	settings  raster.Digest
 	templates raster.Digest
-}
-
-type source struct {
-	path string
-	key  raster.Digest
-	*sprite.Source
-	companions []string // the other files it was made from; not stored
+	manifests [][]Output // by scale
 }
 
 // variant is an atlas at one scale.
@@ -34,10 +26,9 @@ type variant struct {
 	layers [][]page // the sprites' pages, then those of each companion map
 
 	// Not stored.
-	slots     []slot
-	slotOf    []int // by frame
-	unmoved   bool  // frames lie where they lay in the previous result
-	manifests []Output
+	slots   []slot
+	slotOf  []int // by frame
+	unmoved bool  // frames lie where they lay in the previous result
 }
 
 // arrangement is a layout and how it came about.
@@ -73,14 +64,7 @@ type cell struct {
 }
 
 func (s *state) code(c *wire.Codec) {
-	wire.List(c, &s.sources, func(src *source, c *wire.Codec) {
-		c.String(&src.path)
-		c.Fixed(src.key[:])
-		if src.Source == nil {
-			src.Source = new(sprite.Source)
-		}
-		src.Code(c)
-	})
+	wire.List(c, &s.sources, (*source).code)
 	wire.List(c, &s.variants, func(v *variant, c *wire.Codec) {
 		c.Fixed(v.key[:])
 		c.Bool(&v.apart)
@@ -160,10 +144,4 @@ func (s *state) variant(i int) *variant {
 		return &s.variants[i]
 	}
 	return &variant{}
-}
-
-// frame returns the sprite that is frame i of the plan.
-func (s *state) frame(i int) *sprite.Frame {
-	f := &s.plan.Frames[i]
-	return &s.sources[f.File].Frames[f.Sub]
 }

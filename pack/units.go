@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
@@ -15,99 +14,114 @@ import (
 
 // unit is the files that are decoded together into one source.
 type unit struct {
-	file    *File   // gives the source its name and options
-	image   *File   // file itself, or the texture of a sheet; nil when that is missing
-	maps    []*File // one for each of Options.Maps; nil where there is none
-	decoded atomic.Bool
+	file  *File   // gives the source its name and options
+	needs []*File // one for each of the file's Needs; nil where that is missing
+	maps  []*File // one for each of Options.Maps; nil where there is none
+}
+
+// image returns the file that holds u's pixels: its own, or the first that it needs. It is nil
+// when that is missing.
+func (u *unit) image() *File {
+	switch {
+	case len(u.needs) > 0:
+		return u.needs[0]
+	case HasDependencies(u.file.Path):
+		return nil
+	}
+	return u.file
 }
 
 // companions returns the paths of u's files, but for the one that names it.
 func (u *unit) companions() (paths []string) {
-	if u.image != nil && u.image != u.file {
-		paths = append(paths, u.image.Path)
-	}
-	for _, m := range u.maps {
-		if m != nil {
-			paths = append(paths, m.Path)
+	for _, f := range slices.Concat(u.needs, u.maps) {
+		if f != nil {
+			paths = append(paths, f.Path)
 		}
 	}
 	return paths
 }
 
-func isAseprite(file string) bool {
-	ext := path.Ext(file)
-	return strings.EqualFold(ext, ".aseprite") || strings.EqualFold(ext, ".ase")
-}
-
 func frameName(f *File) string { return naming.Normal(sprite.Name(f.Path)) }
 
 // findUnits decides which files are sources, and which only serve or yield to another.
-func (b *builder) findUnits() {
+func findUnits(r *request) ([]unit, advice) {
 	serves := map[*File]bool{}
-	textures := map[*File]*File{}
+	needs := map[*File][]*File{}
 	originals := map[string]*File{}
-	for i := range b.Files {
-		switch f := &b.Files[i]; {
+	for i := range r.Files {
+		f := &r.Files[i]
+		kind := kindOf(f.Path)
+		switch {
 		case f.Support:
-		case IsSheet(f.Path):
-			at, found := slices.BinarySearchFunc(b.Files, f.Texture, func(f File, p string) int { return strings.Compare(f.Path, p) })
-			if found && !IsSheet(f.Texture) {
-				textures[f], serves[&b.Files[at]] = &b.Files[at], true
+		case kind.dependencies != nil:
+			for _, need := range f.needs() {
+				picture := findPicture(r.Files, need)
+				needs[f] = append(needs[f], picture)
+				serves[picture] = true
 			}
-		case isAseprite(f.Path):
+		case kind.replacesPNG:
 			originals[frameName(f)] = f
 		}
 	}
-	b.units = make([]unit, 0, len(b.Files))
-	for i := range b.Files {
-		f := &b.Files[i]
+	var said advice
+	units := make([]unit, 0, len(r.Files))
+	for i := range r.Files {
+		f := &r.Files[i]
 		if f.Support || serves[f] {
 			continue
 		}
 		if len(originals) > 0 && strings.EqualFold(path.Ext(f.Path), ".png") {
 			if original := originals[frameName(f)]; original != nil {
-				b.Warnings = append(b.Warnings, spec.Problemf(b.path(f.Path),
+				said.warnings = append(said.warnings, spec.Problemf(r.path(f.Path),
 					"skipped, because %s beside it is packed instead; delete or exclude one of them", path.Base(original.Path)))
 				continue
 			}
 		}
-		image := f
-		if IsSheet(f.Path) {
-			image = textures[f]
-		}
-		b.units = append(b.units, unit{file: f, image: image})
+		units = append(units, unit{file: f, needs: needs[f]})
 	}
-	if len(b.Options.Maps) > 0 {
-		b.attachMaps()
+	if len(r.Options.Maps) == 0 {
+		return units, said
 	}
+	units, lacking := attachMaps(r, units)
+	said.warnings = append(said.warnings, lacking...)
+	return units, said
+}
+
+// findPicture returns the file at a path, or nil if there is none or it is itself a document.
+func findPicture(files []File, file string) *File {
+	at, found := slices.BinarySearchFunc(files, file, func(f File, p string) int { return strings.Compare(f.Path, p) })
+	if !found || HasDependencies(file) {
+		return nil
+	}
+	return &files[at]
 }
 
 // attachMaps moves each companion map from the units to its sprite. A file whose name merely
 // ends like a map's, with no sprite beside it, stays a sprite.
-func (b *builder) attachMaps() {
+func attachMaps(r *request, units []unit) (kept []unit, warnings spec.Problems) {
 	byName := map[string][]*File{}
-	for i := range b.units {
-		if u := &b.units[i]; u.image == u.file {
+	for i := range units {
+		if u := &units[i]; u.image() == u.file {
 			byName[frameName(u.file)] = append(byName[frameName(u.file)], u.file)
 		}
 	}
 	// Shorter names first, so that a file is known to be a map before it could claim one.
-	order := make([]*unit, 0, len(b.units))
-	for i := range b.units {
-		if b.units[i].image != nil {
-			order = append(order, &b.units[i])
+	order := make([]*unit, 0, len(units))
+	for i := range units {
+		if units[i].image() != nil {
+			order = append(order, &units[i])
 		}
 	}
-	slices.SortStableFunc(order, func(x, y *unit) int { return len(sprite.Name(x.image.Path)) - len(sprite.Name(y.image.Path)) })
+	slices.SortStableFunc(order, func(x, y *unit) int { return len(sprite.Name(x.image().Path)) - len(sprite.Name(y.image().Path)) })
 	isMap := map[*File]bool{}
-	lacking := make([][]*File, len(b.Options.Maps))
+	lacking := make([][]*File, len(r.Options.Maps))
 	for _, u := range order {
 		if isMap[u.file] {
 			continue
 		}
-		u.maps = make([]*File, len(b.Options.Maps))
-		for i, suffix := range b.Options.Maps {
-			if found := byName[frameName(u.image)+suffix]; len(found) > 0 {
+		u.maps = make([]*File, len(r.Options.Maps))
+		for i, suffix := range r.Options.Maps {
+			if found := byName[frameName(u.image())+suffix]; len(found) > 0 {
 				u.maps[i], isMap[found[0]] = found[0], true
 			} else {
 				lacking[i] = append(lacking[i], u.file)
@@ -116,17 +130,11 @@ func (b *builder) attachMaps() {
 	}
 	for i, files := range lacking {
 		if len(files) > 0 {
-			b.Warnings = append(b.Warnings, spec.Problemf(b.path(files[0].Path),
-				"it has no %q map, so its place on that page is transparent (sprites without one: %d)", b.Options.Maps[i], len(files)))
+			warnings = append(warnings, spec.Problemf(r.path(files[0].Path),
+				"it has no %q map, so its place on that page is transparent (sprites without one: %d)", r.Options.Maps[i], len(files)))
 		}
 	}
-	kept := make([]unit, 0, len(b.units))
-	for i := range b.units {
-		if u := &b.units[i]; !isMap[u.file] {
-			kept = append(kept, unit{file: u.file, image: u.image, maps: u.maps})
-		}
-	}
-	b.units = kept
+	return slices.DeleteFunc(units, func(u unit) bool { return isMap[u.file] }), warnings
 }
 
 // pixelKey covers the atlas options that change what a source decodes to.
@@ -146,9 +154,11 @@ func (u *unit) key(c *wire.Codec, pixels raster.Digest) raster.Digest {
 	c.Fixed(pixels[:])
 	hash := func(f *File, c *wire.Codec) { c.Fixed(f.Hash[:]) }
 	hash(u.file, c)
-	if u.image != nil {
-		hash(u.image, c)
-		ext, ninePatch := path.Ext(u.image.Path), sprite.IsNinePatch(u.image.Path)
+	for i := range u.needs {
+		wire.Optional(c, &u.needs[i], hash)
+	}
+	if image := u.image(); image != nil {
+		ext, ninePatch := path.Ext(image.Path), sprite.IsNinePatch(image.Path)
 		c.String(&ext)
 		c.Bool(&ninePatch)
 	}

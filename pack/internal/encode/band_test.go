@@ -46,7 +46,7 @@ func TestPatchRoundTrip(t *testing.T) {
 
 func TestPngcheckAccepts(t *testing.T) {
 	eachPicture(t, [][2]int{{1, 1}, {131, 70}}, func(t *testing.T, m *raster.Image) {
-		for _, file := range [][]byte{banded(m), Patch(m), Best(m)} {
+		for _, file := range [][]byte{banded(m), Patch(m), best(t, m)} {
 			runTool(t, "pngcheck", file, "-q")
 		}
 	})
@@ -72,7 +72,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		digest string
 	}{
 		"banded":     {banded, "98ab0355efa05bf7"},
-		"best":       {Best, "57f8cb45048925dc"},
+		"best":       {func(m *raster.Image) []byte { return best(t, m) }, "57f8cb45048925dc"},
 		"WebP":       {libraryWebP, "0b4d438861f8c51b"},
 		"plain WebP": {plainWebP, "da9ecc12ddf01a9a"},
 	} {
@@ -109,7 +109,7 @@ func TestSplitRefuses(t *testing.T) {
 	file := Assemble(m.W, m.H, bands)
 	for name, bad := range map[string][]byte{
 		"a patch":         Patch(m),
-		"a best file":     Best(m),
+		"a best file":     best(t, m),
 		"a band too few":  Assemble(m.W, m.H, bands[:2]),
 		"a band too many": Assemble(m.W, 64, bands),
 		"trailing bytes":  append(slices.Clone(file), 0),

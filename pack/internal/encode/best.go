@@ -1,11 +1,12 @@
 package encode
 
 import (
+	"context"
 	"encoding/binary"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
+	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -18,35 +19,39 @@ const (
 
 // Best returns m as the smallest lossless PNG it can find: grey, indexed or without alpha where
 // that loses nothing. It uses every core. The file is not banded.
-func Best(m *raster.Image) []byte {
+func Best(ctx context.Context, m *raster.Image) ([]byte, error) {
 	var head, filtered []byte
 	least, stride := 0, 0
 	for i, f := range forms(m) {
 		h := f.head(m.W, m.H)
-		rows, size := filterByTrial(m, &f)
-		if size += len(h); i == 0 || size < least {
+		rows, size := filterByTrial(ctx, m, &f)
+		size += len(h)
+		if i == 0 || size < least {
 			head, filtered, least, stride = h, rows, size, 1+f.rowBytes(m.W)
 		}
 	}
 	pieces := make([][]byte, (len(filtered)+pieceBytes-1)/pieceBytes)
-	inParallel(len(pieces), func(o *deflate.Optimal, i int) {
+	inParallel(ctx, len(pieces), func(o *deflate.Optimal, i int) {
 		start := i * pieceBytes
 		history := min(start, deflate.Window)
 		pieces[i] = o.Append(nil, filtered[start-history:min(start+pieceBytes, len(filtered))], history, stride)
 	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
 	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(finalBlock), adler(filtered)))
-	return appendChunk(appendChunk(head, "IDAT", pieces...), "IEND")
+	return appendChunk(appendChunk(head, "IDAT", pieces...), "IEND"), nil
 }
 
 // filterByTrial returns m in form f, each strip under the filter that compresses it best, and an
 // estimate of the compressed size.
-func filterByTrial(m *raster.Image, f *form) (filtered []byte, size int) {
+func filterByTrial(ctx context.Context, m *raster.Image, f *form) (filtered []byte, size int) {
 	n := f.rowBytes(m.W)
 	height := max(trialBytes/n, 8)
 	filtered = make([]byte, m.H*(n+1))
 	var total atomic.Int64
-	inParallel((m.H+height-1)/height, func(e *deflate.Estimator, i int) {
+	inParallel(ctx, (m.H+height-1)/height, func(e *deflate.Estimator, i int) {
 		y := i * height
 		h, extra := min(height, m.H-y), min(y, 1)
 		rows, out := f.convert(strip(m, y-extra, h+extra)), filtered[y*(n+1):][:h*(n+1)]
@@ -71,17 +76,16 @@ func filterByTrial(m *raster.Image, f *form) (filtered []byte, size int) {
 	return filtered, int(total.Load())
 }
 
-// inParallel calls do for each i below n, on all cores, giving each core its own scratch value.
-func inParallel[Scratch any](n int, do func(s *Scratch, i int)) {
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		wg.Go(func() {
-			s := new(Scratch)
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(s, i)
-			}
-		})
-	}
-	wg.Wait()
+// inParallel calls do for each i below n, on all cores, with a scratch value that no other call
+// is using. It starts no call once ctx is done.
+func inParallel[Scratch any](ctx context.Context, n int, do func(s *Scratch, i int)) {
+	scratches := sync.Pool{New: func() any { return new(Scratch) }}
+	parallel.For(n, func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		s := scratches.Get().(*Scratch)
+		do(s, i)
+		scratches.Put(s)
+	})
 }

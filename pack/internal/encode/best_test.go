@@ -10,7 +10,7 @@ import (
 
 func TestBestRoundTrip(t *testing.T) {
 	eachPicture(t, testSizes, func(t *testing.T, m *raster.Image) {
-		file := Best(m)
+		file := best(t, m)
 		wantPNG(t, file, m)
 		if fast := banded(m); len(file) > len(fast) {
 			t.Errorf("best takes %d bytes and fast %d", len(file), len(fast))
@@ -35,7 +35,7 @@ func TestBestForms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := paint(101, 90, func(x, y int) uint32 { return c.colour(mix(x<<16|y) % c.colours) })
-			file := Best(m)
+			file := best(t, m)
 			wantPNG(t, file, m)
 			if file[24] != c.depth || file[25] != c.colourType {
 				t.Errorf("depth %d and type %d, want %d and %d", file[24], file[25], c.depth, c.colourType)
@@ -49,10 +49,10 @@ func TestBestPiecesOnAnyCores(t *testing.T) {
 	kinds := []string{"sprites", "gradient", "smoke", "columns", "rows"}
 	m := paint(512, 2*pieceBytes/2048, func(x, y int) uint32 { return painters[kinds[y/70%len(kinds)]](x, y) })
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	file := Best(m)
+	file := best(t, m)
 	wantPNG(t, file, m)
 	runtime.GOMAXPROCS(3)
-	if !bytes.Equal(Best(m), file) {
+	if !bytes.Equal(best(t, m), file) {
 		t.Error("the file depends on the number of cores")
 	}
 }
@@ -74,6 +74,15 @@ func FuzzBest(f *testing.F) {
 	seedPictures(f)
 	f.Fuzz(func(t *testing.T, data []byte, width uint16) {
 		m := fuzzPicture(data, width)
-		wantPNG(t, Best(m), m)
+		wantPNG(t, best(t, m), m)
 	})
+}
+
+func best(t *testing.T, m *raster.Image) []byte {
+	t.Helper()
+	file, err := Best(t.Context(), m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// harvest cuts the pictures that jobs will draw out of the previous result's pages, so that a
+// reusePixels cuts the pictures that jobs will draw out of the previous result's pages, so that a
 // new layout decodes only the sources that changed. Each is checked against its digest.
-func (b *builder) harvest(jobs []*job) {
+func (b *painter) reusePixels(jobs []*job) {
 	wanted := map[raster.Digest]bool{}
 	for _, j := range jobs {
 		for _, i := range j.draw {
-			if d := j.cells[i].picture; b.pictures.held[d] == nil {
+			if d := j.cells[i].picture; !b.pictures.holds(d) {
 				wanted[d] = true
 			}
 		}
@@ -35,21 +35,22 @@ func (b *builder) harvest(jobs []*job) {
 					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
 				}
 			}
-			if p.cells = cells; len(cells) > 0 && b.pictures.take(bytes) {
+			p.cells = cells
+			if len(cells) > 0 && b.pictures.reserve(bytes) {
 				donors = append(donors, p)
 			}
 		}
 	}
 	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
 		if data, err := b.Store.Get(donors[n].hash); err == nil && b.ctx.Err() == nil {
-			b.reap(&donors[n], data)
+			b.cutPictures(&donors[n], data)
 		}
 	})
 }
 
-// reap takes the pictures of p's cells from its file. Those that cannot be read, or are not what
+// cutPictures takes the pictures of p's cells from its file. Those that cannot be read, or are not what
 // their digest says, are left to be decoded.
-func (b *builder) reap(p *page, file []byte) {
+func (b *painter) cutPictures(p *page, file []byte) {
 	pictures := make([]*raster.Image, len(p.cells))
 	parallel.For(len(p.cells), func(i int) {
 		if c := &p.cells[i]; c.turn == raster.Upright {
@@ -77,9 +78,7 @@ func (b *builder) reap(p *page, file []byte) {
 	}
 	parallel.For(len(p.cells), func(i int) {
 		if d := p.cells[i].picture; pictures[i].Digest() == d {
-			b.pictures.mu.Lock()
-			defer b.pictures.mu.Unlock()
-			b.pictures.held[d] = pictures[i]
+			b.pictures.add(d, pictures[i])
 		}
 	})
 }
