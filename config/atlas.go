@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -41,10 +40,12 @@ func sourceExtension(name string) string {
 }
 
 func lowerExtension(name string) string {
-	if ext := sourceExtension(name); !strings.HasSuffix(name, ext) {
-		return name[:len(name)-len(ext)] + ext
+	ext := path.Ext(name)
+	lower := strings.ToLower(ext)
+	if lower == ext || sourceExtension(name) == "" && otherArt[lower] == (artKind{}) {
+		return name
 	}
-	return name
+	return name[:len(name)-len(ext)] + lower
 }
 
 // hiddenFolder reports whether a folder belongs to a tool or a system, not to the artist.
@@ -56,7 +57,8 @@ func hiddenFolder(name string) bool {
 func hiddenPart(dir string) string {
 	for dir != "" {
 		var name string
-		if name, dir, _ = strings.Cut(dir, "/"); hiddenFolder(name) {
+		name, dir, _ = strings.Cut(dir, "/")
+		if hiddenFolder(name) {
 			return name
 		}
 	}
@@ -98,22 +100,27 @@ const (
 
 // judge decides whether rel is a source, and returns the glob that decided it, if one did.
 func (a *Atlas) judge(rel string) (verdict, *glob) {
-	switch dir, name := path.Split(rel); {
+	dir, name := path.Split(rel)
+	switch {
 	case hiddenPart(dir) != "":
 		return inHiddenFolder, nil
 	case litter(name):
 		return isLitter, nil
-	case sourceExtension(name) == "":
-		return notArt, nil
-	case a.include == nil && a.exclude == nil:
-		return taken, nil
+	}
+	wanted := notArt
+	if a.reads(name) {
+		wanted = taken
+	}
+	// Art of a kind that is not read meets the globs too, since reading it would not help it past them.
+	if a.include == nil && a.exclude == nil || wanted == notArt && otherArt[strings.ToLower(path.Ext(name))].what == "" {
+		return wanted, nil
 	}
 	rel = norm.NFC.String(rel)
 	if g := firstFit(a.exclude, rel); g != nil {
 		return excluded, g
 	}
 	if g := firstFit(a.include, rel); g != nil || a.include == nil {
-		return taken, g
+		return wanted, g
 	}
 	return notIncluded, nil
 }
@@ -136,46 +143,11 @@ func (a *Atlas) Sprite(rel string) spec.SpriteOptions {
 			rule.apply(&options)
 		}
 	}
+	// libGDX draws a rotated nine-patch on its side, so no rule can ask for one.
+	if options.Rotate == spec.On && slices.Contains(a.Formats, "libgdx") {
+		options.Rotate = spec.OnDefault
+	}
 	return options
-}
-
-// Explain says, a sentence a line, why the file at rel is taken or skipped, and then which
-// sprite rules apply to it.
-func (a *Atlas) Explain(rel string) []string {
-	v, g := a.judge(rel)
-	switch v {
-	case inHiddenFolder:
-		return []string{fmt.Sprintf("skipped: it is in %q, a hidden or system folder", hiddenPart(rel))}
-	case isLitter:
-		return []string{"skipped: it is a hidden file, or an editor's lock or backup"}
-	case notArt:
-		return []string{"skipped: packrat reads only files that end in " + strings.Join(spec.SourceExtensions, ", ")}
-	case excluded:
-		return []string{"skipped by " + a.cite("exclude", g)}
-	case notIncluded:
-		return []string{"skipped: it matches nothing in " + a.cite("include", a.include...)}
-	}
-	lines := []string{"taken: every supported file in the root is" + a.where(a.Line)}
-	if g != nil {
-		lines[0] = "taken by " + a.cite("include", g)
-	}
-	for _, rule := range a.rules {
-		if g := firstFit(rule.match, norm.NFC.String(rel)); g != nil {
-			lines = append(lines, fmt.Sprintf("%s sets %s", a.cite("sprite rule", g), strings.Join(rule.keys, ", ")))
-		}
-	}
-	return lines
-}
-
-func (a *Atlas) cite(key string, globs ...*glob) string {
-	return fmt.Sprintf(`%s "%s"%s`, label(a.file, key), strings.Join(texts(globs), `", "`), a.where(globs[0].line))
-}
-
-func (a *Atlas) where(line int) string {
-	if a.file == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (%s:%d)", a.file, line)
 }
 
 func texts(globs []*glob) []string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -24,6 +26,7 @@ type block struct {
 	formatsWrong     bool
 
 	trim    *bool // nil leaves it to the formats
+	crop    bool
 	rotate  bool
 	extrude int
 	rules   []*spriteRule
@@ -52,7 +55,10 @@ func (d *decoder) block(base *block, table *value, where string) *block {
 	for _, k := range atlasKeys {
 		known[k.name] = func(v *value) { b.lines[v.key] = v.line; k.read(d, v, &b) }
 	}
-	for key, read := range map[string]func(*value, *block){"sprite": d.spriteRule, "animation": d.animationRule, "template": d.template} {
+	for key, read := range map[string]func(*value, *block){
+		"sprite": d.spriteRule, "animation": d.animationRule, "template": d.template,
+		"rename": func(rule *value, b *block) { b.Renames = d.renameRule(rule, b.Renames) },
+	} {
 		known[key] = func(v *value) {
 			for _, item := range v.list() {
 				read(item, &b)
@@ -105,12 +111,14 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 		file: p.shownFile(), block: b, include: b.include, exclude: b.exclude, rules: b.rules,
 		sprite: spec.SpriteOptions{
 			Trim: switchFor(*b.trim, spec.OnDefault), Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude,
+			Crop: switchFor(b.crop, spec.OnDefault),
 		},
 	}
 	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, filename.After(root))
 	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }
 	a.Out = absolute(p.Dir, named(b.out))
 	a.Basename = named(b.Basename)
+	a.Prefix = norm.NFC.String(named(b.Prefix))
 	if len(b.renames) > 0 {
 		a.Filenames = map[string]string{}
 	}

@@ -48,7 +48,7 @@ const (
 	maxVariants = 16   // scales, and companion maps
 )
 
-var atlasKeys = slices.Concat(generalKeys, pageKeys, formatKeys)
+var atlasKeys = slices.Concat(generalKeys, sourceKeys, pageKeys, formatKeys)
 
 var generalKeys = []atlasKey{
 	{"name", shapeOne, "name of the atlas (default: the folder's)",
@@ -66,8 +66,8 @@ var generalKeys = []atlasKey{
 	intKey("padding", "pixels between sprites (default 2)", 0, maxGap, func(b *block) *int { return &b.Padding }),
 	intKey("border", "pixels between sprites and the page's edge", 0, maxGap, func(b *block) *int { return &b.Border }),
 	intKey("extrude", "times to repeat each sprite's edge pixels", 0, maxGap, func(b *block) *int { return &b.extrude }),
-	{"trim", shapeBool, "cut off transparent edges (default: on where every format can express it)",
-		func(d *decoder, v *value, b *block) { d.optional(v, &b.trim) }},
+	{"trim", shapeBool, "cut off transparent edges; with =crop, forget the untrimmed size too (default: on where every format can express it)",
+		func(d *decoder, v *value, b *block) { d.trim(v, &b.trim, &b.crop) }},
 	intKey("trim_threshold", "alpha at or below this is trimmed", 0, 254, func(b *block) *int { return &b.TrimThreshold }),
 	boolKey("rotate", "turn sprites where that packs tighter", func(b *block) *bool { return &b.rotate }),
 	boolKey("dedupe", "store equal sprites once (default true)", func(b *block) *bool { return &b.Dedupe }),
@@ -110,7 +110,8 @@ func wordKey(name, help string, field func(*block) *string, words ...string) atl
 }
 
 func (d *decoder) include(v *value, b *block) {
-	if b.include = d.globs(v); len(v.list()) == 0 {
+	b.include = d.globs(v)
+	if len(v.list()) == 0 {
 		d.fail(v, `is empty, so no file would be packed; leave it out, or give "**" for every file`)
 	}
 }

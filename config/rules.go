@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -9,12 +10,14 @@ import (
 // spriteChange is what a sprite rule sets; nil leaves a setting as it was. Its fields are
 // exported so that all of them reach the fingerprint.
 type spriteChange struct {
-	Trim, Rotate *bool
-	Extrude      *int
-	Pivot        *spec.Pivot
-	NineSlice    *spec.NineSlice
-	Grid         *spec.Grid
-	Layers       []string
+	Trim, Rotate  *bool
+	Crop          bool // counts only beside Trim
+	Extrude, Turn *int
+	Split         *string
+	Pivot         *spec.Pivot
+	NineSlice     *spec.NineSlice
+	Grid          *spec.Grid
+	Layers        []string
 }
 
 type spriteRule struct {
@@ -27,12 +30,19 @@ type spriteRule struct {
 func (c *spriteChange) apply(to *spec.SpriteOptions) {
 	if c.Trim != nil {
 		to.Trim = switchFor(*c.Trim, spec.On)
+		to.Crop = switchFor(c.Crop, spec.On)
 	}
 	if c.Rotate != nil {
 		to.Rotate = switchFor(*c.Rotate, spec.On)
 	}
 	if c.Extrude != nil {
 		to.Extrude = *c.Extrude
+	}
+	if c.Turn != nil {
+		to.Turn = *c.Turn
+	}
+	if c.Split != nil {
+		to.Split = *c.Split
 	}
 	if c.Pivot != nil {
 		to.Pivot = c.Pivot
@@ -85,7 +95,9 @@ func (d *decoder) spriteRule(table *value, b *block) {
 	r := &spriteRule{lines: map[string]int{}}
 	if !d.table(table, "in a sprite rule", fields{
 		"match":      func(v *value) { d.some(v); r.match = d.globs(v) },
-		"trim":       func(v *value) { d.optional(v, &r.Trim) },
+		"trim":       func(v *value) { d.trim(v, &r.Trim, &r.Crop) },
+		"turn":       func(v *value) { r.Turn = new(d.turn(v)) },
+		"split":      func(v *value) { r.Split = new(d.split(v)) },
 		"rotate":     func(v *value) { d.optional(v, &r.Rotate) },
 		"extrude":    func(v *value) { r.Extrude = new(int); d.integer(v, r.Extrude, 0, maxGap) },
 		"pivot":      func(v *value) { r.Pivot = d.pivot(v) },
@@ -101,15 +113,39 @@ func (d *decoder) spriteRule(table *value, b *block) {
 		return
 	}
 	for _, item := range table.items {
-		if r.lines[item.key] = item.line; item.key != "match" {
+		r.lines[item.key] = item.line
+		if item.key != "match" {
 			r.keys = append(r.keys, item.key)
 		}
 	}
 	d.needs(table, "match", `a sprite rule needs match, such as match = "ui/*.png"`)
 	if r.keys == nil {
-		d.failAt(table.line, "this sprite rule sets nothing; add trim, rotate, extrude, pivot, nine_slice, grid or layers")
+		d.failAt(table.line, "this sprite rule sets nothing; add trim, rotate, extrude, pivot, nine_slice, grid, layers, split or turn")
+	}
+	if r.Grid != nil && r.Split != nil && *r.Split == spec.SplitSlices {
+		d.failAt(r.lines["split"], `split = "slices" and grid both say where the frames lie; keep one`)
 	}
 	b.rules = append(b.rules, r)
+}
+
+// turn also takes a turn to the left, as a negative number.
+func (d *decoder) turn(v *value) int {
+	degrees, err := strconv.Atoi(v.word())
+	if err != nil || degrees%90 != 0 || degrees <= -360 || degrees >= 360 {
+		d.fail(v, "must be 90, 180 or 270 degrees clockwise, or 0, not %s", v)
+		return 0
+	}
+	return (degrees + 360) % 360
+}
+
+// split also takes "none", which undoes an earlier rule.
+func (d *decoder) split(v *value) string {
+	var word string
+	d.choice(v, &word, spec.SplitLayers, spec.SplitSlices, "none")
+	if word == "none" {
+		return ""
+	}
+	return word
 }
 
 func (d *decoder) pivot(v *value) *spec.Pivot {
@@ -186,15 +222,16 @@ func (d *decoder) animationRule(table *value, b *block) {
 				r.Frames = append(r.Frames, d.frameName(item))
 			}
 		},
-		"fps":  func(v *value) { d.number(v, &r.FPS, 0.001, 1000) },
-		"loop": func(v *value) { d.optional(v, &r.Loop) },
-		"next": func(v *value) { r.Next = d.frameName(v) },
+		"source": func(v *value) { r.Source = d.frameName(v) },
+		"fps":    func(v *value) { d.number(v, &r.FPS, 0.001, 1000) },
+		"loop":   func(v *value) { d.optional(v, &r.Loop) },
+		"next":   func(v *value) { r.Next = d.frameName(v) },
 	}) {
 		return
 	}
 	has := func(key string) bool { return table.byKey[key] != nil }
 	switch {
-	case has("match") && (has("name") || has("frames")):
+	case has("match") && (has("name") || has("frames") || has("source")):
 		d.failAt(table.line, "an animation rule takes match, to change animations, or name and frames, to define one; not both")
 	case has("match") && len(table.items) == 1:
 		d.failAt(table.line, "this animation rule sets nothing; add fps, loop or next")

@@ -8,7 +8,8 @@ import (
 // homes says where the keys that people put in the wrong table belong.
 var homes = map[string]string{
 	"sprite": "write [[atlas.sprite]]", "animation": "write [[atlas.animation]]", "template": "write [[atlas.template]]",
-	"pivot": inSprite, "nine_slice": inSprite, "grid": inSprite, "layers": inSprite,
+	"pivot": inSprite, "nine_slice": inSprite, "grid": inSprite, "layers": inSprite, "split": inSprite, "turn": inSprite,
+	"rename": "write [[atlas.rename]]", "from": inRename, "to": inRename,
 	"fps": inAnimation, "loop": inAnimation, "next": inAnimation, "frames": inAnimation,
 	"addr": inServe, "origins": inServe, "poll": inServe, "memory": inServe,
 	"remote": inCache, "remote_mode": inCache,
@@ -17,6 +18,7 @@ var homes = map[string]string{
 const (
 	inSprite    = "it belongs in an [[atlas.sprite]] rule"
 	inAnimation = "it belongs in an [[atlas.animation]] rule"
+	inRename    = "it belongs in an [[atlas.rename]] rule"
 	inServe     = "it belongs under [serve]"
 	inCache     = "it belongs under [cache]"
 )

@@ -136,6 +136,9 @@ func adviseOnSources(r *request, sources []source) advice {
 		for _, w := range s.Warnings {
 			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
 		}
+		for _, note := range s.Notes {
+			said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
+		}
 		if !s.Opaque && !transparent {
 			transparent = true
 			said.warnings = append(said.warnings, spec.Problemf(r.path(s.path),

@@ -12,6 +12,12 @@ type (
 	Problems = spec.Problems
 	// Options is every atlas setting that can change the outputs.
 	Options = spec.Options
+	// SourceOptions is the part of Options that chooses and names sources.
+	SourceOptions = spec.SourceOptions
+	// Rename replaces a part of a name.
+	Rename = spec.Rename
+	// Renames are rename rules in the order in which they apply.
+	Renames = spec.Renames
 	// PageOptions is the part of Options that shapes pages.
 	PageOptions = spec.PageOptions
 	// EngineOptions is the part of Options that only manifests express.
@@ -50,6 +56,8 @@ type (
 	Pivot = spec.Pivot
 	// NineSlice gives the widths of the edges that do not stretch.
 	NineSlice = spec.NineSlice
+	// Unmarked says along which sides a nine-patch has no guide.
+	Unmarked = spec.Unmarked
 	// Slices are named rectangles in the untrimmed picture.
 	Slices = spec.Slices
 )

@@ -58,6 +58,7 @@ type Options struct {
 	Keys           string
 	AnimationRules []AnimationRule
 
+	SourceOptions
 	PageOptions
 	EngineOptions
 }
@@ -94,11 +95,14 @@ const (
 // SpriteOptions is what the atlas and its sprite rules say about one source file.
 type SpriteOptions struct {
 	Trim, Rotate Switch
+	Crop         Switch // trim, and forget the untrimmed size; Trim is then Off
 	Extrude      int
 	Pivot        *Pivot
 	NineSlice    *NineSlice
 	Grid         *Grid
 	Layers       []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
+	Split        string   // SplitLayers, SplitSlices or empty
+	Turn         int      // degrees clockwise: 0, 90, 180 or 270
 }
 
 // Grid cuts a sheet into equal cells. Zero means "not given". Each axis needs its cell size or
@@ -118,7 +122,8 @@ type Grid struct {
 type AnimationRule struct {
 	Match  string
 	Name   string
-	Frames []string // frame keys
+	Frames []string // frame keys, or numbers and ranges such as "4-7" of the frames inside a file
+	Source string   // the name or path of the file that those numbers count in; may be empty
 	FPS    float64  // 0 when not given
 	Loop   *bool
 	Next   string

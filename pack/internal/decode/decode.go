@@ -41,6 +41,8 @@ type Info struct {
 	Pivots     []*spec.Pivot     // nil, or one, possibly nil, for each frame
 	NineSlices []*spec.NineSlice // likewise; both are relative to the canvas
 	Warnings   []string
+	// Notes are advice about a file that is read correctly. Unlike warnings, they never fail a build.
+	Notes []string
 }
 
 // Tag is a named run of a file's frames. Within a file, names are distinct and not empty.

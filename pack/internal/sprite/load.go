@@ -182,6 +182,7 @@ func (l *loader) sheetAreas(m *raster.Image) (areas []image.Rectangle, labels []
 func (l *loader) describe(info decode.Info) {
 	s := l.source
 	s.Warnings = append(s.Warnings, info.Warnings...)
+	s.Notes = append(s.Notes, info.Notes...)
 	if !l.whole() {
 		return
 	}

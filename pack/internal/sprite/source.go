@@ -21,6 +21,7 @@ type Source struct {
 	Tagged   bool // the runs are tags: each owns, and names, the frames it spans
 	Loop     *bool
 	Warnings []string
+	Notes    []string
 	// Shape covers all of the above but the pictures: sources with one shape give the same
 	// names, layout and manifest.
 	Shape raster.Digest
@@ -103,6 +104,7 @@ func (s *Source) codeShape(c *wire.Codec) {
 		})
 	}
 	c.Strings(&s.Warnings)
+	c.Strings(&s.Notes)
 }
 
 func (s *Source) codeNames(c *wire.Codec) {

@@ -1,0 +1,69 @@
+package spec
+
+import (
+	"regexp"
+	"slices"
+)
+
+// Values of the options that say how sources are read and named.
+const (
+	SplitLayers = "layers"
+	SplitSlices = "slices"
+
+	NinePatchesPNG = "png"
+	NinePatchesAny = "any"
+
+	ReadPSD        = "psd"
+	ReadKrita      = "kra"
+	ReadOpenRaster = "ora"
+	ReadSheets     = "sheets"
+)
+
+// SourceOptions holds the settings that say which files are sources, and what they are called.
+type SourceOptions struct {
+	AlsoRead    []string // sorted
+	Renames     Renames
+	Flatten     bool
+	Prefix      string
+	NinePatches string // empty means NinePatchesPNG
+}
+
+// Reads reports whether also_read lists a kind of source.
+func (o *SourceOptions) Reads(kind string) bool { return slices.Contains(o.AlsoRead, kind) }
+
+// Rename replaces every match of From in a name with To, in which ${1} is the first group.
+type Rename struct {
+	From *regexp.Regexp
+	To   string
+	Line int `json:"-"` // in the config file
+}
+
+// MaxNameBytes is the longest name that rename rules may make.
+const MaxNameBytes = 4096
+
+// Apply returns name after the rule. A name past MaxNameBytes is left alone, so that rules which
+// each double it cannot use up the memory. The caller refuses such a name.
+func (r Rename) Apply(name string) string {
+	if len(name) > MaxNameBytes {
+		return name
+	}
+	return r.From.ReplaceAllString(name, r.To)
+}
+
+// Renames are rules in the order in which they apply.
+type Renames []Rename
+
+// Apply returns name after every rule.
+func (rules Renames) Apply(name string) string {
+	for _, r := range rules {
+		name = r.Apply(name)
+	}
+	return name
+}
+
+// Unmarked says along which sides a nine-patch has no guide. Its nine-slice then stretches as a
+// whole on that axis, and its padding there is that of the nine-slice.
+type Unmarked struct {
+	StretchX, StretchY bool // the top and the left
+	PaddingX, PaddingY bool // the bottom and the right
+}
