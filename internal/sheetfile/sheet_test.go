@@ -1,0 +1,206 @@
+package sheetfile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Each sample describes a 10x8 picture, trimmed to 4x3 at (1, 2), and turned on its page.
+const (
+	oldAtlas = `
+img/a.png
+size: 64,64
+format: RGBA8888
+filter: MipMapLinearLinear,Linear
+repeat: x
+run
+  rotate: true
+  xy: 5, 6
+  size: 4, 3
+  orig: 10, 8
+  offset: 1, 3
+  index: 7
+
+b.png
+format: RGBA8888
+panel
+  xy: 0, 0
+  size: 9, 9
+  split: 1, 2, 3, 4
+  pad: -1, -1, 0, 5
+  orig: 9, 9
+  offset: 0, 0
+  index: -1
+`
+	newAtlas = "img/a.png\n\tsize:64,64\n\tpma:true\nrun\n\tbounds:5,6,4,3\n\toffsets:1,3,10,8\n\trotate:270\n\torigin:1,1\n"
+	geometry = `"frame":{"x":5,"y":6,"w":4,"h":3},"rotated":true,"trimmed":true,
+"spriteSourceSize":{"x":1,"y":2,"w":4,"h":3},"sourceSize":{"w":10,"h":8}`
+	hash = `{"frames":{"run":{` + geometry + `,"anchor":{"x":0.5,"y":1},"borders":{"left":2,"top":4,"right":6,"bottom":8}}},
+"meta":{"image":"img\\a.png?v=3","scale":"0.5","related_multi_packs":["more%20a.json"]}}`
+	array     = `{"frames":[{"filename":"run",` + geometry + `}],"meta":{"image":"img/a.png"}}`
+	multiPage = `{"textures":[{"image":"img/a.png","frames":[{"filename":"run",` + geometry + `,
+"pivot":{"x":0.5,"y":1},"scale9Borders":{"x":1,"y":2,"w":6,"h":2}}]},{"image":"b.png","frames":[]}]}`
+	sparrow = `<?xml version="1.0" encoding="UTF-16"?>
+<TextureAtlas imagePath="img/a.png"><!-- a comment -->
+<SubTexture name="run" x="5" y="6.0" width="3" height="4" rotated="true" frameX="-1" frameY="-2" frameWidth="10" frameHeight="8" pivotX="5" pivotY="8"/>
+</TextureAtlas>`
+	native = `{"format":"packrat","pages":[{"image":"img/a.png"}],"frames":[{"key":"run","page":0,
+"frame":{"x":5,"y":6,"width":3,"height":4},"rotated":true,"source":{"width":10,"height":8},"offset":{"x":1,"y":2}}]}`
+)
+
+func mustParse(t *testing.T, text string) *Sheet {
+	t.Helper()
+	if !Recognise([]byte(text)) {
+		t.Errorf("not recognised: %q", text)
+	}
+	s, err := Parse("dir/sheet.json", []byte(text))
+	if err != nil {
+		t.Fatalf("%v in %q", err, text)
+	}
+	return s
+}
+
+func TestEveryFormatGivesTheSameGeometry(t *testing.T) {
+	pivot := &spec.Pivot{X: 0.5, Y: 1}
+	edges := &spec.NineSlice{Left: 1, Top: 2, Right: 3, Bottom: 4}
+	for text, want := range map[string]Frame{
+		oldAtlas:  {Index: 7, Line: 7, Turn: CounterClockwise},
+		newAtlas:  {Index: NoIndex, Line: 4, Turn: Clockwise},
+		hash:      {Index: NoIndex, Turn: Clockwise, Pivot: pivot, NineSlice: edges},
+		array:     {Index: NoIndex, Turn: Clockwise},
+		multiPage: {Index: NoIndex, Turn: Clockwise, Pivot: pivot, NineSlice: edges},
+		sparrow:   {Index: NoIndex, Line: 3, Turn: Clockwise, Pivot: pivot},
+		native:    {Index: NoIndex, Turn: Clockwise},
+	} {
+		want.Name, want.Area, want.Size, want.Offset = "run", image.Rect(5, 6, 8, 10), image.Pt(10, 8), image.Pt(1, 2)
+		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+			page := mustParse(t, saved).Pages[0]
+			if page.Image != "img/a.png" || !reflect.DeepEqual(page.Frames, []Frame{want}) {
+				t.Errorf("got %+v, want %+v from\n%s", page, want, saved)
+			}
+		}
+	}
+}
+
+func TestPages(t *testing.T) {
+	s := mustParse(t, oldAtlas)
+	if p := s.Pages[0]; p.Filter != "linear" || !p.Mipmaps || p.Wrap != "x" || p.Premultiplied {
+		t.Errorf("first page: %+v", p)
+	}
+	panel := s.Pages[1].Frames[0]
+	if got := fmt.Sprint(*panel.NineSlice, *panel.Padding); got != "{1 3 2 4} {-1 0 -1 5}" {
+		t.Errorf("edges and padding: %s", got)
+	}
+	if !mustParse(t, newAtlas).Pages[0].Premultiplied {
+		t.Error("pma is lost")
+	}
+	if got := mustParse(t, hash).Related; !reflect.DeepEqual(got, []string{"more a.json"}) {
+		t.Errorf("related: %q", got)
+	}
+	for written, want := range map[string]string{"": "sheet.png", `C:\\art\\x.png`: "x.png", "/home/x.png": "x.png", "../x.png": "../x.png"} {
+		if got := mustParse(t, strings.Replace(array, "img/a.png", written, 1)).Pages[0].Image; got != want {
+			t.Errorf("image %q became %q, want %q", written, got, want)
+		}
+	}
+	if err := s.Pages[0].Check(8, 9); err == nil || !strings.Contains(err.Error(), "reaches outside img/a.png") {
+		t.Errorf("a frame past the image: %v", err)
+	}
+}
+
+func TestSparrowPivotReachesTheWholeAnimation(t *testing.T) {
+	frames := mustParse(t, `<TextureAtlas><SubTexture name="a0" width="4" height="4" pivotX="2" pivotY="4"/>
+<SubTexture name="a1" width="8" height="4"/><SubTexture name="b1" width="8" height="4"/></TextureAtlas>`).Pages[0].Frames
+	if *frames[1].Pivot != (spec.Pivot{X: 0.25, Y: 1}) || frames[2].Pivot != nil {
+		t.Errorf("pivots: %v, %v", frames[1].Pivot, frames[2].Pivot)
+	}
+}
+
+func TestStem(t *testing.T) {
+	for want, f := range map[string]Frame{
+		"run_3": {Name: "run", Index: 3}, "ui/a": {Name: "ui/a.PNG", Index: NoIndex}, "v1.2": {Name: "v1.2", Index: NoIndex},
+	} {
+		if got := f.Stem(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOtherFilesAreNotRecognised(t *testing.T) {
+	for _, text := range []string{
+		"", "notes\nmore notes", `{"anims":[{"frames":[{"frame":"a"}]}]}`, `{"format": 1, "kind": "atlas"}`, "<font><info/></font>", "name: x\nsize: 3\n",
+	} {
+		if Recognise([]byte(text)) {
+			t.Errorf("recognised %q", text)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const page = "a.png\nsize: 1,1\n"
+	for _, c := range []struct {
+		text string
+		line int
+		want string
+	}{
+		{" \n", 0, "is empty"},
+		{"notes", 0, "not a sheet"},
+		{`{"bones":[]}`, 0, "not a sheet"},
+		{"<font/>", 0, "not a sheet"},
+		{"version https://git-lfs.github.com/spec/v1\n", 0, "git lfs pull"},
+		{page + "caf\xe9\n", 0, "line 3 is not UTF-8"},
+		{page + "a\nbounds: 1,2,3\n", 4, "4 whole numbers"},
+		{page + "a\nrotate: 45\n", 4, "must be true, false"},
+		{page + "a\nxy: 1,1\n", 3, "cut off"},
+		{page + "\nxy: 1,1\n", 4, "follows a blank line"},
+		{page + "a\nbounds: 0,0,-1,1\n", 3, "negative"},
+		{page + "a\nbounds: 0,0,4,4\nsplit: 3,3,0,0\n", 3, "does not fit"},
+		{page + strings.Repeat("a\nbounds:0,0,16384,16384\n", 2), 5, "512 million pixels"},
+		{strings.Repeat(page+"\n", maxPages+1), 3*maxPages + 1, "4096 pages"},
+		{page + strings.Repeat("a\nbounds:0,0,1,1\n", spec.MaxAtlasFrames+1), 2*spec.MaxAtlasFrames + 3, "250000 frames"},
+		{hash[:len(hash)-9], 3, "not valid JSON"},
+		{`{"frames":{"a":{}}}`, 0, `no "frame" rectangle`},
+		{`{"frames":[{"frame":{"x":"1"}}]}`, 0, `"frame.x" cannot be a JSON string`},
+		{`{"frames":[{"frame":{"x":1}}]}`, 0, "has no name"},
+		{`{"frames":{"a":{"frame":{"w":1e300,"h":1}}}}`, 0, "over the limit"},
+		{strings.Replace(native, `"page":0`, `"page":1`, 1), 0, "does not list"},
+		{sparrow[:len(sparrow)-9], 4, "not valid XML"},
+		{strings.Replace(sparrow, `x="5"`, `x="NaN"`, 1), 3, "not a number"},
+		{strings.Repeat("<a>", 200), 1, "nested deeper"},
+		{`<TextureAtlas><sprite n="a"/></TextureAtlas>`, 1, "generic XML"},
+	} {
+		_, err := Parse("a", []byte(c.text))
+		p, _ := errors.AsType[spec.Problem](err)
+		if p.Line != c.line || !strings.Contains(p.Message, c.want) {
+			t.Errorf("%.60q: got line %d, %v; want line %d, %q", c.text, p.Line, err, c.line, c.want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{oldAtlas, newAtlas, hash, array, multiPage, sparrow, native} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, err := Parse("a.json", data)
+		if err != nil {
+			return
+		}
+		for _, page := range s.Pages {
+			if page.Image == "" || page.Image[0] == '/' {
+				t.Fatalf("image %q", page.Image)
+			}
+			for _, frame := range page.Frames {
+				sound := frame.Name != "" && within(1, frame.Size) && within(0, frame.Area.Min, frame.Area.Size())
+				if !sound || frame.NineSlice != nil && !fits(*frame.NineSlice, frame.Size) {
+					t.Fatalf("frame %+v", frame)
+				}
+			}
+		}
+	})
+}
