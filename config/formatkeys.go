@@ -5,12 +5,24 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // formatKeys say which manifests are written, and what they tell an engine.
 var formatKeys = []atlasKey{
 	{"formats", shapeList, "manifest formats to write (default packrat)", (*decoder).formatList},
 	{"filenames", shapeList, "other names for manifests, as FORMAT=FILE", (*decoder).filenames},
+	{"filter", shapeOne, "how the engine samples pages: nearest, linear (default: the format's own)",
+		func(d *decoder, v *value, b *block) { d.choice(v, &b.Filter, spec.FilterNearest, spec.FilterLinear) }},
+	{"wrap", shapeOne, "axes on which the engine repeats pages: none (default), x, y, xy", (*decoder).wrap},
+}
+
+func (d *decoder) wrap(v *value, b *block) {
+	const none = "none"
+	if d.choice(v, &b.Wrap, none, "x", "y", "xy") && b.Wrap == none {
+		b.Wrap = ""
+	}
 }
 
 func (d *decoder) formatList(v *value, b *block) {

@@ -37,12 +37,46 @@ type Frame struct {
 	Trimmed   bool       `json:"trimmed"`
 	Pivot     *Pivot     `json:"pivot,omitempty"`
 	NineSlice *NineSlice `json:"nineSlice,omitempty"`
-	Padding   *NineSlice `json:"padding,omitempty"` // from each edge of a nine-patch to its content
+	Padding   *NineSlice `json:"padding,omitempty"` // from each edge of a nine-patch to its content; see Content
 	Slices    *Slices    `json:"slices,omitempty"`  // a pointer, so that frames can be compared with ==
+	Points    *Points    `json:"points,omitempty"`
 }
 
 // Slices are named rectangles in the untrimmed picture, such as hit boxes.
 type Slices map[string]Rect
+
+// Points are named places in the untrimmed picture, such as the hand that holds a sword.
+type Points map[string]Position
+
+// Position is a place in pixels from the top left. It may lie between pixels, or outside the picture.
+type Position struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// NoGuide stands in Frame.Padding for the edges of an axis on which the nine-patch has no content
+// guide. libGDX keeps that distinction; a manifest that is read from JSON never has it.
+const NoGuide = -1
+
+// Content returns the frame's padding, or nil. On an axis with no guide, the content lies in the
+// part that stretches.
+func (f *Frame) Content() *NineSlice {
+	if f.Padding == nil {
+		return nil
+	}
+	var stretch NineSlice
+	if f.NineSlice != nil {
+		stretch = *f.NineSlice
+	}
+	content := *f.Padding
+	if content.Left == NoGuide {
+		content.Left, content.Right = stretch.Left, stretch.Right
+	}
+	if content.Top == NoGuide {
+		content.Top, content.Bottom = stretch.Top, stretch.Bottom
+	}
+	return &content
+}
 
 // Upright returns the size of the trimmed picture before rotation.
 func (f *Frame) Upright() Size {
@@ -60,6 +94,15 @@ type Animation struct {
 	Loop      *bool    `json:"loop,omitempty"`
 	Next      string   `json:"next,omitempty"`
 	Durations []int    `json:"durations,omitempty"` // milliseconds, one for each frame; they win over FPS
+	// Passes says how Frames was unrolled from a shorter list, for formats that can say so too.
+	Passes *Passes `json:"-"`
+}
+
+// Passes describes an animation that plays its first frames several times.
+type Passes struct {
+	Length int  // the frames of one pass
+	Repeat int  // the passes after the first; -1 for ever
+	Yoyo   bool // every other pass runs backwards, and each end shows once
 }
 
 // DefaultFPS is the speed of an animation that has neither fps nor durations.

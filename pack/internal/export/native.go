@@ -24,6 +24,15 @@ func Native(m *spec.Manifest) []byte {
 	if m.Premultiplied {
 		t.add("  \"premultiplied\": true,\n")
 	}
+	if m.Filter != "" {
+		t.addf("  \"filter\": %s,\n", quote(m.Filter))
+	}
+	if m.Wrap != "" {
+		t.addf("  \"wrap\": %s,\n", quote(m.Wrap))
+	}
+	if m.Mipmaps {
+		t.add("  \"mipmaps\": true,\n")
+	}
 	t.add(`  "pages": [`)
 	for i := range m.Pages {
 		t.item(i, "    ")
@@ -78,14 +87,44 @@ func appendPage(b []byte, p *spec.Page) []byte {
 	b = appendInt(b, `,"width":`, p.Width)
 	b = appendInt(b, `,"height":`, p.Height)
 	if len(p.Maps) > 0 {
-		before := `,"maps":{`
-		for _, suffix := range slices.Sorted(maps.Keys(p.Maps)) {
-			b = appendString(appendString(b, before, suffix), ":", p.Maps[suffix])
-			before = ","
-		}
-		b = append(b, '}')
+		b = appendObject(b, `,"maps":`, p.Maps, appendJSON)
+	}
+	if len(p.Images) > 0 {
+		b = appendObject(b, `,"images":`, p.Images, appendJSON)
 	}
 	return append(b, '}')
+}
+
+// appendObject writes the items in the order of their names.
+func appendObject[T any](b []byte, before string, items map[string]T, appendItem func([]byte, T) []byte) []byte {
+	b = append(append(b, before...), '{')
+	for i, name := range slices.Sorted(maps.Keys(items)) {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = append(appendJSON(b, name), ':')
+		b = appendItem(b, items[name])
+	}
+	return append(b, '}')
+}
+
+func appendRect(b []byte, r spec.Rect) []byte {
+	b = appendInt(b, `{"x":`, r.X)
+	b = appendInt(b, `,"y":`, r.Y)
+	b = appendInt(b, `,"width":`, r.Width)
+	return append(appendInt(b, `,"height":`, r.Height), '}')
+}
+
+func appendPosition(b []byte, p spec.Position) []byte {
+	b = appendFloat(b, `{"x":`, p.X)
+	return append(appendFloat(b, `,"y":`, p.Y), '}')
+}
+
+func appendEdges(b []byte, before string, n *spec.NineSlice) []byte {
+	b = appendInt(append(b, before...), `{"left":`, n.Left)
+	b = appendInt(b, `,"top":`, n.Top)
+	b = appendInt(b, `,"right":`, n.Right)
+	return append(appendInt(b, `,"bottom":`, n.Bottom), '}')
 }
 
 func appendFrame(b []byte, f *spec.Frame) []byte {
@@ -93,25 +132,27 @@ func appendFrame(b []byte, f *spec.Frame) []byte {
 	b = appendString(b, `,"name":`, f.Name)
 	b = appendInt(b, `,"index":`, f.Index)
 	b = appendInt(b, `,"page":`, f.Page)
-	b = appendInt(b, `,"frame":{"x":`, f.Frame.X)
-	b = appendInt(b, `,"y":`, f.Frame.Y)
-	b = appendInt(b, `,"width":`, f.Frame.Width)
-	b = appendInt(b, `,"height":`, f.Frame.Height)
-	b = appendBool(b, `},"rotated":`, f.Rotated)
+	b = appendRect(append(b, `,"frame":`...), f.Frame)
+	b = appendBool(b, `,"rotated":`, f.Rotated)
 	b = appendInt(b, `,"source":{"width":`, f.Source.Width)
 	b = appendInt(b, `,"height":`, f.Source.Height)
 	b = appendInt(b, `},"offset":{"x":`, f.Offset.X)
 	b = appendInt(b, `,"y":`, f.Offset.Y)
 	b = appendBool(b, `},"trimmed":`, f.Trimmed)
-	if p := f.Pivot; p != nil {
-		b = appendFloat(b, `,"pivot":{"x":`, p.X)
-		b = append(appendFloat(b, `,"y":`, p.Y), '}')
+	if f.Pivot != nil {
+		b = appendPosition(append(b, `,"pivot":`...), spec.Position(*f.Pivot))
 	}
-	if n := f.NineSlice; n != nil {
-		b = appendInt(b, `,"nineSlice":{"left":`, n.Left)
-		b = appendInt(b, `,"top":`, n.Top)
-		b = appendInt(b, `,"right":`, n.Right)
-		b = append(appendInt(b, `,"bottom":`, n.Bottom), '}')
+	if f.NineSlice != nil {
+		b = appendEdges(b, `,"nineSlice":`, f.NineSlice)
+	}
+	if f.Padding != nil {
+		b = appendEdges(b, `,"padding":`, f.Content())
+	}
+	if f.Slices != nil {
+		b = appendObject(b, `,"slices":`, *f.Slices, appendRect)
+	}
+	if f.Points != nil {
+		b = appendObject(b, `,"points":`, *f.Points, appendPosition)
 	}
 	return append(b, '}')
 }

@@ -17,6 +17,11 @@ import (
 func fullManifest() *spec.Manifest {
 	m := sample().Manifest
 	m.Scale, m.Premultiplied = 0.55, true
+	m.Filter, m.Wrap, m.Mipmaps = "linear", "xy", true
+	m.Pages[0].Images = map[string]string{"webp": "atlas_1.webp", "png": "atlas_1.png"}
+	m.Frames[2].Padding = &spec.NineSlice{Left: 4, Top: 3, Right: 2, Bottom: 1}
+	m.Frames[2].Slices = &spec.Slices{"hit": {X: -1, Y: 2, Width: 3, Height: 4}, "feet": {Width: 1, Height: 1}}
+	m.Frames[2].Points = &spec.Points{"hand": {X: 1.5, Y: -2}}
 	m.Animations[0].FPS = 12.5
 	rotate(&m.Frames[2])
 	trim(&m.Frames[2])
@@ -61,7 +66,7 @@ func TestFullManifestSetsEveryField(t *testing.T) {
 	m.Frames[2].Index = 1
 	for _, value := range []any{*m, m.Pages[0], m.Frames[2], m.Animations[0]} {
 		for field, v := range reflect.ValueOf(value).Fields() {
-			if v.IsZero() {
+			if v.IsZero() && field.Tag.Get("json") != "-" {
 				t.Errorf("%T.%s is not set", value, field.Name)
 			}
 		}

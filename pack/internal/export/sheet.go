@@ -43,3 +43,20 @@ func margins(f *spec.Frame) (right, bottom int) {
 	size := f.Upright()
 	return f.Source.Width - size.Width - f.Offset.X, f.Source.Height - size.Height - f.Offset.Y
 }
+
+// trimmedEdges measures n from the edges of what trimming left of f, for engines that cut a
+// nine-slice from the frame as it lies on the page.
+func trimmedEdges(f *spec.Frame, n spec.NineSlice) spec.NineSlice {
+	size := f.Upright()
+	right, bottom := margins(f)
+	edge := func(width, trimmed, side int) int {
+		if width == spec.NoGuide {
+			return width
+		}
+		return min(max(width-trimmed, 0), side)
+	}
+	return spec.NineSlice{
+		Left: edge(n.Left, f.Offset.X, size.Width), Right: edge(n.Right, right, size.Width),
+		Top: edge(n.Top, f.Offset.Y, size.Height), Bottom: edge(n.Bottom, bottom, size.Height),
+	}
+}

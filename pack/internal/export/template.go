@@ -10,12 +10,15 @@ import (
 )
 
 // These types are what a template sees. Users' templates depend on every field name, and
-// docs/formats.md lists them.
+// docs/formats.md lists them. A new field is left out of `json` while it is empty, so that a
+// template keeps writing what it did.
 type (
 	templateData struct {
 		Name          string
 		Scale         float64
 		Premultiplied bool
+		Filter, Wrap  string        `json:",omitempty"`
+		Mipmaps       bool          `json:",omitempty"`
 		Page          *templatePage // nil unless the template runs for each page
 		Pages         []templatePage
 		Frames        []templateFrame
@@ -26,6 +29,7 @@ type (
 		Image         string
 		Width, Height int
 		Maps          map[string]string
+		Images        map[string]string `json:",omitempty"`
 		Frames        []templateFrame
 	}
 	templateFrame struct {
@@ -38,6 +42,9 @@ type (
 		SourceWidth, SourceHeight int
 		Pivot                     *spec.Pivot
 		NineSlice                 *spec.NineSlice
+		Padding                   *spec.NineSlice `json:",omitempty"`
+		Slices                    spec.Slices     `json:",omitempty"`
+		Points                    spec.Points     `json:",omitempty"`
 	}
 	templateAnimation struct {
 		Name      string
@@ -78,9 +85,9 @@ func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
 // templateInputs returns the data of each file to write.
 func templateInputs(a *Atlas, perPage bool) []templateData {
 	m := a.Manifest
-	whole := templateData{Name: a.Options.Name, Scale: a.scale(), Premultiplied: m.Premultiplied}
+	whole := templateData{Name: a.Options.Name, Scale: a.scale(), Premultiplied: m.Premultiplied, Filter: m.Filter, Wrap: m.Wrap, Mipmaps: m.Mipmaps}
 	for i, p := range m.Pages {
-		whole.Pages = append(whole.Pages, templatePage{Index: i, Image: p.Image, Width: p.Width, Height: p.Height, Maps: p.Maps})
+		whole.Pages = append(whole.Pages, templatePage{Index: i, Image: p.Image, Width: p.Width, Height: p.Height, Maps: p.Maps, Images: p.Images})
 	}
 	for _, f := range m.Frames {
 		page := &whole.Pages[f.Page]
@@ -88,7 +95,13 @@ func templateInputs(a *Atlas, perPage bool) []templateData {
 			Key: f.Key, Name: f.Name, Index: f.Index, Page: f.Page, Image: page.Image,
 			X: f.Frame.X, Y: f.Frame.Y, Width: f.Frame.Width, Height: f.Frame.Height, Rotated: f.Rotated, Trimmed: f.Trimmed,
 			OffsetX: f.Offset.X, OffsetY: f.Offset.Y, SourceWidth: f.Source.Width, SourceHeight: f.Source.Height,
-			Pivot: f.Pivot, NineSlice: f.NineSlice,
+			Pivot: f.Pivot, NineSlice: f.NineSlice, Padding: f.Content(),
+		}
+		if f.Slices != nil {
+			frame.Slices = *f.Slices
+		}
+		if f.Points != nil {
+			frame.Points = *f.Points
 		}
 		whole.Frames, page.Frames = append(whole.Frames, frame), append(page.Frames, frame)
 	}

@@ -1,0 +1,81 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+func wantText(t *testing.T, data []byte, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(string(data), part) {
+			t.Errorf("there is no %q in\n%s", part, data)
+		}
+	}
+}
+
+func TestLibGDXSampling(t *testing.T) {
+	for want, m := range map[string]spec.Manifest{
+		"filter: Nearest, Nearest\nrepeat: none\n":              {Filter: "nearest"},
+		"filter: Linear, Linear\nrepeat: xy\n":                  {Filter: "linear", Wrap: "xy"},
+		"filter: MipMapLinearLinear, Linear\nrepeat: x\n":       {Filter: "linear", Wrap: "x", Mipmaps: true},
+		"filter: MipMapNearestNearest, Nearest\nrepeat: none\n": {Mipmaps: true},
+	} {
+		a := stills("a")
+		a.Manifest.Filter, a.Manifest.Wrap, a.Manifest.Mipmaps = m.Filter, m.Wrap, m.Mipmaps
+		wantText(t, write(t, "libgdx", a)[0].Data, want)
+	}
+}
+
+func TestPadding(t *testing.T) {
+	for _, c := range []struct {
+		padding        spec.NineSlice
+		libgdx, native string
+	}{
+		{spec.NineSlice{Left: 4, Top: 3, Right: 2, Bottom: 1}, "  pad: 4, 2, 3, 1\n", `{"left": 4, "top": 3, "right": 2, "bottom": 1}`},
+		{spec.NineSlice{Left: spec.NoGuide, Top: 5, Right: spec.NoGuide}, "  pad: -1, -1, 5, 0\n", `{"left": 1, "top": 5, "right": 3, "bottom": 0}`},
+		{spec.NineSlice{Left: 1, Top: 2, Right: 3, Bottom: 4}, "", `{"left": 1, "top": 2, "right": 3, "bottom": 4}`},
+	} {
+		a := sample()
+		a.Manifest.Frames[2].Padding = &c.padding
+		wantText(t, write(t, "libgdx", a)[0].Data, "  split: 1, 3, 2, 4\n"+c.libgdx+"  index: -1\n")
+		wantJSON(t, Native(a.Manifest), c.native, "frames", 2, "padding")
+	}
+}
+
+// group adds an animation, and its frames under its name.
+func group(a *Atlas, name string, keys ...string) {
+	for i, f := range stills(keys...).Manifest.Frames {
+		f.Name, f.Index = name, i
+		a.Manifest.Frames = append(a.Manifest.Frames, f)
+	}
+	a.Manifest.Animations = append(a.Manifest.Animations, spec.Animation{Name: name, Frames: keys})
+}
+
+func TestLibGDXIndexesLikeItsPacker(t *testing.T) {
+	regions := func(a *Atlas) string {
+		a.Options.Keys = spec.KeysPath
+		return list(regionsByPage(&job{Atlas: *a})[0], func(r region) string { return fmt.Sprint(r.name, " ", r.index) })
+	}
+	a := stills("lone_007", "_1", "a_", "b_+1", "c_2147483648", "a_1_2")
+	group(a, "icon", "icon_48", "icon_64")
+	group(a, "walk", "walk1", "walk2")
+	wantEqual(t, regions(a), "lone 7, _1 -1, a_ -1, b_+1 -1, c_2147483648 -1, a_1 2, icon 48, icon 64, walk1 -1, walk2 -1")
+
+	a = stills("snow_2")
+	a.Options.Animations = spec.AnimationsNone
+	group(a, "car", "car_0000", "car_0001")
+	a.Manifest.Animations = append(a.Manifest.Animations, spec.Animation{Name: "snow_2/tag", Frames: []string{"snow_2"}})
+	wantEqual(t, regions(a), "snow_2 -1, car 0, car 1")
+
+	// An animation with an order of its own keeps it, under a new name or in place of a group.
+	a = stills()
+	group(a, "run", "run_1", "run_2", "run_3")
+	group(a, "hit", "hit_1", "hit_2")
+	a.Manifest.Animations[0].Frames = []string{"run_3", "run_1"}
+	a.Manifest.Animations = append(a.Manifest.Animations, spec.Animation{Name: "flinch", Frames: []string{"hit_2", "hit_2"}})
+	wantEqual(t, regions(a), "run 1, run_2 -1, run 0, hit 1, flinch 0, flinch 1, hit 2")
+}

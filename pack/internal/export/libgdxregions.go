@@ -1,0 +1,98 @@
+package export
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// region is one entry of a libGDX atlas. Several may share a frame.
+type region struct {
+	name  string
+	index int
+	frame *spec.Frame
+}
+
+const noIndex = -1
+
+// regionsByPage names the regions, which follow the order of their frames.
+//
+// Each step of an animation is a region, so that findRegions(name) is the animation as it plays,
+// repeats included. With keys = "path", each frame is named as libGDX's own packer would name it
+// instead, and only the animations that say more than their frames' names get regions too.
+func regionsByPage(j *job) [][]region {
+	m := j.Manifest
+	byPath := j.Options.Keys == spec.KeysPath
+	byKey := framesByKey(m)
+	uses := make(map[string][]region, len(m.Frames))
+	listed := map[string]bool{} // the animations that have regions
+	for i := range m.Animations {
+		a := &m.Animations[i]
+		if byPath && impliedByNames(a, byKey) {
+			continue
+		}
+		listed[a.Name] = true
+		if len(a.Frames) == 1 {
+			checkLibGDXName(j, "frame", a.Name)
+			uses[a.Frames[0]] = append(uses[a.Frames[0]], region{name: a.Name, index: noIndex})
+			continue
+		}
+		checkLibGDXName(j, "animation", a.Name)
+		for step, key := range a.Frames {
+			uses[key] = append(uses[key], region{name: a.Name, index: step})
+		}
+	}
+
+	regions := make([][]region, len(m.Pages))
+	for i := range m.Frames {
+		f := &m.Frames[i]
+		own := region{name: f.Key, index: noIndex}
+		wanted := uses[f.Key] == nil
+		if byPath {
+			// An index under the name of a listed animation would add a step to it.
+			if packed := packerRegion(f, j.Options); !listed[packed.name] {
+				own, wanted = packed, true
+			}
+		}
+		if wanted {
+			checkLibGDXName(j, "frame", own.name)
+			uses[f.Key] = append(uses[f.Key], own)
+		}
+		for _, r := range uses[f.Key] {
+			r.frame = f
+			regions[f.Page] = append(regions[f.Page], r)
+		}
+	}
+	return regions
+}
+
+// impliedByNames reports whether a is only a group of frames in their own order, or stands for
+// one frame under that frame's name, its file's name or the name of a tag in its file.
+func impliedByNames(a *spec.Animation, byKey map[string]*spec.Frame) bool {
+	if key := a.Frames[0]; len(a.Frames) == 1 && (withoutExtension(a.Name) == key || strings.HasPrefix(a.Name, key+"/")) {
+		return true
+	}
+	for step, key := range a.Frames {
+		if f := byKey[key]; f.Name != a.Name || f.Index != step {
+			return false
+		}
+	}
+	return true
+}
+
+// packerRegion takes the index from a key that ends in an underscore and digits. With
+// animations = "none", it does so only for the numbered frames inside one file.
+func packerRegion(f *spec.Frame, o *spec.Options) region {
+	whole := region{name: f.Key, index: noIndex}
+	cut := strings.LastIndexByte(f.Key, '_')
+	if cut < 1 || o.Animations == spec.AnimationsNone && f.Key == f.Name {
+		return whole
+	}
+	// libGDX holds an index in a signed 32-bit integer.
+	index, err := strconv.ParseUint(f.Key[cut+1:], 10, 31)
+	if err != nil {
+		return whole
+	}
+	return region{name: f.Key[:cut], index: int(index)}
+}
