@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"net/url"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -43,8 +45,10 @@ func Parse(data []byte) (*Document, error) {
 
 type parser struct {
 	report
-	doc   Document
-	names map[string]int // of the packed frames; nil when they are not known
+	doc      Document
+	names    map[string]int // of the packed frames; nil when they are not known
+	numbered []int          // the position of each packed frame, in the order that the engine numbers them
+	unrolled int            // the steps that "repeat" and "yoyo" have added
 }
 
 func (p *parser) document(root *value) {
@@ -67,6 +71,9 @@ func (p *parser) document(root *value) {
 	}
 	if sequences := root.get("sequences"); sequences != nil && p.object(sequences, `"sequences"`) {
 		p.sequences(sequences)
+	}
+	if points := root.get("points"); points != nil && p.object(points, `"points"`) {
+		p.points(points)
 	}
 	// A grid may leave its count to the image.
 	if frames > 0 || p.names != nil {
@@ -99,6 +106,10 @@ func (p *parser) texture(root *value) {
 		return
 	}
 	text, _ := v.token.(string)
+	// The engine reads the path as a URL. A percent sign that starts no escape stands for itself.
+	if decoded, err := url.PathUnescape(text); err == nil && utf8.ValidString(decoded) {
+		text = decoded
+	}
 	clean := path.Clean(strings.ReplaceAll(text, `\`, "/"))
 	switch {
 	case clean == "." || len(clean) > maxName || path.Base(clean) == "..":
@@ -159,10 +170,11 @@ func (p *parser) packed(v *value) {
 	p.names = map[string]int{}
 	var pixels int64
 	for _, item := range v.children {
-		f := packedFrame{Frame{p.name(item, "frame", p.names), p.rectangle(item)}, item.line}
+		f := packedFrame{Frame{Name: p.name(item, "frame", p.names), Rect: p.rectangle(item)}, item.line}
 		pixels += int64(f.Rect.Dx()) * int64(f.Rect.Dy())
 		p.doc.packed = append(p.doc.packed, f)
 	}
+	p.numbered = engineOrder(v.children)
 	if pixels > spec.MaxFilePixels {
 		p.addf(v.line, "the frames add up to %d pixels, over the limit of %d million a file; split the sheet", pixels, spec.MaxFilePixels/1_000_000)
 	}
@@ -183,86 +195,6 @@ func (p *parser) rectangle(v *value) image.Rectangle {
 	}
 	x, y := field("x", 0), field("y", 0)
 	return image.Rect(x, y, x+field("w", 1), y+field("h", 1))
-}
-
-func (p *parser) sequences(v *value) {
-	if n := len(v.children); n > spec.MaxFileFrames {
-		p.addf(v.line, "the file has %d sequences, over the limit of %d; split the sheet", n, spec.MaxFileFrames)
-		return
-	}
-	names := map[string]int{}
-	for _, item := range v.children {
-		name := p.name(item, "sequence", names)
-		if p.object(item, fmt.Sprintf("sequence %q", name)) {
-			p.doc.sequences = append(p.doc.sequences, p.sequence(name, item))
-		}
-	}
-	for i := range p.doc.sequences {
-		q := &p.doc.sequences[i]
-		if _, ok := names[q.Next]; !ok && q.Next != "" {
-			p.doc.warnings = append(p.doc.warnings,
-				fmt.Sprintf(`"next" of sequence %q is %q, which is no sequence of this file, so it is left out; correct the name`, q.Name, q.Next))
-			q.Next = ""
-		}
-	}
-}
-
-func (p *parser) sequence(name string, v *value) sequence {
-	q := sequence{Sequence: Sequence{Name: name}}
-	var items []*value
-	if frames := v.get("frames"); frames != nil && frames.isList() {
-		items = frames.children
-	} else if frames != nil {
-		items = []*value{frames}
-	}
-	if len(items) == 0 {
-		p.addf(v.line, `sequence %q has no "frames"; list at least one`, name)
-	}
-	for _, item := range items {
-		q.Frames, q.lines = append(q.Frames, p.reference(name, item)), append(q.lines, item.line)
-	}
-
-	var ok bool
-	if f := v.get("fps"); f != nil {
-		if q.FPS, ok = f.number(); !ok || q.FPS <= 0 {
-			p.addf(f.line, `"fps" of sequence %q is %s; it must be a number above 0`, name, f)
-		}
-	}
-	if f := v.get("loop"); f != nil {
-		loop, ok := f.token.(bool)
-		if !ok {
-			p.addf(f.line, `"loop" of sequence %q is %s; it must be true or false`, name, f)
-		}
-		q.Loop = &loop
-	}
-	if f := v.get("next"); f != nil {
-		if q.Next, ok = f.token.(string); !ok {
-			p.addf(f.line, `"next" of sequence %q is %s; it must be the name of a sequence`, name, f)
-		}
-		q.Next = norm.NFC.String(q.Next)
-	}
-	return q
-}
-
-// reference returns the position of the frame that an item of a sequence stands for.
-func (p *parser) reference(sequence string, v *value) int {
-	name, isName := v.token.(string)
-	if !isName {
-		n, ok := v.number()
-		if !ok || n != math.Trunc(n) || n < 0 || n > math.MaxInt32 {
-			p.addf(v.line, "sequence %.80q lists %s; a frame is a whole number from 0, or a name", sequence, v)
-			return 0
-		}
-		return int(n)
-	}
-	i, found := p.names[norm.NFC.String(name)]
-	switch {
-	case p.doc.grid != nil:
-		p.addf(v.line, "sequence %.80q lists %s, but the cells of a grid have no names; use numbers from 0, without quotes", sequence, v)
-	case !found && p.names != nil:
-		p.addf(v.line, `sequence %.80q lists %s, which is not in "packed"; correct the name`, sequence, v)
-	}
-	return i
 }
 
 // name records the name of a frame or sequence under its position.

@@ -19,6 +19,7 @@ type Document struct {
 	gridLine  int
 	packed    []packedFrame
 	sequences []sequence
+	points    []framePoints
 	warnings  []string
 }
 
@@ -29,7 +30,7 @@ type packedFrame struct {
 
 type sequence struct {
 	Sequence
-	lines []int // of each of Frames
+	lines []int // of each frame of the first pass
 }
 
 // Sheet is a document measured against its image.
@@ -41,15 +42,17 @@ type Sheet struct {
 
 // Frame is a part of the image.
 type Frame struct {
-	Name string // in Unicode NFC; "" for a grid cell
-	Rect image.Rectangle
+	Name   string // in Unicode NFC; "" for a grid cell
+	Rect   image.Rectangle
+	Points *spec.Points // from the top left of Rect; nil when it has none
 }
 
 // Sequence is an animation.
 type Sequence struct {
 	Name   string
-	Frames []int   // positions in Sheet.Frames; not empty
-	FPS    float64 // 0 if not given
+	Frames []int        // positions in Sheet.Frames, as played: "repeat" and "yoyo" are unrolled; not empty
+	Passes *spec.Passes // how they were unrolled, if they were
+	FPS    float64      // 0 if not given
 	Loop   *bool
 	Next   string // "", or the name of a sequence of the same sheet
 }
@@ -79,6 +82,7 @@ func (d *Document) Resolve(w, h int) (*Sheet, error) {
 	if err := r.err(); err != nil {
 		return nil, err
 	}
+	d.addPoints(s)
 	for _, q := range d.sequences {
 		q.Frames = slices.Clone(q.Frames)
 		s.Sequences = append(s.Sequences, q.Sequence)
@@ -89,7 +93,7 @@ func (d *Document) Resolve(w, h int) (*Sheet, error) {
 // checkNumbers reports the sequences that go past the sheet's n frames.
 func (d *Document) checkNumbers(r *report, n int) {
 	for _, q := range d.sequences {
-		for i, frame := range q.Frames {
+		for i, frame := range q.Frames[:len(q.lines)] {
 			if frame >= n {
 				r.addf(q.lines[i], "sequence %q uses frame %d, but the sheet has %d, numbered from 0; correct the number", q.Name, frame, n)
 			}

@@ -98,8 +98,8 @@ func TestDocumentAsPeopleSaveIt(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	want := &Sheet{
-		Frames:    []Frame{{"b", image.Rect(4, 0, 6, 3)}, {"10", image.Rect(0, 0, 4, 4)}, {"é", image.Rect(0, 4, 1, 5)}},
-		Sequences: []Sequence{{"walk", []int{1, 0, 2, 0}, 7.5, new(false), "idle"}, {Name: "idle", Frames: []int{2}}},
+		Frames:    []Frame{{Name: "b", Rect: image.Rect(4, 0, 6, 3)}, {Name: "10", Rect: image.Rect(0, 0, 4, 4)}, {Name: "é", Rect: image.Rect(0, 4, 1, 5)}},
+		Sequences: []Sequence{{Name: "walk", Frames: []int{1, 1, 2, 1}, FPS: 7.5, Loop: new(false), Next: "idle"}, {Name: "idle", Frames: []int{2}}},
 		Warnings:  []string{`"next" of sequence "idle" is "gone", which is no sequence of this file, so it is left out; correct the name`},
 	}
 	for name, text := range map[string]string{
