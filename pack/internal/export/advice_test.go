@@ -1,0 +1,34 @@
+package export
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAdvice(t *testing.T) {
+	for _, c := range []struct {
+		format, image string
+		split         bool
+		warning, note string
+	}{
+		{format: "love", image: "webp", warning: "LÖVE cannot load"},
+		{format: "libgdx", image: "webp", warning: "libGDX cannot load"},
+		{format: "love", image: "png", split: true},
+		{format: "pixi", image: "webp"},
+		{format: "sparrow", image: "png"},
+		{format: "sparrow", image: "png", split: true, note: `"run" lies on several pages`},
+	} {
+		a := sample()
+		a.Options.Formats, a.Options.Image = []string{c.format}, c.image
+		if c.split {
+			a.Manifest.Frames[1].Page = 1
+		}
+		byKey := framesByKey(a.Manifest)
+		warnings, notes := Advise(a.Options, a.Manifest.Animations, func(key string) int { return byKey[key].Page })
+		for _, pair := range [][2]string{{strings.Join(warnings, ""), c.warning}, {strings.Join(notes, ""), c.note}} {
+			if got, want := pair[0], pair[1]; (got == "") != (want == "") || !strings.Contains(got, want) {
+				t.Errorf("%+v: got %q, want %q", c, got, want)
+			}
+		}
+	}
+}
