@@ -99,7 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 	_ = root.MarkPersistentFlagDirname("directory")
 	cobra.AddTemplateFunc("json", func() bool { return a.json })
 	root.SetVersionTemplate(`{{if json}}{"version":"{{.Version}}"}{{else}}packrat {{.Version}}{{end}}` + "\n")
-	root.AddCommand(a.initCommand(), a.buildCommand(), a.packCommand(), a.serveCommand(), a.statusCommand(),
+	root.AddCommand(a.initCommand(), a.buildCommand(), a.packCommand(), a.unpackCommand(), a.serveCommand(), a.statusCommand(),
 		a.stopCommand(), a.whyCommand(), a.graphCommand(), a.cleanCommand(), a.cacheCommand())
 	return root
 }
