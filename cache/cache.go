@@ -48,7 +48,7 @@ func Open(dir string, maxBytes int64) *Cache {
 }
 
 // Get returns the bytes whose hash is h.
-func (c *Cache) Get(h spec.Hash) ([]byte, error) {
+func (c *Cache) Get(h Hash) ([]byte, error) {
 	path := c.path(blobName(h))
 	data, err := readFile(path, maxBlobBytes)
 	if err == nil && spec.Sum(data) != h {
@@ -61,14 +61,14 @@ func (c *Cache) Get(h spec.Hash) ([]byte, error) {
 }
 
 // Put stores data, whose hash the caller vouches is h.
-func (c *Cache) Put(h spec.Hash, data []byte) error {
+func (c *Cache) Put(h Hash, data []byte) error {
 	path := c.path(blobName(h))
 	return c.ensure(path, data, func() bool { return hasSize(path, int64(len(data))) })
 }
 
 // Has reports whether a blob of the right size is there, without checking its bytes, and counts
 // that as a use.
-func (c *Cache) Has(h spec.Hash, size int64) bool {
+func (c *Cache) Has(h Hash, size int64) bool {
 	path := c.path(blobName(h))
 	present := hasSize(path, size)
 	if present {
@@ -83,7 +83,7 @@ func hasSize(path string, size int64) bool {
 }
 
 // Lookup returns the hash of the blob that the work named k produced.
-func (c *Cache) Lookup(k spec.Key) (spec.Hash, error) {
+func (c *Cache) Lookup(k Key) (Hash, error) {
 	path := c.path(linkName(k))
 	var h spec.Hash
 	data, err := readFile(path, linkBytes)
@@ -94,7 +94,7 @@ func (c *Cache) Lookup(k spec.Key) (spec.Hash, error) {
 }
 
 // Link records that the work named k produced the blob h, replacing any earlier answer.
-func (c *Cache) Link(k spec.Key, h spec.Hash) error {
+func (c *Cache) Link(k Key, h Hash) error {
 	path, data := c.path(linkName(k)), encodeLink(k, h)
 	return c.ensure(path, data, func() bool {
 		old, err := readFile(path, linkBytes)

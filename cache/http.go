@@ -10,13 +10,20 @@ import (
 	"net/url"
 )
 
-const maxRedirects = 5
+const (
+	maxRedirects = 5
+	// maxComplaintBytes is how much is read of an answer that is not an entry.
+	maxComplaintBytes = 64 << 10
+)
 
-// httpStore keeps entries on any server that answers GET and PUT.
+// httpStore keeps entries on a server that answers GET and PUT, which includes S3.
 type httpStore struct {
-	base          *url.URL
-	authorization string
-	client        *http.Client
+	base   *url.URL
+	client *http.Client
+	// authorize adds the credentials to a request that is otherwise complete.
+	authorize func(req *http.Request, body []byte) error
+	// interpret turns an answer that is no success into ErrMissing or a refusal.
+	interpret func(d direction, status int, body []byte) error
 }
 
 func newHTTPStore(base *url.URL, getenv func(string) string) (*httpStore, error) {
@@ -26,14 +33,24 @@ func newHTTPStore(base *url.URL, getenv func(string) string) (*httpStore, error)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
 	}
-	s := &httpStore{base: base, client: &http.Client{Transport: newTransport(), CheckRedirect: checkRedirect}}
+	var authorization string
 	switch {
 	case token != "":
-		s.authorization = "Bearer " + token
+		authorization = "Bearer " + token
 	case user != "" || password != "":
-		s.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
+		authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 	}
-	return s, nil
+	return &httpStore{
+		base:   base,
+		client: &http.Client{Transport: newTransport(), CheckRedirect: checkRedirect},
+		authorize: func(req *http.Request, _ []byte) error {
+			if authorization != "" {
+				req.Header.Set("Authorization", authorization)
+			}
+			return nil
+		},
+		interpret: httpFailure,
+	}, nil
 }
 
 // checkRedirect is stricter than net/http, which passes credentials on to subdomains, other
@@ -49,51 +66,56 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func (s *httpStore) get(ctx context.Context, name string) (io.ReadCloser, int64, error) {
+// get returns ErrMissing for an entry that is not there. The size is -1 when it is unknown.
+func (s *httpStore) get(ctx context.Context, name string) (body io.ReadCloser, size int64, err error) {
 	resp, err := s.do(ctx, http.MethodGet, name, nil)
 	if err != nil {
 		return nil, 0, err
 	}
-	if resp.StatusCode == http.StatusOK {
-		return resp.Body, resp.ContentLength, nil
+	if resp.StatusCode != http.StatusOK {
+		return nil, 0, s.interpret(download, resp.StatusCode, drain(resp))
 	}
-	defer resp.Body.Close()
-	_, _ = io.Copy(io.Discard, resp.Body) // so that the connection is used again
-	if resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusGone {
-		return nil, 0, ErrMissing
-	}
-	return nil, 0, httpRefusal(resp.StatusCode)
+	return resp.Body, resp.ContentLength, nil
 }
 
 func (s *httpStore) put(ctx context.Context, name string, data []byte) error {
-	resp, err := s.do(ctx, http.MethodPut, name, bytes.NewReader(data))
+	resp, err := s.do(ctx, http.MethodPut, name, data)
 	if err != nil {
 		return err
 	}
-	defer resp.Body.Close()
-	_, _ = io.Copy(io.Discard, resp.Body)
+	answer := drain(resp)
 	if resp.StatusCode/100 != 2 {
-		return httpRefusal(resp.StatusCode)
+		return s.interpret(upload, resp.StatusCode, answer)
 	}
 	return nil
 }
 
-func (s *httpStore) do(ctx context.Context, method, name string, body io.Reader) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, s.base.JoinPath(name).String(), body)
+func (s *httpStore) do(ctx context.Context, method, name string, body []byte) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, s.base.JoinPath(name).String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("User-Agent", "packrat")
-	if body != nil {
+	if method == http.MethodPut {
 		req.Header.Set("Content-Type", "application/octet-stream")
 	}
-	if s.authorization != "" {
-		req.Header.Set("Authorization", s.authorization)
+	if err := s.authorize(req, body); err != nil {
+		return nil, err
 	}
 	return s.client.Do(req)
 }
 
-func httpRefusal(status int) error {
+// drain reads and closes a short answer, so that its connection is used again.
+func drain(resp *http.Response) []byte {
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxComplaintBytes))
+	return body
+}
+
+func httpFailure(d direction, status int, _ []byte) error {
+	if d == download && (status == http.StatusNotFound || status == http.StatusGone) {
+		return ErrMissing
+	}
 	r := &refusal{status: status}
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden:

@@ -84,12 +84,6 @@ func (t pacedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	if req.Method == http.MethodGet && resp.StatusCode == http.StatusOK {
 		resp.Body = pacedBody{resp.Body, p}
-	} else {
-		// Only an entry may be long; the S3 client would read an endless complaint into memory.
-		resp.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.LimitReader(resp.Body, 64<<10), resp.Body}
 	}
 	return resp, nil
 }

@@ -26,18 +26,12 @@ type RemoteOptions struct {
 	Getenv func(string) string
 }
 
-// store is one kind of server. Its get returns ErrMissing for an entry that is not there.
-type store interface {
-	get(ctx context.Context, name string) (body io.ReadCloser, size int64, err error) // size is -1 when unknown
-	put(ctx context.Context, name string, data []byte) error
-}
-
 // Remote is a cache on a server, safe for concurrent use. It can only save work, so its methods
 // report success and no error. A server that is down, slow, refusing or corrupt costs one
 // warning and one bounded wait; after that calls return at once until a cool-down has passed.
 // A refused upload leaves downloads on, and a damaged download leaves uploads on to repair it.
 type Remote struct {
-	store   store
+	store   *httpStore
 	write   bool
 	breaker *breaker
 }
@@ -97,12 +91,12 @@ func parseURL(raw string) (*url.URL, error) {
 func (r *Remote) Writable() bool { return r.write }
 
 // Distrust says that the blob h matched its hash but held nonsense. That counts as damage.
-func (r *Remote) Distrust(h spec.Hash) {
+func (r *Remote) Distrust(h Hash) {
 	r.breaker.run(context.Background(), download, blobName(h), func(context.Context) error { return ErrDamaged })
 }
 
 // Lookup returns the hash of the blob that the work named k produced.
-func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
+func (r *Remote) Lookup(ctx context.Context, k Key) (Hash, bool) {
 	var h spec.Hash
 	ok := r.fetch(ctx, linkName(k), linkBytes, func(data []byte) (err error) {
 		h, err = decodeLink(k, data)
@@ -112,7 +106,7 @@ func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
 }
 
 // Get returns the bytes whose hash is h. More than limit bytes count as damage, and are not read.
-func (r *Remote) Get(ctx context.Context, h spec.Hash, limit int64) ([]byte, bool) {
+func (r *Remote) Get(ctx context.Context, h Hash, limit int64) ([]byte, bool) {
 	var blob []byte
 	ok := r.fetch(ctx, blobName(h), min(limit, maxBlobBytes), func(data []byte) error {
 		if spec.Sum(data) != h {
@@ -125,12 +119,12 @@ func (r *Remote) Get(ctx context.Context, h spec.Hash, limit int64) ([]byte, boo
 }
 
 // Put uploads data, whose hash the caller vouches is h, over whatever the server has.
-func (r *Remote) Put(ctx context.Context, h spec.Hash, data []byte) bool {
+func (r *Remote) Put(ctx context.Context, h Hash, data []byte) bool {
 	return r.send(ctx, blobName(h), data)
 }
 
 // Link records that the work named k produced the blob h. Put the blob first.
-func (r *Remote) Link(ctx context.Context, k spec.Key, h spec.Hash) bool {
+func (r *Remote) Link(ctx context.Context, k Key, h Hash) bool {
 	return r.send(ctx, linkName(k), encodeLink(k, h))
 }
 

@@ -362,6 +362,7 @@ func TestOpenRemoteRefusesWithoutQuotingSecrets(t *testing.T) {
 		{url: "localhost/x", want: "not valid"},
 		{url: "s3://localhost:9000/x", want: "AWS_ENDPOINT_URL"},
 		{"http://localhost", "PACKRAT_REMOTE_TOKEN", password + "\nx", "control character"},
+		{"s3://b", "AWS_REGION", "a/" + password, "AWS_REGION must be"},
 		{"s3://b", "AWS_SECRET_ACCESS_KEY", password, "set both"},
 		{"s3://b", "AWS_ENDPOINT_URL_S3", "http://me:" + password + "@localhost", "AWS_ENDPOINT_URL_S3 must not"},
 	} {

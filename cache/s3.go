@@ -3,27 +3,21 @@ package cache
 import (
 	"bytes"
 	"cmp"
-	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"path"
-	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
+	signer "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 )
 
-// s3Store keeps entries in an S3-compatible bucket. The SDK's configuration loader is not used,
-// so credentials come from the environment or not at all: no file, no metadata service.
-type s3Store struct {
-	client         *s3.Client
-	bucket, prefix string
-}
-
-func newS3Store(u *url.URL, getenv func(string) string) (*s3Store, error) {
+// newS3Store returns a store for the bucket and prefix that u names. Credentials come from the
+// environment or not at all: no file is read, and no metadata service is asked.
+func newS3Store(u *url.URL, getenv func(string) string) (*httpStore, error) {
 	if u.Port() != "" {
 		return nil, errors.New("the remote cache URL must be s3://BUCKET/PREFIX; the server goes in AWS_ENDPOINT_URL")
 	}
@@ -31,93 +25,68 @@ func newS3Store(u *url.URL, getenv func(string) string) (*s3Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := s3.Options{
-		Region:      cmp.Or(getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"), "us-east-1"),
-		Credentials: credentials,
-		HTTPClient: &http.Client{
+	b := bucket{name: u.Host, region: cmp.Or(getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"), "us-east-1")}
+	base, err := b.address(u.Path, getenv)
+	if err != nil {
+		return nil, err
+	}
+	s := &httpStore{
+		base: base,
+		client: &http.Client{
 			Transport:     newTransport(),
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-		Retryer: aws.NopRetryer{},
-		// Entries carry their own checks, and many S3-compatible servers reject the SDK's.
-		RequestChecksumCalculation:   aws.RequestChecksumCalculationWhenRequired,
-		ResponseChecksumValidation:   aws.ResponseChecksumValidationWhenRequired,
-		ContinueHeaderThresholdBytes: -1,
+		authorize: func(*http.Request, []byte) error { return nil },
+		interpret: s3Failure,
 	}
-	for _, name := range []string{"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"} {
-		raw := getenv(name)
-		if raw == "" {
-			continue
-		}
-		endpoint, err := parseURL(raw)
-		if err != nil {
-			return nil, fmt.Errorf("%s %w", name, err)
-		}
-		if endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-			return nil, fmt.Errorf("%s must start with http:// or https://", name)
-		}
-		options.BaseEndpoint, options.UsePathStyle = &raw, true
-		break
+	if credentials.HasKeys() {
+		s.authorize = func(req *http.Request, body []byte) error { return b.sign(req, body, credentials) }
 	}
-	return &s3Store{client: s3.New(options), bucket: u.Host, prefix: strings.Trim(u.Path, "/")}, nil
+	return s, nil
 }
 
-func s3Credentials(getenv func(string) string) (aws.CredentialsProvider, error) {
-	id, err1 := secret(getenv, "AWS_ACCESS_KEY_ID")
-	key, err2 := secret(getenv, "AWS_SECRET_ACCESS_KEY")
-	token, err3 := secret(getenv, "AWS_SESSION_TOKEN")
-	switch err := errors.Join(err1, err2, err3); {
-	case err != nil:
-		return nil, err
-	case id == "" && key == "":
-		return aws.AnonymousCredentials{}, nil
-	case id == "" || key == "":
-		return nil, errors.New("set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither for a public bucket")
+// s3Credentials returns empty credentials for a public bucket.
+func s3Credentials(getenv func(string) string) (aws.Credentials, error) {
+	id, idErr := secret(getenv, "AWS_ACCESS_KEY_ID")
+	key, keyErr := secret(getenv, "AWS_SECRET_ACCESS_KEY")
+	token, tokenErr := secret(getenv, "AWS_SESSION_TOKEN")
+	err := errors.Join(idErr, keyErr, tokenErr)
+	if err == nil && (id == "") != (key == "") {
+		err = errors.New("set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither for a public bucket")
 	}
-	return aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-		return aws.Credentials{AccessKeyID: id, SecretAccessKey: key, SessionToken: token}, nil
-	}), nil
+	return aws.Credentials{AccessKeyID: id, SecretAccessKey: key, SessionToken: token}, err
 }
 
-func (s *s3Store) key(name string) *string { return aws.String(path.Join(s.prefix, name)) }
-
-func (s *s3Store) get(ctx context.Context, name string) (io.ReadCloser, int64, error) {
-	out, err := s.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &s.bucket, Key: s.key(name)})
+// sign covers every header that req has by now. Accept-Encoding must not be among them, because
+// Google Cloud Storage rewrites it and would then refuse the signature.
+func (b bucket) sign(req *http.Request, body []byte, credentials aws.Credentials) error {
+	sum := sha256.Sum256(body)
+	bodyHash := hex.EncodeToString(sum[:])
+	req.Header.Set("X-Amz-Content-Sha256", bodyHash)
+	// Unlike other services, S3 signs the path as it is sent.
+	s := signer.NewSigner(func(o *signer.SignerOptions) { o.DisableURIPathEscaping = true })
+	err := s.SignHTTP(req.Context(), credentials, req, bodyHash, b.service(), b.signingRegion(), time.Now())
 	if err != nil {
-		return nil, 0, s3Error(download, err)
+		return fmt.Errorf("signing a request: %w", err)
 	}
-	size := int64(-1)
-	if out.ContentLength != nil {
-		size = *out.ContentLength
-	}
-	return out.Body, size, nil
+	return nil
 }
 
-func (s *s3Store) put(ctx context.Context, name string, data []byte) error {
-	_, err := s.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &s.bucket, Key: s.key(name), Body: bytes.NewReader(data)})
-	return s3Error(upload, err)
-}
-
-func s3Error(d direction, err error) error {
-	var answer interface{ HTTPStatusCode() int }
-	if !errors.As(err, &answer) || answer.HTTPStatusCode() < 300 {
-		return err
-	}
-	var coded interface{ ErrorCode() string }
-	r := &refusal{status: answer.HTTPStatusCode()}
+func s3Failure(d direction, status int, body []byte) error {
+	r := &refusal{status: status}
 	switch {
-	case errors.As(err, &coded) && coded.ErrorCode() == "NoSuchBucket":
+	case bytes.Contains(body, []byte("<Code>NoSuchBucket</Code>")):
 		r.advice = "create the bucket"
-	case r.status == http.StatusNotFound && d == download:
+	case status == http.StatusNotFound && d == download:
 		return ErrMissing
-	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		// Without the right to list, S3 answers a miss with a refusal.
 		needs := "s3:GetObject and s3:ListBucket"
 		if d == upload {
 			needs = "s3:PutObject"
 		}
 		r.advice = "check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, which need " + needs
-	case r.status/100 == 3 || r.status == http.StatusBadRequest:
+	case status/100 == 3 || status == http.StatusBadRequest:
 		r.advice = "check AWS_REGION, AWS_ENDPOINT_URL and AWS_SESSION_TOKEN"
 	}
 	return r

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -154,15 +154,7 @@ func (f *follower) fetchPatches(ctx context.Context, patches []spec.Patch, pageS
 
 // inParallel runs job for each number below n, and returns the first error.
 func inParallel(n int, job func(i int) error) error {
-	var jobs sync.WaitGroup
-	errs, slots := make([]error, n), make(chan struct{}, parallelFetches)
-	for i := range n {
-		slots <- struct{}{}
-		jobs.Go(func() {
-			errs[i] = job(i)
-			<-slots
-		})
-	}
-	jobs.Wait()
+	errs := make([]error, n)
+	parallel.Limit(parallelFetches, n, func(i int) { errs[i] = job(i) })
 	return cmp.Or(errs...)
 }

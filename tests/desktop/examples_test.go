@@ -15,7 +15,7 @@ import (
 // clone copies what the examples use, so that nothing is built or edited in the checkout.
 func clone(t *testing.T) string {
 	dir := t.TempDir()
-	copying := exec.Command("sh", "-c", `cp -R --parents go.mod go.sum packrat.toml client/*.go client/love internal/spec \
+	copying := exec.Command("sh", "-c", `cp -R --parents go.mod go.sum packrat.toml client/*.go client/love internal \
 		examples/art examples/ebitengine examples/love "$0"`, dir)
 	copying.Dir = "../.."
 	if out, err := copying.CombinedOutput(); err != nil {

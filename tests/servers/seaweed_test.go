@@ -4,16 +4,20 @@ package servers
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/xml"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"path"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
+	signer "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
 	"github.com/packrat-build/packrat/internal/testart"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
@@ -34,6 +38,13 @@ func TestSeaweedFS(t *testing.T) {
 		c := team{s, t, "x"}.job(writer, "read")
 		c.Run("build", "--remote", "s3://absent/x").WantExit(0).WantWarnings("create the bucket")
 	})
+	t.Run("a prefix that needs escaping", func(t *testing.T) {
+		folder := "a b+c=é(1)"
+		team{s, t, folder}.job(writer, "read-write").Run("build").WantExit(0).WantWarnings()
+		if len(s.list(t, folder)) == 0 {
+			t.Error("nothing was stored under the prefix")
+		}
+	})
 	t.Run("no other host", func(t *testing.T) { noOtherHost(team{s, t, "x"}) })
 	runSuite(t, s)
 }
@@ -51,18 +62,11 @@ func startSeaweed(t *testing.T) *server {
 		args = append(args, "-"+part+".port="+ports[2*i], "-"+part+".port.grpc="+ports[2*i+1])
 	}
 	addr := "127.0.0.1:" + ports[0]
-	client := s3.New(s3.Options{
-		BaseEndpoint: aws.String("http://" + addr), UsePathStyle: true, Region: "us-east-1", Retryer: aws.NopRetryer{},
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: writer.name, SecretAccessKey: writer.secret}, nil
-		}),
-	})
+	admin := s3Admin{t.Context(), "http://" + addr + "/" + bucket}
 	// The port opens before there are volumes to write to.
 	ready := func() bool {
-		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
-		defer cancel()
-		_, _ = client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: aws.String(bucket)})
-		_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(bucket), Key: aws.String("ready"), Body: strings.NewReader(strings.Repeat("x", 1<<16))})
+		_, _ = admin.do(http.MethodPut, "", "")
+		_, err := admin.do(http.MethodPut, "/ready", strings.Repeat("x", 1<<16))
 		return err == nil
 	}
 	return &server{
@@ -75,18 +79,52 @@ func startSeaweed(t *testing.T) *server {
 			}
 		},
 		list: func(t *testing.T, folder string) (names []string) {
-			out, err := client.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: aws.String(bucket), Prefix: aws.String(folder + "/")})
+			body, err := admin.do(http.MethodGet, "?list-type=2&prefix="+url.QueryEscape(folder+"/"), "")
 			check(t, err)
-			for _, o := range out.Contents {
-				names = append(names, path.Base(*o.Key))
+			var listing struct {
+				Keys []string `xml:"Contents>Key"`
+			}
+			check(t, xml.Unmarshal(body, &listing))
+			for _, key := range listing.Keys {
+				names = append(names, path.Base(key))
 			}
 			return names
 		},
 		remove: func(t *testing.T, folder, name string) {
-			_, err := client.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: aws.String(bucket), Key: aws.String(folder + "/" + name)})
+			_, err := admin.do(http.MethodDelete, "/"+folder+"/"+name, "")
 			check(t, err)
 		},
 	}
+}
+
+// s3Admin makes the requests to the bucket that packrat never does.
+type s3Admin struct {
+	ctx context.Context
+	url string
+}
+
+func (a s3Admin) do(method, path, body string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(a.ctx, 20*time.Second)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, method, a.url+path, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	bodyHash := fmt.Sprintf("%x", sha256.Sum256([]byte(body)))
+	req.Header.Set("X-Amz-Content-Sha256", bodyHash)
+	credentials := aws.Credentials{AccessKeyID: writer.name, SecretAccessKey: writer.secret}
+	if err := signer.NewSigner().SignHTTP(ctx, credentials, req, bodyHash, "s3", "us-east-1", time.Now()); err != nil {
+		return nil, err
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode/100 != 2 {
+		return nil, fmt.Errorf("%s %s: %s", method, path, resp.Status)
+	}
+	return io.ReadAll(resp.Body)
 }
 
 // noOtherHost points every way by which an AWS SDK looks for credentials at a mock on loopback.
