@@ -77,7 +77,7 @@ func runSteps(r *request) (*Atlas, error) {
 	a.measure()
 	a.Live = painted.provisional || slices.ContainsFunc(variants, func(v variant) bool { return v.adjusted })
 	a.Decoded, a.PagesEncoded = loader.decodedCount(), painted.encoded
-	for _, said := range []advice{unitAdvice, sourceAdvice, nameAdvice} {
+	for _, said := range []advice{unitAdvice, sourceAdvice, nameAdvice, engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}

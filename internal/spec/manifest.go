@@ -22,6 +22,8 @@ type Page struct {
 	Maps   map[string]string `json:"maps,omitempty"` // companion suffix to an image with the same layout
 	// Images maps each encoding to its file, when the atlas has a list of them. Image is the fallback.
 	Images map[string]string `json:"images,omitempty"`
+	// MapImages is the same for the suffix of each companion map.
+	MapImages map[string]map[string]string `json:"mapImages,omitempty"`
 }
 
 // Frame says where one sprite lies.
@@ -37,9 +39,10 @@ type Frame struct {
 	Trimmed   bool       `json:"trimmed"`
 	Pivot     *Pivot     `json:"pivot,omitempty"`
 	NineSlice *NineSlice `json:"nineSlice,omitempty"`
-	Padding   *NineSlice `json:"padding,omitempty"` // from each edge of a nine-patch to its content; see Content
+	Padding   *NineSlice `json:"padding,omitempty"` // from each edge of a nine-patch to its content
 	Slices    *Slices    `json:"slices,omitempty"`  // a pointer, so that frames can be compared with ==
 	Points    *Points    `json:"points,omitempty"`
+	Unmarked  Unmarked   `json:"-"` // only libGDX tells a missing guide from one that spans its side
 }
 
 // Slices are named rectangles in the untrimmed picture, such as hit boxes.
@@ -52,30 +55,6 @@ type Points map[string]Position
 type Position struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
-}
-
-// NoGuide stands in Frame.Padding for the edges of an axis on which the nine-patch has no content
-// guide. libGDX keeps that distinction; a manifest that is read from JSON never has it.
-const NoGuide = -1
-
-// Content returns the frame's padding, or nil. On an axis with no guide, the content lies in the
-// part that stretches.
-func (f *Frame) Content() *NineSlice {
-	if f.Padding == nil {
-		return nil
-	}
-	var stretch NineSlice
-	if f.NineSlice != nil {
-		stretch = *f.NineSlice
-	}
-	content := *f.Padding
-	if content.Left == NoGuide {
-		content.Left, content.Right = stretch.Left, stretch.Right
-	}
-	if content.Top == NoGuide {
-		content.Top, content.Bottom = stretch.Top, stretch.Bottom
-	}
-	return &content
 }
 
 // Upright returns the size of the trimmed picture before rotation.

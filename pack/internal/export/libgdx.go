@@ -66,14 +66,39 @@ func (t *text) region(r region) {
 	if f.Rotated {
 		t.add("  rotate: true\n")
 	}
-	if f.NineSlice != nil {
-		t.patchEdges("split", trimmedEdges(f, *f.NineSlice))
-		// Without a pad libGDX uses the split, so its own packer leaves out an equal one.
-		if f.Padding != nil && *f.Padding != *f.NineSlice {
-			t.patchEdges("pad", trimmedEdges(f, *f.Padding))
-		}
+	if f.NineSlice != nil || f.Padding != nil {
+		t.patch(f)
 	}
 	t.addf("  index: %d\n", r.index)
+}
+
+// patch writes a nine-patch's edges. As in libGDX's own packer, an axis with no stretch guide is
+// all second edge, one with no padding guide has -1, and a pad that equals the split is left out.
+func (t *text) patch(f *spec.Frame) {
+	var split spec.NineSlice
+	if f.NineSlice != nil {
+		split = trimmedEdges(f, *f.NineSlice)
+		if f.Unmarked.StretchX && !f.Unmarked.StretchY {
+			split.Right = f.Upright().Width
+		}
+		if f.Unmarked.StretchY && !f.Unmarked.StretchX {
+			split.Bottom = f.Upright().Height
+		}
+	}
+	t.patchEdges("split", split)
+	if f.Padding == nil {
+		return
+	}
+	pad := trimmedEdges(f, *f.Padding)
+	if f.Unmarked.PaddingX {
+		pad.Left, pad.Right = -1, -1
+	}
+	if f.Unmarked.PaddingY {
+		pad.Top, pad.Bottom = -1, -1
+	}
+	if pad != split || f.NineSlice == nil {
+		t.patchEdges("pad", pad)
+	}
 }
 
 func (t *text) patchEdges(field string, n spec.NineSlice) {

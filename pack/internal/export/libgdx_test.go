@@ -30,19 +30,22 @@ func TestLibGDXSampling(t *testing.T) {
 	}
 }
 
-func TestPadding(t *testing.T) {
-	for _, c := range []struct {
-		padding        spec.NineSlice
-		libgdx, native string
-	}{
-		{spec.NineSlice{Left: 4, Top: 3, Right: 2, Bottom: 1}, "  pad: 4, 2, 3, 1\n", `{"left": 4, "top": 3, "right": 2, "bottom": 1}`},
-		{spec.NineSlice{Left: spec.NoGuide, Top: 5, Right: spec.NoGuide}, "  pad: -1, -1, 5, 0\n", `{"left": 1, "top": 5, "right": 3, "bottom": 0}`},
-		{spec.NineSlice{Left: 1, Top: 2, Right: 3, Bottom: 4}, "", `{"left": 1, "top": 2, "right": 3, "bottom": 4}`},
+func TestLibGDXPatches(t *testing.T) {
+	edges := func(left, right, top, bottom int) *spec.NineSlice {
+		return &spec.NineSlice{Left: left, Right: right, Top: top, Bottom: bottom}
+	}
+	for want, f := range map[string]spec.Frame{
+		"split: 1, 2, 3, 4\n  pad: 4, 3, 2, 1":   {NineSlice: edges(1, 2, 3, 4), Padding: edges(4, 3, 2, 1)},
+		"split: 1, 2, 3, 4":                      {NineSlice: edges(1, 2, 3, 4), Padding: edges(1, 2, 3, 4)},
+		"split: 1, 2, 3, 4\n  pad: -1, -1, 3, 4": {NineSlice: edges(1, 2, 3, 4), Padding: edges(1, 2, 3, 4), Unmarked: spec.Unmarked{PaddingX: true}},
+		"split: 0, 10, 3, 4":                     {NineSlice: edges(0, 0, 3, 4), Unmarked: spec.Unmarked{StretchX: true}},
+		"split: 1, 2, 0, 20":                     {NineSlice: edges(1, 2, 0, 0), Unmarked: spec.Unmarked{StretchY: true}},
+		"split: 0, 0, 0, 0\n  pad: 1, 2, -1, -1": {Padding: edges(1, 2, 0, 0), Unmarked: spec.Unmarked{StretchX: true, StretchY: true, PaddingY: true}},
 	} {
 		a := sample()
-		a.Manifest.Frames[2].Padding = &c.padding
-		wantText(t, write(t, "libgdx", a)[0].Data, "  split: 1, 3, 2, 4\n"+c.libgdx+"  index: -1\n")
-		wantJSON(t, Native(a.Manifest), c.native, "frames", 2, "padding")
+		patch := &a.Manifest.Frames[2]
+		patch.NineSlice, patch.Padding, patch.Unmarked = f.NineSlice, f.Padding, f.Unmarked
+		wantText(t, write(t, "libgdx", a)[0].Data, "  "+want+"\n  index: -1\n")
 	}
 }
 

@@ -29,7 +29,7 @@ func regionsByPage(j *job) [][]region {
 	listed := map[string]bool{} // the animations that have regions
 	for i := range m.Animations {
 		a := &m.Animations[i]
-		if byPath && impliedByNames(a, byKey) {
+		if tagOfStill(a) || byPath && impliedByNames(a, byKey) {
 			continue
 		}
 		listed[a.Name] = true
@@ -67,10 +67,15 @@ func regionsByPage(j *job) [][]region {
 	return regions
 }
 
+// tagOfStill reports whether a is the tag of a file with one frame, which has its region already.
+func tagOfStill(a *spec.Animation) bool {
+	return len(a.Frames) == 1 && strings.HasPrefix(a.Name, a.Frames[0]+"/")
+}
+
 // impliedByNames reports whether a is only a group of frames in their own order, or stands for
-// one frame under that frame's name, its file's name or the name of a tag in its file.
+// one frame under its file's name.
 func impliedByNames(a *spec.Animation, byKey map[string]*spec.Frame) bool {
-	if key := a.Frames[0]; len(a.Frames) == 1 && (withoutExtension(a.Name) == key || strings.HasPrefix(a.Name, key+"/")) {
+	if len(a.Frames) == 1 && withoutExtension(a.Name) == a.Frames[0] {
 		return true
 	}
 	for step, key := range a.Frames {

@@ -92,6 +92,11 @@ func appendPage(b []byte, p *spec.Page) []byte {
 	if len(p.Images) > 0 {
 		b = appendObject(b, `,"images":`, p.Images, appendJSON)
 	}
+	if len(p.MapImages) > 0 {
+		b = appendObject(b, `,"mapImages":`, p.MapImages, func(b []byte, images map[string]string) []byte {
+			return appendObject(b, "", images, appendJSON)
+		})
+	}
 	return append(b, '}')
 }
 
@@ -146,7 +151,7 @@ func appendFrame(b []byte, f *spec.Frame) []byte {
 		b = appendEdges(b, `,"nineSlice":`, f.NineSlice)
 	}
 	if f.Padding != nil {
-		b = appendEdges(b, `,"padding":`, f.Content())
+		b = appendEdges(b, `,"padding":`, f.Padding)
 	}
 	if f.Slices != nil {
 		b = appendObject(b, `,"slices":`, *f.Slices, appendRect)

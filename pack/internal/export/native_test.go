@@ -19,6 +19,7 @@ func fullManifest() *spec.Manifest {
 	m.Scale, m.Premultiplied = 0.55, true
 	m.Filter, m.Wrap, m.Mipmaps = "linear", "xy", true
 	m.Pages[0].Images = map[string]string{"webp": "atlas_1.webp", "png": "atlas_1.png"}
+	m.Pages[0].MapImages = map[string]map[string]string{"_n": {"webp": "atlas_1_n.webp", "png": "atlas_1_n.png"}}
 	m.Frames[2].Padding = &spec.NineSlice{Left: 4, Top: 3, Right: 2, Bottom: 1}
 	m.Frames[2].Slices = &spec.Slices{"hit": {X: -1, Y: 2, Width: 3, Height: 4}, "feet": {Width: 1, Height: 1}}
 	m.Frames[2].Points = &spec.Points{"hand": {X: 1.5, Y: -2}}

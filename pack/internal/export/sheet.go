@@ -49,12 +49,7 @@ func margins(f *spec.Frame) (right, bottom int) {
 func trimmedEdges(f *spec.Frame, n spec.NineSlice) spec.NineSlice {
 	size := f.Upright()
 	right, bottom := margins(f)
-	edge := func(width, trimmed, side int) int {
-		if width == spec.NoGuide {
-			return width
-		}
-		return min(max(width-trimmed, 0), side)
-	}
+	edge := func(width, trimmed, side int) int { return min(max(width-trimmed, 0), side) }
 	return spec.NineSlice{
 		Left: edge(n.Left, f.Offset.X, size.Width), Right: edge(n.Right, right, size.Width),
 		Top: edge(n.Top, f.Offset.Y, size.Height), Bottom: edge(n.Bottom, bottom, size.Height),

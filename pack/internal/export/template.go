@@ -29,7 +29,8 @@ type (
 		Image         string
 		Width, Height int
 		Maps          map[string]string
-		Images        map[string]string `json:",omitempty"`
+		Images        map[string]string            `json:",omitempty"`
+		MapImages     map[string]map[string]string `json:",omitempty"`
 		Frames        []templateFrame
 	}
 	templateFrame struct {
@@ -87,7 +88,7 @@ func templateInputs(a *Atlas, perPage bool) []templateData {
 	m := a.Manifest
 	whole := templateData{Name: a.Options.Name, Scale: a.scale(), Premultiplied: m.Premultiplied, Filter: m.Filter, Wrap: m.Wrap, Mipmaps: m.Mipmaps}
 	for i, p := range m.Pages {
-		whole.Pages = append(whole.Pages, templatePage{Index: i, Image: p.Image, Width: p.Width, Height: p.Height, Maps: p.Maps, Images: p.Images})
+		whole.Pages = append(whole.Pages, templatePage{Index: i, Image: p.Image, Width: p.Width, Height: p.Height, Maps: p.Maps, Images: p.Images, MapImages: p.MapImages})
 	}
 	for _, f := range m.Frames {
 		page := &whole.Pages[f.Page]
@@ -95,7 +96,7 @@ func templateInputs(a *Atlas, perPage bool) []templateData {
 			Key: f.Key, Name: f.Name, Index: f.Index, Page: f.Page, Image: page.Image,
 			X: f.Frame.X, Y: f.Frame.Y, Width: f.Frame.Width, Height: f.Frame.Height, Rotated: f.Rotated, Trimmed: f.Trimmed,
 			OffsetX: f.Offset.X, OffsetY: f.Offset.Y, SourceWidth: f.Source.Width, SourceHeight: f.Source.Height,
-			Pivot: f.Pivot, NineSlice: f.NineSlice, Padding: f.Content(),
+			Pivot: f.Pivot, NineSlice: f.NineSlice, Padding: f.Padding,
 		}
 		if f.Slices != nil {
 			frame.Slices = *f.Slices
