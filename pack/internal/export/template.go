@@ -1,12 +1,15 @@
 package export
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"strconv"
+	"strings"
 	"text/template"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/textfile"
 )
 
 // These types are what a template sees. Users' templates depend on every field name, and
@@ -61,12 +64,16 @@ type (
 // Template runs a user's template, whose source is text. An error is a spec.Problems that names
 // t.Source and, where it can, the line.
 func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
+	text = templateText(text)
+	if err := checkTemplateSize(text); err != nil {
+		return nil, templateProblem(t, err)
+	}
 	run := newTemplateRun(a.Manifest)
 	parsed, err := template.New(templateName).Option("missingkey=error").Funcs(run.funcs()).Parse(string(text))
 	if err != nil {
 		return nil, templateProblem(t, err)
 	}
-	run.meter(parsed)
+	run.meter(parsed, text)
 
 	var files []File
 	for _, data := range templateInputs(a, t.PerPage) {
@@ -81,6 +88,16 @@ func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
 		files = append(files, File{a.variantOf(t.File, page), run.out})
 	}
 	return files, nil
+}
+
+// templateText drops a byte order mark and converts UTF-16. Bytes in any other character set
+// pass through to the output, since they may be what its reader expects.
+func templateText(data []byte) []byte {
+	text, err := textfile.UTF8(data)
+	if err != nil {
+		return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	}
+	return text
 }
 
 // templateInputs returns the data of each file to write.
@@ -144,6 +161,8 @@ var (
 	templateType  = regexp.MustCompile(`type \*?export\.template(\w+)`)
 )
 
+var hideMeter = strings.NewReplacer("("+compareFunction+" ", "(", compareFunction+" | ", "").Replace
+
 // templateProblem moves the line out of text/template's message, and packrat's internals too.
 func templateProblem(t spec.Template, err error) spec.Problems {
 	p := spec.Problem{File: t.Source, Message: err.Error()}
@@ -151,8 +170,11 @@ func templateProblem(t spec.Template, err error) spec.Problems {
 		p.Line, _ = strconv.Atoi(match[1])
 		p.Message = templateType.ReplaceAllString(match[2], "type $1")
 	}
-	if errors.Is(err, errTemplateSteps) {
-		p.Line, p.Message = 0, errTemplateSteps.Error()
+	p.Message = hideMeter(p.Message)
+	for _, limit := range []error{errTemplateSteps, errTemplateDepth} {
+		if errors.Is(err, limit) {
+			p.Line, p.Message = 0, limit.Error()
+		}
 	}
 	return spec.Problems{p}
 }

@@ -13,6 +13,9 @@ var userTemplate = spec.Template{Source: "tools/sheet.tmpl", File: "sheet.txt"}
 func TestTemplateData(t *testing.T) {
 	a := sample()
 	trim(&a.Manifest.Frames[2])
+	marked := &a.Manifest.Frames[1]
+	marked.Padding, marked.Slices, marked.Points = &spec.NineSlice{Top: 7}, &spec.Slices{"hit": {Width: 3}}, &spec.Points{"hand": {X: 1.5}}
+	a.Manifest.Filter, a.Manifest.Pages[0].Images = "linear", map[string]string{"webp": "a.webp"}
 	for text, want := range map[string]string{
 		`{{.Name}} {{.Scale}} {{.Premultiplied}} {{if .Page}}?{{end}}`:                                       "hero 1 false ",
 		`{{range .Pages}}{{.Index}} {{.Image}} {{.Width}}x{{.Height}} {{len .Frames}} {{len .Maps}};{{end}}`: "0 atlas_1.png 64x32 2 2;1 atlas_2.png 48x32 1 0;",
@@ -21,6 +24,8 @@ func TestTemplateData(t *testing.T) {
 			`"Pivot":{"x":0.5,"y":1},"NineSlice":{"left":1,"top":2,"right":3,"bottom":4}}`,
 		`{{index .Animations 0 | json}}`: `{"Name":"run","Frames":["run_0000","run_0001","run_0000"],"FPS":7.5,"Durations":[100,250,50],` +
 			`"Loop":false,"Next":"run","Static":false}`,
+		`{{range (index .Frames 0).Slices}}?{{end}}{{range $name, $r := (index .Frames 1).Slices}}{{$name}} {{$r.Width}}{{end}}`: "hit 3",
+		`{{with index .Frames 1}}{{.Padding.Top}} {{.Points.hand.X}}{{end}} {{.Filter}} {{(index .Pages 0).Images.webp}}`:        "7 1.5 linear a.webp",
 		`{{(index .Animations 1).Static}}`:                                     "true",
 		`{{range .Frames}}{{with .Pivot}}{{.X}}{{end}}{{end}}`:                 "0.5",
 		`{{range .Frames}}{{ident .Key}} {{end}}{{ident "7 up"}}`:              "Run0000 Run0001 UiOk _7Up",
@@ -30,6 +35,12 @@ func TestTemplateData(t *testing.T) {
 		`{{mod 7 4}} {{printf "%04d%%" (int (div 7 2))}} {{eq (add 1 1) 2}}`:   "3 0003% true",
 		`{{define "row"}}<{{.}}>{{end}}{{range 2}}{{template "row" .}}{{end}}`: "<0><1>",
 		``: "",
+
+		`{{range .Frames}}{{eq .Key "a" "ui/ok"}} {{.X | lt 2}} {{eq .Pivot nil}};{{end}}`:                               "false false true;false true true;true true false;",
+		`{{define "down"}}{{if .}}{{template "down" (sub . 1)}}{{end}}{{end}}{{range 9}}{{template "down" 1000}}{{end}}`: "",
+		"\uFEFFa\r\n{{.Name}}":  "a\r\nhero",
+		"\xff\xfea\x00\xe9\x00": "aé",
+		"caf\xe9 {{.Name}}":     "caf\xe9 hero",
 	} {
 		files, err := Template(userTemplate, []byte(text), a)
 		if err != nil {
@@ -58,6 +69,7 @@ func TestTemplateForEachPage(t *testing.T) {
 }
 
 func TestTemplateProblems(t *testing.T) {
+	const huge = `{{$a := "x"}}{{range 20}}{{$a = print $a $a}}{{end}}{{$b := print $a ""}}`
 	for _, c := range []struct {
 		text, message string
 		line          int
@@ -73,7 +85,16 @@ func TestTemplateProblems(t *testing.T) {
 		{`{{printf "%*d" 99999 1}}`, "below 1000", 1},
 		{"{{range 1000000000}}{{range 1000000000}}" + strings.Repeat("{{/**/}} ", 50) + "{{end}}{{end}}", "too many steps", 0},
 		{`{{define "a"}}{{if .}}{{template "a" (sub . 1)}}{{template "a" (sub . 1)}}` + strings.Repeat("{{/**/}} ", 50) + `{{end}}{{end}}{{template "a" 99}}`, "too many steps", 0},
-		{`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`, "depth", 1},
+		{`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`, "depth", 0},
+		{`{{define "a"}}` + strings.Repeat("{{range 1}}{{if 1}}", 10) + `{{template "a"}}` + strings.Repeat("{{end}}", 21) + `{{template "a"}}`, "depth", 0},
+		{strings.Repeat("{{if 1}}", 6000) + strings.Repeat("{{end}}", 6000), "depth", 0},
+		{strings.Repeat("{{if 1}}", 1_000_000), "actions and variables", 0},
+		{huge + "{{range 900000}}{{if eq $a $b}}{{end}}{{end}}", "too many steps", 0},
+		{huge + "{{range 900000}}{{$_ := $a | index (index $.Pages 0).Maps}}{{end}}", "too many steps", 0},
+		{huge + `{{range 900000}}{{replace "y" "" $a | len}}{{end}}`, "too much text", 1},
+		{huge + `{{range 900000}}{{printf "%.1s" $a}}{{end}}`, "too many steps", 0},
+		{"{{range 900000}}{{$_ := and" + strings.Repeat(" 0", 10_000) + "}}{{end}}", "too many steps", 0},
+		{"\n{{eq .Name 1}}", "at <eq (.Name) 1>", 2},
 		{"{{range 1000000000}}" + strings.Repeat("x", 1<<16) + "{{end}}", "too much text", 0},
 		{`{{$s := "x"}}{{range 99}}{{$s = print $s $s}}{{end}}`, "too much text", 1},
 		{`{{$s := "x"}}{{range 99}}{{$s = printf "%s%[1]s" $s}}{{end}}`, "too much text", 1},

@@ -9,22 +9,19 @@ import (
 	"regexp"
 	"strings"
 	"text/template"
-	"text/template/parse"
 	"unicode"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-var (
-	errTemplateSteps = errors.New("the template takes too many steps; look for a huge range or a template that calls itself")
-	errTemplateBytes = errors.New("the template makes too much text; look for a huge range or a value that keeps growing")
-)
+var errTemplateBytes = errors.New("the template makes too much text; look for a huge range or a value that keeps growing")
 
 // templateRun collects a template's output and bounds its work, in steps and bytes rather than
 // time so that every machine gives the same answer. The allowance grows with the atlas.
 type templateRun struct {
 	out          []byte
 	steps, bytes int // what is left
+	depth        int
 	ids          map[string]string
 	manifest     *spec.Manifest
 }
@@ -34,78 +31,37 @@ func newTemplateRun(m *spec.Manifest) *templateRun {
 }
 
 func (r *templateRun) Write(p []byte) (int, error) {
-	if r.bytes -= len(p); r.bytes < 0 {
+	r.bytes -= len(p)
+	if r.bytes < 0 {
 		return 0, errTemplateBytes
 	}
 	r.out = append(r.out, p...)
 	return len(p), nil
 }
 
-// made charges for a string that a function built.
-func (r *templateRun) made(s string) (string, error) {
-	if r.bytes -= len(s); r.bytes < 0 {
+// made charges for a string that a function built, and for the bytes that it read beyond the
+// length of that string.
+func (r *templateRun) made(s string, read int) (string, error) {
+	r.bytes -= len(s)
+	if r.bytes < 0 {
 		return "", errTemplateBytes
 	}
-	return s, nil
-}
-
-// meter makes each turn of a loop and each call of a template pay for the nodes in its body.
-func (r *templateRun) meter(t *template.Template) {
-	t.Funcs(template.FuncMap{"_step": func(n int) (string, error) {
-		if r.steps -= n; r.steps < 0 {
-			return "", errTemplateSteps
-		}
-		return "", nil
-	}})
-	for _, defined := range t.Templates() {
-		if defined.Tree != nil {
-			charge(defined.Root)
-		}
-	}
-}
-
-func charge(body *parse.ListNode) {
-	n := int64(weigh(body) + 1)
-	call := &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{
-		parse.NewIdentifier("_step"),
-		&parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: n, Text: fmt.Sprint(n)},
-	}}
-	pipe := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{call}}
-	body.Nodes = append([]parse.Node{&parse.ActionNode{NodeType: parse.NodeAction, Pipe: pipe}}, body.Nodes...)
-}
-
-// weigh counts the nodes that one pass through body can run, and has inner loops charged.
-func weigh(body *parse.ListNode) int {
-	if body == nil {
-		return 0
-	}
-	n := len(body.Nodes)
-	for _, node := range body.Nodes {
-		switch node := node.(type) {
-		case *parse.IfNode:
-			n += weigh(node.List) + weigh(node.ElseList)
-		case *parse.WithNode:
-			n += weigh(node.List) + weigh(node.ElseList)
-		case *parse.RangeNode:
-			charge(node.List)
-			n += weigh(node.ElseList)
-		}
-	}
-	return n
+	return s, r.spend(max(read-len(s), 0) / bytesPerStep)
 }
 
 // funcs returns the functions that templates can call. Those of text/template's own that build
 // strings are replaced by metered ones.
 func (r *templateRun) funcs() template.FuncMap {
 	ofString := func(f func(string) string) any {
-		return func(s string) (string, error) { return r.made(f(s)) }
+		return func(s string) (string, error) { return r.made(f(s), len(s)) }
 	}
 	ofValues := func(f func(...any) string) any {
 		return func(args ...any) (string, error) {
-			if printedSize(args) > r.bytes {
+			size := printedSize(args, r.bytes)
+			if size > r.bytes {
 				return "", errTemplateBytes
 			}
-			return r.made(f(args...))
+			return r.made(f(args...), size)
 		}
 	}
 	return template.FuncMap{
@@ -126,8 +82,8 @@ func (r *templateRun) funcs() template.FuncMap {
 	}
 }
 
-// printedSize estimates the text that args make, before it is made.
-func printedSize(args []any) int {
+// printedSize estimates the text that args make, before it is made. It stops once past most.
+func printedSize(args []any, most int) int {
 	n := 0
 	for _, arg := range args {
 		if s, ok := arg.(string); ok {
@@ -135,7 +91,7 @@ func printedSize(args []any) int {
 		} else {
 			n += len(fmt.Sprint(arg))
 		}
-		if n > 1<<30 {
+		if n > most {
 			break
 		}
 	}
@@ -148,10 +104,11 @@ func (r *templateRun) printf(format string, args ...any) (string, error) {
 	if hugeWidth.MatchString(strings.ReplaceAll(format, "%%", "")) {
 		return "", errors.New("a width or precision must be a number below 1000")
 	}
-	if int64(strings.Count(format, "%")+1)*int64(printedSize(args)+1000) > int64(r.bytes) {
+	size := printedSize(args, r.bytes)
+	if int64(strings.Count(format, "%")+1)*int64(size+1000) > int64(r.bytes) {
 		return "", errTemplateBytes
 	}
-	return r.made(fmt.Sprintf(format, args...))
+	return r.made(fmt.Sprintf(format, args...), len(format)+size)
 }
 
 func (r *templateRun) json(v any) (string, error) {
@@ -164,21 +121,21 @@ func (r *templateRun) json(v any) (string, error) {
 	if err := encoder.Encode(v); err != nil {
 		return "", err
 	}
-	return r.made(strings.TrimSuffix(b.String(), "\n"))
+	return r.made(strings.TrimSuffix(b.String(), "\n"), 0)
 }
 
 func (r *templateRun) xml(s string) (string, error) {
 	if !fitsXML(s) {
 		return "", fmt.Errorf("XML has no way to write the control character in %q; rename it", s)
 	}
-	return r.made(escapeXML(s))
+	return r.made(escapeXML(s), len(s))
 }
 
 func (r *templateRun) replace(old, with, s string) (string, error) {
 	if int64(strings.Count(s, old))*int64(len(with)) > int64(r.bytes) {
 		return "", errTemplateBytes
 	}
-	return r.made(strings.ReplaceAll(s, old, with))
+	return r.made(strings.ReplaceAll(s, old, with), len(s))
 }
 
 // ident spells s as an identifier. No two keys or animation names of the atlas share one.
@@ -200,7 +157,7 @@ func (r *templateRun) ident(s string) (string, error) {
 	if unicode.IsDigit([]rune(id)[0]) {
 		id = "_" + id
 	}
-	return r.made(id)
+	return r.made(id, len(s))
 }
 
 // arithmetic lets op take whole numbers and fractions alike. A whole result is an int, which
