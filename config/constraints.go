@@ -17,6 +17,7 @@ func (d *decoder) settle(b *block) {
 	}
 	d.settleFormats(b)
 	d.settleRenames(b)
+	d.settlePages(b)
 	d.checkPage(b)
 }
 
@@ -59,6 +60,9 @@ func (d *decoder) settleFormats(b *block) {
 	switch {
 	case noRotation != nil:
 		b.Rotation = spec.NoRotation
+	case turns[spec.CounterClockwise] != "" && !b.rotates():
+		// Games can be shown only clockwise turns, so the daemon packs any other atlas twice.
+		b.Rotation = spec.NoRotation
 	case turns[spec.CounterClockwise] != "":
 		b.Rotation = spec.CounterClockwise
 	default:
@@ -90,6 +94,11 @@ func (d *decoder) settleFormats(b *block) {
 	}
 }
 
+// rotates reports whether the atlas or one of its sprite rules asks for rotation.
+func (b *block) rotates() bool {
+	return b.rotate || slices.ContainsFunc(b.rules, func(rule *spriteRule) bool { return rule.Rotate != nil && *rule.Rotate })
+}
+
 // settleRenames drops the names that [defaults] gives to formats this atlas does not write, and
 // refuses any such name of its own.
 func (d *decoder) settleRenames(b *block) {
@@ -100,16 +109,19 @@ func (d *decoder) settleRenames(b *block) {
 			if !ok || slices.Contains(b.Formats, f.Name) {
 				continue
 			}
-			if delete(b.renames, key); !r.inherited && !b.formatsWrong {
+			delete(b.renames, key)
+			if !r.inherited && !b.formatsWrong {
 				d.failAt(r.line, "%s names a file for %q, but %s does not list %q; add it there", d.label("filenames"), key, d.label("formats"), f.Name)
 			}
 		}
 	}
 }
 
+func isPowerOfTwo(n int) bool { return bits.OnesCount(uint(n)) == 1 }
+
 // checkPage refuses size rules that no page, or no sprite, could meet.
 func (d *decoder) checkPage(b *block) {
-	if b.PowerOfTwo && bits.OnesCount(uint(b.MultipleOf)) != 1 {
+	if b.PowerOfTwo && !isPowerOfTwo(b.MultipleOf) {
 		d.failAt(b.lineOf("power_of_two", "multiple_of"), "no power of two is a multiple of %d; drop %s or %s",
 			b.MultipleOf, d.label("power_of_two"), d.label("multiple_of"))
 		return
@@ -119,9 +131,15 @@ func (d *decoder) checkPage(b *block) {
 	if b.PowerOfTwo {
 		side = 1 << (bits.Len(uint(side)) - 1)
 	}
-	if side -= side % b.MultipleOf; side == 0 {
+	if side < b.MultipleOf {
 		d.failAt(b.lineOf("max_size", "multiple_of"), "%s leaves no page within a %s of %d; lower the one or raise the other",
 			d.setting("multiple_of", b.MultipleOf), d.label("max_size"), limit)
+		return
+	}
+	side -= side % b.SideMultiple()
+	if side == 0 {
+		d.failAt(b.lineOf("max_size", "multiple_of", "image"), "the blocks of this %s need page sides that are multiples of %d, which a %s of %d does not allow; raise it",
+			d.label("image"), b.SideMultiple(), d.label("max_size"), limit)
 		return
 	}
 	room := func(extrude, line int) bool {

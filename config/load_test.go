@@ -154,7 +154,7 @@ func TestEveryKey(t *testing.T) {
 		Name: "hero", Basename: "hero-sheet", Formats: []string{"pixi", "go"}, Filenames: map[string]string{"pixi": "hero.json"},
 		Templates: []spec.Template{{Source: "tools/list.tmpl", File: "hero.txt", PerPage: true}},
 		MaxWidth:  1024, MaxHeight: 512, Padding: 4, Border: 1, PowerOfTwo: true, Square: true, MultipleOf: 4, Layout: "packed",
-		Rotation: spec.Clockwise, TrimThreshold: 3, Alpha: "bleed", Image: "jpeg", Compression: "best", Quality: 70, HashedNames: true,
+		Rotation: spec.Clockwise, TrimThreshold: 3, Alpha: "bleed", Image: "jpeg", Compression: "best", Quality: 70, PageOptions: spec.PageOptions{QualitySet: true}, HashedNames: true,
 		Scales: []float64{1, 0.5, 2}, ScaleFilter: "nearest", Maps: []string{"_n"}, Animations: "folders", Keys: "path",
 		AnimationRules: []spec.AnimationRule{
 			{Match: "**", FPS: 18, Line: 62},
@@ -291,7 +291,8 @@ func TestDefaultsCannotMultiplyWithoutBound(t *testing.T) {
 
 func TestFormatsDecideTrimAndRotation(t *testing.T) {
 	for keys, want := range map[string][]any{
-		"formats = ['libgdx', 'go']":                          {spec.OnDefault, spec.CounterClockwise, false},
+		"formats = ['libgdx', 'go']":                          {spec.OnDefault, spec.NoRotation, false},
+		"formats = ['libgdx', 'go']\nrotate = true":           {spec.OnDefault, spec.CounterClockwise, false},
 		"formats = ['libgdx', 'pixi']":                        {spec.OnDefault, spec.NoRotation, false},
 		"formats = ['nacatamalon', 'pixi']":                   {spec.Off, spec.NoRotation, true},
 		"formats = 'go'":                                      {spec.OnDefault, spec.Clockwise, false},

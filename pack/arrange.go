@@ -12,15 +12,6 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-func (a *arranger) rules() layout.Rules {
-	o := a.Options
-	return layout.Rules{
-		MaxW: o.MaxWidth, MaxH: o.MaxHeight, Padding: o.Padding, Border: o.Border,
-		PowerOfTwo: o.PowerOfTwo, Square: o.Square, MultipleOf: o.MultipleOf,
-		Multipack: o.Multipack, StrictGroups: o.WholeRuns,
-	}
-}
-
 // arranger lays out the frames of an atlas.
 type arranger struct {
 	*request
@@ -49,7 +40,7 @@ func arrange(r *request, frames *frameSet) ([]variant, error) {
 // otherwise makes the canonical one.
 func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 	old := a.old.variant(scale)
-	var fresh variant
+	fresh := variant{align: a.Options.Alignment()}
 	fresh.slots, fresh.slotOf = a.assignSlots(scale, runs, false)
 	items := a.items(scale, &fresh, runs)
 	key := a.layoutKey(items, fresh.slotOf, runs)
@@ -71,7 +62,7 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 		return following, nil
 	}
 	if adjustable {
-		adjusted, ok := layout.Adjust(followingItems, a.hints(scale, &following, followingItems), old.Pages, a.rules())
+		adjusted, ok := layout.Adjust(followingItems, a.hints(scale, &following, followingItems), old.Pages, layoutRules(a.Options))
 		following.arrangement = arrangement{Layout: adjusted, key: key, apart: old.apart, adjusted: true}
 		if ok && (!a.Options.WholeRuns || following.splitRuns(runs) == 0) {
 			return following, nil
@@ -85,7 +76,7 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 // layoutKey covers all that decides the canonical layout, and no pixel.
 func (a *arranger) layoutKey(items []layout.Item, slotOf, runs []int) raster.Digest {
 	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		rules := fmt.Sprint(a.rules(), a.Options.Layout)
+		rules := fmt.Sprint(layoutRules(a.Options), a.Options.Layout)
 		c.String(&rules)
 		wire.List(c, &items, func(it *layout.Item, c *wire.Codec) {
 			wire.Int(c, &it.W, &it.H)
@@ -100,10 +91,10 @@ func (a *arranger) layoutKey(items []layout.Item, slotOf, runs []int) raster.Dig
 func (a *arranger) place(scale int, v variant, items []layout.Item, runs []int) (variant, error) {
 	var err error
 	if a.Options.Layout == spec.LayoutGrid {
-		v.Layout, v.columns, err = layout.Grid(items, a.rules())
+		v.Layout, v.columns, err = layout.Grid(items, layoutRules(a.Options))
 		return v, a.explain(err, scale, &v, items)
 	}
-	v.Layout, err = layout.Pack(items, a.rules())
+	v.Layout, err = layout.Pack(items, layoutRules(a.Options))
 	split := len(runs) + 1
 	if err == nil {
 		split = v.splitRuns(runs)
@@ -115,14 +106,14 @@ func (a *arranger) place(scale int, v variant, items []layout.Item, runs []int) 
 	}
 	// One shared picture, such as a blank frame, chains animations into a group that may outgrow
 	// a page although each would fit. A copy for each animation then costs less than a split.
-	apart := variant{arrangement: arrangement{apart: true}}
+	apart := variant{arrangement: arrangement{apart: true}, align: v.align}
 	apart.slots, apart.slotOf = a.assignSlots(scale, runs, true)
 	if len(apart.slots) == len(v.slots) {
 		return v, a.explain(err, scale, &v, items)
 	}
 	items = a.items(scale, &apart, runs)
 	var apartErr error
-	apart.Layout, apartErr = layout.Pack(items, a.rules())
+	apart.Layout, apartErr = layout.Pack(items, layoutRules(a.Options))
 	switch {
 	case apartErr == nil && apart.splitRuns(runs) < split:
 		return apart, nil
@@ -142,7 +133,10 @@ func (a *arranger) explain(err error, scale int, v *variant, items []layout.Item
 	var tooLarge *layout.TooLargeError
 	var group *layout.GroupError
 	var overflow *layout.OverflowError
+	var columns *layout.ColumnsError
 	switch {
+	case errors.As(err, &columns):
+		return spec.Problemf(a.Root, "%d columns need a page %d pixels wide%s, but the widest is %d; lower `columns`, or raise max_size", o.Columns, columns.Need, at, columns.Have)
 	case errors.As(err, &tooLarge):
 		var errs spec.Problems
 		room, reported := tooLarge.Room, map[int]bool{}

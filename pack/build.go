@@ -24,6 +24,11 @@ type advice struct{ warnings, notes spec.Problems }
 
 // Build packs an atlas. An error about its input is Problems and lists every file at fault.
 func Build(ctx context.Context, in Input) (*Atlas, error) {
+	for _, name := range in.Options.Encodings() {
+		if _, known := encoders[name]; !known {
+			return nil, Problems{spec.Problemf(in.Root, "there is no encoding of pages named %q; start from DefaultOptions", name)}
+		}
+	}
 	settings, err := json.Marshal(in.Options)
 	if err != nil {
 		return nil, err
@@ -64,6 +69,10 @@ func runSteps(r *request) (*Atlas, error) {
 		variants[scale].layers = painted.layers[scale]
 	}
 	a := &Atlas{state: state{frameSet: *frames, variants: variants, settings: r.settings, templates: templatesDigest(r.Templates)}}
+	a.deferred = painted.deferred
+	if a.deferred && !r.Repaint {
+		a.lastFinished = r.old.finished()
+	}
 	written, err := write(r, &a.state)
 	if err != nil {
 		return nil, err
@@ -75,9 +84,13 @@ func runSteps(r *request) (*Atlas, error) {
 	}
 
 	a.measure()
+	a.Deferred, a.Kept = a.deferred, keptFiles(a)
+	if !a.Deferred {
+		a.Encodings = reportEncodings(r.Options, variants)
+	}
 	a.Live = painted.provisional || slices.ContainsFunc(variants, func(v variant) bool { return v.adjusted })
-	a.Decoded, a.PagesEncoded = loader.decodedCount(), painted.encoded
-	for _, said := range []advice{unitAdvice, sourceAdvice, nameAdvice, engineAdvice(r, &a.state)} {
+	a.Decoded, a.PagesEncoded, a.BlocksEncoded = loader.decodedCount(), painted.encoded, painted.blocks
+	for _, said := range []advice{unitAdvice, sourceAdvice, nameAdvice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}

@@ -15,8 +15,8 @@ func (a *arranger) hints(scale int, v *variant, items []layout.Item) []layout.Hi
 		claimed[was] = true
 		hints[now] = layout.Hint{Place: old.Places[was], Kind: layout.Near}
 		s := old.slots[was]
-		r, rim := a.old.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
-		if it := items[now]; it.W == r.Width+rim && it.H == r.Height+rim && (it.Rotate || !old.Places[was].Rotated) {
+		r, extrude := a.old.frame(s.frame).Cuts[scale].Rect, int(s.extrude)
+		if it := items[now]; it.W == v.extent(r.Width, extrude) && it.H == v.extent(r.Height, extrude) && (it.Rotate || !old.Places[was].Rotated) {
 			hints[now].Kind = layout.Fixed
 		}
 	}

@@ -3,23 +3,14 @@ package pack
 import "github.com/packrat-build/packrat/internal/spec"
 
 // manifest returns the native manifest of one scale.
-func (s *state) manifest(o *spec.Options, scale int, views []View) *spec.Manifest {
-	v := &s.variants[scale]
+func (s *state) manifest(o *spec.Options, scale int, pages []spec.Page) *spec.Manifest {
 	m := &spec.Manifest{
 		Format: "packrat", Version: 1, Premultiplied: o.Alpha == spec.AlphaPremultiply,
-		Pages: make([]spec.Page, len(v.Pages)), Frames: make([]spec.Frame, len(s.plan.Frames)), Animations: s.plan.Animations,
+		Filter: o.Filter, Wrap: o.Wrap, Mipmaps: o.Mipmaps,
+		Pages: pages, Frames: make([]spec.Frame, len(s.plan.Frames)), Animations: s.plan.Animations,
 	}
 	if o.Scales[scale] != 1 {
 		m.Scale = o.Scales[scale]
-	}
-	for i, size := range v.Pages {
-		m.Pages[i] = spec.Page{Image: views[0].Pages[i].Name, Width: size.Width, Height: size.Height}
-		for _, view := range views[1:] {
-			if m.Pages[i].Maps == nil {
-				m.Pages[i].Maps = map[string]string{}
-			}
-			m.Pages[i].Maps[view.Map] = view.Pages[i].Name
-		}
 	}
 	for i := range m.Frames {
 		m.Frames[i] = s.describe(scale, i)
@@ -31,7 +22,7 @@ func (s *state) manifest(o *spec.Options, scale int, views []View) *spec.Manifes
 func (s *state) describe(scale, i int) spec.Frame {
 	named, f, v := &s.plan.Frames[i], s.frame(i), &s.variants[scale]
 	cut, at := &f.Cuts[scale], v.Places[v.slotOf[i]]
-	r := spec.Rect{X: at.X + f.Extrude, Y: at.Y + f.Extrude, Width: cut.Rect.Width, Height: cut.Rect.Height}
+	r := spec.Rect{X: at.X + v.lead(f.Extrude), Y: at.Y + v.lead(f.Extrude), Width: cut.Rect.Width, Height: cut.Rect.Height}
 	trimmed := cut.Source != spec.Size{Width: r.Width, Height: r.Height}
 	if at.Rotated {
 		r.Width, r.Height = r.Height, r.Width
@@ -43,18 +34,21 @@ func (s *state) describe(scale, i int) spec.Frame {
 	}
 }
 
-// grids describes each page of a grid layout. Extrusion shows as wider margins and spacing.
+// grids describes each page of a grid layout. Extrusion and alignment show as wider margins and spacing.
 func (s *state) grids(o *spec.Options, scale int) []spec.Grid {
 	v := &s.variants[scale]
 	if v.columns == nil {
 		return nil
 	}
 	var g spec.Grid
+	rules, cellWidth := layoutRules(o), 0
 	for _, slot := range v.slots {
 		r, extrude := s.frame(slot.frame).Cuts[scale].Rect, int(slot.extrude)
 		g.FrameWidth, g.FrameHeight = max(g.FrameWidth, r.Width), max(g.FrameHeight, r.Height)
-		g.Margin, g.Spacing = max(g.Margin, o.Border+extrude), max(g.Spacing, o.Padding+2*extrude)
+		g.Margin = max(g.Margin, rules.Border+v.lead(extrude))
+		cellWidth = max(cellWidth, v.extent(r.Width, extrude)+rules.Padding)
 	}
+	g.Spacing = cellWidth - g.FrameWidth
 	grids := make([]spec.Grid, len(v.Pages))
 	for i := range grids {
 		grids[i] = g

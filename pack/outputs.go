@@ -37,40 +37,150 @@ func templatesDigest(templates [][]byte) raster.Digest {
 
 // write names the pages and makes the manifests, unless the previous ones still hold.
 func write(r *request, now *state) (*written, error) {
-	w, o := &writer{r, now}, r.Options
+	w := &writer{r, now}
 	result := &written{manifests: make([][]Output, len(now.variants))}
 	for scale := range now.variants {
-		v, first := &now.variants[scale], len(result.views)
-		for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
-			view := View{Scale: o.Scales[scale], Map: suffix}
-			for i, p := range v.layers[layer] {
-				view.Pages = append(view.Pages, Output{Name: w.pageName(scale, suffix, i, p.hash), Hash: p.hash, Size: p.bytes})
-			}
-			result.views = append(result.views, view)
-			result.outputs = append(result.outputs, view.Pages...)
+		views, pages := w.views(scale)
+		result.outputs = append(result.outputs, pages...)
+		manifests, err := w.describeViews(scale, views)
+		if err != nil {
+			return nil, err
 		}
-		views := result.views[first:]
-		var native []byte
-		var nativeHash Hash
-		if v.unmoved && now.templates == r.old.templates && !o.HashedNames && !r.Repaint {
-			result.manifests[scale] = r.old.manifests[scale]
-			native, nativeHash = r.Previous.Views[first].Manifest, r.Previous.Views[first].ManifestHash
-		} else {
-			var files []export.File
+		result.views = append(result.views, views...)
+		result.manifests[scale] = manifests
+	}
+	result.outputs = append(result.outputs, slices.Concat(result.manifests...)...)
+	return result, checkNames(r.Options, result.outputs)
+}
+
+// views returns those of one scale, still without their manifest, and all the outputs of their pages.
+func (w *writer) views(scale int) (views []View, outputs []Output) {
+	o, v := w.Options, &w.now.variants[scale]
+	for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
+		view := View{Scale: o.Scales[scale], Map: suffix}
+		for i := range v.layers[layer] {
+			p := &v.layers[layer][i]
+			output := func(f *pageFile) Output {
+				return Output{Name: w.pageName(scale, layer, i, f.recipe.encoding, f.hash), Hash: f.hash, Size: f.bytes}
+			}
+			view.Pages = append(view.Pages, output(&p.working))
+			for n := range p.outputs {
+				outputs = append(outputs, output(&p.outputs[n]))
+			}
+			if !w.now.deferred {
+				view.Outputs = append(view.Outputs, output(p.fallback()))
+			}
+		}
+		views = append(views, view)
+	}
+	return views, outputs
+}
+
+// describeViews gives the views of one scale their manifest, and returns its manifests for the disk.
+func (w *writer) describeViews(scale int, views []View) ([]Output, error) {
+	o, deferred := w.Options, w.now.deferred
+	unchanged := w.now.variants[scale].unmoved && w.now.templates == w.old.templates && !o.HashedNames && !w.Repaint
+	var files []export.File
+	var outputs []Output
+	var native []byte
+	var nativeHash Hash
+	if unchanged && (deferred || !w.old.deferred) {
+		previous := &w.Previous.Views[scale*len(views)]
+		native, nativeHash = previous.Manifest, previous.ManifestHash
+		if !deferred {
+			outputs = w.old.manifests[scale]
+		}
+	} else {
+		if !deferred {
 			var err error
-			files, native, err = w.export(scale, views)
+			files, native, err = w.export(scale)
 			if err != nil {
 				return nil, err
 			}
-			nativeHash = spec.Sum(native)
-			result.manifests[scale] = w.store(files, native, nativeHash)
 		}
-		for i := range views {
-			views[i].Manifest, views[i].ManifestHash = native, nativeHash
+		// Games get their manifest before slow files have hashes, and it must not change when they do.
+		if native == nil || o.HashedNames && isSlow(o) {
+			native = export.Native(w.manifest(scale, isSlow(o)))
+		}
+		nativeHash = spec.Sum(native)
+		outputs = w.store(files, native, nativeHash)
+	}
+	for i := range views {
+		views[i].Manifest, views[i].ManifestHash = native, nativeHash
+	}
+	return outputs, nil
+}
+
+// manifest returns the native manifest of one scale. With byWorkingFile, a hashed name holds the
+// hash of the page's working file in place of its own.
+func (w *writer) manifest(scale int, byWorkingFile bool) *spec.Manifest {
+	o, v := w.Options, &w.now.variants[scale]
+	pages := make([]spec.Page, len(v.Pages))
+	for i, size := range v.Pages {
+		pages[i] = spec.Page{Width: size.Width, Height: size.Height}
+		for layer := range v.layers {
+			p, names := &v.layers[layer][i], map[string]string{}
+			for n, encoding := range o.Encodings() {
+				hash := p.working.hash
+				if !byWorkingFile {
+					hash = p.outputs[n].hash
+				}
+				names[encoding] = w.pageName(scale, layer, i, encoding, hash)
+			}
+			nameLayer(&pages[i], o, layer, names)
 		}
 	}
-	result.outputs = append(result.outputs, slices.Concat(result.manifests...)...)
-	return result, checkNames(o, result.outputs)
+	return w.now.manifest(o, scale, pages)
+}
+
+// nameLayer enters in page the file names of one of its layers, which are given by encoding.
+func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]string) {
+	listed := len(o.Preferred) > 0
+	if layer == 0 {
+		page.Image = names[o.Image]
+		if listed {
+			page.Images = names
+		}
+		return
+	}
+	if page.Maps == nil {
+		page.Maps = map[string]string{}
+	}
+	page.Maps[o.Maps[layer-1]] = names[o.Image]
+	if listed {
+		if page.MapImages == nil {
+			page.MapImages = map[string]map[string]string{}
+		}
+		page.MapImages[o.Maps[layer-1]] = names
+	}
+}
+
+// keptFiles lists the files of a's pages, and of the last finished ones, that are not outputs.
+func keptFiles(a *Atlas) []Output {
+	listed := map[Hash]bool{}
+	for _, out := range a.Outputs {
+		listed[out.Hash] = true
+	}
+	var kept []Output
+	keep := func(out Output) {
+		if !listed[out.Hash] {
+			listed[out.Hash] = true
+			kept = append(kept, out)
+		}
+	}
+	for _, view := range a.Views {
+		for _, page := range view.Pages {
+			keep(page)
+		}
+	}
+	for _, v := range a.lastFinished {
+		for p := range v.allPages() {
+			for _, f := range append([]pageFile{p.working}, p.outputs...) {
+				keep(Output{Hash: f.hash, Size: f.bytes})
+			}
+		}
+	}
+	return kept
 }
 
 // checkNames refuses two outputs of one name. Letter case is ignored, as it is on Windows and macOS.
@@ -93,24 +203,25 @@ func scaleSuffix(scale float64) string {
 	return "@" + strconv.FormatFloat(scale, 'f', -1, 64) + "x"
 }
 
-func (w *writer) pageName(scale int, mapSuffix string, page int, hash spec.Hash) string {
+func (w *writer) pageName(scale, layer, page int, encoding string, hash spec.Hash) string {
 	o := w.Options
 	name := o.Basename + scaleSuffix(o.Scales[scale])
 	if len(w.now.variants[scale].Pages) > 1 {
 		name += "_" + strconv.Itoa(page+1)
 	}
-	name += mapSuffix
+	if layer > 0 {
+		name += o.Maps[layer-1]
+	}
 	if o.HashedNames {
 		name += "." + hash.String()[:12]
 	}
-	return name + spec.EncodingNamed(o.Image).Extension
+	return name + o.Extension(encoding)
 }
 
-// export writes every format of one scale, whose views are the sprites' and then each map's. It
-// also returns the native manifest, whether or not that is among the files.
-func (w *writer) export(scale int, views []View) (files []export.File, native []byte, err error) {
+// export writes every format of one scale. It also returns the native manifest, if that is one of them.
+func (w *writer) export(scale int) (files []export.File, native []byte, err error) {
 	o := w.Options
-	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.now.manifest(o, scale, views), Grids: w.now.grids(o, scale)}
+	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.manifest(scale, false), Grids: w.now.grids(o, scale)}
 	var errs spec.Problems
 	for _, format := range o.Formats {
 		made, err := guard(w.Root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) { return export.Write(format, atlas) })
@@ -127,9 +238,6 @@ func (w *writer) export(scale int, views []View) (files []export.File, native []
 	}
 	if len(errs) > 0 {
 		return nil, nil, errs
-	}
-	if native == nil {
-		native = export.Native(atlas.Manifest)
 	}
 	return files, native, nil
 }

@@ -34,6 +34,8 @@ type Input struct {
 	// Live leaves sprites where Previous has them when it can, compresses for speed, and
 	// works out patches.
 	Live bool
+	// Finish makes a live build encode what it would otherwise put off; see Atlas.Deferred.
+	Finish bool
 	// Repaint says that the files of Previous are lost, so that none may be counted on.
 	Repaint bool
 	// Budget bounds the pixels held between decoding and drawing. Nil is no bound.
@@ -47,6 +49,16 @@ type Atlas struct {
 	Outputs []Output // pages before manifests
 	Views   []View   // the main variant first
 
+	// Deferred says that a live build has put off its slow encodings: Views are ready for games,
+	// but there are no Outputs. A live Build of the same files with Finish set and this result as
+	// Previous makes them, and its Views have the same pages and manifests.
+	Deferred bool
+	// Kept lists the files besides Outputs that Views name or that the next build may ask the
+	// Store for. Their bytes went to Store.Put, in this build or an earlier one.
+	Kept []Output
+	// Encodings has the bytes and fidelity of the pages in Outputs, most wanted encoding first.
+	Encodings []EncodingReport
+
 	Frames, Pages int
 	Area, Covered int64 // pixels of the main variant's pages, and those that sprites cover
 	// Live says that the outputs differ, or may differ, from those of a build without Input.Live.
@@ -55,7 +67,7 @@ type Atlas struct {
 	Notes          Problems // advice about art that builds correctly
 	UnmatchedRules []int    // positions in Options.AnimationRules
 
-	Decoded, PagesEncoded int // the work this build did
+	Decoded, PagesEncoded, BlocksEncoded int // the work this build did
 
 	state
 }
@@ -74,7 +86,12 @@ type View struct {
 	Map          string
 	Manifest     []byte // in the native format
 	ManifestHash Hash
-	Pages        []Output
+	// Pages are what games load. For an atlas with a list of encodings or a slow one they are
+	// lossless PNGs, which need not be among the outputs.
+	Pages []Output
+	// Outputs are the same pages as the manifests name them, in the fallback encoding. A deferred
+	// result has none.
+	Outputs []Output
 	// Patches turn the pages of Input.Previous into these; nil when that is not worth doing.
 	Patches []Patch
 }

@@ -2,14 +2,10 @@ package pack
 
 import (
 	"encoding/binary"
-	"errors"
 	"image"
+	"iter"
 	"runtime"
-	"strconv"
-	"strings"
-	"sync/atomic"
 
-	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/encode"
@@ -17,111 +13,22 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// The encodings of a page. That of a JPEG also holds its quality.
-const (
-	banded   = "png"
-	smallest = "png best"
-	webp     = "webp"
-)
-
-func lossless(encoding string) bool { return !strings.HasPrefix(encoding, spec.ImageJPEG) }
-
-func canonicalEncoding(o *spec.Options) string {
-	switch {
-	case o.Image == spec.ImageJPEG:
-		return spec.ImageJPEG + strconv.Itoa(o.Quality)
-	case o.Image == spec.ImageWebP:
-		return webp
-	case o.Compression == spec.CompressionBest:
-		return smallest
-	}
-	return banded
-}
-
 func bandCount(size spec.Size) int { return (size.Height + encode.BandRows - 1) / encode.BandRows }
 
 // pagesInFlight is enough pages at once to cover the steps of one that use a single core.
 func pagesInFlight() int { return max(2, runtime.GOMAXPROCS(0)/4) }
 
-// job is a page that has to be encoded.
-type job struct {
-	*page
-	// base is the banded page that was in this one's place, whose pixels and bands are reused.
-	base  *page
-	draw  []int  // the cells that base lacks
-	erase []cell // the cells of base that are gone
-}
-
-// painter draws and encodes pages.
-type painter struct{ *loader }
-
-// painting is the pages of an atlas.
-type painting struct {
-	layers      [][][]page // by scale, then as in variant.layers
-	encoded     int        // pages that the previous result lacked
-	provisional bool       // some page is not encoded as a cold build would encode it
-}
-
-// paint makes every page, encoding only those that the previous result lacks.
-func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painting, error) {
-	b := &painter{l}
-	result := &painting{layers: make([][][]page, len(variants))}
-	canonical := canonicalEncoding(b.Options)
-	encoding := canonical
-	if b.Live && encoding == smallest {
-		encoding = banded
-	}
-	finished := map[raster.Digest]*page{}
-	for _, v := range b.old.variants {
+// allPages yields the pages of every layer.
+func (v *variant) allPages() iter.Seq[*page] {
+	return func(yield func(*page) bool) {
 		for _, pages := range v.layers {
 			for i := range pages {
-				if p := &pages[i]; !b.Repaint && (p.encoding == canonical || p.encoding == encoding) {
-					finished[p.content] = p
+				if !yield(&pages[i]) {
+					return
 				}
 			}
 		}
 	}
-	var jobs []*job
-	for scale := range variants {
-		old := b.old.variant(scale)
-		for layer := range 1 + len(b.Options.Maps) {
-			pages := compose(r.Options, frames, &variants[scale], scale, layer)
-			result.layers[scale] = append(result.layers[scale], pages)
-			for i := range pages {
-				p := &pages[i]
-				if same := finished[p.content]; same != nil {
-					p.encoding, p.adlers, p.hash, p.bytes = same.encoding, same.adlers, same.hash, same.bytes
-				} else {
-					p.encoding = encoding
-					j := &job{page: p}
-					if was := old.page(layer, i); was != nil && was.encoding == banded && encoding == banded && !b.Repaint {
-						j.base = was
-					}
-					j.compare()
-					jobs = append(jobs, j)
-				}
-				result.provisional = result.provisional || p.encoding != canonical
-			}
-		}
-	}
-	b.reusePixels(jobs)
-
-	var done atomic.Int64
-	failures := make([]error, len(jobs))
-	parallel.Limit(pagesInFlight(), len(jobs), func(n int) {
-		failures[n] = b.ctx.Err()
-		if failures[n] == nil {
-			failures[n] = b.encode(jobs[n])
-			b.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
-		}
-	})
-	for _, err := range failures {
-		if err != nil {
-			return nil, err
-		}
-	}
-	result.encoded = len(jobs)
-	return result, nil
 }
 
 func (v *variant) page(layer, i int) *page {
@@ -150,7 +57,7 @@ func compose(o *spec.Options, frames *frameSet, v *variant, scale, layer int) []
 	}
 	for i, s := range v.slots {
 		cut, at, extrude := &frames.frame(s.frame).Cuts[scale], v.Places[i], int(s.extrude)
-		c := cell{x: at.X + extrude, y: at.Y + extrude, w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
+		c := cell{x: at.X + v.lead(extrude), y: at.Y + v.lead(extrude), w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
 		if c.picture == (raster.Digest{}) {
 			continue
 		}
@@ -221,16 +128,6 @@ func (p *page) fingerprint() {
 	p.content = digestList(p.bands)
 }
 
-// compare works out what has to be drawn and erased to turn the base into the page.
-func (j *job) compare() {
-	if j.base != nil {
-		j.draw, j.erase = difference(j.base, j.page)
-	}
-	if j.base == nil || len(j.draw) == len(j.cells) {
-		j.base, j.erase, j.draw = nil, nil, everyCell(j.page)
-	}
-}
-
 // difference returns the positions of the cells of now that was lacks, and the cells of was
 // that now lacks. A cell that a page's new size clips differently counts as both.
 func difference(was, now *page) (added []int, gone []cell) {
@@ -262,27 +159,4 @@ func difference(was, now *page) (added []int, gone []cell) {
 		}
 	}
 	return added, gone
-}
-
-// encode draws and encodes j's page, and hands it to the store.
-func (b *painter) encode(j *job) error {
-	render := b.renderWhole
-	if j.encoding == banded {
-		render = b.renderBands
-	}
-	guarded := func() ([]byte, error) {
-		return guard(b.Root, "encoding a page", func() ([]byte, error) { return render(j) })
-	}
-	data, err := guarded()
-	if errors.Is(err, errNoBase) {
-		j.base = nil
-		j.compare()
-		data, err = guarded()
-	}
-	if err != nil {
-		return err
-	}
-	j.hash, j.bytes = spec.Sum(data), int64(len(data))
-	b.Store.Put(j.hash, data)
-	return nil
 }

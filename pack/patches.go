@@ -27,7 +27,7 @@ func patches(r *request, l *loader, scale, layer int, v *variant) []Patch {
 	var changed, total int64
 	for n := range pages {
 		was, now := &old.layers[layer][n], &pages[n]
-		if !lossless(was.encoding) || !lossless(now.encoding) {
+		if !was.working.recipe.lossless() || !now.working.recipe.lossless() {
 			return nil
 		}
 		total += int64(now.size.Width) * int64(now.size.Height)

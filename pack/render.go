@@ -18,23 +18,6 @@ func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Ima
 	raster.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn, e.extrude, e.halo)
 }
 
-// renderWhole encodes a page in a format that has no bands.
-func (b *painter) renderWhole(j *job) ([]byte, error) {
-	pictures, err := b.fetch(j.page, j.draw)
-	if err != nil {
-		return nil, err
-	}
-	m := raster.New(j.size.Width, j.size.Height)
-	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(m, image.Point{}, pictures[i]) })
-	switch j.encoding {
-	case smallest:
-		return encode.Best(b.ctx, m)
-	case webp:
-		return encode.WebP(m)
-	}
-	return encode.JPEG(m, b.Options.Quality)
-}
-
 var strips = sync.Pool{New: func() any { return new(raster.Image) }}
 
 // takeStrip returns a picture from the pool, with whatever pixels it last held.
@@ -47,13 +30,24 @@ func takeStrip(w, h int) *raster.Image {
 	return m
 }
 
+// renderBanded returns j's page as a banded PNG, drawing all of it if its base cannot be read.
+func (p *painter) renderBanded(j *job) ([]byte, error) {
+	file, err := p.renderBands(j)
+	if errors.Is(err, errNoBase) {
+		j.base = nil
+		j.compare()
+		return p.renderBands(j)
+	}
+	return file, err
+}
+
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
 // was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
 // the sprites that changed are needed.
-func (b *painter) renderBands(j *job) ([]byte, error) {
+func (p *painter) renderBands(j *job) ([]byte, error) {
 	var before [][]byte
 	if j.base != nil {
-		data, err := b.Store.Get(j.base.hash)
+		data, err := p.Store.Get(j.base.working.hash)
 		if err == nil {
 			before, err = encode.Split(data)
 		}
@@ -61,7 +55,7 @@ func (b *painter) renderBands(j *job) ([]byte, error) {
 			return nil, errNoBase
 		}
 	}
-	pictures, err := b.fetch(j.page, j.draw)
+	pictures, err := p.fetch(j.page, j.draw)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +64,14 @@ func (b *painter) renderBands(j *job) ([]byte, error) {
 	var dirty []int
 	for n := range bands {
 		if n < len(before) && j.bands[n] == j.base.bands[n] {
-			bands[n] = encode.Band{Chunk: before[n], Adler: j.base.adlers[n]}
+			bands[n] = encode.Band{Chunk: before[n], Adler: j.base.working.adlers[n]}
 		} else {
 			dirty = append(dirty, n)
 		}
 	}
 	var unreadable atomic.Bool
 	parallel.For(len(dirty), func(k int) {
-		if b.ctx.Err() != nil {
+		if p.ctx.Err() != nil {
 			return
 		}
 		n := dirty[k]
@@ -85,7 +79,7 @@ func (b *painter) renderBands(j *job) ([]byte, error) {
 		defer strips.Put(strip)
 		if n >= len(before) {
 			clear(strip.Pix)
-		} else if j.recover(strip, n, before[n]) != nil {
+		} else if j.restore(strip, n, before[n]) != nil {
 			unreadable.Store(true)
 			return
 		}
@@ -94,21 +88,21 @@ func (b *painter) renderBands(j *job) ([]byte, error) {
 		}
 		bands[n] = encode.Deflate(strip)
 	})
-	if b.ctx.Err() != nil {
-		return nil, b.ctx.Err()
+	if p.ctx.Err() != nil {
+		return nil, p.ctx.Err()
 	}
 	if unreadable.Load() {
 		return nil, errNoBase
 	}
-	j.adlers = make([]uint32, len(bands))
+	j.working.adlers = make([]uint32, len(bands))
 	for n, band := range bands {
-		j.adlers[n] = band.Adler
+		j.working.adlers[n] = band.Adler
 	}
 	return encode.Assemble(j.size.Width, j.size.Height, bands), nil
 }
 
-// recover fills strip with band n of the base, less the cells that are gone.
-func (j *job) recover(strip *raster.Image, n int, chunk []byte) error {
+// restore fills strip with band n of the base, less the cells that are gone.
+func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 	old := strip
 	if w, h := j.base.size.Width, j.base.rows(n); w != strip.W || h != strip.H {
 		old = takeStrip(w, h)

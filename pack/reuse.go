@@ -30,7 +30,7 @@ func (b *painter) reusePixels(jobs []*job) {
 			var cells []cell
 			var bytes int64
 			for _, c := range p.cells {
-				if wanted[c.picture] && lossless(p.encoding) {
+				if wanted[c.picture] && p.working.recipe.lossless() {
 					delete(wanted, c.picture)
 					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
 				}
@@ -42,7 +42,7 @@ func (b *painter) reusePixels(jobs []*job) {
 		}
 	}
 	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
-		if data, err := b.Store.Get(donors[n].hash); err == nil && b.ctx.Err() == nil {
+		if data, err := b.Store.Get(donors[n].working.hash); err == nil && b.ctx.Err() == nil {
 			b.cutPictures(&donors[n], data)
 		}
 	})
@@ -59,7 +59,7 @@ func (b *painter) cutPictures(p *page, file []byte) {
 			pictures[i] = raster.New(c.h, c.w)
 		}
 	})
-	if p.encoding != banded {
+	if p.working.recipe != banded {
 		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(m *raster.Image) error {
 			parallel.For(len(p.cells), func(i int) { p.cells[i].cutFrom(m, 0, pictures[i]) })
 			return nil

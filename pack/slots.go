@@ -122,8 +122,8 @@ func (a *arranger) items(scale int, v *variant, runs []int) []layout.Item {
 	}
 	items := make([]layout.Item, len(v.slots))
 	for i, s := range v.slots {
-		r, rim := a.frame(s.frame).Cuts[scale].Rect, 2*int(s.extrude)
-		items[i] = layout.Item{W: r.Width + rim, H: r.Height + rim, Rotate: s.rotate && a.Options.Rotation != spec.NoRotation}
+		r, extrude := a.frame(s.frame).Cuts[scale].Rect, int(s.extrude)
+		items[i] = layout.Item{W: v.extent(r.Width, extrude), H: v.extent(r.Height, extrude), Rotate: s.rotate && a.Options.Rotation != spec.NoRotation}
 		if root := groups.root(i); root != i {
 			items[i].Group, items[root].Group = root+1, root+1
 		}

@@ -1,8 +1,11 @@
 package pack
 
 import (
+	"slices"
+
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/layout"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
@@ -18,6 +21,18 @@ type state struct {
 	settings  raster.Digest
 	templates raster.Digest
 	manifests [][]Output // by scale
+	// lastFinished is set in a deferred result. It holds the variants of the latest result that had
+	// outputs, whose files and blocks can still be reused.
+	lastFinished []variant
+	deferred     bool
+}
+
+// finished returns the variants of the latest result that had outputs, which may be this one.
+func (s *state) finished() []variant {
+	if s.deferred {
+		return s.lastFinished
+	}
+	return s.variants
 }
 
 // variant is an atlas at one scale.
@@ -26,6 +41,7 @@ type variant struct {
 	layers [][]page // the sprites' pages, then those of each companion map
 
 	// Not stored.
+	align   int // as Options.Alignment gives it
 	slots   []slot
 	slotOf  []int // by frame
 	unmoved bool  // frames lie where they lay in the previous result
@@ -44,16 +60,36 @@ type arrangement struct {
 
 // page is one encoded image and what was drawn on it.
 type page struct {
-	size     spec.Size
-	cells    []cell
-	files    []int           // the source of each cell; not stored
-	bands    []raster.Digest // what lies in each band
-	content  raster.Digest   // all of them together
-	encoding string
-	adlers   []uint32 // by band, when the encoding is banded
-	hash     spec.Hash
-	bytes    int64
+	size    spec.Size
+	cells   []cell
+	files   []int           // the source of each cell; not stored
+	bands   []raster.Digest // what lies in each band
+	content raster.Digest   // all of them together
+	// working is the file that games are shown and that the next build takes pixels from. Unless
+	// the atlas is staged, it is also the only output.
+	working pageFile
+	outputs []pageFile // one for each of the atlas's encodings; none while they are put off
 }
+
+// pageFile is a page in one encoding.
+type pageFile struct {
+	recipe   recipe
+	hash     spec.Hash // zero until the file is made
+	bytes    int64
+	adlers   []uint32 // by band, when the recipe is banded
+	loss     fidelity.Loss
+	pixelArt bool // the page looks like pixel art; worked out only when something was lost
+}
+
+func (f pageFile) made() bool { return f.hash != spec.Hash{} }
+
+// complete reports whether all of p's files are made.
+func (p *page) complete() bool {
+	return p.working.made() && !slices.ContainsFunc(p.outputs, func(f pageFile) bool { return !f.made() })
+}
+
+// fallback returns the output in the last encoding, which every format can name.
+func (p *page) fallback() *pageFile { return &p.outputs[len(p.outputs)-1] }
 
 // cell is a picture at its place. Equal cells put equal pixels on a page.
 type cell struct {
@@ -84,10 +120,16 @@ func (p *page) code(c *wire.Codec) {
 	wire.List(c, &p.cells, (*cell).code)
 	wire.List(c, &p.bands, sprite.CodeDigest)
 	c.Fixed(p.content[:])
-	c.String(&p.encoding)
-	wire.List(c, &p.adlers, func(a *uint32, c *wire.Codec) { wire.Int(c, a) })
-	c.Fixed(p.hash[:])
-	wire.Int(c, &p.bytes)
+	p.working.code(c)
+	wire.List(c, &p.outputs, (*pageFile).code)
+}
+
+func (f *pageFile) code(c *wire.Codec) {
+	f.recipe.code(c)
+	c.Fixed(f.hash[:])
+	wire.Int(c, &f.bytes, &f.loss.SquaredError, &f.loss.Visible)
+	wire.List(c, &f.adlers, func(a *uint32, c *wire.Codec) { wire.Int(c, a) })
+	c.Bool(&f.pixelArt)
 }
 
 func (e *cell) code(c *wire.Codec) {
@@ -111,7 +153,10 @@ func (s *state) sound() bool {
 		}
 		for _, pages := range v.layers {
 			for _, p := range pages {
-				ok = ok && size(p.size) && len(p.bands) == bandCount(p.size) && (p.encoding != banded || len(p.adlers) == len(p.bands))
+				ok = ok && size(p.size) && len(p.bands) == bandCount(p.size)
+				for _, f := range append([]pageFile{p.working}, p.outputs...) {
+					ok = ok && (f.recipe != banded || len(f.adlers) == len(p.bands))
+				}
 				for _, c := range p.cells {
 					ok = ok && side(c.x) && side(c.y) && size(spec.Size{Width: c.w, Height: c.h}) &&
 						c.x+c.w <= p.size.Width && c.y+c.h <= p.size.Height && side(c.extrude) && side(c.halo)

@@ -38,6 +38,8 @@ type (
 	Format = spec.Format
 	// Encoding declares one kind of page.
 	Encoding = spec.Encoding
+	// EncodingReport gives the bytes and fidelity of an atlas in one encoding.
+	EncodingReport = spec.EncodingReport
 	// Manifest is the native format, which View.Manifest holds as JSON.
 	Manifest = spec.Manifest
 	// Page is one image in a Manifest.

@@ -1,38 +1,62 @@
 package spec
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Values of the options that say how pages are encoded.
 const (
-	ImagePNG  = "png"
-	ImageWebP = "webp"
-	ImageJPEG = "jpeg"
+	ImagePNG       = "png"
+	ImageWebP      = "webp"
+	ImageJPEG      = "jpeg"
+	ImagePNG8      = "png8"
+	ImageWebPLossy = "webp-lossy"
+	ImageBC7       = "bc7"
+	ImageASTC      = "astc"
 
 	CompressionFast = "fast"
 	CompressionBest = "best"
+
+	ContainerKTX  = "ktx"
+	ContainerKTX2 = "ktx2"
 )
 
 // PageOptions holds the settings that shape pages beyond their size and fallback encoding.
 type PageOptions struct {
 	// Preferred lists the encodings that are wanted more than Options.Image, most wanted first.
 	Preferred []string
+	Container string // of block encodings; empty means ContainerKTX
 	Mipmaps   bool
+	Dither    bool
+	Align     int // sprites start at multiples of this; 0 when off
+	Columns   int // cells in a row of the grid layout; 0 leaves it to the packer
+	// QualitySet says that Options.Quality was asked for, and is not merely the default.
+	QualitySet bool
 }
 
 // Encoding declares one kind of page.
 type Encoding struct {
 	Name      string // as the key `image` spells it
-	Extension string // with its dot
+	Extension string // with its dot; that of a block encoding is followed by its container's
 	Lossless  bool
 	// Block is the side of the squares that are encoded each on its own, or 0 when there are none.
 	Block int
 	// Slow marks an encoding that a live build puts off, showing lossless pages meanwhile.
 	Slow bool
+	// Quality and Dither say whether the options of those names have an effect.
+	Quality, Dither bool
 }
 
 // Encodings lists every kind of page. The first is the default.
 var Encodings = []Encoding{
 	{Name: ImagePNG, Extension: ".png", Lossless: true},
 	{Name: ImageWebP, Extension: ".webp", Lossless: true},
-	{Name: ImageJPEG, Extension: ".jpg"},
+	{Name: ImageJPEG, Extension: ".jpg", Quality: true},
+	{Name: ImagePNG8, Extension: ".png", Slow: true, Quality: true, Dither: true},
+	{Name: ImageWebPLossy, Extension: ".webp", Slow: true, Quality: true, Dither: true},
+	{Name: ImageBC7, Extension: ".bc7", Block: 4, Slow: true},
+	{Name: ImageASTC, Extension: ".astc", Block: 4, Slow: true},
 }
 
 // EncodingNamed returns the encoding of a name, or the zero Encoding when there is none.
@@ -43,4 +67,61 @@ func EncodingNamed(name string) Encoding {
 		}
 	}
 	return Encoding{}
+}
+
+// EncodingReport says what the pages of an atlas come to in one encoding, over all scales and maps.
+type EncodingReport struct {
+	Encoding string `json:"encoding"`
+	Bytes    int64  `json:"bytes"`
+	// PSNR is the fidelity in decibels, of premultiplied RGBA over the visible pixels. It is nil
+	// when the pages are exact.
+	PSNR *float64 `json:"psnr,omitempty"`
+}
+
+// Encodings returns the names of the atlas's encodings, most wanted first. The last is Image.
+func (o *Options) Encodings() []string { return append(slices.Clip(o.Preferred), o.Image) }
+
+// HasEncoding reports whether pages are written in the encoding of this name.
+func (o *Options) HasEncoding(name string) bool {
+	return o.Image == name || slices.Contains(o.Preferred, name)
+}
+
+// AnyEncoding reports whether one of the atlas's encodings has a property.
+func (o *Options) AnyEncoding(has func(Encoding) bool) bool {
+	return slices.ContainsFunc(o.Encodings(), func(name string) bool { return has(EncodingNamed(name)) })
+}
+
+// Extension returns the ending of a page's file name in the encoding of this name.
+func (o *Options) Extension(name string) string {
+	e := EncodingNamed(name)
+	if e.Block == 0 {
+		return e.Extension
+	}
+	return e.Extension + "." + cmp.Or(o.Container, ContainerKTX)
+}
+
+// Block returns the side of the largest block among the atlas's encodings, or 1 when none has any.
+func (o *Options) Block() int {
+	side := 1
+	for _, name := range o.Encodings() {
+		side = max(side, EncodingNamed(name).Block)
+	}
+	return side
+}
+
+// Alignment returns the number at whose multiples sprites start, so that no two share a block.
+func (o *Options) Alignment() int { return commonMultiple(o.Align, o.Block()) }
+
+// SideMultiple returns the number that every page side is a multiple of. Graphics interfaces
+// refuse a texture that ends in part of a block.
+func (o *Options) SideMultiple() int { return commonMultiple(o.MultipleOf, o.Block()) }
+
+// commonMultiple returns the least one, taking any n below 1 for 1.
+func commonMultiple(n, block int) int {
+	n = max(n, 1)
+	multiple := n
+	for multiple%block != 0 {
+		multiple += n
+	}
+	return multiple
 }

@@ -84,7 +84,8 @@ func (c *compressor) add(m *raster.Image) uint32 {
 // strip returns up to h rows of m from row y on, without copying them.
 func strip(m *raster.Image, y, h int) *raster.Image {
 	h = min(h, m.H-y)
-	return &raster.Image{W: m.W, H: h, Pix: m.Pix[4*m.W*y:][:4*m.W*h]}
+	stride := len(m.Pix) / m.H
+	return &raster.Image{W: m.W, H: h, Pix: m.Pix[stride*y:][:stride*h], Palette: m.Palette}
 }
 
 // Inflate fills rows, which must have the band's size, from a chunk that Deflate made. It is safe

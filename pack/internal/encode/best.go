@@ -30,11 +30,21 @@ func Best(ctx context.Context, m *raster.Image) ([]byte, error) {
 			head, filtered, least, stride = h, rows, size, 1+f.rowBytes(m.W)
 		}
 	}
+	return finish(ctx, head, filtered, stride, deflateOptimally)
+}
+
+func deflateOptimally(o *deflate.Optimal, src []byte, history, stride int) []byte {
+	return o.Append(nil, src, history, stride)
+}
+
+// finish appends to a PNG's head its filtered rows, compressed in pieces, and its end. Each call
+// of compress deflates src[history:], which follows src[:history] in the stream, up to a whole byte.
+func finish[Scratch any](ctx context.Context, head, filtered []byte, stride int, compress func(s *Scratch, src []byte, history, stride int) []byte) ([]byte, error) {
 	pieces := make([][]byte, (len(filtered)+pieceBytes-1)/pieceBytes)
-	inParallel(ctx, len(pieces), func(o *deflate.Optimal, i int) {
+	inParallel(ctx, len(pieces), func(s *Scratch, i int) {
 		start := i * pieceBytes
 		history := min(start, deflate.Window)
-		pieces[i] = o.Append(nil, filtered[start-history:min(start+pieceBytes, len(filtered))], history, stride)
+		pieces[i] = compress(s, filtered[start-history:min(start+pieceBytes, len(filtered))], history, stride)
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -43,10 +43,7 @@ func forms(m *raster.Image) []form {
 	if len(colours) > 256 {
 		return []form{direct}
 	}
-	indexed := form{colourType: typeIndexed, depth: 1, index: colours}
-	for 1<<indexed.depth < len(colours) {
-		indexed.depth *= 2
-	}
+	indexed := form{colourType: typeIndexed, depth: depthFor(len(colours)), index: colours}
 	// Opaque entries go last, where tRNS need not list them; like colours go together, for the filters.
 	luma := func(c uint32) uint32 { return 2*(c&255) + 5*(c>>8&255) + c>>16&255 }
 	indexed.palette = slices.SortedFunc(maps.Keys(colours), func(a, b uint32) int {
@@ -58,14 +55,23 @@ func forms(m *raster.Image) []form {
 	return []form{direct, indexed}
 }
 
+// depthFor returns the fewest bits a pixel that index so many colours.
+func depthFor(colours int) byte {
+	depth := byte(1)
+	for 1<<depth < colours {
+		depth *= 2
+	}
+	return depth
+}
+
 // step returns how far back a filter looks for the pixel to the left.
 func (f *form) step() int { return max(len(f.channels), 1) }
 
 func (f *form) rowBytes(w int) int { return (w*f.step()*int(f.depth) + 7) / 8 }
 
-// convert returns the rows of m in this form.
+// convert returns the rows of m in this form. If m is indexed, its palette is the form's.
 func (f *form) convert(m *raster.Image) []byte {
-	if f.colourType == typeRGBA {
+	if f.colourType == typeRGBA || m.Palette != nil && f.depth == 8 {
 		return m.Pix
 	}
 	n := f.rowBytes(m.W)
@@ -82,7 +88,9 @@ func (f *form) convert(m *raster.Image) []byte {
 	last, index, depth := f.palette[0], byte(0), int(f.depth)
 	for y := range m.H {
 		for x := range m.W {
-			if c := binary.LittleEndian.Uint32(m.Pix[4*(y*m.W+x):]); c != last {
+			if m.Palette != nil {
+				index = m.Pix[y*m.W+x]
+			} else if c := binary.LittleEndian.Uint32(m.Pix[4*(y*m.W+x):]); c != last {
 				last, index = c, f.index[c]
 			}
 			out[y*n+x*depth/8] |= index << (8 - depth - x*depth%8)
@@ -97,14 +105,15 @@ func (f *form) head(w, h int) []byte {
 	var colours, alphas []byte
 	for _, c := range f.palette {
 		colours = append(colours, byte(c), byte(c>>8), byte(c>>16))
-		if c>>24 < 255 {
-			alphas = append(alphas, byte(c>>24))
-		}
+		alphas = append(alphas, byte(c>>24))
+	}
+	for len(alphas) > 0 && alphas[len(alphas)-1] == 255 {
+		alphas = alphas[:len(alphas)-1]
 	}
 	if colours != nil {
 		file = appendChunk(file, "PLTE", colours)
 	}
-	if alphas != nil {
+	if len(alphas) > 0 {
 		file = appendChunk(file, "tRNS", alphas)
 	}
 	return file

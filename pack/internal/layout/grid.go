@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -21,7 +22,10 @@ func Grid(items []Item, r Rules) (l Layout, columns []int, err error) {
 		w, h := s.padded(it, false)
 		cellW, cellH = max(cellW, w), max(cellH, h)
 	}
-	cells := (s.roomW / cellW) * (s.roomH / cellH)
+	if r.Columns > s.roomW/cellW {
+		return Layout{}, nil, &ColumnsError{Need: s.side(r.Columns * cellW), Have: s.MaxW}
+	}
+	cells := cmp.Or(r.Columns, s.roomW/cellW) * (s.roomH / cellH)
 
 	var pages [][]int
 	if !r.StrictGroups {
@@ -59,7 +63,8 @@ func breakInOrder(items []Item, cells int) [][]int {
 	for start := 0; start < len(ids); {
 		end := min(start+cells, len(ids))
 		for i, limit, open := start, end, 0; i < limit; i++ {
-			if open = max(open, reach[i]); open <= i {
+			open = max(open, reach[i])
+			if open <= i {
 				end = i + 1
 			}
 		}
@@ -86,8 +91,12 @@ func breakByGroup(items []Item, cells int) ([][]int, error) {
 	return pages, nil
 }
 
-// gridShape returns the columns and size of a page of n cells: small, near square, and on a tie wide.
+// gridShape returns the columns and size of a page of n cells. Unless the rules fix the columns,
+// it is small, near square, and on a tie wide.
 func (s *sheet) gridShape(n, cellW, cellH int) (columns int, size spec.Size) {
+	if s.Columns > 0 {
+		return s.Columns, s.size(s.Columns*cellW, ceilDiv(n, s.Columns)*cellH)
+	}
 	var best int64
 	for cols := ceilDiv(n, s.roomH/cellH); cols <= min(n, s.roomW/cellW); cols++ {
 		sz := s.size(cols*cellW, ceilDiv(n, cols)*cellH)

@@ -26,6 +26,8 @@ type Rules struct {
 	PowerOfTwo, Square bool
 	MultipleOf         int
 
+	Columns int // cells in a row, for Grid; 0 leaves the number to it
+
 	Multipack    bool // more than one page is allowed
 	StrictGroups bool // a group that cannot share a page is an error; otherwise it is split
 }
@@ -66,6 +68,13 @@ type TooLargeError struct {
 
 func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("item %d is larger than the %dx%d pixels a page has room for", e.Item, e.Room.Width, e.Room.Height)
+}
+
+// ColumnsError reports that a row of Rules.Columns cells is wider than the largest page.
+type ColumnsError struct{ Need, Have int } // in pixels
+
+func (e *ColumnsError) Error() string {
+	return fmt.Sprintf("a row needs %d pixels, and a page has %d", e.Need, e.Have)
 }
 
 // GroupError reports a group that must share a page and cannot.
