@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// MaxSymbols is the size of the largest alphabet.
+	// MaxSymbols is the size of the largest alphabet that needs no allocation.
 	MaxSymbols = 288
 	// MaxLength is the number of bits in the longest code.
 	MaxLength = 15
@@ -43,8 +43,10 @@ func Lengths(lengths []uint8, counts []uint32, limit int) {
 // depths returns how many of the sorted leaves lie at each depth of a tree no deeper than limit.
 func depths(leaves []uint64, limit int) (perDepth [MaxLength + 1]int) {
 	// Branches are made in order of weight, so the two lightest nodes head these two queues.
-	var weight [MaxSymbols]uint64
-	var parent [MaxSymbols]uint16
+	weight, parent, depth := make([]uint64, MaxSymbols), make([]uint16, MaxSymbols), make([]int, MaxSymbols)
+	if len(leaves) > MaxSymbols {
+		weight, parent, depth = make([]uint64, len(leaves)), make([]uint16, len(leaves)), make([]int, len(leaves))
+	}
 	leaf, branch, root := 0, 0, len(leaves)-2
 	for made := 0; made <= root; made++ {
 		for range 2 {
@@ -60,7 +62,6 @@ func depths(leaves []uint64, limit int) (perDepth [MaxLength + 1]int) {
 	}
 	// From the root down, each branch splits one leaf in two. One that would pass the limit splits
 	// the deepest leaf that still can be split instead.
-	var depth [MaxSymbols]int
 	perDepth[1] = 2
 	for b := root - 1; b >= 0; b-- {
 		depth[b] = depth[parent[b]] + 1
