@@ -1,0 +1,136 @@
+package astc
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/png"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/pack/internal/texel"
+	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"
+)
+
+var (
+	format        = texeltest.Format{Encode: Encode, Decode: Decode}
+	premultiplied = texel.Options{Premultiplied: true}
+)
+
+func TestPromises(t *testing.T) { format.CheckPromises(t) }
+
+func FuzzBlocks(f *testing.F) { format.Fuzz(f) }
+
+func BenchmarkEncode(b *testing.B) { format.Benchmark(b) }
+
+func TestFidelity(t *testing.T) {
+	format.CheckFidelity(t, map[string]float64{"toon": 41, "ui": 44.5, "particles": 57.5, "tiles": 40})
+}
+
+func TestSameBytesOnEverySystem(t *testing.T) {
+	const want = "56edcbd89f4eb000"
+	got := format.Digest()
+	if got != want {
+		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)
+	}
+}
+
+// Random blocks reach the precisions, forms and partitions that the encoder seldom chooses.
+func TestAstcencDecodesTheSame(t *testing.T) {
+	codes := format.Codes()
+	random := rand.NewChaCha8([32]byte{})
+	for len(codes) < 1<<14 {
+		var code [16]byte
+		random.Read(code[:])
+		binary.LittleEndian.PutUint16(code[:], binary.LittleEndian.Uint16(code[:])&^gridMask|fullGrid)
+		_, known := Decode(code)
+		if known {
+			codes = append(codes, code)
+		}
+	}
+	header := []byte{0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, 4 * columns % 256, 4 * columns / 256, 0}
+	height := 4 * len(codes) / columns
+	header = append(header, byte(height), byte(height>>8), 0, 1, 0, 0)
+	file, _ := binary.Append(header, binary.LittleEndian, codes)
+	format.CheckDecoder(t, codes, astcencDecode(t, write(t, "blocks.astc", file)))
+}
+
+func TestWithinOneDecibelOfAstcenc(t *testing.T) {
+	for _, atlas := range texeltest.Atlases {
+		blocks := texeltest.Premultiplied(texeltest.Art(t, atlas, 2000))
+		theirs, _ := astcencFastest(t, blocks)
+		ours := texeltest.PSNR(blocks, format.RoundTrip(t, blocks, premultiplied), premultiplied)
+		if ours < theirs-1 {
+			t.Errorf("%s: %.2f dB, and astcenc -fastest gives %.2f", atlas, ours, theirs)
+		}
+	}
+}
+
+// BenchmarkAstcenc reports the peer's fidelity, and the CPU time of its whole process on one thread.
+func BenchmarkAstcenc(b *testing.B) {
+	texeltest.Inputs(b, func(b *testing.B, blocks []texel.Block) {
+		blocks = texeltest.Premultiplied(blocks)
+		var total time.Duration
+		for b.Loop() {
+			fidelity, took := astcencFastest(b, blocks)
+			total += took
+			b.ReportMetric(fidelity, "dB")
+		}
+		b.ReportMetric(float64(total)/float64(b.N), "ns/op")
+	})
+}
+
+// columns is the width, in blocks, of the pictures that astcenc is given.
+const columns = 128
+
+func astcencFastest(t testing.TB, blocks []texel.Block) (fidelity float64, took time.Duration) {
+	picture := image.NewNRGBA(image.Rect(0, 0, 4*columns, 4*((len(blocks)+columns-1)/columns)))
+	for i, b := range blocks {
+		for row := range 4 {
+			copy(picture.Pix[picture.PixOffset(i%columns*4, i/columns*4+row):], b[16*row:16*row+16])
+		}
+	}
+	var file bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, picture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := write(t, "blocks.png", file.Bytes())
+	state := astcenc(t, "-cl", path, path+".astc", "4x4", "-fastest", "-j", "1")
+	return texeltest.PSNR(blocks, astcencDecode(t, path+".astc"), premultiplied), state.UserTime() + state.SystemTime()
+}
+
+func astcencDecode(t testing.TB, path string) []texel.Block {
+	astcenc(t, "-dl", path, path+".png")
+	file, err := os.ReadFile(path + ".png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture, err := testart.Decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return texeltest.Cut(picture)
+}
+
+func astcenc(t testing.TB, args ...string) *os.ProcessState {
+	_, err := exec.LookPath("astcenc")
+	if err != nil {
+		texeltest.Unavailable(t, "astcenc")
+	}
+	return texeltest.Run(t, "astcenc", args...)
+}
+
+func write(t testing.TB, name string, data []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	err := os.WriteFile(path, data, 0o644)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}

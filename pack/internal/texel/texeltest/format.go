@@ -1,0 +1,223 @@
+package texeltest
+
+import (
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/packrat-build/packrat/pack/internal/texel"
+)
+
+// Format is an encoder and its decoder.
+type Format struct {
+	Encode func(*texel.Block, texel.Options) [16]byte
+	Decode func([16]byte) (texel.Block, bool)
+}
+
+var (
+	straight      = texel.Options{}
+	premultiplied = texel.Options{Premultiplied: true}
+	data          = texel.Options{Data: true}
+)
+
+// Unavailable skips a test for want of a program, except under CI, where it fails.
+func Unavailable(t testing.TB, program string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI must have %s", program)
+	}
+	t.Skipf("needs %s", program)
+}
+
+// Run runs a program, and fails the test if that fails.
+func Run(t testing.TB, program string, args ...string) *os.ProcessState {
+	t.Helper()
+	command := exec.Command(program, args...)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, output)
+	}
+	return command.ProcessState
+}
+
+// PSNR returns the fidelity of decoded, in dB.
+func PSNR(src, decoded []texel.Block, o texel.Options) float64 {
+	sum := 0.0
+	for i := range src {
+		sum += float64(texel.SquaredError(&src[i], &decoded[i], o))
+	}
+	return 10 * math.Log10(255*255*64*float64(len(src))/sum)
+}
+
+func (f Format) encodeAll(blocks []texel.Block, o texel.Options) [][16]byte {
+	codes := make([][16]byte, len(blocks))
+	for i := range blocks {
+		codes[i] = f.Encode(&blocks[i], o)
+	}
+	return codes
+}
+
+func (f Format) decodeAll(t testing.TB, codes [][16]byte) []texel.Block {
+	t.Helper()
+	blocks := make([]texel.Block, len(codes))
+	for i, code := range codes {
+		var ok bool
+		blocks[i], ok = f.Decode(code)
+		if !ok {
+			t.Fatalf("cannot decode %x", code)
+		}
+	}
+	return blocks
+}
+
+// RoundTrip returns what blocks decode to once encoded.
+func (f Format) RoundTrip(t testing.TB, blocks []texel.Block, o texel.Options) []texel.Block {
+	t.Helper()
+	return f.decodeAll(t, f.encodeAll(blocks, o))
+}
+
+// Codes encodes invented blocks under each kind of options.
+func (f Format) Codes() [][16]byte {
+	blocks := Invented(2048)
+	return slices.Concat(f.encodeAll(blocks, straight), f.encodeAll(blocks, data), f.encodeAll(Premultiplied(blocks), premultiplied))
+}
+
+// Digest names the encoder's output, so that a test can hold it the same on every system.
+func (f Format) Digest() string {
+	hash := sha256.New()
+	for _, code := range f.Codes() {
+		hash.Write(code[:])
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+// CheckDecoder compares the format's decoder with the pixels that another gave for codes.
+func (f Format) CheckDecoder(t *testing.T, codes [][16]byte, want []texel.Block) {
+	t.Helper()
+	for i, got := range f.decodeAll(t, codes) {
+		if got != want[i] {
+			t.Fatalf("%x decodes to\n%v, but the other decoder gives\n%v", codes[i], got, want[i])
+		}
+	}
+}
+
+// Fuzz checks what an encoder promises of any block. Its seeds alone make a thorough test.
+func (f Format) Fuzz(fuzz *testing.F) {
+	for blocks := range slices.Chunk(Invented(8192), 512) {
+		var pixels []byte
+		for _, b := range blocks {
+			pixels = append(pixels, b[:]...)
+		}
+		fuzz.Add(pixels)
+	}
+	fuzz.Fuzz(func(t *testing.T, pixels []byte) {
+		for chunk := range slices.Chunk(pixels, len(texel.Block{})) {
+			var b texel.Block
+			copy(b[:], chunk)
+			f.Decode([16]byte(b[:16]))
+			f.checkAlpha(t, b, straight)
+			f.checkAlpha(t, b, data)
+			f.checkAlpha(t, Premultiplied([]texel.Block{b})[0], premultiplied)
+		}
+	})
+}
+
+func (f Format) checkAlpha(t *testing.T, src texel.Block, o texel.Options) {
+	got, ok := f.Decode(f.Encode(&src, o))
+	for at := 0; at < len(src); at += 4 {
+		alpha := src[at+3]
+		moved := (alpha == 0 || alpha == 255) && got[at+3] != alpha
+		glows := o.Premultiplied && alpha == 0 && [4]byte(got[at:]) != [4]byte{}
+		if !ok || moved || glows {
+			t.Fatalf("with %+v, pixel %d of\n%v became\n%v", o, at/4, src, got)
+		}
+	}
+}
+
+// CheckPromises tests what needs no other program.
+func (f Format) CheckPromises(t *testing.T) {
+	t.Run("one colour is exact", func(t *testing.T) {
+		for value := range 256 {
+			src := texel.Block(slices.Repeat([]byte{byte(value), byte(255 - value), byte(7 * value), byte(3 * value)}, 16))
+			got, _ := f.Decode(f.Encode(&src, straight))
+			if got != src {
+				t.Fatalf("%v became %v", src[:4], got)
+			}
+		}
+	})
+	blocks := Invented(1024)
+	t.Run("each option suits its own measure", func(t *testing.T) {
+		asColor, asData := f.RoundTrip(t, blocks, straight), f.RoundTrip(t, blocks, data)
+		colorGain := PSNR(blocks, asColor, straight) - PSNR(blocks, asData, straight)
+		dataGain := PSNR(blocks, asData, data) - PSNR(blocks, asColor, data)
+		if colorGain < 1 || dataGain < 1 {
+			t.Errorf("colour gains %.1f dB and data %.1f dB, want 1 dB each", colorGain, dataGain)
+		}
+	})
+	t.Run("nothing is allocated", func(t *testing.T) {
+		allocations := testing.AllocsPerRun(1, func() {
+			for i := range 64 {
+				f.Decode(f.Encode(&blocks[i], straight))
+			}
+		})
+		if allocations > 0 {
+			t.Errorf("%v allocations", allocations)
+		}
+	})
+}
+
+// CheckFidelity holds a sample of each reference atlas to a floor in dB, with either kind of alpha.
+func (f Format) CheckFidelity(t *testing.T, floors map[string]float64) {
+	for _, atlas := range Atlases {
+		blocks := Art(t, atlas, 2000)
+		multiplied := Premultiplied(blocks)
+		asStraight := PSNR(blocks, f.RoundTrip(t, blocks, straight), straight)
+		asPremultiplied := PSNR(multiplied, f.RoundTrip(t, multiplied, premultiplied), premultiplied)
+		t.Logf("%s: %.2f dB straight, %.2f dB premultiplied", atlas, asStraight, asPremultiplied)
+		if min(asStraight, asPremultiplied) < floors[atlas] {
+			t.Errorf("%s is below %.1f dB", atlas, floors[atlas])
+		}
+	}
+}
+
+var pages = flag.String("pages", "", "benchmark on the PNG files that match this absolute `pattern`, in place of samples of the reference art")
+
+// Inputs runs a benchmark on each page that -pages names, or else on a sample of each reference atlas.
+func Inputs(b *testing.B, run func(b *testing.B, blocks []texel.Block)) {
+	if *pages == "" {
+		for _, atlas := range Atlases {
+			b.Run(atlas, func(b *testing.B) { run(b, Art(b, atlas, 20000)) })
+		}
+		return
+	}
+	files, err := filepath.Glob(*pages)
+	if err != nil || len(files) == 0 {
+		b.Fatalf("no file matches %s", *pages)
+	}
+	for _, file := range files {
+		name := filepath.Base(filepath.Dir(file)) + "_" + filepath.Base(file)
+		b.Run(name, func(b *testing.B) { run(b, Load(b, file)) })
+	}
+}
+
+// Benchmark times the encoder on one thread, and reports the PSNR of premultiplied RGBA.
+func (f Format) Benchmark(b *testing.B) {
+	Inputs(b, func(b *testing.B, blocks []texel.Block) {
+		b.Run("premultiplied", func(b *testing.B) { f.measure(b, Premultiplied(blocks), premultiplied) })
+		b.Run("straight", func(b *testing.B) { f.measure(b, blocks, straight) })
+	})
+}
+
+func (f Format) measure(b *testing.B, blocks []texel.Block, o texel.Options) {
+	var codes [][16]byte
+	for b.Loop() {
+		codes = f.encodeAll(blocks, o)
+	}
+	b.ReportMetric(PSNR(blocks, f.decodeAll(b, codes), o), "dB")
+}
