@@ -5,6 +5,9 @@ import (
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/palette"
+	"github.com/packrat-build/packrat/pack/internal/texel"
+	"github.com/packrat-build/packrat/pack/internal/texture"
 )
 
 // encoders has a row for each of spec.Encodings.
@@ -12,6 +15,9 @@ var encoders = map[string]encoder{
 	spec.ImagePNG:  {encode: encodeBestPNG, hasBest: true},
 	spec.ImageWebP: {encode: encodeWebP},
 	spec.ImageJPEG: {encode: encodeJPEG},
+	spec.ImagePNG8: {encode: encodePNG8, hasBest: true},
+	spec.ImageBC7:  {encode: blockEncoder(texture.BC7)},
+	spec.ImageASTC: {encode: blockEncoder(texture.ASTC)},
 }
 
 // encodeBestPNG serves compression = "best". Any other PNG is banded, and never exists whole.
@@ -28,4 +34,33 @@ func encodeWebP(_ context.Context, d drawing, _ recipe) (encoded, error) {
 func encodeJPEG(_ context.Context, d drawing, r recipe) (encoded, error) {
 	file, shown, err := encode.JPEG(d.pixels, r.quality, r.premultiplied)
 	return encoded{file: file, shown: shown}, err
+}
+
+func paletteOptions(d drawing, r recipe) palette.Options {
+	return palette.Options{
+		Quality: r.quality, Dither: r.dither, Sprites: d.sprites,
+		Data: r.data, Premultiplied: r.premultiplied, Bleed: r.hiddenColour,
+	}
+}
+
+func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
+	indexed, err := palette.Quantise(ctx, d.pixels, paletteOptions(d, r))
+	if err != nil {
+		return encoded{}, err
+	}
+	file, err := encode.Indexed(ctx, indexed, r.best)
+	return encoded{file: file, shown: indexed}, err
+}
+
+func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (encoded, error) {
+	return func(ctx context.Context, d drawing, r recipe) (encoded, error) {
+		options := texture.Options{
+			Options: texel.Options{Premultiplied: r.premultiplied, Data: r.data},
+			Mipmaps: r.mipmaps, KTX2: r.container == spec.ContainerKTX2,
+		}
+		var earlier texture.Earlier
+		earlier.Pixels, earlier.File = d.earlier()
+		made, err := texture.Encode(ctx, codec, d.pixels, options, earlier)
+		return encoded{file: made.File, shown: made.Shown, blocks: made.Blocks}, err
+	}
 }
