@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -15,7 +16,7 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "init", Short: "Look at the folders and write a commented " + config.FileName, Args: cobra.NoArgs,
+		Use: "init", Short: "Look at the folders and at other packers' settings, and write a commented " + config.FileName, Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			dir, err := os.Getwd()
 			if err != nil {
@@ -32,7 +33,7 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return failure(spec.Problemf(config.FileName, "it cannot be written: %v", disk.Cause(err)))
 			}
-			if found.Sprites == 0 {
+			if found.Empty {
 				if err := os.MkdirAll(survey.EmptyRoot, 0o777); err != nil {
 					return failure(spec.Problemf(survey.EmptyRoot, "the folder cannot be made: %v", disk.Cause(err)))
 				}
@@ -40,9 +41,36 @@ func (a *app) initCommand() *cobra.Command {
 			} else {
 				a.say("wrote %s: %s from %s", config.FileName, count(len(found.Atlases), "atlas", "atlases"), count(found.Sprites, "file", "files"))
 			}
+			a.sayLeftOut(found.LeftOut)
+			for _, p := range found.NotCarried {
+				a.say("not carried over from %s: %s", p.File, p.Message)
+			}
 			a.say("Next, run `packrat build`, or `packrat serve --open` to repack on every save.")
-			a.object(map[string]any{"file": config.FileName, "atlases": found.Atlases, "files": found.Sprites})
+			a.object(map[string]any{
+				"file": config.FileName, "atlases": found.Atlases, "files": found.Sprites,
+				"leftOut":    append([]survey.Omission{}, found.LeftOut...),
+				"notCarried": append(spec.Problems{}, found.NotCarried...),
+			})
 			return nil
 		},
+	}
+}
+
+// sayLeftOut prints a line for each reason. The config lists every path.
+func (a *app) sayLeftOut(omissions []survey.Omission) {
+	var reasons []string
+	paths := map[string][]string{}
+	for _, o := range omissions {
+		if paths[o.Reason] == nil {
+			reasons = append(reasons, o.Reason)
+		}
+		paths[o.Reason] = append(paths[o.Reason], o.Path)
+	}
+	for _, reason := range reasons {
+		what := paths[reason][0]
+		if others := len(paths[reason]) - 1; others > 0 {
+			what += fmt.Sprintf(" and %d more", others)
+		}
+		a.say("left out %s (%s)", what, reason)
 	}
 }

@@ -21,6 +21,7 @@ type region struct {
 // later one with bounds and offsets. A line with a colon is a field of the name above it. The
 // first name, and each name after a blank line, is a page's image.
 func (b *builder) readAtlas(text string) error {
+	b.sheet.Format = "libgdx"
 	var open *region
 	expectPage := true
 	number := 0
@@ -67,15 +68,21 @@ func (p *Page) set(key, value string) {
 		p.Premultiplied = value == "true"
 	case "filter":
 		shrinking, growing, _ := strings.Cut(value, ",")
-		p.Mipmaps = strings.HasPrefix(shrinking, "MipMap")
-		if strings.Contains(growing, "Linear") {
-			p.Filter = "linear"
-		}
+		p.Filter, p.Mipmaps = Sampling(shrinking, strings.TrimSpace(growing))
 	case "repeat":
 		if value == "x" || value == "y" || value == "xy" {
 			p.Wrap = value
 		}
 	}
+}
+
+// Sampling returns packrat's filter and mipmaps for libGDX's pair of texture filters.
+func Sampling(shrinking, growing string) (filter string, mipmaps bool) {
+	mipmaps = strings.HasPrefix(shrinking, "MipMap")
+	if growing == "MipMap" || strings.HasPrefix(strings.TrimPrefix(growing, "MipMap"), "Linear") {
+		return "linear", mipmaps
+	}
+	return "nearest", mipmaps
 }
 
 // numberCounts gives how many numbers each field has. Other fields are a game's own.

@@ -61,12 +61,17 @@ func (b *builder) readJSON(text []byte) error {
 	case string(file.Format) == `"packrat"`:
 		return b.readNative(&file)
 	case file.Frames != nil:
+		b.sheet.Format = "json-hash"
+		if firstByte(file.Frames) == '[' {
+			b.sheet.Format = "json-array"
+		}
 		file.Meta.Frames = file.Frames
 		if err := b.readRelated(file.Meta.Related); err != nil {
 			return err
 		}
 		return b.readJSONPage(file.Meta)
 	case firstByte(file.Textures) == '[':
+		b.sheet.Format = "phaser"
 		return eachItem("textures", file.Textures, func(_ string, page jsonPage) error {
 			page.PremultipliedAlpha = page.PremultipliedAlpha || file.Meta.PremultipliedAlpha
 			return b.readJSONPage(page)

@@ -8,6 +8,7 @@ import (
 
 // readNative reads packrat's own manifest. Its frames are named by their keys.
 func (b *builder) readNative(file *jsonFile) error {
+	b.sheet.Format = "packrat"
 	err := eachItem("pages", file.Pages, func(_ string, page struct{ Image string }) error {
 		return b.addPage(Page{Image: page.Image, Premultiplied: file.Premultiplied}, 0)
 	})

@@ -17,6 +17,7 @@ import (
 
 // Sheet is what one file says.
 type Sheet struct {
+	Format   string // the name of packrat's output format that has the same shape
 	Pages    []Page
 	Related  []string // other files of the same atlas, relative to this one
 	Warnings []string

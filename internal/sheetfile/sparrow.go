@@ -16,6 +16,7 @@ import (
 const maxDepth = 100
 
 func (b *builder) readSparrow(text []byte) error {
+	b.sheet.Format = "sparrow"
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	// The text is UTF-8 by now, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }

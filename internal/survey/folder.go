@@ -2,132 +2,84 @@ package survey
 
 import (
 	"image"
-	_ "image/jpeg" // for measure
-	_ "image/png"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/numbered"
-	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/survey/draft"
 )
 
-// notArt names the folders that hold other people's files, or generated ones.
-var notArt = []string{"node_modules", "vendor", "dist", "build", "target", "bin", "obj", "out", "docs", "coverage", "addons", "screenshots"}
+// picture is a file of art.
+type picture struct {
+	path string      // relative to the project
+	size image.Point // zero when unknown
+}
+
+func (p picture) ext() string { return strings.ToLower(path.Ext(p.path)) }
+
+func (p picture) side() int { return max(p.size.X, p.size.Y) }
 
 // folder is one that has art in or below it.
 type folder struct {
-	path    string   // relative to the project; "." for its own
-	files   []string // the names of the art directly in it, without extensions
-	folders []*folder
-	largest picture
+	path     string    // relative to the project; "." for its own
+	pictures []picture // those directly in it
+	folders  []*folder
 }
 
-// picture is a file and the longer of its sides.
-type picture struct {
-	path string
-	side int
-}
-
-func larger(a, b picture) picture {
-	if b.side > a.side {
-		return b
-	}
-	return a
-}
-
-// measure reads the header of a PNG or JPEG, the kinds in which backgrounds come.
-func measure(dir, rel string) picture {
-	f, err := os.Open(filepath.Join(dir, rel))
-	if err != nil {
-		return picture{}
-	}
-	defer f.Close()
-	header, _, _ := image.DecodeConfig(f)
-	return picture{rel, max(header.Width, header.Height)}
-}
-
-// read returns the folder at rel, or nil if it has no art. Links are not followed.
-func read(dir, rel string) *folder {
-	entries, _ := os.ReadDir(filepath.Join(dir, rel))
-	f := &folder{path: rel}
-	for _, e := range entries {
-		name, ext := e.Name(), path.Ext(e.Name())
-		switch {
-		case strings.HasPrefix(name, "."):
-			if ext == ".packrat" && name != ext && rel != "." {
-				return nil // a ledger: this is an output folder
-			}
-		case e.IsDir():
-			// Below the top, "build" or "target" may well be a sprite's name.
-			if name == "node_modules" || rel == "." && slices.Contains(notArt, strings.ToLower(name)) {
-				continue
-			}
-			if sub := read(dir, path.Join(rel, name)); sub != nil {
-				f.folders = append(f.folders, sub)
-			}
-		case slices.Contains(spec.SourceExtensions, strings.ToLower(ext)):
-			f.files = append(f.files, strings.TrimSuffix(name, ext))
-			if e.Type().IsRegular() {
-				f.largest = larger(f.largest, measure(dir, path.Join(rel, name)))
-			}
+// tree arranges pictures, which come in the order of a walk, into folders.
+func tree(pictures []picture) *folder {
+	folders := map[string]*folder{".": {path: "."}}
+	var find func(dir string) *folder
+	find = func(dir string) *folder {
+		if folders[dir] == nil {
+			folders[dir] = &folder{path: dir}
+			parent := find(path.Dir(dir))
+			parent.folders = append(parent.folders, folders[dir])
 		}
+		return folders[dir]
 	}
-	slices.Sort(f.files)
-	f.files = slices.Compact(f.files) // an Aseprite file and its export are one sprite
-	if len(f.files)+len(f.folders) == 0 {
-		return nil
+	for _, p := range pictures {
+		f := find(path.Dir(p.path))
+		f.pictures = append(f.pictures, p)
 	}
-	return f
+	return folders["."]
+}
+
+// all returns the pictures in and below the folder.
+func (f *folder) all() []picture {
+	all := slices.Clone(f.pictures)
+	for _, sub := range f.folders {
+		all = append(all, sub.all()...)
+	}
+	return all
 }
 
 // core skips the folders that only lead to another.
 func (f *folder) core() *folder {
-	for len(f.files) == 0 && len(f.folders) == 1 && !f.folders[0].isAnimation() {
+	for len(f.pictures) == 0 && len(f.folders) == 1 && !f.folders[0].isAnimation() {
 		f = f.folders[0]
 	}
 	return f
 }
 
-func (f *folder) groups() []numbered.Group {
-	all := make([]int, len(f.files))
-	for i := range all {
-		all[i] = i
-	}
-	return numbered.Groups(f.files, all)
-}
-
 // isAnimation reports whether the folder holds one run of bare numbers, as walk/1.png, walk/2.png.
 func (f *folder) isAnimation() bool {
-	return len(f.folders) == 0 && len(f.files) > 1 && !slices.ContainsFunc(f.files, func(name string) bool { return !numbered.Bare(name) })
+	isNamed := func(p picture) bool { return !numbered.Bare(draft.Stem(path.Base(p.path))) }
+	return len(f.folders) == 0 && len(f.pictures) > 1 && !slices.ContainsFunc(f.pictures, isNamed)
 }
 
 // isCollection reports whether each subfolder should be an atlas of its own.
 func (f *folder) isCollection() bool {
-	return len(f.files) == 0 && len(f.folders) > 1 && !slices.ContainsFunc(f.folders, (*folder).isAnimation)
+	return len(f.pictures) == 0 && len(f.folders) > 1 && !slices.ContainsFunc(f.folders, (*folder).isAnimation)
 }
 
-// tally counts the files and numbered groups in and below a folder.
-type tally struct {
-	files, groups, gaps int
-	largest             picture
+// below returns the pictures that lie in or below dir.
+func below(dir string, pictures []picture) []picture {
+	return slices.DeleteFunc(slices.Clone(pictures), func(p picture) bool { return !within(dir, p.path) })
 }
 
-func (f *folder) tally() tally {
-	t := tally{files: len(f.files), largest: f.largest}
-	for _, g := range f.groups() {
-		if t.groups++; g.Gaps {
-			t.gaps++
-		}
-	}
-	for _, sub := range f.folders {
-		s := sub.tally()
-		t = tally{t.files + s.files, t.groups + s.groups, t.gaps + s.gaps, larger(t.largest, s.largest)}
-	}
-	return t
+func within(dir, file string) bool {
+	_, inside := draft.Below(dir, file)
+	return inside
 }
-
-// gappy reports whether numbers with gaps are so common that they are probably not frames.
-func (t tally) gappy() bool { return t.gaps >= 5 || t.gaps > 0 && 4*t.gaps >= t.groups }

@@ -1,19 +1,17 @@
-// Package survey looks at a project's folders and proposes a config for them.
+// Package survey looks at a project's folders, and at the settings of the packer that it used so
+// far, and proposes a config for them.
 package survey
 
 import (
 	"fmt"
-	"math/bits"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/survey/draft"
 )
 
 // EmptyRoot is the root proposed for a project with no art.
@@ -21,154 +19,120 @@ const EmptyRoot = "art"
 
 // Survey is what was found, and the config that packs it.
 type Survey struct {
-	Config  string
-	Atlases []string
-	Sprites int // files
+	Config     string
+	Atlases    []string
+	Sprites    int  // files
+	Empty      bool // there is no art, and the config names EmptyRoot
+	LeftOut    []Omission
+	NotCarried spec.Problems // the settings of other tools that the config does not follow
 }
 
-const header = `# packrat build         writes each atlas to dist/NAME/
-# packrat serve --open  repacks on every save, and tells running games
-# Paths are relative to this file. Any key under [defaults] can also be set for one [[atlas]].
+type surveyor struct {
+	Survey
+	*inventory
+	engine engine
+	drafts []*draft.Atlas
 
-[defaults]
-formats = [%s]
-# Others: pixi, phaser, json-hash, json-array, libgdx, sparrow, godot, godot3, css, love,
-# nacatamalon, go, typescript.
-# out = "dist/{atlas}"
-# max_size = 2048 # of a page; more pages are added as needed
-# padding = 2     # between sprites
-# extrude = 1     # repeats edge pixels, against seams between tiles
-# rotate = true   # packs tighter, if your engine turns frames back
-`
+	hasSettings bool            // the atlases come from another tool's settings
+	outputs     map[string]bool // the folders and basenames in use, in lower case
 
-const footer = `
-# Files such as run_1.png, run_2.png become the animation "run". Rules belong to the [[atlas]] above them:
-#
-# [[atlas.animation]]
-# match = "run"
-# fps = 12
-#
-# [[atlas.sprite]]
-# match = "panel*.png"
-# nine_slice = [4, 4, 4, 4] # left, top, right, bottom
-`
+	omitted  map[string]bool // the paths in LeftOut
+	imported map[string]bool // the pictures that another tool's settings take
+	replaced map[string]bool // the sheets that an atlas writes from now on
+}
 
 // Take surveys the project in dir.
 func Take(dir string) Survey {
-	s := &Survey{Config: fmt.Sprintf(header, strings.Join(formats(dir), ", "))}
-	switch top := read(dir, "."); {
-	case top == nil:
-		s.single(&folder{path: EmptyRoot}, "sprites")
-	case len(top.folders) == 0 || slices.ContainsFunc(top.folders, (*folder).isAnimation):
-		s.single(top, filepath.Base(dir))
-		s.exclude(dir)
+	s := surveyor{
+		engine:  recogniseEngine(dir),
+		outputs: map[string]bool{}, omitted: map[string]bool{}, imported: map[string]bool{}, replaced: map[string]bool{},
+	}
+	s.inventory = takeInventory(dir, s.engine.emptied)
+	sprites := s.sift()
+	s.importTexturePacker()
+	s.importLibGDX()
+	s.hasSettings = len(s.drafts) > 0
+	switch {
+	case s.hasSettings:
+		s.omitUnimported(sprites)
+	case len(sprites) > 0:
+		s.proposeLoose(sprites)
 	default:
-		// Loose pictures beside the art folders are mostly icons and screenshots.
-		for _, f := range top.folders {
-			if f = f.core(); f.isCollection() {
-				s.collection(dir, f)
-			} else {
-				s.single(f, path.Base(f.path))
-			}
-		}
-		if len(top.files) > 0 {
-			s.Config += "\n# The pictures directly in this folder are left out. To pack them:\n# [[atlas]]\n# name = \"loose\"\n# root = \".\"\n# include = [\"./*.*\"]\n"
-		}
+		s.proposeSheets()
 	}
-	s.Config += footer
-	return *s
-}
-
-// exclude keeps an atlas whose root is the whole project out of the folders that were not surveyed.
-func (s *Survey) exclude(dir string) {
-	var present []string
-	for _, name := range notArt {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			present = append(present, quote(name+"/**"))
+	if len(s.drafts) == 0 {
+		s.Empty = true
+		s.add(&draft.Atlas{Name: "sprites", Root: EmptyRoot}, 0)
+	}
+	for _, a := range s.drafts {
+		s.keepApart(a)
+		for _, text := range a.NotCarried {
+			s.NotCarried = append(s.NotCarried, spec.Problem{File: a.From, Message: text})
 		}
 	}
-	if len(present) > 0 {
-		s.Config += "exclude = [" + strings.Join(present, ", ") + "]\n"
-	}
+	s.Config = s.config()
+	return s.Survey
 }
 
-func (s *Survey) single(f *folder, wanted string) {
-	wanted = filename.After(wanted)
-	name := wanted
-	for n := 2; s.has(name); n++ {
-		name = wanted + "-" + strconv.Itoa(n)
+// add gives an atlas a name of its own, and counts its files.
+func (s *surveyor) add(a *draft.Atlas, files int) {
+	wanted := filename.After(a.Name)
+	a.Name = wanted
+	for n := 2; s.has(a.Name); n++ {
+		a.Name = wanted + "-" + strconv.Itoa(n)
 	}
-	s.Atlases = append(s.Atlases, name)
-	s.add(f.tally(), "name = "+quote(name)+"\nroot = "+quote(f.path))
+	s.drafts = append(s.drafts, a)
+	s.Atlases = append(s.Atlases, a.Name)
+	s.Sprites += files
 }
 
-// collection uses `each` where that gives exactly the folders that were found, with one kind of keys.
-func (s *Survey) collection(dir string, f *folder) {
-	entries, _ := os.ReadDir(filepath.Join(dir, f.path))
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Type().IsRegular() || strings.HasPrefix(e.Name(), ".") })
-	all := f.tally()
-	uniform := len(entries) == len(f.folders) && !strings.ContainsAny(f.path, `*?[]{}\`)
-	var names []string
-	for _, sub := range f.folders {
-		name, t := path.Base(sub.path), sub.tally()
-		uniform = uniform && !s.has(name) && name == filename.After(name) && (t.groups == 0 || t.gappy() == all.gappy()) &&
-			!slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
-		names = append(names, name)
-	}
-	if uniform {
-		s.Atlases = append(s.Atlases, names...)
-		s.add(all, "each = "+quote(f.path+"/*")+" # an atlas for each folder, named after it")
-		return
-	}
-	for _, sub := range f.folders {
-		s.single(sub, path.Base(sub.path))
-	}
-}
-
-func (s *Survey) has(name string) bool {
+func (s *surveyor) has(name string) bool {
 	return slices.ContainsFunc(s.Atlases, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-func (s *Survey) add(t tally, keys string) {
-	s.Sprites += t.files
-	s.Config += "\n[[atlas]]\n" + keys + "\n"
-	if side := t.largest.side; side > spec.DefaultOptions("").MaxWidth && side <= spec.MaxSide {
-		s.Config += fmt.Sprintf("max_size = %d # %s is %d pixels long; `exclude` it to keep pages small\n", 1<<bits.Len(uint(side-1)), quote(t.largest.path), side)
+// defaultOut returns the output folder of the atlases that name none, or "" for packrat's default.
+func (s *surveyor) defaultOut() string {
+	if s.engine.assets == "" {
+		return ""
 	}
-	if t.gappy() {
-		s.Config += "keys = \"path\" # many numbered names here have gaps, so keys keep their numbers\n"
+	// An output folder may hold no art.
+	name := "atlases"
+	for n := 2; s.holdsArt(path.Join(s.engine.assets, name)); n++ {
+		name = "atlases-" + strconv.Itoa(n)
 	}
+	return path.Join(s.engine.assets, name, "{atlas}")
 }
 
-// formats adds the format of the engine that the project seems to use.
-func formats(dir string) []string {
-	list := []string{quote("packrat")}
-	for _, sign := range []struct{ file, text, format string }{
-		{"package.json", `"pixi.js"`, "pixi"},
-		{"package.json", `"phaser"`, "phaser"},
-		{"project.godot", "config_version=5", "godot"},
-		{"project.godot", "config_version=4", "godot3"},
-		{"main.lua", "love.", "love"},
-	} {
-		if data, _, _ := disk.Read(filepath.Join(dir, sign.file), 1<<20); strings.Contains(string(data), sign.text) {
-			list = append(list, quote(sign.format))
-		}
-	}
-	return list
-}
+func (s *surveyor) holdsArt(dir string) bool { return len(below(dir, s.pictures)) > 0 }
 
-// quote writes a TOML string.
-func quote(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			b.WriteString(`\` + string(r))
-		case r < ' ' || r == 0x7f:
-			fmt.Fprintf(&b, `\u%04X`, r)
-		default:
-			b.WriteRune(r)
+// keepApart keeps an atlas's outputs away from sources, which packrat insists on.
+func (s *surveyor) keepApart(a *draft.Atlas) {
+	if a.Out == "" {
+		return
+	}
+	holder := slices.IndexFunc(s.drafts, func(other *draft.Atlas) bool { return within(a.Out, other.Root) })
+	output := strings.ToLower(path.Join(a.Out, fmt.Sprint(a.Get("basename"))))
+	switch {
+	case s.outputs[output]:
+		a.Lose("the output folder %q, because another atlas writes the same files there", a.Out)
+		a.Out = ""
+		return
+	case holder >= 0:
+		a.Lose("the output folder %q, because it holds the sprites in %q; move those out of it and set `out`, or load the atlas from its new folder",
+			a.Out, s.drafts[holder].Root)
+		a.Out = ""
+		return
+	case s.engine.emptied != "" && within(s.engine.emptied, a.Out):
+		a.Lose("the output folder %q, because Vite empties it", a.Out)
+		a.Out = ""
+		return
+	}
+	s.outputs[output] = true
+	for _, other := range s.drafts {
+		rel, inside := draft.Below(other.Root, a.Out)
+		glob := draft.Literal(rel)
+		if inside && !other.Each && len(other.Include) == 0 && !slices.Contains(other.Exclude, glob) {
+			other.Exclude = append(other.Exclude, glob)
 		}
 	}
-	return `"` + b.String() + `"`
 }
