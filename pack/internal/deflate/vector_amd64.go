@@ -8,15 +8,17 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
 
-// The assembly gives exactly what the portable functions give, and like them relies on the room
-// their comments ask for, but without checking it.
+// The assembly gives exactly what the portable functions give, and like them panics without the
+// room that their comments ask for.
 var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
 //go:noescape
 func parseRowAVX2(r *recent, tokens *token, src *byte, at, end, above int) int
 
+// writeBMI2 needs at least one token. It stops before it would pass the end of out, and then written is -1.
+//
 //go:noescape
-func writeBMI2(c *codebook, tokens []token, out *byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
+func writeBMI2(c *codebook, tokens []token, out []byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
 
 func (r *recent) parseRow(tokens []token, src []byte, at, end, above int) int {
 	if !vector || at >= end {
@@ -31,7 +33,10 @@ func (c *codebook) write(w *huffman.Writer, tokens []token) {
 		c.writePortable(w, tokens)
 		return
 	}
-	at, n := len(w.Bytes), 0
-	n, w.Pending, w.Count = writeBMI2(c, tokens, &w.Bytes[:at+1][at], w.Pending, w.Count)
-	w.Bytes = w.Bytes[:at+n]
+	at := len(w.Bytes)
+	written, pending, count := writeBMI2(c, tokens, w.Bytes[at:cap(w.Bytes)], w.Pending, w.Count)
+	if written < 0 {
+		panic("deflate: a block is longer than was planned")
+	}
+	w.Bytes, w.Pending, w.Count = w.Bytes[:at+written], pending, count
 }

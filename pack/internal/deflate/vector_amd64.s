@@ -157,18 +157,22 @@ last:
 	ADDQ $4, DI
 	JMP  remember
 
-// func writeBMI2(c *codebook, tokens []token, out *byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
-TEXT ·writeBMI2(SB), NOSPLIT, $0-80
+// func writeBMI2(c *codebook, tokens []token, out []byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
+TEXT ·writeBMI2(SB), NOSPLIT, $0-96
 	MOVQ c+0(FP), R10
 	MOVQ tokens_base+8(FP), SI
 	MOVQ tokens_len+16(FP), R11
-	MOVQ out+32(FP), DI
-	MOVQ pending+40(FP), R8
-	MOVQ count+48(FP), R9
+	MOVQ out_base+32(FP), DI
+	MOVQ out_len+40(FP), R12
+	MOVQ pending+56(FP), R8
+	MOVQ count+64(FP), R9
+	LEAQ -8(DI)(R12*1), R12 // the last place where a word fits
 	LEAQ (SI)(R11*4), SI
 	NEGQ R11
 
 token:
+	CMPQ    DI, R12
+	JHI     full
 	MOVL    (SI)(R11*4), AX
 	RORXL   $9, AX, BX
 	MOVL    AX, DX
@@ -197,8 +201,12 @@ token:
 	INCQ    R11
 	JNE     token
 
-	SUBQ out+32(FP), DI
-	MOVQ DI, written+56(FP)
-	MOVQ R8, pendingAfter+64(FP)
-	MOVQ R9, countAfter+72(FP)
+	SUBQ out_base+32(FP), DI
+	MOVQ DI, written+72(FP)
+	MOVQ R8, pendingAfter+80(FP)
+	MOVQ R9, countAfter+88(FP)
+	RET
+
+full:
+	MOVQ $-1, written+72(FP)
 	RET
