@@ -1,0 +1,79 @@
+package deflate
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/packrat-build/packrat/pack/internal/guardpage"
+	"github.com/packrat-build/packrat/pack/internal/huffman"
+)
+
+func TestParseRowStaysInItsBuffers(t *testing.T) {
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		r := rand.New(rand.NewPCG(3, 3))
+		seen := guardpage.New(side, recent{})
+		for _, width := range []int{1, 2, 3, 7, 8, 9, 15, 16, 17, 63, 64, 65, 66, 130, 300, 8191, 8192, 9000} {
+			stride := 1 + 4*width
+			noise := make([]byte, 3*stride)
+			for i := range noise {
+				noise[i] = byte(r.Uint32())
+			}
+			// Noise makes the most tokens, and zeros make matches that run on into the look-ahead.
+			for _, rows := range [][]byte{noise, make([]byte, 3*stride), repetitive(r, 3*stride, 4)} {
+				src := guardpage.Copy(side, slices.Concat(rows, make([]byte, lookAhead)))
+				got, want := guardpage.Copy(side, make([]token, 2*width)), make([]token, 2*width)
+				*seen = recent{}
+				var seenPortable recent
+				for row, above := 0, 1; row < len(rows); row, above = row+stride, min(stride, Window) {
+					count := seen.parseRow(got, src, row+1, row+stride, above)
+					wantCount := seenPortable.parseRowPortable(want, src, row+1, row+stride, above)
+					if !slices.Equal(got[:count], want[:wantCount]) {
+						t.Fatalf("width %d: the portable parse of the row at %d differs", width, row)
+					}
+				}
+			}
+		}
+	})
+}
+
+// With any amount of room, the writer does what the portable one does: the same bits, or a panic.
+func TestWriteChecksItsRoom(t *testing.T) {
+	var rows Rows
+	src := rows.Load(60, 1)
+	copy(src[1:], repetitive(rand.New(rand.NewPCG(4, 4)), len(src), 4))
+	plan := planFor(rows.parse())
+	var filled codebook
+	filled.fill(&plan)
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		book, tokens := guardpage.New(side, filled), guardpage.Copy(side, rows.parse())
+		enough := plan.bits/8 + 16
+		for room := range enough + 1 {
+			got := huffman.Writer{Bytes: guardpage.Copy(side, make([]byte, 1+room))[:1], Pending: 5, Count: 3}
+			want := huffman.Writer{Bytes: make([]byte, 1, 1+room), Pending: 5, Count: 3}
+			refused := panics(func() { book.write(&got, tokens) })
+			wantRefused := panics(func() { book.writePortable(&want, tokens) })
+			if refused != wantRefused || room == 0 && !refused || room == enough && refused {
+				t.Fatalf("with %d bytes of room: refused %v, and the portable writer %v", room, refused, wantRefused)
+			}
+			if !refused && (!bytes.Equal(got.Bytes, want.Bytes) || got.Pending != want.Pending || got.Count != want.Count) {
+				t.Fatalf("with %d bytes of room, the portable writer differs", room)
+			}
+		}
+	})
+}
+
+// panics reports whether f panics. A touched guard is no refusal, so that panic goes on.
+func panics(f func()) (panicked bool) {
+	defer func() {
+		cause := recover()
+		_, isFault := cause.(interface{ Addr() uintptr })
+		if isFault {
+			panic(cause)
+		}
+		panicked = cause != nil
+	}()
+	f()
+	return false
+}

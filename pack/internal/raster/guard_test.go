@@ -1,0 +1,64 @@
+package raster
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/packrat-build/packrat/pack/internal/guardpage"
+)
+
+func TestExpandStaysInItsBuffers(t *testing.T) {
+	var colors Palette
+	for i := range colors {
+		colors[i] = uint32(i) * 0x01020305
+	}
+	noise := make([]byte, 100)
+	rand.NewChaCha8([32]byte{}).Read(noise)
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		palette := guardpage.New(side, colors)
+		for count := range len(noise) {
+			// Runs of one index take a path of their own, and these two reach the palette's ends.
+			for _, indices := range [][]byte{noise[:count], make([]byte, count), bytes.Repeat([]byte{255}, count)} {
+				dst := guardpage.Copy(side, make([]byte, 4*count))
+				palette.expand(dst, guardpage.Copy(side, indices))
+				for i, index := range indices {
+					if le.Uint32(dst[4*i:]) != colors[index] {
+						t.Fatalf("pixel %d of %d is wrong", i, count)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestClearStaysInItsBuffer(t *testing.T) {
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		for count := range 70 {
+			pix := guardpage.Copy(side, bytes.Repeat([]byte{1, 2, 3, 0}, count))
+			done := clearVector(pix)
+			if done > len(pix) || bytes.Count(pix, []byte{1}) != count-done/4 {
+				t.Fatalf("claimed to clear %d bytes of %v", done, pix)
+			}
+		}
+	})
+}
+
+func TestSkipsStayInTheirRow(t *testing.T) {
+	const everyBit = 1<<64 - 1
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		for size := range 140 {
+			row := guardpage.Copy(side, make([]byte, size))
+			if skipForwardVector(row, everyBit, 0) > size || skipBackwardVector(row, everyBit, 0) > size {
+				t.Fatalf("skipped more than all %d bytes", size)
+			}
+			for visible := range row {
+				row[visible] = 1
+				if skipForwardVector(row, everyBit, 0) > visible || skipBackwardVector(row, everyBit, 0) >= size-visible {
+					t.Fatalf("skipped the visible byte %d of %d", visible, size)
+				}
+				row[visible] = 0
+			}
+		}
+	})
+}
