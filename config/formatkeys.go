@@ -16,6 +16,14 @@ var formatKeys = []atlasKey{
 	{"filter", shapeOne, "how the engine samples pages: nearest, linear (default: the format's own)",
 		func(d *decoder, v *value, b *block) { d.choice(v, &b.Filter, spec.FilterNearest, spec.FilterLinear) }},
 	{"wrap", shapeOne, "axes on which the engine repeats pages: none (default), x, y, xy", (*decoder).wrap},
+	{"defold_folder", shapeOne, "the output folder's path in a Defold project, as /assets/hero", (*decoder).defoldFolder},
+}
+
+func (d *decoder) defoldFolder(v *value, b *block) {
+	folder, ok := d.marked(v, atlasMark)
+	if ok {
+		b.DefoldFolder = path.Join("/", strings.ReplaceAll(folder, `\`, "/"))
+	}
 }
 
 func (d *decoder) wrap(v *value, b *block) {

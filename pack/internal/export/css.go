@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -10,7 +11,10 @@ import (
 var css = format{spec.Format{Name: "css", Files: map[string]string{"css": ".css"}, Trim: true}, writeCSS}
 
 func writeCSS(j *job) {
-	const box = "display: inline-block; box-sizing: border-box;"
+	box := "display: inline-block; box-sizing: border-box;"
+	if j.Manifest.Filter == spec.FilterNearest {
+		box += " image-rendering: pixelated;"
+	}
 	var t text
 	t.addf("/* %s */\n", generated)
 	for i := range j.Manifest.Frames {
@@ -59,7 +63,19 @@ func cssPicture(j *job, f *spec.Frame) string {
 	right, bottom := margins(f)
 	return fmt.Sprintf(`width: %s; height: %s; padding: %s %s %s %s; background: url("%s") %s %s / %s %s no-repeat content-box;`,
 		px(f.Source.Width), px(f.Source.Height), px(f.Offset.Y), px(right), px(bottom), px(f.Offset.X),
-		urlOf(page.Image), px(-f.Frame.X), px(-f.Frame.Y), px(page.Width), px(page.Height))
+		urlOf(page.Image), px(-f.Frame.X), px(-f.Frame.Y), px(page.Width), px(page.Height)) + cssImageSet(j, page)
+}
+
+// cssImageSet lets the browser choose among a page's encodings. One that does not know image-set
+// ignores the declaration, and keeps the fallback.
+func cssImageSet(j *job, page spec.Page) string {
+	images := slices.DeleteFunc(j.ranked(page.Images), func(image encodedImage) bool { return mediaType(image.encoding) == "" })
+	if len(images) == 0 || len(images) == 1 && images[0].file == page.Image {
+		return ""
+	}
+	return " background-image: image-set(" + list(images, func(image encodedImage) string {
+		return fmt.Sprintf(`url("%s") type("%s")`, urlOf(image.file), mediaType(image.encoding))
+	}) + ");"
 }
 
 // cssName returns the identifier of a class. The class is the name itself, so no two names share

@@ -33,7 +33,7 @@ run
   index: 1
 
 atlas_2.png
-size: 48, 32
+size: 64, 32
 format: RGBA8888
 filter: Nearest, Nearest
 repeat: none
@@ -90,7 +90,7 @@ func TestSparrowRotationAndPivot(t *testing.T) {
 	rotate(&a.Manifest.Frames[2])
 	trim(&a.Manifest.Frames[2])
 	wantEqual(t, string(write(t, "sparrow", a)[1].Data), `<?xml version="1.0" encoding="UTF-8"?>
-<TextureAtlas imagePath="atlas_2.png" width="48" height="32">
+<TextureAtlas imagePath="atlas_2.png" width="64" height="32">
   <SubTexture name="ui/ok" x="3" y="1" width="20" height="10" frameX="-1" frameY="-2" frameWidth="14" frameHeight="26" rotated="true" pivotX="7" pivotY="26"/>
 </TextureAtlas>
 `)
@@ -111,7 +111,8 @@ func TestPixiLinksAndSequences(t *testing.T) {
 	files := write(t, "pixi", sample())
 	wantJSON(t, files[0].Data, `{"run": {"frames": ["run_0000", "run_0001", "run_0000"], "durations": [100, 250, 50], "loop": false, "next": "run"}}`, "sequences")
 	wantJSON(t, files[0].Data, `["atlas_2.pixi.json"]`, "meta", "related_multi_packs")
-	wantJSON(t, files[1].Data, `null`, "meta", "related_multi_packs")
+	wantEqual(t, files[1].Data, files[0].Data)
+	wantJSON(t, files[2].Data, `[]`, "meta", "related_multi_packs")
 }
 
 func TestImagesAreURLsOnlyForBrowsers(t *testing.T) {

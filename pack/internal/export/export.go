@@ -24,6 +24,11 @@ var formats = []*format{
 	&sparrow,
 	&godot4,
 	&godot3,
+	&godot4Files,
+	&godot3Files,
+	&cocos2d,
+	&defold,
+	&unity,
 	&css,
 	&love,
 	&golang,
@@ -48,7 +53,7 @@ type Atlas struct {
 	Grids []spec.Grid
 }
 
-// File is one output, named relative to the atlas's output folder.
+// File is one output, named relative to the atlas's output folder, with forward slashes.
 type File struct {
 	Name string
 	Data []byte
@@ -80,7 +85,8 @@ func Write(name string, a *Atlas) ([]File, error) {
 			}
 			j.Suffix = ""
 		}
-		if j.checkFrames(); len(j.problems) == 0 {
+		j.checkFrames()
+		if len(j.problems) == 0 {
 			f.write(j)
 		}
 		if len(j.problems) > 0 {
@@ -97,6 +103,8 @@ type job struct {
 	format   *spec.Format
 	files    []File
 	problems spec.Problems
+	// encodingMark, such as ".webp", goes before the extension of files that are for one encoding.
+	encodingMark string
 }
 
 // wholeAtlas stands in for a page's position where a file covers all pages.
@@ -104,10 +112,11 @@ const wholeAtlas = -1
 
 // fileName names the file that key, a key of the format's Files, stands for.
 func (j *job) fileName(key string, page int) string {
-	if name, ok := j.Options.Filenames[key]; ok {
-		return j.variantOf(name, page)
+	name := j.Options.Basename + j.marks(page) + j.format.Files[key]
+	if chosen, ok := j.Options.Filenames[key]; ok {
+		name = j.variantOf(chosen, page)
 	}
-	return j.Options.Basename + j.marks(page) + j.format.Files[key]
+	return withoutExtension(name) + j.encodingMark + path.Ext(name)
 }
 
 // variantOf fits a name that the user chose to this scale and page.

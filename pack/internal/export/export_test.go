@@ -21,7 +21,7 @@ func sample() *Atlas {
 		Format: "packrat", Version: 1,
 		Pages: []spec.Page{
 			{Image: "atlas_1.png", Width: 64, Height: 32, Maps: map[string]string{"_n": "atlas_1_n.png", "_e": "atlas_1_e.png"}},
-			{Image: "atlas_2.png", Width: 48, Height: 32},
+			{Image: "atlas_2.png", Width: 64, Height: 32},
 		},
 		Frames: []spec.Frame{frame("run_0000", "run", 0, 0, 0), frame("run_0001", "run", 1, 0, 12), frame("ui/ok", "ui/ok", 0, 1, 3)},
 		Animations: []spec.Animation{
@@ -112,18 +112,26 @@ func wantRefusal(t *testing.T, format string, a *Atlas, name, cause string) {
 func TestFileNames(t *testing.T) {
 	want := map[string]string{
 		"packrat": "atlas.json", "nacatamalon": "atlas_1.atlas, atlas_2.atlas",
-		"pixi": "atlas_1.pixi.json, atlas_2.pixi.json", "phaser": "atlas.phaser.json, atlas.anims.json",
+		"pixi": "atlas_1.pixi.json, atlas.pixi.json, atlas_2.pixi.json", "phaser": "atlas.phaser.json, atlas.anims.json",
 		"json-hash": "atlas_1.hash.json, atlas_2.hash.json", "json-array": "atlas_1.array.json, atlas_2.array.json",
 		"libgdx": "atlas.gdx.atlas", "sparrow": "atlas_1.xml, atlas_2.xml", "godot": "atlas.tres", "godot3": "atlas.godot3.tres",
 		"css": "atlas.css", "love": "atlas.lua", "go": "atlas.go", "typescript": "atlas.ts",
+		"cocos2d": "atlas_1.plist, atlas_2.plist, atlas.anims.plist", "defold": "atlas.tpinfo", "unity": "atlas_1.tpsheet, atlas_2.tpsheet",
+		"godot-files":  "atlas.sprites/run_0000.tres, atlas.sprites/run_0001.tres, atlas.sprites/ui/ok.tres, atlas.animations.tres",
+		"godot3-files": "atlas.godot3.sprites/run_0000.tres, atlas.godot3.sprites/run_0001.tres, atlas.godot3.sprites/ui/ok.tres, atlas.godot3.animations.tres",
 	}
 	wantEqual(t, len(Formats()), len(want))
 	for _, f := range Formats() {
 		wantEqual(t, names(write(t, f.Name, sample())), want[f.Name])
 		wantEqual(t, f.PerPage, strings.Contains(want[f.Name], "_2"))
+		if strings.HasSuffix(f.Name, "-files") {
+			wantEqual(t, len(write(t, f.Name, empty())), 0)
+			continue
+		}
 		for _, a := range []*Atlas{stills("a"), empty()} {
+			a.Options.DefoldFolder = "/out"
 			files := write(t, f.Name, a)
-			wantEqual(t, len(files), len(f.Files))
+			wantEqual(t, len(files)-strings.Count(names(files), ".empty.png"), len(f.Files))
 			wantEqual(t, files[0].Name, "atlas"+f.Files[f.Name])
 			if strings.HasSuffix(files[0].Name, ".json") && !json.Valid(files[0].Data) {
 				t.Errorf("%s is not JSON:\n%s", f.Name, files[0].Data)
@@ -138,11 +146,11 @@ func TestFileNames(t *testing.T) {
 func TestVariantsAndRenames(t *testing.T) {
 	a := sample()
 	a.Options.Scales, a.Suffix, a.Manifest.Scale = []float64{1, 0.5}, "@0.5x", 0.5
-	wantEqual(t, names(write(t, "pixi", a)), "atlas@0.5x_1.pixi.json, atlas@0.5x_2.pixi.json")
+	wantEqual(t, names(write(t, "pixi", a)), "atlas@0.5x_1.pixi.json, atlas@0.5x.pixi.json, atlas@0.5x_2.pixi.json")
 
 	a.Options.Filenames = map[string]string{"pixi": "my sheet#.json", "phaser-anims": "moves"}
 	files := write(t, "pixi", a)
-	wantEqual(t, names(files), "my sheet#@0.5x_1.json, my sheet#@0.5x_2.json")
+	wantEqual(t, names(files), "my sheet#@0.5x_1.json, my sheet#@0.5x.json, my sheet#@0.5x_2.json")
 	wantJSON(t, files[0].Data, `["my%20sheet%23@0.5x_2.json"]`, "meta", "related_multi_packs")
 	wantEqual(t, names(write(t, "phaser", a)), "atlas@0.5x.phaser.json, moves@0.5x")
 
@@ -178,10 +186,13 @@ func TestDeclarationsAreEnforced(t *testing.T) {
 
 func TestRefusedNames(t *testing.T) {
 	for format, keys := range map[string][]string{
-		"libgdx":  {"a:b", "a\nb", "a\rb", " a", "a\t"},
-		"sparrow": {"a\x01", "a\uffff"},
-		"pixi":    {"__proto__"},
-		"phaser":  {"__BASE", "__proto__", "hasOwnProperty"},
+		"libgdx":      {"a:b", "a\nb", "a\rb", " a", "a\t"},
+		"sparrow":     {"a\x01", "a\uffff"},
+		"pixi":        {"__proto__"},
+		"phaser":      {"__BASE", "__proto__", "hasOwnProperty"},
+		"cocos2d":     {"a\x01"},
+		"unity":       {"a\nb"},
+		"godot-files": {"../a", "/a", "a//b", "a:b", `a\b`, "ui/con", ".a"},
 	} {
 		for _, key := range keys {
 			wantRefusal(t, format, stills("fine", key), key, "rename it")

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -19,15 +20,16 @@ var (
 type godotDialect struct {
 	format     int
 	texture    string // the type of a page
-	id         string // how a resource's number is written
+	idQuote    string // around a resource's number
 	namePrefix string
+	hasFlags   bool // a texture says how it is sampled; otherwise the node that draws it does
 	// steps returns the items of an animation's "frames", and its speed.
-	steps func(a *spec.Animation, ids map[string]int) (items []string, fps float64)
+	steps func(a *spec.Animation, textures map[string]string) (items []string, fps float64)
 }
 
 var godot4Dialect = godotDialect{
-	format: 3, texture: "Texture2D", id: `"%d"`, namePrefix: "&",
-	steps: func(a *spec.Animation, ids map[string]int) ([]string, float64) {
+	format: 3, texture: "Texture2D", idQuote: `"`, namePrefix: "&",
+	steps: func(a *spec.Animation, textures map[string]string) ([]string, float64) {
 		ms, fps := durations(a), frameRate(a)
 		beat := slices.Min(ms)
 		if uneven(a) {
@@ -35,19 +37,19 @@ var godot4Dialect = godotDialect{
 		}
 		items := make([]string, len(a.Frames))
 		for i, key := range a.Frames {
-			items[i] = fmt.Sprintf(`{"duration": %s, "texture": SubResource("%d")}`, godotFloat(ms[i]/beat), ids[key])
+			items[i] = fmt.Sprintf(`{"duration": %s, "texture": %s}`, godotFloat(ms[i]/beat), textures[key])
 		}
 		return items, fps
 	},
 }
 
 var godot3Dialect = godotDialect{
-	format: 2, texture: "Texture", id: "%d",
-	steps: func(a *spec.Animation, ids map[string]int) ([]string, float64) {
+	format: 2, texture: "Texture", hasFlags: true,
+	steps: func(a *spec.Animation, textures map[string]string) ([]string, float64) {
 		keys, fps := steady(a)
 		items := make([]string, len(keys))
 		for i, key := range keys {
-			items[i] = fmt.Sprintf("SubResource(%d)", ids[key])
+			items[i] = textures[key]
 		}
 		return items, fps
 	},
@@ -55,50 +57,79 @@ var godot3Dialect = godotDialect{
 
 func (d godotDialect) write(j *job) {
 	m := j.Manifest
-	id := func(n int) string { return fmt.Sprintf(d.id, n) }
-	var t text
-	t.addf("[gd_resource type=\"SpriteFrames\" load_steps=%d format=%d]\n\n", len(m.Pages)+len(m.Frames)+1, d.format)
+	t := d.header("SpriteFrames", len(m.Pages)+len(m.Frames))
 	for i, p := range m.Pages {
-		t.addf("[ext_resource type=%q path=%s id=%s]\n\n", d.texture, godotString(p.Image), id(i+1))
+		d.external(&t, p.Image, i+1)
 	}
-	ids := make(map[string]int, len(m.Frames))
+	textures := make(map[string]string, len(m.Frames))
 	for i := range m.Frames {
 		f := &m.Frames[i]
-		ids[f.Key] = i + 1
-		t.addf("[sub_resource type=\"AtlasTexture\" id=%s]\nresource_name = %s\natlas = ExtResource(%s)\nregion = Rect2(%d, %d, %d, %d)\n",
-			id(i+1), godotString(f.Key), id(f.Page+1), f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
-		if f.Trimmed {
-			t.addf("margin = Rect2(%d, %d, %d, %d)\n", f.Offset.X, f.Offset.Y, f.Source.Width-f.Frame.Width, f.Source.Height-f.Frame.Height)
-		}
+		textures[f.Key] = "SubResource(" + d.id(i+1) + ")"
+		t.addf("[sub_resource type=\"AtlasTexture\" id=%s]\n", d.id(i+1))
+		d.atlasTexture(&t, m, f, f.Page+1)
 		t.add("\n")
 	}
+	d.spriteFrames(&t, m.Animations, textures)
+	j.emit(wholeAtlas, t)
+}
+
+func (d godotDialect) id(n int) string { return d.idQuote + strconv.Itoa(n) + d.idQuote }
+
+// header starts a resource that loads the given number of others.
+func (d godotDialect) header(kind string, others int) text {
+	return fmt.Appendf(nil, "[gd_resource type=%q load_steps=%d format=%d]\n\n", kind, others+1, d.format)
+}
+
+// external refers to the texture in a file, which is relative to the one being written.
+func (d godotDialect) external(t *text, file string, id int) {
+	t.addf("[ext_resource type=%q path=%s id=%s]\n\n", d.texture, godotString(file), d.id(id))
+}
+
+// atlasTexture writes the properties of f, whose page is the external resource pageID.
+func (d godotDialect) atlasTexture(t *text, m *spec.Manifest, f *spec.Frame, pageID int) {
+	t.addf("resource_name = %s\natlas = ExtResource(%s)\nregion = Rect2(%d, %d, %d, %d)\n",
+		godotString(f.Key), d.id(pageID), f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
+	if f.Trimmed {
+		t.addf("margin = Rect2(%d, %d, %d, %d)\n", f.Offset.X, f.Offset.Y, f.Source.Width-f.Frame.Width, f.Source.Height-f.Frame.Height)
+	}
+	// Flags replace those that the page was imported with, so they are written only on request.
+	if d.hasFlags && (m.Filter != "" || m.Wrap != "" || m.Mipmaps) {
+		t.addf("flags = %d\n", godotFlags(m))
+	}
+}
+
+// godotFlags returns Godot 3's texture flags. It filters unless told not to, and cannot repeat
+// on one axis alone.
+func godotFlags(m *spec.Manifest) int {
+	const mipmaps, repeat, filter = 1, 2, 4
+	flags := 0
+	if m.Mipmaps {
+		flags |= mipmaps
+	}
+	if m.Wrap != "" {
+		flags |= repeat
+	}
+	if m.Filter != spec.FilterNearest {
+		flags |= filter
+	}
+	return flags
+}
+
+// spriteFrames ends a SpriteFrames resource. Textures says how it refers to each frame.
+func (d godotDialect) spriteFrames(t *text, animations []spec.Animation, textures map[string]string) {
 	t.add("[resource]\nanimations = [")
-	for i := range m.Animations {
-		a := &m.Animations[i]
-		items, fps := d.steps(a, ids)
+	for i := range animations {
+		a := &animations[i]
+		items, fps := d.steps(a, textures)
 		t.item(i, "")
 		t.addf(`{"name": %s%s, "speed": %s, "loop": %t, "frames": [%s]}`,
 			d.namePrefix, godotString(a.Name), godotFloat(fps), loops(a), strings.Join(items, ", "))
 	}
-	t.end(len(m.Animations), "", "]\n")
-	j.emit(wholeAtlas, t)
+	t.end(len(animations), "", "]\n")
 }
 
 // godotString leaves all but ASCII as it is: Godot 3 garbles \u escapes above it.
-func godotString(s string) string {
-	t := text(`"`)
-	for _, c := range []byte(s) {
-		switch {
-		case c == '"' || c == '\\':
-			t = append(t, '\\', c)
-		case c < ' ':
-			t.addf(`\u%04x`, c)
-		default:
-			t = append(t, c)
-		}
-	}
-	return string(t) + `"`
-}
+func godotString(s string) string { return escapedString(s, `\u%04x`) }
 
 func godotFloat(v float64) string {
 	s := rounded(v)

@@ -75,6 +75,7 @@ func (t *text) frameProperties(f *spec.Frame, more extras) {
 		f.Frame.X, f.Frame.Y, size.Width, size.Height, f.Rotated, f.Trimmed,
 		f.Offset.X, f.Offset.Y, size.Width, size.Height, f.Source.Width, f.Source.Height)
 	more(t, f)
+	*t = appendAnnotations(*t, f)
 	t.add("}")
 }
 

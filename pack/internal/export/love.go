@@ -1,6 +1,7 @@
 package export
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,13 +20,30 @@ const luaBatch = 2000
 func writeLove(j *job) {
 	m := j.Manifest
 	var t text
-	t.addf("-- %s\nreturn {\n  scale = %s,\n  premultiplied = %t,\n  pages = {\n", generated, number(j.scale()), m.Premultiplied)
+	t.addf("-- %s\nreturn {\n  scale = %s,\n  premultiplied = %t,\n", generated, number(j.scale()), m.Premultiplied)
+	if m.Filter != "" {
+		t.addf("  filter = %s,\n", luaString(m.Filter))
+	}
+	if m.Wrap != "" {
+		t.addf("  wrap = %s,\n", luaString(m.Wrap))
+	}
+	if m.Mipmaps {
+		t.add("  mipmaps = true,\n")
+	}
+	images := func(files map[string]string) string {
+		return "{ " + list(j.ranked(files), func(image encodedImage) string { return luaString(image.file) }) + " }"
+	}
+	t.add("  pages = {\n")
 	for _, p := range m.Pages {
 		t.addf("    { image = %s, width = %d, height = %d", luaString(p.Image), p.Width, p.Height)
 		if len(p.Maps) > 0 {
-			t.addf(", maps = { %s }", list(slices.Sorted(maps.Keys(p.Maps)), func(suffix string) string {
-				return "[" + luaString(suffix) + "] = " + luaString(p.Maps[suffix])
-			}))
+			t.addf(", maps = %s", luaMap(p.Maps, luaString))
+		}
+		if len(p.Images) > 0 {
+			t.addf(", images = %s", images(p.Images))
+		}
+		if len(p.MapImages) > 0 {
+			t.addf(", mapImages = %s", luaMap(p.MapImages, images))
 		}
 		t.add(" },\n")
 	}
@@ -72,13 +90,40 @@ func (t *text) luaFrame(f *spec.Frame) {
 	t.addf("[%s] = { page = %d, x = %d, y = %d, width = %d, height = %d, rotated = %t, offsetX = %d, offsetY = %d, sourceWidth = %d, sourceHeight = %d",
 		luaString(f.Key), f.Page+1, f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height, f.Rotated,
 		f.Offset.X, f.Offset.Y, f.Source.Width, f.Source.Height)
-	if p := f.Pivot; p != nil {
-		t.addf(", pivot = { x = %s, y = %s }", number(p.X), number(p.Y))
+	if f.Pivot != nil {
+		t.addf(", pivot = %s", luaPosition(spec.Position(*f.Pivot)))
 	}
-	if n := f.NineSlice; n != nil {
-		t.addf(", nineSlice = { left = %d, top = %d, right = %d, bottom = %d }", n.Left, n.Top, n.Right, n.Bottom)
+	if f.NineSlice != nil {
+		t.addf(", nineSlice = %s", luaEdges(f.NineSlice))
+	}
+	if f.Padding != nil {
+		t.addf(", padding = %s", luaEdges(f.Padding))
+	}
+	if f.Slices != nil {
+		t.addf(", slices = %s", luaMap(*f.Slices, luaRect))
+	}
+	if f.Points != nil {
+		t.addf(", points = %s", luaMap(*f.Points, luaPosition))
 	}
 	t.add(" }")
+}
+
+func luaMap[T any](items map[string]T, spell func(T) string) string {
+	return "{ " + list(slices.Sorted(maps.Keys(items)), func(name string) string {
+		return "[" + luaString(name) + "] = " + spell(items[name])
+	}) + " }"
+}
+
+func luaPosition(p spec.Position) string {
+	return fmt.Sprintf("{ x = %s, y = %s }", number(p.X), number(p.Y))
+}
+
+func luaRect(r spec.Rect) string {
+	return fmt.Sprintf("{ x = %d, y = %d, width = %d, height = %d }", r.X, r.Y, r.Width, r.Height)
+}
+
+func luaEdges(n *spec.NineSlice) string {
+	return fmt.Sprintf("{ left = %d, top = %d, right = %d, bottom = %d }", n.Left, n.Top, n.Right, n.Bottom)
 }
 
 func (t *text) luaAnimation(a *spec.Animation) {
@@ -90,17 +135,4 @@ func (t *text) luaAnimation(a *spec.Animation) {
 	t.add(" }")
 }
 
-func luaString(s string) string {
-	t := text(`"`)
-	for _, c := range []byte(s) {
-		switch {
-		case c == '"' || c == '\\':
-			t = append(t, '\\', c)
-		case c < ' ' || c == 0x7f:
-			t.addf(`\%03d`, c)
-		default:
-			t = append(t, c)
-		}
-	}
-	return string(t) + `"`
-}
+func luaString(s string) string { return escapedString(s, `\%03d`) }

@@ -1,6 +1,9 @@
 package export
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -13,7 +16,34 @@ func TestNacatamalonPacked(t *testing.T) {
 		"sequences": {"run": {"fps": 20, "loop": false, "next": "run", "frames":
 			["run_0000", "run_0000", "run_0001", "run_0001", "run_0001", "run_0001", "run_0001", "run_0000"]}}}`)
 	wantJSON(t, files[1].Data, `{"ui/ok": {"frames": ["ui/ok"], "fps": 12, "loop": true}}`, "sequences")
-	wantJSON(t, write(t, "nacatamalon", empty())[0].Data, `{"format": 1, "kind": "atlas", "texture": "", "packed": {}, "sequences": {}}`)
+}
+
+func TestNacatamalonEmptyAtlasHasATexture(t *testing.T) {
+	a := empty()
+	a.Options.Basename = "100%"
+	files := write(t, "nacatamalon", a)
+	wantEqual(t, names(files), "100%.atlas, 100%.empty.png")
+	wantJSON(t, files[0].Data, `{"format": 1, "kind": "atlas", "texture": "100%25.empty.png", "packed": {}, "sequences": {}}`)
+	picture, err := png.Decode(bytes.NewReader(files[1].Data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, picture, image.NewNRGBA(image.Rect(0, 0, 1, 1)))
+}
+
+func TestNacatamalonPassesAndPoints(t *testing.T) {
+	a := stills("a", "b")
+	a.Manifest.Frames[1].Points = &spec.Points{"hand": {X: 1.5, Y: 2}}
+	a.Manifest.Animations = []spec.Animation{
+		{Name: "nod", Frames: []string{"a", "b", "a", "b"}, Loop: new(false), Passes: &spec.Passes{Length: 2, Repeat: 2, Yoyo: true}},
+		{Name: "ruled", Frames: []string{"a", "a"}, Loop: new(true), Passes: &spec.Passes{Length: 1, Repeat: 1}},
+	}
+	data := write(t, "nacatamalon", a)[0].Data
+	wantJSON(t, data, `{"b": {"hand": {"x": 1.5, "y": 2}}}`, "points")
+	wantJSON(t, data, `{"nod": {"frames": ["a", "b"], "fps": 12, "loop": false, "repeat": 2, "yoyo": true},
+		"ruled": {"frames": ["a", "a"], "fps": 12, "loop": true}}`, "sequences")
+	a.Grids = []spec.Grid{{FrameWidth: 1, FrameHeight: 1, Columns: 2}}
+	wantJSON(t, write(t, "nacatamalon", a)[0].Data, `{"1": {"hand": {"x": 1.5, "y": 2}}}`, "points")
 }
 
 func TestNacatamalonGrid(t *testing.T) {

@@ -44,6 +44,26 @@ var readers = map[string]func(t *testing.T, data []byte) []string{
 		}
 		return keys
 	},
+	"cocos2d": func(t *testing.T, data []byte) []string {
+		type dict struct {
+			Keys []string `xml:"key"`
+		}
+		return decode[struct {
+			Dicts []dict `xml:"dict>dict"`
+		}](t, xml.Unmarshal, data).Dicts[0].Keys
+	},
+	"defold": func(t *testing.T, data []byte) (keys []string) {
+		for line := range strings.Lines(string(data)) {
+			if quoted, ok := strings.CutPrefix(line, "    name: "); ok {
+				key, err := strconv.Unquote(strings.TrimSuffix(quoted, "\n"))
+				if err != nil {
+					t.Fatal(err)
+				}
+				keys = append(keys, key)
+			}
+		}
+		return keys
+	},
 	"libgdx": func(_ *testing.T, data []byte) (keys []string) {
 		for _, line := range strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })[1:] {
 			if !strings.Contains(line, ":") {
@@ -118,7 +138,7 @@ func FuzzNamesStayTextOrAreRefused(f *testing.F) {
 			case errors.As(err, &problems):
 				ordinary := slices.Contains(awkwardNames, first) && slices.Contains(awkwardNames, second)
 				named := strings.Contains(err.Error(), strconv.Quote(first)) || strings.Contains(err.Error(), strconv.Quote(second))
-				if !named || ordinary && format.Name != "libgdx" {
+				if !named || ordinary && !slices.Contains([]string{"libgdx", "unity", "godot-files", "godot3-files"}, format.Name) {
 					t.Error(err)
 				}
 			case err != nil:

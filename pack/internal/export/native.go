@@ -150,6 +150,11 @@ func appendFrame(b []byte, f *spec.Frame) []byte {
 	if f.NineSlice != nil {
 		b = appendEdges(b, `,"nineSlice":`, f.NineSlice)
 	}
+	return append(appendAnnotations(b, f), '}')
+}
+
+// appendAnnotations writes the properties of a frame that only a game's own code gives a meaning.
+func appendAnnotations(b []byte, f *spec.Frame) []byte {
 	if f.Padding != nil {
 		b = appendEdges(b, `,"padding":`, f.Padding)
 	}
@@ -159,7 +164,7 @@ func appendFrame(b []byte, f *spec.Frame) []byte {
 	if f.Points != nil {
 		b = appendObject(b, `,"points":`, *f.Points, appendPosition)
 	}
-	return append(b, '}')
+	return b
 }
 
 func appendAnimation(b []byte, a *spec.Animation) []byte {

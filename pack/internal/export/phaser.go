@@ -21,12 +21,21 @@ func writePhaser(j *job) {
 			j.refuse("frame", key, "Phaser reserves that name; rename it")
 		}
 	}
+	writeMultiatlas(j)
+	j.files = append(j.files, File{j.fileName("phaser-anims", wholeAtlas), phaserAnimations(j)})
+	j.forEachEncoding(writeMultiatlas)
+}
+
+func writeMultiatlas(j *job) {
 	t := text("{\n  \"textures\": [")
 	for p, s := range sheets(j.Manifest) {
 		t.item(p, "    ")
 		t.addf("{\n      \"image\": %s,\n", quote(urlOf(s.Image)))
 		if image := normalMap(s.Page); image != "" {
 			t.addf("      \"normalMap\": %s,\n", quote(urlOf(image)))
+		}
+		for _, property := range pageProperties(j, s.Page) {
+			t.add("      " + property + ",\n")
 		}
 		t.addf("      \"format\": \"RGBA8888\",\n      \"size\": {\"w\": %d, \"h\": %d},\n      \"scale\": %s,\n      \"frames\": ",
 			s.Width, s.Height, number(j.scale()))
@@ -35,7 +44,6 @@ func writePhaser(j *job) {
 	}
 	t.end(len(j.Manifest.Pages), "  ", "],\n  \"meta\": {\"app\": \"packrat\", \"version\": \"1.0\"}\n}\n")
 	j.emit(wholeAtlas, t)
-	j.files = append(j.files, File{j.fileName("phaser-anims", wholeAtlas), phaserAnimations(j)})
 }
 
 // phaserAnimations writes the input of anims.fromJSON. It takes the texture's key to be the

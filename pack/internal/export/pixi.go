@@ -18,12 +18,16 @@ func writePixi(j *job) {
 			j.refuse("frame", key, reserved)
 		}
 	}
-	all := played(j.Manifest)
-	for _, a := range all {
+	for _, a := range played(j.Manifest) {
 		if a.Name == "__proto__" {
 			j.refuse("animation", a.Name, reserved)
 		}
 	}
+	writePixiSheets(j)
+	j.forEachEncoding(writePixiSheets)
+}
+
+func writePixiSheets(j *job) {
 	pages := sheets(j.Manifest)
 	if len(pages) == 0 {
 		j.emit(wholeAtlas, []byte(emptyPixi))
@@ -34,20 +38,33 @@ func writePixi(j *job) {
 		t.frameHash(s.frames, "  ", func(t *text, f *spec.Frame) { pixiExtras(t, f, j.scale()) })
 		t.animationLists(animations[p])
 		if p == 0 {
-			t.pixiSequences(all)
+			t.pixiSequences(played(j.Manifest))
 		}
 		t.openMeta(j, urlOf(s.Image), s.Page)
-		// Only the first file links to the others: files that wait for each other never load.
-		if p == 0 && len(pages) > 1 {
-			var others []string
-			for other := 1; other < len(pages); other++ {
-				others = append(others, urlOf(j.fileName("pixi", other)))
-			}
-			t.addf(",\n    \"related_multi_packs\": [%s]", list(others, quote))
+		for _, property := range pageProperties(j, s.Page) {
+			t.add(",\n    " + property)
+		}
+		if len(pages) > 1 {
+			t.addf(",\n    \"related_multi_packs\": [%s]", list(pixiLinks(j, p), quote))
 		}
 		t.add("\n  }\n}\n")
 		j.emit(p, t)
+		// A game loads the same file however many pages the atlas grows to.
+		if p == 0 && len(pages) > 1 {
+			j.emit(wholeAtlas, t)
+		}
 	}
+}
+
+// pixiLinks returns the files that a page's file brings in. Only the first links to the others,
+// because files that wait for each other never load. The others still need their empty list:
+// PixiJS throws on a linked file that has none, if the game loads that file by itself too.
+func pixiLinks(j *job, page int) []string {
+	var links []string
+	for other := 1; page == 0 && other < len(j.Manifest.Pages); other++ {
+		links = append(links, urlOf(j.fileName("pixi", other)))
+	}
+	return links
 }
 
 // pixiSequences writes what PixiJS's own "animations" cannot hold: timing, and frames that lie

@@ -13,18 +13,12 @@ var sparrow = format{
 }
 
 func writeSparrow(j *job) {
-	attribute := func(kind, name string) string {
-		if !fitsXML(name) {
-			j.refuse(kind, name, "XML has no way to write a control character; rename it")
-		}
-		return escapeXML(name)
-	}
 	for p, s := range sheetFiles(j.Manifest) {
 		t := text(xml.Header)
-		t.addf("<TextureAtlas imagePath=\"%s\" width=\"%d\" height=\"%d\">\n", attribute("image", s.Image), s.Width, s.Height)
+		t.addf("<TextureAtlas imagePath=\"%s\" width=\"%d\" height=\"%d\">\n", xmlName(j, "image", s.Image), s.Width, s.Height)
 		for _, f := range s.frames {
 			t.addf(`  <SubTexture name="%s" x="%d" y="%d" width="%d" height="%d"`,
-				attribute("frame", f.Key), f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
+				xmlName(j, "frame", f.Key), f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
 			if f.Trimmed {
 				t.addf(` frameX="%d" frameY="%d" frameWidth="%d" frameHeight="%d"`, -f.Offset.X, -f.Offset.Y, f.Source.Width, f.Source.Height)
 			}
@@ -39,6 +33,14 @@ func writeSparrow(j *job) {
 		t.add("</TextureAtlas>\n")
 		j.emit(p, t)
 	}
+}
+
+// xmlName escapes the name of a frame, an animation or an image, or refuses it.
+func xmlName(j *job, kind, name string) string {
+	if !fitsXML(name) {
+		j.refuse(kind, name, "XML has no way to write a control character; rename it")
+	}
+	return escapeXML(name)
 }
 
 func fitsXML(s string) bool {

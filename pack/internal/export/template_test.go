@@ -18,7 +18,7 @@ func TestTemplateData(t *testing.T) {
 	a.Manifest.Filter, a.Manifest.Pages[0].Images = "linear", map[string]string{"webp": "a.webp"}
 	for text, want := range map[string]string{
 		`{{.Name}} {{.Scale}} {{.Premultiplied}} {{if .Page}}?{{end}}`:                                       "hero 1 false ",
-		`{{range .Pages}}{{.Index}} {{.Image}} {{.Width}}x{{.Height}} {{len .Frames}} {{len .Maps}};{{end}}`: "0 atlas_1.png 64x32 2 2;1 atlas_2.png 48x32 1 0;",
+		`{{range .Pages}}{{.Index}} {{.Image}} {{.Width}}x{{.Height}} {{len .Frames}} {{len .Maps}};{{end}}`: "0 atlas_1.png 64x32 2 2;1 atlas_2.png 64x32 1 0;",
 		`{{index .Frames 2 | json}}`: `{"Key":"ui/ok","Name":"ui/ok","Index":0,"Page":1,"Image":"atlas_2.png","X":3,"Y":1,"Width":10,"Height":20,` +
 			`"Rotated":false,"Trimmed":true,"OffsetX":1,"OffsetY":2,"SourceWidth":14,"SourceHeight":26,` +
 			`"Pivot":{"x":0.5,"y":1},"NineSlice":{"left":1,"top":2,"right":3,"bottom":4}}`,

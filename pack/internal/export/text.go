@@ -62,6 +62,23 @@ func appendJSON(b []byte, s string) []byte {
 
 func quote(s string) string { return string(appendJSON(nil, s)) }
 
+// escapedString puts s in double quotes, with a backslash before quotes and backslashes, and each
+// control character written by the format control.
+func escapedString(s, control string) string {
+	t := text(`"`)
+	for _, c := range []byte(s) {
+		switch {
+		case c == '"' || c == '\\':
+			t = append(t, '\\', c)
+		case c < ' ' || c == 0x7f:
+			t.addf(control, c)
+		default:
+			t = append(t, c)
+		}
+	}
+	return string(t) + `"`
+}
+
 // list joins items with commas, each written by spell.
 func list[T any](items []T, spell func(T) string) string {
 	parts := make([]string, len(items))
