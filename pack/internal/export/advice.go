@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -11,13 +12,22 @@ import (
 // an atlas that will not load, and a note about one that needs care. The function page gives the
 // position of a frame's page.
 func Advise(o *spec.Options, animations []spec.Animation, page func(key string) int) (warnings, notes []string) {
-	fallback := spec.EncodingNamed(o.Image)
-	for _, name := range o.Formats {
-		engine, known := cannotLoad[name]
-		if known && slices.Contains(engine.extensions, fallback.Extension) {
-			warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s cannot load; set image = "png", or end a list of encodings with it`,
-				name, fallback.Name, engine.name))
+	for _, format := range o.Formats {
+		e := engines[format]
+		for _, encoding := range o.Encodings() {
+			ending := o.Extension(encoding)
+			switch {
+			case !slices.ContainsFunc(e.cannotLoad, func(suffix string) bool { return strings.HasSuffix(ending, suffix) }):
+			case encoding == o.Image:
+				warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s cannot load; set image = "png", or end a list of encodings with it`,
+					format, ending, e.name))
+			case e.prefersKTX1 && o.Container == spec.ContainerKTX2 && spec.EncodingNamed(encoding).Block > 0:
+				notes = append(notes, fmt.Sprintf(`%s cannot load %s pages; set container = "ktx" for it to use them`, e.name, ending))
+			}
 		}
+	}
+	if slices.Contains(o.Formats, phaser.Name) && o.Block() > 1 && o.Alpha != spec.AlphaPremultiply {
+		notes = append(notes, `Phaser takes compressed textures to be premultiplied, so soft edges will be too bright; set alpha = "premultiply"`)
 	}
 	if slices.Contains(o.Formats, sparrow.Name) {
 		notes = append(notes, splitAnimations(animations, page)...)
@@ -25,13 +35,19 @@ func Advise(o *spec.Options, animations []spec.Animation, page func(key string) 
 	return warnings, notes
 }
 
-// cannotLoad gives, for a format that serves one engine, the kinds of page that the engine has no reader for.
-var cannotLoad = map[string]struct {
-	name       string
-	extensions []string
+// engines describes the engine of each format that serves only one, where it is known to lack a reader.
+var engines = map[string]struct {
+	name        string
+	cannotLoad  []string // endings of file names
+	prefersKTX1 bool     // its format offers each encoding, and it would use these in the older container
 }{
-	"love":   {"LÖVE", []string{".webp"}},
-	"libgdx": {"libGDX", []string{".webp"}},
+	"love":         {"LÖVE", []string{".webp", ".ktx2"}, true},
+	"pixi":         {"PixiJS", []string{".bc7.ktx2"}, true},
+	"phaser":       {"Phaser", []string{".ktx2"}, true},
+	"libgdx":       {"libGDX", []string{".webp", ".ktx2"}, false},
+	"css":          {"a browser", []string{".ktx", ".ktx2"}, false},
+	"godot3":       {"Godot 3", []string{".ktx", ".ktx2"}, false},
+	"godot3-files": {"Godot 3", []string{".ktx", ".ktx2"}, false},
 }
 
 // splitAnimations notes the first animation that is in no single Sparrow file.

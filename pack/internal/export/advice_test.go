@@ -8,6 +8,7 @@ import (
 func TestAdvice(t *testing.T) {
 	for _, c := range []struct {
 		format, image string
+		container     string
 		split         bool
 		warning, note string
 	}{
@@ -15,11 +16,20 @@ func TestAdvice(t *testing.T) {
 		{format: "libgdx", image: "webp", warning: "libGDX cannot load"},
 		{format: "love", image: "png", split: true},
 		{format: "pixi", image: "webp"},
+		{format: "love", image: "webp-lossy", warning: "LÖVE cannot load"},
+		{format: "love", image: "webp png"},
+		{format: "love", image: "bc7 png"},
+		{format: "love", image: "bc7 png", container: "ktx2", note: `container = "ktx"`},
+		{format: "css", image: "astc", warning: ".astc.ktx pages"},
+		{format: "phaser", image: "bc7 png", note: "premultiply"},
 		{format: "sparrow", image: "png"},
 		{format: "sparrow", image: "png", split: true, note: `"run" lies on several pages`},
 	} {
 		a := sample()
-		a.Options.Formats, a.Options.Image = []string{c.format}, c.image
+		encodings := strings.Fields(c.image)
+		last := len(encodings) - 1
+		a.Options.Formats, a.Options.Container = []string{c.format}, c.container
+		a.Options.Preferred, a.Options.Image = encodings[:last], encodings[last]
 		if c.split {
 			a.Manifest.Frames[1].Page = 1
 		}

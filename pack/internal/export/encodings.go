@@ -1,7 +1,6 @@
 package export
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -19,7 +18,7 @@ func (a *Atlas) encodings() []spec.Encoding {
 		return nil
 	}
 	var all []spec.Encoding
-	for _, name := range slices.Concat(a.Options.Preferred, []string{a.Options.Image}) {
+	for _, name := range a.Options.Encodings() {
 		all = append(all, spec.EncodingNamed(name))
 	}
 	return all
@@ -48,19 +47,11 @@ func (j *job) forEachEncoding(write func(*job)) {
 				m.Pages[i].Maps[suffix] = images[e.Name]
 			}
 		}
-		single := &job{Atlas: j.Atlas, format: j.format, encodingMark: encodingMark(e)}
+		single := &job{Atlas: j.Atlas, format: j.format, encodingMark: e.Extension}
 		single.Manifest = &m
 		write(single)
 		j.files = append(j.files, single.files...)
 	}
-}
-
-// encodingMark is the word, with a dot before it, by which PixiJS knows an encoding in a file's name.
-func encodingMark(e spec.Encoding) string {
-	if e.Block > 0 {
-		return "." + e.Name
-	}
-	return e.Extension
 }
 
 // pageProperties returns what the native manifest says about sampling and about the encodings of

@@ -104,6 +104,7 @@ type job struct {
 	files    []File
 	problems spec.Problems
 	// encodingMark, such as ".webp", goes before the extension of files that are for one encoding.
+	// That is where PixiJS looks for it.
 	encodingMark string
 }
 
