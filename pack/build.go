@@ -46,8 +46,8 @@ func Build(ctx context.Context, in Input) (*Atlas, error) {
 
 // runSteps hands the result of each step to the next.
 func runSteps(r *request) (*Atlas, error) {
-	units, unitAdvice := findUnits(r)
-	loader := newLoader(r, units)
+	chosen := findUnits(r)
+	loader := newLoader(r, chosen.units)
 	defer loader.pictures.release()
 	sources, sourceAdvice, err := loader.loadSources()
 	if err != nil {
@@ -84,13 +84,14 @@ func runSteps(r *request) (*Atlas, error) {
 	}
 
 	a.measure()
+	a.Skipped = chosen.skipped
 	a.Deferred, a.Kept = a.deferred, keptFiles(a)
 	if !a.Deferred {
 		a.Encodings = reportEncodings(r.Options, variants)
 	}
 	a.Live = painted.provisional || slices.ContainsFunc(variants, func(v variant) bool { return v.adjusted })
 	a.Decoded, a.PagesEncoded, a.BlocksEncoded = loader.decodedCount(), painted.encoded, painted.blocks
-	for _, said := range []advice{unitAdvice, sourceAdvice, nameAdvice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
+	for _, said := range []advice{chosen.advice, sourceAdvice, nameAdvice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}

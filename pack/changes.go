@@ -5,7 +5,7 @@ import "slices"
 // Changes lists frame keys by what happened to them. No list is nil.
 type Changes struct {
 	Added   []string
-	Changed []string // other pixels, size, trim, pivot or nine-slice
+	Changed []string // other pixels, size, trim, pivot, nine-slice, padding, slices or points
 	Moved   []string // the same picture at another place
 	Removed []string
 }
@@ -15,19 +15,20 @@ func (a *Atlas) Since(old *Atlas) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Moved: []string{}, Removed: []string{}}
 	kept := 0
 	for i, f := range a.plan.Frames {
-		was, existed := i, old != nil
+		position, existed := i, old != nil
 		if existed && old.plan != a.plan {
-			was, existed = old.plan.Position[f.Key]
+			position, existed = old.plan.Position[f.Key]
 		}
 		if !existed {
 			c.Added = append(c.Added, f.Key)
 			continue
 		}
 		kept++
-		then, now := old.describe(0, was), a.describe(0, i)
+		then, now := old.describe(0, position), a.describe(0, i)
+		was, is := &old.frame(position).Cuts[0], &a.frame(i).Cuts[0]
 		switch {
-		case !slices.Equal(old.frame(was).Cuts[0].Pictures, a.frame(i).Cuts[0].Pictures), then.Source != now.Source,
-			then.Offset != now.Offset, !equal(then.Pivot, now.Pivot), !equal(then.NineSlice, now.NineSlice):
+		case !slices.Equal(was.Pictures, is.Pictures), then.Source != now.Source,
+			then.Offset != now.Offset, !equal(then.Pivot, now.Pivot), !was.Equal(&is.Marks):
 			c.Changed = append(c.Changed, f.Key)
 		case then.Page != now.Page, then.Frame != now.Frame, then.Rotated != now.Rotated:
 			c.Moved = append(c.Moved, f.Key)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
 )
 
@@ -31,15 +32,18 @@ func (f *File) needs() []string {
 type sourceKind struct {
 	extensions []string // in lower case
 	// dependencies is set for a document that holds no pixels of its own. It returns the paths of
-	// the pictures that it cuts up, relative to its folder.
-	dependencies func(data []byte) (needs []string, foreign bool)
+	// the pictures that it cuts up, relative to its folder, and whether it is to be File.Support.
+	dependencies func(file string, data []byte) (needs []string, support bool)
+	// foreign marks a document that is always another tool's sheet, or no sheet at all.
+	foreign bool
 	// replacesPNG marks an editor's own file. A PNG of the same name is taken to be its export.
 	replacesPNG bool
 }
 
 var sourceKinds = []sourceKind{
-	{extensions: []string{".atlas"}, dependencies: sheetDependencies},
-	{extensions: []string{".aseprite", ".ase"}, replacesPNG: true},
+	{extensions: []string{".atlas"}, dependencies: atlasDependencies},
+	{extensions: []string{".json", ".xml"}, dependencies: foreignDependencies, foreign: true},
+	{extensions: []string{".aseprite", ".ase", ".psd", ".psb", ".kra", ".ora"}, replacesPNG: true},
 }
 
 func kindOf(file string) sourceKind {
@@ -52,9 +56,11 @@ func kindOf(file string) sourceKind {
 	return sourceKind{}
 }
 
-func sheetDependencies(data []byte) (needs []string, foreign bool) {
+// atlasDependencies tells NacatamalOn's documents from those of libGDX and Spine, which share the
+// extension and are sources only for an atlas that asks for sheets.
+func atlasDependencies(file string, data []byte) (needs []string, support bool) {
 	if sheet.Foreign(data) {
-		return nil, true
+		return pagesOf(file, data), true
 	}
 	document, err := sheet.Parse(data)
 	if err != nil {
@@ -63,17 +69,36 @@ func sheetDependencies(data []byte) (needs []string, foreign bool) {
 	return []string{document.Texture}, false
 }
 
+func foreignDependencies(file string, data []byte) (needs []string, support bool) {
+	if !sheetfile.Recognise(data) {
+		return nil, true
+	}
+	return pagesOf(file, data), false
+}
+
+func pagesOf(file string, data []byte) (images []string) {
+	s, err := sheetfile.Parse(file, data)
+	if err != nil {
+		return nil
+	}
+	for _, page := range s.Pages {
+		images = append(images, page.Image)
+	}
+	return images
+}
+
 // HasDependencies reports whether a file of this name can need others, so that Dependencies has
 // to see its bytes.
 func HasDependencies(file string) bool { return kindOf(file).dependencies != nil }
 
 // Dependencies returns the paths of the other files that a source is made from, for File.Needs.
-// A broken document has none, and Build reports it. Foreign says that the file is another tool's.
+// A broken document has none, and Build reports it. Foreign is for File.Support: it says that the
+// file is another tool's .atlas, which only also_read makes a source, or that it is no sheet at all.
 func Dependencies(file string, data []byte) (needs []string, foreign bool) {
 	if !HasDependencies(file) {
 		return nil, false
 	}
-	needs, foreign = kindOf(file).dependencies(data)
+	needs, foreign = kindOf(file).dependencies(file, data)
 	for i, need := range needs {
 		needs[i] = path.Join(path.Dir(file), need)
 	}
@@ -86,7 +111,7 @@ func IsSheet(file string) bool { return strings.EqualFold(path.Ext(file), ".atla
 // Texture returns the path of the image that a sheet document cuts up; it is empty when the
 // document is broken. Foreign says that the file is some other tool's, and no source at all.
 func Texture(file string, data []byte) (texture string, foreign bool) {
-	needs, foreign := sheetDependencies(data)
+	needs, foreign := atlasDependencies(file, data)
 	if foreign || len(needs) == 0 {
 		return "", foreign
 	}

@@ -27,11 +27,13 @@ func (s *state) describe(scale, i int) spec.Frame {
 	if at.Rotated {
 		r.Width, r.Height = r.Height, r.Width
 	}
-	return spec.Frame{
+	frame := spec.Frame{
 		Key: named.Key, Name: named.Name, Index: named.Index, Page: at.Page, Frame: r, Rotated: at.Rotated,
 		Source: cut.Source, Offset: spec.Point{X: cut.Rect.X, Y: cut.Rect.Y}, Trimmed: trimmed,
-		Pivot: f.Pivot, NineSlice: cut.NineSlice,
+		Pivot: f.Pivot,
 	}
+	cut.Describe(&frame)
+	return frame
 }
 
 // grids describes each page of a grid layout. Extrusion and alignment show as wider margins and spacing.

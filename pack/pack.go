@@ -40,6 +40,9 @@ type Input struct {
 	Repaint bool
 	// Budget bounds the pixels held between decoding and drawing. Nil is no bound.
 	Budget *Budget
+	// Scratch, if set, opens a temporary file for sprites that are past Budget and too costly to
+	// decode again, such as the frames of a long animation. Without it they stay in memory, compressed.
+	Scratch func() (Scratch, error)
 	// Progress, if set, hears the part done so far, from 0 to 1, on any goroutine.
 	Progress func(done float64)
 }
@@ -62,10 +65,12 @@ type Atlas struct {
 	Frames, Pages int
 	Area, Covered int64 // pixels of the main variant's pages, and those that sprites cover
 	// Live says that the outputs differ, or may differ, from those of a build without Input.Live.
-	Live           bool
-	Warnings       Problems
-	Notes          Problems // advice about art that builds correctly
-	UnmatchedRules []int    // positions in Options.AnimationRules
+	Live     bool
+	Warnings Problems
+	Notes    Problems // advice about art that builds correctly
+	// Skipped maps the Path of a file that gives no frame to the reason, such as another that wins over it.
+	Skipped        map[string]string
+	UnmatchedRules []int // positions in Options.AnimationRules
 
 	Decoded, PagesEncoded, BlocksEncoded int // the work this build did
 

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -11,8 +12,8 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// Budget is an amount of memory that builds share. A sprite that does not fit in it is decoded
-// a second time when its page is drawn.
+// Budget is an amount of memory that builds share. A still that does not fit in it is decoded
+// a second time when its page is drawn. Other sprites are set aside compressed; see Input.Scratch.
 type Budget struct{ free atomic.Int64 }
 
 // NewBudget returns a budget of so many bytes.
@@ -28,10 +29,12 @@ type pictures struct {
 	mu     sync.Mutex
 	held   map[raster.Digest]*raster.Image
 	taken  int64
+
+	overflow overflow
 }
 
-func newPictures(budget *Budget) *pictures {
-	return &pictures{budget: budget, held: map[raster.Digest]*raster.Image{}}
+func newPictures(budget *Budget, scratch func() (Scratch, error)) *pictures {
+	return &pictures{budget: budget, held: map[raster.Digest]*raster.Image{}, overflow: overflow{open: scratch}}
 }
 
 // take charges the budget if it can pay. The caller holds mu.
@@ -51,9 +54,11 @@ func (p *pictures) release() {
 	if p.budget != nil {
 		p.budget.free.Add(p.taken)
 	}
+	p.overflow.close()
 }
 
-func (p *pictures) offer(d raster.Digest, m *raster.Image) {
+// offer holds a picture if the budget can pay, and reports whether it is held.
+func (p *pictures) offer(d raster.Digest, m *raster.Image) bool {
 	bytes := int64(len(m.Pix))
 	if m.Palette != nil {
 		bytes += 4 * int64(len(m.Palette))
@@ -63,13 +68,32 @@ func (p *pictures) offer(d raster.Digest, m *raster.Image) {
 	if p.held[d] == nil && p.take(bytes) {
 		p.held[d] = m
 	}
+	return p.held[d] != nil
+}
+
+// keep holds a picture whatever the budget: compressed, if it does not fit.
+func (p *pictures) keep(d raster.Digest, m *raster.Image) {
+	if !p.offer(d, m) {
+		p.overflow.put(d, m)
+	}
 }
 
 // holds reports whether a picture can be had without decoding.
-func (p *pictures) holds(d raster.Digest) bool {
+func (p *pictures) holds(d raster.Digest) bool { return p.ready(d) != nil || p.overflow.has(d) }
+
+// ready returns a picture that is held as it is, or nil.
+func (p *pictures) ready(d raster.Digest) *raster.Image {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.held[d] != nil
+	return p.held[d]
+}
+
+// get returns a picture that is held in either way, or nil.
+func (p *pictures) get(d raster.Digest) *raster.Image {
+	if m := p.ready(d); m != nil {
+		return m
+	}
+	return p.overflow.get(d)
 }
 
 // reserve charges the budget, if it can pay, for pictures that add will be given.
@@ -89,51 +113,65 @@ func (p *pictures) add(d raster.Digest, m *raster.Image) {
 // fetch returns the pictures of the cells of p at the given positions, decoding those not held.
 func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	found := make([]*raster.Image, len(p.cells))
-	missing := map[raster.Digest]*raster.Image{}
-	files := map[int]bool{}
+	lacking := map[int][]int{} // positions by unit
 	l.pictures.mu.Lock()
 	for _, i := range positions {
-		d := p.cells[i].picture
-		found[i] = l.pictures.held[d]
+		found[i] = l.pictures.held[p.cells[i].picture]
 		if found[i] == nil {
-			missing[d], files[p.files[i]] = nil, true
+			lacking[p.files[i]] = append(lacking[p.files[i]], i)
 		}
 	}
 	l.pictures.mu.Unlock()
-	if len(missing) == 0 {
-		return found, nil
-	}
 
-	var mu sync.Mutex
-	order := slices.Sorted(maps.Keys(files))
-	failures := make([]error, len(order))
-	parallel.For(len(order), func(n int) {
-		failures[n] = l.ctx.Err()
-		if failures[n] != nil {
-			return
+	units := slices.Sorted(maps.Keys(lacking))
+	failures := make([]error, len(units))
+	parallel.For(len(units), func(n int) {
+		wanted := map[raster.Digest]*raster.Image{}
+		for _, i := range lacking[units[n]] {
+			wanted[p.cells[i].picture] = nil
 		}
-		_, failures[n] = l.load(order[n], func(d raster.Digest, m *raster.Image) {
-			mu.Lock()
-			defer mu.Unlock()
-			if _, wanted := missing[d]; wanted {
-				missing[d] = m
-			} else {
-				l.pictures.offer(d, m) // it lies on another page
-			}
-		})
+		failures[n] = l.recover(units[n], wanted)
+		for _, i := range lacking[units[n]] {
+			found[i] = wanted[p.cells[i].picture]
+		}
 	})
-	for _, err := range failures {
-		if err != nil {
-			return nil, err
+	return found, cmp.Or(failures...)
+}
+
+// recover fills in the wanted pictures of one unit. If it has to decode the unit, it keeps what
+// other pages may want, so the number of times that a file is decoded does not grow with the
+// frames, pages, scales or maps.
+func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error {
+	l.decoding[unit].Lock()
+	defer l.decoding[unit].Unlock()
+	missing := 0
+	for d := range wanted {
+		wanted[d] = l.pictures.get(d)
+		if wanted[d] == nil {
+			missing++
 		}
 	}
-	for _, i := range positions {
-		if found[i] == nil {
-			found[i] = missing[p.cells[i].picture]
-		}
-		if found[i] == nil {
-			return nil, spec.Problemf(l.path(l.units[p.files[i]].file.Path), "it does not match what the cache says of it; run `packrat build --force`")
-		}
+	if missing == 0 {
+		return nil
 	}
-	return found, nil
+	in, err := l.read(unit)
+	if err != nil {
+		return err
+	}
+	still := l.costs[unit].Frames == 1
+	_, err = l.decode(unit, in, func(d raster.Digest, m *raster.Image) {
+		had, isWanted := wanted[d]
+		if isWanted && had == nil {
+			wanted[d] = m
+			missing--
+		}
+		// A still's picture lies on one page, but a frame that several tags share may lie on many.
+		if !isWanted || !still {
+			l.pictures.keep(d, m)
+		}
+	})
+	if err == nil && missing > 0 {
+		return spec.Problemf(l.path(l.units[unit].file.Path), "it does not match what the cache says of it; run `packrat build --force`")
+	}
+	return err
 }

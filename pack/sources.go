@@ -1,10 +1,13 @@
 package pack
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/naming"
@@ -38,11 +41,16 @@ type loader struct {
 	*request
 	units    []unit
 	decoded  []atomic.Bool // by unit
+	decoding []sync.Mutex  // by unit; held while it is decoded for a page
+	costs    []sprite.Cost // by unit, once the sources are loaded
 	pictures *pictures
 }
 
 func newLoader(r *request, units []unit) *loader {
-	return &loader{request: r, units: units, decoded: make([]atomic.Bool, len(units)), pictures: newPictures(r.Budget)}
+	return &loader{
+		request: r, units: units, pictures: newPictures(r.Budget, r.Scratch),
+		decoded: make([]atomic.Bool, len(units)), decoding: make([]sync.Mutex, len(units)), costs: make([]sprite.Cost, len(units)),
+	}
 }
 
 // decodedCount returns how many units have been decoded at least once.
@@ -57,28 +65,54 @@ func (l *loader) decodedCount() int {
 }
 
 // loadSources returns the source of each unit, decoding only those the previous result lacks.
+//
+// Stills are decoded as they are met. Files of several frames are only counted at first, so that
+// an atlas past a limit is refused before any of them has been decoded.
 func (l *loader) loadSources() ([]source, advice, error) {
 	if len(l.units) > spec.MaxAtlasFrames {
 		return nil, advice{}, naming.TooManyFrames(l.Root)
 	}
-	sources, todo, frames := l.reuseSources()
+	costs := &tally{costs: l.costs}
+	sources, todo := l.reuseSources(costs)
 
-	var total, done atomic.Int64
-	total.Store(int64(frames))
+	var done atomic.Int64
 	failures := make([]error, len(todo))
-	parallel.For(len(todo), func(n int) {
-		if l.ctx.Err() != nil || total.Load() > spec.MaxAtlasFrames {
-			return
-		}
+	decode := func(n int, in sprite.Input, keep sprite.Keep) {
 		s := &sources[todo[n]]
-		s.Source, failures[n] = l.load(todo[n], l.pictures.offer)
+		s.Source, failures[n] = l.decode(todo[n], in, keep)
 		if s.Source != nil {
-			total.Add(int64(len(s.Frames)))
+			costs.set(todo[n], s.Cost())
 		}
 		l.progress(0, decodeShare, int(done.Add(1)), len(todo))
+	}
+	// Every file is counted, even past a limit, so that the error does not depend on the order of work.
+	waiting := make([]bool, len(todo))
+	parallel.For(len(todo), func(n int) {
+		var in sprite.Input
+		in, failures[n] = l.read(todo[n])
+		if failures[n] != nil {
+			return
+		}
+		// A file that makes the estimate panic gets its error when it is decoded.
+		cost, _ := guard("", "", func() (sprite.Cost, error) { return sprite.Estimate(in), nil })
+		costs.set(todo[n], cost)
+		waiting[n] = cost.Frames > 1 || cost.Steps > 1
+		if !waiting[n] && !costs.exceeded() {
+			decode(n, in, l.keeper(in.Document != nil || in.Sprite.Grid != nil))
+		}
 	})
-	if total.Load() > spec.MaxAtlasFrames {
-		return nil, advice{}, naming.TooManyFrames(l.Root)
+	parallel.For(len(todo), func(n int) {
+		if !waiting[n] || costs.exceeded() {
+			return
+		}
+		var in sprite.Input
+		in, failures[n] = l.read(todo[n])
+		if failures[n] == nil {
+			decode(n, in, l.keeper(true))
+		}
+	})
+	if err := cmp.Or(l.ctx.Err(), l.checkLimits(costs)); err != nil {
+		return nil, advice{}, err
 	}
 	var errs spec.Problems
 	for n, err := range failures {
@@ -87,23 +121,28 @@ func (l *loader) loadSources() ([]source, advice, error) {
 	if len(errs) > 0 {
 		return nil, advice{}, slices.Compact(errs)
 	}
-	if l.ctx.Err() != nil {
-		return nil, advice{}, l.ctx.Err()
-	}
 	return sources, adviseOnSources(l.request, sources), nil
 }
 
+// keeper returns what takes the pictures of a source when it is first decoded. A still that does
+// not fit the budget is cheap to decode again, but one frame among many is not.
+func (l *loader) keeper(manyFrames bool) sprite.Keep {
+	if manyFrames {
+		return l.pictures.keep
+	}
+	return func(d raster.Digest, m *raster.Image) { l.pictures.offer(d, m) }
+}
+
 // reuseSources takes what it can from the previous result, and returns the units that are left.
-func (l *loader) reuseSources() (sources []source, todo []int, frames int) {
-	var codec wire.Codec
-	pixels := pixelKey(l.Options)
+func (l *loader) reuseSources(costs *tally) (sources []source, todo []int) {
+	keys := newSourceKeys(l.request)
 	old := l.old.sources
 	var byKey map[raster.Digest]*sprite.Source
 	next := 0 // both lists are sorted by path, so most units meet their old selves here
 	sources = make([]source, len(l.units))
 	for i := range l.units {
 		s := &sources[i]
-		s.path, s.key = l.units[i].file.Path, l.units[i].key(&codec, pixels)
+		s.path, s.key = l.units[i].file.Path, keys.of(&l.units[i])
 		s.companions = l.units[i].companions()
 		for next < len(old) && old[next].path < s.path {
 			next++
@@ -123,10 +162,10 @@ func (l *loader) reuseSources() (sources []source, todo []int, frames int) {
 		if s.Source == nil || l.old.plan == nil && !s.Fits(l.Options) {
 			todo = append(todo, i)
 		} else {
-			frames += len(s.Frames)
+			costs.set(i, s.Cost())
 		}
 	}
-	return sources, todo, frames
+	return sources, todo
 }
 
 func adviseOnSources(r *request, sources []source) advice {
@@ -148,9 +187,12 @@ func adviseOnSources(r *request, sources []source) advice {
 	return said
 }
 
-// load decodes the unit at position i.
-func (l *loader) load(i int, keep sprite.Keep) (*sprite.Source, error) {
+// read fetches the files of the unit at position i.
+func (l *loader) read(i int) (sprite.Input, error) {
 	u := &l.units[i]
+	if l.ctx.Err() != nil {
+		return sprite.Input{}, l.ctx.Err()
+	}
 	var errs spec.Problems
 	read := func(f *File) *sprite.File {
 		if f == nil {
@@ -160,31 +202,54 @@ func (l *loader) load(i int, keep sprite.Keep) (*sprite.Source, error) {
 		errs = append(errs, spec.ProblemsOf(l.path(f.Path), err)...)
 		return &sprite.File{Path: l.path(f.Path), Data: data}
 	}
-	var files sprite.Files
-	if u.image() != u.file {
-		files.Sheet = read(u.file)
+	in := sprite.Input{
+		Foreign: u.foreign, Options: l.Options, Sprite: &u.file.Options,
+		NinePatch: func(part string) bool { return l.mayBeNinePatch(u.file) && l.nameOf(u.file, part).NinePatch },
 	}
-	image := read(u.image())
-	for _, m := range u.maps {
-		files.Maps = append(files.Maps, read(m))
+	if u.isDocument() {
+		in.Document = read(u.file)
 	}
-	if len(errs) > 0 {
-		return nil, errs
+	missing := slices.IndexFunc(u.images, func(image unitImage) bool { return image.file == nil })
+	if len(errs) == 0 && (missing >= 0 || len(u.images) == 0) {
+		return in, l.explainMissing(u, in.Document, missing)
 	}
-	if image == nil {
-		if _, err := sheet.Parse(files.Sheet.Data); err != nil {
-			return nil, spec.ProblemsOf(files.Sheet.Path, err)
+	for _, image := range u.images {
+		if len(errs) > 0 {
+			break
 		}
-		missing := ""
-		if needs := u.file.needs(); len(needs) > 0 {
-			missing = needs[0]
+		files := sprite.Image{File: *read(image.file)}
+		for _, m := range image.maps {
+			files.Maps = append(files.Maps, read(m))
 		}
-		return nil, spec.Problemf(files.Sheet.Path,
-			"its texture %s is missing, or is not source art; restore the image or correct \"texture\"", l.path(missing))
+		in.Images = append(in.Images, files)
 	}
-	files.Image = *image
-	l.decoded[i].Store(true)
-	return guard(l.path(u.file.Path), "decoding it", func() (*sprite.Source, error) {
-		return sprite.Load(files, l.Options, &u.file.Options, keep)
+	return in, errs.Err()
+}
+
+// explainMissing returns the error for a document that is broken, or that lacks the image at the
+// given position of its Needs.
+func (l *loader) explainMissing(u *unit, document *sprite.File, missing int) error {
+	_, err := guard(document.Path, "reading it", func() (any, error) {
+		if u.foreign {
+			return sheetfile.Parse(document.Path, document.Data)
+		}
+		return sheet.Parse(document.Data)
 	})
+	switch {
+	case err != nil:
+		return spec.ProblemsOf(document.Path, err)
+	case missing < 0:
+		return spec.Problemf(document.Path, "the sheet names no image; export it again, or add it to `exclude`")
+	case u.foreign:
+		return spec.Problemf(document.Path, "its page %s is missing, or is not source art; restore the image, or add the sheet to `exclude`",
+			l.path(u.file.needs()[missing]))
+	}
+	return spec.Problemf(document.Path, "its texture %s is missing, or is not source art; restore the image or correct \"texture\"",
+		l.path(u.file.needs()[missing]))
+}
+
+// decode makes the source of the unit at position i from its files.
+func (l *loader) decode(i int, in sprite.Input, keep sprite.Keep) (*sprite.Source, error) {
+	l.decoded[i].Store(true)
+	return guard(l.path(l.units[i].file.Path), "decoding it", func() (*sprite.Source, error) { return sprite.Load(in, keep) })
 }

@@ -6,6 +6,7 @@ import "github.com/packrat-build/packrat/internal/spec"
 type Sprite struct {
 	spec.Frame
 	Files []string // the Path of its source, then of any texture and companion maps
+	Part  string   // the layer, slice or region of the source that it comes from, if that is split
 	Pages []Output // the one it lies on in each of Atlas.Views
 }
 
@@ -16,9 +17,16 @@ func (a *Atlas) Sprites() []Sprite {
 	for i, f := range a.plan.Frames {
 		s := &a.sources[f.File]
 		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, s.companions...)}
+		if len(s.Parts) > 0 {
+			sprites[i].Part = s.Parts[f.Sub/s.PartFrames()].Name
+		}
 		for n, view := range a.Views {
 			v := &a.variants[n/layers]
-			sprites[i].Pages = append(sprites[i].Pages, view.Pages[v.Places[v.slotOf[i]].Page])
+			pages := view.Pages
+			if view.Outputs != nil {
+				pages = view.Outputs
+			}
+			sprites[i].Pages = append(sprites[i].Pages, pages[v.Places[v.slotOf[i]].Page])
 		}
 	}
 	return sprites

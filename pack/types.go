@@ -60,6 +60,12 @@ type (
 	NineSlice = spec.NineSlice
 	// Unmarked says along which sides a nine-patch has no guide.
 	Unmarked = spec.Unmarked
+	// Points are named places in the untrimmed picture.
+	Points = spec.Points
+	// Position is one of Points.
+	Position = spec.Position
+	// Passes describes an animation that plays its first frames several times.
+	Passes = spec.Passes
 	// Slices are named rectangles in the untrimmed picture.
 	Slices = spec.Slices
 )

@@ -1,90 +1,97 @@
 package pack
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
-	"github.com/packrat-build/packrat/pack/internal/naming"
-	"github.com/packrat-build/packrat/pack/internal/raster"
-	"github.com/packrat-build/packrat/pack/internal/sprite"
+	"github.com/packrat-build/packrat/internal/spritename"
 )
 
 // unit is the files that are decoded together into one source.
 type unit struct {
-	file  *File   // gives the source its name and options
-	needs []*File // one for each of the file's Needs; nil where that is missing
-	maps  []*File // one for each of Options.Maps; nil where there is none
+	file *File // gives the source its name and options
+	// images holds the file itself or, for a document, one for each of its Needs. It is empty for
+	// a broken document.
+	images  []unitImage
+	foreign bool // the file is another tool's sheet
 }
 
-// image returns the file that holds u's pixels: its own, or the first that it needs. It is nil
-// when that is missing.
-func (u *unit) image() *File {
-	switch {
-	case len(u.needs) > 0:
-		return u.needs[0]
-	case HasDependencies(u.file.Path):
-		return nil
-	}
-	return u.file
+// unitImage is a file that holds pixels, with its companion maps.
+type unitImage struct {
+	file *File   // nil when it is missing
+	maps []*File // one for each of Options.Maps; nil where there is none
 }
+
+func (u *unit) isDocument() bool { return len(u.images) == 0 || u.images[0].file != u.file }
 
 // companions returns the paths of u's files, but for the one that names it.
 func (u *unit) companions() (paths []string) {
-	for _, f := range slices.Concat(u.needs, u.maps) {
-		if f != nil {
-			paths = append(paths, f.Path)
+	for _, image := range u.images {
+		if image.file != nil && image.file != u.file {
+			paths = append(paths, image.file.Path)
+		}
+		for _, m := range image.maps {
+			if m != nil {
+				paths = append(paths, m.Path)
+			}
 		}
 	}
 	return paths
 }
 
-func frameName(f *File) string { return naming.Normal(sprite.Name(f.Path)) }
+// selection is the outcome of choosing sources among the files of an atlas.
+type selection struct {
+	units   []unit
+	skipped map[string]string // as Atlas.Skipped
+	advice
+}
 
 // findUnits decides which files are sources, and which only serve or yield to another.
-func findUnits(r *request) ([]unit, advice) {
+func findUnits(r *request) selection {
+	s := selection{skipped: map[string]string{}}
+	s.collect(r)
+	s.dropExports(r)
+	s.dropPlainTwins(r)
+	if len(r.Options.Maps) > 0 {
+		s.attachMaps(r)
+	}
+	return s
+}
+
+// collect makes a unit of each source, and gives each document the images that it cuts up.
+func (s *selection) collect(r *request) {
+	s.units = make([]unit, 0, len(r.Files))
+	own := make([]unitImage, len(r.Files))
 	serves := map[*File]bool{}
-	needs := map[*File][]*File{}
-	originals := map[string]*File{}
 	for i := range r.Files {
 		f := &r.Files[i]
 		kind := kindOf(f.Path)
 		switch {
-		case f.Support:
-		case kind.dependencies != nil:
+		case kind.dependencies == nil && !f.Support:
+			own[i].file = f
+			s.units = append(s.units, unit{file: f, images: own[i : i+1]})
+		case kind.dependencies == nil:
+		case f.Support && kind.foreign:
+			s.skipped[f.Path] = "it does not describe a sprite sheet in any format that packrat reads"
+		case f.Support && !r.Options.Reads(spec.ReadSheets):
+			s.skipped[f.Path] = `it is another tool's sheet; add "sheets" to also_read to pack its frames one by one`
+		default:
+			u := unit{file: f, foreign: kind.foreign || f.Support}
 			for _, need := range f.needs() {
 				picture := findPicture(r.Files, need)
-				needs[f] = append(needs[f], picture)
+				u.images = append(u.images, unitImage{file: picture})
 				serves[picture] = true
 			}
-		case kind.replacesPNG:
-			originals[frameName(f)] = f
+			s.units = append(s.units, u)
 		}
 	}
-	var said advice
-	units := make([]unit, 0, len(r.Files))
-	for i := range r.Files {
-		f := &r.Files[i]
-		if f.Support || serves[f] {
-			continue
-		}
-		if len(originals) > 0 && strings.EqualFold(path.Ext(f.Path), ".png") {
-			if original := originals[frameName(f)]; original != nil {
-				said.warnings = append(said.warnings, spec.Problemf(r.path(f.Path),
-					"skipped, because %s beside it is packed instead; delete or exclude one of them", path.Base(original.Path)))
-				continue
-			}
-		}
-		units = append(units, unit{file: f, needs: needs[f]})
+	if len(serves) > 0 {
+		s.units = slices.DeleteFunc(s.units, func(u unit) bool { return serves[u.file] })
 	}
-	if len(r.Options.Maps) == 0 {
-		return units, said
-	}
-	units, lacking := attachMaps(r, units)
-	said.warnings = append(said.warnings, lacking...)
-	return units, said
 }
 
 // findPicture returns the file at a path, or nil if there is none or it is itself a document.
@@ -96,83 +103,128 @@ func findPicture(files []File, file string) *File {
 	return &files[at]
 }
 
-// attachMaps moves each companion map from the units to its sprite. A file whose name merely
-// ends like a map's, with no sprite beside it, stays a sprite.
-func attachMaps(r *request, units []unit) (kept []unit, warnings spec.Problems) {
-	byName := map[string][]*File{}
-	for i := range units {
-		if u := &units[i]; u.image() == u.file {
-			byName[frameName(u.file)] = append(byName[frameName(u.file)], u.file)
+// drop removes each unit that winner finds another file for, and tells of it in list.
+func (s *selection) drop(r *request, list *spec.Problems, winner func(*File) *File) {
+	s.units = slices.DeleteFunc(s.units, func(u unit) bool {
+		other := winner(u.file)
+		if other == nil {
+			return false
+		}
+		reason := fmt.Sprintf("%s beside it is packed instead; delete or exclude one of them", path.Base(other.Path))
+		s.skipped[u.file.Path] = reason
+		*list = append(*list, spec.Problemf(r.path(u.file.Path), "skipped, because %s", reason))
+		return true
+	})
+}
+
+// dropExports drops each PNG that has an editor's file of the same name beside it.
+func (s *selection) dropExports(r *request) {
+	originals := map[string]*File{}
+	for _, u := range s.units {
+		if kindOf(u.file.Path).replacesPNG {
+			originals[spritename.Stem(u.file.Path)] = u.file
+		}
+	}
+	if len(originals) == 0 {
+		return
+	}
+	s.drop(r, &s.warnings, func(f *File) *File {
+		if !strings.EqualFold(path.Ext(f.Path), ".png") {
+			return nil
+		}
+		original := originals[spritename.Stem(f.Path)]
+		if r.Options.NinePatches == spec.NinePatchesAny {
+			// Here button.9.ase is a nine-patch too, so button.9.png is its export.
+			return cmp.Or(original, originals[spritename.Normal(strings.TrimSuffix(f.Path, path.Ext(f.Path)))])
+		}
+		return original
+	})
+}
+
+// dropPlainTwins drops button.png for button.9.png, as editors of libGDX skins write both. With
+// keys = "filename" the two have keys of their own, and both stay.
+func (s *selection) dropPlainTwins(r *request) {
+	if r.Options.Keys == spec.KeysFilename {
+		return
+	}
+	type place struct{ folder, name string }
+	patches := map[place]*File{}
+	for _, u := range s.units {
+		if u.isDocument() || u.file.Options.Split != "" || !r.mayBeNinePatch(u.file) {
+			continue
+		}
+		name := r.nameOf(u.file, "")
+		if name.NinePatch {
+			patches[place{path.Dir(u.file.Path), name.Text}] = u.file
+		}
+	}
+	if len(patches) == 0 {
+		return
+	}
+	s.drop(r, &s.notes, func(f *File) *File {
+		name := r.nameOf(f, "")
+		// Another kind of file may hold an animation, whose keys do not clash with the nine-patch's.
+		if name.NinePatch || f.Options.Grid != nil || !strings.EqualFold(path.Ext(f.Path), ".png") {
+			return nil
+		}
+		return patches[place{path.Dir(f.Path), name.Text}]
+	})
+}
+
+// nameOf returns the name of a file, or of one of its parts.
+func (r *request) nameOf(f *File, part string) spritename.Name {
+	return spritename.Of(&r.Options.SourceOptions, f.Path, part)
+}
+
+// mayBeNinePatch is a quick test that spares most files the work of finding their names.
+func (r *request) mayBeNinePatch(f *File) bool {
+	return r.Options.NinePatches == spec.NinePatchesAny || spritename.HasGuides(f.Path)
+}
+
+// attachMaps moves each companion map from the units to its image. A file whose name merely
+// ends like a map's, with no image beside it, stays a sprite.
+func (s *selection) attachMaps(r *request) {
+	type claimant struct {
+		*unitImage
+		stem   string
+		source *File
+	}
+	var order []claimant
+	byStem := map[string]*File{}
+	for _, u := range s.units {
+		for i, image := range u.images {
+			if image.file == nil {
+				continue
+			}
+			stem := spritename.Stem(image.file.Path)
+			order = append(order, claimant{&u.images[i], stem, u.file})
+			if !u.isDocument() && byStem[stem] == nil {
+				byStem[stem] = u.file
+			}
 		}
 	}
 	// Shorter names first, so that a file is known to be a map before it could claim one.
-	order := make([]*unit, 0, len(units))
-	for i := range units {
-		if units[i].image() != nil {
-			order = append(order, &units[i])
-		}
-	}
-	slices.SortStableFunc(order, func(x, y *unit) int { return len(sprite.Name(x.image().Path)) - len(sprite.Name(y.image().Path)) })
+	slices.SortStableFunc(order, func(x, y claimant) int { return len(x.stem) - len(y.stem) })
 	isMap := map[*File]bool{}
 	lacking := make([][]*File, len(r.Options.Maps))
-	for _, u := range order {
-		if isMap[u.file] {
+	for _, c := range order {
+		if isMap[c.source] {
 			continue
 		}
-		u.maps = make([]*File, len(r.Options.Maps))
+		c.maps = make([]*File, len(r.Options.Maps))
 		for i, suffix := range r.Options.Maps {
-			if found := byName[frameName(u.image())+suffix]; len(found) > 0 {
-				u.maps[i], isMap[found[0]] = found[0], true
-			} else {
-				lacking[i] = append(lacking[i], u.file)
+			c.maps[i] = byStem[c.stem+suffix]
+			isMap[c.maps[i]] = true
+			if c.maps[i] == nil {
+				lacking[i] = append(lacking[i], c.source)
 			}
 		}
 	}
 	for i, files := range lacking {
 		if len(files) > 0 {
-			warnings = append(warnings, spec.Problemf(r.path(files[0].Path),
+			s.warnings = append(s.warnings, spec.Problemf(r.path(files[0].Path),
 				"it has no %q map, so its place on that page is transparent (sprites without one: %d)", r.Options.Maps[i], len(files)))
 		}
 	}
-	return slices.DeleteFunc(units, func(u unit) bool { return isMap[u.file] }), warnings
-}
-
-// pixelKey covers the atlas options that change what a source decodes to.
-func pixelKey(o *spec.Options) raster.Digest {
-	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		wire.Int(c, &o.TrimThreshold)
-		c.String(&o.Alpha)
-		c.String(&o.Image)
-		c.String(&o.ScaleFilter)
-		wire.List(c, &o.Scales, func(s *float64, c *wire.Codec) { c.Float(s) })
-	}))
-}
-
-// key covers all that decides u's source. It leaves the path out, so a renamed file is not
-// decoded again.
-func (u *unit) key(c *wire.Codec, pixels raster.Digest) raster.Digest {
-	c.Fixed(pixels[:])
-	hash := func(f *File, c *wire.Codec) { c.Fixed(f.Hash[:]) }
-	hash(u.file, c)
-	for i := range u.needs {
-		wire.Optional(c, &u.needs[i], hash)
-	}
-	if image := u.image(); image != nil {
-		ext, ninePatch := path.Ext(image.Path), sprite.IsNinePatch(image.Path)
-		c.String(&ext)
-		c.Bool(&ninePatch)
-	}
-	for i := range u.maps {
-		wire.Optional(c, &u.maps[i], hash)
-	}
-	o := &u.file.Options
-	wire.Int(c, &o.Trim, &o.Rotate)
-	wire.Int(c, &o.Extrude)
-	wire.Optional(c, &o.Pivot, wire.Pivot)
-	wire.Optional(c, &o.NineSlice, wire.NineSlice)
-	wire.Optional(c, &o.Grid, func(g *spec.Grid, c *wire.Codec) {
-		wire.Int(c, &g.FrameWidth, &g.FrameHeight, &g.Columns, &g.Rows, &g.Margin, &g.Spacing, &g.Count)
-	})
-	c.Strings(&o.Layers)
-	return sprite.Sum(c.Take())
+	s.units = slices.DeleteFunc(s.units, func(u unit) bool { return isMap[u.file] })
 }

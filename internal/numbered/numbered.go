@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Group is two or more names that make one animation.
+// Group is the names that make one animation.
 type Group struct {
 	Name    string // empty for bare numbers with no folder
 	Members []int  // positions in the list of names, in numeric order
@@ -49,10 +49,10 @@ func Bare(name string) bool {
 	return stem == "" && digits != ""
 }
 
-// Groups finds the groups among the names at the given positions, in order of first appearance.
-func Groups(names []string, positions []int) []Group {
-	var stems []string
-	byStem := map[string][]entry{}
+// collect sorts the numbered names at the given positions by what comes before the number. It also
+// lists those stems in order of first appearance.
+func collect(names []string, positions []int) (stems []string, byStem map[string][]entry) {
+	byStem = map[string][]entry{}
 	for _, p := range positions {
 		stem, separator, digits := split(names[p])
 		if digits == "" {
@@ -63,6 +63,24 @@ func Groups(names []string, positions []int) []Group {
 		}
 		byStem[stem] = append(byStem[stem], entry{p, separator, digits})
 	}
+	return stems, byStem
+}
+
+// Lone returns a group of one for each numbered name that shares its stem with no other.
+func Lone(names []string, positions []int) []Group {
+	stems, byStem := collect(names, positions)
+	var groups []Group
+	for _, stem := range stems {
+		if len(byStem[stem]) == 1 {
+			groups = append(groups, Group{Name: stem, Members: []int{byStem[stem][0].position}})
+		}
+	}
+	return groups
+}
+
+// Groups finds the groups among the names at the given positions, in order of first appearance.
+func Groups(names []string, positions []int) []Group {
+	stems, byStem := collect(names, positions)
 	var groups []Group
 	add := func(name string, entries []entry) {
 		if len(entries) < 2 {

@@ -7,6 +7,8 @@ const (
 	MaxFileFrames  = 10_000      // frames in one source file
 	MaxFilePixels  = 512_000_000 // decoded pixels in one source file, over all its frames
 	MaxAtlasFrames = 250_000
+	MaxAtlasSteps  = 1_000_000 // frames played by all the animations of an atlas, repeats included
+	MaxFileSlices  = 50_000    // named slices in one source file, over all its frames
 	MaxConfigBytes = 1 << 20
 )
 

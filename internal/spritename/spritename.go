@@ -30,6 +30,9 @@ func Extension(file string) string {
 	return path.Ext(file)
 }
 
+// HasGuides reports whether a file is a nine-patch by its extension alone.
+func HasGuides(file string) bool { return len(Extension(file)) > len(path.Ext(file)) }
+
 // Stem returns a path without its Extension, in normal form.
 func Stem(file string) string { return Normal(file[:len(file)-len(Extension(file))]) }
 
@@ -52,7 +55,7 @@ func Of(o *spec.SourceOptions, file, part string) Name { return Trace(o, file, p
 
 // Trace is Of, and also passes each step that changes the name to changed.
 func Trace(o *spec.SourceOptions, file, part string, changed func(Step)) Name {
-	name := Name{Text: Stem(file), NinePatch: len(Extension(file)) > len(path.Ext(file))}
+	name := Name{Text: Stem(file), NinePatch: HasGuides(file)}
 	if part != "" {
 		name = Name{Text: name.Text + "/" + Normal(part)}
 	}

@@ -160,8 +160,8 @@ scales = [1, 0.9]
 max_size = 16`, twoPages())
 	p.build()
 	p.wantOutputs("keys.ts",
-		"atlas_1.png", "atlas_2.png", "sheet_1.json", "sheet_2.json", "atlas.phaser.json", "hero-moves.json",
-		"atlas@0.9x_1.png", "atlas@0.9x_2.png", "sheet@0.9x_1.json", "sheet@0.9x_2.json", "atlas@0.9x.phaser.json", "hero-moves@0.9x.json")
+		"atlas_1.png", "atlas_2.png", "sheet.json", "sheet_1.json", "sheet_2.json", "atlas.phaser.json", "hero-moves.json",
+		"atlas@0.9x_1.png", "atlas@0.9x_2.png", "sheet@0.9x.json", "sheet@0.9x_1.json", "sheet@0.9x_2.json", "atlas@0.9x.phaser.json", "hero-moves@0.9x.json")
 	if !bytes.Contains(p.outputs()["sheet@0.9x_1.json"], []byte(`["sheet@0.9x_2.json"]`)) {
 		t.Error("the first sheet does not link to the second by its new name")
 	}

@@ -76,7 +76,11 @@ func (p *parser) layer(r *reader) error {
 	case depth > 0:
 		l.parent = p.open[depth-1]
 	}
+	if depth < len(p.open) {
+		l.sibling = p.open[depth].sibling + 1
+	}
 	p.open = append(p.open[:depth], l)
+	l.top = p.open[0]
 	p.layers = append(p.layers, l)
 	return nil
 }
@@ -206,21 +210,21 @@ func (p *parser) slice(r *reader) {
 	p.objects++
 	count, flags := r.u32(), r.u32()
 	r.skip(4)
-	s := slice{name: r.text(), hasCentre: flags&1 != 0, hasPivot: flags&2 != 0}
+	s := Slice{Name: r.text(), HasCentre: flags&1 != 0, HasPivot: flags&2 != 0}
 	rectangle := func() image.Rectangle {
 		corner := image.Pt(r.i32(), r.i32())
 		return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(r.i32(), r.i32()))}
 	}
 	for ; count > 0 && !r.short && p.objects <= maxObjects; count-- {
 		p.objects++
-		key := sliceKey{frame: int(min(r.u32(), spec.MaxFileFrames)), bounds: rectangle()}
-		if s.hasCentre {
-			key.centre = rectangle().Add(key.bounds.Min)
+		key := SliceKey{frame: int(min(r.u32(), spec.MaxFileFrames)), Bounds: rectangle()}
+		if s.HasCentre {
+			key.Centre = rectangle().Add(key.Bounds.Min)
 		}
-		if s.hasPivot {
-			key.pivot = image.Pt(r.i32(), r.i32()).Add(key.bounds.Min)
+		if s.HasPivot {
+			key.Pivot = image.Pt(r.i32(), r.i32()).Add(key.Bounds.Min)
 		}
 		s.keys = append(s.keys, key)
 	}
-	p.slices = append(p.slices, s)
+	p.Slices = append(p.Slices, s)
 }

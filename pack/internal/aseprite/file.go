@@ -23,9 +23,14 @@ const (
 type File struct {
 	Width, Height int
 	Tags          []Tag
-	Pivots        []*spec.Pivot     // nil, or one, possibly nil, for each frame
-	NineSlices    []*spec.NineSlice // likewise
+	Slices        []Slice // those that are shown on some frame
 	Warnings      []string
+	Notes         []string // advice about a file that is read correctly
+
+	// What the slices say about the whole canvas, which does not hold for a file that is split by them.
+	Pivots         []*spec.Pivot     // nil, or one, possibly nil, for each frame
+	NineSlices     []*spec.NineSlice // likewise
+	CanvasWarnings []string
 
 	pixelSize    int // in bytes: 4 RGBA, 2 grey and alpha, 1 indexed
 	transparent  uint8
@@ -61,6 +66,8 @@ type layer struct {
 	name                           string
 	index, kind                    int
 	parent                         *layer
+	top                            *layer // the outermost group around it, or itself
+	sibling                        int    // its place among the members of its group, or among the top-level layers
 	visible, background, reference bool
 	mode                           blendMode
 	opacity                        int
@@ -107,12 +114,15 @@ func (f *File) Durations() []int {
 	return durations
 }
 
-func (f *File) warnf(text string, args ...any) {
+// tell adds a message to a list, unless the list is already too long to read.
+func tell(list *[]string, text string, args ...any) {
 	const most = 20
-	if len(f.Warnings) < most {
-		f.Warnings = append(f.Warnings, fmt.Sprintf(text, args...))
+	if len(*list) < most {
+		*list = append(*list, fmt.Sprintf(text, args...))
 	}
 }
+
+func (f *File) warnf(text string, args ...any) { tell(&f.Warnings, text, args...) }
 
 // Parse checks the structure of a file and its size against the limits, without inflating anything.
 func Parse(data []byte) (*File, error) {
@@ -165,7 +175,6 @@ type parser struct {
 	oldPalette, newPalette bool
 	objects                int
 	tags                   []tag
-	slices                 []slice
 }
 
 type celKey struct{ frame, layer int }

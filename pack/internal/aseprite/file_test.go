@@ -68,8 +68,8 @@ func TestSlices(t *testing.T) {
 	if !reflect.DeepEqual(f.Pivots, []*spec.Pivot{nil, feet, feet, hand}) || !reflect.DeepEqual(f.NineSlices, []*spec.NineSlice{nil, nine, nine, nil}) {
 		t.Errorf("pivots %v, nine-slices %v", f.Pivots, f.NineSlices)
 	}
-	if len(f.Warnings) != 1 || !strings.Contains(f.Warnings[0], `frame 3 has more than one slice with a pivot, so that of "hand"`) {
-		t.Errorf("warnings %q", f.Warnings)
+	if len(f.CanvasWarnings) != 1 || !strings.Contains(f.CanvasWarnings[0], `frame 3 has more than one slice with a pivot, so that of "hand"`) {
+		t.Errorf("warnings %q", f.CanvasWarnings)
 	}
 	if f := mustParse(t, tagFile()); f.Pivots != nil || f.NineSlices != nil {
 		t.Error("a file without slices has some")

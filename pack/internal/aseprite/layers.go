@@ -45,6 +45,38 @@ func (f *File) drawnLayers(globs []string) ([]bool, error) {
 	return drawn, nil
 }
 
+// topLayers returns the top-level layers of which something is drawn, bottom first.
+func (f *File) topLayers(drawn []bool) []*layer {
+	var tops []*layer
+	for i, l := range f.layers {
+		if drawn[i] && (tops == nil || tops[len(tops)-1] != l.top) {
+			tops = append(tops, l.top)
+		}
+	}
+	return tops
+}
+
+// TopLayers returns a distinct name for each top-level layer that Render would draw, or draw a
+// part of, bottom first. It warns of the names that it had to change.
+func (f *File) TopLayers(globs []string) (layers, warnings []string, err error) {
+	drawn, err := f.drawnLayers(globs)
+	if err != nil {
+		return nil, nil, err
+	}
+	tops, names := f.topLayers(drawn), newNamer("layer")
+	for _, l := range tops {
+		names.reserve(l.name)
+	}
+	for _, l := range tops {
+		name, changed := names.take(l.name)
+		if changed {
+			tell(&warnings, "a layer needs a name of its own and is packed as %q; rename it in Aseprite", name)
+		}
+		layers = append(layers, name)
+	}
+	return layers, warnings, nil
+}
+
 // matches also takes a name as it stands, since layer names often hold brackets.
 func matches(glob, name string) bool {
 	name = norm.NFC.String(name)

@@ -20,6 +20,31 @@ const (
 // Render flattens each frame in order and passes it to emit, which may modify the picture but
 // not keep it. Globs choose layers by name or "group/layer" path; none means the visible ones.
 func (f *File) Render(globs []string, emit func(*raster.Image) error) error {
+	return f.render(globs, func(r *renderer, steps []*step) error { return r.show(steps, emit) })
+}
+
+// RenderLayers is Render with one picture for each of TopLayers, in that order, on every frame.
+func (f *File) RenderLayers(globs []string, emit func(*raster.Image) error) error {
+	var tops []*layer
+	return f.render(globs, func(r *renderer, steps []*step) error {
+		if tops == nil {
+			tops = f.topLayers(r.drawn)
+		}
+		within := make(map[*layer][]*step, len(tops))
+		for _, s := range steps {
+			within[s.layer.top] = append(within[s.layer.top], s)
+		}
+		for _, top := range tops {
+			if err := r.show(within[top], emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// render passes the steps of each frame to draw.
+func (f *File) render(globs []string, draw func(*renderer, []*step) error) error {
 	drawn, err := f.drawnLayers(globs)
 	if err != nil {
 		return err
@@ -33,14 +58,18 @@ func (f *File) Render(globs []string, emit func(*raster.Image) error) error {
 		for _, run := range f.frames[i].palette {
 			copy(r.palette[run.first:], run.colours)
 		}
-		if err := r.flatten(r.plan(&f.frames[i]), 0); err != nil {
-			return err
-		}
-		if err := emit(&raster.Image{W: f.Width, H: f.Height, Pix: r.canvases[0]}); err != nil {
+		if err := draw(&r, r.plan(&f.frames[i])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *renderer) show(steps []*step, emit func(*raster.Image) error) error {
+	if err := r.flatten(steps, 0); err != nil {
+		return err
+	}
+	return emit(&raster.Image{W: r.Width, H: r.Height, Pix: r.canvases[0]})
 }
 
 type renderer struct {
@@ -86,6 +115,15 @@ func (r *renderer) plan(f *frame) []*step {
 	return root.members
 }
 
+// height returns a step's place in the stack. A z-index counts layers of the whole file, but only
+// the members of one group where each group is flattened apart.
+func (r *renderer) height(s *step) int {
+	if r.groupsBlend {
+		return s.layer.sibling + s.z
+	}
+	return s.layer.index + s.z
+}
+
 // flatten draws steps on a cleared canvas of the given level.
 func (r *renderer) flatten(steps []*step, level int) error {
 	if level == len(r.canvases) {
@@ -94,7 +132,7 @@ func (r *renderer) flatten(steps []*step, level int) error {
 	canvas := r.canvases[level]
 	clear(canvas)
 	slices.SortFunc(steps, func(a, b *step) int {
-		return cmp.Or(cmp.Compare(a.layer.index+a.z, b.layer.index+b.z), cmp.Compare(a.z, b.z))
+		return cmp.Or(cmp.Compare(r.height(a), r.height(b)), cmp.Compare(a.z, b.z))
 	})
 	for _, s := range steps {
 		if s.cel != nil {
@@ -139,7 +177,8 @@ func (r *renderer) surveySteps(steps []*step, level int, total *cost) error {
 			return format.Unsupported("a new blend mode (%d) on layer %q", s.layer.mode, s.layer.name)
 		}
 		var err error
-		if total.painted += stepCost; s.cel != nil {
+		total.painted += stepCost
+		if s.cel != nil {
 			err = r.surveyCel(s.cel, total)
 		} else {
 			total.painted += canvas

@@ -3,8 +3,8 @@ package aseprite
 import (
 	"cmp"
 	"fmt"
-
-	"golang.org/x/text/unicode/norm"
+	"slices"
+	"sort"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -33,15 +33,13 @@ type Tag struct {
 	Loop     bool
 }
 
-// resolveTags unrolls the stored tags. The editor allows names that are empty or repeated, which
-// cannot name frames, so those are changed with a warning.
+// resolveTags names and unrolls the stored tags.
 func (p *parser) resolveTags() error {
-	taken := map[string]bool{}
-	for i := range p.tags {
-		p.tags[i].name = norm.NFC.String(p.tags[i].name)
-		taken[p.tags[i].name] = true
+	names := newNamer("tag")
+	for _, t := range p.tags {
+		names.reserve(t.name)
 	}
-	uses := map[string]int{}
+	var kept []tag
 	total := 0
 	for _, t := range p.tags {
 		t.to = min(t.to, len(p.frames)-1)
@@ -49,32 +47,52 @@ func (p *parser) resolveTags() error {
 			p.warnf("tag %q covers no frame of the file and is left out; move or delete it", t.name)
 			continue
 		}
-		name := cmp.Or(t.name, "tag")
-		if uses[t.name]++; uses[t.name] > 1 || t.name == "" {
-			for base := name; taken[name]; uses[t.name]++ {
-				name = fmt.Sprintf("%s (%d)", base, max(2, uses[t.name]))
-			}
-			taken[name] = true
+		name, changed := names.take(t.name)
+		if changed {
 			p.warnf("the tag at frame %d needs a name of its own and is packed as %q; rename it in Aseprite", t.from+1, name)
 		}
-		if n := t.length(); n > spec.MaxFileFrames {
+		n := t.length()
+		if n > spec.MaxFileFrames {
 			return fmt.Errorf("tag %q plays %d frames with its repeats, over the limit of %d; lower its repeat count", t.name, n, spec.MaxFileFrames)
 		}
-		if total += max(int(t.length()), t.to-t.from+1); total > spec.MaxAtlasFrames {
+		total += max(int(n), t.to-t.from+1)
+		if total > spec.MaxAtlasFrames {
 			return fmt.Errorf("the tags together play more than the limit of %d frames; delete some, or lower their repeat counts", spec.MaxAtlasFrames)
 		}
-		p.Tags = append(p.Tags, Tag{Name: name, From: t.from, To: t.to, Order: t.order(), Loop: t.repeats == 0})
+		kept = append(kept, t)
+		p.Tags = append(p.Tags, Tag{Name: name, From: t.from, To: t.to, Loop: t.repeats == 0})
+	}
+	if !p.unroll(kept, newPlayer(kept)) {
+		tell(&p.Notes, "tags that repeat inside other tags would play more than the limit of %d frames a tag or %d a file, "+
+			"so each repeats only in its own animation; lower their repeat counts", spec.MaxFileFrames, spec.MaxAtlasFrames)
+		p.unroll(kept, player{})
 	}
 	return nil
+}
+
+// unroll gives each of Tags its order, and reports whether all are within the limits.
+func (p *parser) unroll(tags []tag, with player) bool {
+	total := 0
+	for i, t := range tags {
+		p.Tags[i].Order = with.play(nil, t, false)
+		total += len(p.Tags[i].Order)
+		if len(p.Tags[i].Order) > spec.MaxFileFrames || total > spec.MaxAtlasFrames {
+			return false
+		}
+	}
+	return true
 }
 
 func (t tag) bounces() bool {
 	return (t.direction == pingPong || t.direction == pingPongReverse) && t.to > t.from
 }
 
-// length counts the frames played. A turn of a ping-pong shows its end frame once.
-func (t tag) length() int64 {
-	n, repeats := int64(t.to-t.from+1), int64(t.repeats)
+// length counts the frames played, when no tag repeats inside.
+func (t tag) length() int64 { return t.steps(t.to - t.from + 1) }
+
+// steps counts the moves through n things. A turn of a ping-pong shows the one at its end once.
+func (t tag) steps(things int) int64 {
+	n, repeats := int64(things), int64(t.repeats)
 	switch {
 	case !t.bounces():
 		return n * max(1, repeats)
@@ -84,22 +102,67 @@ func (t tag) length() int64 {
 	return 1 + (n-1)*repeats
 }
 
-func (t tag) order() []int {
-	n := t.to - t.from + 1
+// player holds the tags that have a repeat count, by their first frame and then longest first.
+// Such a tag also repeats wherever a longer tag plays through it.
+type player map[int][]tag
+
+func newPlayer(tags []tag) player {
+	p := player{}
+	for _, t := range tags {
+		if t.repeats > 0 {
+			p[t.from] = append(p[t.from], t)
+		}
+	}
+	for _, starting := range p {
+		slices.SortStableFunc(starting, func(a, b tag) int { return cmp.Compare(b.to, a.to) })
+	}
+	return p
+}
+
+// members cuts outer into the repeating tags inside it, and the single frames between those.
+func (p player) members(outer tag) []tag {
+	var members []tag
+	for frame := outer.from; frame <= outer.to; {
+		last := outer.to
+		if frame == outer.from {
+			last-- // A tag over the very same frames is another way to play them, not a part.
+		}
+		member, starting := tag{from: frame, to: frame}, p[frame]
+		fitting := sort.Search(len(starting), func(i int) bool { return starting[i].to <= last })
+		if fitting < len(starting) {
+			member = starting[fitting]
+		}
+		members, frame = append(members, member), member.to+1
+	}
+	return members
+}
+
+// play appends the frames of t to order, and stops once that is past spec.MaxFileFrames. With
+// backwards, t is met from its far end, which turns its direction round as it does in the editor.
+func (p player) play(order []int, t tag, backwards bool) []int {
+	if t.from == t.to {
+		for range max(1, t.repeats) {
+			order = append(order, t.from)
+		}
+		return order
+	}
+	members := p.members(t)
+	n := len(members)
 	period := n
 	if t.bounces() {
 		period = 2 * (n - 1)
 	}
-	order := make([]int, t.length())
-	for i := range order {
+	backwards = backwards != (t.direction == reverse || t.direction == pingPongReverse)
+	for i := 0; int64(i) < t.steps(n) && len(order) <= spec.MaxFileFrames; i++ {
 		step := i % period
+		returning := t.bounces() && i > 0 && (step == 0 || step >= n)
 		if step >= n {
 			step = period - step
 		}
-		order[i] = t.from + step
-		if t.direction == reverse || t.direction == pingPongReverse {
-			order[i] = t.to - step
+		if backwards {
+			step = n - 1 - step
 		}
+		order = p.play(order, members[step], backwards != returning)
 	}
 	return order
 }

@@ -10,10 +10,14 @@ func readAseprite(data []byte, o Options, frame func(*raster.Image) error) (Info
 	if err != nil {
 		return Info{}, err
 	}
-	if err := f.Render(o.Layers, frame); err != nil {
+	render := f.Render
+	if o.SplitLayers {
+		render = f.RenderLayers
+	}
+	if err := render(o.Layers, frame); err != nil {
 		return Info{}, err
 	}
-	info := Info{Pivots: f.Pivots, NineSlices: f.NineSlices, Warnings: f.Warnings}
+	info := Info{Warnings: f.Warnings, Notes: f.Notes}
 	if durations := f.Durations(); len(durations) > 1 {
 		info.Durations = durations
 	}

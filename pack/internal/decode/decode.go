@@ -31,16 +31,16 @@ type Options struct {
 	// path. A chosen layer, or the visible layers of a chosen group, are drawn even when it is
 	// hidden itself. None means the visible layers. Other formats ignore it.
 	Layers []string
+	// SplitLayers gives each frame of an Aseprite file as one picture for each top-level layer.
+	SplitLayers bool
 }
 
 // Info is what a file says besides its pixels.
 type Info struct {
-	Durations  []int // milliseconds for each frame; nil for a still
-	Loop       *bool // from the play count of a GIF or APNG
-	Tags       []Tag
-	Pivots     []*spec.Pivot     // nil, or one, possibly nil, for each frame
-	NineSlices []*spec.NineSlice // likewise; both are relative to the canvas
-	Warnings   []string
+	Durations []int // milliseconds for each frame; nil for a still
+	Loop      *bool // from the play count of a GIF or APNG
+	Tags      []Tag
+	Warnings  []string
 	// Notes are advice about a file that is read correctly. Unlike warnings, they never fail a build.
 	Notes []string
 }

@@ -268,7 +268,7 @@ func TestAsepriteInfo(t *testing.T) {
 		t.Errorf("%d frames, %+v", len(got.frames), got.Info)
 	}
 	got = mustRead(t, "a.ase", load(t, dir, "slice.aseprite"))
-	if got.Durations != nil || *got.Pivots[0] != (spec.Pivot{X: 7. / 16, Y: 7. / 16}) {
+	if got.Durations != nil || *Survey("a.ase", load(t, dir, "slice.aseprite")).Aseprite.Pivots[0] != (spec.Pivot{X: 7. / 16, Y: 7. / 16}) {
 		t.Errorf("%+v", got.Info)
 	}
 	_, err := used.Read("a.ase", load(t, dir, "slice.aseprite"), Options{Layers: []string{"absent"}}, nil)

@@ -31,7 +31,7 @@ func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
 				if m = m.RGBA(); m.W < 1 || m.H < 1 || len(m.Pix) != 4*m.W*m.H {
 					t.Fatalf("%d bytes for %dx%d", len(m.Pix), m.W, m.H)
 				}
-				_, _ = NinePatch(m)
+				_, _ = NinePatch(m, m.Bounds())
 				sums = append(sums, crc32.ChecksumIEEE(m.Pix))
 				return nil
 			})

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -16,25 +17,45 @@ func drawing(rows string) *raster.Image {
 }
 
 func TestNinePatch(t *testing.T) {
-	for rows, want := range map[string]spec.NineSlice{
-		"..##.../.ooooo./.ooooo#/#ooooo./.ooooo./.#####.": {Left: 1, Top: 2, Right: 2, Bottom: 1},
-		"..#../.ooo./.ooo./.....":                         {Left: 1, Right: 1},
-		"ww#ww/#ooow/wooow/wrwww":                         {Left: 1, Right: 1, Bottom: 1},
-		".#./#o./...":                                     {},
+	type edges = spec.NineSlice
+	for rows, want := range map[string]struct {
+		nine, padding *edges
+		unmarked      spec.Unmarked
+		note          string
+	}{
+		"..##.../.ooooo./.ooooo#/#ooooo./.ooooo./.#####.": {
+			nine: &edges{Left: 1, Top: 2, Right: 2, Bottom: 1}, padding: &edges{Top: 1, Bottom: 2},
+		},
+		"..#../.ooo./.ooo./.....": {nine: &edges{Left: 1, Right: 1}, unmarked: spec.Unmarked{StretchY: true}},
+		"ww#ww/#ooow/wooow/wrwww": {nine: &edges{Left: 1, Right: 1, Bottom: 1}},
+		".#./#o./...":             {nine: &edges{}},
+		"..###/#ooo./.....":       {nine: &edges{Left: 1}},
+		"..#../#ooo./.ooo./.o#..": {
+			nine: &edges{Left: 1, Right: 1, Bottom: 1}, padding: &edges{Right: 1, Bottom: 1}, unmarked: spec.Unmarked{PaddingY: true},
+		},
+		".../.o./...":       {note: "no guides"},
+		".../.o#/.#.":       {padding: &edges{}, note: "no guides"},
+		".#.#./#ooo./.....": {nine: &edges{Right: 2}, note: "pixel 3 along the top"},
+		".h#../#ooo./.....": {nine: &edges{Left: 1, Right: 1}, note: "pixel 1 along the top of the nine-patch's border is rgba(0, 0, 0, 128)"},
+		".#.o./#ooo./.....": {nine: &edges{Right: 2}, note: "is ignored"},
+		".#.../#ooo./.#h..": {nine: &edges{Right: 2}, note: "gives no padding"},
 	} {
 		for _, m := range []*raster.Image{drawing(rows), drawing(rows).RGBA()} {
-			if got, err := NinePatch(m); err != nil || got != want {
-				t.Errorf("%s: %+v, %v; want %+v", rows, got, err, want)
+			got, err := NinePatch(m, m.Bounds())
+			notes := strings.Join(got.Notes, "\n")
+			if err != nil || !reflect.DeepEqual(got.NineSlice, want.nine) || !reflect.DeepEqual(got.Padding, want.padding) ||
+				got.Unmarked != want.unmarked || !strings.Contains(notes, want.note) || (notes == "") != (want.note == "") {
+				t.Errorf("%s: %+v, %+v, %+v, %q, %v", rows, got.NineSlice, got.Padding, got.Unmarked, notes, err)
 			}
 		}
 	}
 	for rows, want := range map[string]string{
-		"##/##":             "is 2x2",
-		".../.o./...":       "no guides",
-		".#.#./#ooo./.....": "second starts at 3, 0",
-		".#./ho./...":       "pixel (0, 1) in the border of the .9.png is rgba(0, 0, 0, 128)",
+		"##/##":          "is 2x2",
+		".#./oo./...":    "pixel 1 along the left",
+		".#h./#oo./....": "pixel 2 along the top of the nine-patch's border is rgba(0, 0, 0, 128)",
 	} {
-		if _, err := NinePatch(drawing(rows)); err == nil || !strings.Contains(err.Error(), want) {
+		m := drawing(rows)
+		if _, err := NinePatch(m, m.Bounds()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", rows, err, want)
 		}
 	}

@@ -1,75 +1,92 @@
 package naming
 
 import (
-	"strconv"
-
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spritename"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
 // addInner names the frames that come from inside one file.
-func (p *planner) addInner(file int) {
-	s, name := p.files[file].Source, p.names[file]
-	keys := make([]string, len(s.Frames))
-	// number lists frames under one name, counting from zero, and notes their keys.
-	number := func(name string, subs []int) {
-		for index, sub := range subs {
-			keys[sub] = indexedKey(name, index)
-			p.Frames = append(p.Frames, Frame{Key: keys[sub], Name: name, Index: index, File: file, Sub: sub})
-		}
-	}
-	play := func(name string, r sprite.Run) {
-		a := spec.Animation{Name: name, FPS: r.FPS, Loop: r.Loop}
-		if r.Next != "" {
-			a.Next = p.names[file] + "/" + Normal(r.Next)
-		}
-		for _, sub := range r.Order {
-			a.Frames = append(a.Frames, keys[sub])
-			if s.Frames[0].Duration > 0 {
-				a.Durations = append(a.Durations, s.Frames[sub].Duration)
-			}
-		}
-		p.addAnimation(a, file)
-	}
-
-	if s.Tagged {
-		for i, r := range s.Runs {
+func (p *planner) addInner(e *entry) {
+	frames := e.frames()
+	e.keys = make([]string, len(frames))
+	if e.source.Tagged {
+		for _, r := range e.source.Runs {
 			if len(p.Frames) > spec.MaxAtlasFrames {
 				return
 			}
-			tag := name + "/" + Normal(r.Name)
-			if r.Name == "" {
-				tag += "tag" + strconv.Itoa(i+1)
-			}
 			subs := make([]int, r.To-r.From+1)
-			for j := range subs {
-				subs[j] = r.From + j
+			for i := range subs {
+				subs[i] = r.From + i
 			}
-			number(tag, subs)
-			play(tag, r)
+			p.number(e, e.within(r.Name), subs)
+			p.addAnimation(e.play(e.within(r.Name), r), e.file)
 		}
 	}
 	var rest []int
-	for sub, f := range s.Frames {
+	for sub, f := range frames {
 		switch {
-		case keys[sub] != "":
-		case f.Label != "" || len(s.Frames) == 1:
-			keys[sub] = name
-			if f.Label != "" {
-				keys[sub] += "/" + Normal(f.Label)
-			}
-			p.addStatic(Frame{Key: keys[sub], Name: keys[sub], File: file, Sub: sub})
+		case e.keys[sub] != "":
+		case f.Label != "":
+			e.keys[sub] = e.within(f.Label)
+			p.addStatic(Frame{Key: e.keys[sub], Name: e.keys[sub], File: e.file, Sub: e.first + sub}, nil)
+		case len(frames) == 1:
+			e.keys[sub] = e.name
+			p.addStatic(Frame{Key: e.name, Name: e.name, File: e.file, Sub: e.first}, e)
 		default:
 			rest = append(rest, sub)
 		}
 	}
 	if len(rest) > 0 {
-		number(name, rest)
-		play(name, sprite.Run{Order: rest, Loop: s.Loop})
+		p.number(e, e.name, rest)
+		p.addAnimation(e.play(e.name, sprite.Run{Order: rest, Loop: e.source.Loop}), e.file)
 	}
-	if !s.Tagged {
-		for _, r := range s.Runs {
-			play(name+"/"+Normal(r.Name), r)
+	if !e.source.Tagged {
+		for _, r := range e.source.Runs {
+			p.addAnimation(e.play(e.within(r.Name), r), e.file)
+		}
+	}
+}
+
+// within returns the full name of one of e's tags, sequences or labelled frames.
+func (e *entry) within(name string) string { return e.name + "/" + spritename.Normal(name) }
+
+// number lists some of e's frames under one name, counting from zero, and notes their keys.
+func (p *planner) number(e *entry, name string, subs []int) {
+	for index, sub := range subs {
+		e.keys[sub] = indexedKey(name, index)
+		p.Frames = append(p.Frames, Frame{Key: e.keys[sub], Name: name, Index: index, File: e.file, Sub: e.first + sub})
+	}
+}
+
+// play returns the animation of a run of e's frames, which have their keys.
+func (e *entry) play(name string, r sprite.Run) spec.Animation {
+	a := spec.Animation{Name: name, FPS: r.FPS, Loop: r.Loop, Passes: r.Passes, Frames: make([]string, len(r.Order))}
+	if r.Next != "" {
+		a.Next = e.within(r.Next)
+	}
+	frames := e.frames()
+	for step, sub := range r.Order {
+		a.Frames[step] = e.keys[sub]
+		if frames[0].Duration > 0 {
+			a.Durations = append(a.Durations, frames[sub].Duration)
+		}
+	}
+	return a
+}
+
+// addTagsOfStills gives the tags of each file of one frame as animations of that frame. They come
+// last and take only names that are free, since the frame is there without them.
+func (p *planner) addTagsOfStills() {
+	for i := range p.entries {
+		e := &p.entries[i]
+		if !e.source.Tagged || !e.still() || e.keys == nil {
+			continue
+		}
+		for _, r := range e.source.Runs {
+			if !p.taken(e.within(r.Name)) {
+				p.addAnimation(e.play(e.within(r.Name), r), e.file)
+			}
 		}
 	}
 }

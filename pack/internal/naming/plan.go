@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spritename"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
@@ -42,25 +41,35 @@ type planner struct {
 	options *spec.Options
 	root    string
 	files   []File
-	names   []string // of each file
+	entries []entry
+	inner   map[string]*entry // those that are not stills, by name
 	// Animations of several frames get their names first; static frames take what is left.
 	origins map[string]int // animation name to a file it comes from
-	statics []Frame
+	statics []static
 	errs    spec.Problems
+}
+
+// static is a frame that is in no animation but its own.
+type static struct {
+	key, name string
+	file      int
+	entry     *entry // nil for a labelled frame of a sheet
 }
 
 // Make names the frames of files. Messages put root before each path. The error is spec.Problems.
 func Make(files []File, o *spec.Options, root string) (*Plan, error) {
-	p := &planner{options: o, root: root, files: files, names: make([]string, len(files)), origins: make(map[string]int, len(files))}
-	p.Frames = make([]Frame, 0, len(files))
-	p.Animations = make([]spec.Animation, 0, len(files))
+	p := &planner{options: o, root: root, files: files, inner: map[string]*entry{}, origins: make(map[string]int, len(files))}
+	p.findEntries()
+	p.Frames = make([]Frame, 0, len(p.entries))
+	p.Animations = make([]spec.Animation, 0, len(p.entries))
 	var stills []int
-	for i, f := range files {
-		p.names[i] = Normal(sprite.Name(f.Path))
-		if s := f.Source; len(s.Frames) == 1 && s.Frames[0].Label == "" && len(s.Runs) == 0 {
+	for i := range p.entries {
+		e := &p.entries[i]
+		if e.still() {
 			stills = append(stills, i)
 		} else {
-			p.addInner(i)
+			p.inner[e.name] = e
+			p.addInner(e)
 		}
 	}
 	p.addStills(stills)
@@ -75,16 +84,12 @@ func Make(files []File, o *spec.Options, root string) (*Plan, error) {
 	})
 	p.checkKeys()
 	p.addStaticAnimations()
+	p.addTagsOfStills()
 	p.applyRules()
 	if len(p.errs) > 0 {
 		return nil, p.errs
 	}
 	return &p.Plan, nil
-}
-
-// Normal returns a name as manifests spell it: valid UTF-8, in NFC.
-func Normal(name string) string {
-	return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
 }
 
 // TooManyFrames is the error for an atlas past spec.MaxAtlasFrames.
@@ -97,6 +102,19 @@ func (p *planner) path(file int) string { return path.Join(p.root, p.files[file]
 func indexedKey(name string, index int) string {
 	digits := strconv.Itoa(index)
 	return name + "_0000"[:max(1, 5-len(digits))] + digits
+}
+
+// taken reports whether an animation has a name.
+func (p *planner) taken(name string) bool {
+	_, found := p.origins[name]
+	return found
+}
+
+// fail reports a problem, unless there are already too many to read.
+func (p *planner) fail(problem spec.Problem) {
+	if len(p.errs) < maxProblems {
+		p.errs = append(p.errs, problem)
+	}
 }
 
 // addAnimation lists a, which comes from file.
@@ -116,16 +134,16 @@ func (p *planner) clash(file, other int, what, wayOut string) {
 	problem := spec.Problemf(p.path(file), "%s%s; rename or exclude one of them%s", prefix, what, wayOut)
 	if file == other {
 		prefix = "it gives "
-		problem.Message = prefix + what + " twice; rename one of the tags or frames"
+		problem.Message = prefix + what + " twice; rename one of its tags, frames, layers or slices"
 	}
-	if len(p.errs) < maxClashes && !slices.ContainsFunc(p.errs, func(e spec.Problem) bool {
+	if len(p.errs) < maxProblems && !slices.ContainsFunc(p.errs, func(e spec.Problem) bool {
 		return e.File == problem.File && strings.HasPrefix(e.Message, prefix)
 	}) {
 		p.errs = append(p.errs, problem)
 	}
 }
 
-const maxClashes = 200
+const maxProblems = 200
 
 func (p *planner) checkKeys() {
 	p.Position = make(map[string]int, len(p.Frames))
@@ -139,31 +157,36 @@ func (p *planner) checkKeys() {
 }
 
 func (p *planner) keyClash(file, other int, key string) {
+	a, b := &p.files[file], &p.files[other]
 	wayOut := `, or set keys = "filename"`
-	if p.options.Keys == spec.KeysFilename || len(p.files[file].Source.Frames) > 1 && len(p.files[other].Source.Frames) > 1 {
+	renames := p.options.Flatten || len(p.options.Renames) > 0
+	switch {
+	case renames && spritename.Stem(a.Path) != spritename.Stem(b.Path):
+		wayOut = ", or keep them apart with a rename rule; `packrat why FILE` shows how each got its name"
+	case p.options.Keys == spec.KeysFilename || len(a.Source.Frames) > 1 && len(b.Source.Frames) > 1:
 		wayOut = ""
 	}
 	p.clash(file, other, fmt.Sprintf("the frame key %q", key), wayOut)
 }
 
-// addStaticAnimations gives each static frame its list of one, under the file's whole name
-// where the frame's own name is taken.
+// addStaticAnimations gives each static frame its list of one, under a name with the file's
+// extension where the frame's own name is taken.
 func (p *planner) addStaticAnimations() {
 	keys := make([]string, len(p.statics))
-	for i, f := range p.statics {
-		name := f.Name
-		if _, taken := p.origins[name]; taken {
-			if p.files[f.File].Source.Frames[f.Sub].Label != "" {
+	for i, s := range p.statics {
+		name := s.name
+		if p.taken(name) {
+			if s.entry == nil {
 				continue // a sheet's sequence has taken the name of one of its frames
 			}
-			name = Normal(p.files[f.File].Path)
+			name = p.spareName(s.entry)
 		}
-		keys[i] = f.Key
-		p.addAnimation(spec.Animation{Name: name, Frames: keys[i : i+1 : i+1]}, f.File)
+		keys[i] = s.key
+		p.addAnimation(spec.Animation{Name: name, Frames: keys[i : i+1 : i+1]}, s.file)
 	}
 }
 
-func (p *planner) addStatic(f Frame) {
+func (p *planner) addStatic(f Frame, e *entry) {
 	p.Frames = append(p.Frames, f)
-	p.statics = append(p.statics, f)
+	p.statics = append(p.statics, static{f.Key, f.Name, f.File, e})
 }

@@ -8,21 +8,28 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spritename"
 )
 
 // applyRules applies the config's animation rules, and leaves the animations in order.
 func (p *planner) applyRules() {
 	rules := p.options.AnimationRules
 	// Definitions come first, so that a match reaches them wherever it stands.
-	for _, r := range rules {
-		if r.Name != "" {
-			p.define(r)
+	room := spec.MaxAtlasSteps
+	for i := range rules {
+		if rules[i].Name != "" {
+			room -= p.define(&rules[i], room)
+		}
+		if room < 0 {
+			p.fail(spec.Problem{Line: rules[i].Line, Message: fmt.Sprintf(
+				"the animation rules list more than %d frames, the limit for one atlas; shorten them", spec.MaxAtlasSteps)})
+			return
 		}
 	}
 	slices.SortFunc(p.Animations, func(a, b spec.Animation) int { return strings.Compare(a.Name, b.Name) })
 	for n, r := range rules {
 		matched := false
-		pattern := Normal(r.Name + r.Match)
+		pattern := spritename.Normal(r.Name + r.Match)
 		for i := range p.Animations {
 			a := &p.Animations[i]
 			if a.Name != pattern && (r.Name != "" || !doublestar.MatchUnvalidated(pattern, a.Name)) {
@@ -36,7 +43,7 @@ func (p *planner) applyRules() {
 				a.Loop = r.Loop
 			}
 			if r.Next != "" {
-				a.Next = Normal(r.Next)
+				a.Next = spritename.Normal(r.Next)
 			}
 		}
 		if !matched {
@@ -44,28 +51,32 @@ func (p *planner) applyRules() {
 		}
 	}
 	for _, a := range p.Animations {
-		if _, known := p.origins[a.Next]; a.Next != "" && !known {
+		if a.Next != "" && !p.taken(a.Next) {
 			p.Warnings = append(p.Warnings, spec.Problemf(p.root,
 				"the animation %q has next = %q, but no animation has that name; check its spelling", a.Name, a.Next))
 		}
 	}
 }
 
-// define adds the animation that r spells out, in place of any other of its name.
-func (p *planner) define(r spec.AnimationRule) {
-	a := spec.Animation{Name: Normal(r.Name)}
-	for _, key := range r.Frames {
-		key = Normal(key)
-		if _, ok := p.Position[key]; !ok {
-			p.errs = append(p.errs, spec.Problem{Line: r.Line, Message: fmt.Sprintf(
-				"the animation %q lists the frame %q, which the atlas %q does not have; `packrat why FILE` shows a file's keys",
-				a.Name, key, p.options.Name)})
+// define adds the animation that a rule spells out, in place of any other of its name, and returns
+// its length. It gives up once that is past room.
+func (p *planner) define(rule *spec.AnimationRule, room int) int {
+	a := spec.Animation{Name: spritename.Normal(rule.Name)}
+	frames := resolver{planner: p, rule: rule}
+	for _, item := range rule.Frames {
+		keys, err := frames.keysOf(spritename.Normal(item))
+		if err != nil {
+			p.fail(spec.Problem{Line: rule.Line, Message: fmt.Sprintf("the animation %q %v", a.Name, err)})
 		}
-		a.Frames = append(a.Frames, key)
+		a.Frames = append(a.Frames, keys...)
+		if len(a.Frames) > room {
+			break
+		}
 	}
-	if _, taken := p.origins[a.Name]; taken {
+	if p.taken(a.Name) {
 		p.Animations = slices.DeleteFunc(p.Animations, func(b spec.Animation) bool { return b.Name == a.Name })
 	}
 	p.origins[a.Name] = 0
 	p.Animations = append(p.Animations, a)
+	return len(a.Frames)
 }

@@ -1,5 +1,7 @@
 package raster
 
+import "image"
+
 // Scale returns a copy of m resized to w by h.
 //
 // A smooth copy is four-byte. Each axis is averaged by area when it shrinks and interpolated
@@ -9,13 +11,19 @@ package raster
 //
 // Otherwise each pixel is the one under its centre, and an indexed picture stays indexed.
 func (m *Image) Scale(w, h int, smooth bool) *Image {
+	return m.ScaleWindow(w, h, smooth, image.Rect(0, 0, max(w, 0), max(h, 0)))
+}
+
+// ScaleWindow returns the part of what Scale gives that lies in window, and works out no more
+// than that. The window must lie within w by h.
+func (m *Image) ScaleWindow(w, h int, smooth bool, window image.Rectangle) *Image {
 	switch {
-	case w <= 0 || h <= 0 || m.W == 0 || m.H == 0:
-		return New(max(w, 0), max(h, 0))
+	case window.Empty() || m.W == 0 || m.H == 0:
+		return New(window.Dx(), window.Dy())
 	case smooth:
-		return m.scaleSmooth(w, h)
+		return m.scaleSmooth(w, h, window)
 	default:
-		return m.scaleNearest(w, h)
+		return m.scaleNearest(w, h, window)
 	}
 }
 
@@ -24,14 +32,14 @@ func nearest(i, from, to int) int {
 	return (2*i + 1) * from / (2 * to)
 }
 
-func (m *Image) scaleNearest(w, h int) *Image {
-	out := m.blank(w, h)
-	columns := make([]int, w)
+func (m *Image) scaleNearest(w, h int, window image.Rectangle) *Image {
+	out := m.blank(window.Dx(), window.Dy())
+	columns := make([]int, out.W)
 	for x := range columns {
-		columns[x] = nearest(x, m.W, w)
+		columns[x] = nearest(window.Min.X+x, m.W, w)
 	}
-	for y := range h {
-		dst, src := out.span(y, 0, w), m.span(nearest(y, m.H, h), 0, m.W)
+	for y := range out.H {
+		dst, src := out.span(y, 0, out.W), m.span(nearest(window.Min.Y+y, m.H, h), 0, m.W)
 		if m.Palette != nil {
 			for x, from := range columns {
 				dst[x] = src[from]
@@ -85,15 +93,16 @@ func kernels(from, to int) (all []kernel, total uint64) {
 // weighted is a sum of premultiplied pixels.
 type weighted struct{ r, g, b, a uint64 }
 
-func (m *Image) scaleSmooth(w, h int) *Image {
-	out := New(w, h)
+func (m *Image) scaleSmooth(w, h int, window image.Rectangle) *Image {
+	out := New(window.Dx(), window.Dy())
 	across, totalX := kernels(m.W, w)
 	down, totalY := kernels(m.H, h)
 	total := totalX * totalY
+	across, down = across[window.Min.X:window.Max.X], down[window.Min.Y:window.Max.Y]
 
 	// Consecutive scaled rows share at most their last two source rows.
-	rows, held := [2][]weighted{make([]weighted, w), make([]weighted, w)}, [2]int{-1, -1}
-	sums := make([]weighted, w)
+	rows, held := [2][]weighted{make([]weighted, out.W), make([]weighted, out.W)}, [2]int{-1, -1}
+	sums := make([]weighted, out.W)
 	expanded := make([]byte, 4*m.W)
 	for y, k := range down {
 		clear(sums)
@@ -117,10 +126,10 @@ func (m *Image) scaleSmooth(w, h int) *Image {
 				s.a += p.a * weight
 			}
 		}
-		dst, under := out.span(y, 0, w), nearest(y, m.H, h)*m.W
+		dst, under := out.span(y, 0, out.W), nearest(window.Min.Y+y, m.H, h)*m.W
 		for x, s := range sums {
 			if s.a == 0 {
-				le.PutUint32(dst[4*x:], m.colour(under+nearest(x, m.W, w)))
+				le.PutUint32(dst[4*x:], m.colour(under+nearest(window.Min.X+x, m.W, w)))
 			} else if a := (s.a + total/2) / total; a != 0 {
 				half := s.a / 2
 				le.PutUint32(dst[4*x:], uint32((s.r+half)/s.a|(s.g+half)/s.a<<8|(s.b+half)/s.a<<16|a<<24))

@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"image"
+	"iter"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -15,8 +16,7 @@ func Cells(g spec.Grid, w, h int) ([]image.Rectangle, error) {
 	if problems := checkGrid(g); len(problems) > 0 {
 		return nil, problems
 	}
-	across := axis{"columns", "wide", g.FrameWidth, g.Columns, g.Margin, g.Spacing}
-	down := axis{"rows", "high", g.FrameHeight, g.Rows, g.Margin, g.Spacing}
+	across, down := axes(g)
 	if problems := append(across.complete(w), down.complete(h)...); len(problems) > 0 {
 		return nil, problems
 	}
@@ -39,6 +39,33 @@ func Cells(g spec.Grid, w, h int) ([]image.Rectangle, error) {
 	}
 	return cells, nil
 }
+
+// LeftOut returns the whole cells of a w by h image that g does not cut, because of its margin or
+// its numbers of columns and rows, and how many columns and rows would take them all. A grid
+// with a count leaves none out, since it says where the frames end. Cells must accept g.
+func LeftOut(g spec.Grid, w, h int) (cells iter.Seq[image.Rectangle], columns, rows int) {
+	across, down := axes(g)
+	across.complete(w)
+	down.complete(h)
+	columns, rows = across.most(w), down.most(h)
+	return func(yield func(image.Rectangle) bool) {
+		for row := 0; row < rows && g.Count == 0; row++ {
+			first := 0
+			if row < down.count {
+				first = across.count
+			}
+			for column := first; column < columns; column++ {
+				x, y := across.start(column), down.start(row)
+				if !yield(image.Rect(x, y, x+across.size, y+down.size)) {
+					return
+				}
+			}
+		}
+	}, columns, rows
+}
+
+// Grid returns the document's grid, or nil when it lists its frames.
+func (d *Document) Grid() *spec.Grid { return d.grid }
 
 // checkGrid finds the mistakes that do not depend on the image. A grid without any is small
 // enough that its arithmetic cannot overflow.
@@ -77,6 +104,14 @@ type axis struct {
 	size, count     int
 	margin, spacing int
 }
+
+func axes(g spec.Grid) (across, down axis) {
+	return axis{"columns", "wide", g.FrameWidth, g.Columns, g.Margin, g.Spacing},
+		axis{"rows", "high", g.FrameHeight, g.Rows, g.Margin, g.Spacing}
+}
+
+// most returns how many whole cells lie within length pixels, with no margin after the last.
+func (a *axis) most(length int) int { return (length - a.margin + a.spacing) / (a.size + a.spacing) }
 
 func (a *axis) start(i int) int { return a.margin + i*(a.size+a.spacing) }
 

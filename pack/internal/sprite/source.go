@@ -16,7 +16,11 @@ import (
 // Source is everything known about a source file except its pixels. It never changes once made.
 type Source struct {
 	Frames []Frame
-	// Runs are an Aseprite file's tags, or a sheet's sequences.
+	// Parts are the layers, slices or regions that the file is split into, if it is. Each has the
+	// same number of Frames, which follow each other.
+	Parts []Part
+	// Runs are an Aseprite file's tags, or a sheet's sequences. Each holds for every part, and
+	// counts from that part's first frame.
 	Runs     []Run
 	Tagged   bool // the runs are tags: each owns, and names, the frames it spans
 	Loop     *bool
@@ -28,6 +32,15 @@ type Source struct {
 	// Opaque says that no pixel is transparent. It is worked out only for JPEG pages.
 	Opaque bool
 }
+
+// Part is a piece of a file that is named like a file of its own.
+type Part struct {
+	Name      string
+	Extension string // what a sheet had after the name, such as ".png"
+}
+
+// PartFrames returns the number of frames in each part, or in a file that is not split.
+func (s *Source) PartFrames() int { return len(s.Frames) / max(1, len(s.Parts)) }
 
 // Frame is one sprite of a source.
 type Frame struct {
@@ -41,9 +54,9 @@ type Frame struct {
 
 // Cut is a frame at one scale.
 type Cut struct {
-	Source    spec.Size
-	Rect      spec.Rect // what trimming left of Source
-	NineSlice *spec.NineSlice
+	Source spec.Size
+	Rect   spec.Rect // what trimming left of Source
+	Marks
 	// Pictures names the pixels of Rect: the sprite's own, then each companion map's. The
 	// digest of a missing map is zero.
 	Pictures []raster.Digest
@@ -57,6 +70,7 @@ type Run struct {
 	FPS      float64
 	Loop     *bool
 	Next     string
+	Passes   *spec.Passes
 }
 
 // Sum returns the digest of data.
@@ -100,7 +114,7 @@ func (s *Source) codeShape(c *wire.Codec) {
 		wire.List(c, &f.Cuts, func(cut *Cut, c *wire.Codec) {
 			wire.Size(&cut.Source, c)
 			wire.Int(c, &cut.Rect.X, &cut.Rect.Y, &cut.Rect.Width, &cut.Rect.Height)
-			wire.Optional(c, &cut.NineSlice, wire.NineSlice)
+			cut.code(c)
 		})
 	}
 	c.Strings(&s.Warnings)
@@ -112,6 +126,10 @@ func (s *Source) codeNames(c *wire.Codec) {
 		c.String(&f.Label)
 		wire.Int(c, &f.Duration)
 	})
+	wire.List(c, &s.Parts, func(p *Part, c *wire.Codec) {
+		c.String(&p.Name)
+		c.String(&p.Extension)
+	})
 	wire.List(c, &s.Runs, func(r *Run, c *wire.Codec) {
 		c.String(&r.Name)
 		wire.Int(c, &r.From, &r.To)
@@ -119,6 +137,10 @@ func (s *Source) codeNames(c *wire.Codec) {
 		c.Float(&r.FPS)
 		wire.Optional(c, &r.Loop, codeBool)
 		c.String(&r.Next)
+		wire.Optional(c, &r.Passes, func(p *spec.Passes, c *wire.Codec) {
+			wire.Int(c, &p.Length, &p.Repeat)
+			c.Bool(&p.Yoyo)
+		})
 	})
 	c.Bool(&s.Tagged)
 	wire.Optional(c, &s.Loop, codeBool)
@@ -128,7 +150,7 @@ func (s *Source) codeNames(c *wire.Codec) {
 // nothing that indexes it can go out of range.
 func (s *Source) Fits(o *spec.Options) bool {
 	within := func(n, low, high int) bool { return low <= n && n <= high }
-	last := len(s.Frames) - 1
+	last := s.PartFrames() - 1
 	for _, f := range s.Frames {
 		if len(f.Cuts) != len(o.Scales) || !within(f.Extrude, 0, spec.MaxSide) {
 			return false
@@ -140,7 +162,7 @@ func (s *Source) Fits(o *spec.Options) bool {
 		}
 	}
 	for _, r := range s.Runs {
-		if !within(r.From, 0, last) || !within(r.To, r.From, last) || len(r.Order) == 0 {
+		if !within(r.From, 0, last) || !within(r.To, r.From, last) || len(r.Order) == 0 || r.Passes != nil && !within(r.Passes.Length, 1, len(r.Order)) {
 			return false
 		}
 		for _, n := range r.Order {
@@ -149,5 +171,5 @@ func (s *Source) Fits(o *spec.Options) bool {
 			}
 		}
 	}
-	return last >= 0
+	return last >= 0 && len(s.Frames)%max(1, len(s.Parts)) == 0
 }

@@ -1,0 +1,72 @@
+package decode
+
+import (
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/aseprite"
+)
+
+// Outline is what a file declares ahead of its pixels.
+type Outline struct {
+	Width, Height int            // 0 when only Read can tell
+	Frames        int            // at least 1
+	Aseprite      *aseprite.File // nil for any other format
+}
+
+// Survey outlines a file without decompressing anything, so that work past a limit can be refused
+// before it is done. A file that it cannot make out passes for a still, and Read says what is wrong.
+func Survey(name string, data []byte) Outline {
+	var o Outline
+	switch recognise(name, data) {
+	case formatPNG:
+		o = surveyPNG(data)
+	case formatGIF:
+		o = surveyGIF(data)
+	case formatAseprite:
+		f, err := aseprite.Parse(data)
+		if err == nil {
+			o = Outline{Width: f.Width, Height: f.Height, Frames: len(f.Durations()), Aseprite: f}
+		}
+	}
+	if o.Frames < 1 || o.Frames > spec.MaxFileFrames || max(o.Width, o.Height) > spec.MaxSide {
+		return Outline{Frames: 1}
+	}
+	return o
+}
+
+func surveyPNG(data []byte) Outline {
+	side := func(b []byte) int { return int(min(be.Uint32(b), spec.MaxSide+1)) }
+	o := Outline{Frames: 1}
+	for c, rest := nextChunk(data[len(pngSignature):]); c != nil && string(c.name()) != "IDAT"; c, rest = nextChunk(rest) {
+		body := c.body()
+		switch {
+		case len(body) < 8:
+		case string(c.name()) == "IHDR":
+			o.Width, o.Height = side(body), side(body[4:])
+		case string(c.name()) == "acTL":
+			o.Frames = int(min(be.Uint32(body), spec.MaxFileFrames+1))
+		}
+	}
+	return o
+}
+
+// surveyGIF leaves the size open, since the first frame may enlarge the canvas.
+func surveyGIF(data []byte) Outline {
+	const extension, picture = 0x21, 0x2c
+	p := &gifParser{data: data}
+	global := p.colourTable(p.take(13)[10])
+	var o Outline
+	for !p.short {
+		switch p.take(1)[0] {
+		case extension:
+			p.take(1)
+			p.blocks()
+		case picture:
+			p.frame(global, nil)
+			o.Frames++
+		case 0:
+		default:
+			return o
+		}
+	}
+	return o
+}

@@ -1,0 +1,116 @@
+package sprite
+
+import (
+	"image"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// scaling resizes one frame to one scale. The nine parts of a nine-slice are resized apart, so
+// that no edge blurs into the centre and a centre of one pixel survives.
+type scaling struct {
+	factor       float64
+	smooth       bool
+	across, down axis
+}
+
+// axis holds the spans of one direction before and after scaling.
+type axis struct{ from, to spans }
+
+// spans are the lengths of the first edge, the centre and the second edge. A picture that is no
+// nine-slice is all centre.
+type spans [3]int
+
+func (s spans) length() int { return s[0] + s[1] + s[2] }
+
+func newScaling(size image.Point, nine *spec.NineSlice, factor float64, smooth bool) scaling {
+	var n spec.NineSlice
+	if nine != nil {
+		n = *nine
+	}
+	return scaling{factor, smooth, newAxis(size.X, n.Left, n.Right, factor), newAxis(size.Y, n.Top, n.Bottom, factor)}
+}
+
+// newAxis leaves each span that had a pixel at least one, even if the whole then grows.
+func newAxis(length, first, second int, factor float64) axis {
+	a := axis{from: spans{first, length - first - second, second}}
+	for i, span := range a.from {
+		if span > 0 {
+			a.to[i] = max(1, scaled(span, factor))
+		}
+	}
+	if a.from[1] > 0 {
+		a.to[1] = max(1, scaled(length, factor)-a.to[0]-a.to[2])
+	}
+	return a
+}
+
+func (s *scaling) size() image.Point { return image.Pt(s.across.to.length(), s.down.to.length()) }
+
+func (s *scaling) edges() spec.NineSlice {
+	return spec.NineSlice{Left: s.across.to[0], Right: s.across.to[2], Top: s.down.to[0], Bottom: s.down.to[2]}
+}
+
+func (s *scaling) unchanged() bool { return s.across.from == s.across.to && s.down.from == s.down.to }
+
+func (s *scaling) inParts() bool {
+	return s.across.from[1] < s.across.from.length() || s.down.from[1] < s.down.from.length()
+}
+
+// resize returns the part of the scaled picture that lies in window. It may share v's pixels.
+func (s *scaling) resize(v view, window image.Rectangle) view {
+	if s.unchanged() {
+		return v.part(window)
+	}
+	if !s.inParts() {
+		size := s.size()
+		return viewOf(v.picture().ScaleWindow(size.X, size.Y, s.smooth, window))
+	}
+	out := raster.New(window.Dx(), window.Dy())
+	for i := range 9 {
+		from, to := cell(s.across.from, s.down.from, i), cell(s.across.to, s.down.to, i)
+		shown := to.Intersect(window)
+		if shown.Empty() {
+			continue
+		}
+		part := v.part(from).picture().ScaleWindow(to.Dx(), to.Dy(), s.smooth, shown.Sub(to.Min))
+		raster.Draw(out, shown.Min.X-window.Min.X, shown.Min.Y-window.Min.Y, part, raster.Upright, 0, 0)
+	}
+	return viewOf(out)
+}
+
+// cell returns one of the nine parts, counted along the rows.
+func cell(across, down spans, i int) image.Rectangle {
+	xs := [4]int{0, across[0], across[0] + across[1], across.length()}
+	ys := [4]int{0, down[0], down[0] + down[1], down.length()}
+	return image.Rect(xs[i%3], ys[i/3], xs[i%3+1], ys[i/3+1])
+}
+
+// reach returns a part of the scaled picture outside which every pixel is transparent, so that a
+// small sprite on a large canvas costs no more to scale than the sprite alone.
+func (s *scaling) reach(v view) image.Rectangle {
+	from, to := v.size(), s.size()
+	if s.unchanged() || s.inParts() {
+		return image.Rectangle{Max: to}
+	}
+	r := v.visible(0)
+	if r.Empty() {
+		return image.Rect(0, 0, 1, 1)
+	}
+	r = r.Inset(-1) // Interpolation spreads a pixel towards its neighbours.
+	return image.Rect(r.Min.X*to.X/from.X, r.Min.Y*to.Y/from.Y, r.Max.X*to.X/from.X+1, r.Max.Y*to.Y/from.Y+1).Intersect(image.Rectangle{Max: to})
+}
+
+// leastTrimmed returns a size that the picture has at least, once it is enlarged and then trimmed.
+// It is zero where that cannot be told without scaling.
+func (s *scaling) leastTrimmed(v view, threshold int) image.Point {
+	if s.factor < 2 || s.inParts() {
+		return image.Point{}
+	}
+	// At twice the size or more, the centre of some scaled pixel lies within a quarter of a pixel of
+	// each source pixel's on both axes, and so gets 9/16 of its alpha or more.
+	solid := v.visible(min(255, (16*threshold+8)/9)).Size()
+	from, to := v.size(), s.size()
+	return image.Pt(max(0, solid.X-1)*to.X/from.X, max(0, solid.Y-1)*to.Y/from.Y)
+}

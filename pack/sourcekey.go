@@ -1,0 +1,68 @@
+package pack
+
+import (
+	"encoding/json"
+	"path"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/sprite"
+)
+
+// sourceKeys works out the key of each unit of a build. A key covers all that decides the unit's
+// source. It leaves the path out where it can, so that a renamed file is not decoded again.
+type sourceKeys struct {
+	*request
+	codec  wire.Codec
+	pixels raster.Digest // of the atlas options that change what a source decodes to
+	naming raster.Digest // of those that change its name
+}
+
+func newSourceKeys(r *request) *sourceKeys {
+	o := r.Options
+	naming, _ := json.Marshal(o.SourceOptions) // Build has marshalled all the options already.
+	return &sourceKeys{request: r, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
+		wire.Int(c, &o.TrimThreshold)
+		c.String(&o.Alpha)
+		c.Bool(new(o.HasEncoding(spec.ImageJPEG)))
+		c.String(&o.ScaleFilter)
+		wire.List(c, &o.Scales, func(s *float64, c *wire.Codec) { c.Float(s) })
+	}))}
+}
+
+func (k *sourceKeys) of(u *unit) raster.Digest {
+	c := &k.codec
+	c.Fixed(k.pixels[:])
+	c.Bool(&u.foreign)
+	// The extension counts because it alone tells a TGA file.
+	file := func(f *File, c *wire.Codec) {
+		c.Fixed(f.Hash[:])
+		c.String(new(path.Ext(f.Path)))
+	}
+	file(u.file, c)
+	wire.List(c, &u.images, func(image *unitImage, c *wire.Codec) {
+		wire.Optional(c, &image.file, file)
+		wire.List(c, &image.maps, func(m **File, c *wire.Codec) { wire.Optional(c, m, file) })
+	})
+
+	// A name decides whether there are guides to read. Those of parts are not known until the file
+	// is read, so all that they follow from counts.
+	o := &u.file.Options
+	c.Bool(new(k.mayBeNinePatch(u.file) && k.nameOf(u.file, "").NinePatch))
+	if k.Options.NinePatches == spec.NinePatchesAny && (o.Split != "" || u.foreign) {
+		c.Fixed(k.naming[:])
+		c.String(&u.file.Path)
+	}
+
+	wire.Int(c, &o.Trim, &o.Rotate, &o.Crop)
+	wire.Int(c, &o.Extrude, &o.Turn)
+	wire.Optional(c, &o.Pivot, wire.Pivot)
+	wire.Optional(c, &o.NineSlice, wire.NineSlice)
+	wire.Optional(c, &o.Grid, func(g *spec.Grid, c *wire.Codec) {
+		wire.Int(c, &g.FrameWidth, &g.FrameHeight, &g.Columns, &g.Rows, &g.Margin, &g.Spacing, &g.Count)
+	})
+	c.Strings(&o.Layers)
+	c.String(&o.Split)
+	return sprite.Sum(c.Take())
+}
