@@ -33,13 +33,20 @@ func unpacked(t *testing.T, sheets ...string) testart.Tree {
 	return testart.ReadTree(t, dir)
 }
 
-func wantSamePictures(t *testing.T, got, want testart.Tree) {
+// wantPictures compares two sets of files, whose channels may differ by tolerance.
+func wantPictures(t *testing.T, got, want testart.Tree, tolerance int) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Errorf("%d files, want %d", len(got), len(want))
 	}
 	for name, data := range want {
-		if !testart.Same(decoded(t, name, got[name]), decoded(t, name, data)) {
+		a, b := decoded(t, name, got[name]), decoded(t, name, data)
+		for i := range min(len(a.Pix), len(b.Pix)) {
+			if difference := int(a.Pix[i]) - int(b.Pix[i]); max(difference, -difference) <= tolerance {
+				a.Pix[i] = b.Pix[i]
+			}
+		}
+		if !testart.Same(a, b) {
 			t.Errorf("%s has other pixels", name)
 		}
 	}
@@ -100,7 +107,7 @@ rotate = %t
 				t.Fatalf("%d pages, want several", len(pages))
 			}
 			sheets, _ := filepath.Glob(p.Path("dist/a/" + c.sheets))
-			wantSamePictures(t, unpacked(t, sheets...), sources)
+			wantPictures(t, unpacked(t, sheets...), sources, 0)
 		})
 	}
 }

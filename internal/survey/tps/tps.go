@@ -18,6 +18,7 @@ var formats = map[string]string{
 	"json-array": "json-array", "phaser-json-array": "json-array", "melonjs": "json-array",
 	"phaser": "phaser", "pixijs": "pixi", "pixijs4": "pixi",
 	"libgdx": "libgdx", "spine": "libgdx", "sparrow": "sparrow", "css": "css",
+	"cocos2d": "cocos2d", "cocos2d-x": "cocos2d", "cocos2d-v2": "cocos2d", "unity-texture2d": "unity",
 }
 
 // converter carries one project file over.
