@@ -18,7 +18,7 @@ const (
 	undoPatch
 )
 
-// patch is one frame of a GIF or APNG: a rectangle that is painted over the frames before it.
+// patch is one frame of a GIF, APNG or WebP: a rectangle that is painted over the frames before it.
 type patch struct {
 	rect     image.Rectangle // may reach outside the canvas
 	disposal disposal

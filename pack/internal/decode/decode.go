@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -23,6 +24,8 @@ type Decoder struct {
 	png pngread.Decoder
 	out raster.Image // lent to the caller for every format but plain PNG
 	pix []byte       // behind out
+
+	profile lastProfile
 }
 
 // Options holds the settings that change how a file is drawn.
@@ -38,7 +41,7 @@ type Options struct {
 // Info is what a file says besides its pixels.
 type Info struct {
 	Durations []int // milliseconds for each frame; nil for a still
-	Loop      *bool // from the play count of a GIF or APNG
+	Loop      *bool // from the play count of a GIF, APNG or WebP
 	Tags      []Tag
 	Warnings  []string
 	// Notes are advice about a file that is read correctly. Unlike warnings, they never fail a build.
@@ -57,7 +60,8 @@ type Tag struct {
 const keptBytes = 16 << 20
 
 // Read recognises the format of data by its content and calls frame with each composited frame
-// in order. The extension of name matters only to TGA, which has no signature.
+// in order. The extension of name matters only to TGA, which has no signature, and to a ZIP
+// archive that does not say what it holds.
 //
 // The picture is valid only during the call, may be indexed, and may be modified. An error from
 // frame is returned as it is. Read can fail after some frames, which must then be discarded.
@@ -68,9 +72,31 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 	}
 	defer d.shed()
 
+	format := recognise(name, data)
+	if format == formatKrita || format == formatOpenRaster {
+		var err error
+		data, err = flattenedPNG(format, data)
+		if err != nil {
+			return Info{}, err
+		}
+		format = formatPNG
+	}
+	if format == formatAseprite {
+		return readAseprite(data, o, frame)
+	}
+	info, err := d.readPictures(format, data, frame)
+	if err != nil {
+		return Info{}, err
+	}
+	info.Notes = d.profileNotes(format, data)
+	return info, nil
+}
+
+// readPictures reads the formats that have no layers to choose from.
+func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(m *raster.Image) error) (Info, error) {
 	var m *raster.Image
 	var err error
-	switch recognise(name, data) {
+	switch format {
 	case formatPNG:
 		if isAnimatedPNG(data) {
 			return d.readAPNG(data, frame)
@@ -78,9 +104,10 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 		m, err = d.png.Decode(data)
 	case formatGIF:
 		return d.readGIF(data, frame)
-	case formatAseprite:
-		return readAseprite(data, o, frame)
 	case formatWebP:
+		if isAnimatedWebP(data) {
+			return d.readAnimatedWebP(data, frame)
+		}
 		m, err = d.readWebP(data)
 	case formatBMP:
 		m, err = d.readBMP(data)
@@ -90,6 +117,8 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 		m, err = d.readJPEG(data)
 	case formatTGA:
 		m, err = d.readTGA(data)
+	case formatPSD:
+		m, err = d.readPSD(data)
 	default:
 		err = unknown(data)
 	}

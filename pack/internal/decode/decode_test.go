@@ -133,7 +133,7 @@ func TestFilesOfOtherPrograms(t *testing.T) {
 			for i, c := range slices.Concat(got.frames...) {
 				w := color.NRGBAModel.Convert(want.At(i%got.w, i/got.w)).(color.NRGBA)
 				if len(got.frames) > 1 && w.A == 0 {
-					w = color.NRGBA{}
+					w, c = color.NRGBA{}, c&black
 				}
 				for k, v := range []uint8{w.R, w.G, w.B, w.A} {
 					if diff := int(uint8(c>>(8*k))) - int(v); max(diff, -diff) > tolerance {
@@ -173,7 +173,6 @@ func TestWhatIsNotArtIsNamed(t *testing.T) {
 		"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n": "git lfs pull",
 		"\n<!DOCTYPE html><title>404</title>":                                 "HTML page",
 		`<?xml version="1.0"?><svg/>`:                                         "SVG",
-		"8BPS\x00\x01":                                                        "Photoshop",
 		"II*\x00\x08\x00\x00\x00":                                             "TIFF",
 		"\x00\x00\x00\x1cftypavif":                                            "AVIF",
 		"ASEF\x00\x01\x00\x00":                                                "colour swatch",
@@ -181,7 +180,7 @@ func TestWhatIsNotArtIsNamed(t *testing.T) {
 		"BMX tricks to draw next week":                                        `text (it starts "BMX tricks`,
 		"\x00\x00\x00\x00\x00":                                                "zero bytes",
 		"\x01\x02\x83\x04":                                                    "starts 01 02 83 04",
-		string(load(t, "testdata/animated.webp")):                             "animated WebP",
+		"PK\x03\x04\x14\x00":                                                  "ZIP archive",
 	} {
 		for _, name := range []string{"a.png", "a.tga"} {
 			if got, err := read(&used, name, []byte(content)); err == nil || !strings.Contains(err.Error(), want) || got.frames != nil {
@@ -211,6 +210,14 @@ func TestLimitsAreRefusedBeforeMemoryIsTaken(t *testing.T) {
 		{"wide.jpg", jpegSized(t, over, 8), "16384"},
 		{"hollow.jpg", jpegSized(t, side, side), "cut off"},
 		{"wide.webp", pack(le, "RIFF", uint32(22), "WEBPVP8X", uint32(10), uint32(0), side, "\x00\x00\x00\x00"), "16384"},
+		{"long.webp", webpFile(1, 1, 0, bytes.Repeat(webpDot(0, 0, 0, redDot), spec.MaxFileFrames+1)), "10001 frames"},
+		{"heavy.webp", webpFile(side, side, 0, webpDot(0, 0, 0, redDot), webpDot(0, 0, 0, redDot)), "512 million"},
+		{"wide.psd", psd{mode: psdRGB, w: over, channels: [][]byte{nil, nil, nil}}.bytes(), "16384"},
+		{"deep.psd", psd{mode: psdRGB, w: side, h: side, channels: make([][]byte, 56)}.bytes(), "56 channels"},
+		{"hollow.psd", psd{mode: psdRGB, w: side, h: side, channels: make([][]byte, 3)}.bytes(), "cut off"},
+		{"hollow-zip.psd", psd{mode: psdRGB, w: side, h: side, compression: psdZip, channels: make([][]byte, 3)}.bytes(), "cut off"},
+		{"hollow-packed.psd", psd{mode: psdRGB, w: side, h: side, compression: psdPackBits, channels: make([][]byte, 3)}.bytes(), "wrong length"},
+		{"bomb.kra", claimingSize(archive(t, kritaType, mergedImage, nil), spec.MaxFileBytes+1), "256 MiB"},
 		{"wide.bmp", bmpFile(over, 1, 24, bmpPlain, nil, nil), "16384"},
 		{"hollow.bmp", bmpFile(side, side, 24, bmpPlain, nil, nil), "cut off"},
 		{"hollow-rle.bmp", bmpFile(side, side, 8, bmpRLE8, nil, nil), "cut off"},

@@ -21,9 +21,16 @@ const (
 	formatTGA      fault.Format = "TGA"
 	formatQOI      fault.Format = "QOI"
 	formatAseprite fault.Format = "Aseprite"
+
+	formatPSD        fault.Format = "Photoshop"
+	formatKrita      fault.Format = "Krita"
+	formatOpenRaster fault.Format = "OpenRaster"
 )
 
-const pngSignature = "\x89PNG\r\n\x1a\n"
+const (
+	pngSignature = "\x89PNG\r\n\x1a\n"
+	psdSignature = "8BPS"
+)
 
 // signature is text that a kind of file has at a fixed offset.
 type signature struct {
@@ -46,6 +53,7 @@ var readable = []struct {
 	{signature{0, "GIF89a"}, formatGIF},
 	{signature{8, "WEBP"}, formatWebP},
 	{signature{0, "qoif"}, formatQOI},
+	{signature{0, psdSignature}, formatPSD},
 }
 
 const exportAsPNG = ", which packrat does not read; export it as PNG"
@@ -56,7 +64,6 @@ var unreadable = []struct {
 }{
 	{signature{0, "version https://git-lfs"}, "the file is a Git LFS pointer, not the art itself; install Git LFS and run `git lfs pull`"},
 	{signature{0, "\x89PNG"}, "the PNG file was damaged by a conversion of line ends; restore it, and mark images as binary in .gitattributes"},
-	{signature{0, "8BPS"}, "the file is a Photoshop (PSD) document" + exportAsPNG},
 	{signature{0, "gimp xcf"}, "the file is a GIMP (XCF) document" + exportAsPNG},
 	{signature{0, "II*\x00"}, "the file is a TIFF image" + exportAsPNG},
 	{signature{0, "MM\x00*"}, "the file is a TIFF image" + exportAsPNG},
@@ -67,7 +74,9 @@ var unreadable = []struct {
 	{signature{0, "DDS "}, "the file is a DDS texture" + exportAsPNG},
 	{signature{0, "\xabKTX"}, "the file is a KTX texture" + exportAsPNG},
 	{signature{0, "%PDF"}, "the file is a PDF or Illustrator document" + exportAsPNG},
-	{signature{0, "PK\x03\x04"}, "the file is a ZIP archive (or a Krita or OpenRaster document)" + exportAsPNG},
+	{signature{0, zipSignature}, "the file is a ZIP archive" + exportAsPNG},
+	{signature{0, "\x00\x00\x01\x00"}, "the file is a Windows icon (ICO)" + exportAsPNG},
+	{signature{0, "\x1f\x8b"}, "the file is compressed with gzip, as an SVGZ drawing or a raw download is; unpack it, or export it as PNG"},
 	{signature{0, "ASEF"}, "the file is an Adobe colour swatch, not an Aseprite sprite; add it to `exclude`"},
 	{signature{0, "\x00\x05\x16\x07"}, "the file is macOS metadata (AppleDouble), not an image; delete it"},
 }
@@ -79,12 +88,16 @@ func recognise(name string, data []byte) fault.Format {
 			return r.format
 		}
 	}
+	extension := strings.ToLower(path.Ext(name))
+	if format := archiveFormat(data, extension); format != "" {
+		return format
+	}
 	switch {
 	case signature{4, "\xe0\xa5"}.in(data) && (len(data) < 134 || signature{132, "\xfa\xf1"}.in(data)):
 		return formatAseprite
 	case signature{0, "BM"}.in(data) && (len(data) < 18 || signature{15, "\x00\x00\x00"}.in(data)):
 		return formatBMP
-	case isTGA(data, strings.EqualFold(path.Ext(name), ".tga")):
+	case isTGA(data, extension == ".tga"):
 		return formatTGA
 	case signature{4, "\xe0\xa5"}.in(data):
 		return formatAseprite

@@ -58,6 +58,8 @@ func claimsMuch(data []byte) bool {
 	case formatBMP:
 		h := int(int32(le.Uint32(data[22:])))
 		return large(int(le.Uint32(data[18:])), max(h, -h))
+	case formatPSD:
+		return large(dimension(data[18:]), dimension(data[14:]))
 	case formatWebP:
 		config, _ := webp.DecodeConfig(bytes.NewReader(data))
 		return large(config.Width, config.Height)
@@ -100,6 +102,21 @@ func FuzzTGA(f *testing.F) {
 	fuzz(f, ".tga", nil)
 }
 
-func FuzzWebP(f *testing.F) { fuzz(f, ".webp", nil) }
+func FuzzWebP(f *testing.F) {
+	f.Add(webpFile(4, 2, 1, webpDot(0, 0, 1, redDot), webpDot(2, 0, 2, redDot)))
+	fuzz(f, ".webp", nil)
+}
+
+func FuzzPSD(f *testing.F) {
+	for _, c := range psdVariants() {
+		f.Add(c.bytes())
+	}
+	fuzz(f, ".psd", nil)
+}
+
+func FuzzArchive(f *testing.F) {
+	f.Add(archive(f, kritaType, mergedImage, pngFile(ihdr(2, 1), idat(pngRow(red, blue)))))
+	fuzz(f, ".kra", nil)
+}
 
 func FuzzQOI(f *testing.F) { fuzz(f, ".qoi", nil) }

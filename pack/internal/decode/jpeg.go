@@ -62,8 +62,8 @@ func jpegColours(src image.Image) (func(x, y int) (r, g, b uint8), error) {
 	switch s := src.(type) {
 	case *image.YCbCr:
 		return func(x, y int) (r, g, b uint8) {
-			c := s.COffset(x, y)
-			return color.YCbCrToRGB(s.Y[s.YOffset(x, y)], s.Cb[c], s.Cr[c])
+			cb, cr := chromaAt(s, x, y)
+			return color.YCbCrToRGB(s.Y[s.YOffset(x, y)], cb, cr)
 		}, nil
 	case *image.Gray:
 		return func(x, y int) (r, g, b uint8) {
@@ -124,6 +124,7 @@ func jpegError(err error) error {
 type jpegOutline struct {
 	orientation int
 	scans       int
+	profile     []byte
 	complete    bool // the end marker is there
 }
 
@@ -156,6 +157,10 @@ func outlineJPEG(data []byte) jpegOutline {
 		}
 		if tiff, ok := bytes.CutPrefix(data[2:n], []byte("Exif\x00\x00")); ok && marker == 0xe1 && o.orientation == 0 {
 			o.orientation = exifOrientation(tiff)
+		}
+		// A long profile comes in parts, each after its number and their count.
+		if part, ok := bytes.CutPrefix(data[2:n], []byte("ICC_PROFILE\x00")); ok && marker == 0xe2 && len(part) > 2 {
+			o.profile = append(o.profile, part[2:]...)
 		}
 		data = data[n:]
 	}

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"bytes"
-	"errors"
 	"image"
 
 	"golang.org/x/image/webp"
@@ -11,10 +10,6 @@ import (
 )
 
 func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
-	const animationFlag = 0x02
-	if len(data) > 20 && (signature{12, "VP8X"}).in(data) && data[20]&animationFlag != 0 {
-		return nil, errors.New("the file is an animated WebP, which packrat does not read; export it as APNG, GIF or numbered PNG files")
-	}
 	if int64(le.Uint32(data[4:])) > int64(len(data)-8) {
 		return nil, formatWebP.CutOff()
 	}
@@ -52,17 +47,11 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 // for full-range. The weights and the interpolation give the same bytes as browsers show.
 func (d *Decoder) lossyColours(s *image.YCbCr) *raster.Image {
 	m := d.picture(s.Rect.Dx(), s.Rect.Dy())
-	// neighbour is the chroma sample second nearest to pixel i of n.
-	neighbour := func(i, n int) int { return min(max(i/2+i%2*2-1, 0), (n-1)/2) }
 	channel := func(v int) uint8 { return uint8(min(max(v>>6, 0), 255)) }
 	for y := range m.H {
-		near, far := y/2*s.CStride, neighbour(y, m.H)*s.CStride
 		for x := range m.W {
-			x0, x1 := x/2, neighbour(x, m.W)
-			chroma := func(plane []byte) int {
-				return (9*int(plane[near+x0]) + 3*int(plane[near+x1]) + 3*int(plane[far+x0]) + int(plane[far+x1]) + 8) >> 4
-			}
-			luma, u, v := int(s.Y[y*s.YStride+x])*19077>>8, chroma(s.Cb), chroma(s.Cr)
+			cb, cr := chromaAt(s, x, y)
+			luma, u, v := int(s.Y[y*s.YStride+x])*19077>>8, int(cb), int(cr)
 			le.PutUint32(m.Pix[4*(y*m.W+x):], rgba(
 				channel(luma+v*26149>>8-14234),
 				channel(luma-u*6419>>8-v*13320>>8+8708),

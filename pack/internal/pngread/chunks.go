@@ -23,6 +23,7 @@ type file struct {
 	palette      []byte
 	transparency []byte
 	compressed   []byte
+	apple        bool // see appleChunk
 }
 
 // parse walks the chunks up to IEND. It checks those that decide the pixels and skips the others
@@ -37,7 +38,12 @@ func (d *Decoder) parse(data []byte) (f file, err error) {
 			return f, fmt.Errorf("the PNG is cut off after %d bytes; save or export it again", len(data))
 		}
 		name, body, next := chunkAt(data, at)
-		if (at == len(signature)) != (string(name) == "IHDR") {
+		if at == len(signature) && string(name) == appleChunk {
+			f.apple = true
+			at = next
+			continue
+		}
+		if (f.width == 0) != (string(name) == "IHDR") {
 			return f, damaged("it does not start with exactly one header")
 		}
 		critical := name[0]&0x20 == 0

@@ -42,7 +42,12 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 		return nil, errors.New("the PNG is too large for a 32-bit system; make it smaller")
 	}
 	rows := d.rows.get(int(size))
-	if err := d.inflater.Zlib(rows, f.compressed); err != nil {
+	if f.apple {
+		err = d.inflater.Raw(rows, f.compressed)
+	} else {
+		err = d.inflater.Zlib(rows, f.compressed)
+	}
+	if err != nil {
 		return nil, damaged("%w", err)
 	}
 
@@ -58,6 +63,9 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f.apple && !f.indexed() {
+		fromApple(m)
 	}
 	return m, nil
 }

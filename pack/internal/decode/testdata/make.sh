@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the files in this folder with ImageMagick 6, qoiconv, apngasm and libwebp's tools.
+# Writes the files in this folder with ImageMagick 6, qoiconv, apngasm, and libjpeg's and libwebp's tools.
 # NAME.want.png is what another program makes of NAME, with its frames stacked downwards.
 set -eu
 cd "$(dirname "$0")"
@@ -54,4 +54,15 @@ cwebp -quiet -lossless -exact "$tmp/1.png" -o lossless.webp
 cwebp -quiet "$tmp/1.png" -o lossy-alpha.webp
 cwebp -quiet -resize 14 9 "$tmp/solid.png" -o lossy.webp
 for name in lossless.webp lossy-alpha.webp lossy.webp; do dwebp -quiet "$name" -o "$name.want.png"; done
-img2webp -lossy -q 10 "$tmp/1.png" "$tmp/2.png" -o animated.webp 2>/dev/null
+
+img2webp -lossless -d 40 "$tmp/1.png" -d 50 "$tmp/2.png" -d 60 "$tmp/3.png" -o moving.webp
+cp moving.apng.want.png moving.webp.want.png
+
+dwebp -quiet lossy.webp -ppm -o "$tmp/even.ppm"
+dwebp -quiet lossless.webp -ppm -o "$tmp/odd.ppm"
+for sampling in 2x2:even 2x2:odd 2x1:odd 1x2:even 4x1:odd; do
+	name=chroma-${sampling%:*}-${sampling#*:}.jpg
+	cjpeg -quality 95 -sample "${sampling%:*}" -outfile "$name" "$tmp/${sampling#*:}.ppm"
+	djpeg -outfile "$tmp/decoded.ppm" "$name"
+	want "$name" "$tmp/decoded.ppm"
+done
