@@ -17,6 +17,8 @@ type region struct {
 	left, bottom int // what trimming took
 }
 
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // readAtlas reads both layouts of the format: the one with xy, size, orig and offset, and the
 // later one with bounds and offsets. A line with a colon is a field of the name above it. The
 // first name, and each name after a blank line, is a page's image.
@@ -25,7 +27,7 @@ func (b *builder) readAtlas(text string) error {
 	var open *region
 	expectPage := true
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(lineEndings.Replace(text)) {
 		number++
 		line = strings.TrimSpace(line)
 		key, value, isField := strings.Cut(line, ":")

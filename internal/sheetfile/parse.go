@@ -43,7 +43,7 @@ func Recognise(data []byte) bool {
 	case '<':
 		return bytes.Contains(text, []byte("<TextureAtlas")) && bytes.Contains(text, []byte("<SubTexture"))
 	}
-	return atlasSign.Match(text[:min(len(text), 2*maxNameBytes)])
+	return atlasSign.MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
 }
 
 func hasFrameRectangle(text []byte) bool {

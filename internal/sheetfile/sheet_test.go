@@ -79,7 +79,7 @@ func TestEveryFormatGivesTheSameGeometry(t *testing.T) {
 		native:    {Index: NoIndex, Turn: Clockwise},
 	} {
 		want.Name, want.Area, want.Size, want.Offset = "run", image.Rect(5, 6, 8, 10), image.Pt(10, 8), image.Pt(1, 2)
-		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+		for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r"), "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
 			page := mustParse(t, saved).Pages[0]
 			if page.Image != "img/a.png" || !reflect.DeepEqual(page.Frames, []Frame{want}) {
 				t.Errorf("got %+v, want %+v from\n%s", page, want, saved)

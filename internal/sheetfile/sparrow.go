@@ -1,7 +1,6 @@
 package sheetfile
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -17,7 +16,7 @@ const maxDepth = 100
 
 func (b *builder) readSparrow(text []byte) error {
 	b.sheet.Format = "sparrow"
-	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder := xml.NewDecoder(strings.NewReader(lineEndings.Replace(string(text))))
 	// The text is UTF-8 by now, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	depth := 0

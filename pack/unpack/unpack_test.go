@@ -45,8 +45,8 @@ func TestAwkwardNamesStayInsideAndKeepEveryFrame(t *testing.T) {
 func TestAFailureChangesNoFile(t *testing.T) {
 	for want, prepare := range map[string]func(dir string) error{
 		"b.png: it exists already": func(dir string) error {
-			testart.Tree{"out/sub/b.png": []byte("mine")}.Write(t, dir)
-			return nil
+			testart.Tree{"out/sub/keep": nil}.Write(t, dir)
+			return os.WriteFile(filepath.Join(dir, "out/sub/b.png"), []byte("mine"), 0o666)
 		},
 		"b.png: it cannot be written": func(dir string) error {
 			testart.Tree{"out/keep": nil, "elsewhere/keep": nil}.Write(t, dir)

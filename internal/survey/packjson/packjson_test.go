@@ -75,10 +75,12 @@ func TestRecognise(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\npot: true":     "line 2 lacks a setting or }",
-		"{pot true}":       "a colon",
-		"{scale: [1\n\n}":  "line 3 lacks a value or ]",
-		"{format: \"RGB\n": "lacks a value",
+		"{\npot: true":        "line 2 lacks a setting or }",
+		"{filterMag: linear}": `filterMag cannot be "linear"`,
+		"{scale: [1, NaN]}":   `scale cannot be "NaN"`,
+		"{pot true}":          "a colon",
+		"{scale: [1\n\n}":     "line 3 lacks a value or ]",
+		"{format: \"RGB\n":    "lacks a value",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

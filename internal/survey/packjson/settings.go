@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +32,7 @@ var defaults = mustParse(`{
 }`)
 
 func mustParse(text string) Settings {
-	s, err := Parse([]byte(text))
+	s, err := read([]byte(text))
 	if err != nil {
 		panic(err)
 	}
@@ -60,8 +60,43 @@ func Recognise(data []byte) bool {
 // token follows libGDX's JSON, which may have comments, and needs neither quotes nor commas.
 var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[{}\[\]:"]|(?:[^\s{}\[\]:,"/]|/[^/*])+`)
 
-// Parse reads a pack.json.
+// Parse reads a pack.json, and refuses the values that libGDX would.
 func Parse(data []byte) (Settings, error) {
+	s, err := read(data)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		for _, value := range s[key] {
+			if !suits(key, value) {
+				return nil, fmt.Errorf("%s cannot be %q; correct it", key, value)
+			}
+		}
+	}
+	return s, nil
+}
+
+var (
+	filterName = regexp.MustCompile(`^(Nearest|Linear|MipMap((Nearest|Linear){2})?)$`)
+	wrapName   = regexp.MustCompile(`^(ClampToEdge|Repeat|MirroredRepeat)$`)
+)
+
+// suits reports whether value is of the same kind as the setting's default.
+func suits(key, value string) bool {
+	switch usual := defaults.text(key); {
+	case usual == "true" || usual == "false":
+		return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
+	case isNumber(usual):
+		return isNumber(value)
+	case filterName.MatchString(usual):
+		return filterName.MatchString(value)
+	case wrapName.MatchString(usual):
+		return wrapName.MatchString(value)
+	}
+	return true
+}
+
+func read(data []byte) (Settings, error) {
 	text, err := textfile.UTF8(data)
 	if err != nil {
 		return nil, err
@@ -144,11 +179,14 @@ func (s Settings) isTrue(key string) bool { return strings.EqualFold(s.text(key)
 
 func (s Settings) integer(key string) int { return int(number(s.text(key))) }
 
-// number returns 0 for text that is no sensible number.
-func number(text string) float64 {
+// isNumber reports whether text is a number that a setting could have.
+func isNumber(text string) bool {
 	v, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(v) || math.Abs(v) > math.MaxInt32 {
-		return 0
-	}
+	return err == nil && v >= 0 && v <= 1<<20
+}
+
+// number returns 0 for a setting that is not given.
+func number(text string) float64 {
+	v, _ := strconv.ParseFloat(text, 64)
 	return v
 }
