@@ -30,7 +30,7 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		}
 		rest = rest[n:]
 	}
-	for len(clusters) < maxColours {
+	for len(clusters) < maxColours && ctx.Err() == nil {
 		best := 0
 		for i := range clusters {
 			if clusters[i].profit > clusters[best].profit {

@@ -71,9 +71,6 @@ func (b *codebook) nearest(p point, k kind, guess uint8) uint8 {
 func (b *codebook) assign(ctx context.Context, indexes []byte, m *raster.Image) {
 	const piece = 1 << 18
 	parallel.For((len(indexes)+piece-1)/piece, func(n int) {
-		if ctx.Err() != nil {
-			return
-		}
 		// A slot is shared by colours that are close, so even a miss gives a good guess.
 		var recent [1 << 14]struct {
 			colour uint32
@@ -82,6 +79,9 @@ func (b *codebook) assign(ctx context.Context, indexes []byte, m *raster.Image) 
 		}
 		var index uint8
 		for i := n * piece; i < min((n+1)*piece, len(indexes)); i++ {
+			if i%checkEvery == 0 && ctx.Err() != nil {
+				return
+			}
 			c := colourAt(m, i)
 			slot := &recent[c&0xfcfcfcfc*0x9e3779b1>>18]
 			if slot.filled && slot.colour == c {
@@ -99,9 +99,12 @@ func (b *codebook) assign(ctx context.Context, indexes []byte, m *raster.Image) 
 }
 
 // refit moves each entry to the centre of the pixels that have it.
-func (b *codebook) refit(indexes []byte, m *raster.Image) {
+func (b *codebook) refit(ctx context.Context, indexes []byte, m *raster.Image) {
 	var masses [maxColours]mass
 	for i, index := range indexes {
+		if i%checkEvery == 0 && ctx.Err() != nil {
+			return
+		}
 		masses[index].add(b.point(colourAt(m, i)), 1)
 	}
 	b.move(&masses)

@@ -76,7 +76,7 @@ func (b *codebook) favourCopies(ctx context.Context, indexes []byte, m *raster.I
 		c.tracks[runTracks+2] = track{stretch{distance: m.W + 1}, barred, price * costs.diagonal}
 	}
 	for start := 0; start < len(indexes); start += segment {
-		if start%(1024*segment) == 0 && ctx.Err() != nil {
+		if start%checkEvery == 0 && ctx.Err() != nil {
 			return
 		}
 		c.settle(start, min(start+segment, len(indexes)))

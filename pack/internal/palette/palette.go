@@ -13,7 +13,10 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-const maxColours = 256
+const (
+	maxColours = 256
+	checkEvery = 1 << 14 // pixels between looks at the context
+)
 
 // Options say what a picture holds and how faithful its copy must be.
 type Options struct {
@@ -60,7 +63,7 @@ func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts)
 		if price > 0 {
 			book.favourCopies(ctx, out.Pix, m, price, costs)
 		}
-		book.refit(out.Pix, m)
+		book.refit(ctx, out.Pix, m)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

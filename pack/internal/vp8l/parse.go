@@ -1,0 +1,177 @@
+package vp8l
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/parallel"
+)
+
+// piecePixels are parsed together. The size is fixed, so the number of cores does not show.
+const piecePixels = 1 << 16
+
+const (
+	searchDepth = 16
+	longMatch   = 128 // is taken without a look at what starts inside it
+	shortMatch  = 6   // lengths up to this are all tried; beyond it, only the longest
+	goodMatch   = 16  // ends the search for a longer one until it is nearly used up
+	greedyMin   = 3   // the shortest copy from nearby that is taken without knowing costs
+	greedyFar   = 7   // likewise from afar
+)
+
+// parser chooses the copies of one piece at a time.
+type parser struct {
+	*stream
+	finder *finder
+	costs  [][]uint16 // by group
+	// For each place in the piece, the least cost of reaching it and the last step on that way.
+	least []int32
+	steps []step
+}
+
+// alone is the step of a pixel that is not copied.
+const alone step = math.MaxUint32
+
+// parse replaces the matches by those that choose returns.
+func (s *stream) parse(ctx context.Context, f *finder, choose func(p *parser, start, end int) []match) {
+	costs := make([][]uint16, len(s.counts))
+	for i, h := range s.counts {
+		costs[i] = h.costs()
+	}
+	parsers := sync.Pool{New: func() any { return &parser{stream: s, finder: f, costs: costs} }}
+	s.matches = make([][]match, (len(s.pix)-1)/piecePixels+1)
+	parallel.For(len(s.matches), func(i int) {
+		if ctx.Err() == nil {
+			p := parsers.Get().(*parser)
+			s.matches[i] = slices.Clone(choose(p, i*piecePixels, min((i+1)*piecePixels, len(s.pix))))
+			parsers.Put(p)
+		}
+	})
+}
+
+// greedy takes the longest match at each place, unless it is too short to be likely to pay.
+func (p *parser) greedy(start, end int) (matches []match) {
+	var found []source
+	for at := start; at < end; {
+		limit := min(at+maxLength, end)
+		best := source{end: at + greedyMin - 1}
+		for _, distance := range p.finder.near {
+			if distance <= at {
+				reached := p.finder.reach(at, distance, limit)
+				if reached > best.end {
+					best = source{distance, reached}
+				}
+			}
+		}
+		found = p.finder.search(found[:0], at, best.end+greedyFar-greedyMin, limit, 4)
+		if len(found) > 0 {
+			best = found[len(found)-1]
+		}
+		if best.distance == 0 {
+			at++
+			continue
+		}
+		matches = append(matches, match{uint32(at), newStep(best.end-at, p.finder.code(best.distance))})
+		at = best.end
+	}
+	return matches
+}
+
+// cheapest finds the shortest path through the piece, at the costs of the parse before.
+func (p *parser) cheapest(start, end int) (matches []match) {
+	if p.least == nil {
+		size := min(piecePixels, len(p.pix)) + 1
+		p.least, p.steps = make([]int32, size), make([]step, size)
+	}
+	for i := range p.least {
+		p.least[i] = math.MaxInt32
+	}
+	p.least[0] = 0
+	near := make([]source, len(p.finder.near))
+	for i, distance := range p.finder.near {
+		near[i].distance = distance
+	}
+	var far source
+	var found []source
+	x, y := start%p.w, start/p.w
+	for at := start; at < end; {
+		costs := p.costs[p.groups.pix[p.tileAt(x, y)]]
+		here, limit := at-start, min(at+maxLength, end)
+		p.offer(here+1, p.least[here]+p.pixelCost(costs, at), alone)
+		furthest := at
+		for i := range near {
+			s := &near[i]
+			if s.distance > at || p.pix[at] != p.pix[at-s.distance] {
+				continue
+			}
+			if s.end <= at {
+				s.end = p.finder.reach(at, s.distance, limit)
+			}
+			p.offerCopies(costs, here, s.distance, 1, s.end-at)
+			furthest = max(furthest, s.end)
+		}
+		found = found[:0]
+		if far.end > max(furthest, at+1) {
+			found = append(found, far)
+		}
+		known := max(furthest, far.end, at+1)
+		if known-at < goodMatch || p.steps[here] == alone {
+			found = p.finder.search(found, at, known, limit, searchDepth)
+		}
+		for _, far = range found {
+			p.offerCopies(costs, here, far.distance, max(furthest-at+1, 2), far.end-at)
+			furthest = far.end
+		}
+		stride := 1
+		if furthest-at >= longMatch {
+			stride = furthest - at
+		}
+		at += stride
+		x += stride
+		if x >= p.w {
+			x, y = x%p.w, y+x/p.w
+		}
+	}
+	for at := end; at > start; {
+		last := p.steps[at-start]
+		if last == alone {
+			at--
+			continue
+		}
+		at -= last.length()
+		matches = append(matches, match{uint32(at), last})
+	}
+	slices.Reverse(matches)
+	return matches
+}
+
+func (p *parser) pixelCost(costs []uint16, at int) int32 {
+	pixel := p.pix[at]
+	if p.isCached(at) {
+		return int32(costs[firstCached+cacheSlot(pixel, p.cacheBits)])
+	}
+	s := literal(pixel)
+	return int32(costs[s[0]]) + int32(costs[s[1]]) + int32(costs[s[2]]) + int32(costs[s[3]])
+}
+
+func (p *parser) offer(place int, cost int32, last step) {
+	if cost < p.least[place] {
+		p.least[place], p.steps[place] = cost, last
+	}
+}
+
+// offerCopies tries copies of the lengths from shortest to longest.
+func (p *parser) offerCopies(costs []uint16, here, distance, shortest, longest int) {
+	code := p.finder.code(distance)
+	symbol, _, extraBits := prefix(code)
+	base := p.least[here] + int32(costs[firstDistance+symbol]) + int32(extraBits*bit)
+	for length := shortest; length <= longest; length++ {
+		if length > shortMatch {
+			length = longest
+		}
+		symbol, _, extraBits = prefix(length)
+		p.offer(here+length, base+int32(costs[firstLength+symbol])+int32(extraBits*bit), newStep(length, code))
+	}
+}
