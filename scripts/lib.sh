@@ -14,17 +14,21 @@ require() {
   done
 }
 
-# from_debian PROGRAM PACKAGE... installs the packages, unless the program is on PATH.
-from_debian() {
-  local program=$1 apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  shift
-  command -v "$program" >/dev/null && return
-  command -v apt-get >/dev/null || die "$program is not on PATH, and there is no apt-get to install it"
+# install_from_debian PACKAGE...
+install_from_debian() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  command -v apt-get >/dev/null || die "there is no apt-get to install $*"
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "== installing $*"
   "${apt[@]}" update
   "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
-  require "$program"
+}
+
+# from_debian PROGRAM PACKAGE... installs the packages, unless the program is on PATH.
+from_debian() {
+  command -v "$1" >/dev/null && return
+  install_from_debian "${@:2}"
+  require "$1"
 }
 
 # from_conda PROGRAM PACKAGE VERSION puts that version on PATH. It is kept in the user's cache folder.
@@ -53,4 +57,20 @@ install_modules() {
   [[ -f package-lock.json ]] || return 0
   cmp -s package-lock.json node_modules/.installed-lock && return
   npm ci --no-audit --no-fund --loglevel=error && cp package-lock.json node_modules/.installed-lock
+}
+
+# start_wine FOLDER makes a Wine prefix there, in which Go programs run. `wineserver -k` ends the
+# processes of that prefix, and no others.
+start_wine() {
+  from_debian wine wine wine64
+  export WINEPREFIX=$1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+  wine wineboot --init
+  # Go takes its random numbers from a DLL that Wine 8.0 lacks. This one holds no code: it
+  # forwards that call to the older function which does the same.
+  local dll=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+  [[ -f $dll ]] && return
+  from_debian x86_64-w64-mingw32-ld binutils-mingw-w64-x86-64
+  printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$WINEPREFIX/forward.def"
+  x86_64-w64-mingw32-as -o "$WINEPREFIX/empty.o" /dev/null
+  x86_64-w64-mingw32-ld --shared --entry 0 -o "$dll" "$WINEPREFIX/empty.o" "$WINEPREFIX/forward.def"
 }

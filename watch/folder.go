@@ -21,21 +21,21 @@ func newFileID(device, inode uint64, path string) fileID {
 	return fileID{device, inode}
 }
 
-// folder is one fsnotify watch, kept while any node uses it.
+// folder is a directory that the notifier was given, kept while any node uses it.
 type folder struct {
 	path    string // free of symlinks
 	id      fileID
 	listers map[*node]struct{}            // nodes that report all its entries
 	guards  map[string]map[*node]struct{} // nodes that depend on one entry
-	entries []string                      // that kqueue holds open
 }
 
 // acquire returns the watch on the real folder at path. It returns nil if the folder is gone or
-// unreadable, since the parent will have an event when that changes.
+// unreadable, since the parent will have an event when that changes. With inner, folders
+// inside it may follow.
 //
 // fsnotify ignores a second Add of a directory it knows, even by a name the directory has lost,
 // so watches are tracked by identity and one with an outdated name is removed first.
-func (t *tree) acquire(path string) *folder {
+func (t *tree) acquire(path string, inner bool) *folder {
 	if t.failure != nil {
 		return nil
 	}
@@ -58,21 +58,17 @@ func (t *tree) acquire(path string) *folder {
 
 	f := &folder{path: path, id: id, listers: map[*node]struct{}{}, guards: map[string]map[*node]struct{}{}}
 	t.byPath[path], t.byID[id] = f, f
-	if t.charge(f); t.failure != nil {
-		return nil
-	}
-	if !t.add(f) {
+	if !t.add(f, inner) {
 		t.forget(f)
 		return nil
 	}
 	return f
 }
 
-// add tries again when the folder is still there, because kqueue gives up on a folder if any
-// entry vanishes while it is being listed.
-func (t *tree) add(f *folder) bool {
+// add tries again when the folder is still there, because it may have been away for a moment.
+func (t *tree) add(f *folder, inner bool) bool {
 	for try := 1; ; try++ {
-		err := t.notify.Add(f.path)
+		err := t.notify.add(f.path, inner)
 		switch id, statErr := identify(f.path); {
 		case statErr != nil || id != f.id:
 			return false // replaced meanwhile: the watch may be on either directory
@@ -84,7 +80,7 @@ func (t *tree) add(f *folder) bool {
 			t.fail(fmt.Errorf("%s cannot be watched: %w", f.path, err))
 			return false
 		}
-		_ = t.notify.Remove(f.path)
+		t.notify.remove(f.path)
 	}
 }
 
@@ -100,8 +96,7 @@ func (t *tree) forget(f *folder) {
 	}
 	delete(t.byPath, f.path)
 	delete(t.byID, f.id)
-	_ = t.notify.Remove(f.path) // fails when the watch went with its folder
-	t.refund(f)
+	t.notify.remove(f.path)
 }
 
 // distrust makes every user of f stale.

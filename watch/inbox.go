@@ -1,15 +1,12 @@
 package watch
 
 import (
-	"errors"
-	"io/fs"
 	"sync"
-	"syscall"
 
 	"github.com/fsnotify/fsnotify"
 )
 
-// inbox collects fsnotify's output on a goroutine that does nothing else. Adding or removing a
+// inbox collects a notifier's output on goroutines that do nothing else. Adding or removing a
 // watch can wait for an event to be read, so whoever does that must not also be the reader.
 type inbox struct {
 	ready chan struct{} // holds a token when there may be news
@@ -20,33 +17,16 @@ type inbox struct {
 
 type news struct {
 	events   map[string]fsnotify.Op
-	overflow bool  // events were dropped
-	mounts   bool  // something was mounted or unmounted
-	err      error // the last one that may have cost events
-}
-
-// drain returns once the fsnotify watcher is closed.
-func (in *inbox) drain(events <-chan fsnotify.Event, errs <-chan error) {
-	for events != nil || errs != nil {
-		select {
-		case e, ok := <-events:
-			if !ok {
-				events = nil
-				continue
-			}
-			in.post(func(n *news) { n.addEvent(e) })
-		case err, ok := <-errs:
-			if !ok {
-				errs = nil
-				continue
-			}
-			in.post(func(n *news) { n.addError(err) })
-		}
-	}
+	polled   []map[string]fsnotify.Op // events that a poll stands in for
+	relisted []string                 // polled folders in which a file may have come and gone unseen
+	overflow bool                     // events were dropped
+	mounts   bool                     // something was mounted or unmounted
+	err      error                    // the last one that may have cost events
 }
 
 func (n *news) addEvent(e fsnotify.Event) {
-	if n.overflow = n.overflow || len(n.events) >= maxPending; n.overflow {
+	n.overflow = n.overflow || len(n.events) >= maxPending
+	if n.overflow {
 		return
 	}
 	if n.events == nil {
@@ -55,15 +35,12 @@ func (n *news) addEvent(e fsnotify.Event) {
 	n.events[e.Name] |= e.Op
 }
 
-func (n *news) addError(err error) {
-	switch {
-	case errors.Is(err, fsnotify.ErrEventOverflow):
-		n.overflow = true
-	case errors.Is(err, syscall.EINVAL), errors.Is(err, fs.ErrNotExist), errors.Is(err, fsnotify.ErrNonExistentWatch):
-		// fsnotify tidied up after a folder that had already gone, which has an event of its own.
-	default:
-		n.err = err
+// addDifference records what a poll of the folder dir found.
+func (n *news) addDifference(dir string, d difference) {
+	if d.relisted {
+		n.relisted = append(n.relisted, dir)
 	}
+	n.polled = append(n.polled, d.events)
 }
 
 func (in *inbox) post(change func(*news)) {
@@ -73,9 +50,12 @@ func (in *inbox) post(change func(*news)) {
 	in.wake()
 }
 
-func (in *inbox) wake() {
+func (in *inbox) wake() { signal(in.ready) }
+
+// signal leaves a token in a channel that holds one, unless it is already there.
+func signal(ready chan<- struct{}) {
 	select {
-	case in.ready <- struct{}{}:
+	case ready <- struct{}{}:
 	default:
 	}
 }

@@ -1,11 +1,14 @@
 package watch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -28,16 +31,27 @@ type mirror struct {
 	batches []Batch // since the last sync began
 }
 
-func newMirror(t testing.TB, poll bool) *mirror {
+func newMirror(t testing.TB, poll bool) *mirror { return newMirrorWith(t, Options{Poll: poll}) }
+
+func newMirrorWith(t testing.TB, o Options) *mirror {
 	m := &mirror{t: t, dir: t.TempDir(), notices: make(chan string, 10)}
-	m.Watcher = New(Options{Poll: poll, interval: 2 * time.Millisecond, Notice: func(s string) { m.notices <- s }})
+	o.interval = cmp.Or(o.interval, 2*time.Millisecond)
+	o.Notice = func(s string) { m.notices <- s }
+	m.Watcher = New(o)
 	t.Cleanup(func() { m.must(m.Close()) })
 	return m
 }
 
-func bothModes(t *testing.T, test func(*testing.T, *mirror)) {
+func eachMode(t *testing.T, test func(*testing.T, *mirror)) {
 	t.Run("events", func(t *testing.T) { test(t, newMirror(t, false)) })
 	t.Run("polling", func(t *testing.T) { test(t, newMirror(t, true)) })
+	if runtime.GOOS != "windows" {
+		t.Run("rationed", func(t *testing.T) {
+			m := newMirrorWith(t, Options{budget: 6})
+			m.update(func() { m.Watcher.tree.guardAll = false })
+			test(t, m)
+		})
+	}
 }
 
 func (m *mirror) must(err error) {
@@ -61,13 +75,15 @@ func (m *mirror) watch(targets ...Target) {
 func (m *mirror) do(script string) {
 	m.t.Helper()
 	for command := range strings.SplitSeq(script, ",") {
-		if err := m.try(command); err != nil && strings.Contains(command, "ln ") && filepath.Separator != '/' {
-			m.t.Skip("no symlinks here:", err)
-		} else if err != nil && strings.Contains(command, "mv ") && filepath.Separator != '/' {
-			m.t.Skip("this system does not move a watched folder:", err)
-		} else {
-			m.must(err)
+		err := m.try(command)
+		if errors.Is(err, errNoLinks) {
+			m.t.Skip(err)
 		}
+		// On Windows a deleted name may stay taken until whoever was looking at it lets go.
+		for limit := time.Now().Add(20 * time.Second); err != nil && runtime.GOOS == "windows" && time.Now().Before(limit); {
+			err = m.try(command)
+		}
+		m.must(err)
 	}
 }
 
@@ -87,13 +103,27 @@ func (m *mirror) try(command string) error {
 	case "mv":
 		return os.Rename(m.path(words[1]), last)
 	case "ln":
-		return os.Symlink(strings.Replace(words[1], "$DIR", m.dir, 1), last)
+		return link(strings.Replace(words[1], "$DIR", m.dir, 1), last)
 	case "chmod":
 		return os.Chmod(last, 0o444)
 	case "rm":
 		return os.RemoveAll(last)
 	}
 	panic(command)
+}
+
+var errNoLinks = errors.New("symlinks cannot be made here")
+
+// link checks its work on Windows, where it takes a privilege, and where Wine only claims success.
+func link(target, path string) error {
+	err := os.Symlink(target, path)
+	if runtime.GOOS != "windows" {
+		return err
+	}
+	if _, err := os.Readlink(path); err != nil {
+		return errNoLinks
+	}
+	return nil
 }
 
 // read adds the files at and below path, following symlinks but not loops.
@@ -156,6 +186,11 @@ func (m *mirror) sync(after string) {
 			m.t.Fatalf("after %q: %v\nhave %v\nwant %v", after, err, m.files, want)
 		}
 		m.apply(b)
+	}
+	// Until its watch is opened again, Wine announces changes in a moved folder under the old name.
+	if underWine() && strings.Contains(after, "mv ") {
+		m.Watch(nil)
+		m.Watch(m.targets)
 	}
 }
 

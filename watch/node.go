@@ -43,7 +43,27 @@ type node struct {
 
 type guard struct {
 	folder *folder
-	name   string
+	name   string // as a key of folder.guards
+	path   string
+	sight  sight // what was there
+}
+
+// sight is what decides where a path through an entry leads. It is zero for a missing entry.
+type sight struct {
+	exists, isDir bool
+	link          string
+}
+
+func look(path string) sight {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return sight{}
+	}
+	s := sight{exists: true, isDir: info.IsDir()}
+	if mayBeLink(info.Mode()) {
+		s.link, _ = os.Readlink(path)
+	}
+	return s
 }
 
 func (n *node) child(name string) *node {
@@ -53,6 +73,10 @@ func (n *node) child(name string) *node {
 		n.children[name] = c
 	}
 	return c
+}
+
+func (n *node) needsChild(e fs.DirEntry) bool {
+	return e.IsDir() && n.root.recursive || mayBeLink(e.Type())
 }
 
 // open watches whatever n's path leads to now.
@@ -83,7 +107,7 @@ func (t *tree) open(n *node) {
 
 // enter watches first and lists second, so no entry slips between the two.
 func (t *tree) enter(n *node) {
-	f := t.acquire(n.real)
+	f := t.acquire(n.real, true)
 	if f == nil {
 		return
 	}
@@ -101,10 +125,10 @@ func (t *tree) enter(n *node) {
 	f.listers[n] = struct{}{}
 	t.checkDevice(f)
 
-	entries, err := os.ReadDir(n.real)
+	entries, err := readDir(n.real)
 	t.failIfExhausted(err)
 	for _, e := range entries {
-		if e.IsDir() && n.root.recursive || mayBeLink(e.Type()) {
+		if n.needsChild(e) {
 			t.open(n.child(e.Name()))
 		}
 	}
@@ -117,14 +141,16 @@ func (t *tree) shut(n *node) {
 		c.dropped = true
 	}
 	if f := n.folder; f != nil {
-		if n.root.visits[f]--; n.root.visits[f] == 0 {
+		n.root.visits[f]--
+		if n.root.visits[f] == 0 {
 			delete(n.root.visits, f)
 		}
 		delete(f.listers, n)
 		t.release(f)
 	}
 	for _, g := range n.guards {
-		if delete(g.folder.guards[g.name], n); len(g.folder.guards[g.name]) == 0 {
+		delete(g.folder.guards[g.name], n)
+		if len(g.folder.guards[g.name]) == 0 {
 			delete(g.folder.guards, g.name)
 		}
 		t.release(g.folder)
@@ -142,29 +168,27 @@ func (t *tree) follow(n *node, dir, path string) (resolved string, isDir bool) {
 	for hops := 0; len(names) > 0; {
 		name := names[0]
 		names = names[1:]
-		next := filepath.Join(dir, name)
 		if name == "." || name == ".." {
+			dir = filepath.Join(dir, name)
+			continue
+		}
+		name = nameOnDisk(dir, name)
+		next := filepath.Join(dir, name)
+		guarded := t.worthGuarding(dir, next) && t.guard(n, dir, name)
+		seen := look(next) // after the guard, so that no change slips between the two
+		if guarded {
+			n.guards[len(n.guards)-1].sight = seen
+		}
+		if seen.isDir {
 			dir = next
 			continue
 		}
-		if t.worthGuarding(dir, next) {
-			t.guard(n, dir, name)
-		}
-		info, err := os.Lstat(next)
-		if err != nil {
+		hops++
+		if seen.link == "" || hops > maxHops {
 			return "", false
 		}
-		if info.IsDir() {
-			dir = next
-			continue
-		}
-		target, err := os.Readlink(next)
-		if hops++; err != nil || hops > maxHops {
-			return "", false
-		}
-		t.checkLink(next)
 		var first []string
-		dir, first = split(dir, target)
+		dir, first = split(dir, seen.link)
 		names = append(first, names...)
 	}
 	return dir, true
@@ -206,17 +230,24 @@ func within(path, dir string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-func (t *tree) guard(n *node, dir, name string) {
-	f := t.acquire(dir)
+// guard reports whether it added one to n.guards.
+func (t *tree) guard(n *node, dir, name string) bool {
+	f := t.acquire(dir, false)
 	if f == nil {
-		return
+		return false
 	}
-	if f.guards[name] == nil {
-		f.guards[name] = map[*node]struct{}{}
+	key := guardKey(name)
+	if f.guards[key] == nil {
+		f.guards[key] = map[*node]struct{}{}
 	}
-	f.guards[name][n] = struct{}{}
-	n.guards = append(n.guards, guard{f, name})
+	f.guards[key][n] = struct{}{}
+	n.guards = append(n.guards, guard{folder: f, name: key, path: filepath.Join(dir, name)})
+	return true
 }
+
+// guardKey ignores letter case, as most artists' file systems do. Elsewhere that costs only a
+// needless second look.
+func guardKey(name string) string { return strings.ToLower(name) }
 
 // mayBeLink includes Windows junctions, which Go calls irregular.
 func mayBeLink(mode fs.FileMode) bool { return mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 }

@@ -5,7 +5,6 @@ import (
 	"hash/maphash"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -106,14 +105,16 @@ func (w *walk) visit(e *entry, path string, report bool) {
 	switch {
 	case current.mode.IsDir():
 		differs = current.mode != old.mode || current.id != old.id
-		if e.skipped = len(w.above) > 0 && !w.scope.enters(path); !e.skipped {
+		e.skipped = len(w.above) > 0 && !w.scope.enters(path)
+		if !e.skipped {
 			w.list(e, path, old.children, report && !differs && old.children != nil)
 			// The caller may have seen a file that came and went between two polls.
 			differs = differs || w.scope.recursive && current.modified != old.modified
 		}
 		differs = differs || (e.children == nil) != (old.children == nil)
 	case err == nil && current.mode.IsRegular():
-		if e.young = current.youngAt(now); e.young || old.young && !differs {
+		e.young = current.youngAt(now)
+		if e.young || old.young && !differs {
 			e.sum = digest(path)
 			differs = differs || old.young && e.sum != old.sum
 		}
@@ -127,11 +128,12 @@ func (w *walk) list(e *entry, path string, old map[string]*entry, report bool) {
 	if slices.Contains(w.above, e.id) {
 		return // a loop
 	}
-	if w.visits[e.id]++; w.visits[e.id] > maxVisits {
+	w.visits[e.id]++
+	if w.visits[e.id] > maxVisits {
 		w.tangled = true
 		return
 	}
-	listing, err := os.ReadDir(path)
+	listing, err := readDir(path)
 	if err != nil {
 		return
 	}
@@ -192,7 +194,7 @@ func (s stamp) youngAt(now time.Time) bool {
 
 // digest is 0 for a file that cannot be read.
 func digest(path string) uint64 {
-	f, err := os.OpenFile(path, os.O_RDONLY|openWithoutWaiting, 0)
+	f, err := openToRead(path)
 	if err != nil {
 		return 0
 	}

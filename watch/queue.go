@@ -88,10 +88,12 @@ func (q *queue) take() (b Batch, wait time.Duration, filled <-chan struct{}) {
 		return b, 0, q.filled
 	}
 	now := q.now()
-	if wait = min(q.quiet()-now.Sub(q.last), maxHold-now.Sub(q.first)); wait > 0 {
+	wait = min(q.quiet()-now.Sub(q.last), maxHold-now.Sub(q.first))
+	if wait > 0 {
 		return b, wait, nil
 	}
-	if b.Rescan = q.rescan; !b.Rescan {
+	b.Rescan = q.rescan
+	if !b.Rescan {
 		b.Paths = slices.Sorted(maps.Keys(q.paths))
 	}
 	q.paths, q.rescan, q.filled = nil, false, make(chan struct{})

@@ -5,12 +5,15 @@ package watch
 import (
 	"errors"
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-// openWithoutWaiting keeps a named pipe that has taken a file's place from blocking.
-const openWithoutWaiting = unix.O_NONBLOCK
+// openToRead does not block on a named pipe that has taken a file's place.
+func openToRead(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+}
 
 func stampOf(path string) (stamp, error) {
 	var st unix.Stat_t
@@ -37,3 +40,6 @@ func stampOf(path string) (stamp, error) {
 }
 
 func readable(path string) error { return unix.Access(path, unix.R_OK) }
+
+// nameOnDisk has nothing to correct: events here are spelled as their folder was added.
+func nameOnDisk(_, name string) string { return name }

@@ -8,8 +8,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const openWithoutWaiting = 0
-
 // basicInfo is FILE_BASIC_INFO, the only source of a file's change time.
 type basicInfo struct {
 	created, accessed, written, changed windows.Filetime
@@ -17,15 +15,27 @@ type basicInfo struct {
 	_                                   uint32
 }
 
-func stampOf(path string) (stamp, error) {
+// openShared opens a file or folder, and shares everything so as never to get in an editor's way.
+func openShared(path string, access, flags uint32) (windows.Handle, error) {
 	name, err := windows.UTF16PtrFromString(longPath(path))
 	if err != nil {
-		return stamp{}, err
+		return 0, err
 	}
-	// Asking for attributes alone, and sharing everything, never gets in an editor's way.
-	h, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES,
-		windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE|windows.FILE_SHARE_DELETE,
-		nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	return windows.CreateFile(name, access, windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE|windows.FILE_SHARE_DELETE,
+		nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|flags, 0)
+}
+
+// openToRead differs from os.Open in that others may rename or delete the file meanwhile.
+func openToRead(path string) (*os.File, error) {
+	h, err := openShared(path, windows.GENERIC_READ, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(h), path), nil
+}
+
+func stampOf(path string) (stamp, error) {
+	h, err := openShared(path, windows.FILE_READ_ATTRIBUTES, 0)
 	if err != nil {
 		return stamp{}, err
 	}

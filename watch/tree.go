@@ -2,9 +2,11 @@ package watch
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
-	"sync"
+	"slices"
+	"strings"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -12,16 +14,16 @@ import (
 // maxErrors is how many unexplained errors are answered by starting over, before polling is.
 const maxErrors = 10
 
-// tree makes fsnotify recursive. It keeps two views: nodes are paths as the caller spells them,
+// tree makes a notifier recursive. It keeps two views: nodes are paths as the caller spells them,
 // and folders are the real directories that hold a watch. Several nodes may use one folder.
 //
 // Whatever happens to a node, the cure is the same: close it, open it from what is on disk now,
 // and only then report its path. So a change made while it was not watched precedes the report.
 type tree struct {
-	notify     *fsnotify.Watcher
+	notify     notifier
+	ration     *ration // the notifier, where descriptors are scarce; otherwise nil
 	inbox      inbox
 	queue      *queue
-	draining   sync.WaitGroup
 	stopMounts func()
 
 	roots  map[*scope]*root
@@ -31,26 +33,30 @@ type tree struct {
 
 	guardAll bool            // even ordinary folders above every target
 	devices  map[uint64]bool // known to send events
-	budget   int             // of descriptors, where each entry of a folder costs one; otherwise 0
-	spent    int
 	errors   int
 	failure  error // why events cannot be relied on; completes "polling because"
 }
 
-func newTree(q *queue) *tree {
+// newTree rations descriptors if budget is above zero, and calls needsPolls when that leaves a
+// folder to be polled.
+func newTree(q *queue, budget int, needsPolls func()) *tree {
 	t := &tree{
 		inbox: inbox{ready: make(chan struct{}, 1)}, queue: q,
 		roots: map[*scope]*root{}, byPath: map[string]*folder{}, byID: map[fileID]*folder{},
-		stale: map[*node]struct{}{}, devices: map[uint64]bool{}, budget: descriptorBudget(), guardAll: watchesAreCheap,
+		stale: map[*node]struct{}{}, devices: map[uint64]bool{}, guardAll: watchesAreCheap,
 	}
 	var err error
-	if t.notify, err = fsnotify.NewWatcher(); err != nil {
+	t.notify, err = newNotifier(&t.inbox)
+	if err != nil {
 		if !t.failIfExhausted(err) {
 			t.fail(fmt.Errorf("file events are not available: %w", err))
 		}
 		return t
 	}
-	t.draining.Go(func() { t.inbox.drain(t.notify.Events, t.notify.Errors) })
+	if budget > 0 {
+		t.ration = &ration{events: t.notify, inbox: &t.inbox, budget: budget, folders: map[string]*rationed{}, needsPolls: needsPolls}
+		t.notify = t.ration
+	}
 	t.stopMounts = onMountChange(func() { t.inbox.post(func(n *news) { n.mounts = true }) })
 	return t
 }
@@ -60,8 +66,7 @@ func (t *tree) close() error {
 		return nil
 	}
 	t.stopMounts()
-	err := t.notify.Close()
-	t.draining.Wait()
+	err := t.notify.close()
 	t.roots, t.byPath, t.byID, t.stale = nil, nil, nil, nil
 	return err
 }
@@ -74,7 +79,7 @@ func (t *tree) fail(err error) {
 
 // watch adds before it removes, so a folder that passes from one target to another stays watched.
 func (t *tree) watch(scopes map[scopeKey]*scope) {
-	var added []*root
+	var added []*node
 	for _, s := range scopes {
 		if r := t.roots[s]; r != nil {
 			t.applySkip(r.top)
@@ -83,10 +88,11 @@ func (t *tree) watch(scopes map[scopeKey]*scope) {
 		r := &root{scope: s, visits: map[*folder]int{}}
 		r.top = &node{root: r, path: s.path}
 		t.roots[s] = r
-		added = append(added, r)
+		added = append(added, r.top)
 	}
-	for _, r := range added {
-		t.open(r.top)
+	slices.SortFunc(added, outerFirst)
+	for _, n := range added {
+		t.open(n)
 	}
 	for s, r := range t.roots {
 		if scopes[s.scopeKey] != s {
@@ -96,6 +102,9 @@ func (t *tree) watch(scopes map[scopeKey]*scope) {
 		}
 	}
 }
+
+// outerFirst is the order in which to open nodes, so that on Windows one watch serves them all.
+func outerFirst(a, b *node) int { return strings.Compare(a.path, b.path) }
 
 // applySkip asks again about every folder below n.
 func (t *tree) applySkip(n *node) {
@@ -116,7 +125,8 @@ func (t *tree) applySkip(n *node) {
 func (t *tree) catchUp() {
 	news := t.inbox.take()
 	if news.err != nil && !t.failIfExhausted(news.err) {
-		if t.errors++; t.errors >= maxErrors {
+		t.errors++
+		if t.errors >= maxErrors {
 			t.fail(fmt.Errorf("file events keep failing: %w", news.err))
 		}
 	}
@@ -131,25 +141,25 @@ func (t *tree) catchUp() {
 		t.checkIdentities()
 	}
 	var paths []string
-	resized := map[*folder]bool{}
-	for name, op := range news.events {
-		name = filepath.Clean(name)
-		paths = t.route(paths, name, op)
-		if f := t.byPath[filepath.Dir(name)]; f != nil && t.budget > 0 && op != fsnotify.Write {
-			resized[f] = true
+	if t.ration != nil {
+		t.ration.observe(news.events)
+	}
+	for _, events := range append(news.polled, news.events) {
+		for name, op := range events {
+			paths = t.route(paths, filepath.Clean(name), op)
 		}
 	}
-	for f := range resized {
-		t.charge(f)
+	for _, dir := range news.relisted {
+		paths = t.recheck(paths, dir)
 	}
 
 	// All are closed before any is opened: a renamed folder must give up its old watch first.
-	stale := t.stale
-	t.stale = map[*node]struct{}{}
-	for n := range stale {
+	stale := slices.SortedFunc(maps.Keys(t.stale), outerFirst)
+	clear(t.stale)
+	for _, n := range stale {
 		t.shut(n)
 	}
-	for n := range stale {
+	for _, n := range stale {
 		if !n.dropped {
 			t.open(n)
 			paths = n.root.report(paths, n.path)
@@ -174,7 +184,7 @@ func (t *tree) route(paths []string, name string, op fsnotify.Op) []string {
 	if f == nil || f.path == name {
 		return paths
 	}
-	for n := range f.guards[base] {
+	for n := range f.guards[guardKey(base)] {
 		if written {
 			paths = n.root.report(paths, n.path)
 		} else {
@@ -186,6 +196,34 @@ func (t *tree) route(paths []string, name string, op fsnotify.Op) []string {
 			paths = n.root.report(paths, filepath.Join(n.path, base))
 		} else {
 			t.stale[n.child(base)] = struct{}{}
+		}
+	}
+	return paths
+}
+
+// recheck deals with a polled folder in which names came or went. An entry may have changed and
+// changed back between two polls, while the caller or the tree itself was looking.
+func (t *tree) recheck(paths []string, dir string) []string {
+	f := t.byPath[dir]
+	if f == nil {
+		return paths
+	}
+	for _, nodes := range f.guards {
+		for n := range nodes {
+			if slices.ContainsFunc(n.guards, func(g guard) bool { return g.folder == f && look(g.path) != g.sight }) {
+				t.stale[n] = struct{}{}
+			}
+		}
+	}
+	entries, _ := readDir(dir)
+	for n := range f.listers {
+		for _, e := range entries {
+			if n.needsChild(e) && n.children[e.Name()] == nil {
+				t.stale[n.child(e.Name())] = struct{}{}
+			}
+		}
+		if n.root.recursive {
+			paths = n.root.report(paths, n.path)
 		}
 	}
 	return paths

@@ -6,6 +6,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -19,8 +20,10 @@ type Options struct {
 	Poll bool
 	// interval is the pause between polls, for tests. Zero picks one that grows with the size of the tree.
 	interval time.Duration
-	// Notice hears one line if the watcher has to fall back to polling. It may be nil, and may
-	// be called from any goroutine.
+	// budget rations descriptors as on macOS, for tests. Zero leaves that to the system.
+	budget int
+	// Notice hears one line when the watcher has to poll some folders, and one when it has to poll
+	// them all. It may be nil, and may be called from any goroutine.
 	Notice func(string)
 }
 
@@ -50,9 +53,12 @@ type Watcher struct {
 	queue   *queue
 	done    chan struct{}
 	running sync.WaitGroup
+	// someToPoll holds a token when the tree may have folders that get no events.
+	someToPoll chan struct{}
 
 	mu     sync.Mutex
 	closed bool
+	told   bool // of the tree's shortage of descriptors
 	scopes map[scopeKey]*scope
 	tree   *tree   // while events are in use
 	poller *poller // otherwise
@@ -60,14 +66,17 @@ type Watcher struct {
 
 // New returns a watcher with no targets.
 func New(o Options) *Watcher {
-	w := &Watcher{options: o, queue: newQueue(), done: make(chan struct{})}
+	w := &Watcher{options: o, queue: newQueue(), done: make(chan struct{}), someToPoll: make(chan struct{}, 1)}
 	if o.Poll {
 		w.startPolling()
 		return w
 	}
 	// A tree that failed to start falls back in the first Watch, when there is something to poll.
-	t := newTree(w.queue)
+	t := newTree(w.queue, cmp.Or(o.budget, descriptorBudget()), func() { signal(w.someToPoll) })
 	w.tree = t
+	if t.ration != nil {
+		w.running.Go(func() { w.pollRationed(t.ration) })
+	}
 	w.running.Go(func() {
 		for {
 			select {
@@ -95,7 +104,8 @@ func (w *Watcher) Watch(targets []Target) {
 			key := scopeKey{filepath.Clean(t.Path), t.Recursive}
 			s := scopes[key]
 			if s == nil {
-				if s = w.scopes[key]; s == nil {
+				s = w.scopes[key]
+				if s == nil {
 					s = &scope{scopeKey: key}
 				}
 				s.skips, scopes[key] = nil, s
@@ -133,48 +143,81 @@ func (w *Watcher) Close() error {
 
 // update runs change under the lock, and falls back to polling if that broke the tree.
 func (w *Watcher) update(change func()) {
-	var failure error
+	var notice string
+	rescan := false
 	w.mu.Lock()
 	if !w.closed {
 		change()
-		if w.tree != nil && w.tree.failure != nil {
-			failure = w.tree.failure
-			_ = w.tree.close() // first, since polling may need its descriptors
+		switch t := w.tree; {
+		case t == nil:
+		case t.failure != nil:
+			notice, rescan = fmt.Sprintf("polling for changes because %v", t.failure), true
+			_ = t.close() // first, since polling may need its descriptors
 			w.tree = nil
 			w.startPolling()
+		case t.ration != nil && t.ration.notice != "" && !w.told:
+			notice, w.told = t.ration.notice, true
 		}
 	}
 	w.mu.Unlock()
-	if failure == nil {
-		return
+	if notice != "" && w.options.Notice != nil {
+		w.options.Notice(notice)
 	}
-	if w.options.Notice != nil {
-		w.options.Notice(fmt.Sprintf("polling for changes because %v", failure))
-	}
-	w.queue.add(nil, true)
+	w.queue.add(nil, rescan)
 }
 
 func (w *Watcher) startPolling() {
 	w.poller = newPoller(w.queue)
 	w.poller.watch(w.scopes)
 	w.running.Go(func() {
-		timer := time.NewTimer(pollPause(w.options.interval, 0))
-		defer timer.Stop()
-		for {
-			select {
-			case <-timer.C:
-			case <-w.done:
-				return
-			}
-			var took time.Duration
+		var took time.Duration
+		for w.pause(took) {
 			w.update(func() {
 				start := time.Now()
 				w.poller.poll()
 				took = time.Since(start)
 			})
-			timer.Reset(pollPause(w.options.interval, took))
 		}
 	})
+}
+
+// pollRationed polls the folders that get no events, and sleeps while there are none. It takes
+// the lock for one folder at a time, so that events from the others do not wait for a whole round.
+func (w *Watcher) pollRationed(r *ration) {
+	var took time.Duration
+	for w.pause(took) {
+		start := time.Now()
+		var paths []string
+		w.update(func() {
+			if w.tree != nil {
+				paths = r.polledFolders()
+			}
+		})
+		for _, path := range paths {
+			w.update(func() {
+				if w.tree != nil {
+					r.poll(path)
+				}
+			})
+		}
+		took = time.Since(start)
+		if len(paths) == 0 {
+			select {
+			case <-w.someToPoll:
+			case <-w.done:
+			}
+		}
+	}
+}
+
+// pause waits until the next poll is due, and returns false if the watcher closes first.
+func (w *Watcher) pause(lastPoll time.Duration) bool {
+	select {
+	case <-time.After(pollPause(w.options.interval, lastPoll)):
+		return true
+	case <-w.done:
+		return false
+	}
 }
 
 // maxVisits is how many paths may lead into one folder of one target. Folders that all link to

@@ -58,14 +58,17 @@ func TestEveryWayOfSavingConverges(t *testing.T) {
 					m.step(step)
 				}
 			}
-			bothModes(t, func(_ *testing.T, m *mirror) {
-				if watchesAreCheap {
+			eachMode(t, func(_ *testing.T, m *mirror) {
+				if t := m.Watcher.tree; t == nil || t.guardAll {
 					tell(m)
 				} else {
 					tell(m, Target{Path: m.dir})
 				}
 			})
 			t.Run("few guards", func(t *testing.T) {
+				if runtime.GOOS == "windows" {
+					return // every folder on the way is guarded there
+				}
 				m := newMirror(t, false)
 				m.update(func() { m.Watcher.tree.guardAll = false })
 				tell(m, Target{Path: m.dir}) // as a project's folder is
@@ -75,10 +78,7 @@ func TestEveryWayOfSavingConverges(t *testing.T) {
 }
 
 func TestRandomChangesConverge(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs symlinks and moves of watched folders")
-	}
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		seed := rand.Uint64()
 		t.Log("seed", seed)
 		r := rand.New(rand.NewPCG(seed, 0))
@@ -89,7 +89,7 @@ func TestRandomChangesConverge(t *testing.T) {
 			}
 			return path
 		}
-		m.watch(m.tree("art"), m.tree("art/a"), m.tree("flush"))
+		m.watch(Target{Path: m.dir}, m.tree("art"), m.tree("art/a"), m.tree("flush"))
 		for range 30 {
 			var script []string
 			for range 1 + r.IntN(20) {
@@ -110,7 +110,7 @@ func TestRandomChangesConverge(t *testing.T) {
 }
 
 func TestASaveNamesOnlyItsFile(t *testing.T) {
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		m.do("write art/s/a, write art/s/b")
 		m.watch(m.tree("art"), m.tree("art"), m.tree("art/s"))
 		m.step("write beside, write art/s/a")
@@ -123,7 +123,7 @@ func TestASaveNamesOnlyItsFile(t *testing.T) {
 }
 
 func TestAHalfFinishedWriteIsReportedAgain(t *testing.T) {
-	bothModes(t, func(_ *testing.T, m *mirror) {
+	eachMode(t, func(_ *testing.T, m *mirror) {
 		m.watch(m.tree("."))
 		f, err := os.Create(m.path("a"))
 		m.must(err)
@@ -137,7 +137,7 @@ func TestAHalfFinishedWriteIsReportedAgain(t *testing.T) {
 }
 
 func TestSkipAndDepthAreObeyedAndSkipIsReplaced(t *testing.T) {
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		m.do("write art/a/f, write art/b/f, write top/s/f, write real, ln ../real top/link")
 		for _, skipped := range []string{"a", "b", "a"} {
 			art := m.tree("art")
@@ -154,7 +154,7 @@ func TestSkipAndDepthAreObeyedAndSkipIsReplaced(t *testing.T) {
 }
 
 func TestReplacingTargetsLosesNothing(t *testing.T) {
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		m.do("write art/s/f, write other/f")
 		m.watch(m.tree("art"))
 		for range 20 {
@@ -169,14 +169,14 @@ func TestReplacingTargetsLosesNothing(t *testing.T) {
 		m.Watch(nil)
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if tree := m.Watcher.tree; tree != nil && len(tree.notify.WatchList())+len(tree.byPath) > 0 {
-			t.Errorf("watches left: %v", tree.notify.WatchList())
+		if tree := m.Watcher.tree; tree != nil && len(systemWatches(tree))+len(tree.byPath) > 0 {
+			t.Errorf("watches left: %v", systemWatches(tree))
 		}
 	})
 }
 
 func TestFoldersThatAllLinkToEachOther(t *testing.T) {
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		for a := range 12 {
 			for b := range 12 {
 				m.do(fmt.Sprintf("ln ../%d art/%d/to%d", b, a, b))
@@ -192,7 +192,7 @@ func TestFoldersThatAllLinkToEachOther(t *testing.T) {
 }
 
 func TestABranchSwitchConverges(t *testing.T) {
-	bothModes(t, func(_ *testing.T, m *mirror) {
+	eachMode(t, func(_ *testing.T, m *mirror) {
 		m.do("write art/old/f, mkdir art/0")
 		m.watch(m.tree("art"))
 		for n := range 1500 {
@@ -203,7 +203,7 @@ func TestABranchSwitchConverges(t *testing.T) {
 }
 
 func TestCancellingLosesNothingAndCloseEndsNext(t *testing.T) {
-	bothModes(t, func(t *testing.T, m *mirror) {
+	eachMode(t, func(t *testing.T, m *mirror) {
 		m.watch(m.tree("."))
 		filled := m.queue.filled
 		m.do("write a")
@@ -276,30 +276,33 @@ func TestPollingSeesARewriteThatKeepsItsTime(t *testing.T) {
 	m.sync("a write with the old modification time")
 }
 
-func TestKqueueLimitsFallBackToPolling(t *testing.T) {
-	for script, reason := range map[string]string{
-		"mv many art/many":  "too many file descriptors",
-		"ln f art/l":        "symlink",
-		"mv broken art/sub": "cannot be opened",
-	} {
-		m := newMirror(t, false)
-		m.do("write art/f, ln nowhere broken/l")
-		for n := range 50 {
-			m.do(fmt.Sprint("write many/", n))
+// Each level holds two links to the next, so 2^24 paths lead to the last.
+func TestADiamondOfLinksIsWalkedABoundedNumberOfTimes(t *testing.T) {
+	const depth = 24
+	eachMode(t, func(t *testing.T, m *mirror) {
+		m.do("ln ../0 art/top")
+		for n := range depth {
+			m.do(fmt.Sprintf("ln ../%d %d/a, ln ../%[1]d %[2]d/b", n+1, n))
 		}
-		m.update(func() { m.Watcher.tree.budget, m.Watcher.tree.guardAll = 40, false })
-		m.watch(m.tree("art"))
-		for range 50 {
-			m.step("rm art/s")
-			m.step("write art/s/f")
+		m.do(fmt.Sprintf("write %d/f", depth))
+		seen := map[string]bool{} // guarded by the watcher's lock
+		art := m.tree("art")
+		art.Skip = func(path string) bool {
+			seen[path] = true
+			return false
 		}
-		if len(m.notices) > 0 {
-			t.Fatal("descriptors were not given back:", <-m.notices)
+		m.Watch([]Target{art})
+		m.update(func() {
+			if len(seen) > 2*depth*maxVisits {
+				t.Errorf("%d paths were looked at", len(seen))
+			}
+		})
+		m.do(fmt.Sprintf("write %d/f", depth))
+		b, err := m.Next(t.Context())
+		if err != nil || !slices.Equal(b.Paths, []string{m.path("art")}) {
+			t.Errorf("Next = %+v, %v", b, err)
 		}
-		m.do(script)
-		m.wantFallback(reason)
-		m.step("write art/f")
-	}
+	})
 }
 
 // BenchmarkSave measures from the start of a save to its batch.
