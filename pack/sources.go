@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -171,12 +172,16 @@ func (l *loader) reuseSources(costs *tally) (sources []source, todo []int) {
 func adviseOnSources(r *request, sources []source) advice {
 	var said advice
 	transparent := false
+	files := map[string]int{} // by note, since a whole folder may have one colour profile
 	for _, s := range sources {
 		for _, w := range s.Warnings {
 			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
 		}
 		for _, note := range s.Notes {
-			said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
+			if files[note] == 0 {
+				said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
+			}
+			files[note]++
 		}
 		if !s.Opaque && !transparent {
 			transparent = true
@@ -184,7 +189,18 @@ func adviseOnSources(r *request, sources []source) advice {
 				`it has transparent pixels, which JPEG pages turn black; set image = "png" or "webp" to keep them`))
 		}
 	}
+	for i, note := range said.notes {
+		said.notes[i].Message += likewise(files[note.Message])
+	}
 	return said
+}
+
+// likewise ends a note that stands for so many files.
+func likewise(files int) string {
+	if files == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (files like this: %d)", files)
 }
 
 // read fetches the files of the unit at position i.

@@ -36,6 +36,18 @@ func TestAGridTellsOfArtThatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestFilesWithTheSameNoteShareIt(t *testing.T) {
+	f, o := new(folder), DefaultOptions("a")
+	for _, name := range []string{"a.9.png", "a.png", "b.9.png", "b.png"} {
+		f.add(name, testart.PNG(testart.Pad(testart.Sprite(2, 2, 1), 1, 1, 1, 1)), SpriteOptions{})
+	}
+	a := build(t, f.input(&o))
+	want := regexp.MustCompile(`^a.png: skipped, because a.9.png .*this: 2\)\na.9.png: .* no guides.*this: 2\)$`)
+	if !want.MatchString(a.Notes.Error()) || !strings.HasPrefix(a.Skipped["b.png"], "b.9.png beside it") {
+		t.Errorf("notes %q, skipping %q", a.Notes, a.Skipped)
+	}
+}
+
 // describeAll lists what a game learns of each frame, apart from where it lies.
 func describeAll(a *Atlas) string {
 	var b strings.Builder

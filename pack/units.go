@@ -103,8 +103,8 @@ func findPicture(files []File, file string) *File {
 	return &files[at]
 }
 
-// drop removes each unit that winner finds another file for, and tells of it in list.
-func (s *selection) drop(r *request, list *spec.Problems, winner func(*File) *File) {
+// drop removes each unit that winner finds another file for, and returns a message for each.
+func (s *selection) drop(r *request, winner func(*File) *File) (messages spec.Problems) {
 	s.units = slices.DeleteFunc(s.units, func(u unit) bool {
 		other := winner(u.file)
 		if other == nil {
@@ -112,9 +112,10 @@ func (s *selection) drop(r *request, list *spec.Problems, winner func(*File) *Fi
 		}
 		reason := fmt.Sprintf("%s beside it is packed instead; delete or exclude one of them", path.Base(other.Path))
 		s.skipped[u.file.Path] = reason
-		*list = append(*list, spec.Problemf(r.path(u.file.Path), "skipped, because %s", reason))
+		messages = append(messages, spec.Problemf(r.path(u.file.Path), "skipped, because %s", reason))
 		return true
 	})
+	return messages
 }
 
 // dropExports drops each PNG that has an editor's file of the same name beside it.
@@ -128,7 +129,7 @@ func (s *selection) dropExports(r *request) {
 	if len(originals) == 0 {
 		return
 	}
-	s.drop(r, &s.warnings, func(f *File) *File {
+	dropped := s.drop(r, func(f *File) *File {
 		if !strings.EqualFold(path.Ext(f.Path), ".png") {
 			return nil
 		}
@@ -139,6 +140,7 @@ func (s *selection) dropExports(r *request) {
 		}
 		return original
 	})
+	s.warnings = append(s.warnings, dropped...)
 }
 
 // dropPlainTwins drops button.png for button.9.png, as editors of libGDX skins write both. With
@@ -161,7 +163,7 @@ func (s *selection) dropPlainTwins(r *request) {
 	if len(patches) == 0 {
 		return
 	}
-	s.drop(r, &s.notes, func(f *File) *File {
+	dropped := s.drop(r, func(f *File) *File {
 		name := r.nameOf(f, "")
 		// Another kind of file may hold an animation, whose keys do not clash with the nine-patch's.
 		if name.NinePatch || f.Options.Grid != nil || !strings.EqualFold(path.Ext(f.Path), ".png") {
@@ -169,6 +171,10 @@ func (s *selection) dropPlainTwins(r *request) {
 		}
 		return patches[place{path.Dir(f.Path), name.Text}]
 	})
+	if len(dropped) > 0 {
+		dropped[0].Message += likewise(len(dropped))
+		s.notes = append(s.notes, dropped[0])
+	}
 }
 
 // nameOf returns the name of a file, or of one of its parts.

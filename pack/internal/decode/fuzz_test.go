@@ -38,6 +38,9 @@ func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
 			if err == nil && len(sums) != max(1, len(info.Durations)) {
 				t.Fatalf("%d frames and %d durations", len(sums), len(info.Durations))
 			}
+			if declared := Survey("a"+ext, data).Frames; err == nil && declared != len(sums) {
+				t.Fatalf("%d frames, but the survey found %d", len(sums), declared)
+			}
 			return sums
 		}
 		if !slices.Equal(sums(&used), sums(new(Decoder))) {

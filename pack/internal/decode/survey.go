@@ -21,6 +21,8 @@ func Survey(name string, data []byte) Outline {
 		o = surveyPNG(data)
 	case formatGIF:
 		o = surveyGIF(data)
+	case formatWebP:
+		o = surveyWebP(data)
 	case formatAseprite:
 		f, err := aseprite.Parse(data)
 		if err == nil {
@@ -47,6 +49,17 @@ func surveyPNG(data []byte) Outline {
 		}
 	}
 	return o
+}
+
+func surveyWebP(data []byte) Outline {
+	if !isAnimatedWebP(data) {
+		return Outline{}
+	}
+	a, err := webpAnimation(data)
+	if err != nil {
+		return Outline{}
+	}
+	return Outline{Width: a.w, Height: a.h, Frames: len(a.frames)}
 }
 
 // surveyGIF leaves the size open, since the first frame may enlarge the canvas.

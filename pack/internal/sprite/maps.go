@@ -62,7 +62,7 @@ func (l *loader) mapParts(f File) []int {
 		return nil
 	}
 	names, _, _ := file.TopLayers(nil)
-	if checkFile(len(names)*len(file.Durations()), 0) != nil {
+	if checkLayers(file, len(names)) != nil {
 		return nil
 	}
 	parts := make([]int, len(names))

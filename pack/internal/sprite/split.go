@@ -32,11 +32,16 @@ func (l *loader) findParts(file *aseprite.File) (split string, err error) {
 	for _, name := range names {
 		l.source.Parts = append(l.source.Parts, Part{Name: name})
 	}
-	frames := len(names) * len(file.Durations())
 	if l.Sprite.Split == spec.SplitLayers {
-		return l.Sprite.Split, checkFile(frames, int64(frames)*int64(file.Width)*int64(file.Height))
+		return l.Sprite.Split, checkLayers(file, len(names))
 	}
-	return l.Sprite.Split, checkFile(frames, 0)
+	return l.Sprite.Split, checkFile(len(names)*len(file.Durations()), 0)
+}
+
+// checkLayers refuses a file that is past a limit once each frame is drawn as so many layers.
+func checkLayers(file *aseprite.File, layers int) error {
+	frames := layers * len(file.Durations())
+	return checkFile(frames, int64(frames)*int64(file.Width)*int64(file.Height))
 }
 
 func partNames(file *aseprite.File, so *spec.SpriteOptions) (names, warnings []string, err error) {
@@ -95,12 +100,9 @@ func (l *loader) slicePiece(part int, s *aseprite.Slice, key aseprite.SliceKey) 
 	return p
 }
 
-// namedSlices returns how many slices a manifest may have to list for a file of so many frames.
-func namedSlices(file *aseprite.File, frames int) int { return len(file.Slices) * frames }
-
 // slicesFit reports whether a file's slices are few enough to be listed with every frame.
 func (l *loader) slicesFit(file *aseprite.File) bool {
-	if namedSlices(file, len(file.Durations())*max(1, len(l.source.Parts))) <= spec.MaxFileSlices {
+	if len(file.Slices)*len(file.Durations())*max(1, len(l.source.Parts)) <= spec.MaxFileSlices {
 		return true
 	}
 	l.note(fmt.Sprintf("its slices are left out of the manifest, since over all its frames they are more than the limit of %d; delete some, or split the file",
