@@ -35,7 +35,7 @@ var sieves = []sieve{
 	{"store pictures", folderNamed(`fastlane|[^/]*screenshots?|(play|app)[-_ ]?store|store[-_ ]?(listing|assets|images)|marketing|press[-_ ]?kit`), false},
 	{"launcher icons", folderNamed(`res/(drawable|mipmap)[^/]*|[^/]*\.(xcassets|appiconset|iconset)|hicolor|(app|desktop|launcher)[-_ ]?icons?|src-tauri/icons`), false},
 	{"launcher icons", regexp.MustCompile(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|pwa-\d)[^/]*$`), false},
-	{"store pictures", regexp.MustCompile(`(?i)^(.*/)?screen[-_ ]?shot[-_ .\d]*\.\w+$`), false},
+	{"store pictures", regexp.MustCompile(`(?i)^(.*/)?screen[-_ ]?shot[-_ ]*\d[^/]*$`), false},
 	{"launcher icons", regexp.MustCompile(`(?i)^icon/`), true},
 	{"work files", folderNamed(`[^/]*work[-_ ]?files|mock-?ups?|concept[-_ ]?art|readme`), true},
 	{"tilesets, which maps load by path", folderNamed(`maps|tilemaps|tilesets`), true},

@@ -74,7 +74,7 @@ func TestAGuessNeverLeavesOutTheOnlyArt(t *testing.T) {
 
 func TestPackedPagesAreExcluded(t *testing.T) {
 	s := take(t, map[string]string{"art/old.xml": `<TextureAtlas imagePath="page [1].png"><SubTexture name="a" width="1" height="1"/></TextureAtlas>`},
-		"art/page [1].png", "art/hero.png", "art/screenshots/a.png")
+		"art/page [1].png", "art/hero.png", "art/screenshot.png", "art/screenshots/a.png")
 	wantLines(t, s, `exclude = ['page \[1\].png', "screenshots"]`)
 }
 
