@@ -44,7 +44,7 @@ func writeCocos2d(j *job) {
 		t.add(plistEnd)
 		j.emit(p, t)
 	}
-	j.files = append(j.files, File{j.fileName("cocos2d-anims", wholeAtlas), cocosAnimations(j)})
+	j.add(j.fileName("cocos2d-anims", wholeAtlas), cocosAnimations(j))
 }
 
 func (t *text) cocosFrame(f *spec.Frame) {

@@ -32,7 +32,7 @@ func writeDefold(j *job) {
 	j.emit(wholeAtlas, t)
 	// The second file must name the first by its path in the Defold project.
 	if j.Options.DefoldFolder != "" {
-		j.files = append(j.files, File{j.fileName("defold-anims", wholeAtlas), defoldAnimations(j)})
+		j.add(j.fileName("defold-anims", wholeAtlas), defoldAnimations(j))
 	}
 }
 

@@ -47,7 +47,7 @@ func (j *job) forEachEncoding(write func(*job)) {
 				m.Pages[i].Maps[suffix] = images[e.Name]
 			}
 		}
-		single := &job{Atlas: j.Atlas, format: j.format, encodingMark: e.Extension}
+		single := &job{Atlas: j.Atlas, format: j.format, encoding: e}
 		single.Manifest = &m
 		write(single)
 		j.files = append(j.files, single.files...)

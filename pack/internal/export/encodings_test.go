@@ -51,3 +51,12 @@ func TestOtherFormatsOfferEncodingsAndSampling(t *testing.T) {
 		`image-set(url("atlas_2.webp") type("image/webp"), url("atlas_2.png") type("image/png"))`)
 	wantText(t, write(t, "godot3", withWebP())[0].Data, `path="atlas_1.png"`, "flags = 3\n")
 }
+
+func TestLinksFollowHashedNames(t *testing.T) {
+	a := withWebP()
+	a.HashMarks = map[string]string{"atlas_2.pixi.webp.json": ".0123"}
+	files := write(t, "pixi", a)
+	wantJSON(t, files[4].Data, `["atlas_2.pixi.0123.webp.json"]`, "meta", "related_multi_packs")
+	files[4].Data, files[5].Data = nil, nil
+	wantEqual(t, files[4:6], []File{{Name: "atlas.pixi.webp.json", Encoding: "webp"}, {Name: "atlas_2.pixi.0123.webp.json", Page: 2, Encoding: "webp"}})
+}

@@ -51,12 +51,17 @@ type Atlas struct {
 	Manifest *spec.Manifest
 	// Grids has one item for each page of a grid layout, and is nil otherwise.
 	Grids []spec.Grid
+	// HashMarks gives, by a file's usual name, what goes before its extension. Links between
+	// files follow it. The files inside a format's folder keep their names.
+	HashMarks map[string]string
 }
 
 // File is one output, named relative to the atlas's output folder, with forward slashes.
 type File struct {
-	Name string
-	Data []byte
+	Name     string
+	Data     []byte
+	Page     int    // from 1; 0 for a file about the whole atlas
+	Encoding string // set for a file that is for one encoding of a list
 }
 
 // Formats returns the declarations of the built-in formats.
@@ -103,9 +108,8 @@ type job struct {
 	format   *spec.Format
 	files    []File
 	problems spec.Problems
-	// encodingMark, such as ".webp", goes before the extension of files that are for one encoding.
-	// That is where PixiJS looks for it.
-	encodingMark string
+	// encoding is set while the files for one of a list of encodings are written.
+	encoding spec.Encoding
 }
 
 // wholeAtlas stands in for a page's position where a file covers all pages.
@@ -117,8 +121,11 @@ func (j *job) fileName(key string, page int) string {
 	if chosen, ok := j.Options.Filenames[key]; ok {
 		name = j.variantOf(chosen, page)
 	}
-	return withoutExtension(name) + j.encodingMark + path.Ext(name)
+	// PixiJS looks for an encoding just before the extension.
+	return j.hashed(withoutExtension(name), j.encoding.Extension+path.Ext(name))
 }
+
+func (a *Atlas) hashed(stem, ending string) string { return stem + a.HashMarks[stem+ending] + ending }
 
 // variantOf fits a name that the user chose to this scale and page.
 func (a *Atlas) variantOf(name string, page int) string {
@@ -142,8 +149,11 @@ func (a *Atlas) scale() float64 {
 
 // emit adds the format's main file for a page, or for the whole atlas.
 func (j *job) emit(page int, data []byte) {
-	j.files = append(j.files, File{j.fileName(j.format.Name, page), data})
+	j.files = append(j.files, File{Name: j.fileName(j.format.Name, page), Data: data, Page: page + 1, Encoding: j.encoding.Name})
 }
+
+// add adds any other file, which is about the whole atlas.
+func (j *job) add(name string, data []byte) { j.files = append(j.files, File{Name: name, Data: data}) }
 
 // refuse records that the format cannot hold the frame, animation or image called name.
 func (j *job) refuse(kind, name, why string) {

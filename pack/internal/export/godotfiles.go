@@ -37,7 +37,7 @@ func (d godotDialect) writeFiles(j *job) {
 		d.external(&t, seenFrom(file, m.Pages[f.Page].Image), 1)
 		t.add("[resource]\n")
 		d.atlasTexture(&t, m, f, 1)
-		j.files = append(j.files, File{file, t})
+		j.add(file, t)
 	}
 
 	groups := animationGroups(j)
@@ -62,7 +62,7 @@ func (d godotDialect) writeFiles(j *job) {
 		}
 		t := append(d.header("SpriteFrames", len(textures)), externals...)
 		d.spriteFrames(&t, groups[group], textures)
-		j.files = append(j.files, File{file, t})
+		j.add(file, t)
 	}
 }
 

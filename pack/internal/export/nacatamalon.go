@@ -20,8 +20,8 @@ func writeNacatamalon(j *job) {
 	// The engine refuses a document that names no texture, as an empty atlas's would.
 	var standIn []File
 	if len(j.Manifest.Pages) == 0 {
-		pages[0].Image = withoutExtension(j.fileName("nacatamalon", wholeAtlas)) + ".empty.png"
-		standIn = []File{{pages[0].Image, []byte(clearPixel)}}
+		pages[0].Image = j.hashed(j.Options.Basename+j.Suffix+".empty", ".png")
+		standIn = []File{{Name: pages[0].Image, Data: []byte(clearPixel)}}
 	}
 	for p, s := range pages {
 		var t text

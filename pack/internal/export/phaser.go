@@ -22,7 +22,7 @@ func writePhaser(j *job) {
 		}
 	}
 	writeMultiatlas(j)
-	j.files = append(j.files, File{j.fileName("phaser-anims", wholeAtlas), phaserAnimations(j)})
+	j.add(j.fileName("phaser-anims", wholeAtlas), phaserAnimations(j))
 	j.forEachEncoding(writeMultiatlas)
 }
 

@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"errors"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -85,7 +86,8 @@ func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
 		if data.Page != nil {
 			page = data.Page.Index
 		}
-		files = append(files, File{a.variantOf(t.File, page), run.out})
+		name := a.variantOf(t.File, page)
+		files = append(files, File{Name: a.hashed(withoutExtension(name), path.Ext(name)), Data: run.out, Page: page + 1})
 	}
 	return files, nil
 }
