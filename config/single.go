@@ -49,3 +49,13 @@ func Single(dir, root, out string, settings []string, formats []spec.Format) (*P
 	p.blocks = []*block{b}
 	return d.finish(p)
 }
+
+// Rules returns an atlas that has only settings, which are given as to Single. It is for art that
+// lies on no disk, so its Root and Out mean nothing, and it is named "atlas" unless they say otherwise.
+func Rules(settings []string, formats []spec.Format) (*Atlas, error) {
+	p, err := Single(string(filepath.Separator), "atlas", "", settings, formats)
+	if err != nil {
+		return nil, err
+	}
+	return p.plain(p.blocks[0]), nil
+}

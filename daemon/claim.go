@@ -1,12 +1,12 @@
 package daemon
 
 import (
-	"context"
 	"os"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/schedule"
 )
 
 // claimDelay lets a deletion of the state folder finish: a new file in it would make that fail.
@@ -31,7 +31,7 @@ func (d *daemon) checkClaim() {
 	} else if exists(control.StateDir(d.card.Dir)) {
 		delay = claimDelay
 	}
-	d.claimDue = earliest(d.claimDue, time.Now().Add(delay))
+	d.claimDue = schedule.Earliest(d.claimDue, d.clock.Now().Add(delay))
 }
 
 func exists(path string) bool {
@@ -40,20 +40,21 @@ func exists(path string) bool {
 }
 
 // reclaim puts back the lock and the card. It returns a reason if the project is no longer this
-// daemon's to write in: it is gone, or has another daemon, or a build that outlasts ctx.
-func (d *daemon) reclaim(ctx context.Context) (lost string) {
+// daemon's to write in: it is gone, or has another daemon, or a build that outlasts this daemon.
+func (d *daemon) reclaim() (lost string) {
 	d.claimDue = time.Time{}
-	if !d.lock.Held() && !exists(d.project.Load().File) {
+	if !d.lock.Held() && !exists(d.config.Load().File) {
 		return "the project was moved or deleted" // and no command could find this daemon to stop it
 	}
 	var err error
 	if !d.lock.Held() {
 		var lock *control.Lock
 		var other *control.Daemon
-		if lock, other, err = control.Await(ctx, d.card.Dir, func() {}); lock != nil {
+		lock, other, err = control.Await(d.ctx, d.card.Dir, func() {})
+		if lock != nil {
 			d.lock.Release()
 			d.lock = lock
-		} else if other != nil || ctx.Err() != nil {
+		} else if other != nil || d.ctx.Err() != nil {
 			return "another packrat has taken this project over"
 		}
 	}
@@ -61,7 +62,7 @@ func (d *daemon) reclaim(ctx context.Context) (lost string) {
 		err = d.card.Announce()
 	}
 	if err != nil {
-		d.ears.warn(".packrat was deleted and cannot be made again, so `packrat stop` will not find this daemon: " + disk.Cause(err).Error())
+		d.callbacks.warn(".packrat was deleted and cannot be made again, so `packrat stop` will not find this daemon: " + disk.Cause(err).Error())
 	}
 	return ""
 }

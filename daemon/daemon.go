@@ -1,8 +1,9 @@
 // Package daemon is `packrat serve`: it watches a project, repacks what changes, and tells
 // running games.
 //
-// One goroutine owns the pipeline. It hands immutable snapshots to the hub, which is all that
-// the HTTP side ever sees, so no client can delay a build.
+// One goroutine, the loop, follows the config and routes changes to targets. Each target is built
+// by a job of its own, which hands an immutable snapshot to the hub. The HTTP side reads only the
+// hub and the store, so no client can delay a build.
 package daemon
 
 import (
@@ -13,16 +14,31 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/schedule"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
 	"github.com/packrat-build/packrat/internal/version"
 	"github.com/packrat-build/packrat/watch"
+)
+
+// These are the same types as in every other package of packrat that has them.
+type (
+	// Report says what one build did for one target.
+	Report = spec.Report
+	// EncodingReport gives the bytes and fidelity of an atlas's pages in one encoding.
+	EncodingReport = spec.EncodingReport
+	// Problem is an error, a warning or a note, with the file that it concerns.
+	Problem = spec.Problem
+	// Problems is a list of them, and an error.
+	Problems = spec.Problems
 )
 
 // Options says what to serve. Those that are set win over the config file. The functions may be
@@ -38,7 +54,7 @@ type Options struct {
 	// this machine's browser should open.
 	Ready func(url string)
 	// Report hears of each build that did or found something, from the first on.
-	Report func(spec.Report)
+	Report func(Report)
 	// Message hears each message that games are sent after Ready, as a line of JSON.
 	Message func(json []byte)
 	// Notice hears what a person should know: warnings, config errors, addresses.
@@ -51,36 +67,49 @@ const farewell = time.Second
 // daemon is the state of one Run.
 type daemon struct {
 	Options
-	ears    ears
-	project atomic.Pointer[config.Project]
-	started time.Time
-	stop    context.CancelFunc
-	done    <-chan struct{} // closed when the loop takes no more commands
+	callbacks callbacks
+	clock     schedule.Clock
+	started   time.Time
+	stop      context.CancelFunc
+	ctx       context.Context // done once the daemon takes no more work
 
-	gate     *gate
-	hub      *hub
-	watcher  *watch.Watcher
-	pipeline *pipeline.Pipeline
-	commands chan func()
+	gate      *gate
+	hub       *hub
+	watcher   *watch.Watcher
+	scheduler *schedule.Scheduler
+	builder   *build.Builder
+	followers followers
+	mail      mailbox
+	git       checkouts
 
+	// Only the loop replaces these.
+	config  atomic.Pointer[config.Project]
+	project atomic.Pointer[build.Project]
+	store   atomic.Pointer[store.Store]
+
+	// Only the loop uses these.
 	claim
 	configState
+	roster
+	upkeep
 }
 
 // Run serves until ctx is done or `packrat stop` is run, then makes the outputs canonical and
-// returns nil. A mistake in the config is returned as spec.Problems.
-func Run(ctx context.Context, o Options) error {
-	project, err := pipeline.Load(o.Config)
+// returns nil. A mistake in the config is returned as Problems.
+func Run(ctx context.Context, o Options) error { return run(ctx, o, schedule.SystemClock{}) }
+
+func run(ctx context.Context, o Options, clock schedule.Clock) error {
+	project, err := build.Load(o.Config)
 	if err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	d := &daemon{Options: o, started: time.Now(), stop: stop, done: ctx.Done(), commands: make(chan func())}
-	d.ears.Options = &d.Options
-	d.project.Store(project)
+	d := &daemon{Options: o, clock: clock, started: time.Now(), stop: stop, ctx: ctx, mail: newMailbox(), roster: newRoster(), upkeep: newUpkeep()}
+	d.callbacks.Options = &d.Options
+	d.config.Store(project)
 
-	lock, other, err := control.Await(ctx, project.Dir, func() { d.ears.notice("waiting for another packrat to finish with this project") })
+	lock, other, err := control.Await(ctx, project.Dir, func() { d.callbacks.notice("waiting for another packrat to finish with this project") })
 	switch {
 	case ctx.Err() != nil && lock == nil:
 		return nil // being told to stop is no failure
@@ -99,15 +128,27 @@ func Run(ctx context.Context, o Options) error {
 	d.card = &control.Daemon{Dir: project.Dir, Addr: d.gate.local, URL: d.gate.url(d.gate.local), PID: os.Getpid(), Version: version.String(), Secret: rand.Text()}
 	d.gate.secret = d.card.Secret
 
-	d.watcher = watch.New(watch.Options{Poll: o.Poll || project.Serve.Poll, Notice: d.ears.notice})
+	d.watcher = watch.New(watch.Options{Poll: o.Poll || project.Serve.Poll, Notice: d.callbacks.notice})
 	defer d.watcher.Close()
-	d.pipeline = pipeline.Open(project, pipeline.Options{
-		StateDir: control.StateDir(project.Dir), CacheDir: o.CacheDir, Daemon: true,
-		Warn: d.ears.warn, Done: d.built, Watch: d.watch,
-	})
-	d.hub = newHub(d.pipeline.Release, d.ears.message)
+	d.openBuilder(project)
+	d.git = findCheckouts(project.Dir)
+	d.hub = newHub(d.builder.Memory.Forget, d.callbacks.message)
+	d.scheduler = schedule.New(clock, max(2, runtime.NumCPU()))
+	return d.serve(listener)
+}
 
-	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+func (d *daemon) openBuilder(project *config.Project) {
+	var err error
+	d.builder, err = build.Open(build.Options{StateDir: control.StateDir(project.Dir), Resident: true})
+	d.useConfig(project)
+	if err != nil {
+		d.store.Load().Trouble(err)
+	}
+}
+
+// serve answers requests and runs the loop until the daemon is told to stop.
+func (d *daemon) serve(listener net.Listener) error {
+	requests, abort := context.WithCancel(context.WithoutCancel(d.ctx))
 	defer abort()
 	server := &http.Server{
 		Handler: d.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
@@ -116,14 +157,16 @@ func Run(ctx context.Context, o Options) error {
 	failed := make(chan error, 1)
 	go func() {
 		failed <- server.Serve(listener)
-		stop()
+		d.stop()
 	}()
-	if err = d.card.Announce(); err == nil {
-		d.loop(ctx)
-		if d.reclaim(ctx) == "" {
-			// Games are told of the canonical layout too, since that is what their files now hold.
-			d.pipeline.Finish(context.WithoutCancel(ctx))
+	err := d.card.Announce()
+	if err == nil {
+		d.loop()
+		d.scheduler.Close()
+		if d.reclaim() == "" {
+			d.lastBuild()
 		}
+		d.followers.closeAll()
 		if d.lock.Held() {
 			d.card.Withdraw()
 		}
@@ -139,15 +182,7 @@ func Run(ctx context.Context, o Options) error {
 	return err
 }
 
-func (d *daemon) built(e pipeline.Event) {
-	d.hub.report(e)
-	d.ears.report(e.Report)
-}
-
-func (d *daemon) watch(targets []pipeline.Target) {
-	all := []watch.Target{{Path: d.card.Dir}, {Path: control.StateDir(d.card.Dir)}}
-	for _, t := range targets {
-		all = append(all, watch.Target(t))
-	}
-	d.watcher.Watch(all)
+// session returns one that uses the daemon's own cache.
+func (d *daemon) session(goal build.Goal) *build.Session {
+	return &build.Session{Builder: d.builder, Store: d.store.Load(), Goal: goal}
 }

@@ -35,8 +35,9 @@ func (d *daemon) listen(project *config.Project) (net.Listener, error) {
 		return nil, fmt.Errorf("cannot listen on %s: %w. If another project's daemon has the port, run `packrat stop` there; "+
 			"or choose another with --addr 127.0.0.1:PORT (0 picks a free one), or `addr` under [serve]", addr, disk.Cause(err))
 	}
-	g := &gate{bound: listener.Addr().(*net.TCPAddr), token: d.Token, origins: func() []string { return d.project.Load().Serve.Origins }}
-	if g.local = g.bound.String(); g.bound.IP.IsUnspecified() {
+	g := &gate{bound: listener.Addr().(*net.TCPAddr), token: d.Token, origins: func() []string { return d.config.Load().Serve.Origins }}
+	g.local = g.bound.String()
+	if g.bound.IP.IsUnspecified() {
 		g.local = net.JoinHostPort("127.0.0.1", strconv.Itoa(g.bound.Port))
 	}
 	if g.token == "" && !g.bound.IP.IsLoopback() {
@@ -91,6 +92,23 @@ func (g *gate) originAllowed(origin, host string) bool {
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && (isLoopback(u.Hostname()) || u.Host != "" && u.Host == host)
 }
 
+// askerAllowed reports whether the page that caused a request may have the answer. A browser names
+// no Origin for an <img> or a <link>, but it says whether the page is on another site, and which.
+func (g *gate) askerAllowed(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" {
+		return g.originAllowed(origin, r.Host)
+	}
+	opensWindow := r.Header.Get("Sec-Fetch-Mode") == "navigate" && r.Header.Get("Sec-Fetch-Dest") == "document"
+	if r.Header.Get("Sec-Fetch-Site") != "cross-site" || opensWindow {
+		return true
+	}
+	page, err := url.Parse(r.Referer())
+	if err != nil || page.Host == "" {
+		return g.originAllowed("null", r.Host)
+	}
+	return g.originAllowed(page.Scheme+"://"+page.Host, r.Host)
+}
+
 func same(given, want string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(want)) == 1
 }
@@ -113,8 +131,9 @@ func (g *gate) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header, origin := w.Header(), r.Header.Get("Origin")
 		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Vary", "Origin")
+		// A style sheet must be able to say where it is from when it loads its page, but never with the token.
+		header.Set("Referrer-Policy", "strict-origin")
+		header["Vary"] = []string{"Origin", "Sec-Fetch-Site"}
 		switch {
 		case !g.hostAllowed(r.Host):
 			http.Error(w, "this host name is not allowed; use the daemon's address, or list the name in `origins` under [serve]", http.StatusForbidden)
@@ -126,7 +145,7 @@ func (g *gate) guard(next http.Handler) http.Handler {
 				next.ServeHTTP(w, r)
 			}
 			return
-		case origin != "" && !g.originAllowed(origin, r.Host):
+		case !g.askerAllowed(r):
 			http.Error(w, "this origin is not allowed; add it to `origins` under [serve] in packrat.toml", http.StatusForbidden)
 			return
 		case origin != "":

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -30,14 +29,14 @@ type hub struct {
 	atlases map[string]*shown
 	errors  []spec.Failure // those of no one atlas
 	builds  []spec.Build   // newest first
-	shelf   shelf
+	recent  recentBlobs
 	clients map[*client]bool
 	closed  bool
 }
 
 // shown is one atlas as clients know it.
 type shown struct {
-	snapshot *pipeline.Snapshot // nil until it has built
+	snapshot *snapshot // nil until it has built
 	report   spec.Report
 	errors   []spec.Failure
 }
@@ -49,7 +48,7 @@ type client struct {
 }
 
 func newHub(release func(spec.Hash), echo func([]byte)) *hub {
-	return &hub{opened: make(chan struct{}), echo: echo, atlases: map[string]*shown{}, shelf: newShelf(release), clients: map[*client]bool{}}
+	return &hub{opened: make(chan struct{}), echo: echo, atlases: map[string]*shown{}, recent: newRecentBlobs(release), clients: map[*client]bool{}}
 }
 
 func (h *hub) open() { close(h.opened) }
@@ -84,33 +83,31 @@ func (h *hub) change(edit func() []any) {
 	}
 }
 
-// report takes the end of an atlas's build.
-func (h *hub) report(e pipeline.Event) {
+// report takes the end of an atlas's build, and the snapshot that games should now see. A failure
+// comes with one only if games had none.
+func (h *hub) report(r spec.Report, now *snapshot) {
 	h.change(func() []any {
-		a := h.atlases[e.Name]
+		a := h.atlases[r.Name]
 		if a == nil {
 			a = &shown{}
-			h.atlases[e.Name] = a
+			h.atlases[r.Name] = a
 		}
-		if a.report = e.Report; e.Status != spec.StatusFresh {
-			h.builds = slices.Insert(h.builds[:min(len(h.builds), keptBuilds-1)], 0, spec.Build{Time: time.Now(), Report: e.Report})
+		before, recovered := a.snapshot, len(a.errors) > 0 && r.Status != spec.StatusFailed
+		a.report = r
+		if r.Status != spec.StatusFresh || recovered {
+			h.builds = slices.Insert(h.builds[:min(len(h.builds), keptBuilds-1)], 0, spec.Build{Time: time.Now(), Report: r})
 		}
-		if e.Status == spec.StatusFailed {
-			return h.replaceErrors(&a.errors, failures(e.Name, e.Errors))
+		var messages []any
+		if now != nil {
+			a.snapshot = now
+			h.recent.add(r.Name, now.blobs)
+			messages = now.news(before, recovered)
 		}
-		before, recovered := a.snapshot, len(a.errors) > 0
-		a.snapshot, a.errors = e.Snapshot, nil
-		if e.Snapshot != before {
-			h.shelf.add(e.Name, e.Snapshot.Blobs)
+		if r.Status == spec.StatusFailed {
+			return append(messages, h.replaceErrors(&a.errors, failures(r.Name, r.Errors))...)
 		}
-		switch now := e.Snapshot.Revision(); {
-		case before == nil || before.Update.Revision.Revision != now.Revision:
-			return []any{e.Snapshot.Update}
-		case recovered:
-			none := []string{}
-			return []any{spec.Update{Type: "atlas", Revision: now, Previous: now.Revision, Added: none, Changed: none, Moved: none, Removed: none}}
-		}
-		return nil
+		a.errors = nil
+		return messages
 	})
 }
 
@@ -154,23 +151,18 @@ func (h *hub) setProjectErrors(problems spec.Problems) (changed bool) {
 	return changed
 }
 
-// keepOnly removes the atlases that are not named, and returns them.
-func (h *hub) keepOnly(names []string) (gone []string) {
-	wanted := make(map[string]bool, len(names))
-	for _, name := range names {
-		wanted[name] = true
-	}
-	h.change(func() (messages []any) {
-		for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
-			if !wanted[name] {
-				delete(h.atlases, name)
-				h.shelf.remove(name)
-				gone, messages = append(gone, name), append(messages, spec.Removal{Type: "removed", Atlas: name})
-			}
+// remove tells games that an atlas is gone, and reports whether they knew of it.
+func (h *hub) remove(name string) (known bool) {
+	h.change(func() []any {
+		known = h.atlases[name] != nil
+		if !known {
+			return nil
 		}
-		return messages
+		delete(h.atlases, name)
+		h.recent.remove(name)
+		return []any{spec.Removal{Type: "removed", Atlas: name}}
 	})
-	return gone
+	return known
 }
 
 func (h *hub) hello() spec.Hello {
@@ -183,8 +175,9 @@ func (h *hub) helloLocked() spec.Hello {
 	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
 	for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
 		a := h.atlases[name]
-		if hello.Errors = append(hello.Errors, a.errors...); a.snapshot != nil {
-			hello.Atlases = append(hello.Atlases, a.snapshot.Revision())
+		hello.Errors = append(hello.Errors, a.errors...)
+		if a.snapshot != nil && a.snapshot.revision.Revision != "" {
+			hello.Atlases = append(hello.Atlases, a.snapshot.revision)
 		}
 	}
 	return hello
@@ -201,7 +194,7 @@ func (h *hub) reports() (latest []spec.Report, builds []spec.Build, clients int)
 	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
 }
 
-func (h *hub) snapshot(name string) *pipeline.Snapshot {
+func (h *hub) snapshot(name string) *snapshot {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if a := h.atlases[name]; a != nil {
@@ -214,7 +207,7 @@ func (h *hub) snapshot(name string) *pipeline.Snapshot {
 func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	b, ok := h.shelf.blobs[hash]
+	b, ok := h.recent.blobs[hash]
 	return b.data, ok
 }
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 )
@@ -82,12 +82,12 @@ func TestBuildAndExitGiveTheBytesOfAColdBuild(t *testing.T) {
 			p := newProject(t, settings)
 			p.fill(20)
 			g := p.start()
-			for round, makeCanonical := range []func(){func() { p.command(pipeline.Command{Build: &pipeline.Request{}}) }, p.stop} {
+			for round, makeCanonical := range []func(){func() { p.command(command.Command{Build: &command.Request{}}) }, p.stop} {
 				p.put(fmt.Sprintf("new%dx", round), p.sprite(31, 17))
 				p.put("a", p.sprite(20+round, 20))
 				g.sync()
 				cold := p.coldBuild()
-				check := p.command(pipeline.Command{Build: &pipeline.Request{Check: true}}).Build
+				check := p.command(command.Command{Build: &command.Request{Check: true}}).Build
 				p.must(unless(p.outputs().Equal(cold) != nil && check.Atlases[0].Status == spec.StatusStale, "the outputs are not live: %+v", check))
 				makeCanonical()
 				p.must(p.outputs().Equal(cold))
@@ -189,7 +189,7 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 					p.must(g.holds("hero", p.art))
 				}
 				if n == edits/2 {
-					p.command(pipeline.Command{Build: &pipeline.Request{}})
+					p.command(command.Command{Build: &command.Request{}})
 					for now := p.status().Atlases[0]; g.atlases["hero"].Revision != now.Revision; {
 						p.follow(held, g.expect("atlas").Revision)
 					}

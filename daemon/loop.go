@@ -1,114 +1,92 @@
 package daemon
 
 import (
-	"cmp"
-	"context"
-	"os"
-	"slices"
-	"time"
-
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/schedule"
 	"github.com/packrat-build/packrat/watch"
 )
 
-// The graph and the cache are written once the project has been still for flushDelay, or busy
-// for maxFlushDelay. They are only caches, so being behind costs nothing but a rebuild after a kill.
-const flushDelay = time.Second
-
-var maxFlushDelay = 30 * time.Second // a variable, so that tests can tell the two apart
-
-func passed(deadline time.Time) bool { return !deadline.IsZero() && !deadline.After(time.Now()) }
-
-// earliest returns the first of the deadlines that are set, or zero.
-func earliest(deadlines ...time.Time) time.Time {
-	if deadlines = slices.DeleteFunc(deadlines, time.Time.IsZero); len(deadlines) == 0 {
-		return time.Time{}
-	}
-	return slices.MinFunc(deadlines, time.Time.Compare)
-}
-
-// loop runs passes until ctx is done. It sleeps unless something changed or has come due.
-func (d *daemon) loop(ctx context.Context) {
-	d.firstBuild(ctx)
-	if ctx.Err() != nil {
+// loop follows the project until the daemon is told to stop. It sleeps unless something changed
+// or has come due, and leaves all building to jobs.
+func (d *daemon) loop() {
+	d.start()
+	if d.ctx.Err() != nil {
 		return
 	}
-	d.hub.open()
-	d.ears.announce(d.card.URL)
-	for _, url := range d.gate.remoteURLs() {
-		d.ears.notice("on a phone or another computer, open " + url)
-	}
-
 	batches := make(chan watch.Batch)
-	go d.collect(ctx, batches)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	stillAt, overdueAt := time.Now().Add(flushDelay), time.Time{}
+	go d.collect(batches)
+	alarm := schedule.NewAlarm(d.clock, func() { d.mail.post(func() {}) })
+	defer alarm.Stop()
 	for {
-		var wake <-chan time.Time
-		if due := earliest(d.pipeline.Due(), d.configDue, d.claimDue, stillAt, overdueAt); !due.IsZero() {
-			timer.Reset(time.Until(due))
-			wake = timer.C
-		}
+		alarm.Set(schedule.Earliest(d.configDue, d.claimDue, d.resolveAt, d.flush.Due(), d.restore.Due()))
 		var batch watch.Batch
 		select {
-		case <-ctx.Done():
+		case <-d.ctx.Done():
 			d.reloadConfig(false)
 			return
-		case command := <-d.commands:
-			command()
 		case batch = <-batches:
 			d.noteOwnFiles(batch)
-		case <-wake:
+		case <-d.mail.arrived:
+			d.mail.deliver()
 		}
-		if passed(d.claimDue) {
-			if lost := d.reclaim(ctx); lost != "" {
-				d.ears.notice(lost + "; stopping")
-				d.stop()
-				return
-			}
-		}
-		if passed(d.configDue) {
-			d.reloadConfig(true)
-		}
-		if d.pipeline.Refresh(ctx, batch.Paths, batch.Rescan) {
-			stillAt, overdueAt = time.Now().Add(flushDelay), earliest(overdueAt, time.Now().Add(maxFlushDelay))
-			d.reconcile()
-		}
-		if passed(earliest(stillAt, overdueAt)) {
-			stillAt, overdueAt = time.Time{}, time.Time{}
-			d.pipeline.Flush()
-			d.warnOfProject()
+		if lost := d.turn(batch); lost != "" {
+			d.callbacks.notice(lost + "; stopping")
+			d.stop()
+			return
 		}
 	}
 }
 
-func (d *daemon) firstBuild(ctx context.Context) {
-	// The remote cache is asked only now, so no save ever waits for it.
-	source, err := pipeline.RemoteOf(d.project.Load(), "", "", os.Environ())
-	remote, openErr := source.Open(d.ears.warn)
-	if err = cmp.Or(err, openErr); err != nil {
-		d.ears.warn(err.Error())
-	}
-	d.watch(nil)
+// start makes the first build, and opens the daemon to games.
+func (d *daemon) start() {
+	d.watch()
 	d.reloadConfig(false) // it may have been saved before it was watched
 	d.checkClaim()
-	d.pipeline.Start(ctx, remote)
-	d.reconcile()
+	d.firstBuild(d.resolve())
+	if d.ctx.Err() != nil {
+		return
+	}
+	d.tellProjectErrors()
 	d.warnOfProject()
+	d.flush.Note(d.clock.Now())
+	d.hub.open()
+	d.callbacks.announce(d.card.URL)
+	for _, url := range d.gate.remoteURLs() {
+		d.callbacks.notice("on a phone or another computer, open " + url)
+	}
 }
 
-func (d *daemon) collect(ctx context.Context, batches chan<- watch.Batch) {
+// turn acts on a batch of changes, which may be empty, and on whatever has come due. It returns a
+// reason if the project is no longer this daemon's.
+func (d *daemon) turn(batch watch.Batch) (lost string) {
+	if schedule.Passed(d.claimDue, d.clock.Now()) {
+		if lost := d.reclaim(); lost != "" {
+			return lost
+		}
+	}
+	if schedule.Passed(d.configDue, d.clock.Now()) {
+		d.reloadConfig(true)
+	}
+	if schedule.Passed(d.resolveAt, d.clock.Now()) || d.reshapes(batch) {
+		d.resolve()
+	}
+	d.route(batch)
+	d.followExtras()
+	d.tellProjectErrors()
+	d.keepUp()
+	return ""
+}
+
+func (d *daemon) collect(batches chan<- watch.Batch) {
 	for {
-		batch, err := d.watcher.Next(ctx)
+		batch, err := d.watcher.Next(d.ctx)
 		if err != nil {
 			return
 		}
 		select {
 		case batches <- batch:
-		case <-ctx.Done():
+		case <-d.ctx.Done():
 			return
 		}
 	}
@@ -116,7 +94,7 @@ func (d *daemon) collect(ctx context.Context, batches chan<- watch.Batch) {
 
 // noteOwnFiles looks in a batch for the config file and the state folder.
 func (d *daemon) noteOwnFiles(batch watch.Batch) {
-	project := d.project.Load()
+	project := d.config.Load()
 	state := control.StateDir(project.Dir)
 	touchesConfig, touchesState := batch.Rescan, batch.Rescan
 	for _, path := range batch.Paths {
@@ -129,33 +107,4 @@ func (d *daemon) noteOwnFiles(batch watch.Batch) {
 	if touchesConfig || touchesState {
 		d.checkClaim()
 	}
-}
-
-// reconcile tells games of atlases that are gone, and of errors that belong to no atlas.
-func (d *daemon) reconcile() {
-	if names, certain := d.pipeline.Names(); certain {
-		for _, name := range d.hub.keepOnly(names) {
-			d.ears.notice(name + ": removed")
-		}
-	}
-	problems := d.configErrors
-	if !d.pipeline.Settling() {
-		problems = slices.Concat(problems, d.pipeline.Problems())
-	}
-	if d.hub.setProjectErrors(problems) {
-		for _, p := range problems {
-			d.ears.notice("error: " + p.Error())
-		}
-	}
-}
-
-// warnOfProject passes on the project's warnings that are new.
-func (d *daemon) warnOfProject() {
-	warnings := d.pipeline.Warnings()
-	for _, w := range warnings {
-		if !slices.Contains(d.warned, w) {
-			d.ears.warn(w.Error())
-		}
-	}
-	d.warned = warnings
 }

@@ -14,8 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 )
@@ -30,7 +31,7 @@ func TestMain(m *testing.M) {
 		fmt.Println(Run(context.Background(), Options{Config: file, Addr: "127.0.0.1:0", Ready: func(url string) { fmt.Println(url) }}))
 		os.Exit(1)
 	}
-	keepAlive, writeTimeout, maxFlushDelay = 300*time.Millisecond, 3*time.Second, time.Hour
+	keepAlive, writeTimeout, maxDelay = 300*time.Millisecond, 3*time.Second, time.Hour
 	_ = flag.Set("test.parallel", "8") // the tests mostly wait; the command line still wins
 	m.Run()
 }
@@ -284,9 +285,10 @@ func (p *project) coldBuild() testart.Tree {
 	text, err := os.ReadFile(p.Config)
 	p.must(err)
 	testart.Tree{"packrat.toml": text}.Write(p, dir)
-	loaded, err := pipeline.Load(filepath.Join(dir, "packrat.toml"))
+	loaded, err := build.Load(filepath.Join(dir, "packrat.toml"))
 	p.must(err)
-	pipeline.Open(loaded, pipeline.Options{}).Do(p.Context(), pipeline.Command{Build: &pipeline.Request{}}, nil)
+	_, err = command.Here(p.Context(), loaded, "", command.Command{Build: &command.Request{}}, command.Listener{})
+	p.must(err)
 	return testart.ReadTree(p, filepath.Join(dir, "dist"))
 }
 
@@ -299,7 +301,7 @@ func (p *project) card() (card *control.Daemon) {
 	return card
 }
 
-func (p *project) command(c pipeline.Command) (answer pipeline.Answer) {
+func (p *project) command(c command.Command) (answer command.Answer) {
 	p.Helper()
 	p.must(p.card().Call(p.Context(), "do", c, &answer))
 	return answer

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -179,9 +179,9 @@ func TestCommandsAreHandedOver(t *testing.T) {
 	g := p.start()
 	p.save("a")
 	g.sync()
-	cleaned := p.command(pipeline.Command{Clean: &pipeline.Selection{}}).Clean
+	cleaned := p.command(command.Command{Clean: &command.Selection{}}).Clean
 	p.must(unless(len(cleaned.Removed) == 3, "cleaned %+v", cleaned))
-	p.command(pipeline.Command{Build: &pipeline.Request{Check: true}})
+	p.command(command.Command{Build: &command.Request{Check: true}})
 	p.awaitRest(func() {
 		p.configure("[[atlas]]\nroot = 'more'\nout = 'public'")
 		g.await("more", p.tile("more"))
@@ -192,7 +192,7 @@ func TestCommandsAreHandedOver(t *testing.T) {
 	p.configure("exclude = 'ui'")
 	p.rekey("ui", "")
 	p.discard("b")
-	built := p.command(pipeline.Command{Build: &pipeline.Request{}}).Build
+	built := p.command(command.Command{Build: &command.Request{}}).Build
 	p.must(unless(len(built.Atlases) == 1 && built.Atlases[0].Frames == 1, "built %+v", built))
 	p.must(p.outputsHold())
 

@@ -4,8 +4,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -22,31 +23,40 @@ type configState struct {
 	configDue    time.Time     // when to read it; zero if it has not changed
 	configHash   spec.Hash     // of the text that was last read
 	configErrors spec.Problems // standing; the last good config is in use
-	warned       spec.Problems
 }
 
-func (d *daemon) configChanged() { d.configDue = time.Now().Add(configSettle) }
+func (d *daemon) configChanged() { d.configDue = d.clock.Now().Add(configSettle) }
 
-// reloadConfig follows the config file, unless it is broken. With patience, a mistake is
+// reloadConfig follows the config file, unless it is broken. If patient, a mistake is
 // reported only when the same text is read twice.
-func (d *daemon) reloadConfig(patience bool) {
-	old := d.project.Load()
+func (d *daemon) reloadConfig(patient bool) {
+	old := d.config.Load()
 	d.configDue = time.Time{}
 	text, _, _ := disk.Read(old.File, spec.MaxConfigBytes)
 	hash := spec.Sum(text)
 	unchanged := hash == d.configHash
 	d.configHash = hash
-	project, err := pipeline.Load(old.File)
-	if err != nil && patience && !unchanged {
-		d.configDue = time.Now().Add(configGrace)
+	project, err := build.Load(old.File)
+	if err != nil && patient && !unchanged {
+		d.configDue = d.clock.Now().Add(configGrace)
 		return
 	}
-	if d.configErrors = spec.ProblemsOf(filepath.Base(old.File), err); err == nil {
-		if project.Serve.Addr != old.Serve.Addr || project.Serve.Poll != old.Serve.Poll {
-			d.ears.notice("a new `addr` or `poll` takes effect when the daemon is started again")
-		}
-		d.project.Store(project)
-		d.pipeline.Reconfigure(project)
+	d.configErrors = spec.ProblemsOf(filepath.Base(old.File), err)
+	if err != nil {
+		return
 	}
-	d.reconcile()
+	if project.Serve.Addr != old.Serve.Addr || project.Serve.Poll != old.Serve.Poll {
+		d.callbacks.notice("a new `addr` or `poll` takes effect when the daemon is started again")
+	}
+	d.useConfig(project)
+}
+
+// useConfig makes the loop follow a config from its next turn on.
+func (d *daemon) useConfig(project *config.Project) {
+	old := d.config.Swap(project)
+	if d.store.Load() == nil || old.Cache != project.Cache {
+		d.store.Store(d.builder.OpenStore(project, d.CacheDir, d.callbacks.warn))
+	}
+	d.builder.Memory.SetBudget(project.Serve.Memory)
+	d.resolveAt = d.clock.Now()
 }

@@ -17,19 +17,19 @@ import (
 func (d *daemon) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /events":              d.serveEvents,
-		"GET /ws":                  d.serveWebSocket,
-		"GET /status":              func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, d.hub.hello()) },
-		"GET /blob/{name}":         d.serveBlob,
-		"GET /atlas/{name}/{file}": d.serveOutput,
-		"GET /inspect":             d.serveOverview,
-		"GET /inspect/{name}":      d.serveOrigins,
+		"GET /events":                 d.serveEvents,
+		"GET /ws":                     d.serveWebSocket,
+		"GET /status":                 func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, d.hub.hello()) },
+		"GET /blob/{name}":            d.serveBlob,
+		"GET /atlas/{name}/{file...}": d.serveOutput,
+		"GET /inspect":                d.serveOverview,
+		"GET /inspect/{name}":         d.serveOrigins,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			select {
 			case <-d.hub.opened:
 				handler(w, r)
-			case <-d.done:
+			case <-d.ctx.Done():
 				http.Error(w, "the daemon is stopping", http.StatusServiceUnavailable)
 			case <-r.Context().Done():
 			}
@@ -51,6 +51,7 @@ func (d *daemon) routes() http.Handler {
 var contentTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp", ".json": "application/json",
 	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".xml": "application/xml",
+	".ktx": "image/ktx", ".ktx2": "image/ktx2",
 }
 
 func setType(w http.ResponseWriter, name string) {
@@ -74,7 +75,7 @@ func (d *daemon) serveBlob(w http.ResponseWriter, r *http.Request) {
 func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request) {
 	var hash spec.Hash
 	if s := d.hub.snapshot(r.PathValue("name")); s != nil {
-		hash = s.Files[r.PathValue("file")]
+		hash = s.files[r.PathValue("file")]
 	}
 	d.serveFile(w, r, r.PathValue("file"), hash, "no-cache")
 }
@@ -86,9 +87,9 @@ const slowestDownload = 16 << 10
 func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, hash spec.Hash, caching string) {
 	data, known := d.hub.blob(hash)
 	if known && data == nil {
-		var err error
-		data, err = d.pipeline.Blob(hash)
-		known = err == nil
+		borrowed, giveBack, err := d.store.Load().Borrow(hash)
+		defer giveBack()
+		data, known = borrowed, err == nil
 	}
 	if !known {
 		http.Error(w, "no current or recent revision has this file; /status lists the current ones", http.StatusNotFound)
@@ -111,9 +112,9 @@ func (d *daemon) serveOverview(w http.ResponseWriter, _ *http.Request) {
 
 func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {
 	s := d.hub.snapshot(r.PathValue("name"))
-	if s == nil {
+	if s == nil || s.origins == nil {
 		http.NotFound(w, r)
 		return
 	}
-	writeJSON(w, spec.Origins{Revision: s.Update.Revision.Revision, Sources: s.Origins()})
+	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins()})
 }

@@ -312,9 +312,9 @@ func TestASteadyStreamCannotStarveTheOutput(t *testing.T) {
 }
 
 func TestASteadyStreamCannotStarveTheGraph(t *testing.T) {
-	usual := maxFlushDelay
-	maxFlushDelay = 50 * time.Millisecond
-	t.Cleanup(func() { maxFlushDelay = usual })
+	usual := maxDelay
+	maxDelay = 50 * time.Millisecond
+	t.Cleanup(func() { maxDelay = usual })
 	p := newLoneProject(t, "")
 	p.start()
 	p.eventually(func() error {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 )
 
 // usage is what the daemon and its clients, which share the test's process, hold at rest.
@@ -99,7 +99,7 @@ func TestSoak(t *testing.T) {
 				p.must(err)
 			}
 			if n%100 == 50 { // only canonical builds fill the cache
-				p.command(pipeline.Command{Build: &pipeline.Request{}})
+				p.command(command.Command{Build: &command.Request{}})
 				for now := p.status().Atlases[0]; g.atlases["hero"].Revision != now.Revision; messages++ {
 					g.expect("atlas")
 				}

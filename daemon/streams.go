@@ -41,7 +41,8 @@ func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx conte
 		}
 		sending, cancel := context.WithTimeout(ctx, writeTimeout)
 		err := send(sending, message)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return
 		}
 		idle.Reset(keepAlive)

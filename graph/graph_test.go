@@ -68,7 +68,7 @@ func TestFileShrinksWithTheProject(t *testing.T) {
 func TestAnotherSchemaIsDropped(t *testing.T) {
 	g := saved(t, sample("a", 1))
 	err := g.use(false, func(tx *bolt.Tx) error {
-		_, err := tx.CreateBucket([]byte("records 2"))
+		_, err := tx.CreateBucket([]byte("records 0"))
 		return errors.Join(err, tx.DeleteBucket(bucket))
 	})
 	if err != nil {

@@ -5,6 +5,8 @@
 package graph
 
 import (
+	"strings"
+
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 )
@@ -35,8 +37,25 @@ type File struct {
 	Path    string // relative to the root
 	Stamp   spec.Stamp
 	Hash    spec.Hash
-	Texture string // the image that this sheet document cuts up
+	Texture string // the first of Needs
 	Foreign bool   // it is another tool's file, and is skipped
+
+	moreNeeds string // each after a zero byte, so that files can be compared with ==
+}
+
+// Needs returns the paths of the other files that f is made from, such as the pages of a sheet.
+func (f *File) Needs() []string {
+	if f.Texture == "" {
+		return nil
+	}
+	return strings.Split(f.Texture+f.moreNeeds, "\x00")
+}
+
+// SetNeeds sets what Needs returns.
+func (f *File) SetNeeds(paths []string) {
+	all := strings.Join(paths, "\x00")
+	f.Texture, _, _ = strings.Cut(all, "\x00")
+	f.moreNeeds = all[len(f.Texture):]
 }
 
 // Result is what a build made. It holds nothing of the machine, so caches share it.
@@ -49,7 +68,9 @@ type Result struct {
 	Frames, Pages  int
 	Area, Covered  int64
 	Warnings       spec.Problems
+	Notes          Problems
 	UnmatchedRules []int
+	Encodings      []EncodingReport
 }
 
 // Output is one file in the output folder.
@@ -86,6 +107,7 @@ func (f *File) code(c *wire.Codec) {
 	codeStamp(&f.Stamp, c)
 	c.Fixed(f.Hash[:])
 	c.String(&f.Texture)
+	c.String(&f.moreNeeds)
 	c.Bool(&f.Foreign)
 }
 
@@ -100,7 +122,13 @@ func (r *Result) code(c *wire.Codec) {
 	wire.Int(c, &r.Frames, &r.Pages)
 	wire.Int(c, &r.Area, &r.Covered)
 	wire.List(c, (*[]spec.Problem)(&r.Warnings), wire.Problem)
+	wire.List(c, (*[]spec.Problem)(&r.Notes), wire.Problem)
 	c.Ints(&r.UnmatchedRules)
+	wire.List(c, &r.Encodings, func(e *EncodingReport, c *wire.Codec) {
+		c.String(&e.Encoding)
+		wire.Int(c, &e.Bytes)
+		wire.Optional(c, &e.PSNR, func(psnr *float64, c *wire.Codec) { c.Float(psnr) })
+	})
 }
 
 func (r *Record) code(c *wire.Codec) {

@@ -23,7 +23,7 @@ import (
 )
 
 // The bucket's name is the schema's version. Change it with the encoding of Record.
-var bucket = []byte("records 1")
+var bucket = []byte("records 2")
 
 // ErrDamaged says that a graph could not be trusted, and was dropped.
 var ErrDamaged = errors.New("the build graph is damaged or from another version of packrat")
@@ -119,7 +119,8 @@ func (g *Graph) rewrite() error {
 	_ = os.Remove(fresh)
 	g.generation++
 	err := transact(fresh, false, g.writeDirty)
-	if fault.Point("graph written"); err == nil {
+	fault.Point("graph written")
+	if err == nil {
 		_ = os.Remove(g.path(g.generation) + sealSuffix)
 		err = disk.Rename(fresh, g.path(g.generation))
 	}
@@ -136,9 +137,11 @@ func (g *Graph) writeDirty(tx *bolt.Tx) error {
 	b, err := tx.CreateBucketIfNotExists(bucket)
 	for name := range g.dirty {
 		key := spec.Sum([]byte(name))
-		if r := g.records[name]; err == nil && r == nil {
+		switch r := g.records[name]; {
+		case err != nil:
+		case r == nil:
 			err = b.Delete(key[:])
-		} else if err == nil {
+		default:
 			value := wire.Encode(r.code)
 			value = checksum(value, value)
 			g.sizes[name], err = len(value), b.Put(key[:], value)

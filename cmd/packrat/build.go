@@ -2,69 +2,70 @@ package main
 
 import (
 	"errors"
-	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
 func (a *app) buildCommand() *cobra.Command {
-	var request pipeline.Request
-	var remote, mode string
+	var o packrat.Options
 	cmd := &cobra.Command{
 		Use:               "build [ATLAS...]",
 		Short:             "Bring the outputs up to date",
 		ValidArgsFunction: a.atlasNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.load()
+			file, err := a.findProject()
 			if err != nil {
 				return err
 			}
-			share, err := pipeline.RemoteOf(project, remote, mode, os.Environ())
-			if err != nil {
-				return misuse(err)
+			listener := a.listener()
+			o.Dir, o.Atlases, o.CacheDir = filepath.Dir(file), args, a.movedCache()
+			o.Notice, o.Waiting, o.Progress = listener.Notice, listener.Waiting, listener.Progress
+			stopProgress := a.startProgress()
+			result, err := packrat.Build(cmd.Context(), o)
+			stopProgress()
+			if result == nil {
+				return ending(cmd.Context(), err)
 			}
-			request.Atlases = args
-			answer, err := a.do(cmd.Context(), project, pipeline.Command{Build: &request, Share: share})
-			if err != nil {
-				return err
-			}
-			return a.outcome(answer.Build, request)
+			return a.outcome(result, o.Check, o.Strict)
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&request.Force, "force", false, "read and pack everything again, trusting no cache")
-	flags.BoolVar(&request.Check, "check", false, "write no output, list what is stale and why, and exit 1 if anything is")
-	flags.BoolVar(&request.Strict, "strict", false, "fail on warnings")
+	flags.BoolVar(&o.Force, "force", false, "read and pack everything again, trusting no cache")
+	flags.BoolVar(&o.Check, "check", false, "write no output, list what is stale and why, and exit 1 if anything is")
+	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
 	flags.Func("shard", "build only share `I/N` of the atlases, such as 2/8", func(value string) error {
 		i, n, _ := strings.Cut(value, "/")
-		request.Shard, _ = strconv.Atoi(i)
-		if request.Shards, _ = strconv.Atoi(n); request.Shard < 1 || request.Shard > request.Shards {
+		o.Shard, _ = strconv.Atoi(i)
+		o.Shards, _ = strconv.Atoi(n)
+		if o.Shard < 1 || o.Shard > o.Shards {
 			return errors.New("write it as 2/8, with the first number from 1 to the second")
 		}
 		return nil
 	})
-	flags.StringVar(&remote, "remote", "", "share a cache at this http(s):// or s3:// `URL` (default $PACKRAT_REMOTE)")
-	flags.StringVar(&mode, "remote-mode", "", "the remote cache's `MODE`: read, read-write or off (default $PACKRAT_REMOTE_MODE, or read)")
+	flags.StringVar(&o.Remote, "remote", "", "share a cache at this http(s):// or s3:// `URL` (default $PACKRAT_REMOTE)")
+	flags.StringVar(&o.RemoteMode, "remote-mode", "", "the remote cache's `MODE`: read, read-write or off (default $PACKRAT_REMOTE_MODE, or read)")
 	a.cacheDirFlag(cmd)
 	return cmd
 }
 
 // outcome shows the result of a build, and gives its exit code.
-func (a *app) outcome(o *pipeline.Outcome, r pipeline.Request) error {
-	failed := r.Check && len(o.Removed) > 0
-	if r.Strict && len(o.Warnings) > 0 {
+func (a *app) outcome(o *packrat.Result, check, strict bool) error {
+	failed := check && len(o.Removed) > 0
+	if strict && len(o.Warnings) > 0 {
 		a.problems(severityError, o.Warnings)
 		failed = true
 	} else {
 		a.problems(severityWarning, o.Warnings)
 	}
 	for _, report := range o.Atlases {
+		a.problems(severityNote, report.Notes)
 		a.problems(severityWarning, report.Warnings)
 		a.problems(severityError, report.Errors)
 		failed = failed || report.Status == spec.StatusFailed || report.Status == spec.StatusStale
@@ -74,7 +75,7 @@ func (a *app) outcome(o *pipeline.Outcome, r pipeline.Request) error {
 	}
 	a.summaries(o.Atlases)
 	for _, name := range o.Removed {
-		if r.Check {
+		if check {
 			a.say("%s  stale: it is no longer in the project, but its outputs are still there", name)
 		} else {
 			a.say("%s  removed: it is no longer in the project", name)

@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/bytesize"
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -61,7 +61,8 @@ func (a *app) pruneCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&all, "all", false, "empty the cache")
 	cmd.Flags().Func("max-size", "keep at most `SIZE`, such as 500MB (default max_size under [cache])", func(value string) error {
 		var ok bool
-		if limit, ok = bytesize.Parse(value); !ok {
+		limit, ok = bytesize.Parse(value)
+		if !ok {
 			return errors.New("write it as 500MB or 2GiB")
 		}
 		return nil
@@ -74,7 +75,7 @@ func (a *app) openCache() (*cache.Cache, cache.Info, error) {
 	if err != nil {
 		return nil, cache.Info{}, err
 	}
-	c := pipeline.OpenCache(project, pipeline.Options{StateDir: control.StateDir(project.Dir), CacheDir: a.movedCache()})
+	c := build.OpenCache(project, control.StateDir(project.Dir), a.movedCache())
 	info, err := c.Info()
 	if err != nil {
 		return nil, info, failure(spec.Problemf(info.Dir, "the cache cannot be read: %v", disk.Cause(err)))

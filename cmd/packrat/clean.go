@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
@@ -13,7 +13,7 @@ func (a *app) cleanCommand() *cobra.Command {
 		Long:              "Remove the outputs that packrat wrote, and nothing else. The cache stays; `packrat cache prune --all` empties it.",
 		ValidArgsFunction: a.atlasNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			answer, err := a.ask(cmd, pipeline.Command{Clean: &pipeline.Selection{Atlases: args}})
+			answer, err := a.ask(cmd, command.Command{Clean: &command.Selection{Atlases: args}})
 			if err != nil {
 				return err
 			}

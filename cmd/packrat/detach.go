@@ -33,7 +33,8 @@ func (a *app) detach(ctx context.Context, o daemon.Options) error {
 	cmd := exec.Command(self, "serve", "--"+detachedFlag, "--addr="+o.Addr, "--cache-dir="+o.CacheDir, "--poll="+strconv.FormatBool(o.Poll))
 	cmd.Dir, cmd.SysProcAttr = filepath.Dir(o.Config), ownSession()
 	output, err := cmd.StdoutPipe()
-	if cmd.Stderr = cmd.Stdout; err == nil {
+	cmd.Stderr = cmd.Stdout
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {

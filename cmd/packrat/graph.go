@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 )
 
 func (a *app) graphCommand() *cobra.Command {
@@ -17,15 +17,17 @@ func (a *app) graphCommand() *cobra.Command {
 		Example:           "  packrat graph hero | dot -Tsvg > hero.svg",
 		ValidArgsFunction: a.atlasNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if a.json = a.json || strings.EqualFold(format, "json"); !a.json && !strings.EqualFold(format, "dot") {
+			a.json = a.json || strings.EqualFold(format, "json")
+			if !a.json && !strings.EqualFold(format, "dot") {
 				return misuse(fmt.Errorf("--format is %q; it must be dot or json", format))
 			}
-			answer, err := a.ask(cmd, pipeline.Command{Graph: &pipeline.Selection{Atlases: args}})
+			answer, err := a.ask(cmd, command.Command{Graph: &command.Selection{Atlases: args}})
 			if err != nil {
 				return err
 			}
 			d := answer.Graph
-			if a.object(d); !a.json {
+			a.object(d)
+			if !a.json {
 				a.write(a.out, dot(d))
 			}
 			return a.conclude(codeOf(d.Misuse), d.Errors)
@@ -37,7 +39,7 @@ func (a *app) graphCommand() *cobra.Command {
 }
 
 // dot writes a graph in the language of Graphviz.
-func dot(d *pipeline.Dependencies) string {
+func dot(d *command.Dependencies) string {
 	shapes := map[string]string{"file": "note", "sprite": "ellipse", "layout": "diamond", "page": "box", "manifest": "box"}
 	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	quote := func(text string) string { return `"` + escapes.Replace(printable(text)) + `"` }

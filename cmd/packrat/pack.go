@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/pack"
 )
 
 func (a *app) packCommand() *cobra.Command {
 	var out string
 	var settings []string
-	var request pipeline.Request
+	var request command.Request
 	cmd := &cobra.Command{
 		Use:     "pack DIR",
 		Short:   "Pack one folder into one atlas, with no config file",
@@ -30,11 +30,13 @@ func (a *app) packCommand() *cobra.Command {
 			if err != nil {
 				return misuse(err)
 			}
-			answer, err := a.doHere(cmd.Context(), project, "", pipeline.Command{Build: &request})
+			stopProgress := a.startProgress()
+			answer, err := command.Here(cmd.Context(), project, "", command.Command{Build: &request}, a.listener())
+			stopProgress()
 			if err != nil {
-				return err
+				return ending(cmd.Context(), err)
 			}
-			return a.outcome(answer.Build, request)
+			return a.outcome(answer.Build, request.Check, request.Strict)
 		},
 	}
 	flags := cmd.Flags()

@@ -43,7 +43,8 @@ func (t *terminal) progress(atlas string, done float64, atlases int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if b := t.bar; b != nil {
-		if b.done[atlas] = max(b.done[atlas], done); time.Since(b.drawn) >= redrawInterval {
+		b.done[atlas] = max(b.done[atlas], done)
+		if time.Since(b.drawn) >= redrawInterval {
 			b.draw(atlases)
 		}
 	}
@@ -52,7 +53,8 @@ func (t *terminal) progress(atlas string, done float64, atlases int) {
 func (b *progressBar) draw(atlases int) {
 	sum, finished := 0.0, 0
 	for _, done := range b.done {
-		if sum += done; done >= 1 {
+		sum += done
+		if done >= 1 {
 			finished++
 		}
 	}

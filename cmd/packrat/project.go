@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/version"
 )
 
 var errInterrupted = failure(errors.New("interrupted; every output is whole, but some may be out of date"))
@@ -24,7 +22,8 @@ var errInterrupted = failure(errors.New("interrupted; every output is whole, but
 // enterDir follows -C, once.
 func (a *app) enterDir() error {
 	dir := a.dir
-	if a.dir = ""; dir == "" {
+	a.dir = ""
+	if dir == "" {
 		return nil
 	}
 	if err := os.Chdir(dir); err != nil {
@@ -42,15 +41,21 @@ func findConfig() (string, error) {
 	return file, nil
 }
 
-func (a *app) load() (*config.Project, error) {
+// findProject is findConfig for a command whose problems GitHub Actions should show.
+func (a *app) findProject() (string, error) {
 	file, err := findConfig()
+	if err == nil && os.Getenv("GITHUB_ACTIONS") == "true" {
+		a.annotate = filepath.Dir(file)
+	}
+	return file, err
+}
+
+func (a *app) load() (*config.Project, error) {
+	file, err := a.findProject()
 	if err != nil {
 		return nil, err
 	}
-	if os.Getenv("GITHUB_ACTIONS") == "true" {
-		a.annotate = filepath.Dir(file)
-	}
-	project, err := pipeline.Load(file)
+	project, err := build.Load(file)
 	if err != nil {
 		return nil, misuse(err)
 	}
@@ -71,75 +76,39 @@ func (a *app) movedCache() string {
 	return dir
 }
 
-// do carries out a command: here, or in the project's daemon if it has one.
-func (a *app) do(ctx context.Context, project *config.Project, c pipeline.Command) (answer pipeline.Answer, err error) {
-	for {
-		lock, daemon, err := control.Await(ctx, project.Dir, func() { a.note("waiting for another packrat to finish with this project") })
-		stateDir := control.StateDir(project.Dir)
-		switch {
-		case lock != nil:
-			defer lock.Release()
-		case ctx.Err() != nil:
-			return answer, errInterrupted
-		case err != nil:
-			a.warn(fmt.Sprintf(".packrat cannot be used: %v; builds are slower without it", disk.Cause(err)))
-			stateDir = ""
-		default:
-			if answer, err = a.handOver(ctx, daemon, c); errors.Is(err, control.ErrGone) {
-				continue
-			}
-			return answer, err
-		}
-		return a.doHere(ctx, project, stateDir, c)
-	}
+// listener shows what happens during a command.
+func (a *app) listener() command.Listener {
+	return command.Listener{Notice: a.warn, Waiting: func(text string) { a.note("%s", text) }, Progress: a.progress}
 }
 
-func (a *app) handOver(ctx context.Context, daemon *control.Daemon, c pipeline.Command) (answer pipeline.Answer, err error) {
-	if daemon.Version != version.String() {
-		a.warn(fmt.Sprintf("the work goes to the running daemon, which is packrat %s and not %s; restart it to use this version", daemon.Version, version.String()))
-	}
-	defer a.whenSlow("waiting for the daemon (process %d)", daemon.PID)()
-	switch err = daemon.Call(ctx, "do", c, &answer); {
+// ending gives the error of a command that had no answer its exit code.
+func ending(ctx context.Context, err error) error {
+	switch _, isMistake := errors.AsType[spec.Problems](err); {
+	case err == nil:
+		return nil
 	case ctx.Err() != nil:
-		return answer, errInterrupted
-	case err != nil && !errors.Is(err, control.ErrGone):
-		return answer, failure(err)
+		return errInterrupted
+	case isMistake:
+		return misuse(err)
 	}
-	for _, notice := range answer.Notices {
-		a.warn(notice)
-	}
-	return answer, err
-}
-
-func (a *app) doHere(ctx context.Context, project *config.Project, stateDir string, c pipeline.Command) (pipeline.Answer, error) {
-	remote, err := c.Share.Open(a.warn)
-	if err != nil {
-		return pipeline.Answer{}, misuse(err)
-	}
-	defer a.startProgress()()
-	options := pipeline.Options{StateDir: stateDir, Warn: a.warn, Progress: a.progress}
-	if project.File != "" {
-		options.CacheDir = a.movedCache()
-	}
-	answer, upload := pipeline.Open(project, options).Do(ctx, c, remote)
-	if upload(ctx); ctx.Err() != nil {
-		return answer, errInterrupted
-	}
-	return answer, nil
+	return failure(err)
 }
 
 // ask loads the project and carries out a command in it.
-func (a *app) ask(cmd *cobra.Command, c pipeline.Command) (pipeline.Answer, error) {
+func (a *app) ask(cmd *cobra.Command, c command.Command) (command.Answer, error) {
 	project, err := a.load()
 	if err != nil {
-		return pipeline.Answer{}, err
+		return command.Answer{}, err
 	}
-	return a.do(cmd.Context(), project, c)
+	c.CacheDir = a.movedCache()
+	answer, err := command.Dispatch(cmd.Context(), project, c, a.listener())
+	return answer, ending(cmd.Context(), err)
 }
 
 // conclude shows the errors of an answer, and ends with code if there are any.
 func (a *app) conclude(code int, errs spec.Problems) error {
-	if a.problems(severityError, errs); len(errs) > 0 {
+	a.problems(severityError, errs)
+	if len(errs) > 0 {
 		return exit{code: code}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -109,11 +110,13 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 		}
 	}
 	o.Report = func(r spec.Report) {
-		if text := r.Warnings.Error(); r.Status != spec.StatusFailed && text != warned[r.Name] {
+		if text := slices.Concat(r.Warnings, r.Notes).Error(); r.Status != spec.StatusFailed && text != warned[r.Name] {
 			warned[r.Name] = text
+			a.problems(severityNote, r.Notes)
 			a.problems(severityWarning, r.Warnings)
 		}
-		if a.problems(severityError, r.Errors); !isReady {
+		a.problems(severityError, r.Errors)
+		if !isReady {
 			first = append(first, r)
 		} else {
 			a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s  %s  %s", time.Now().Format(time.TimeOnly), r.Name, figures(r), firstReason(r))))

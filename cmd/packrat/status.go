@@ -48,7 +48,8 @@ func (a *app) statusCommand() *cobra.Command {
 			if _, err := callDaemon(cmd.Context(), "status", &s); err != nil {
 				return err
 			}
-			if a.object(s); !s.Running {
+			a.object(s)
+			if !s.Running {
 				a.say("no daemon is running for this project; `packrat serve` starts one")
 				return failure(nil)
 			}

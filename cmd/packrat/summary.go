@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/packrat-build/packrat/internal/bytesize"
@@ -16,12 +17,28 @@ func (t *terminal) summaries(reports []spec.Report) {
 	}
 	for _, r := range reports {
 		t.say("%-*s  %s", width, r.Name, figures(r))
+		if len(r.Encodings) > 0 {
+			t.say("%-*s  %s", width, "", encodings(r.Encodings))
+		}
 		if r.Status == spec.StatusStale {
 			for _, reason := range r.Reasons {
 				t.say("  - %s", reason)
 			}
 		}
 	}
+}
+
+// encodings gives the bytes and fidelity of an atlas's pages in each encoding.
+func encodings(reports []spec.EncodingReport) string {
+	parts := make([]string, len(reports))
+	for i, e := range reports {
+		fidelity := "exact"
+		if e.PSNR != nil {
+			fidelity = fmt.Sprintf("%.1f dB", *e.PSNR)
+		}
+		parts[i] = fmt.Sprintf("%s %s (%s)", e.Encoding, bytesize.Format(e.Bytes), fidelity)
+	}
+	return strings.Join(parts, ", ")
 }
 
 func figures(r spec.Report) string {
@@ -31,8 +48,12 @@ func figures(r spec.Report) string {
 	case r.Status == spec.StatusFailed:
 		return r.Status
 	}
+	size := bytesize.Format(r.Bytes)
+	if r.Pending {
+		size = "encoding"
+	}
 	return fmt.Sprintf("%-8s %13s %9s %4.0f%% full %10s %8s", r.Status,
-		count(r.Frames, "frame ", "frames"), count(r.Pages, "page ", "pages"), r.Fill*100, bytesize.Format(r.Bytes), duration(r.Millis))
+		count(r.Frames, "frame ", "frames"), count(r.Pages, "page ", "pages"), r.Fill*100, size, duration(r.Millis))
 }
 
 func count(n int, one, many string) string {

@@ -18,6 +18,7 @@ import (
 const (
 	severityError   = "error"
 	severityWarning = "warning"
+	severityNote    = "note"
 )
 
 // terminal writes results to standard output and everything else to standard error. It is safe
@@ -76,6 +77,9 @@ func (t *terminal) problems(severity string, problems spec.Problems) {
 func (t *terminal) annotation(severity string, p spec.Problem) {
 	if t.annotate == "" {
 		return
+	}
+	if severity == severityNote {
+		severity = "notice"
 	}
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	properties := "title=packrat"

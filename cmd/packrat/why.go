@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -27,7 +28,13 @@ func (a *app) whyCommand() *cobra.Command {
 			if err != nil {
 				return failure(err)
 			}
-			answer, err := a.ask(cmd, pipeline.Command{Why: &pipeline.Question{Name: args[0], Path: path}})
+			file, err := findConfig()
+			if err != nil {
+				return err
+			}
+			// A daemon may know the project by another spelling of its path.
+			question := &command.Question{Name: args[0], Path: disk.Relative(filepath.Dir(file), path)}
+			answer, err := a.ask(cmd, command.Command{Why: question})
 			if err != nil {
 				return err
 			}
@@ -46,7 +53,7 @@ func (a *app) whyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) verdict(path string, v pipeline.Verdict) {
+func (a *app) verdict(path string, v command.Verdict) {
 	if path == "" {
 		a.say("the atlas %s", v.Name)
 	} else {

@@ -75,7 +75,7 @@ func (d *Daemon) Withdraw() { _ = os.Remove(cardPath(d.Dir)) }
 func Find(ctx context.Context, dir string) *Daemon {
 	data, _, err := disk.Read(cardPath(dir), 1<<16)
 	d := new(Daemon)
-	if err != nil || json.Unmarshal(data, d) != nil || disk.Real(d.Dir) != disk.Real(dir) || !onThisMachine(d.Addr) {
+	if err != nil || json.Unmarshal(data, d) != nil || !disk.SameFile(d.Dir, dir) || !onThisMachine(d.Addr) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)

@@ -2,6 +2,7 @@
 package disk
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -79,4 +80,33 @@ func settled(stamp spec.Stamp, now time.Time) bool {
 		tick = 2*time.Second + Tick // FAT, HFS+ and some network file systems
 	}
 	return now.Sub(time.Unix(0, stamp.Changed)) > tick
+}
+
+// Copy streams a regular file of any size to w, which may be io.Discard. It returns the hash and
+// the number of the bytes it read, and a stamp that vouches for them if one can.
+func (c *Cursor) Copy(w io.Writer, path string) (h spec.Hash, size int64, stamp spec.Stamp, err error) {
+	began := time.Now()
+	f, stamp, err := c.open(path)
+	if err != nil {
+		return h, 0, spec.Stamp{}, err
+	}
+	defer f.Close()
+	sum := sha256.New()
+	buffer := make([]byte, min(stamp.Size+1, 256<<10))
+	size, err = io.CopyBuffer(io.MultiWriter(sum, w), io.LimitReader(f, stamp.Size), buffer)
+	if err != nil || !settled(stamp, began) {
+		stamp = spec.Stamp{}
+	}
+	return spec.Hash(sum.Sum(nil)), size, stamp, err
+}
+
+// Advice returns what a person can do about an error from the file system.
+func Advice(err error) string {
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return "fix its permissions"
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return "shorten its path"
+	}
+	return "fix that"
 }

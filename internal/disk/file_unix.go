@@ -109,3 +109,6 @@ func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 
 // Rename moves a file over another in one step.
 func Rename(from, to string) error { return os.Rename(from, to) }
+
+// Replaceable returns nil, since a file that is open elsewhere can still be replaced.
+func Replaceable(string) error { return nil }

@@ -79,12 +79,37 @@ func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 	return openShared(Absolute(c.Root, path), windows.GENERIC_READ)
 }
 
-// Rename moves a file over another in one step. It waits up to a second for a game or a virus
-// scanner that has either open.
+// Rename moves a file over another in one step.
 func Rename(from, to string) error {
+	return whenClosed(func() error { return os.Rename(from, to) })
+}
+
+// Replaceable returns an error if another program has the file at path open, so that a rename
+// over it would fail.
+func Replaceable(path string) error {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return err
+	}
+	return whenClosed(func() error {
+		const unshared = 0
+		handle, err := windows.CreateFile(name, windows.GENERIC_READ|windows.DELETE, unshared, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+		if err == nil {
+			return windows.CloseHandle(handle)
+		}
+		if errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+			return err
+		}
+		return nil // any other cause is the rename's to report
+	})
+}
+
+// whenClosed tries for up to a second, while a game or a virus scanner has a file open.
+func whenClosed(try func() error) error {
 	for wait := time.Millisecond; ; wait *= 2 {
-		err := os.Rename(from, to)
-		if wait > time.Second/2 || !errors.Is(err, windows.ERROR_SHARING_VIOLATION) && !errors.Is(err, windows.ERROR_ACCESS_DENIED) {
+		err := try()
+		inUse := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+		if !inUse || wait > time.Second/2 {
 			return err
 		}
 		time.Sleep(wait)

@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"iter"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -46,4 +48,20 @@ func Absolute(dir, rel string) string {
 		return filepath.Clean(rel)
 	}
 	return filepath.Join(dir, rel)
+}
+
+// SameFile reports whether two paths lead to one file or folder, however they are spelt.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Upward yields path and then each folder above it.
+func Upward(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := path; yield(at) && filepath.Dir(at) != at; {
+			at = filepath.Dir(at)
+		}
+	}
 }

@@ -1,98 +1,163 @@
 package publish
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
-	"github.com/packrat-build/packrat/internal/spec"
 )
 
-var errFolder = errors.New("a folder has that name")
+// stageMark comes between a ledger's name and a number in the name of a staged file.
+const stageMark = "-stage-"
 
-// Error says that the file system refused something.
-type Error struct {
-	Name string // within the output folder; empty for the folder itself
-	Err  error
+// Source writes the bytes of an output to w.
+type Source func(f File, w io.Writer) error
+
+// Apply carries the plan out, and returns where it kept the files that were in the way. Edited
+// outputs are copied to the folder refuge, unless that is empty. All that needs space is written
+// before the first output is touched, so a full disk, or an error from source, leaves the folder
+// as it was.
+func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
+	p.sweep()
+	s := &stage{plan: p}
+	defer s.discard()
+	if !p.Changes() {
+		p.sign(s)
+		return nil, nil
+	}
+	if err := os.MkdirAll(p.folder.dir, 0o777); err != nil {
+		return nil, &Error{"", err}
+	}
+	var files []move
+	for _, i := range p.write {
+		staged, err := s.add(p.Files[i].Name, func(w io.Writer) error { return source(p.Files[i], w) })
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, staged)
+	}
+	first, last, err := p.stageLedgers(s)
+	if err != nil {
+		return nil, err
+	}
+	// A page must not be replaced if its manifest then cannot be.
+	for _, name := range p.Differing {
+		if err := disk.Replaceable(p.path(name)); err != nil {
+			return nil, &Error{name, err}
+		}
+	}
+	kept, err = p.keep(refuge)
+	if err != nil {
+		return kept, err
+	}
+	return kept, p.commit(slices.Concat(first, files), last)
 }
 
-func (e *Error) Error() string { return disk.Cause(e.Err).Error() }
-
-func (e *Error) Unwrap() error { return e.Err }
-
-// Apply carries the plan out, asking read for the bytes of each file it has to write. All that
-// needs space is written before the first output is touched, so a full disk, or an error from
-// read, leaves the folder as it was.
-func (p *Plan) Apply(read func(spec.Hash) ([]byte, error)) (err error) {
-	for _, name := range p.leftovers {
+// sweep removes what a killed run staged.
+func (p *Plan) sweep() {
+	p.folder.mu.Lock()
+	defer p.folder.mu.Unlock()
+	for _, name := range p.folder.leftovers[p.basename] {
 		_ = os.Remove(p.path(name))
 	}
-	if !p.Changes() {
-		return nil
+	delete(p.folder.leftovers, p.basename)
+}
+
+// sign names the project in a ledger that is otherwise right. The outputs are good without it.
+func (p *Plan) sign(s *stage) {
+	if len(p.Files) == 0 || p.project == "" || p.found.project == p.project {
+		return
 	}
-	if err := os.MkdirAll(p.dir, 0o777); err != nil {
-		return &Error{"", err}
+	if staged, err := s.addLedger(p.found.entries); err == nil {
+		_ = p.rename([]move{staged})
 	}
-	s := stage{plan: p}
-	defer s.discard()
-	for _, i := range p.write {
-		data, err := read(p.Files[i].Hash)
-		if err != nil {
+}
+
+// stageLedgers writes the ledger that goes before the files and lists both the old and the new,
+// and the one that goes after them. Either may be left out.
+func (p *Plan) stageLedgers(s *stage) (first, last []move, err error) {
+	if len(p.Files) == 0 || p.Ledger == "" {
+		return nil, nil, nil
+	}
+	final := entriesOf(p.Files)
+	both := sorted(slices.Concat(p.found.entries, final))
+	staged, err := s.addLedger(both)
+	first = []move{staged}
+	if err != nil || len(both) == len(final) {
+		return first, nil, err
+	}
+	staged, err = s.addLedger(final)
+	return first, []move{staged}, err
+}
+
+// commit puts staged files in place, and between first and last removes the unused ones.
+func (p *Plan) commit(first, last []move) error {
+	p.folder.mu.Lock()
+	defer p.folder.mu.Unlock()
+	p.folder.listed.set(p.basename, slices.Concat(p.found.entries, entriesOf(p.Files)))
+	// A file may be giving way to a folder of its name, so the unused ones go before any such is made.
+	blocked := func(m move) bool { return p.makeFolderOf(m.name) != nil }
+	if slices.ContainsFunc(first, blocked) {
+		if err := p.removeUnused(); err != nil {
 			return err
 		}
-		if err := s.add(p.Files[i].Name, data); err != nil {
-			return err
-		}
 	}
-	ledger, first := ledgerName(p.basename), len(s.moves)
-	if len(p.Files) > 0 && p.Ledger != "" {
-		both, final := formatLedger(slices.Concat(p.listed, p.wanted())), formatLedger(p.wanted())
-		if err := s.add(ledger, both); err != nil {
-			return err
-		}
-		if len(both) != len(final) {
-			if err := s.add(ledger, final); err != nil {
-				return err
-			}
-		}
-		// The ledger learns of the new files before they appear.
-		s.moves = slices.Concat(s.moves[first:first+1], s.moves[:first], s.moves[first+1:])
-		first++
-	}
-	for _, name := range p.Foreign {
-		if err := p.moveAside(name); err != nil {
-			return err
-		}
-	}
-	if err := s.commit(first); err != nil {
+	if err := p.rename(first); err != nil {
 		return err
 	}
+	if err := p.removeUnused(); err != nil {
+		return err
+	}
+	p.folder.listed.set(p.basename, entriesOf(p.Files))
+	if len(p.Files) == 0 {
+		return p.remove(LedgerName(p.basename))
+	}
+	return p.rename(last)
+}
+
+func (p *Plan) makeFolderOf(name string) error {
+	if !isInFolder(name) {
+		return nil
+	}
+	return os.MkdirAll(filepath.Dir(p.path(name)), 0o777)
+}
+
+func (p *Plan) rename(moves []move) error {
+	for _, m := range moves {
+		err := p.makeFolderOf(m.name)
+		if err == nil {
+			err = disk.Rename(m.from, p.path(m.name))
+		}
+		if err != nil {
+			return &Error{m.name, err}
+		}
+		fault.Point("renamed " + m.name)
+	}
+	return nil
+}
+
+func (p *Plan) removeUnused() error {
 	for _, name := range p.Unused {
+		if p.takenOver(name) {
+			continue
+		}
+		if info, err := os.Lstat(p.path(name)); err != nil || info.IsDir() {
+			continue
+		}
 		if err := p.remove(name); err != nil {
 			return err
 		}
+		for dir := path.Dir(name); dir != "." && os.Remove(p.path(dir)) == nil; {
+			dir = path.Dir(dir)
+		}
 	}
-	if len(p.Files) == 0 {
-		return p.remove(ledger)
-	}
-	return s.commit(len(s.moves))
-}
-
-// AsideSuffix is added to the name of a file that is moved aside, as often as it takes.
-const AsideSuffix = ".orig"
-
-func (p *Plan) moveAside(name string) error {
-	aside := p.path(name) + AsideSuffix
-	for _, err := os.Lstat(aside); err == nil; _, err = os.Lstat(aside) {
-		aside += AsideSuffix
-	}
-	if err := disk.Rename(p.path(name), aside); err != nil && !disk.Missing(err) {
-		return &Error{name, err}
-	}
-	fault.Point("moved aside " + name)
 	return nil
 }
 
@@ -104,46 +169,61 @@ func (p *Plan) remove(name string) error {
 	return nil
 }
 
-// stage is files written beside their places, in the order they will take them.
+// stage is files written under hidden names in the output folder.
 type stage struct {
 	plan  *Plan
-	moves []move
+	paths []string
 }
 
+// move is a staged file and the name it will take.
 type move struct{ from, name string }
 
-func (s *stage) add(name string, data []byte) error {
-	from := s.plan.path(s.plan.stagePrefix() + strconv.Itoa(len(s.moves)))
+func (s *stage) addLedger(entries []entry) (move, error) {
+	text := ledger{s.plan.project, entries}.format()
+	return s.add(LedgerName(s.plan.basename), func(w io.Writer) error {
+		_, err := io.Copy(w, bytes.NewReader(text))
+		return err
+	})
+}
+
+func (s *stage) add(name string, write func(io.Writer) error) (move, error) {
+	from := s.plan.path(LedgerName(s.plan.basename) + stageMark + strconv.Itoa(len(s.paths)))
 	// O_EXCL follows no link that someone left under this name.
-	f, err := os.OpenFile(from, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return &Error{name, err}
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	f, err := os.OpenFile(from, flags, 0o666)
+	if errors.Is(err, os.ErrExist) && os.Remove(from) == nil {
+		f, err = os.OpenFile(from, flags, 0o666)
 	}
-	s.moves = append(s.moves, move{from, name})
+	if err != nil {
+		return move{}, &Error{name, err}
+	}
+	s.paths = append(s.paths, from)
 	fault.Point("created the stage of " + name)
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return &Error{name, err}
+	err = write(stagedFile{f, name})
+	if closeErr := f.Close(); err == nil && closeErr != nil {
+		err = &Error{name, closeErr}
 	}
 	fault.Point("staged " + name)
-	return nil
+	return move{from, name}, err
 }
 
-// commit renames the next n staged files into place.
-func (s *stage) commit(n int) error {
-	for range n {
-		m := s.moves[0]
-		if err := disk.Rename(m.from, s.plan.path(m.name)); err != nil {
-			return &Error{m.name, err}
-		}
-		s.moves = s.moves[1:]
-		fault.Point("renamed " + m.name)
-	}
-	return nil
-}
-
+// discard removes the staged files that did not take their places.
 func (s *stage) discard() {
-	for _, m := range s.moves {
-		_ = os.Remove(m.from)
+	for _, staged := range s.paths {
+		_ = os.Remove(staged)
 	}
+}
+
+// stagedFile tells the errors of writing apart from those of a Source.
+type stagedFile struct {
+	file *os.File
+	name string
+}
+
+func (f stagedFile) Write(data []byte) (int, error) {
+	n, err := f.file.Write(data)
+	if err != nil {
+		return n, &Error{f.name, err}
+	}
+	return n, nil
 }

@@ -15,11 +15,11 @@ func TestLedgerFormat(t *testing.T) {
 		"ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb  a b.json\n" +
 		"3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d  atlas.png\n"
 	want := []entry{{"a b.json", spec.Sum([]byte("a"))}, {"atlas.png", spec.Sum([]byte("b"))}}
-	if got := string(formatLedger([]entry{want[1], want[0]})); got != stored {
+	if got := string(ledger{entries: []entry{want[1], want[0]}}.format()); got != stored {
 		t.Errorf("wrote:\n%s", got)
 	}
 	for _, text := range []string{stored, strings.ReplaceAll(stored, "\n", "\r\n"), "\ufeff" + stored + "<<<<<<< HEAD\n"} {
-		if got := parseLedger([]byte(text)); !slices.Equal(got, want) {
+		if got := parseLedger([]byte(text)).entries; !slices.Equal(got, want) {
 			t.Errorf("%q reads as %v", text, got)
 		}
 	}
@@ -31,10 +31,10 @@ func FuzzLedger(f *testing.F) {
 		f.Add([]byte(ledgerHeader + hash + "  " + name + "\n"))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entries := parseLedger(data)
-		again := parseLedger(formatLedger(entries))
+		entries := parseLedger(data).entries
+		again := parseLedger(ledger{entries: entries}.format()).entries
 		for _, e := range entries {
-			if filepath.Dir(filepath.Join("out", e.name)) != "out" || e.name[0] == '.' || strings.ContainsAny(e.name, `\:`) {
+			if !strings.HasPrefix(filepath.Join("out", e.name), "out"+string(filepath.Separator)) || strings.Contains("/"+e.name, "/.") || strings.ContainsAny(e.name, `\:`) {
 				t.Errorf("%q is no visible file in the output folder", e.name)
 			}
 			if !slices.Contains(again, e) {

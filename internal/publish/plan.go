@@ -1,14 +1,14 @@
-// Package publish brings one atlas's files in an output folder up to date.
+// Package publish brings one target's files in an output folder up to date.
 //
 // A reader sees each file whole or not at all. At every moment the ledger names every file
-// packrat has put there, so a crash at any step leaves nothing that the next run cannot tidy,
-// and a file is removed only when the ledger has its hash.
+// packrat has put there, so a crash at any step leaves nothing that the next run cannot tidy.
+// A file is packrat's only if its hash says so: any other is kept before it is replaced, and is
+// never removed.
 package publish
 
 import (
 	"bytes"
-	"io/fs"
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,141 +24,223 @@ type File struct {
 	Hash  spec.Hash
 	Size  int64
 	Stamp spec.Stamp
-	Known bool // an earlier build wrote a file of this name here, whatever the ledger says
+}
+
+// Request says what a folder should hold for one target.
+type Request struct {
+	Basename string
+	// Project is the absolute path of the config file, or empty if there is none.
+	Project string
+	// Files are in the order they should appear. None means that the target is gone, ledger included.
+	Files []File
+	// Earlier are the files that the target's last build left here.
+	Earlier []File
+	// Rival reports whether another target of the project has a basename in this folder.
+	Rival func(basename string) bool
+	// DryRun says that the plan will not be applied.
+	DryRun bool
 }
 
 // Plan is the difference between a folder and what it should hold.
 type Plan struct {
-	// Files are the wanted files, in the order they will appear. Those that are right on disk
-	// have a fresh stamp.
+	// Files are the wanted files. Those that are right on disk have a fresh stamp.
 	Files []File
 	// Missing, Differing and Unused name the files to create, replace and remove.
 	Missing, Differing, Unused []string
-	// Unlisted names the wanted files that the ledger does not know.
-	Unlisted []string
-	// Foreign names the files in the way that nothing says packrat wrote. Apply moves them aside.
-	Foreign []string
+	// Edited names the outputs that were changed after packrat wrote them, and Foreign the files in
+	// the way that it never wrote. Apply keeps both.
+	Edited, Foreign []string
 	// Altered names the unused files that stay, because they are no longer as packrat wrote them.
 	Altered []string
-	// Ledger is the ledger's name if it has to be written.
+	// Ledger is the ledger's name if its list has to change.
 	Ledger string
+	// Replaced says that the ledger is not the one that the last build left, as after a checkout.
+	Replaced bool
 
-	dir, basename string
-	entries       []fs.DirEntry
-	listed        []entry
-	write         []int
-	leftovers     []string
+	folder   *Folder
+	basename string
+	project  string // as the ledger should give it
+	found    ledger
+	write    []int // positions in Files
 }
 
-// Inspect compares a folder with the files it should hold, and changes nothing. No files at all
-// means that the atlas is gone, ledger included.
-func Inspect(dir, basename string, want []File) (*Plan, error) {
-	p := &Plan{Files: slices.Clone(want), dir: dir, basename: basename}
-	var err error
-	if p.entries, err = os.ReadDir(dir); err != nil && !disk.Missing(err) {
-		return nil, &Error{"", err}
+// Inspect compares the folder with a request, and changes nothing on disk.
+func (f *Folder) Inspect(r Request) (*Plan, error) {
+	p := &Plan{Files: slices.Clone(r.Files), folder: f, basename: r.Basename}
+	if r.Project != "" {
+		p.project = disk.Relative(f.dir, realFolderOf(r.Project))
 	}
-	for _, e := range p.entries {
-		if number, ok := strings.CutPrefix(e.Name(), p.stagePrefix()); ok && strings.Trim(number, "0123456789") == "" {
-			p.leftovers = append(p.leftovers, e.Name())
-		}
+	if err := f.ensureListed(); err != nil {
+		return nil, err
 	}
-	ledger, _, err := disk.Read(p.path(ledgerName(basename)), maxLedger)
-	if err != nil && !disk.Missing(err) {
-		return nil, &Error{ledgerName(basename), err}
+	exists, err := p.readLedger(r)
+	if err != nil {
+		return nil, err
 	}
-	if len(want) == 0 && err == nil || len(want) > 0 && !bytes.Equal(ledger, formatLedger(p.wanted())) {
-		p.Ledger = ledgerName(basename)
+	listed := byName(p.found.entries)
+	elsewhere, err := p.claim(r, listed)
+	if err != nil {
+		return nil, err
 	}
-	p.listed = parseLedger(ledger)
-	hashes := map[string][]spec.Hash{}
-	for _, e := range p.listed {
-		hashes[e.name] = append(hashes[e.name], e.hash)
+	if err := p.compare(r.Earlier, listed, elsewhere); err != nil {
+		return nil, err
 	}
-	for i := range p.Files {
-		if err := p.compare(i); err != nil {
-			return nil, err
-		}
-		if name := p.Files[i].Name; hashes[name] == nil {
-			if p.Unlisted = append(p.Unlisted, name); !p.Files[i].Known && slices.Contains(p.Differing, name) {
-				p.Foreign = append(p.Foreign, name)
-			}
-		}
-		delete(hashes, p.Files[i].Name)
+	if len(r.Files) == 0 && exists || !p.ledgerIsRight(listed) {
+		p.Ledger = LedgerName(p.basename)
+		p.findUnused(listed)
 	}
-	p.findUnused(hashes)
 	return p, nil
 }
 
-func (p *Plan) path(name string) string { return filepath.Join(p.dir, name) }
+// realFolderOf follows the links above a config file but not the file's own, since projects may
+// share one text.
+func realFolderOf(file string) string {
+	return filepath.Join(disk.Real(filepath.Dir(file)), filepath.Base(file))
+}
 
-func (p *Plan) stagePrefix() string { return ledgerName(p.basename) + "-stage-" }
+func (p *Plan) path(name string) string { return filepath.Join(p.folder.dir, filepath.FromSlash(name)) }
 
-func (p *Plan) wanted() []entry {
-	entries := make([]entry, len(p.Files))
-	for i, f := range p.Files {
+func entriesOf(files []File) []entry {
+	entries := make([]entry, len(files))
+	for i, f := range files {
 		entries[i] = entry{f.Name, f.Hash}
 	}
 	return entries
 }
 
-// compare finds out whether wanted file i is right on disk, reading it only if it might be.
-func (p *Plan) compare(i int) error {
-	f := &p.Files[i]
-	now, err := disk.Stat(p.path(f.Name))
-	if err == nil && f.Stamp.Vouches(now) {
-		return nil
+func (p *Plan) readLedger(r Request) (exists bool, err error) {
+	name := LedgerName(p.basename)
+	text, _, err := disk.Read(p.path(name), maxLedger)
+	if disk.Missing(err) {
+		return false, nil
+	} else if err != nil {
+		return false, &Error{name, err}
 	}
-	if f.Stamp = (spec.Stamp{}); err == nil && now.Size == f.Size {
-		if data, stamp, err := disk.Read(p.path(f.Name), f.Size); err == nil && spec.Sum(data) == f.Hash {
-			f.Stamp = stamp
-			return nil
-		}
+	p.found = ledger{p.project, entriesOf(r.Earlier)}
+	if bytes.Equal(text, p.found.format()) {
+		return true, nil
 	}
-	if p.write = append(p.write, i); disk.Missing(err) {
-		p.Missing = append(p.Missing, f.Name)
-		return nil
+	expected := sorted(p.found.entries)
+	p.found = parseLedger(text)
+	p.Replaced = !slices.Equal(sorted(p.found.entries), expected)
+	if other := p.otherProject(p.found, r.Project); other != "" {
+		return true, &ProjectError{name, other}
 	}
-	if info, err := os.Lstat(p.path(f.Name)); err == nil && info.IsDir() {
-		return &Error{f.Name, errFolder}
-	}
-	p.Differing = append(p.Differing, f.Name)
-	return nil
+	return true, nil
 }
 
-// findUnused keeps, of the ledger's other names, the files that are still as packrat wrote
-// them and that no other atlas has taken over.
-func (p *Plan) findUnused(hashes map[string][]spec.Hash) {
-	if len(hashes) == 0 {
-		return
+// otherProject returns the config file of a ledger's writer, if that is a project which exists and
+// is not ours. The outputs of a project that was moved or deleted are anybody's to take over.
+func (p *Plan) otherProject(l ledger, ours string) string {
+	if l.project == "" || l.project == p.project {
+		return ""
 	}
-	owners := p.Owners()
-	for name, known := range hashes {
+	theirs := disk.Absolute(p.folder.dir, l.project)
+	if _, err := os.Stat(theirs); err != nil {
+		return ""
+	}
+	if ours == "" {
+		return theirs
+	}
+	if disk.SameFile(filepath.Dir(theirs), filepath.Dir(ours)) && strings.EqualFold(filepath.Base(theirs), filepath.Base(ours)) {
+		return ""
+	}
+	return theirs
+}
+
+// claim tells the folder which names are wanted, and refuses one that is somebody else's. It
+// returns the hashes that other ledgers give for the names that are passing to this target.
+func (p *Plan) claim(r Request, listed map[string][]spec.Hash) (elsewhere map[string][]spec.Hash, err error) {
+	f := p.folder
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !r.DryRun {
+		f.wanted.set(p.basename, entriesOf(r.Files))
+	}
+	elsewhere = map[string][]spec.Hash{}
+	for _, file := range r.Files {
+		if listed[file.Name] != nil {
+			continue
+		}
+		for _, other := range f.wanted.others(file.Name, p.basename) {
+			if r.Rival(other) {
+				return nil, &RivalError{file.Name, other}
+			}
+		}
+		ledgers := f.otherLedgers(file.Name, p.basename)
+		for _, other := range slices.Sorted(maps.Keys(ledgers)) {
+			if r.Rival(other) && f.wanted.names[other] == nil {
+				return nil, &RivalError{file.Name, other}
+			}
+			if project := p.otherProject(ledgers[other], r.Project); project != "" {
+				return nil, &ProjectError{file.Name, project}
+			}
+			elsewhere[file.Name] = append(elsewhere[file.Name], byName(ledgers[other].entries)[file.Name]...)
+		}
+	}
+	return elsewhere, nil
+}
+
+// ledgerIsRight reports whether the ledger lists the wanted files and no others.
+func (p *Plan) ledgerIsRight(listed map[string][]spec.Hash) bool {
+	if len(listed) != len(p.Files) {
+		return false
+	}
+	for _, f := range p.Files {
+		hashes := listed[f.Name]
+		if len(hashes) != 1 {
+			return false
+		}
+		// A template that git gave other line ends writes them too, so its output is as git left it.
+		if hashes[0] != f.Hash && (len(p.write) > 0 || !hasHash(p.path(f.Name), hashes)) {
+			return false
+		}
+	}
+	return true
+}
+
+// findUnused keeps, of the ledger's other names, the files that are still as packrat wrote them.
+func (p *Plan) findUnused(listed map[string][]spec.Hash) {
+	wanted := make(map[string]string, len(p.Files))
+	for _, f := range p.Files {
+		wanted[strings.ToLower(f.Name)] = f.Name
+	}
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		successor := wanted[strings.ToLower(name)]
+		if successor == name {
+			continue
+		}
 		info, err := os.Lstat(p.path(name))
-		if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(owners[name], func(o string) bool { return o != p.basename }) {
+		if err != nil || !info.Mode().IsRegular() || p.behindLink(name) {
 			continue
 		}
 		// Where letter case is ignored, a wanted file answers to an old spelling too.
-		if slices.ContainsFunc(p.Files, func(f File) bool { return strings.EqualFold(f.Name, name) && sameFile(info, p.path(f.Name)) }) {
+		if successor != "" && sameFile(info, p.path(successor)) {
 			continue
 		}
-		if data, _, err := disk.Read(p.path(name), math.MaxInt32); err == nil && slices.Contains(known, spec.Sum(data)) {
+		p.folder.mu.Lock()
+		taken := p.takenOver(name)
+		p.folder.mu.Unlock()
+		switch {
+		case taken:
+		case hasHash(p.path(name), listed[name]):
 			p.Unused = append(p.Unused, name)
-		} else {
+		default:
 			p.Altered = append(p.Altered, name)
 		}
 	}
-	slices.Sort(p.Unused)
-	slices.Sort(p.Altered)
 }
 
-func sameFile(info fs.FileInfo, path string) bool {
-	other, err := os.Lstat(path)
-	return err == nil && os.SameFile(info, other)
+// takenOver reports whether another target has claimed a name. The caller holds the folder's lock.
+func (p *Plan) takenOver(name string) bool {
+	return len(p.folder.wanted.others(name, p.basename)) > 0 || len(p.folder.otherLedgers(name, p.basename)) > 0
 }
 
-// Owners returns the files that the folder's ledgers name, each with their basenames.
-func (p *Plan) Owners() map[string][]string { return Owners(p.dir, p.entries) }
+// behindLink reports whether a name leads through a link, and so perhaps out of the folder.
+func (p *Plan) behindLink(name string) bool {
+	dir := filepath.Dir(p.path(name))
+	return dir != p.folder.dir && disk.Real(dir) != dir
+}
 
-// Changes reports whether Apply would change an output or the ledger.
+// Changes reports whether Apply would change an output or the ledger's list.
 func (p *Plan) Changes() bool { return len(p.write)+len(p.Unused) > 0 || p.Ledger != "" }

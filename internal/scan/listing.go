@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
@@ -18,7 +18,7 @@ import (
 	"github.com/packrat-build/packrat/pack"
 )
 
-// Listing is an atlas's inputs as the disk last showed them. Its lists are sorted by path, and
+// Listing is a target's inputs as the disk last showed them. Its lists are sorted by path, and
 // never change once made.
 type Listing struct {
 	Files  []graph.File
@@ -26,13 +26,26 @@ type Listing struct {
 	Notes  []Note
 }
 
-// Scanner looks at one atlas.
+// Matcher says, by their paths below the root, which files a target takes.
+type Matcher interface {
+	Enters(relDir string) bool
+	Takes(rel string) bool
+	// PassedOver explains, for art that is left out only because of its kind, how to take it.
+	PassedOver(rel string) string
+}
+
+// Scanner looks at the inputs of one target.
 type Scanner struct {
-	Atlas *config.Atlas
+	Matcher
+	Root  string // absolute
+	Label string // as messages name the target
 	Outs  Outs
-	// Templates are the paths of the atlas's templates, relative to its root.
+	// Templates are the paths of an atlas's templates, relative to its root.
 	Templates []string
-	// Read is given the bytes of each file that had to be hashed, on any goroutine.
+	// OtherSheets says that other tools' sheets are sources, so that their pages are inputs.
+	OtherSheets bool
+	// Read is given the bytes of each file that had to be hashed, on any goroutine. Without it
+	// files are streamed, and may have any size.
 	Read func(spec.Hash, []byte)
 }
 
@@ -59,36 +72,44 @@ func span(files []graph.File, dir string) (first, end int) {
 
 // Concerns reports whether a change at rel could alter the listing.
 func (s *Scanner) Concerns(l *Listing, rel string) bool {
-	if first, end := span(l.Files, rel); rel == "" || first < end || s.Atlas.Takes(rel) || slices.ContainsFunc(l.Notes, func(n Note) bool { return covers(rel, n.Path) }) {
+	first, end := span(l.Files, rel)
+	if rel == "" || first < end || s.Takes(rel) || s.PassedOver(rel) != "" || slices.ContainsFunc(l.Notes, func(n Note) bool { return covers(rel, n.Path) }) {
 		return true
 	}
-	if !s.Atlas.Enters(rel) {
+	if !s.Enters(rel) {
 		return false
 	}
 	info, err := os.Stat(s.abs(rel))
 	return err == nil && info.IsDir()
 }
 
+// Hides reports whether a path below the root, or a folder above it, could not be read.
+func (l *Listing) Hides(rel string) bool {
+	return slices.ContainsFunc(l.Notes, func(n Note) bool { return n.Severity == Fatal && covers(n.Path, rel) })
+}
+
 func covers(dir, path string) bool {
 	return dir == "" || dir == path || strings.HasPrefix(path, dir+"/")
 }
 
-func (s *Scanner) abs(rel string) string { return disk.Absolute(s.Atlas.Root, rel) }
+func (s *Scanner) abs(rel string) string { return disk.Absolute(s.Root, rel) }
 
 // Update returns old with the given paths, and all below them, looked at again. What could not
 // be read stays as it was, with a fatal note: it is not a deletion.
 func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	w := walker{atlas: s.Atlas, outs: s.Outs}
+	if len(paths) > 0 && old.Hides("") {
+		paths = All // what was refused as a whole is only ever accepted as a whole
+	}
+	w := walker{Scanner: s}
 	if s.knownFiles(old, paths) {
 		w.paths = paths
 	} else {
-		w.walk("", disk.Real(s.Atlas.Root), focusOn(paths))
+		w.walk("", disk.Real(s.Root), focusOn(paths), nil)
 		slices.Sort(w.paths)
 	}
-	if w.visits+len(w.paths) > maxVisits {
-		w.paths = nil
-		w.note("", true, "it holds more than %d files and folders, far past the limit of %d frames for one atlas; split it, or exclude some", maxVisits, spec.MaxAtlasFrames)
+	if w.refusal != "" {
+		w.paths, w.notes = nil, []Note{{"", w.refusal, Fatal}}
 	}
 	// A path that was named is hashed whatever its stamp says.
 	named := func(path string) bool { _, found := slices.BinarySearch(paths, path); return found }
@@ -108,7 +129,7 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 		mark(path, true)
 	}
 	for _, n := range now.Notes {
-		if n.Fatal {
+		if n.Severity == Fatal {
 			mark(n.Path, false)
 		}
 	}
@@ -157,7 +178,7 @@ func (s *Scanner) examine(paths []string, old []graph.File, force func(string) b
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
-		cursor := &disk.Cursor{Root: s.Atlas.Root}
+		cursor := &disk.Cursor{Root: s.Root}
 		defer cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
@@ -179,7 +200,7 @@ func (s *Scanner) examine(paths []string, old []graph.File, force func(string) b
 		case err == nil:
 			kept = append(kept, files[i])
 		case !disk.Missing(err) && !errors.Is(err, disk.ErrNotFile):
-			notes = append(notes, Note{paths[i], Unreadable(err), true})
+			notes = append(notes, Note{paths[i], Unreadable(err), Fatal})
 		}
 	}
 	return kept, notes
@@ -190,18 +211,23 @@ func Unreadable(err error) string {
 	if errors.As(err, new(*disk.TooLargeError)) {
 		return err.Error() + "; make it smaller, or exclude it"
 	}
-	return fmt.Sprintf("it cannot be read: %v; fix that, or exclude it", disk.Cause(err))
+	return fmt.Sprintf("it cannot be read: %v; %s, or exclude it", disk.Cause(err), disk.Advice(err))
 }
 
 func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
+	if s.Read == nil {
+		hash, size, stamp, err := cursor.Copy(io.Discard, rel)
+		stamp.Size = size // even if the stamp vouches for nothing, which its zero times then say
+		return graph.File{Path: rel, Stamp: stamp, Hash: hash}, err
+	}
 	data, stamp, err := cursor.Read(rel, spec.MaxFileBytes)
 	if err != nil {
 		return graph.File{}, err
 	}
 	f := graph.File{Path: rel, Stamp: stamp, Hash: spec.Sum(data)}
-	if pack.IsSheet(rel) {
-		f.Texture, f.Foreign = pack.Texture(rel, data)
-	}
+	needs, foreign := pack.Dependencies(rel, data)
+	f.SetNeeds(needs)
+	f.Foreign = foreign
 	s.Read(f.Hash, data)
 	return f, nil
 }
@@ -211,9 +237,12 @@ func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 func (s *Scanner) ExtraPaths(l *Listing) []string {
 	paths := slices.Clone(s.Templates)
 	for i := range l.Files {
-		if texture := l.Files[i].Texture; texture != "" {
-			if _, taken := Find(l.Files, texture); !taken {
-				paths = append(paths, path.Clean(texture))
+		if l.Files[i].Foreign && !s.OtherSheets {
+			continue
+		}
+		for _, need := range l.Files[i].Needs() {
+			if _, taken := Find(l.Files, need); !taken {
+				paths = append(paths, path.Clean(need))
 			}
 		}
 	}
@@ -232,7 +261,7 @@ func (s *Scanner) addExtras(old, now *Listing) {
 	now.Notes = append(now.Notes, notes...)
 	for _, t := range s.Templates {
 		if _, found := Find(now.Extras, t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
-			now.Notes = append(now.Notes, Note{t, "the template is missing, or is itself an output; create it, or correct its `source`", true})
+			now.Notes = append(now.Notes, Note{t, "the template is missing, or is itself an output; create it, or correct its `source`", Fatal})
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
 )
@@ -12,14 +11,12 @@ import (
 // Outs is the real paths of a project's output folders, which no scan enters.
 type Outs map[string]bool
 
-func (o Outs) has(realDir string) bool { return o[realDir] }
-
-// Stray returns a file that owner would take as a sprite, were it not inside the output folder
-// at rel below its root, and that no ledger names. It is empty when there is none.
-func (o Outs) Stray(owner *config.Atlas, rel string) string {
-	w := walker{atlas: owner, outs: o}
-	if owner.Enters(rel) {
-		w.walk(rel, disk.Real(filepath.Join(owner.Root, filepath.FromSlash(rel))), nil)
+// Stray returns a file that the target would take, were it not inside the output folder at rel
+// below its root, and that no ledger names. It is empty when there is none.
+func (s *Scanner) Stray(rel string) string {
+	w := walker{Scanner: s}
+	if s.Enters(rel) {
+		w.walk(rel, disk.Real(s.abs(rel)), nil, nil)
 	}
 	if len(w.paths) == 0 {
 		return ""

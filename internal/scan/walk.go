@@ -1,4 +1,4 @@
-// Package scan finds an atlas's files on disk and hashes those that may have changed.
+// Package scan finds a target's files on disk and hashes those that may have changed.
 package scan
 
 import (
@@ -9,20 +9,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// maxVisits ends a walk that links have made endless in all but name.
-const maxVisits = 2 * spec.MaxAtlasFrames
+const (
+	maxVisits = 2 * spec.MaxAtlasFrames // files and folders
+	// maxWays is how many paths may lead to one linked folder. Links that fork and join again double
+	// them at each level.
+	maxWays = 1000
+)
 
-// Note is something wrong at a path below the root.
+// Severity says what a note means for the build.
+type Severity uint8
+
+// The severities.
+const (
+	Advice Severity = iota
+	Warning
+	Fatal
+)
+
+// Note is something to be said about a path below the root.
 type Note struct {
-	Path    string
-	Message string
-	Fatal   bool
+	Path     string
+	Message  string
+	Severity Severity
 }
 
 // focus is the part of a folder to look at: these children, or, when nil, all of it.
@@ -53,76 +66,111 @@ func focusOn(paths []string) focus {
 }
 
 type walker struct {
-	atlas   *config.Atlas
-	outs    Outs
+	*Scanner
 	chain   []string // the real paths of the folders being listed, outermost first
 	visits  int
+	ways    map[string]int // by the real path of a linked folder
 	written written
+
 	paths   []string
 	notes   []Note
+	refusal string // why the walk was given up
 }
 
-func (w *walker) note(path string, fatal bool, format string, args ...any) {
-	w.notes = append(w.notes, Note{path, fmt.Sprintf(format, args...), fatal})
+func (w *walker) note(path string, severity Severity, format string, args ...any) {
+	w.notes = append(w.notes, Note{path, fmt.Sprintf(format, args...), severity})
 }
 
 // walk lists the sources in a folder. Looking at a few paths also starts from the root, so that
-// it sees links, loops and spellings exactly as a full walk does.
-func (w *walker) walk(rel, realDir string, only focus) {
+// it sees links, loops and spellings exactly as a full walk does. outputs holds the paths that
+// the ledgers of the folders above name.
+func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) {
 	entries, err := os.ReadDir(realDir)
 	switch {
 	case disk.Missing(err) && rel == "":
-		w.note(rel, true, "the root of the atlas %q is not a folder that exists; create it, or correct `root`", w.atlas.Name)
+		w.note(rel, Fatal, "the root of %s is not a folder that exists; create it, or correct `root`", w.Label)
 		return
 	case disk.Missing(err):
 		return
 	case err != nil:
-		w.note(rel, true, "the folder cannot be read: %v; fix its permissions, or exclude it", disk.Cause(err))
+		w.note(rel, Fatal, "the folder cannot be read: %v; %s, or exclude it", disk.Cause(err), disk.Advice(err))
 		return
 	}
 	w.chain = append(w.chain, realDir)
 	defer func() { w.chain = w.chain[:len(w.chain)-1] }()
-	written := publish.Owners(realDir, entries)
 	prefix := strings.TrimPrefix(rel+"/", "/")
+	for name := range publish.Owners(realDir, entries) {
+		if outputs == nil {
+			outputs = map[string]bool{}
+		}
+		outputs[prefix+name] = true
+	}
 	for _, e := range entries {
 		below, wanted := only[e.Name()]
-		if only != nil && !wanted || written[e.Name()] != nil {
+		if only != nil && !wanted {
 			continue
 		}
 		if w.visits+len(w.paths) > maxVisits {
+			w.refusal = fmt.Sprintf("it holds more than %d files and folders, far past the limit of %d frames for one atlas; split it, or exclude some", maxVisits, spec.MaxAtlasFrames)
+		}
+		if w.refusal != "" {
 			return
 		}
-		path := prefix + e.Name()
-		switch {
-		case e.IsDir():
-			w.enter(path, filepath.Join(realDir, e.Name()), below)
+		switch path := prefix + e.Name(); {
+		case outputs[path]:
 		case e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
-			w.follow(path, filepath.Join(realDir, e.Name()), below)
-		case below == nil && e.Type().IsRegular() && w.atlas.Takes(path):
-			w.paths = append(w.paths, path)
+			w.follow(path, filepath.Join(realDir, e.Name()), below, outputs)
+		case e.IsDir():
+			w.enter(path, filepath.Join(realDir, e.Name()), below, outputs)
+		case below == nil && e.Type().IsRegular():
+			w.consider(path)
 		}
 	}
 }
 
-func (w *walker) enter(rel, realDir string, only focus) {
-	if w.atlas.Enters(rel) && !w.outs.has(realDir) {
-		w.visits++
-		w.walk(rel, realDir, only)
+func (w *walker) consider(rel string) {
+	if w.Takes(rel) {
+		w.paths = append(w.paths, rel)
+	} else if advice := w.PassedOver(rel); advice != "" {
+		w.notes = append(w.notes, Note{rel, advice, Advice})
 	}
 }
 
-func (w *walker) follow(rel, link string, only focus) {
+func (w *walker) enter(rel, realDir string, only focus, outputs map[string]bool) {
+	if w.Enters(rel) && !w.Outs[realDir] {
+		w.visits++
+		w.walk(rel, realDir, only, outputs)
+	}
+}
+
+func (w *walker) follow(rel, link string, only focus, outputs map[string]bool) {
 	info, err := os.Stat(link)
 	switch {
 	case err == nil && info.IsDir():
 		target := disk.Real(link)
-		if !slices.ContainsFunc(w.chain, func(dir string) bool { return disk.Within(target, dir) }) {
-			w.enter(rel, target, only)
+		isLoop := slices.ContainsFunc(w.chain, func(dir string) bool { return disk.Within(target, dir) })
+		if !isLoop && w.Enters(rel) {
+			w.countWay(rel, target)
+			w.enter(rel, target, only, outputs)
 		}
-	case only != nil || !w.atlas.Takes(rel):
+	case only != nil || !w.Takes(rel):
 	case err != nil:
-		w.note(rel, os.IsPermission(err), "skipped, because it is a link that cannot be followed: %v; repair or delete it", disk.Cause(err))
+		severity := Warning
+		if os.IsPermission(err) {
+			severity = Fatal
+		}
+		w.note(rel, severity, "skipped, because it is a link that cannot be followed: %v; repair or delete it", disk.Cause(err))
 	case info.Mode().IsRegular() && !w.written.has(link):
 		w.paths = append(w.paths, rel)
+	}
+}
+
+func (w *walker) countWay(rel, realDir string) {
+	if w.ways == nil {
+		w.ways = map[string]int{}
+	}
+	w.ways[realDir]++
+	if w.ways[realDir] > maxWays {
+		w.refusal = fmt.Sprintf("links lead to the folder %s by more than the limit of %d paths, and each would be read; remove or exclude some of the links", rel, maxWays)
 	}
 }

@@ -18,6 +18,9 @@ type Revision struct {
 	Revision string `json:"revision"` // follows from the content, so it survives a restart
 	Sheet
 	Variants []Variant `json:"variants,omitempty"`
+	// Published is false while slow encodings keep the outputs on disk behind this revision.
+	Published *bool    `json:"published,omitempty"`
+	Warnings  Problems `json:"warnings,omitempty"`
 }
 
 // Sheet is a native manifest and the pages that stand in for its pages[i].image.
@@ -44,8 +47,8 @@ type Patch struct {
 	URL  string `json:"url"`
 }
 
-// Update announces a revision once its files are on disk. It clears the atlas's errors, and is
-// sent with Previous equal to the revision when that is all that happened.
+// Update announces a revision once its files are on disk, unless Published says otherwise. It
+// clears the atlas's errors, and is sent with Previous equal to the revision when that is all that happened.
 type Update struct {
 	Type string `json:"type"` // "atlas"
 	Revision
@@ -54,6 +57,30 @@ type Update struct {
 	Changed  []string `json:"changed"` // other pixels, size, trim, pivot or nine-slice
 	Moved    []string `json:"moved"`   // the same picture at another place
 	Removed  []string `json:"removed"`
+
+	Files     *FileChanges `json:"files,omitempty"`
+	Repointed []Repointed  `json:"repointed,omitempty"`
+}
+
+// FileChanges lists source files, relative to the project, by what happened to them.
+type FileChanges struct {
+	Added   []string `json:"added"`
+	Changed []string `json:"changed"`
+	Removed []string `json:"removed"`
+}
+
+// Repointed says that a frame key now shows another source file, as when frames are renumbered.
+type Repointed struct {
+	Key string `json:"key"`
+	Was string `json:"was"`
+	Now string `json:"now"`
+}
+
+// Publication says that the outputs of a revision are on disk, in every encoding.
+type Publication struct {
+	Type     string `json:"type"` // "published"
+	Atlas    string `json:"atlas"`
+	Revision string `json:"revision"`
 }
 
 // Failure says why an atlas stays at its last good revision. Atlas is empty for a mistake in

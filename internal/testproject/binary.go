@@ -10,12 +10,12 @@ import (
 	"strings"
 )
 
-const command = "github.com/packrat-build/packrat/cmd/packrat"
+const mainPackage = "github.com/packrat-build/packrat/cmd/packrat"
 
 // Compile builds the packrat command in dir, with the given flags for `go build`, and returns its path.
 func Compile(dir string, flags ...string) (string, error) {
 	// go test caches a result until a folder that the test has read changes.
-	sources, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", command).Output()
+	sources, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", mainPackage).Output()
 	if err != nil {
 		return "", fmt.Errorf("go list: %w", err)
 	}
@@ -23,7 +23,7 @@ func Compile(dir string, flags ...string) (string, error) {
 		_, _ = os.ReadDir(strings.TrimSpace(source))
 	}
 	path := filepath.Join(dir, "packrat.exe") // Windows needs the ending, and no other system minds
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, flags, []string{command})
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, flags, []string{mainPackage})
 	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 )
@@ -18,7 +20,7 @@ import (
 type Project struct {
 	T   testart.T
 	Dir string
-	// Notices are the warnings about caches that the last build gave.
+	// Notices are the warnings about caches and kept files that the last build gave.
 	Notices []string
 }
 
@@ -48,31 +50,32 @@ func (p *Project) Write(rel string, data []byte) { testart.Tree{rel: data}.Write
 func (p *Project) Remove(rel string) { p.Must(os.RemoveAll(p.Path(rel))) }
 
 // Try runs a build as a new process would, whatever comes of it.
-func (p *Project) Try(r pipeline.Request) *pipeline.Outcome {
+func (p *Project) Try(r command.Request) *command.Outcome {
 	return p.build(r, control.StateDir(p.Dir))
 }
 
-func (p *Project) build(r pipeline.Request, stateDir string) *pipeline.Outcome {
-	project, err := pipeline.Load(p.Path(config.FileName))
+func (p *Project) build(r command.Request, stateDir string) *command.Outcome {
+	project, err := build.Load(p.Path(config.FileName))
 	if err != nil {
-		return &pipeline.Outcome{Errors: spec.ProblemsOf("", err)}
+		return &command.Outcome{Errors: spec.ProblemsOf("", err)}
 	}
 	if stateDir != "" {
 		p.Must(os.MkdirAll(stateDir, 0o777))
 	}
-	notices := make(chan string, 16)
-	options := pipeline.Options{StateDir: stateDir, Warn: func(text string) { notices <- text }}
-	answer, _ := pipeline.Open(project, options).Do(context.Background(), pipeline.Command{Build: &r}, nil)
-	close(notices)
+	var mu sync.Mutex
 	p.Notices = nil
-	for text := range notices {
+	listener := command.Listener{Notice: func(text string) {
+		mu.Lock()
+		defer mu.Unlock()
 		p.Notices = append(p.Notices, text)
-	}
+	}}
+	answer, err := command.Here(context.Background(), project, stateDir, command.Command{Build: &r}, listener)
+	p.Must(err)
 	return answer.Build
 }
 
 // Errors returns all of an outcome's errors, or nil.
-func Errors(o *pipeline.Outcome) error {
+func Errors(o *command.Outcome) error {
 	errs := o.Errors
 	for _, r := range o.Atlases {
 		errs = append(errs, r.Errors...)
@@ -83,7 +86,7 @@ func Errors(o *pipeline.Outcome) error {
 // Build runs a build that must succeed, and returns its reports by atlas.
 func (p *Project) Build() map[string]spec.Report {
 	p.T.Helper()
-	o := p.Try(pipeline.Request{})
+	o := p.Try(command.Request{})
 	p.Must(Errors(o))
 	reports := map[string]spec.Report{}
 	for _, r := range o.Atlases {
@@ -93,9 +96,9 @@ func (p *Project) Build() map[string]spec.Report {
 }
 
 // Refusal runs a build that must fail with errors that hold all the given words.
-func (p *Project) Refusal(words ...string) *pipeline.Outcome {
+func (p *Project) Refusal(words ...string) *command.Outcome {
 	p.T.Helper()
-	o := p.Try(pipeline.Request{})
+	o := p.Try(command.Request{})
 	err := Errors(o)
 	if err == nil {
 		p.T.Fatal("the build succeeded; want an error with", words)
@@ -139,6 +142,6 @@ func (p *Project) Cold() testart.Tree {
 		}
 	}
 	cold := &Project{T: p.T, Dir: dir}
-	p.Must(Errors(cold.build(pipeline.Request{}, "")))
+	p.Must(Errors(cold.build(command.Request{}, "")))
 	return cold.Outputs()
 }

@@ -2,11 +2,13 @@
 package version
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io"
 	"os"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -21,12 +23,43 @@ var String = sync.OnceValue(func() string {
 	if release != "" {
 		return release
 	}
-	// Only a downloaded module has a checksum. A checkout may differ from the tag it is at.
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" {
-		return info.Main.Version + "+" + info.GoVersion
+	if info, ok := debug.ReadBuildInfo(); ok && downloaded(info) != "" {
+		return downloaded(info)
 	}
 	return "dev-" + spec.Sum(identity()).String()[:16]
 })
+
+const module = "github.com/packrat-build/packrat"
+
+// decoders are the modules whose versions can change what a source decodes to or is named.
+var decoders = []string{"github.com/klauspost/compress", "golang.org/x/image", "golang.org/x/text"}
+
+// downloaded names packrat's own module, whether it is the program or a library in another. It is
+// empty for a checkout, which has no checksum and may differ from the tag it is at.
+func downloaded(info *debug.BuildInfo) string {
+	if info.Main.Path == module && info.Main.Sum != "" {
+		return info.Main.Version + "+" + info.GoVersion
+	}
+	var own, libraries string
+	for _, dep := range info.Deps {
+		used := cmp.Or(dep.Replace, dep)
+		matters := dep.Path == module || slices.Contains(decoders, dep.Path)
+		if matters && used.Sum == "" {
+			return ""
+		}
+		if dep.Path == module {
+			own = used.Version
+		}
+		if matters {
+			libraries += used.Sum
+		}
+	}
+	if own == "" {
+		return ""
+	}
+	// A host may choose newer libraries than packrat's own command has.
+	return own + "+" + info.GoVersion + "." + spec.Sum([]byte(libraries)).String()[:8]
+}
 
 // identity returns the executable's build ID or, failing that, all its bytes.
 func identity() []byte {

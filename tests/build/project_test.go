@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/testart"
 	"github.com/packrat-build/packrat/internal/testproject"
 )
 
 type (
 	pictures = map[string]*image.NRGBA
-	request  = pipeline.Request
+	request  = command.Request
 )
 
 const atlasA = "[[atlas]]\nname = \"a\"\nroot = \"art\"\n"

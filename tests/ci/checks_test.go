@@ -73,7 +73,11 @@ func TestCheck(t *testing.T) {
 				}
 				if tc.change(c); tc.reason != "" {
 					untouched(t, c, "build", "--check").WantExit(1).WantText("stale", tc.reason)
-					c.Build()
+					var warnings []string
+					if name == "edited output" {
+						warnings = append(warnings, "is kept as .packrat/edited/")
+					}
+					c.Run("build").WantExit(0).WantWarnings(warnings...)
 					c.WantColdOutputs()
 				}
 				untouched(t, c, "build", "--check").WantExit(0).WantWarnings().WantNoText("stale")

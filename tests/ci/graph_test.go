@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
@@ -21,7 +21,7 @@ func TestGraphAsJSON(t *testing.T) {
 		t.Error("the graph depends on whether the project was built")
 	}
 
-	var g pipeline.Dependencies
+	var g command.Dependencies
 	c.Run("graph", "hero", "--json").WantExit(0).Decode(&g)
 	files, kinds, ids := c.Read("."), map[string]int{}, map[string]bool{}
 	for _, n := range g.Nodes {
@@ -30,7 +30,7 @@ func TestGraphAsJSON(t *testing.T) {
 			t.Errorf("%+v does not have the hash of its file", n)
 		}
 	}
-	if have := fmt.Sprint(kinds); have != "map[file:12 layout:1 manifest:4 page:3 sprite:12]" {
+	if have := fmt.Sprint(kinds); have != "map[file:12 layout:1 manifest:5 page:3 sprite:12]" {
 		t.Errorf("the nodes are %s", have)
 	}
 	for _, e := range g.Edges {
@@ -44,7 +44,7 @@ func TestGraphAsJSON(t *testing.T) {
 	}
 	for _, f := range atlas.Frames {
 		sprite := "sprite:hero/" + f.Key
-		for _, e := range []pipeline.Edge{
+		for _, e := range []command.Edge{
 			{From: "file:art/hero/" + f.Key + ".png", To: sprite},
 			{From: sprite, To: "layout:hero/layout"},
 			{From: sprite, To: "page:hero/dist/hero/" + atlas.Pages[f.Page].Image},

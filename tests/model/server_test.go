@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/packrat-build/packrat/daemon"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/pipeline"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 	"github.com/packrat-build/packrat/internal/testproject"
@@ -84,15 +84,15 @@ func (w *world) restart(t *rapid.T) {
 
 func (w *world) handOver(t *rapid.T) {
 	if w.server == nil {
-		w.Must(testproject.Errors(w.Try(pipeline.Request{Force: true})))
+		w.Must(testproject.Errors(w.Try(command.Request{Force: true})))
 		return
 	}
 	if rapid.Bool().Draw(t, "right after a save") {
 		w.add(t)
 	}
-	var answer pipeline.Answer
+	var answer command.Answer
 	ctx := context.Background()
-	w.Must(control.Find(ctx, w.Dir).Call(ctx, "do", pipeline.Command{Build: &pipeline.Request{}}, &answer))
+	w.Must(control.Find(ctx, w.Dir).Call(ctx, "do", command.Command{Build: &command.Request{}}, &answer))
 	w.Must(testproject.Errors(answer.Build))
 	w.drifted = false
 }

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/pipeline"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 )
@@ -46,12 +47,11 @@ func (p project) write(name string, data []byte) {
 // attempt is one run of `packrat build`: it knows only what earlier runs left on disk.
 func (p project) attempt() spec.Report {
 	p.t.Helper()
-	config, err := pipeline.Load(filepath.Join(p.dir, "packrat.toml"))
+	config, err := build.Load(filepath.Join(p.dir, "packrat.toml"))
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	line := pipeline.Open(config, pipeline.Options{StateDir: filepath.Join(p.dir, ".packrat")})
-	answer, _ := line.Do(p.t.Context(), pipeline.Command{Build: &pipeline.Request{}}, nil)
+	answer, _ := command.Here(p.t.Context(), config, filepath.Join(p.dir, ".packrat"), command.Command{Build: &command.Request{}}, command.Listener{})
 	if len(answer.Build.Errors) > 0 || len(answer.Build.Atlases) != 1 {
 		p.t.Fatalf("the build gave %+v", answer.Build)
 	}

@@ -1,0 +1,145 @@
+package daemon
+
+import (
+	"path"
+	"slices"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// snapshot is one state of an atlas as games see it. It never changes once made.
+type snapshot struct {
+	// revision is for a client that holds nothing, and update for one that holds the snapshot before.
+	revision spec.Revision
+	update   spec.Update
+	// slow says that the atlas has an encoding whose arrival on disk is announced by itself.
+	slow bool
+	// files are the outputs, by name.
+	files map[string]spec.Hash
+	// blobs are all that the revision and its outputs name. Those that the store lacks come with
+	// their bytes.
+	blobs map[spec.Hash][]byte
+	// origins, if set, returns each frame's source file by its key.
+	origins func() map[string]string
+}
+
+func newSnapshot(atlas string) *snapshot {
+	none := []string{}
+	return &snapshot{
+		revision: spec.Revision{Atlas: atlas}, files: map[string]spec.Hash{}, blobs: map[spec.Hash][]byte{},
+		update: spec.Update{Type: "atlas", Added: none, Changed: none, Moved: none, Removed: none},
+	}
+}
+
+// takeSnapshot describes a result. before is the atlas that games were last shown, or nil.
+func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
+	packed := r.State.Packed
+	s := newSnapshot(r.Target.Name)
+	s.slow = r.Target.Atlas.AnyEncoding(func(e spec.Encoding) bool { return e.Slow })
+	s.revision.Warnings = r.Report.Warnings
+	if packed.Deferred {
+		s.revision.Published = new(false)
+	}
+	if record := r.State.Record; record != nil {
+		for _, o := range record.Outputs {
+			s.files[o.Name], s.blobs[o.Hash] = o.Hash, nil
+		}
+	}
+	s.show(packed.Shown.Views, packed.Pages, r.Patchable)
+	root := r.Target.ShownRoot
+	s.origins = func() map[string]string { return origins(root, packed.Shown) }
+	s.noteChanges(root, before, packed)
+	return s
+}
+
+// show names the views in the revision and the update. pages holds the bytes that the store lacks.
+func (s *snapshot) show(views []pack.View, pages map[spec.Hash][]byte, patchable bool) {
+	url := func(h spec.Hash, extension string, data []byte) string {
+		if s.blobs[h] == nil {
+			s.blobs[h] = data
+		}
+		return "/blob/" + h.String() + extension
+	}
+	var plain, patched []spec.Variant
+	var identity []byte
+	for _, view := range views {
+		v := spec.Variant{Scale: view.Scale, Map: view.Map, Sheet: spec.Sheet{Manifest: url(view.ManifestHash, ".json", view.Manifest), Pages: []string{}}}
+		identity = append(identity, v.Manifest...)
+		for i, page := range view.Pages {
+			v.Pages = append(v.Pages, url(page.Hash, path.Ext(page.Name), pages[page.Hash]))
+			identity = append(identity, v.Pages[i]...)
+		}
+		plain = append(plain, v)
+		for i := 0; patchable && i < len(view.Patches); i++ {
+			p := view.Patches[i]
+			v.Patches = append(v.Patches, spec.Patch{Page: p.Page, X: p.X, Y: p.Y, URL: url(spec.Sum(p.Image), ".png", p.Image)})
+		}
+		patched = append(patched, v)
+	}
+	s.revision.Revision = spec.Sum(identity).String()[:16]
+	s.revision.Sheet, s.revision.Variants = plain[0].Sheet, plain[1:]
+	s.update.Revision = s.revision
+	s.update.Sheet, s.update.Variants = patched[0].Sheet, patched[1:]
+}
+
+func origins(root string, atlas *pack.Atlas) map[string]string {
+	files := map[string]string{}
+	for _, sprite := range atlas.Sprites() {
+		files[sprite.Key] = path.Join(root, sprite.Files[0])
+	}
+	return files
+}
+
+// noteChanges lists in the update what happened to frames and to source files.
+func (s *snapshot) noteChanges(root string, before, now *build.Packed) {
+	u := &s.update
+	if before == nil {
+		u.Added = now.Shown.Since(nil).Added
+		return
+	}
+	changes := now.Shown.Since(before.Shown)
+	u.Added, u.Changed, u.Moved, u.Removed = changes.Added, changes.Changed, changes.Moved, changes.Removed
+	u.Files = &spec.FileChanges{Added: []string{}, Changed: []string{}, Removed: []string{}}
+	lists := map[graph.Change]*[]string{graph.Added: &u.Files.Added, graph.Changed: &u.Files.Changed, graph.Removed: &u.Files.Removed}
+	graph.Compare(before.Files, now.Files, func(f graph.File, change graph.Change) {
+		*lists[change] = append(*lists[change], path.Join(root, f.Path))
+	})
+	if len(u.Files.Added)+len(u.Files.Removed) == 0 || len(u.Changed) == 0 {
+		return
+	}
+	was, is := origins(root, before.Shown), s.origins()
+	for _, key := range u.Changed {
+		if was[key] != is[key] {
+			u.Repointed = append(u.Repointed, spec.Repointed{Key: key, Was: was[key], Now: is[key]})
+		}
+	}
+}
+
+// news returns the messages that take a client from the snapshot before, which may be nil, to s.
+// recovered says that the client also has errors to forget.
+func (s *snapshot) news(before *snapshot, recovered bool) (messages []any) {
+	now, was := s.revision, spec.Revision{}
+	if before != nil {
+		was = before.revision
+	}
+	switch {
+	case now.Revision == "":
+		return nil
+	case now.Revision != was.Revision:
+		update := s.update
+		update.Previous = was.Revision
+		messages = append(messages, update)
+	case recovered || !slices.Equal(now.Warnings, was.Warnings):
+		update := newSnapshot(now.Atlas).update
+		update.Revision, update.Previous = now, now.Revision
+		messages = append(messages, update)
+	}
+	wasPending := was.Published != nil
+	if now.Published == nil && (wasPending || s.slow && now.Revision != was.Revision) {
+		messages = append(messages, spec.Publication{Type: "published", Atlas: now.Atlas, Revision: now.Revision})
+	}
+	return messages
+}

@@ -1,0 +1,171 @@
+// Package build brings one target up to date, once: scan, decide, make, publish, record. A check
+// stops before publishing. `packrat build` and the daemon both run it, and it knows nothing of
+// clocks or messages.
+//
+// The caller holds the project's lock, and updates each target on one goroutine at a time.
+package build
+
+import (
+	"cmp"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/store"
+	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// What all running builds together hold in memory beside the pages in flight.
+const (
+	pixelBudget  = 32 << 20 // for each core: sprites between decoding and drawing
+	sourceBudget = 56 << 20 // source files between hashing and decoding
+	outputBudget = 32 << 20 // finished files that wait to be published
+)
+
+// State is what is known of a target between two builds. Nothing it points to ever changes.
+type State struct {
+	Listing *scan.Listing // may be ahead of Record, while the target fails
+	Record  *graph.Record // the last good build, or nil
+	Packed  *Packed       // an atlas that is kept in memory, or nil
+}
+
+// Options says where a builder keeps what it knows.
+type Options struct {
+	// StateDir holds the graph and, unless it is moved, the cache. With none, nothing is kept.
+	StateDir string
+	// Resident keeps each atlas in memory, ready to be shown, and leaves caching it to Flush.
+	Resident bool
+}
+
+// Builder holds the state of every target of one project. It is safe for concurrent use.
+type Builder struct {
+	Options
+	Memory *store.Memory
+
+	pixels           *pack.Budget
+	sources, outputs allowance
+
+	writers writers
+
+	mu      sync.Mutex
+	states  map[string]State
+	unsaved map[string]bool // the targets whose state the graph and the cache may lack
+	folders map[string]*publish.Folder
+
+	flushing sync.Mutex
+	graph    *graph.Graph // nil without a StateDir
+}
+
+// Open returns a builder that knows what the graph in o.StateDir does. It is usable even when
+// there is an error, which then says that the graph was lost.
+func Open(o Options) (*Builder, error) {
+	b := &Builder{
+		Options: o, Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
+		states: map[string]State{}, unsaved: map[string]bool{}, folders: map[string]*publish.Folder{},
+	}
+	b.sources.Store(sourceBudget)
+	b.outputs.Store(outputBudget)
+	if o.StateDir == "" {
+		return b, nil
+	}
+	var err error
+	b.graph, err = graph.Open(o.StateDir)
+	for _, id := range b.graph.Names() {
+		s := State{Record: b.graph.Get(id)}
+		if s.Record.Version == version.String() {
+			s.Listing = &scan.Listing{Files: s.Record.Files, Extras: s.Record.Extras}
+		}
+		b.states[id] = s
+	}
+	return b, err
+}
+
+// OpenCache returns a project's local cache, or nil if it has none. dir, if set, wins over the config.
+func OpenCache(project *config.Project, stateDir, dir string) *cache.Cache {
+	dir = cmp.Or(dir, project.Cache.Dir)
+	if dir == "" && stateDir != "" {
+		dir = filepath.Join(stateDir, "cache")
+	}
+	if dir == "" {
+		return nil
+	}
+	return cache.Open(dir, project.Cache.MaxSize)
+}
+
+// OpenStore returns the builder's memory with a project's cache behind it.
+func (b *Builder) OpenStore(project *config.Project, cacheDir string, warn func(string)) *store.Store {
+	return store.New(b.Memory, OpenCache(project, b.StateDir, cacheDir), warn)
+}
+
+// State returns what is known of a target. Its Listing is never nil.
+func (b *Builder) State(id string) State {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s := b.states[id]
+	if s.Listing == nil {
+		s.Listing = &scan.Listing{}
+	}
+	return s
+}
+
+func (b *Builder) setState(id string, s State) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if before := b.states[id]; s.Record != before.Record || s.Packed != before.Packed {
+		b.unsaved[id] = true
+	}
+	if s == (State{}) {
+		delete(b.states, id)
+	} else {
+		b.states[id] = s
+	}
+}
+
+func (b *Builder) folder(realDir string) *publish.Folder {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.folders[realDir] == nil {
+		b.folders[realDir] = publish.NewFolder(realDir)
+	}
+	return b.folders[realDir]
+}
+
+// Flush writes to the graph and the cache what builds have left in memory. It may run beside them.
+func (b *Builder) Flush(s *store.Store) {
+	b.flushing.Lock()
+	defer b.flushing.Unlock()
+	defer s.Tidy()
+	b.mu.Lock()
+	unsaved := b.unsaved
+	b.unsaved = map[string]bool{}
+	b.mu.Unlock()
+	if b.graph == nil {
+		return
+	}
+	for id := range unsaved {
+		if record := b.State(id).cached(s); record != nil {
+			b.graph.Put(record)
+		} else {
+			b.graph.Forget(id)
+		}
+	}
+	fault.Point("before recording")
+	if err := b.graph.Save(); err != nil {
+		s.Trouble(err)
+	}
+}
+
+// Built returns the sources whose products are at hand, so that a build can do without their files.
+func (state State) Built() []graph.File {
+	if state.Packed == nil {
+		return nil
+	}
+	return state.Packed.Files
+}

@@ -1,0 +1,147 @@
+package build
+
+import (
+	"context"
+	"path"
+	"time"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/version"
+)
+
+// purpose says what a job is for.
+type purpose uint8
+
+const (
+	applying  purpose = iota // change the outputs
+	checking                 // say what would change
+	examining                // the same, and have the atlas in memory afterwards
+)
+
+// job is one attempt at one target. Its Result starts as the state before, and is filled in.
+type job struct {
+	Result
+	session *Session
+	project *Project
+	purpose purpose
+	goal    Goal
+	stash   *stash
+
+	inputs graph.Inputs
+	key    spec.Key
+}
+
+func (s *Session) newJob(p *Project, t *Target, why purpose) *job {
+	return &job{
+		Result:  Result{Target: t, Report: spec.Report{Name: t.Name}, State: s.Builder.State(t.ID)},
+		session: s, project: p, purpose: why, goal: s.Goal, stash: newStash(s, t.Root),
+	}
+}
+
+// run returns nil if the job was cancelled or told to wait.
+func (j *job) run(ctx context.Context, paths []string, review Review) *Result {
+	began := time.Now()
+	defer j.stash.release()
+	listing, proceed := j.scan(paths), true
+	if review != nil {
+		listing, proceed = review(j.State, listing)
+	}
+	j.State.Listing = listing
+	if !proceed {
+		return nil
+	}
+	err := j.bringUpToDate(ctx)
+	if err != nil && ctx.Err() != nil {
+		return nil
+	}
+	if err != nil {
+		j.Report.Status, j.Report.Errors = spec.StatusFailed, spec.ProblemsOf(j.project.ConfigName(), err)
+		j.raced = j.stash.raced.Load()
+		j.Transient = j.Transient || j.raced
+		if j.State.Record != nil {
+			j.describe(&j.State.Record.Result)
+		}
+	}
+	j.Report.Millis = float64(time.Since(began).Microseconds()) / 1000
+	j.progress(1)
+	result := j.Result // a copy, which holds on to nothing else of the job
+	return &result
+}
+
+func (j *job) progress(done float64) {
+	if j.session.Progress != nil {
+		j.session.Progress(j.Target.ID, done)
+	}
+}
+
+func (j *job) scan(paths []string) *scan.Listing {
+	scanner := j.project.Scanner(j.Target)
+	if j.Target.kind.readsSources() {
+		scanner.Read = j.stash.keepSource
+	}
+	if j.goal == Forced {
+		return scanner.Update(&scan.Listing{}, scan.All)
+	}
+	return scanner.Update(j.State.Listing, paths)
+}
+
+// bringUpToDate does the least work that gives the right outputs.
+func (j *job) bringUpToDate(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = j.project.problem(j.Target.Line, "packrat failed while building %s: %v; this is a fault in packrat, so please report it", j.Target.Label, cause)
+		}
+	}()
+	if err := j.readNotes(); err != nil {
+		return err
+	}
+	t, listing := j.Target, j.State.Listing
+	j.inputs = graph.Inputs{Version: version.String(), Settings: t.Settings, Root: t.ShownRoot, Files: listing.Files, Extras: listing.Extras}
+	j.key = j.inputs.Sum()
+	d := decide(j.State.Record, &j.inputs, j.key, j.goal, j.State.Packed != nil)
+	j.Report.Reasons = d.reasons
+	return t.kind.bring(ctx, j, d)
+}
+
+// readNotes passes on what the scan had to say, and returns what stops the build.
+func (j *job) readNotes() error {
+	var errs, advice spec.Problems
+	for _, n := range j.State.Listing.Notes {
+		problem := spec.Problem{File: path.Join(j.Target.ShownRoot, n.Path), Message: n.Message}
+		switch n.Severity {
+		case scan.Fatal:
+			errs = append(errs, problem)
+			j.Transient = j.Transient || n.Path != "" // a permission changes without an event
+		case scan.Warning:
+			j.Report.Warnings = append(j.Report.Warnings, problem)
+		case scan.Advice:
+			advice = append(advice, problem)
+		}
+	}
+	j.Report.Notes = advice
+	return errs.Err()
+}
+
+// describe fills in the report's figures.
+func (j *job) describe(r *graph.Result) {
+	report := &j.Report
+	report.Frames, report.Pages, report.Area, report.Bytes = r.Frames, r.Pages, r.Area, 0
+	report.Encodings = r.Encodings
+	if r.Area > 0 {
+		report.Fill = float64(r.Covered) / float64(r.Area)
+	}
+	for _, o := range r.Outputs {
+		report.Bytes += o.Size
+	}
+}
+
+// PathsOf returns the path of each file.
+func PathsOf(files []graph.File) []string {
+	paths := make([]string, len(files))
+	for i := range files {
+		paths[i] = files[i].Path
+	}
+	return paths
+}

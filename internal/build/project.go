@@ -1,0 +1,160 @@
+package build
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// Load reads a config file.
+func Load(file string) (*config.Project, error) { return config.Load(file, pack.Formats()) }
+
+// Project is a config together with the targets that it had on disk at one moment. It never
+// changes once made.
+type Project struct {
+	*config.Project
+	Targets []*Target
+	// Warnings and Errors concern no one target. While there are errors, a target that is missing
+	// from the list may still exist.
+	Warnings, Errors spec.Problems
+
+	byID     map[string]*Target
+	byLedger map[string]*Target // by ledgerKey
+	outs     scan.Outs
+	// aboveRoots and aboveOuts hold every root or output folder, and each folder above one.
+	aboveRoots, aboveOuts map[string]bool
+}
+
+// Resolve finds out which targets a config has now, and refuses those that are not safe to build.
+func Resolve(c *config.Project) *Project {
+	p := &Project{Project: c, outs: scan.Outs{}}
+	atlases, warnings, errs := c.Atlases()
+	p.Warnings, p.Errors = warnings, errs
+	for _, a := range atlases {
+		p.Targets = append(p.Targets, p.atlasTarget(a))
+	}
+	for _, t := range p.Targets {
+		p.outs[t.RealOut] = true
+	}
+	p.separateOutsFromSources()
+	p.index()
+	return p
+}
+
+func (p *Project) index() {
+	p.byID, p.byLedger = map[string]*Target{}, map[string]*Target{}
+	p.aboveRoots, p.aboveOuts = map[string]bool{}, map[string]bool{}
+	for _, t := range p.Targets {
+		p.byID[t.ID], p.byLedger[ledgerKey(t.RealOut, t.Basename)] = t, t
+		for dir := range disk.Upward(t.Root) {
+			p.aboveRoots[dir] = true
+		}
+		for dir := range disk.Upward(t.Out) {
+			p.aboveOuts[dir] = true
+		}
+	}
+}
+
+// ledgerKey is equal for any two ledgers that some file system takes for the same.
+func ledgerKey(realOut, basename string) string {
+	return strings.ToLower(filepath.Join(realOut, basename))
+}
+
+// Target returns the target that has an ID, or nil.
+func (p *Project) Target(id string) *Target { return p.byID[id] }
+
+// separateOutsFromSources notes the output folders that lie in each root. Where one holds sources,
+// it drops both the target that writes there and the one that would silently lose them.
+func (p *Project) separateOutsFromSources() {
+	byRoot := map[string][]*Target{}
+	for _, t := range p.Targets {
+		for _, root := range slices.Compact([]string{t.Root, t.RealRoot}) {
+			byRoot[root] = append(byRoot[root], t)
+		}
+	}
+	type place struct {
+		owner *Target
+		rel   string
+	}
+	strays := map[place]string{}
+	refused := map[*Target]bool{}
+	for _, t := range p.Targets {
+		for _, out := range slices.Compact([]string{t.RealOut, t.Out}) {
+			for root := range disk.Upward(out) {
+				rel, _ := disk.Below(root, out)
+				for _, owner := range byRoot[root] {
+					stray, known := strays[place{owner, rel}]
+					if !known {
+						stray = p.Scanner(owner).Stray(rel)
+						strays[place{owner, rel}] = stray
+						owner.InnerOuts = append(owner.InnerOuts, rel)
+					}
+					if stray != "" {
+						refused[t], refused[owner] = true, true
+						p.refuseOut(t, owner, stray)
+					}
+				}
+			}
+		}
+	}
+	p.Targets = slices.DeleteFunc(p.Targets, func(t *Target) bool { return refused[t] })
+}
+
+func (p *Project) refuseOut(t, owner *Target, stray string) {
+	p.Errors = slices.Compact(append(p.Errors, p.problem(t.Line,
+		"the output folder %s of %s lies inside the root of %q and holds %s, which packrat did not write; choose another `out`, or move the file",
+		p.Relative(t.Out), t.Label, owner.Name, path.Join(owner.ShownRoot, stray))))
+}
+
+// Scanner returns what finds a target's inputs. It streams the files that it has to hash.
+func (p *Project) Scanner(t *Target) *scan.Scanner {
+	return &scan.Scanner{
+		Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates,
+		OtherSheets: t.Atlas != nil && t.Atlas.Reads(spec.ReadSheets),
+	}
+}
+
+// Relative returns a path as messages and records give it.
+func (p *Project) Relative(path string) string { return disk.Relative(p.Dir, path) }
+
+// ConfigName is the file that problems with the settings point to.
+func (p *Project) ConfigName() string {
+	if p.File == "" {
+		return ""
+	}
+	return filepath.Base(p.File)
+}
+
+func (p *Project) problem(line int, format string, args ...any) spec.Problem {
+	return spec.Problem{File: p.ConfigName(), Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+// allInputs maps the real path, in lower case, of every input of the project to its usual one.
+// It reads them all, and is needed only when a file that packrat did not write is in the way.
+func (p *Project) allInputs() map[string]string {
+	inputs := map[string]string{}
+	add := func(file string) { inputs[strings.ToLower(disk.Real(file))] = p.Relative(file) }
+	if p.File != "" {
+		add(p.File)
+	}
+	for _, t := range p.Targets {
+		s := p.Scanner(t)
+		s.Outs = nil // a link may lead into an output folder
+		if t.kind.readsSources() {
+			s.Read = func(spec.Hash, []byte) {}
+		}
+		l := s.Update(&scan.Listing{}, scan.All)
+		for _, f := range slices.Concat(l.Files, l.Extras) {
+			add(disk.Absolute(t.Root, f.Path))
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,271 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// refugeName is the folder, within the state folder, for copies of outputs that were edited by hand.
+const refugeName = "edited"
+
+// errCanonicalAtHand says that live outputs are not wanted after all: the cache has the canonical
+// ones, or another program such as git has put a whole set in place, which probably is.
+var errCanonicalAtHand = errors.New("the canonical outputs are at hand")
+
+// product is a result that is ready to be published.
+type product struct {
+	*graph.Result
+	live   bool
+	source publish.Source
+	// made says that work went into it, as against its being found.
+	made bool
+}
+
+// publish makes the output folder hold a product and records that, or, in a check, says what is
+// wrong with the folder.
+func (j *job) publish(p product) error {
+	j.describe(p.Result)
+	warnings, err := j.judge(p)
+	if err != nil {
+		j.Report.Warnings = warnings
+		return err
+	}
+	plan, err := j.inspect(p.Result)
+	if err == nil && p.live && plan.Replaced && j.purpose == applying {
+		return errCanonicalAtHand
+	}
+	if err == nil {
+		err = j.guardInputs(plan)
+	}
+	if err == nil && j.purpose == applying {
+		err = j.apply(plan, p)
+	}
+	if err != nil {
+		return j.explain(err)
+	}
+	j.Report.Warnings, j.Report.Notes, j.Report.Live = warnings, slices.Concat(j.Report.Notes, p.Notes), p.live
+	j.conclude(plan, p.made)
+	if j.Report.Status != spec.StatusStale {
+		j.record(p, plan)
+	}
+	return nil
+}
+
+// judge holds a product against the target's budgets and, under --strict, against its warnings.
+func (j *job) judge(p product) (warnings spec.Problems, err error) {
+	var over spec.Problems
+	exceeds := func(key, unit string, have, budget int64) {
+		if budget > 0 && have > budget {
+			over = append(over, j.project.problem(j.Target.Line,
+				"%s needs %d %s, over its budget of %s = %d; take art out, or raise the budget", j.Target.Label, have, unit, key, budget))
+		}
+	}
+	if a := j.Target.Atlas; a != nil {
+		exceeds("max_pages", "pages", int64(p.Pages), int64(a.MaxPages))
+		exceeds("max_bytes", "bytes", j.Report.Bytes, a.MaxBytes)
+	}
+	warnings = slices.Concat(j.Report.Warnings, p.Warnings)
+	switch {
+	case p.live: // live outputs are looser than the ones that will ship
+		return append(warnings, over...), nil
+	case j.session.Strict:
+		return nil, append(over, warnings...).Err()
+	}
+	return warnings, over.Err()
+}
+
+// inspect compares the output folder with a result.
+func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
+	t := j.Target
+	request := publish.Request{
+		Basename: t.Basename, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
+		Rival: func(basename string) bool { return j.rival(basename) != nil },
+	}
+	for i, o := range r.Outputs {
+		if !publish.PlainName(o.Name) {
+			return nil, j.project.problem(t.Line, "%q cannot be the name of an output of %s on every system; rename its source, or change the keys that name outputs", o.Name, t.Label)
+		}
+		request.Files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
+	}
+	if was := j.State.Record; was != nil && was.Out == j.project.Relative(t.Out) {
+		request.Earlier = make([]publish.File, len(was.Outputs))
+		for i, o := range was.Outputs {
+			request.Earlier[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
+			if j.goal != Forced {
+				request.Earlier[i].Stamp = was.Stamps[i]
+			}
+		}
+	}
+	return j.session.Builder.folder(t.RealOut).Inspect(request)
+}
+
+// rival returns the other target that has a ledger of this basename in the output folder, or nil.
+func (j *job) rival(basename string) *Target {
+	if other := j.project.byLedger[ledgerKey(j.Target.RealOut, basename)]; other != j.Target {
+		return other
+	}
+	return nil
+}
+
+// guardInputs refuses a plan that would replace an input of the project.
+func (j *job) guardInputs(plan *publish.Plan) error {
+	t := j.Target
+	for _, name := range plan.Foreign {
+		file := strings.ToLower(disk.Real(filepath.Join(t.RealOut, name)))
+		if as, isInput := j.session.allInputs(j.project)[file]; isInput {
+			return spec.Problemf(j.outputPath(name), "%s would overwrite it, but it is an input (as %s); choose another `out` or `basename`", t.Label, as)
+		}
+	}
+	return nil
+}
+
+func (j *job) apply(plan *publish.Plan, p product) error {
+	b, t := j.session.Builder, j.Target
+	refuge := ""
+	if b.StateDir != "" {
+		refuge = filepath.Join(b.StateDir, refugeName)
+	}
+	if b.Resident {
+		b.writers.set(t.ID, t.Out, t.Basename, p.Outputs) // before a watcher can see them
+	}
+	kept, err := plan.Apply(p.source, refuge)
+	for _, k := range kept {
+		what := "was in the way of an output, and packrat did not write it"
+		if k.Edited {
+			what = "was changed after packrat wrote it, and has been put back"
+		}
+		at := j.project.Relative(k.At)
+		if name, beside := disk.Below(j.Target.RealOut, k.At); beside {
+			at = j.outputPath(name)
+		}
+		j.Notices = append(j.Notices, fmt.Sprintf("%s %s; what it held is kept as %s", j.outputPath(k.Name), what, at))
+	}
+	if err == nil {
+		j.Notices = append(j.Notices, j.project.leftBehind(j.Target.Out, plan)...)
+	}
+	return err
+}
+
+// leftBehind tells of the unused outputs that a plan does not remove.
+func (p *Project) leftBehind(dir string, plan *publish.Plan) (notices []string) {
+	for _, name := range plan.Altered {
+		notices = append(notices, p.Relative(filepath.Join(dir, name))+" stays, because it was changed after packrat wrote it; it is no longer used")
+	}
+	return notices
+}
+
+func (j *job) outputPath(name string) string {
+	return j.project.Relative(filepath.Join(j.Target.Out, name))
+}
+
+// explain turns a refusal to publish into a problem. None of their causes sends an event.
+func (j *job) explain(err error) error {
+	j.Transient = true
+	if refusal, ok := errors.AsType[*publish.RivalError](err); ok {
+		j.Contested = true
+		name, other := j.Target.Name, j.rival(refusal.Basename).Name
+		return spec.Problemf(j.outputPath(refusal.Name),
+			"%q and %q would both write it; give one another `out`, `basename` or `filenames`", min(name, other), max(name, other))
+	}
+	return j.project.outputProblem(j.Target.Out, err)
+}
+
+func (p *Project) outputProblem(dir string, err error) error {
+	if refusal, ok := errors.AsType[*publish.Error](err); ok {
+		return spec.Problemf(p.Relative(filepath.Join(dir, refusal.Name)),
+			"it cannot be written: %v; the last good outputs stay until that is fixed", refusal)
+	}
+	if refusal, ok := errors.AsType[*publish.ProjectError](err); ok {
+		return spec.Problemf(p.Relative(filepath.Join(dir, refusal.Name)),
+			"it belongs to another project, %s, and the two would overwrite each other; choose another `out` or `basename`, or run `packrat clean` in that project",
+			disk.Relative(disk.Real(p.Dir), refusal.Project))
+	}
+	return err
+}
+
+// conclude sets the report's status, and leaves it the reasons that still apply.
+func (j *job) conclude(plan *publish.Plan, made bool) {
+	report := &j.Report
+	switch {
+	case j.purpose != applying && plan.Changes():
+		report.Status, report.Reasons = spec.StatusStale, append(report.Reasons, j.differences(plan)...)
+	case j.purpose != applying || !plan.Changes() && !made:
+		report.Status, report.Reasons = spec.StatusFresh, nil
+	default:
+		report.Status = spec.StatusRestored
+		if made {
+			report.Status = spec.StatusBuilt
+		}
+		if len(report.Reasons) == 0 && plan.Changes() {
+			report.Reasons = j.differences(plan)
+		}
+	}
+}
+
+func (j *job) differences(plan *publish.Plan) (reasons []string) {
+	const mostNamed = 20
+	for _, d := range []struct {
+		names []string
+		what  string
+	}{{plan.Missing, "is missing"}, {plan.Differing, "is not what packrat would write"}, {plan.Unused, "is no longer used"}} {
+		for _, name := range d.names[:min(len(d.names), mostNamed)] {
+			reasons = append(reasons, j.outputPath(name)+" "+d.what)
+		}
+		if len(d.names) > mostNamed {
+			reasons = append(reasons, fmt.Sprintf("each of %d more outputs %s", len(d.names)-mostNamed, d.what))
+		}
+	}
+	if len(reasons) == 0 {
+		reasons = append(reasons, j.outputPath(plan.Ledger)+", the list of what packrat wrote, is missing or out of date")
+	}
+	return reasons
+}
+
+// record makes a product the target's last good build, and takes away the outputs that an
+// earlier one left elsewhere.
+func (j *job) record(p product, plan *publish.Plan) {
+	t, was := j.Target, j.State.Record
+	now := &graph.Record{
+		Name: t.ID, Out: j.project.Relative(t.Out), Basename: t.Basename,
+		Inputs: j.inputs, Result: *p.Result, Stamps: stampsOf(plan), Live: p.live, Reasons: j.Report.Reasons,
+	}
+	if was != nil && len(now.Reasons) == 0 {
+		now.Reasons = was.Reasons
+	}
+	j.State.Record = orEarlier(now, was)
+	if j.purpose != applying {
+		return
+	}
+	j.session.Store.Published(t.ID, t.Out, p.Outputs)
+	if was != nil && (was.Out != now.Out || was.Basename != now.Basename) {
+		j.Notices = append(j.Notices, j.session.Builder.withdrawRecord(j.project, was, applying).Notices...)
+	}
+}
+
+func stampsOf(plan *publish.Plan) []spec.Stamp {
+	stamps := make([]spec.Stamp, len(plan.Files))
+	for i, f := range plan.Files {
+		stamps[i] = f.Stamp
+	}
+	return stamps
+}
+
+// orEarlier returns was in place of a record that says the same, so that a build which changed
+// nothing writes nothing.
+func orEarlier(now, was *graph.Record) *graph.Record {
+	same := was != nil && was.Key == now.Key && was.State == now.State && was.Live == now.Live && was.Out == now.Out &&
+		slices.Equal(was.Reasons, now.Reasons) && slices.Equal(was.Outputs, now.Outputs) && slices.Equal(was.Stamps, now.Stamps) &&
+		slices.Equal(was.Files, now.Files) && slices.Equal(was.Extras, now.Extras)
+	if same {
+		return was
+	}
+	return now
+}

@@ -1,0 +1,102 @@
+package build
+
+import (
+	"context"
+	"sync"
+
+	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
+)
+
+// maxRaces is how often a build starts again because a file was saved while it was being read.
+const maxRaces = 3
+
+// Session is one command, or one save: what it asks for, and the caches it may use. It is safe
+// for concurrent use.
+type Session struct {
+	Builder *Builder
+	Store   *store.Store
+	Remote  *cache.Remote // to read from, or nil
+	Goal    Goal
+	Strict  bool // fail on warnings
+	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
+	Progress func(id string, done float64)
+
+	readInputs sync.Once
+	inputs     map[string]string
+}
+
+// Result is what came of one target.
+type Result struct {
+	Target *Target
+	Report spec.Report
+	// State is the target's state afterwards or, after a check, what it would be.
+	State State
+	// Patchable says that the patches of State.Packed apply to the pages that games were shown before.
+	Patchable bool
+	// Notices tell of files that were kept from harm.
+	Notices []string
+	// Transient says that the cause of a failure may go without any change to the inputs.
+	Transient bool
+	// Contested says that it failed because another target has yet to give up a file's name.
+	Contested bool
+
+	downloaded bool // from the remote cache
+	raced      bool // a file changed between being hashed and being read
+}
+
+// Review sees a target's inputs before and after a scan. It returns those to build from, and
+// false if they should only be remembered for now.
+type Review func(before State, now *scan.Listing) (listing *scan.Listing, proceed bool)
+
+// Update looks again at some paths below a target's root, where "" is all of it, and brings the
+// outputs up to date. It returns nil if ctx ended first, or if review, which may be nil, said to wait.
+func (s *Session) Update(ctx context.Context, p *Project, t *Target, paths []string, review Review) *Result {
+	for races := 0; ; races++ {
+		j := s.newJob(p, t, applying)
+		result := j.run(ctx, paths, review)
+		s.Builder.setState(t.ID, j.State)
+		// A file that is saved during a build is no fault of the user's. A reviewer will hear of it.
+		if result == nil || !result.raced || review != nil || races == maxRaces {
+			return result
+		}
+		paths = scan.All
+	}
+}
+
+// Check says what Update would do, and changes no output and no state.
+func (s *Session) Check(ctx context.Context, p *Project, t *Target) *Result {
+	return s.newJob(p, t, checking).run(ctx, scan.All, nil)
+}
+
+// Examine is Check for a caller who needs to see an atlas's frames, even if nothing is stale.
+func (s *Session) Examine(ctx context.Context, p *Project, t *Target) *Result {
+	return s.newJob(p, t, examining).run(ctx, scan.All, nil)
+}
+
+// Verify reports whether a target's outputs are as its last build left them. It remembers their
+// stamps, so that the next build need not read them.
+func (s *Session) Verify(p *Project, t *Target) bool {
+	j := s.newJob(p, t, checking)
+	record := j.State.Record
+	if record == nil {
+		return true
+	}
+	plan, err := j.inspect(&record.Result)
+	if err != nil || plan.Changes() {
+		return false
+	}
+	verified := *record
+	verified.Stamps = stampsOf(plan)
+	j.State.Record = orEarlier(&verified, record)
+	s.Builder.setState(t.ID, j.State)
+	return true
+}
+
+// allInputs reads every input of the project once a session.
+func (s *Session) allInputs(p *Project) map[string]string {
+	s.readInputs.Do(func() { s.inputs = p.allInputs() })
+	return s.inputs
+}

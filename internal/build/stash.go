@@ -1,0 +1,128 @@
+package build
+
+import (
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
+	"github.com/packrat-build/packrat/pack"
+)
+
+var errRaced = errors.New("it kept changing while it was being read; build again once it is saved")
+
+// allowance is memory that all running builds share.
+type allowance struct{ atomic.Int64 }
+
+func (a *allowance) take(bytes int) bool {
+	if a.Add(-int64(bytes)) < 0 {
+		a.Add(int64(bytes))
+		return false
+	}
+	return true
+}
+
+// stash is the pack.Store of one job: the bytes it has read and made, held in memory as far as
+// the allowances go.
+type stash struct {
+	store            *store.Store
+	sources, outputs *allowance
+	root             string
+	// earlier holds pages of the last build that no store need have. It is only read.
+	earlier map[spec.Hash][]byte
+	// raced says that a file changed between being hashed and being decoded.
+	raced atomic.Bool
+
+	mu                   sync.Mutex
+	read, made           map[spec.Hash][]byte
+	readBytes, madeBytes int64 // taken from the allowances
+}
+
+func newStash(s *Session, root string) *stash {
+	return &stash{
+		store: s.Store, sources: &s.Builder.sources, outputs: &s.Builder.outputs, root: root,
+		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{},
+	}
+}
+
+func (s *stash) keepSource(h spec.Hash, data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// Opening a file costs more than reading it, so the last of the room is for small ones.
+	roomy := len(data) < 4<<10 || s.sources.Load() > sourceBudget*2/3
+	if s.read[h] == nil && roomy && s.sources.take(len(data)) {
+		s.read[h] = data
+		s.readBytes += int64(len(data))
+	}
+}
+
+func (s *stash) Source(f *pack.File) ([]byte, error) {
+	s.mu.Lock()
+	data, ok := s.read[f.Hash]
+	s.mu.Unlock()
+	if ok {
+		return data, nil
+	}
+	data, _, err := disk.Read(disk.Absolute(s.root, f.Path), spec.MaxFileBytes)
+	if err != nil && !disk.Missing(err) {
+		return nil, errors.New(scan.Unreadable(err))
+	}
+	if err != nil || spec.Sum(data) != f.Hash {
+		s.raced.Store(true)
+		return nil, errRaced
+	}
+	return data, nil
+}
+
+func (s *stash) Get(h spec.Hash) ([]byte, error) {
+	s.mu.Lock()
+	data, ok := s.made[h]
+	s.mu.Unlock()
+	if ok {
+		return data, nil
+	}
+	if data, ok := s.earlier[h]; ok {
+		return data, nil
+	}
+	return s.store.Get(h)
+}
+
+func (s *stash) Put(h spec.Hash, data []byte) {
+	allowed := s.outputs.take(len(data))
+	if !allowed && s.store.Save(h, data) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.made[h] = data
+	if allowed {
+		s.madeBytes += int64(len(data))
+	}
+}
+
+// write is a publish.Source.
+func (s *stash) write(f publish.File, w io.Writer) error {
+	data, err := s.Get(f.Hash)
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}
+
+// remember hands what was made over to the store's memory.
+func (s *stash) remember() {
+	for h, data := range s.made {
+		s.store.Remember(h, data)
+	}
+}
+
+func (s *stash) release() {
+	s.sources.Add(s.readBytes)
+	s.outputs.Add(s.madeBytes)
+	s.read, s.made = nil, nil
+}

@@ -1,0 +1,119 @@
+package command
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// Dependencies is the graph of a project, and the object that `graph --json` prints.
+type Dependencies struct {
+	Nodes  []Node        `json:"nodes"`
+	Edges  []Edge        `json:"edges"`
+	Errors spec.Problems `json:"errors,omitempty"`
+	// Misuse says that an error lies in the config or the command.
+	Misuse bool `json:"misuse,omitempty"`
+}
+
+// Node is a file, sprite, layout, page or manifest.
+type Node struct {
+	ID    string `json:"id"`
+	Kind  string `json:"kind"`
+	Atlas string `json:"atlas,omitempty"` // none for a file, which atlases may share
+	Label string `json:"label"`
+	Hash  string `json:"hash,omitempty"` // the SHA-256 of a file, page or manifest
+}
+
+// Edge says that To is made from From.
+type Edge struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// dependencies returns the graph that a build of the named targets, or of all, would record.
+func (r *Runner) dependencies(ctx context.Context, names []string) Dependencies {
+	chosen, unknown := r.choose(names)
+	g := &graphWriter{project: r.Project, known: map[string]bool{}}
+	g.Dependencies = Dependencies{Nodes: []Node{}, Edges: []Edge{}, Errors: slices.Concat(r.Project.Errors, unknown)}
+	g.Misuse = len(g.Errors) > 0
+	results := r.each(ctx, chosen, r.Session.Examine)
+	for _, t := range chosen {
+		result := results[t.ID]
+		if result == nil {
+			continue
+		}
+		g.Errors = append(g.Errors, result.Report.Errors...)
+		if len(result.Report.Errors) == 0 {
+			g.addAtlas(result.Target, result.State)
+		}
+	}
+	return g.Dependencies
+}
+
+type graphWriter struct {
+	Dependencies
+	project *build.Project
+	known   map[string]bool
+}
+
+func (g *graphWriter) node(kind, atlas, label, hash string) (id string) {
+	id = kind + ":" + path.Join(atlas, label)
+	if !g.known[id] {
+		g.known[id] = true
+		g.Nodes = append(g.Nodes, Node{id, kind, atlas, label, hash})
+	}
+	return id
+}
+
+func (g *graphWriter) edge(from, to string) { g.Edges = append(g.Edges, Edge{from, to}) }
+
+// inputs adds a target's input files, and returns their IDs by their paths below its root.
+func (g *graphWriter) inputs(t *build.Target, state build.State) map[string]string {
+	ids := map[string]string{}
+	for _, f := range slices.Concat(state.Listing.Files, state.Listing.Extras) {
+		ids[f.Path] = g.node("file", "", path.Join(t.ShownRoot, f.Path), f.Hash.String())
+	}
+	return ids
+}
+
+func (g *graphWriter) addAtlas(t *build.Target, state build.State) {
+	files := g.inputs(t, state)
+	layout := g.node("layout", t.Name, "layout", "")
+	output := func(kind string, o pack.Output) string {
+		return g.node(kind, t.Name, g.project.Relative(t.Out)+"/"+o.Name, o.Hash.String())
+	}
+	isPage := map[string]bool{}
+	for _, view := range state.Packed.Views {
+		for _, page := range view.Outputs {
+			isPage[page.Name] = true
+			g.edge(layout, output("page", page))
+		}
+	}
+	for _, o := range state.Packed.Outputs {
+		if isPage[o.Name] {
+			continue
+		}
+		manifest := output("manifest", o)
+		g.edge(layout, manifest)
+		for i, template := range t.Atlas.Templates {
+			if stem, _, _ := strings.Cut(template.File, "."); strings.HasPrefix(o.Name, stem) && path.Ext(o.Name) == path.Ext(template.File) {
+				g.edge(files[t.Templates[i]], manifest)
+			}
+		}
+	}
+	for _, s := range state.Packed.Sprites() {
+		sprite := g.node("sprite", t.Name, s.Key, "")
+		for _, file := range s.Files {
+			g.edge(files[file], sprite)
+		}
+		g.edge(sprite, layout)
+		for _, page := range s.Pages {
+			g.edge(sprite, output("page", page))
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package publish
+
+import (
+	"io"
+	"os"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// maxText is the largest file that is read again to see whether git changed its line ends.
+const maxText = 256 << 20
+
+// finding is what lies at a wanted file's place.
+type finding uint8
+
+const (
+	right    finding = iota
+	nothing          // no file
+	outdated         // something else that packrat wrote
+	unknown          // something that it did not write
+	folder
+)
+
+// compare sorts the wanted files by what lies at their places. listed and elsewhere hold the
+// hashes that this ledger and others give for each name.
+func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash) error {
+	before := make(map[string]File, len(earlier))
+	for _, f := range earlier {
+		before[f.Name] = f
+	}
+	const chunk = 64 // files for each turn of a worker
+	findings := make([]finding, len(p.Files))
+	parallel.For((len(p.Files)+chunk-1)/chunk, func(n int) {
+		cursor := &disk.Cursor{Root: p.folder.dir}
+		defer cursor.Close()
+		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
+			f := &p.Files[i]
+			findings[i] = p.examine(cursor, f, before[f.Name], listed[f.Name], elsewhere[f.Name])
+		}
+	})
+	for i, found := range findings {
+		name := p.Files[i].Name
+		switch {
+		case found == right:
+			continue
+		case found == folder:
+			return &Error{name, errFolder}
+		case p.behindLink(name):
+			return &Error{name, errLink}
+		case found == nothing:
+			p.Missing = append(p.Missing, name)
+		default:
+			p.Differing = append(p.Differing, name)
+		}
+		p.write = append(p.write, i)
+		if found == unknown && listed[name] != nil {
+			p.Edited = append(p.Edited, name)
+		} else if found == unknown {
+			p.Foreign = append(p.Foreign, name)
+		}
+	}
+	return nil
+}
+
+// examine looks at the place of f, and sets its stamp. It reads the file there unless a stamp
+// vouches for it.
+func (p *Plan) examine(cursor *disk.Cursor, f *File, before File, listed, elsewhere []spec.Hash) finding {
+	f.Stamp = spec.Stamp{}
+	now, err := cursor.Stat(f.Name)
+	if err != nil {
+		switch info, err := os.Lstat(p.path(f.Name)); {
+		case err != nil:
+			return nothing
+		case info.IsDir():
+			return folder
+		}
+		return unknown
+	}
+	if before.Stamp.Vouches(now) {
+		if before.Hash != f.Hash {
+			return outdated
+		}
+		f.Stamp = now
+		return right
+	}
+	ours := slices.Concat([]spec.Hash{f.Hash, before.Hash}, listed, elsewhere)
+	switch hash, stamp, found := findHash(cursor, f.Name, ours); {
+	case !found:
+		return unknown
+	case hash != f.Hash:
+		return outdated
+	default:
+		f.Stamp = stamp
+		return right
+	}
+}
+
+// findHash returns the one of some hashes that a file has, as it is or as it was before git
+// changed its line ends.
+func findHash(cursor *disk.Cursor, name string, hashes []spec.Hash) (spec.Hash, spec.Stamp, bool) {
+	hash, _, stamp, err := cursor.Copy(io.Discard, name)
+	if err != nil || slices.Contains(hashes, hash) {
+		return hash, stamp, err == nil
+	}
+	data, stamp, err := cursor.Read(name, maxText)
+	hash = spec.Sum(disk.WithPlainLineEnds(data))
+	return hash, stamp, err == nil && slices.Contains(hashes, hash)
+}
+
+func hasHash(path string, hashes []spec.Hash) bool {
+	_, _, found := findHash(new(disk.Cursor), path, hashes)
+	return found
+}

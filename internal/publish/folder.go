@@ -1,0 +1,115 @@
+package publish
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/disk"
+)
+
+// Folder is one output folder, which any number of targets may share. It lists the folder once
+// and remembers whose each name is, so that publishing one target costs the same however many
+// others there are. It is safe for concurrent use, by one goroutine for each basename.
+type Folder struct {
+	dir string
+
+	mu        sync.Mutex
+	leftovers map[string][]string // files that a killed run staged, by basename; nil until listed
+	unread    []string            // the basenames of ledgers that are not yet in listed
+	listed    claims              // what each ledger names
+	wanted    claims              // what each target last asked to write
+	reads     int
+}
+
+// claims relates file names, whose letter case is ignored, to basenames.
+type claims struct {
+	names     map[string][]string // by basename
+	basenames map[string][]string // by name
+}
+
+func (c *claims) set(basename string, entries []entry) {
+	if c.names == nil {
+		c.names, c.basenames = map[string][]string{}, map[string][]string{}
+	}
+	for _, name := range c.names[basename] {
+		c.basenames[name] = slices.DeleteFunc(c.basenames[name], func(b string) bool { return b == basename })
+		if len(c.basenames[name]) == 0 {
+			delete(c.basenames, name)
+		}
+	}
+	delete(c.names, basename)
+	for _, e := range entries {
+		name := strings.ToLower(e.name)
+		c.names[basename] = append(c.names[basename], name)
+		c.basenames[name] = append(c.basenames[name], basename)
+	}
+}
+
+// others returns the basenames, but for one, that claim a name.
+func (c *claims) others(name, basename string) []string {
+	return slices.DeleteFunc(slices.Clone(c.basenames[strings.ToLower(name)]), func(b string) bool { return b == basename })
+}
+
+// NewFolder returns the folder at dir, which need not exist.
+func NewFolder(dir string) *Folder { return &Folder{dir: dir} }
+
+// list reads the folder's entries. The caller holds mu.
+func (f *Folder) list() error {
+	entries, err := os.ReadDir(f.dir)
+	if err != nil && !disk.Missing(err) {
+		return &Error{"", err}
+	}
+	f.reads += len(entries)
+	f.leftovers, f.unread, f.listed = map[string][]string{}, nil, claims{}
+	for _, e := range entries {
+		name, isStaged := strings.CutSuffix(strings.TrimRight(e.Name(), "0123456789"), stageMark)
+		basename, isLedger := LedgerOf(name)
+		if isLedger && isStaged {
+			f.leftovers[basename] = append(f.leftovers[basename], e.Name())
+		} else if isLedger && name == e.Name() {
+			f.unread = append(f.unread, basename)
+		}
+	}
+	return nil
+}
+
+// ensureListed lists the folder unless that has been done.
+func (f *Folder) ensureListed() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.leftovers != nil {
+		return nil
+	}
+	return f.list()
+}
+
+// Refresh forgets what is known of the ledgers, after another program has changed them.
+func (f *Folder) Refresh() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.leftovers = nil
+}
+
+// otherLedgers returns the ledgers, but for one, that name a file. The caller holds mu.
+func (f *Folder) otherLedgers(name, basename string) map[string]ledger {
+	for _, unread := range f.unread {
+		f.reads++
+		f.listed.set(unread, readLedger(f.dir, unread).entries)
+	}
+	f.unread = nil
+	var ledgers map[string]ledger
+	for _, other := range f.listed.others(name, basename) {
+		// What is remembered only says where to look, since git may have replaced any ledger.
+		f.reads++
+		l := readLedger(f.dir, other)
+		if slices.ContainsFunc(l.entries, func(e entry) bool { return strings.EqualFold(e.name, name) }) {
+			if ledgers == nil {
+				ledgers = map[string]ledger{}
+			}
+			ledgers[other] = l
+		}
+	}
+	return ledgers
+}

@@ -1,0 +1,239 @@
+// Package schedule decides when each target's work runs: its order, its cancelling, and the time
+// that an unfinished save is given. It knows a target only by its name.
+package schedule
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Priority says how urgent a job is.
+type Priority uint8
+
+// The priorities, most urgent first.
+const (
+	// Save follows a change that somebody is waiting to see. A newer save replaces it.
+	Save Priority = iota
+	// Asked is work that a command waits for. A save interrupts it, and it then starts again.
+	Asked
+	// Idle is work that nobody waits for. Any other job of its target interrupts it likewise.
+	Idle
+	priorities
+)
+
+const (
+	// quick is how long a save counts as about to finish. Until then it is not superseded, and all
+	// other work gives way to it.
+	quick = 50 * time.Millisecond
+	// maxInterruptions is how often in a row a save, or work that was asked for, is interrupted.
+	// The next attempt is left to finish, so that a stream of saves starves nothing.
+	maxInterruptions = 3
+	// slowSaves is how many saves that are no longer quick may run for each worker.
+	slowSaves = 4
+)
+
+// Job is a piece of work on one target.
+type Job struct {
+	Target   string
+	Priority Priority
+	// Kind, unless empty, makes a job redundant while another of that kind waits for the target.
+	Kind string
+	// Run returns false if it gave up because ctx was done.
+	Run func(ctx context.Context) (finished bool)
+}
+
+// task is a job that was submitted.
+type task struct {
+	Job
+	ctx           context.Context
+	done          chan struct{}
+	interruptions int
+
+	// These are set while it runs.
+	cancel      context.CancelFunc
+	isQuick     bool
+	interrupted bool
+}
+
+// target is the jobs of one name. It exists only while it has any.
+type target struct {
+	running *task
+	waiting []*task
+}
+
+// Scheduler runs jobs, one at a time for each target. It is safe for concurrent use.
+type Scheduler struct {
+	clock   Clock
+	workers int
+	way     rightOfWay
+
+	mu         sync.Mutex
+	targets    map[string]*target
+	queues     [priorities][]*task // oldest first
+	running    [priorities]int
+	quickSaves int
+	closed     bool
+	active     sync.WaitGroup
+}
+
+// New returns a scheduler that keeps about so many jobs running.
+func New(clock Clock, workers int) *Scheduler {
+	return &Scheduler{clock: clock, workers: workers, targets: map[string]*target{}}
+}
+
+// Submit queues a job, and returns a channel that is closed when the job has finished or will not
+// run. The job is cancelled along with ctx.
+func (s *Scheduler) Submit(ctx context.Context, job Job) <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fresh := &task{Job: job, ctx: ctx, done: make(chan struct{})}
+	if s.closed {
+		close(fresh.done)
+		return fresh.done
+	}
+	t := s.targets[job.Target]
+	if t == nil {
+		t = &target{}
+		s.targets[job.Target] = t
+	}
+	for _, waiting := range t.waiting {
+		if job.Kind != "" && waiting.Kind == job.Kind {
+			return waiting.done
+		}
+	}
+	s.enqueue(t, fresh)
+	s.interrupt(t)
+	s.dispatch()
+	return fresh.done
+}
+
+func (s *Scheduler) enqueue(t *target, job *task) {
+	t.waiting = append(t.waiting, job)
+	s.queues[job.Priority] = append(s.queues[job.Priority], job)
+}
+
+// interrupt cancels a target's running job if one that waits should have its place.
+func (s *Scheduler) interrupt(t *target) {
+	running := t.running
+	if running == nil || running.isQuick || running.Priority != Idle && running.interruptions >= maxInterruptions {
+		return
+	}
+	for _, waiting := range t.waiting {
+		if waiting.Priority == Save || waiting.Priority < running.Priority {
+			running.interrupted = true
+			running.cancel()
+		}
+	}
+}
+
+// hasRoom reports whether another job of a priority may start.
+func (s *Scheduler) hasRoom(p Priority) bool {
+	if p == Save {
+		return s.quickSaves < s.workers && s.running[Save] < slowSaves*s.workers
+	}
+	return s.quickSaves == 0 && s.running[p] < s.workers
+}
+
+// dispatch starts as many waiting jobs as there is room for, the most urgent first.
+func (s *Scheduler) dispatch() {
+	for p := range priorities {
+		for i := 0; i < len(s.queues[p]) && s.hasRoom(p); {
+			job := s.queues[p][i]
+			t := s.targets[job.Target]
+			outranked := slices.ContainsFunc(t.waiting, func(other *task) bool { return other.Priority < p })
+			if t.running != nil || outranked {
+				i++
+				continue
+			}
+			s.queues[p] = slices.Delete(s.queues[p], i, i+1)
+			s.start(t, job)
+		}
+	}
+	s.way.claim(s.quickSaves > 0)
+}
+
+func (s *Scheduler) start(t *target, job *task) {
+	t.waiting = slices.DeleteFunc(t.waiting, func(other *task) bool { return other == job })
+	t.running = job
+	s.running[job.Priority]++
+	ctx, cancel := context.WithCancel(job.ctx)
+	yielding := &yieldingContext{Context: ctx, way: &s.way}
+	job.cancel, job.interrupted, job.isQuick = cancel, false, job.Priority == Save
+	yielding.yields.Store(!job.isQuick)
+	stopTimer := func() {}
+	if job.isQuick {
+		s.quickSaves++
+		stopTimer = s.clock.AfterFunc(quick, func() {
+			yielding.yields.Store(true)
+			s.slowDown(t, job)
+		})
+	}
+	s.active.Go(func() {
+		finished := ctx.Err() == nil && job.Run(yielding)
+		stopTimer()
+		cancel()
+		s.end(t, job, finished)
+	})
+}
+
+// slowDown ends the time in which a save counts as quick.
+func (s *Scheduler) slowDown(t *target, job *task) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if job.isQuick {
+		job.isQuick = false
+		s.quickSaves--
+		s.interrupt(t)
+		s.dispatch()
+	}
+}
+
+func (s *Scheduler) end(t *target, job *task, finished bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t.running = nil
+	s.running[job.Priority]--
+	if job.isQuick {
+		job.isQuick = false
+		s.quickSaves--
+	}
+	cutShort := !finished && job.interrupted && job.ctx.Err() == nil && !s.closed
+	switch {
+	case !cutShort:
+		close(job.done)
+	case job.Priority == Save:
+		for _, newer := range t.waiting {
+			if newer.Priority == Save {
+				newer.interruptions = job.interruptions + 1
+			}
+		}
+		close(job.done)
+	default:
+		job.interruptions++
+		s.enqueue(t, job)
+	}
+	if len(t.waiting) == 0 {
+		delete(s.targets, job.Target)
+	}
+	s.dispatch()
+}
+
+// Close drops the jobs that wait, cancels those that run, and returns when they have ended.
+func (s *Scheduler) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.queues = [priorities][]*task{}
+	for _, t := range s.targets {
+		for _, job := range t.waiting {
+			close(job.done)
+		}
+		t.waiting = nil
+		if t.running != nil {
+			t.running.cancel()
+		}
+	}
+	s.mu.Unlock()
+	s.active.Wait()
+}

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"container/list"
+	"path/filepath"
+	"sync"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Memory is what a process has at hand: the blobs it used last, and where each output lies. It is
+// safe for concurrent use, and several stores may share it.
+type Memory struct {
+	mu           sync.Mutex
+	budget, size int64
+	recent       list.List // of blob, most recently used first
+	held         map[spec.Hash]*list.Element
+	outputs      map[spec.Hash]map[string]file // by the target that wrote them
+	hashesOf     map[string][]spec.Hash
+	loans        map[spec.Hash]*loan
+}
+
+type blob struct {
+	hash spec.Hash
+	data []byte
+}
+
+type file struct {
+	path string
+	size int64
+}
+
+// NewMemory returns a memory that keeps no blob until it is given a budget.
+func NewMemory() *Memory {
+	return &Memory{
+		held: map[spec.Hash]*list.Element{}, outputs: map[spec.Hash]map[string]file{},
+		hashesOf: map[string][]spec.Hash{}, loans: map[spec.Hash]*loan{},
+	}
+}
+
+// SetBudget says how many bytes of blobs may be kept.
+func (m *Memory) SetBudget(bytes int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.budget = bytes
+	m.shrink()
+}
+
+// Published says which files a target has in its output folder.
+func (m *Memory) Published(target, dir string, outputs []graph.Output) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, h := range m.hashesOf[target] {
+		delete(m.outputs[h], target)
+		if len(m.outputs[h]) == 0 {
+			delete(m.outputs, h)
+		}
+	}
+	delete(m.hashesOf, target)
+	for _, o := range outputs {
+		if m.outputs[o.Hash] == nil {
+			m.outputs[o.Hash] = map[string]file{}
+		}
+		m.outputs[o.Hash][target] = file{filepath.Join(dir, o.Name), o.Size}
+		m.hashesOf[target] = append(m.hashesOf[target], o.Hash)
+	}
+}
+
+// Remember keeps data for as long as the budget allows.
+func (m *Memory) Remember(h spec.Hash, data []byte) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if e := m.held[h]; e != nil {
+		m.recent.MoveToFront(e)
+	} else if int64(len(data)) <= m.budget {
+		m.held[h] = m.recent.PushFront(blob{h, data})
+		m.size += int64(len(data))
+		m.shrink()
+	}
+}
+
+// Forget frees the memory of a blob that is no longer wanted.
+func (m *Memory) Forget(h spec.Hash) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if e := m.held[h]; e != nil {
+		m.drop(e)
+	}
+}
+
+func (m *Memory) shrink() {
+	for m.size > m.budget {
+		m.drop(m.recent.Back())
+	}
+}
+
+func (m *Memory) drop(e *list.Element) {
+	b := m.recent.Remove(e).(blob)
+	delete(m.held, b.hash)
+	m.size -= int64(len(b.data))
+}
+
+// recall returns a blob that is in memory.
+func (m *Memory) recall(h spec.Hash) ([]byte, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e := m.held[h]
+	if e == nil {
+		return nil, false
+	}
+	m.recent.MoveToFront(e)
+	return e.Value.(blob).data, true
+}
+
+// locate returns a few of the outputs that should hold a blob. Thousands of atlases may all have
+// written the same one.
+func (m *Memory) locate(h spec.Hash) (files []file) {
+	const enough = 8
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, f := range m.outputs[h] {
+		files = append(files, f)
+		if len(files) == enough {
+			break
+		}
+	}
+	return files
+}

@@ -1,0 +1,129 @@
+package packrat
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+// Atlas is what Pack makes.
+type Atlas struct {
+	// Files holds the pages and manifests, by name.
+	Files map[string][]byte
+	// Manifest is the native manifest of the main scale, whichever formats were asked for.
+	Manifest        []byte
+	Warnings, Notes Problems
+}
+
+// Pack makes one atlas from the art in fsys, with the same bytes as Build would write. Each setting
+// is a key of packrat.toml and its value as a flag of `packrat pack` spells it, such as
+// "max_size=1024" or "formats=pixi,css". An error about the settings or the art is Problems.
+func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
+	rules, err := config.Rules(settings, pack.Formats())
+	if err != nil {
+		return nil, err
+	}
+	store := &memoryStore{blobs: map[spec.Hash][]byte{}}
+	files, err := store.readSources(ctx, fsys, rules)
+	if err != nil {
+		return nil, err
+	}
+	packed, err := pack.Build(ctx, pack.Input{Options: &rules.Options, Files: files, Store: store})
+	if err != nil {
+		return nil, err
+	}
+	atlas := &Atlas{Files: map[string][]byte{}, Manifest: packed.Views[0].Manifest, Warnings: packed.Warnings, Notes: packed.Notes}
+	for _, o := range packed.Outputs {
+		atlas.Files[o.Name] = store.blobs[o.Hash]
+	}
+	return atlas, nil
+}
+
+// memoryStore is a pack.Store that holds everything in memory.
+type memoryStore struct {
+	mu    sync.Mutex
+	blobs map[spec.Hash][]byte
+}
+
+func (s *memoryStore) Source(f *pack.File) ([]byte, error) { return s.Get(f.Hash) }
+
+func (s *memoryStore) Get(h spec.Hash) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	data, ok := s.blobs[h]
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	return data, nil
+}
+
+func (s *memoryStore) Put(h spec.Hash, data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.blobs[h] = data
+}
+
+// readSources reads the files that the rules take, and those that they depend on.
+func (s *memoryStore) readSources(ctx context.Context, fsys fs.FS, rules *config.Atlas) ([]pack.File, error) {
+	files := map[string]pack.File{}
+	var needs []string
+	err := fs.WalkDir(fsys, ".", func(rel string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return Problems{{File: rel, Message: scan.Unreadable(err)}}
+		case entry.IsDir() && !rules.Enters(rel):
+			return fs.SkipDir
+		case entry.IsDir() || !rules.Takes(rel):
+			return ctx.Err()
+		}
+		f, data, err := s.read(fsys, rel)
+		f.Options = rules.Sprite(rel)
+		f.Needs, f.Support = pack.Dependencies(rel, data)
+		files[rel], needs = f, append(needs, f.Needs...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, rel := range needs {
+		if _, taken := files[rel]; taken {
+			continue
+		}
+		// One that cannot be read is reported by the build, beside the file that needs it.
+		if f, _, err := s.read(fsys, path.Clean(rel)); err == nil {
+			f.Support = true
+			files[rel] = f
+		}
+	}
+	var sorted []pack.File
+	for _, rel := range slices.Sorted(maps.Keys(files)) {
+		sorted = append(sorted, files[rel])
+	}
+	return sorted, nil
+}
+
+func (s *memoryStore) read(fsys fs.FS, rel string) (pack.File, []byte, error) {
+	var data []byte
+	info, err := fs.Stat(fsys, rel)
+	if err == nil && info.Size() > spec.MaxFileBytes {
+		err = errors.New("it is larger than the limit for one file")
+	}
+	if err == nil {
+		data, err = fs.ReadFile(fsys, rel)
+	}
+	if err != nil {
+		return pack.File{}, nil, Problems{{File: rel, Message: scan.Unreadable(err)}}
+	}
+	f := pack.File{Path: rel, Hash: spec.Sum(data)}
+	s.Put(f.Hash, data)
+	return f, data, nil
+}
