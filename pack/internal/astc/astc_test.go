@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"
 )
@@ -53,11 +54,12 @@ func TestAstcencDecodesTheSame(t *testing.T) {
 			codes = append(codes, code)
 		}
 	}
-	header := []byte{0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, 4 * columns % 256, 4 * columns / 256, 0}
-	height := 4 * len(codes) / columns
-	header = append(header, byte(height), byte(height>>8), 0, 1, 0, 0)
-	file, _ := binary.Append(header, binary.LittleEndian, codes)
-	format.CheckDecoder(t, codes, astcencDecode(t, write(t, "blocks.astc", file)))
+	blocks, _ := binary.Append(nil, binary.LittleEndian, codes)
+	file, err := ktx.Write1(ktx.Texture{Format: ktx.ASTC, Width: 4 * columns, Height: 4 * len(codes) / columns, Levels: [][]byte{blocks}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	format.CheckDecoder(t, codes, astcencDecode(t, write(t, "blocks.ktx", file)))
 }
 
 func TestWithinOneDecibelOfAstcenc(t *testing.T) {

@@ -17,9 +17,7 @@ const (
 	goodForOneSubset  = 32 * linefit.Unit
 	goodForTwoSubsets = 256 * linefit.Unit
 	partitionsWeighed = 32
-	partitionsFitted  = 1
 	plansTried        = 2
-	rounds            = 1 // of choosing ends and positions
 )
 
 // Encode returns the block that comes closest to src. An alpha of 0 or 255 decodes exactly, and so
@@ -41,7 +39,7 @@ type search struct {
 	lines   [3]linefit.Line   // of the split being tried: one for each subset, or for each plane
 	targets [3]linefit.Target // for each subset, at its ideal positions
 	best    block
-	error   int
+	error   int64
 }
 
 // run tries ways to split the block, the cheapest first, until one is good enough.
@@ -75,17 +73,15 @@ func (s *search) tryLoose(p *linefit.Pixels, loose int) {
 }
 
 func (s *search) tryPartitions(p *linefit.Pixels, moments *linefit.Moments, subsets int) {
-	var candidates [partitionsFitted]linefit.Candidate
-	moments.Rank(p, s.tables.distinct[subsets], partitionsWeighed, candidates[:])
-	for _, c := range candidates {
-		if c.Estimate >= s.error {
-			return
-		}
-		for subset, members := range c.Sets[:subsets] {
-			s.lines[subset].Fit(p, members, linefit.RGBA, &s.targets[subset])
-		}
-		s.try(split{subsets: subsets, seed: int(c.ID), planes: 1})
+	var best [1]linefit.Candidate
+	moments.Rank(p, s.tables.distinct[subsets], partitionsWeighed, best[:])
+	if best[0].Estimate >= s.error {
+		return
 	}
+	for subset, members := range best[0].Sets[:subsets] {
+		s.lines[subset].Fit(p, members, linefit.RGBA, &s.targets[subset])
+	}
+	s.try(split{subsets: subsets, seed: int(best[0].ID), planes: 1})
 }
 
 // try encodes the fitted lines in their most promising layouts, and keeps the best block.
@@ -96,7 +92,7 @@ func (s *search) try(sp split) {
 			return
 		}
 		b := block{layout: p.layout}
-		total := 0
+		var total int64
 		for subset := 0; subset < sp.subsets && total < s.error; subset++ {
 			total += s.store(&b, subset)
 		}
@@ -106,44 +102,30 @@ func (s *search) try(sp split) {
 	}
 }
 
-// store sets the ends and positions of one subset of b, and returns their error. It chooses ends
-// for the positions and positions for the ends in turn.
-func (s *search) store(b *block, subset int) int {
+// store sets the ends and positions of one subset of b, and returns their error.
+func (s *search) store(b *block, subset int) int64 {
 	lines := s.lines[subset : subset+b.planes]
 	steps, precision := s.tables.steps[b.weights], b.endPrecision(s.tables)
-	positions := b.positions
-	for plane := range lines {
-		lines[plane].Round(steps, &positions[plane])
-	}
-	least, reverse := linefit.Impossible, false
 	var target linefit.Target
-	for range rounds {
-		before := positions
-		for plane := range lines {
-			lines[plane].Solve(&positions[plane], &target)
-		}
-		v, backwards := b.forms[subset].snap(&target, s.tables.grids[precision], precision == len(precisions)-1)
-		ends := b.forms[subset].ends(&v)
-		if backwards {
-			ends[0], ends[1] = ends[1], ends[0]
-		}
-		e := 0
-		for plane := range lines {
-			e += lines[plane].Place(&ends, steps, &positions[plane])
-		}
-		if e >= least {
-			break
-		}
-		least, reverse, b.positions, b.values[subset] = e, backwards, positions, v
-		if positions == before {
-			break
-		}
+	for plane := range lines {
+		lines[plane].Round(steps, &b.positions[plane])
+		lines[plane].Solve(&b.positions[plane], &target)
 	}
-	if reverse {
+	var backwards bool
+	b.values[subset], backwards = b.forms[subset].snap(&target, s.tables.grids[precision], precision == len(precisions)-1)
+	ends := b.forms[subset].ends(&b.values[subset])
+	if backwards {
+		ends[0], ends[1] = ends[1], ends[0]
+	}
+	var total int64
+	for plane := range lines {
+		total += lines[plane].Place(&ends, steps, &b.positions[plane])
+	}
+	if backwards {
 		for rest := s.tables.sets[b.subsets][b.seed][subset]; rest != 0; rest &= rest - 1 {
 			i := bits.TrailingZeros16(rest)
 			b.positions[0][i], b.positions[1][i] = 64-b.positions[0][i], 64-b.positions[1][i]
 		}
 	}
-	return least
+	return total
 }

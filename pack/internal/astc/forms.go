@@ -88,9 +88,9 @@ func (f form) snap(t *linefit.Target, grid *linefit.Grid, exact bool) (v values,
 		}
 		return v, backwards
 	}
-	cost := 0
+	var cost int64
 	for ch := range 3 {
-		var more int
+		var more int64
 		v[2*ch], v[2*ch+1], more = t[ch].Snap(grid, grid)
 		if ch < 2 {
 			cost += more
@@ -114,8 +114,8 @@ func (f form) snap(t *linefit.Target, grid *linefit.Grid, exact bool) (v values,
 }
 
 // stretch stores red and green twice as far from blue, and reports whether that costs less than limit.
-func stretch(t *linefit.Target, grid *linefit.Grid, v values, limit int) (values, bool) {
-	cost := 0
+func stretch(t *linefit.Target, grid *linefit.Grid, v values, limit int64) (values, bool) {
+	var cost int64
 	for ch := range 2 {
 		var decoded [2]int32
 		for end := range decoded {
@@ -137,14 +137,14 @@ func darkens(t *linefit.Target) bool {
 
 // share returns, out of 512, how much of the high end's colour the low end has.
 func share(t *linefit.Target) int32 {
-	var across, length int
+	var across, length int64
 	for ch := range 3 {
-		low := int(t[ch].Ideal(0))
+		low := int64(t[ch].Ideal(0))
 		if low > 0 {
 			low += 8 // the format rounds the product down
 		}
-		across += low * int(t[ch].Ideal(1))
-		length += int(t[ch].Ideal(1)) * int(t[ch].Ideal(1))
+		across += low * int64(t[ch].Ideal(1))
+		length += int64(t[ch].Ideal(1)) * int64(t[ch].Ideal(1))
 	}
 	return int32(min(512*across/max(length, 1), 511))
 }
@@ -152,7 +152,7 @@ func share(t *linefit.Target) int32 {
 // option is the best form of one class for a line, and the error that it adds by what it cannot express.
 type option struct {
 	form    form
-	penalty int
+	penalty int64
 }
 
 // options returns the best form of each class for t. It may reverse t.

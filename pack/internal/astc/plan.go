@@ -5,7 +5,7 @@ import "github.com/packrat-build/packrat/pack/internal/linefit"
 // plan is a layout and about the error that it would give.
 type plan struct {
 	layout
-	estimate int
+	estimate int64
 }
 
 // weightChoices lists the precisions worth trying, by the number of planes.
@@ -28,7 +28,7 @@ var classChoices = [4][][3]int{
 func (s *search) plans(sp split, best []plan) []plan {
 	limit := s.error
 	lines := s.lines[:sp.subsets*sp.planes]
-	residual := 0
+	var residual int64
 	for i := range lines {
 		residual += lines[i].Residual
 	}
@@ -36,7 +36,7 @@ func (s *search) plans(sp split, best []plan) []plan {
 		return nil
 	}
 	var choices [3][4]option
-	sensitivity := 0
+	var sensitivity int64
 	for subset := range sp.subsets {
 		t := &s.targets[subset]
 		opaque := lines[subset+sp.planeOf(linefit.Alpha)].Opaque()
@@ -46,7 +46,8 @@ func (s *search) plans(sp split, best []plan) []plan {
 		}
 	}
 	sensitivity /= 2 // each end makes up for some of the other's rounding
-	var stepErrors, weightBits [weightPrecisions]int
+	var stepErrors [weightPrecisions]int64
+	var weightBits [weightPrecisions]int
 	for _, weights := range weightChoices[sp.planes] {
 		weightBits[weights] = precisions[weights].size(16 * sp.planes)
 		for i := range lines {

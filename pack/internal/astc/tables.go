@@ -28,7 +28,7 @@ func newScale(values []uint8) scale {
 type formatTables struct {
 	ends    [len(precisions)]scale
 	grids   [len(precisions)]*linefit.Grid
-	noise   [len(precisions)]int // the mean squared error of rounding an end, in 256ths
+	noise   [len(precisions)]int64 // the mean squared error of rounding an end, in 256ths
 	weights [weightPrecisions]scale
 	steps   [weightPrecisions]*linefit.Steps
 
@@ -51,7 +51,7 @@ var tables = sync.OnceValue(func() *formatTables {
 		p := precisions[i]
 		t.ends[i] = newScale(p.endValues())
 		t.grids[i] = linefit.NewGrid(t.ends[i].valueOf)
-		t.noise[i] = 256 * 255 * 255 / (12 * (p.values() - 1) * (p.values() - 1))
+		t.noise[i] = int64(256 * 255 * 255 / (12 * (p.values() - 1) * (p.values() - 1)))
 		for pairs := range t.finest {
 			for room := p.size(2 * pairs); room < len(t.finest[pairs]); room++ {
 				t.finest[pairs][room] = uint8(i)

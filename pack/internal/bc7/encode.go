@@ -12,6 +12,7 @@ import (
 const (
 	goodForOneLine    = 4 * linefit.Unit
 	goodForOneSubset  = 16 * linefit.Unit
+	goodForOneStart   = 64 * linefit.Unit
 	goodForTwoSubsets = 128 * linefit.Unit
 	partitionsWeighed = 16
 	partitionsFitted  = 2
@@ -26,7 +27,7 @@ func Encode(src *texel.Block, o texel.Options) [16]byte {
 	}
 	var pixels linefit.Pixels
 	pixels.Load(src, o)
-	s := search{tables: tables(), error: linefit.Impossible}
+	s := search{tables: tables(), thorough: pixels.Translucent(), error: linefit.Impossible}
 	s.run(&pixels)
 	return s.best.pack()
 }
@@ -46,11 +47,12 @@ func encodeFlat(src *texel.Block) [16]byte {
 
 // search holds the best block so far.
 type search struct {
-	tables *searchTables
-	lines  [3]linefit.Line // of the split being tried
-	target linefit.Target
-	best   block
-	error  int
+	tables   *searchTables
+	lines    [3]linefit.Line // of the split being tried
+	target   linefit.Target
+	thorough bool // soft edges are where the format is weakest, so they get more starts
+	best     block
+	error    int64
 }
 
 // run tries ways to split the block, the cheapest first, until one is good enough.
@@ -114,14 +116,14 @@ func (s *search) tryPartitions(p *linefit.Pixels, moments *linefit.Moments, numb
 // try completes b from the fitted lines, and keeps it if it is the best so far.
 func (s *search) try(b block) {
 	count := b.mode.subsets * b.planes()
-	estimate := 0
+	var estimate int64
 	for i := range count {
 		estimate += s.lines[i].Residual + s.lines[i].StepError(s.tables.steps[b.indexBits(i%b.planes())])
 	}
 	if estimate >= s.error {
 		return
 	}
-	total := 0
+	var total int64
 	for i := 0; i < count && total < s.error; i++ {
 		total += s.store(&b, &s.lines[i], i/b.planes(), i%b.planes())
 	}
@@ -130,23 +132,31 @@ func (s *search) try(b block) {
 	}
 }
 
-// store sets the ends and positions of one line of b, and returns their error. It chooses ends for
-// the positions and positions for the ends in turn.
-func (s *search) store(b *block, line *linefit.Line, subset, plane int) int {
+// margins lists where to start a line's ends, in half steps past its outermost pixels. With few
+// steps, the first start often settles where they straddle the pixels' clusters.
+var margins = [][2]int{{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}}
+
+// store sets the ends and positions of one line of b, and returns their error. From each start it
+// chooses ends for the positions and positions for the ends in turn.
+func (s *search) store(b *block, line *linefit.Line, subset, plane int) int64 {
 	steps := s.tables.steps[b.indexBits(plane)]
 	positions, ends := b.positions[plane], b.ends[subset]
-	line.Round(steps, &positions)
 	least := linefit.Impossible
-	for range rounds {
-		before := positions
-		line.Solve(&positions, &s.target)
-		s.snap(b, plane, &s.target, &ends)
-		e := line.Place(&ends, steps, &positions)
-		if e >= least {
-			break
+	for _, start := range margins {
+		line.RoundWithMargins(steps, start, &positions)
+		for range rounds {
+			before := positions
+			line.Solve(&positions, &s.target)
+			s.snap(b, plane, &ends)
+			e := line.Place(&ends, steps, &positions)
+			if e < least {
+				least, b.positions[plane], b.ends[subset] = e, positions, ends
+			}
+			if positions == before {
+				break
+			}
 		}
-		least, b.positions[plane], b.ends[subset] = e, positions, ends
-		if positions == before {
+		if !s.thorough || least <= goodForOneStart {
 			break
 		}
 	}
@@ -154,7 +164,7 @@ func (s *search) store(b *block, line *linefit.Line, subset, plane int) int {
 }
 
 // snap sets the channels of one plane to the best ends that the mode can store.
-func (s *search) snap(b *block, plane int, target *linefit.Target, ends *linefit.Ends) {
+func (s *search) snap(b *block, plane int, ends *linefit.Ends) {
 	m := b.mode
 	channels := 4
 	if m.alphaBits == 0 {
@@ -165,7 +175,7 @@ func (s *search) snap(b *block, plane int, target *linefit.Target, ends *linefit
 		for ch := range channels {
 			if b.planeOf(ch) == plane {
 				grid := s.tables.plain[b.valueBits(ch)]
-				ends[0][ch], ends[1][ch], _ = target[ch].Snap(grid, grid)
+				ends[0][ch], ends[1][ch], _ = s.target[ch].Snap(grid, grid)
 			}
 		}
 		return
@@ -178,10 +188,10 @@ func (s *search) snap(b *block, plane int, target *linefit.Target, ends *linefit
 			continue
 		}
 		// Alpha comes first, since its pins rule out most parities.
-		trial, total := *ends, 0
+		trial, total := *ends, int64(0)
 		for ch := channels - 1; ch >= 0 && total < linefit.Impossible/2; ch-- {
-			var cost int
-			trial[0][ch], trial[1][ch], cost = target[ch].Snap(grids[low], grids[high])
+			var cost int64
+			trial[0][ch], trial[1][ch], cost = s.target[ch].Snap(grids[low], grids[high])
 			total += cost
 		}
 		if total < least {

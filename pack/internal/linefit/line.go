@@ -12,7 +12,7 @@ const free = -1
 type Line struct {
 	channels    Channels
 	weighted    bool
-	alphaWeight int
+	alphaWeight int64
 
 	// The members are in order: those that move freely, those held at 0, and those held at 64.
 	moving, notHigh, count int
@@ -23,14 +23,14 @@ type Line struct {
 	pins                   Ends
 
 	along    [16]uint16 // each member's ideal position, out of fine
-	length   int        // the error of a pixel that is off by the whole line
-	Residual int        // the error that would remain if ends and positions were exact
+	length   int64      // the error of a pixel that is off by the whole line
+	Residual int64      // the error that would remain if ends and positions were exact
 }
 
 // Fit replaces l with the line through the given channels of members, which must not be empty.
 // It solves those channels of target for the ideal positions.
 func (l *Line) Fit(p *Pixels, members Set, channels Channels, target *Target) {
-	l.channels, l.alphaWeight = channels, int(p.alphaWeight)
+	l.channels, l.alphaWeight = channels, int64(p.alphaWeight)
 	l.weighted = p.weighted && members&^p.opaque != 0 && channels != 1<<Alpha
 	atLow, atHigh := l.pin(p, members)
 	l.count, l.sum = 0, Color{}
@@ -116,10 +116,10 @@ func (l *Line) axis() Color {
 	}
 	axis := shorten(&rows[widest])
 	for range 2 {
-		var next [4]int
+		var next [4]int64
 		for ch := range rows {
 			row := &rows[ch]
-			next[ch] = row[0]*int(axis[0]) + row[1]*int(axis[1]) + row[2]*int(axis[2]) + row[3]*int(axis[3])
+			next[ch] = row[0]*int64(axis[0]) + row[1]*int64(axis[1]) + row[2]*int64(axis[2]) + row[3]*int64(axis[3])
 		}
 		axis = shorten(&next)
 	}
@@ -133,14 +133,14 @@ func (l *Line) axis() Color {
 	return axis
 }
 
-func (l *Line) covariance() [4][4]int {
-	var n, sr, sg, sb, sa, rr, rg, rb, ra, gg, gb, ga, bb, ba, aa int
+func (l *Line) covariance() [4][4]int64 {
+	var n, sr, sg, sb, sa, rr, rg, rb, ra, gg, gb, ga, bb, ba, aa int64
 	for k := range l.count {
 		c := &l.color[k&15]
-		r, g, b, a := int(c[0]), int(c[1]), int(c[2]), int(c[3])
-		w := 1
+		r, g, b, a := int64(c[0]), int64(c[1]), int64(c[2]), int64(c[3])
+		w := int64(1)
 		if l.weighted {
-			w = int(l.weight[k&15])
+			w = int64(l.weight[k&15])
 		}
 		wr, wg, wb, wa := w*r, w*g, w*b, w*a
 		n, sr, sg, sb, sa = n+w, sr+wr, sg+wg, sb+wb, sa+wa
@@ -154,7 +154,7 @@ func (l *Line) covariance() [4][4]int {
 	}
 	rg, rb, ra = n*rg-sr*sg, n*rb-sr*sb, n*ra-sr*sa
 	gb, ga, ba = n*gb-sg*sb, n*ga-sg*sa, n*ba-sb*sa
-	return [4][4]int{
+	return [4][4]int64{
 		{n*rr - sr*sr, rg, rb, ra},
 		{rg, n*gg - sg*sg, gb, ga},
 		{rb, gb, n*bb - sb*sb, ba},
@@ -162,9 +162,9 @@ func (l *Line) covariance() [4][4]int {
 	}
 }
 
-func shorten(v *[4]int) Color {
+func shorten(v *[4]int64) Color {
 	largest := max(v[0], -v[0]) | max(v[1], -v[1]) | max(v[2], -v[2]) | max(v[3], -v[3])
-	shift := uint(max(bits.Len(uint(largest))-10, 0)) & 63
+	shift := uint(max(bits.Len64(uint64(largest))-10, 0)) & 63
 	return Color{int32(v[0] >> shift), int32(v[1] >> shift), int32(v[2] >> shift), int32(v[3] >> shift)}
 }
 
@@ -202,34 +202,34 @@ func (l *Line) spreadAlong(axis Color) {
 // measure sets the length and the residual from the ideal ends.
 func (l *Line) measure(t *Target) {
 	l.length, l.Residual = 0, 0
-	var squares [4]int
+	var squares [4]int64
 	for k := range l.count {
 		c := &l.color[k&15]
 		w := int32(Unit)
 		if l.weighted {
 			w = l.weight[k&15]
 		}
-		squares[0] += int(w * c[0] * c[0])
-		squares[1] += int(w * c[1] * c[1])
-		squares[2] += int(w * c[2] * c[2])
-		squares[3] += int(c[3] * c[3])
+		squares[0] += int64(w * c[0] * c[0])
+		squares[1] += int64(w * c[1] * c[1])
+		squares[2] += int64(w * c[2] * c[2])
+		squares[3] += int64(c[3] * c[3])
 	}
 	squares[Alpha] *= l.alphaWeight
 	for rest := uint8(l.channels); rest != 0; rest &= rest - 1 {
 		ch := bits.TrailingZeros8(rest) & 3
 		c := &t[ch]
-		span := int(c.ideal[1] - c.ideal[0])
+		span := int64(c.ideal[1] - c.ideal[0])
 		l.length += span * span * (c.low + 2*c.both + c.high) >> 20
 		l.Residual += max(squares[ch]+c.IdealCost(), 0)
 	}
-	l.length /= l.count
+	l.length /= int64(l.count)
 }
 
 // StepError estimates the error that comes of rounding the members' positions to steps.
-func (l *Line) StepError(s *Steps) int {
-	sum := 0
+func (l *Line) StepError(s *Steps) int64 {
+	var sum int64
 	for _, along := range l.along[:l.moving] {
-		sum += int(s.miss[along])
+		sum += int64(s.miss[along])
 	}
 	return sum * l.length / (fine * fine) * s.relief >> 8
 }
@@ -238,5 +238,16 @@ func (l *Line) StepError(s *Steps) int {
 func (l *Line) Round(s *Steps, positions *Positions) {
 	for k, along := range l.along[:l.count] {
 		positions[l.index[k]&15] = s.nearest[along]
+	}
+}
+
+// RoundWithMargins is Round for a line that goes on past its outermost members, by the given
+// numbers of half steps at each end. A negative margin stops it short of them.
+func (l *Line) RoundWithMargins(s *Steps, margins [2]int, positions *Positions) {
+	l.Round(s, positions)
+	low, high := margins[0]*s.gap/2, margins[1]*s.gap/2
+	scale := fine << 12 / (fine + low + high)
+	for k, along := range l.along[:l.moving] {
+		positions[l.index[k]&15] = s.nearest[min(max((int(along)+low)*scale>>12, 0), fine)]
 	}
 }

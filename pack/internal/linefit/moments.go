@@ -34,19 +34,19 @@ func (m *Moments) Load(p *Pixels) {
 
 // spread returns, times the size of the set, the variance in all directions and the part of it that
 // lies off the best line. Only the given channels count.
-func (m *Moments) spread(set Set, channels Channels, fromBlack bool) (total, off int) {
+func (m *Moments) spread(set Set, channels Channels, fromBlack bool) (total, off int64) {
 	w, x, y, z := &m.rows[0][set&15], &m.rows[1][set>>4&15], &m.rows[2][set>>8&15], &m.rows[3][set>>12]
 	s0, s1, s2 := w[0]+x[0]+y[0]+z[0], w[1]+x[1]+y[1]+z[1], w[2]+x[2]+y[2]+z[2]
 	s3, s4 := w[3]+x[3]+y[3]+z[3], w[4]+x[4]+y[4]+z[4]
 	if fromBlack {
 		s4 = 0
 	}
-	n := bits.OnesCount16(set)
-	r, g, b, a := int(s4&0xffff), int(s4>>16&0xffff), int(s4>>32&0xffff), int(s4>>48)
-	rr, rg, rb := n*int(s0&productMask)-r*r, n*int(s0>>20&productMask)-r*g, n*int(s0>>40)-r*b
-	gg, gb, ga := n*int(s1&productMask)-g*g, n*int(s1>>20&productMask)-g*b, n*int(s1>>40)-g*a
-	ra, ba, aa := n*int(s2&productMask)-r*a, n*int(s2>>20&productMask)-b*a, n*int(s2>>40)-a*a
-	bb := n*int(s3) - b*b
+	n := int64(bits.OnesCount16(set))
+	r, g, b, a := int64(s4&0xffff), int64(s4>>16&0xffff), int64(s4>>32&0xffff), int64(s4>>48)
+	rr, rg, rb := n*int64(s0&productMask)-r*r, n*int64(s0>>20&productMask)-r*g, n*int64(s0>>40)-r*b
+	gg, gb, ga := n*int64(s1&productMask)-g*g, n*int64(s1>>20&productMask)-g*b, n*int64(s1>>40)-g*a
+	ra, ba, aa := n*int64(s2&productMask)-r*a, n*int64(s2>>20&productMask)-b*a, n*int64(s2>>40)-a*a
+	bb := n*int64(s3) - b*b
 	switch RGBA &^ channels {
 	case 1 << 0:
 		rr, rg, rb, ra = 0, 0, 0, 0
@@ -65,14 +65,14 @@ func (m *Moments) spread(set Set, channels Channels, fromBlack bool) (total, off
 }
 
 // perPixel is Unit over a number of pixels.
-var perPixel = [17]int{0, 256, 128, 85, 64, 51, 43, 37, 32, 28, 26, 23, 21, 20, 18, 17, 16}
+var perPixel = [17]int64{0, 256, 128, 85, 64, 51, 43, 37, 32, 28, 26, 23, 21, 20, 18, 17, 16}
 
 // stepShift gives the spread along a line a small share in an estimate. Rounding to steps often
 // costs more, but nothing where a set has two colours, and a larger share measured worse.
 const stepShift = 9
 
 // Estimate returns about the error of one line through set. The channels are all, or all but one.
-func (m *Moments) Estimate(set Set, channels Channels) int {
+func (m *Moments) Estimate(set Set, channels Channels) int64 {
 	fromBlack := set&m.clear != 0 && (m.blackInClear || m.weighted && channels&(1<<Alpha) != 0)
 	total, off := m.spread(set, channels, fromBlack)
 	share := perPixel[bits.OnesCount16(set)]
@@ -91,7 +91,7 @@ func (m *Moments) Estimate(set Set, channels Channels) int {
 
 // LooseChannel returns the channel that gains most from positions of its own, and about the error
 // of the other three.
-func (m *Moments) LooseChannel() (channel, estimate int) {
+func (m *Moments) LooseChannel() (channel int, estimate int64) {
 	estimate = Impossible
 	for ch := range 4 {
 		e := m.Estimate(All, RGBA&^(1<<ch))

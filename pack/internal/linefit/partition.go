@@ -11,7 +11,7 @@ type Partition struct {
 // Candidate is a partition and about the error that it would give.
 type Candidate struct {
 	*Partition
-	Estimate int
+	Estimate int64
 }
 
 // Rank fills best with the most promising partitions, the best first. It weighs only the given
@@ -44,7 +44,7 @@ func (m *Moments) Rank(p *Pixels, partitions []Partition, weigh int, best []Cand
 
 func (m *Moments) consider(p *Partition, best []Candidate) {
 	at := len(best) - 1
-	estimate := 0
+	var estimate int64
 	for _, set := range p.Sets {
 		if set != 0 {
 			estimate += m.Estimate(set, RGBA)

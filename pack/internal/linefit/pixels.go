@@ -75,6 +75,11 @@ func (p *Pixels) Opaque() bool {
 	return p.opaque == All
 }
 
+// Translucent reports whether any pixel is neither clear nor opaque.
+func (p *Pixels) Translucent() bool {
+	return p.clear|p.opaque != All
+}
+
 // weigh sets the weights for straight alpha. A clear pixel keeps a little weight, because filtering
 // blends its colour into its neighbours. If it has no colour, it takes that of the visible pixels.
 func (p *Pixels) weigh() {

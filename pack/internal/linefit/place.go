@@ -2,7 +2,7 @@ package linefit
 
 // Place moves each member to its best step between ends, which must keep the pins, and returns the
 // error of the line's channels.
-func (l *Line) Place(ends *Ends, s *Steps, positions *Positions) int {
+func (l *Line) Place(ends *Ends, s *Steps, positions *Positions) int64 {
 	var low, span Color
 	for ch := range low {
 		keep := -int32(l.channels >> ch & 1)
@@ -20,9 +20,9 @@ func (l *Line) Place(ends *Ends, s *Steps, positions *Positions) int {
 	}
 
 	start := dot(&low, &span)
-	scale := int(uint32(fine<<22) / uint32(max(dot(&span, &span), 1)))
+	scale := int64(uint32(fine<<22) / uint32(max(dot(&span, &span), 1)))
 	for k := range l.moving {
-		along := (int(dot(&l.color[k&15], &span)-start)*scale + 1<<21) >> 22
+		along := (int64(dot(&l.color[k&15], &span)-start)*scale + 1<<21) >> 22
 		positions[l.index[k&15]&15] = s.nearest[min(max(along, 0), fine)]
 	}
 	var sum int32
@@ -35,28 +35,28 @@ func (l *Line) Place(ends *Ends, s *Steps, positions *Positions) int {
 		sum += r*r + g*g + b*b + a*a
 	}
 	if l.channels == 1<<Alpha {
-		return int(sum) * l.alphaWeight
+		return int64(sum) * l.alphaWeight
 	}
-	return int(sum) * Unit
+	return int64(sum) * Unit
 }
 
-func (l *Line) placeWeighted(low, span *Color, s *Steps, positions *Positions) int {
+func (l *Line) placeWeighted(low, span *Color, s *Steps, positions *Positions) int64 {
 	alphaWeight := l.alphaWeight
-	colorLength := int(span[0]*span[0] + span[1]*span[1] + span[2]*span[2])
-	alphaSpan := alphaWeight * int(span[Alpha])
-	sum := 0
+	colorLength := int64(span[0]*span[0] + span[1]*span[1] + span[2]*span[2])
+	alphaSpan := alphaWeight * int64(span[Alpha])
+	var sum int64
 	for k := range l.count {
 		i := l.index[k&15] & 15
-		c, w := &l.color[k&15], int(l.weight[k&15])
+		c, w := &l.color[k&15], int64(l.weight[k&15])
 		r, g, b, a := c[0]-low[0], c[1]-low[1], c[2]-low[2], c[3]-low[3]
 		if k < l.moving {
-			distance := w*int(r*span[0]+g*span[1]+b*span[2]) + alphaSpan*int(a)
-			length := max(w*colorLength+alphaSpan*int(span[Alpha]), 1)
+			distance := w*int64(r*span[0]+g*span[1]+b*span[2]) + alphaSpan*int64(a)
+			length := max(w*colorLength+alphaSpan*int64(span[Alpha]), 1)
 			positions[i] = s.nearest[min(max(distance*fine/length, 0), fine)]
 		}
 		at := int32(positions[i])
 		r, g, b, a = r-(span[0]*at+32)>>6, g-(span[1]*at+32)>>6, b-(span[2]*at+32)>>6, a-(span[3]*at+32)>>6
-		sum += w*int(r*r+g*g+b*b) + alphaWeight*int(a*a)
+		sum += w*int64(r*r+g*g+b*b) + alphaWeight*int64(a*a)
 	}
 	return sum
 }

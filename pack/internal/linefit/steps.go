@@ -1,5 +1,7 @@
 package linefit
 
+import "slices"
+
 // fine is the number of parts into which a line is divided before a position is rounded to a step.
 const fine = 256
 
@@ -8,7 +10,8 @@ type Positions [16]uint8
 
 // Steps is the positions that a format can store.
 type Steps struct {
-	relief  int // out of 256: the share of the error of rounding that is left once the ends are fitted again
+	relief  int64 // out of 256: the share of the error of rounding that is left once the ends are fitted again
+	gap     int   // between steps, out of fine
 	nearest [fine + 1]uint8
 	miss    [fine + 1]uint16 // the squared distance to the nearest step
 }
@@ -16,7 +19,7 @@ type Steps struct {
 // NewSteps returns the steps at the given positions, which may be in any order and include 0 and 64.
 func NewSteps(positions []uint8) *Steps {
 	n := len(positions)
-	s := &Steps{relief: 256 * (n - 1) * (n - 1) / (n * n)}
+	s := &Steps{gap: fine / (n - 1), relief: int64(256 * (n - 1) * (n - 1) / (n * n))}
 	for at := range s.nearest {
 		s.miss[at] = fine * fine / 2
 		for _, position := range positions {
@@ -36,23 +39,13 @@ type Grid [512]uint8
 
 // NewGrid returns the grid of the given values, which may be in any order.
 func NewGrid(values []uint8) *Grid {
-	var stored [256]bool
-	for _, value := range values {
-		stored[value] = true
-	}
+	sorted := slices.Sorted(slices.Values(values))
 	g := new(Grid)
-	from := 0
-	for value, ok := range stored {
-		if !ok {
-			continue
+	for halves := range g {
+		for len(sorted) > 1 && halves >= int(sorted[0])+int(sorted[1]) {
+			sorted = sorted[1:]
 		}
-		if from > 0 {
-			from = int(g[len(g)-1]) + value
-		}
-		for i := from; i < len(g); i++ {
-			g[i] = uint8(value)
-		}
-		from = 1
+		g[halves] = sorted[0]
 	}
 	return g
 }

@@ -7,14 +7,14 @@ type Target [4]Channel
 
 // Channel is a least-squares problem in two unknowns: the values at the low and the high end.
 type Channel struct {
-	low, both, high int      // weighted sums of (64-t)², (64-t)t and t², over the positions t
-	toLow, toHigh   int      // weighted sums of (64-t)v and tv, over the pixels' values v
+	low, both, high int64    // weighted sums of (64-t)², (64-t)t and t², over the positions t
+	toLow, toHigh   int64    // weighted sums of (64-t)v and tv, over the pixels' values v
 	ideal           [2]int32 // the best ends, in sixteenths
 	pinned          [2]bool
 }
 
 // Impossible is the cost of ends that break a pin. Many can be added without overflow.
-const Impossible = 1 << 50
+const Impossible int64 = 1 << 50
 
 // Solve fills the line's channels of t, and leaves the others.
 func (l *Line) Solve(positions *Positions, t *Target) {
@@ -28,7 +28,7 @@ func (l *Line) Solve(positions *Positions, t *Target) {
 	if l.channels&(1<<Alpha) != 0 {
 		t[Alpha].set(n, sumT, sumTT, l.sum[Alpha], a, l.pins[0][Alpha], l.pins[1][Alpha], l.alphaWeight)
 	}
-	sum, weight := l.sum, Unit
+	sum, weight := l.sum, int64(Unit)
 	if l.weighted {
 		n, sumT, sumTT, r, g, b, sum, weight = 0, 0, 0, 0, 0, 0, Color{}, 1
 		for k := range l.count {
@@ -47,12 +47,12 @@ func (l *Line) Solve(positions *Positions, t *Target) {
 	}
 }
 
-func (c *Channel) set(n, sumT, sumTT, sum, toHigh, pinLow, pinHigh int32, weight int) {
-	c.high = int(sumTT) * weight
-	c.both = int(64*sumT-sumTT) * weight
-	c.low = int(64*64*n-128*sumT+sumTT) * weight
-	c.toHigh = int(toHigh) * weight
-	c.toLow = int(64*sum-toHigh) * weight
+func (c *Channel) set(n, sumT, sumTT, sum, toHigh, pinLow, pinHigh int32, weight int64) {
+	c.high = int64(sumTT) * weight
+	c.both = int64(64*sumT-sumTT) * weight
+	c.low = int64(64*64*n-128*sumT+sumTT) * weight
+	c.toHigh = int64(toHigh) * weight
+	c.toLow = int64(64*sum-toHigh) * weight
 	c.pinned = [2]bool{pinLow != free, pinHigh != free}
 	low, high := 16*pinLow, 16*pinHigh
 	switch {
@@ -62,12 +62,12 @@ func (c *Channel) set(n, sumT, sumTT, sum, toHigh, pinLow, pinHigh int32, weight
 	case pinHigh != free:
 		low = c.lowFor(high, high)
 	default:
-		spread := int(n)*int(sumTT) - int(sumT)*int(sumT)
-		slope := 0 // in sixteenths, over the whole line
+		spread := int64(n)*int64(sumTT) - int64(sumT)*int64(sumT)
+		var slope int64 // in sixteenths, over the whole line
 		if spread > 0 {
-			slope = 16 * 64 * (int(n)*int(toHigh) - int(sumT)*int(sum)) / spread
+			slope = 16 * 64 * (int64(n)*int64(toHigh) - int64(sumT)*int64(sum)) / spread
 		}
-		low = int32((16*64*int(sum) - slope*int(sumT) + 32*int(n)) / (64 * int(n)))
+		low = int32((16*64*int64(sum) - slope*int64(sumT) + 32*int64(n)) / (64 * int64(n)))
 		high = low + int32(slope)
 		if low != inRange(low) {
 			low = inRange(low)
@@ -90,14 +90,14 @@ func (c *Channel) highFor(low, fallback int32) int32 {
 	if c.high == 0 {
 		return inRange(fallback)
 	}
-	return inRange(int32((16*64*c.toHigh - c.both*int(low)) / c.high))
+	return inRange(int32((16*64*c.toHigh - c.both*int64(low)) / c.high))
 }
 
 func (c *Channel) lowFor(high, fallback int32) int32 {
 	if c.low == 0 {
 		return inRange(fallback)
 	}
-	return inRange(int32((16*64*c.toLow - c.both*int(high)) / c.low))
+	return inRange(int32((16*64*c.toLow - c.both*int64(high)) / c.low))
 }
 
 // Ideal returns the best value for end 0 or 1, in sixteenths.
@@ -111,24 +111,24 @@ func (c *Channel) Pinned(end int) bool {
 }
 
 // Cost returns the error with the given ends, less a constant.
-func (c *Channel) Cost(low, high int32) int {
+func (c *Channel) Cost(low, high int32) int64 {
 	return c.FineCost(16*low, 16*high)
 }
 
 // FineCost is Cost for ends in sixteenths.
-func (c *Channel) FineCost(low, high int32) int {
-	l, h := int(low), int(high)
+func (c *Channel) FineCost(low, high int32) int64 {
+	l, h := int64(low), int64(high)
 	return (l*(l*c.low+2*h*c.both-2048*c.toLow) + h*(h*c.high-2048*c.toHigh)) >> 20
 }
 
 // IdealCost is the Cost of the best ends.
-func (c *Channel) IdealCost() int {
+func (c *Channel) IdealCost() int64 {
 	return c.FineCost(c.ideal[0], c.ideal[1])
 }
 
 // Sensitivity returns the error to expect if each end that is not pinned is off by one.
-func (c *Channel) Sensitivity() int {
-	sum := 0
+func (c *Channel) Sensitivity() int64 {
+	var sum int64
 	if !c.pinned[0] {
 		sum += c.low
 	}
@@ -140,7 +140,7 @@ func (c *Channel) Sensitivity() int {
 
 // Snap chooses each end from its grid, and returns their Cost, or Impossible if a grid lacks a
 // pinned value. The end that is rounded second makes up for the first.
-func (c *Channel) Snap(lowGrid, highGrid *Grid) (low, high int32, cost int) {
+func (c *Channel) Snap(lowGrid, highGrid *Grid) (low, high int32, cost int64) {
 	low, high = lowGrid.Nearest(c.ideal[0]>>3), highGrid.Nearest(c.ideal[1]>>3)
 	if c.pinned[0] || c.pinned[1] {
 		if c.pinned[0] && 16*low != c.ideal[0] || c.pinned[1] && 16*high != c.ideal[1] {
@@ -160,7 +160,7 @@ func (c *Channel) Snap(lowGrid, highGrid *Grid) (low, high int32, cost int) {
 
 // Proportional returns, in sixteenths, the best high end if the low end is share/256 of it.
 func (c *Channel) Proportional(share int32) int32 {
-	s := int(share)
+	s := int64(share)
 	divisor := c.low*s*s + 512*c.both*s + c.high<<16
 	if divisor == 0 {
 		return c.ideal[1]

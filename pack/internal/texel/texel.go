@@ -8,8 +8,8 @@ type Block [64]byte
 // Options says what the pixels of a block mean. The zero value is colour with straight alpha, where
 // a pixel's colour matters as much as it shows.
 type Options struct {
-	// Premultiplied says that colour is already multiplied by alpha. A pixel of all zeros then
-	// decodes to all zeros, since any colour left in it would glow.
+	// Premultiplied says that colour is already multiplied by alpha. Clear pixels that are all
+	// zeros then decode to all zeros, since any colour left in them would glow.
 	Premultiplied bool
 	// Data says that the channels are numbers, as in a normal map, and count alike whatever alpha is.
 	Data bool
