@@ -30,7 +30,7 @@ func FuzzBlocks(f *testing.F) { format.Fuzz(f) }
 func BenchmarkEncode(b *testing.B) { format.Benchmark(b) }
 
 func TestFidelity(t *testing.T) {
-	format.CheckFidelity(t, map[string]float64{"toon": 41, "ui": 44.5, "particles": 57.5, "tiles": 40})
+	format.CheckFidelity(t, map[string]float64{"toon": 41.7, "ui": 46, "particles": 57.8, "tiles": 41.1})
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAstcencDecodesTheSame(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for len(codes) < 1<<14 {
 		var code [16]byte
-		random.Read(code[:])
+		_, _ = random.Read(code[:])
 		binary.LittleEndian.PutUint16(code[:], binary.LittleEndian.Uint16(code[:])&^gridMask|fullGrid)
 		_, known := Decode(code)
 		if known {

@@ -23,7 +23,7 @@ func FuzzBlocks(f *testing.F) { format.Fuzz(f) }
 func BenchmarkEncode(b *testing.B) { format.Benchmark(b) }
 
 func TestFidelity(t *testing.T) {
-	format.CheckFidelity(t, map[string]float64{"toon": 39.5, "ui": 41, "particles": 54.5, "tiles": 36.5})
+	format.CheckFidelity(t, map[string]float64{"toon": 40, "ui": 42, "particles": 54.8, "tiles": 36.8})
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
@@ -52,7 +52,7 @@ func TestPillowDecodesTheSame(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for i := range 8192 {
 		var code [16]byte
-		random.Read(code[:])
+		_, _ = random.Read(code[:])
 		code[0] = (code[0] | 1) << (i % 8)
 		codes = append(codes, code)
 	}

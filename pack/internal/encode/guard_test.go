@@ -10,7 +10,7 @@ import (
 
 func TestVectorLoopsStayInTheirBuffers(t *testing.T) {
 	noise := make([]byte, 3*adlerRun)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	sizes := []int{adlerRun - 1, adlerRun, adlerRun + 1, adlerRun + 32, 2 * adlerRun}
 	for size := range 200 {
 		sizes = append(sizes, size)

@@ -14,7 +14,7 @@ func sample(format Format, width, height, levels int) Texture {
 	random := rand.NewChaCha8([32]byte{})
 	for level := range levels {
 		blocks := make([]byte, LevelBytes(width, height, level))
-		random.Read(blocks)
+		_, _ = random.Read(blocks)
 		t.Levels = append(t.Levels, blocks)
 	}
 	return t

@@ -10,7 +10,7 @@ import (
 
 func TestPaethStaysInItsRows(t *testing.T) {
 	noise := make([]byte, 1024)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
 		for _, step := range []int{1, 2, 3, 4, 6, 8} {
 			for size := step; size <= 40*step; size += step {

@@ -14,7 +14,7 @@ func TestExpandStaysInItsBuffers(t *testing.T) {
 		colors[i] = uint32(i) * 0x01020305
 	}
 	noise := make([]byte, 100)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
 		palette := guardpage.New(side, colors)
 		for count := range len(noise) {

@@ -107,25 +107,23 @@ func (f Format) CheckDecoder(t *testing.T, codes [][16]byte, want []texel.Block)
 	}
 }
 
-// Fuzz checks what an encoder promises of any block. Its seeds alone make a thorough test.
+// Fuzz checks that any bytes are safe to decode, and that any pixels keep their alpha.
 func (f Format) Fuzz(fuzz *testing.F) {
-	for blocks := range slices.Chunk(Invented(8192), 512) {
-		var pixels []byte
-		for _, b := range blocks {
-			pixels = append(pixels, b[:]...)
-		}
-		fuzz.Add(pixels)
+	for _, b := range Invented(32) {
+		fuzz.Add(b[:])
 	}
 	fuzz.Fuzz(func(t *testing.T, pixels []byte) {
-		for chunk := range slices.Chunk(pixels, len(texel.Block{})) {
-			var b texel.Block
-			copy(b[:], chunk)
-			f.Decode([16]byte(b[:16]))
-			f.checkAlpha(t, b, straight)
-			f.checkAlpha(t, b, data)
-			f.checkAlpha(t, Premultiplied([]texel.Block{b})[0], premultiplied)
-		}
+		var b texel.Block
+		copy(b[:], pixels)
+		f.Decode([16]byte(b[:16]))
+		f.checkEveryAlpha(t, b)
 	})
+}
+
+func (f Format) checkEveryAlpha(t *testing.T, b texel.Block) {
+	f.checkAlpha(t, b, straight)
+	f.checkAlpha(t, b, data)
+	f.checkAlpha(t, Premultiplied([]texel.Block{b})[0], premultiplied)
 }
 
 func (f Format) checkAlpha(t *testing.T, src texel.Block, o texel.Options) {
@@ -149,6 +147,11 @@ func (f Format) CheckPromises(t *testing.T) {
 			if got != src {
 				t.Fatalf("%v became %v", src[:4], got)
 			}
+		}
+	})
+	t.Run("clear stays clear and opaque stays opaque", func(t *testing.T) {
+		for _, b := range Invented(8192) {
+			f.checkEveryAlpha(t, b)
 		}
 	})
 	blocks := Invented(1024)
