@@ -2,7 +2,6 @@ package pack
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/sheetfile"
@@ -30,7 +29,6 @@ func (f *File) needs() []string {
 // sourceKind declares how files of one kind relate to the files around them. Pictures that stand
 // alone need no row here, only one in the table of package decode.
 type sourceKind struct {
-	extensions []string // in lower case
 	// dependencies is set for a document that holds no pixels of its own. It returns the paths of
 	// the pictures that it cuts up, relative to its folder, and whether it is to be File.Support.
 	dependencies func(file string, data []byte) (needs []string, support bool)
@@ -40,20 +38,21 @@ type sourceKind struct {
 	replacesPNG bool
 }
 
-var sourceKinds = []sourceKind{
-	{extensions: []string{".atlas"}, dependencies: atlasDependencies},
-	{extensions: []string{".json", ".xml"}, dependencies: foreignDependencies, foreign: true},
-	{extensions: []string{".aseprite", ".ase", ".psd", ".psb", ".kra", ".ora"}, replacesPNG: true},
+// sourceKinds goes by extension, in lower case.
+var sourceKinds = map[string]sourceKind{
+	".atlas": {dependencies: atlasDependencies},
+	".json":  {dependencies: foreignDependencies, foreign: true},
+	".xml":   {dependencies: foreignDependencies, foreign: true},
+
+	".aseprite": {replacesPNG: true}, ".ase": {replacesPNG: true},
+	".psd": {replacesPNG: true}, ".psb": {replacesPNG: true}, ".kra": {replacesPNG: true}, ".ora": {replacesPNG: true},
 }
 
 func kindOf(file string) sourceKind {
-	extension := strings.ToLower(path.Ext(file))
-	for _, kind := range sourceKinds {
-		if slices.Contains(kind.extensions, extension) {
-			return kind
-		}
+	if strings.HasSuffix(file, ".png") {
+		return sourceKind{} // Nearly every file is one, and each is asked about on every save.
 	}
-	return sourceKind{}
+	return sourceKinds[strings.ToLower(path.Ext(file))]
 }
 
 // atlasDependencies tells NacatamalOn's documents from those of libGDX and Spine, which share the

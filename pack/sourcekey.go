@@ -23,7 +23,7 @@ func newSourceKeys(r *request) *sourceKeys {
 	o := r.Options
 	naming, _ := json.Marshal(o.SourceOptions) // Build has marshalled all the options already.
 	return &sourceKeys{request: r, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		wire.Int(c, &o.TrimThreshold)
+		wire.Int(c, &o.TrimThreshold, new(len(o.Maps)))
 		c.String(&o.Alpha)
 		c.Bool(new(o.HasEncoding(spec.ImageJPEG)))
 		c.String(&o.ScaleFilter)
@@ -41,10 +41,12 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 		c.String(new(path.Ext(f.Path)))
 	}
 	file(u.file, c)
-	wire.List(c, &u.images, func(image *unitImage, c *wire.Codec) {
-		wire.Optional(c, &image.file, file)
-		wire.List(c, &image.maps, func(m **File, c *wire.Codec) { wire.Optional(c, m, file) })
-	})
+	if u.isDocument() || len(k.Options.Maps) > 0 {
+		wire.List(c, &u.images, func(image *unitImage, c *wire.Codec) {
+			wire.Optional(c, &image.file, file)
+			wire.List(c, &image.maps, func(m **File, c *wire.Codec) { wire.Optional(c, m, file) })
+		})
+	}
 
 	// A name decides whether there are guides to read. Those of parts are not known until the file
 	// is read, so all that they follow from counts.

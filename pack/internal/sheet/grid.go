@@ -45,8 +45,8 @@ func Cells(g spec.Grid, w, h int) ([]image.Rectangle, error) {
 // with a count leaves none out, since it says where the frames end. Cells must accept g.
 func LeftOut(g spec.Grid, w, h int) (cells iter.Seq[image.Rectangle], columns, rows int) {
 	across, down := axes(g)
-	across.complete(w)
-	down.complete(h)
+	across.derive(w)
+	down.derive(h)
 	columns, rows = across.most(w), down.most(h)
 	return func(yield func(image.Rectangle) bool) {
 		for row := 0; row < rows && g.Count == 0; row++ {
@@ -115,8 +115,8 @@ func (a *axis) most(length int) int { return (length - a.margin + a.spacing) / (
 
 func (a *axis) start(i int) int { return a.margin + i*(a.size+a.spacing) }
 
-// complete fills in the size or the count, and checks that the cells lie within length pixels.
-func (a *axis) complete(length int) spec.Problems {
+// derive fills in the size or the count, whichever is not given.
+func (a *axis) derive(length int) {
 	room := length - 2*a.margin + a.spacing
 	if a.size == 0 {
 		a.size = max(1, room/a.count-a.spacing)
@@ -124,6 +124,11 @@ func (a *axis) complete(length int) spec.Problems {
 	if a.count == 0 {
 		a.count = max(1, room/(a.size+a.spacing))
 	}
+}
+
+// complete derives what is not given, and checks that the cells lie within length pixels.
+func (a *axis) complete(length int) spec.Problems {
+	a.derive(length)
 	if need := a.start(a.count-1) + a.size; need > length {
 		return problemf("the grid needs an image %d pixels %s (%s: %d of %d pixels, margin %d, spacing %d), but the image is %d; correct the grid or the image",
 			need, a.adjective, a.noun, a.count, a.size, a.margin, a.spacing, length)
