@@ -63,21 +63,23 @@ func (a *Atlas) explainName(rel string) []string {
 		part = "REGION"
 	}
 	steps := a.nameSteps(rel, part)
-	if part == "" && len(steps) == 1 {
-		return nil
+	switch {
+	case part != "":
+		return append([]string{fmt.Sprintf("it is split into parts, whose names start as %q", spritename.Stem(rel)+"/"+part)}, steps...)
+	case len(steps) > 0:
+		return append([]string{fmt.Sprintf("its name starts as %q, the path without its extension", spritename.Stem(rel))}, steps...)
 	}
-	return steps
+	return nil
 }
 
 // ExplainPart gives each step from the path of a file to the name of one of its layers, slices
 // or regions, a sentence a line. Explain shows the same steps with a stand-in for the part.
-func (a *Atlas) ExplainPart(rel, part string) []string { return a.nameSteps(rel, part) }
+func (a *Atlas) ExplainPart(rel, part string) []string {
+	start := fmt.Sprintf("the name of its part %q starts as %q", part, spritename.Stem(rel)+"/"+part)
+	return append([]string{start}, a.nameSteps(rel, part)...)
+}
 
-func (a *Atlas) nameSteps(rel, part string) []string {
-	lines := []string{fmt.Sprintf("its name starts as %q, the path without its extension", spritename.Stem(rel))}
-	if part != "" {
-		lines[0] = fmt.Sprintf("it is split into parts, with names that start as %q", spritename.Stem(rel)+"/"+part)
-	}
+func (a *Atlas) nameSteps(rel, part string) (lines []string) {
 	spritename.Trace(&a.SourceOptions, rel, part, func(s spritename.Step) {
 		setting := label(a.file, s.Key) + a.where(a.block.lineOf(s.Key))
 		switch s.Key {

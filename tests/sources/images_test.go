@@ -48,11 +48,11 @@ func TestAnimatedImages(t *testing.T) {
 }
 
 func TestFilesThatCannotBeReadInFull(t *testing.T) {
-	gif, apng := sample(t, "moving.gif"), sample(t, "moving.apng")
+	gif, apng, webp := sample(t, "moving.gif"), sample(t, "moving.apng"), sample(t, "moving.webp")
 	p := newProject(t, "", testart.Tree{
-		"art/a.webp": sample(t, "animated.webp"), "art/b.gif": gif[:len(gif)-20], "art/c.apng": apng[:len(apng)-80],
+		"art/a.webp": webp[:len(webp)-20], "art/b.gif": gif[:len(gif)-20], "art/c.apng": apng[:len(apng)-80],
 	})
-	wantProblems(t, p.attempt().Errors, "art/a.webp animated WebP", "art/b.gif", "art/c.apng")
+	wantProblems(t, p.attempt().Errors, "art/a.webp cut off", "art/b.gif", "art/c.apng")
 	if len(p.outputs()) > 0 {
 		t.Error("a failed build wrote outputs")
 	}
