@@ -25,19 +25,35 @@ func (v *variant) lead(extrude int) int { return roundUp(extrude, v.align) }
 // extent returns the side of a slot that holds a picture's side of n pixels.
 func (v *variant) extent(n, extrude int) int { return v.lead(extrude) + roundUp(n+extrude, v.align) }
 
-// safeMipLevels returns how many times a page can be halved before a filtered sample at the edge
-// of one sprite takes colour from another.
+// safeMipLevels returns how many times a page can be halved before one sprite can take colour
+// from another, either through a filtered sample at its edge or by sharing a block.
 func safeMipLevels(o *spec.Options) int {
-	gap := layoutRules(o).Padding
-	for level := 1; ; level++ {
-		// Such a sample reaches one texel past the sprite, or two if texels straddle its edges.
-		texel := 1 << level
-		reach := 2 * texel
-		if o.PowerOfTwo && o.Alignment()%texel == 0 {
-			reach = texel
-		}
-		if reach > gap {
-			return level - 1
-		}
+	level := 0
+	for gapForMipLevel(o, level+1) <= layoutRules(o).Padding {
+		level++
 	}
+	return level
 }
+
+// gapForMipLevel returns the pixels between sprites that keep them apart at a level below the largest.
+func gapForMipLevel(o *spec.Options, level int) int {
+	texel, align := 1<<level, o.Alignment()
+	block := o.Block() * texel
+	if !o.PowerOfTwo {
+		// An odd side does not halve evenly, so texels can lie anywhere among the sprites.
+		return block + texel
+	}
+	// A texel or block ends up to this far past a sprite's last pixel.
+	overhang := func(span int) int {
+		step := span
+		for align%step != 0 {
+			step /= 2
+		}
+		return span - step
+	}
+	return max(overhang(texel)+texel, overhang(block))
+}
+
+// alignForMipLevel returns the value of `align` that keeps sprites apart at a level, given sides
+// that are powers of two and any padding at all.
+func alignForMipLevel(o *spec.Options, level int) int { return max(1, o.Block()/2) << level }

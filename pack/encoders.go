@@ -8,16 +8,18 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texture"
+	"github.com/packrat-build/packrat/pack/internal/webp"
 )
 
 // encoders has a row for each of spec.Encodings.
 var encoders = map[string]encoder{
-	spec.ImagePNG:  {encode: encodeBestPNG, hasBest: true},
-	spec.ImageWebP: {encode: encodeWebP},
-	spec.ImageJPEG: {encode: encodeJPEG},
-	spec.ImagePNG8: {encode: encodePNG8, hasBest: true},
-	spec.ImageBC7:  {encode: blockEncoder(texture.BC7)},
-	spec.ImageASTC: {encode: blockEncoder(texture.ASTC)},
+	spec.ImagePNG:       {encode: encodeBestPNG, hasBest: true},
+	spec.ImageWebP:      {encode: encodeWebP},
+	spec.ImageJPEG:      {encode: encodeJPEG},
+	spec.ImagePNG8:      {encode: encodePNG8, hasBest: true},
+	spec.ImageWebPLossy: {encode: encodeLossyWebP},
+	spec.ImageBC7:       {encode: blockEncoder(texture.BC7)},
+	spec.ImageASTC:      {encode: blockEncoder(texture.ASTC)},
 }
 
 // encodeBestPNG serves compression = "best". Any other PNG is banded, and never exists whole.
@@ -26,8 +28,8 @@ func encodeBestPNG(ctx context.Context, d drawing, _ recipe) (encoded, error) {
 	return encoded{file: file}, err
 }
 
-func encodeWebP(_ context.Context, d drawing, _ recipe) (encoded, error) {
-	file, err := encode.WebP(d.pixels)
+func encodeWebP(ctx context.Context, d drawing, _ recipe) (encoded, error) {
+	file, err := webp.Lossless(ctx, d.pixels)
 	return encoded{file: file}, err
 }
 
@@ -50,6 +52,11 @@ func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
 	}
 	file, err := encode.Indexed(ctx, indexed, r.best)
 	return encoded{file: file, shown: indexed}, err
+}
+
+func encodeLossyWebP(ctx context.Context, d drawing, r recipe) (encoded, error) {
+	file, shown, err := webp.Lossy(ctx, d.pixels, paletteOptions(d, r))
+	return encoded{file: file, shown: shown}, err
 }
 
 func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (encoded, error) {

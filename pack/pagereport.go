@@ -55,9 +55,8 @@ func adviseOnPages(r *request, a *Atlas) advice {
 	}
 	if o.Mipmaps && len(a.variants[0].slots) > 1 {
 		levels := safeMipLevels(o)
-		next := 2 << levels
-		note("the sprites of the atlas %q stay apart down to mip level %d, at 1/%d of their size; for one more, set align = %d, power_of_two = true and some padding",
-			o.Name, levels, 1<<levels, next)
+		note("the sprites of the atlas %q stay apart down to mip level %d, at 1/%d of their size; for one more, set align = %d, power_of_two = true and a padding above 0",
+			o.Name, levels, 1<<levels, alignForMipLevel(o, levels+1))
 	}
 	for _, name := range o.Encodings() {
 		if psnr := worstPixelArt(a, name); psnr < pixelArtFidelity {

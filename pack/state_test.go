@@ -99,7 +99,8 @@ func FuzzState(f *testing.F) {
 	in := input(store, 4, 100)
 	f.Fuzz(func(t *testing.T, saved []byte) {
 		var err error
-		if in.Previous, err = Load(saved); err != nil {
+		in.Previous, err = Load(saved)
+		if err != nil {
 			return
 		}
 		for _, in.Live = range []bool{false, true} {

@@ -71,10 +71,8 @@ func TestSameBytesEverywhere(t *testing.T) {
 		encode func(*raster.Image) []byte
 		digest string
 	}{
-		"banded":     {banded, "98ab0355efa05bf7"},
-		"best":       {func(m *raster.Image) []byte { return best(t, m) }, "57f8cb45048925dc"},
-		"WebP":       {libraryWebP, "0b4d438861f8c51b"},
-		"plain WebP": {plainWebP, "da9ecc12ddf01a9a"},
+		"banded": {banded, "98ab0355efa05bf7"},
+		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "57f8cb45048925dc"},
 	} {
 		h := sha256.New()
 		for _, kind := range slices.Sorted(maps.Keys(painters)) {

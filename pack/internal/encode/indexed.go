@@ -24,7 +24,7 @@ func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
 }
 
 // quickLevel is the last before time grows much faster than bytes shrink.
-const quickLevel = 7
+const quickLevel = 8
 
 func deflateQuickly(_ *struct{}, src []byte, history, _ int) []byte {
 	// Nothing here can fail: the level is valid, and a buffer takes any write.

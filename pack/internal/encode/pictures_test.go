@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -123,8 +124,8 @@ func fuzzPicture(data []byte, width uint16) *raster.Image {
 			pix = append(pix, pix[len(pix)-dist]+data[0]&1)
 		}
 	}
-	w := 1 + int(width)%min(len(pix)/4, maxWebPSide)
-	h := min(len(pix)/4/w, maxWebPSide)
+	w := 1 + int(width)%min(len(pix)/4, spec.MaxSide)
+	h := min(len(pix)/4/w, spec.MaxSide)
 	return &raster.Image{W: w, H: h, Pix: pix[:4*w*h]}
 }
 

@@ -1,4 +1,4 @@
-// Package encode turns four-byte pictures into PNG, WebP and JPEG files. Its output depends only
+// Package encode turns four-byte pictures into PNG and JPEG files. Its output depends only
 // on the pixels.
 //
 // A page is a banded PNG: every BandRows rows are filtered and deflated on their own and stored in

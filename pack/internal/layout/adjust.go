@@ -21,7 +21,7 @@ const (
 // items go into free space, else grow a page, else add one. It reports false when that cannot be
 // done, leaves a page empty or wastes too much; the caller then packs afresh.
 func Adjust(items []Item, hints []Hint, pages []spec.Size, r Rules) (l Layout, ok bool) {
-	a := adjuster{sheet: newSheet(r), items: items, places: make([]Place, len(items)), home: map[int]int{}}
+	a := adjuster{geometry: newGeometry(r), items: items, places: make([]Place, len(items)), home: map[int]int{}}
 	if len(hints) != len(items) || a.check(items, true) != nil || len(pages) > 1 && !r.Multipack {
 		return Layout{}, false
 	}
@@ -44,7 +44,7 @@ func Adjust(items []Item, hints []Hint, pages []spec.Size, r Rules) (l Layout, o
 }
 
 type adjuster struct {
-	sheet
+	geometry
 	items  []Item
 	places []Place
 	pages  []*livePage
@@ -170,7 +170,8 @@ func (a *adjuster) placeAll(ids []int, hints []Hint) bool {
 			a.pages = a.pages[:last]
 			return false
 		}
-		if open = append(open, last); len(open) > 2*openPages {
+		open = append(open, last)
+		if len(open) > 2*openPages {
 			open = slices.Delete(open, openPages, openPages+1)
 		}
 		return true

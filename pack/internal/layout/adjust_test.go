@@ -163,7 +163,7 @@ func TestAdjustThousandsAtOnce(t *testing.T) {
 		t.Fatal("not adjusted")
 	}
 	verify(t, items, r, l)
-	s := newSheet(r)
+	s := newGeometry(r)
 	if fill := 100 * s.total(items, indexes(len(items))) / pageArea(l.Pages); fill < 80 {
 		t.Errorf("the pages are %d%% full", fill)
 	}

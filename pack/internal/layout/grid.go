@@ -13,7 +13,7 @@ func Grid(items []Item, r Rules) (l Layout, columns []int, err error) {
 	if len(items) == 0 {
 		return Layout{}, nil, nil
 	}
-	s := newSheet(r)
+	s := newGeometry(r)
 	if err := s.check(items, false); err != nil {
 		return Layout{}, nil, err
 	}
@@ -28,9 +28,12 @@ func Grid(items []Item, r Rules) (l Layout, columns []int, err error) {
 	cells := cmp.Or(r.Columns, s.roomW/cellW) * (s.roomH / cellH)
 
 	var pages [][]int
-	if !r.StrictGroups {
+	if r.StrictGroups {
+		pages, err = breakByGroup(items, cells)
+	} else {
 		pages = breakInOrder(items, cells)
-	} else if pages, err = breakByGroup(items, cells); err != nil {
+	}
+	if err != nil {
 		return Layout{}, nil, err
 	}
 	if len(pages) > 1 && !r.Multipack {
@@ -93,7 +96,7 @@ func breakByGroup(items []Item, cells int) ([][]int, error) {
 
 // gridShape returns the columns and size of a page of n cells. Unless the rules fix the columns,
 // it is small, near square, and on a tie wide.
-func (s *sheet) gridShape(n, cellW, cellH int) (columns int, size spec.Size) {
+func (s *geometry) gridShape(n, cellW, cellH int) (columns int, size spec.Size) {
 	if s.Columns > 0 {
 		return s.Columns, s.size(s.Columns*cellW, ceilDiv(n, s.Columns)*cellH)
 	}

@@ -29,7 +29,7 @@ func Pack(items []Item, r Rules) (Layout, error) {
 
 // packer is the state of one call to Pack.
 type packer struct {
-	sheet
+	geometry
 	items []Item
 	group []int // by item: its group if that is kept whole, or 0
 	rng   random
@@ -41,7 +41,7 @@ type packer struct {
 }
 
 func newPacker(items []Item, r Rules) *packer {
-	return &packer{sheet: newSheet(r), items: items, marked: make([]bool, len(items))}
+	return &packer{geometry: newGeometry(r), items: items, marked: make([]bool, len(items))}
 }
 
 // collect adds a stock's work to the count.

@@ -166,8 +166,8 @@ func TestPackShapes(t *testing.T) {
 			r := with(func(r *Rules) { r.StrictGroups = true })
 			l := mustPack(t, s.items, r)
 			verify(t, s.items, r, l)
-			sheet := newSheet(r)
-			fill := 1000 * sheet.total(s.items, indexes(len(s.items))) / pageArea(l.Pages)
+			geometry := newGeometry(r)
+			fill := 1000 * geometry.total(s.items, indexes(len(s.items))) / pageArea(l.Pages)
 			if len(l.Pages) > s.pages || fill < int64(s.fill) {
 				t.Errorf("%d pages filled to %d, want at most %d filled to %d", len(l.Pages), fill, s.pages, s.fill)
 			}

@@ -75,7 +75,8 @@ func (p *packer) bindGroups(ids []int, effort int64) (map[int]page, error) {
 		group := p.items[u[0]].Group
 		g, ok := p.fit(u, share(16*effort, int64(len(u)), int64(len(ids))))
 		if !ok && p.StrictGroups && p.Multipack {
-			if g, ok = p.fit(u, p.lastResort(u)); !ok {
+			g, ok = p.fit(u, p.lastResort(u))
+			if !ok {
 				return nil, &GroupError{Group: group}
 			}
 		}
@@ -158,13 +159,15 @@ func (p *packer) fill(pool []bundle, w, h int, effort int64, merit func(*page) i
 		fits := false
 		for k := 0; k < trialsPerOrder && !fits && (k == 0 || p.steps < end); k++ {
 			s.try(w, h, room)
-			if fits = s.must.left == 0; !fits {
+			fits = s.must.left == 0
+			if !fits {
 				p.dropBroken(&s.got, chosen)
 			}
 			consider()
 		}
 		s.trials = ceilDiv(s.trials, trialsPerOrder) * trialsPerOrder
-		if whole = whole || fits; fits {
+		whole = whole || fits
+		if fits {
 			target += (room - target) / 2
 		} else {
 			target -= min(room-target+room/256, target/8)

@@ -53,7 +53,8 @@ func (p *packer) redeal(ids []int, limit, effort int64) (first, second page, ok 
 		return page{}, page{}, false
 	}
 	s := p.newSearch(rest)
-	if second, ok = s.fit(effort / 4); !ok {
+	second, ok = s.fit(effort / 4)
+	if !ok {
 		return page{}, page{}, false
 	}
 	s.shrink(&second, effort/2)

@@ -158,7 +158,8 @@ func (s *stock) thriftiest(g gap, look, w0, h0, h1 int) int {
 	best, least := -1, int64(0)
 	var floor int64
 	for r := -1; look >= 0; look-- {
-		if r = s.first(r+1, w0, g.w, h0, h1); r < 0 {
+		r = s.first(r+1, w0, g.w, h0, h1)
+		if r < 0 {
 			break
 		}
 		size := int64(s.shapes[r].w) * int64(s.shapes[r].h)

@@ -9,18 +9,18 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// sheet turns Rules into geometry. The package works in padded units: every item carries its
+// geometry turns Rules into sizes. The package works in padded units: every item carries its
 // padding on the right and below, and a page's room gains one padding and loses the border, so
 // that items may touch each other and the edge.
-type sheet struct {
+type geometry struct {
 	Rules
 	roomW, roomH int // of the largest page
 }
 
-func newSheet(r Rules) sheet {
+func newGeometry(r Rules) geometry {
 	r.MultipleOf = max(r.MultipleOf, 1)
 	r.Padding = min(r.Padding, spec.MaxSide) // as good as any more: no two items share a page
-	s := sheet{Rules: r}
+	s := geometry{Rules: r}
 	if r.Square {
 		r.MaxW = min(r.MaxW, r.MaxH)
 		r.MaxH = r.MaxW
@@ -31,21 +31,22 @@ func newSheet(r Rules) sheet {
 }
 
 // roundDown returns the longest side up to n that the size rules allow, or 0.
-func (s *sheet) roundDown(n int) int {
+func (s *geometry) roundDown(n int) int {
 	if n < 1 {
 		return 0
 	}
 	if !s.PowerOfTwo {
 		return n - n%s.MultipleOf
 	}
-	if n = 1 << (bits.Len(uint(n)) - 1); n%s.MultipleOf != 0 {
+	n = 1 << (bits.Len(uint(n)) - 1)
+	if n%s.MultipleOf != 0 {
 		return 0
 	}
 	return n
 }
 
 // side returns the shortest allowed side that has room for n padded units.
-func (s *sheet) side(n int) int {
+func (s *geometry) side(n int) int {
 	n = max(n-s.Padding+2*s.Border, 1)
 	n = ceilDiv(n, s.MultipleOf) * s.MultipleOf
 	if s.PowerOfTwo {
@@ -55,10 +56,10 @@ func (s *sheet) side(n int) int {
 }
 
 // room returns the padded units along a side of a page.
-func (s *sheet) room(side int) int { return side - 2*s.Border + s.Padding }
+func (s *geometry) room(side int) int { return side - 2*s.Border + s.Padding }
 
 // size returns the smallest page with room for w by h padded units.
-func (s *sheet) size(w, h int) spec.Size {
+func (s *geometry) size(w, h int) spec.Size {
 	if s.Square {
 		w = max(w, h)
 		h = w
@@ -75,20 +76,20 @@ func cost(size spec.Size) int64 {
 
 const costScale = 1024
 
-func (s *sheet) capacity() int64 { return area(s.roomW, s.roomH) }
+func (s *geometry) capacity() int64 { return area(s.roomW, s.roomH) }
 
 // padded returns an item's size as it lies.
-func (s *sheet) padded(it Item, rotated bool) (w, h int) {
+func (s *geometry) padded(it Item, rotated bool) (w, h int) {
 	if rotated {
 		return it.H + s.Padding, it.W + s.Padding
 	}
 	return it.W + s.Padding, it.H + s.Padding
 }
 
-func (s *sheet) area(it Item) int64 { return area(s.padded(it, false)) }
+func (s *geometry) area(it Item) int64 { return area(s.padded(it, false)) }
 
 // check refuses the first item that is empty or fits no page.
-func (s *sheet) check(items []Item, turn bool) error {
+func (s *geometry) check(items []Item, turn bool) error {
 	w, h := max(s.roomW-s.Padding, 0), max(s.roomH-s.Padding, 0)
 	for i, it := range items {
 		if it.W < 1 || it.H < 1 {
@@ -150,7 +151,7 @@ func indexes(n int) []int {
 }
 
 // total returns the padded area of some items.
-func (s *sheet) total(items []Item, ids []int) (sum int64) {
+func (s *geometry) total(items []Item, ids []int) (sum int64) {
 	for _, i := range ids {
 		sum += s.area(items[i])
 	}
@@ -158,7 +159,7 @@ func (s *sheet) total(items []Item, ids []int) (sum int64) {
 }
 
 // shortest returns the shortest padded side of some items.
-func (s *sheet) shortest(items []Item, ids []int) int {
+func (s *geometry) shortest(items []Item, ids []int) int {
 	least := spec.MaxSide
 	for _, i := range ids {
 		least = min(least, items[i].W, items[i].H)

@@ -1,0 +1,33 @@
+package texture
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/texel"
+)
+
+func TestHalve(t *testing.T) {
+	edge := []byte{200, 100, 40, 255, 0, 0, 0, 0}
+	for name, c := range map[string]struct {
+		row, want []byte
+		options   texel.Options
+	}{
+		"straight colour is not darkened":   {edge, []byte{200, 100, 40, 128}, texel.Options{}},
+		"premultiplied colour is averaged":  {edge, []byte{100, 50, 20, 128}, texel.Options{Premultiplied: true}},
+		"data is averaged":                  {edge, []byte{100, 50, 20, 128}, texel.Options{Data: true}},
+		"hidden colour stays, and is clear": {[]byte{10, 20, 30, 0, 30, 40, 50, 0}, []byte{20, 30, 40, 0}, texel.Options{}},
+		"an odd side shares its middle pixel": {
+			[]byte{0, 0, 0, 255, 0, 0, 0, 255, 250, 0, 0, 255, 0, 0, 0, 255, 0, 100, 0, 255},
+			[]byte{50, 0, 0, 255, 50, 40, 0, 255}, texel.Options{},
+		},
+	} {
+		n := len(c.row) / 4
+		for _, m := range []*raster.Image{{W: n, H: 1, Pix: c.row}, {W: 1, H: n, Pix: c.row}} {
+			if got := halve(m, c.options).Pix; !bytes.Equal(got, c.want) {
+				t.Errorf("%s, %dx%d: got %v, want %v", name, m.W, m.H, got, c.want)
+			}
+		}
+	}
+}
