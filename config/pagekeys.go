@@ -57,6 +57,16 @@ func (d *decoder) images(v *value, b *block) {
 	}
 }
 
+// hashedNames reads true, false or "all".
+func (d *decoder) hashedNames(v *value, b *block) {
+	word := v.word()
+	if !slices.Contains([]string{"true", "false", "all"}, word) {
+		d.fail(v, `must be true, false or "all", not %s`, v)
+		return
+	}
+	b.HashedNames, b.HashedManifests = word != "false", word == "all"
+}
+
 // settlePages checks the page keys against each other, and derives what follows from them.
 func (d *decoder) settlePages(b *block) {
 	b.QualitySet = b.has("quality")

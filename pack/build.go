@@ -77,7 +77,10 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.Outputs, a.Views, a.manifests = written.outputs, written.views, written.manifests
+	a.Views, a.manifests = written.views, written.manifests
+	for _, out := range written.outputs {
+		a.Outputs, a.Roles = append(a.Outputs, out.Output), append(a.Roles, out.role)
+	}
 	layers := 1 + len(r.Options.Maps)
 	for i := range a.Views {
 		a.Views[i].Patches = patches(r, loader, i/layers, i%layers, &variants[i/layers])

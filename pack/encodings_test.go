@@ -165,6 +165,26 @@ func TestChangingAPageOptionEqualsAColdBuild(t *testing.T) {
 	}
 }
 
+func TestRolesSayWhatEachOutputIs(t *testing.T) {
+	in := listed(new(memory), 0, spec.ImageWebP, spec.ImagePNG)
+	in.Options.Formats, in.Options.Scales = []string{"packrat", "pixi"}, []float64{1, 0.5}
+	in.Options.MaxHeight = 32
+	cold := build(t, in)
+	in.Previous = cold
+	a := build(t, in)
+	for name, want := range map[string]OutputRole{
+		"atlas_2.webp":           {Scale: 1, Page: 2, Encoding: "webp"},
+		"atlas@0.5x.json":        {Format: "packrat", Scale: 0.5},
+		"atlas_2.pixi.json":      {Format: "pixi", Scale: 1, Page: 2},
+		"atlas_1.pixi.webp.json": {Format: "pixi", Scale: 1, Page: 1, Encoding: "webp"},
+	} {
+		at := slices.IndexFunc(a.Outputs, func(out Output) bool { return out.Name == name })
+		if at < 0 || a.Roles[at] != want || !slices.Equal(a.Roles, cold.Roles) {
+			t.Errorf("%s is not %+v among %+v", name, want, a.Roles)
+		}
+	}
+}
+
 func TestLossyPagesGetNoPatches(t *testing.T) {
 	store := new(memory)
 	in := listed(store, 1, spec.ImageJPEG)

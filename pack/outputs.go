@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,11 +18,17 @@ type writer struct {
 	now *state
 }
 
+// output is a file for the output folder, and what it is.
+type output struct {
+	Output
+	role OutputRole
+}
+
 // written is the files of an atlas.
 type written struct {
-	outputs   []Output
+	outputs   []output
 	views     []View
-	manifests [][]Output // by scale
+	manifests [][]output // by scale
 }
 
 func templatesDigest(templates [][]byte) raster.Digest {
@@ -38,7 +43,7 @@ func templatesDigest(templates [][]byte) raster.Digest {
 // write names the pages and makes the manifests, unless the previous ones still hold.
 func write(r *request, now *state) (*written, error) {
 	w := &writer{r, now}
-	result := &written{manifests: make([][]Output, len(now.variants))}
+	result := &written{manifests: make([][]output, len(now.variants))}
 	for scale := range now.variants {
 		views, pages := w.views(scale)
 		result.outputs = append(result.outputs, pages...)
@@ -54,21 +59,22 @@ func write(r *request, now *state) (*written, error) {
 }
 
 // views returns those of one scale, still without their manifest, and all the outputs of their pages.
-func (w *writer) views(scale int) (views []View, outputs []Output) {
+func (w *writer) views(scale int) (views []View, outputs []output) {
 	o, v := w.Options, &w.now.variants[scale]
 	for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
 		view := View{Scale: o.Scales[scale], Map: suffix}
 		for i := range v.layers[layer] {
 			p := &v.layers[layer][i]
-			output := func(f *pageFile) Output {
+			named := func(f *pageFile) Output {
 				return Output{Name: w.pageName(scale, layer, i, f.recipe.encoding, f.hash), Hash: f.hash, Size: f.bytes}
 			}
-			view.Pages = append(view.Pages, output(&p.working))
+			view.Pages = append(view.Pages, named(&p.working))
 			for n := range p.outputs {
-				outputs = append(outputs, output(&p.outputs[n]))
+				role := OutputRole{Scale: view.Scale, Page: i + 1, Map: suffix, Encoding: p.outputs[n].recipe.encoding}
+				outputs = append(outputs, output{named(&p.outputs[n]), role})
 			}
 			if !w.now.deferred {
-				view.Outputs = append(view.Outputs, output(p.fallback()))
+				view.Outputs = append(view.Outputs, named(p.fallback()))
 			}
 		}
 		views = append(views, view)
@@ -77,11 +83,11 @@ func (w *writer) views(scale int) (views []View, outputs []Output) {
 }
 
 // describeViews gives the views of one scale their manifest, and returns its manifests for the disk.
-func (w *writer) describeViews(scale int, views []View) ([]Output, error) {
+func (w *writer) describeViews(scale int, views []View) ([]output, error) {
 	o, deferred := w.Options, w.now.deferred
 	unchanged := w.now.variants[scale].unmoved && w.now.templates == w.old.templates && !o.HashedNames && !w.Repaint
-	var files []export.File
-	var outputs []Output
+	var files []exported
+	var outputs []output
 	var native []byte
 	var nativeHash Hash
 	if unchanged && (deferred || !w.old.deferred) {
@@ -184,7 +190,7 @@ func keptFiles(a *Atlas) []Output {
 }
 
 // checkNames refuses two outputs of one name. Letter case is ignored, as it is on Windows and macOS.
-func checkNames(o *spec.Options, outputs []Output) error {
+func checkNames(o *spec.Options, outputs []output) error {
 	seen := map[string]bool{}
 	for _, out := range outputs {
 		name := strings.ToLower(out.Name)
@@ -213,44 +219,10 @@ func (w *writer) pageName(scale, layer, page int, encoding string, hash spec.Has
 		name += o.Maps[layer-1]
 	}
 	if o.HashedNames {
-		name += "." + hash.String()[:12]
+		name += hashMark(hash)
 	}
 	return name + o.Extension(encoding)
 }
 
-// export writes every format of one scale. It also returns the native manifest, if that is one of them.
-func (w *writer) export(scale int) (files []export.File, native []byte, err error) {
-	o := w.Options
-	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.manifest(scale, false), Grids: w.now.grids(o, scale)}
-	var errs spec.Problems
-	for _, format := range o.Formats {
-		made, err := guard(w.Root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) { return export.Write(format, atlas) })
-		files = append(files, made...)
-		errs = append(errs, spec.ProblemsOf(w.Root, err)...)
-		if format == "packrat" && len(made) == 1 {
-			native = made[0].Data
-		}
-	}
-	for i, t := range o.Templates {
-		made, err := guard(t.Source, "running it", func() ([]export.File, error) { return export.Template(t, w.Templates[i], atlas) })
-		files = append(files, made...)
-		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
-	}
-	if len(errs) > 0 {
-		return nil, nil, errs
-	}
-	return files, native, nil
-}
-
-// store hands files to the store. The native manifest is large, and is not hashed a second time.
-func (w *writer) store(files []export.File, native []byte, nativeHash Hash) []Output {
-	outputs := make([]Output, len(files))
-	for i, f := range files {
-		outputs[i] = Output{Name: f.Name, Hash: nativeHash, Size: int64(len(f.Data))}
-		if !bytes.Equal(f.Data, native) {
-			outputs[i].Hash = spec.Sum(f.Data)
-		}
-		w.Store.Put(outputs[i].Hash, f.Data)
-	}
-	return outputs
-}
+// hashMark returns what hashed_names puts before the extension of a file.
+func hashMark(h Hash) string { return "." + h.String()[:12] }

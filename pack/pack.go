@@ -49,8 +49,9 @@ type Input struct {
 
 // Atlas is the result of a build. It never changes once made.
 type Atlas struct {
-	Outputs []Output // pages before manifests
-	Views   []View   // the main variant first
+	Outputs []Output     // pages before manifests
+	Roles   []OutputRole // one for each of Outputs
+	Views   []View       // the main variant first
 
 	// Deferred says that a live build has put off its slow encodings: Views are ready for games,
 	// but there are no Outputs. A live Build of the same files with Finish set and this result as

@@ -20,7 +20,7 @@ type state struct {
 	// The rest is cheap to work out again, and is not stored.
 	settings  raster.Digest
 	templates raster.Digest
-	manifests [][]Output // by scale
+	manifests [][]output // by scale
 	// lastFinished is set in a deferred result. It holds the variants of the latest result that had
 	// outputs, whose files and blocks can still be reused.
 	lastFinished []variant

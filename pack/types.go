@@ -40,6 +40,8 @@ type (
 	Encoding = spec.Encoding
 	// EncodingReport gives the bytes and fidelity of an atlas in one encoding.
 	EncodingReport = spec.EncodingReport
+	// OutputRole says what one output file is.
+	OutputRole = spec.OutputRole
 	// Manifest is the native format, which View.Manifest holds as JSON.
 	Manifest = spec.Manifest
 	// Page is one image in a Manifest.

@@ -31,6 +31,8 @@ type PageOptions struct {
 	Dither    bool
 	Align     int // sprites start at multiples of this; 0 when off
 	Columns   int // cells in a row of the grid layout; 0 leaves it to the packer
+	// HashedManifests extends Options.HashedNames to the files of formats.
+	HashedManifests bool
 	// QualitySet says that Options.Quality was asked for, and is not merely the default.
 	QualitySet bool
 }
@@ -77,6 +79,21 @@ type EncodingReport struct {
 	// when the pages are exact.
 	PSNR *float64 `json:"psnr,omitempty"`
 }
+
+// OutputRole says what one output file of an atlas is: a page, or a file of a format or template.
+type OutputRole struct {
+	Format   string // empty for a page or a template's file
+	Template int    // position in Options.Templates, from 1; 0 for any other file
+	Scale    float64
+	Page     int    // from 1; 0 for a file about the whole atlas
+	Map      string // the suffix of a companion map's page
+	// Encoding is that of a page. A format's file has one if it names only the pages of that
+	// encoding, in place of the fallback.
+	Encoding string
+}
+
+// IsPage reports whether the output is an image.
+func (r OutputRole) IsPage() bool { return r.Format == "" && r.Template == 0 }
 
 // Encodings returns the names of the atlas's encodings, most wanted first. The last is Image.
 func (o *Options) Encodings() []string { return append(slices.Clip(o.Preferred), o.Image) }
