@@ -90,7 +90,11 @@ func TestRandomChangesConverge(t *testing.T) {
 			return path
 		}
 		m.watch(Target{Path: m.dir}, m.tree("art"), m.tree("art/a"), m.tree("flush"))
-		for range 30 {
+		rounds := 30
+		if underWine() {
+			rounds = 4 // each look at a file is a round trip to its server
+		}
+		for range rounds {
 			var script []string
 			for range 1 + r.IntN(20) {
 				a, b := name(), name()
