@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"time"
@@ -21,13 +22,7 @@ type Atlas struct{ now *contents }
 // the pixels of its pages belong to the game's.
 type contents struct {
 	*manifest
-	pages []page
-}
-
-// page is a decoded image with the name that the daemon has for it.
-type page struct {
-	blob   string
-	pixels *image.NRGBA
+	layers layers
 }
 
 // Frame says where one sprite lies.
@@ -44,13 +39,17 @@ type Frame struct {
 
 	PivotX, PivotY float64 // fractions of Source, from the top left; zero when the art has none
 	NineSlice      Edges   // zero when the art has none
+
+	Padding    Edges // from each edge of a nine-patch to its content
+	HasPadding bool  // without it, content lies within NineSlice
 }
 
-// Edges are the widths of the borders that do not stretch, in pixels of the untrimmed picture.
+// Edges are the widths of four borders, in pixels of the untrimmed picture.
 type Edges struct{ Left, Top, Right, Bottom int }
 
-// Load reads a native manifest, such as "dist/hero/atlas.json", and the pages beside it. PNG and
-// JPEG pages need nothing more; for WebP, import golang.org/x/image/webp.
+// Load reads a native manifest, such as "dist/hero/atlas.json", with the pages and companion maps
+// beside it. PNG and JPEG need nothing more; for WebP, import golang.org/x/image/webp. Of several
+// encodings it takes the first that is there and can be decoded, and the fallback last.
 func Load(fsys fs.FS, name string) (*Atlas, error) {
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
@@ -60,32 +59,53 @@ func Load(fsys fs.FS, name string) (*Atlas, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	c := &contents{manifest: m}
-	for i, file := range m.files {
-		file = path.Join(path.Dir(name), file)
-		if data, err = fs.ReadFile(fsys, file); err != nil {
-			return nil, err
-		}
-		pixels, err := decodePage(data, m.sizes[i])
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		c.pages = append(c.pages, page{blobName(data, path.Ext(file)), pixels})
+	all, err := loadLayers(fsys, path.Dir(name), m)
+	if err != nil {
+		return nil, err
 	}
-	return &Atlas{c}, nil
+	return &Atlas{&contents{m, all}}, nil
 }
 
 // Pages returns the images that frames lie on. Each is an [*image.NRGBA], or an [*image.RGBA]
 // when the atlas is premultiplied. They are valid until the atlas next changes.
-func (a *Atlas) Pages() []image.Image {
-	images := make([]image.Image, len(a.now.pages))
-	for i, p := range a.now.pages {
-		if images[i] = p.pixels; a.now.premultiplied {
+func (a *Atlas) Pages() []image.Image { return a.MapPages(colour) }
+
+// Maps returns the suffixes of the companion maps, such as "_n", in order.
+func (a *Atlas) Maps() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.now.layers)), func(suffix string) bool { return suffix == colour })
+}
+
+// MapPages returns the pages of a companion map, laid out like [Atlas.Pages], or none if the atlas
+// lacks that map. Maps are never premultiplied, so each page is an [*image.NRGBA].
+func (a *Atlas) MapPages(suffix string) []image.Image {
+	images := make([]image.Image, len(a.now.layers[suffix]))
+	for i, p := range a.now.layers[suffix] {
+		images[i] = p.pixels
+		if a.now.premultiplied && suffix == colour {
 			images[i] = (*image.RGBA)(p.pixels)
 		}
 	}
 	return images
 }
+
+// Sampling is how the config asks for pages to be sampled.
+type Sampling struct {
+	Filter       string // "nearest", "linear", or empty to leave it to the game
+	WrapX, WrapY bool   // the pages repeat along that axis
+	Mipmaps      bool
+}
+
+// Sampling returns the atlas's filter, wrap and mipmaps settings.
+func (a *Atlas) Sampling() Sampling { return a.now.sampling }
+
+// Slices returns a frame's named rectangles, such as hit boxes, in its untrimmed picture.
+func (a *Atlas) Slices(key string) map[string]image.Rectangle { return maps.Clone(a.now.slices[key]) }
+
+// Point is a place in pixels from the top left of an untrimmed picture.
+type Point struct{ X, Y float64 }
+
+// Points returns a frame's named places, such as the hand that holds a sword.
+func (a *Atlas) Points(key string) map[string]Point { return maps.Clone(a.now.points[key]) }
 
 // Scale returns the page pixels for each pixel of the source art: 0.5 for "atlas@0.5x.json".
 func (a *Atlas) Scale() float64 { return a.now.scale }

@@ -113,3 +113,43 @@ func TestLoadNamesTheFileAndTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestMarksAndSampling(t *testing.T) {
+	text := strings.NewReplacer(
+		`"version": 1,`, `"version": 1, "filter": "linear", "wrap": "y", "mipmaps": true,`,
+		`"key": "b",`, `"key": "b", "padding": {"top": 2}, "slices": {"hit": {"x": 1, "y": 2, "width": 3, "height": 4}},
+			"points": {"hand": {"x": -0.5, "y": 6}},`,
+	).Replace(manifest)
+	atlas, err := load(text, testart.PNG(testart.Sprite(8, 4, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := atlas.Sampling(); got != (client.Sampling{Filter: "linear", WrapY: true, Mipmaps: true}) {
+		t.Errorf("sampling is %+v", got)
+	}
+	if f, _ := atlas.Frame("b"); !f.HasPadding || f.Padding != (client.Edges{Top: 2}) {
+		t.Errorf("frame is %+v", f)
+	}
+	if atlas.Slices("b")["hit"] != image.Rect(1, 2, 4, 6) || atlas.Points("b")["hand"] != (client.Point{X: -0.5, Y: 6}) || atlas.Slices("a") != nil {
+		t.Errorf("slices are %v, and points %v", atlas.Slices("b"), atlas.Points("b"))
+	}
+}
+
+func TestLoadTakesTheBestEncodingThatItCanRead(t *testing.T) {
+	text := strings.Replace(manifest, `"image": "atlas.png",`, `"image": "atlas.png", "maps": {"_n": "unshipped.png"},
+		"images": {"astc": "a.ktx", "jpeg": "best", "png": "atlas.png"},`, 1)
+	best, fallback := testart.Sprite(8, 4, 1), testart.Sprite(8, 4, 2)
+	for name, c := range map[string]struct {
+		file []byte
+		want *image.NRGBA
+	}{"readable": {testart.PNG(best), best}, "no decoder": {[]byte("unknown"), fallback}, "not shipped": {nil, fallback}} {
+		files := fstest.MapFS{"atlas.json": {Data: []byte(text)}, "atlas.png": {Data: testart.PNG(fallback)}}
+		if c.file != nil {
+			files["best"] = &fstest.MapFile{Data: c.file}
+		}
+		atlas, err := client.Load(files, "atlas.json")
+		if err != nil || !testart.Same(atlas.Pages()[0].(*image.NRGBA), c.want) || len(atlas.Maps()) > 0 {
+			t.Errorf("%s: another page, or %v", name, err)
+		}
+	}
+}

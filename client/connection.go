@@ -103,7 +103,8 @@ func (c *connection) listen(ctx context.Context, m *mirror) {
 			for lines := bufio.NewReader(body); ; {
 				line, err := lines.ReadBytes('\n')
 				if message, ok := bytes.CutPrefix(line, []byte("data:")); ok && err == nil {
-					if err = m.hear(message); err == nil {
+					err = m.hear(message)
+					if err == nil {
 						delay = firstRetry
 					}
 				}

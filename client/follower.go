@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
+	"maps"
 	"sync/atomic"
 	"time"
 
@@ -30,41 +30,22 @@ type follower struct {
 	problem atomic.Pointer[Problem]
 }
 
-// delivery is everything needed to take an atlas from one revision to another.
-type delivery struct {
-	from, to *contents
-	patches  [][]*image.NRGBA // by page; their bounds say where they go
-}
-
-func (d *delivery) apply(a *Atlas) Change {
-	change := Change{Atlas: a}
-	for i, p := range d.to.pages {
-		if i >= len(d.from.pages) || d.from.pages[i].pixels != p.pixels {
-			change.Regions = append(change.Regions, Region{i, p.pixels.Rect})
-		}
-		for _, patch := range d.patches[i] {
-			paste(p.pixels, patch)
-			if region := (Region{i, patch.Rect}); !slices.Contains(change.Regions, region) {
-				change.Regions = append(change.Regions, region)
-			}
-		}
-	}
-	a.now = d.to
-	return change
-}
+// retryAfter waits twice as long after each failure in a row, up to a few seconds.
+func retryAfter(failures int) <-chan time.Time { return time.After(firstRetry << min(failures, 7)) }
 
 func (f *follower) run(ctx context.Context, held *contents) {
 	defer f.transport.CloseIdleConnections()
 	scale, failures := held.scale, 0
 	for ctx.Err() == nil {
 		revision, steps, changed := f.mirror.newest(f.name)
-		d, err := f.prepare(ctx, held, sheetAt(revision, scale), steps)
+		d, err := f.prepare(ctx, held, sheetsAt(revision, scale), steps)
 		var retry <-chan time.Time
 		if err != nil {
-			if failures++; failures > quietFailures {
+			failures++
+			if failures > quietFailures {
 				f.problem.Store(&Problem{Atlas: f.name, Message: fmt.Sprintf("cannot reload %q: %v", f.name, err)})
 			}
-			retry = time.After(firstRetry << min(failures, 7))
+			retry = retryAfter(failures)
 		} else {
 			failures = 0
 			f.problem.Store(nil)
@@ -82,50 +63,64 @@ func (f *follower) run(ctx context.Context, held *contents) {
 	}
 }
 
-// prepare fetches what held lacks of a sheet. It returns nil if that is nothing.
-func (f *follower) prepare(ctx context.Context, held *contents, sheet spec.Sheet, steps trail) (*delivery, error) {
-	samePages := slices.EqualFunc(held.pages, sheet.Pages, func(p page, blob string) bool { return p.blob == blob })
-	if sheet.Manifest == "" || sheet.Manifest == held.blob && samePages {
+// prepare fetches what held lacks of a revision's sheets. It returns nil if that is nothing.
+func (f *follower) prepare(ctx context.Context, held *contents, sheets map[string]spec.Sheet, steps trail) (*delivery, error) {
+	blob := sheets[colour].Manifest
+	if blob == "" || blob == held.blob && maps.EqualFunc(held.layers, sheets, sameBlobs) {
 		return nil, nil
 	}
 	m := held.manifest
-	if sheet.Manifest != m.blob {
-		data, err := f.fetch(ctx, sheet.Manifest)
+	if blob != m.blob {
+		data, err := f.fetch(ctx, blob)
 		if err != nil {
 			return nil, err
 		}
-		if m, err = parseManifest(data); err != nil {
+		m, err = parseManifest(data)
+		if err != nil {
 			return nil, err
 		}
-		m.blob = sheet.Manifest
+		m.blob = blob
 	}
-	if len(m.sizes) != len(sheet.Pages) {
-		return nil, errors.New("the daemon's pages do not match its manifest")
-	}
-	d := &delivery{from: held, to: &contents{m, make([]page, len(m.sizes))}, patches: make([][]*image.NRGBA, len(m.sizes))}
-	err := inParallel(len(m.sizes), func(i int) error {
-		p := &d.to.pages[i]
-		p.blob = sheet.Pages[i]
-		if i < len(held.pages) && held.sizes[i] == m.sizes[i] {
-			old := held.pages[i]
-			if old.blob != p.blob {
-				d.patches[i] = f.fetchPatches(ctx, steps.between(old.blob, p.blob), m.sizes[i])
-			}
-			if old.blob == p.blob || len(d.patches[i]) > 0 {
-				p.pixels = old.pixels
-				return nil
-			}
+	d := &delivery{from: held, to: &contents{m, layers{}}, patches: map[string][][]*image.NRGBA{}}
+	for suffix, sheet := range sheets {
+		if len(m.sizes) != len(sheet.Pages) {
+			return nil, errors.New("the daemon's pages do not match its manifest")
 		}
-		data, err := f.fetch(ctx, p.blob)
-		if err == nil {
-			p.pixels, err = decodePage(data, m.sizes[i])
+		pages, patches := make([]page, len(m.sizes)), make([][]*image.NRGBA, len(m.sizes))
+		err := inParallel(len(pages), func(i int) (err error) {
+			var old page
+			if i < len(held.layers[suffix]) && held.sizes[i] == m.sizes[i] {
+				old = held.layers[suffix][i]
+			}
+			pages[i], patches[i], err = f.fetchPage(ctx, old, sheet.Pages[i], m.sizes[i], steps)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		return err
-	})
-	if err != nil {
-		return nil, err
+		d.to.layers[suffix], d.patches[suffix] = pages, patches
 	}
 	return d, nil
+}
+
+// fetchPage returns old's pixels and the patches that they need, or else a whole new page. Old is
+// the zero page if the atlas has none of that size.
+func (f *follower) fetchPage(ctx context.Context, old page, blob string, size image.Point, steps trail) (page, []*image.NRGBA, error) {
+	if old.pixels != nil {
+		if old.blob == blob {
+			return old, nil, nil
+		}
+		patches := f.fetchPatches(ctx, steps.between(old.blob, blob), size)
+		if len(patches) > 0 {
+			return page{blob, old.pixels}, patches, nil
+		}
+	}
+	data, err := f.fetch(ctx, blob)
+	if err != nil {
+		return page{}, nil, err
+	}
+	pixels, err := decodePage(data, size)
+	return page{blob, pixels}, nil, err
 }
 
 // fetchPatches returns all of the patches or none; the whole page can always stand in for them.
@@ -140,7 +135,8 @@ func (f *follower) fetchPatches(ctx context.Context, patches []spec.Patch, pageS
 		if err != nil {
 			return err
 		}
-		if m.Rect = m.Rect.Add(image.Pt(patches[i].X, patches[i].Y)); !m.Rect.In(image.Rectangle{Max: pageSize}) {
+		m.Rect = m.Rect.Add(image.Pt(patches[i].X, patches[i].Y))
+		if !m.Rect.In(image.Rectangle{Max: pageSize}) {
 			return errors.New("a patch lies off its page")
 		}
 		pictures[i] = m

@@ -15,10 +15,13 @@ import (
 // and changes an atlas only inside Update. The methods of a nil *Live do nothing, so a release
 // build can just leave out the call to [Follow].
 type Live struct {
-	mirror    *mirror
-	followers []*follower
-	stop      context.CancelFunc
-	running   sync.WaitGroup
+	mirror        *mirror
+	connection    *connection // nil if the URL is malformed, and after Close
+	followers     []*follower
+	fileFollowers []*fileFollower
+	ctx           context.Context // ends at Close
+	stop          context.CancelFunc
+	running       sync.WaitGroup
 }
 
 // Change says that an atlas has taken a new revision. An engine frees its textures past
@@ -28,6 +31,8 @@ type Change struct {
 	// Regions are the parts of pages that have other pixels. A new or resized page is one whole
 	// region. There are none when only frame data or timing changed.
 	Regions []Region
+	// MapRegions is the same for each companion map that has other pixels, by its suffix.
+	MapRegions map[string][]Region
 }
 
 // Region is a rectangle on a page.
@@ -56,12 +61,13 @@ func (p Problem) Error() string {
 // as they are.
 func Follow(url string, atlases map[string]*Atlas) *Live {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &Live{mirror: &mirror{changed: make(chan struct{})}, stop: stop}
+	l := &Live{mirror: &mirror{changed: make(chan struct{})}, ctx: ctx, stop: stop}
 	c, err := newConnection(url)
 	if err != nil {
 		l.mirror.disconnect(err)
 		return l
 	}
+	l.connection = c
 	l.running.Go(func() { c.listen(ctx, l.mirror) })
 	for _, name := range slices.Sorted(maps.Keys(atlases)) {
 		f := &follower{name: name, atlas: atlases[name], connection: c, mirror: l.mirror, ready: make(chan *delivery, 1), taken: make(chan *contents, 1)}
@@ -73,8 +79,8 @@ func Follow(url string, atlases map[string]*Atlas) *Live {
 }
 
 // Update puts the revisions that have arrived into their atlases, pixels and frame data
-// together, and returns what changed. It never waits. Call it once a frame, on the goroutine
-// that reads the atlases.
+// together, and returns what changed. It also calls the functions given to [Live.OnFile]. It never
+// waits. Call it once a frame, on the goroutine that reads the atlases.
 func (l *Live) Update() (changes []Change) {
 	if l == nil {
 		return nil
@@ -88,6 +94,11 @@ func (l *Live) Update() (changes []Change) {
 			}
 			f.taken <- f.atlas.now
 		default:
+		}
+	}
+	for _, f := range l.fileFollowers {
+		for range len(f.ready) {
+			f.changed(<-f.ready)
 		}
 	}
 	return changes
@@ -119,6 +130,11 @@ func (l *Live) Problems() []Problem {
 			problems = append(problems, *p)
 		}
 	}
+	for _, f := range l.fileFollowers {
+		if p := f.problem.Load(); p != nil {
+			problems = append(problems, *p)
+		}
+	}
 	return problems
 }
 
@@ -131,5 +147,5 @@ func (l *Live) Close() {
 	l.stop()
 	l.running.Wait()
 	l.mirror.disconnect(nil)
-	l.followers = nil
+	l.connection, l.followers, l.fileFollowers = nil, nil, nil
 }

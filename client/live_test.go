@@ -231,6 +231,41 @@ func TestAnotherProtocolIsRefused(t *testing.T) {
 	g.untilProblem("protocol 2")
 }
 
+func TestCompanionMapsLoadAndReload(t *testing.T) {
+	p := newProject(t, "maps = ['_n']\nscales = [1, 0.5]\ntrim = false\n")
+	saveMap := func(size int, seed uint64) *image.NRGBA {
+		m := testart.Sprite(size, size, seed)
+		p.write("art/a_n.png", testart.PNG(m))
+		return m
+	}
+	want := saveMap(16, 50)
+	p.serve()
+	g, half := p.play("atlas.json", p.url), p.play("atlas@0.5x.json", p.url)
+	holdsMap := func() bool {
+		f, _ := g.atlas.Frame("a")
+		return testart.Same(cut(g.atlas.MapPages("_n")[f.Page], f.Rect), want)
+	}
+	if !slices.Equal(g.atlas.Maps(), []string{"_n"}) || !holdsMap() {
+		t.Fatalf("the map was not loaded: %v", g.atlas.Maps())
+	}
+	g.until("the daemon", g.live.Connected)
+	want = saveMap(16, 51)
+	g.until("the saved map", holdsMap)
+	change := g.changes[len(g.changes)-1]
+	if regions := change.MapRegions["_n"]; len(change.Regions) > 0 || len(regions) != 1 || regions[0].Rect == g.atlas.Pages()[0].Bounds() {
+		t.Errorf("want one patch, of the map alone: %+v", change)
+	}
+	half.until("the half-size map", func() bool { return len(half.changes) > 0 })
+	if got, want := half.atlas.MapPages("_n")[0].Bounds(), half.atlas.Pages()[0].Bounds(); got != want {
+		t.Errorf("the half-size map is %v, and its page %v", got, want)
+	}
+
+	p.configure("")
+	g.until("the map to go", func() bool { return len(g.atlas.Maps()) == 0 })
+	p.configure("maps = ['_n']\ntrim = false\n")
+	g.until("the map to return", func() bool { return len(g.atlas.Maps()) == 1 && holdsMap() })
+}
+
 func TestANilLiveDoesNothing(t *testing.T) {
 	var live *client.Live
 	if live.Close(); live.Update() != nil || live.Problems() != nil || live.Connected() {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"strings"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -17,10 +18,13 @@ type manifest struct {
 	blob          string
 	scale         float64
 	premultiplied bool
-	files         []string      // of the pages
-	sizes         []image.Point // of the pages
+	sampling      Sampling
+	files         map[string][][]string // by layer and then by page, the files that hold it, best first
+	sizes         []image.Point         // of the pages
 	frames        []Frame
 	byKey         map[string]int
+	slices        map[string]map[string]image.Rectangle // by frame key
+	points        map[string]map[string]Point           // by frame key
 	timelines     timelines
 }
 
@@ -43,9 +47,11 @@ func parseManifest(data []byte) (*manifest, error) {
 	m := &manifest{
 		blob: blobName(data, ".json"), scale: cmp.Or(doc.Scale, 1), premultiplied: doc.Premultiplied,
 		byKey: make(map[string]int, len(doc.Frames)), timelines: make(timelines, len(doc.Animations)),
+		slices: map[string]map[string]image.Rectangle{}, points: map[string]map[string]Point{}, files: pageFiles(doc.Pages),
+		sampling: Sampling{doc.Filter, strings.Contains(doc.Wrap, "x"), strings.Contains(doc.Wrap, "y"), doc.Mipmaps},
 	}
 	for _, p := range doc.Pages {
-		m.files, m.sizes = append(m.files, p.Image), append(m.sizes, image.Pt(p.Width, p.Height))
+		m.sizes = append(m.sizes, image.Pt(p.Width, p.Height))
 	}
 	for i, entry := range doc.Frames {
 		f := frameOf(entry)
@@ -53,6 +59,7 @@ func parseManifest(data []byte) (*manifest, error) {
 			return nil, fmt.Errorf("frame %q does not lie on a page; run packrat build again", f.Key)
 		}
 		m.frames, m.byKey[f.Key] = append(m.frames, f), i
+		m.addMarks(entry)
 	}
 	for _, a := range doc.Animations {
 		if len(a.Frames) > 0 {
@@ -60,6 +67,36 @@ func parseManifest(data []byte) (*manifest, error) {
 		}
 	}
 	return m, nil
+}
+
+func pageFiles(pages []spec.Page) map[string][][]string {
+	files := map[string][][]string{colour: make([][]string, len(pages))}
+	for i, p := range pages {
+		for suffix, fallback := range p.Maps {
+			if files[suffix] == nil {
+				files[suffix] = make([][]string, len(pages))
+			}
+			files[suffix][i] = candidates(p.MapImages[suffix], fallback)
+		}
+		files[colour][i] = candidates(p.Images, p.Image)
+	}
+	return files
+}
+
+// addMarks indexes a frame's slices and points. They are kept out of Frame, which can be compared.
+func (m *manifest) addMarks(f spec.Frame) {
+	if f.Slices != nil {
+		m.slices[f.Key] = map[string]image.Rectangle{}
+		for name, r := range *f.Slices {
+			m.slices[f.Key][name] = image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height)
+		}
+	}
+	if f.Points != nil {
+		m.points[f.Key] = map[string]Point{}
+		for name, p := range *f.Points {
+			m.points[f.Key][name] = Point(p)
+		}
+	}
 }
 
 func frameOf(f spec.Frame) Frame {
@@ -74,6 +111,9 @@ func frameOf(f spec.Frame) Frame {
 	}
 	if f.NineSlice != nil {
 		frame.NineSlice = Edges(*f.NineSlice)
+	}
+	if f.Padding != nil {
+		frame.Padding, frame.HasPadding = Edges(*f.Padding), true
 	}
 	return frame
 }

@@ -17,11 +17,15 @@ const (
 
 // mirror is what the daemon last said. It is safe for concurrent use.
 type mirror struct {
-	mu       sync.Mutex
-	atlases  map[string]spec.Revision // nil while there is no daemon
-	problems []Problem
-	trail    trail
-	changed  chan struct{} // closed and replaced at each message
+	mu      sync.Mutex
+	atlases map[string]spec.Revision // nil while there is no daemon
+	files   groups
+	// filesAtStart is what the first attempt to connect found, and so what the game has loaded. It is
+	// nil until that attempt ends, and empty if it failed.
+	filesAtStart groups
+	problems     []Problem
+	trail        trail
+	changed      chan struct{} // closed and replaced at each message
 }
 
 // step says that patches turn one page into another. Pages are named by their content, so a step
@@ -40,23 +44,33 @@ func (t trail) between(from, to string) (patches []spec.Patch) {
 		if s.to != to {
 			continue
 		}
-		if patches, to = slices.Concat(s.patches, patches), s.from; len(patches) > mostPatches {
+		patches, to = slices.Concat(s.patches, patches), s.from
+		if len(patches) > mostPatches {
 			break
-		} else if to == from {
+		}
+		if to == from {
 			return patches
 		}
 	}
 	return nil
 }
 
-// sheetAt returns a revision's variant of a scale, or else its main sheet.
-func sheetAt(r spec.Revision, scale float64) spec.Sheet {
+// sheetsAt returns, by layer, a revision's sheets of a scale, or else those of its first scale.
+func sheetsAt(r spec.Revision, scale float64) map[string]spec.Sheet {
+	// The first scale is the one whose colour pages are not among the variants.
+	laterScales := map[float64]bool{}
 	for _, v := range r.Variants {
-		if v.Map == "" && v.Scale == scale {
-			return v.Sheet
+		if v.Map == colour {
+			laterScales[v.Scale] = true
 		}
 	}
-	return r.Sheet
+	sheets := map[string]spec.Sheet{colour: r.Sheet}
+	for _, v := range r.Variants {
+		if v.Scale == scale || !laterScales[scale] && !laterScales[v.Scale] {
+			sheets[v.Map] = v.Sheet
+		}
+	}
+	return sheets
 }
 
 // message is the fields of every type of message.
@@ -65,7 +79,9 @@ type message struct {
 	Protocol int
 	Atlases  []spec.Revision
 	Errors   []Problem
+	Files    json.RawMessage // a list of entries in `hello`, and something else in `atlas`
 	spec.Revision
+	fileEntry
 	Previous      string
 	File, Message string
 	Line          int
@@ -79,7 +95,7 @@ func (m *mirror) hear(data []byte) error {
 	switch {
 	case msg.Type == "hello" && msg.Protocol != spec.Protocol:
 		return refusal(fmt.Sprintf("the daemon speaks protocol %d and this game %d; use one version of packrat for both", msg.Protocol, spec.Protocol))
-	case !slices.Contains([]string{"hello", "error", "atlas", "removed"}, msg.Type):
+	case !slices.Contains([]string{"hello", "error", "atlas", "removed", "file"}, msg.Type):
 		return nil // a later daemon may say more
 	case err != nil:
 		return err
@@ -88,14 +104,23 @@ func (m *mirror) hear(data []byte) error {
 		for _, r := range msg.Atlases {
 			m.atlases[r.Atlas] = r
 		}
+		var entries []fileEntry
+		_ = json.Unmarshal(msg.Files, &entries) // absent when the project has no groups
+		m.files = groupsOf(entries)
+		if m.filesAtStart == nil {
+			m.filesAtStart = groupsOf(entries)
+		}
 	case m.atlases == nil:
 		return nil
 	case msg.Type == "error":
 		m.problems = append(m.problems, Problem{msg.Atlas, msg.File, msg.Line, msg.Message})
+	case msg.Type == "file":
+		m.files.set(msg.fileEntry)
 	default:
 		m.problems = slices.DeleteFunc(m.problems, func(p Problem) bool { return p.Atlas == msg.Atlas })
 		before := m.atlases[msg.Atlas]
-		if delete(m.atlases, msg.Atlas); msg.Type == "atlas" {
+		delete(m.atlases, msg.Atlas)
+		if msg.Type == "atlas" {
 			m.advance(before, msg)
 		}
 	}
@@ -112,7 +137,7 @@ func (m *mirror) advance(before spec.Revision, msg message) {
 	m.record(before.Sheet, msg.Sheet)
 	for _, v := range msg.Variants {
 		for _, old := range before.Variants {
-			if v.Map == "" && old.Map == "" && old.Scale == v.Scale {
+			if old.Map == v.Map && old.Scale == v.Scale {
 				m.record(old.Sheet, v.Sheet)
 			}
 		}
@@ -133,7 +158,11 @@ func (m *mirror) record(before, after spec.Sheet) {
 func (m *mirror) disconnect(reason error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.atlases, m.problems = nil, nil; reason != nil {
+	m.atlases, m.files, m.problems = nil, nil, nil
+	if m.filesAtStart == nil {
+		m.filesAtStart = groups{}
+	}
+	if reason != nil {
 		m.problems = []Problem{{Message: reason.Error()}}
 	}
 }
@@ -144,6 +173,17 @@ func (m *mirror) newest(atlas string) (spec.Revision, trail, <-chan struct{}) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.atlases[atlas], m.trail, m.changed
+}
+
+// filesOf returns a group's files, or nil while there is no daemon; those that the game started
+// with; and a channel that is closed once they may be outdated.
+func (m *mirror) filesOf(group string) (current, atStart map[string]string, changed <-chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.files == nil {
+		return nil, nil, m.changed
+	}
+	return m.files.copyOf(group), m.filesAtStart.copyOf(group), m.changed
 }
 
 func (m *mirror) status() (connected bool, problems []Problem) {

@@ -13,6 +13,9 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
+var errNoDecoder = errors.New(`the page is neither PNG nor JPEG; for WebP, add import _ "golang.org/x/image/webp" ` +
+	`to the game, and end a list of GPU encodings with "png"`)
+
 // decodePage returns a picture that has the size its manifest gives.
 func decodePage(data []byte, size image.Point) (*image.NRGBA, error) {
 	m, err := decode(data)
@@ -24,10 +27,10 @@ func decodePage(data []byte, size image.Point) (*image.NRGBA, error) {
 
 // decode returns the channels exactly as the file stores them.
 func decode(data []byte) (*image.NRGBA, error) {
-	header, _, err := image.DecodeConfig(bytes.NewReader(data))
+	header, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case errors.Is(err, image.ErrFormat):
-		return nil, errors.New(`the page is neither PNG nor JPEG; for WebP, add import _ "golang.org/x/image/webp" to the game`)
+		return nil, errNoDecoder
 	case err != nil:
 		return nil, err
 	case max(header.Width, header.Height) > spec.MaxSide:
@@ -39,6 +42,14 @@ func decode(data []byte) (*image.NRGBA, error) {
 	}
 	if m, ok := decoded.(*image.NRGBA); ok {
 		return m, nil
+	}
+	if format == "webp" {
+		switch lossy := decoded.(type) {
+		case *image.YCbCr:
+			return fromVideoRange(lossy, nil), nil
+		case *image.NYCbCrA:
+			return fromVideoRange(&lossy.YCbCr, lossy), nil
+		}
 	}
 	m := image.NewNRGBA(decoded.Bounds())
 	if o, ok := decoded.(interface{ Opaque() bool }); ok && o.Opaque() {
@@ -52,6 +63,34 @@ func decode(data []byte) (*image.NRGBA, error) {
 		}
 	}
 	return m, nil
+}
+
+// fromVideoRange converts a lossy WebP. Its luma runs from 16 to 235, where package image takes
+// every YCbCr for JPEG's full range and would wash the colours out. Alpha may be nil.
+func fromVideoRange(src *image.YCbCr, alpha *image.NYCbCrA) *image.NRGBA {
+	// The factors are those of BT.601, times 2^16.
+	channel := func(v int) uint8 { return uint8(min(max((v+1<<15)>>16, 0), 255)) }
+	m := image.NewNRGBA(src.Rect)
+	for y := range m.Rect.Dy() {
+		for x := range m.Rect.Dx() {
+			luma := 76309 * (int(src.Y[src.YOffset(x, y)]) - 16)
+			cb, cr := chromaAt(src, src.Cb, x, y)-128, chromaAt(src, src.Cr, x, y)-128
+			c := color.NRGBA{channel(luma + 104597*cr), channel(luma - 25675*cb - 53279*cr), channel(luma + 132201*cb), 255}
+			if alpha != nil {
+				c.A = alpha.A[alpha.AOffset(x, y)]
+			}
+			m.SetNRGBA(x, y, c)
+		}
+	}
+	return m
+}
+
+// chromaAt weighs the four nearest samples of a half-size plane, as browsers do.
+func chromaAt(src *image.YCbCr, plane []byte, x, y int) int {
+	otherX := min(max(x+2*(x%2)-1, 0), src.Rect.Dx()-1)
+	otherY := min(max(y+2*(y%2)-1, 0), src.Rect.Dy()-1)
+	at := func(x, y int) int { return int(plane[y/2*src.CStride+x/2]) }
+	return (9*at(x, y) + 3*at(otherX, y) + 3*at(x, otherY) + at(otherX, otherY) + 8) / 16
 }
 
 // paste replaces the part of page that patch's bounds name.

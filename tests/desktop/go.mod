@@ -11,13 +11,13 @@ require (
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/packrat-build/packrat v0.0.0-00010101000000-000000000000
 	github.com/packrat-build/packrat/examples/ebitengine v0.0.0-00010101000000-000000000000
+	golang.org/x/image v0.48.0
 )
 
 require (
 	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect
 	github.com/ebitengine/hideconsole v1.0.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
-	golang.org/x/image v0.48.0 // indirect
 	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )

@@ -17,7 +17,9 @@ func TestEbitengine(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-o", game, "./ebitengine").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	newStage(t).reloads(game)
+	t.Run("reloads", func(t *testing.T) { newStage(t).reloads(game) })
+	t.Run("garbled", func(t *testing.T) { newStage(t).survivesGarbledMessages(game) })
+	t.Run("lossy", func(t *testing.T) { newStage(t).drawsAndReloads("image = ['astc', 'png8']\nquality = 100", game) })
 }
 
 func TestLove(t *testing.T) { loveStage(t).reloads("love", ".") }

@@ -102,9 +102,8 @@ func (s *stage) untilDrawn() {
 	}
 }
 
-// shows waits until every pixel is that of the saved art on black, give or take the rounding of blending.
-func (s *stage) shows(what string) {
-	s.Helper()
+// expected returns the saved art on black.
+func (s *stage) expected() *image.RGBA {
 	want := image.NewRGBA(image.Rect(0, 0, 256, 128))
 	draw.Draw(want, want.Rect, image.Black, image.Point{}, draw.Src)
 	for key, m := range s.art {
@@ -112,6 +111,13 @@ func (s *stage) shows(what string) {
 		corner := image.Pt(slot%4*64+32, slot/4*64+32).Sub(m.Rect.Size().Div(2))
 		draw.Draw(want, m.Rect.Add(corner), m, image.Point{}, draw.Over)
 	}
+	return want
+}
+
+// shows waits until every pixel is as expected, give or take the rounding of blending.
+func (s *stage) shows(what string) {
+	s.Helper()
+	want := s.expected()
 	s.game.until(s.T, what, func() bool {
 		got := s.screen.read()
 		for i, v := range want.Pix {

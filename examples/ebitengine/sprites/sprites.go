@@ -60,6 +60,9 @@ func (t Textures) Draw(dst *ebiten.Image, atlas *client.Atlas, key string, place
 		return
 	}
 	var op ebiten.DrawImageOptions
+	if atlas.Sampling().Filter == "linear" {
+		op.Filter = ebiten.FilterLinear
+	}
 	if f.Rotated {
 		// A quarter turn back, with none of the rounding in a sine.
 		op.GeoM.Scale(0, 0)

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	_ "golang.org/x/image/webp"
 
 	"github.com/packrat-build/packrat/client"
 	"github.com/packrat-build/packrat/examples/ebitengine/sprites"
@@ -69,6 +70,12 @@ func main() {
 	ebiten.SetWindowSize(256, 144)
 	ebiten.SetWindowPosition(0, 0)
 	live := client.Follow("", map[string]*client.Atlas{"hero": atlas})
+	live.OnFile("levels", func(f client.File) {
+		if f.Removed {
+			f.Data = []byte("removed")
+		}
+		fmt.Printf("file %s: %s\n", f.Path, f.Data)
+	})
 	if err := ebiten.RunGame(&game{atlas: atlas, live: live, textures: sprites.Textures{}}); err != nil {
 		log.Fatal(err)
 	}

@@ -2,13 +2,29 @@
 io.stdout:setvbuf("no")
 local packrat = require("packrat")
 require("lookup")
+if os.getenv("FUZZ_ROUNDS") then require("fuzz") end
 
 -- Without the collector, only what the client itself releases is freed.
 collectgarbage("stop")
 local otherImages = love.graphics.getStats().images
 local atlas = packrat.load("dist/hero/atlas.json")
-local live = packrat.follow({ hero = atlas }, { onChange = function(_, name) print("changed " .. name) end })
+
+local function describePage()
+  local page = atlas.pages[1]
+  local wrapX, wrapY = page:getWrap()
+  local mipmaps = page:getMipmapCount() > 1 and "mipmaps" or "flat"
+  print(("page %s %s %s %s %s"):format(page:getFormat(), page:getFilter(), wrapX, wrapY, mipmaps))
+end
+
+local live = packrat.follow({ hero = atlas }, {
+  onChange = function(_, name)
+    print("changed " .. name)
+    describePage()
+  end,
+  onFile = { levels = function(path, bytes) print(("file %s: %s"):format(path, bytes or "removed")) end },
+})
 print("started")
+describePage()
 
 local Image = getmetatable(atlas.pages[1])
 local replacePixels = Image.replacePixels
@@ -32,16 +48,20 @@ function love.update()
       print("obeyed " .. name)
     end
   end
-  assert(love.graphics.getStats().images == otherImages + #atlas.pages, "a replaced texture was not freed")
+  local images = otherImages + #atlas.pages
+  for _, pages in pairs(atlas.maps) do images = images + #pages end
+  assert(love.graphics.getStats().images == images, "a replaced texture was not freed")
   love.timer.sleep(0.01)
 end
 
 local drawn = 0
 function love.draw()
   love.graphics.setColor(1, 1, 1)
+  -- The companion map "_shown" is drawn in place of the art.
+  local shown = setmetatable({ pages = atlas.maps._shown }, { __index = atlas })
   for key in pairs(atlas.frames) do
-    local slot = key:byte() - ("a"):byte()
-    atlas:draw(key, slot % 4 * 64 + 32, math.floor(slot / 4) * 64 + 32)
+    local slot = (key:byte() or 0) - ("a"):byte()
+    shown:draw(key, slot % 4 * 64 + 32, math.floor(slot / 4) * 64 + 32)
   end
   drawn = (drawn + 1) % 256
   for i, value in ipairs({ drawn, live.connected and 1 or 0, #live.problems, #atlas.pages }) do
