@@ -15,8 +15,8 @@ import (
 // clone copies what the examples use, so that nothing is built or edited in the checkout.
 func clone(t *testing.T) string {
 	dir := t.TempDir()
-	copying := exec.Command("sh", "-c", `cp -R --parents go.mod go.sum packrat.toml client/*.go client/love internal \
-		examples/art examples/ebitengine examples/love "$0"`, dir)
+	copying := exec.Command("sh", "-c", `cp -R --parents go.mod go.sum packrat.toml client/*.go client/c client/love internal \
+		examples/art examples/ebitengine examples/love examples/sdl2 "$0"`, dir)
 	copying.Dir = "../.."
 	if out, err := copying.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -37,7 +37,7 @@ func holds(screen, m *image.NRGBA, corner image.Point) bool {
 }
 
 func TestExamples(t *testing.T) {
-	for _, engine := range []string{"ebitengine", "love"} {
+	for _, engine := range []string{"ebitengine", "love", "sdl2"} {
 		t.Run(engine, func(t *testing.T) {
 			dir, screen := clone(t), newScreen(t, 960, 540)
 			art := func(name string) *image.NRGBA {
@@ -48,7 +48,8 @@ func TestExamples(t *testing.T) {
 				return m
 			}
 			t.Cleanup(func() { _ = exec.Command(os.Getenv("PACKRAT"), "-C", dir, "stop").Run() })
-			game := start(t, dir, screen.env, filepath.Join(dir, "examples", engine, "run"), "--addr", "127.0.0.1:0")
+			env := append([]string{"CC=clang", "CFLAGS=" + cWarnings + " " + cSanitizers}, screen.env...)
+			game := start(t, dir, env, filepath.Join(dir, "examples", engine, "run"), "--addr", "127.0.0.1:0")
 			hero, heart, grass := art("hero/idle_0.png"), art("ui/heart.png"), art("world/tiles/grass.png")
 			heroAt := image.Pt(72, 116)
 			game.until(t, "art from each atlas", func() bool {
