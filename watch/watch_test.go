@@ -59,18 +59,17 @@ func TestEveryWayOfSavingConverges(t *testing.T) {
 				}
 			}
 			eachMode(t, func(_ *testing.T, m *mirror) {
-				if t := m.Watcher.tree; t == nil || t.guardAll {
+				// Wine does not end a watch whose folder is deleted, and the folder then stays.
+				keepsFolder := underWine() && strings.HasPrefix(name, "ancestor")
+				if t := m.Watcher.tree; t == nil || t.guardAll && !keepsFolder {
 					tell(m)
 				} else {
 					tell(m, Target{Path: m.dir})
 				}
 			})
 			t.Run("few guards", func(t *testing.T) {
-				if runtime.GOOS == "windows" {
-					return // every folder on the way is guarded there
-				}
 				m := newMirror(t, false)
-				m.update(func() { m.Watcher.tree.guardAll = false })
+				m.update(func() { m.Watcher.tree.guardAll = runtime.GOOS == "windows" }) // which needs them all
 				tell(m, Target{Path: m.dir}) // as a project's folder is
 			})
 		})
