@@ -3,7 +3,7 @@
 //   dist/site     what the daemon serves at "/"; the viewer, the canvas example in example/, and the
 //                 package's browser modules in client/
 //   dist/release  those modules without hot reload, for production bundles
-//   dist/node     the Vite plugin
+//   dist/node     the Vite plugin, and the command of the `packrat` package
 //   dist/types    declarations
 //
 // `node build.js PART...` rebuilds only those parts.
@@ -51,8 +51,9 @@ const parts = {
         pixi: "src/pixi/index.ts",
         phaser: "src/phaser/index.ts",
       });
-      await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", packages: "external" });
-      await bundle("dist/release", { core: "src/release/core.ts", adapter: "src/release/adapter.ts" });
+      const forNode = { vite: "src/vite/index.ts", launcher: "src/npm/launcher.ts" };
+      await bundle("dist/node", forNode, { platform: "node", packages: "external" });
+      await bundle("dist/release", { core: "src/release/core.ts", pixi: "src/release/pixi.ts", phaser: "src/release/phaser.ts" });
     },
   },
   viewer: {

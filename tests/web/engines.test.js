@@ -6,7 +6,7 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compose, flat, picture } from "./lib/art.js";
 import { eventually, launch } from "./lib/browser.js";
-import { draws, engines, following, openGame } from "./lib/games.js";
+import { draws, engines, following, inEach, openGame } from "./lib/games.js";
 import { Project } from "./lib/project.js";
 import { serveFiles } from "./lib/server.js";
 
@@ -90,17 +90,7 @@ function open(engine) {
   });
 }
 
-/** Runs `check` on every page, as a subtest named after its engine. */
-async function each(t, check) {
-  const results = await Promise.allSettled(pages.map(check));
-  for (const [i, page] of pages.entries()) {
-    await t.test(page.engine.name, () => {
-      if (results[i].status === "rejected") throw results[i].reason;
-      assert.deepEqual(page.complaints.splice(0), []);
-    });
-  }
-}
-
+const each = (t, check) => inEach(t, pages, check);
 const inAll = (action, argument) => Promise.all(pages.map((page) => page.evaluate(action, argument)));
 const current = (page) => draws(page, expected());
 const manifest = () => JSON.parse(readFileSync(join(project.dir, "dist/turned/atlas.json")));

@@ -30,7 +30,7 @@ test("it exports the same few names for development and production", async () =>
   const entries = '["", "/pixi", "/phaser", "/vite"].map((entry) => import(`@packrat/client${entry}`))';
   for (const condition of ["development", "production"]) {
     const names = await evaluate(`(await Promise.all(${entries})).map(Object.keys)`, `--conditions=${condition}`);
-    assert.deepEqual(names, [["Atlas", "hotReload", "loadAtlas"], ["hotReload"], ["hotReload"], ["default"]]);
+    assert.deepEqual(names, [["Atlas", "hotReload", "loadAtlas"], ["configureAssets", "hotReload"], ["hotReload", "loadAtlas"], ["default"]]);
   }
 });
 
@@ -78,13 +78,14 @@ test("the declarations fit the engines' own", async () => {
   }
   const common = `
     import { loadAtlas, hotReload, type UV } from "@packrat/client";
-    import { hotReload as pixi } from "@packrat/client/pixi";
+    import { configureAssets, hotReload as pixi } from "@packrat/client/pixi";
     import packrat from "@packrat/client/vite";
     import { Application, Assets } from "pixi.js";
     import { defineConfig } from "vite";
     const atlas = await loadAtlas("atlas.json", { scale: 0.5 });
     export const uv: UV | undefined = atlas.uv("hero");
     hotReload({ hero: atlas }).stop();
+    configureAssets(new Application(), Assets);
     pixi(new Application(), Assets, { overlay: false });
     defineConfig({ plugins: [packrat({ dir: ".." })] });
     // @ts-expect-error
@@ -93,7 +94,8 @@ test("the declarations fit the engines' own", async () => {
     project.write(
       "use.ts",
       `${version === 4 ? common : ""}
-      import { hotReload as phaser } from "@packrat/client/phaser";
+      import { hotReload as phaser, loadAtlas as loadInPhaser } from "@packrat/client/phaser";
+      loadInPhaser(new Phaser.Scene(), "hero", "atlas.phaser.json");
       phaser(new Phaser.Game());
       phaser(new Phaser.Scene(), { textures: { hero: "player" } });`,
     );

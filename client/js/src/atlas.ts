@@ -1,5 +1,7 @@
-import { uprightSize, type Animation, type Frame, type Manifest, type Rect } from "./manifest.js";
-import { allPictures, fetchManifest, fetchPicture, free, type Picture } from "./picture.js";
+import { loadBest } from "./encodings.js";
+import { uprightSize, type Animation, type Frame, type Manifest, type Point, type Rect } from "./manifest.js";
+import { Misses, type Missing } from "./missing.js";
+import { allPictures, fetchManifest, fetchPicture, free, shown, type Picture } from "./picture.js";
 import { keyAt, timeline, type Timeline } from "./timing.js";
 
 /** A frame's window on its page, from 0 to 1, with (0, 0) at the top left. */
@@ -42,6 +44,7 @@ export class Atlas {
   #timelines = new Map<string, Timeline>();
   #listeners = new Set<(change: AtlasChange) => void>();
   #disposed = false;
+  readonly #misses = new Misses();
 
   /** The atlas owns `pages` from here on. With no arguments it is empty, for `hotReload` to fill. */
   constructor(manifest: Manifest = noFrames, pages: readonly Picture[] = [], url?: string) {
@@ -77,17 +80,18 @@ export class Atlas {
 
   /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
   frameAt(animation: string, ms: number): Frame | undefined {
+    if (!this.#timelines.has(animation)) this.#misses.add("animation", animation);
     const key = keyAt(this.#timelines, animation, ms);
     return key === undefined ? undefined : this.frame(key);
   }
 
   /** Returns a frame's rectangle on its page, in pixels. */
   rect(key: string): Rect | undefined {
-    return this.frame(key)?.frame;
+    return this.#needed(key)?.frame;
   }
 
   uv(key: string): UV | undefined {
-    const frame = this.frame(key);
+    const frame = this.#needed(key);
     const page = frame && this.#manifest.pages[frame.page];
     if (!page) return undefined;
     const { x, y, width, height } = frame.frame;
@@ -101,6 +105,35 @@ export class Atlas {
     };
   }
 
+  /** Returns where a frame's named slice, such as a hit box, lies when `draw` is given the same arguments. */
+  slice(
+    which: string | Frame | undefined,
+    name: string,
+    x = 0,
+    y = 0,
+    { scale = 1, flipX = false, flipY = false }: Omit<DrawOptions, "angle"> = {},
+  ): Rect | undefined {
+    const frame = this.#needed(which);
+    const slice = frame?.slices && Object.hasOwn(frame.slices, name) ? frame.slices[name] : undefined;
+    if (!frame || !slice) return undefined;
+    const origin = originOf(frame, flipX, flipY);
+    const k = scale / this.scale;
+    const left = flipX ? origin.x - slice.x - slice.width : slice.x - origin.x;
+    const top = flipY ? origin.y - slice.y - slice.height : slice.y - origin.y;
+    return { x: x + left * k, y: y + top * k, width: slice.width * k, height: slice.height * k };
+  }
+
+  /** Returns the part of `box` that is left for content when a nine-patch is stretched over it. */
+  content(which: string | Frame | undefined, box: Rect): Rect | undefined {
+    const frame = this.#needed(which);
+    if (!frame) return undefined;
+    const { left = 0, top = 0, right = 0, bottom = 0 } = frame.padding ?? frame.nineSlice ?? {};
+    const k = 1 / this.scale;
+    const width = Math.max(box.width - (left + right) * k, 0);
+    const height = Math.max(box.height - (top + bottom) * k, 0);
+    return { x: box.x + left * k, y: box.y + top * k, width, height };
+  }
+
   /**
    * Draws a frame as its source looked, at the size of the source art, with its pivot (or else
    * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
@@ -112,20 +145,26 @@ export class Atlas {
     y: number,
     { scale = 1, angle = 0, flipX = false, flipY = false }: DrawOptions = {},
   ): boolean {
-    // A Frame kept from before a reload has an outdated rectangle, so only its key is trusted.
-    const frame = which === undefined ? undefined : this.frame(typeof which === "string" ? which : which.key);
+    const frame = this.#needed(which);
     const page = frame && this.#pages[frame.page];
     if (!page) return false;
 
-    const { frame: r, source, offset, pivot } = frame;
+    const { frame: r, offset } = frame;
+    const { filter, mipmaps } = this.#manifest;
     const k = scale / this.scale;
-    const left = offset.x - (pivot?.x ?? Number(flipX)) * source.width;
-    const top = offset.y - (pivot?.y ?? Number(flipY)) * source.height;
-    if (!frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
+    const origin = originOf(frame, flipX, flipY);
+    const left = offset.x - origin.x;
+    const top = offset.y - origin.y;
+    const smooth = filter === undefined ? undefined : filter === "linear";
+    const sampledAsIs = !mipmaps && (smooth === undefined || smooth === ctx.imageSmoothingEnabled);
+    if (sampledAsIs && !frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
       ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
       return true;
     }
     ctx.save();
+    if (smooth !== undefined) ctx.imageSmoothingEnabled = smooth;
+    // This is the quality at which browsers shrink through mipmaps.
+    if (mipmaps && ctx.imageSmoothingQuality === "low") ctx.imageSmoothingQuality = "medium";
     ctx.translate(x, y);
     ctx.rotate(angle);
     ctx.scale(flipX ? -k : k, flipY ? -k : k);
@@ -150,6 +189,14 @@ export class Atlas {
   }
 
   /**
+   * Lists what the game has tried to use, and the atlas still lacks.
+   * @internal
+   */
+  missing(): Missing[] {
+    return this.#misses.remaining(({ kind, name }) => (kind === "frame" ? this.#frames : this.#timelines).has(name));
+  }
+
+  /**
    * Swaps frames and pixels in one step, and frees the pages that are no longer used.
    * @internal
    */
@@ -170,6 +217,20 @@ export class Atlas {
       }
     }
   }
+
+  /** Looks up a frame that the game counts on. A Frame kept from before a reload is outdated, so only its key is trusted. */
+  #needed(which: string | Frame | undefined): Frame | undefined {
+    if (which === undefined) return undefined;
+    const key = typeof which === "string" ? which : which.key;
+    const frame = this.frame(key);
+    if (!frame) this.#misses.add("frame", key);
+    return frame;
+  }
+}
+
+/** Returns the point of the untrimmed picture that lands on the x, y of a draw. */
+function originOf({ pivot, source }: Frame, flipX: boolean, flipY: boolean): Point {
+  return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
 }
 
 export interface LoadOptions {
@@ -178,19 +239,21 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
-/** Loads an `atlas.json` and its pages. A query in `url`, such as a token, is sent for the pages too. */
+/**
+ * Loads an `atlas.json` and its pages, each from the most wanted encoding that the browser decodes.
+ * A query in `url`, such as a token, is sent for the pages too.
+ */
 export async function loadAtlas(url: string | URL, { scale = 1, signal }: LoadOptions = {}): Promise<Atlas> {
   const base = typeof document === "undefined" ? (globalThis.location as Location | undefined)?.href : document.baseURI;
   const address = new URL(url, base);
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const pages = await allPictures(
-    manifest.pages.map(({ image }) => {
-      const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-      page.search = address.search;
-      return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-    }),
-  );
+  const fetchPage = (image: string) => {
+    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
+    page.search = address.search;
+    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
+  };
+  const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }

@@ -76,3 +76,39 @@ test("a file that is no manifest is refused by name", () => {
   refused({ ...manifest(), frames: null }, /"frames" is not a list/);
   refused({ ...manifest(), pages: [] }, /frame "a" lacks its page/);
 });
+
+/** Returns an atlas whose frame "a" has more properties. */
+function atlasWith(properties, settings = {}) {
+  const plain = manifest();
+  return new Atlas({ ...plain, ...settings, frames: [{ ...plain.frames[0], ...properties }] }, [{}]);
+}
+
+test("a slice lies where its frame is drawn", () => {
+  const slices = { hit: { x: 2, y: 4, width: 6, height: 10 } };
+  const plain = atlasWith({ slices });
+  assert.deepEqual(plain.slice("a", "hit"), slices.hit);
+  assert.deepEqual(plain.slice("a", "hit", 100, 50, { flipX: true }), { x: 108, y: 54, width: 6, height: 10 });
+  const pivoted = atlasWith({ slices, pivot: { x: 0.5, y: 1 } }, { scale: 2 });
+  assert.deepEqual(pivoted.slice("a", "hit", 100, 50), { x: 97, y: 44, width: 3, height: 5 });
+  assert.deepEqual(pivoted.slice("a", "hit", 100, 50, { scale: 2, flipY: true }), { x: 94, y: 52, width: 6, height: 10 });
+  assert.equal(plain.slice("a", "constructor"), undefined);
+});
+
+test("a nine-patch's content is inside its padding, or else inside its edges", () => {
+  const box = { x: 10, y: 10, width: 100, height: 40 };
+  const nineSlice = { left: 4, top: 4, right: 4, bottom: 4 };
+  const padding = { left: 2, top: 0, right: 8, bottom: 6 };
+  assert.deepEqual(atlasWith({ nineSlice, padding }).content("a", box), { x: 12, y: 10, width: 90, height: 34 });
+  assert.deepEqual(atlasWith({ nineSlice }, { scale: 2 }).content("a", box), { x: 12, y: 12, width: 96, height: 36 });
+});
+
+test("what a game uses in vain is listed until it exists, and a mere look is not", () => {
+  const atlas = new Atlas();
+  atlas.frame("b");
+  atlas.animation("y");
+  atlas.draw(undefined, "a", 0, 0);
+  atlas.frameAt("x", 0);
+  assert.deepEqual(atlas.missing(), [{ kind: "frame", name: "a" }, { kind: "animation", name: "x" }]);
+  atlas.replace(manifest(), [], []);
+  assert.deepEqual(atlas.missing(), [{ kind: "animation", name: "x" }]);
+});

@@ -1,12 +1,15 @@
-// Each game exports start(setup), builds its scene, and only then turns hot reload on.
-import { hotReload, loadAtlas } from "/packrat/packrat.js";
+// Each game exports start(setup), builds its scene, and only then turns hot reload on. With
+// `early`, it turns it on before it loads, as a game does that must cope with missing art. With `best`,
+// it leaves the choice of encoding and filter to the client, and waits for `follow` to turn it on.
+import { Atlas, hotReload, loadAtlas } from "/packrat/packrat.js";
 
-export async function start({ folder, scale, slots, width, height, options, onFrame }) {
+export async function start({ folder, scale, slots, width, height, options, onFrame, early, best }) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   document.body.append(canvas);
   const ctx = canvas.getContext("2d");
-  ctx.imageSmoothingEnabled = false;
-  const atlas = await loadAtlas(`${folder}/atlas.json`, { scale });
+  ctx.imageSmoothingEnabled = best === true;
+  const loading = loadAtlas(`${folder}/atlas.json`, { scale });
+  const atlas = await (early ? loading.catch(() => new Atlas()) : loading);
   const shown = slots.filter(({ hidden }) => !hidden);
 
   requestAnimationFrame(function draw(now) {
@@ -15,14 +18,19 @@ export async function start({ folder, scale, slots, width, height, options, onFr
     for (const { kind, key, x, y } of shown) {
       const frame = kind?.startsWith("animation") ? atlas.frameAt(key, now) : atlas.frame(key);
       const centre = frame?.pivot ? 0 : 0.5 / atlas.scale;
-      if (frame) atlas.draw(ctx, frame, x - frame.source.width * centre, y - frame.source.height * centre);
+      const { width = 0, height = 0 } = frame?.source ?? {};
+      atlas.draw(ctx, kind?.startsWith("animation") ? frame : key, x - width * centre, y - height * centre);
     }
     onFrame(canvas);
     requestAnimationFrame(draw);
   });
 
-  hotReload(atlas, options);
+  const follow = () => void hotReload(early ? { [folder.split("/").at(-1)]: atlas } : atlas, options);
+  if (!best) follow();
   return {
+    follow,
+    has: (key) => atlas.frame(key) !== undefined,
+    zoom: (factor) => ctx.setTransform(factor, 0, 0, factor, 0, 0),
     add: (slot) => void shown.push(slot),
     reveal: () => void shown.push(...slots.filter(({ hidden }) => hidden)),
     unload: () => atlas.dispose(),

@@ -1,25 +1,26 @@
-import { hotReload } from "/packrat/phaser.js";
+import { hotReload, loadAtlas } from "/packrat/phaser.js";
 
-export async function start({ version, renderer, folder, file, slots, width, height, options, onFrame }) {
+export async function start({ version, renderer, folder, file, slots, width, height, options, onFrame, early, best }) {
   const module = await import(`/engines/phaser${version}/dist/phaser.esm.js`);
   const Phaser = module.default ?? module;
   const atlas = folder.split("/").at(-1);
 
   const scene = await new Promise((resolve) => {
-    new Phaser.Game({
+    const game = new Phaser.Game({
       type: Phaser[renderer],
       width,
       height,
       backgroundColor: 0x202020,
       // pixelArt would also round pixels, with which the canvas renderer stretches frames by half a pixel.
-      antialias: false,
+      antialias: best === true,
       roundPixels: false,
       banner: false,
       audio: { noAudio: true },
       fps: { smoothStep: false },
       scene: {
         preload() {
-          this.load.multiatlas(atlas, `${folder}/${file ?? "atlas.phaser.json"}`, folder);
+          if (best) loadAtlas(this, atlas, `${folder}/atlas.phaser.json`);
+          else this.load.multiatlas(atlas, `${folder}/${file ?? "atlas.phaser.json"}`, folder);
           this.load.json("anims", `${folder}/atlas.anims.json`);
         },
         create() {
@@ -28,10 +29,12 @@ export async function start({ version, renderer, folder, file, slots, width, hei
         },
       },
     });
+    if (early) hotReload(game, options);
   });
 
   const kinds = {
     sprite: (x, y, key) => scene.add.image(x, y, atlas, key),
+    listed: (x, y, key) => scene.add.image(x, y, atlas).setFrame(key),
     // Phaser draws nine-slices only with WebGL.
     nine: (x, y, key) =>
       renderer === "WEBGL" ? scene.add.nineslice(x, y, atlas, key, 16, 16) : kinds.sprite(x, y, key),
@@ -49,8 +52,12 @@ export async function start({ version, renderer, folder, file, slots, width, hei
   slots.forEach(add);
   scene.game.events.on("postrender", () => onFrame(scene.game.canvas));
 
-  hotReload(scene, options);
+  const follow = () => void hotReload(scene, options);
+  if (!early && !best) follow();
   return {
+    follow,
+    has: (key) => scene.textures.get(atlas).has(key),
+    zoom: (factor) => void layer.setScale(factor),
     add: (slot) => void add(slot),
     reveal: () => void layer.each((object) => object.setVisible(true)),
     normalAt(key, x, y) {

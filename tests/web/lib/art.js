@@ -43,11 +43,11 @@ export function compose(width, height, layers) {
   return screen;
 }
 
-/** Describes how two screens differ by more than blending rounds, or returns "". */
-export function difference(got, want) {
+/** Describes how two screens differ by more than `tolerance`, or returns "". The default is what blending rounds. */
+export function difference(got, want, tolerance = 2) {
   const wrong = [];
   for (let i = 0; i < want.data.length; i += 4) {
-    if ([0, 1, 2].some((c) => !(Math.abs(got.data[i + c] - want.data[i + c]) <= 2))) wrong.push(i);
+    if ([0, 1, 2].some((c) => !(Math.abs(got.data[i + c] - want.data[i + c]) <= tolerance))) wrong.push(i);
   }
   if (wrong.length === 0) return "";
   const place = (i) => `${(i / 4) % want.width},${Math.floor(i / 4 / want.width)}`;

@@ -47,7 +47,7 @@ export async function openPage(browser, viewport = { width: 320, height: 320 }) 
   page.on("pageerror", (error) => page.complaints.push(error.stack));
   page.on("console", (message) => {
     // The browser's own notes on refused requests and software drawing are beyond a script's control.
-    const own = /^Failed to load resource|^WebSocket connection to|GL Driver Message|willReadFrequently/;
+    const own = /^Failed to load resource|^WebSocket connection to|GL Driver Message|willReadFrequently|^No available adapters/;
     if (["warning", "error"].includes(message.type()) && !own.test(message.text()))
       page.complaints.push(message.text());
   });
@@ -68,11 +68,11 @@ export async function eventually(check) {
 }
 
 /** Waits until the top left of the screen looks like the picture `want`. `draw` runs before each look. */
-export function shows(page, want, draw) {
+export function shows(page, want, draw, tolerance) {
   return eventually(async () => {
     await draw?.();
     const clip = { x: 0, y: 0, width: want.width, height: want.height };
-    const wrong = difference(PNG.sync.read(await page.screenshot({ clip, caret: "initial" })), want);
+    const wrong = difference(PNG.sync.read(await page.screenshot({ clip, caret: "initial" })), want, tolerance);
     if (wrong) throw new Error([wrong, ...page.complaints].join("\n"));
   });
 }

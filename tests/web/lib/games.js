@@ -10,13 +10,44 @@ export const engines = [
   { name: "Phaser 4", game: "phaser", version: 4, renderer: "WEBGL", gpu: true },
 ];
 
-/** Opens a page on the file server and starts one of the games in it. */
+/** Opens a page on the file server and starts one of the games in it, as it will after every reload. */
 export async function openGame(browser, files, engine, setup) {
   const page = await openPage(browser);
   page.engine = engine;
+  await page.addInitScript((all) => {
+    const start = async () => (await import("/games/probe.js")).start(all);
+    addEventListener("DOMContentLoaded", () => (window.started = start()));
+  }, { ...engine, ...setup });
   await page.goto(files.url);
-  await page.evaluate(async (all) => (await import("/games/probe.js")).start(all), { ...engine, ...setup });
+  if (!setup.mayFail) await page.evaluate(() => window.started);
   return page;
+}
+
+export async function reloadGame(page) {
+  await page.reload();
+  await page.evaluate(() => window.started);
+}
+
+/** Runs `check` on every page at once, and reports each as a subtest named after its engine. */
+export async function inEach(t, pages, check) {
+  const results = await Promise.allSettled(pages.map(check));
+  for (const [i, page] of pages.entries()) {
+    await t.test(page.engine.name, () => {
+      if (results[i].status === "rejected") throw results[i].reason;
+      assert.deepEqual(page.complaints.splice(0), []);
+    });
+  }
+}
+
+/** Forgets the warnings in which the engines themselves name a missing frame or animation. */
+export function excuseMissingArt(page) {
+  const known = /has no frame|^Missing animation|was not found in the Cache/;
+  page.complaints = page.complaints.filter((text) => !known.test(text));
+}
+
+/** Returns the names that the overlay lists. */
+export function overlaid(page) {
+  return page.locator("packrat-overlay b").allTextContents();
 }
 
 /** Waits until a game has taken its first revision from the daemon. */
@@ -25,6 +56,6 @@ export function following(page) {
 }
 
 /** Waits until a game draws the picture `want`. */
-export function draws(page, want) {
-  return shows(page, want, () => page.evaluate(() => window.probe.step()));
+export function draws(page, want, tolerance) {
+  return shows(page, want, () => page.evaluate(() => window.probe.step()), tolerance);
 }

@@ -1,3 +1,37 @@
+// src/encodings.ts
+var gpuEncodings = /* @__PURE__ */ new Map([
+  ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
+  ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
+]);
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+async function loadBest({ image, images = {} }, device, where, load) {
+  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
+  const files = [...preferred, [fallbackEncoding, image]].flatMap(
+    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+  );
+  const last = files.pop();
+  if (last === void 0) {
+    throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
+  }
+  for (const file of files) {
+    try {
+      return await load(file);
+    } catch {
+      continue;
+    }
+  }
+  return load(last);
+}
+function canDraw({ gl, features }, encoding, file) {
+  if (!isGPUTexture(file)) return true;
+  const needs = gpuEncodings.get(encoding);
+  if (!needs || file.endsWith(".ktx2")) return false;
+  return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
+}
+
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
@@ -22,6 +56,26 @@ function checkManifest(json, file) {
   }
   return manifest;
 }
+
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
+      }
+    }
+    return remaining;
+  }
+};
 
 // src/picture.ts
 function shown(url) {
@@ -137,6 +191,7 @@ var Atlas = class {
   #timelines = /* @__PURE__ */ new Map();
   #listeners = /* @__PURE__ */ new Set();
   #disposed = false;
+  #misses = new Misses();
   /** The atlas owns `pages` from here on. With no arguments it is empty, for `hotReload` to fill. */
   constructor(manifest = noFrames, pages = [], url) {
     this.url = url;
@@ -164,15 +219,16 @@ var Atlas = class {
   }
   /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
   frameAt(animation, ms) {
+    if (!this.#timelines.has(animation)) this.#misses.add("animation", animation);
     const key = keyAt(this.#timelines, animation, ms);
     return key === void 0 ? void 0 : this.frame(key);
   }
   /** Returns a frame's rectangle on its page, in pixels. */
   rect(key) {
-    return this.frame(key)?.frame;
+    return this.#needed(key)?.frame;
   }
   uv(key) {
-    const frame = this.frame(key);
+    const frame = this.#needed(key);
     const page = frame && this.#manifest.pages[frame.page];
     if (!page) return void 0;
     const { x, y, width, height } = frame.frame;
@@ -185,23 +241,50 @@ var Atlas = class {
       rotated: frame.rotated
     };
   }
+  /** Returns where a frame's named slice, such as a hit box, lies when `draw` is given the same arguments. */
+  slice(which, name, x = 0, y = 0, { scale = 1, flipX = false, flipY = false } = {}) {
+    const frame = this.#needed(which);
+    const slice = frame?.slices && Object.hasOwn(frame.slices, name) ? frame.slices[name] : void 0;
+    if (!frame || !slice) return void 0;
+    const origin = originOf(frame, flipX, flipY);
+    const k = scale / this.scale;
+    const left = flipX ? origin.x - slice.x - slice.width : slice.x - origin.x;
+    const top = flipY ? origin.y - slice.y - slice.height : slice.y - origin.y;
+    return { x: x + left * k, y: y + top * k, width: slice.width * k, height: slice.height * k };
+  }
+  /** Returns the part of `box` that is left for content when a nine-patch is stretched over it. */
+  content(which, box) {
+    const frame = this.#needed(which);
+    if (!frame) return void 0;
+    const { left = 0, top = 0, right = 0, bottom = 0 } = frame.padding ?? frame.nineSlice ?? {};
+    const k = 1 / this.scale;
+    const width = Math.max(box.width - (left + right) * k, 0);
+    const height = Math.max(box.height - (top + bottom) * k, 0);
+    return { x: box.x + left * k, y: box.y + top * k, width, height };
+  }
   /**
    * Draws a frame as its source looked, at the size of the source art, with its pivot (or else
    * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
    */
   draw(ctx, which, x, y, { scale = 1, angle = 0, flipX = false, flipY = false } = {}) {
-    const frame = which === void 0 ? void 0 : this.frame(typeof which === "string" ? which : which.key);
+    const frame = this.#needed(which);
     const page = frame && this.#pages[frame.page];
     if (!page) return false;
-    const { frame: r, source, offset, pivot } = frame;
+    const { frame: r, offset } = frame;
+    const { filter, mipmaps } = this.#manifest;
     const k = scale / this.scale;
-    const left = offset.x - (pivot?.x ?? Number(flipX)) * source.width;
-    const top = offset.y - (pivot?.y ?? Number(flipY)) * source.height;
-    if (!frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
+    const origin = originOf(frame, flipX, flipY);
+    const left = offset.x - origin.x;
+    const top = offset.y - origin.y;
+    const smooth = filter === void 0 ? void 0 : filter === "linear";
+    const sampledAsIs = !mipmaps && (smooth === void 0 || smooth === ctx.imageSmoothingEnabled);
+    if (sampledAsIs && !frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
       ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
       return true;
     }
     ctx.save();
+    if (smooth !== void 0) ctx.imageSmoothingEnabled = smooth;
+    if (mipmaps && ctx.imageSmoothingQuality === "low") ctx.imageSmoothingQuality = "medium";
     ctx.translate(x, y);
     ctx.rotate(angle);
     ctx.scale(flipX ? -k : k, flipY ? -k : k);
@@ -221,6 +304,13 @@ var Atlas = class {
     this.#listeners.clear();
     this.replace(noFrames, [], []);
     this.#disposed = true;
+  }
+  /**
+   * Lists what the game has tried to use, and the atlas still lacks.
+   * @internal
+   */
+  missing() {
+    return this.#misses.remaining(({ kind, name }) => (kind === "frame" ? this.#frames : this.#timelines).has(name));
   }
   /**
    * Swaps frames and pixels in one step, and frees the pages that are no longer used.
@@ -243,20 +333,30 @@ var Atlas = class {
       }
     }
   }
+  /** Looks up a frame that the game counts on. A Frame kept from before a reload is outdated, so only its key is trusted. */
+  #needed(which) {
+    if (which === void 0) return void 0;
+    const key = typeof which === "string" ? which : which.key;
+    const frame = this.frame(key);
+    if (!frame) this.#misses.add("frame", key);
+    return frame;
+  }
 };
+function originOf({ pivot, source }, flipX, flipY) {
+  return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
+}
 async function loadAtlas(url, { scale = 1, signal } = {}) {
   const base = typeof document === "undefined" ? globalThis.location?.href : document.baseURI;
   const address = new URL(url, base);
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const pages = await allPictures(
-    manifest.pages.map(({ image }) => {
-      const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-      page.search = address.search;
-      return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-    })
-  );
+  const fetchPage = (image) => {
+    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
+    page.search = address.search;
+    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
+  };
+  const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }
 

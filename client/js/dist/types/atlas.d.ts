@@ -47,6 +47,10 @@ export declare class Atlas {
     /** Returns a frame's rectangle on its page, in pixels. */
     rect(key: string): Rect | undefined;
     uv(key: string): UV | undefined;
+    /** Returns where a frame's named slice, such as a hit box, lies when `draw` is given the same arguments. */
+    slice(which: string | Frame | undefined, name: string, x?: number, y?: number, { scale, flipX, flipY }?: Omit<DrawOptions, "angle">): Rect | undefined;
+    /** Returns the part of `box` that is left for content when a nine-patch is stretched over it. */
+    content(which: string | Frame | undefined, box: Rect): Rect | undefined;
     /**
      * Draws a frame as its source looked, at the size of the source art, with its pivot (or else
      * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
@@ -62,5 +66,8 @@ export interface LoadOptions {
     scale?: number;
     signal?: AbortSignal;
 }
-/** Loads an `atlas.json` and its pages. A query in `url`, such as a token, is sent for the pages too. */
+/**
+ * Loads an `atlas.json` and its pages, each from the most wanted encoding that the browser decodes.
+ * A query in `url`, such as a token, is sent for the pages too.
+ */
 export declare function loadAtlas(url: string | URL, { scale, signal }?: LoadOptions): Promise<Atlas>;

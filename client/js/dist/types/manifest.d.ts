@@ -1,5 +1,5 @@
 /** The native format, `atlas.json`. */
-export interface Manifest {
+export interface Manifest extends Sampling {
     format: "packrat";
     version: 1;
     /** Left out when 1. */
@@ -9,11 +9,24 @@ export interface Manifest {
     frames: Frame[];
     animations: Animation[];
 }
+/** How pages are sampled. Each is left out when the config does not say. */
+export interface Sampling {
+    filter?: "nearest" | "linear";
+    /** The axes on which pages repeat. */
+    wrap?: "x" | "y" | "xy";
+    mipmaps?: boolean;
+}
+/** What the PixiJS and Phaser formats say about a page. Their file names are URL-escaped. */
+export type PageSettings = Sampling & Pick<Manifest, "premultiplied"> & Pick<Page, "image" | "images">;
 export interface Page extends Size {
     /** Relative to the manifest. */
     image: string;
     /** Companion suffix to an image with the same layout. */
     maps?: Record<string, string>;
+    /** Each encoding's file, most wanted first, when the atlas has a list of them. `image` is the fallback. */
+    images?: Record<string, string>;
+    /** The same for each companion suffix. */
+    mapImages?: Record<string, Record<string, string>>;
 }
 export interface Frame {
     key: string;
@@ -31,12 +44,20 @@ export interface Frame {
     trimmed: boolean;
     /** Fractions of the source size, from the top left. */
     pivot?: Point;
-    nineSlice?: {
-        left: number;
-        top: number;
-        right: number;
-        bottom: number;
-    };
+    /** The widths of the edges that do not stretch. */
+    nineSlice?: Edges;
+    /** From each edge of a nine-patch to its content. */
+    padding?: Edges;
+    /** Named rectangles in the untrimmed picture, such as hit boxes. */
+    slices?: Record<string, Rect>;
+    /** Named points in the untrimmed picture. */
+    points?: Record<string, Point>;
+}
+export interface Edges {
+    left: number;
+    top: number;
+    right: number;
+    bottom: number;
 }
 export interface Animation {
     name: string;
@@ -59,5 +80,7 @@ export interface Rect extends Point, Size {
 }
 /** Returns the size of a frame's trimmed picture before rotation. */
 export declare function uprightSize({ frame, rotated }: Frame): Size;
+/** Returns the settings in which `now` differs from `before`, if it has them. */
+export declare function changedSampling(before: Sampling, now: Sampling): Sampling;
 /** Returns `json` as a manifest, or throws an error that names `file`. */
 export declare function checkManifest(json: unknown, file: string): Manifest;

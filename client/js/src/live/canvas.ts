@@ -27,6 +27,7 @@ function atlasTarget(atlas: Atlas, name: string | undefined): Target {
     },
     scale: atlas.scale,
     alive: () => !atlas.disposed,
+    missing: () => atlas.missing(),
     decoding: (manifest) => (manifest.premultiplied ? "restore" : "straight"),
     apply({ manifest, pages }) {
       const regions = pages.flatMap(({ picture, replaced, patches }, page) =>

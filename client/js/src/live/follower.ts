@@ -1,4 +1,5 @@
 import type { Manifest } from "../manifest.js";
+import type { Missing } from "../missing.js";
 import { allPictures, context, fetchManifest, fetchPicture, free, toCanvas, type Picture } from "../picture.js";
 import type { Daemon, DaemonEvent } from "./daemon.js";
 import { matchAtlas } from "./match.js";
@@ -50,8 +51,24 @@ export class Follower {
     return !this.#target.alive();
   }
 
+  /** The atlas's name in packrat.toml, once it is known. */
+  get name(): string | undefined {
+    return this.#name;
+  }
+
   get #active(): boolean {
     return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+
+  /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+  missing(): Missing[] {
+    return this.#held && this.#active ? this.#target.missing() : [];
+  }
+
+  /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+  async identify(): Promise<string | undefined> {
+    this.#name ??= await this.#match();
+    return this.#name;
   }
 
   stop(): void {
@@ -96,7 +113,7 @@ export class Follower {
   }
 
   // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
-  async #identify(): Promise<string | undefined> {
+  async #match(): Promise<string | undefined> {
     const daemon = this.#daemon;
     const known = this.#keys;
     const current = new Map([...daemon.atlases].map(([name, { manifest }]) => [name, manifest]));
@@ -117,7 +134,7 @@ export class Follower {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
-    this.#name ??= await this.#identify();
+    await this.identify();
 
     const held = this.#held;
     const wanted = this.#name === undefined ? undefined : daemon.atlases.get(this.#name);

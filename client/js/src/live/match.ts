@@ -28,7 +28,7 @@ export async function matchAtlas(
 }
 
 /** Lists what may be an atlas's name in a key or URL: the file's stem, then folders from the inside out. */
-function words(hint: string): string[] {
+export function words(hint: string): string[] {
   const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
   const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
   const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");

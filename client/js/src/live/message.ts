@@ -27,6 +27,21 @@ export interface Revision extends Sheet {
   atlas: string;
   revision: string;
   variants?: Variant[];
+  /** All that stand for the atlas. */
+  warnings?: Problem[];
+}
+
+export interface Problem {
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+/** A key that was there before, and now shows another source file. */
+export interface Repointing {
+  key: string;
+  was: string;
+  now: string;
 }
 
 /** The daemon's whole state, which replaces all that was known. */
@@ -45,6 +60,7 @@ export interface Update extends Revision {
   changed: string[];
   moved: string[];
   removed: string[];
+  repointed?: Repointing[];
 }
 
 /** Why an atlas stays at its last good revision. `atlas` is empty for a mistake in the config. */

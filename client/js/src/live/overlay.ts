@@ -1,4 +1,4 @@
-import type { Failure } from "./message.js";
+import type { Notice } from "./notices.js";
 
 const style = `
   :host { all: initial; }
@@ -7,6 +7,8 @@ const style = `
     box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
     background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
   }
+  section[role=status] { border-color: #ffd479; }
+  section[role=status] h2 { color: inherit; }
   h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
   p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   b { color: #ffd479; }
@@ -17,19 +19,27 @@ const style = `
 
 const mostShown = 20;
 
-/** A panel of build errors over the page. The game keeps running, and keeps its focus, behind it. */
+/** The panel is headed by the kind of its first notice. */
+const headings: Record<Notice["kind"], string> = {
+  failure: "packrat: the game shows the last art that built",
+  missing: "packrat: the game asks for art that does not exist",
+  change: "packrat: frames were renumbered",
+};
+
+/** A panel of notices over the page. The game keeps running, and keeps its focus, behind it. */
 export class Overlay {
   #host: HTMLElement | undefined;
   #shown = "[]";
 
-  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
-  show(errors: readonly Failure[]): void {
-    const text = JSON.stringify(errors);
+  /** Shows `notices`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(notices: readonly Notice[]): void {
+    const text = JSON.stringify(notices);
     if (text === this.#shown || typeof document === "undefined") return;
     this.#shown = text;
     this.#host?.remove();
     this.#host = undefined;
-    if (errors.length === 0) return;
+    const [first] = notices;
+    if (!first) return;
 
     const host = (this.#host = element("packrat-overlay"));
     const dismiss = element("button", "×");
@@ -37,13 +47,12 @@ export class Overlay {
     dismiss.onclick = () => {
       host.remove();
     };
-    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
-    panel.role = "alert";
-    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
-      const place = (file || atlas) + (line ? `:${String(line)}` : "");
+    const panel = element("section", element("h2", headings[first.kind]), dismiss);
+    panel.role = first.kind === "change" ? "status" : "alert";
+    for (const { place, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place), "\n", message));
     }
-    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+    if (notices.length > mostShown) panel.append(element("p", `and ${String(notices.length - mostShown)} more`));
 
     // Unlike a <style> element, a constructed sheet passes a Content-Security-Policy.
     const sheet = new CSSStyleSheet();

@@ -1,14 +1,18 @@
+import type { Missing } from "../missing.js";
 import { daemonAddress } from "./address.js";
-import { Daemon } from "./daemon.js";
 import { Follower } from "./follower.js";
-import { Overlay } from "./overlay.js";
+import { Link, type LinkUser } from "./link.js";
+import { missingNotice, type Notice } from "./notices.js";
+import { restartWhenBuilt } from "./restart.js";
 import type { Target } from "./target.js";
 
 export interface HotReloadOptions {
   /** The daemon's address, with its `?token=` if it needs one. */
   url?: string | URL;
-  /** Whether build errors show over the page. The default is true. */
+  /** Whether build errors, missing frames and renumbered keys show over the page. The default is true. */
   overlay?: boolean;
+  /** Whether the page reloads once an atlas that it could not load has built. The default is true. */
+  restart?: boolean;
   /** Called after an atlas in the game took a revision, the daemon's first included. */
   onUpdate?: (update: { atlas: string; revision: string }) => void;
 }
@@ -18,35 +22,64 @@ export interface HotReload {
   stop(): void;
 }
 
-/** The connection and overlay that every session with one daemon shares. */
-interface Link {
-  daemon: Daemon;
-  overlay: Overlay;
-  sessions: Map<Session, HotReloadOptions>;
+/** How an adapter looks into its engine. */
+export interface Discovery {
+  /** Follows the atlases that the game has loaded by now. */
+  scan(): void;
+  /** Lists what the game asked of the engine as a whole, and not of one atlas. */
+  missing(): Missing[];
 }
-
-const links = new Map<string | undefined, Link>();
 
 // Two followers of one atlas would free each other's pages, so the newer one takes over.
 const followers = new WeakMap<object, Follower>();
 
-const discoveryInterval = 250;
+const lookInterval = 250;
 
 /** One call of `hotReload`. */
-export class Session implements HotReload {
-  readonly #address: string | undefined;
+export class Session implements HotReload, LinkUser {
+  /** False on a page that has no daemon to look for, where a game must be left untouched. */
+  readonly hasAddress: boolean;
   readonly #link: Link;
   readonly #options: HotReloadOptions;
   readonly #followers = new Map<object, Follower>();
   readonly #cleanups: (() => void)[] = [];
+  #discovery: Discovery | undefined;
+  #stopped = false;
 
   constructor(options: HotReloadOptions) {
+    const address = daemonAddress(options.url)?.href;
+    this.hasAddress = address !== undefined;
     this.#options = options;
-    this.#address = daemonAddress(options.url)?.href;
-    this.#link = links.get(this.#address) ?? createLink(this.#address);
-    this.#link.sessions.set(this, options);
-    links.set(this.#address, this.#link);
-    showErrors(this.#link);
+    this.#link = Link.join(address, this);
+    if (!this.hasAddress) return;
+
+    const { daemon } = this.#link;
+    const look = () => {
+      this.#look();
+    };
+    const timer = setInterval(look, lookInterval);
+    this.onStop(() => {
+      clearInterval(timer);
+    });
+    this.onStop(
+      daemon.subscribe(({ type }) => {
+        if (type === "hello") look();
+      }),
+    );
+    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    this.#link.refreshOverlay();
+  }
+
+  get wantsOverlay(): boolean {
+    return this.#options.overlay !== false;
+  }
+
+  notices(): Notice[] {
+    const ofAtlases = [...this.#followers.values()].flatMap((follower) =>
+      follower.missing().map((missing) => missingNotice(missing, follower.name)),
+    );
+    const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, undefined));
+    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
 
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
@@ -54,32 +87,17 @@ export class Session implements HotReload {
     if (this.#followers.has(asset)) return;
     followers.get(asset)?.stop();
     const follower = new Follower(this.#link.daemon, createTarget(), ({ atlas, revision }) => {
+      this.#link.refreshOverlay();
       this.#options.onUpdate?.({ atlas, revision });
     });
     followers.set(asset, follower);
     this.#followers.set(asset, follower);
   }
 
-  /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
-  discover(scan: () => void): void {
-    const { daemon } = this.#link;
-    const look = () => {
-      for (const [asset, follower] of this.#followers) {
-        if (follower.unloaded) {
-          follower.stop();
-          this.#followers.delete(asset);
-        }
-      }
-      if (daemon.connected) scan();
-    };
-    const timer = setInterval(look, discoveryInterval);
-    const unsubscribe = daemon.subscribe(({ type }) => {
-      if (type === "hello") look();
-    });
-    this.#cleanups.push(unsubscribe, () => {
-      clearInterval(timer);
-    });
-    look();
+  /** Looks into an engine now, and from time to time while a daemon is there. */
+  discover(discovery: Discovery): void {
+    this.#discovery = discovery;
+    discovery.scan();
   }
 
   /** Runs `cleanup` when the session stops. */
@@ -88,27 +106,27 @@ export class Session implements HotReload {
   }
 
   stop(): void {
-    const link = this.#link;
-    if (!link.sessions.delete(this)) return;
-    for (const cleanup of this.#cleanups) cleanup();
+    if (this.#stopped) return;
+    this.#stopped = true;
+    for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
-    showErrors(link);
-    if (link.sessions.size > 0) return;
-    link.daemon.close();
-    links.delete(this.#address);
+    this.#link.leave(this);
   }
-}
 
-function createLink(address: string | undefined): Link {
-  const link: Link = { daemon: new Daemon(address), overlay: new Overlay(), sessions: new Map() };
-  link.daemon.subscribe(() => {
-    showErrors(link);
-  });
-  return link;
-}
+  #look(): void {
+    for (const [asset, follower] of this.#followers) {
+      if (!follower.unloaded) continue;
+      follower.stop();
+      this.#followers.delete(asset);
+    }
+    if (!this.#link.daemon.connected) return;
+    this.#discovery?.scan();
+    this.#link.refreshOverlay();
+  }
 
-function showErrors({ daemon, overlay, sessions }: Link): void {
-  const wanted = [...sessions.values()].some((options) => options.overlay !== false);
-  overlay.show(wanted ? daemon.errors : []);
+  async #followedNames(): Promise<(string | undefined)[]> {
+    this.#look();
+    return Promise.all([...this.#followers.values()].map((follower) => follower.identify().catch(() => undefined)));
+  }
 }

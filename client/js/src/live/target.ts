@@ -1,4 +1,5 @@
 import type { Manifest } from "../manifest.js";
+import type { Missing } from "../missing.js";
 import type { Decoding, Picture } from "../picture.js";
 
 /** A decoded patch. It is freed when `Target.apply` returns. */
@@ -43,6 +44,8 @@ export interface Target {
   readonly scale: number;
   /** False once the game has unloaded it. */
   alive(): boolean;
+  /** Lists what the game uses, or has tried to use, and the atlas lacks. */
+  missing(): Missing[];
   decoding(manifest: Manifest): Decoding;
   /** Picks the companion map that must change together with the pages. */
   chooseMap?(available: string[]): string | undefined;

@@ -1,7 +1,9 @@
 import { sameList } from "../live/lists.js";
 import type { Animation as Run, Manifest } from "../manifest.js";
+import type { Missing } from "../missing.js";
 import { defaultFPS, isStill } from "../timing.js";
 import type { Animation, FrameConfig, Game, GameObject, Texture } from "./engine.js";
+import { blankName } from "./placeholders.js";
 
 /**
  * Keeps a game's animations in step with an atlas's. One follows the atlas animation whose frames
@@ -11,6 +13,8 @@ export class LiveAnimations {
   readonly #game: Game;
   readonly #texture: Texture;
   readonly #names = new WeakMap<Animation, string>();
+  /** The animations that play nothing, because the atlas no longer has theirs. */
+  readonly #gone = new Set<Animation>();
 
   constructor(game: Game, texture: Texture) {
     this.#game = game;
@@ -34,6 +38,7 @@ export class LiveAnimations {
     }
 
     let namesakes = false;
+    this.#gone.clear();
     for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
       if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
       const name = this.#names.get(animation) ?? recognise(animation);
@@ -41,16 +46,29 @@ export class LiveAnimations {
       this.#names.set(animation, name);
       namesakes ||= animation.key === name;
       const run = runs.get(name);
-      if (run) this.#update(animation, run, formerRuns.get(name), players.get(animation) ?? []);
+      if (!run) this.#gone.add(animation);
+      const former = run && formerRuns.get(name);
+      this.#update(animation, run ?? { name, frames: [blankName] }, former, players.get(animation) ?? []);
     }
 
     // A game that uses the atlas's own names would have loaded a new animation with the others.
     for (const run of namesakes ? manifest.animations : []) {
       const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
-      if (!isNew || isStill(run) || this.#game.anims.exists(run.name)) continue;
-      const frames = this.#configs(run);
-      this.#game.anims.create({ key: run.name, frames, frameRate: rateOf(run), repeat: repeatOf(run) });
+      if (isNew && !isStill(run) && !this.#game.anims.exists(run.name)) this.create(run);
     }
+  }
+
+  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
+  create(run: Run): void {
+    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
+  }
+
+  /** Lists the animations that are gone, and that one of `objects` still plays. */
+  missing(objects: () => Iterable<GameObject>): Missing[] {
+    if (this.#gone.size === 0) return [];
+    const played = new Set([...objects()].map(({ anims }) => anims?.currentAnim));
+    const names = [...this.#gone].flatMap((animation) => (played.has(animation) ? (this.#names.get(animation) ?? []) : []));
+    return names.map((name) => ({ kind: "animation", name }));
   }
 
   #configs(run: Run): FrameConfig[] {
@@ -114,13 +132,13 @@ function recogniser(
 ): (animation: Animation) => string | undefined {
   const listKey = (keys: string[]) => keys.filter(shared).join("\0");
   const byFrames = new Map(
-    [...runs.values()].filter(({ frames }) => frames.length > 1).map((run) => [listKey(run.frames), run.name]),
+    [...runs.values()].filter((run) => !isStill(run)).map((run) => [listKey(run.frames), run.name]),
   );
   return (animation) => {
     const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
     const namesake = runs.get(animation.key);
     if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
-    return keys.length > 1 && keys.some(shared) ? byFrames.get(listKey(keys)) : undefined;
+    return keys.some(shared) ? byFrames.get(listKey(keys)) : undefined;
   };
 }
 

@@ -1,15 +1,40 @@
 // The parts of Phaser that a reload touches, as they are in both 3.90 and 4. Each version's own
 // declarations describe only itself, and leave out the private members.
-import type { Picture } from "../picture.js";
 
 export interface Game {
   renderer: { gl?: WebGLRenderingContext | null } | null;
-  textures: { list: Record<string, Texture>; once(event: string, listener: () => void): unknown };
+  events: Emitter;
+  textures: Emitter & {
+    list: Record<string, Texture>;
+    addAtlasJSONArray(key: string, pages: object[], entries: object[], normalMaps?: object[]): Texture | null;
+  };
   anims: Animations & {
     exists(key: string): boolean;
     create(config: { key: string; frames: FrameConfig[]; frameRate: number; repeat: number }): Animation | false;
   };
-  scene: { scenes: { sys: { displayList?: { list: GameObject[] }; updateList?: { getActive(): GameObject[] } } }[] };
+  scene: { scenes: { sys: Systems }[] };
+}
+
+export type Emitter = Record<"on" | "once" | "off", (event: string, listener: (...args: never[]) => void) => unknown>;
+
+export interface Scene {
+  sys: { game: Game };
+  load: Emitter & { text(key: string, url: string): unknown };
+}
+
+export interface LoaderFile {
+  src: string;
+  xhrLoader: XMLHttpRequest;
+  onProcess(): void;
+  onProcessComplete(): void;
+  onProcessError(): void;
+}
+
+/** A scene's plugins. It has none until it boots. */
+export interface Systems {
+  displayList?: { list: GameObject[] };
+  updateList?: { getActive(): GameObject[] };
+  make?: { sprite(config: { key: string }, add: boolean): { anims: AnimationState; destroy(): void } };
 }
 
 export interface Texture {
@@ -23,6 +48,7 @@ export interface Texture {
   frameTotal: number;
   customData: PageData & { meta?: PageData; textures?: PageData[] };
   has(name: string): boolean;
+  get(name?: string | number | object): TextureFrame | undefined;
   add(name: string, page: number, x: number, y: number, width: number, height: number): TextureFrame | null;
 }
 
@@ -48,6 +74,7 @@ export interface Source {
 
 export interface GLTexture {
   webGLTexture: WebGLTexture;
+  pixels: unknown;
   flipY: boolean;
   pma: boolean;
   wrapS: number;
@@ -55,18 +82,20 @@ export interface GLTexture {
   minFilter: number;
   magFilter: number;
   format: number;
-  update(picture: Picture, width: number, height: number, flipY: boolean, ...sampling: number[]): void;
+  update(pixels: unknown, width: number, height: number, flipY: boolean, ...sampling: number[]): void;
 }
 
-export interface TextureFrame {
+export interface VerticalUVs {
+  v0: number;
+  v1: number;
+}
+
+export interface TextureFrame extends VerticalUVs {
   name: string;
   texture: Texture | null;
   source: Source;
   sourceIndex: number;
-  u0: number;
-  v0: number;
-  u1: number;
-  v1: number;
+  customData: object;
   x: number;
   y: number;
   realWidth: number;
@@ -79,6 +108,8 @@ export interface TextureFrame {
   setSize(width: number, height: number, x: number, y: number): void;
   setTrim(sourceWidth: number, sourceHeight: number, x: number, y: number, width: number, height: number): void;
   setScale9(x: number, y: number, width: number, height: number): void;
+  updateUVs(): VerticalUVs;
+  setCropUVs(...args: unknown[]): VerticalUVs;
   updateUVsInverted(): void;
   updateCropUVs(crop: unknown, flipX?: boolean, flipY?: boolean): void;
 }
@@ -113,7 +144,15 @@ export interface AnimationFrame {
   prevFrame: AnimationFrame;
 }
 
+/** What a game passes to `play`. */
+export type PlayRequest = string | { key: PlayRequest };
+
 export interface AnimationState extends Animations {
+  parent: GameObject | null;
+  animationManager: unknown;
+  exists(key: string): boolean;
+  play(request: PlayRequest): unknown;
+  startAnimation(request: PlayRequest): unknown;
   currentAnim: Animation | null;
   currentFrame: AnimationFrame | null;
   frameRate: number;

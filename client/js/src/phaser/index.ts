@@ -1,7 +1,9 @@
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
 import type { Game, Texture } from "./engine.js";
+import { Plays } from "./plays.js";
 import { LiveTexture } from "./texture.js";
 
+export { loadAtlas } from "./loader.js";
 export type { HotReload };
 
 export interface PhaserHotReloadOptions extends HotReloadOptions {
@@ -16,7 +18,7 @@ const sessions = new WeakMap<Game, Session>();
 /**
  * Keeps every packrat atlas that a Phaser 3 or 4 game has loaded, or loads later, on the daemon's
  * newest revision, along with its animations and the objects that show it. With no daemon,
- * nothing is touched. A game has one reloader: another call, as from a scene that restarts,
+ * the game draws what it loaded. A game has one reloader: another call, as from a scene that restarts,
  * replaces it.
  */
 export function hotReload(
@@ -27,24 +29,38 @@ export function hotReload(
   const session = new Session(options);
   sessions.get(game)?.stop();
   sessions.set(game, session);
+  if (!session.hasAddress) return session;
 
-  const { events } = game as unknown as { events: Record<"once" | "off", (event: string, f: () => void) => void> };
+  const plays = new Plays(game);
+  const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
+  const follow = (texture: Texture) => {
+    if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) return;
+    const live = liveTextures.get(texture) ?? new LiveTexture(game, texture);
+    liveTextures.set(texture, live);
+    plays.watch();
+    session.follow(live, () => {
+      session.onStop(live.placeholders.watch());
+      return live.target(names.get(texture.key), plays);
+    });
+  };
+  const scan = () => {
+    Object.values(game.textures.list).forEach(follow);
+  };
+  session.discover({ scan, missing: () => plays.missing() });
+
+  // A scene asks for frames as soon as their texture is added, which is before the next scan.
+  const followAdded = (_key: string, texture: Texture) => {
+    follow(texture);
+  };
   const stop = () => {
     session.stop();
   };
-  events.once("destroy", stop);
+  game.textures.on("addtexture", followAdded);
+  game.events.once("destroy", stop);
   session.onStop(() => {
-    events.off("destroy", stop);
-  });
-
-  const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
-  session.discover(() => {
-    for (const texture of Object.values(game.textures.list)) {
-      if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) continue;
-      const live = liveTextures.get(texture) ?? new LiveTexture(game, texture);
-      liveTextures.set(texture, live);
-      session.follow(live, () => live.target(names.get(texture.key)));
-    }
+    game.textures.off("addtexture", followAdded);
+    game.events.off("destroy", stop);
+    plays.stop();
   });
   return session;
 }

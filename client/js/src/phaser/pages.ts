@@ -39,7 +39,7 @@ function replace(gl: WebGLRenderingContext | null | undefined, source: Source, p
   const { width, height } = picture;
   const { image: old, glTexture } = source;
   const isPowerOf2 = (width & (width - 1)) === 0 && (height & (height - 1)) === 0;
-  Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2 });
+  Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2, compressionAlgorithm: null });
   if (gl && glTexture) {
     const { flipY, wrapS, wrapT, minFilter, magFilter, format } = glTexture;
     // WebGL 1 draws black from a texture of any other size that repeats or has mipmaps.

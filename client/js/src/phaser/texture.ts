@@ -1,34 +1,40 @@
 import type { Change, Target } from "../live/target.js";
-import { uprightSize, type Frame, type Manifest } from "../manifest.js";
-import { blankPicture, free, type Picture } from "../picture.js";
+import { changedSampling, uprightSize, type Frame, type Manifest } from "../manifest.js";
+import { free, type Picture } from "../picture.js";
+import { isStill } from "../timing.js";
 import { LiveAnimations } from "./animations.js";
 import type { Game, PageData, Source, Texture, TextureFrame } from "./engine.js";
 import { gameObjects, lookOf, refreshObject, type Look } from "./objects.js";
-import { applyPages, createSource, destroySource } from "./pages.js";
+import { applyPages } from "./pages.js";
+import { Placeholders } from "./placeholders.js";
+import type { Plays } from "./plays.js";
+import { applySampling } from "./sampling.js";
 
 const base = "__BASE";
 
 /** A texture changed in place. Objects and animations hold its Frame objects, so none is ever destroyed. */
 export class LiveTexture {
+  readonly placeholders: Placeholders;
   readonly #game: Game;
   readonly #texture: Texture;
   readonly #animations: LiveAnimations;
   /** The frames that came from the atlas, as against those the game added. */
   #keys: Set<string>;
-  /** Frames that are gone, kept so that whatever still holds one recovers if it returns. */
-  readonly #retired = new Map<string, TextureFrame>();
-  #blank: Source | undefined;
+  /** Whether premultiplied pages were loaded as such. Phaser's own loader takes every image to be straight. */
+  readonly #knowsAlpha: boolean;
   #pictures: Picture[] = [];
 
-  /** Reports whether a texture came from a JSON atlas with ordinary images. */
+  /** Reports whether a texture came from a JSON atlas. */
   static isAtlas(texture: Texture): boolean {
-    return pageData(texture).image !== undefined && !texture.source[0]?.compressionAlgorithm;
+    return pageData(texture).image !== undefined;
   }
 
   constructor(game: Game, texture: Texture) {
     this.#game = game;
     this.#texture = texture;
+    this.placeholders = new Placeholders(texture);
     this.#animations = new LiveAnimations(game, texture);
+    this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
     const names = Object.keys(texture.frames).filter((name) => name !== base);
     // The JSON parsers leave each frame's entry on it.
     const parsed = names.filter(
@@ -36,46 +42,54 @@ export class LiveTexture {
     );
     this.#keys = new Set(parsed.length > 0 ? parsed : names);
     game.textures.once(`removetexture-${texture.key}`, () => {
-      if (this.#blank) destroySource(this.#blank);
+      this.placeholders.destroy();
       this.#pictures.forEach(free);
     });
   }
 
-  target(name: string | undefined): Target {
+  target(name: string | undefined, plays: Plays): Target {
     const texture = this.#texture;
     const { image = "", normalMap = "", scale } = pageData(texture);
+    const objects = () => gameObjects(this.#game);
     return {
       identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
       scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
       alive: () => texture.manager !== null,
-      decoding: () => "straight",
+      missing: () => [...this.placeholders.missing(objects), ...this.#animations.missing(objects)],
+      decoding: ({ premultiplied }) => (premultiplied && this.#knowsAlpha ? "restore" : "straight"),
       chooseMap: (available) => {
         if (texture.dataSource.length === 0) return undefined;
         const named = available.filter((map) => normalMap.includes(map)).sort((a, b) => b.length - a.length);
         return named[0] ?? available[0];
       },
       apply: (change) => {
-        this.#apply(change);
+        this.#apply(change, plays);
       },
     };
   }
 
-  #apply({ manifest, previous, pages, mapPages }: Change): void {
+  #apply({ manifest, previous, pages, mapPages }: Change, plays: Plays): void {
     const texture = this.#texture;
     const objects = gameObjects(this.#game);
     applyPages(this.#game, texture, texture.source, pages);
     applyPages(this.#game, texture, texture.dataSource, mapPages);
     this.#pictures = [...pages, ...mapPages].map(({ picture }) => picture);
+    const sampling = changedSampling(previous ?? manifest, manifest);
+    for (const source of [...texture.source, ...texture.dataSource]) applySampling(this.#game, source, sampling);
 
     const looks = new Map<TextureFrame, Look>();
     const had = this.#keys;
     if (manifest !== previous) {
-      for (const frame of [...Object.values(texture.frames), ...this.#retired.values()])
+      for (const frame of [...Object.values(texture.frames), ...this.placeholders.frames])
         looks.set(frame, lookOf(frame));
       this.#placeFrames(manifest);
     }
     for (const object of objects) refreshObject(object, texture, looks);
-    if (manifest !== previous) this.#animations.apply(manifest, previous, had, objects);
+    if (manifest === previous) return;
+    this.#animations.apply(manifest, previous, had, objects);
+    const awaited = new Set(plays.missing().map(({ name }) => name));
+    for (const run of manifest.animations) if (awaited.has(run.name) && !isStill(run)) this.#animations.create(run);
+    plays.resume();
   }
 
   #placeFrames(manifest: Manifest): void {
@@ -86,7 +100,7 @@ export class LiveTexture {
       const live = this.#list(frame.key);
       if (live && source) place(live, frame, source);
     }
-    for (const key of this.#keys) if (!keys.has(key)) this.#retire(key);
+    for (const key of this.#keys) if (!keys.has(key)) this.placeholders.retire(key);
     this.#keys = keys;
 
     const [first] = texture.source;
@@ -97,27 +111,7 @@ export class LiveTexture {
   #list(key: string): TextureFrame | null | undefined {
     const texture = this.#texture;
     if (texture.has(key)) return texture.frames[key];
-    const retired = this.#retired.get(key);
-    if (!retired) return texture.add(key, 0, 0, 0, 1, 1);
-    this.#retired.delete(key);
-    texture.frameTotal++;
-    return (texture.frames[key] = retired);
-  }
-
-  #retire(key: string): void {
-    const texture = this.#texture;
-    const frame = texture.frames[key];
-    const [first] = texture.source;
-    if (!frame || !first) return;
-    this.#blank ??= createSource(texture, first, blankPicture());
-    // One clear pixel, not none: an object given an empty frame stays hidden after its next one.
-    const { realWidth, realHeight } = frame;
-    Object.assign(frame, { source: this.#blank, sourceIndex: 0, rotated: false });
-    frame.setSize(1, 1, 0, 0);
-    frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
-    Reflect.deleteProperty(texture.frames, key);
-    texture.frameTotal--;
-    this.#retired.set(key, frame);
+    return this.placeholders.revive(key) ?? texture.add(key, 0, 0, 0, 1, 1);
   }
 }
 
@@ -135,6 +129,7 @@ function place(live: TextureFrame, frame: Frame, source: Source): void {
   // Also for a frame that is not trimmed, because setSize leaves old offsets behind.
   live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
   Object.assign(live.data, { trim: frame.trimmed, scale9: false, is3Slice: false });
+  for (const field of ["padding", "slices", "points"] as const) Object.assign(live.customData, { [field]: frame[field] });
   if (rotated) live.updateUVsInverted();
   if (nineSlice) {
     const { left, top, right, bottom } = nineSlice;

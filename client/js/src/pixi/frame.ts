@@ -62,6 +62,9 @@ export function frameData(frame: Frame, scale: number): SpritesheetFrameData {
     sourceSize: { w: frame.source.width, h: frame.source.height },
     ...(frame.pivot && { anchor: frame.pivot }),
     ...(frame.nineSlice && { borders: borders(frame, scale) }),
+    ...(frame.padding && { padding: frame.padding }),
+    ...(frame.slices && { slices: frame.slices }),
+    ...(frame.points && { points: frame.points }),
   };
 }
 

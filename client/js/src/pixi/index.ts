@@ -1,8 +1,11 @@
 import type { Application, AssetsClass, Spritesheet } from "pixi.js";
+import { intercept } from "../intercept.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
+import { Lookups } from "./lookups.js";
 import { LiveSheet } from "./sheet.js";
 import { Views } from "./views.js";
 
+export { configureAssets } from "./loader.js";
 export type { HotReload };
 
 export interface PixiHotReloadOptions extends HotReloadOptions {
@@ -15,7 +18,7 @@ const liveSheets = new WeakMap<Spritesheet, LiveSheet>();
 
 /**
  * Keeps every packrat sheet that `assets` has loaded, or loads later, on the daemon's newest
- * revision, along with the sprites that show it. With no daemon, nothing is touched.
+ * revision, along with the sprites that show it. With no daemon, the game draws what it loaded.
  */
 export function hotReload(
   app: Pick<Application, "renderer" | "stage">,
@@ -23,35 +26,52 @@ export function hotReload(
   options: PixiHotReloadOptions = {},
 ): HotReload {
   const session = new Session(options);
-  const views = new Views(app);
+  if (!session.hasAddress) return session;
+  const lookups = new Lookups(app, assets.cache);
+  const views = new Views(app, (uid) => lookups.textureFor(uid));
   session.onStop(() => {
+    lookups.stop();
     views.stop();
   });
 
   const follow = (sheet: Spritesheet, name: string | undefined, aliases: string[]) => {
     if (!LiveSheet.usable(sheet)) return;
     const live = liveSheets.get(sheet) ?? new LiveSheet(sheet, assets.cache);
-    for (const member of live.sheets) liveSheets.set(member, live);
+    for (const member of live.sheets) {
+      liveSheets.set(member, live);
+      lookups.watch(member);
+    }
     session.follow(live, () => live.target(name, aliases, views));
   };
 
-  session.discover(() => {
+  const scan = () => {
     // There is no renderer before init() or after destroy().
     if (!(app.renderer as unknown)) return;
     for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
     for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, undefined, aliases);
-  });
+  };
+  session.discover({ scan, missing: () => lookups.missing() });
+
+  // A game looks frames up as soon as their sheet has loaded, which is before the next scan.
+  session.onStop(
+    intercept(assets.cache, "set", (set) => (key, value) => {
+      set.call(assets.cache, key, value);
+      if (isSheet(value) && LiveSheet.usable(value)) for (const sheet of [value, ...value.linkedSheets]) lookups.watch(sheet);
+    }),
+  );
   return session;
 }
 
 /** Returns each loaded sheet with its keys. A sheet is cached only once its linked sheets are loaded. */
 function cachedSheets(assets: AssetsClass): Map<Spritesheet, string[]> {
   const found = new Map<Spritesheet, string[]>();
-  const entries = (assets.cache as unknown as { _cache: Map<string, Partial<Spritesheet> | undefined> })._cache;
+  const entries = (assets.cache as unknown as { _cache: Map<string, unknown> })._cache;
   for (const [key, asset] of entries) {
-    if (!asset?.linkedSheets) continue;
-    const sheet = asset as Spritesheet;
-    found.set(sheet, [...(found.get(sheet) ?? []), key]);
+    if (isSheet(asset)) found.set(asset, [...(found.get(asset) ?? []), key]);
   }
   return found;
+}
+
+function isSheet(asset: unknown): asset is Spritesheet {
+  return Boolean((asset as Partial<Spritesheet> | null | undefined)?.linkedSheets);
 }

@@ -1,12 +1,15 @@
 import type { Renderer, TextureSource, TextureSourceOptions } from "pixi.js";
 import type { PageChange, PatchPicture } from "../live/target.js";
 import { uploadPatches } from "../live/upload.js";
+import type { Sampling } from "../manifest.js";
 import { blankPicture, freeResource, type Picture } from "../picture.js";
+import { samplingOptions } from "./sampling.js";
 
 /** The texture sources of one atlas: those it was loaded with, and those of pages added since. */
 export class Pages {
   readonly #first: TextureSource;
   readonly #sources: TextureSource[];
+  readonly #compressed: boolean;
   #used: number;
   /** Whether the sources hold our pictures rather than the loader's. */
   #taken = false;
@@ -15,6 +18,7 @@ export class Pages {
   constructor(first: TextureSource, sources: TextureSource[]) {
     this.#first = first;
     this.#sources = sources;
+    this.#compressed = first.uploadMethodId === "compressed";
     this.#used = sources.length;
     for (const source of sources) {
       source.once("destroy", () => {
@@ -44,13 +48,25 @@ export class Pages {
     this.#taken = true;
   }
 
+  sample(sampling: Sampling): void {
+    const { autoGenerateMipmaps, ...style } = samplingOptions(sampling);
+    for (const source of this.#sources) {
+      if (Object.keys(style).length > 0) Object.assign(source.style, style).update();
+      if (!autoGenerateMipmaps) continue;
+      source.autoGenerateMipmaps = true;
+      source.unload();
+    }
+  }
+
   #create(resource: Picture): TextureSource {
     const first = this.#first;
-    const Source = first.constructor as new (options: TextureSourceOptions) => TextureSource;
+    // A CompressedSource takes no picture, but the class that it extends does.
+    const Source = (this.#compressed ? Object.getPrototypeOf(first.constructor) : first.constructor) as new (options: TextureSourceOptions) => TextureSource;
     const { alphaMode, autoGenerateMipmaps, format, style } = first;
     const { addressModeU, addressModeV, magFilter, minFilter, mipmapFilter, maxAnisotropy } = style;
     const sampling = { addressModeU, addressModeV, magFilter, minFilter, mipmapFilter, maxAnisotropy };
     const source = new Source({ resource, alphaMode, autoGenerateMipmaps, format });
+    source.uploadMethodId = "image";
     Object.assign(source.style, sampling).update();
     first.once("destroy", () => {
       freeResource(source.resource);
@@ -63,6 +79,11 @@ export class Pages {
 function replace(source: TextureSource, picture: Picture): void {
   const old: unknown = source.resource;
   if (old === picture) return;
+  if (source.uploadMethodId === "compressed") {
+    source.unload();
+    const autoGenerateMipmaps = source.mipLevelCount > 1;
+    Object.assign(source, { uploadMethodId: "image", format: "bgra8unorm", mipLevelCount: 1, autoGenerateMipmaps });
+  }
   // A texture's mipmap count is worked out only when it is created.
   if (source.pixelWidth !== picture.width || source.pixelHeight !== picture.height) source.unload();
   source.resource = picture;

@@ -1,7 +1,8 @@
 import type { AssetsClass, Spritesheet, Texture, TextureOptions } from "pixi.js";
 import { refill, sameList } from "../live/lists.js";
 import type { Change, Target } from "../live/target.js";
-import type { Frame, Manifest } from "../manifest.js";
+import { changedSampling, type Frame, type Manifest } from "../manifest.js";
+import type { Missing } from "../missing.js";
 import { frameDurations, isStill } from "../timing.js";
 import { blank, frameData, geometryOf, lookOf, place, type Look } from "./frame.js";
 import { Pages } from "./pages.js";
@@ -19,6 +20,8 @@ interface Run {
   sheet: Spritesheet;
   list: Texture[];
   durations: number[] | undefined;
+  /** All that the list holds while the atlas has no such animation. */
+  placeholder?: Texture;
 }
 
 interface Sequence {
@@ -42,9 +45,9 @@ export class LiveSheet {
   readonly #runs = new Map<string, Run>();
   readonly #Texture: new (options: TextureOptions) => Texture;
 
-  /** Reports whether a sheet is parsed, not destroyed, and made from an image. */
+  /** Reports whether a sheet is parsed, not destroyed, and made from an image or a compressed texture. */
   static usable(sheet: Spritesheet): boolean {
-    if (!(sheet.textures as unknown) || sheet.textureSource.uploadMethodId !== "image") return false;
+    if (!(sheet.textures as unknown) || !["image", "compressed"].includes(sheet.textureSource.uploadMethodId)) return false;
     for (const key in sheet.textures) if (Object.hasOwn(sheet.textures, key)) return true;
     return false;
   }
@@ -82,11 +85,22 @@ export class LiveSheet {
       identity: { name, hints: [...aliases, source.label], keys },
       scale: this.#main.resolution,
       alive: () => this.sheets.every((sheet) => (sheet.textures as unknown) && !sheet.textureSource.destroyed),
+      missing: () => this.#missing(views),
       decoding: () => (source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw"),
       apply: (change) => {
         this.#apply(change, views);
       },
     };
+  }
+
+  /** Lists the frames and animations that are gone, and that the stage still shows. */
+  #missing(views: Views): Missing[] {
+    const gone = new Map<Texture, Missing>();
+    for (const [name, { texture, present }] of this.#entries) if (!present) gone.set(texture, { kind: "frame", name });
+    for (const [name, { list, placeholder }] of this.#runs) {
+      if (placeholder && list.includes(placeholder)) gone.set(placeholder, { kind: "animation", name });
+    }
+    return gone.size === 0 ? [] : [...views.shown()].flatMap((texture) => gone.get(texture) ?? []);
   }
 
   #apply({ manifest, previous, pages }: Change, views: Views): void {
@@ -98,6 +112,7 @@ export class LiveSheet {
     // Taken first, because a page that changes size moves its textures' UVs.
     const before = new Map([...this.#entries.values()].map(({ texture }) => [texture, geometryOf(texture)]));
     this.#pages.apply(pages, manifest.scale ?? 1, views.renderer);
+    if (previous) this.#pages.sample(changedSampling(previous, manifest));
 
     const moved = new Map<Texture, Look>();
     for (const frame of manifest.frames) {
@@ -115,7 +130,7 @@ export class LiveSheet {
       moved.set(entry.texture, lookOf(entry.texture));
       this.#unlist(key, entry);
     }
-    views.refresh(moved, this.#animate(manifest));
+    views.refresh(moved, [...this.#animate(manifest), ...this.#emptyGoneRuns(manifest)]);
   }
 
   #list(frame: Frame, scale: number): Entry {
@@ -155,7 +170,19 @@ export class LiveSheet {
     if (cached.get(cacheKey(key, sheet)) === texture) cached.delete(cacheKey(key, sheet));
   }
 
-  // An animation that is gone keeps its list of blank textures: AnimatedSprite throws without one.
+  // An animation that is gone keeps a list, of one blank texture: AnimatedSprite throws without one.
+  #emptyGoneRuns(manifest: Manifest): Rerun[] {
+    const names = new Set(manifest.animations.map(({ name }) => name));
+    const reruns: Rerun[] = [];
+    for (const [name, run] of this.#runs) {
+      if (names.has(name) || run.list[0] === run.placeholder) continue;
+      run.placeholder ??= new this.#Texture({ source: this.#pages.blank, label: name });
+      reruns.push({ former: [...run.list], list: run.list, durations: undefined });
+      refill(run.list, [run.placeholder]);
+    }
+    return reruns;
+  }
+
   #animate(manifest: Manifest): Rerun[] {
     const reruns: Rerun[] = [];
     for (const animation of manifest.animations) {

@@ -14,6 +14,7 @@ export interface Rerun {
 
 /** The members of PixiJS's many kinds of view that a reload must reach, private ones included. */
 interface View {
+  uid: number;
   children: View[];
   scale: Point;
   texture?: Texture | null;
@@ -45,6 +46,9 @@ interface AnimatedView extends View {
 
 const mostReruns = 256;
 
+// What a NineSliceSprite takes when it is given no texture.
+const defaultBorders = { left: 10, top: 10, right: 10, bottom: 10 };
+
 /**
  * Brings the display objects of one application in line with textures that changed in place.
  *
@@ -54,14 +58,17 @@ const mostReruns = 256;
  */
 export class Views {
   readonly #app: Pick<Application, "renderer" | "stage">;
+  readonly #textureFor: (uid: number) => Texture | undefined;
   readonly #moved = new WeakSet<Texture>();
   readonly #seen = new WeakMap<View, number>();
   #reruns: (Rerun & { generation: number })[] = [];
   #generation = 0;
   #hooked: Renderer | undefined;
 
-  constructor(app: Pick<Application, "renderer" | "stage">) {
+  /** `textureFor` gives what a view with no texture was meant to show. */
+  constructor(app: Pick<Application, "renderer" | "stage">, textureFor: (uid: number) => Texture | undefined) {
     this.#app = app;
+    this.#textureFor = textureFor;
   }
 
   /** Null once the application is destroyed. */
@@ -87,6 +94,16 @@ export class Views {
     });
   }
 
+  /** Returns the textures that the stage shows. */
+  shown(): Set<Texture> {
+    const textures = new Set<Texture>();
+    if (!this.renderer) return textures;
+    walk(this.#app.stage, ({ texture }) => {
+      if (texture) textures.add(texture);
+    });
+    return textures;
+  }
+
   /** Called by the renderer. */
   prerender({ container }: { container: Container }): void {
     walk(container, this.#visit);
@@ -103,6 +120,7 @@ export class Views {
     if (seen === this.#generation) return;
     this.#seen.set(view, this.#generation);
 
+    if (view.texture?.label === "EMPTY") this.#fill(view);
     if ("_textures" in view) {
       for (const rerun of this.#reruns) if (rerun.generation > seen) carryOn(view as AnimatedView, rerun);
     }
@@ -112,6 +130,15 @@ export class Views {
       view.context.onUpdate();
     if (moved(view.texture)) view.onViewUpdate();
   };
+
+  /** Gives an empty view the frame that it was made for, if a reload has brought it. */
+  #fill(view: View): void {
+    const texture = this.#textureFor(view.uid);
+    if (!texture || !this.#moved.has(texture)) return;
+    view.texture = texture;
+    const look = lookOf(texture);
+    keepUp(view, { ...look, anchor: undefined, borders: defaultBorders }, look);
+  }
 }
 
 function walk(view: View, visit: (view: View) => void): void {
@@ -142,7 +169,7 @@ function keepUp(view: View, was: Look, now: Look): void {
 /** Gives an AnimatedSprite its animation's new frames, at the place it had reached and with no callback. */
 function carryOn(sprite: AnimatedView, { former, list, durations }: Rerun): void {
   if (sprite._textures !== list) {
-    if (former.length < 2 || !sameList(sprite._textures, former)) return;
+    if (!sameList(sprite._textures, former)) return;
     sprite._textures = [...list];
   }
   const old = sprite._durations;

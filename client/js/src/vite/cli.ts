@@ -8,19 +8,21 @@ export interface Project {
 }
 
 interface Result {
-  ok: boolean;
+  /** Null if a signal ended the program. */
+  code: number | null;
   stdout: string;
   stderr: string;
 }
 
-/** One line of `packrat serve --json`. */
-export interface ServeEvent {
+/** What the plugin reads of a line of `serve --json` or `status --json`. */
+interface Line {
   type?: string;
   url?: string;
-  file?: string;
-  line?: number;
-  message?: string;
+  running?: boolean;
 }
+
+/** Called if a daemon that the plugin started ends by itself, with its last words if it failed. */
+type OnExit = (cause: string | undefined) => void;
 
 /** A daemon, and the way to stop it if it is ours. */
 export interface Served {
@@ -45,11 +47,11 @@ function launch(
   }
   const done = new Promise<Result>((resolve, reject) => {
     child.on("error", (cause) => {
-      const advice = 'put packrat on the PATH, or give its path as the plugin\'s "binary" option';
+      const advice = 'install the packrat package, put packrat on the PATH, or give its path as the plugin\'s "binary" option';
       reject(new Error(`cannot run ${binary} (${cause.message}); ${advice}`, { cause }));
     });
     child.on("close", (code) => {
-      resolve({ ok: code === 0, ...output });
+      resolve({ code, ...output });
     });
   });
   return { child, done };
@@ -59,9 +61,9 @@ function failure(command: string, { stdout, stderr }: Result): Error {
   return new Error(`packrat ${command} failed:\n${[stdout.trim(), stderr.trim()].filter(Boolean).join("\n")}`);
 }
 
-function parse(text: string): ServeEvent & { running?: boolean } {
+function parse(text: string): Line {
   try {
-    return (JSON.parse(text) as ServeEvent | null) ?? {};
+    return (JSON.parse(text) as Line | null) ?? {};
   } catch {
     return {};
   }
@@ -70,7 +72,7 @@ function parse(text: string): ServeEvent & { running?: boolean } {
 /** Runs `packrat build` and returns its warnings. It throws, with the program's own words, if the build fails. */
 export async function build(project: Project): Promise<string> {
   const result = await launch(project, ["build"]).done;
-  if (!result.ok) throw failure("build", result);
+  if (result.code !== 0) throw failure("build", result);
   return result.stderr.trim();
 }
 
@@ -81,27 +83,35 @@ export async function running(project: Project): Promise<string | undefined> {
 }
 
 /** Returns the project's daemon, starting one if there is none, once its first build is done. */
-export async function serve(
-  project: Project,
-  addr: string | undefined,
-  hear: (event: ServeEvent) => void,
-): Promise<Served> {
+export async function serve(project: Project, addr: string | undefined, onExit: OnExit): Promise<Served> {
   const theirs = async () => {
     const url = await running(project);
     return url === undefined ? undefined : { url, stop: () => Promise.resolve() };
   };
+  // Another dev server may start one at the same moment.
+  const startOrJoin = (at: string | undefined) =>
+    start(project, at, onExit).catch(async (error: unknown) => {
+      const served = await theirs();
+      if (!served) throw error;
+      return served;
+    });
   try {
-    return (await theirs()) ?? (await start(project, addr, hear));
+    return (await theirs()) ?? (await startOrJoin(addr));
   } catch (error) {
-    // Another program may have started one meanwhile, or another project may hold the usual port.
-    const served = await theirs();
-    if (served) return served;
     if (addr !== undefined) throw error;
-    return start(project, "127.0.0.1:0", hear);
+    // Another project may hold the usual port.
+    return startOrJoin("127.0.0.1:0");
   }
 }
 
-async function start(project: Project, addr: string | undefined, hear: (event: ServeEvent) => void): Promise<Served> {
+/** Returns why a daemon failed. Before that, its standard error lists every problem that the art has had. */
+function lastWords({ code, stderr }: Result): string | undefined {
+  if (!code) return undefined;
+  const text = stderr.trim();
+  return /^(panic|fatal error): [^]*/m.exec(text)?.[0] ?? text.split("\n").at(-1);
+}
+
+async function start(project: Project, addr: string | undefined, onExit: OnExit): Promise<Served> {
   const { child, done } = launch(project, ["serve", "--json", ...(addr === undefined ? [] : ["--addr", addr])]);
   const kill = () => child.kill();
   process.once("exit", kill);
@@ -111,7 +121,6 @@ async function start(project: Project, addr: string | undefined, hear: (event: S
     createInterface({ input: child.stdout }).on("line", (line) => {
       const event = parse(line);
       if (event.type === "ready" && event.url !== undefined) resolve(event.url);
-      else hear(event);
     });
     ended.then((result) => {
       reject(failure("serve", result));
@@ -119,9 +128,8 @@ async function start(project: Project, addr: string | undefined, hear: (event: S
   });
 
   let stopping = false;
-  void ended.then(({ stderr }) => {
-    const message = `the daemon stopped; restart Vite to get hot reload back\n${stderr}`.trim();
-    if (!stopping) hear({ type: "exit", message });
+  void ended.then((result) => {
+    if (!stopping) onExit(lastWords(result));
   });
   return {
     url,

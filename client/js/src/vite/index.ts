@@ -1,14 +1,16 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EnvironmentModuleNode, Plugin, ResolvedConfig } from "vite";
-import { build, running, serve, type Project, type ServeEvent } from "./cli.js";
+import { installedBinary } from "../npm/binary.js";
+import { build, running, serve, type Project, type Served } from "./cli.js";
 import { lease } from "./lease.js";
-import { isOutput } from "./outputs.js";
+import { followNews, type Log } from "./news.js";
+import { isOutput, removeCopiedLedgers } from "./outputs.js";
 
 export interface PackratOptions {
   /** A folder at or below packrat.toml, relative to Vite's root. The default is the root. */
   dir?: string;
-  /** The packrat program. The default is $PACKRAT, or else `packrat` on the PATH. */
+  /** The packrat program. The default is $PACKRAT, else that of the `packrat` package, else the one on the PATH. */
   binary?: string;
   /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
   addr?: string;
@@ -16,8 +18,8 @@ export interface PackratOptions {
 
 const entries = new Map([
   ["@packrat/client", { live: "../site/client/packrat.js", release: "../release/core.js" }],
-  ["@packrat/client/pixi", { live: "../site/client/pixi.js", release: "../release/adapter.js" }],
-  ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/adapter.js" }],
+  ["@packrat/client/pixi", { live: "../site/client/pixi.js", release: "../release/pixi.js" }],
+  ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/phaser.js" }],
 ]);
 
 const virtual = "\0packrat:";
@@ -48,7 +50,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     async configResolved(resolved) {
       config = resolved;
       project = {
-        binary: options.binary ?? process.env.PACKRAT ?? "packrat",
+        binary: options.binary ?? process.env.PACKRAT ?? installedBinary(join(config.root, "package.json")) ?? "packrat",
         dir: resolve(config.root, options.dir ?? "."),
       };
       // Vite lists its public folder before any server hook runs. Bad art is the overlay's to report.
@@ -57,12 +59,11 @@ export default function packrat(options: PackratOptions = {}): Plugin {
 
     async configureServer(server) {
       const { logger } = server.config;
-      const hear = ({ type, file, line, message = "" }: ServeEvent) => {
-        const place = file ? `${file}${line ? `:${String(line)}` : ""}: ` : "";
-        if (type === "error" || type === "exit") logger.error(`packrat: ${place}${message}`, { timestamp: true });
-        if (type === "exit") daemons.get(server.environments.client)?.forget();
+      const log: Log = (level, text) => {
+        logger[level](`packrat: ${text}`, { timestamp: true });
       };
-      const daemon = await lease(project.dir, () => serve(project, options.addr, hear));
+      const forget = () => daemons.get(server.environments.client)?.forget();
+      const daemon = await lease(project.dir, () => serveAndLog(project, options.addr, log, forget));
       daemons.set(server.environments.client, daemon);
       url = daemon.url;
 
@@ -77,6 +78,10 @@ export default function packrat(options: PackratOptions = {}): Plugin {
       if (config.command !== "build") return;
       const warnings = await build(project);
       if (warnings) config.logger.warn(warnings);
+    },
+
+    async writeBundle({ dir }) {
+      if (dir !== undefined && config.publicDir) await removeCopiedLedgers(config.publicDir, resolve(config.root, dir));
     },
 
     async closeBundle() {
@@ -107,6 +112,22 @@ export default function packrat(options: PackratOptions = {}): Plugin {
         else if (type !== "delete") outputs.delete(file);
         return outputs.has(file) ? modules.filter(onlyStyles) : undefined;
       },
+    },
+  };
+}
+
+async function serveAndLog(project: Project, addr: string | undefined, log: Log, onExit: () => void): Promise<Served> {
+  const served = await serve(project, addr, (cause) => {
+    if (cause !== undefined) log("error", cause);
+    onExit();
+  });
+  const stopping = new AbortController();
+  void followNews(served.url, log, stopping.signal);
+  return {
+    url: served.url,
+    stop() {
+      stopping.abort();
+      return served.stop();
     },
   };
 }

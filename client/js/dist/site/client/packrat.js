@@ -1,3 +1,37 @@
+// src/encodings.ts
+var gpuEncodings = /* @__PURE__ */ new Map([
+  ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
+  ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
+]);
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+async function loadBest({ image, images = {} }, device, where, load) {
+  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
+  const files = [...preferred, [fallbackEncoding, image]].flatMap(
+    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+  );
+  const last = files.pop();
+  if (last === void 0) {
+    throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
+  }
+  for (const file of files) {
+    try {
+      return await load(file);
+    } catch {
+      continue;
+    }
+  }
+  return load(last);
+}
+function canDraw({ gl, features }, encoding, file) {
+  if (!isGPUTexture(file)) return true;
+  const needs = gpuEncodings.get(encoding);
+  if (!needs || file.endsWith(".ktx2")) return false;
+  return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
+}
+
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
@@ -22,6 +56,26 @@ function checkManifest(json, file) {
   }
   return manifest;
 }
+
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
+      }
+    }
+    return remaining;
+  }
+};
 
 // src/picture.ts
 function shown(url) {
@@ -137,6 +191,7 @@ var Atlas = class {
   #timelines = /* @__PURE__ */ new Map();
   #listeners = /* @__PURE__ */ new Set();
   #disposed = false;
+  #misses = new Misses();
   /** The atlas owns `pages` from here on. With no arguments it is empty, for `hotReload` to fill. */
   constructor(manifest = noFrames, pages = [], url) {
     this.url = url;
@@ -164,15 +219,16 @@ var Atlas = class {
   }
   /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
   frameAt(animation, ms) {
+    if (!this.#timelines.has(animation)) this.#misses.add("animation", animation);
     const key = keyAt(this.#timelines, animation, ms);
     return key === void 0 ? void 0 : this.frame(key);
   }
   /** Returns a frame's rectangle on its page, in pixels. */
   rect(key) {
-    return this.frame(key)?.frame;
+    return this.#needed(key)?.frame;
   }
   uv(key) {
-    const frame = this.frame(key);
+    const frame = this.#needed(key);
     const page = frame && this.#manifest.pages[frame.page];
     if (!page) return void 0;
     const { x, y, width, height } = frame.frame;
@@ -185,23 +241,50 @@ var Atlas = class {
       rotated: frame.rotated
     };
   }
+  /** Returns where a frame's named slice, such as a hit box, lies when `draw` is given the same arguments. */
+  slice(which, name, x = 0, y = 0, { scale = 1, flipX = false, flipY = false } = {}) {
+    const frame = this.#needed(which);
+    const slice = frame?.slices && Object.hasOwn(frame.slices, name) ? frame.slices[name] : void 0;
+    if (!frame || !slice) return void 0;
+    const origin = originOf(frame, flipX, flipY);
+    const k = scale / this.scale;
+    const left = flipX ? origin.x - slice.x - slice.width : slice.x - origin.x;
+    const top = flipY ? origin.y - slice.y - slice.height : slice.y - origin.y;
+    return { x: x + left * k, y: y + top * k, width: slice.width * k, height: slice.height * k };
+  }
+  /** Returns the part of `box` that is left for content when a nine-patch is stretched over it. */
+  content(which, box) {
+    const frame = this.#needed(which);
+    if (!frame) return void 0;
+    const { left = 0, top = 0, right = 0, bottom = 0 } = frame.padding ?? frame.nineSlice ?? {};
+    const k = 1 / this.scale;
+    const width = Math.max(box.width - (left + right) * k, 0);
+    const height = Math.max(box.height - (top + bottom) * k, 0);
+    return { x: box.x + left * k, y: box.y + top * k, width, height };
+  }
   /**
    * Draws a frame as its source looked, at the size of the source art, with its pivot (or else
    * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
    */
   draw(ctx, which, x, y, { scale = 1, angle = 0, flipX = false, flipY = false } = {}) {
-    const frame = which === void 0 ? void 0 : this.frame(typeof which === "string" ? which : which.key);
+    const frame = this.#needed(which);
     const page = frame && this.#pages[frame.page];
     if (!page) return false;
-    const { frame: r, source, offset, pivot } = frame;
+    const { frame: r, offset } = frame;
+    const { filter, mipmaps } = this.#manifest;
     const k = scale / this.scale;
-    const left = offset.x - (pivot?.x ?? Number(flipX)) * source.width;
-    const top = offset.y - (pivot?.y ?? Number(flipY)) * source.height;
-    if (!frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
+    const origin = originOf(frame, flipX, flipY);
+    const left = offset.x - origin.x;
+    const top = offset.y - origin.y;
+    const smooth = filter === void 0 ? void 0 : filter === "linear";
+    const sampledAsIs = !mipmaps && (smooth === void 0 || smooth === ctx.imageSmoothingEnabled);
+    if (sampledAsIs && !frame.rotated && angle === 0 && !flipX && !flipY && k > 0) {
       ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
       return true;
     }
     ctx.save();
+    if (smooth !== void 0) ctx.imageSmoothingEnabled = smooth;
+    if (mipmaps && ctx.imageSmoothingQuality === "low") ctx.imageSmoothingQuality = "medium";
     ctx.translate(x, y);
     ctx.rotate(angle);
     ctx.scale(flipX ? -k : k, flipY ? -k : k);
@@ -221,6 +304,13 @@ var Atlas = class {
     this.#listeners.clear();
     this.replace(noFrames, [], []);
     this.#disposed = true;
+  }
+  /**
+   * Lists what the game has tried to use, and the atlas still lacks.
+   * @internal
+   */
+  missing() {
+    return this.#misses.remaining(({ kind, name }) => (kind === "frame" ? this.#frames : this.#timelines).has(name));
   }
   /**
    * Swaps frames and pixels in one step, and frees the pages that are no longer used.
@@ -243,20 +333,30 @@ var Atlas = class {
       }
     }
   }
+  /** Looks up a frame that the game counts on. A Frame kept from before a reload is outdated, so only its key is trusted. */
+  #needed(which) {
+    if (which === void 0) return void 0;
+    const key = typeof which === "string" ? which : which.key;
+    const frame = this.frame(key);
+    if (!frame) this.#misses.add("frame", key);
+    return frame;
+  }
 };
+function originOf({ pivot, source }, flipX, flipY) {
+  return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
+}
 async function loadAtlas(url, { scale = 1, signal } = {}) {
   const base = typeof document === "undefined" ? globalThis.location?.href : document.baseURI;
   const address = new URL(url, base);
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const pages = await allPictures(
-    manifest.pages.map(({ image }) => {
-      const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-      page.search = address.search;
-      return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-    })
-  );
+  const fetchPage = (image) => {
+    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
+    page.search = address.search;
+    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
+  };
+  const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }
 
@@ -288,6 +388,221 @@ function resolvePath(address, path) {
   const token = address.searchParams.get("token");
   if (token !== null) url.searchParams.set("token", token);
   return url;
+}
+
+// src/live/match.ts
+async function matchAtlas({ name, hints, keys }, names, keysOf) {
+  if (name !== void 0) return name;
+  const loaded = new Set(keys);
+  const likeness = async (candidate) => {
+    const theirs = await keysOf(candidate);
+    const shared = theirs.filter((key) => loaded.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+  };
+  for (const word of new Set(hints.flatMap(words))) {
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+  }
+  const scores = await Promise.all(names.map(likeness));
+  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
+  const same = names.filter((_, i) => scores[i] === 1);
+  return [same, alike].find((list) => list.length === 1)?.[0];
+}
+function words(hint) {
+  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
+  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+}
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+// src/live/plan.ts
+function sheetOf(revision, scale) {
+  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
+}
+function mapOf(revision, scale, map) {
+  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
+}
+var mostPatches = 64;
+function planPages(pick, held, trail, wanted) {
+  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
+  return (pick(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick(held)?.pages[page];
+    if (current === url) return { patches: [] };
+    if (current === void 0 || !unbroken) return { url };
+    const patches = [];
+    for (const update of trail) {
+      const sheet = pick(update);
+      if (sheet?.pages[page] === current) continue;
+      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
+      if (step.length === 0) return { url };
+      patches.push(...step);
+      current = sheet?.pages[page];
+    }
+    return patches.length > mostPatches ? { url } : { patches };
+  });
+}
+
+// src/live/follower.ts
+var longestTrail = 64;
+var quietFailures = 3;
+var Follower = class {
+  #daemon;
+  #target;
+  #onUpdate;
+  #stopping = new AbortController();
+  #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
+  #name;
+  #held;
+  #trail = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer;
+  constructor(daemon, target, onUpdate) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+  /** Whether the game has let go of the atlas. */
+  get unloaded() {
+    return !this.#target.alive();
+  }
+  /** The atlas's name in packrat.toml, once it is known. */
+  get name() {
+    return this.#name;
+  }
+  get #active() {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+  missing() {
+    return this.#held && this.#active ? this.#target.missing() : [];
+  }
+  /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+  async identify() {
+    this.#name ??= await this.#match();
+    return this.#name;
+  }
+  stop() {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = void 0;
+  }
+  #hear(event) {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+  async #run() {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error) {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #match() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
+  async #catchUp() {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    await this.identify();
+    const held = this.#held;
+    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+    const pick = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
+    const decoding = target.decoding(manifest);
+    const steps = decoding === "raw" ? [] : trail;
+    const base = held && target.decoding(held.manifest) === decoding ? held : void 0;
+    const plans = planPages(pick, base?.revision, steps, wanted);
+    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+    const arrived = pictures.values();
+    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+};
+function buildPage(plan, held, arrived, patchable) {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
 }
 
 // src/live/message.ts
@@ -425,206 +740,21 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
-// src/live/match.ts
-async function matchAtlas({ name, hints, keys }, names, keysOf) {
-  if (name !== void 0) return name;
-  const loaded = new Set(keys);
-  const likeness = async (candidate) => {
-    const theirs = await keysOf(candidate);
-    const shared = theirs.filter((key) => loaded.has(key)).length;
-    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
-  };
-  for (const word of new Set(hints.flatMap(words))) {
-    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
-  }
-  const scores = await Promise.all(names.map(likeness));
-  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
-  const same = names.filter((_, i) => scores[i] === 1);
-  return [same, alike].find((list) => list.length === 1)?.[0];
+// src/live/notices.ts
+var mostExamples = 3;
+function failureNotice({ atlas, file, line, message }) {
+  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
 }
-function words(hint) {
-  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
-  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
-  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
-  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+function missingNotice({ kind, name }, atlas) {
+  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
+  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
+  return { kind: "missing", place: name, message };
 }
-function unescaped(segment) {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
-
-// src/live/plan.ts
-function sheetOf(revision, scale) {
-  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
-}
-function mapOf(revision, scale, map) {
-  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
-}
-var mostPatches = 64;
-function planPages(pick, held, trail, wanted) {
-  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
-  return (pick(wanted)?.pages ?? []).map((url, page) => {
-    let current = held && pick(held)?.pages[page];
-    if (current === url) return { patches: [] };
-    if (current === void 0 || !unbroken) return { url };
-    const patches = [];
-    for (const update of trail) {
-      const sheet = pick(update);
-      if (sheet?.pages[page] === current) continue;
-      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
-      if (step.length === 0) return { url };
-      patches.push(...step);
-      current = sheet?.pages[page];
-    }
-    return patches.length > mostPatches ? { url } : { patches };
-  });
-}
-
-// src/live/follower.ts
-var longestTrail = 64;
-var quietFailures = 3;
-var Follower = class {
-  #daemon;
-  #target;
-  #onUpdate;
-  #stopping = new AbortController();
-  #unsubscribe;
-  /** Frame keys by manifest URL, while the atlas has no name. */
-  #keys = /* @__PURE__ */ new Map();
-  #name;
-  #held;
-  #trail = [];
-  #due = false;
-  #busy = false;
-  #failures = 0;
-  #timer;
-  constructor(daemon, target, onUpdate) {
-    this.#daemon = daemon;
-    this.#target = target;
-    this.#onUpdate = onUpdate;
-    this.#unsubscribe = daemon.subscribe((event) => {
-      this.#hear(event);
-    });
-    void this.#run();
-  }
-  /** Whether the game has let go of the atlas. */
-  get unloaded() {
-    return !this.#target.alive();
-  }
-  get #active() {
-    return !this.#stopping.signal.aborted && !this.unloaded;
-  }
-  stop() {
-    this.#stopping.abort();
-    this.#unsubscribe();
-    clearTimeout(this.#timer);
-    this.#held = void 0;
-  }
-  #hear(event) {
-    if (event.type === "atlas" && event.atlas === this.#name) {
-      this.#trail = [...this.#trail.slice(-longestTrail), event];
-    }
-    if (event.type === "atlas" || event.type === "hello") void this.#run();
-  }
-  async #run() {
-    this.#due = true;
-    if (this.#busy) return;
-    this.#busy = true;
-    clearTimeout(this.#timer);
-    try {
-      while (this.#due && this.#active && this.#daemon.connected) {
-        this.#due = false;
-        await this.#catchUp();
-      }
-      this.#failures = 0;
-    } catch (error) {
-      this.#recover(error);
-    } finally {
-      this.#busy = false;
-    }
-  }
-  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
-  #recover(error) {
-    if (!this.#active) return;
-    this.#trail = [];
-    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
-    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
-    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
-  }
-  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
-  async #identify() {
-    const daemon = this.#daemon;
-    const known = this.#keys;
-    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
-    const urls = new Set(current.values());
-    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
-    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
-      const url = current.get(candidate) ?? "";
-      const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
-      known.set(url, keys);
-      return keys;
-    });
-    if (name !== void 0) known.clear();
-    return name;
-  }
-  async #catchUp() {
-    const daemon = this.#daemon;
-    const target = this.#target;
-    const init = { signal: this.#stopping.signal };
-    this.#name ??= await this.#identify();
-    const held = this.#held;
-    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
-    const trail = this.#trail;
-    this.#trail = [];
-    if (!wanted || wanted.revision === held?.revision.revision) return;
-    const pick = (revision) => sheetOf(revision, target.scale);
-    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
-    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
-    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
-    const decoding = target.decoding(manifest);
-    const steps = decoding === "raw" ? [] : trail;
-    const base = held && target.decoding(held.manifest) === decoding ? held : void 0;
-    const plans = planPages(pick, base?.revision, steps, wanted);
-    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps, wanted);
-    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
-    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
-    if (!this.#active) {
-      pictures.forEach(free);
-      return;
-    }
-    const arrived = pictures.values();
-    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
-    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
-    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
-    const picturesOf = (changes) => changes.map(({ picture }) => picture);
-    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
-    try {
-      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
-      this.#onUpdate(wanted);
-    } catch (error) {
-      reportError(error);
-    }
-    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
-  }
-};
-function buildPage(plan, held, arrived, patchable) {
-  const take = (picture = arrived.next().value) => {
-    if (!picture) throw new Error("a page is missing from the plan");
-    return picture;
-  };
-  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
-  const page = take(held);
-  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
-  for (const { x, y, picture } of patches) {
-    const ctx = context(toCanvas(page));
-    ctx.clearRect(x, y, picture.width, picture.height);
-    ctx.drawImage(picture, x, y);
-  }
-  return { picture: page, replaced: false, patches };
+function repointedNotice(atlas, repointed) {
+  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
+  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+  return { kind: "change", place: atlas, message: lines.join("\n") };
 }
 
 // src/live/overlay.ts
@@ -635,6 +765,8 @@ var style = `
     box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
     background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
   }
+  section[role=status] { border-color: #ffd479; }
+  section[role=status] h2 { color: inherit; }
   h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
   p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   b { color: #ffd479; }
@@ -643,30 +775,35 @@ var style = `
     background: none; color: inherit; font: 18px/1 sans-serif; cursor: pointer;
   }`;
 var mostShown = 20;
+var headings = {
+  failure: "packrat: the game shows the last art that built",
+  missing: "packrat: the game asks for art that does not exist",
+  change: "packrat: frames were renumbered"
+};
 var Overlay = class {
   #host;
   #shown = "[]";
-  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
-  show(errors) {
-    const text = JSON.stringify(errors);
+  /** Shows `notices`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(notices) {
+    const text = JSON.stringify(notices);
     if (text === this.#shown || typeof document === "undefined") return;
     this.#shown = text;
     this.#host?.remove();
     this.#host = void 0;
-    if (errors.length === 0) return;
+    const [first] = notices;
+    if (!first) return;
     const host = this.#host = element("packrat-overlay");
     const dismiss = element("button", "\xD7");
     dismiss.ariaLabel = "Dismiss";
     dismiss.onclick = () => {
       host.remove();
     };
-    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
-    panel.role = "alert";
-    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
-      const place = (file || atlas) + (line ? `:${String(line)}` : "");
+    const panel = element("section", element("h2", headings[first.kind]), dismiss);
+    panel.role = first.kind === "change" ? "status" : "alert";
+    for (const { place, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place), "\n", message));
     }
-    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+    if (notices.length > mostShown) panel.append(element("p", `and ${String(notices.length - mostShown)} more`));
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(style);
     const root = host.attachShadow({ mode: "open" });
@@ -681,82 +818,187 @@ function element(tag, ...children) {
   return node;
 }
 
-// src/live/session.ts
+// src/live/link.ts
 var links = /* @__PURE__ */ new Map();
-var followers = /* @__PURE__ */ new WeakMap();
-var discoveryInterval = 250;
-var Session = class {
+var Link = class _Link {
+  daemon;
   #address;
+  #overlay = new Overlay();
+  #users = /* @__PURE__ */ new Set();
+  /** By atlas. Each stands until that atlas changes again. */
+  #repointed = /* @__PURE__ */ new Map();
+  static join(address, user) {
+    const link = links.get(address) ?? new _Link(address);
+    links.set(address, link);
+    link.#users.add(user);
+    return link;
+  }
+  constructor(address) {
+    this.#address = address;
+    this.daemon = new Daemon(address);
+    this.daemon.subscribe((event) => {
+      this.#hear(event);
+      this.refreshOverlay();
+    });
+  }
+  /** The last to leave closes the connection. */
+  leave(user) {
+    this.#users.delete(user);
+    this.refreshOverlay();
+    if (this.#users.size > 0) return;
+    this.daemon.close();
+    links.delete(this.#address);
+  }
+  refreshOverlay() {
+    const users = [...this.#users].filter((user) => user.wantsOverlay);
+    if (users.length === 0 || !this.daemon.connected) {
+      this.#overlay.show([]);
+      return;
+    }
+    const failures = this.daemon.errors.map(failureNotice);
+    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+  }
+  #hear(event) {
+    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "removed") this.#repointed.delete(event.atlas);
+    if (event.type !== "atlas" || event.previous === event.revision) return;
+    if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
+    else this.#repointed.delete(event.atlas);
+  }
+};
+
+// src/live/restart.ts
+var pause = 250;
+var mostTries = 240;
+function restartWhenBuilt(daemon, followed) {
+  if (typeof document === "undefined") return () => void 0;
+  const stopping = new AbortController();
+  const requested = /* @__PURE__ */ new Set();
+  const observer = new PerformanceObserver((entries) => {
+    for (const { name } of entries.getEntries()) {
+      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
+    }
+  });
+  observer.observe({ type: "resource", buffered: true });
+  const restartFor = async (atlas) => {
+    const names = await followed();
+    if (names.includes(atlas)) return;
+    const wanted = [...requested].filter((url) => words(url).includes(atlas));
+    if (wanted.length === 0 && names.length > 0) return;
+    await untilServed(wanted, stopping.signal);
+    if (!stopping.signal.aborted) location.reload();
+  };
+  const unbuilt = /* @__PURE__ */ new Set();
+  const unsubscribe = daemon.subscribe(() => {
+    for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) unbuilt.add(atlas);
+    for (const atlas of unbuilt) {
+      if (!daemon.atlases.has(atlas)) continue;
+      unbuilt.delete(atlas);
+      void restartFor(atlas);
+    }
+  });
+  return () => {
+    stopping.abort();
+    observer.disconnect();
+    unsubscribe();
+  };
+}
+async function untilServed(urls, signal) {
+  const load = async (url) => (await fetch(url, { cache: "no-store", signal })).json();
+  for (let tries = 0; tries < mostTries && !signal.aborted; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    const answers = await Promise.allSettled(urls.map(load));
+    if (urls.length === 0 || answers.some(({ status }) => status === "fulfilled")) return;
+  }
+}
+
+// src/live/session.ts
+var followers = /* @__PURE__ */ new WeakMap();
+var lookInterval = 250;
+var Session = class {
+  /** False on a page that has no daemon to look for, where a game must be left untouched. */
+  hasAddress;
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
   #cleanups = [];
+  #discovery;
+  #stopped = false;
   constructor(options) {
+    const address = daemonAddress(options.url)?.href;
+    this.hasAddress = address !== void 0;
     this.#options = options;
-    this.#address = daemonAddress(options.url)?.href;
-    this.#link = links.get(this.#address) ?? createLink(this.#address);
-    this.#link.sessions.set(this, options);
-    links.set(this.#address, this.#link);
-    showErrors(this.#link);
+    this.#link = Link.join(address, this);
+    if (!this.hasAddress) return;
+    const { daemon } = this.#link;
+    const look = () => {
+      this.#look();
+    };
+    const timer = setInterval(look, lookInterval);
+    this.onStop(() => {
+      clearInterval(timer);
+    });
+    this.onStop(
+      daemon.subscribe(({ type }) => {
+        if (type === "hello") look();
+      })
+    );
+    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    this.#link.refreshOverlay();
+  }
+  get wantsOverlay() {
+    return this.#options.overlay !== false;
+  }
+  notices() {
+    const ofAtlases = [...this.#followers.values()].flatMap(
+      (follower) => follower.missing().map((missing) => missingNotice(missing, follower.name))
+    );
+    const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
+    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
   follow(asset, createTarget) {
     if (this.#followers.has(asset)) return;
     followers.get(asset)?.stop();
     const follower = new Follower(this.#link.daemon, createTarget(), ({ atlas, revision }) => {
+      this.#link.refreshOverlay();
       this.#options.onUpdate?.({ atlas, revision });
     });
     followers.set(asset, follower);
     this.#followers.set(asset, follower);
   }
-  /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
-  discover(scan) {
-    const { daemon } = this.#link;
-    const look = () => {
-      for (const [asset, follower] of this.#followers) {
-        if (follower.unloaded) {
-          follower.stop();
-          this.#followers.delete(asset);
-        }
-      }
-      if (daemon.connected) scan();
-    };
-    const timer = setInterval(look, discoveryInterval);
-    const unsubscribe = daemon.subscribe(({ type }) => {
-      if (type === "hello") look();
-    });
-    this.#cleanups.push(unsubscribe, () => {
-      clearInterval(timer);
-    });
-    look();
+  /** Looks into an engine now, and from time to time while a daemon is there. */
+  discover(discovery) {
+    this.#discovery = discovery;
+    discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {
     this.#cleanups.push(cleanup);
   }
   stop() {
-    const link = this.#link;
-    if (!link.sessions.delete(this)) return;
-    for (const cleanup of this.#cleanups) cleanup();
+    if (this.#stopped) return;
+    this.#stopped = true;
+    for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
-    showErrors(link);
-    if (link.sessions.size > 0) return;
-    link.daemon.close();
-    links.delete(this.#address);
+    this.#link.leave(this);
+  }
+  #look() {
+    for (const [asset, follower] of this.#followers) {
+      if (!follower.unloaded) continue;
+      follower.stop();
+      this.#followers.delete(asset);
+    }
+    if (!this.#link.daemon.connected) return;
+    this.#discovery?.scan();
+    this.#link.refreshOverlay();
+  }
+  async #followedNames() {
+    this.#look();
+    return Promise.all([...this.#followers.values()].map((follower) => follower.identify().catch(() => void 0)));
   }
 };
-function createLink(address) {
-  const link = { daemon: new Daemon(address), overlay: new Overlay(), sessions: /* @__PURE__ */ new Map() };
-  link.daemon.subscribe(() => {
-    showErrors(link);
-  });
-  return link;
-}
-function showErrors({ daemon, overlay, sessions }) {
-  const wanted = [...sessions.values()].some((options) => options.overlay !== false);
-  overlay.show(wanted ? daemon.errors : []);
-}
 
 // src/live/canvas.ts
 function hotReload(atlases, options = {}) {
@@ -776,6 +1018,7 @@ function atlasTarget(atlas, name) {
     },
     scale: atlas.scale,
     alive: () => !atlas.disposed,
+    missing: () => atlas.missing(),
     decoding: (manifest) => manifest.premultiplied ? "restore" : "straight",
     apply({ manifest, pages }) {
       const regions = pages.flatMap(

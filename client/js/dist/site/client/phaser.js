@@ -32,6 +32,13 @@ function resolvePath(address, path) {
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
 }
+function changedSampling(before, now) {
+  return {
+    ...now.filter !== before.filter && { filter: now.filter },
+    ...now.wrap !== before.wrap && { wrap: now.wrap },
+    ...now.mipmaps !== before.mipmaps && { mipmaps: now.mipmaps }
+  };
+}
 function checkManifest(json, file) {
   const fail = (cause) => new Error(`${file}: ${cause}`);
   const head = json ?? {};
@@ -129,6 +136,221 @@ function blankPicture() {
   const canvas = createCanvas({ width: 1, height: 1 });
   context(canvas);
   return canvas;
+}
+
+// src/live/match.ts
+async function matchAtlas({ name, hints, keys }, names, keysOf) {
+  if (name !== void 0) return name;
+  const loaded = new Set(keys);
+  const likeness = async (candidate) => {
+    const theirs = await keysOf(candidate);
+    const shared = theirs.filter((key) => loaded.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+  };
+  for (const word of new Set(hints.flatMap(words))) {
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+  }
+  const scores = await Promise.all(names.map(likeness));
+  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
+  const same = names.filter((_, i) => scores[i] === 1);
+  return [same, alike].find((list) => list.length === 1)?.[0];
+}
+function words(hint) {
+  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
+  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+}
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+// src/live/plan.ts
+function sheetOf(revision, scale) {
+  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
+}
+function mapOf(revision, scale, map) {
+  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
+}
+var mostPatches = 64;
+function planPages(pick, held, trail, wanted) {
+  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
+  return (pick(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick(held)?.pages[page];
+    if (current === url) return { patches: [] };
+    if (current === void 0 || !unbroken) return { url };
+    const patches = [];
+    for (const update of trail) {
+      const sheet = pick(update);
+      if (sheet?.pages[page] === current) continue;
+      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
+      if (step.length === 0) return { url };
+      patches.push(...step);
+      current = sheet?.pages[page];
+    }
+    return patches.length > mostPatches ? { url } : { patches };
+  });
+}
+
+// src/live/follower.ts
+var longestTrail = 64;
+var quietFailures = 3;
+var Follower = class {
+  #daemon;
+  #target;
+  #onUpdate;
+  #stopping = new AbortController();
+  #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
+  #name;
+  #held;
+  #trail = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer;
+  constructor(daemon, target, onUpdate) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+  /** Whether the game has let go of the atlas. */
+  get unloaded() {
+    return !this.#target.alive();
+  }
+  /** The atlas's name in packrat.toml, once it is known. */
+  get name() {
+    return this.#name;
+  }
+  get #active() {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+  missing() {
+    return this.#held && this.#active ? this.#target.missing() : [];
+  }
+  /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+  async identify() {
+    this.#name ??= await this.#match();
+    return this.#name;
+  }
+  stop() {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = void 0;
+  }
+  #hear(event) {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+  async #run() {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error) {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #match() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
+  async #catchUp() {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    await this.identify();
+    const held = this.#held;
+    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+    const pick = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
+    const decoding = target.decoding(manifest);
+    const steps = decoding === "raw" ? [] : trail;
+    const base2 = held && target.decoding(held.manifest) === decoding ? held : void 0;
+    const plans = planPages(pick, base2?.revision, steps, wanted);
+    const mapPlans = planPages(pickMap, base2?.map === map ? base2?.revision : void 0, steps, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+    const arrived = pictures.values();
+    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+};
+function buildPage(plan, held, arrived, patchable) {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
 }
 
 // src/live/message.ts
@@ -266,206 +488,21 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
-// src/live/match.ts
-async function matchAtlas({ name, hints, keys }, names, keysOf) {
-  if (name !== void 0) return name;
-  const loaded = new Set(keys);
-  const likeness = async (candidate) => {
-    const theirs = await keysOf(candidate);
-    const shared = theirs.filter((key) => loaded.has(key)).length;
-    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
-  };
-  for (const word of new Set(hints.flatMap(words))) {
-    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
-  }
-  const scores = await Promise.all(names.map(likeness));
-  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
-  const same = names.filter((_, i) => scores[i] === 1);
-  return [same, alike].find((list) => list.length === 1)?.[0];
+// src/live/notices.ts
+var mostExamples = 3;
+function failureNotice({ atlas, file, line, message }) {
+  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
 }
-function words(hint) {
-  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
-  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
-  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
-  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+function missingNotice({ kind, name }, atlas) {
+  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
+  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
+  return { kind: "missing", place: name, message };
 }
-function unescaped(segment) {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
-
-// src/live/plan.ts
-function sheetOf(revision, scale) {
-  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
-}
-function mapOf(revision, scale, map) {
-  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
-}
-var mostPatches = 64;
-function planPages(pick, held, trail, wanted) {
-  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
-  return (pick(wanted)?.pages ?? []).map((url, page) => {
-    let current = held && pick(held)?.pages[page];
-    if (current === url) return { patches: [] };
-    if (current === void 0 || !unbroken) return { url };
-    const patches = [];
-    for (const update of trail) {
-      const sheet = pick(update);
-      if (sheet?.pages[page] === current) continue;
-      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
-      if (step.length === 0) return { url };
-      patches.push(...step);
-      current = sheet?.pages[page];
-    }
-    return patches.length > mostPatches ? { url } : { patches };
-  });
-}
-
-// src/live/follower.ts
-var longestTrail = 64;
-var quietFailures = 3;
-var Follower = class {
-  #daemon;
-  #target;
-  #onUpdate;
-  #stopping = new AbortController();
-  #unsubscribe;
-  /** Frame keys by manifest URL, while the atlas has no name. */
-  #keys = /* @__PURE__ */ new Map();
-  #name;
-  #held;
-  #trail = [];
-  #due = false;
-  #busy = false;
-  #failures = 0;
-  #timer;
-  constructor(daemon, target, onUpdate) {
-    this.#daemon = daemon;
-    this.#target = target;
-    this.#onUpdate = onUpdate;
-    this.#unsubscribe = daemon.subscribe((event) => {
-      this.#hear(event);
-    });
-    void this.#run();
-  }
-  /** Whether the game has let go of the atlas. */
-  get unloaded() {
-    return !this.#target.alive();
-  }
-  get #active() {
-    return !this.#stopping.signal.aborted && !this.unloaded;
-  }
-  stop() {
-    this.#stopping.abort();
-    this.#unsubscribe();
-    clearTimeout(this.#timer);
-    this.#held = void 0;
-  }
-  #hear(event) {
-    if (event.type === "atlas" && event.atlas === this.#name) {
-      this.#trail = [...this.#trail.slice(-longestTrail), event];
-    }
-    if (event.type === "atlas" || event.type === "hello") void this.#run();
-  }
-  async #run() {
-    this.#due = true;
-    if (this.#busy) return;
-    this.#busy = true;
-    clearTimeout(this.#timer);
-    try {
-      while (this.#due && this.#active && this.#daemon.connected) {
-        this.#due = false;
-        await this.#catchUp();
-      }
-      this.#failures = 0;
-    } catch (error) {
-      this.#recover(error);
-    } finally {
-      this.#busy = false;
-    }
-  }
-  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
-  #recover(error) {
-    if (!this.#active) return;
-    this.#trail = [];
-    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
-    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
-    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
-  }
-  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
-  async #identify() {
-    const daemon = this.#daemon;
-    const known = this.#keys;
-    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
-    const urls = new Set(current.values());
-    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
-    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
-      const url = current.get(candidate) ?? "";
-      const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
-      known.set(url, keys);
-      return keys;
-    });
-    if (name !== void 0) known.clear();
-    return name;
-  }
-  async #catchUp() {
-    const daemon = this.#daemon;
-    const target = this.#target;
-    const init = { signal: this.#stopping.signal };
-    this.#name ??= await this.#identify();
-    const held = this.#held;
-    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
-    const trail = this.#trail;
-    this.#trail = [];
-    if (!wanted || wanted.revision === held?.revision.revision) return;
-    const pick = (revision) => sheetOf(revision, target.scale);
-    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
-    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
-    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
-    const decoding = target.decoding(manifest);
-    const steps = decoding === "raw" ? [] : trail;
-    const base2 = held && target.decoding(held.manifest) === decoding ? held : void 0;
-    const plans = planPages(pick, base2?.revision, steps, wanted);
-    const mapPlans = planPages(pickMap, base2?.map === map ? base2?.revision : void 0, steps, wanted);
-    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
-    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
-    if (!this.#active) {
-      pictures.forEach(free);
-      return;
-    }
-    const arrived = pictures.values();
-    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
-    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
-    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
-    const picturesOf = (changes) => changes.map(({ picture }) => picture);
-    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
-    try {
-      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
-      this.#onUpdate(wanted);
-    } catch (error) {
-      reportError(error);
-    }
-    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
-  }
-};
-function buildPage(plan, held, arrived, patchable) {
-  const take = (picture = arrived.next().value) => {
-    if (!picture) throw new Error("a page is missing from the plan");
-    return picture;
-  };
-  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
-  const page = take(held);
-  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
-  for (const { x, y, picture } of patches) {
-    const ctx = context(toCanvas(page));
-    ctx.clearRect(x, y, picture.width, picture.height);
-    ctx.drawImage(picture, x, y);
-  }
-  return { picture: page, replaced: false, patches };
+function repointedNotice(atlas, repointed) {
+  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
+  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+  return { kind: "change", place: atlas, message: lines.join("\n") };
 }
 
 // src/live/overlay.ts
@@ -476,6 +513,8 @@ var style = `
     box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
     background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
   }
+  section[role=status] { border-color: #ffd479; }
+  section[role=status] h2 { color: inherit; }
   h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
   p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   b { color: #ffd479; }
@@ -484,30 +523,35 @@ var style = `
     background: none; color: inherit; font: 18px/1 sans-serif; cursor: pointer;
   }`;
 var mostShown = 20;
+var headings = {
+  failure: "packrat: the game shows the last art that built",
+  missing: "packrat: the game asks for art that does not exist",
+  change: "packrat: frames were renumbered"
+};
 var Overlay = class {
   #host;
   #shown = "[]";
-  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
-  show(errors) {
-    const text = JSON.stringify(errors);
+  /** Shows `notices`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(notices) {
+    const text = JSON.stringify(notices);
     if (text === this.#shown || typeof document === "undefined") return;
     this.#shown = text;
     this.#host?.remove();
     this.#host = void 0;
-    if (errors.length === 0) return;
+    const [first] = notices;
+    if (!first) return;
     const host = this.#host = element("packrat-overlay");
     const dismiss = element("button", "\xD7");
     dismiss.ariaLabel = "Dismiss";
     dismiss.onclick = () => {
       host.remove();
     };
-    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
-    panel.role = "alert";
-    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
-      const place2 = (file || atlas) + (line ? `:${String(line)}` : "");
+    const panel = element("section", element("h2", headings[first.kind]), dismiss);
+    panel.role = first.kind === "change" ? "status" : "alert";
+    for (const { place: place2, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place2), "\n", message));
     }
-    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+    if (notices.length > mostShown) panel.append(element("p", `and ${String(notices.length - mostShown)} more`));
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(style);
     const root = host.attachShadow({ mode: "open" });
@@ -522,248 +566,221 @@ function element(tag, ...children) {
   return node;
 }
 
-// src/live/session.ts
+// src/live/link.ts
 var links = /* @__PURE__ */ new Map();
-var followers = /* @__PURE__ */ new WeakMap();
-var discoveryInterval = 250;
-var Session = class {
+var Link = class _Link {
+  daemon;
   #address;
+  #overlay = new Overlay();
+  #users = /* @__PURE__ */ new Set();
+  /** By atlas. Each stands until that atlas changes again. */
+  #repointed = /* @__PURE__ */ new Map();
+  static join(address, user) {
+    const link = links.get(address) ?? new _Link(address);
+    links.set(address, link);
+    link.#users.add(user);
+    return link;
+  }
+  constructor(address) {
+    this.#address = address;
+    this.daemon = new Daemon(address);
+    this.daemon.subscribe((event) => {
+      this.#hear(event);
+      this.refreshOverlay();
+    });
+  }
+  /** The last to leave closes the connection. */
+  leave(user) {
+    this.#users.delete(user);
+    this.refreshOverlay();
+    if (this.#users.size > 0) return;
+    this.daemon.close();
+    links.delete(this.#address);
+  }
+  refreshOverlay() {
+    const users = [...this.#users].filter((user) => user.wantsOverlay);
+    if (users.length === 0 || !this.daemon.connected) {
+      this.#overlay.show([]);
+      return;
+    }
+    const failures = this.daemon.errors.map(failureNotice);
+    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+  }
+  #hear(event) {
+    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "removed") this.#repointed.delete(event.atlas);
+    if (event.type !== "atlas" || event.previous === event.revision) return;
+    if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
+    else this.#repointed.delete(event.atlas);
+  }
+};
+
+// src/live/restart.ts
+var pause = 250;
+var mostTries = 240;
+function restartWhenBuilt(daemon, followed) {
+  if (typeof document === "undefined") return () => void 0;
+  const stopping = new AbortController();
+  const requested = /* @__PURE__ */ new Set();
+  const observer = new PerformanceObserver((entries) => {
+    for (const { name } of entries.getEntries()) {
+      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
+    }
+  });
+  observer.observe({ type: "resource", buffered: true });
+  const restartFor = async (atlas) => {
+    const names = await followed();
+    if (names.includes(atlas)) return;
+    const wanted = [...requested].filter((url) => words(url).includes(atlas));
+    if (wanted.length === 0 && names.length > 0) return;
+    await untilServed(wanted, stopping.signal);
+    if (!stopping.signal.aborted) location.reload();
+  };
+  const unbuilt = /* @__PURE__ */ new Set();
+  const unsubscribe = daemon.subscribe(() => {
+    for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) unbuilt.add(atlas);
+    for (const atlas of unbuilt) {
+      if (!daemon.atlases.has(atlas)) continue;
+      unbuilt.delete(atlas);
+      void restartFor(atlas);
+    }
+  });
+  return () => {
+    stopping.abort();
+    observer.disconnect();
+    unsubscribe();
+  };
+}
+async function untilServed(urls, signal) {
+  const load = async (url) => (await fetch(url, { cache: "no-store", signal })).json();
+  for (let tries = 0; tries < mostTries && !signal.aborted; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    const answers = await Promise.allSettled(urls.map(load));
+    if (urls.length === 0 || answers.some(({ status }) => status === "fulfilled")) return;
+  }
+}
+
+// src/live/session.ts
+var followers = /* @__PURE__ */ new WeakMap();
+var lookInterval = 250;
+var Session = class {
+  /** False on a page that has no daemon to look for, where a game must be left untouched. */
+  hasAddress;
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
   #cleanups = [];
+  #discovery;
+  #stopped = false;
   constructor(options) {
+    const address = daemonAddress(options.url)?.href;
+    this.hasAddress = address !== void 0;
     this.#options = options;
-    this.#address = daemonAddress(options.url)?.href;
-    this.#link = links.get(this.#address) ?? createLink(this.#address);
-    this.#link.sessions.set(this, options);
-    links.set(this.#address, this.#link);
-    showErrors(this.#link);
+    this.#link = Link.join(address, this);
+    if (!this.hasAddress) return;
+    const { daemon } = this.#link;
+    const look = () => {
+      this.#look();
+    };
+    const timer = setInterval(look, lookInterval);
+    this.onStop(() => {
+      clearInterval(timer);
+    });
+    this.onStop(
+      daemon.subscribe(({ type }) => {
+        if (type === "hello") look();
+      })
+    );
+    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    this.#link.refreshOverlay();
+  }
+  get wantsOverlay() {
+    return this.#options.overlay !== false;
+  }
+  notices() {
+    const ofAtlases = [...this.#followers.values()].flatMap(
+      (follower) => follower.missing().map((missing) => missingNotice(missing, follower.name))
+    );
+    const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
+    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
   follow(asset, createTarget) {
     if (this.#followers.has(asset)) return;
     followers.get(asset)?.stop();
     const follower = new Follower(this.#link.daemon, createTarget(), ({ atlas, revision }) => {
+      this.#link.refreshOverlay();
       this.#options.onUpdate?.({ atlas, revision });
     });
     followers.set(asset, follower);
     this.#followers.set(asset, follower);
   }
-  /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
-  discover(scan) {
-    const { daemon } = this.#link;
-    const look = () => {
-      for (const [asset, follower] of this.#followers) {
-        if (follower.unloaded) {
-          follower.stop();
-          this.#followers.delete(asset);
-        }
-      }
-      if (daemon.connected) scan();
-    };
-    const timer = setInterval(look, discoveryInterval);
-    const unsubscribe = daemon.subscribe(({ type }) => {
-      if (type === "hello") look();
-    });
-    this.#cleanups.push(unsubscribe, () => {
-      clearInterval(timer);
-    });
-    look();
+  /** Looks into an engine now, and from time to time while a daemon is there. */
+  discover(discovery) {
+    this.#discovery = discovery;
+    discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {
     this.#cleanups.push(cleanup);
   }
   stop() {
-    const link = this.#link;
-    if (!link.sessions.delete(this)) return;
-    for (const cleanup of this.#cleanups) cleanup();
+    if (this.#stopped) return;
+    this.#stopped = true;
+    for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
-    showErrors(link);
-    if (link.sessions.size > 0) return;
-    link.daemon.close();
-    links.delete(this.#address);
+    this.#link.leave(this);
+  }
+  #look() {
+    for (const [asset, follower] of this.#followers) {
+      if (!follower.unloaded) continue;
+      follower.stop();
+      this.#followers.delete(asset);
+    }
+    if (!this.#link.daemon.connected) return;
+    this.#discovery?.scan();
+    this.#link.refreshOverlay();
+  }
+  async #followedNames() {
+    this.#look();
+    return Promise.all([...this.#followers.values()].map((follower) => follower.identify().catch(() => void 0)));
   }
 };
-function createLink(address) {
-  const link = { daemon: new Daemon(address), overlay: new Overlay(), sessions: /* @__PURE__ */ new Map() };
-  link.daemon.subscribe(() => {
-    showErrors(link);
-  });
-  return link;
-}
-function showErrors({ daemon, overlay, sessions: sessions2 }) {
-  const wanted = [...sessions2.values()].some((options) => options.overlay !== false);
-  overlay.show(wanted ? daemon.errors : []);
+
+// src/intercept.ts
+function intercept(owner, name, wrap) {
+  const original = owner[name];
+  let current = wrap(original);
+  const forward = function(...args) {
+    return current.apply(this, args);
+  };
+  owner[name] = forward;
+  return () => {
+    current = original;
+    if (owner[name] === forward) owner[name] = original;
+  };
 }
 
-// src/live/lists.ts
-function sameList(a, b) {
-  return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
-}
-
-// src/timing.ts
-var defaultFPS = 12;
-function isStill({ name, frames, fps, loop, next, durations }) {
-  const stem = (path) => path.replace(/\.[^./]*$/, "");
-  const [key = ""] = frames;
-  const untimed = [fps, loop, next, durations].every((value) => value === void 0);
-  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
-}
-
-// src/phaser/animations.ts
-var LiveAnimations = class {
-  #game;
-  #texture;
-  #names = /* @__PURE__ */ new WeakMap();
-  constructor(game, texture) {
-    this.#game = game;
-    this.#texture = texture;
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
   }
-  /** `had` holds the frame keys of before this change. */
-  apply(manifest, previous, had, objects) {
-    const byName = (runs2 = []) => new Map(runs2.map((run) => [run.name, run]));
-    const runs = byName(manifest.animations);
-    const formerRuns = byName(previous?.animations);
-    const recognise = previous ? recogniser(formerRuns, () => true) : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
-    const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
-    const players = /* @__PURE__ */ new Map();
-    for (const object of objects) {
-      const playing = object.anims?.currentAnim;
-      if (playing && !players.get(playing)?.push(object)) players.set(playing, [object]);
-    }
-    let namesakes = false;
-    for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
-      if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
-      const name = this.#names.get(animation) ?? recognise(animation);
-      if (name === void 0) continue;
-      this.#names.set(animation, name);
-      namesakes ||= animation.key === name;
-      const run = runs.get(name);
-      if (run) this.#update(animation, run, formerRuns.get(name), players.get(animation) ?? []);
-    }
-    for (const run of namesakes ? manifest.animations : []) {
-      const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
-      if (!isNew || isStill(run) || this.#game.anims.exists(run.name)) continue;
-      const frames = this.#configs(run);
-      this.#game.anims.create({ key: run.name, frames, frameRate: rateOf(run), repeat: repeatOf(run) });
-    }
-  }
-  #configs(run) {
-    const durations = unevenDurations(run);
-    return run.frames.map((frame, i) => ({ key: this.#texture.key, frame, duration: durations?.[i] ?? 0 }));
-  }
-  #update(animation, run, former, players) {
-    const old = animation.frames;
-    const reframed = !sameList(
-      old.map(({ textureFrame }) => String(textureFrame)),
-      run.frames
-    );
-    const retimed = former !== void 0 && !sameList(unevenDurations(former), unevenDurations(run));
-    const frameRate = former && rateOf(former) !== rateOf(run) ? rateOf(run) : animation.frameRate;
-    const repeat = former && repeatOf(former) !== repeatOf(run) ? repeatOf(run) : animation.repeat;
-    if (!reframed && !retimed && frameRate === animation.frameRate && repeat === animation.repeat) return;
-    const showing = new Set(players.filter(({ frame, anims }) => frame === anims?.currentFrame?.frame));
-    const timed = retimed || run.durations !== void 0 && old.some(({ duration }) => duration > 0);
-    const frames = animation.getFrames(this.#game.textures, this.#configs(run)).map((fresh, i) => {
-      const { textureFrame, frame } = fresh;
-      return Object.assign(old[i] ?? fresh, {
-        textureFrame,
-        frame,
-        duration: timed ? fresh.duration : old[i]?.duration ?? 0
-      });
-    });
-    const [first, last] = [frames[0], frames.at(-1)];
-    if (!first || !last) return;
-    animation.frames = frames;
-    animation.updateFrameSequence();
-    for (const surplus of old.slice(frames.length))
-      Object.assign(surplus, { isLast: true, nextFrame: first, prevFrame: last });
-    for (const player of players) {
-      const state = player.anims;
-      if (!state?.currentFrame) continue;
-      if (!frames.includes(state.currentFrame)) state.currentFrame = last;
-      const { frame } = state.currentFrame;
-      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame);
-      const rate = state.frameRate === animation.frameRate ? frameRate : state.frameRate;
-      animation.calculateDuration(state, frames.length, null, rate);
-      if (state.repeat === animation.repeat && repeat !== state.repeat) {
-        Object.assign(state, { repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
       }
     }
-    animation.repeat = repeat;
-    animation.calculateDuration(animation, frames.length, null, frameRate);
+    return remaining;
   }
 };
-function recogniser(runs, shared) {
-  const listKey = (keys) => keys.filter(shared).join("\0");
-  const byFrames = new Map(
-    [...runs.values()].filter(({ frames }) => frames.length > 1).map((run) => [listKey(run.frames), run.name])
-  );
-  return (animation) => {
-    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
-    const namesake = runs.get(animation.key);
-    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
-    return keys.length > 1 && keys.some(shared) ? byFrames.get(listKey(keys)) : void 0;
-  };
-}
-function rateOf({ fps = defaultFPS, durations }) {
-  return durations ? 1e3 * durations.length / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
-}
-function unevenDurations({ durations }) {
-  return durations?.some((ms) => ms !== durations[0]) ? durations.map((ms) => Math.max(ms, 1)) : void 0;
-}
-function repeatOf({ loop }) {
-  return loop === false ? 0 : -1;
-}
-
-// src/phaser/objects.ts
-function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
-  return {
-    width: realWidth,
-    height: realHeight,
-    originX: customPivot ? pivotX : 0.5,
-    originY: customPivot ? pivotY : 0.5
-  };
-}
-function gameObjects(game) {
-  const objects = /* @__PURE__ */ new Set();
-  for (const { sys } of game.scene.scenes) {
-    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
-      objects.add(object);
-  }
-  for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
-  return objects;
-}
-function refreshObject(object, texture, looks) {
-  const frame = object.displayFrame ?? object.frame;
-  if (frame?.texture !== texture) return;
-  if (object.updateTileTexture) {
-    object.dirty = true;
-    if (object.displayFrame && texture.has(frame.name)) object.setFrame?.(frame.name);
-    else object.updateTileTexture();
-    return;
-  }
-  const was = looks.get(frame);
-  if (!was) return;
-  if (object.setSlices) {
-    const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
-    object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight);
-    return;
-  }
-  const now = lookOf(frame);
-  const differs = (...fields) => fields.some((field) => was[field] !== now[field]);
-  const copied = (...fields) => fields.every((field) => object[field] === was[field]);
-  if (differs("width", "height") && copied("width", "height")) {
-    object.setSizeToFrame?.();
-    object.updateDisplayOrigin?.();
-  }
-  if (differs("originX", "originY") && copied("originX", "originY")) object.setOrigin?.(now.originX, now.originY);
-  if (object.isCropped) frame.updateCropUVs(object._crop, object.flipX, object.flipY);
-  object.updateUVs?.();
-}
 
 // src/live/upload.ts
 var scratch;
@@ -824,7 +841,7 @@ function replace(gl, source, picture) {
   const { width, height } = picture;
   const { image: old, glTexture } = source;
   const isPowerOf2 = (width & width - 1) === 0 && (height & height - 1) === 0;
-  Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2 });
+  Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2, compressionAlgorithm: null });
   if (gl && glTexture) {
     const { flipY, wrapS, wrapT, minFilter, magFilter, format } = glTexture;
     const sampling = isPowerOf2 ? [wrapS, wrapT, minFilter] : [gl.CLAMP_TO_EDGE, gl.CLAMP_TO_EDGE, magFilter];
@@ -833,94 +850,45 @@ function replace(gl, source, picture) {
   freeResource(old);
 }
 
-// src/phaser/texture.ts
-var base = "__BASE";
-var LiveTexture = class {
-  #game;
+// src/phaser/placeholders.ts
+var blankName = "__BLANK";
+var byTexture = /* @__PURE__ */ new WeakMap();
+function blankFrame(texture) {
+  return byTexture.get(texture)?.get(blankName);
+}
+var Placeholders = class {
   #texture;
-  #animations;
-  /** The frames that came from the atlas, as against those the game added. */
-  #keys;
-  /** Frames that are gone, kept so that whatever still holds one recovers if it returns. */
-  #retired = /* @__PURE__ */ new Map();
+  #frames = /* @__PURE__ */ new Map();
+  #misses = new Misses();
   #blank;
-  #pictures = [];
-  /** Reports whether a texture came from a JSON atlas with ordinary images. */
-  static isAtlas(texture) {
-    return pageData(texture).image !== void 0 && !texture.source[0]?.compressionAlgorithm;
-  }
-  constructor(game, texture) {
-    this.#game = game;
+  constructor(texture) {
     this.#texture = texture;
-    this.#animations = new LiveAnimations(game, texture);
-    const names = Object.keys(texture.frames).filter((name) => name !== base);
-    const parsed = names.filter(
-      (name) => texture.frames[name].customData?.frame
-    );
-    this.#keys = new Set(parsed.length > 0 ? parsed : names);
-    game.textures.once(`removetexture-${texture.key}`, () => {
-      if (this.#blank) destroySource(this.#blank);
-      this.#pictures.forEach(free);
+    byTexture.set(texture, this);
+  }
+  get frames() {
+    return this.#frames.values();
+  }
+  /** Answers for a name that the texture lacks, where Phaser would give its first frame. Returns how to stop. */
+  watch() {
+    const texture = this.#texture;
+    return intercept(texture, "get", (get) => (name) => {
+      if (!name || typeof name === "object" || texture.has(String(name))) return get.call(texture, name);
+      const key = String(name);
+      if (key !== blankName) this.#misses.add("frame", key);
+      if (key !== blankName && !this.#frames.has(key)) get.call(texture, name);
+      return this.get(key);
     });
   }
-  target(name) {
-    const texture = this.#texture;
-    const { image = "", normalMap = "", scale } = pageData(texture);
-    return {
-      identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
-      scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
-      alive: () => texture.manager !== null,
-      decoding: () => "straight",
-      chooseMap: (available) => {
-        if (texture.dataSource.length === 0) return void 0;
-        const named = available.filter((map) => normalMap.includes(map)).sort((a, b) => b.length - a.length);
-        return named[0] ?? available[0];
-      },
-      apply: (change) => {
-        this.#apply(change);
-      }
-    };
-  }
-  #apply({ manifest, previous, pages, mapPages }) {
-    const texture = this.#texture;
-    const objects = gameObjects(this.#game);
-    applyPages(this.#game, texture, texture.source, pages);
-    applyPages(this.#game, texture, texture.dataSource, mapPages);
-    this.#pictures = [...pages, ...mapPages].map(({ picture }) => picture);
-    const looks = /* @__PURE__ */ new Map();
-    const had = this.#keys;
-    if (manifest !== previous) {
-      for (const frame of [...Object.values(texture.frames), ...this.#retired.values()])
-        looks.set(frame, lookOf(frame));
-      this.#placeFrames(manifest);
+  /** Returns the placeholder of a name that the texture lacks. */
+  get(key) {
+    if (!this.#frames.has(key)) {
+      this.#texture.add(key, 0, 0, 0, 1, 1)?.setScale9(0, 0, 0, 0);
+      this.retire(key);
     }
-    for (const object of objects) refreshObject(object, texture, looks);
-    if (manifest !== previous) this.#animations.apply(manifest, previous, had, objects);
+    return this.#frames.get(key);
   }
-  #placeFrames(manifest) {
-    const texture = this.#texture;
-    const keys = new Set(manifest.frames.map(({ key }) => key));
-    for (const frame of manifest.frames) {
-      const source = texture.source[frame.page];
-      const live = this.#list(frame.key);
-      if (live && source) place(live, frame, source);
-    }
-    for (const key of this.#keys) if (!keys.has(key)) this.#retire(key);
-    this.#keys = keys;
-    const [first] = texture.source;
-    if (first) texture.frames[base]?.setSize(first.width, first.height, 0, 0);
-    if (!texture.has(texture.firstFrame)) texture.firstFrame = manifest.frames[0]?.key ?? base;
-  }
-  #list(key) {
-    const texture = this.#texture;
-    if (texture.has(key)) return texture.frames[key];
-    const retired = this.#retired.get(key);
-    if (!retired) return texture.add(key, 0, 0, 0, 1, 1);
-    this.#retired.delete(key);
-    texture.frameTotal++;
-    return texture.frames[key] = retired;
-  }
-  #retire(key) {
+  /** Takes a frame out of the texture, and makes it show nothing at the size it had. */
+  retire(key) {
     const texture = this.#texture;
     const frame = texture.frames[key];
     const [first] = texture.source;
@@ -932,7 +900,372 @@ var LiveTexture = class {
     frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
     Reflect.deleteProperty(texture.frames, key);
     texture.frameTotal--;
-    this.#retired.set(key, frame);
+    this.#frames.set(key, frame);
+  }
+  /** Puts a placeholder back into the texture, if there is one of that name. */
+  revive(key) {
+    const frame = this.#frames.get(key);
+    if (!frame) return void 0;
+    this.#frames.delete(key);
+    this.#texture.frames[key] = frame;
+    this.#texture.frameTotal++;
+    return frame;
+  }
+  /** Lists the names that were asked for, or that one of `objects` shows. */
+  missing(objects) {
+    for (const object of this.#frames.size > 0 ? objects() : []) {
+      const frame = object.displayFrame ?? object.frame;
+      if (frame && frame.name !== blankName && this.#frames.get(frame.name) === frame) this.#misses.add("frame", frame.name);
+    }
+    return this.#misses.remaining(({ name }) => this.#texture.has(name));
+  }
+  destroy() {
+    if (this.#blank) destroySource(this.#blank);
+  }
+};
+
+// src/phaser/plays.ts
+var Plays = class {
+  #game;
+  #misses = new Misses();
+  #waiting = /* @__PURE__ */ new Map();
+  #stopIntercepting;
+  constructor(game) {
+    this.#game = game;
+  }
+  /** Begins to watch, if it has not yet and the game has a scene to make a sprite in. */
+  watch() {
+    if (this.#stopIntercepting) return;
+    const make = this.#game.scene.scenes.find(({ sys }) => sys.make)?.sys.make;
+    if (!make) return;
+    const sample = make.sprite({ key: "__DEFAULT" }, false);
+    const shared = Object.getPrototypeOf(sample.anims);
+    sample.destroy();
+    const noteStart = (state, request2) => {
+      if (state.animationManager === this.#game.anims) this.#noteStart(state, request2);
+    };
+    this.#stopIntercepting = intercept(shared, "startAnimation", (start) => {
+      return function(request2) {
+        noteStart(this, request2);
+        return start.call(this, request2);
+      };
+    });
+  }
+  /** The names of the animations that were asked for in vain. */
+  missing() {
+    for (const state of this.#waiting.keys()) if (!state.parent) this.#waiting.delete(state);
+    return this.#misses.remaining(({ name }) => this.#game.anims.exists(name));
+  }
+  resume() {
+    for (const [state, request2] of [...this.#waiting]) {
+      if (state.parent && this.#game.anims.exists(nameOf(request2))) state.play(request2);
+    }
+  }
+  stop() {
+    this.#stopIntercepting?.();
+  }
+  #noteStart(state, request2) {
+    const name = nameOf(request2);
+    this.#waiting.delete(state);
+    if (state.exists(name) || this.#game.anims.exists(name)) return;
+    this.#misses.add("animation", name);
+    this.#waiting.set(state, request2);
+    const frame = state.parent?.frame;
+    if (state.currentAnim || !frame?.texture || frame.name !== frame.texture.firstFrame) return;
+    const blank = blankFrame(frame.texture);
+    if (blank) state.parent?.setFrame?.(blank);
+  }
+};
+function nameOf(request2) {
+  return typeof request2 === "string" ? request2 : nameOf(request2.key);
+}
+
+// src/timing.ts
+var defaultFPS = 12;
+function isStill({ name, frames, fps, loop, next, durations }) {
+  const stem = (path) => path.replace(/\.[^./]*$/, "");
+  const [key = ""] = frames;
+  const untimed = [fps, loop, next, durations].every((value) => value === void 0);
+  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
+}
+
+// src/live/lists.ts
+function sameList(a, b) {
+  return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
+}
+
+// src/phaser/animations.ts
+var LiveAnimations = class {
+  #game;
+  #texture;
+  #names = /* @__PURE__ */ new WeakMap();
+  /** The animations that play nothing, because the atlas no longer has theirs. */
+  #gone = /* @__PURE__ */ new Set();
+  constructor(game, texture) {
+    this.#game = game;
+    this.#texture = texture;
+  }
+  /** `had` holds the frame keys of before this change. */
+  apply(manifest, previous, had, objects) {
+    const byName = (runs2 = []) => new Map(runs2.map((run) => [run.name, run]));
+    const runs = byName(manifest.animations);
+    const formerRuns = byName(previous?.animations);
+    const recognise = previous ? recogniser(formerRuns, () => true) : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
+    const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
+    const players = /* @__PURE__ */ new Map();
+    for (const object of objects) {
+      const playing = object.anims?.currentAnim;
+      if (playing && !players.get(playing)?.push(object)) players.set(playing, [object]);
+    }
+    let namesakes = false;
+    this.#gone.clear();
+    for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
+      if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
+      const name = this.#names.get(animation) ?? recognise(animation);
+      if (name === void 0) continue;
+      this.#names.set(animation, name);
+      namesakes ||= animation.key === name;
+      const run = runs.get(name);
+      if (!run) this.#gone.add(animation);
+      const former = run && formerRuns.get(name);
+      this.#update(animation, run ?? { name, frames: [blankName] }, former, players.get(animation) ?? []);
+    }
+    for (const run of namesakes ? manifest.animations : []) {
+      const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
+      if (isNew && !isStill(run) && !this.#game.anims.exists(run.name)) this.create(run);
+    }
+  }
+  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
+  create(run) {
+    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
+  }
+  /** Lists the animations that are gone, and that one of `objects` still plays. */
+  missing(objects) {
+    if (this.#gone.size === 0) return [];
+    const played = new Set([...objects()].map(({ anims }) => anims?.currentAnim));
+    const names = [...this.#gone].flatMap((animation) => played.has(animation) ? this.#names.get(animation) ?? [] : []);
+    return names.map((name) => ({ kind: "animation", name }));
+  }
+  #configs(run) {
+    const durations = unevenDurations(run);
+    return run.frames.map((frame, i) => ({ key: this.#texture.key, frame, duration: durations?.[i] ?? 0 }));
+  }
+  #update(animation, run, former, players) {
+    const old = animation.frames;
+    const reframed = !sameList(
+      old.map(({ textureFrame }) => String(textureFrame)),
+      run.frames
+    );
+    const retimed = former !== void 0 && !sameList(unevenDurations(former), unevenDurations(run));
+    const frameRate = former && rateOf(former) !== rateOf(run) ? rateOf(run) : animation.frameRate;
+    const repeat = former && repeatOf(former) !== repeatOf(run) ? repeatOf(run) : animation.repeat;
+    if (!reframed && !retimed && frameRate === animation.frameRate && repeat === animation.repeat) return;
+    const showing = new Set(players.filter(({ frame, anims }) => frame === anims?.currentFrame?.frame));
+    const timed = retimed || run.durations !== void 0 && old.some(({ duration }) => duration > 0);
+    const frames = animation.getFrames(this.#game.textures, this.#configs(run)).map((fresh, i) => {
+      const { textureFrame, frame } = fresh;
+      return Object.assign(old[i] ?? fresh, {
+        textureFrame,
+        frame,
+        duration: timed ? fresh.duration : old[i]?.duration ?? 0
+      });
+    });
+    const [first, last] = [frames[0], frames.at(-1)];
+    if (!first || !last) return;
+    animation.frames = frames;
+    animation.updateFrameSequence();
+    for (const surplus of old.slice(frames.length))
+      Object.assign(surplus, { isLast: true, nextFrame: first, prevFrame: last });
+    for (const player of players) {
+      const state = player.anims;
+      if (!state?.currentFrame) continue;
+      if (!frames.includes(state.currentFrame)) state.currentFrame = last;
+      const { frame } = state.currentFrame;
+      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame);
+      const rate = state.frameRate === animation.frameRate ? frameRate : state.frameRate;
+      animation.calculateDuration(state, frames.length, null, rate);
+      if (state.repeat === animation.repeat && repeat !== state.repeat) {
+        Object.assign(state, { repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
+      }
+    }
+    animation.repeat = repeat;
+    animation.calculateDuration(animation, frames.length, null, frameRate);
+  }
+};
+function recogniser(runs, shared) {
+  const listKey = (keys) => keys.filter(shared).join("\0");
+  const byFrames = new Map(
+    [...runs.values()].filter((run) => !isStill(run)).map((run) => [listKey(run.frames), run.name])
+  );
+  return (animation) => {
+    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
+    const namesake = runs.get(animation.key);
+    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
+    return keys.some(shared) ? byFrames.get(listKey(keys)) : void 0;
+  };
+}
+function rateOf({ fps = defaultFPS, durations }) {
+  return durations ? 1e3 * durations.length / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
+}
+function unevenDurations({ durations }) {
+  return durations?.some((ms) => ms !== durations[0]) ? durations.map((ms) => Math.max(ms, 1)) : void 0;
+}
+function repeatOf({ loop }) {
+  return loop === false ? 0 : -1;
+}
+
+// src/phaser/objects.ts
+function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
+  return {
+    width: realWidth,
+    height: realHeight,
+    originX: customPivot ? pivotX : 0.5,
+    originY: customPivot ? pivotY : 0.5
+  };
+}
+function gameObjects(game) {
+  const objects = /* @__PURE__ */ new Set();
+  for (const { sys } of game.scene.scenes) {
+    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
+      objects.add(object);
+  }
+  for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
+  return objects;
+}
+function refreshObject(object, texture, looks) {
+  const frame = object.displayFrame ?? object.frame;
+  if (frame?.texture !== texture) return;
+  if (object.updateTileTexture) {
+    object.dirty = true;
+    if (object.displayFrame && texture.has(frame.name)) object.setFrame?.(frame.name);
+    else object.updateTileTexture();
+    return;
+  }
+  const was = looks.get(frame);
+  if (!was) return;
+  if (object.setSlices) {
+    const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
+    object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight);
+    return;
+  }
+  const now = lookOf(frame);
+  const differs = (...fields) => fields.some((field) => was[field] !== now[field]);
+  const copied = (...fields) => fields.every((field) => object[field] === was[field]);
+  if (differs("width", "height") && copied("width", "height")) {
+    object.setSizeToFrame?.();
+    object.updateDisplayOrigin?.();
+  }
+  if (differs("originX", "originY") && copied("originX", "originY")) object.setOrigin?.(now.originX, now.originY);
+  if (object.isCropped) frame.updateCropUVs(object._crop, object.flipX, object.flipY);
+  object.updateUVs?.();
+}
+
+// src/phaser/sampling.ts
+var filterModes = { linear: 0, nearest: 1 };
+function applySampling(game, source, { filter, wrap, mipmaps }) {
+  if (filter) source.setFilter(filterModes[filter]);
+  const gl = game.renderer?.gl;
+  const { glTexture, width, height } = source;
+  if (!gl || !glTexture || !source.isPowerOf2 || !(wrap ?? mipmaps)) return;
+  const { pixels, flipY, magFilter, format } = glTexture;
+  const mode = (axis) => wrap?.includes(axis) ? gl.REPEAT : gl.CLAMP_TO_EDGE;
+  const wraps = wrap ? [mode("x"), mode("y")] : [glTexture.wrapS, glTexture.wrapT];
+  const mipmapFilter = magFilter === gl.NEAREST ? gl.NEAREST_MIPMAP_NEAREST : gl.LINEAR_MIPMAP_LINEAR;
+  glTexture.update(pixels, width, height, flipY, ...wraps, mipmaps ? mipmapFilter : glTexture.minFilter, magFilter, format);
+}
+
+// src/phaser/texture.ts
+var base = "__BASE";
+var LiveTexture = class {
+  placeholders;
+  #game;
+  #texture;
+  #animations;
+  /** The frames that came from the atlas, as against those the game added. */
+  #keys;
+  /** Whether premultiplied pages were loaded as such. Phaser's own loader takes every image to be straight. */
+  #knowsAlpha;
+  #pictures = [];
+  /** Reports whether a texture came from a JSON atlas. */
+  static isAtlas(texture) {
+    return pageData(texture).image !== void 0;
+  }
+  constructor(game, texture) {
+    this.#game = game;
+    this.#texture = texture;
+    this.placeholders = new Placeholders(texture);
+    this.#animations = new LiveAnimations(game, texture);
+    this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
+    const names = Object.keys(texture.frames).filter((name) => name !== base);
+    const parsed = names.filter(
+      (name) => texture.frames[name].customData?.frame
+    );
+    this.#keys = new Set(parsed.length > 0 ? parsed : names);
+    game.textures.once(`removetexture-${texture.key}`, () => {
+      this.placeholders.destroy();
+      this.#pictures.forEach(free);
+    });
+  }
+  target(name, plays) {
+    const texture = this.#texture;
+    const { image = "", normalMap = "", scale } = pageData(texture);
+    const objects = () => gameObjects(this.#game);
+    return {
+      identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
+      scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
+      alive: () => texture.manager !== null,
+      missing: () => [...this.placeholders.missing(objects), ...this.#animations.missing(objects)],
+      decoding: ({ premultiplied }) => premultiplied && this.#knowsAlpha ? "restore" : "straight",
+      chooseMap: (available) => {
+        if (texture.dataSource.length === 0) return void 0;
+        const named = available.filter((map) => normalMap.includes(map)).sort((a, b) => b.length - a.length);
+        return named[0] ?? available[0];
+      },
+      apply: (change) => {
+        this.#apply(change, plays);
+      }
+    };
+  }
+  #apply({ manifest, previous, pages, mapPages }, plays) {
+    const texture = this.#texture;
+    const objects = gameObjects(this.#game);
+    applyPages(this.#game, texture, texture.source, pages);
+    applyPages(this.#game, texture, texture.dataSource, mapPages);
+    this.#pictures = [...pages, ...mapPages].map(({ picture }) => picture);
+    const sampling = changedSampling(previous ?? manifest, manifest);
+    for (const source of [...texture.source, ...texture.dataSource]) applySampling(this.#game, source, sampling);
+    const looks = /* @__PURE__ */ new Map();
+    const had = this.#keys;
+    if (manifest !== previous) {
+      for (const frame of [...Object.values(texture.frames), ...this.placeholders.frames])
+        looks.set(frame, lookOf(frame));
+      this.#placeFrames(manifest);
+    }
+    for (const object of objects) refreshObject(object, texture, looks);
+    if (manifest === previous) return;
+    this.#animations.apply(manifest, previous, had, objects);
+    const awaited = new Set(plays.missing().map(({ name }) => name));
+    for (const run of manifest.animations) if (awaited.has(run.name) && !isStill(run)) this.#animations.create(run);
+    plays.resume();
+  }
+  #placeFrames(manifest) {
+    const texture = this.#texture;
+    const keys = new Set(manifest.frames.map(({ key }) => key));
+    for (const frame of manifest.frames) {
+      const source = texture.source[frame.page];
+      const live = this.#list(frame.key);
+      if (live && source) place(live, frame, source);
+    }
+    for (const key of this.#keys) if (!keys.has(key)) this.placeholders.retire(key);
+    this.#keys = keys;
+    const [first] = texture.source;
+    if (first) texture.frames[base]?.setSize(first.width, first.height, 0, 0);
+    if (!texture.has(texture.firstFrame)) texture.firstFrame = manifest.frames[0]?.key ?? base;
+  }
+  #list(key) {
+    const texture = this.#texture;
+    if (texture.has(key)) return texture.frames[key];
+    return this.placeholders.revive(key) ?? texture.add(key, 0, 0, 0, 1, 1);
   }
 };
 function pageData({ customData }) {
@@ -946,11 +1279,158 @@ function place(live, frame, source) {
   live.setSize(width, height, frame.frame.x, frame.frame.y);
   live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
   Object.assign(live.data, { trim: frame.trimmed, scale9: false, is3Slice: false });
+  for (const field of ["padding", "slices", "points"]) Object.assign(live.customData, { [field]: frame[field] });
   if (rotated) live.updateUVsInverted();
   if (nineSlice) {
     const { left, top, right, bottom } = nineSlice;
     live.setScale9(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
   }
+}
+
+// src/encodings.ts
+var gpuEncodings = /* @__PURE__ */ new Map([
+  ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
+  ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
+]);
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+async function loadBest({ image, images = {} }, device, where, load) {
+  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
+  const files = [...preferred, [fallbackEncoding, image]].flatMap(
+    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+  );
+  const last = files.pop();
+  if (last === void 0) {
+    throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
+  }
+  for (const file of files) {
+    try {
+      return await load(file);
+    } catch {
+      continue;
+    }
+  }
+  return load(last);
+}
+function canDraw({ gl, features }, encoding, file) {
+  if (!isGPUTexture(file)) return true;
+  const needs = gpuEncodings.get(encoding);
+  if (!needs || file.endsWith(".ktx2")) return false;
+  return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
+}
+
+// src/phaser/ktx.ts
+var signature = "\xABKTX 11\xBB\r\n\n";
+var offsets = { internalFormat: 28, width: 36, height: 40, levels: 56, keysLength: 60, keys: 64 };
+function parseKTX(buffer, file) {
+  const damaged = () => new Error(`${file}: not a whole KTX 1 texture; run packrat build again`);
+  const view = new DataView(buffer);
+  const number = (at2) => {
+    if (at2 + 4 > buffer.byteLength) throw damaged();
+    return view.getUint32(at2, true);
+  };
+  const width = number(offsets.width);
+  const height = number(offsets.height);
+  if (String.fromCharCode(...new Uint8Array(buffer, 0, signature.length)) !== signature) throw damaged();
+  const mipmaps = [];
+  let at = offsets.keys + number(offsets.keysLength);
+  for (let level = 0; level < Math.max(number(offsets.levels), 1); level++) {
+    const size = { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
+    const length = 16 * Math.ceil(size.width / 4) * Math.ceil(size.height / 4);
+    if (number(at) !== length || at + 4 + length > buffer.byteLength) throw damaged();
+    mipmaps.push({ ...size, data: new Uint8Array(buffer, at + 4, length) });
+    at += 4 + length;
+  }
+  const internalFormat = number(offsets.internalFormat);
+  return { compressed: true, format: "KTX", internalFormat, generateMipmap: false, width, height, mipmaps, topDown: true };
+}
+
+// src/phaser/upright.ts
+var mended = /* @__PURE__ */ new WeakSet();
+function sampleFrame(game) {
+  return game.textures.list.__DEFAULT?.get();
+}
+function isBottomUp(game) {
+  return sampleFrame(game)?.v0 === 1;
+}
+function drawTopDownPagesUpright(game) {
+  const shared = Object.getPrototypeOf(sampleFrame(game));
+  if (!isBottomUp(game) || mended.has(shared)) return;
+  mended.add(shared);
+  intercept(shared, "updateUVs", (update) => {
+    return function() {
+      return turned(this, update.call(this));
+    };
+  });
+  intercept(shared, "setCropUVs", (set) => {
+    return function(...args) {
+      return turned(this, set.apply(this, args));
+    };
+  });
+}
+function turned(frame, uvs) {
+  const { topDown = false } = frame.source.source ?? {};
+  return topDown ? Object.assign(uvs, { v0: 1 - uvs.v0, v1: 1 - uvs.v1 }) : uvs;
+}
+
+// src/phaser/loader.ts
+function loadAtlas(scene, key, url) {
+  const { load, sys } = scene;
+  if (Object.hasOwn(sys.game.textures.list, key)) return;
+  const takeOver = (_key, _type, _loader, file) => {
+    file.onProcess = () => {
+      addAtlas(sys.game, key, new URL(file.src, document.baseURI), file.xhrLoader.responseText).then(
+        () => {
+          file.onProcessComplete();
+        },
+        (error) => {
+          console.error(error);
+          file.onProcessError();
+        }
+      );
+    };
+  };
+  load.on("addfile", takeOver);
+  load.text(key, url);
+  load.off("addfile", takeOver);
+}
+async function addAtlas(game, key, url, text) {
+  const entries = parseEntries(text, shown(url));
+  const beside = (file) => Object.assign(new URL(file, url), { search: url.search });
+  const loadPage = (entry) => {
+    const compressible = entry.premultiplied && !(entry.normalMap && isBottomUp(game));
+    return loadBest(entry, compressible ? { gl: game.renderer?.gl } : {}, shown(url), async (file) => {
+      if (isGPUTexture(file)) return parseKTX(await (await request(beside(file))).arrayBuffer(), shown(beside(file)));
+      return entry.premultiplied ? fetchPicture(beside(file), "restore") : fetchImage(beside(file));
+    });
+  };
+  const [pages, normalMaps] = await Promise.all([
+    Promise.all(entries.map(loadPage)),
+    Promise.all(entries.flatMap(({ normalMap }) => normalMap ? fetchImage(beside(normalMap)) : []))
+  ]);
+  if (pages.some((page) => "compressed" in page)) drawTopDownPagesUpright(game);
+  const texture = game.textures.addAtlasJSONArray(key, pages, entries, normalMaps.length > 0 ? normalMaps : void 0);
+  for (const source of [...texture?.source ?? [], ...texture?.dataSource ?? []]) applySampling(game, source, entries[0] ?? {});
+}
+function parseEntries(text, file) {
+  const wrong = `${file}: not a Phaser atlas; list "phaser" in the atlas's formats and load its atlas.phaser.json`;
+  let json;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new Error(wrong, { cause });
+  }
+  if (!Array.isArray(json?.textures)) throw new Error(wrong);
+  return json.textures;
+}
+async function fetchImage(url) {
+  const image = Object.assign(new Image(), { crossOrigin: "anonymous", src: url.href });
+  await image.decode().catch((cause) => {
+    throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
+  });
+  return image;
 }
 
 // src/phaser/index.ts
@@ -961,25 +1441,39 @@ function hotReload(gameOrScene, options = {}) {
   const session = new Session(options);
   sessions.get(game)?.stop();
   sessions.set(game, session);
-  const { events } = game;
+  if (!session.hasAddress) return session;
+  const plays = new Plays(game);
+  const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
+  const follow = (texture) => {
+    if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) return;
+    const live = liveTextures.get(texture) ?? new LiveTexture(game, texture);
+    liveTextures.set(texture, live);
+    plays.watch();
+    session.follow(live, () => {
+      session.onStop(live.placeholders.watch());
+      return live.target(names.get(texture.key), plays);
+    });
+  };
+  const scan = () => {
+    Object.values(game.textures.list).forEach(follow);
+  };
+  session.discover({ scan, missing: () => plays.missing() });
+  const followAdded = (_key, texture) => {
+    follow(texture);
+  };
   const stop = () => {
     session.stop();
   };
-  events.once("destroy", stop);
+  game.textures.on("addtexture", followAdded);
+  game.events.once("destroy", stop);
   session.onStop(() => {
-    events.off("destroy", stop);
-  });
-  const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
-  session.discover(() => {
-    for (const texture of Object.values(game.textures.list)) {
-      if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) continue;
-      const live = liveTextures.get(texture) ?? new LiveTexture(game, texture);
-      liveTextures.set(texture, live);
-      session.follow(live, () => live.target(names.get(texture.key)));
-    }
+    game.textures.off("addtexture", followAdded);
+    game.events.off("destroy", stop);
+    plays.stop();
   });
   return session;
 }
 export {
-  hotReload
+  hotReload,
+  loadAtlas
 };

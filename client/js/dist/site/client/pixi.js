@@ -1,3 +1,17 @@
+// src/intercept.ts
+function intercept(owner, name, wrap) {
+  const original = owner[name];
+  let current = wrap(original);
+  const forward = function(...args) {
+    return current.apply(this, args);
+  };
+  owner[name] = forward;
+  return () => {
+    current = original;
+    if (owner[name] === forward) owner[name] = original;
+  };
+}
+
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 function daemonAddress(given) {
@@ -31,6 +45,13 @@ function resolvePath(address, path) {
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
+}
+function changedSampling(before, now) {
+  return {
+    ...now.filter !== before.filter && { filter: now.filter },
+    ...now.wrap !== before.wrap && { wrap: now.wrap },
+    ...now.mipmaps !== before.mipmaps && { mipmaps: now.mipmaps }
+  };
 }
 function checkManifest(json, file) {
   const fail = (cause) => new Error(`${file}: ${cause}`);
@@ -129,6 +150,221 @@ function blankPicture() {
   const canvas = createCanvas({ width: 1, height: 1 });
   context(canvas);
   return canvas;
+}
+
+// src/live/match.ts
+async function matchAtlas({ name, hints, keys }, names, keysOf) {
+  if (name !== void 0) return name;
+  const loaded = new Set(keys);
+  const likeness = async (candidate) => {
+    const theirs = await keysOf(candidate);
+    const shared = theirs.filter((key) => loaded.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+  };
+  for (const word of new Set(hints.flatMap(words))) {
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+  }
+  const scores = await Promise.all(names.map(likeness));
+  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
+  const same = names.filter((_, i) => scores[i] === 1);
+  return [same, alike].find((list) => list.length === 1)?.[0];
+}
+function words(hint) {
+  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
+  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+}
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+// src/live/plan.ts
+function sheetOf(revision, scale) {
+  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
+}
+function mapOf(revision, scale, map) {
+  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
+}
+var mostPatches = 64;
+function planPages(pick, held, trail, wanted) {
+  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
+  return (pick(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick(held)?.pages[page];
+    if (current === url) return { patches: [] };
+    if (current === void 0 || !unbroken) return { url };
+    const patches = [];
+    for (const update of trail) {
+      const sheet = pick(update);
+      if (sheet?.pages[page] === current) continue;
+      const step = sheet?.patches?.filter((patch2) => patch2.page === page) ?? [];
+      if (step.length === 0) return { url };
+      patches.push(...step);
+      current = sheet?.pages[page];
+    }
+    return patches.length > mostPatches ? { url } : { patches };
+  });
+}
+
+// src/live/follower.ts
+var longestTrail = 64;
+var quietFailures = 3;
+var Follower = class {
+  #daemon;
+  #target;
+  #onUpdate;
+  #stopping = new AbortController();
+  #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
+  #name;
+  #held;
+  #trail = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer;
+  constructor(daemon, target, onUpdate) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+  /** Whether the game has let go of the atlas. */
+  get unloaded() {
+    return !this.#target.alive();
+  }
+  /** The atlas's name in packrat.toml, once it is known. */
+  get name() {
+    return this.#name;
+  }
+  get #active() {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+  missing() {
+    return this.#held && this.#active ? this.#target.missing() : [];
+  }
+  /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+  async identify() {
+    this.#name ??= await this.#match();
+    return this.#name;
+  }
+  stop() {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = void 0;
+  }
+  #hear(event) {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+  async #run() {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error) {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #match() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
+  async #catchUp() {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    await this.identify();
+    const held = this.#held;
+    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+    const pick = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
+    const decoding = target.decoding(manifest);
+    const steps = decoding === "raw" ? [] : trail;
+    const base = held && target.decoding(held.manifest) === decoding ? held : void 0;
+    const plans = planPages(pick, base?.revision, steps, wanted);
+    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+    const arrived = pictures.values();
+    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+};
+function buildPage(plan, held, arrived, patchable) {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
 }
 
 // src/live/message.ts
@@ -266,206 +502,21 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
-// src/live/match.ts
-async function matchAtlas({ name, hints, keys }, names, keysOf) {
-  if (name !== void 0) return name;
-  const loaded = new Set(keys);
-  const likeness = async (candidate) => {
-    const theirs = await keysOf(candidate);
-    const shared = theirs.filter((key) => loaded.has(key)).length;
-    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
-  };
-  for (const word of new Set(hints.flatMap(words))) {
-    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
-  }
-  const scores = await Promise.all(names.map(likeness));
-  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
-  const same = names.filter((_, i) => scores[i] === 1);
-  return [same, alike].find((list) => list.length === 1)?.[0];
+// src/live/notices.ts
+var mostExamples = 3;
+function failureNotice({ atlas, file, line, message }) {
+  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
 }
-function words(hint) {
-  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
-  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
-  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
-  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+function missingNotice({ kind, name }, atlas) {
+  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
+  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
+  return { kind: "missing", place: name, message };
 }
-function unescaped(segment) {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
-
-// src/live/plan.ts
-function sheetOf(revision, scale) {
-  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
-}
-function mapOf(revision, scale, map) {
-  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
-}
-var mostPatches = 64;
-function planPages(pick, held, trail, wanted) {
-  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
-  return (pick(wanted)?.pages ?? []).map((url, page) => {
-    let current = held && pick(held)?.pages[page];
-    if (current === url) return { patches: [] };
-    if (current === void 0 || !unbroken) return { url };
-    const patches = [];
-    for (const update of trail) {
-      const sheet = pick(update);
-      if (sheet?.pages[page] === current) continue;
-      const step = sheet?.patches?.filter((patch2) => patch2.page === page) ?? [];
-      if (step.length === 0) return { url };
-      patches.push(...step);
-      current = sheet?.pages[page];
-    }
-    return patches.length > mostPatches ? { url } : { patches };
-  });
-}
-
-// src/live/follower.ts
-var longestTrail = 64;
-var quietFailures = 3;
-var Follower = class {
-  #daemon;
-  #target;
-  #onUpdate;
-  #stopping = new AbortController();
-  #unsubscribe;
-  /** Frame keys by manifest URL, while the atlas has no name. */
-  #keys = /* @__PURE__ */ new Map();
-  #name;
-  #held;
-  #trail = [];
-  #due = false;
-  #busy = false;
-  #failures = 0;
-  #timer;
-  constructor(daemon, target, onUpdate) {
-    this.#daemon = daemon;
-    this.#target = target;
-    this.#onUpdate = onUpdate;
-    this.#unsubscribe = daemon.subscribe((event) => {
-      this.#hear(event);
-    });
-    void this.#run();
-  }
-  /** Whether the game has let go of the atlas. */
-  get unloaded() {
-    return !this.#target.alive();
-  }
-  get #active() {
-    return !this.#stopping.signal.aborted && !this.unloaded;
-  }
-  stop() {
-    this.#stopping.abort();
-    this.#unsubscribe();
-    clearTimeout(this.#timer);
-    this.#held = void 0;
-  }
-  #hear(event) {
-    if (event.type === "atlas" && event.atlas === this.#name) {
-      this.#trail = [...this.#trail.slice(-longestTrail), event];
-    }
-    if (event.type === "atlas" || event.type === "hello") void this.#run();
-  }
-  async #run() {
-    this.#due = true;
-    if (this.#busy) return;
-    this.#busy = true;
-    clearTimeout(this.#timer);
-    try {
-      while (this.#due && this.#active && this.#daemon.connected) {
-        this.#due = false;
-        await this.#catchUp();
-      }
-      this.#failures = 0;
-    } catch (error) {
-      this.#recover(error);
-    } finally {
-      this.#busy = false;
-    }
-  }
-  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
-  #recover(error) {
-    if (!this.#active) return;
-    this.#trail = [];
-    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
-    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
-    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
-  }
-  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
-  async #identify() {
-    const daemon = this.#daemon;
-    const known = this.#keys;
-    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
-    const urls = new Set(current.values());
-    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
-    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
-      const url = current.get(candidate) ?? "";
-      const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
-      known.set(url, keys);
-      return keys;
-    });
-    if (name !== void 0) known.clear();
-    return name;
-  }
-  async #catchUp() {
-    const daemon = this.#daemon;
-    const target = this.#target;
-    const init = { signal: this.#stopping.signal };
-    this.#name ??= await this.#identify();
-    const held = this.#held;
-    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
-    const trail = this.#trail;
-    this.#trail = [];
-    if (!wanted || wanted.revision === held?.revision.revision) return;
-    const pick = (revision) => sheetOf(revision, target.scale);
-    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
-    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
-    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
-    const decoding = target.decoding(manifest);
-    const steps = decoding === "raw" ? [] : trail;
-    const base = held && target.decoding(held.manifest) === decoding ? held : void 0;
-    const plans = planPages(pick, base?.revision, steps, wanted);
-    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps, wanted);
-    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
-    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
-    if (!this.#active) {
-      pictures.forEach(free);
-      return;
-    }
-    const arrived = pictures.values();
-    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
-    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
-    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
-    const picturesOf = (changes) => changes.map(({ picture }) => picture);
-    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
-    try {
-      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
-      this.#onUpdate(wanted);
-    } catch (error) {
-      reportError(error);
-    }
-    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
-  }
-};
-function buildPage(plan, held, arrived, patchable) {
-  const take = (picture = arrived.next().value) => {
-    if (!picture) throw new Error("a page is missing from the plan");
-    return picture;
-  };
-  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
-  const page = take(held);
-  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
-  for (const { x, y, picture } of patches) {
-    const ctx = context(toCanvas(page));
-    ctx.clearRect(x, y, picture.width, picture.height);
-    ctx.drawImage(picture, x, y);
-  }
-  return { picture: page, replaced: false, patches };
+function repointedNotice(atlas, repointed) {
+  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
+  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+  return { kind: "change", place: atlas, message: lines.join("\n") };
 }
 
 // src/live/overlay.ts
@@ -476,6 +527,8 @@ var style = `
     box-sizing: border-box; padding: 12px 44px 12px 16px; border-left: 4px solid #ff6b6b; border-radius: 6px;
     background: #1d1416f2; color: #f4eded; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace;
   }
+  section[role=status] { border-color: #ffd479; }
+  section[role=status] h2 { color: inherit; }
   h2 { margin: 0; color: #ff9d9d; font: inherit; font-weight: bold; }
   p { margin: 8px 0 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   b { color: #ffd479; }
@@ -484,30 +537,35 @@ var style = `
     background: none; color: inherit; font: 18px/1 sans-serif; cursor: pointer;
   }`;
 var mostShown = 20;
+var headings = {
+  failure: "packrat: the game shows the last art that built",
+  missing: "packrat: the game asks for art that does not exist",
+  change: "packrat: frames were renumbered"
+};
 var Overlay = class {
   #host;
   #shown = "[]";
-  /** Shows `errors`, or nothing if there are none. A dismissed panel returns when they change. */
-  show(errors) {
-    const text = JSON.stringify(errors);
+  /** Shows `notices`, or nothing if there are none. A dismissed panel returns when they change. */
+  show(notices) {
+    const text = JSON.stringify(notices);
     if (text === this.#shown || typeof document === "undefined") return;
     this.#shown = text;
     this.#host?.remove();
     this.#host = void 0;
-    if (errors.length === 0) return;
+    const [first] = notices;
+    if (!first) return;
     const host = this.#host = element("packrat-overlay");
     const dismiss = element("button", "\xD7");
     dismiss.ariaLabel = "Dismiss";
     dismiss.onclick = () => {
       host.remove();
     };
-    const panel = element("section", element("h2", "packrat: the game shows the last art that built"), dismiss);
-    panel.role = "alert";
-    for (const { atlas, file, line, message } of errors.slice(0, mostShown)) {
-      const place2 = (file || atlas) + (line ? `:${String(line)}` : "");
+    const panel = element("section", element("h2", headings[first.kind]), dismiss);
+    panel.role = first.kind === "change" ? "status" : "alert";
+    for (const { place: place2, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place2), "\n", message));
     }
-    if (errors.length > mostShown) panel.append(element("p", `and ${String(errors.length - mostShown)} more`));
+    if (notices.length > mostShown) panel.append(element("p", `and ${String(notices.length - mostShown)} more`));
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(style);
     const root = host.attachShadow({ mode: "open" });
@@ -522,81 +580,293 @@ function element(tag, ...children) {
   return node;
 }
 
-// src/live/session.ts
+// src/live/link.ts
 var links = /* @__PURE__ */ new Map();
-var followers = /* @__PURE__ */ new WeakMap();
-var discoveryInterval = 250;
-var Session = class {
+var Link = class _Link {
+  daemon;
   #address;
+  #overlay = new Overlay();
+  #users = /* @__PURE__ */ new Set();
+  /** By atlas. Each stands until that atlas changes again. */
+  #repointed = /* @__PURE__ */ new Map();
+  static join(address, user) {
+    const link = links.get(address) ?? new _Link(address);
+    links.set(address, link);
+    link.#users.add(user);
+    return link;
+  }
+  constructor(address) {
+    this.#address = address;
+    this.daemon = new Daemon(address);
+    this.daemon.subscribe((event) => {
+      this.#hear(event);
+      this.refreshOverlay();
+    });
+  }
+  /** The last to leave closes the connection. */
+  leave(user) {
+    this.#users.delete(user);
+    this.refreshOverlay();
+    if (this.#users.size > 0) return;
+    this.daemon.close();
+    links.delete(this.#address);
+  }
+  refreshOverlay() {
+    const users = [...this.#users].filter((user) => user.wantsOverlay);
+    if (users.length === 0 || !this.daemon.connected) {
+      this.#overlay.show([]);
+      return;
+    }
+    const failures = this.daemon.errors.map(failureNotice);
+    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+  }
+  #hear(event) {
+    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "removed") this.#repointed.delete(event.atlas);
+    if (event.type !== "atlas" || event.previous === event.revision) return;
+    if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
+    else this.#repointed.delete(event.atlas);
+  }
+};
+
+// src/live/restart.ts
+var pause = 250;
+var mostTries = 240;
+function restartWhenBuilt(daemon, followed) {
+  if (typeof document === "undefined") return () => void 0;
+  const stopping = new AbortController();
+  const requested = /* @__PURE__ */ new Set();
+  const observer = new PerformanceObserver((entries) => {
+    for (const { name } of entries.getEntries()) {
+      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
+    }
+  });
+  observer.observe({ type: "resource", buffered: true });
+  const restartFor = async (atlas) => {
+    const names = await followed();
+    if (names.includes(atlas)) return;
+    const wanted = [...requested].filter((url) => words(url).includes(atlas));
+    if (wanted.length === 0 && names.length > 0) return;
+    await untilServed(wanted, stopping.signal);
+    if (!stopping.signal.aborted) location.reload();
+  };
+  const unbuilt = /* @__PURE__ */ new Set();
+  const unsubscribe = daemon.subscribe(() => {
+    for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) unbuilt.add(atlas);
+    for (const atlas of unbuilt) {
+      if (!daemon.atlases.has(atlas)) continue;
+      unbuilt.delete(atlas);
+      void restartFor(atlas);
+    }
+  });
+  return () => {
+    stopping.abort();
+    observer.disconnect();
+    unsubscribe();
+  };
+}
+async function untilServed(urls, signal) {
+  const load = async (url) => (await fetch(url, { cache: "no-store", signal })).json();
+  for (let tries = 0; tries < mostTries && !signal.aborted; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    const answers = await Promise.allSettled(urls.map(load));
+    if (urls.length === 0 || answers.some(({ status }) => status === "fulfilled")) return;
+  }
+}
+
+// src/live/session.ts
+var followers = /* @__PURE__ */ new WeakMap();
+var lookInterval = 250;
+var Session = class {
+  /** False on a page that has no daemon to look for, where a game must be left untouched. */
+  hasAddress;
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
   #cleanups = [];
+  #discovery;
+  #stopped = false;
   constructor(options) {
+    const address = daemonAddress(options.url)?.href;
+    this.hasAddress = address !== void 0;
     this.#options = options;
-    this.#address = daemonAddress(options.url)?.href;
-    this.#link = links.get(this.#address) ?? createLink(this.#address);
-    this.#link.sessions.set(this, options);
-    links.set(this.#address, this.#link);
-    showErrors(this.#link);
+    this.#link = Link.join(address, this);
+    if (!this.hasAddress) return;
+    const { daemon } = this.#link;
+    const look = () => {
+      this.#look();
+    };
+    const timer = setInterval(look, lookInterval);
+    this.onStop(() => {
+      clearInterval(timer);
+    });
+    this.onStop(
+      daemon.subscribe(({ type }) => {
+        if (type === "hello") look();
+      })
+    );
+    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    this.#link.refreshOverlay();
+  }
+  get wantsOverlay() {
+    return this.#options.overlay !== false;
+  }
+  notices() {
+    const ofAtlases = [...this.#followers.values()].flatMap(
+      (follower) => follower.missing().map((missing) => missingNotice(missing, follower.name))
+    );
+    const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
+    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
   follow(asset, createTarget) {
     if (this.#followers.has(asset)) return;
     followers.get(asset)?.stop();
     const follower = new Follower(this.#link.daemon, createTarget(), ({ atlas, revision }) => {
+      this.#link.refreshOverlay();
       this.#options.onUpdate?.({ atlas, revision });
     });
     followers.set(asset, follower);
     this.#followers.set(asset, follower);
   }
-  /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
-  discover(scan) {
-    const { daemon } = this.#link;
-    const look = () => {
-      for (const [asset, follower] of this.#followers) {
-        if (follower.unloaded) {
-          follower.stop();
-          this.#followers.delete(asset);
-        }
-      }
-      if (daemon.connected) scan();
-    };
-    const timer = setInterval(look, discoveryInterval);
-    const unsubscribe = daemon.subscribe(({ type }) => {
-      if (type === "hello") look();
-    });
-    this.#cleanups.push(unsubscribe, () => {
-      clearInterval(timer);
-    });
-    look();
+  /** Looks into an engine now, and from time to time while a daemon is there. */
+  discover(discovery) {
+    this.#discovery = discovery;
+    discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {
     this.#cleanups.push(cleanup);
   }
   stop() {
-    const link = this.#link;
-    if (!link.sessions.delete(this)) return;
-    for (const cleanup of this.#cleanups) cleanup();
+    if (this.#stopped) return;
+    this.#stopped = true;
+    for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
-    showErrors(link);
-    if (link.sessions.size > 0) return;
-    link.daemon.close();
-    links.delete(this.#address);
+    this.#link.leave(this);
+  }
+  #look() {
+    for (const [asset, follower] of this.#followers) {
+      if (!follower.unloaded) continue;
+      follower.stop();
+      this.#followers.delete(asset);
+    }
+    if (!this.#link.daemon.connected) return;
+    this.#discovery?.scan();
+    this.#link.refreshOverlay();
+  }
+  async #followedNames() {
+    this.#look();
+    return Promise.all([...this.#followers.values()].map((follower) => follower.identify().catch(() => void 0)));
   }
 };
-function createLink(address) {
-  const link = { daemon: new Daemon(address), overlay: new Overlay(), sessions: /* @__PURE__ */ new Map() };
-  link.daemon.subscribe(() => {
-    showErrors(link);
-  });
-  return link;
+
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
+      }
+    }
+    return remaining;
+  }
+};
+
+// src/pixi/lookups.ts
+var mostSpans = 65536;
+var notNames = /^(then|toJSON|length|splice|nodeType|[_$].*)$/;
+var Lookups = class {
+  #cache;
+  #Container;
+  #misses = new Misses();
+  #sheets = /* @__PURE__ */ new Set();
+  #stopIntercepting;
+  #spans = [];
+  #open;
+  constructor(app, cache) {
+    this.#cache = cache;
+    this.#Container = containerClass(app.stage);
+    this.#stopIntercepting = intercept(cache, "get", (get) => (key) => {
+      if (typeof key === "string") this.#lookedForFrame(key);
+      return get.call(cache, key);
+    });
+  }
+  /** Notices the names that `sheet` lacks. Those it has are its own properties, and cost nothing. */
+  watch(sheet) {
+    if (this.#sheets.has(sheet)) return;
+    this.#sheets.add(sheet);
+    onAbsentName(sheet.textures, (key) => {
+      const elsewhere = [sheet, ...sheet.linkedSheets].some(({ textures }) => Object.hasOwn(textures, key));
+      if (!elsewhere) this.#lookedForFrame((sheet.cachePrefix ?? "") + key);
+    });
+    onAbsentName(sheet.animations, (name) => {
+      this.#misses.add("animation", name);
+    });
+  }
+  missing() {
+    for (const sheet of this.#sheets) if (!sheet.textures) this.#sheets.delete(sheet);
+    const hasAnimation = (name) => [...this.#sheets].some(({ animations, data }) => name in animations || name in sequencesOf(data));
+    return this.#misses.remaining(({ kind, name }) => kind === "frame" ? this.#cache.has(name) : hasAnimation(name));
+  }
+  /** Returns the texture that an empty display object was meant to show, if it exists by now. */
+  textureFor(uid) {
+    const key = this.#spans.find(({ after, before }) => after < uid && uid < before)?.key;
+    return key !== void 0 && this.#cache.has(key) ? this.#cache.get(key) : void 0;
+  }
+  stop() {
+    this.#stopIntercepting();
+    for (const { textures, animations } of this.#sheets) {
+      for (const table of [textures, animations]) if (table) Object.setPrototypeOf(table, Object.prototype);
+    }
+  }
+  #lookedForFrame(key) {
+    if (this.#cache.has(key)) return;
+    this.#misses.add("frame", key);
+    if (this.#open?.key === key) return;
+    const after = this.#closeSpan();
+    this.#open = { key, after };
+    queueMicrotask(() => {
+      if (this.#open) this.#closeSpan();
+    });
+  }
+  /** Ends the open span, if there is one, and returns the newest `uid`. */
+  #closeSpan() {
+    const before = new this.#Container().uid;
+    const open = this.#open;
+    this.#open = void 0;
+    if (open && before > open.after + 1 && this.#spans.length < mostSpans) this.#spans.push({ ...open, before });
+    return before;
+  }
+};
+function sequencesOf(data) {
+  return data.sequences ?? {};
 }
-function showErrors({ daemon, overlay, sessions }) {
-  const wanted = [...sessions.values()].some((options) => options.overlay !== false);
-  overlay.show(wanted ? daemon.errors : []);
+function onAbsentName(table, listener) {
+  const watcher = new Proxy(
+    {},
+    {
+      get(plain, name, receiver) {
+        if (typeof name === "string" && !(name in plain) && !notNames.test(name)) listener(name);
+        return Reflect.get(plain, name, receiver);
+      }
+    }
+  );
+  Object.setPrototypeOf(table, watcher);
+}
+function containerClass(stage) {
+  let prototype = Object.getPrototypeOf(stage);
+  while ("addChild" in Object.getPrototypeOf(prototype)) prototype = Object.getPrototypeOf(prototype);
+  return prototype.constructor;
 }
 
 // src/live/lists.ts
@@ -622,16 +892,16 @@ function isStill({ name, frames, fps, loop, next, durations }) {
 }
 
 // src/pixi/frame.ts
-function lookOf({ orig, defaultAnchor, defaultBorders }) {
-  return { width: orig.width, height: orig.height, anchor: defaultAnchor, borders: defaultBorders };
+function lookOf({ orig, defaultAnchor, defaultBorders: defaultBorders2 }) {
+  return { width: orig.width, height: orig.height, anchor: defaultAnchor, borders: defaultBorders2 };
 }
-function geometryOf({ source, uvs, orig, trim, defaultAnchor, defaultBorders }) {
+function geometryOf({ source, uvs, orig, trim, defaultAnchor, defaultBorders: defaultBorders2 }) {
   const box = trim;
-  const edges = defaultBorders && [
-    defaultBorders.left,
-    defaultBorders.top,
-    defaultBorders.right,
-    defaultBorders.bottom
+  const edges = defaultBorders2 && [
+    defaultBorders2.left,
+    defaultBorders2.top,
+    defaultBorders2.right,
+    defaultBorders2.bottom
   ];
   const quad = [source.uid, uvs.x0, uvs.y0, uvs.x2, uvs.y2, orig.width, orig.height];
   return [quad, box?.x, box?.y, box?.width, box?.height, defaultAnchor?.x, defaultAnchor?.y, edges].join();
@@ -666,7 +936,10 @@ function frameData(frame, scale) {
     spriteSourceSize: { ...frame.offset, w, h },
     sourceSize: { w: frame.source.width, h: frame.source.height },
     ...frame.pivot && { anchor: frame.pivot },
-    ...frame.nineSlice && { borders: borders(frame, scale) }
+    ...frame.nineSlice && { borders: borders(frame, scale) },
+    ...frame.padding && { padding: frame.padding },
+    ...frame.slices && { slices: frame.slices },
+    ...frame.points && { points: frame.points }
   };
 }
 function borders({ nineSlice: n }, scale) {
@@ -701,10 +974,21 @@ function uploadPatches(gl, page, patches) {
   gl.bindTexture(gl.TEXTURE_2D, bound);
 }
 
+// src/pixi/sampling.ts
+function samplingOptions({ filter, wrap, mipmaps }) {
+  const mode = (axis) => wrap?.includes(axis) ? "repeat" : "clamp-to-edge";
+  return {
+    ...filter && { scaleMode: filter },
+    ...wrap && { addressModeU: mode("x"), addressModeV: mode("y") },
+    ...mipmaps && { autoGenerateMipmaps: true }
+  };
+}
+
 // src/pixi/pages.ts
 var Pages = class {
   #first;
   #sources;
+  #compressed;
   #used;
   /** Whether the sources hold our pictures rather than the loader's. */
   #taken = false;
@@ -712,6 +996,7 @@ var Pages = class {
   constructor(first, sources) {
     this.#first = first;
     this.#sources = sources;
+    this.#compressed = first.uploadMethodId === "compressed";
     this.#used = sources.length;
     for (const source of sources) {
       source.once("destroy", () => {
@@ -736,13 +1021,23 @@ var Pages = class {
     this.#used = pages.length;
     this.#taken = true;
   }
+  sample(sampling) {
+    const { autoGenerateMipmaps, ...style2 } = samplingOptions(sampling);
+    for (const source of this.#sources) {
+      if (Object.keys(style2).length > 0) Object.assign(source.style, style2).update();
+      if (!autoGenerateMipmaps) continue;
+      source.autoGenerateMipmaps = true;
+      source.unload();
+    }
+  }
   #create(resource) {
     const first = this.#first;
-    const Source = first.constructor;
+    const Source = this.#compressed ? Object.getPrototypeOf(first.constructor) : first.constructor;
     const { alphaMode, autoGenerateMipmaps, format, style: style2 } = first;
     const { addressModeU, addressModeV, magFilter, minFilter, mipmapFilter, maxAnisotropy } = style2;
     const sampling = { addressModeU, addressModeV, magFilter, minFilter, mipmapFilter, maxAnisotropy };
     const source = new Source({ resource, alphaMode, autoGenerateMipmaps, format });
+    source.uploadMethodId = "image";
     Object.assign(source.style, sampling).update();
     first.once("destroy", () => {
       freeResource(source.resource);
@@ -754,6 +1049,11 @@ var Pages = class {
 function replace(source, picture) {
   const old = source.resource;
   if (old === picture) return;
+  if (source.uploadMethodId === "compressed") {
+    source.unload();
+    const autoGenerateMipmaps = source.mipLevelCount > 1;
+    Object.assign(source, { uploadMethodId: "image", format: "bgra8unorm", mipLevelCount: 1, autoGenerateMipmaps });
+  }
   if (source.pixelWidth !== picture.width || source.pixelHeight !== picture.height) source.unload();
   source.resource = picture;
   source.update();
@@ -792,9 +1092,9 @@ var LiveSheet = class {
   #entries = /* @__PURE__ */ new Map();
   #runs = /* @__PURE__ */ new Map();
   #Texture;
-  /** Reports whether a sheet is parsed, not destroyed, and made from an image. */
+  /** Reports whether a sheet is parsed, not destroyed, and made from an image or a compressed texture. */
   static usable(sheet) {
-    if (!sheet.textures || sheet.textureSource.uploadMethodId !== "image") return false;
+    if (!sheet.textures || !["image", "compressed"].includes(sheet.textureSource.uploadMethodId)) return false;
     for (const key in sheet.textures) if (Object.hasOwn(sheet.textures, key)) return true;
     return false;
   }
@@ -830,11 +1130,21 @@ var LiveSheet = class {
       identity: { name, hints: [...aliases, source.label], keys },
       scale: this.#main.resolution,
       alive: () => this.sheets.every((sheet) => sheet.textures && !sheet.textureSource.destroyed),
+      missing: () => this.#missing(views),
       decoding: () => source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw",
       apply: (change) => {
         this.#apply(change, views);
       }
     };
+  }
+  /** Lists the frames and animations that are gone, and that the stage still shows. */
+  #missing(views) {
+    const gone = /* @__PURE__ */ new Map();
+    for (const [name, { texture, present }] of this.#entries) if (!present) gone.set(texture, { kind: "frame", name });
+    for (const [name, { list, placeholder }] of this.#runs) {
+      if (placeholder && list.includes(placeholder)) gone.set(placeholder, { kind: "animation", name });
+    }
+    return gone.size === 0 ? [] : [...views.shown()].flatMap((texture) => gone.get(texture) ?? []);
   }
   #apply({ manifest, previous, pages }, views) {
     if (manifest === previous) {
@@ -844,6 +1154,7 @@ var LiveSheet = class {
     }
     const before = new Map([...this.#entries.values()].map(({ texture }) => [texture, geometryOf(texture)]));
     this.#pages.apply(pages, manifest.scale ?? 1, views.renderer);
+    if (previous) this.#pages.sample(changedSampling(previous, manifest));
     const moved = /* @__PURE__ */ new Map();
     for (const frame of manifest.frames) {
       const { texture } = this.#list(frame, manifest.scale ?? 1);
@@ -860,7 +1171,7 @@ var LiveSheet = class {
       moved.set(entry.texture, lookOf(entry.texture));
       this.#unlist(key, entry);
     }
-    views.refresh(moved, this.#animate(manifest));
+    views.refresh(moved, [...this.#animate(manifest), ...this.#emptyGoneRuns(manifest)]);
   }
   #list(frame, scale) {
     const { key } = frame;
@@ -894,7 +1205,18 @@ var LiveSheet = class {
     const cached = this.#cache._cache;
     if (cached.get(cacheKey(key, sheet)) === texture) cached.delete(cacheKey(key, sheet));
   }
-  // An animation that is gone keeps its list of blank textures: AnimatedSprite throws without one.
+  // An animation that is gone keeps a list, of one blank texture: AnimatedSprite throws without one.
+  #emptyGoneRuns(manifest) {
+    const names = new Set(manifest.animations.map(({ name }) => name));
+    const reruns = [];
+    for (const [name, run] of this.#runs) {
+      if (names.has(name) || run.list[0] === run.placeholder) continue;
+      run.placeholder ??= new this.#Texture({ source: this.#pages.blank, label: name });
+      reruns.push({ former: [...run.list], list: run.list, durations: void 0 });
+      refill(run.list, [run.placeholder]);
+    }
+    return reruns;
+  }
   #animate(manifest) {
     const reruns = [];
     for (const animation of manifest.animations) {
@@ -930,15 +1252,19 @@ function cacheKey(key, sheet) {
 
 // src/pixi/views.ts
 var mostReruns = 256;
+var defaultBorders = { left: 10, top: 10, right: 10, bottom: 10 };
 var Views = class {
   #app;
+  #textureFor;
   #moved = /* @__PURE__ */ new WeakSet();
   #seen = /* @__PURE__ */ new WeakMap();
   #reruns = [];
   #generation = 0;
   #hooked;
-  constructor(app) {
+  /** `textureFor` gives what a view with no texture was meant to show. */
+  constructor(app, textureFor) {
     this.#app = app;
+    this.#textureFor = textureFor;
   }
   /** Null once the application is destroyed. */
   get renderer() {
@@ -961,6 +1287,15 @@ var Views = class {
       if (this.#generation > 0) this.#visit(view);
     });
   }
+  /** Returns the textures that the stage shows. */
+  shown() {
+    const textures = /* @__PURE__ */ new Set();
+    if (!this.renderer) return textures;
+    walk(this.#app.stage, ({ texture }) => {
+      if (texture) textures.add(texture);
+    });
+    return textures;
+  }
   /** Called by the renderer. */
   prerender({ container }) {
     walk(container, this.#visit);
@@ -974,6 +1309,7 @@ var Views = class {
     const seen = this.#seen.get(view) ?? 0;
     if (seen === this.#generation) return;
     this.#seen.set(view, this.#generation);
+    if (view.texture?.label === "EMPTY") this.#fill(view);
     if ("_textures" in view) {
       for (const rerun of this.#reruns) if (rerun.generation > seen) carryOn(view, rerun);
     }
@@ -983,6 +1319,14 @@ var Views = class {
       view.context.onUpdate();
     if (moved(view.texture)) view.onViewUpdate();
   };
+  /** Gives an empty view the frame that it was made for, if a reload has brought it. */
+  #fill(view) {
+    const texture = this.#textureFor(view.uid);
+    if (!texture || !this.#moved.has(texture)) return;
+    view.texture = texture;
+    const look = lookOf(texture);
+    keepUp(view, { ...look, anchor: void 0, borders: defaultBorders }, look);
+  }
 };
 function walk(view, visit) {
   visit(view);
@@ -1006,7 +1350,7 @@ function keepUp(view, was, now) {
 }
 function carryOn(sprite, { former, list, durations }) {
   if (sprite._textures !== list) {
-    if (former.length < 2 || !sameList(sprite._textures, former)) return;
+    if (!sameList(sprite._textures, former)) return;
     sprite._textures = [...list];
   }
   const old = sprite._durations;
@@ -1017,37 +1361,139 @@ function carryOn(sprite, { former, list, durations }) {
   sprite.texture = list[frame] ?? null;
 }
 
+// src/encodings.ts
+var gpuEncodings = /* @__PURE__ */ new Map([
+  ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
+  ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
+]);
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+async function loadBest({ image, images = {} }, device, where, load) {
+  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
+  const files = [...preferred, [fallbackEncoding, image]].flatMap(
+    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+  );
+  const last = files.pop();
+  if (last === void 0) {
+    throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
+  }
+  for (const file of files) {
+    try {
+      return await load(file);
+    } catch {
+      continue;
+    }
+  }
+  return load(last);
+}
+function canDraw({ gl, features }, encoding, file) {
+  if (!isGPUTexture(file)) return true;
+  const needs = gpuEncodings.get(encoding);
+  if (!needs || file.endsWith(".ktx2")) return false;
+  return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
+}
+
+// src/pixi/loader.ts
+var id = "packrat";
+function configureAssets(app, assets) {
+  const { parsers } = assets.loader;
+  if (parsers.some((parser2) => parser2.id === id)) return;
+  const parser = {
+    id,
+    name: id,
+    // A high priority keeps it before the parser of sheets, which then finds the page loaded.
+    extension: { type: "load-parser", priority: 2, name: id },
+    testParse: (file, asset) => {
+      const hasOwnPage = asset?.data?.texture !== void 0 || asset?.data?.imageFilename !== void 0;
+      return Promise.resolve(file?.meta?.app === "packrat" && !hasOwnPage);
+    },
+    parse: async (file, asset) => {
+      const { meta } = file;
+      const [path = "", query] = (asset?.src ?? "").split("?");
+      const folder = path.slice(0, path.lastIndexOf("/") + 1);
+      const readsKTX = parsers.some((other) => other.name === "loadKTX");
+      const options = {
+        ...samplingOptions(meta),
+        ...meta.premultiplied && { alphaMode: "premultiplied-alpha" },
+        ...asset?.data?.textureOptions
+      };
+      const image = await loadBest(meta, readsKTX ? deviceOf(app.renderer) : {}, path, async (name) => {
+        const load = isGPUTexture(name) ? loadCompressed : loadImage;
+        await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
+        return name;
+      });
+      return { ...file, meta: { ...meta, image } };
+    }
+  };
+  parsers.unshift(parser);
+}
+function deviceOf(renderer) {
+  if ("gl" in renderer) return { gl: renderer.gl };
+  return "gpu" in renderer ? { features: renderer.gpu.device.features } : {};
+}
+async function loadImage(loader, src, data) {
+  return loader.load({ src, data }, { strategy: "throw" });
+}
+async function loadCompressed(loader, src, options) {
+  const texture = await loadImage(loader, src, { resolution: 1 });
+  const { source } = texture;
+  const { alphaMode, scaleMode, addressMode, addressModeU = addressMode, addressModeV = addressMode } = options;
+  if (alphaMode === "premultiplied-alpha") source.alphaMode = alphaMode;
+  if (scaleMode) source.style.scaleMode = scaleMode;
+  if (addressModeU) source.style.addressModeU = addressModeU;
+  if (addressModeV) source.style.addressModeV = addressModeV;
+  source.style.update();
+  return texture;
+}
+
 // src/pixi/index.ts
 var liveSheets = /* @__PURE__ */ new WeakMap();
 function hotReload(app, assets, options = {}) {
   const session = new Session(options);
-  const views = new Views(app);
+  if (!session.hasAddress) return session;
+  const lookups = new Lookups(app, assets.cache);
+  const views = new Views(app, (uid) => lookups.textureFor(uid));
   session.onStop(() => {
+    lookups.stop();
     views.stop();
   });
   const follow = (sheet, name, aliases) => {
     if (!LiveSheet.usable(sheet)) return;
     const live = liveSheets.get(sheet) ?? new LiveSheet(sheet, assets.cache);
-    for (const member of live.sheets) liveSheets.set(member, live);
+    for (const member of live.sheets) {
+      liveSheets.set(member, live);
+      lookups.watch(member);
+    }
     session.follow(live, () => live.target(name, aliases, views));
   };
-  session.discover(() => {
+  const scan = () => {
     if (!app.renderer) return;
     for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
     for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, void 0, aliases);
-  });
+  };
+  session.discover({ scan, missing: () => lookups.missing() });
+  session.onStop(
+    intercept(assets.cache, "set", (set) => (key, value) => {
+      set.call(assets.cache, key, value);
+      if (isSheet(value) && LiveSheet.usable(value)) for (const sheet of [value, ...value.linkedSheets]) lookups.watch(sheet);
+    })
+  );
   return session;
 }
 function cachedSheets(assets) {
   const found = /* @__PURE__ */ new Map();
   const entries = assets.cache._cache;
   for (const [key, asset] of entries) {
-    if (!asset?.linkedSheets) continue;
-    const sheet = asset;
-    found.set(sheet, [...found.get(sheet) ?? [], key]);
+    if (isSheet(asset)) found.set(asset, [...found.get(asset) ?? [], key]);
   }
   return found;
 }
+function isSheet(asset) {
+  return Boolean(asset?.linkedSheets);
+}
 export {
+  configureAssets,
   hotReload
 };

@@ -1,5 +1,5 @@
 // ../../examples/canvas/main.ts
-import { hotReload, loadAtlas } from "../client/packrat.js";
+import { Atlas, hotReload, loadAtlas } from "../client/packrat.js";
 
 // ../../examples/shared/controls.ts
 var keys = {
@@ -143,7 +143,7 @@ var Game = class {
   #controls;
   #hero = new Hero();
   #hearts = [50, 62, 74].map((x) => ({ atlas: "ui", name: "heart", x, y: 11 }));
-  #digits = [0, 1, 2, 3].map((i) => ({ atlas: "ui", name: "digit_0000", x: 12 + 8 * i, y: 11 }));
+  #digits = [0, 1, 2, 3].map((i) => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11 }));
   #treasure = treasure(0);
   #sparkles = [];
   #lives = this.#hearts.length;
@@ -166,7 +166,7 @@ var Game = class {
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
     if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = treasure(this.now);
     for (const [i, digit] of this.#digits.toReversed().entries()) {
-      digit.name = `digit_000${String(Math.floor(this.#score / 10 ** i) % 10)}`;
+      digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
     }
   }
   #collect() {
@@ -184,15 +184,18 @@ var Game = class {
 };
 
 // ../../examples/canvas/main.ts
-async function loadArt() {
-  const load = (name) => loadAtlas(`../atlas/${name}/atlas.json`).catch(() => void 0);
-  const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
-  return hero && ui && world?.frame("backdrop") ? { hero, world, ui } : void 0;
+function load(name) {
+  return loadAtlas(`../atlas/${name}/atlas.json`).catch(() => new Atlas());
 }
-function drawPanel(ctx2, ui) {
-  const frame = ui.frame("panel");
-  const page = frame && ui.pages[frame.page];
-  if (!frame?.nineSlice || !page) return;
+function isExampleArt({ hero: hero2, world: world2, ui: ui2 }) {
+  const signs = [hero2.animation("idle"), hero2.animation("fall"), world2.frame("backdrop"), world2.animation("cheese"), ui2.frame("heart")];
+  return signs.filter(Boolean).length > 1;
+}
+function drawPanel(ctx2, ui2) {
+  const rect = ui2.rect("panel");
+  const frame = ui2.frame("panel");
+  const page = frame && ui2.pages[frame.page];
+  if (!rect || !frame?.nineSlice || !page) return;
   const { left, top: top2, right, bottom } = frame.nineSlice;
   const cut = (start2, length, before, after, i) => [[start2, before], [start2 + before, length - before - after], [start2 + length - after, after]][i];
   for (const column of [0, 1, 2]) {
@@ -201,7 +204,7 @@ function drawPanel(ctx2, ui) {
         const [across, down] = [cut(x, width, left, right, column), cut(y, height2, top2, bottom, row)];
         return [across[0], down[0], across[1], down[1]];
       };
-      ctx2.drawImage(page, ...piece(frame.frame), ...piece(panel));
+      ctx2.drawImage(page, ...piece(rect), ...piece(panel));
     }
   }
 }
@@ -222,10 +225,15 @@ function play(ctx2, atlases2) {
   });
 }
 var ctx = document.querySelector("canvas")?.getContext("2d");
-var atlases = await loadArt();
-if (ctx && atlases) {
-  hotReload(atlases);
-  play(ctx, atlases);
-} else {
-  for (const part of document.querySelectorAll("#game, #help, #no-art")) part.toggleAttribute("hidden");
+var [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
+var atlases = { hero, world, ui };
+var playing = false;
+function playIfPossible() {
+  if (playing || !ctx) return;
+  playing = isExampleArt(atlases);
+  for (const part of document.querySelectorAll("#game, #help")) part.hidden = !playing;
+  document.querySelector("#no-art")?.toggleAttribute("hidden", playing);
+  if (playing) play(ctx, atlases);
 }
+hotReload(atlases, { onUpdate: playIfPossible });
+playIfPossible();

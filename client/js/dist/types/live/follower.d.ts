@@ -1,3 +1,4 @@
+import type { Missing } from "../missing.js";
 import type { Daemon } from "./daemon.js";
 import type { Revision } from "./message.js";
 import type { Target } from "./target.js";
@@ -7,5 +8,11 @@ export declare class Follower {
     constructor(daemon: Daemon, target: Target, onUpdate: (revision: Revision) => void);
     /** Whether the game has let go of the atlas. */
     get unloaded(): boolean;
+    /** The atlas's name in packrat.toml, once it is known. */
+    get name(): string | undefined;
+    /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+    missing(): Missing[];
+    /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+    identify(): Promise<string | undefined>;
     stop(): void;
 }

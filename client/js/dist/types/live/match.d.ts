@@ -5,3 +5,5 @@ import type { Identity } from "./target.js";
  * does not reload is better than one that shows another atlas's art.
  */
 export declare function matchAtlas({ name, hints, keys }: Identity, names: string[], keysOf: (name: string) => Promise<string[]>): Promise<string | undefined>;
+/** Lists what may be an atlas's name in a key or URL: the file's stem, then folders from the inside out. */
+export declare function words(hint: string): string[];

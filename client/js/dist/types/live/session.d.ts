@@ -1,9 +1,14 @@
+import type { Missing } from "../missing.js";
+import { type LinkUser } from "./link.js";
+import { type Notice } from "./notices.js";
 import type { Target } from "./target.js";
 export interface HotReloadOptions {
     /** The daemon's address, with its `?token=` if it needs one. */
     url?: string | URL;
-    /** Whether build errors show over the page. The default is true. */
+    /** Whether build errors, missing frames and renumbered keys show over the page. The default is true. */
     overlay?: boolean;
+    /** Whether the page reloads once an atlas that it could not load has built. The default is true. */
+    restart?: boolean;
     /** Called after an atlas in the game took a revision, the daemon's first included. */
     onUpdate?: (update: {
         atlas: string;
@@ -14,14 +19,25 @@ export interface HotReload {
     /** Stops reloading. The game keeps the art it has. */
     stop(): void;
 }
+/** How an adapter looks into its engine. */
+export interface Discovery {
+    /** Follows the atlases that the game has loaded by now. */
+    scan(): void;
+    /** Lists what the game asked of the engine as a whole, and not of one atlas. */
+    missing(): Missing[];
+}
 /** One call of `hotReload`. */
-export declare class Session implements HotReload {
+export declare class Session implements HotReload, LinkUser {
     #private;
+    /** False on a page that has no daemon to look for, where a game must be left untouched. */
+    readonly hasAddress: boolean;
     constructor(options: HotReloadOptions);
+    get wantsOverlay(): boolean;
+    notices(): Notice[];
     /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
     follow(asset: object, createTarget: () => Target): void;
-    /** Calls `scan` from time to time while a daemon is there, to find atlases that load later. */
-    discover(scan: () => void): void;
+    /** Looks into an engine now, and from time to time while a daemon is there. */
+    discover(discovery: Discovery): void;
     /** Runs `cleanup` when the session stops. */
     onStop(cleanup: () => void): void;
     stop(): void;

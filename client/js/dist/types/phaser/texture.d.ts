@@ -1,10 +1,13 @@
 import type { Target } from "../live/target.js";
 import type { Game, Texture } from "./engine.js";
+import { Placeholders } from "./placeholders.js";
+import type { Plays } from "./plays.js";
 /** A texture changed in place. Objects and animations hold its Frame objects, so none is ever destroyed. */
 export declare class LiveTexture {
     #private;
-    /** Reports whether a texture came from a JSON atlas with ordinary images. */
+    readonly placeholders: Placeholders;
+    /** Reports whether a texture came from a JSON atlas. */
     static isAtlas(texture: Texture): boolean;
     constructor(game: Game, texture: Texture);
-    target(name: string | undefined): Target;
+    target(name: string | undefined, plays: Plays): Target;
 }

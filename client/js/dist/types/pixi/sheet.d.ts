@@ -9,7 +9,7 @@ export declare class LiveSheet {
     #private;
     /** In the order of their pages. */
     readonly sheets: Spritesheet[];
-    /** Reports whether a sheet is parsed, not destroyed, and made from an image. */
+    /** Reports whether a sheet is parsed, not destroyed, and made from an image or a compressed texture. */
     static usable(sheet: Spritesheet): boolean;
     constructor(main: Spritesheet, cache: AssetsClass["cache"]);
     target(name: string | undefined, aliases: string[], views: Views): Target;

@@ -17,11 +17,14 @@ export interface Rerun {
  */
 export declare class Views {
     #private;
-    constructor(app: Pick<Application, "renderer" | "stage">);
+    /** `textureFor` gives what a view with no texture was meant to show. */
+    constructor(app: Pick<Application, "renderer" | "stage">, textureFor: (uid: number) => Texture | undefined);
     /** Null once the application is destroyed. */
     get renderer(): Renderer | null;
     /** `moved` holds the textures whose geometry changed, each with how it looked before. */
     refresh(moved: ReadonlyMap<Texture, Look>, reruns: readonly Rerun[]): void;
+    /** Returns the textures that the stage shows. */
+    shown(): Set<Texture>;
     /** Called by the renderer. */
     prerender({ container }: {
         container: Container;

@@ -3,14 +3,8 @@ export interface Project {
     binary: string;
     dir: string;
 }
-/** One line of `packrat serve --json`. */
-export interface ServeEvent {
-    type?: string;
-    url?: string;
-    file?: string;
-    line?: number;
-    message?: string;
-}
+/** Called if a daemon that the plugin started ends by itself, with its last words if it failed. */
+type OnExit = (cause: string | undefined) => void;
 /** A daemon, and the way to stop it if it is ours. */
 export interface Served {
     url: string;
@@ -21,4 +15,5 @@ export declare function build(project: Project): Promise<string>;
 /** Returns the address of the project's daemon, if it has one. */
 export declare function running(project: Project): Promise<string | undefined>;
 /** Returns the project's daemon, starting one if there is none, once its first build is done. */
-export declare function serve(project: Project, addr: string | undefined, hear: (event: ServeEvent) => void): Promise<Served>;
+export declare function serve(project: Project, addr: string | undefined, onExit: OnExit): Promise<Served>;
+export {};

@@ -2,7 +2,7 @@ import type { Plugin } from "vite";
 export interface PackratOptions {
     /** A folder at or below packrat.toml, relative to Vite's root. The default is the root. */
     dir?: string;
-    /** The packrat program. The default is $PACKRAT, or else `packrat` on the PATH. */
+    /** The packrat program. The default is $PACKRAT, else that of the `packrat` package, else the one on the PATH. */
     binary?: string;
     /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
     addr?: string;

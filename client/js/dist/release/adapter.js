@@ -1,7 +1,0 @@
-// src/release/adapter.ts
-function hotReload() {
-  return { stop: () => void 0 };
-}
-export {
-  hotReload
-};

@@ -1,0 +1,230 @@
+// src/encodings.ts
+var gpuEncodings = /* @__PURE__ */ new Map([
+  ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
+  ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
+]);
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+async function loadBest({ image, images = {} }, device, where, load) {
+  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
+  const files = [...preferred, [fallbackEncoding, image]].flatMap(
+    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+  );
+  const last = files.pop();
+  if (last === void 0) {
+    throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
+  }
+  for (const file of files) {
+    try {
+      return await load(file);
+    } catch {
+      continue;
+    }
+  }
+  return load(last);
+}
+function canDraw({ gl, features }, encoding, file) {
+  if (!isGPUTexture(file)) return true;
+  const needs = gpuEncodings.get(encoding);
+  if (!needs || file.endsWith(".ktx2")) return false;
+  return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
+}
+
+// src/picture.ts
+function shown(url) {
+  return url.href.replace(/[?#].*/, "");
+}
+async function request(url, init) {
+  const response = await fetch(url, init).catch((cause) => {
+    throw new Error(`${shown(url)}: no answer; check that its server runs and allows this origin`, { cause });
+  });
+  if (!response.ok) throw new Error(`${shown(url)}: HTTP ${String(response.status)}; check the address`);
+  return response;
+}
+async function fetchPicture(url, decoding, init) {
+  const blob = await (await request(url, init)).blob();
+  const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
+  const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause) => {
+    throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
+  });
+  return decoding === "restore" ? restore(bitmap) : bitmap;
+}
+function restore(bitmap) {
+  const canvas = toCanvas(bitmap);
+  const image = context(canvas).getImageData(0, 0, canvas.width, canvas.height);
+  const { data } = image;
+  for (let i = 0; i < data.length; i += 4) {
+    const alpha = data[i + 3] ?? 0;
+    if (alpha === 0 || alpha === 255) continue;
+    for (let c = i; c < i + 3; c++) data[c] = (data[c] ?? 0) * 255 / alpha;
+  }
+  context(canvas).putImageData(image, 0, 0);
+  return canvas;
+}
+function createCanvas({ width, height }) {
+  if (typeof document === "undefined") return new OffscreenCanvas(width, height);
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+function context(canvas) {
+  const ctx = canvas.getContext("2d");
+  if (!ctx) throw new Error("the browser has no memory for another canvas; lower the atlas's max_size");
+  return ctx;
+}
+function toCanvas(picture) {
+  if ("getContext" in picture) return picture;
+  const canvas = createCanvas(picture);
+  context(canvas).drawImage(picture, 0, 0);
+  picture.close();
+  return canvas;
+}
+
+// src/phaser/ktx.ts
+var signature = "\xABKTX 11\xBB\r\n\n";
+var offsets = { internalFormat: 28, width: 36, height: 40, levels: 56, keysLength: 60, keys: 64 };
+function parseKTX(buffer, file) {
+  const damaged = () => new Error(`${file}: not a whole KTX 1 texture; run packrat build again`);
+  const view = new DataView(buffer);
+  const number = (at2) => {
+    if (at2 + 4 > buffer.byteLength) throw damaged();
+    return view.getUint32(at2, true);
+  };
+  const width = number(offsets.width);
+  const height = number(offsets.height);
+  if (String.fromCharCode(...new Uint8Array(buffer, 0, signature.length)) !== signature) throw damaged();
+  const mipmaps = [];
+  let at = offsets.keys + number(offsets.keysLength);
+  for (let level = 0; level < Math.max(number(offsets.levels), 1); level++) {
+    const size = { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
+    const length = 16 * Math.ceil(size.width / 4) * Math.ceil(size.height / 4);
+    if (number(at) !== length || at + 4 + length > buffer.byteLength) throw damaged();
+    mipmaps.push({ ...size, data: new Uint8Array(buffer, at + 4, length) });
+    at += 4 + length;
+  }
+  const internalFormat = number(offsets.internalFormat);
+  return { compressed: true, format: "KTX", internalFormat, generateMipmap: false, width, height, mipmaps, topDown: true };
+}
+
+// src/phaser/sampling.ts
+var filterModes = { linear: 0, nearest: 1 };
+function applySampling(game, source, { filter, wrap, mipmaps }) {
+  if (filter) source.setFilter(filterModes[filter]);
+  const gl = game.renderer?.gl;
+  const { glTexture, width, height } = source;
+  if (!gl || !glTexture || !source.isPowerOf2 || !(wrap ?? mipmaps)) return;
+  const { pixels, flipY, magFilter, format } = glTexture;
+  const mode = (axis) => wrap?.includes(axis) ? gl.REPEAT : gl.CLAMP_TO_EDGE;
+  const wraps = wrap ? [mode("x"), mode("y")] : [glTexture.wrapS, glTexture.wrapT];
+  const mipmapFilter = magFilter === gl.NEAREST ? gl.NEAREST_MIPMAP_NEAREST : gl.LINEAR_MIPMAP_LINEAR;
+  glTexture.update(pixels, width, height, flipY, ...wraps, mipmaps ? mipmapFilter : glTexture.minFilter, magFilter, format);
+}
+
+// src/intercept.ts
+function intercept(owner, name, wrap) {
+  const original = owner[name];
+  let current = wrap(original);
+  const forward = function(...args) {
+    return current.apply(this, args);
+  };
+  owner[name] = forward;
+  return () => {
+    current = original;
+    if (owner[name] === forward) owner[name] = original;
+  };
+}
+
+// src/phaser/upright.ts
+var mended = /* @__PURE__ */ new WeakSet();
+function sampleFrame(game) {
+  return game.textures.list.__DEFAULT?.get();
+}
+function isBottomUp(game) {
+  return sampleFrame(game)?.v0 === 1;
+}
+function drawTopDownPagesUpright(game) {
+  const shared = Object.getPrototypeOf(sampleFrame(game));
+  if (!isBottomUp(game) || mended.has(shared)) return;
+  mended.add(shared);
+  intercept(shared, "updateUVs", (update) => {
+    return function() {
+      return turned(this, update.call(this));
+    };
+  });
+  intercept(shared, "setCropUVs", (set) => {
+    return function(...args) {
+      return turned(this, set.apply(this, args));
+    };
+  });
+}
+function turned(frame, uvs) {
+  const { topDown = false } = frame.source.source ?? {};
+  return topDown ? Object.assign(uvs, { v0: 1 - uvs.v0, v1: 1 - uvs.v1 }) : uvs;
+}
+
+// src/phaser/loader.ts
+function loadAtlas(scene, key, url) {
+  const { load, sys } = scene;
+  if (Object.hasOwn(sys.game.textures.list, key)) return;
+  const takeOver = (_key, _type, _loader, file) => {
+    file.onProcess = () => {
+      addAtlas(sys.game, key, new URL(file.src, document.baseURI), file.xhrLoader.responseText).then(
+        () => {
+          file.onProcessComplete();
+        },
+        (error) => {
+          console.error(error);
+          file.onProcessError();
+        }
+      );
+    };
+  };
+  load.on("addfile", takeOver);
+  load.text(key, url);
+  load.off("addfile", takeOver);
+}
+async function addAtlas(game, key, url, text) {
+  const entries = parseEntries(text, shown(url));
+  const beside = (file) => Object.assign(new URL(file, url), { search: url.search });
+  const loadPage = (entry) => {
+    const compressible = entry.premultiplied && !(entry.normalMap && isBottomUp(game));
+    return loadBest(entry, compressible ? { gl: game.renderer?.gl } : {}, shown(url), async (file) => {
+      if (isGPUTexture(file)) return parseKTX(await (await request(beside(file))).arrayBuffer(), shown(beside(file)));
+      return entry.premultiplied ? fetchPicture(beside(file), "restore") : fetchImage(beside(file));
+    });
+  };
+  const [pages, normalMaps] = await Promise.all([
+    Promise.all(entries.map(loadPage)),
+    Promise.all(entries.flatMap(({ normalMap }) => normalMap ? fetchImage(beside(normalMap)) : []))
+  ]);
+  if (pages.some((page) => "compressed" in page)) drawTopDownPagesUpright(game);
+  const texture = game.textures.addAtlasJSONArray(key, pages, entries, normalMaps.length > 0 ? normalMaps : void 0);
+  for (const source of [...texture?.source ?? [], ...texture?.dataSource ?? []]) applySampling(game, source, entries[0] ?? {});
+}
+function parseEntries(text, file) {
+  const wrong = `${file}: not a Phaser atlas; list "phaser" in the atlas's formats and load its atlas.phaser.json`;
+  let json;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new Error(wrong, { cause });
+  }
+  if (!Array.isArray(json?.textures)) throw new Error(wrong);
+  return json.textures;
+}
+async function fetchImage(url) {
+  const image = Object.assign(new Image(), { crossOrigin: "anonymous", src: url.href });
+  await image.decode().catch((cause) => {
+    throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
+  });
+  return image;
+}
+
+// src/release/adapter.ts
+function hotReload() {
+  return { stop: () => void 0 };
+}
+export {
+  hotReload,
+  loadAtlas
+};

@@ -1,0 +1,17 @@
+import { Daemon } from "./daemon.js";
+import { type Notice } from "./notices.js";
+/** One of those who share a link. */
+export interface LinkUser {
+    readonly wantsOverlay: boolean;
+    notices(): Notice[];
+}
+/** The connection and the overlay that every session with one daemon shares. */
+export declare class Link {
+    #private;
+    readonly daemon: Daemon;
+    static join(address: string | undefined, user: LinkUser): Link;
+    private constructor();
+    /** The last to leave closes the connection. */
+    leave(user: LinkUser): void;
+    refreshOverlay(): void;
+}

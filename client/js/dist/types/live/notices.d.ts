@@ -1,0 +1,14 @@
+import type { Missing } from "../missing.js";
+import type { Failure, Repointing } from "./message.js";
+/** One paragraph of the overlay. */
+export interface Notice {
+    /** A "failure" is a build's. "missing" is the game's, and a "change" needs only a look. */
+    kind: "failure" | "missing" | "change";
+    place: string;
+    message: string;
+}
+export declare function failureNotice({ atlas, file, line, message }: Failure): Notice;
+/** `atlas` is undefined where the engine looks a name up in all atlases at once. */
+export declare function missingNotice({ kind, name }: Missing, atlas: string | undefined): Notice;
+/** Says that keys which a game may use now show the pictures of other files. */
+export declare function repointedNotice(atlas: string, repointed: readonly Repointing[]): Notice;

@@ -1,0 +1,2 @@
+export { loadAtlas } from "../phaser/loader.js";
+export { hotReload } from "./adapter.js";

@@ -1,0 +1,64 @@
+import { Daemon, type DaemonEvent } from "./daemon.js";
+import { failureNotice, repointedNotice, type Notice } from "./notices.js";
+import { Overlay } from "./overlay.js";
+
+/** One of those who share a link. */
+export interface LinkUser {
+  readonly wantsOverlay: boolean;
+  notices(): Notice[];
+}
+
+const links = new Map<string | undefined, Link>();
+
+/** The connection and the overlay that every session with one daemon shares. */
+export class Link {
+  readonly daemon: Daemon;
+  readonly #address: string | undefined;
+  readonly #overlay = new Overlay();
+  readonly #users = new Set<LinkUser>();
+  /** By atlas. Each stands until that atlas changes again. */
+  readonly #repointed = new Map<string, Notice>();
+
+  static join(address: string | undefined, user: LinkUser): Link {
+    const link = links.get(address) ?? new Link(address);
+    links.set(address, link);
+    link.#users.add(user);
+    return link;
+  }
+
+  private constructor(address: string | undefined) {
+    this.#address = address;
+    this.daemon = new Daemon(address);
+    this.daemon.subscribe((event) => {
+      this.#hear(event);
+      this.refreshOverlay();
+    });
+  }
+
+  /** The last to leave closes the connection. */
+  leave(user: LinkUser): void {
+    this.#users.delete(user);
+    this.refreshOverlay();
+    if (this.#users.size > 0) return;
+    this.daemon.close();
+    links.delete(this.#address);
+  }
+
+  refreshOverlay(): void {
+    const users = [...this.#users].filter((user) => user.wantsOverlay);
+    if (users.length === 0 || !this.daemon.connected) {
+      this.#overlay.show([]);
+      return;
+    }
+    const failures = this.daemon.errors.map(failureNotice);
+    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+  }
+
+  #hear(event: DaemonEvent): void {
+    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "removed") this.#repointed.delete(event.atlas);
+    if (event.type !== "atlas" || event.previous === event.revision) return;
+    if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
+    else this.#repointed.delete(event.atlas);
+  }
+}

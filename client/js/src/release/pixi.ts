@@ -1,0 +1,2 @@
+export { configureAssets } from "../pixi/loader.js";
+export { hotReload } from "./adapter.js";
