@@ -1,21 +1,25 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import packrat from "@packrat/client/vite";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 
-/** A fresh clone has no packrat program yet. With one on the PATH, a game needs only `packrat()`. */
-function compilePackrat(): string {
-  const checkout = new URL("..", import.meta.url);
-  execFileSync("go", ["build", "./cmd/packrat"], { cwd: checkout, stdio: "inherit" });
-  return fileURLToPath(new URL("packrat", checkout));
-}
+// setup.js compiles this. With packrat from npm or on the PATH, a game needs only `packrat()`.
+const compiled = fileURLToPath(new URL("../packrat", import.meta.url));
 
 const pages = ["pixi/index.html", "phaser/index.html"];
 
-export default defineConfig({
-  plugins: [packrat({ binary: process.env.PACKRAT ?? compilePackrat() })],
+/** A bundle has no hot reload, so its pages must not promise any. */
+const withoutDevelopmentText: Plugin = {
+  name: "without-development-text",
+  apply: "build",
+  transformIndexHtml: (html) => html.replace(/\s*<span class="development">.*<\/span>/, ""),
+};
+
+export default defineConfig(({ mode }) => ({
+  plugins: [packrat({ binary: process.env.PACKRAT ?? compiled }), withoutDevelopmentText],
   publicDir: "../dist", // where ../packrat.toml puts the atlases
   base: "./",
+  // Two dev servers that share a cache replace each other's files. Each example runs in a mode of its name.
+  cacheDir: `node_modules/.vite/${mode}`,
   optimizeDeps: { entries: pages },
   build: { rolldownOptions: { input: pages }, chunkSizeWarningLimit: 2000 },
-});
+}));

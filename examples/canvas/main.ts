@@ -1,22 +1,27 @@
-import { hotReload, loadAtlas, type Atlas } from "@packrat/client";
+import { Atlas, hotReload, loadAtlas } from "@packrat/client";
 import { listen } from "../shared/controls.js";
 import { Game, panel } from "../shared/game.js";
 import type { Thing } from "../shared/level.js";
 
 type Atlases = Record<Thing["atlas"], Atlas>;
 
-/** Returns nothing in a project that lacks these atlases, or has other art under their names. */
-async function loadArt(): Promise<Atlases | undefined> {
-  const load = (name: string) => loadAtlas(`../atlas/${name}/atlas.json`).catch(() => undefined);
-  const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
-  return hero && ui && world?.frame("backdrop") ? { hero, world, ui } : undefined;
+/** An atlas that has never built starts empty, and hot reload fills it once it has. */
+function load(name: string): Promise<Atlas> {
+  return loadAtlas(`../atlas/${name}/atlas.json`).catch(() => new Atlas());
+}
+
+/** The daemon serves this page in every project, and most have other art. */
+function isExampleArt({ hero, world, ui }: Atlases): boolean {
+  const signs = [hero.animation("idle"), hero.animation("fall"), world.frame("backdrop"), world.animation("cheese"), ui.frame("heart")];
+  return signs.filter(Boolean).length > 1;
 }
 
 /** Stretches the middle of the panel, and keeps its corners. */
 function drawPanel(ctx: CanvasRenderingContext2D, ui: Atlas): void {
+  const rect = ui.rect("panel");
   const frame = ui.frame("panel");
   const page = frame && ui.pages[frame.page];
-  if (!frame?.nineSlice || !page) return;
+  if (!rect || !frame?.nineSlice || !page) return;
   const { left, top, right, bottom } = frame.nineSlice;
   const cut = (start: number, length: number, before: number, after: number, i: 0 | 1 | 2) =>
     ([[start, before], [start + before, length - before - after], [start + length - after, after]] as const)[i];
@@ -26,7 +31,7 @@ function drawPanel(ctx: CanvasRenderingContext2D, ui: Atlas): void {
         const [across, down] = [cut(x, width, left, right, column), cut(y, height, top, bottom, row)];
         return [across[0], down[0], across[1], down[1]] as const;
       };
-      ctx.drawImage(page, ...piece(frame.frame), ...piece(panel));
+      ctx.drawImage(page, ...piece(rect), ...piece(panel));
     }
   }
 }
@@ -49,10 +54,17 @@ function play(ctx: CanvasRenderingContext2D, atlases: Atlases): void {
 }
 
 const ctx = document.querySelector("canvas")?.getContext("2d");
-const atlases = await loadArt();
-if (ctx && atlases) {
-  hotReload(atlases); // all that hot reload takes
-  play(ctx, atlases);
-} else {
-  for (const part of document.querySelectorAll("#game, #help, #no-art")) part.toggleAttribute("hidden");
+const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
+const atlases = { hero, world, ui };
+let playing = false;
+
+function playIfPossible(): void {
+  if (playing || !ctx) return;
+  playing = isExampleArt(atlases);
+  for (const part of document.querySelectorAll<HTMLElement>("#game, #help")) part.hidden = !playing;
+  document.querySelector("#no-art")?.toggleAttribute("hidden", playing);
+  if (playing) play(ctx, atlases);
 }
+
+hotReload(atlases, { onUpdate: playIfPossible }); // all that hot reload takes
+playIfPossible();

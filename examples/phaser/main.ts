@@ -11,12 +11,11 @@ class Meadow extends Phaser.Scene {
   readonly #game = new Game(listen());
 
   readonly #show = mirror<Phaser.GameObjects.Sprite>({
-    create: ({ atlas, name, since }) => {
-      const sprite = since === undefined ? this.add.sprite(0, 0, atlas, name) : this.add.sprite(0, 0, atlas).play(name);
-      // Phaser centres a frame that has no pivot, and the level places those by their corner.
-      return sprite.frame.customPivot ? sprite : sprite.setOrigin(0);
-    },
+    create: ({ atlas, name, since }) =>
+      since === undefined ? this.add.sprite(0, 0, atlas, name) : this.add.sprite(0, 0, atlas).play(name),
     update: (sprite, { x, y, flipped = false }, depth) => {
+      // Phaser centres a frame that has no pivot, and the level places those by their corner.
+      sprite.setOrigin(sprite.frame.pivotX, sprite.frame.pivotY);
       sprite.setPosition(x, y).setFlipX(flipped).setDepth(depth);
     },
   });

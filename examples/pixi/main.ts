@@ -7,7 +7,7 @@ import { mirror } from "../shared/views.js";
 
 /** The timing that packrat adds to a sheet's data. */
 interface Timed {
-  sequences: Partial<Record<string, { durations: number[]; loop: boolean }>>;
+  sequences: Partial<Record<string, { frames: string[]; durations: number[]; loop: boolean }>>;
 }
 
 // PixiJS loads its renderer in chunks that a top-level await would block in a production bundle.
@@ -17,24 +17,26 @@ async function main(): Promise<void> {
   await app.init(screen);
   document.querySelector("#game")?.append(app.canvas);
 
+  hotReload(app, Assets); // all that hot reload takes
+
   const load = (name: string) => Assets.load<Spritesheet>(new URL(`../${name}/atlas.pixi.json`, location.href).href);
   const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
   const sheets = { hero, world, ui };
-
-  hotReload(app, Assets); // all that hot reload takes
+  const sequences = (atlas: keyof typeof sheets) => (sheets[atlas].data as unknown as Timed).sequences;
 
   const show = mirror<Sprite>({
     create({ atlas, name, since }) {
-      const textures = since === undefined ? undefined : sheets[atlas].animations[name];
-      const view = textures ? new AnimatedSprite({ textures, autoPlay: true, updateAnchor: true }) : new Sprite(sheets[atlas].textures[name]);
-      return app.stage.addChild(view);
+      if (since === undefined) return app.stage.addChild(Sprite.from(name));
+      // A sheet lists only the animations that lie wholly on its own page.
+      const textures = sheets[atlas].animations[name] ?? sequences(atlas)[name]?.frames.map((key) => Texture.from(key));
+      return textures && app.stage.addChild(new AnimatedSprite({ textures, autoPlay: true, updateAnchor: true }));
     },
     update(view, { atlas, name, x, y, flipped }, depth) {
       view.position.set(x, y);
       view.scale.x = flipped ? -1 : 1;
       view.zIndex = depth;
       if (!(view instanceof AnimatedSprite)) return;
-      const timing = (sheets[atlas].data as unknown as Timed).sequences[name];
+      const timing = sequences(atlas)[name];
       view.animationSpeed = 1000 / 60 / (timing?.durations[view.currentFrame] ?? Infinity);
       view.loop = timing?.loop ?? true;
     },

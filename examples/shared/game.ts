@@ -15,7 +15,7 @@ export class Game {
   readonly #controls: Controls;
   readonly #hero = new Hero();
   readonly #hearts = [50, 62, 74].map((x): Thing => ({ atlas: "ui", name: "heart", x, y: 11 }));
-  readonly #digits = [0, 1, 2, 3].map((i): Thing => ({ atlas: "ui", name: "digit_0000", x: 12 + 8 * i, y: 11 }));
+  readonly #digits = [0, 1, 2, 3].map((i): Thing => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11 }));
   #treasure = treasure(0);
   #sparkles: (Thing & { since: number })[] = [];
   #lives = this.#hearts.length;
@@ -41,7 +41,7 @@ export class Game {
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
     if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = treasure(this.now);
     for (const [i, digit] of this.#digits.toReversed().entries()) {
-      digit.name = `digit_000${String(Math.floor(this.#score / 10 ** i) % 10)}`;
+      digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
     }
   }
 

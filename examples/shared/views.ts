@@ -2,7 +2,8 @@ import type { Thing } from "./level.js";
 
 /** How an engine that keeps display objects shows a thing. */
 export interface Binding<View> {
-  create(thing: Thing): View;
+  /** Returns nothing if the thing cannot be shown yet. It is then tried again on the next frame. */
+  create(thing: Thing): View | undefined;
   /** `depth` grows from back to front. */
   update(view: View, thing: Thing, depth: number): void;
 }
@@ -17,9 +18,10 @@ export function mirror<View extends { destroy(): void }>(binding: Binding<View>)
       shown.delete(thing);
     }
     for (const [depth, thing] of things.entries()) {
-      const entry = shown.get(thing) ?? { name: thing.name, view: binding.create(thing) };
-      shown.set(thing, entry);
-      binding.update(entry.view, thing, depth);
+      const view = shown.get(thing)?.view ?? binding.create(thing);
+      if (!view) continue;
+      shown.set(thing, { name: thing.name, view });
+      binding.update(view, thing, depth);
     }
   };
 }

@@ -2,50 +2,59 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { eventually, launch, openPage } from "../web/lib/browser.js";
-import { binary } from "../web/lib/project.js";
+import { overlaid } from "../web/lib/games.js";
+import { binary, exec } from "../web/lib/project.js";
 import { capture, checkout, exampleProject, holds, locate, readPicture, recolour, teal } from "./screen.js";
 
-const files = ["shared", "pixi", "phaser", "package.json", "package-lock.json", ".npmrc", "tsconfig.json", "vite.config.ts"];
-let project, browser, npm, viteURL;
+const files = ["shared", "pixi", "phaser", "package.json", "package-lock.json", ".npmrc", "setup.js", "tsconfig.json", "vite.config.ts"];
+const env = { ...process.env, PACKRAT: binary, BROWSER: "none", NO_COLOR: "1", npm_config_prefer_offline: "true" };
+const servers = {};
+let project, browser;
+
+/** Starts an example's dev server. */
+function start(name) {
+  const args = ["--prefix", "examples", "run", name, "--", "--host", "127.0.0.1", "--port", "0"];
+  const npm = spawn("npm", args, { cwd: project.dir, env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+  const url = new Promise((resolve, reject) => {
+    let said = "";
+    npm.stdout.on("data", (text) => {
+      const address = /Local: +(\S+)\n/.exec((said += text))?.[1];
+      if (address) resolve(address);
+    });
+    npm.once("exit", () => reject(new Error(`Vite did not start:\n${said}`)));
+  });
+  url.catch(() => undefined); // the tests that need it report it
+  return { npm, url };
+}
 
 before(async () => {
   project = exampleProject(...files.map((file) => `examples/${file}`));
   mkdirSync(join(project.dir, "client"));
   symlinkSync(join(checkout, "client/js"), join(project.dir, "client/js"));
-  await project.serve();
-
-  const env = { ...process.env, PACKRAT: binary, BROWSER: "none", NO_COLOR: "1", npm_config_prefer_offline: "true" };
-  const args = ["--prefix", "examples", "run", "pixi", "--", "--host", "127.0.0.1", "--port", "0"];
-  npm = spawn("npm", args, { cwd: project.dir, env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
-  viteURL = new Promise((resolve, reject) => {
-    let said = "";
-    npm.stdout.on("data", (text) => {
-      const url = /Local: +(\S+)\n/.exec((said += text))?.[1];
-      if (url) resolve(url);
-    });
-    npm.once("exit", () => reject(new Error(`Vite did not start:\n${said}`)));
-  });
-  viteURL.catch(() => undefined); // the tests that need it report it
+  // Together, in a fresh clone: they share one install and one daemon.
+  for (const name of ["pixi", "phaser"]) servers[name] = start(name);
   browser = await launch();
 });
 
 after(async () => {
   await browser?.close();
-  if (npm?.exitCode === null) {
+  for (const { npm } of Object.values(servers)) {
+    if (npm.exitCode !== null) continue;
     process.kill(-npm.pid);
     await once(npm, "close");
   }
+  if (project) await eventually(async () => assert.equal((await project.status()).running, false));
   await project?.close();
 });
 
 const examples = {
-  canvas: () => `${project.url}/example/`,
-  pixi: async () => `${await viteURL}pixi/`,
-  phaser: async () => `${await viteURL}phaser/`,
+  canvas: () => servers.pixi.url.then(async () => `${(await project.status()).url}/example/`),
+  pixi: async () => `${await servers.pixi.url}pixi/`,
+  phaser: async () => `${await servers.phaser.url}phaser/`,
 };
 
 for (const [name, address] of Object.entries(examples)) {
@@ -84,3 +93,41 @@ for (const [name, address] of Object.entries(examples)) {
     assert.deepEqual(page.complaints, []);
   });
 }
+
+test("the examples start without a plank and a zero, say so, and get them back", async (t) => {
+  const paths = ["world/tiles/plank.png", "ui/digit_0.png", "ui/digit_1.png", "world/props/crate.png"];
+  const [plank, zero, one, crate] = paths.map((path) => readPicture(project, `examples/art/${path}`));
+  const gone = paths.slice(0, 2).map((path) => `examples/art/${path}`);
+  const saved = gone.map((file) => readFileSync(join(project.dir, file)));
+
+  for (const [name, address] of Object.entries(examples)) {
+    for (const file of gone) project.remove(file);
+    await project.run("build");
+    // The page is tall enough for the overlay to lie below the game.
+    const page = await openPage(browser, { width: 400, height: 900 });
+    t.after(() => page.close());
+    await page.goto(await address());
+    const sees = (check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), name));
+
+    await eventually(async () => assert.deepEqual((await overlaid(page)).sort(), ["digit_0", "tiles/plank"], name));
+    // Phaser's own stand-in for a plank, the whole backdrop, would cover the crate.
+    await sees((screen) => holds(screen, crate, 300, 116) && !holds(screen, plank, 64, 100) && !holds(screen, one, 12, 11));
+    gone.forEach((file, i) => project.write(file, saved[i]));
+    await sees((screen) => holds(screen, plank, 64, 100) && holds(screen, zero, 12, 11));
+    await page.getByRole("alert").waitFor({ state: "detached" });
+    await page.close();
+  }
+});
+
+test("the production examples neither promise hot reload nor ship ledgers", async () => {
+  await exec("npm", ["--prefix", "examples", "run", "build", "--", "--minify", "false"], { cwd: project.dir, env });
+  const dist = join(project.dir, "examples/dist");
+  const shipped = readdirSync(dist, { recursive: true });
+  assert.ok(shipped.includes("hero/atlas.png"));
+  assert.deepEqual(shipped.filter((path) => path.endsWith(".packrat")), []);
+  for (const name of ["pixi", "phaser"]) {
+    const html = readFileSync(join(dist, name, "index.html"), "utf8");
+    assert.match(html, /jumps/);
+    assert.doesNotMatch(html, /Save a sprite/);
+  }
+});
