@@ -17,6 +17,10 @@ import (
 const maxScans = 100
 
 func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
+	outline := outlineJPEG(data)
+	if outline.arithmetic {
+		return nil, formatJPEG.Unsupported("arithmetic coding")
+	}
 	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, jpegError(err)
@@ -25,10 +29,12 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 	if err := formatJPEG.CheckSize(w, h, 1); err != nil {
 		return nil, err
 	}
-	outline := outlineJPEG(data)
 	// A block of 8x8 pixels takes at least one bit.
 	if !outline.complete || w*h/(64*8) > len(data) {
 		return nil, formatJPEG.CutOff()
+	}
+	if !outline.huffman {
+		return nil, formatJPEG.Unsupported("the built-in Huffman tables of Motion JPEG video")
 	}
 	if outline.scans > maxScans {
 		return nil, formatJPEG.Unsupported("%d progressive scans (the limit is %d)", outline.scans, maxScans)
@@ -122,10 +128,11 @@ func jpegError(err error) error {
 
 // jpegOutline is what the markers of a JPEG file tell without decoding it.
 type jpegOutline struct {
-	orientation int
-	scans       int
-	profile     []byte
-	complete    bool // the end marker is there
+	orientation         int
+	scans               int
+	profile             []byte
+	huffman, arithmetic bool // it has tables for that way of coding
+	complete            bool // the end marker is there
 }
 
 func outlineJPEG(data []byte) jpegOutline {
@@ -152,8 +159,13 @@ func outlineJPEG(data []byte) jpegOutline {
 			return o
 		}
 		n := max(2, int(be.Uint16(data)))
-		if marker == 0xda {
+		switch marker {
+		case 0xda:
 			o.scans++
+		case 0xc4:
+			o.huffman = true
+		case 0xcc:
+			o.arithmetic = true
 		}
 		if tiff, ok := bytes.CutPrefix(data[2:n], []byte("Exif\x00\x00")); ok && marker == 0xe1 && o.orientation == 0 {
 			o.orientation = exifOrientation(tiff)

@@ -181,3 +181,17 @@ func TestAnIconIsNamed(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestPNGWithSpareRows(t *testing.T) {
+	rows := bytes.Repeat(pack(le, "\x00", red, red), 50)
+	mustRead(t, "a.png", pngFile(ihdr(2, 2), idat(deflated(rows)))).want(t, []uint32{red, red, red, red})
+}
+
+func TestRareJPEGsAreNamed(t *testing.T) {
+	for want, marker := range map[string]string{"arithmetic coding": "\xff\xcc", "Motion JPEG": "\xff\xfe"} {
+		data := bytes.Replace(jpegBlocks(t), []byte("\xff\xc4"), []byte(marker), 1)
+		if _, err := read(&used, "a.jpg", data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -107,7 +107,7 @@ func parsePSD(data []byte) (*psdFile, error) {
 }
 
 func (f *psdFile) checkHeader() error {
-	const mostChannels = 56
+	const mostChannels = 57 // Photoshop allows 56 beside transparency
 	colours, known := psdColourChannels[f.mode]
 	switch {
 	case !known:

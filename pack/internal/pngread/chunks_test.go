@@ -96,7 +96,6 @@ func TestRefusals(t *testing.T) {
 		{build(ihdr(1, 1, 8, paletted, 0), greyDot), "palette is missing"},
 		{build(grey8, idat("\x05\x80")), "unknown filter 5"},
 		{build(grey8, idat("\x00")), "ends too soon"},
-		{build(grey8, idat("\x00ab")), "holds more"},
 		{build(grey8, chunk("IDAT", "\x78\x9c\x07")), "not valid"},
 	} {
 		var d Decoder

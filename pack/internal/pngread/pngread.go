@@ -4,8 +4,11 @@
 package pngread
 
 import (
+	"bytes"
+	"compress/zlib"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/packrat-build/packrat/pack/internal/inflate"
@@ -47,6 +50,9 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 	} else {
 		err = d.inflater.Zlib(rows, f.compressed)
 	}
+	if errors.Is(err, inflate.ErrLong) && !f.apple {
+		err = inflateStart(rows, f.compressed)
+	}
 	if err != nil {
 		return nil, damaged("%w", err)
 	}
@@ -68,6 +74,17 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 		fromApple(m)
 	}
 	return m, nil
+}
+
+// inflateStart fills dst from a stream that goes on after it. Some encoders write spare rows, which
+// browsers ignore.
+func inflateStart(dst, compressed []byte) error {
+	stream, err := zlib.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return err
+	}
+	_, err = io.ReadFull(stream, dst)
+	return err
 }
 
 // assemble unfilters each pass and converts its samples into their places in the picture.

@@ -206,6 +206,8 @@ func FuzzDocument(f *testing.F) {
 	for _, seed := range []string{packedDocument, gridDocument, wrongThroughout, "a.png\nsize: 1, 1\n"} {
 		f.Add(seed, uint8(7), uint8(5))
 	}
+	f.Add(`{"format": 1, "kind": "atlas", "texture": "a%20.png", `+fourCells+`, "points": {"1": {"a": {"x": 1, "y": 2}}},
+		"sequences": {"a": {"frames": [0, 1, 2], "repeat": 2, "yoyo": true}}}`, uint8(8), uint8(2))
 	f.Fuzz(func(t *testing.T, text string, w, h uint8) {
 		s, err := resolve(text, int(w), int(h))
 		if foreign := Foreign([]byte(text)); err != nil {
