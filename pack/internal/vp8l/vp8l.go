@@ -80,7 +80,7 @@ func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, 
 // chooseRecipe returns the transforms that do best in a quick trial on a sample of m.
 func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe {
 	candidates := recipes(len(colours))
-	part := sample(m)
+	part := Sample(m)
 	sizes := make([]int64, len(candidates))
 	parallel.For(len(candidates), func(i int) {
 		head := new(huffman.Writer)
@@ -90,8 +90,8 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 	return candidates[slices.Index(sizes, slices.Min(sizes))]
 }
 
-// sample returns m if it is small, and otherwise evenly spaced bands of it.
-func sample(m *raster.Image) *raster.Image {
+// Sample returns m if it is small, and otherwise evenly spaced bands of it, for trials.
+func Sample(m *raster.Image) *raster.Image {
 	const bandRows, leastPixels, share = 32, 1 << 17, 12
 	bands := max(leastPixels/m.W, m.H/share)/bandRows + 1
 	if bands*bandRows >= m.H {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/pack/internal/decode"
@@ -14,7 +16,13 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/vp8l"
 )
 
-// candidate is one way to store a picture.
+// smallPixels is the size up to which a picture is tried in full in every way.
+const smallPixels = 1 << 19
+
+// way stores a picture in one manner. It returns nil if the picture does not allow that.
+type way func(context.Context, *raster.Image, palette.Options) (*candidate, error)
+
+// candidate is a stored picture.
 type candidate struct {
 	file   []byte
 	shown  *raster.Image
@@ -22,6 +30,9 @@ type candidate struct {
 }
 
 func (c *candidate) score(o palette.Options) int64 {
+	if c == nil {
+		return math.MaxInt64
+	}
 	return c.damage + 8*int64(len(c.file))*o.BitPrice()
 }
 
@@ -34,35 +45,63 @@ func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte
 	if err != nil {
 		return nil, nil, err
 	}
-	var best *candidate
-	var indexed *raster.Image
-	var errs [2]error
-	parallel.For(2, func(i int) {
-		if i == 0 {
-			best, errs[i] = withoutPalette(ctx, m, o)
-		} else {
-			indexed, errs[i] = palette.QuantiseForWebP(ctx, m, o)
-		}
-	})
-	err = cmp.Or(errs[:]...)
-	if err != nil {
-		return nil, nil, err
-	}
-	paletted := &candidate{shown: indexed, damage: o.Error(m, indexed)}
-	// On painted art, the palette often loses by its error alone, and need not be compressed.
-	if best == nil || paletted.score(o) <= best.score(o) {
-		paletted.file, err = losslessFile(ctx, indexed)
+	ways := []way{withPalette, withoutPalette}
+	if m.W*m.H > smallPixels {
+		ways, err = shortlist(ctx, ways, m, o)
 		if err != nil {
 			return nil, nil, err
 		}
-		if best == nil || paletted.score(o) <= best.score(o) {
-			best = paletted
-		}
 	}
+	candidates, err := tryAll(ctx, ways, m, o)
+	if err == nil && len(ways) == 1 && candidates[0] == nil {
+		// The way that suited the sample cannot take the whole.
+		candidates, err = tryAll(ctx, []way{withPalette}, m, o)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	best := slices.MinFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.score(o), b.score(o)) })
 	return best.file, best.shown.RGBA(), nil
 }
 
-// withoutPalette returns the rival of a palette, or nil if there is none.
+// shortlist drops the ways that lose clearly on a sample of m, which saves about half of the time.
+func shortlist(ctx context.Context, ways []way, m *raster.Image, o palette.Options) (kept []way, err error) {
+	o.Sprites = nil
+	candidates, err := tryAll(ctx, ways, vp8l.Sample(m), o)
+	if err != nil {
+		return nil, err
+	}
+	least := int64(math.MaxInt64)
+	for _, c := range candidates {
+		least = min(least, c.score(o))
+	}
+	for i, c := range candidates {
+		if c.score(o) <= least+least/5 {
+			kept = append(kept, ways[i])
+		}
+	}
+	return kept, nil
+}
+
+func tryAll(ctx context.Context, ways []way, m *raster.Image, o palette.Options) ([]*candidate, error) {
+	candidates, errs := make([]*candidate, len(ways)), make([]error, len(ways))
+	parallel.For(len(ways), func(i int) { candidates[i], errs[i] = ways[i](ctx, m, o) })
+	return candidates, cmp.Or(errs...)
+}
+
+func withPalette(ctx context.Context, m *raster.Image, o palette.Options) (*candidate, error) {
+	indexed, err := palette.QuantiseForWebP(ctx, m, o)
+	if err != nil {
+		return nil, err
+	}
+	file, err := losslessFile(ctx, indexed)
+	if err != nil {
+		return nil, err
+	}
+	return &candidate{file: file, shown: indexed, damage: o.Error(m, indexed)}, nil
+}
+
+// withoutPalette uses VP8, where that can hold what the picture means.
 func withoutPalette(ctx context.Context, m *raster.Image, o palette.Options) (*candidate, error) {
 	switch {
 	case o.Data:
