@@ -14,9 +14,9 @@ const piecePixels = 1 << 16
 
 const (
 	searchDepth = 16
-	longMatch   = 128 // is taken without a look at what starts inside it
+	longMatch   = 128 // is never cut short
 	shortMatch  = 6   // lengths up to this are all tried; beyond it, only the longest
-	goodMatch   = 16  // ends the search for a longer one until it is nearly used up
+	goodMatch   = 32  // ends the search for a longer one until it is nearly used up
 	greedyMin   = 3   // the shortest copy from nearby that is taken without knowing costs
 	greedyFar   = 7   // likewise from afar
 )
@@ -29,6 +29,9 @@ type parser struct {
 	// For each place in the piece, the least cost of reaching it and the last step on that way.
 	least []int32
 	steps []step
+	// The sources that were last found, which serve later places too.
+	near, found []source
+	far         source
 }
 
 // alone is the step of a pixel that is not copied.
@@ -89,49 +92,18 @@ func (p *parser) cheapest(start, end int) (matches []match) {
 		p.least[i] = math.MaxInt32
 	}
 	p.least[0] = 0
-	near := make([]source, len(p.finder.near))
-	for i, distance := range p.finder.near {
-		near[i].distance = distance
+	p.near, p.far = p.near[:0], source{}
+	for _, distance := range p.finder.near {
+		p.near = append(p.near, source{distance: distance})
 	}
-	var far source
-	var found []source
 	x, y := start%p.w, start/p.w
-	for at := start; at < end; {
-		costs := p.costs[p.groups.pix[p.tileAt(x, y)]]
-		here, limit := at-start, min(at+maxLength, end)
-		p.offer(here+1, p.least[here]+p.pixelCost(costs, at), alone)
-		furthest := at
-		for i := range near {
-			s := &near[i]
-			if s.distance > at || p.pix[at] != p.pix[at-s.distance] {
-				continue
-			}
-			if s.end <= at {
-				s.end = p.finder.reach(at, s.distance, limit)
-			}
-			p.offerCopies(costs, here, s.distance, 1, s.end-at)
-			furthest = max(furthest, s.end)
+	for here := range end - start {
+		if p.least[here] != math.MaxInt32 {
+			p.offerSteps(p.costs[p.groups.pix[p.tileAt(x, y)]], start+here, here, end)
 		}
-		found = found[:0]
-		if far.end > max(furthest, at+1) {
-			found = append(found, far)
-		}
-		known := max(furthest, far.end, at+1)
-		if known-at < goodMatch || p.steps[here] == alone {
-			found = p.finder.search(found, at, known, limit, searchDepth)
-		}
-		for _, far = range found {
-			p.offerCopies(costs, here, far.distance, max(furthest-at+1, 2), far.end-at)
-			furthest = far.end
-		}
-		stride := 1
-		if furthest-at >= longMatch {
-			stride = furthest - at
-		}
-		at += stride
-		x += stride
-		if x >= p.w {
-			x, y = x%p.w, y+x/p.w
+		x++
+		if x == p.w {
+			x, y = 0, y+1
 		}
 	}
 	for at := end; at > start; {
@@ -145,6 +117,47 @@ func (p *parser) cheapest(start, end int) (matches []match) {
 	}
 	slices.Reverse(matches)
 	return matches
+}
+
+// offerSteps tries the ways to go on from the pixel at, which is the given place in the piece.
+func (p *parser) offerSteps(costs []uint16, at, here, end int) {
+	limit := min(at+maxLength, end)
+	nearEnd := at
+	for i := range p.near {
+		s := &p.near[i]
+		if s.distance <= at && p.pix[at] == p.pix[at-s.distance] {
+			s.end = p.finder.reach(max(s.end, at), s.distance, limit)
+			nearEnd = max(nearEnd, s.end)
+		}
+	}
+	found := p.found[:0]
+	if p.far.end > max(nearEnd, at+1) {
+		found = append(found, p.far)
+	}
+	known := max(nearEnd, p.far.end, at+1)
+	if known-at < goodMatch || p.steps[here] == alone {
+		found = p.finder.search(found, at, known, limit, searchDepth)
+	}
+	if len(found) > 0 {
+		p.found, p.far = found, found[len(found)-1]
+	}
+
+	// Beside a long match only whole matches are tried, so that most places in it are never reached.
+	shortest := maxLength
+	if max(nearEnd, p.far.end)-at < longMatch {
+		shortest = 1
+		p.offer(here+1, p.least[here]+p.pixelCost(costs, at), alone)
+	}
+	for _, s := range p.near {
+		if s.end > at {
+			p.offerCopies(costs, here, s.distance, shortest, s.end-at)
+		}
+	}
+	covered := max(nearEnd-at, 1)
+	for _, s := range found {
+		p.offerCopies(costs, here, s.distance, max(covered+1, shortest), s.end-at)
+		covered = s.end - at
+	}
 }
 
 func (p *parser) pixelCost(costs []uint16, at int) int32 {
@@ -167,7 +180,7 @@ func (p *parser) offerCopies(costs []uint16, here, distance, shortest, longest i
 	code := p.finder.code(distance)
 	symbol, _, extraBits := prefix(code)
 	base := p.least[here] + int32(costs[firstDistance+symbol]) + int32(extraBits*bit)
-	for length := shortest; length <= longest; length++ {
+	for length := min(shortest, longest); length <= longest; length++ {
 		if length > shortMatch {
 			length = longest
 		}
