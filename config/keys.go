@@ -76,7 +76,7 @@ var generalKeys = []atlasKey{
 	intKey("multiple_of", "make page sides multiples of this", 1, spec.MaxSide, func(b *block) *int { return &b.MultipleOf }),
 	wordKey("alpha", "colour under transparent pixels", func(b *block) *string { return &b.Alpha },
 		spec.AlphaClear, spec.AlphaKeep, spec.AlphaBleed, spec.AlphaPremultiply),
-	boolKey("hashed_names", "put a hash of its content in each page's name", func(b *block) *bool { return &b.HashedNames }),
+	{"hashed_names", shapeBool, "put a hash of its content in each page's name; =all does so for manifests too", (*decoder).hashedNames},
 	{"scales", shapeList, "sizes to write, as 1,0.5 (default 1)", (*decoder).scales},
 	wordKey("scale_filter", "how sprites are scaled", func(b *block) *string { return &b.ScaleFilter }, spec.FilterSmooth, spec.FilterNearest),
 	{"maps", shapeList, "suffixes of companion maps, as _n", (*decoder).companions},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -94,17 +95,29 @@ func TestBudgetsAndLostPagesChangeNoByte(t *testing.T) {
 // be found out, but it must never crash a build.
 func FuzzState(f *testing.F) {
 	store := new(memory)
-	f.Add(build(f, input(store, 3, 0)).Save())
-	f.Add(build(f, input(store, 4, 0)).Save())
-	in := input(store, 4, 100)
-	f.Fuzz(func(t *testing.T, saved []byte) {
+	f.Add(build(f, input(store, 3, 0)).Save(), false)
+	f.Add(build(f, input(store, 4, 0)).Save(), false)
+	plain, staged := input(store, 4, 100), input(store, 2, 100)
+	staged.Options.Image = spec.ImageBC7
+	earlier := input(store, 2, 0)
+	earlier.Options = staged.Options
+	f.Add(build(f, earlier).Save(), true)
+	f.Fuzz(func(t *testing.T, saved []byte, blocks bool) {
+		in := plain
+		if blocks {
+			in = staged
+		}
 		var err error
 		in.Previous, err = Load(saved)
 		if err != nil {
 			return
 		}
 		for _, in.Live = range []bool{false, true} {
-			if a, err := Build(context.Background(), in); err == nil && (len(a.Sprites()) != a.Frames || a.Frames < len(in.Files)) {
+			a, err := Build(context.Background(), in)
+			if err != nil && strings.Contains(err.Error(), "bug in packrat") {
+				t.Fatal(err)
+			}
+			if err == nil && (len(a.Sprites()) != a.Frames || a.Frames < len(in.Files)) {
 				t.Errorf("%d frames from %d files", a.Frames, len(in.Files))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -264,6 +265,27 @@ func TestAlignedSpritesAreWhole(t *testing.T) {
 		}
 	}
 	p.Must(p.Atlas("a").Holds(want))
+}
+
+func TestHashedManifestsStillFindEachOther(t *testing.T) {
+	p := newProject(t, "hashed_names = 'all'\nmax_size = 64\nimage = ['webp', 'png']\nformats = ['packrat', 'pixi', 'typescript']", balls())
+	p.Build()
+	outputs, links := testart.ReadTree(t, p.Path("dist/a")), 0
+	delete(outputs, ".atlas.packrat")
+	for name, data := range outputs {
+		if hashed := strings.Contains(name, "."+spec.Sum(data).String()[:12]+"."); hashed == (name == "atlas.ts") {
+			t.Errorf("%s has hash %v", name, spec.Sum(data))
+		}
+		for _, link := range regexp.MustCompile(`"(atlas_[^"]*\.json)"`).FindAllSubmatch(data, -1) {
+			links++
+			if outputs[string(link[1])] == nil {
+				t.Errorf("%s names %s, which is missing", name, link[1])
+			}
+		}
+	}
+	if links == 0 {
+		t.Error("no manifest names another")
+	}
 }
 
 func TestPremultipliedJPEGIsMultipliedOnce(t *testing.T) {
