@@ -24,6 +24,8 @@ import (
 type (
 	// Result is what came of a build: the object that `packrat build --json` prints.
 	Result = command.Outcome
+	// Reports holds one Report for each target, by its kind.
+	Reports = spec.Reports
 	// Report says what a build did for one target.
 	Report = spec.Report
 	// EncodingReport gives the bytes and fidelity of an atlas's pages in one encoding.
@@ -55,6 +57,7 @@ type Options struct {
 	Force  bool // trust no cache
 	Check  bool // change no output, and fail if any is stale
 	Strict bool // fail on warnings
+	NoRun  bool // start no program that a [[files]] table names
 
 	// CacheDir, Remote and RemoteMode win over the environment and the config.
 	CacheDir           string
@@ -88,7 +91,7 @@ func Build(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	c := command.Command{Build: &command.Request{
-		Atlases: o.Atlases, Shard: o.Shard, Shards: o.Shards, Force: o.Force, Check: o.Check, Strict: o.Strict,
+		Atlases: o.Atlases, Shard: o.Shard, Shards: o.Shards, Force: o.Force, Check: o.Check, Strict: o.Strict, NoRun: o.NoRun,
 	}}
 	c.Share, err = command.RemoteOf(project, o.Remote, o.RemoteMode, os.Environ())
 	if dir := cmp.Or(o.CacheDir, os.Getenv("PACKRAT_CACHE_DIR")); dir != "" && err == nil {
@@ -110,7 +113,7 @@ func failures(r *Result, o Options) Problems {
 	if o.Strict {
 		all = append(all, r.Warnings...)
 	}
-	for _, report := range r.Atlases {
+	for _, report := range r.All() {
 		all = append(all, report.Errors...)
 		if report.Status == StatusStale {
 			all = append(all, spec.Problemf("", "%s is stale: %s", report.Name, strings.Join(report.Reasons, "; ")))

@@ -31,6 +31,10 @@ type block struct {
 	extrude int
 	rules   []*spriteRule
 
+	bundle string
+	// treatment is set if the block is a [[files]] table, which has only some of the keys.
+	treatment *Treatment
+
 	maxPages int
 	maxBytes int64
 }
@@ -51,7 +55,7 @@ func (d *decoder) block(base *block, table *value, where string) *block {
 	b := *base
 	b.line, b.lines = table.line, maps.Clone(base.lines)
 	b.rules, b.templates, b.AnimationRules = slices.Clip(b.rules), slices.Clip(b.templates), slices.Clip(b.AnimationRules)
-	known := fields{}
+	known := fields{"bundle": func(v *value) { d.bundle(v, &b) }}
 	for _, k := range atlasKeys {
 		known[k.name] = func(v *value) { b.lines[v.key] = v.line; k.read(d, v, &b) }
 	}
@@ -118,6 +122,9 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }
 	a.Out = absolute(p.Dir, named(b.out))
 	a.Basename = named(b.Basename)
+	if b.treatment != nil {
+		a.Basename = a.Name + groupSuffix
+	}
 	a.Prefix = norm.NFC.String(named(b.Prefix))
 	if len(b.renames) > 0 {
 		a.Filenames = map[string]string{}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -40,7 +41,7 @@ func (c *conflicts) describe(a *Atlas) string {
 	if c.File == "" {
 		return fmt.Sprintf("atlas %q", a.Name)
 	}
-	return fmt.Sprintf("atlas %q (%s, line %d)", a.Name, relative(c.Dir, a.Root), a.Line)
+	return fmt.Sprintf("%s %q (%s, line %d)", a.block.kind(), a.Name, relative(c.Dir, a.Root), a.Line)
 }
 
 func (c *conflicts) names(atlases []*Atlas) {
@@ -51,9 +52,10 @@ func (c *conflicts) names(atlases []*Atlas) {
 				c.refuse(a, nil, a.block.lineOf("name", "basename"), "the name %q in %s %s", name, c.describe(a), fault)
 			}
 		}
-		other := first[fold(a.Name)]
+		key := a.block.kind() + " " + fold(a.Name)
+		other := first[key]
 		if other == nil {
-			first[fold(a.Name)] = a
+			first[key] = a
 			continue
 		}
 		wayOut := "give one another name"
@@ -69,25 +71,26 @@ func (c *conflicts) names(atlases []*Atlas) {
 func (c *conflicts) roots(atlases []*Atlas) {
 	above := map[string]*Atlas{}
 	for _, a := range atlases {
-		for dir := range upward(c.place(a.Root)) {
+		for dir := range disk.Upward(c.place(a.Root)) {
 			above[dir] = cmp.Or(above[dir], a)
 		}
 	}
 	for _, a := range atlases {
 		out := c.place(a.Out)
 		victim := above[out]
-		if victim == nil {
-			continue
-		}
 		if within(c.place(a.Root), out) {
 			victim = a
+		}
+		// Whatever has its root in a group's out is made from that group's outputs.
+		if victim == nil || a.isGroup() && victim != a {
+			continue
 		}
 		relation := "contains"
 		if c.place(victim.Root) == out {
 			relation = "is"
 		}
-		c.refuse(a, nil, a.block.lineOf("out"), "%s %q of atlas %q %s the root %q of atlas %q, so outputs could replace sources; choose a folder that holds no art",
-			label(c.File, "out"), relative(c.Dir, a.Out), a.Name, relation, relative(c.Dir, victim.Root), victim.Name)
+		c.refuse(a, nil, a.block.lineOf("out"), "%s %q of %s %q %s the root %q of %s %q, so outputs could replace sources; choose a folder that holds no art",
+			label(c.File, "out"), relative(c.Dir, a.Out), a.block.kind(), a.Name, relation, relative(c.Dir, victim.Root), victim.block.kind(), victim.Name)
 	}
 }
 

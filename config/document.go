@@ -159,7 +159,7 @@ func (doc *document) open(top *value, node *unstable.Node) *value {
 		return old
 	case many && old.kind == kindTable && !old.header:
 		doc.failAt(old.line, "this belongs to a [[%s]], so move it below the one on line %d", brief(table.key), table.line)
-	case slices.Contains([]string{"atlas", "sprite", "animation", "template"}, table.key):
+	case slices.Contains([]string{"atlas", "files", "index", "rename", "sprite", "animation", "template"}, table.key):
 		doc.failAt(table.line, "%q is already set on line %d; to have several, give each a header with [[double brackets]]", table.key, old.line)
 	default:
 		doc.repeated(old, table)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/textfile"
 )
@@ -25,7 +26,7 @@ func Find(dir string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot look for %s in %s: %w", FileName, dir, cause(err))
 	}
-	for at := range upward(start) {
+	for at := range disk.Upward(start) {
 		// A broken link counts: Load explains it, where going on would build another project.
 		file := filepath.Join(at, FileName)
 		if _, err := os.Lstat(file); err == nil {
@@ -67,7 +68,7 @@ func read(file string) ([]byte, error) {
 		data, err = io.ReadAll(io.LimitReader(f, spec.MaxConfigBytes+1))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w; check its permissions", cause(err))
+		return nil, fmt.Errorf("cannot be read: %w; %s", cause(err), disk.Advice(err))
 	}
 	if len(data) > spec.MaxConfigBytes {
 		return nil, fmt.Errorf("is larger than the limit of %d MiB; use each and [defaults] to shorten it", spec.MaxConfigBytes>>20)
@@ -91,14 +92,16 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 		return nil, d.err()
 	}
 	defaults := newBlock()
-	var tables []*value
+	var tables, groups, indexes []*value
 	d.table(top, "at the top of the file", fields{
 		"defaults": func(v *value) { defaults = d.block(defaults, v, "in [defaults]") },
 		"atlas":    func(v *value) { tables = v.list() },
+		"files":    func(v *value) { groups = v.list() },
+		"index":    func(v *value) { indexes = v.list() },
 		"serve":    func(v *value) { d.serve(v, &p.Serve) },
 		"cache":    func(v *value) { d.cache(v, &p.Cache) },
 	})
-	if len(tables) == 0 && len(d.problems) == 0 {
+	if len(tables)+len(groups) == 0 && len(d.problems) == 0 {
 		d.failAt(0, "has no atlas; add an [[atlas]] with root = \"art\", or remove the file and run `packrat init`")
 	}
 	for key, r := range defaults.renames {
@@ -116,6 +119,19 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 			p.blocks = append(p.blocks, b)
 		}
 	}
+	for _, table := range groups {
+		if !d.spend(len(atlasKeys)) {
+			break
+		}
+		if b := d.group(table); table.kind == kindTable && d.located(b, table) {
+			p.blocks = append(p.blocks, b)
+		}
+	}
+	for _, table := range indexes {
+		if d.spend(len(p.blocks) + len(p.indexes)) {
+			d.index(table, p)
+		}
+	}
 	return d.finish(p)
 }
 
@@ -127,7 +143,7 @@ func (d *decoder) located(b *block, table *value) bool {
 	case b.each != nil:
 		return true
 	case !b.has("root") && !misspelt(table, "root", "each"):
-		d.failAt(b.line, `this atlas needs root, the folder of its art, or each, such as "art/*", for one atlas a folder`)
+		d.failAt(b.line, `this %s needs root, the folder of its art, or each, such as "art/*", for one %[1]s a folder`, b.kind())
 	case strings.Contains(b.root, atlasMark) && (!b.has("name") || strings.Contains(b.Name, folderMark)):
 		d.failAt(b.line, "this atlas needs a name, for the {atlas} in its root")
 	default:

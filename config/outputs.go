@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -25,7 +26,7 @@ func (p *Project) withoutOutputs(atlases []*Atlas, bases map[*Atlas]string, plac
 	o := outputs{map[string][]*Atlas{}, map[string]bool{}, map[string]bool{}}
 	note := func(folder string) string {
 		at := place(folder)
-		for dir := range upward(filepath.Dir(at)) {
+		for dir := range disk.Upward(filepath.Dir(at)) {
 			o.above[dir] = true
 		}
 		return at
@@ -51,7 +52,7 @@ func (p *Project) withoutOutputs(atlases []*Atlas, bases map[*Atlas]string, plac
 			return false
 		}
 		// An out at or above the base is a mistake to report, not a folder to step around.
-		for dir := range upward(place(a.Root)) {
+		for dir := range disk.Upward(place(a.Root)) {
 			if within(place(base), dir) {
 				break
 			}

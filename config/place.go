@@ -1,9 +1,10 @@
 package config
 
 import (
-	"iter"
 	"os"
 	"path/filepath"
+
+	"github.com/packrat-build/packrat/internal/disk"
 )
 
 // placer turns an absolute, clean path into a place: a string that two paths share when they
@@ -47,18 +48,9 @@ func onDisk() placer {
 	}
 }
 
-// upward yields dir and then each folder above it.
-func upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for at := dir; yield(at) && filepath.Dir(at) != at; {
-			at = filepath.Dir(at)
-		}
-	}
-}
-
 // within reports whether file is dir or lies below it.
 func within(file, dir string) bool {
-	for at := range upward(file) {
+	for at := range disk.Upward(file) {
 		if at == dir {
 			return true
 		}

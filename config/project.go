@@ -21,6 +21,7 @@ type Project struct {
 	Cache Cache
 
 	blocks  []*block
+	indexes []Index
 	formats []spec.Format
 }
 
@@ -40,6 +41,25 @@ func (p *Project) problem(line int, format string, args ...any) spec.Problem {
 // to build are left out, with an error. While there are errors, an atlas that is missing from
 // the list may still exist, so its outputs must stay.
 func (p *Project) Atlases() (atlases []*Atlas, warnings, errs spec.Problems) {
+	atlases, _, warnings, errs = p.Targets()
+	return atlases, warnings, errs
+}
+
+// Targets is Atlases with the groups of files beside them.
+func (p *Project) Targets() (atlases []*Atlas, groups []*Group, warnings, errs spec.Problems) {
+	all, warnings, errs := p.expand()
+	for _, a := range all {
+		if a.isGroup() {
+			groups = append(groups, groupOf(a))
+		} else {
+			atlases = append(atlases, a)
+		}
+	}
+	return atlases, groups, warnings, errs
+}
+
+// expand returns an Atlas for each atlas and each group, since both are placed by the same rules.
+func (p *Project) expand() (atlases []*Atlas, warnings, errs spec.Problems) {
 	bases := map[*Atlas]string{}
 	var searched []*block
 	for _, b := range p.blocks {

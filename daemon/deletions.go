@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
@@ -47,7 +46,7 @@ func (d *deletions) review(before build.State, now *scan.Listing, lookedAt time.
 		standIn.Stamp = scan.StandIn
 		held.Files = append(held.Files, standIn)
 	}
-	slices.SortFunc(held.Files, func(a, b graph.File) int { return strings.Compare(a.Path, b.Path) })
+	scan.Sort(held.Files)
 	d.heldSince = schedule.Earliest(d.heldSince, lookedAt)
 	if !schedule.Passed(d.heldSince.Add(2*deleteGrace), lookedAt) {
 		return &held, false

@@ -182,6 +182,9 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 			f.announce(r)
 		}
 		f.failure, f.told, f.cleaned = schedule.Failure{}, "", false
+		if midSave && r.Report.Status != spec.StatusFresh {
+			f.flowDown()
+		}
 		if r.Report.Pending {
 			f.encode.Set(now.Add(encodeDelay))
 		}
@@ -211,20 +214,37 @@ func signature(r *build.Result) string {
 func (f *follower) announce(r *build.Result) {
 	d := f.daemon
 	var s *snapshot
-	if r.Report.Status != spec.StatusFailed {
+	switch failed := r.Report.Status == spec.StatusFailed; {
+	case failed && d.hub.snapshot(f.id) != nil:
+	case r.Target.Atlas == nil:
+		s = fileSnapshot(r)
+		if failed && r.State.Record != nil {
+			d.builder.Memory.Published(f.id, r.Target.Out, r.State.Record.Outputs)
+		}
+	case failed:
+		s = d.lastGood(r.Target)
+	default:
 		s = takeSnapshot(r, f.shown)
 		f.shown = r.State.Packed
-	} else if d.hub.snapshot(f.id) == nil {
-		s = d.lastGood(r.Target)
 	}
-	d.hub.report(r.Report, s)
+	d.hub.report(f.id, r.Report, s)
 	d.callbacks.report(r.Report)
+}
+
+// flowDown has what is made from a target's outputs follow them, without waiting for the watcher.
+func (f *follower) flowDown() {
+	for _, t := range f.daemon.project.Load().Downstream(f.id) {
+		f.daemon.follower(t.ID).touch(scan.All...)
+	}
 }
 
 // followExtras has the loop watch the templates and textures that an update found.
 func (f *follower) followExtras(r *build.Result) {
 	d := f.daemon
 	extras := d.project.Load().Scanner(r.Target).ExtraPaths(r.State.Listing)
+	if r.Target.Group != nil {
+		extras = build.PathsOf(r.State.Listing.Extras)
+	}
 	for i, rel := range extras {
 		extras[i] = disk.Absolute(r.Target.Root, rel)
 	}

@@ -26,15 +26,15 @@ type hub struct {
 	streams sync.WaitGroup
 
 	mu      sync.Mutex
-	atlases map[string]*shown
-	errors  []spec.Failure // those of no one atlas
-	builds  []spec.Build   // newest first
+	targets map[string]*shown // by ID
+	errors  []spec.Failure    // those of no one atlas
+	builds  []spec.Build      // newest first
 	recent  recentBlobs
 	clients map[*client]bool
 	closed  bool
 }
 
-// shown is one atlas as clients know it.
+// shown is one target as clients know it.
 type shown struct {
 	snapshot *snapshot // nil until it has built
 	report   spec.Report
@@ -48,7 +48,7 @@ type client struct {
 }
 
 func newHub(release func(spec.Hash), echo func([]byte)) *hub {
-	return &hub{opened: make(chan struct{}), echo: echo, atlases: map[string]*shown{}, recent: newRecentBlobs(release), clients: map[*client]bool{}}
+	return &hub{opened: make(chan struct{}), echo: echo, targets: map[string]*shown{}, recent: newRecentBlobs(release), clients: map[*client]bool{}}
 }
 
 func (h *hub) open() { close(h.opened) }
@@ -83,39 +83,39 @@ func (h *hub) change(edit func() []any) {
 	}
 }
 
-// report takes the end of an atlas's build, and the snapshot that games should now see. A failure
+// report takes the end of a target's build, and the snapshot that games should now see. A failure
 // comes with one only if games had none.
-func (h *hub) report(r spec.Report, now *snapshot) {
+func (h *hub) report(id string, r spec.Report, now *snapshot) {
 	h.change(func() []any {
-		a := h.atlases[r.Name]
-		if a == nil {
-			a = &shown{}
-			h.atlases[r.Name] = a
+		t := h.targets[id]
+		if t == nil {
+			t = &shown{}
+			h.targets[id] = t
 		}
-		before, recovered := a.snapshot, len(a.errors) > 0 && r.Status != spec.StatusFailed
-		a.report = r
+		before, recovered := t.snapshot, len(t.errors) > 0 && r.Status != spec.StatusFailed
+		t.report = r
 		if r.Status != spec.StatusFresh || recovered {
 			h.builds = slices.Insert(h.builds[:min(len(h.builds), keptBuilds-1)], 0, spec.Build{Time: time.Now(), Report: r})
 		}
 		var messages []any
 		if now != nil {
-			a.snapshot = now
-			h.recent.add(r.Name, now.blobs)
-			messages = now.news(before, recovered)
+			t.snapshot = now
+			h.recent.add(id, now.blobs)
+			messages = append(now.news(before, recovered), h.fewOrHello(fileNews(before, now))...)
 		}
-		if r.Status == spec.StatusFailed {
-			return append(messages, h.replaceErrors(&a.errors, failures(r.Name, r.Errors))...)
+		if r.Kind == "" && r.Status != spec.StatusFailed {
+			t.errors = nil // the atlas's own message clears them
 		}
-		a.errors = nil
-		return messages
+		return append(messages, h.replaceErrors(&t.errors, r.Failures())...)
 	})
 }
 
-func failures(atlas string, problems spec.Problems) (list []spec.Failure) {
-	for _, p := range problems {
-		list = append(list, spec.Failure{Type: "error", Atlas: atlas, File: p.File, Line: p.Line, Message: p.Message})
+// fewOrHello replaces more messages than a client's queue should take by the whole state.
+func (h *hub) fewOrHello(messages []any) []any {
+	if len(messages) > queuedMessages/2 {
+		return []any{h.helloLocked()}
 	}
-	return list
+	return messages
 }
 
 // maxAnnounced keeps a folder of broken files from overflowing every client's queue.
@@ -144,23 +144,27 @@ func (h *hub) replaceErrors(standing *[]spec.Failure, now []spec.Failure) (messa
 // setProjectErrors reports whether they changed.
 func (h *hub) setProjectErrors(problems spec.Problems) (changed bool) {
 	h.change(func() []any {
-		messages := h.replaceErrors(&h.errors, failures("", problems))
+		messages := h.replaceErrors(&h.errors, (&spec.Report{Errors: problems}).Failures())
 		changed = len(messages) > 0
 		return messages
 	})
 	return changed
 }
 
-// remove tells games that an atlas is gone, and reports whether they knew of it.
-func (h *hub) remove(name string) (known bool) {
+// remove tells games that a target is gone, and reports whether they knew of it.
+func (h *hub) remove(id string) (known bool) {
 	h.change(func() []any {
-		known = h.atlases[name] != nil
+		t := h.targets[id]
+		known = t != nil
 		if !known {
 			return nil
 		}
-		delete(h.atlases, name)
-		h.recent.remove(name)
-		return []any{spec.Removal{Type: "removed", Atlas: name}}
+		delete(h.targets, id)
+		h.recent.remove(id)
+		if t.report.Kind == "" {
+			return []any{spec.Removal{Type: "removed", Atlas: id}}
+		}
+		return append(h.fewOrHello(fileNews(t.snapshot, nil)), h.replaceErrors(&t.errors, nil)...)
 	})
 	return known
 }
@@ -173,10 +177,14 @@ func (h *hub) hello() spec.Hello {
 
 func (h *hub) helloLocked() spec.Hello {
 	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
-	for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
-		a := h.atlases[name]
+	for _, name := range slices.Sorted(maps.Keys(h.targets)) {
+		a := h.targets[name]
 		hello.Errors = append(hello.Errors, a.errors...)
-		if a.snapshot != nil && a.snapshot.revision.Revision != "" {
+		if a.snapshot == nil {
+			continue
+		}
+		hello.Files = append(hello.Files, a.snapshot.groupFiles...)
+		if a.snapshot.revision.Revision != "" {
 			hello.Atlases = append(hello.Atlases, a.snapshot.revision)
 		}
 	}
@@ -184,12 +192,12 @@ func (h *hub) helloLocked() spec.Hello {
 }
 
 // reports returns each atlas's latest report, the recent builds and the number of clients.
-func (h *hub) reports() (latest []spec.Report, builds []spec.Build, clients int) {
+func (h *hub) reports() (latest spec.Reports, builds []spec.Build, clients int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	latest = []spec.Report{}
-	for _, name := range slices.Sorted(maps.Keys(h.atlases)) {
-		latest = append(latest, h.atlases[name].report)
+	latest.Atlases = []spec.Report{}
+	for _, name := range slices.Sorted(maps.Keys(h.targets)) {
+		latest.Add(h.targets[name].report)
 	}
 	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
 }
@@ -197,7 +205,7 @@ func (h *hub) reports() (latest []spec.Report, builds []spec.Build, clients int)
 func (h *hub) snapshot(name string) *snapshot {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if a := h.atlases[name]; a != nil {
+	if a := h.targets[name]; a != nil {
 		return a.snapshot
 	}
 	return nil

@@ -47,6 +47,7 @@ func (d *daemon) start() {
 	if d.ctx.Err() != nil {
 		return
 	}
+	d.watch() // the folders below each out that hold outputs are known now
 	d.tellProjectErrors()
 	d.warnOfProject()
 	d.flush.Note(d.clock.Now())

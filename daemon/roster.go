@@ -83,7 +83,7 @@ func (d *daemon) dismissAbsent(project *build.Project, now time.Time) time.Time 
 		d.whileGone(id, "dismiss", func(*build.Project) {
 			d.followers.remove(id)
 			if d.hub.remove(id) {
-				d.callbacks.notice(id + ": removed")
+				d.callbacks.notice(build.NameOf(id) + ": removed")
 			}
 		})
 	}

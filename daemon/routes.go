@@ -3,6 +3,7 @@ package daemon
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"net/http"
 	"path"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/client/js"
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/version"
 )
@@ -21,7 +23,8 @@ func (d *daemon) routes() http.Handler {
 		"GET /ws":                     d.serveWebSocket,
 		"GET /status":                 func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, d.hub.hello()) },
 		"GET /blob/{name}":            d.serveBlob,
-		"GET /atlas/{name}/{file...}": d.serveOutput,
+		"GET /atlas/{name}/{file...}": d.serveAtlasFile,
+		"GET /files/{name}/{file...}": d.serveGroupFile,
 		"GET /inspect":                d.serveOverview,
 		"GET /inspect/{name}":         d.serveOrigins,
 	} {
@@ -51,7 +54,9 @@ func (d *daemon) routes() http.Handler {
 var contentTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp", ".json": "application/json",
 	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".xml": "application/xml",
-	".ktx": "image/ktx", ".ktx2": "image/ktx2",
+	".ktx": "image/ktx", ".ktx2": "image/ktx2", ".jpeg": "image/jpeg", ".gif": "image/gif", ".svg": "image/svg+xml",
+	".ogg": "audio/ogg", ".mp3": "audio/mpeg", ".wav": "audio/wav", ".m4a": "audio/mp4", ".mp4": "video/mp4", ".webm": "video/webm",
+	".woff2": "font/woff2", ".ttf": "font/ttf",
 }
 
 func setType(w http.ResponseWriter, name string) {
@@ -72,9 +77,17 @@ func (d *daemon) serveBlob(w http.ResponseWriter, r *http.Request) {
 	d.serveFile(w, r, name, hash, "private, max-age=31536000, immutable")
 }
 
-func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request) {
+func (d *daemon) serveAtlasFile(w http.ResponseWriter, r *http.Request) {
+	d.serveOutput(w, r, r.PathValue("name"))
+}
+
+func (d *daemon) serveGroupFile(w http.ResponseWriter, r *http.Request) {
+	d.serveOutput(w, r, build.GroupID(r.PathValue("name")))
+}
+
+func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request, id string) {
 	var hash spec.Hash
-	if s := d.hub.snapshot(r.PathValue("name")); s != nil {
+	if s := d.hub.snapshot(id); s != nil {
 		hash = s.files[r.PathValue("file")]
 	}
 	d.serveFile(w, r, r.PathValue("file"), hash, "no-cache")
@@ -85,13 +98,9 @@ const slowestDownload = 16 << 10
 
 // serveFile finds bytes by their hash and never by a path, so only what packrat made can be served.
 func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, hash spec.Hash, caching string) {
-	data, known := d.hub.blob(hash)
-	if known && data == nil {
-		borrowed, giveBack, err := d.store.Load().Borrow(hash)
-		defer giveBack()
-		data, known = borrowed, err == nil
-	}
-	if !known {
+	content, done := d.open(hash)
+	defer done()
+	if content == nil {
 		http.Error(w, "no current or recent revision has this file; /status lists the current ones", http.StatusNotFound)
 		return
 	}
@@ -100,14 +109,34 @@ func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, 
 	header.Set("Content-Security-Policy", "script-src 'none'") // a template can write anything
 	header.Set("Cache-Control", caching)
 	header.Set("ETag", `"`+hash.String()+`"`)
+	size, _ := content.Seek(0, io.SeekEnd)
 	// A download that stalls would hold its bytes for ever.
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout + time.Duration(len(data)/slowestDownload)*time.Second))
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout + time.Duration(size/slowestDownload)*time.Second))
+	http.ServeContent(w, r, "", time.Time{}, content)
+}
+
+// open returns a blob that a recent revision names, or nil, and what to call when it has been read.
+func (d *daemon) open(hash spec.Hash) (content io.ReadSeeker, done func()) {
+	data, known := d.hub.blob(hash)
+	switch {
+	case !known:
+		return nil, func() {}
+	case data != nil:
+		return bytes.NewReader(data), func() {}
+	}
+	if f := d.builder.Memory.OpenLarge(hash); f != nil {
+		return f, func() { _ = f.Close() }
+	}
+	data, giveBack, err := d.store.Load().Borrow(hash)
+	if err != nil {
+		return nil, giveBack
+	}
+	return bytes.NewReader(data), giveBack
 }
 
 func (d *daemon) serveOverview(w http.ResponseWriter, _ *http.Request) {
 	latest, builds, _ := d.hub.reports()
-	writeJSON(w, spec.Overview{Project: filepath.Base(d.card.Dir), Version: version.String(), Atlases: latest, Builds: builds})
+	writeJSON(w, spec.Overview{Project: filepath.Base(d.card.Dir), Version: version.String(), Reports: latest, Builds: builds})
 }
 
 func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {

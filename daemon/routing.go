@@ -9,6 +9,7 @@ import (
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/watch"
 )
 
@@ -18,6 +19,8 @@ type routing struct {
 	parents   []string            // the folders whose children decide what `each` finds
 	extras    map[string][]string // by target: its inputs that no rule takes, as absolute paths
 	newExtras []string            // the targets whose extras have yet to be watched
+
+	dependents []*build.Target // the groups that have `depends`
 
 	parentsAt, rootsAt, outsAt, extrasAt places
 }
@@ -43,6 +46,7 @@ func (p places) add(path string, t *build.Target) {
 func (d *daemon) watch() {
 	folders := []watch.Target{{Path: d.card.Dir}, {Path: control.StateDir(d.card.Dir)}}
 	d.parentsAt, d.rootsAt, d.outsAt, d.extrasAt = newPlaces(), newPlaces(), newPlaces(), newPlaces()
+	d.dependents = nil
 	for _, dir := range d.parents {
 		folders = append(folders, watch.Target{Path: dir})
 		d.parentsAt.add(dir, nil)
@@ -52,22 +56,32 @@ func (d *daemon) watch() {
 		targets = project.Targets
 	}
 	for _, t := range targets {
-		skip := func(dir string) bool {
-			rel, _ := disk.Below(t.Root, dir)
-			return !t.Enters(rel)
-		}
-		folders = append(folders, watch.Target{Path: t.Root, Recursive: true, Skip: skip})
 		if d.outsAt.at[t.Out] == nil {
-			folders = append(folders, watch.Target{Path: t.Out, Recursive: t.Out != d.card.Dir, Skip: d.holdsNoOutput})
+			folders = append(folders, watch.Target{Path: t.Out, Recursive: true, Skip: d.holdsNoOutput})
 		}
-		d.rootsAt.add(t.Root, t)
 		d.outsAt.add(t.Out, t)
+		if t.Index == nil {
+			folders = append(folders, matching(t.Root, t))
+			d.rootsAt.add(t.Root, t)
+		}
+		if t.Group != nil && t.Group.Depends() != nil {
+			folders = append(folders, matching(d.card.Dir, t.Group.Depends()))
+			d.dependents = append(d.dependents, t)
+		}
 		for _, extra := range d.extras[t.ID] {
 			folders = append(folders, watch.Target{Path: filepath.Dir(extra)})
 			d.extrasAt.add(extra, t)
 		}
 	}
 	d.watcher.Watch(folders)
+}
+
+// matching returns root and those folders below it that a matcher enters.
+func matching(root string, m scan.Matcher) watch.Target {
+	return watch.Target{Path: root, Recursive: true, Skip: func(dir string) bool {
+		rel, _ := disk.Below(root, dir)
+		return !m.Enters(rel)
+	}}
 }
 
 // holdsNoOutput keeps the watcher out of a game's own folders below an output folder.
@@ -98,7 +112,9 @@ func (d *daemon) reshapes(batch watch.Batch) bool {
 		if len(project.Errors) > 0 || d.parentsAt.at[filepath.Dir(changed)] != nil || d.parentsAt.below[changed] != nil {
 			return true
 		}
-		hasMoved := func(t *build.Target) bool { return disk.Real(t.Root) != t.RealRoot || disk.Real(t.Out) != t.RealOut }
+		hasMoved := func(t *build.Target) bool {
+			return t.Index == nil && disk.Real(t.Root) != t.RealRoot || disk.Real(t.Out) != t.RealOut
+		}
 		return slices.ContainsFunc(slices.Concat(d.rootsAt.below[changed], d.outsAt.below[changed]), hasMoved) || d.mayBeStray(changed)
 	})
 }
@@ -144,6 +160,12 @@ func (d *daemon) routeInput(changed string, touched map[*build.Target][]string) 
 	if isLedger {
 		changed = filepath.Dir(changed)
 		extraUsers = d.extrasAt.below[changed]
+	}
+	for _, t := range d.dependents {
+		rel, inProject := disk.Below(d.card.Dir, changed)
+		if depends := t.Group.Depends(); inProject && (depends.Takes(rel) || depends.Enters(rel)) {
+			extraUsers = append(slices.Clip(extraUsers), t)
+		}
 	}
 	for _, t := range extraUsers {
 		touched[t] = slices.Clip(touched[t]) // extras are looked at in every scan

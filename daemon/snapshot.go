@@ -10,7 +10,8 @@ import (
 	"github.com/packrat-build/packrat/pack"
 )
 
-// snapshot is one state of an atlas as games see it. It never changes once made.
+// snapshot is one state of a target as games see it. Only an atlas has a revision.
+// It never changes once made.
 type snapshot struct {
 	// revision is for a client that holds nothing, and update for one that holds the snapshot before.
 	revision spec.Revision
@@ -22,6 +23,8 @@ type snapshot struct {
 	// blobs are all that the revision and its outputs name. Those that the store lacks come with
 	// their bytes.
 	blobs map[spec.Hash][]byte
+	// groupFiles are the outputs of a group, as games are told of them.
+	groupFiles []spec.File
 	// origins, if set, returns each frame's source file by its key.
 	origins func() map[string]string
 }

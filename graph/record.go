@@ -62,6 +62,7 @@ func (f *File) SetNeeds(paths []string) {
 type Result struct {
 	Key     spec.Key // of the inputs
 	Outputs []Output // pages before manifests
+	Origins []Origin // of each of Outputs
 	// State is the blob that lets the next build start from this one. In a live record it is
 	// that of the last canonical build.
 	State          spec.Hash
@@ -78,6 +79,25 @@ type Output struct {
 	Name string
 	Hash spec.Hash
 	Size int64
+}
+
+// Origin says what an output is and what it was made from. These are the graph's stored edges.
+type Origin struct {
+	OutputRole
+	// The rest is set for the output of a group.
+	Source string   // relative to the root
+	Asset  string   // what the output would be called with no scale, encoding or hash
+	Ending string   // what follows the stem in its name, less any hash
+	Step   spec.Key // of the work that made it; zero for a copy
+}
+
+func (o *Origin) code(c *wire.Codec) {
+	for _, text := range []*string{&o.Format, &o.Map, &o.Encoding, &o.Source, &o.Asset, &o.Ending} {
+		c.String(text)
+	}
+	wire.Int(c, &o.Template, &o.Page)
+	c.Float(&o.Scale)
+	c.Fixed(o.Step[:])
 }
 
 // Sum returns the key that names these inputs. It depends on no stamp.
@@ -118,6 +138,7 @@ func (r *Result) code(c *wire.Codec) {
 		c.Fixed(o.Hash[:])
 		wire.Int(c, &o.Size)
 	})
+	wire.List(c, &r.Origins, (*Origin).code)
 	c.Fixed(r.State[:])
 	wire.Int(c, &r.Frames, &r.Pages)
 	wire.Int(c, &r.Area, &r.Covered)

@@ -12,6 +12,8 @@ type (
 	Stamp = spec.Stamp
 	// EncodingReport gives the bytes and fidelity of an atlas's pages in one encoding.
 	EncodingReport = spec.EncodingReport
+	// OutputRole says what an output is.
+	OutputRole = spec.OutputRole
 	// Problem is an error, a warning or a note.
 	Problem = spec.Problem
 	// Problems is a list of them.

@@ -40,6 +40,7 @@ func (a *app) buildCommand() *cobra.Command {
 	flags.BoolVar(&o.Force, "force", false, "read and pack everything again, trusting no cache")
 	flags.BoolVar(&o.Check, "check", false, "write no output, list what is stale and why, and exit 1 if anything is")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
+	flags.BoolVar(&o.NoRun, "no-run", false, "fail rather than start a program that a [[files]] table names")
 	flags.Func("shard", "build only share `I/N` of the atlases, such as 2/8", func(value string) error {
 		i, n, _ := strings.Cut(value, "/")
 		o.Shard, _ = strconv.Atoi(i)
@@ -64,16 +65,16 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 	} else {
 		a.problems(severityWarning, o.Warnings)
 	}
-	for _, report := range o.Atlases {
+	for _, report := range o.All() {
 		a.problems(severityNote, report.Notes)
 		a.problems(severityWarning, report.Warnings)
 		a.problems(severityError, report.Errors)
 		failed = failed || report.Status == spec.StatusFailed || report.Status == spec.StatusStale
 		if report.Status == spec.StatusStale {
-			a.annotation(severityError, spec.Problemf("", "the atlas %q is stale: %s; run `packrat build`", report.Name, strings.Join(report.Reasons, "; ")))
+			a.annotation(severityError, spec.Problemf("", "the %s %q is stale: %s; run `packrat build`", kinds[report.Kind], report.Name, strings.Join(report.Reasons, "; ")))
 		}
 	}
-	a.summaries(o.Atlases)
+	a.summaries(o.All())
 	for _, name := range o.Removed {
 		if check {
 			a.say("%s  stale: it is no longer in the project, but its outputs are still there", name)
@@ -85,7 +86,7 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 	if err := a.conclude(exitUsage, o.Errors); err != nil || !failed {
 		return err
 	}
-	if slices.ContainsFunc(o.Atlases, func(r spec.Report) bool { return r.Status == spec.StatusStale }) {
+	if slices.ContainsFunc(o.All(), func(r spec.Report) bool { return r.Status == spec.StatusStale }) {
 		a.say("Run `packrat build` to bring the outputs up to date.")
 	}
 	return failure(nil)

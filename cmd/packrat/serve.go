@@ -104,14 +104,14 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 		a.summaries(first)
 		announce(url)
 		for _, r := range first {
-			for _, p := range r.Errors {
-				a.object(spec.Failure{Type: "error", Atlas: r.Name, File: p.File, Line: p.Line, Message: p.Message})
+			for _, failure := range r.Failures() {
+				a.object(failure)
 			}
 		}
 	}
 	o.Report = func(r spec.Report) {
-		if text := slices.Concat(r.Warnings, r.Notes).Error(); r.Status != spec.StatusFailed && text != warned[r.Name] {
-			warned[r.Name] = text
+		if text := slices.Concat(r.Warnings, r.Notes).Error(); r.Status != spec.StatusFailed && text != warned[r.Kind+r.Name] {
+			warned[r.Kind+r.Name] = text
 			a.problems(severityNote, r.Notes)
 			a.problems(severityWarning, r.Warnings)
 		}

@@ -44,7 +44,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Show the project's daemon; exit 1 if none is running", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s := control.Status{Atlases: []spec.Report{}, Errors: []spec.Failure{}}
+			s := control.Status{Reports: spec.Reports{Atlases: []spec.Report{}}, Errors: []spec.Failure{}}
 			if _, err := callDaemon(cmd.Context(), "status", &s); err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func (a *app) statusCommand() *cobra.Command {
 				return failure(nil)
 			}
 			a.say("running at %s (process %d, up %v, %s)", s.URL, s.PID, time.Since(s.Started).Round(time.Second), count(s.Clients, "client", "clients"))
-			a.summaries(s.Atlases)
+			a.summaries(s.All())
 			for _, e := range s.Errors {
 				a.say("error: %v", spec.Problem{File: e.File, Line: e.Line, Message: e.Message})
 			}

@@ -9,7 +9,10 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// summaries prints a line for each atlas, in columns.
+// kinds gives the word for each kind of target.
+var kinds = map[string]string{"": "atlas", spec.KindFiles: "group", spec.KindIndex: "index"}
+
+// summaries prints a line for each target, in columns.
 func (t *terminal) summaries(reports []spec.Report) {
 	width := 0
 	for _, r := range reports {
@@ -47,6 +50,12 @@ func figures(r spec.Report) string {
 		return "failed    its outputs are left as they were"
 	case r.Status == spec.StatusFailed:
 		return r.Status
+	case r.Kind != "":
+		ran := ""
+		if r.Ran > 0 {
+			ran = count(r.Ran, "run ", "runs")
+		}
+		return fmt.Sprintf("%-8s %13s %9s %21s %8s", r.Status, count(r.Files, "file  ", "files "), ran, bytesize.Format(r.Bytes), duration(r.Millis))
 	}
 	size := bytesize.Format(r.Bytes)
 	if r.Pending {

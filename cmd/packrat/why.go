@@ -54,13 +54,17 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) verdict(path string, v command.Verdict) {
+	kind := kinds[v.Kind]
 	if path == "" {
-		a.say("the atlas %s", v.Name)
+		a.say("the %s %s", kind, v.Name)
 	} else {
-		a.say("%s, in the atlas %s", path, v.Name)
+		a.say("%s, in the %s %s", path, kind, v.Name)
 	}
 	for _, rule := range v.Rules {
 		a.say("  %s", rule)
+	}
+	for _, output := range v.Outputs {
+		a.say("  written as %s", output)
 	}
 	for i, f := range v.Frames {
 		if i == maxPlacements {
@@ -86,15 +90,15 @@ func (a *app) verdict(path string, v command.Verdict) {
 	}
 	switch v.Status {
 	case spec.StatusFresh:
-		a.say("  the atlas is up to date")
+		a.say("  the %s is up to date", kind)
 	case spec.StatusStale:
-		list("the atlas would be rebuilt, because:", v.Reasons)
+		list("the "+kind+" would be rebuilt, because:", v.Reasons)
 	case spec.StatusFailed:
 		var lines []string
 		for _, p := range v.Errors {
 			lines = append(lines, p.Error())
 		}
-		list("the atlas cannot be built:", lines)
+		list("the "+kind+" cannot be built:", lines)
 	}
 	list("it was last built because:", v.LastBuild)
 }

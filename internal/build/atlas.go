@@ -19,7 +19,7 @@ import (
 
 func (p *Project) atlasTarget(a *config.Atlas) *Target {
 	t := &Target{
-		ID: a.Name, Name: a.Name, Label: fmt.Sprintf("the atlas %q", a.Name), Line: a.Line,
+		ID: a.Name, Name: a.Name, Label: fmt.Sprintf("the atlas %q", a.Name), Line: a.Line, Bundle: a.Bundle(),
 		Matcher: a, Basename: a.Basename, Settings: a.Fingerprint(), Atlas: a, kind: atlasKind{},
 	}
 	p.locate(t, a.Root, a.Out)
@@ -31,7 +31,12 @@ func (p *Project) atlasTarget(a *config.Atlas) *Target {
 
 type atlasKind struct{}
 
-func (atlasKind) readsSources() bool { return true }
+// scan keeps the files that it reads, since they are about to be decoded.
+func (atlasKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
+	scanner := j.project.Scanner(j.Target)
+	scanner.Read = j.stash.keepSource
+	return scanner.Update(old, paths)
+}
 
 func (atlasKind) bring(ctx context.Context, j *job, d decision) error {
 	j.Report.Warnings = append(j.Report.Warnings, j.Target.Atlas.Unmatched(PathsOf(j.inputs.Files))...)
@@ -204,8 +209,9 @@ func (j *job) resultOf(atlas *pack.Atlas, found *known) *graph.Result {
 	if len(atlas.Encodings) > 1 || j.Target.Atlas.Image != spec.ImagePNG {
 		r.Encodings = atlas.Encodings // for plain PNG there is no choice to inform
 	}
-	for _, o := range atlas.Outputs {
+	for i, o := range atlas.Outputs {
 		r.Outputs = append(r.Outputs, graph.Output(o))
+		r.Origins = append(r.Origins, graph.Origin{OutputRole: atlas.Roles[i]})
 	}
 	if found != nil {
 		r.State = found.State

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/cache"
@@ -52,7 +53,8 @@ type Builder struct {
 	pixels           *pack.Budget
 	sources, outputs allowance
 
-	writers writers
+	programs chan struct{} // holds a token for each that is running
+	writers  writers
 
 	mu      sync.Mutex
 	states  map[string]State
@@ -68,7 +70,8 @@ type Builder struct {
 func Open(o Options) (*Builder, error) {
 	b := &Builder{
 		Options: o, Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
-		states: map[string]State{}, unsaved: map[string]bool{}, folders: map[string]*publish.Folder{},
+		programs: make(chan struct{}, runtime.NumCPU()),
+		states:   map[string]State{}, unsaved: map[string]bool{}, folders: map[string]*publish.Folder{},
 	}
 	b.sources.Store(sourceBudget)
 	b.outputs.Store(outputBudget)
@@ -164,8 +167,11 @@ func (b *Builder) Flush(s *store.Store) {
 
 // Built returns the sources whose products are at hand, so that a build can do without their files.
 func (state State) Built() []graph.File {
-	if state.Packed == nil {
-		return nil
+	switch {
+	case state.Packed != nil:
+		return state.Packed.Files
+	case state.Record != nil && strings.HasPrefix(state.Record.Name, groupPrefix):
+		return state.Record.Files
 	}
-	return state.Packed.Files
+	return nil
 }

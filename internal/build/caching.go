@@ -2,11 +2,13 @@ package build
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
@@ -64,7 +66,7 @@ func (j *job) accepts(r *graph.Result) bool {
 		}
 		seen[o.Name] = true
 	}
-	return len(r.Outputs) <= spec.MaxAtlasFrames
+	return len(r.Outputs) <= spec.MaxAtlasFrames && len(r.Origins) == len(r.Outputs)
 }
 
 // download returns the remote cache's result for the inputs, with its files at hand, or nil.
@@ -192,11 +194,21 @@ func (s *Session) Upload(ctx context.Context, r *Result) {
 	if record == nil || record.Live || r.downloaded || status == spec.StatusFailed || status == spec.StatusStale {
 		return
 	}
-	// What had to be built was missing or damaged there, whatever a link says.
-	if status != spec.StatusBuilt {
-		if _, found := s.Remote.Lookup(ctx, record.Key); found {
-			return
+	upload := func(result *graph.Result, others ...spec.Key) {
+		// An atlas that had to be built was missing or damaged there, whatever a link says.
+		if status != spec.StatusBuilt || r.Target.Atlas == nil {
+			if _, found := s.Remote.Lookup(ctx, result.Key); found {
+				return
+			}
 		}
+		s.Store.Upload(ctx, s.Remote, result, others...)
 	}
-	s.Store.Upload(ctx, s.Remote, &record.Result, lastSharedKey(r.Target))
+	if r.Target.Atlas != nil {
+		upload(&record.Result, lastSharedKey(r.Target))
+		return
+	}
+	steps := slices.DeleteFunc(slices.Collect(maps.Values(stepsOf(&record.Result))), func(step *graph.Result) bool {
+		return step.Outputs[0].Size > maxCached
+	})
+	parallel.Limit(store.Transfers, len(steps), func(i int) { upload(steps[i]) })
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/index"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/version"
@@ -31,11 +32,12 @@ type job struct {
 
 	inputs graph.Inputs
 	key    spec.Key
+	assets []index.Asset // what an index lists
 }
 
 func (s *Session) newJob(p *Project, t *Target, why purpose) *job {
 	return &job{
-		Result:  Result{Target: t, Report: spec.Report{Name: t.Name}, State: s.Builder.State(t.ID)},
+		Result:  Result{Target: t, Report: spec.Report{Name: t.Name, Kind: t.Kind()}, State: s.Builder.State(t.ID)},
 		session: s, project: p, purpose: why, goal: s.Goal, stash: newStash(s, t.Root),
 	}
 }
@@ -77,14 +79,10 @@ func (j *job) progress(done float64) {
 }
 
 func (j *job) scan(paths []string) *scan.Listing {
-	scanner := j.project.Scanner(j.Target)
-	if j.Target.kind.readsSources() {
-		scanner.Read = j.stash.keepSource
-	}
 	if j.goal == Forced {
-		return scanner.Update(&scan.Listing{}, scan.All)
+		return j.Target.kind.scan(j, &scan.Listing{}, scan.All)
 	}
-	return scanner.Update(j.State.Listing, paths)
+	return j.Target.kind.scan(j, j.State.Listing, paths)
 }
 
 // bringUpToDate does the least work that gives the right outputs.
@@ -113,7 +111,7 @@ func (j *job) readNotes() error {
 		switch n.Severity {
 		case scan.Fatal:
 			errs = append(errs, problem)
-			j.Transient = j.Transient || n.Path != "" // a permission changes without an event
+			j.Transient = j.Transient || n.Path != "" && j.Target.Index == nil // a permission changes without an event
 		case scan.Warning:
 			j.Report.Warnings = append(j.Report.Warnings, problem)
 		case scan.Advice:
@@ -129,6 +127,9 @@ func (j *job) describe(r *graph.Result) {
 	report := &j.Report
 	report.Frames, report.Pages, report.Area, report.Bytes = r.Frames, r.Pages, r.Area, 0
 	report.Encodings = r.Encodings
+	if j.Target.Atlas == nil {
+		report.Files = len(r.Outputs)
+	}
 	if r.Area > 0 {
 		report.Fill = float64(r.Covered) / float64(r.Area)
 	}

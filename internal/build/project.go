@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -26,9 +27,10 @@ type Project struct {
 	// from the list may still exist.
 	Warnings, Errors spec.Problems
 
-	byID     map[string]*Target
-	byLedger map[string]*Target // by ledgerKey
-	outs     scan.Outs
+	byID       map[string]*Target
+	byLedger   map[string]*Target   // by ledgerKey
+	downstream map[string][]*Target // by ID
+	outs       scan.Outs
 	// aboveRoots and aboveOuts hold every root or output folder, and each folder above one.
 	aboveRoots, aboveOuts map[string]bool
 }
@@ -36,25 +38,34 @@ type Project struct {
 // Resolve finds out which targets a config has now, and refuses those that are not safe to build.
 func Resolve(c *config.Project) *Project {
 	p := &Project{Project: c, outs: scan.Outs{}}
-	atlases, warnings, errs := c.Atlases()
+	atlases, groups, warnings, errs := c.Targets()
 	p.Warnings, p.Errors = warnings, errs
 	for _, a := range atlases {
 		p.Targets = append(p.Targets, p.atlasTarget(a))
 	}
+	for _, g := range groups {
+		p.Targets = append(p.Targets, p.groupTarget(g))
+	}
 	for _, t := range p.Targets {
 		p.outs[t.RealOut] = true
 	}
+	p.linkChains()
 	p.separateOutsFromSources()
+	p.addIndexes()
 	p.index()
 	return p
 }
 
 func (p *Project) index() {
 	p.byID, p.byLedger = map[string]*Target{}, map[string]*Target{}
+	p.downstream = map[string][]*Target{}
 	p.aboveRoots, p.aboveOuts = map[string]bool{}, map[string]bool{}
 	for _, t := range p.Targets {
 		p.byID[t.ID], p.byLedger[ledgerKey(t.RealOut, t.Basename)] = t, t
-		for dir := range disk.Upward(t.Root) {
+		for _, up := range t.Upstream {
+			p.downstream[up.ID] = append(p.downstream[up.ID], t)
+		}
+		for dir := range disk.Upward(cmp.Or(t.Root, p.Dir)) {
 			p.aboveRoots[dir] = true
 		}
 		for dir := range disk.Upward(t.Out) {
@@ -91,6 +102,9 @@ func (p *Project) separateOutsFromSources() {
 			for root := range disk.Upward(out) {
 				rel, _ := disk.Below(root, out)
 				for _, owner := range byRoot[root] {
+					if slices.Contains(owner.Upstream, t) {
+						continue
+					}
 					stray, known := strays[place{owner, rel}]
 					if !known {
 						stray = p.Scanner(owner).Stray(rel)
@@ -116,10 +130,14 @@ func (p *Project) refuseOut(t, owner *Target, stray string) {
 
 // Scanner returns what finds a target's inputs. It streams the files that it has to hash.
 func (p *Project) Scanner(t *Target) *scan.Scanner {
-	return &scan.Scanner{
-		Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates,
-		OtherSheets: t.Atlas != nil && t.Atlas.Reads(spec.ReadSheets),
+	s := &scan.Scanner{Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates}
+	for _, up := range t.Upstream {
+		s.Upstream = append(s.Upstream, up.Basename)
 	}
+	if t.Atlas != nil {
+		s.PassedOver, s.OtherSheets = t.Atlas.PassedOver, t.Atlas.Reads(spec.ReadSheets)
+	}
+	return s
 }
 
 // Relative returns a path as messages and records give it.
@@ -148,12 +166,16 @@ func (p *Project) allInputs() map[string]string {
 	for _, t := range p.Targets {
 		s := p.Scanner(t)
 		s.Outs = nil // a link may lead into an output folder
-		if t.kind.readsSources() {
-			s.Read = func(spec.Hash, []byte) {}
+		var paths []string
+		if t.Group != nil {
+			paths = s.Paths()
+		} else if t.Atlas != nil {
+			s.Read = func(spec.Hash, []byte) {} // only its bytes say what a sheet needs
+			l := s.Update(&scan.Listing{}, scan.All)
+			paths = PathsOf(slices.Concat(l.Files, l.Extras))
 		}
-		l := s.Update(&scan.Listing{}, scan.All)
-		for _, f := range slices.Concat(l.Files, l.Extras) {
-			add(disk.Absolute(t.Root, f.Path))
+		for _, rel := range paths {
+			add(disk.Absolute(t.Root, rel))
 		}
 	}
 	return inputs

@@ -53,9 +53,7 @@ func (j *job) publish(p product) error {
 	}
 	j.Report.Warnings, j.Report.Notes, j.Report.Live = warnings, slices.Concat(j.Report.Notes, p.Notes), p.live
 	j.conclude(plan, p.made)
-	if j.Report.Status != spec.StatusStale {
-		j.record(p, plan)
-	}
+	j.record(p, plan)
 	return nil
 }
 

@@ -21,9 +21,11 @@ type Session struct {
 	Remote  *cache.Remote // to read from, or nil
 	Goal    Goal
 	Strict  bool // fail on warnings
+	NoRun   bool // start no program
 	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
 	Progress func(id string, done float64)
 
+	checked    sync.Map // by ID, the State that a checked target would have
 	readInputs sync.Once
 	inputs     map[string]string
 }
@@ -68,12 +70,27 @@ func (s *Session) Update(ctx context.Context, p *Project, t *Target, paths []str
 
 // Check says what Update would do, and changes no output and no state.
 func (s *Session) Check(ctx context.Context, p *Project, t *Target) *Result {
-	return s.newJob(p, t, checking).run(ctx, scan.All, nil)
+	return s.remember(s.newJob(p, t, checking).run(ctx, scan.All, nil))
+}
+
+func (s *Session) remember(r *Result) *Result {
+	if r != nil {
+		s.checked.Store(r.Target.ID, r.State)
+	}
+	return r
+}
+
+// StateOf returns a target's state or, if this session has checked it, what that would be.
+func (s *Session) StateOf(id string) State {
+	if state, ok := s.checked.Load(id); ok {
+		return state.(State)
+	}
+	return s.Builder.State(id)
 }
 
 // Examine is Check for a caller who needs to see an atlas's frames, even if nothing is stale.
 func (s *Session) Examine(ctx context.Context, p *Project, t *Target) *Result {
-	return s.newJob(p, t, examining).run(ctx, scan.All, nil)
+	return s.remember(s.newJob(p, t, examining).run(ctx, scan.All, nil))
 }
 
 // Verify reports whether a target's outputs are as its last build left them. It remembers their

@@ -18,7 +18,7 @@ type Target struct {
 	Label string // as messages give it, such as `the atlas "hero"`
 	Line  int    // of its table in the config
 
-	scan.Matcher
+	Matcher
 	Root, Out         string   // absolute
 	RealRoot, RealOut string   // with links followed
 	ShownRoot         string   // relative to the project
@@ -27,16 +27,30 @@ type Target struct {
 	Basename          string   // of its ledger
 	Settings          spec.Key
 
-	// Atlas is set for that kind of target.
+	Bundle string // under which an index lists it
+
+	// Upstream holds the targets whose outputs it is made from, all of which have a lower Level.
+	Upstream []*Target
+	Level    int
+
+	// One of these is set. An index has no root and no matcher.
 	Atlas *config.Atlas
+	Group *config.Group
+	Index *config.Index
 
 	kind kind
 }
 
+// Matcher says which files below the root a target takes, and why.
+type Matcher interface {
+	scan.Matcher
+	Explain(rel string) []string
+}
+
 // kind is what differs between the kinds of target.
 type kind interface {
-	// readsSources says that making needs the bytes of every source in memory.
-	readsSources() bool
+	// scan returns a listing with some paths below the root looked at again.
+	scan(j *job, old *scan.Listing, paths []string) *scan.Listing
 	// bring does what a decision calls for, and passes the result to j.publish.
 	bring(ctx context.Context, j *job, d decision) error
 }
@@ -44,9 +58,25 @@ type kind interface {
 // Same reports whether t would be built exactly as an earlier target of its ID.
 func (t *Target) Same(earlier *Target) bool {
 	sameBudgets := t.Atlas == nil || t.Atlas.MaxPages == earlier.Atlas.MaxPages && t.Atlas.MaxBytes == earlier.Atlas.MaxBytes
-	return sameBudgets && t.Settings == earlier.Settings && slices.Equal(t.InnerOuts, earlier.InnerOuts) &&
+	sameTimeout := t.Group == nil || t.Group.Timeout == earlier.Group.Timeout
+	sameUpstream := slices.EqualFunc(t.Upstream, earlier.Upstream, func(a, b *Target) bool { return a.ID == b.ID && a.Bundle == b.Bundle })
+	return sameBudgets && sameTimeout && sameUpstream && t.Settings == earlier.Settings && slices.Equal(t.InnerOuts, earlier.InnerOuts) &&
 		t.Root == earlier.Root && t.RealRoot == earlier.RealRoot && t.Out == earlier.Out && t.RealOut == earlier.RealOut
 }
+
+// Kind returns what Report.Kind is for the target.
+func (t *Target) Kind() string {
+	switch {
+	case t.Group != nil:
+		return spec.KindFiles
+	case t.Index != nil:
+		return spec.KindIndex
+	}
+	return ""
+}
+
+// NameOf returns the name of the target that has an ID.
+func NameOf(id string) string { return id[strings.IndexByte(id, ':')+1:] }
 
 // InOut reports whether a path below the root lies in an output folder.
 func (t *Target) InOut(rel string) bool {

@@ -46,7 +46,7 @@ func (b *Builder) SurelyDeparted(p *Project) []string {
 	}
 	return slices.DeleteFunc(ids, func(id string) bool {
 		record := b.State(id).Record
-		if record == nil {
+		if record == nil || record.Root == "" {
 			return false
 		}
 		_, err := os.Stat(disk.Absolute(p.Dir, record.Root))

@@ -5,6 +5,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -142,16 +143,31 @@ func collect[T any](ctx context.Context, host Host, ids []string, do func(contex
 // step is something that a session does to one target. It returns nil if it was cancelled.
 type step func(context.Context, *build.Project, *build.Target) *build.Result
 
-// each takes a step for every target that is still in the project when its turn comes.
+// each takes a step for every target that is still in the project when its turn comes, and for
+// none before those that it is made from.
 func (r *Runner) each(ctx context.Context, targets []*build.Target, do step) map[string]*build.Result {
-	return collect(ctx, r.Host, idsOf(targets), func(ctx context.Context, p *build.Project, id string) (*build.Result, bool) {
-		t := p.Target(id)
-		if t == nil {
-			return nil, false
+	results := map[string]*build.Result{}
+	for _, level := range byLevel(targets) {
+		maps.Copy(results, collect(ctx, r.Host, idsOf(level), func(ctx context.Context, p *build.Project, id string) (*build.Result, bool) {
+			t := p.Target(id)
+			if t == nil {
+				return nil, false
+			}
+			result := do(ctx, p, t)
+			return result, result != nil
+		}))
+	}
+	return results
+}
+
+func byLevel(targets []*build.Target) (levels [][]*build.Target) {
+	for _, t := range targets {
+		for len(levels) <= t.Level {
+			levels = append(levels, nil)
 		}
-		result := do(ctx, p, t)
-		return result, result != nil
-	})
+		levels[t.Level] = append(levels[t.Level], t)
+	}
+	return levels
 }
 
 func (r *Runner) tell(notices []string) {

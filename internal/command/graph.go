@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -38,9 +37,10 @@ type Edge struct {
 // dependencies returns the graph that a build of the named targets, or of all, would record.
 func (r *Runner) dependencies(ctx context.Context, names []string) Dependencies {
 	chosen, unknown := r.choose(names)
-	g := &graphWriter{project: r.Project, known: map[string]bool{}}
+	g := &graphWriter{project: r.Project, known: map[string]bool{}, outputs: map[string][]string{}}
 	g.Dependencies = Dependencies{Nodes: []Node{}, Edges: []Edge{}, Errors: slices.Concat(r.Project.Errors, unknown)}
 	g.Misuse = len(g.Errors) > 0
+	chosen = withUpstream(chosen)
 	results := r.each(ctx, chosen, r.Session.Examine)
 	for _, t := range chosen {
 		result := results[t.ID]
@@ -48,8 +48,14 @@ func (r *Runner) dependencies(ctx context.Context, names []string) Dependencies 
 			continue
 		}
 		g.Errors = append(g.Errors, result.Report.Errors...)
-		if len(result.Report.Errors) == 0 {
-			g.addAtlas(result.Target, result.State)
+		switch t := result.Target; {
+		case len(result.Report.Errors) > 0:
+		case t.Atlas != nil:
+			g.addAtlas(t, result.State)
+		case t.Group != nil:
+			g.addGroup(t, result.State)
+		default:
+			g.addIndex(t, result.State)
 		}
 	}
 	return g.Dependencies
@@ -59,6 +65,7 @@ type graphWriter struct {
 	Dependencies
 	project *build.Project
 	known   map[string]bool
+	outputs map[string][]string // the nodes that an index names, by target
 }
 
 func (g *graphWriter) node(kind, atlas, label, hash string) (id string) {
@@ -87,23 +94,16 @@ func (g *graphWriter) addAtlas(t *build.Target, state build.State) {
 	output := func(kind string, o pack.Output) string {
 		return g.node(kind, t.Name, g.project.Relative(t.Out)+"/"+o.Name, o.Hash.String())
 	}
-	isPage := map[string]bool{}
-	for _, view := range state.Packed.Views {
-		for _, page := range view.Outputs {
-			isPage[page.Name] = true
-			g.edge(layout, output("page", page))
+	for i, o := range state.Record.Outputs {
+		origin, kind := state.Record.Origins[i], "manifest"
+		if origin.IsPage() {
+			kind = "page"
 		}
-	}
-	for _, o := range state.Packed.Outputs {
-		if isPage[o.Name] {
-			continue
-		}
-		manifest := output("manifest", o)
-		g.edge(layout, manifest)
-		for i, template := range t.Atlas.Templates {
-			if stem, _, _ := strings.Cut(template.File, "."); strings.HasPrefix(o.Name, stem) && path.Ext(o.Name) == path.Ext(template.File) {
-				g.edge(files[t.Templates[i]], manifest)
-			}
+		id := output(kind, pack.Output(o))
+		g.outputs[t.ID] = append(g.outputs[t.ID], id)
+		g.edge(layout, id)
+		if origin.Template > 0 {
+			g.edge(files[t.Templates[origin.Template-1]], id)
 		}
 	}
 	for _, s := range state.Packed.Sprites() {
@@ -114,6 +114,28 @@ func (g *graphWriter) addAtlas(t *build.Target, state build.State) {
 		g.edge(sprite, layout)
 		for _, page := range s.Pages {
 			g.edge(sprite, output("page", page))
+		}
+	}
+}
+
+// addGroup gives a group's outputs as files, so that what is made from them joins on.
+func (g *graphWriter) addGroup(t *build.Target, state build.State) {
+	files := g.inputs(t, state)
+	for i, o := range state.Record.Outputs {
+		id := g.node("file", "", path.Join(g.project.Relative(t.Out), o.Name), o.Hash.String())
+		g.outputs[t.ID] = append(g.outputs[t.ID], id)
+		g.edge(files[state.Record.Origins[i].Source], id)
+		for _, extra := range state.Record.Extras {
+			g.edge(files[extra.Path], id)
+		}
+	}
+}
+
+func (g *graphWriter) addIndex(t *build.Target, state build.State) {
+	id := g.node("manifest", "", t.Name, state.Record.Outputs[0].Hash.String())
+	for _, upstream := range state.Record.Files {
+		for _, output := range g.outputs[upstream.Path] {
+			g.edge(output, id)
 		}
 	}
 }

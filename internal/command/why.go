@@ -26,10 +26,12 @@ type Explanation struct {
 
 // Verdict is what one atlas has to do with the thing asked about.
 type Verdict struct {
-	Name   string      `json:"name"`
-	Rules  []string    `json:"rules,omitempty"` // what takes or skips the file
-	Taken  bool        `json:"taken"`
-	Frames []Placement `json:"frames,omitempty"` // where a build puts it
+	Name    string      `json:"name"`
+	Kind    string      `json:"kind,omitempty"`    // as in a report
+	Outputs []string    `json:"outputs,omitempty"` // what a group makes of the file, relative to the project
+	Rules   []string    `json:"rules,omitempty"`   // what takes or skips the file
+	Taken   bool        `json:"taken"`
+	Frames  []Placement `json:"frames,omitempty"` // where a build puts it
 	// Status and Reasons are what `build --check` says.
 	Status    string        `json:"status,omitempty"`
 	Reasons   []string      `json:"reasons,omitempty"`
@@ -51,7 +53,7 @@ func (r *Runner) why(ctx context.Context, q Question) Explanation {
 	e := Explanation{Atlases: []Verdict{}, Errors: r.Project.Errors}
 	named, _ := r.choose([]string{q.Name})
 	for _, t := range named {
-		v := Verdict{Name: t.Name, Taken: true}
+		v := Verdict{Name: t.Name, Kind: t.Kind(), Taken: true}
 		r.examine(ctx, t, &v, r.Session.Check)
 		e.Atlases = append(e.Atlases, v)
 	}
@@ -74,7 +76,7 @@ func (r *Runner) why(ctx context.Context, q Question) Explanation {
 
 // judge says what a target has to do with the file at an absolute path, if anything.
 func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Verdict, concerned bool) {
-	v.Name = t.Name
+	v.Name, v.Kind = t.Name, t.Kind()
 	state := r.Session.Builder.State(t.ID)
 	rel, inside := disk.Below(t.Root, file)
 	if !inside {
@@ -86,9 +88,11 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	info, err := os.Lstat(file)
 	switch {
 	case isOutput:
-		v.Rules = []string{"it is one of this atlas's outputs"}
+		v.Rules = []string{"it is one of its outputs"}
+	case t.Index != nil:
+		return v, false
 	case isExtra:
-		v.Rules, v.Taken = []string{"it is read as a template, or as the texture of a sheet"}, true
+		v.Rules, v.Taken = []string{"it is read as a template, a program or the like, or as the texture of a sheet"}, true
 	case !inside:
 		return v, false
 	case t.InOut(rel):
@@ -99,7 +103,7 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	case err == nil && info.IsDir():
 		v.Rules = []string{"skipped: this folder is hidden or excluded"}
 	default:
-		v.Rules, v.Taken = t.Atlas.Explain(rel), t.Takes(rel)
+		v.Rules, v.Taken = t.Explain(rel), t.Takes(rel)
 		if err != nil {
 			v.Rules = append(v.Rules, "no file is at this path")
 		} else if v.Taken {
@@ -127,12 +131,24 @@ func (r *Runner) examine(ctx context.Context, t *build.Target, v *Verdict, look 
 	return result
 }
 
-// place finds the frames of the source at rel.
+// place finds what becomes of the source at rel.
 func (r *Runner) place(result *build.Result, rel string, v *Verdict) {
 	if result == nil {
 		return
 	}
 	t, packed := result.Target, result.State.Packed
+	if _, listed := scan.Find(result.State.Listing.Files, rel); !listed {
+		v.Taken, v.Rules = false, []string{whyUnlisted(disk.Absolute(t.Root, rel))}
+		return
+	}
+	if t.Group != nil {
+		for i, origin := range result.State.Record.Origins {
+			if origin.Source == rel {
+				v.Outputs = append(v.Outputs, r.Project.Relative(t.Out)+"/"+result.State.Record.Outputs[i].Name)
+			}
+		}
+		return
+	}
 	var parts []string
 	for _, s := range packed.Sprites() {
 		if !slices.Contains(s.Files, rel) {
@@ -144,9 +160,7 @@ func (r *Runner) place(result *build.Result, rel string, v *Verdict) {
 			v.Rules = append(v.Rules, t.Atlas.ExplainPart(rel, s.Part)...)
 		}
 	}
-	if _, listed := scan.Find(result.State.Listing.Files, rel); !listed {
-		v.Taken, v.Rules = false, []string{whyUnlisted(disk.Absolute(t.Root, rel))}
-	} else if len(v.Frames) == 0 {
+	if len(v.Frames) == 0 {
 		v.Taken, v.Rules = false, []string{"skipped: " + cmp.Or(packed.Skipped[rel], "it gives no frame")}
 	}
 }

@@ -35,14 +35,14 @@ type Daemon struct {
 
 // Status is what a daemon says of itself, and the object that `status --json` prints.
 type Status struct {
-	Running bool           `json:"running"`
-	URL     string         `json:"url,omitempty"`
-	PID     int            `json:"pid,omitempty"`
-	Version string         `json:"version,omitempty"`
-	Started time.Time      `json:"started,omitzero"`
-	Clients int            `json:"clients"`
-	Atlases []spec.Report  `json:"atlases"`
-	Errors  []spec.Failure `json:"errors"`
+	Running bool      `json:"running"`
+	URL     string    `json:"url,omitempty"`
+	PID     int       `json:"pid,omitempty"`
+	Version string    `json:"version,omitempty"`
+	Started time.Time `json:"started,omitzero"`
+	Clients int       `json:"clients"`
+	spec.Reports
+	Errors []spec.Failure `json:"errors"`
 }
 
 func cardPath(dir string) string { return filepath.Join(StateDir(dir), "daemon.json") }

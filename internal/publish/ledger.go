@@ -19,8 +19,8 @@ const (
 	ledgerHeader = "# packrat ledger 1: the files packrat wrote here, and may replace or remove\n"
 	// foldersMark is in a ledger that names files below its folder. Without it, no such line counts.
 	foldersMark = "# with folders"
-	projectMark  = "# project: "
-	maxLedger    = 64 << 20
+	projectMark = "# project: "
+	maxLedger   = 64 << 20
 )
 
 // ledger is the list of what one target wrote in a folder.

@@ -30,8 +30,6 @@ type Listing struct {
 type Matcher interface {
 	Enters(relDir string) bool
 	Takes(rel string) bool
-	// PassedOver explains, for art that is left out only because of its kind, how to take it.
-	PassedOver(rel string) string
 }
 
 // Scanner looks at the inputs of one target.
@@ -42,6 +40,12 @@ type Scanner struct {
 	Outs  Outs
 	// Templates are the paths of an atlas's templates, relative to its root.
 	Templates []string
+	// Others are more inputs that no rule takes, likewise. Unlike a template, one may be missing.
+	Others []string
+	// Upstream holds the basenames of the ledgers whose files are sources all the same.
+	Upstream []string
+	// PassedOver, if set, explains how to take art that is left out only because of its kind.
+	PassedOver func(rel string) string
 	// OtherSheets says that other tools' sheets are sources, so that their pages are inputs.
 	OtherSheets bool
 	// Read is given the bytes of each file that had to be hashed, on any goroutine. Without it
@@ -73,7 +77,7 @@ func span(files []graph.File, dir string) (first, end int) {
 // Concerns reports whether a change at rel could alter the listing.
 func (s *Scanner) Concerns(l *Listing, rel string) bool {
 	first, end := span(l.Files, rel)
-	if rel == "" || first < end || s.Takes(rel) || s.PassedOver(rel) != "" || slices.ContainsFunc(l.Notes, func(n Note) bool { return covers(rel, n.Path) }) {
+	if rel == "" || first < end || s.Takes(rel) || s.advice(rel) != "" || slices.ContainsFunc(l.Notes, func(n Note) bool { return covers(rel, n.Path) }) {
 		return true
 	}
 	if !s.Enters(rel) {
@@ -86,6 +90,25 @@ func (s *Scanner) Concerns(l *Listing, rel string) bool {
 // Hides reports whether a path below the root, or a folder above it, could not be read.
 func (l *Listing) Hides(rel string) bool {
 	return slices.ContainsFunc(l.Notes, func(n Note) bool { return n.Severity == Fatal && covers(n.Path, rel) })
+}
+
+func (s *Scanner) advice(rel string) string {
+	if s.PassedOver == nil {
+		return ""
+	}
+	return s.PassedOver(rel)
+}
+
+// Sort puts files in the order of a listing.
+func Sort(files []graph.File) {
+	slices.SortFunc(files, func(a, b graph.File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Paths returns the files that the matcher takes, without reading any.
+func (s *Scanner) Paths() []string {
+	w := walker{Scanner: s}
+	w.walk("", disk.Real(s.Root), nil, nil)
+	return w.paths
 }
 
 func covers(dir, path string) bool {
@@ -235,7 +258,7 @@ func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 // ExtraPaths returns the inputs that no rule takes, whether or not they exist: the templates,
 // and the textures of sheets that lie outside the atlas or are excluded.
 func (s *Scanner) ExtraPaths(l *Listing) []string {
-	paths := slices.Clone(s.Templates)
+	paths := slices.Concat(s.Templates, s.Others)
 	for i := range l.Files {
 		if l.Files[i].Foreign && !s.OtherSheets {
 			continue
@@ -257,7 +280,7 @@ func (s *Scanner) addExtras(old, now *Listing) {
 	now.Notes = slices.DeleteFunc(now.Notes, func(n Note) bool { return slices.Contains(before, n.Path) && slices.Contains(old.Notes, n) })
 	var outputs written
 	var notes []Note
-	now.Extras, notes = s.examine(slices.DeleteFunc(paths, func(p string) bool { return outputs.has(s.abs(p)) }), old.Extras, func(string) bool { return false })
+	now.Extras, notes = s.examine(slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s.abs(p)) }), old.Extras, func(string) bool { return false })
 	now.Notes = append(now.Notes, notes...)
 	for _, t := range s.Templates {
 		if _, found := Find(now.Extras, t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {

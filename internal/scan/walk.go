@@ -99,7 +99,10 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 	w.chain = append(w.chain, realDir)
 	defer func() { w.chain = w.chain[:len(w.chain)-1] }()
 	prefix := strings.TrimPrefix(rel+"/", "/")
-	for name := range publish.Owners(realDir, entries) {
+	for name, basenames := range publish.Owners(realDir, entries) {
+		if slices.Contains(w.Upstream, basenames[0]) {
+			continue
+		}
 		if outputs == nil {
 			outputs = map[string]bool{}
 		}
@@ -131,7 +134,7 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 func (w *walker) consider(rel string) {
 	if w.Takes(rel) {
 		w.paths = append(w.paths, rel)
-	} else if advice := w.PassedOver(rel); advice != "" {
+	} else if advice := w.advice(rel); advice != "" {
 		w.notes = append(w.notes, Note{rel, advice, Advice})
 	}
 }

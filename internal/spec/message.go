@@ -10,6 +10,7 @@ type Hello struct {
 	Protocol int        `json:"protocol"`
 	Atlases  []Revision `json:"atlases"`
 	Errors   []Failure  `json:"errors"`
+	Files    []File     `json:"files,omitempty"`
 }
 
 // Revision is one state of one atlas. Its URLs name their content and never change.
@@ -84,13 +85,29 @@ type Publication struct {
 }
 
 // Failure says why an atlas stays at its last good revision. Atlas is empty for a mistake in
-// the config file.
+// the config file, and for a group or an index.
 type Failure struct {
 	Type    string `json:"type"` // "error"
 	Atlas   string `json:"atlas"`
+	Group   string `json:"group,omitempty"`
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+}
+
+// File is one output of a group.
+type File struct {
+	Group    string `json:"group"`
+	Path     string `json:"path"`               // below the group's out
+	Unhashed string `json:"unhashed,omitempty"` // Path without its hash, if it has one
+	URL      string `json:"url,omitempty"`
+}
+
+// FileChange says that an output of a group is new, different or gone.
+type FileChange struct {
+	Type string `json:"type"` // "file"
+	File
+	Removed bool `json:"removed,omitempty"`
 }
 
 // Removal says that an atlas, and its errors, are gone.

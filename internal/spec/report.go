@@ -1,6 +1,9 @@
 package spec
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Values of Report.Status.
 const (
@@ -11,9 +14,16 @@ const (
 	StatusFailed   = "failed"
 )
 
-// Report says what one pass did for one atlas. It is an item of `build --json`.
+// Values of Report.Kind. That of an atlas is empty.
+const (
+	KindFiles = "files"
+	KindIndex = "index"
+)
+
+// Report says what one build did for one target. It is an item of `build --json`.
 type Report struct {
 	Name          string           `json:"name"`
+	Kind          string           `json:"kind,omitempty"`
 	Status        string           `json:"status"`
 	Decoded       int              `json:"decoded"` // source files
 	PagesEncoded  int              `json:"pagesEncoded"`
@@ -24,6 +34,8 @@ type Report struct {
 	Bytes         int64            `json:"bytes"`                   // of all output files
 	BlocksEncoded int              `json:"blocksEncoded,omitempty"` // of GPU textures
 	Encodings     []EncodingReport `json:"encodings,omitempty"`
+	Files         int              `json:"files,omitempty"` // the outputs of a group
+	Ran           int              `json:"ran"`             // programs that a group started
 	Millis        float64          `json:"ms"`
 	Live          bool             `json:"live,omitempty"`    // the outputs are not the canonical bytes
 	Pending       bool             `json:"pending,omitempty"` // games have it, but slow encodings keep it from the disk
@@ -33,12 +45,34 @@ type Report struct {
 	Errors        Problems         `json:"errors,omitempty"`
 }
 
+// Reports holds one report for each target, by its kind.
+type Reports struct {
+	Atlases []Report `json:"atlases"`
+	Files   []Report `json:"files,omitempty"`
+	Indexes []Report `json:"indexes,omitempty"`
+}
+
+// Add puts a report in the list for its kind.
+func (rs *Reports) Add(r Report) {
+	switch r.Kind {
+	case KindFiles:
+		rs.Files = append(rs.Files, r)
+	case KindIndex:
+		rs.Indexes = append(rs.Indexes, r)
+	default:
+		rs.Atlases = append(rs.Atlases, r)
+	}
+}
+
+// All returns the reports of every kind.
+func (rs *Reports) All() []Report { return slices.Concat(rs.Atlases, rs.Files, rs.Indexes) }
+
 // Overview is the body of GET /inspect.
 type Overview struct {
-	Project string   `json:"project"` // the name of the project's folder
-	Version string   `json:"version"`
-	Atlases []Report `json:"atlases"` // the latest report of each
-	Builds  []Build  `json:"builds"`  // newest first
+	Project string  `json:"project"` // the name of the project's folder
+	Version string  `json:"version"`
+	Reports         // the latest of each target
+	Builds  []Build `json:"builds"` // newest first
 }
 
 // Build is a report with the moment it was made.
@@ -51,4 +85,19 @@ type Build struct {
 type Origins struct {
 	Revision string            `json:"revision"`
 	Sources  map[string]string `json:"sources"` // frame key to source file, relative to the project
+}
+
+// Failures returns the report's errors as games are told of them.
+func (r *Report) Failures() (list []Failure) {
+	for _, p := range r.Errors {
+		f := Failure{Type: "error", File: p.File, Line: p.Line, Message: p.Message}
+		switch r.Kind {
+		case KindFiles:
+			f.Group = r.Name
+		case "":
+			f.Atlas = r.Name
+		}
+		list = append(list, f)
+	}
+	return list
 }

@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -16,7 +17,7 @@ type Memory struct {
 	budget, size int64
 	recent       list.List // of blob, most recently used first
 	held         map[spec.Hash]*list.Element
-	outputs      map[spec.Hash]map[string]file // by the target that wrote them
+	outputs      map[spec.Hash]map[string]*file // by the target that wrote them
 	hashesOf     map[string][]spec.Hash
 	loans        map[spec.Hash]*loan
 }
@@ -27,14 +28,15 @@ type blob struct {
 }
 
 type file struct {
-	path string
-	size int64
+	path    string
+	size    int64
+	checked atomic.Pointer[spec.Stamp] // when it was last seen to have its hash
 }
 
 // NewMemory returns a memory that keeps no blob until it is given a budget.
 func NewMemory() *Memory {
 	return &Memory{
-		held: map[spec.Hash]*list.Element{}, outputs: map[spec.Hash]map[string]file{},
+		held: map[spec.Hash]*list.Element{}, outputs: map[spec.Hash]map[string]*file{},
 		hashesOf: map[string][]spec.Hash{}, loans: map[spec.Hash]*loan{},
 	}
 }
@@ -60,9 +62,9 @@ func (m *Memory) Published(target, dir string, outputs []graph.Output) {
 	delete(m.hashesOf, target)
 	for _, o := range outputs {
 		if m.outputs[o.Hash] == nil {
-			m.outputs[o.Hash] = map[string]file{}
+			m.outputs[o.Hash] = map[string]*file{}
 		}
-		m.outputs[o.Hash][target] = file{filepath.Join(dir, o.Name), o.Size}
+		m.outputs[o.Hash][target] = &file{path: filepath.Join(dir, o.Name), size: o.Size}
 		m.hashesOf[target] = append(m.hashesOf[target], o.Hash)
 	}
 }
@@ -115,7 +117,7 @@ func (m *Memory) recall(h spec.Hash) ([]byte, bool) {
 
 // locate returns a few of the outputs that should hold a blob. Thousands of atlases may all have
 // written the same one.
-func (m *Memory) locate(h spec.Hash) (files []file) {
+func (m *Memory) locate(h spec.Hash) (files []*file) {
 	const enough = 8
 	m.mu.Lock()
 	defer m.mu.Unlock()

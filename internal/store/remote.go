@@ -64,9 +64,9 @@ func (s *Store) FetchState(ctx context.Context, remote *cache.Remote, r *graph.R
 	return ok
 }
 
-// Upload sends a result to a server, under its own key and under latest. The links go last, so
+// Upload sends a result to a server, under its own key and any others. The links go last, so
 // that nobody finds a result before its files.
-func (s *Store) Upload(ctx context.Context, remote *cache.Remote, r *graph.Result, latest spec.Key) {
+func (s *Store) Upload(ctx context.Context, remote *cache.Remote, r *graph.Result, others ...spec.Key) {
 	for _, o := range r.Outputs {
 		data, err := s.Get(o.Hash)
 		if err != nil || !remote.Put(ctx, o.Hash, data) {
@@ -79,7 +79,8 @@ func (s *Store) Upload(ctx context.Context, remote *cache.Remote, r *graph.Resul
 	}
 	data := graph.EncodeResult(r)
 	h := spec.Sum(data)
-	if remote.Put(ctx, h, data) && remote.Link(ctx, r.Key, h) {
-		remote.Link(ctx, latest, h)
+	sent := remote.Put(ctx, h, data)
+	for _, k := range append([]spec.Key{r.Key}, others...) {
+		sent = sent && remote.Link(ctx, k, h)
 	}
 }

@@ -39,18 +39,26 @@ func (s *Store) Result(k spec.Key, accept Accept) *graph.Result {
 // build starts from. It returns the state's hash. The link comes last, so a crash leaves nothing
 // that points at missing files.
 func (s *Store) SaveResult(r graph.Result, state []byte, read func(spec.Hash) ([]byte, error)) (stateHash spec.Hash, saved bool) {
+	if !s.SaveOutputs(&r, read) {
+		return stateHash, false
+	}
+	r.State = spec.Sum(state)
+	return r.State, s.Save(r.State, state) && s.LinkResult(&r)
+}
+
+// SaveOutputs stores those outputs of a result that the cache lacks, and reports whether it has all.
+func (s *Store) SaveOutputs(r *graph.Result, read func(spec.Hash) ([]byte, error)) bool {
 	for _, o := range r.Outputs {
 		if s.Has(o.Hash, o.Size) {
 			continue
 		}
 		data, err := read(o.Hash)
 		if err != nil || !s.Save(o.Hash, data) {
-			return stateHash, false
+			return false
 		}
 		fault.Point("cached " + o.Name)
 	}
-	r.State = spec.Sum(state)
-	return r.State, s.Save(r.State, state) && s.LinkResult(&r)
+	return true
 }
 
 // LinkResult makes a result whose files are in the cache findable by its key.

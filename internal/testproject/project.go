@@ -77,7 +77,7 @@ func (p *Project) build(r command.Request, stateDir string) *command.Outcome {
 // Errors returns all of an outcome's errors, or nil.
 func Errors(o *command.Outcome) error {
 	errs := o.Errors
-	for _, r := range o.Atlases {
+	for _, r := range o.All() {
 		errs = append(errs, r.Errors...)
 	}
 	return errs.Err()

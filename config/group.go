@@ -1,0 +1,125 @@
+package config
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Group is one group of files, from a [[files]] table, and the matcher for them. Like an Atlas, it
+// is safe for concurrent use and must not be changed.
+type Group struct {
+	Name      string
+	Root, Out string // absolute and clean
+	Line      int    // of its [[files]] header
+	Basename  string // of its ledger
+	Bundle    string
+	Treatment
+
+	// place holds what a group has in common with an atlas: its folders, globs and names.
+	place *Atlas
+}
+
+// Treatment says what is done to each file of a group. With none of Run, Pictures and Extrude,
+// files are copied.
+type Treatment struct {
+	Run       []string      // a program and its arguments
+	Extension string        // of the program's outputs, with its dot; empty leaves each file's own
+	Timeout   time.Duration `json:"-"` // for one run
+	Pictures  *Options      // how loose pictures are converted
+	Extrude   int           // how far the tiles of Tiled tilesets are padded
+
+	depends []*glob
+}
+
+// groupSuffix keeps the ledger of a group apart from that of an atlas of the same name.
+const groupSuffix = ".files"
+
+func groupOf(a *Atlas) *Group {
+	return &Group{Name: a.Name, Root: a.Root, Out: a.Out, Line: a.Line, Basename: a.Basename, Bundle: a.Bundle(), Treatment: *a.block.treatment, place: a}
+}
+
+// Enters reports whether the folder at relDir may hold files of the group.
+func (g *Group) Enters(relDir string) bool { return g.place.Enters(relDir) }
+
+// Takes reports whether the file at rel belongs to the group, whatever its kind.
+func (g *Group) Takes(rel string) bool {
+	v, _ := g.judge(rel)
+	return v == taken
+}
+
+func (g *Group) judge(rel string) (verdict, *glob) {
+	dir, name := path.Split(rel)
+	switch {
+	case hiddenPart(dir) != "":
+		return inHiddenFolder, nil
+	case litter(name) || strings.HasSuffix(name, "~") || name == "Thumbs.db" || name == "desktop.ini":
+		return isLitter, nil
+	case g.place.include == nil && g.place.exclude == nil:
+		return taken, nil
+	}
+	rel = norm.NFC.String(rel)
+	if by := firstFit(g.place.exclude, rel); by != nil {
+		return excluded, by
+	}
+	if by := firstFit(g.place.include, rel); by != nil || g.place.include == nil {
+		return taken, by
+	}
+	return notIncluded, nil
+}
+
+// Explain says why the file at rel is taken or skipped.
+func (g *Group) Explain(rel string) []string {
+	switch v, by := g.judge(rel); {
+	case v != taken:
+		return []string{g.place.whySkipped(rel, v, by)}
+	case by != nil:
+		return []string{"taken by " + g.place.cite("include", by)}
+	}
+	return []string{"taken: the group has no include, so it takes every file below its root" + g.place.where(g.Line)}
+}
+
+// Stem returns the path of the outputs of the file at rel, without an extension.
+func (g *Group) Stem(rel string) string {
+	return g.place.Renames.Apply(norm.NFC.String(strings.TrimSuffix(rel, path.Ext(rel))))
+}
+
+// HashedNames reports whether each output has a hash of its content in its name.
+func (g *Group) HashedNames() bool { return g.place.HashedNames }
+
+// Fingerprint covers every setting that decides which files are taken or what is written.
+func (g *Group) Fingerprint() spec.Key {
+	a := g.place
+	data, err := json.Marshal([]any{g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, a.HashedNames})
+	if err != nil {
+		panic(err) // only a number that is not finite fails, and the decoder lets none through
+	}
+	return spec.Key(spec.Sum(data))
+}
+
+// Depends returns the matcher for the other files that the group's program reads, or nil if
+// there are none.
+func (g *Group) Depends() *Depends {
+	if g.depends == nil {
+		return nil
+	}
+	return &Depends{g.depends}
+}
+
+// Depends matches paths relative to the project's folder.
+type Depends struct{ globs []*glob }
+
+// Enters reports whether the folder at relDir may hold a match.
+func (d *Depends) Enters(relDir string) bool {
+	relDir = norm.NFC.String(relDir)
+	return relDir == "" || hiddenPart(relDir) == "" && slices.ContainsFunc(d.globs, func(g *glob) bool { return g.reaches(relDir) })
+}
+
+// Takes reports whether the file at rel is a match.
+func (d *Depends) Takes(rel string) bool { return firstFit(d.globs, norm.NFC.String(rel)) != nil }

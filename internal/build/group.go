@@ -1,0 +1,194 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/program"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
+)
+
+// groupPrefix begins the ID of a group, and cannot begin the name of an atlas.
+const groupPrefix = "files:"
+
+// GroupID returns the ID of the group that has a name.
+func GroupID(name string) string { return groupPrefix + name }
+
+func (p *Project) groupTarget(g *config.Group) *Target {
+	t := &Target{
+		ID: groupPrefix + g.Name, Name: g.Name, Label: fmt.Sprintf("the group %q", g.Name), Line: g.Line, Bundle: g.Bundle,
+		Matcher: g, Basename: g.Basename, Settings: g.Fingerprint(), Group: g, kind: groupKind{},
+	}
+	p.locate(t, g.Root, g.Out)
+	return t
+}
+
+type groupKind struct{}
+
+// scan streams the files, and takes the program and the files that it depends on as extras.
+func (groupKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
+	t, p := j.Target, j.project
+	scanner := p.Scanner(t)
+	if len(t.Group.Run) > 0 {
+		if file, err := program.Find(p.Dir, t.Group.Run[0]); err == nil {
+			scanner.Others = append(scanner.Others, disk.Relative(t.Root, file))
+		}
+	}
+	if depends := t.Group.Depends(); depends != nil {
+		finder := &scan.Scanner{Matcher: depends, Root: p.Dir, Outs: p.outs}
+		for _, rel := range finder.Paths() {
+			scanner.Others = append(scanner.Others, disk.Relative(t.Root, disk.Absolute(p.Dir, rel)))
+		}
+	}
+	return scanner.Update(old, paths)
+}
+
+func (groupKind) bring(ctx context.Context, j *job, d decision) error {
+	if len(j.inputs.Files) == 0 {
+		j.Report.Warnings = append(j.Report.Warnings, spec.Problemf(j.Target.ShownRoot,
+			"%s has no files; add some here, or check its `include` and `exclude`", j.Target.Label))
+	}
+	g := &groupJob{job: j, large: map[spec.Hash]string{}}
+	defer g.discardLarge()
+	var err error
+	if d.action == fresh {
+		err = g.publish(ctx, &j.State.Record.Result)
+	} else {
+		err = g.make(ctx, trustRecord)
+	}
+	if errors.Is(err, store.ErrLost) {
+		return g.make(ctx, checkRecord)
+	}
+	return err
+}
+
+// make takes every file through its step, and publishes what they give.
+func (g *groupJob) make(ctx context.Context, how trust) error {
+	result := &graph.Result{Key: g.key}
+	steps, warnings, err := g.plan()
+	if err != nil {
+		return err
+	}
+	result.Warnings = warnings
+	g.noteRecorded(how)
+	pieces := make([][]piece, len(steps))
+	failures := make([]error, len(steps))
+	parallel.For(len(steps), func(i int) {
+		if ctx.Err() == nil {
+			pieces[i], failures[i] = g.take(ctx, &steps[i])
+		}
+	})
+	g.Report.Ran = int(g.ran.Load())
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	var errs spec.Problems
+	for i, s := range steps {
+		errs = append(errs, spec.ProblemsOf(g.shown(s.file), failures[i])...)
+		for _, p := range pieces[i] {
+			g.name(result, &steps[i], p)
+		}
+	}
+	errs = append(errs, g.checkNames(result)...)
+	if len(errs) > 0 {
+		return errs
+	}
+	return g.publish(ctx, result)
+}
+
+func (g *groupJob) shown(f *graph.File) string { return path.Join(g.Target.ShownRoot, f.Path) }
+
+// name adds a piece of a step to the result, under the name that the group gives it.
+func (g *groupJob) name(r *graph.Result, s *step, p piece) {
+	group := g.Target.Group
+	stem, ending := group.Stem(s.file.Path), p.Name
+	if group.HashedNames() {
+		// The hash goes after a scale, where engines that read the scale from a name do not mind it.
+		extension := path.Ext(ending)
+		ending = strings.TrimSuffix(ending, extension) + "." + p.Hash.String()[:12] + extension
+	}
+	origin := p.origin
+	origin.Source, origin.Asset, origin.Ending, origin.Step = s.file.Path, stem+s.extension, p.Name, s.key
+	r.Outputs = append(r.Outputs, graph.Output{Name: stem + ending, Hash: p.Hash, Size: p.Size})
+	r.Origins = append(r.Origins, origin)
+}
+
+// checkNames refuses names that leave the output folder or collide, as they may after a rename.
+func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
+	taken := make(map[string]int, len(r.Outputs))
+	for i, o := range r.Outputs {
+		source, folded := path.Join(g.Target.ShownRoot, r.Origins[i].Source), strings.ToLower(o.Name)
+		if first, clash := taken[folded]; clash {
+			errs = append(errs, spec.Problemf(source, "it would be written as %s, and so would %s; rename or exclude one of them",
+				o.Name, path.Join(g.Target.ShownRoot, r.Origins[first].Source)))
+		} else if !publish.PlainName(o.Name) {
+			errs = append(errs, spec.Problemf(source, "it would be written as %q, which is no file within `out` on every system; rename it, or correct the `rename` rules", o.Name))
+		}
+		taken[folded] = i
+	}
+	return errs
+}
+
+// publish writes a result's copies from their sources, and its other outputs from the store.
+func (g *groupJob) publish(ctx context.Context, r *graph.Result) error {
+	sourceOf := sync.OnceValue(func() map[string]string {
+		copies := map[string]string{}
+		for i, origin := range r.Origins {
+			if origin.Step == (spec.Key{}) {
+				copies[r.Outputs[i].Name] = origin.Source
+			}
+		}
+		return copies
+	})
+	source := func(f publish.File, w io.Writer) error {
+		if rel, isCopy := sourceOf()[f.Name]; isCopy {
+			return g.stream(cancellable{ctx, w}, disk.Absolute(g.Target.Root, rel), f.Hash)
+		}
+		if file, isLarge := g.large[f.Hash]; isLarge {
+			return g.stream(cancellable{ctx, w}, file, f.Hash)
+		}
+		return g.stash.write(f, w)
+	}
+	made := g.worked.Load() || len(g.Report.Reasons) > 0 && !g.restored.Load()
+	return g.job.publish(product{Result: r, source: source, made: made})
+}
+
+// stream copies a file that should have a hash to w, in little memory.
+func (g *groupJob) stream(w io.Writer, file string, want spec.Hash) error {
+	hash, _, _, err := new(disk.Cursor).Copy(w, file)
+	switch {
+	case errors.As(err, new(*publish.Error)) || errors.Is(err, context.Canceled):
+		return err
+	case err != nil && !disk.Missing(err):
+		return spec.Problem{File: g.project.Relative(file), Message: scan.Unreadable(err)}
+	case err != nil || hash != want:
+		g.stash.raced.Store(true)
+		return spec.Problem{File: g.project.Relative(file), Message: errRaced.Error()}
+	}
+	return nil
+}
+
+// cancellable is a writer that fails once its context is done.
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(data []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(data)
+}

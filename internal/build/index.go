@@ -1,0 +1,77 @@
+package build
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"path/filepath"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/index"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// indexPrefix begins the ID of an index.
+const indexPrefix = "index:"
+
+// indexTarget has no root. Its inputs are what the other targets last published.
+func (p *Project) indexTarget(x config.Index) *Target {
+	name, out := p.Relative(x.File), filepath.Dir(x.File)
+	return &Target{
+		ID: indexPrefix + name, Name: name, Label: "the index " + name, Line: x.Line, Out: out, RealOut: disk.Real(out),
+		Basename: filepath.Base(x.File) + ".index", Settings: spec.Key(spec.Sum([]byte(x.Format))), Index: &x, kind: indexKind{},
+	}
+}
+
+type indexKind struct{}
+
+// scan lists each other target as a file whose content is what the index would say of it.
+func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
+	listing := &scan.Listing{}
+	for _, t := range j.Target.Upstream {
+		record := j.session.StateOf(t.ID).Record
+		if record == nil || record.Out != j.project.Relative(t.Out) || len(record.Origins) != len(record.Outputs) {
+			listing.Notes = append(listing.Notes, scan.Note{
+				Path: j.Target.Name, Message: "it is left as it was, because " + t.Label + " has not been built", Severity: scan.Fatal,
+			})
+			continue
+		}
+		assets := assetsOf(t, record, disk.Relative(j.Target.Out, t.Out))
+		text, _ := json.Marshal(assets)
+		j.assets = append(j.assets, assets...)
+		listing.Files = append(listing.Files, graph.File{Path: t.ID, Hash: spec.Sum(text)})
+	}
+	scan.Sort(listing.Files)
+	return listing
+}
+
+// assetsOf lists a target's outputs, which lie in dir as seen from the index.
+func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset) {
+	for i, o := range record.Outputs {
+		origin := record.Origins[i]
+		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Atlas != nil, Path: path.Join(dir, origin.Asset)}
+		if asset.Atlas {
+			asset.Path = path.Join(dir, t.Basename)
+		}
+		if len(assets) == 0 || assets[len(assets)-1].Path != asset.Path {
+			assets = append(assets, asset)
+		}
+		last := &assets[len(assets)-1]
+		last.Files = append(last.Files, index.File{Path: path.Join(dir, o.Name), OutputRole: origin.OutputRole})
+	}
+	return assets
+}
+
+func (indexKind) bring(_ context.Context, j *job, d decision) error {
+	text, err := index.Write(j.Target.Index.Format, j.assets)
+	if err != nil {
+		return err
+	}
+	output := graph.Output{Name: filepath.Base(j.Target.Index.File), Hash: spec.Sum(text), Size: int64(len(text))}
+	j.stash.Put(output.Hash, text)
+	result := &graph.Result{Key: j.key, Outputs: []graph.Output{output}, Origins: []graph.Origin{{}}}
+	return j.publish(product{Result: result, source: j.stash.write, made: d.action != fresh})
+}

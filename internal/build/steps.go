@@ -1,0 +1,174 @@
+package build
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
+	"github.com/packrat-build/packrat/internal/version"
+)
+
+// step is what a group does to one file. It has a key of its own in the caches.
+type step struct {
+	file      *graph.File
+	extension string // of the asset, as an index names it
+	key       spec.Key
+	// do makes the file's outputs. It is nil for a copy, which has no key and is in no cache.
+	do func(context.Context) ([]piece, error)
+}
+
+// piece is one output of a step. Its name is only what follows the stem, such as "@0.5x.webp".
+type piece struct {
+	graph.Output
+	origin graph.Origin
+}
+
+// stepKey names the work on one file, given all else that decides its result.
+func stepKey(f *graph.File, settings ...any) spec.Key {
+	data, err := json.Marshal([]any{"step", version.String(), f.Hash.String(), settings})
+	if err != nil {
+		panic(err) // settings hold only text and finite numbers
+	}
+	return spec.Key(spec.Sum(data))
+}
+
+// trust says how far the outputs of the last build are believed to exist.
+type trust uint8
+
+const (
+	trustRecord trust = iota
+	checkRecord       // one has turned out to be lost
+)
+
+// groupJob is a job on a group.
+type groupJob struct {
+	*job
+	how      trust
+	recorded map[spec.Key][]piece // by step
+
+	ran              atomic.Int64
+	worked, restored atomic.Bool
+
+	mu    sync.Mutex
+	large map[spec.Hash]string // the files of outputs that are too large for memory and the cache
+}
+
+func (g *groupJob) discardLarge() {
+	for _, file := range g.large {
+		_ = os.RemoveAll(filepath.Dir(file))
+	}
+}
+
+// noteRecorded sorts the outputs of the last build by their steps.
+func (g *groupJob) noteRecorded(how trust) {
+	g.how, g.recorded = how, map[spec.Key][]piece{}
+	record := g.State.Record
+	if record == nil || g.goal == Forced {
+		return
+	}
+	g.session.Store.Published(g.Target.ID, g.Target.Out, record.Outputs)
+	for key, result := range stepsOf(&record.Result) {
+		g.recorded[key] = piecesOf(result)
+	}
+}
+
+// stepsOf splits a group's result into those of its steps, as the caches hold them.
+func stepsOf(r *graph.Result) map[spec.Key]*graph.Result {
+	steps := map[spec.Key]*graph.Result{}
+	sources := map[spec.Key]string{} // equal files may share a step
+	for i, origin := range r.Origins {
+		if origin.Step == (spec.Key{}) {
+			continue
+		}
+		if steps[origin.Step] == nil {
+			steps[origin.Step], sources[origin.Step] = &graph.Result{Key: origin.Step}, origin.Source
+		}
+		if s := steps[origin.Step]; sources[origin.Step] == origin.Source {
+			s.Outputs = append(s.Outputs, graph.Output{Name: origin.Ending, Hash: r.Outputs[i].Hash, Size: r.Outputs[i].Size})
+			s.Origins = append(s.Origins, graph.Origin{OutputRole: origin.OutputRole})
+		}
+	}
+	return steps
+}
+
+func piecesOf(r *graph.Result) []piece {
+	pieces := make([]piece, len(r.Outputs))
+	for i, o := range r.Outputs {
+		pieces[i] = piece{o, r.Origins[i]}
+	}
+	return pieces
+}
+
+// take returns the outputs of a step: from the last build, from a cache, or by doing it.
+func (g *groupJob) take(ctx context.Context, s *step) ([]piece, error) {
+	if s.do == nil {
+		return []piece{{Output: graph.Output{Name: s.extension, Hash: s.file.Hash, Size: s.file.Stamp.Size}}}, nil
+	}
+	if pieces := g.recorded[s.key]; pieces != nil && g.atHand(pieces) {
+		return pieces, nil
+	}
+	if pieces := g.fromCache(ctx, s.key); pieces != nil {
+		g.restored.Store(true)
+		return pieces, nil
+	}
+	pieces, err := s.do(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g.worked.Store(true)
+	result := &graph.Result{Key: s.key}
+	for _, p := range pieces {
+		result.Outputs, result.Origins = append(result.Outputs, p.Output), append(result.Origins, p.origin)
+	}
+	// Each step is cached at once, so that none is done again after another fails.
+	if g.session.Store.SaveOutputs(result, g.stash.Get) {
+		g.session.Store.LinkResult(result)
+	}
+	return pieces, nil
+}
+
+func (g *groupJob) atHand(pieces []piece) bool {
+	return g.how == trustRecord || !slices.ContainsFunc(pieces, func(p piece) bool {
+		_, err := g.stash.Get(p.Hash)
+		return err != nil
+	})
+}
+
+func (g *groupJob) fromCache(ctx context.Context, key spec.Key) []piece {
+	s, remote := g.session.Store, g.session.Remote
+	if g.goal == Forced {
+		return nil
+	}
+	accept := func(r *graph.Result) bool {
+		return r.Key == key && len(r.Outputs) > 0 && len(r.Origins) == len(r.Outputs) && !slices.ContainsFunc(r.Outputs, func(o graph.Output) bool {
+			return o.Size < 0 || o.Size > maxOutputBytes || strings.ContainsAny(o.Name, `/\`)
+		})
+	}
+	if r := s.Result(key, accept); r != nil && g.atHand(piecesOf(r)) {
+		return piecesOf(r)
+	}
+	if remote == nil {
+		return nil
+	}
+	r := store.RemoteResult(ctx, remote, key, accept)
+	if r == nil || !s.FetchOutputs(ctx, remote, r, g.stash.Put) {
+		return nil
+	}
+	s.LinkResult(r)
+	return piecesOf(r)
+}
+
+// keep holds an output's bytes until it is published.
+func (g *groupJob) keep(ending string, data []byte) piece {
+	hash := spec.Sum(data)
+	g.stash.Put(hash, data)
+	return piece{Output: graph.Output{Name: ending, Hash: hash, Size: int64(len(data))}}
+}
