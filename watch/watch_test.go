@@ -70,7 +70,7 @@ func TestEveryWayOfSavingConverges(t *testing.T) {
 			t.Run("few guards", func(t *testing.T) {
 				m := newMirror(t, false)
 				m.update(func() { m.Watcher.tree.guardAll = runtime.GOOS == "windows" }) // which needs them all
-				tell(m, Target{Path: m.dir}) // as a project's folder is
+				tell(m, Target{Path: m.dir})                                             // as a project's folder is
 			})
 		})
 	}

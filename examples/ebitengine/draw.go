@@ -86,7 +86,7 @@ func (g *game) drawScore(screen *ebiten.Image) {
 	}
 	g.textures.Draw(screen, g.world, "coin_0000", place(52, 10, 1, 1))
 	for i, digit := range fmt.Sprintf("%03d", g.scene.score%1000) {
-		g.textures.Draw(screen, g.ui, fmt.Sprintf("digit_000%c", digit), place(float64(70+7*i), 14, 1, 1))
+		g.textures.Draw(screen, g.ui, fmt.Sprintf("digit_%c", digit), place(float64(70+7*i), 14, 1, 1))
 	}
 }
 

@@ -54,7 +54,7 @@ local function drawScore(scene, art)
   for i = 1, scene.hearts do art.ui:draw("heart", 12 * i, 13) end
   art.world:draw("coin_0000", 52, 10)
   local digits = ("%03d"):format(scene.score % 1000)
-  for i = 1, 3 do art.ui:draw("digit_000" .. digits:sub(i, i), 63 + 7 * i, 14) end
+  for i = 1, 3 do art.ui:draw("digit_" .. digits:sub(i, i), 63 + 7 * i, 14) end
 end
 
 ---@param scene Scene
