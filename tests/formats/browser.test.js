@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { animations, files, nineSlice, pivot } from "./lib/art.js";
+import { animations, files, flat, nineSlice, pivot } from "./lib/art.js";
 import { assertDrawn, board, everyFrame, sizes } from "./lib/board.js";
 import { inPage } from "./lib/chromium.js";
 import { assertExercises, awkwardBasename as basename, build, noArt, turning } from "./lib/project.js";
@@ -25,7 +25,7 @@ function assertMarks(got) {
 test("PixiJS draws trimmed and rotated frames from linked pages", options, async (t) => {
   const project = await build({ formats: ["pixi"], basename, ...turning });
   assertExercises(project.manifest(), { rotated: true });
-  const got = await draw(t, "pixi.js", { urls: [project.url(`${basename}_1.pixi.json`)] });
+  const got = await draw(t, "pixi.js", { urls: [project.url(`${basename}.pixi.json`)] });
   assertMarks(got);
   for (const [name, { keys, durations, loop }] of animations) {
     assert.deepEqual([got.sequences[name].frames, got.sequences[name].durations, got.sequences[name].loop], [keys, durations, loop]);
@@ -48,6 +48,29 @@ test("PixiJS draws json-hash from WebP pages with hashed names", options, async 
   assertMarks(await draw(t, "pixi.js", { board: board(everyFrame), urls }));
 });
 
+test("PixiJS loads every page's file at once", options, async (t) => {
+  const project = await build({ formats: ["pixi"] }, flat);
+  const plan = board(flat.items);
+  const got = await inPage("pixi.js", { board: plan, pivot, nineSlice, urls: [1, 2].map((n) => project.url(`atlas_${n}.pixi.json`)) });
+  assertDrawn(t, plan, got.png, { pictures: flat.pictures });
+});
+
+// Has an engine choose among encodings, on a device that lacks the WebGL extensions in `hidden`.
+async function drawBest(t, module, input, hidden, ending) {
+  const plan = board(flat.items);
+  const got = await inPage(module, { board: plan, pivot, nineSlice, hidden, ...input });
+  assert.deepEqual(got.fetched.filter((file) => !/\.(json|css)$/.test(file)), [`atlas_1.${ending}`, `atlas_2.${ending}`]);
+  assertDrawn(t, plan, got.png, flat);
+}
+
+test("PixiJS draws the best encoding that the device has", options, async (t) => {
+  const project = await build({ formats: ["pixi"], image: ["bc7", "astc", "webp", "png"] }, flat);
+  const urls = [`${project.url("atlas.pixi")}.{bc7,astc,webp,png}.json`];
+  await drawBest(t, "pixi.js", { urls }, "astc", "bc7.ktx");
+  await drawBest(t, "pixi.js", { urls }, "bptc", "astc.ktx");
+  await drawBest(t, "pixi.js", { urls }, "bptc|astc", "webp");
+});
+
 test("PixiJS loads an empty atlas", options, async () => {
   const project = await build({ formats: ["pixi"] }, noArt);
   const got = await inPage("pixi.js", { board: board([]), urls: [project.url("atlas.pixi.json")] });
@@ -65,6 +88,16 @@ for (const version of [3, 4]) {
     const got = await draw(t, "phaser.js", { version, multiatlas: multiatlas(project, basename) });
     assertMarks(got);
     assert.deepEqual(got.animations, eachAnimation(({ keys, loop }) => ({ keys, loop })));
+  });
+
+  test(`Phaser ${version} draws the best encoding that the device has`, options, async (t) => {
+    const project = await build({ formats: ["phaser"], image: ["bc7", "astc", "png"], alpha: "premultiply" }, flat);
+    const entry = (encoding) => ({ type: "KTX", multiAtlasURL: project.url(`atlas.phaser.${encoding}.json`), multiPath: project.url("") });
+    const encodings = { BPTC: entry("bc7"), ASTC: entry("astc"), IMG: entry("png") };
+    const input = { version, multiatlas: { ...multiatlas(project, "atlas"), encodings } };
+    await drawBest(t, "phaser.js", input, undefined, "bc7.ktx");
+    await drawBest(t, "phaser.js", input, "bptc", "astc.ktx");
+    await drawBest(t, "phaser.js", input, "bptc|astc", "png");
   });
 
   test(`Phaser ${version} loads normal maps, at the best compression`, options, async (t) => {
@@ -112,6 +145,12 @@ for (const [name, stem, settings] of [
     assert.equal(got.rules, everyFrame.length + 2 * animations.size);
   });
 }
+
+test("CSS shows the best encoding that the browser has", options, async (t) => {
+  const project = await build({ formats: ["css"], image: ["bc7", "webp", "png"], filter: "nearest" }, flat);
+  const input = { url: project.url("atlas.css"), images: [1, 2].map((n) => project.url(`atlas_${n}.webp`)) };
+  await drawBest(t, "css.js", input, undefined, "webp");
+});
 
 test("CSS for an empty atlas has no rules", options, async () => {
   const project = await build({ formats: ["css"] }, noArt);

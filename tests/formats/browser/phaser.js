@@ -12,7 +12,8 @@ export default async function ({ version, board, multiatlas, sheets = [], pivot,
       scene: {
         preload() {
           if (multiatlas) {
-            this.load.multiatlas("hero", multiatlas.url, multiatlas.folder);
+            if (multiatlas.encodings) this.load.texture("hero", multiatlas.encodings);
+            else this.load.multiatlas("hero", multiatlas.url, multiatlas.folder);
             this.load.json("hero-anims", multiatlas.anims);
           }
           for (const { loader, image, url } of sheets) this.load[loader](url, image, url);
@@ -24,6 +25,7 @@ export default async function ({ version, board, multiatlas, sheets = [], pivot,
     });
   });
   scene.game.loop.stop();
+  if (multiatlas?.encodings) adapt(scene.textures.get("hero"), version);
 
   const created = multiatlas ? scene.anims.fromJSON(scene.cache.json.get("hero-anims")) : [];
   const animations = Object.fromEntries(created.map((a) => [a.key, { keys: a.frames.map((f) => f.textureFrame), loop: a.repeat === -1 }]));
@@ -47,6 +49,19 @@ export default async function ({ version, board, multiatlas, sheets = [], pivot,
     pivot: { key: pivot.key, x: marked.originX, y: marked.originY },
     nineSlice: { key: nineSlice.key, left: panel.leftWidth, top: panel.topHeight, right: panel.rightWidth, bottom: panel.bottomHeight },
   };
+}
+
+// The recipe for premultiplied pages in a list of encodings. Phaser would multiply the fallback a
+// second time, and Phaser 4 expects the bottom row of a compressed texture first.
+function adapt(texture, version) {
+  for (const { glTexture: gl, image, compressionAlgorithm } of texture.source) {
+    if (compressionAlgorithm) continue;
+    gl.pma = false;
+    gl.update(image, gl.width, gl.height, gl.flipY, gl.wrapS, gl.wrapT, gl.minFilter, gl.magFilter, gl.format);
+  }
+  for (const frame of Object.values(texture.frames)) {
+    if (version === 4 && frame.source.compressionAlgorithm) [frame.v0, frame.v1] = [1 - frame.v0, 1 - frame.v1];
+  }
 }
 
 function playedUntil(scene, animation, time) {

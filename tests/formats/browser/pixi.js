@@ -1,7 +1,11 @@
-import { AnimatedSprite, Application, Assets, NineSliceSprite, Sprite, Texture } from "/suite/node_modules/pixi.js/dist/pixi.min.mjs";
+import {
+  AnimatedSprite, Application, Assets, detectCompressed, extensions, loadKTX, NineSliceSprite, Sprite, Texture,
+} from "/suite/node_modules/pixi.js/dist/pixi.min.mjs";
+
+extensions.add(loadKTX, detectCompressed);
 
 export default async function ({ board, urls, textureOptions, pivot, nineSlice }) {
-  const loaded = await Promise.all(urls.map((src) => Assets.load({ src, data: { textureOptions } })));
+  const loaded = await Promise.all(urls.map((src, i) => Assets.load({ alias: `sheet ${i}`, src, data: { textureOptions } })));
   if (board.cells.length === 0) return { textures: Object.keys(loaded[0].textures) };
 
   const app = new Application();

@@ -100,3 +100,26 @@ fps = 20
 loop = false
 next = "big"
 `;
+
+// Four flat squares, one of them half transparent. Block encodings keep these nearly exact, and
+// a flip or the wrong kind of alpha changes them by far more.
+function quarters(colours) {
+  const picture = new PNG({ width: 40, height: 40 });
+  for (let y = 0; y < 40; y++) {
+    for (let x = 0; x < 40; x++) picture.data.set(colours[(y < 20 ? 0 : 2) + (x < 20 ? 0 : 1)], 4 * (y * 40 + x));
+  }
+  return picture;
+}
+
+const flatPictures = new Map([
+  [pivot.key, quarters([[250, 0, 0, 255], [0, 200, 0, 255], [0, 0, 180, 255], [240, 240, 0, 128]])],
+  [nineSlice.key, quarters([[200, 0, 200, 100], [0, 0, 0, 255], [0, 220, 220, 255], [255, 255, 255, 255]])],
+]);
+
+/** Art for lossy encodings, which takes two pages. */
+export const flat = {
+  pictures: flatPictures,
+  files: new Map([...flatPictures].map(([key, picture]) => [`${key}.png`, PNG.sync.write(picture)])),
+  items: [...flatPictures.keys()].map((key) => ({ key })),
+  loss: 4,
+};

@@ -6,7 +6,6 @@ import { PNG } from "pngjs";
 import { animations, frames } from "./art.js";
 import { write } from "./project.js";
 
-const cell = 70;
 const inset = 4;
 const columns = 8;
 const background = [32, 64, 96];
@@ -18,8 +17,9 @@ export const everyStep = [...animations].flatMap(([animation, { keys, durations 
   keys.map((key, step) => ({ key, animation, step, time: durations.slice(0, step).reduce((a, b) => a + b, 0) + durations[step] / 2 })),
 );
 
-export function board(items = [...everyFrame, ...everyStep]) {
+export function board(items = [...everyFrame, ...everyStep], cell = 70) {
   return {
+    cell,
     width: columns * cell,
     height: Math.ceil(items.length / columns) * cell,
     background,
@@ -30,16 +30,18 @@ export function board(items = [...everyFrame, ...everyStep]) {
 /** What engines should report for the size of each cell's sprite. */
 export const sizes = ({ cells }) => cells.map(({ key }) => [frames.get(key).width, frames.get(key).height]);
 
-/** Compares whole cells, so that anything drawn outside a sprite counts too. */
-export function assertDrawn(t, { width, height, cells }, png) {
+/**
+ * Compares whole cells, so that anything drawn outside a sprite counts too.
+ * `loss` is how far a lossy encoding may move a channel.
+ */
+export function assertDrawn(t, { width, height, cell, cells }, png, { pictures = frames, loss = 0 } = {}) {
   if (process.env.KEEP) write(path.join(process.env.KEEP, `${t.name.replace(/\W+/g, "-")}.png`), png);
   const drawn = PNG.sync.read(png);
   assert.deepEqual([drawn.width, drawn.height], [width, height]);
-  assert.deepEqual(cells.flatMap((item) => firstDifference(item, drawn) ?? []), []);
+  assert.deepEqual(cells.flatMap((item) => firstDifference(item, cell, drawn, pictures.get(item.key), loss) ?? []), []);
 }
 
-function firstDifference(item, drawn) {
-  const source = frames.get(item.key);
+function firstDifference(item, cell, drawn, source, loss) {
   for (let y = -inset; y < cell - inset; y++) {
     for (let x = -inset; x < cell - inset; x++) {
       const inside = x >= 0 && y >= 0 && x < source.width && y < source.height;
@@ -48,7 +50,7 @@ function firstDifference(item, drawn) {
       const at = 4 * ((item.y + y) * drawn.width + item.x + x);
       const got = [...drawn.data.subarray(at, at + 3)];
       // Engines round differently when they blend.
-      const tolerance = pixel[3] % 255 === 0 ? 0 : 2;
+      const tolerance = (pixel[3] % 255 === 0 ? 0 : 2) + (inside ? loss : 0);
       if (got.some((value, c) => Math.abs(value - want[c]) > tolerance)) {
         return `${JSON.stringify(item)} at ${x}, ${y}: drew ${got}, not ${want}`;
       }

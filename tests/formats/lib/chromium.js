@@ -50,8 +50,19 @@ after(async () => {
   server.close();
 });
 
+// Runs in the page.
+function hideExtensions(pattern) {
+  for (const { prototype } of [globalThis.WebGLRenderingContext, globalThis.WebGL2RenderingContext]) {
+    const { getExtension } = prototype;
+    prototype.getExtension = function (name) {
+      return new RegExp(pattern).test(name) ? null : getExtension.call(this, name);
+    };
+  }
+}
+
 /**
- * Calls the default export of browser/`module` in a new document, and returns its result with a screenshot.
+ * Calls the default export of browser/`module` in a new document, and returns its result with a screenshot
+ * and the names of the project's files that it fetched. With `hidden`, WebGL lacks the extensions that match it.
  * An exception, a failed request or a warning from the engine fails the test.
  */
 export async function inPage(module, input) {
@@ -60,16 +71,21 @@ export async function inPage(module, input) {
   await page.setViewportSize({ width, height: Math.max(height, 1) });
   try {
     const complaints = [];
+    const fetched = new Set();
+    page.on("request", (request) => {
+      if (request.url().includes("/projects/")) fetched.add(decodeURIComponent(path.posix.basename(request.url())));
+    });
+    if (input.hidden) await page.evaluate(hideExtensions, input.hidden);
     const crash = new Promise((_, reject) => page.on("pageerror", reject));
     page.on("console", (message) => {
-      const fromDriver = /GL Driver Message|software WebGL/.test(message.text());
+      const fromDriver = /GL Driver Message|software WebGL|No available adapters/.test(message.text());
       if (["error", "warning"].includes(message.type()) && !fromDriver) complaints.push(`${message.text()} ${message.location().url}`);
     });
     const call = page.evaluate(async ([url, input]) => (await import(url)).default(input), [`/suite/browser/${module}`, input]);
     const result = await Promise.race([call, crash]);
     assert.deepEqual(complaints, []);
-    return { ...result, png: input.board.cells.length > 0 ? await page.screenshot() : undefined };
+    return { ...result, fetched: [...fetched].sort(), png: input.board.cells.length > 0 ? await page.screenshot() : undefined };
   } finally {
-    page.removeAllListeners("pageerror").removeAllListeners("console");
+    page.removeAllListeners("pageerror").removeAllListeners("console").removeAllListeners("request");
   }
 }

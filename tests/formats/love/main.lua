@@ -1,10 +1,17 @@
--- Draws board.lua from out/atlas.lua into drawn.png, and prints the number of frames.
+-- Draws board.lua from out/atlas.lua into drawn.png, and prints the number of frames and the files loaded.
 local atlas = require("out.atlas")
 local board = require("board")
 
-local pages = {}
+local pages, loaded = {}, {}
 for i, page in ipairs(atlas.pages) do
-  pages[i] = love.graphics.newImage("out/" .. page.image)
+  for _, file in ipairs(page.images or { page.image }) do
+    local ok, image = pcall(love.graphics.newImage, "out/" .. file, { mipmaps = atlas.mipmaps })
+    if ok then
+      pages[i], loaded[i] = image, file
+      break
+    end
+  end
+  pages[i]:setFilter(atlas.filter or "linear")
 end
 
 local function draw(key, x, y)
@@ -42,6 +49,6 @@ function love.load()
   for _ in pairs(atlas.frames) do
     count = count + 1
   end
-  print(count)
+  print(count, table.concat(loaded, "\t"))
   love.event.quit()
 end
