@@ -106,7 +106,7 @@ func FuzzTGA(f *testing.F) {
 }
 
 func FuzzWebP(f *testing.F) {
-	f.Add(webpFile(4, 2, 1, webpDot(0, 0, 1, redDot), webpDot(2, 0, 2, redDot)))
+	f.Add(webpFile(4, 2, 1, webpDot(0, 0, 1), webpDot(2, 0, 2)))
 	fuzz(f, ".webp", nil)
 }
 

@@ -74,19 +74,19 @@ func webpFile(w, h, plays int, frames ...[]byte) []byte {
 		riffChunk("ANIM", pack(le, white, plays)), slices.Concat(frames...)))
 }
 
-func webpDot(x, duration int, flags byte, picture string) []byte {
-	return riffChunk("ANMF", pack(le, pack24(x/2, 0, 1, 1, duration), flags, picture))
+func webpDot(x, duration int, flags byte) []byte {
+	return riffChunk("ANMF", pack(le, pack24(x/2, 0, 1, 1, duration), flags, redDot))
 }
 
 func TestAnimatedWebP(t *testing.T) {
 	const dispose = 1
-	got := mustRead(t, "a.webp", webpFile(4, 2, 3, webpDot(0, 30, 0, redDot), webpDot(2, 0, dispose, redDot), webpDot(0, 70, 0, redDot)))
+	got := mustRead(t, "a.webp", webpFile(4, 2, 3, webpDot(0, 30, 0), webpDot(2, 0, dispose), webpDot(0, 70, 0)))
 	left := slices.Repeat([]uint32{red, red, none, none}, 2)
 	got.want(t, left, slices.Repeat([]uint32{red}, 8), left)
 	if !slices.Equal(got.Durations, []int{30, unsetDuration, 70}) || *got.Loop {
 		t.Errorf("timing %+v", got.Info)
 	}
-	if _, err := read(&used, "a.webp", webpFile(2, 2, 0, webpDot(2, 0, 0, redDot))); err == nil || !strings.Contains(err.Error(), "canvas") {
+	if _, err := read(&used, "a.webp", webpFile(2, 2, 0, webpDot(2, 0, 0))); err == nil || !strings.Contains(err.Error(), "canvas") {
 		t.Errorf("a frame outside the canvas: %v", err)
 	}
 }
@@ -138,7 +138,7 @@ func withProfile(t testing.TB, icc []byte) map[string][]byte {
 		"a.png":  png,
 		"a.kra":  archive(t, kritaType, mergedImage, png),
 		"a.jpg":  slices.Insert(jpegBlocks(t), 2, pack(be, part(1, icc[:len(icc)/2]), part(2, icc[len(icc)/2:]))...),
-		"a.webp": webpFile(2, 2, 0, riffChunk("ICCP", icc), webpDot(0, 0, 0, redDot)),
+		"a.webp": webpFile(2, 2, 0, riffChunk("ICCP", icc), webpDot(0, 0, 0)),
 		"a.psd":  psd{mode: psdGrey, w: 1, channels: [][]byte{{0}}, resources: resource(psdProfile, icc)}.bytes(),
 	}
 }

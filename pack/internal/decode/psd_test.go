@@ -94,30 +94,30 @@ func psdVariants() map[string]psd {
 	alpha, selection := []byte{255, 51}, []byte{9, 9}
 	with := func(extra ...[]byte) [][]byte { return slices.Concat(colours, extra) }
 	deep := [][]byte{{255, 255, 204, 204}, {0, 0, 204, 204}, {0, 0, 255, 255}, {255, 255, 51, 51}}
-	opaque, clear := []uint32{red, 0xffffcccc}, []uint32{red, faintBlue}
+	opaque, faint := []uint32{red, 0xffffcccc}, []uint32{red, faintBlue}
 	identifiers := func(ids ...uint32) []byte { return resource(psdAlphaIdentifiers, pack(be, ids)) }
 	palette := make([]byte, 768)
 	palette[1], palette[256+2] = 255, 255
 	return map[string]psd{
 		"opaque":       {mode: psdRGB, channels: colours, want: opaque},
-		"raw":          {mode: psdRGB, h: 3, channels: with(alpha), want: clear},
-		"packed":       {mode: psdRGB, h: 3, compression: psdPackBits, channels: with(alpha, selection), resources: identifiers(0, 4), want: clear},
-		"large":        {mode: psdRGB, large: true, compression: psdPackBits, channels: with(alpha), want: clear},
-		"zip":          {mode: psdRGB, compression: psdZip, channels: with(alpha), want: clear},
-		"predicted":    {mode: psdRGB, compression: psdZipPredicted, channels: with(alpha), want: clear},
-		"deep":         {mode: psdRGB, depth: 16, compression: psdZipPredicted, channels: deep, want: clear},
+		"raw":          {mode: psdRGB, h: 3, channels: with(alpha), want: faint},
+		"packed":       {mode: psdRGB, h: 3, compression: psdPackBits, channels: with(alpha, selection), resources: identifiers(0, 4), want: faint},
+		"large":        {mode: psdRGB, large: true, compression: psdPackBits, channels: with(alpha), want: faint},
+		"zip":          {mode: psdRGB, compression: psdZip, channels: with(alpha), want: faint},
+		"predicted":    {mode: psdRGB, compression: psdZipPredicted, channels: with(alpha), want: faint},
+		"deep":         {mode: psdRGB, depth: 16, compression: psdZipPredicted, channels: deep, want: faint},
 		"selection":    {mode: psdRGB, channels: with(selection), resources: identifiers(4), want: opaque},
-		"late alpha":   {mode: psdRGB, channels: with(selection, alpha), resources: identifiers(4, 0), want: clear},
+		"late alpha":   {mode: psdRGB, channels: with(selection, alpha), resources: identifiers(4, 0), want: faint},
 		"grey":         {mode: psdGrey, channels: [][]byte{{0, 255}}, want: []uint32{black, white}},
 		"bitmap":       {mode: psdBitmap, channels: [][]byte{{0b1000_0000}}, want: []uint32{black, white}},
 		"indexed":      {mode: psdIndexed, palette: palette, channels: [][]byte{{1, 2}}, want: []uint32{red, green}},
 		"cmyk":         {mode: psdCMYK, channels: [][]byte{{255, 255}, {0, 255}, {0, 255}, {255, 0}}, want: []uint32{red, black}},
-		"marked alpha": {mode: psdRGB, layers: -1, channels: with(alpha, selection), resources: identifiers(4), want: clear, unlikePSDTools: true},
+		"marked alpha": {mode: psdRGB, layers: -1, channels: with(alpha, selection), resources: identifiers(4), want: faint, unlikePSDTools: true},
 		"spot colour": {mode: psdRGB, channels: with(selection), resources: resource(psdDisplayInfo, pack(be, uint32(1), make([]byte, 12), "\x02")),
 			want: opaque, unlikePSDTools: true},
-		"no matte":   {mode: psdRGB, channels: [][]byte{{255, 0}, {0, 0}, {0, 255}, alpha}, want: clear, unlikePSDTools: true},
+		"no matte":   {mode: psdRGB, channels: [][]byte{{255, 0}, {0, 0}, {0, 255}, alpha}, want: faint, unlikePSDTools: true},
 		"grey alpha": {mode: psdGrey, channels: [][]byte{{255, 204}, alpha}, want: []uint32{white, 0x33000000}, unlikePSDTools: true},
-		"cmyk alpha": {mode: psdCMYK, channels: [][]byte{{255, 204}, {0, 204}, {0, 255}, {255, 255}, alpha}, want: clear,
+		"cmyk alpha": {mode: psdCMYK, channels: [][]byte{{255, 204}, {0, 204}, {0, 255}, {255, 255}, alpha}, want: faint,
 			unlikePSDTools: true},
 		"clear index": {mode: psdIndexed, palette: palette, resources: resource(psdTransparentIndex, pack(be, 0)), channels: [][]byte{{1, 0}},
 			want: []uint32{red, none}, unlikePSDTools: true},
