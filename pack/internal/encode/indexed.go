@@ -15,22 +15,48 @@ import (
 func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
 	f := form{colourType: typeIndexed, palette: m.Palette[:1+int(slices.Max(m.Pix))]}
 	f.depth = depthFor(len(f.palette))
-	filtered, _ := filterByTrial(ctx, m, &f)
 	head, stride := f.head(m.W, m.H), 1+f.rowBytes(m.W)
+	level := quickLevel
 	if best {
-		return finish(ctx, head, filtered, stride, deflateOptimally)
+		level = flate.BestCompression
 	}
-	return finish(ctx, head, filtered, stride, deflateQuickly)
+
+	// The trial's estimate often prefers a filter that breaks up runs of indexes. So its result
+	// and the unfiltered rows are both compressed, and the smaller wins.
+	rows := make([]byte, 0, m.H*stride)
+	for row := range slices.Chunk(f.convert(m), stride-1) {
+		rows = append(append(rows, filterNone), row...)
+	}
+	file, err := finish(ctx, head, rows, stride, deflateAt(level))
+	if err != nil {
+		return nil, err
+	}
+	filtered, _ := filterByTrial(ctx, m, &f)
+	if !bytes.Equal(filtered, rows) {
+		other, err := finish(ctx, head, filtered, stride, deflateAt(level))
+		if err != nil {
+			return nil, err
+		}
+		if len(other) < len(file) {
+			file, rows = other, filtered
+		}
+	}
+	if best {
+		return finish(ctx, head, rows, stride, deflateOptimally)
+	}
+	return file, nil
 }
 
 // quickLevel is the last before time grows much faster than bytes shrink.
 const quickLevel = 8
 
-func deflateQuickly(_ *struct{}, src []byte, history, _ int) []byte {
-	// Nothing here can fail: the level is valid, and a buffer takes any write.
-	var out bytes.Buffer
-	w, _ := flate.NewWriterDict(&out, quickLevel, src[:history])
-	_, _ = w.Write(src[history:])
-	_ = w.Flush()
-	return out.Bytes()
+func deflateAt(level int) func(_ *struct{}, src []byte, history, _ int) []byte {
+	return func(_ *struct{}, src []byte, history, _ int) []byte {
+		// Nothing here can fail: the level is valid, and a buffer takes any write.
+		var out bytes.Buffer
+		w, _ := flate.NewWriterDict(&out, level, src[:history])
+		_, _ = w.Write(src[history:])
+		_ = w.Flush()
+		return out.Bytes()
+	}
 }
