@@ -98,7 +98,7 @@ func aliases(a Asset) []string {
 	return slices.Compact([]string{a.Path, short})
 }
 
-// manifests returns the files of an atlas that are in one format and about all its pages.
+// manifests returns the files of an atlas that are in one format, but for those of later pages.
 func (a Asset) manifests(format string) []File {
-	return slices.DeleteFunc(slices.Clone(a.Files), func(f File) bool { return f.Format != format || f.Page > 0 })
+	return slices.DeleteFunc(slices.Clone(a.Files), func(f File) bool { return f.Format != format || f.Page > 1 })
 }

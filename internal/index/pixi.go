@@ -33,10 +33,15 @@ func pixi(bundles []bundle) any {
 	return map[string]any{"bundles": listed}
 }
 
-// forEachEncoding drops the manifests for no encoding in particular, if there are others.
-func forEachEncoding(manifests []File) []File {
-	if !slices.ContainsFunc(manifests, func(f File) bool { return f.Encoding != "" }) {
-		return manifests
+// forEachEncoding keeps one manifest for each scale and encoding, since the first page's brings in
+// the rest. Those for no encoding in particular go, if there are others.
+func forEachEncoding(manifests []File) (kept []File) {
+	listed := slices.ContainsFunc(manifests, func(f File) bool { return f.Encoding != "" })
+	for _, f := range manifests {
+		repeats := slices.ContainsFunc(kept, func(k File) bool { return k.Scale == f.Scale && k.Encoding == f.Encoding })
+		if !repeats && listed == (f.Encoding != "") {
+			kept = append(kept, f)
+		}
 	}
-	return slices.DeleteFunc(manifests, func(f File) bool { return f.Encoding == "" })
+	return kept
 }
