@@ -47,6 +47,7 @@ func TestCGame(t *testing.T) {
 	game := compile(t, "clang -std=c99", "game.c", run(t, "pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image"))
 	for name, story := range map[string]func(*stage){
 		"reloads": func(s *stage) { s.reloads(game) },
+		"files":   func(s *stage) { s.hearsFiles(game) },
 		"garbled": func(s *stage) { s.survivesGarbledMessages(game) },
 		"a wrong token": func(s *stage) {
 			s.serve()

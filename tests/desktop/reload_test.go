@@ -18,11 +18,14 @@ func TestEbitengine(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	t.Run("reloads", func(t *testing.T) { newStage(t).reloads(game) })
+	t.Run("files", func(t *testing.T) { newStage(t).hearsFiles(game) })
 	t.Run("garbled", func(t *testing.T) { newStage(t).survivesGarbledMessages(game) })
-	t.Run("lossy", func(t *testing.T) { newStage(t).drawsAndReloads("image = ['astc', 'png8']\nquality = 100", game) })
+	t.Run("lossy", func(t *testing.T) { newStage(t).drawsAndReloads("image = ['astc', 'webp-lossy']\nquality = 100", game) })
 }
 
 func TestLove(t *testing.T) { loveStage(t).reloads("love", ".") }
+
+func TestLoveHearsFiles(t *testing.T) { loveStage(t).hearsFiles("love", ".") }
 
 func loveStage(t *testing.T) *stage {
 	s := newStage(t)

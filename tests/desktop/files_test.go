@@ -1,0 +1,38 @@
+package desktop_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// hearsFiles checks that a game hears of each change to a group, and not of what it started with.
+func (s *stage) hearsFiles(command ...string) {
+	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\n"+
+		"[[files]]\nname = 'levels'\nroot = 'levels'\n[[files]]\nname = 'notes'\nroot = 'notes'\n"))
+	for _, name := range []string{"levels/one.txt", "levels/still.txt", "notes/other.txt"} {
+		s.write(name, []byte("first"))
+	}
+	s.serve()
+	s.play(s.url, command...)
+	s.untilState("a connection", connected, 1)
+
+	s.write("notes/other.txt", []byte("second"))
+	s.write("levels/one.txt", []byte("second"))
+	s.untilPrinted("file one.txt: second", 1)
+	s.write("levels/deep/é 2.txt", []byte("new"))
+	s.untilPrinted("file deep/é 2.txt: new", 1)
+	check(s.T, os.Remove(filepath.Join(s.dir, "levels/one.txt")))
+	s.untilPrinted("file one.txt: removed", 1)
+
+	s.daemon.stop()
+	s.untilState("the daemon to go", connected, 0)
+	s.write("levels/one.txt", []byte("while away"))
+	check(s.T, os.RemoveAll(filepath.Join(s.dir, "levels/deep")))
+	s.serve()
+	s.untilPrinted("file one.txt: while away", 1)
+	s.untilPrinted("file deep/é 2.txt: removed", 1)
+	if out := s.game.output(); strings.Contains(out, "still.txt") || strings.Contains(out, "other.txt") {
+		s.Error("the game heard of a file that did not change, or of another group")
+	}
+}
