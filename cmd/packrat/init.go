@@ -39,7 +39,11 @@ func (a *app) initCommand() *cobra.Command {
 				}
 				a.say("wrote %s; no art was found, so put yours in %s/", config.FileName, survey.EmptyRoot)
 			} else {
-				a.say("wrote %s: %s from %s", config.FileName, count(len(found.Atlases), "atlas", "atlases"), count(found.Sprites, "file", "files"))
+				targets := count(len(found.Atlases), "atlas", "atlases")
+				if len(found.Groups) > 0 {
+					targets += " and " + count(len(found.Groups), "group", "groups")
+				}
+				a.say("wrote %s: %s from %s", config.FileName, targets, count(found.Sprites, "file", "files"))
 			}
 			a.sayLeftOut(found.LeftOut)
 			for _, p := range found.NotCarried {
@@ -47,7 +51,7 @@ func (a *app) initCommand() *cobra.Command {
 			}
 			a.say("Next, run `packrat build`, or `packrat serve --open` to repack on every save.")
 			a.object(map[string]any{
-				"file": config.FileName, "atlases": found.Atlases, "files": found.Sprites,
+				"file": config.FileName, "atlases": append([]string{}, found.Atlases...), "files": found.Sprites,
 				"leftOut":    append([]survey.Omission{}, found.LeftOut...),
 				"notCarried": append(spec.Problems{}, found.NotCarried...),
 			})

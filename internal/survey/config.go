@@ -40,6 +40,15 @@ func (s *surveyor) config() string {
 	for _, a := range s.drafts {
 		b.WriteString("\n" + a.String())
 	}
+	if s.index != "" {
+		b.WriteString("\n[[index]]\n" + draft.Lines([]draft.Key{{Name: "format", Value: "pixi"}, {Name: "file", Value: s.index}}))
+	}
+	if len(s.unplaced) > 0 {
+		b.WriteString("\n")
+	}
+	for _, p := range s.unplaced {
+		b.WriteString(draft.Comment("Not carried over from " + p.Error()))
+	}
 	if len(s.LeftOut) > 0 {
 		b.WriteString("\n# Left out. To pack one, give it an [[atlas]], or take it out of `exclude`:\n")
 	}

@@ -8,13 +8,43 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/survey/assetpack"
 	"github.com/packrat-build/packrat/internal/survey/draft"
 	"github.com/packrat-build/packrat/internal/survey/packjson"
 	"github.com/packrat-build/packrat/internal/survey/tps"
 )
 
 func (s *surveyor) unreadable(file string, err error) {
-	s.NotCarried = append(s.NotCarried, spec.Problemf(file, "the whole file: %v", err))
+	s.unplaced = append(s.unplaced, spec.Problemf(file, "the whole file: %v", err))
+}
+
+// importAssetPack makes the atlases, the groups of files and the index of an AssetPack project.
+func (s *surveyor) importAssetPack() {
+	i := slices.IndexFunc(assetpack.FileNames, s.exists)
+	if i < 0 {
+		return
+	}
+	file := assetpack.FileNames[i]
+	var project *assetpack.Project
+	data, err := s.read(file, assetpack.MaxBytes)
+	if err == nil {
+		project, err = assetpack.Convert(s.dir, data)
+	}
+	if err != nil {
+		s.unreadable(file, err)
+		return
+	}
+	for _, a := range project.Tables {
+		a.From = file
+		s.add(a, a.Count)
+	}
+	for _, p := range below(project.Entry, s.pictures) {
+		s.imported[p.path] = true
+	}
+	for _, text := range project.NotCarried {
+		s.unplaced = append(s.unplaced, spec.Problem{File: file, Message: text})
+	}
+	s.index = project.Index
 }
 
 // importTexturePacker makes an atlas of each TexturePacker project.

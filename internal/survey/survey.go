@@ -3,7 +3,6 @@
 package survey
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -21,8 +20,9 @@ const EmptyRoot = "art"
 type Survey struct {
 	Config     string
 	Atlases    []string
-	Sprites    int  // files
-	Empty      bool // there is no art, and the config names EmptyRoot
+	Groups     []string // of files
+	Sprites    int      // files
+	Empty      bool     // there is no art, and the config names EmptyRoot
 	LeftOut    []Omission
 	NotCarried spec.Problems // the settings of other tools that the config does not follow
 }
@@ -33,6 +33,8 @@ type surveyor struct {
 	engine engine
 	drafts []*draft.Atlas
 
+	index       string          // the path of a PixiJS manifest to write, or ""
+	unplaced    spec.Problems   // what is not carried over, and belongs to no one atlas
 	hasSettings bool            // the atlases come from another tool's settings
 	outputs     map[string]bool // the folders and basenames in use, in lower case
 
@@ -49,6 +51,7 @@ func Take(dir string) Survey {
 	}
 	s.inventory = takeInventory(dir, s.engine.emptied)
 	sprites := s.sift()
+	s.importAssetPack()
 	s.importTexturePacker()
 	s.importLibGDX()
 	s.hasSettings = len(s.drafts) > 0
@@ -64,6 +67,7 @@ func Take(dir string) Survey {
 		s.Empty = true
 		s.add(&draft.Atlas{Name: "sprites", Root: EmptyRoot}, 0)
 	}
+	s.NotCarried = slices.Clone(s.unplaced)
 	for _, a := range s.drafts {
 		s.keepApart(a)
 		for _, text := range a.NotCarried {
@@ -82,12 +86,16 @@ func (s *surveyor) add(a *draft.Atlas, files int) {
 		a.Name = wanted + "-" + strconv.Itoa(n)
 	}
 	s.drafts = append(s.drafts, a)
-	s.Atlases = append(s.Atlases, a.Name)
 	s.Sprites += files
+	if a.IsFiles {
+		s.Groups = append(s.Groups, a.Name)
+	} else {
+		s.Atlases = append(s.Atlases, a.Name)
+	}
 }
 
 func (s *surveyor) has(name string) bool {
-	return slices.ContainsFunc(s.Atlases, func(other string) bool { return strings.EqualFold(other, name) })
+	return slices.ContainsFunc(slices.Concat(s.Atlases, s.Groups), func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // defaultOut returns the output folder of the atlases that name none, or "" for packrat's default.
@@ -111,7 +119,8 @@ func (s *surveyor) keepApart(a *draft.Atlas) {
 		return
 	}
 	holder := slices.IndexFunc(s.drafts, func(other *draft.Atlas) bool { return within(a.Out, other.Root) })
-	output := strings.ToLower(path.Join(a.Out, fmt.Sprint(a.Get("basename"))))
+	basename, _ := a.Get("basename").(string)
+	output := strings.ToLower(path.Join(a.Out, basename))
 	switch {
 	case s.outputs[output]:
 		a.Lose("the output folder %q, because another atlas writes the same files there", a.Out)

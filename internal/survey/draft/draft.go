@@ -9,8 +9,12 @@ import (
 	"strings"
 )
 
-// Atlas is one [[atlas]] table. Its paths are relative to the project, with forward slashes.
+// Atlas is one [[atlas]] table, or one [[files]] table, which has the same shape.
+// Its paths are relative to the project, with forward slashes.
 type Atlas struct {
+	IsFiles bool // it is a [[files]] table
+	Count   int  // of the files that it takes
+
 	Name string
 	Root string
 	Each bool   // Root is a folder with an atlas in each subfolder, and Name is unused
@@ -124,13 +128,17 @@ func (a *Atlas) String() string {
 	if a.Out != "" {
 		keys = append(keys, Key{Name: "out", Value: a.Out})
 	}
-	b.WriteString("[[atlas]]\n" + Lines(append(keys, a.Keys...)))
+	table := "atlas"
+	if a.IsFiles {
+		table = "files"
+	}
+	b.WriteString("[[" + table + "]]\n" + Lines(append(keys, a.Keys...)))
 	for _, r := range a.Rules {
 		b.WriteString("\n")
 		if r.Comment != "" {
 			b.WriteString(Comment(r.Comment))
 		}
-		b.WriteString("[[atlas." + r.Kind + "]]\n" + Lines(r.Keys))
+		b.WriteString("[[" + table + "." + r.Kind + "]]\n" + Lines(r.Keys))
 	}
 	return b.String()
 }
