@@ -1,6 +1,11 @@
 package index
 
-import "slices"
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 type pixiAsset struct {
 	Alias []string `json:"alias"`
@@ -17,7 +22,11 @@ func pixi(bundles []bundle) any {
 	var listed []pixiBundle
 	for _, b := range bundles {
 		assets := []pixiAsset{}
+		spineAtlases := spineAtlasesOf(b)
 		for _, a := range b.assets {
+			if isSpinePage(a.Path, spineAtlases) {
+				continue
+			}
 			files := a.Files
 			if a.Atlas {
 				files = forEachEncoding(a.manifests("pixi"))
@@ -44,4 +53,28 @@ func forEachEncoding(manifests []File) (kept []File) {
 		}
 	}
 	return kept
+}
+
+// spineAtlasesOf returns the paths of a bundle's .atlas files, without the extension.
+func spineAtlasesOf(b bundle) map[string]bool {
+	stems := map[string]bool{}
+	for _, a := range b.assets {
+		stem, isAtlas := strings.CutSuffix(a.Path, ".atlas")
+		if isAtlas && !a.Atlas {
+			stems[stem] = true
+		}
+	}
+	return stems
+}
+
+var pageNumber = regexp.MustCompile(`_?\d+$`)
+
+// isSpinePage reports whether a file is named as Spine names the pages of one of the atlases: hero.png,
+// then hero_2.png or hero2.png. Spine's loader fetches those with the alpha mode that the atlas
+// gives. Listed as assets too, they would load first as plain pictures, and be premultiplied twice.
+func isSpinePage(file string, atlases map[string]bool) bool {
+	ext := path.Ext(file)
+	stem := strings.TrimSuffix(file, ext)
+	isPicture := slices.Contains([]string{".png", ".jpg", ".webp"}, ext)
+	return isPicture && (atlases[stem] || atlases[pageNumber.ReplaceAllString(stem, "")])
 }

@@ -64,6 +64,10 @@ func TestPuzzlingPotions(t *testing.T) {
 		t.Error("a sound lacks the alias that the game plays it by")
 	}
 
+	if built["common common/dragon-skeleton.png"] != nil {
+		t.Error("a Spine page is listed, so it would load without its atlas's alpha mode")
+	}
+
 	folders, _ := filepath.Glob(p.Path("raw-assets/*/*{tps}"))
 	if len(folders) != 5 {
 		t.Fatalf("%d folders of sprites, want 5", len(folders))
