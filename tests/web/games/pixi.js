@@ -22,7 +22,8 @@ export async function start({ folder, file, renderer, slots, width, height, opti
     tile: (key) => new PIXI.TilingSprite({ texture: PIXI.Texture.from(key), width: 16, height: 16 }),
     animation: (name) => {
       const textures = sheet.animations[name] ?? sheet.data.sequences[name]?.frames.map((key) => PIXI.Texture.from(key));
-      return textures && new PIXI.AnimatedSprite({ textures, animationSpeed: 0.2, autoPlay: true });
+      const loop = sheet.data.sequences[name]?.loop;
+      return textures && new PIXI.AnimatedSprite({ textures, loop, animationSpeed: 0.2, autoPlay: true });
     },
     "animation of its own": (name) => {
       const { frames, durations } = sheet.data.sequences[name];

@@ -27,12 +27,12 @@ const drawingFlags = {
 };
 
 /** Starts headless Chromium, which draws in one of the ways above. */
-export function launch(drawing = "software") {
+export function launch(drawing = "software", ...flags) {
   const quiet = ["quic", "background-networking", "component-update", "sync"].map((what) => `--disable-${what}`);
   return chromium.launch({
     executablePath: findChromium(),
     timeout: patience,
-    args: [...quiet, ...drawingFlags[drawing], "--no-first-run", "--force-color-profile=srgb"],
+    args: [...quiet, ...drawingFlags[drawing], ...flags, "--no-first-run", "--force-color-profile=srgb"],
   });
 }
 

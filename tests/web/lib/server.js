@@ -7,8 +7,9 @@ import { fileURLToPath } from "node:url";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const types = { ".js": "text/javascript", ".mjs": "text/javascript", ".json": "application/json", ".png": "image/png" };
-const page =
-  '<!doctype html><link rel="icon" href="data:,"><style>body { margin: 0 } canvas { display: block }</style><body>';
+const imports = { "pixi.js": "/engines/pixi.js/dist/pixi.mjs" };
+const page = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({ imports })}</script>
+<style>body { margin: 0 } canvas { display: block }</style><body>`;
 
 /** Serves an empty page, the test games, the engines, the compiled client and a project's files. */
 export async function serveFiles(projectDir) {

@@ -49,6 +49,7 @@ function configureAssets(app, assets) {
   if (parsers.some((parser2) => parser2.id === id)) return;
   const parser = {
     id,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
     name: id,
     // A high priority keeps it before the parser of sheets, which then finds the page loaded.
     extension: { type: "load-parser", priority: 2, name: id },
@@ -60,7 +61,7 @@ function configureAssets(app, assets) {
       const { meta } = file;
       const [path = "", query] = (asset?.src ?? "").split("?");
       const folder = path.slice(0, path.lastIndexOf("/") + 1);
-      const readsKTX = parsers.some((other) => other.name === "loadKTX");
+      const readsKTX = parsers.some((other) => other.test?.("page.ktx", { src: "page.ktx" }, assets.loader));
       const options = {
         ...samplingOptions(meta),
         ...meta.premultiplied && { alphaMode: "premultiplied-alpha" },

@@ -1,6 +1,6 @@
 import { request, shown } from "../picture.js";
 import { daemonAddress, resolvePath } from "./address.js";
-import { protocol, type Failure, type Message, type Revision } from "./message.js";
+import { protocol, type Failure, type GroupFile, type Message, type Revision } from "./message.js";
 
 /** A message, or the news that the connection dropped. A "hello" follows when it is back. */
 export type DaemonEvent = Message | { type: "offline" };
@@ -16,7 +16,9 @@ export class Daemon {
   readonly #closing = new AbortController();
   #atlases = new Map<string, Revision>();
   #errors: Failure[] = [];
+  readonly #files = new Map<string, GroupFile>();
   #connected = false;
+  #wasAway = false;
   #socket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #delay = firstRetry;
@@ -35,6 +37,16 @@ export class Daemon {
   /** The newest revision of each atlas, by name. */
   get atlases(): ReadonlyMap<string, Revision> {
     return this.#atlases;
+  }
+
+  /** The outputs of the groups of files. */
+  get files(): GroupFile[] {
+    return [...this.#files.values()];
+  }
+
+  /** Whether the daemon has ever failed to answer. */
+  get wasAway(): boolean {
+    return this.#wasAway;
   }
 
   /** The errors that stand; none while offline. */
@@ -106,6 +118,7 @@ export class Daemon {
   }
 
   #retry(): void {
+    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }
@@ -124,6 +137,12 @@ export class Daemon {
         this.#delay = firstRetry;
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;
+        this.#files.clear();
+        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        break;
+      case "file":
+        if (event.url === undefined) this.#files.delete(fileID(event));
+        else this.#files.set(fileID(event), { ...event, url: event.url });
         break;
       case "atlas":
       case "removed":
@@ -149,6 +168,10 @@ export class Daemon {
   }
 }
 
+export function fileID({ group, path, unhashed }: Omit<GroupFile, "url">): string {
+  return `${group}\0${unhashed ?? path}`;
+}
+
 function sameFailure(a: Failure, b: Failure): boolean {
-  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
+  return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
 }

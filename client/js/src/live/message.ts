@@ -50,6 +50,22 @@ export interface Hello {
   protocol: number;
   atlases: Revision[];
   errors: Failure[];
+  files?: GroupFile[];
+}
+
+/** An output of a `[[files]]` group. */
+export interface GroupFile {
+  group: string;
+  path: string;
+  /** With `hashed_names`, the path without its hash, which is the same for every version of the file. */
+  unhashed?: string;
+  url: string;
+}
+
+/** A file that was written, or with no `url` removed. */
+export interface FileUpdate extends Omit<GroupFile, "url"> {
+  type: "file";
+  url?: string;
 }
 
 /** A new revision. It clears the atlas's errors. */
@@ -67,6 +83,8 @@ export interface Update extends Revision {
 export interface Failure {
   type: "error";
   atlas: string;
+  /** Set, and `atlas` empty, for a problem with a group of files. */
+  group?: string;
   file: string;
   line?: number;
   message: string;
@@ -77,4 +95,4 @@ export interface Removal {
   atlas: string;
 }
 
-export type Message = Hello | Update | Failure | Removal;
+export type Message = Hello | Update | Failure | Removal | FileUpdate;

@@ -11,8 +11,8 @@ export interface Notice {
 
 const mostExamples = 3;
 
-export function failureNotice({ atlas, file, line, message }: Failure): Notice {
-  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
+export function failureNotice({ atlas, group = "", file, line, message }: Failure): Notice {
+  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
 }
 
 /** `atlas` is undefined where the engine looks a name up in all atlases at once. */

@@ -1,5 +1,6 @@
 import type { Missing } from "../missing.js";
 import { daemonAddress } from "./address.js";
+import { FileFollower, type FileChange, type Replacer } from "./files.js";
 import { Follower } from "./follower.js";
 import { Link, type LinkUser } from "./link.js";
 import { missingNotice, type Notice } from "./notices.js";
@@ -15,6 +16,8 @@ export interface HotReloadOptions {
   restart?: boolean;
   /** Called after an atlas in the game took a revision, the daemon's first included. */
   onUpdate?: (update: { atlas: string; revision: string }) => void;
+  /** Called for each changed output of a `[[files]]` group, after an adapter has put it into the game. */
+  onFile?: (change: FileChange) => void;
 }
 
 export interface HotReload {
@@ -28,6 +31,7 @@ export interface Discovery {
   scan(): void;
   /** Lists what the game asked of the engine as a whole, and not of one atlas. */
   missing(): Missing[];
+  replaceFile: Replacer;
 }
 
 // Two followers of one atlas would free each other's pages, so the newer one takes over.
@@ -42,6 +46,7 @@ export class Session implements HotReload, LinkUser {
   readonly #link: Link;
   readonly #options: HotReloadOptions;
   readonly #followers = new Map<object, Follower>();
+  readonly #files: FileFollower;
   readonly #cleanups: (() => void)[] = [];
   #discovery: Discovery | undefined;
   #stopped = false;
@@ -51,6 +56,7 @@ export class Session implements HotReload, LinkUser {
     this.hasAddress = address !== undefined;
     this.#options = options;
     this.#link = Link.join(address, this);
+    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
 
     const { daemon } = this.#link;
@@ -97,6 +103,7 @@ export class Session implements HotReload, LinkUser {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery: Discovery): void {
     this.#discovery = discovery;
+    this.#files.replacer = discovery.replaceFile;
     discovery.scan();
   }
 
@@ -111,6 +118,7 @@ export class Session implements HotReload, LinkUser {
     for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
+    this.#files.stop();
     this.#link.leave(this);
   }
 

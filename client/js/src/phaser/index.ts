@@ -1,5 +1,6 @@
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
 import type { Game, Texture } from "./engine.js";
+import { fileReplacer, noteLoadedFiles } from "./files.js";
 import { Plays } from "./plays.js";
 import { LiveTexture } from "./texture.js";
 
@@ -46,7 +47,9 @@ export function hotReload(
   const scan = () => {
     Object.values(game.textures.list).forEach(follow);
   };
-  session.discover({ scan, missing: () => plays.missing() });
+  const isPage = (key: string) => game.textures.list[key]?.customData.meta?.app === "packrat";
+  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, isPage) });
+  session.onStop(noteLoadedFiles(game));
 
   // A scene asks for frames as soon as their texture is added, which is before the next scan.
   const followAdded = (_key: string, texture: Texture) => {

@@ -1,6 +1,7 @@
-import type { Application, AssetsClass, Spritesheet } from "pixi.js";
+import type { Application, AssetsClass, Spritesheet, Texture } from "pixi.js";
 import { intercept } from "../intercept.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
+import { fileReplacer } from "./files.js";
 import { Lookups } from "./lookups.js";
 import { LiveSheet } from "./sheet.js";
 import { Views } from "./views.js";
@@ -50,7 +51,9 @@ export function hotReload(
     for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
     for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, undefined, aliases);
   };
-  session.discover({ scan, missing: () => lookups.missing() });
+  const isPage = ({ source }: Texture) =>
+    [...cachedSheets(assets).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
+  session.discover({ scan, missing: () => lookups.missing(), replaceFile: fileReplacer(assets, views, isPage) });
 
   // A game looks frames up as soon as their sheet has loaded, which is before the next scan.
   session.onStop(

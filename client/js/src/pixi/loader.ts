@@ -25,9 +25,10 @@ export function configureAssets(app: Pick<Application, "renderer">, assets: Asse
   if (parsers.some((parser) => parser.id === id)) return;
   const parser: LoaderParser<Partial<SheetFile> | null, SheetOptions> = {
     id,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
     name: id,
     // A high priority keeps it before the parser of sheets, which then finds the page loaded.
-    extension: { type: "load-parser", priority: 2, name: id } as LoaderParser["extension"],
+    extension: { type: "load-parser", priority: 2, name: id } as unknown as LoaderParser["extension"],
     testParse: (file, asset) => {
       const hasOwnPage = asset?.data?.texture !== undefined || asset?.data?.imageFilename !== undefined;
       return Promise.resolve(file?.meta?.app === "packrat" && !hasOwnPage);
@@ -36,7 +37,7 @@ export function configureAssets(app: Pick<Application, "renderer">, assets: Asse
       const { meta } = file as SheetFile;
       const [path = "", query] = (asset?.src ?? "").split("?");
       const folder = path.slice(0, path.lastIndexOf("/") + 1);
-      const readsKTX = parsers.some((other) => other.name === "loadKTX");
+      const readsKTX = parsers.some((other) => other.test?.("page.ktx", { src: "page.ktx" }, assets.loader));
       const options: TextureSourceOptions = {
         ...samplingOptions(meta),
         ...(meta.premultiplied && { alphaMode: "premultiplied-alpha" }),

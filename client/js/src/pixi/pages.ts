@@ -2,7 +2,7 @@ import type { Renderer, TextureSource, TextureSourceOptions } from "pixi.js";
 import type { PageChange, PatchPicture } from "../live/target.js";
 import { uploadPatches } from "../live/upload.js";
 import type { Sampling } from "../manifest.js";
-import { blankPicture, freeResource, type Picture } from "../picture.js";
+import { blankPicture, freeResource, type Decoding, type Picture } from "../picture.js";
 import { samplingOptions } from "./sampling.js";
 
 /** The texture sources of one atlas: those it was loaded with, and those of pages added since. */
@@ -39,11 +39,11 @@ export class Pages {
     pages.forEach(({ picture, replaced, patches }, i) => {
       const source = (this.#sources[i] ??= this.#create(picture));
       source.resolution = resolution;
-      if (replaced) replace(source, picture);
+      if (replaced) replacePicture(source, picture);
       else if (patches.length > 0 && !(renderer && patch(renderer, source, patches))) source.update();
     });
     // Assets owns the sources it loaded, so one whose page is gone is emptied, not destroyed.
-    for (const source of this.#sources.slice(pages.length, this.#used)) replace(source, blankPicture());
+    for (const source of this.#sources.slice(pages.length, this.#used)) replacePicture(source, blankPicture());
     this.#used = pages.length;
     this.#taken = true;
   }
@@ -76,7 +76,12 @@ export class Pages {
   }
 }
 
-function replace(source: TextureSource, picture: Picture): void {
+/** Returns how a picture must be decoded to stand in for what `source` was loaded with. */
+export function decodingOf(source: TextureSource): Decoding {
+  return source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw";
+}
+
+export function replacePicture(source: TextureSource, picture: Picture): void {
   const old: unknown = source.resource;
   if (old === picture) return;
   if (source.uploadMethodId === "compressed") {

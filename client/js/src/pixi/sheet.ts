@@ -5,7 +5,7 @@ import { changedSampling, type Frame, type Manifest } from "../manifest.js";
 import type { Missing } from "../missing.js";
 import { frameDurations, isStill } from "../timing.js";
 import { blank, frameData, geometryOf, lookOf, place, type Look } from "./frame.js";
-import { Pages } from "./pages.js";
+import { decodingOf, Pages } from "./pages.js";
 import type { Rerun, Views } from "./views.js";
 
 /** A frame's texture and the sheet that lists it, whichever page it has moved to since. */
@@ -86,7 +86,7 @@ export class LiveSheet {
       scale: this.#main.resolution,
       alive: () => this.sheets.every((sheet) => (sheet.textures as unknown) && !sheet.textureSource.destroyed),
       missing: () => this.#missing(views),
-      decoding: () => (source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw"),
+      decoding: () => decodingOf(source),
       apply: (change) => {
         this.#apply(change, views);
       },

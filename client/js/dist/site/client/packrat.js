@@ -390,6 +390,240 @@ function resolvePath(address, path) {
   return url;
 }
 
+// src/live/message.ts
+var protocol = 1;
+
+// src/live/daemon.ts
+var firstRetry = 100;
+var longestRetry = 5e3;
+var Daemon = class {
+  #address;
+  #listeners = /* @__PURE__ */ new Set();
+  #closing = new AbortController();
+  #atlases = /* @__PURE__ */ new Map();
+  #errors = [];
+  #files = /* @__PURE__ */ new Map();
+  #connected = false;
+  #wasAway = false;
+  #socket;
+  #timer;
+  #delay = firstRetry;
+  #heard = 0;
+  /** `url` may carry a `?token=`. */
+  constructor(url) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+  get connected() {
+    return this.#connected;
+  }
+  /** The newest revision of each atlas, by name. */
+  get atlases() {
+    return this.#atlases;
+  }
+  /** The outputs of the groups of files. */
+  get files() {
+    return [...this.#files.values()];
+  }
+  /** Whether the daemon has ever failed to answer. */
+  get wasAway() {
+    return this.#wasAway;
+  }
+  /** The errors that stand; none while offline. */
+  get errors() {
+    return this.#errors;
+  }
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path) {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync() {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+  async #status() {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = await response.json();
+      return message.type === "hello" ? message : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open() {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = this.#socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)));
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+  #retry() {
+    this.#wasAway = true;
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+  #receive(event) {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        this.#files.clear();
+        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        break;
+      case "file":
+        if (event.url === void 0) this.#files.delete(fileID(event));
+        else this.#files.set(fileID(event), { ...event, url: event.url });
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+};
+function fileID({ group, path, unhashed }) {
+  return `${group}\0${unhashed ?? path}`;
+}
+function sameFailure(a, b) {
+  return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
+}
+
+// src/live/files.ts
+var FileFollower = class {
+  /** Set by an adapter that replaces files itself. It runs before the game is told. */
+  replacer;
+  #daemon;
+  #onFile;
+  #unsubscribe;
+  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  #files;
+  #queue = Promise.resolve();
+  #stopped = false;
+  constructor(daemon, onFile) {
+    this.#daemon = daemon;
+    this.#onFile = onFile;
+    if (daemon.connected) this.#files = byID(daemon.files);
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+  }
+  stop() {
+    this.#stopped = true;
+    this.#unsubscribe();
+  }
+  #hear(event) {
+    if (event.type === "file") this.#note(event, event.url);
+    if (event.type !== "hello") return;
+    const listed = byID(event.files ?? []);
+    this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
+    for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, void 0);
+    for (const file of listed.values()) this.#note(file, file.url);
+  }
+  #note(file, url) {
+    const id = fileID(file);
+    const { group } = file;
+    const path = file.unhashed ?? file.path;
+    const files = this.#files ??= /* @__PURE__ */ new Map();
+    if (files.get(id)?.url === url) return;
+    if (url === void 0) files.delete(id);
+    else files.set(id, { group, path, url });
+    const isNewest = () => !this.#stopped && files.get(id)?.url === url;
+    const tell = async () => {
+      if (!isNewest()) return;
+      const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
+      const isFile = (loaded) => endsWith(loaded, path) && fileAt(loaded, files.values()) === files.get(id);
+      try {
+        if (content) await this.replacer?.(content, isFile);
+      } catch (error) {
+        if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
+      }
+      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+    };
+    this.#queue = this.#queue.then(tell).catch(reportError);
+  }
+};
+function byID(files) {
+  return new Map(files.map((file) => [fileID(file), { ...file, path: file.unhashed ?? file.path }]));
+}
+function fileAt(url, files) {
+  const fitting = [...files].filter(({ path }) => endsWith(url, path));
+  const longest = Math.max(...fitting.map(({ path }) => path.length));
+  const best = fitting.filter(({ path }) => path.length === longest);
+  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  return named.length === 1 ? named[0] : void 0;
+}
+function endsWith(url, path) {
+  return plainPath(url).endsWith(`/${path}`);
+}
+function plainPath(url) {
+  const path = `/${url.replace(/[?#].*/, "")}`;
+  try {
+    return withoutHash(decodeURIComponent(path));
+  } catch {
+    return withoutHash(path);
+  }
+}
+function withoutHash(path) {
+  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+}
+
 // src/live/match.ts
 async function matchAtlas({ name, hints, keys }, names, keysOf) {
   if (name !== void 0) return name;
@@ -605,145 +839,10 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
-// src/live/message.ts
-var protocol = 1;
-
-// src/live/daemon.ts
-var firstRetry = 100;
-var longestRetry = 5e3;
-var Daemon = class {
-  #address;
-  #listeners = /* @__PURE__ */ new Set();
-  #closing = new AbortController();
-  #atlases = /* @__PURE__ */ new Map();
-  #errors = [];
-  #connected = false;
-  #socket;
-  #timer;
-  #delay = firstRetry;
-  #heard = 0;
-  /** `url` may carry a `?token=`. */
-  constructor(url) {
-    this.#address = daemonAddress(url);
-    if (this.#address) void this.#open();
-  }
-  get connected() {
-    return this.#connected;
-  }
-  /** The newest revision of each atlas, by name. */
-  get atlases() {
-    return this.#atlases;
-  }
-  /** The errors that stand; none while offline. */
-  get errors() {
-    return this.#errors;
-  }
-  /** Returns the URL, token included, of one of the daemon's paths. */
-  resolve(path) {
-    if (!this.#address) throw new Error("no daemon address is known; pass its url");
-    return resolvePath(this.#address, path);
-  }
-  /** Calls `listener` once each event is reflected above, until the returned function is called. */
-  subscribe(listener) {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-  close() {
-    this.#closing.abort();
-    clearTimeout(this.#timer);
-    this.#listeners.clear();
-    this.#socket?.close();
-    this.#connected = false;
-  }
-  /**
-   * Asks for the whole state again, as when a URL in it no longer answers.
-   * @internal
-   */
-  async resync() {
-    const heard = this.#heard;
-    const hello = await this.#status();
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
-  }
-  async #status() {
-    try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
-    } catch {
-      return void 0;
-    }
-  }
-  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
-  // delay one ever longer after failures, though, so it is opened only once /status answers.
-  async #open() {
-    const present = await this.#status();
-    if (this.#closing.signal.aborted) return;
-    if (!present) {
-      this.#retry();
-      return;
-    }
-    const url = this.resolve("/ws");
-    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
-    const socket = this.#socket = new WebSocket(url);
-    socket.onmessage = ({ data }) => {
-      this.#receive(JSON.parse(String(data)));
-    };
-    socket.onclose = () => {
-      if (this.#closing.signal.aborted) return;
-      if (this.#connected) this.#receive({ type: "offline" });
-      this.#retry();
-    };
-  }
-  #retry() {
-    this.#timer = setTimeout(() => void this.#open(), this.#delay);
-    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
-  }
-  #receive(event) {
-    this.#heard++;
-    switch (event.type) {
-      case "hello":
-        if (event.protocol !== protocol) {
-          const where = shown(this.resolve("/"));
-          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
-          this.close();
-          return;
-        }
-        this.#connected = true;
-        this.#delay = firstRetry;
-        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
-        this.#errors = event.errors;
-        break;
-      case "atlas":
-      case "removed":
-        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
-        else this.#atlases.delete(event.atlas);
-        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
-        break;
-      case "error":
-        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
-        break;
-      case "offline":
-        this.#connected = false;
-        this.#errors = [];
-        break;
-    }
-    for (const listener of [...this.#listeners]) {
-      try {
-        listener(event);
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  }
-};
-function sameFailure(a, b) {
-  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
-}
-
 // src/live/notices.ts
 var mostExamples = 3;
-function failureNotice({ atlas, file, line, message }) {
-  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
+function failureNotice({ atlas, group = "", file, line, message }) {
+  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
 }
 function missingNotice({ kind, name }, atlas) {
   const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
@@ -921,6 +1020,7 @@ var Session = class {
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
+  #files;
   #cleanups = [];
   #discovery;
   #stopped = false;
@@ -929,6 +1029,7 @@ var Session = class {
     this.hasAddress = address !== void 0;
     this.#options = options;
     this.#link = Link.join(address, this);
+    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
     const look = () => {
@@ -970,6 +1071,7 @@ var Session = class {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery) {
     this.#discovery = discovery;
+    this.#files.replacer = discovery.replaceFile;
     discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
@@ -982,6 +1084,7 @@ var Session = class {
     for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
+    this.#files.stop();
     this.#link.leave(this);
   }
   #look() {

@@ -138,17 +138,251 @@ function blankPicture() {
   return canvas;
 }
 
+// src/live/message.ts
+var protocol = 1;
+
+// src/live/daemon.ts
+var firstRetry = 100;
+var longestRetry = 5e3;
+var Daemon = class {
+  #address;
+  #listeners = /* @__PURE__ */ new Set();
+  #closing = new AbortController();
+  #atlases = /* @__PURE__ */ new Map();
+  #errors = [];
+  #files = /* @__PURE__ */ new Map();
+  #connected = false;
+  #wasAway = false;
+  #socket;
+  #timer;
+  #delay = firstRetry;
+  #heard = 0;
+  /** `url` may carry a `?token=`. */
+  constructor(url) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+  get connected() {
+    return this.#connected;
+  }
+  /** The newest revision of each atlas, by name. */
+  get atlases() {
+    return this.#atlases;
+  }
+  /** The outputs of the groups of files. */
+  get files() {
+    return [...this.#files.values()];
+  }
+  /** Whether the daemon has ever failed to answer. */
+  get wasAway() {
+    return this.#wasAway;
+  }
+  /** The errors that stand; none while offline. */
+  get errors() {
+    return this.#errors;
+  }
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path) {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync() {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+  async #status() {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = await response.json();
+      return message.type === "hello" ? message : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open() {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = this.#socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)));
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+  #retry() {
+    this.#wasAway = true;
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+  #receive(event) {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        this.#files.clear();
+        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        break;
+      case "file":
+        if (event.url === void 0) this.#files.delete(fileID(event));
+        else this.#files.set(fileID(event), { ...event, url: event.url });
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+};
+function fileID({ group, path, unhashed }) {
+  return `${group}\0${unhashed ?? path}`;
+}
+function sameFailure(a, b) {
+  return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
+}
+
+// src/live/files.ts
+var FileFollower = class {
+  /** Set by an adapter that replaces files itself. It runs before the game is told. */
+  replacer;
+  #daemon;
+  #onFile;
+  #unsubscribe;
+  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  #files;
+  #queue = Promise.resolve();
+  #stopped = false;
+  constructor(daemon, onFile) {
+    this.#daemon = daemon;
+    this.#onFile = onFile;
+    if (daemon.connected) this.#files = byID(daemon.files);
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+  }
+  stop() {
+    this.#stopped = true;
+    this.#unsubscribe();
+  }
+  #hear(event) {
+    if (event.type === "file") this.#note(event, event.url);
+    if (event.type !== "hello") return;
+    const listed = byID(event.files ?? []);
+    this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
+    for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, void 0);
+    for (const file of listed.values()) this.#note(file, file.url);
+  }
+  #note(file, url) {
+    const id = fileID(file);
+    const { group } = file;
+    const path = file.unhashed ?? file.path;
+    const files = this.#files ??= /* @__PURE__ */ new Map();
+    if (files.get(id)?.url === url) return;
+    if (url === void 0) files.delete(id);
+    else files.set(id, { group, path, url });
+    const isNewest = () => !this.#stopped && files.get(id)?.url === url;
+    const tell = async () => {
+      if (!isNewest()) return;
+      const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
+      const isFile = (loaded2) => endsWith(loaded2, path) && fileAt(loaded2, files.values()) === files.get(id);
+      try {
+        if (content) await this.replacer?.(content, isFile);
+      } catch (error) {
+        if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
+      }
+      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+    };
+    this.#queue = this.#queue.then(tell).catch(reportError);
+  }
+};
+function byID(files) {
+  return new Map(files.map((file) => [fileID(file), { ...file, path: file.unhashed ?? file.path }]));
+}
+function fileAt(url, files) {
+  const fitting = [...files].filter(({ path }) => endsWith(url, path));
+  const longest = Math.max(...fitting.map(({ path }) => path.length));
+  const best = fitting.filter(({ path }) => path.length === longest);
+  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  return named.length === 1 ? named[0] : void 0;
+}
+function endsWith(url, path) {
+  return plainPath(url).endsWith(`/${path}`);
+}
+function plainPath(url) {
+  const path = `/${url.replace(/[?#].*/, "")}`;
+  try {
+    return withoutHash(decodeURIComponent(path));
+  } catch {
+    return withoutHash(path);
+  }
+}
+function withoutHash(path) {
+  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+}
+
 // src/live/match.ts
 async function matchAtlas({ name, hints, keys }, names, keysOf) {
   if (name !== void 0) return name;
-  const loaded = new Set(keys);
+  const loaded2 = new Set(keys);
   const likeness = async (candidate) => {
     const theirs = await keysOf(candidate);
-    const shared = theirs.filter((key) => loaded.has(key)).length;
-    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+    const shared = theirs.filter((key) => loaded2.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded2.size + theirs.length - shared);
   };
   for (const word of new Set(hints.flatMap(words))) {
-    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+    if (names.includes(word) && (loaded2.size === 0 || await likeness(word) > 0)) return word;
   }
   const scores = await Promise.all(names.map(likeness));
   const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
@@ -353,145 +587,10 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
-// src/live/message.ts
-var protocol = 1;
-
-// src/live/daemon.ts
-var firstRetry = 100;
-var longestRetry = 5e3;
-var Daemon = class {
-  #address;
-  #listeners = /* @__PURE__ */ new Set();
-  #closing = new AbortController();
-  #atlases = /* @__PURE__ */ new Map();
-  #errors = [];
-  #connected = false;
-  #socket;
-  #timer;
-  #delay = firstRetry;
-  #heard = 0;
-  /** `url` may carry a `?token=`. */
-  constructor(url) {
-    this.#address = daemonAddress(url);
-    if (this.#address) void this.#open();
-  }
-  get connected() {
-    return this.#connected;
-  }
-  /** The newest revision of each atlas, by name. */
-  get atlases() {
-    return this.#atlases;
-  }
-  /** The errors that stand; none while offline. */
-  get errors() {
-    return this.#errors;
-  }
-  /** Returns the URL, token included, of one of the daemon's paths. */
-  resolve(path) {
-    if (!this.#address) throw new Error("no daemon address is known; pass its url");
-    return resolvePath(this.#address, path);
-  }
-  /** Calls `listener` once each event is reflected above, until the returned function is called. */
-  subscribe(listener) {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-  close() {
-    this.#closing.abort();
-    clearTimeout(this.#timer);
-    this.#listeners.clear();
-    this.#socket?.close();
-    this.#connected = false;
-  }
-  /**
-   * Asks for the whole state again, as when a URL in it no longer answers.
-   * @internal
-   */
-  async resync() {
-    const heard = this.#heard;
-    const hello = await this.#status();
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
-  }
-  async #status() {
-    try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
-    } catch {
-      return void 0;
-    }
-  }
-  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
-  // delay one ever longer after failures, though, so it is opened only once /status answers.
-  async #open() {
-    const present = await this.#status();
-    if (this.#closing.signal.aborted) return;
-    if (!present) {
-      this.#retry();
-      return;
-    }
-    const url = this.resolve("/ws");
-    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
-    const socket = this.#socket = new WebSocket(url);
-    socket.onmessage = ({ data }) => {
-      this.#receive(JSON.parse(String(data)));
-    };
-    socket.onclose = () => {
-      if (this.#closing.signal.aborted) return;
-      if (this.#connected) this.#receive({ type: "offline" });
-      this.#retry();
-    };
-  }
-  #retry() {
-    this.#timer = setTimeout(() => void this.#open(), this.#delay);
-    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
-  }
-  #receive(event) {
-    this.#heard++;
-    switch (event.type) {
-      case "hello":
-        if (event.protocol !== protocol) {
-          const where = shown(this.resolve("/"));
-          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
-          this.close();
-          return;
-        }
-        this.#connected = true;
-        this.#delay = firstRetry;
-        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
-        this.#errors = event.errors;
-        break;
-      case "atlas":
-      case "removed":
-        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
-        else this.#atlases.delete(event.atlas);
-        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
-        break;
-      case "error":
-        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
-        break;
-      case "offline":
-        this.#connected = false;
-        this.#errors = [];
-        break;
-    }
-    for (const listener of [...this.#listeners]) {
-      try {
-        listener(event);
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  }
-};
-function sameFailure(a, b) {
-  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
-}
-
 // src/live/notices.ts
 var mostExamples = 3;
-function failureNotice({ atlas, file, line, message }) {
-  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
+function failureNotice({ atlas, group = "", file, line, message }) {
+  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
 }
 function missingNotice({ kind, name }, atlas) {
   const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
@@ -669,6 +768,7 @@ var Session = class {
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
+  #files;
   #cleanups = [];
   #discovery;
   #stopped = false;
@@ -677,6 +777,7 @@ var Session = class {
     this.hasAddress = address !== void 0;
     this.#options = options;
     this.#link = Link.join(address, this);
+    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
     const look = () => {
@@ -718,6 +819,7 @@ var Session = class {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery) {
     this.#discovery = discovery;
+    this.#files.replacer = discovery.replaceFile;
     discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
@@ -730,6 +832,7 @@ var Session = class {
     for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
+    this.#files.stop();
     this.#link.leave(this);
   }
   #look() {
@@ -762,25 +865,73 @@ function intercept(owner, name, wrap) {
   };
 }
 
-// src/missing.ts
-var mostRemembered = 256;
-var Misses = class {
-  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
-  add(kind, name) {
-    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+// src/live/lists.ts
+function sameList(a, b) {
+  return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
+}
+function refill(list, items) {
+  list.length = items.length;
+  items.forEach((item, i) => list[i] = item);
+}
+function refillJSON(held, content) {
+  if (Array.isArray(held) && Array.isArray(content)) {
+    refill(held, content);
+    return true;
   }
-  /** Forgets the names that exist by now, and returns the others. */
-  remaining(exists) {
-    const remaining = [];
-    for (const kind of ["frame", "animation"]) {
-      for (const name of this.#names[kind]) {
-        if (exists({ kind, name })) this.#names[kind].delete(name);
-        else remaining.push({ kind, name });
-      }
-    }
-    return remaining;
+  if (!isPlainObject(held) || !isPlainObject(content)) return false;
+  for (const key of Object.keys(held)) Reflect.deleteProperty(held, key);
+  Object.defineProperties(held, Object.getOwnPropertyDescriptors(content));
+  return true;
+}
+function isPlainObject(value) {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+// src/phaser/objects.ts
+function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
+  return {
+    width: realWidth,
+    height: realHeight,
+    originX: customPivot ? pivotX : 0.5,
+    originY: customPivot ? pivotY : 0.5
+  };
+}
+function gameObjects(game) {
+  const objects = /* @__PURE__ */ new Set();
+  for (const { sys } of game.scene.scenes) {
+    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
+      objects.add(object);
   }
-};
+  for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
+  return objects;
+}
+function refreshObject(object, texture, looks) {
+  const frame = object.displayFrame ?? object.frame;
+  if (frame?.texture !== texture) return;
+  if (object.updateTileTexture) {
+    object.dirty = true;
+    if (object.displayFrame && texture.has(frame.name)) object.setFrame?.(frame.name);
+    else object.updateTileTexture();
+    return;
+  }
+  const was = looks.get(frame);
+  if (!was) return;
+  if (object.setSlices) {
+    const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
+    object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight);
+    return;
+  }
+  const now = lookOf(frame);
+  const differs = (...fields) => fields.some((field) => was[field] !== now[field]);
+  const copied = (...fields) => fields.every((field) => object[field] === was[field]);
+  if (differs("width", "height") && copied("width", "height")) {
+    object.setSizeToFrame?.();
+    object.updateDisplayOrigin?.();
+  }
+  if (differs("originX", "originY") && copied("originX", "originY")) object.setOrigin?.(now.originX, now.originY);
+  if (object.isCropped) frame.updateCropUVs(object._crop, object.flipX, object.flipY);
+  object.updateUVs?.();
+}
 
 // src/live/upload.ts
 var scratch;
@@ -849,6 +1000,103 @@ function replace(gl, source, picture) {
   }
   freeResource(old);
 }
+
+// src/phaser/files.ts
+var replacers = /* @__PURE__ */ new Map([
+  ["image", replaceImage],
+  ["spritesheet", replaceImage],
+  ["json", replaceJSON],
+  ["tilemapJSON", replaceTilemap],
+  ["audio", replaceSound]
+]);
+var loaded = /* @__PURE__ */ new WeakMap();
+function noteLoadedFiles(game) {
+  const files = loaded.get(game) ?? /* @__PURE__ */ new Map();
+  loaded.set(game, files);
+  let stopIntercepting;
+  const begin = ({ load }) => {
+    stopIntercepting = intercept(Object.getPrototypeOf(load), "fileProcessComplete", (complete) => {
+      return function(file) {
+        const { type, key, src: url } = file;
+        if (this.systems?.game === game && replacers.has(type)) files.set(`${type} ${key}`, { type, key, url });
+        complete.call(this, file);
+      };
+    });
+  };
+  if (game.scene.systemScene) begin(game.scene.systemScene);
+  else game.events.once("systemready", begin);
+  return () => {
+    game.events.off("systemready", begin);
+    stopIntercepting?.();
+  };
+}
+function fileReplacer(game, isPage) {
+  return async (content, isFile) => {
+    for (const { type, key, url } of [...loaded.get(game)?.values() ?? []]) {
+      if (!isFile(url) || type === "image" && isPage(key)) continue;
+      await replacers.get(type)?.(game, key, content);
+    }
+  };
+}
+async function replaceImage(game, key, content) {
+  const picture = toCanvas(await fetchPicture(content, "straight"));
+  const texture = game.textures.list[key];
+  const [source, ...others] = texture?.source ?? [];
+  if (!texture || !source || others.length > 0) return;
+  const looks = new Map(Object.values(texture.frames).map((frame) => [frame, lookOf(frame)]));
+  replaceSpinePages(game.cache.custom["esotericsoftware.spine.atlas.cache"], source.image, picture);
+  applyPages(game, texture, texture.source, [{ picture, replaced: true, patches: [] }]);
+  texture.frames.__BASE?.setSize(picture.width, picture.height, 0, 0);
+  for (const frame of looks.keys()) frame.updateUVs();
+  for (const object of gameObjects(game)) refreshObject(object, texture, looks);
+}
+function replaceSpinePages(atlases, old, picture) {
+  for (const key of atlases?.getKeys() ?? []) {
+    for (const { texture } of (atlases?.get(key)).pages) {
+      if (!texture || texture._image !== old) continue;
+      texture._image = picture;
+      texture.update?.(texture.useMipMaps);
+    }
+  }
+}
+async function replaceJSON({ cache }, key, content) {
+  const data = await (await request(content)).json();
+  if (cache.json.exists(key) && !refillJSON(cache.json.get(key), data)) cache.json.add(key, data);
+}
+async function replaceTilemap({ cache }, key, content) {
+  const data = await (await request(content)).json();
+  refillJSON(cache.tilemap.get(key)?.data, data);
+}
+async function replaceSound({ cache, sound }, key, content) {
+  if (!sound.context) return;
+  const audioBuffer = await sound.context.decodeAudioData(await (await request(content)).arrayBuffer());
+  if (!cache.audio.exists(key)) return;
+  cache.audio.add(key, audioBuffer);
+  const { duration } = audioBuffer;
+  for (const instance of sound.getAll(key)) {
+    Object.assign(instance, { audioBuffer, totalDuration: duration }, instance.currentMarker ? {} : { duration });
+  }
+}
+
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
+      }
+    }
+    return remaining;
+  }
+};
 
 // src/phaser/placeholders.ts
 var blankName = "__BLANK";
@@ -989,11 +1237,6 @@ function isStill({ name, frames, fps, loop, next, durations }) {
   return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
 }
 
-// src/live/lists.ts
-function sameList(a, b) {
-  return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
-}
-
 // src/phaser/animations.ts
 var LiveAnimations = class {
   #game;
@@ -1112,52 +1355,6 @@ function unevenDurations({ durations }) {
 }
 function repeatOf({ loop }) {
   return loop === false ? 0 : -1;
-}
-
-// src/phaser/objects.ts
-function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
-  return {
-    width: realWidth,
-    height: realHeight,
-    originX: customPivot ? pivotX : 0.5,
-    originY: customPivot ? pivotY : 0.5
-  };
-}
-function gameObjects(game) {
-  const objects = /* @__PURE__ */ new Set();
-  for (const { sys } of game.scene.scenes) {
-    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
-      objects.add(object);
-  }
-  for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
-  return objects;
-}
-function refreshObject(object, texture, looks) {
-  const frame = object.displayFrame ?? object.frame;
-  if (frame?.texture !== texture) return;
-  if (object.updateTileTexture) {
-    object.dirty = true;
-    if (object.displayFrame && texture.has(frame.name)) object.setFrame?.(frame.name);
-    else object.updateTileTexture();
-    return;
-  }
-  const was = looks.get(frame);
-  if (!was) return;
-  if (object.setSlices) {
-    const { width, height, leftWidth, rightWidth, topHeight, bottomHeight } = object;
-    object.setSlices(width, height, leftWidth, rightWidth, topHeight, bottomHeight);
-    return;
-  }
-  const now = lookOf(frame);
-  const differs = (...fields) => fields.some((field) => was[field] !== now[field]);
-  const copied = (...fields) => fields.every((field) => object[field] === was[field]);
-  if (differs("width", "height") && copied("width", "height")) {
-    object.setSizeToFrame?.();
-    object.updateDisplayOrigin?.();
-  }
-  if (differs("originX", "originY") && copied("originX", "originY")) object.setOrigin?.(now.originX, now.originY);
-  if (object.isCropped) frame.updateCropUVs(object._crop, object.flipX, object.flipY);
-  object.updateUVs?.();
 }
 
 // src/phaser/sampling.ts
@@ -1457,7 +1654,9 @@ function hotReload(gameOrScene, options = {}) {
   const scan = () => {
     Object.values(game.textures.list).forEach(follow);
   };
-  session.discover({ scan, missing: () => plays.missing() });
+  const isPage = (key) => game.textures.list[key]?.customData.meta?.app === "packrat";
+  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, isPage) });
+  session.onStop(noteLoadedFiles(game));
   const followAdded = (_key, texture) => {
     follow(texture);
   };

@@ -152,6 +152,240 @@ function blankPicture() {
   return canvas;
 }
 
+// src/live/message.ts
+var protocol = 1;
+
+// src/live/daemon.ts
+var firstRetry = 100;
+var longestRetry = 5e3;
+var Daemon = class {
+  #address;
+  #listeners = /* @__PURE__ */ new Set();
+  #closing = new AbortController();
+  #atlases = /* @__PURE__ */ new Map();
+  #errors = [];
+  #files = /* @__PURE__ */ new Map();
+  #connected = false;
+  #wasAway = false;
+  #socket;
+  #timer;
+  #delay = firstRetry;
+  #heard = 0;
+  /** `url` may carry a `?token=`. */
+  constructor(url) {
+    this.#address = daemonAddress(url);
+    if (this.#address) void this.#open();
+  }
+  get connected() {
+    return this.#connected;
+  }
+  /** The newest revision of each atlas, by name. */
+  get atlases() {
+    return this.#atlases;
+  }
+  /** The outputs of the groups of files. */
+  get files() {
+    return [...this.#files.values()];
+  }
+  /** Whether the daemon has ever failed to answer. */
+  get wasAway() {
+    return this.#wasAway;
+  }
+  /** The errors that stand; none while offline. */
+  get errors() {
+    return this.#errors;
+  }
+  /** Returns the URL, token included, of one of the daemon's paths. */
+  resolve(path) {
+    if (!this.#address) throw new Error("no daemon address is known; pass its url");
+    return resolvePath(this.#address, path);
+  }
+  /** Calls `listener` once each event is reflected above, until the returned function is called. */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+    this.#socket?.close();
+    this.#connected = false;
+  }
+  /**
+   * Asks for the whole state again, as when a URL in it no longer answers.
+   * @internal
+   */
+  async resync() {
+    const heard = this.#heard;
+    const hello = await this.#status();
+    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+  }
+  async #status() {
+    try {
+      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
+      const message = await response.json();
+      return message.type === "hello" ? message : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
+  // delay one ever longer after failures, though, so it is opened only once /status answers.
+  async #open() {
+    const present = await this.#status();
+    if (this.#closing.signal.aborted) return;
+    if (!present) {
+      this.#retry();
+      return;
+    }
+    const url = this.resolve("/ws");
+    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    const socket = this.#socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => {
+      this.#receive(JSON.parse(String(data)));
+    };
+    socket.onclose = () => {
+      if (this.#closing.signal.aborted) return;
+      if (this.#connected) this.#receive({ type: "offline" });
+      this.#retry();
+    };
+  }
+  #retry() {
+    this.#wasAway = true;
+    this.#timer = setTimeout(() => void this.#open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
+  }
+  #receive(event) {
+    this.#heard++;
+    switch (event.type) {
+      case "hello":
+        if (event.protocol !== protocol) {
+          const where = shown(this.resolve("/"));
+          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
+          this.close();
+          return;
+        }
+        this.#connected = true;
+        this.#delay = firstRetry;
+        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
+        this.#errors = event.errors;
+        this.#files.clear();
+        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        break;
+      case "file":
+        if (event.url === void 0) this.#files.delete(fileID(event));
+        else this.#files.set(fileID(event), { ...event, url: event.url });
+        break;
+      case "atlas":
+      case "removed":
+        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
+        else this.#atlases.delete(event.atlas);
+        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
+        break;
+      case "error":
+        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
+        break;
+      case "offline":
+        this.#connected = false;
+        this.#errors = [];
+        break;
+    }
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+};
+function fileID({ group, path, unhashed }) {
+  return `${group}\0${unhashed ?? path}`;
+}
+function sameFailure(a, b) {
+  return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
+}
+
+// src/live/files.ts
+var FileFollower = class {
+  /** Set by an adapter that replaces files itself. It runs before the game is told. */
+  replacer;
+  #daemon;
+  #onFile;
+  #unsubscribe;
+  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  #files;
+  #queue = Promise.resolve();
+  #stopped = false;
+  constructor(daemon, onFile) {
+    this.#daemon = daemon;
+    this.#onFile = onFile;
+    if (daemon.connected) this.#files = byID(daemon.files);
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+  }
+  stop() {
+    this.#stopped = true;
+    this.#unsubscribe();
+  }
+  #hear(event) {
+    if (event.type === "file") this.#note(event, event.url);
+    if (event.type !== "hello") return;
+    const listed = byID(event.files ?? []);
+    this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
+    for (const [id2, file] of this.#files) if (!listed.has(id2)) this.#note(file, void 0);
+    for (const file of listed.values()) this.#note(file, file.url);
+  }
+  #note(file, url) {
+    const id2 = fileID(file);
+    const { group } = file;
+    const path = file.unhashed ?? file.path;
+    const files = this.#files ??= /* @__PURE__ */ new Map();
+    if (files.get(id2)?.url === url) return;
+    if (url === void 0) files.delete(id2);
+    else files.set(id2, { group, path, url });
+    const isNewest = () => !this.#stopped && files.get(id2)?.url === url;
+    const tell = async () => {
+      if (!isNewest()) return;
+      const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
+      const isFile = (loaded) => endsWith(loaded, path) && fileAt(loaded, files.values()) === files.get(id2);
+      try {
+        if (content) await this.replacer?.(content, isFile);
+      } catch (error) {
+        if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
+      }
+      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+    };
+    this.#queue = this.#queue.then(tell).catch(reportError);
+  }
+};
+function byID(files) {
+  return new Map(files.map((file) => [fileID(file), { ...file, path: file.unhashed ?? file.path }]));
+}
+function fileAt(url, files) {
+  const fitting = [...files].filter(({ path }) => endsWith(url, path));
+  const longest = Math.max(...fitting.map(({ path }) => path.length));
+  const best = fitting.filter(({ path }) => path.length === longest);
+  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  return named.length === 1 ? named[0] : void 0;
+}
+function endsWith(url, path) {
+  return plainPath(url).endsWith(`/${path}`);
+}
+function plainPath(url) {
+  const path = `/${url.replace(/[?#].*/, "")}`;
+  try {
+    return withoutHash(decodeURIComponent(path));
+  } catch {
+    return withoutHash(path);
+  }
+}
+function withoutHash(path) {
+  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+}
+
 // src/live/match.ts
 async function matchAtlas({ name, hints, keys }, names, keysOf) {
   if (name !== void 0) return name;
@@ -367,145 +601,10 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
-// src/live/message.ts
-var protocol = 1;
-
-// src/live/daemon.ts
-var firstRetry = 100;
-var longestRetry = 5e3;
-var Daemon = class {
-  #address;
-  #listeners = /* @__PURE__ */ new Set();
-  #closing = new AbortController();
-  #atlases = /* @__PURE__ */ new Map();
-  #errors = [];
-  #connected = false;
-  #socket;
-  #timer;
-  #delay = firstRetry;
-  #heard = 0;
-  /** `url` may carry a `?token=`. */
-  constructor(url) {
-    this.#address = daemonAddress(url);
-    if (this.#address) void this.#open();
-  }
-  get connected() {
-    return this.#connected;
-  }
-  /** The newest revision of each atlas, by name. */
-  get atlases() {
-    return this.#atlases;
-  }
-  /** The errors that stand; none while offline. */
-  get errors() {
-    return this.#errors;
-  }
-  /** Returns the URL, token included, of one of the daemon's paths. */
-  resolve(path) {
-    if (!this.#address) throw new Error("no daemon address is known; pass its url");
-    return resolvePath(this.#address, path);
-  }
-  /** Calls `listener` once each event is reflected above, until the returned function is called. */
-  subscribe(listener) {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-  close() {
-    this.#closing.abort();
-    clearTimeout(this.#timer);
-    this.#listeners.clear();
-    this.#socket?.close();
-    this.#connected = false;
-  }
-  /**
-   * Asks for the whole state again, as when a URL in it no longer answers.
-   * @internal
-   */
-  async resync() {
-    const heard = this.#heard;
-    const hello = await this.#status();
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
-  }
-  async #status() {
-    try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
-    } catch {
-      return void 0;
-    }
-  }
-  // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
-  // delay one ever longer after failures, though, so it is opened only once /status answers.
-  async #open() {
-    const present = await this.#status();
-    if (this.#closing.signal.aborted) return;
-    if (!present) {
-      this.#retry();
-      return;
-    }
-    const url = this.resolve("/ws");
-    url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
-    const socket = this.#socket = new WebSocket(url);
-    socket.onmessage = ({ data }) => {
-      this.#receive(JSON.parse(String(data)));
-    };
-    socket.onclose = () => {
-      if (this.#closing.signal.aborted) return;
-      if (this.#connected) this.#receive({ type: "offline" });
-      this.#retry();
-    };
-  }
-  #retry() {
-    this.#timer = setTimeout(() => void this.#open(), this.#delay);
-    this.#delay = Math.min(this.#delay * 1.5, longestRetry);
-  }
-  #receive(event) {
-    this.#heard++;
-    switch (event.type) {
-      case "hello":
-        if (event.protocol !== protocol) {
-          const where = shown(this.resolve("/"));
-          console.warn(`packrat: ${where} speaks protocol ${String(event.protocol)}; use the client that it serves`);
-          this.close();
-          return;
-        }
-        this.#connected = true;
-        this.#delay = firstRetry;
-        this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
-        this.#errors = event.errors;
-        break;
-      case "atlas":
-      case "removed":
-        if (event.type === "atlas") this.#atlases.set(event.atlas, event);
-        else this.#atlases.delete(event.atlas);
-        this.#errors = this.#errors.filter(({ atlas }) => atlas !== event.atlas);
-        break;
-      case "error":
-        this.#errors = [...this.#errors.filter((known) => !sameFailure(known, event)), event];
-        break;
-      case "offline":
-        this.#connected = false;
-        this.#errors = [];
-        break;
-    }
-    for (const listener of [...this.#listeners]) {
-      try {
-        listener(event);
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  }
-};
-function sameFailure(a, b) {
-  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
-}
-
 // src/live/notices.ts
 var mostExamples = 3;
-function failureNotice({ atlas, file, line, message }) {
-  return { kind: "failure", place: (file || atlas) + (line ? `:${String(line)}` : ""), message };
+function failureNotice({ atlas, group = "", file, line, message }) {
+  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
 }
 function missingNotice({ kind, name }, atlas) {
   const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
@@ -683,6 +782,7 @@ var Session = class {
   #link;
   #options;
   #followers = /* @__PURE__ */ new Map();
+  #files;
   #cleanups = [];
   #discovery;
   #stopped = false;
@@ -691,6 +791,7 @@ var Session = class {
     this.hasAddress = address !== void 0;
     this.#options = options;
     this.#link = Link.join(address, this);
+    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
     const look = () => {
@@ -732,6 +833,7 @@ var Session = class {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery) {
     this.#discovery = discovery;
+    this.#files.replacer = discovery.replaceFile;
     discovery.scan();
   }
   /** Runs `cleanup` when the session stops. */
@@ -744,6 +846,7 @@ var Session = class {
     for (const cleanup of this.#cleanups.reverse()) cleanup();
     for (const follower of this.#followers.values()) follower.stop();
     this.#followers.clear();
+    this.#files.stop();
     this.#link.leave(this);
   }
   #look() {
@@ -762,113 +865,6 @@ var Session = class {
   }
 };
 
-// src/missing.ts
-var mostRemembered = 256;
-var Misses = class {
-  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
-  add(kind, name) {
-    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
-  }
-  /** Forgets the names that exist by now, and returns the others. */
-  remaining(exists) {
-    const remaining = [];
-    for (const kind of ["frame", "animation"]) {
-      for (const name of this.#names[kind]) {
-        if (exists({ kind, name })) this.#names[kind].delete(name);
-        else remaining.push({ kind, name });
-      }
-    }
-    return remaining;
-  }
-};
-
-// src/pixi/lookups.ts
-var mostSpans = 65536;
-var notNames = /^(then|toJSON|length|splice|nodeType|[_$].*)$/;
-var Lookups = class {
-  #cache;
-  #Container;
-  #misses = new Misses();
-  #sheets = /* @__PURE__ */ new Set();
-  #stopIntercepting;
-  #spans = [];
-  #open;
-  constructor(app, cache) {
-    this.#cache = cache;
-    this.#Container = containerClass(app.stage);
-    this.#stopIntercepting = intercept(cache, "get", (get) => (key) => {
-      if (typeof key === "string") this.#lookedForFrame(key);
-      return get.call(cache, key);
-    });
-  }
-  /** Notices the names that `sheet` lacks. Those it has are its own properties, and cost nothing. */
-  watch(sheet) {
-    if (this.#sheets.has(sheet)) return;
-    this.#sheets.add(sheet);
-    onAbsentName(sheet.textures, (key) => {
-      const elsewhere = [sheet, ...sheet.linkedSheets].some(({ textures }) => Object.hasOwn(textures, key));
-      if (!elsewhere) this.#lookedForFrame((sheet.cachePrefix ?? "") + key);
-    });
-    onAbsentName(sheet.animations, (name) => {
-      this.#misses.add("animation", name);
-    });
-  }
-  missing() {
-    for (const sheet of this.#sheets) if (!sheet.textures) this.#sheets.delete(sheet);
-    const hasAnimation = (name) => [...this.#sheets].some(({ animations, data }) => name in animations || name in sequencesOf(data));
-    return this.#misses.remaining(({ kind, name }) => kind === "frame" ? this.#cache.has(name) : hasAnimation(name));
-  }
-  /** Returns the texture that an empty display object was meant to show, if it exists by now. */
-  textureFor(uid) {
-    const key = this.#spans.find(({ after, before }) => after < uid && uid < before)?.key;
-    return key !== void 0 && this.#cache.has(key) ? this.#cache.get(key) : void 0;
-  }
-  stop() {
-    this.#stopIntercepting();
-    for (const { textures, animations } of this.#sheets) {
-      for (const table of [textures, animations]) if (table) Object.setPrototypeOf(table, Object.prototype);
-    }
-  }
-  #lookedForFrame(key) {
-    if (this.#cache.has(key)) return;
-    this.#misses.add("frame", key);
-    if (this.#open?.key === key) return;
-    const after = this.#closeSpan();
-    this.#open = { key, after };
-    queueMicrotask(() => {
-      if (this.#open) this.#closeSpan();
-    });
-  }
-  /** Ends the open span, if there is one, and returns the newest `uid`. */
-  #closeSpan() {
-    const before = new this.#Container().uid;
-    const open = this.#open;
-    this.#open = void 0;
-    if (open && before > open.after + 1 && this.#spans.length < mostSpans) this.#spans.push({ ...open, before });
-    return before;
-  }
-};
-function sequencesOf(data) {
-  return data.sequences ?? {};
-}
-function onAbsentName(table, listener) {
-  const watcher = new Proxy(
-    {},
-    {
-      get(plain, name, receiver) {
-        if (typeof name === "string" && !(name in plain) && !notNames.test(name)) listener(name);
-        return Reflect.get(plain, name, receiver);
-      }
-    }
-  );
-  Object.setPrototypeOf(table, watcher);
-}
-function containerClass(stage) {
-  let prototype = Object.getPrototypeOf(stage);
-  while ("addChild" in Object.getPrototypeOf(prototype)) prototype = Object.getPrototypeOf(prototype);
-  return prototype.constructor;
-}
-
 // src/live/lists.ts
 function sameList(a, b) {
   return a === b || a?.length === b?.length && !!a?.every((item, i) => item === b?.[i]);
@@ -877,18 +873,18 @@ function refill(list, items) {
   list.length = items.length;
   items.forEach((item, i) => list[i] = item);
 }
-
-// src/timing.ts
-var defaultFPS = 12;
-function frameDurations(animation) {
-  const usual = 1e3 / (animation.fps ?? defaultFPS);
-  return animation.frames.map((_, i) => animation.durations?.[i] ?? usual);
+function refillJSON(held, content) {
+  if (Array.isArray(held) && Array.isArray(content)) {
+    refill(held, content);
+    return true;
+  }
+  if (!isPlainObject(held) || !isPlainObject(content)) return false;
+  for (const key of Object.keys(held)) Reflect.deleteProperty(held, key);
+  Object.defineProperties(held, Object.getOwnPropertyDescriptors(content));
+  return true;
 }
-function isStill({ name, frames, fps, loop, next, durations }) {
-  const stem = (path) => path.replace(/\.[^./]*$/, "");
-  const [key = ""] = frames;
-  const untimed = [fps, loop, next, durations].every((value) => value === void 0);
-  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
+function isPlainObject(value) {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 // src/pixi/frame.ts
@@ -1014,10 +1010,10 @@ var Pages = class {
     pages.forEach(({ picture, replaced, patches }, i) => {
       const source = this.#sources[i] ??= this.#create(picture);
       source.resolution = resolution;
-      if (replaced) replace(source, picture);
+      if (replaced) replacePicture(source, picture);
       else if (patches.length > 0 && !(renderer && patch(renderer, source, patches))) source.update();
     });
-    for (const source of this.#sources.slice(pages.length, this.#used)) replace(source, blankPicture());
+    for (const source of this.#sources.slice(pages.length, this.#used)) replacePicture(source, blankPicture());
     this.#used = pages.length;
     this.#taken = true;
   }
@@ -1046,7 +1042,10 @@ var Pages = class {
     return source;
   }
 };
-function replace(source, picture) {
+function decodingOf(source) {
+  return source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw";
+}
+function replacePicture(source, picture) {
   const old = source.resource;
   if (old === picture) return;
   if (source.uploadMethodId === "compressed") {
@@ -1080,6 +1079,166 @@ function patch(renderer, source, patches) {
     return true;
   }
   return false;
+}
+
+// src/pixi/files.ts
+function fileReplacer(assets, views, isPage) {
+  return async (content, isFile) => {
+    for (const [url, { promise }] of Object.entries(assets.loader.promiseCache)) {
+      if (!isFile(url)) continue;
+      const asset = await promise;
+      if (isPicture(asset) && !isPage(asset)) await replaceTexture(asset, content, views);
+      else if (isSound(asset)) await replaceSound(asset, content);
+      else if (Array.isArray(asset) || isPlainObject(asset)) refillJSON(asset, await (await request(content)).json());
+    }
+  };
+}
+function isPicture(asset) {
+  const { isTexture, source } = asset ?? {};
+  return Boolean(isTexture) && source?.uploadMethodId === "image" && !/\.svg(\?|$)/.test(source.label);
+}
+function isSound(asset) {
+  return asset?.media?.nodes !== void 0;
+}
+async function replaceTexture(texture, content, views) {
+  const { source } = texture;
+  const decoding = decodingOf(source);
+  const picture = await fetchPicture(content, decoding);
+  if (source.destroyed) {
+    free(picture);
+    return;
+  }
+  const look = lookOf(texture);
+  replacePicture(source, decoding === "raw" ? picture : toCanvas(picture));
+  views.refresh(/* @__PURE__ */ new Map([[texture, look]]), []);
+}
+async function replaceSound({ media }, content) {
+  const { audioContext } = media.context;
+  const buffer = await audioContext.decodeAudioData(await (await request(content)).arrayBuffer());
+  const { loop, playbackRate } = media.nodes.bufferSource;
+  const node = new AudioBufferSourceNode(audioContext, { buffer, loop, playbackRate: playbackRate.value });
+  media.nodes.bufferSource = node;
+  media._source = node;
+}
+
+// src/missing.ts
+var mostRemembered = 256;
+var Misses = class {
+  #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
+  add(kind, name) {
+    if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  /** Forgets the names that exist by now, and returns the others. */
+  remaining(exists) {
+    const remaining = [];
+    for (const kind of ["frame", "animation"]) {
+      for (const name of this.#names[kind]) {
+        if (exists({ kind, name })) this.#names[kind].delete(name);
+        else remaining.push({ kind, name });
+      }
+    }
+    return remaining;
+  }
+};
+
+// src/pixi/lookups.ts
+var mostSpans = 65536;
+var notNames = /^(then|toJSON|length|splice|nodeType|[_$].*)$/;
+var Lookups = class {
+  #cache;
+  #Container;
+  #misses = new Misses();
+  #sheets = /* @__PURE__ */ new Set();
+  #stopIntercepting;
+  #spans = [];
+  #open;
+  constructor(app, cache) {
+    this.#cache = cache;
+    this.#Container = containerClass(app.stage);
+    this.#stopIntercepting = intercept(cache, "get", (get) => (key) => {
+      if (typeof key === "string") this.#lookedForFrame(key);
+      return get.call(cache, key);
+    });
+  }
+  /** Notices the names that `sheet` lacks. Those it has are its own properties, and cost nothing. */
+  watch(sheet) {
+    if (this.#sheets.has(sheet)) return;
+    this.#sheets.add(sheet);
+    onAbsentName(sheet.textures, (key) => {
+      const elsewhere = [sheet, ...sheet.linkedSheets].some(({ textures }) => Object.hasOwn(textures, key));
+      if (!elsewhere) this.#lookedForFrame((sheet.cachePrefix ?? "") + key);
+    });
+    onAbsentName(sheet.animations, (name) => {
+      this.#misses.add("animation", name);
+    });
+  }
+  missing() {
+    for (const sheet of this.#sheets) if (!sheet.textures) this.#sheets.delete(sheet);
+    const hasAnimation = (name) => [...this.#sheets].some(({ animations, data }) => name in animations || name in sequencesOf(data));
+    return this.#misses.remaining(({ kind, name }) => kind === "frame" ? this.#cache.has(name) : hasAnimation(name));
+  }
+  /** Returns the texture that an empty display object was meant to show, if it exists by now. */
+  textureFor(uid) {
+    const key = this.#spans.find(({ after, before }) => after < uid && uid < before)?.key;
+    return key !== void 0 && this.#cache.has(key) ? this.#cache.get(key) : void 0;
+  }
+  stop() {
+    this.#stopIntercepting();
+    for (const { textures, animations } of this.#sheets) {
+      for (const table of [textures, animations]) if (table) Object.setPrototypeOf(table, Object.prototype);
+    }
+  }
+  #lookedForFrame(key) {
+    if (this.#cache.has(key)) return;
+    this.#misses.add("frame", key);
+    if (this.#open?.key === key) return;
+    const after = this.#closeSpan();
+    this.#open = { key, after };
+    queueMicrotask(() => {
+      if (this.#open) this.#closeSpan();
+    });
+  }
+  /** Ends the open span, if there is one, and returns the newest `uid`. */
+  #closeSpan() {
+    const before = new this.#Container().uid;
+    const open = this.#open;
+    this.#open = void 0;
+    if (open && before > open.after + 1 && this.#spans.length < mostSpans) this.#spans.push({ ...open, before });
+    return before;
+  }
+};
+function sequencesOf(data) {
+  return data.sequences ?? {};
+}
+function onAbsentName(table, listener) {
+  const watcher = new Proxy(
+    {},
+    {
+      get(plain, name, receiver) {
+        if (typeof name === "string" && !(name in plain) && !notNames.test(name)) listener(name);
+        return Reflect.get(plain, name, receiver);
+      }
+    }
+  );
+  Object.setPrototypeOf(table, watcher);
+}
+function containerClass(stage) {
+  let prototype = Object.getPrototypeOf(stage);
+  while ("addChild" in Object.getPrototypeOf(prototype)) prototype = Object.getPrototypeOf(prototype);
+  return prototype.constructor;
+}
+
+// src/timing.ts
+var defaultFPS = 12;
+function frameDurations(animation) {
+  const usual = 1e3 / (animation.fps ?? defaultFPS);
+  return animation.frames.map((_, i) => animation.durations?.[i] ?? usual);
+}
+function isStill({ name, frames, fps, loop, next, durations }) {
+  const stem = (path) => path.replace(/\.[^./]*$/, "");
+  const [key = ""] = frames;
+  const untimed = [fps, loop, next, durations].every((value) => value === void 0);
+  return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
 }
 
 // src/pixi/sheet.ts
@@ -1131,7 +1290,7 @@ var LiveSheet = class {
       scale: this.#main.resolution,
       alive: () => this.sheets.every((sheet) => sheet.textures && !sheet.textureSource.destroyed),
       missing: () => this.#missing(views),
-      decoding: () => source.alphaMode === "premultiply-alpha-on-upload" ? "straight" : "raw",
+      decoding: () => decodingOf(source),
       apply: (change) => {
         this.#apply(change, views);
       }
@@ -1402,6 +1561,7 @@ function configureAssets(app, assets) {
   if (parsers.some((parser2) => parser2.id === id)) return;
   const parser = {
     id,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
     name: id,
     // A high priority keeps it before the parser of sheets, which then finds the page loaded.
     extension: { type: "load-parser", priority: 2, name: id },
@@ -1413,7 +1573,7 @@ function configureAssets(app, assets) {
       const { meta } = file;
       const [path = "", query] = (asset?.src ?? "").split("?");
       const folder = path.slice(0, path.lastIndexOf("/") + 1);
-      const readsKTX = parsers.some((other) => other.name === "loadKTX");
+      const readsKTX = parsers.some((other) => other.test?.("page.ktx", { src: "page.ktx" }, assets.loader));
       const options = {
         ...samplingOptions(meta),
         ...meta.premultiplied && { alphaMode: "premultiplied-alpha" },
@@ -1473,7 +1633,8 @@ function hotReload(app, assets, options = {}) {
     for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
     for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, void 0, aliases);
   };
-  session.discover({ scan, missing: () => lookups.missing() });
+  const isPage = ({ source }) => [...cachedSheets(assets).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
+  session.discover({ scan, missing: () => lookups.missing(), replaceFile: fileReplacer(assets, views, isPage) });
   session.onStop(
     intercept(assets.cache, "set", (set) => (key, value) => {
       set.call(assets.cache, key, value);

@@ -1323,7 +1323,9 @@ var Daemon = class {
   #closing = new AbortController();
   #atlases = /* @__PURE__ */ new Map();
   #errors = [];
+  #files = /* @__PURE__ */ new Map();
   #connected = false;
+  #wasAway = false;
   #socket;
   #timer;
   #delay = firstRetry;
@@ -1339,6 +1341,14 @@ var Daemon = class {
   /** The newest revision of each atlas, by name. */
   get atlases() {
     return this.#atlases;
+  }
+  /** The outputs of the groups of files. */
+  get files() {
+    return [...this.#files.values()];
+  }
+  /** Whether the daemon has ever failed to answer. */
+  get wasAway() {
+    return this.#wasAway;
   }
   /** The errors that stand; none while offline. */
   get errors() {
@@ -1401,6 +1411,7 @@ var Daemon = class {
     };
   }
   #retry() {
+    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }
@@ -1418,6 +1429,12 @@ var Daemon = class {
         this.#delay = firstRetry;
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;
+        this.#files.clear();
+        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        break;
+      case "file":
+        if (event.url === void 0) this.#files.delete(fileID(event));
+        else this.#files.set(fileID(event), { ...event, url: event.url });
         break;
       case "atlas":
       case "removed":
@@ -1442,8 +1459,11 @@ var Daemon = class {
     }
   }
 };
+function fileID({ group, path, unhashed }) {
+  return `${group}\0${unhashed ?? path}`;
+}
 function sameFailure(a, b) {
-  return a.atlas === b.atlas && a.file === b.file && a.line === b.line && a.message === b.message;
+  return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
 // viewer/inspect.ts

@@ -1,4 +1,4 @@
-import { type Failure, type Message, type Revision } from "./message.js";
+import { type Failure, type GroupFile, type Message, type Revision } from "./message.js";
 /** A message, or the news that the connection dropped. A "hello" follows when it is back. */
 export type DaemonEvent = Message | {
     type: "offline";
@@ -11,6 +11,10 @@ export declare class Daemon {
     get connected(): boolean;
     /** The newest revision of each atlas, by name. */
     get atlases(): ReadonlyMap<string, Revision>;
+    /** The outputs of the groups of files. */
+    get files(): GroupFile[];
+    /** Whether the daemon has ever failed to answer. */
+    get wasAway(): boolean;
     /** The errors that stand; none while offline. */
     get errors(): readonly Failure[];
     /** Returns the URL, token included, of one of the daemon's paths. */
@@ -19,3 +23,4 @@ export declare class Daemon {
     subscribe(listener: (event: DaemonEvent) => void): () => void;
     close(): void;
 }
+export declare function fileID({ group, path, unhashed }: Omit<GroupFile, "url">): string;

@@ -7,7 +7,7 @@ export interface Notice {
     place: string;
     message: string;
 }
-export declare function failureNotice({ atlas, file, line, message }: Failure): Notice;
+export declare function failureNotice({ atlas, group, file, line, message }: Failure): Notice;
 /** `atlas` is undefined where the engine looks a name up in all atlases at once. */
 export declare function missingNotice({ kind, name }: Missing, atlas: string | undefined): Notice;
 /** Says that keys which a game may use now show the pictures of other files. */

@@ -1,4 +1,5 @@
 import type { Missing } from "../missing.js";
+import { type FileChange, type Replacer } from "./files.js";
 import { type LinkUser } from "./link.js";
 import { type Notice } from "./notices.js";
 import type { Target } from "./target.js";
@@ -14,6 +15,8 @@ export interface HotReloadOptions {
         atlas: string;
         revision: string;
     }) => void;
+    /** Called for each changed output of a `[[files]]` group, after an adapter has put it into the game. */
+    onFile?: (change: FileChange) => void;
 }
 export interface HotReload {
     /** Stops reloading. The game keeps the art it has. */
@@ -25,6 +28,7 @@ export interface Discovery {
     scan(): void;
     /** Lists what the game asked of the engine as a whole, and not of one atlas. */
     missing(): Missing[];
+    replaceFile: Replacer;
 }
 /** One call of `hotReload`. */
 export declare class Session implements HotReload, LinkUser {

@@ -20,18 +20,42 @@ export interface Game {
         scenes: {
             sys: Systems;
         }[];
+        systemScene?: Scene | null;
     };
+    cache: Record<"json" | "tilemap" | "audio", Cache> & {
+        custom: Partial<Record<string, Cache>>;
+    };
+    sound: {
+        context?: AudioContext;
+        getAll(key: string): {
+            currentMarker: unknown;
+        }[];
+    };
+}
+export interface Cache {
+    exists(key: string): boolean;
+    get(key: string): unknown;
+    getKeys(): string[];
+    add(key: string, value: unknown): unknown;
 }
 export type Emitter = Record<"on" | "once" | "off", (event: string, listener: (...args: never[]) => void) => unknown>;
 export interface Scene {
     sys: {
         game: Game;
     };
-    load: Emitter & {
-        text(key: string, url: string): unknown;
-    };
+    load: Loader;
+}
+export interface Loader extends Emitter {
+    /** Null once its scene is destroyed. */
+    systems: {
+        game: Game;
+    } | null;
+    text(key: string, url: string): unknown;
+    fileProcessComplete(file: LoaderFile): void;
 }
 export interface LoaderFile {
+    type: string;
+    key: string;
     src: string;
     xhrLoader: XMLHttpRequest;
     onProcess(): void;
@@ -74,6 +98,7 @@ export interface Texture {
 }
 /** What an atlas's JSON says about a page. */
 export interface PageData {
+    app?: string;
     image?: string;
     normalMap?: string;
     scale?: number | string;
