@@ -128,7 +128,29 @@ test("the dev server uses a daemon that is running, and leaves it running", asyn
   assert.equal((await project.status()).pid, pid);
 });
 
-test("a production build packs the art and holds no reload code", async (t) => {
+for (const owner of ["Vite's", "another's"]) {
+  test(`warnings and errors of ${owner} daemon print once, as they happen, and not again when it stops`, async (t) => {
+    if (owner !== "Vite's") await project.serve();
+    t.after(() => project.stop());
+    const server = await start(t, "dev");
+    const times = (text) => server.output.split(text).length - 1;
+    const said = (text) => eventually(() => assert.ok(times(text) > 0, server.output));
+
+    for (const number of [16, 32]) project.write(`art/gold_${number}.png`, picture(8, 8, [number, 0, 0]));
+    await said("gold");
+    const warned = times("gold");
+    project.write("art/hero.png", "not a picture");
+    await said("art/hero.png");
+    await shows(server.page, save(26, [0, 99, 0]));
+    await shows(server.page, save(28, [0, 0, 99]));
+    await project.run("stop");
+    await said("the daemon stopped");
+    assert.deepEqual([times("gold"), times("art/hero.png")], [warned, 1], server.output);
+    for (const number of [16, 32]) project.remove(`art/gold_${number}.png`);
+  });
+}
+
+test("a production build packs the art, and holds no reload code and no ledger", async (t) => {
   for (const folder of ["public", "generated"]) rmSync(join(project.dir, folder), { recursive: true, force: true });
   const want = save(30, [200, 0, 200]);
   await build();
@@ -138,6 +160,8 @@ test("a production build packs the art and holds no reload code", async (t) => {
     .join();
   assert.match(code, /not a packrat manifest/);
   assert.doesNotMatch(code, /WebSocket|7225|\/status|packrat-overlay|PACKRAT_URL|texSubImage2D/);
+  assert.ok(readdirSync(join(project.dir, "public/things")).includes(".atlas.packrat"));
+  assert.deepEqual(readdirSync(join(project.dir, "site/things")).sort(), ["atlas.json", "atlas.png"]);
 
   const { page } = await start(t, "preview");
   await shows(page, want);
