@@ -2,6 +2,7 @@ package vp8l
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
@@ -29,6 +30,7 @@ func newStream(w, h int) *stream {
 // compress chooses the copies, the cache and the codes. Only the main picture may be grouped.
 // Once ctx is done, every step stops early and what s writes is of no use.
 func (s *stream) compress(ctx context.Context, grouped bool) {
+	s.collect()
 	f := newFinder(ctx, s)
 	s.parse(ctx, f, (*parser).greedy)
 	s.chooseCache(ctx)
@@ -39,8 +41,17 @@ func (s *stream) compress(ctx context.Context, grouped bool) {
 		rounds = 2
 	}
 	for range rounds {
+		s.collect()
 		s.parse(ctx, f, (*parser).cheapest)
 		s.group(ctx, grouped)
+	}
+}
+
+// collect frees what the step before left behind, if s is large. The heap is mostly pixels, so that
+// takes a few milliseconds, and left alone the garbage would add a third to a build's peak memory.
+func (s *stream) collect() {
+	if len(s.pix) > 1<<21 {
+		runtime.GC()
 	}
 }
 
