@@ -48,7 +48,7 @@ func (s *stream) compress(ctx context.Context, grouped bool) {
 }
 
 // collect frees what the step before left behind, if s is large. The heap is mostly pixels, so that
-// takes a few milliseconds, and left alone the garbage would add a third to a build's peak memory.
+// takes a few milliseconds, and left alone the garbage would add a good deal to a build's peak memory.
 func (s *stream) collect() {
 	if len(s.pix) > 1<<21 {
 		runtime.GC()
