@@ -118,7 +118,18 @@ type message struct {
 	Line          int
 	Atlases       []spec.Revision
 	Errors        []spec.Failure
+	Removed       removed `json:"removed"`
 	raw           []byte
+}
+
+// removed is a list of keys in one kind of message, and true in another.
+type removed []string
+
+func (r *removed) UnmarshalJSON(data []byte) error {
+	if string(data) == "true" {
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(r))
 }
 
 // game follows the event stream, and checks that each update continues from what it holds.

@@ -111,3 +111,18 @@ func TestControlNeedsTheOwnersSecret(t *testing.T) {
 	p.must(err)
 	p.must(unless(runtime.GOOS == "windows" || info.Mode().Perm() == 0o600, "the card's mode is %v", info.Mode()))
 }
+
+func TestOnlyAllowedPagesCanEmbed(t *testing.T) {
+	p := newProject(t, "[serve]\norigins = ['https://game.example']")
+	p.start()
+	embed := []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "no-cors", "Sec-Fetch-Dest", "image", "Referer"}
+	for page, want := range map[string]int{
+		"https://other.example/": 403, "": 403, "http://localhost.other.example/": 403,
+		"http://localhost:5173/": 200, "https://game.example/play": 200,
+	} {
+		p.wantStatus(want, "GET", "/atlas/hero/atlas.png", append(embed[:len(embed):len(embed)], page)...)
+	}
+	for destination, want := range map[string]int{"document": 200, "iframe": 403} {
+		p.wantStatus(want, "GET", "/", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "navigate", "Sec-Fetch-Dest", destination)
+	}
+}

@@ -106,7 +106,7 @@ func (h *hub) report(id string, r spec.Report, now *snapshot) {
 		if r.Kind == "" && r.Status != spec.StatusFailed {
 			t.errors = nil // the atlas's own message clears them
 		}
-		return append(messages, h.replaceErrors(&t.errors, r.Failures())...)
+		return append(messages, h.replaceErrors(&t.errors, spec.FailuresOf(r))...)
 	})
 }
 
@@ -144,7 +144,7 @@ func (h *hub) replaceErrors(standing *[]spec.Failure, now []spec.Failure) (messa
 // setProjectErrors reports whether they changed.
 func (h *hub) setProjectErrors(problems spec.Problems) (changed bool) {
 	h.change(func() []any {
-		messages := h.replaceErrors(&h.errors, (&spec.Report{Errors: problems}).Failures())
+		messages := h.replaceErrors(&h.errors, spec.FailuresOf(spec.Report{Errors: problems}))
 		changed = len(messages) > 0
 		return messages
 	})

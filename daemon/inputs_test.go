@@ -119,19 +119,30 @@ func TestEachFollowsItsFolders(t *testing.T) {
 func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 	inBothModes(t, levels, func(p *project) {
 		p.tile("art/levels/cave")
-		g := p.start()
-		for _, dir := range []string{"art/levels/cave", "art/levels"} {
-			p.briefly(150*time.Millisecond, 400*time.Millisecond, func() { p.rename(dir, "away") }, func() { p.rename("away", dir) })
+		g := p.startStopped()
+		for dir, wait := range map[string]time.Duration{"art/levels/cave": folderGrace, "art/levels": 60 * time.Millisecond} {
+			p.rename(dir, "away")
+			p.awaitTimer(wait)
+			p.clock.Advance(wait - time.Millisecond)
+			p.rename("away", dir)
 			g.await("cave", p.tile("art/levels/cave"))
 			g.undisturbed()
+			p.clock.Advance(time.Minute)
 		}
 
 		p.Log("after a long absence, the parent is made before its folders")
 		p.rename("art/levels", "away")
+		p.eventually(func() error {
+			p.clock.Advance(100 * time.Millisecond)
+			return unless(len(p.status().Errors) > 0, "no error is told")
+		})
 		p.must(unless(strings.Contains(g.expect("error").Message, "does not exist"), "heard %+v", g.heard))
 		g.heard = nil
-		p.briefly(150*time.Millisecond, 400*time.Millisecond,
-			func() { p.must(os.Mkdir(p.path("art/levels"), 0o777)) }, func() { p.rename("away/cave", "art/levels/cave") })
+		p.clock.Advance(time.Minute)
+		p.must(os.Mkdir(p.path("art/levels"), 0o777))
+		p.awaitTimer(folderGrace)
+		p.clock.Advance(folderGrace - time.Millisecond)
+		p.rename("away/cave", "art/levels/cave")
 		g.await("cave", p.tile("art/levels/cave"))
 		g.undisturbed()
 	})

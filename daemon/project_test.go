@@ -17,8 +17,10 @@ import (
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testclock"
 )
 
 const patience = 90 * time.Second
@@ -43,11 +45,12 @@ type art = map[string]*image.NRGBA
 type project struct {
 	*testing.T
 	Options
-	dir  string
-	art  art // what hero should hold
-	seed uint64
-	url  string
-	stop func()
+	dir   string
+	art   art // what hero should hold
+	seed  uint64
+	url   string
+	stop  func()
+	clock *testclock.Clock // the daemon's, if it is not the system's
 
 	mu       sync.Mutex
 	reports  []spec.Report
@@ -104,7 +107,7 @@ func (p *project) replace(rel string, data []byte) {
 	p.rename(rel+".tmp", rel)
 }
 
-func (p *project) rename(from, to string) { p.must(os.Rename(p.path(from), p.path(to))) }
+func (p *project) rename(from, to string) { p.must(disk.Rename(p.path(from), p.path(to))) }
 
 func (p *project) remove(rel string) { p.must(os.RemoveAll(p.path(rel))) }
 
@@ -168,7 +171,11 @@ func (p *project) launch() <-chan string {
 	}
 	go func() {
 		defer close(ready)
-		ended <- Run(ctx, o)
+		if p.clock != nil {
+			ended <- run(ctx, o, p.clock)
+		} else {
+			ended <- Run(ctx, o)
+		}
 	}()
 	p.stop = sync.OnceFunc(func() {
 		cancel()
@@ -190,6 +197,18 @@ func (p *project) attach(ready <-chan string) {
 func (p *project) start() *game {
 	p.attach(p.launch())
 	return p.join()
+}
+
+// startStopped is start for a daemon whose clock moves only when the test says so.
+func (p *project) startStopped() *game {
+	p.clock = new(testclock.Clock)
+	return p.start()
+}
+
+// awaitTimer waits until the daemon has set a timer that is d away.
+func (p *project) awaitTimer(d time.Duration) {
+	p.Helper()
+	p.eventually(func() error { return unless(p.clock.Waits(d), "the daemon does not wait for %v", d) })
 }
 
 func (p *project) locked(do func()) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,13 +137,20 @@ func TestTheStateFolderIsDeleted(t *testing.T) {
 
 func TestADaemonThatLostItsProjectLeavesTheOutputsAlone(t *testing.T) {
 	p := newProject(t, "")
-	p.start()
+	g := p.startStopped()
 	second := &project{T: t, Options: p.Options, dir: p.dir, art: p.art}
-	p.duringBuild(func() { p.put("live", p.sprite(30, 5)) }, func() {
-		p.rename(".packrat", "trash")
-		second.start()
+	p.put("live", p.sprite(30, 5))
+	g.sync()
+	p.rename(".packrat", "trash")
+	second.start()
+	p.eventually(func() error {
+		var taken bool
+		p.clock.Advance(configSettle)
+		p.locked(func() {
+			taken = slices.ContainsFunc(p.notices, func(n string) bool { return strings.Contains(n, "taken this project over") })
+		})
+		return unless(taken, "the first daemon goes on")
 	})
-	p.awaitNotice("taken this project over")
 	p.stop()
 	last := p.builds()[len(p.builds())-1]
 	p.must(unless(last.Live, "it made the outputs canonical: %+v", last))

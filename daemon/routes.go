@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"maps"
 	"net/http"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -145,5 +147,5 @@ func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins()})
+	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins(), Root: s.root, Outputs: slices.Sorted(maps.Keys(s.files))})
 }

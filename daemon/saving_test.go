@@ -63,50 +63,36 @@ func TestWaysOfSavingAFile(t *testing.T) {
 	})
 }
 
-// briefly runs interrupt and, after a pause, mend. It skips the test if the machine made the
-// pause as long as the grace that is being tested.
-func (p *project) briefly(pause, grace time.Duration, interrupt, mend func()) {
-	began := time.Now()
-	interrupt()
-	time.Sleep(pause)
-	mend()
-	if took := time.Since(began); took >= grace {
-		p.Skipf("the machine is too busy: a pause of %v took %v", pause, took)
-	}
-}
-
 func TestDeleteThenCreateShowsNoMissingFrame(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		g := p.start()
-		for round := range 10 {
-			data := p.draw("a")
-			p.briefly(time.Duration(round)*4*time.Millisecond, 120*time.Millisecond, func() {
-				if round%2 == 0 {
-					p.remove(source("a"))
-				} else {
-					p.rename(source("a"), source("a")+"~")
-				}
-			}, func() { p.write(source("a"), data) })
+		g := p.startStopped()
+		for _, lose := range []func(){func() { p.remove(source("a")) }, func() { p.rename(source("a"), source("a")+"~") }} {
+			lose()
+			p.awaitTimer(deleteGrace)
+			p.clock.Advance(deleteGrace - time.Millisecond)
+			p.replace(source("a"), p.draw("a"))
 			g.sync()
 			g.undisturbed()
 		}
+		p.discard("a")
+		p.awaitTimer(deleteGrace)
+		p.clock.Advance(deleteGrace)
+		g.sync()
 	})
 }
 
 func TestAHalfWrittenFileIsWaitedFor(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		g := p.start()
+		g := p.startStopped()
 		data := p.draw("a")
-		f, err := os.OpenFile(p.path(source("a")), os.O_WRONLY, 0)
-		p.must(err)
-		defer f.Close()
 		// The whole takes longer than a broken file is tolerated, but it never stands still.
-		stuck := func() { p.must(f.Truncate(0)) }
-		for part := range slices.Chunk(data, len(data)/6+1) {
-			p.briefly(150*time.Millisecond, 500*time.Millisecond, stuck, func() { _, err = f.Write(part) })
-			p.must(err)
-			stuck = func() {}
+		for part := range 4 {
+			p.replace(source("a"), data[:part*len(data)/5])
+			p.awaitTimer(60 * time.Millisecond)
+			p.clock.Advance(500 * time.Millisecond)
+			p.awaitTimer(200 * time.Millisecond)
 		}
+		p.replace(source("a"), data)
 		g.sync()
 		g.undisturbed()
 	})
@@ -270,7 +256,9 @@ func TestAChangeDuringARebuild(t *testing.T) {
 func TestTooManyChangesToListAreRescanned(t *testing.T) {
 	p := newProject(t, "")
 	g := p.start()
+	// The loop is held by its own notice, so that changes pile up in the watcher.
 	p.duringBuild(func() { p.save("a") }, func() {
+		p.configure("[serve]\naddr = '127.0.0.1:1'")
 		p.write("art/hero/0.txt", nil)
 		for n := range 40_000 {
 			p.rename(fmt.Sprintf("art/hero/%d.txt", n), fmt.Sprintf("art/hero/%d.txt", n+1))

@@ -27,6 +27,7 @@ type snapshot struct {
 	groupFiles []spec.File
 	// origins, if set, returns each frame's source file by its key.
 	origins func() map[string]string
+	root    string // relative to the project
 }
 
 func newSnapshot(atlas string) *snapshot {
@@ -52,9 +53,9 @@ func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
 		}
 	}
 	s.show(packed.Shown.Views, packed.Pages, r.Patchable)
-	root := r.Target.ShownRoot
-	s.origins = func() map[string]string { return origins(root, packed.Shown) }
-	s.noteChanges(root, before, packed)
+	s.root = r.Target.ShownRoot
+	s.origins = func() map[string]string { return origins(s.root, packed.Shown) }
+	s.noteChanges(s.root, before, packed)
 	return s
 }
 
@@ -105,12 +106,12 @@ func (s *snapshot) noteChanges(root string, before, now *build.Packed) {
 	}
 	changes := now.Shown.Since(before.Shown)
 	u.Added, u.Changed, u.Moved, u.Removed = changes.Added, changes.Changed, changes.Moved, changes.Removed
-	u.Files = &spec.FileChanges{Added: []string{}, Changed: []string{}, Removed: []string{}}
-	lists := map[graph.Change]*[]string{graph.Added: &u.Files.Added, graph.Changed: &u.Files.Changed, graph.Removed: &u.Files.Removed}
+	u.Sources = &spec.FileChanges{Added: []string{}, Changed: []string{}, Removed: []string{}}
+	lists := map[graph.Change]*[]string{graph.Added: &u.Sources.Added, graph.Changed: &u.Sources.Changed, graph.Removed: &u.Sources.Removed}
 	graph.Compare(before.Files, now.Files, func(f graph.File, change graph.Change) {
 		*lists[change] = append(*lists[change], path.Join(root, f.Path))
 	})
-	if len(u.Files.Added)+len(u.Files.Removed) == 0 || len(u.Changed) == 0 {
+	if len(u.Sources.Added)+len(u.Sources.Removed) == 0 || len(u.Changed) == 0 {
 		return
 	}
 	was, is := origins(root, before.Shown), s.origins()

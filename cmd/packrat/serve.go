@@ -104,7 +104,7 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 		a.summaries(first)
 		announce(url)
 		for _, r := range first {
-			for _, failure := range r.Failures() {
+			for _, failure := range spec.FailuresOf(r) {
 				a.object(failure)
 			}
 		}

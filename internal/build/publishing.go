@@ -167,6 +167,9 @@ func (j *job) outputPath(name string) string {
 // explain turns a refusal to publish into a problem. None of their causes sends an event.
 func (j *job) explain(err error) error {
 	j.Transient = true
+	if errors.Is(err, publish.ErrDisturbed) {
+		j.stash.raced.Store(true)
+	}
 	if refusal, ok := errors.AsType[*publish.RivalError](err); ok {
 		j.Contested = true
 		name, other := j.Target.Name, j.rival(refusal.Basename).Name

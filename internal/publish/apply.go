@@ -47,17 +47,31 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// A page must not be replaced if its manifest then cannot be.
-	for _, name := range p.Differing {
-		if err := disk.Replaceable(p.path(name)); err != nil {
-			return nil, &Error{name, err}
-		}
+	if err := p.confirm(); err != nil {
+		return nil, err
 	}
 	kept, err = p.keep(refuge)
 	if err != nil {
 		return kept, err
 	}
 	return kept, p.commit(slices.Concat(first, files), last)
+}
+
+// confirm makes sure that the files to be replaced are those that were inspected, since staging
+// takes time. It also keeps a page from being replaced if its manifest then cannot be.
+func (p *Plan) confirm() error {
+	for _, name := range p.Differing {
+		if err := disk.Replaceable(p.path(name)); err != nil {
+			return &Error{name, err}
+		}
+	}
+	for _, i := range p.write {
+		name := p.Files[i].Name
+		if now, err := disk.Stat(p.path(name)); err == nil && now != p.seen[i] {
+			return &Error{name, ErrDisturbed}
+		}
+	}
+	return nil
 }
 
 // sweep removes what a killed run staged.
@@ -102,9 +116,12 @@ func (p *Plan) commit(first, last []move) error {
 	p.folder.mu.Lock()
 	defer p.folder.mu.Unlock()
 	p.folder.listed.set(p.basename, slices.Concat(p.found.entries, entriesOf(p.Files)))
-	// A file may be giving way to a folder of its name, so the unused ones go before any such is made.
-	blocked := func(m move) bool { return p.makeFolderOf(m.name) != nil }
-	if slices.ContainsFunc(first, blocked) {
+	// Where a file gives way to a folder of its name, or a folder to a file, the unused go first.
+	blocked := func(m move) bool {
+		info, err := os.Lstat(p.path(m.name))
+		return err == nil && info.IsDir() || p.makeFolderOf(m.name) != nil
+	}
+	if len(p.Unused) > 0 && slices.ContainsFunc(first, blocked) {
 		if err := p.removeUnused(); err != nil {
 			return err
 		}

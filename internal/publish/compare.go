@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
@@ -32,13 +33,14 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		before[f.Name] = f
 	}
 	const chunk = 64 // files for each turn of a worker
+	p.seen = make([]spec.Stamp, len(p.Files))
 	findings := make([]finding, len(p.Files))
 	parallel.For((len(p.Files)+chunk-1)/chunk, func(n int) {
 		cursor := &disk.Cursor{Root: p.folder.dir}
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
 			f := &p.Files[i]
-			findings[i] = p.examine(cursor, f, before[f.Name], listed[f.Name], elsewhere[f.Name])
+			findings[i] = p.examine(cursor, i, before[f.Name], listed[f.Name], elsewhere[f.Name])
 		}
 	})
 	for i, found := range findings {
@@ -46,11 +48,11 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		switch {
 		case found == right:
 			continue
-		case found == folder:
+		case found == folder && !holdsOutputs(listed, name):
 			return &Error{name, errFolder}
 		case p.behindLink(name):
 			return &Error{name, errLink}
-		case found == nothing:
+		case found == nothing || found == folder:
 			p.Missing = append(p.Missing, name)
 		default:
 			p.Differing = append(p.Differing, name)
@@ -65,11 +67,23 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 	return nil
 }
 
-// examine looks at the place of f, and sets its stamp. It reads the file there unless a stamp
+// holdsOutputs reports whether a ledger names files in a folder, which goes when they do.
+func holdsOutputs(listed map[string][]spec.Hash, folder string) bool {
+	for name := range listed {
+		if strings.HasPrefix(name, folder+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// examine looks at the place of wanted file i, and sets its stamp. It reads the file there unless a stamp
 // vouches for it.
-func (p *Plan) examine(cursor *disk.Cursor, f *File, before File, listed, elsewhere []spec.Hash) finding {
+func (p *Plan) examine(cursor *disk.Cursor, i int, before File, listed, elsewhere []spec.Hash) finding {
+	f := &p.Files[i]
 	f.Stamp = spec.Stamp{}
 	now, err := cursor.Stat(f.Name)
+	p.seen[i] = now
 	if err != nil {
 		switch info, err := os.Lstat(p.path(f.Name)); {
 		case err != nil:

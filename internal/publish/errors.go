@@ -6,6 +6,9 @@ import (
 	"github.com/packrat-build/packrat/internal/disk"
 )
 
+// ErrDisturbed is the cause of an Error that another try is likely to get past.
+var ErrDisturbed = errors.New("another program changed it meanwhile")
+
 var (
 	errFolder = errors.New("a folder has that name")
 	errLink   = errors.New("a folder on the way to it is a link")

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // Folder is one output folder, which any number of targets may share. It lists the folder once
@@ -20,7 +21,9 @@ type Folder struct {
 	unread    []string            // the basenames of ledgers that are not yet in listed
 	listed    claims              // what each ledger names
 	wanted    claims              // what each target last asked to write
-	reads     int
+	// handedOver holds the hashes of the files that one target has left for another to replace.
+	handedOver map[string][]spec.Hash
+	reads      int // of entries and ledgers, which a test of growth counts
 }
 
 // claims relates file names, whose letter case is ignored, to basenames.
@@ -53,7 +56,7 @@ func (c *claims) others(name, basename string) []string {
 }
 
 // NewFolder returns the folder at dir, which need not exist.
-func NewFolder(dir string) *Folder { return &Folder{dir: dir} }
+func NewFolder(dir string) *Folder { return &Folder{dir: dir, handedOver: map[string][]spec.Hash{}} }
 
 // list reads the folder's entries. The caller holds mu.
 func (f *Folder) list() error {

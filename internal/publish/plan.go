@@ -61,7 +61,8 @@ type Plan struct {
 	basename string
 	project  string // as the ledger should give it
 	found    ledger
-	write    []int // positions in Files
+	write    []int        // positions in Files
+	seen     []spec.Stamp // of what lay at the place of each of Files
 }
 
 // Inspect compares the folder with a request, and changes nothing on disk.
@@ -167,6 +168,7 @@ func (p *Plan) claim(r Request, listed map[string][]spec.Hash) (elsewhere map[st
 				return nil, &RivalError{file.Name, other}
 			}
 		}
+		elsewhere[file.Name] = slices.Clone(f.handedOver[file.Name])
 		ledgers := f.otherLedgers(file.Name, p.basename)
 		for _, other := range slices.Sorted(maps.Keys(ledgers)) {
 			if r.Rival(other) && f.wanted.names[other] == nil {
@@ -231,9 +233,18 @@ func (p *Plan) findUnused(listed map[string][]spec.Hash) {
 	}
 }
 
-// takenOver reports whether another target has claimed a name. The caller holds the folder's lock.
+// takenOver reports whether another target has claimed a name, and leaves it the file. The
+// caller holds the folder's lock.
 func (p *Plan) takenOver(name string) bool {
-	return len(p.folder.wanted.others(name, p.basename)) > 0 || len(p.folder.otherLedgers(name, p.basename)) > 0
+	if len(p.folder.wanted.others(name, p.basename)) > 0 {
+		for _, e := range p.found.entries {
+			if e.name == name {
+				p.folder.handedOver[name] = append(p.folder.handedOver[name], e.hash)
+			}
+		}
+		return true
+	}
+	return len(p.folder.otherLedgers(name, p.basename)) > 0
 }
 
 // behindLink reports whether a name leads through a link, and so perhaps out of the folder.

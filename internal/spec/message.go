@@ -59,7 +59,7 @@ type Update struct {
 	Moved    []string `json:"moved"`   // the same picture at another place
 	Removed  []string `json:"removed"`
 
-	Files     *FileChanges `json:"files,omitempty"`
+	Sources   *FileChanges `json:"sources,omitempty"`
 	Repointed []Repointed  `json:"repointed,omitempty"`
 }
 

@@ -85,10 +85,12 @@ type Build struct {
 type Origins struct {
 	Revision string            `json:"revision"`
 	Sources  map[string]string `json:"sources"` // frame key to source file, relative to the project
+	Root     string            `json:"root"`    // likewise
+	Outputs  []string          `json:"outputs"` // the files at /atlas/NAME/, sorted
 }
 
-// Failures returns the report's errors as games are told of them.
-func (r *Report) Failures() (list []Failure) {
+// FailuresOf returns a report's errors as games are told of them.
+func FailuresOf(r Report) (list []Failure) {
 	for _, p := range r.Errors {
 		f := Failure{Type: "error", File: p.File, Line: p.Line, Message: p.Message}
 		switch r.Kind {

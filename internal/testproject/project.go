@@ -38,7 +38,8 @@ func (p *Project) Path(rel string) string { return filepath.Join(p.Dir, rel) }
 
 // Must fails the test on an error.
 func (p *Project) Must(err error) {
-	if p.T.Helper(); err != nil {
+	p.T.Helper()
+	if err != nil {
 		p.T.Fatal(err)
 	}
 }
@@ -55,10 +56,18 @@ func (p *Project) Try(r command.Request) *command.Outcome {
 }
 
 func (p *Project) build(r command.Request, stateDir string) *command.Outcome {
-	project, err := build.Load(p.Path(config.FileName))
-	if err != nil {
+	if _, err := build.Load(p.Path(config.FileName)); err != nil {
 		return &command.Outcome{Errors: spec.ProblemsOf("", err)}
 	}
+	return p.do(command.Command{Build: &r}, stateDir).Build
+}
+
+// Do carries out any command as a new process would.
+func (p *Project) Do(c command.Command) command.Answer { return p.do(c, control.StateDir(p.Dir)) }
+
+func (p *Project) do(c command.Command, stateDir string) command.Answer {
+	project, err := build.Load(p.Path(config.FileName))
+	p.Must(err)
 	if stateDir != "" {
 		p.Must(os.MkdirAll(stateDir, 0o777))
 	}
@@ -69,9 +78,9 @@ func (p *Project) build(r command.Request, stateDir string) *command.Outcome {
 		defer mu.Unlock()
 		p.Notices = append(p.Notices, text)
 	}}
-	answer, err := command.Here(context.Background(), project, stateDir, command.Command{Build: &r}, listener)
+	answer, err := command.Here(context.Background(), project, stateDir, c, listener)
 	p.Must(err)
-	return answer.Build
+	return answer
 }
 
 // Errors returns all of an outcome's errors, or nil.

@@ -144,12 +144,3 @@ func (w *world) loseCache(t *rapid.T) {
 		_ = os.RemoveAll(path) // a daemon may be writing there
 	}
 }
-
-func (w *world) spoilOutput(t *rapid.T) {
-	outputs := w.glob("dist/" + pick(t, w.folders) + "/atlas*")
-	if file := outputs[rapid.IntRange(0, 99).Draw(t, "output")%len(outputs)]; strings.HasSuffix(file, "atlas.json") && rapid.Bool().Draw(t, "alter") {
-		w.Must(os.WriteFile(file, []byte("spoilt"), 0o666))
-	} else {
-		w.Must(os.RemoveAll(file))
-	}
-}

@@ -71,7 +71,7 @@ func (w *world) toggle(*rapid.T) {
 		return
 	}
 	w.stop()
-	w.Must(w.Outputs().Equal(w.Cold())) // before any build could put it right
+	w.Must(w.ownOutputs().Equal(w.Cold())) // before any build could put it right
 }
 
 func (w *world) restart(t *rapid.T) {
@@ -121,8 +121,8 @@ func (s *server) serves(w *world) error {
 	}
 	for _, r := range hello.Atlases {
 		manifest, err := s.get(r.Manifest)
-		if err != nil || wanted[r.Atlas] == nil {
-			return fmt.Errorf("%s is unwanted, or unreadable: %w", r.Atlas, err)
+		if err != nil || wanted[r.Atlas] == nil || r.Published != nil {
+			return fmt.Errorf("%s is unwanted, unpublished or unreadable: %w", r.Atlas, err)
 		}
 		a, err := testart.Read(manifest, func(i int, _ string) ([]byte, error) { return s.get(r.Pages[i]) })
 		if err == nil {

@@ -1,0 +1,122 @@
+package daemon
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+func (g *game) nextFile() (change spec.FileChange) {
+	g.Helper()
+	g.must(json.Unmarshal(g.until("file").raw, &change))
+	return change
+}
+
+func TestFilesAreAnnouncedAndServed(t *testing.T) {
+	inBothModes(t, "[[files]]\nroot = 'levels'\n[[index]]\nfile = 'dist/index.json'", func(p *project) {
+		p.write("levels/world/one.json", []byte("1"))
+		g := p.start()
+		hello := p.status().Files
+		p.must(unless(len(hello) == 1 && hello[0].Group == "levels" && hello[0].Path == "world/one.json", "hello lists %+v", hello))
+
+		p.replace("levels/world/one.json", []byte("2"))
+		change := g.nextFile()
+		p.must(unless(string(p.get(change.URL).body) == "2" && string(p.get("/files/levels/world/one.json").body) == "2", "heard %+v", change))
+		p.must(unless(string(p.outputs()["levels/world/one.json"]) == "2", "the message came before the file"))
+
+		p.write("levels/two.json", nil)
+		p.awaitFile("dist/index.json", "levels/two.json")
+		g.nextFile()
+		p.remove("levels/two.json")
+		change = g.nextFile()
+		p.must(unless(change.Removed && change.URL == "" && change.Path == "two.json", "heard %+v", change))
+
+		p.Log("an output in a subfolder is put back")
+		p.remove("dist/levels/world/one.json")
+		p.awaitFile("dist/levels/world/one.json", "2")
+
+		p.Log("a whole folder of files drops no client")
+		for n := range 2 * queuedMessages {
+			p.write(fmt.Sprintf("many/%d.txt", n), nil)
+		}
+		p.rename("many", "levels/many")
+		g.until("hello")
+	})
+}
+
+func TestASaveFlowsDownAChain(t *testing.T) {
+	inBothModes(t, "", func(p *project) {
+		p.write("packrat.toml", []byte("[[files]]\nroot = 'art/hero'\nout = 'made'\nimage = 'webp'\n[[atlas]]\nname = 'hero'\nroot = 'made'\nkeys = 'path'"))
+		g := p.start()
+		g.sync()
+		p.save("ui/ok")
+		g.sync()
+		p.discard("b")
+		g.sync()
+	})
+}
+
+func TestALargeFileIsServedFromTheDisk(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'films'")
+	film := append(make([]byte, 33<<20), "the end"...)
+	p.write("films/intro.webm", film)
+	p.start()
+	r := p.get(p.status().Files[0].URL, "Range", "bytes=-7")
+	p.must(unless(string(r.body) == "the end" && r.header.Get("Content-Type") == "video/webm", "got %d %q", r.status, r.body))
+}
+
+func TestSlowEncodingsFollowTheMessage(t *testing.T) {
+	p := newProject(t, "image = ['bc7', 'png8']")
+	p.fill(12)
+	g := p.startStopped()
+	before := p.outputs()
+	p.put("a", p.sprite(12, 9))
+	m := g.expect("atlas")
+	p.must(unless(m.Published != nil && !*m.Published && len(m.Patches) > 0, "heard %s", m.raw))
+	p.must(g.holds("hero", p.art)) // games get lossless pages
+	p.must(p.outputs().Equal(before))
+
+	p.awaitTimer(encodeDelay)
+	p.clock.Advance(encodeDelay)
+	published := g.expect("published")
+	p.must(unless(published.Revision.Revision == m.Revision.Revision && p.status().Atlases[0].Published == nil, "heard %s", published.raw))
+	p.must(p.outputs().Equal(p.coldBuild()))
+
+	p.Log("a clean exit finishes what is put off")
+	p.put("new", p.sprite(20, 9))
+	g.expect("atlas")
+	p.stop()
+	p.must(p.outputs().Equal(p.coldBuild()))
+}
+
+func TestTheLastGoodOutputsAreServedFromTheStart(t *testing.T) {
+	p := newProject(t, "")
+	revision := p.start().atlases["hero"].Revision
+	p.stop()
+	p.remove(".packrat")
+	p.write(source("a"), []byte("broken"))
+	g := p.start()
+	p.must(unless(g.atlases["hero"].Revision == revision && len(g.heard[0].Errors) == 1, "hello is %s", g.heard[0].raw))
+	p.must(g.holds("hero", p.art))
+	p.save("a")
+	g.sync()
+}
+
+func TestRenumberedKeysAreAnnounced(t *testing.T) {
+	p := newProject(t, "")
+	p.write("packrat.toml", []byte("[[atlas]]\nroot = 'art/hero'"))
+	for n := range 3 {
+		p.write(source(fmt.Sprint("digit_", n)), testart.PNG(p.sprite(5, 7)))
+	}
+	g := p.start()
+	p.remove(source("digit_1"))
+	var update spec.Update
+	p.must(json.Unmarshal(g.expect("atlas").raw, &update))
+	want := []spec.Repointed{{Key: "digit_0001", Was: source("digit_1"), Now: source("digit_2")}}
+	p.must(unless(slices.Equal(update.Repointed, want) && strings.Join(update.Sources.Removed, " ") == source("digit_1"), "heard %+v", update))
+}

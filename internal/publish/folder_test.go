@@ -1,0 +1,43 @@
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+func TestSharingAFolderCostsEachTargetTheSame(t *testing.T) {
+	const targets = 100
+	dir := t.TempDir()
+	for round, ending := range []string{".json", ".json", "_1.json"} { // cold, unchanged, and renamed
+		folder := NewFolder(dir)
+		for n := range targets {
+			name := fmt.Sprintf("a%dx", n)
+			plan, err := folder.Inspect(Request{Basename: name, Files: []File{{Name: name + ending, Hash: spec.Sum(nil)}}, Rival: func(string) bool { return true }})
+			if err == nil {
+				_, err = plan.Apply(func(File, io.Writer) error { return nil }, "")
+			}
+			if err != nil || plan.Changes() == (round == 1) {
+				t.Fatalf("round %d: %+v, %v", round, plan, err)
+			}
+		}
+		if folder.reads > 3*targets {
+			t.Errorf("round %d read %d entries and ledgers for %d targets", round, folder.reads, targets)
+		}
+	}
+}
+
+func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
+	dir := t.TempDir()
+	plan, err := NewFolder(dir).Inspect(Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}})
+	if err == nil {
+		_, err = plan.Apply(func(File, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, "")
+	}
+	if have, _ := os.ReadFile(dir + "/a.json"); !errors.Is(err, ErrDisturbed) || string(have) != "mine" {
+		t.Errorf("the file holds %q after %v", have, err)
+	}
+}

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+func withOutput(t *testing.T, written, onDisk string) (*Store, spec.Hash) {
+	s, dir, hash := New(NewMemory(), nil, nil), t.TempDir(), spec.Sum([]byte(written))
+	if err := os.WriteFile(filepath.Join(dir, "out"), []byte(onDisk), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: int64(len(written))}})
+	return s, hash
+}
+
+func TestAnOutputIsCheckedWhenItIsRead(t *testing.T) {
+	for onDisk, want := range map[string]string{"a\nb\n": "a\nb\n", "a\r\nb\r\n": "a\nb\n", "a\nc\n": ""} {
+		s, hash := withOutput(t, "a\nb\n", onDisk)
+		if got, err := s.Get(hash); string(got) != want || (err == nil) != (want != "") {
+			t.Errorf("%q reads as %q, %v", onDisk, got, err)
+		}
+	}
+}
+
+func TestAnyNumberOfReadersShareOneCopy(t *testing.T) {
+	s, hash := withOutput(t, "a page", "a page")
+	copies := map[*byte]bool{}
+	var returns []func()
+	for range 60 {
+		data, giveBack, err := s.Borrow(hash)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copies[&data[0]], returns = true, append(returns, giveBack)
+	}
+	for _, giveBack := range returns {
+		giveBack()
+	}
+	if len(copies) != 1 || len(s.loans) != 0 {
+		t.Errorf("%d copies were made, and %d stay", len(copies), len(s.loans))
+	}
+}

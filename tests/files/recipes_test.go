@@ -1,0 +1,53 @@
+package files_test
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+// recipe returns the config in docs/files.md that runs a program, which must be installed.
+func recipe(t *testing.T, program string) string {
+	testart.Program(t, program)
+	page, err := os.ReadFile("../../docs/files.md")
+	for _, block := range regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		if strings.Contains(block[1], `run = ["`+program) {
+			return block[1]
+		}
+	}
+	t.Fatal("the docs have no recipe for", program, err)
+	return ""
+}
+
+func TestSoundsWithFFmpeg(t *testing.T) {
+	header := "RIFF\x44\x1f\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\x20\x1f\x00\x00"
+	p := project(t, recipe(t, "ffmpeg"), tree{"raw/audio/-jump 1.wav": append([]byte(header), bytes.Repeat([]byte{0, 30, 0, 60, 0, 0, 0, 226}, 996)...)})
+	build(p) // which also shows that two runs give the same bytes
+	if !bytes.HasPrefix(p.Outputs()["sounds/-jump 1.ogg"], []byte("OggS")) {
+		t.Error("there is no Ogg file")
+	}
+}
+
+func TestSVGIntoAnAtlasWithResvg(t *testing.T) {
+	svg := `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"><rect width="8" height="4" fill="#0080ff"/></svg>`
+	p := project(t, recipe(t, "resvg"), tree{"raw/icons/ok.svg": []byte(svg)})
+	p.Build()
+	if m := p.Atlas("icons").Cut["ok"]; m.Rect.Size() != image.Pt(16, 8) || m.NRGBAAt(9, 3) != (color.NRGBA{0, 128, 255, 255}) {
+		t.Errorf("the frame is %v, of %v", m.Rect, m.At(9, 3))
+	}
+}
+
+func TestAColourSwapWithImageMagick(t *testing.T) {
+	knight := image.NewNRGBA(image.Rect(0, 0, 3, 1))
+	copy(knight.Pix, []byte{0xc0, 0x30, 0x30, 255, 9, 9, 9, 255, 0, 0, 0, 0})
+	p := project(t, recipe(t, "convert"), tree{"art/knight/idle.png": testart.PNG(knight)})
+	p.Build()
+	copy(knight.Pix, []byte{0x30, 0x60, 0xc0})
+	p.Must(p.Atlas("blue-knight").Holds(map[string]*image.NRGBA{"idle": knight}))
+}
