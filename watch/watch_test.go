@@ -50,6 +50,9 @@ var stories = map[string][]string{
 func TestEveryWayOfSavingConverges(t *testing.T) {
 	for name, steps := range stories {
 		t.Run(name, func(t *testing.T) {
+			if underWine() && (name == "ancestor made again" || name == "ancestor renamed") {
+				t.Skip("Wine does not end a watch whose folder is deleted, and the folder then stays")
+			}
 			tell := func(m *mirror, beside ...Target) {
 				m.do(steps[0])
 				m.watch(append(beside, m.tree("p/art"), m.tree("flush"))...)
@@ -59,9 +62,7 @@ func TestEveryWayOfSavingConverges(t *testing.T) {
 				}
 			}
 			eachMode(t, func(_ *testing.T, m *mirror) {
-				// Wine does not end a watch whose folder is deleted, and the folder then stays.
-				keepsFolder := underWine() && strings.HasPrefix(name, "ancestor")
-				if t := m.Watcher.tree; t == nil || t.guardAll && !keepsFolder {
+				if t := m.Watcher.tree; t == nil || t.guardAll {
 					tell(m)
 				} else {
 					tell(m, Target{Path: m.dir})
@@ -89,11 +90,7 @@ func TestRandomChangesConverge(t *testing.T) {
 			return path
 		}
 		m.watch(Target{Path: m.dir}, m.tree("art"), m.tree("art/a"), m.tree("flush"))
-		rounds := 30
-		if underWine() {
-			rounds = 4 // each look at a file is a round trip to its server
-		}
-		for range rounds {
+		for range 30 {
 			var script []string
 			for range 1 + r.IntN(20) {
 				a, b := name(), name()
