@@ -2,7 +2,7 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR] [-runs N] [packrat] [spright] [npm] [scale]
+//	go run ./bench [-project DIR] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [scale]
 //
 // DIR holds a packrat.toml and art/, with one atlas for each folder in art/. With no part named,
 // all but scale run. The npm packers are installed in the user's cache folder; spright is
@@ -37,15 +37,19 @@ func main() {
 	flag.StringVar(&b.source, "project", "../shared", "the folder with packrat.toml and art/")
 	flag.IntVar(&b.runs, "runs", 5, "cold builds to take the median of; quicker steps run more often")
 	edited := flag.String("edit", "toon,tiles", "the atlases whose sprites are changed")
+	flag.StringVar(&b.packrat, "binary", "", "the absolute path of a packrat to measure in place of this checkout")
 	flag.Parse()
 	b.edited = strings.Split(*edited, ",")
-	parts := map[string]func(){"packrat": b.measurePackrat, "spright": b.measureSpright, "npm": b.measureNPM, "scale": b.measureScale}
+	parts := map[string]func(){
+		"packrat": b.measurePackrat, "best": b.measureBest, "slow": b.measureSlow, "files": b.measureFiles,
+		"spright": b.measureSpright, "npm": b.measureNPM, "scale": b.measureScale,
+	}
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"packrat", "spright", "npm"}
+		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm"}
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, spright, npm and scale", chosen[i])
+		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm and scale", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)
@@ -53,8 +57,10 @@ func main() {
 
 	b.scratch = must(os.MkdirTemp("", "packrat-bench"))
 	defer os.RemoveAll(b.scratch)
-	b.packrat = filepath.Join(b.scratch, "packrat")
-	run(".", "env", "CGO_ENABLED=0", "go", "build", "-o", b.packrat, "github.com/packrat-build/packrat/cmd/packrat")
+	if b.packrat == "" {
+		b.packrat = filepath.Join(b.scratch, "packrat")
+		run(".", "env", "CGO_ENABLED=0", "go", "build", "-o", b.packrat, "github.com/packrat-build/packrat/cmd/packrat")
+	}
 	for _, name := range chosen {
 		parts[name]()
 	}

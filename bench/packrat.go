@@ -3,13 +3,9 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // The rows that several packers share.
@@ -58,8 +54,11 @@ func (b *bench) measurePackrat() {
 	b.cold(column, 3*b.runs, dir, b.packrat, "build")
 	b.rebuilds(column, 3*b.runs, dir, b.packrat, "build")
 	b.saves(column, b.checkout(column))
+}
 
-	dir = b.checkout(column)
+func (b *bench) measureBest() {
+	const column = "packrat"
+	dir := b.checkout(column)
 	config := filepath.Join(dir, "packrat.toml")
 	best := strings.Replace(string(must(os.ReadFile(config))), "[[atlas]]", "[[atlas]]\ncompression = \"best\"", 1)
 	check(os.WriteFile(config, []byte(best), 0o666))
@@ -70,33 +69,16 @@ func (b *bench) measurePackrat() {
 
 // saves records the time from the start of a file's write until a client has the daemon's message.
 func (b *bench) saves(column, dir string) {
-	lines, stop := start(dir, b.packrat, "serve", "--addr", "127.0.0.1:0", "--json")
-	defer func() { b.table.set(column, "Peak memory, watching", mebibytes, stop()) }()
-	var ready struct{ URL string }
-	check(json.Unmarshal([]byte(await(lines, `"ready"`)), &ready))
-	resp, err := http.Get(ready.URL + "/events")
-	check(err)
-	defer resp.Body.Close()
-	events := bufio.NewScanner(resp.Body)
-	events.Buffer(nil, 64<<20)
-	await(events, `"type":"hello"`)
-
-	sample := func(a *artist, change edit, count int) (times []float64) {
-		for range count {
-			save := a.draw(change)
-			time.Sleep(120 * time.Millisecond) // so that each save is one of its own, and no burst
-			began := time.Now()
-			save()
-			await(events, `"type":"atlas"`)
-			times = append(times, time.Since(began).Seconds())
-		}
-		return times
-	}
+	s := serve(b.packrat, dir)
+	defer func() { b.table.set(column, "Peak memory, watching", mebibytes, s.stop()) }()
 	for _, atlas := range b.edited {
 		a := newArtist(filepath.Join(dir, "art", atlas))
-		times := sample(a, recolour, 40*b.runs)
+		sample := func(change edit, count int) []float64 {
+			return s.sample(count, `"type":"atlas"`, func() func() { return a.draw(change) })
+		}
+		times := sample(recolour, 40*b.runs)
 		b.table.set(column, rowSave(atlas), seconds, median(times))
 		b.table.set(column, rowSave(atlas)+", 99th percentile", seconds, quantile(times, 0.99))
-		b.table.set(column, rowSave(atlas)+", sprite enlarged", seconds, median(sample(a, enlarge, 4*b.runs)))
+		b.table.set(column, rowSave(atlas)+", sprite enlarged", seconds, median(sample(enlarge, 4*b.runs)))
 	}
 }

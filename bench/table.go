@@ -58,7 +58,8 @@ func (t *table) print(w io.Writer) {
 		line, base := "| "+row+" |", t.cells[[2]string{row, t.columns[0]}]
 		for i, column := range t.columns {
 			if value, measured := t.cells[[2]string{row, column}]; measured {
-				if line += " " + t.units[row](value); i > 0 && base > 0 {
+				line += " " + t.units[row](value)
+				if i > 0 && base > 0 {
 					line += fmt.Sprintf(" (%sx)", ratio(value/base))
 				}
 			}

@@ -72,6 +72,7 @@ func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painti
 	var done atomic.Int64
 	failures := make([]error, len(jobs))
 	parallel.Limit(pagesInFlight(), len(jobs), func(n int) {
+		defer p.awaitTurn()()
 		failures[n] = p.run(jobs[n])
 		p.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
 	})
@@ -82,6 +83,21 @@ func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painti
 	}
 	result.encoded, result.blocks = len(jobs), int(p.blocks.Load())
 	return result, nil
+}
+
+// awaitTurn bounds how many pages of a heavy encoding the builds that share a budget make at once.
+// A save takes no turn, so that it waits for no other work.
+func (p *painter) awaitTurn() (done func()) {
+	isSave := p.Live && !p.Finish
+	if p.Budget == nil || p.Budget.heavyPages == nil || isSave || !p.Options.AnyEncoding(func(e spec.Encoding) bool { return e.Heavy }) {
+		return func() {}
+	}
+	select {
+	case p.Budget.heavyPages <- struct{}{}:
+		return func() { <-p.Budget.heavyPages }
+	case <-p.ctx.Done():
+		return func() {}
+	}
 }
 
 // knownFiles lists the files of the previous result, and of the last one that had outputs.

@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,11 +15,14 @@ import (
 
 // Budget is an amount of memory that builds share. A still that does not fit in it is decoded
 // a second time when its page is drawn. Other sprites are set aside compressed; see Input.Scratch.
-type Budget struct{ free atomic.Int64 }
+type Budget struct {
+	free       atomic.Int64
+	heavyPages chan struct{} // holds a token for each that is being encoded
+}
 
 // NewBudget returns a budget of so many bytes.
 func NewBudget(bytes int64) *Budget {
-	b := new(Budget)
+	b := &Budget{heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
 	b.free.Store(bytes)
 	return b
 }

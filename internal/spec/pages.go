@@ -46,6 +46,8 @@ type Encoding struct {
 	Block int
 	// Slow marks an encoding that a live build puts off, showing lossless pages meanwhile.
 	Slow bool
+	// Heavy marks an encoding that takes many times a page's memory, and keeps two cores busy with one.
+	Heavy bool
 	// Quality and Dither say whether the options of those names have an effect.
 	Quality, Dither bool
 }
@@ -53,7 +55,7 @@ type Encoding struct {
 // Encodings lists every kind of page. The first is the default.
 var Encodings = []Encoding{
 	{Name: ImagePNG, Extension: ".png", Lossless: true},
-	{Name: ImageWebP, Extension: ".webp", Lossless: true},
+	{Name: ImageWebP, Extension: ".webp", Lossless: true, Heavy: true},
 	{Name: ImageJPEG, Extension: ".jpg", Quality: true},
 	{Name: ImagePNG8, Extension: ".png", Slow: true, Quality: true, Dither: true},
 	{Name: ImageWebPLossy, Extension: ".webp", Slow: true, Quality: true, Dither: true},
