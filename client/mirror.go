@@ -79,7 +79,7 @@ type message struct {
 	Protocol int
 	Atlases  []spec.Revision
 	Errors   []Problem
-	Files    json.RawMessage // a list of entries in `hello`, and something else in `atlas`
+	Files    []fileEntry
 	spec.Revision
 	fileEntry
 	Previous      string
@@ -104,11 +104,9 @@ func (m *mirror) hear(data []byte) error {
 		for _, r := range msg.Atlases {
 			m.atlases[r.Atlas] = r
 		}
-		var entries []fileEntry
-		_ = json.Unmarshal(msg.Files, &entries) // absent when the project has no groups
-		m.files = groupsOf(entries)
+		m.files = groupsOf(msg.Files)
 		if m.filesAtStart == nil {
-			m.filesAtStart = groupsOf(entries)
+			m.filesAtStart = groupsOf(msg.Files)
 		}
 	case m.atlases == nil:
 		return nil
