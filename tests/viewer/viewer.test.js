@@ -1,53 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { flat } from "../web/lib/art.js";
-import { eventually, launch, openPage } from "../web/lib/browser.js";
-import { Project } from "../web/lib/project.js";
-import { capture, exampleProject, locate, recolour, teal } from "./screen.js";
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser?.close());
-
-/** Serves a project and opens its viewer. The test fails if the page complains, or asks any other server. */
-async function view(t, project = exampleProject()) {
-  const page = await openPage(browser, { width: 1200, height: 760 });
-  t.after(async () => {
-    await page.close();
-    await project.close();
-    assert.deepEqual(page.complaints, []);
-    assert.deepEqual([...new Set(page.requested.map((url) => new URL(url).host))], [new URL(project.url).host]);
-  });
-  await project.serve();
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.goto(project.url);
-  await page.locator("#frames [role=option]").first().waitFor();
-
-  const says = (selector, want) =>
-    eventually(async () => {
-      const texts = await page.locator(selector).filter({ visible: true }).allTextContents();
-      if (want instanceof RegExp) assert.match(texts.join("\n"), want);
-      else assert.deepEqual(texts, [want].flat());
-    });
-  const draws = (colour, check = ({ count }) => count > 0) =>
-    eventually(async () => {
-      const found = locate(await capture(page, "#pages"), colour);
-      assert.ok(check(found), `#${colour.toString(16)} is at ${JSON.stringify(found)}`);
-    });
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  return { project, page, says, draws, press };
-}
-
-function plainProject(files) {
-  const project = new Project();
-  project.write("packrat.toml", '[[atlas]]\neach = "art/*"\n');
-  for (const [path, content] of Object.entries(files)) project.write(path, content);
-  return project;
-}
+import { eventually } from "../web/lib/browser.js";
+import { capture, locate, recolour, teal } from "./screen.js";
+import { plainProject, view } from "./session.js";
 
 test("atlases, search and a frame's details, by keyboard alone", async (t) => {
   const { page, says, draws, press } = await view(t);

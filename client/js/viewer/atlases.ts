@@ -1,6 +1,4 @@
 import { element, fill, find, onChoice } from "./dom.js";
-import type { Sources } from "./inspect.js";
-import { matcher } from "./search.js";
 import type { Store } from "./store.js";
 import { bytes, count, dotted, number } from "./wording.js";
 
@@ -11,21 +9,9 @@ export function showAtlases(store: Store): void {
     store.open(name);
   });
 
-  const counted = new WeakMap<Sources, { query: string; hits: number }>();
-  const hitsIn = (name: string) => {
-    const { query } = store;
-    const matches = matcher(query);
-    const sources = store.inspector.sources(name);
-    if (!matches || !sources) return undefined;
-    const known = counted.get(sources);
-    const hits = known?.query === query ? known.hits : [...sources].filter((texts) => matches(...texts)).length;
-    counted.set(sources, { query, hits });
-    return hits;
-  };
-
   const badge = (name: string) => {
     const errors = store.daemon.errors.filter(({ atlas }) => atlas === name).length;
-    const hits = hitsIn(name);
+    const hits = store.inspector.matches(name, store.query)?.length;
     const changed = store.change(name)?.marks.size;
     if (errors) return element("span", "badge error", count(errors, "error"));
     if (hits !== undefined) return element("span", hits ? "badge found" : "badge", count(hits, "match", "matches"));

@@ -7,8 +7,11 @@ const settleTime = 200;
 export function keepBookmark(store: Store): void {
   const restore = () => {
     const place = new URLSearchParams(location.hash.slice(1));
+    const scale = place.get("scale");
     store.open(place.get("atlas") ?? store.name);
+    store.show({ scale: scale === null ? undefined : Number(scale), map: place.get("map") ?? undefined });
     store.select(place.get("frame") ?? undefined);
+    store.keepOneOpen();
   };
   restore();
   addEventListener("hashchange", restore);
@@ -18,6 +21,8 @@ export function keepBookmark(store: Store): void {
     const place = new URLSearchParams();
     if (store.name !== undefined) place.set("atlas", store.name);
     if (store.key !== undefined) place.set("frame", store.key);
+    if (store.variant.scale !== undefined) place.set("scale", String(store.variant.scale));
+    if (store.variant.map !== undefined) place.set("map", store.variant.map);
     clearTimeout(timer);
     timer = setTimeout(() => {
       history.replaceState(null, "", `#${place.toString()}`);

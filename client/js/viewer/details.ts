@@ -4,6 +4,7 @@ import { frameDurations } from "../src/timing.js";
 import { element, fill, find, onChoice, prepare } from "./dom.js";
 import { pace, type Player } from "./player.js";
 import { drawDiagram } from "./preview.js";
+import { sides } from "./rule.js";
 import type { Store } from "./store.js";
 import { dotted, duration, number, size } from "./wording.js";
 
@@ -38,7 +39,7 @@ function twins(store: Store, { key, page, frame: { x, y } }: Frame): Fact[] {
 }
 
 function facts(store: Store, frame: Frame): Fact[] {
-  const { key, source, offset, pivot, nineSlice: slice } = frame;
+  const { key, source, offset, pivot, nineSlice, padding, slices = {}, points = {} } = frame;
   const file = store.inspector.sources(store.name)?.get(key);
   const page = store.atlas.manifest.pages[frame.page]?.image;
   const animation = store.selectedAnimation;
@@ -49,7 +50,10 @@ function facts(store: Store, frame: Frame): Fact[] {
     ["Trim", frame.trimmed ? `${size(uprightSize(frame))} at ${pair(offset.x, offset.y)}` : "none"],
     ["Pivot", pivot ? `${pair(pivot.x, pivot.y)} (${pair(pivot.x * source.width, pivot.y * source.height)} px)` : "none"],
   ];
-  if (slice) list.push(["Nine-slice", [slice.left, slice.top, slice.right, slice.bottom].join(", ")]);
+  if (nineSlice) list.push(["Nine-slice", sides.map((side) => nineSlice[side]).join(", ")]);
+  if (padding) list.push(["Padding", sides.map((side) => padding[side]).join(", ")]);
+  for (const [name, slice] of Object.entries(slices)) list.push(["Slice", `${name}: ${size(slice)} at ${pair(slice.x, slice.y)}`]);
+  for (const [name, { x, y }] of Object.entries(points)) list.push(["Point", `${name}: ${pair(x, y)}`]);
   list.push(["Page", dotted(`${page ?? ""} at ${pair(frame.frame.x, frame.frame.y)}`, frame.rotated && "rotated")]);
   return [...list, ...(animation ? timing(animation, key) : []), ...twins(store, frame)];
 }
@@ -59,13 +63,17 @@ export function showDetails(store: Store, player: Player): void {
   const still = find("#still", HTMLCanvasElement);
   const moving = find("#moving", HTMLCanvasElement);
   const list = find("#facts");
+  const hint = find("#no-selection");
+  const invitation = hint.textContent;
   onChoice(list, (key) => {
     store.select(key);
   });
 
   const render = () => {
     const { selected: frame, selectedAnimation: animation, atlas } = store;
-    find("#no-selection").hidden = Boolean(frame);
+    const absent = store.loaded && store.key !== undefined && store.art?.current;
+    hint.textContent = absent ? `${store.name ?? ""} has no frame named “${store.key ?? ""}”.` : invitation;
+    hint.hidden = Boolean(frame);
     find("#selection").hidden = !frame;
     moving.hidden = !animation;
     player.stop(moving);

@@ -7,8 +7,9 @@ export interface Gestures {
   /** One notch of a mouse wheel. */
   notch(way: 1 | -1, at: Point): void;
   tap(at: Point): void;
-  doubleTap(at: Point): void;
-  hover(at: Point | undefined): void;
+  /** Without it, the second click of two is a tap like the first. */
+  doubleTap?(at: Point): void;
+  hover?(at: Point | undefined): void;
 }
 
 const dragThreshold = 4;
@@ -33,7 +34,7 @@ export function listen(target: HTMLElement, gestures: Gestures): void {
   target.onpointermove = (event) => {
     const [from, to] = [held.get(event.pointerId), pointOf(event)];
     if (!from) {
-      gestures.hover(to);
+      gestures.hover?.(to);
       return;
     }
     dragging ||= distance(from, to) > dragThreshold * devicePixelRatio;
@@ -50,13 +51,13 @@ export function listen(target: HTMLElement, gestures: Gestures): void {
     if (held.delete(event.pointerId)) target.classList.remove("dragging");
   };
   target.onclick = (event) => {
-    if (!dragging && event.detail < 2) gestures.tap(pointOf(event));
+    if (!dragging && (event.detail < 2 || !gestures.doubleTap)) gestures.tap(pointOf(event));
   };
   target.ondblclick = (event) => {
-    gestures.doubleTap(pointOf(event));
+    gestures.doubleTap?.(pointOf(event));
   };
   target.onpointerleave = () => {
-    gestures.hover(undefined);
+    gestures.hover?.(undefined);
   };
   const wheel = (event: WheelEvent) => {
     event.preventDefault();

@@ -1,9 +1,12 @@
+import type { Change } from "./change.js";
 import { element, fill, find } from "./dom.js";
 import type { Problem } from "./inspect.js";
-import type { Change, Store } from "./store.js";
+import type { Store } from "./store.js";
+import { pageArea, textureBytes } from "./survey.js";
 import { bytes, count, dotted, number, timeOfDay } from "./wording.js";
 
 const mostProblems = 50;
+const mostNamed = 3;
 
 function paragraphs(problems: readonly (Problem & { atlas?: string })[]): HTMLElement[] {
   const shown = problems.slice(0, mostProblems).map(({ atlas = "", file = "", line, message }) => {
@@ -15,14 +18,20 @@ function paragraphs(problems: readonly (Problem & { atlas?: string })[]): HTMLEl
   return more > 0 ? [...shown, element("p", "", `and ${number(more)} more`)] : shown;
 }
 
-function describe({ marks, moved, removed }: Change): string {
+function fileNames(files: string[]): string {
+  return files.length > mostNamed ? count(files.length, "file") : files.map((file) => file.slice(file.lastIndexOf("/") + 1)).join(", ");
+}
+
+function describe({ marks, moved, renumbered, removedFiles, removedKeys }: Change): string {
   const marked = (kind: string) => [...marks].flatMap(([key, mark]) => (mark === kind ? key : []));
   const phrase = (keys: string[], verb: string) =>
     keys.length > 0 && `${keys.length === 1 ? keys.join() : count(keys.length, "frame")} ${verb}`;
   const said = dotted(
     phrase(marked("changed"), "changed"),
     phrase(marked("added"), "added"),
-    phrase(removed, "removed"),
+    removedFiles.length > 0 && `${fileNames(removedFiles)} removed`,
+    phrase(removedKeys, "removed"),
+    renumbered > 0 && `${number(renumbered)} renumbered`,
     moved > 0 && `${number(moved)} moved`,
   );
   return said || "Rebuilt with the same frames";
@@ -32,8 +41,17 @@ function placeholder(store: Store): string {
   const { daemon, name } = store;
   if (store.loaded) return store.atlas.manifest.frames.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
   if (!daemon.connected) return "Waiting for packrat serve…";
+  if (store.art?.failure !== undefined) return "";
   if (name === undefined) return "No atlases yet. Add an [[atlas]] to packrat.toml.";
   return daemon.atlases.has(name) ? "Loading…" : "This atlas appears as soon as it builds.";
+}
+
+function trouble({ art, daemon, unknownAtlas, name, loaded }: Store): string {
+  if (art?.failure !== undefined && !art.current && daemon.connected) {
+    return `The pages did not load${loaded ? ", so these are older ones" : ""}. The viewer keeps trying. ${art.failure}`;
+  }
+  if (unknownAtlas === undefined) return "";
+  return `This project has no atlas named “${unknownAtlas}”.${name === undefined ? "" : ` This is ${name}.`}`;
 }
 
 /** Shows the words around the pages: title, errors, warnings and what just changed. */
@@ -46,17 +64,22 @@ export function showNotices(store: Store): void {
     errors.hidden = failures.length === 0;
     fill(errors, errors.hidden ? [] : [title, ...paragraphs(failures)]);
 
-    const doubts = store.report()?.warnings ?? [];
-    warnings.hidden = doubts.length === 0;
-    find("#warnings summary").textContent = count(doubts.length, "warning");
-    fill(find("#warnings div"), paragraphs(doubts));
+    const { warnings: doubts = [], notes = [] } = store.report() ?? {};
+    warnings.hidden = doubts.length + notes.length === 0;
+    warnings.classList.toggle("mild", doubts.length === 0);
+    find("#warnings summary").textContent = dotted(doubts.length > 0 && count(doubts.length, "warning"), notes.length > 0 && count(notes.length, "note"));
+    fill(find("#warnings div"), paragraphs([...doubts, ...notes]));
+
+    const said = trouble(store);
+    find("#trouble").hidden = said === "";
+    fill(find("#trouble"), [element("p", "", said)]);
   });
 
   const empty = find("#placeholder");
   store.watch(["project", "art"], () => {
-    const area = store.atlas.manifest.pages.reduce((sum, { width, height }) => sum + width * height, 0);
+    const memory = textureBytes(store.atlas.manifest, pageArea(store.atlas.manifest));
     find("#atlas-name").textContent = store.name ?? "";
-    find("#summary").textContent = dotted(area > 0 && `${bytes(4 * area)} as textures`, store.report()?.live && "live layout");
+    find("#summary").textContent = dotted(memory > 0 && `${bytes(memory)} as textures`, store.report()?.live && "live layout");
     empty.textContent = placeholder(store);
     empty.hidden = empty.textContent === "";
   });

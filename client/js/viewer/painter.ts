@@ -152,7 +152,8 @@ export class Painter {
     ctx.font = `${String(12 * devicePixelRatio)}px system-ui, sans-serif`;
     ctx.fillStyle = this.#colours.muted;
     const room = atlas.pages.length === 1 ? Infinity : rect.width;
-    const label = [`${page.image}   ${size(page)}`, page.image].find((text) => ctx.measureText(text).width <= room);
+    const image = page.maps?.[this.#store.variant.map ?? ""] ?? page.image;
+    const label = [`${image}   ${size(page)}`, image].find((text) => ctx.measureText(text).width <= room);
     if (label) ctx.fillText(label, rect.x, rect.y - 9 * devicePixelRatio);
   }
 

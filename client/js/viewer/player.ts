@@ -39,16 +39,23 @@ export class Player {
     return this.#pausedAt ?? performance.now() - this.#start;
   }
 
-  /** Plays until the canvas leaves the document or is stopped. `size` is in CSS pixels. */
+  /** Plays an animation of `atlas`, as large as fits. `size` is in CSS pixels. */
   play(canvas: HTMLCanvasElement, size: Size, atlas: Atlas, animation: Animation): void {
+    const box = extent(animation.frames.flatMap((key) => atlas.frame(key) ?? []));
+    this.run(canvas, animation, (key) => {
+      const frame = atlas.frame(key);
+      if (frame) drawFrame(prepare(canvas, size.width, size.height), atlas, frame, box, 4);
+    });
+  }
+
+  /** Calls `show` with each key in its turn, until the canvas leaves the document or is stopped. */
+  run(canvas: HTMLCanvasElement, animation: Animation, show: (key: string) => void): void {
     const { ends } = timeline(animation);
     const period = (ends.at(-1) ?? 0) + (animation.loop === false ? rest : 0);
-    const box = extent(animation.frames.flatMap((key) => atlas.frame(key) ?? []));
     let shown: string | undefined;
     const draw = (ms: number) => {
       const key = animation.frames.at(ends.findIndex((end) => ms % period < end));
-      const frame = key === shown || key === undefined ? undefined : atlas.frame(key);
-      if (frame) drawFrame(prepare(canvas, size.width, size.height), atlas, frame, box, 4);
+      if (key !== shown && key !== undefined) show(key);
       shown = key;
     };
     draw(this.#now);

@@ -2,10 +2,11 @@ import type { Atlas, Frame, Rect } from "../src/index.js";
 import { uprightSize } from "../src/manifest.js";
 import { zoomToFit } from "./camera.js";
 import { frameRect, themeColours } from "./painter.js";
+import { around, union } from "./pixels.js";
 
 /** Returns a frame's untrimmed picture, measured from its pivot. */
 function sourceRect({ source, pivot }: Frame): Rect {
-  return { x: -(pivot?.x ?? 0) * source.width, y: -(pivot?.y ?? 0) * source.height, ...source };
+  return around(source, pivot);
 }
 
 /** Returns what is left of that after trimming. */
@@ -16,12 +17,7 @@ function trimmedRect(frame: Frame): Rect {
 
 /** Returns the box, measured from the pivot, that holds the pixels of all `frames`. */
 export function extent(frames: Frame[]): Rect {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of frames.map(trimmedRect)) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
+  return union(frames.map(trimmedRect));
 }
 
 /**
@@ -48,7 +44,7 @@ export function drawFrame(ctx: CanvasRenderingContext2D, atlas: Atlas, frame: Fr
   return place;
 }
 
-/** Draws a frame in its untrimmed box, with lines for its trim, nine-slice and pivot. */
+/** Draws a frame in its untrimmed box, with lines for its trim, nine-slice, slices, points and pivot. */
 export function drawDiagram(ctx: CanvasRenderingContext2D, atlas: Atlas, frame: Frame): void {
   const colours = themeColours();
   const hair = Math.max(Math.round(devicePixelRatio), 1);
@@ -70,6 +66,11 @@ export function drawDiagram(ctx: CanvasRenderingContext2D, atlas: Atlas, frame: 
     for (const x of [inner.x, inner.x + inner.width - hair]) ctx.fillRect(x, outer.y, hair, outer.height);
     for (const y of [inner.y, inner.y + inner.height - hair]) ctx.fillRect(outer.x, y, outer.width, hair);
   }
+  const inSource = (rect: Rect) => place({ ...rect, x: source.x + rect.x, y: source.y + rect.y });
+  ctx.strokeStyle = colours.changed;
+  for (const slice of Object.values(frame.slices ?? {})) frameRect(ctx, inSource(slice), hair);
+  for (const point of Object.values(frame.points ?? {})) frameRect(ctx, inSource({ ...point, width: 0, height: 0 }), 2 * hair, hair);
+  ctx.strokeStyle = colours.accent;
   if (frame.pivot) {
     const { x, y } = place({ x: 0, y: 0, width: 0, height: 0 });
     ctx.beginPath();

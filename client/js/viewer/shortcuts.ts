@@ -38,6 +38,9 @@ function shortcuts(store: Store, stage: Stage): Shortcut[] {
     [["Z"], "Zoom to the selected frame", stage.zoomToSelection.bind(stage)],
     [["PageUp", "PageDown"], "Previous or next page", stage.turnPage.bind(stage)],
     [["C"], "List only what just changed", press("#only-changed")],
+    [["E"], "Edit the pivot or nine-slice", press("#edit")],
+    [["V"], "Compare versions of the frame", press("#compare")],
+    [["U"], "What takes the space", press("#show-space")],
     [["S"], "Follow saves", press("#follow")],
     [["P"], "Pause or play animations", press("#pause")],
     [["O"], "Outlines", press("#outlines")],
@@ -62,8 +65,8 @@ export function bindShortcuts(store: Store, stage: Stage): void {
     const { target } = event;
     // Some layouts type [ and ] with AltGr, which Windows reports as Ctrl and Alt, or with Option.
     const symbol = /^[^\w\s]$/.test(event.key) && event.altKey;
-    if (event.defaultPrevented || dialog.open || event.metaKey || ((event.ctrlKey || event.altKey) && !symbol)) return;
-    if (target instanceof HTMLInputElement && event.key !== "Escape") return;
+    if (event.defaultPrevented || document.querySelector("dialog[open]") || event.metaKey || ((event.ctrlKey || event.altKey) && !symbol)) return;
+    if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && event.key !== "Escape") return;
     // Elsewhere these keys scroll a panel or press a button.
     const onStage = target === document.body || target === find("#pages");
     if (event.key === " " && !onStage) return;

@@ -1,10 +1,11 @@
 import type { Frame, Point, Rect } from "../src/index.js";
 import { Board, centre } from "./board.js";
 import { Camera } from "./camera.js";
+import type { Change } from "./change.js";
 import { calmMotion, find, prepare } from "./dom.js";
 import { listen } from "./gestures.js";
 import { Painter } from "./painter.js";
-import type { Change, Store } from "./store.js";
+import type { Store } from "./store.js";
 import { dotted, number } from "./wording.js";
 
 const arrows: Partial<Record<string, Point>> = {
@@ -37,9 +38,11 @@ export class Stage {
     this.#painter = new Painter(store);
     this.#board = new Board(store.atlas.manifest);
 
+    let shown = store.atlas;
     store.watch(["art"], () => {
       this.#board = new Board(store.atlas.manifest);
-      if (!store.loaded) this.#fitting = true;
+      if (store.atlas !== shown) this.#fitting = true;
+      shown = store.atlas;
       if (store.loaded && store.change() !== this.#rippled) this.#rippleStart = performance.now();
       if (store.loaded) this.#rippled = store.change();
       this.#measure();

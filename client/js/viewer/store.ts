@@ -1,7 +1,9 @@
-import { Atlas, hotReload, type Animation, type Frame, type HotReload } from "../src/index.js";
+import { Atlas, type Animation, type Frame } from "../src/index.js";
 import { Daemon, type DaemonEvent } from "../src/live/daemon.js";
-import type { Update } from "../src/live/message.js";
+import type { Revision } from "../src/live/message.js";
 import { isStill } from "../src/timing.js";
+import { Art, type Variant } from "./art.js";
+import { changeOf, type Change, type SourcedUpdate } from "./change.js";
 import { Inspector, type Report } from "./inspect.js";
 import { matcher } from "./search.js";
 import { loadSettings, saveSettings, type Settings } from "./settings.js";
@@ -13,13 +15,14 @@ import { loadSettings, saveSettings, type Settings } from "./settings.js";
  */
 export type Topic = "project" | "art" | "listing" | "selection" | "reveal" | "change" | "settings";
 
-/** What the last save did to an atlas. */
-export interface Change {
-  time: Date;
-  marks: ReadonlyMap<string, "added" | "changed">;
-  moved: number;
-  removed: string[];
+/** Says that a revision's slow encodings are on disk. Games have no use for it. */
+interface Publication {
+  type: "published";
+  atlas: string;
+  revision: string;
 }
+
+const nothing = new Atlas();
 
 // A build that changes no revision sends no message.
 const pollInterval = 5000;
@@ -29,11 +32,12 @@ export class Store {
   readonly daemon: Daemon;
   readonly inspector: Inspector;
   settings = loadSettings();
-  /** The open atlas. Only its pages are held in memory. */
+  /** The open atlas. While the daemon is there, only its pages are held in memory. */
   name: string | undefined;
-  atlas = new Atlas();
-  /** Whether `atlas` has taken a revision. */
-  loaded = false;
+  variant: Variant = {};
+  art: Art | undefined;
+  /** An atlas that the address asked for, and that the project does not have. */
+  unknownAtlas: string | undefined;
   /** The selected key. It outlasts its frame, since some editors save by deleting and writing anew. */
   key: string | undefined;
   query = "";
@@ -42,21 +46,21 @@ export class Store {
   frames: readonly Frame[] = [];
   animations: readonly Animation[] = [];
 
-  readonly #url: URL;
+  readonly #held = new Map<string, Art>();
+  readonly #published = new Map<string, string>();
   readonly #changes = new Map<string, Change>();
   readonly #watchers: { topics: Topic[]; render: () => void }[] = [];
   readonly #news = new Set<Topic>();
-  #reload: HotReload | undefined;
-  #revision: string | undefined;
+  /** The revisions before the message in hand. */
+  #revisions = new Map<string, Revision>();
   #revealDue = false;
   #preferredAnimation: string | undefined;
 
   constructor(url: URL) {
-    this.#url = url;
     this.daemon = new Daemon(url);
     this.inspector = new Inspector(this.daemon, (what) => {
       if (what === "sources") this.#list();
-      this.#keepOneOpen();
+      this.keepOneOpen();
       this.#tell("project");
     });
     this.daemon.subscribe((event) => {
@@ -80,6 +84,22 @@ export class Store {
   get names(): string[] {
     const failing = this.daemon.errors.flatMap(({ atlas }) => atlas || []);
     return [...new Set([...this.daemon.atlases.keys(), ...failing])].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  }
+
+  get atlas(): Atlas {
+    return this.art?.atlas ?? nothing;
+  }
+
+  /** Whether `atlas` has taken a revision. */
+  get loaded(): boolean {
+    return this.art?.revision !== undefined;
+  }
+
+  /** Whether the files on disk are those of the revision on show. */
+  get published(): boolean {
+    const newest: (Revision & { published?: boolean }) | undefined = this.daemon.atlases.get(this.name ?? "");
+    if (!newest || !this.art?.current) return false;
+    return newest.published !== false || this.#published.get(newest.atlas) === newest.revision;
   }
 
   get selected(): Frame | undefined {
@@ -109,22 +129,15 @@ export class Store {
 
   open(name: string | undefined): void {
     if (name === this.name) return;
-    const [oldAtlas, oldReload] = [this.atlas, this.#reload];
     this.name = name;
-    this.atlas = new Atlas();
-    this.loaded = this.onlyChanged = false;
-    this.key = this.#revision = this.#reload = undefined;
-    if (name !== undefined) {
-      const onUpdate = ({ revision }: { revision: string }) => {
-        this.#took(revision);
-      };
-      this.#reload = hotReload({ [name]: this.atlas }, { url: this.#url, overlay: false, onUpdate });
-    }
-    // Stopping last keeps the connection that the two share.
-    oldReload?.stop();
-    oldAtlas.dispose();
-    this.#list();
-    this.#tell("project", "art", "selection", "change");
+    this.onlyChanged = false;
+    this.key = this.unknownAtlas = undefined;
+    this.#load({});
+  }
+
+  /** Shows another scale or map of the open atlas. */
+  show(variant: Variant): void {
+    if (variant.scale !== this.variant.scale || variant.map !== this.variant.map) this.#load(variant);
   }
 
   /** Selects a frame, which may still be on its way from the daemon. */
@@ -144,6 +157,13 @@ export class Store {
     if (next) this.select(next.key);
   }
 
+  /** Opens an atlas at the first frame that passes the search. */
+  seek(name: string): void {
+    const [first] = this.inspector.matches(name, this.query) ?? [];
+    this.open(name);
+    this.select(first);
+  }
+
   search(query: string, onlyChanged = this.onlyChanged): void {
     this.query = query;
     this.onlyChanged = onlyChanged && Boolean(this.change()?.marks.size);
@@ -156,44 +176,81 @@ export class Store {
     this.#tell("settings");
   }
 
-  #hear(event: DaemonEvent): void {
+  /** Leaves an atlas, a scale or a map that the project does not have. */
+  keepOneOpen(): void {
+    const { names, name, loaded } = this;
+    if (!this.daemon.connected) return;
+    if (name === undefined || !names.includes(name)) {
+      this.open(names[0]);
+      if (name !== undefined && !loaded) this.unknownAtlas = name;
+      return;
+    }
+    const revision = this.daemon.atlases.get(name);
+    if (!revision) return;
+    const { variants = [] } = revision;
+    const { scale, map } = this.variant;
+    this.show({
+      scale: variants.some((other) => !other.map && other.scale === scale) ? scale : undefined,
+      map: variants.some((other) => other.map === map) ? map : undefined,
+    });
+  }
+
+  #load(variant: Variant): void {
+    const { name } = this;
+    const id = JSON.stringify([name, variant.scale, variant.map]);
+    this.variant = variant;
+    this.art = name === undefined ? undefined : (this.#held.get(id) ?? new Art(this.daemon, name, variant, this.#took.bind(this)));
+    if (this.art) this.#held.set(id, this.art);
+    this.#release();
+    this.#took();
+    this.#tell("change");
+  }
+
+  /** Frees the art that is not on show, unless it could not be fetched again. */
+  #release(): void {
+    for (const [id, art] of this.#held) {
+      if (art === this.art || (!this.daemon.connected && art.revision)) continue;
+      art.dispose();
+      this.#held.delete(id);
+    }
+  }
+
+  #hear(event: DaemonEvent | Publication): void {
     if (event.type === "atlas" && event.previous !== event.revision) this.#note(event);
-    if (event.type === "removed") this.#changes.delete(event.atlas);
-    if (event.type === "offline") this.#changes.clear();
-    this.#keepOneOpen();
+    if (event.type === "published") this.#published.set(event.atlas, event.revision);
+    this.#revisions = new Map(this.daemon.atlases);
+    for (const [name, { after }] of this.#changes) if (this.#revisions.get(name)?.revision !== after) this.#changes.delete(name);
+    this.keepOneOpen();
+    this.#release();
     this.search(this.query);
     this.#tell("project", "change");
     void this.inspector.refresh();
   }
 
-  #note({ atlas, previous, added, changed, moved, removed }: Update): void {
+  #note(update: SourcedUpdate): void {
+    this.#published.delete(update.atlas);
     // Every frame of a new atlas is new, and marking them all would say nothing.
-    if (previous === "") return;
-    const marks = new Map<string, "added" | "changed">();
-    for (const key of changed) marks.set(key, "changed");
-    for (const key of added) marks.set(key, "added");
-    this.#changes.set(atlas, { time: new Date(), marks, moved: moved.length, removed });
-    if (!this.settings.follow || marks.size + removed.length === 0) return;
+    if (update.previous === "") return;
+    const { atlas, added, changed, removed } = update;
+    const change = changeOf(update, this.#revisions.get(atlas), this.#changes.get(atlas));
+    this.#changes.set(atlas, change);
+    if (!this.settings.follow || added.length + changed.length + removed.length === 0) return;
     this.open(atlas);
-    if (marks.size > 0) this.select(this.key !== undefined && marks.has(this.key) ? this.key : (added[0] ?? changed[0]));
+    const saved = [...added, ...changed].filter((key) => change.marks.has(key));
+    const key = saved.find((one) => one === this.key) ?? saved[0];
+    if (key === undefined) return;
+    if (matcher(this.query)?.(key, this.inspector.sources(atlas)?.get(key)) === false) this.query = "";
+    this.select(key);
   }
 
-  #keepOneOpen(): void {
-    const { names } = this;
-    if (this.daemon.connected && (this.name === undefined || !names.includes(this.name))) this.open(names[0]);
-  }
-
-  #took(revision: string): void {
-    this.#revision = revision;
-    this.loaded = true;
+  #took(): void {
     this.#list();
-    this.#tell("art", "selection");
+    this.#tell("project", "art", "selection");
     this.#revealIfCurrent();
   }
 
   #revealIfCurrent(): void {
-    const newest = this.daemon.atlases.get(this.name ?? "")?.revision;
-    if (!this.#revealDue || !this.loaded || this.#revision !== newest) return;
+    if (!this.#revealDue || !this.art?.current) return;
     this.#revealDue = false;
     this.#tell("reveal");
   }

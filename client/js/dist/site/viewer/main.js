@@ -5,10 +5,10 @@ function frameDurations(animation) {
   return animation.frames.map((_, i) => animation.durations?.[i] ?? usual);
 }
 function isStill({ name, frames, fps, loop, next, durations }) {
-  const stem = (path) => path.replace(/\.[^./]*$/, "");
+  const stem2 = (path) => path.replace(/\.[^./]*$/, "");
   const [key2 = ""] = frames;
   const untimed = [fps, loop, next, durations].every((value) => value === void 0);
-  return frames.length === 1 && untimed && (key2 === name || stem(key2) === name || key2 === stem(name));
+  return frames.length === 1 && untimed && (key2 === name || stem2(key2) === name || key2 === stem2(name));
 }
 function timeline(animation) {
   const { durations, frames, fps = defaultFPS } = animation;
@@ -152,6 +152,26 @@ var Listbox = class {
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
+}
+function checkManifest(json, file) {
+  const fail = (cause) => new Error(`${file}: ${cause}`);
+  const head = json ?? {};
+  if (head.format !== "packrat") {
+    throw fail(`not a packrat manifest; list "packrat" in the atlas's formats and load its atlas.json`);
+  }
+  if (head.version !== 1) {
+    throw fail(`manifest version ${String(head.version)} is not supported; update @packrat/client`);
+  }
+  for (const list of ["pages", "frames", "animations"]) {
+    if (!Array.isArray(head[list])) throw fail(`"${list}" is not a list; run packrat build again`);
+  }
+  const manifest = json;
+  for (const frame of manifest.frames) {
+    if (!frame?.frame || !frame.source || !frame.offset || !manifest.pages[frame.page ?? -1]) {
+      throw fail(`frame "${String(frame?.key)}" lacks its page or rectangle; run packrat build again`);
+    }
+  }
+  return manifest;
 }
 
 // viewer/board.ts
@@ -434,7 +454,8 @@ var Painter = class {
     ctx.font = `${String(12 * devicePixelRatio)}px system-ui, sans-serif`;
     ctx.fillStyle = this.#colours.muted;
     const room = atlas.pages.length === 1 ? Infinity : rect.width;
-    const label = [`${page.image}   ${size(page)}`, page.image].find((text) => ctx.measureText(text).width <= room);
+    const image = page.maps?.[this.#store.variant.map ?? ""] ?? page.image;
+    const label = [`${image}   ${size(page)}`, image].find((text) => ctx.measureText(text).width <= room);
     if (label) ctx.fillText(label, rect.x, rect.y - 9 * devicePixelRatio);
   }
   /** Returns a page at `size`, so that panning does not filter it again, unless the copy would dwarf the view. */
@@ -463,21 +484,132 @@ var Painter = class {
   }
 };
 
+// src/picture.ts
+function shown(url) {
+  return url.href.replace(/[?#].*/, "");
+}
+async function request(url, init) {
+  const response = await fetch(url, init).catch((cause) => {
+    throw new Error(`${shown(url)}: no answer; check that its server runs and allows this origin`, { cause });
+  });
+  if (!response.ok) throw new Error(`${shown(url)}: HTTP ${String(response.status)}; check the address`);
+  return response;
+}
+async function fetchManifest(url, init) {
+  const response = await request(url, init);
+  const json = await response.json().catch((cause) => {
+    throw new Error(`${shown(url)}: not JSON; check the address and run packrat build`, { cause });
+  });
+  return checkManifest(json, shown(url));
+}
+async function fetchPicture(url, decoding, init) {
+  const blob = await (await request(url, init)).blob();
+  const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
+  const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause) => {
+    throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
+  });
+  return decoding === "restore" ? restore(bitmap) : bitmap;
+}
+function restore(bitmap) {
+  const canvas = toCanvas(bitmap);
+  const image = context(canvas).getImageData(0, 0, canvas.width, canvas.height);
+  const { data } = image;
+  for (let i = 0; i < data.length; i += 4) {
+    const alpha = data[i + 3] ?? 0;
+    if (alpha === 0 || alpha === 255) continue;
+    for (let c = i; c < i + 3; c++) data[c] = (data[c] ?? 0) * 255 / alpha;
+  }
+  context(canvas).putImageData(image, 0, 0);
+  return canvas;
+}
+function createCanvas({ width, height }) {
+  if (typeof document === "undefined") return new OffscreenCanvas(width, height);
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+function context(canvas) {
+  const ctx = canvas.getContext("2d");
+  if (!ctx) throw new Error("the browser has no memory for another canvas; lower the atlas's max_size");
+  return ctx;
+}
+function toCanvas(picture) {
+  if ("getContext" in picture) return picture;
+  const canvas = createCanvas(picture);
+  context(canvas).drawImage(picture, 0, 0);
+  picture.close();
+  return canvas;
+}
+function free(picture) {
+  if ("close" in picture) picture.close();
+  else picture.width = picture.height = 0;
+}
+async function allPictures(loads) {
+  const results = await Promise.allSettled(loads);
+  const pictures = results.flatMap((result) => result.status === "fulfilled" ? [result.value] : []);
+  const failure = results.find((result) => result.status === "rejected");
+  if (!failure) return pictures;
+  pictures.forEach(free);
+  throw failure.reason;
+}
+
+// viewer/pixels.ts
+function cutOut(page, frame, turn = "clockwise") {
+  const canvas = createCanvas(frame.source);
+  const ctx = context(canvas);
+  const { x, y, width, height } = frame.frame;
+  const upright = uprightSize(frame);
+  ctx.translate(frame.offset.x, frame.offset.y);
+  if (frame.rotated && turn === "clockwise") ctx.transform(0, -1, 1, 0, 0, upright.height);
+  else if (frame.rotated) ctx.transform(0, 1, -1, 0, upright.width, 0);
+  ctx.drawImage(page, x, y, width, height, 0, 0, width, height);
+  return canvas;
+}
+function readPixels(canvas) {
+  return context(canvas).getImageData(0, 0, canvas.width, canvas.height);
+}
+function psnr(source, copy) {
+  const [a, b] = [readPixels(source).data, readPixels(copy).data];
+  let [error, samples] = [0, 0];
+  for (let i = 0; i < a.length; i += 4) {
+    const [alphaA, alphaB] = [a[i + 3] ?? 0, b[i + 3] ?? 0];
+    if (alphaA === 0 && alphaB === 0) continue;
+    error += (alphaA - alphaB) ** 2;
+    for (let c = i; c < i + 3; c++) error += (((a[c] ?? 0) * alphaA - (b[c] ?? 0) * alphaB) / 255) ** 2;
+    samples += 4;
+  }
+  return error === 0 ? Infinity : 10 * Math.log10(255 ** 2 * samples / error);
+}
+function union(rects) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of rects) {
+    [left, top] = [Math.min(left, x), Math.min(top, y)];
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+function around({ width, height }, pivot) {
+  return { x: -(pivot?.x ?? 0) * width, y: -(pivot?.y ?? 0) * height, width, height };
+}
+function placeBox(ctx, box, margin2) {
+  const { width, height } = ctx.canvas;
+  const spare = 2 * margin2 * devicePixelRatio;
+  const zoom = zoomToFit(box, { width: width - spare, height: height - spare });
+  ctx.imageSmoothingEnabled = zoom < 1;
+  return { zoom, x: Math.round((width - box.width * zoom) / 2 - box.x * zoom), y: Math.round((height - box.height * zoom) / 2 - box.y * zoom) };
+}
+function drawPlaced(ctx, picture, rect, { x, y, zoom }) {
+  ctx.drawImage(picture, Math.round(x + rect.x * zoom), Math.round(y + rect.y * zoom), rect.width * zoom, rect.height * zoom);
+}
+
 // viewer/preview.ts
 function sourceRect({ source, pivot }) {
-  return { x: -(pivot?.x ?? 0) * source.width, y: -(pivot?.y ?? 0) * source.height, ...source };
+  return around(source, pivot);
 }
 function trimmedRect(frame) {
   const { x, y } = sourceRect(frame);
   return { x: x + frame.offset.x, y: y + frame.offset.y, ...uprightSize(frame) };
 }
 function extent(frames) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of frames.map(trimmedRect)) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
+  return union(frames.map(trimmedRect));
 }
 function drawFrame(ctx, atlas, frame, box, margin2) {
   const { width, height } = ctx.canvas;
@@ -515,6 +647,11 @@ function drawDiagram(ctx, atlas, frame) {
     for (const x of [inner.x, inner.x + inner.width - hair]) ctx.fillRect(x, outer.y, hair, outer.height);
     for (const y of [inner.y, inner.y + inner.height - hair]) ctx.fillRect(outer.x, y, outer.width, hair);
   }
+  const inSource = (rect) => place({ ...rect, x: source.x + rect.x, y: source.y + rect.y });
+  ctx.strokeStyle = colours.changed;
+  for (const slice of Object.values(frame.slices ?? {})) frameRect(ctx, inSource(slice), hair);
+  for (const point of Object.values(frame.points ?? {})) frameRect(ctx, inSource({ ...point, width: 0, height: 0 }), 2 * hair, hair);
+  ctx.strokeStyle = colours.accent;
   if (frame.pivot) {
     const { x, y } = place({ x: 0, y: 0, width: 0, height: 0 });
     ctx.beginPath();
@@ -554,16 +691,22 @@ var Player = class {
   get #now() {
     return this.#pausedAt ?? performance.now() - this.#start;
   }
-  /** Plays until the canvas leaves the document or is stopped. `size` is in CSS pixels. */
+  /** Plays an animation of `atlas`, as large as fits. `size` is in CSS pixels. */
   play(canvas, size2, atlas, animation) {
+    const box = extent(animation.frames.flatMap((key2) => atlas.frame(key2) ?? []));
+    this.run(canvas, animation, (key2) => {
+      const frame = atlas.frame(key2);
+      if (frame) drawFrame(prepare(canvas, size2.width, size2.height), atlas, frame, box, 4);
+    });
+  }
+  /** Calls `show` with each key in its turn, until the canvas leaves the document or is stopped. */
+  run(canvas, animation, show2) {
     const { ends } = timeline(animation);
     const period = (ends.at(-1) ?? 0) + (animation.loop === false ? rest : 0);
-    const box = extent(animation.frames.flatMap((key2) => atlas.frame(key2) ?? []));
     let shown2;
     const draw = (ms) => {
       const key2 = animation.frames.at(ends.findIndex((end) => ms % period < end));
-      const frame = key2 === shown2 || key2 === void 0 ? void 0 : atlas.frame(key2);
-      if (frame) drawFrame(prepare(canvas, size2.width, size2.height), atlas, frame, box, 4);
+      if (key2 !== shown2 && key2 !== void 0) show2(key2);
       shown2 = key2;
     };
     draw(this.#now);
@@ -618,37 +761,15 @@ function showAnimations(store2, player2) {
   });
 }
 
-// viewer/search.ts
-function matcher(query) {
-  const fold = (text) => text.normalize().toLowerCase();
-  const words = fold(query.replaceAll("\\", "/")).split(/\s+/).filter(Boolean);
-  if (words.length === 0) return void 0;
-  return (...texts) => {
-    const all = fold(texts.join("\n"));
-    return words.every((word) => all.includes(word));
-  };
-}
-
 // viewer/atlases.ts
 function showAtlases(store2) {
   const list = find("#atlases");
   onChoice(list, (name) => {
     store2.open(name);
   });
-  const counted = /* @__PURE__ */ new WeakMap();
-  const hitsIn = (name) => {
-    const { query } = store2;
-    const matches = matcher(query);
-    const sources = store2.inspector.sources(name);
-    if (!matches || !sources) return void 0;
-    const known = counted.get(sources);
-    const hits = known?.query === query ? known.hits : [...sources].filter((texts) => matches(...texts)).length;
-    counted.set(sources, { query, hits });
-    return hits;
-  };
   const badge = (name) => {
     const errors = store2.daemon.errors.filter(({ atlas }) => atlas === name).length;
-    const hits = hitsIn(name);
+    const hits = store2.inspector.matches(name, store2.query)?.length;
     const changed = store2.change(name)?.marks.size;
     if (errors) return element("span", "badge error", count(errors, "error"));
     if (hits !== void 0) return element("span", hits ? "badge found" : "badge", count(hits, "match", "matches"));
@@ -684,18 +805,23 @@ function showAtlases(store2) {
 // viewer/bookmark.ts
 var settleTime = 200;
 function keepBookmark(store2) {
-  const restore = () => {
+  const restore2 = () => {
     const place = new URLSearchParams(location.hash.slice(1));
+    const scale = place.get("scale");
     store2.open(place.get("atlas") ?? store2.name);
+    store2.show({ scale: scale === null ? void 0 : Number(scale), map: place.get("map") ?? void 0 });
     store2.select(place.get("frame") ?? void 0);
+    store2.keepOneOpen();
   };
-  restore();
-  addEventListener("hashchange", restore);
+  restore2();
+  addEventListener("hashchange", restore2);
   let timer;
   store2.watch(["selection"], () => {
     const place = new URLSearchParams();
     if (store2.name !== void 0) place.set("atlas", store2.name);
     if (store2.key !== void 0) place.set("frame", store2.key);
+    if (store2.variant.scale !== void 0) place.set("scale", String(store2.variant.scale));
+    if (store2.variant.map !== void 0) place.set("map", store2.variant.map);
     clearTimeout(timer);
     timer = setTimeout(() => {
       history.replaceState(null, "", `#${place.toString()}`);
@@ -707,15 +833,19 @@ function keepBookmark(store2) {
 var mostBuilds = 50;
 var mostReasons = 2;
 var outcomes = { built: "Built", fresh: "Up to date", restored: "Restored from the cache", stale: "Stale", failed: "Failed" };
-function entry(build) {
+function entry(build, index, builds) {
   const { name, status, ms, time, reasons = [], errors = [] } = build;
   const all = status === "failed" ? errors.map(({ file, message }) => file ? `Failed on ${file}` : message) : reasons;
-  const lines = all.length === 0 ? [outcomes[status]] : all.slice(0, mostReasons);
+  const earlier = builds.slice(index + 1).find((other) => other.name === name && other.kind === build.kind);
+  const fixed = status !== "failed" && earlier?.status === "failed";
+  const lines = all.slice(0, mostReasons);
+  if (fixed) lines.unshift("Fixed");
+  if (lines.length === 0) lines.push(outcomes[status]);
   if (all.length > mostReasons) lines.push(`and ${number(all.length - mostReasons)} more`);
   const moment = element("time", "", timeOfDay(new Date(time)));
   moment.dateTime = time;
   const head = element("span", "title", element("b", "", name), element("span", "took", duration(ms)), moment);
-  const item = element("li", status, head, ...lines.map((line) => element("small", "", line)));
+  const item = element("li", fixed ? "built" : status, head, ...lines.map((line) => element("small", "", line)));
   item.title = [outcomes[status], ...all.slice(0, 20)].join("\n");
   return item;
 }
@@ -724,6 +854,679 @@ function showBuilds(store2) {
   store2.watch(["project"], () => {
     fill(list, store2.inspector.overview.builds.slice(0, mostBuilds).map(entry));
   });
+}
+
+// viewer/gestures.ts
+var dragThreshold = 4;
+var smallestNotch = 50;
+function listen(target, gestures) {
+  const pointOf = ({ clientX, clientY }) => {
+    const { left, top } = target.getBoundingClientRect();
+    return { x: (clientX - left) * devicePixelRatio, y: (clientY - top) * devicePixelRatio };
+  };
+  const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+  const held = /* @__PURE__ */ new Map();
+  let dragging = false;
+  target.onpointerdown = (event) => {
+    if (event.button > 1) return;
+    target.setPointerCapture(event.pointerId);
+    held.set(event.pointerId, pointOf(event));
+    dragging = held.size > 1 || event.button === 1;
+  };
+  target.onpointermove = (event) => {
+    const [from, to] = [held.get(event.pointerId), pointOf(event)];
+    if (!from) {
+      gestures.hover?.(to);
+      return;
+    }
+    dragging ||= distance(from, to) > dragThreshold * devicePixelRatio;
+    if (!dragging) return;
+    target.classList.add("dragging");
+    held.set(event.pointerId, to);
+    const other = [...held.values()].find((point) => point !== to);
+    gestures.pan((to.x - from.x) / held.size, (to.y - from.y) / held.size);
+    if (other && distance(from, other) > 0) {
+      gestures.pinch(distance(to, other) / distance(from, other), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
+    }
+  };
+  target.onpointerup = target.onpointercancel = (event) => {
+    if (held.delete(event.pointerId)) target.classList.remove("dragging");
+  };
+  target.onclick = (event) => {
+    if (!dragging && (event.detail < 2 || !gestures.doubleTap)) gestures.tap(pointOf(event));
+  };
+  target.ondblclick = (event) => {
+    gestures.doubleTap?.(pointOf(event));
+  };
+  target.onpointerleave = () => {
+    gestures.hover?.(void 0);
+  };
+  const wheel = (event) => {
+    event.preventDefault();
+    const { deltaMode, deltaY, ctrlKey } = event;
+    if (deltaY === 0) return;
+    if (deltaMode !== event.DOM_DELTA_PIXEL || Math.abs(deltaY) >= smallestNotch) gestures.notch(deltaY < 0 ? 1 : -1, pointOf(event));
+    else gestures.pinch(Math.exp(-deltaY / (ctrlKey ? 100 : 200)), pointOf(event));
+  };
+  target.addEventListener("wheel", wheel, { passive: false });
+}
+
+// src/encodings.ts
+function isGPUTexture(file) {
+  return /\.ktx2?$/.test(file);
+}
+
+// viewer/art.ts
+import { Atlas } from "../client/packrat.js";
+
+// src/live/match.ts
+async function matchAtlas({ name, hints, keys }, names, keysOf) {
+  if (name !== void 0) return name;
+  const loaded = new Set(keys);
+  const likeness = async (candidate) => {
+    const theirs = await keysOf(candidate);
+    const shared = theirs.filter((key2) => loaded.has(key2)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
+  };
+  for (const word of new Set(hints.flatMap(words))) {
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
+  }
+  const scores = await Promise.all(names.map(likeness));
+  const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
+  const same = names.filter((_, i) => scores[i] === 1);
+  return [same, alike].find((list) => list.length === 1)?.[0];
+}
+function words(hint) {
+  const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
+  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem2 = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem2, ...folders];
+}
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+// src/live/plan.ts
+function sheetOf(revision, scale) {
+  return revision.variants?.find((variant) => !variant.map && variant.scale === scale) ?? revision;
+}
+function mapOf(revision, scale, map) {
+  return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
+}
+var mostPatches = 64;
+function planPages(pick, held, trail, wanted) {
+  const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
+  return (pick(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick(held)?.pages[page];
+    if (current === url) return { patches: [] };
+    if (current === void 0 || !unbroken) return { url };
+    const patches = [];
+    for (const update of trail) {
+      const sheet = pick(update);
+      if (sheet?.pages[page] === current) continue;
+      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
+      if (step.length === 0) return { url };
+      patches.push(...step);
+      current = sheet?.pages[page];
+    }
+    return patches.length > mostPatches ? { url } : { patches };
+  });
+}
+
+// src/live/follower.ts
+var longestTrail = 64;
+var quietFailures = 3;
+var Follower = class {
+  #daemon;
+  #target;
+  #onUpdate;
+  #stopping = new AbortController();
+  #unsubscribe;
+  /** Frame keys by manifest URL, while the atlas has no name. */
+  #keys = /* @__PURE__ */ new Map();
+  #name;
+  #held;
+  #trail = [];
+  #due = false;
+  #busy = false;
+  #failures = 0;
+  #timer;
+  constructor(daemon, target, onUpdate) {
+    this.#daemon = daemon;
+    this.#target = target;
+    this.#onUpdate = onUpdate;
+    this.#unsubscribe = daemon.subscribe((event) => {
+      this.#hear(event);
+    });
+    void this.#run();
+  }
+  /** Whether the game has let go of the atlas. */
+  get unloaded() {
+    return !this.#target.alive();
+  }
+  /** The atlas's name in packrat.toml, once it is known. */
+  get name() {
+    return this.#name;
+  }
+  get #active() {
+    return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
+  missing() {
+    return this.#held && this.#active ? this.#target.missing() : [];
+  }
+  /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
+  async identify() {
+    this.#name ??= await this.#match();
+    return this.#name;
+  }
+  stop() {
+    this.#stopping.abort();
+    this.#unsubscribe();
+    clearTimeout(this.#timer);
+    this.#held = void 0;
+  }
+  #hear(event) {
+    if (event.type === "atlas" && event.atlas === this.#name) {
+      this.#trail = [...this.#trail.slice(-longestTrail), event];
+    }
+    if (event.type === "atlas" || event.type === "hello") void this.#run();
+  }
+  async #run() {
+    this.#due = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.#due && this.#active && this.#daemon.connected) {
+        this.#due = false;
+        await this.#catchUp();
+      }
+      this.#failures = 0;
+    } catch (error) {
+      this.#recover(error);
+    } finally {
+      this.#busy = false;
+    }
+  }
+  // The usual cause is a blob that a newer revision pushed out, which is not worth a word.
+  #recover(error) {
+    if (!this.#active) return;
+    this.#trail = [];
+    if (++this.#failures === quietFailures + 1) console.warn("packrat: cannot reload, still trying:", error);
+    const delay = this.#failures === 1 ? 0 : Math.min(25 * 2 ** this.#failures, 5e3);
+    this.#timer = setTimeout(() => void this.#daemon.resync().then(() => this.#run()), delay);
+  }
+  // A game may hold atlases that packrat did not make. They must not cost every manifest at every save.
+  async #match() {
+    const daemon = this.#daemon;
+    const known = this.#keys;
+    const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
+    const urls = new Set(current.values());
+    for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
+      const url = current.get(candidate) ?? "";
+      const init = { signal: this.#stopping.signal };
+      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key: key2 }) => key2);
+      known.set(url, keys);
+      return keys;
+    });
+    if (name !== void 0) known.clear();
+    return name;
+  }
+  async #catchUp() {
+    const daemon = this.#daemon;
+    const target = this.#target;
+    const init = { signal: this.#stopping.signal };
+    await this.identify();
+    const held = this.#held;
+    const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
+    const trail = this.#trail;
+    this.#trail = [];
+    if (!wanted || wanted.revision === held?.revision.revision) return;
+    const pick = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
+    const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
+    const decoding = target.decoding(manifest);
+    const steps2 = decoding === "raw" ? [] : trail;
+    const base = held && target.decoding(held.manifest) === decoding ? held : void 0;
+    const plans = planPages(pick, base?.revision, steps2, wanted);
+    const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps2, wanted);
+    const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
+    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    if (!this.#active) {
+      pictures.forEach(free);
+      return;
+    }
+    const arrived = pictures.values();
+    const build = (plan, page) => buildPage(plan, page, arrived, decoding !== "raw");
+    const pages = plans.map((plan, i) => build(plan, held?.pages[i]));
+    const mapPages = mapPlans.map((plan, i) => build(plan, held?.mapPages[i]));
+    const picturesOf = (changes) => changes.map(({ picture }) => picture);
+    this.#held = { revision: wanted, manifest, map, pages: picturesOf(pages), mapPages: picturesOf(mapPages) };
+    try {
+      target.apply({ manifest, previous: held?.manifest, pages, mapPages });
+      this.#onUpdate(wanted);
+    } catch (error) {
+      reportError(error);
+    }
+    for (const { patches } of [...pages, ...mapPages]) for (const { picture } of patches) free(picture);
+  }
+};
+function buildPage(plan, held, arrived, patchable) {
+  const take = (picture = arrived.next().value) => {
+    if (!picture) throw new Error("a page is missing from the plan");
+    return picture;
+  };
+  if ("url" in plan) return { picture: patchable ? toCanvas(take()) : take(), replaced: true, patches: [] };
+  const page = take(held);
+  const patches = plan.patches.map(({ x, y }) => ({ x, y, picture: take() }));
+  for (const { x, y, picture } of patches) {
+    const ctx = context(toCanvas(page));
+    ctx.clearRect(x, y, picture.width, picture.height);
+    ctx.drawImage(picture, x, y);
+  }
+  return { picture: page, replaced: false, patches };
+}
+
+// viewer/art.ts
+function sheetFor(revision, { scale = 0, map }) {
+  const colours = sheetOf(revision, scale);
+  return revision.variants?.find((other) => map !== void 0 && other.map === map && other.manifest === colours.manifest) ?? colours;
+}
+function decodingOf({ premultiplied }, { map }) {
+  return premultiplied && map === void 0 ? "restore" : "straight";
+}
+var patience = 2e3;
+var Art = class {
+  atlas = new Atlas();
+  /** The revision that `atlas` holds. */
+  revision;
+  /** Why the newest revision does not load. */
+  failure;
+  #daemon;
+  #name;
+  #variant;
+  #onNews;
+  #follower;
+  /** Owns the colour pages while a map is shown, since the follower goes on patching them. */
+  #colours = new Atlas();
+  #timer;
+  #checking = false;
+  constructor(daemon, name, variant, onNews) {
+    this.#daemon = daemon;
+    this.#name = name;
+    this.#variant = variant;
+    this.#onNews = onNews;
+    this.#follower = new Follower(daemon, this.#target(), (revision) => {
+      this.#took(revision);
+    });
+    let late;
+    this.#timer = setInterval(() => {
+      const awaited = this.current ? void 0 : this.#newest?.revision;
+      if (awaited !== void 0 && awaited === late) void this.#fetchWhole();
+      late = awaited;
+    }, patience);
+    if (!daemon.connected) void this.#fetchWhole();
+  }
+  get current() {
+    return this.revision !== void 0 && this.revision.revision === this.#newest?.revision;
+  }
+  dispose() {
+    clearInterval(this.#timer);
+    this.#follower.stop();
+    this.atlas.dispose();
+    this.#colours.dispose();
+  }
+  get #newest() {
+    return this.#daemon.atlases.get(this.#name);
+  }
+  #target() {
+    const { scale = 0, map } = this.#variant;
+    return {
+      identity: { name: this.#name, hints: [], keys: [] },
+      scale,
+      alive: () => !this.atlas.disposed,
+      missing: () => [],
+      decoding: (manifest) => decodingOf(manifest, this.#variant),
+      chooseMap: () => map,
+      apply: ({ manifest, pages, mapPages }) => {
+        const [colours, maps] = [pages.map(({ picture }) => picture), mapPages.map(({ picture }) => picture)];
+        if (maps.length > 0) this.#colours.replace(manifest, colours, []);
+        this.atlas.replace(manifest, maps.length > 0 ? maps : colours, []);
+      }
+    };
+  }
+  #took(revision) {
+    this.revision = revision;
+    this.failure = void 0;
+    this.#onNews();
+  }
+  async #fetchWhole() {
+    const wanted = this.#newest;
+    if (!wanted || this.#checking) return;
+    const daemon = this.#daemon;
+    this.#checking = true;
+    try {
+      const sheet = sheetFor(wanted, this.#variant);
+      const manifest = await fetchManifest(daemon.resolve(sheet.manifest));
+      const decoding = decodingOf(manifest, this.#variant);
+      const pages = await allPictures(sheet.pages.map((url) => fetchPicture(daemon.resolve(url), decoding)));
+      if (this.revision || this.atlas.disposed) {
+        pages.forEach(free);
+        return;
+      }
+      this.atlas.replace(manifest, pages, []);
+      this.#took(wanted);
+    } catch (error) {
+      if (this.current || this.atlas.disposed || wanted.revision !== daemon.atlases.get(this.#name)?.revision) return;
+      this.failure = error.message;
+      this.#onNews();
+    } finally {
+      this.#checking = false;
+    }
+  }
+};
+
+// src/phaser/ktx.ts
+var signature = "\xABKTX 11\xBB\r\n\n";
+var offsets = { internalFormat: 28, width: 36, height: 40, levels: 56, keysLength: 60, keys: 64 };
+function parseKTX(buffer, file) {
+  const damaged = () => new Error(`${file}: not a whole KTX 1 texture; run packrat build again`);
+  const view = new DataView(buffer);
+  const number2 = (at2) => {
+    if (at2 + 4 > buffer.byteLength) throw damaged();
+    return view.getUint32(at2, true);
+  };
+  const width = number2(offsets.width);
+  const height = number2(offsets.height);
+  if (String.fromCharCode(...new Uint8Array(buffer, 0, signature.length)) !== signature) throw damaged();
+  const mipmaps = [];
+  let at = offsets.keys + number2(offsets.keysLength);
+  for (let level = 0; level < Math.max(number2(offsets.levels), 1); level++) {
+    const size2 = { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
+    const length = 16 * Math.ceil(size2.width / 4) * Math.ceil(size2.height / 4);
+    if (number2(at) !== length || at + 4 + length > buffer.byteLength) throw damaged();
+    mipmaps.push({ ...size2, data: new Uint8Array(buffer, at + 4, length) });
+    at += 4 + length;
+  }
+  const internalFormat = number2(offsets.internalFormat);
+  return { compressed: true, format: "KTX", internalFormat, generateMipmap: false, width, height, mipmaps, topDown: true };
+}
+
+// viewer/texture.ts
+var formats = {
+  bc7: { extension: "EXT_texture_compression_bptc", internalFormat: 36492 },
+  astc: { extension: "WEBGL_compressed_texture_astc", internalFormat: 37808 }
+};
+var vertexShader = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
+var fragmentShader = `#version 300 es
+precision highp float;
+uniform highp sampler2D page;
+uniform bool premultiplied;
+out vec4 colour;
+void main() {
+  colour = texelFetch(page, ivec2(gl_FragCoord.xy), 0);
+  if (premultiplied && colour.a > 0.0) colour.rgb /= colour.a;
+}`;
+var ktx2 = { width: 20, height: 24, firstLevelOffset: 80, firstLevelLength: 88 };
+function largestLevel(buffer, file) {
+  if (!file.endsWith(".ktx2")) return parseKTX(buffer, file).mipmaps[0];
+  const number2 = (at) => new DataView(buffer).getUint32(at, true);
+  const data = new Uint8Array(buffer, number2(ktx2.firstLevelOffset), number2(ktx2.firstLevelLength));
+  return { width: number2(ktx2.width), height: number2(ktx2.height), data };
+}
+function useShaders(gl, premultiplied) {
+  const program = gl.createProgram();
+  for (const [kind, source] of [[gl.VERTEX_SHADER, vertexShader], [gl.FRAGMENT_SHADER, fragmentShader]]) {
+    const shader = gl.createShader(kind);
+    if (!shader) throw new Error("the browser has lost its graphics card; try again");
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  gl.uniform1i(gl.getUniformLocation(program, "premultiplied"), Number(premultiplied));
+}
+async function fetchTexture(url, encoding, premultiplied) {
+  const level = largestLevel(await (await request(url)).arrayBuffer(), url.pathname);
+  if (!level) throw new Error(`${url.pathname} holds no picture; run packrat build again`);
+  const { width, height, data } = level;
+  const format = formats[encoding];
+  const gl = Object.assign(document.createElement("canvas"), { width, height }).getContext("webgl2", { antialias: false });
+  try {
+    if (!format || !gl?.getExtension(format.extension)) {
+      throw new Error(`this device cannot draw ${encoding}; phones and Apple's chips draw astc, and desktops bc7`);
+    }
+    useShaders(gl, premultiplied);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.compressedTexImage2D(gl.TEXTURE_2D, 0, format.internalFormat, width, height, 0, data);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    const image = new ImageData(width, height);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, image.data);
+    if (gl.getError() !== gl.NO_ERROR || gl.drawingBufferWidth !== width || gl.drawingBufferHeight !== height) {
+      throw new Error("this device cannot draw so large a texture; lower the atlas's max_size");
+    }
+    const canvas = createCanvas(image);
+    context(canvas).putImageData(image, 0, 0);
+    return canvas;
+  } finally {
+    gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+}
+
+// viewer/versions.ts
+var reference = "source";
+function fidelity(decibels = Infinity) {
+  return decibels === Infinity ? "exact" : `${number(decibels, 1)} dB`;
+}
+function sample(picture, frame, caption) {
+  return { picture, box: around(frame.source, frame.pivot), caption };
+}
+async function loadBefore({ daemon, variant }, before, key2) {
+  const sheet = sheetFor(before, variant);
+  const manifest = await fetchManifest(daemon.resolve(sheet.manifest));
+  const frame = manifest.frames.find((one) => one.key === key2);
+  const url = frame && sheet.pages[frame.page];
+  if (!frame || url === void 0) throw new Error(`there was no ${key2} before the save`);
+  const page = await fetchPicture(daemon.resolve(url), decodingOf(manifest, variant));
+  const picture = cutOut(page, frame);
+  free(page);
+  return sample(picture, frame, dotted("Before the save", size(frame.source)));
+}
+function fileOf(store2, page, encoding) {
+  const { map } = store2.variant;
+  const named = (map === void 0 ? page.images?.[encoding] ?? page.image : page.mapImages?.[map]?.[encoding] ?? page.maps?.[map]) ?? "";
+  const unhashed = (file) => file.replace(/\.[0-9a-f]{12}(?=\.)/, "");
+  return store2.inspector.origins(store2.name)?.outputs.find((file) => unhashed(file) === unhashed(named)) ?? named;
+}
+async function loadEncoded(store2, frame, source, encoding) {
+  const { manifest } = store2.atlas;
+  const described = manifest.pages[frame.page];
+  if (!described || !store2.published) throw new Error("it is still being encoded, and shows as soon as it is written");
+  const file = fileOf(store2, described, encoding);
+  const url = store2.daemon.resolve(["atlas", store2.name ?? "", ...file.split("/")].map(encodeURIComponent).join("/"));
+  const decoding = decodingOf(manifest, store2.variant);
+  const page = isGPUTexture(file) ? await fetchTexture(url, encoding, decoding === "restore") : await fetchPicture(url, decoding);
+  const turns = frame.rotated ? ["clockwise", "counter-clockwise"] : ["clockwise"];
+  const cuts = turns.map((turn) => cutOut(page, frame, turn)).map((picture) => ({ picture, decibels: psnr(source, picture) }));
+  const best = cuts.reduce((a, b) => b.decibels > a.decibels ? b : a);
+  free(page);
+  return sample(best.picture, frame, dotted(file, `this frame: ${fidelity(best.decibels)}`));
+}
+function versionsOf(store2, frame, page) {
+  const source = cutOut(page, frame);
+  const encodings = store2.report()?.encodings ?? [];
+  const onlyLossy = store2.art?.revision?.pages.some((url) => url.endsWith(".jpg"));
+  const caption = onlyLossy ? 'This is the JPEG. Set image = ["png", "jpeg"] to compare it with its source' : dotted("Source", size(frame.source));
+  const describe2 = (report) => report ? dotted(bytes(report.bytes), fidelity(report.psnr)) : "as saved";
+  const versions = [
+    {
+      id: reference,
+      label: onlyLossy ? "Now" : "Source",
+      note: describe2(onlyLossy ? encodings[0] : void 0),
+      load: () => Promise.resolve(sample(source, frame, caption))
+    }
+  ];
+  const change = store2.change();
+  const before = change?.marks.get(frame.key) === "changed" ? change.before : void 0;
+  if (change && before) {
+    versions.unshift({ id: "before", label: "Before", note: `the save at ${timeOfDay(change.time)}`, load: () => loadBefore(store2, before, frame.key) });
+  }
+  for (const report of onlyLossy ? [] : encodings) {
+    const { encoding } = report;
+    versions.push({ id: encoding, label: encoding, note: describe2(report), load: () => loadEncoded(store2, frame, source, encoding) });
+  }
+  return versions;
+}
+
+// viewer/compare.ts
+var Comparison = class {
+  #store;
+  #dialog = find("#comparison", HTMLDialogElement);
+  #canvas = find("#compare-art", HTMLCanvasElement);
+  #versions = [];
+  /** By version: its picture, or the words that stand for it. */
+  #samples = /* @__PURE__ */ new Map();
+  /** What `#samples` were made from. */
+  #stamp = "";
+  /** The version that a flip trades with the source. */
+  #other;
+  #flipped = false;
+  #camera = new Camera();
+  /** Until the user moves the view, it fits the two versions. */
+  #fitting = true;
+  constructor(store2) {
+    this.#store = store2;
+    find("#compare").onclick = () => {
+      if (!store2.selected) return;
+      this.#other = void 0;
+      this.#flipped = this.#fitting = true;
+      this.#stamp = "";
+      this.#dialog.showModal();
+      this.#canvas.focus();
+      this.#refresh();
+    };
+    onChoice(find("#versions"), (id) => {
+      this.#flipped = id !== reference;
+      if (this.#flipped) this.#other = id;
+      this.#canvas.focus();
+      this.#render();
+    });
+    this.#listen();
+    store2.watch(["art", "selection", "project", "change", "listing"], this.#refresh.bind(this));
+    new ResizeObserver(this.#render.bind(this)).observe(this.#canvas);
+  }
+  #listen() {
+    const camera = this.#camera;
+    const flip = () => {
+      this.#flipped = !this.#flipped;
+      this.#render();
+    };
+    const moving = (move) => (...args) => {
+      move(...args);
+      this.#fitting = false;
+      this.#render();
+    };
+    const step = moving(camera.step.bind(camera));
+    listen(this.#canvas, {
+      pan: moving(camera.pan.bind(camera)),
+      pinch: moving(camera.zoomBy.bind(camera)),
+      notch: step,
+      tap: flip
+    });
+    const keys = {
+      " ": flip,
+      Enter: flip,
+      "+": step.bind(this, 1),
+      "=": step.bind(this, 1),
+      "-": step.bind(this, -1)
+    };
+    this.#canvas.onkeydown = (event) => {
+      const action = event.ctrlKey || event.metaKey ? void 0 : keys[event.key];
+      if (action) event.preventDefault();
+      action?.();
+    };
+  }
+  #refresh() {
+    const store2 = this.#store;
+    const frame = store2.selected;
+    const page = frame && store2.atlas.pages[frame.page];
+    if (!this.#dialog.open || !page) return;
+    const files = store2.inspector.origins(store2.name)?.outputs;
+    const stamp = JSON.stringify([store2.name, frame.key, store2.art?.revision?.revision, store2.change()?.after, store2.published, store2.report()?.encodings, files]);
+    if (stamp === this.#stamp) return;
+    this.#stamp = stamp;
+    if (find("#comparison h2 span").textContent !== frame.key) this.#fitting = true;
+    this.#samples = /* @__PURE__ */ new Map();
+    this.#versions = versionsOf(store2, frame, page);
+    find("#comparison h2 span").textContent = frame.key;
+    this.#render();
+  }
+  #sample(version) {
+    const samples = this.#samples;
+    const known = samples.get(version.id);
+    if (known) return known;
+    const settle = (result) => {
+      samples.set(version.id, result);
+      this.#render();
+    };
+    samples.set(version.id, "Loading\u2026");
+    version.load().then(settle, (error) => {
+      settle(`${version.label} cannot be shown: ${error.message}`);
+    });
+    return "Loading\u2026";
+  }
+  #render() {
+    const source = this.#versions.find(({ id }) => id === reference);
+    if (!this.#dialog.open || !source) return;
+    const others = this.#versions.filter((version) => version !== source);
+    const other = others.find(({ id }) => id === this.#other) ?? others[0] ?? source;
+    const shown2 = this.#flipped ? other : source;
+    const buttons = this.#versions.map((version) => {
+      const button = element("button", "", element("b", "", version.label), element("small", "", version.note));
+      button.dataset.key = version.id;
+      button.ariaPressed = String(version === shown2);
+      return button;
+    });
+    fill(find("#versions"), buttons);
+    const boxes = [source, other].map((version) => this.#sample(version)).flatMap((one) => typeof one === "string" ? [] : one.box);
+    const sample2 = this.#sample(shown2);
+    const ctx = prepare(this.#canvas);
+    find("#compare-caption").textContent = typeof sample2 === "string" ? sample2 : sample2.caption;
+    if (typeof sample2 === "string") return;
+    const camera = this.#camera;
+    const { x: left, y: top, ...size2 } = union(boxes.length > 0 ? boxes : [sample2.box]);
+    camera.view = { width: ctx.canvas.width, height: ctx.canvas.height };
+    if (this.#fitting) camera.fit({ x: 0, y: 0, ...size2 }, 12 * devicePixelRatio);
+    camera.confine(size2);
+    const { x, y, width, height } = camera.toCanvas({ ...sample2.box, x: sample2.box.x - left, y: sample2.box.y - top });
+    ctx.imageSmoothingEnabled = camera.zoom < 1;
+    ctx.drawImage(sample2.picture, x, y, width, height);
+  }
+};
+
+// viewer/rule.ts
+var sides = ["left", "top", "right", "bottom"];
+function globOf(file, root) {
+  const path = file.startsWith(`${root}/`) ? file.slice(root.length + 1) : file;
+  return JSON.stringify(path.replace(/[*?[\]{}]/g, "\\$&"));
+}
+function spriteRule(files, root, { pivot, nineSlice }) {
+  const globs = [...new Set(files)].map((file) => globOf(file, root));
+  const lines = ["[[atlas.sprite]]", `match = ${globs.length === 1 ? globs.join() : `[${globs.join(", ")}]`}`];
+  if (pivot) lines.push(`pivot = [${String(pivot.x)}, ${String(pivot.y)}]`);
+  if (nineSlice) lines.push(`nine_slice = [${sides.map((side) => nineSlice[side]).join(", ")}]`);
+  return `${lines.join("\n")}
+`;
 }
 
 // viewer/details.ts
@@ -751,7 +1554,7 @@ function twins(store2, { key: key2, page, frame: { x, y } }) {
   return links.length === 0 ? [] : [["Same as", ...links, more > 0 ? `and ${number(more)} more` : ""]];
 }
 function facts(store2, frame) {
-  const { key: key2, source, offset, pivot, nineSlice: slice } = frame;
+  const { key: key2, source, offset, pivot, nineSlice, padding, slices = {}, points = {} } = frame;
   const file = store2.inspector.sources(store2.name)?.get(key2);
   const page = store2.atlas.manifest.pages[frame.page]?.image;
   const animation = store2.selectedAnimation;
@@ -762,7 +1565,10 @@ function facts(store2, frame) {
     ["Trim", frame.trimmed ? `${size(uprightSize(frame))} at ${pair(offset.x, offset.y)}` : "none"],
     ["Pivot", pivot ? `${pair(pivot.x, pivot.y)} (${pair(pivot.x * source.width, pivot.y * source.height)} px)` : "none"]
   ];
-  if (slice) list.push(["Nine-slice", [slice.left, slice.top, slice.right, slice.bottom].join(", ")]);
+  if (nineSlice) list.push(["Nine-slice", sides.map((side) => nineSlice[side]).join(", ")]);
+  if (padding) list.push(["Padding", sides.map((side) => padding[side]).join(", ")]);
+  for (const [name, slice] of Object.entries(slices)) list.push(["Slice", `${name}: ${size(slice)} at ${pair(slice.x, slice.y)}`]);
+  for (const [name, { x, y }] of Object.entries(points)) list.push(["Point", `${name}: ${pair(x, y)}`]);
   list.push(["Page", dotted(`${page ?? ""} at ${pair(frame.frame.x, frame.frame.y)}`, frame.rotated && "rotated")]);
   return [...list, ...animation ? timing(animation, key2) : [], ...twins(store2, frame)];
 }
@@ -770,12 +1576,16 @@ function showDetails(store2, player2) {
   const still = find("#still", HTMLCanvasElement);
   const moving = find("#moving", HTMLCanvasElement);
   const list = find("#facts");
+  const hint = find("#no-selection");
+  const invitation = hint.textContent;
   onChoice(list, (key2) => {
     store2.select(key2);
   });
   const render = () => {
     const { selected: frame, selectedAnimation: animation, atlas } = store2;
-    find("#no-selection").hidden = Boolean(frame);
+    const absent = store2.loaded && store2.key !== void 0 && store2.art?.current;
+    hint.textContent = absent ? `${store2.name ?? ""} has no frame named \u201C${store2.key ?? ""}\u201D.` : invitation;
+    hint.hidden = Boolean(frame);
     find("#selection").hidden = !frame;
     moving.hidden = !animation;
     player2.stop(moving);
@@ -789,16 +1599,302 @@ function showDetails(store2, player2) {
   addEventListener("resize", render);
 }
 
+// viewer/guides.ts
+var opposite = { left: "right", top: "bottom", right: "left", bottom: "top" };
+var isUpright = (side) => side === "left" || side === "right";
+function pivotFraction(n) {
+  return Number(Math.min(Math.max(n, -2), 3).toFixed(4));
+}
+function pivotAt(point, { width, height }) {
+  const snap = (at, length) => pivotFraction(Math.abs(at - length / 2) < 0.5 ? 0.5 : Math.round(at) / length);
+  return { x: snap(point.x, width), y: snap(point.y, height) };
+}
+function withEdge(edges, side, length, size2) {
+  const room = (isUpright(side) ? size2.width : size2.height) - edges[opposite[side]] - 1;
+  return { ...edges, [side]: Math.max(Math.min(Math.round(length), room), 0) };
+}
+function depth({ x, y }, side, { width, height }) {
+  return { left: x, top: y, right: width - x, bottom: height - y }[side];
+}
+function nearestGuide(point, edges, size2) {
+  const distance = (side) => Math.abs(depth(point, side, size2) - edges[side]);
+  return sides.reduce((best, side) => distance(side) < distance(best) ? side : best);
+}
+function cursorFor(side) {
+  return isUpright(side) ? "ew-resize" : "ns-resize";
+}
+function drawLine(ctx, upright, at, colour) {
+  const hair = Math.max(Math.round(devicePixelRatio), 1);
+  for (const [style, rim] of [["#00000070", hair], [colour, 0]]) {
+    ctx.fillStyle = style;
+    if (upright) ctx.fillRect(Math.round(at) - rim, 0, hair + 2 * rim, ctx.canvas.height);
+    else ctx.fillRect(0, Math.round(at) - rim, ctx.canvas.width, hair + 2 * rim);
+  }
+}
+function drawGuides(ctx, edges, size2, { x, y, zoom }) {
+  const { added } = themeColours();
+  for (const at of [edges.left, size2.width - edges.right]) drawLine(ctx, true, x + at * zoom, added);
+  for (const at of [edges.top, size2.height - edges.bottom]) drawLine(ctx, false, y + at * zoom, added);
+}
+function drawPivot(ctx, { x, y }, radius) {
+  const { accent, text } = themeColours();
+  drawLine(ctx, true, x, accent);
+  drawLine(ctx, false, y, accent);
+  ctx.beginPath();
+  ctx.arc(x, y, radius * devicePixelRatio, 0, 2 * Math.PI);
+  Object.assign(ctx, { fillStyle: text, strokeStyle: accent, lineWidth: 2 * devicePixelRatio });
+  ctx.fill();
+  ctx.stroke();
+}
+function drawStretched(ctx, picture, edges, size2, { x, y, zoom }) {
+  const bands = (before, after, from, to, origin) => {
+    const stops = (length) => [0, before, length - after, length];
+    const [source, target] = [stops(from), stops(to).map((at) => Math.round(origin + at * zoom))];
+    const band = (list, i) => ({ start: list[i] ?? 0, length: (list[i + 1] ?? 0) - (list[i] ?? 0) });
+    return [0, 1, 2].map((i) => ({ from: band(source, i), to: band(target, i) })).filter((one) => one.from.length > 0);
+  };
+  for (const row2 of bands(edges.top, edges.bottom, picture.height, size2.height, y)) {
+    for (const { from, to } of bands(edges.left, edges.right, picture.width, size2.width, x)) {
+      ctx.drawImage(picture, from.start, row2.from.start, from.length, row2.from.length, to.start, row2.to.start, to.length, row2.to.length);
+    }
+  }
+}
+
+// viewer/editor.ts
+var modes = ["pivot", "nine-slice"];
+var axes = ["x", "y"];
+var mostStretch = 4;
+var input = (name) => find(`#edit-${name}`, HTMLInputElement);
+var Editor = class {
+  #store;
+  #player;
+  #dialog = find("#editor", HTMLDialogElement);
+  #canvas = find("#edit-art", HTMLCanvasElement);
+  #preview = find("#edit-preview", HTMLCanvasElement);
+  #mode = "pivot";
+  /** The frame under edit. It stays while saves move the selection. */
+  #subject;
+  #draft = {};
+  #pictures = /* @__PURE__ */ new Map();
+  #placing = { x: 0, y: 0, zoom: 1 };
+  constructor(store2, player2) {
+    this.#store = store2;
+    this.#player = player2;
+    find("#edit").onclick = this.#open.bind(this);
+    find("#copy").onclick = () => void this.#copy();
+    find("#edit-reset").onclick = () => {
+      this.#draft = {};
+      this.#render();
+    };
+    for (const mode of modes) {
+      find(`#mode-${mode}`).onclick = () => {
+        this.#mode = mode;
+        this.#render();
+      };
+    }
+    this.#dialog.onclose = () => {
+      player2.stop(this.#preview);
+      this.#pictures.clear();
+    };
+    this.#listenToFields();
+    this.#listenToPointer();
+    store2.watch(["art"], () => {
+      this.#pictures.clear();
+    });
+    store2.watch(["art", "listing", "settings"], this.#render.bind(this));
+    new ResizeObserver(this.#render.bind(this)).observe(this.#canvas);
+  }
+  #open() {
+    const { selected, selectedAnimation, name } = this.#store;
+    if (!selected) return;
+    if (this.#subject?.key !== selected.key || this.#subject.atlas !== name) {
+      this.#draft = {};
+      this.#mode = selected.nineSlice ? "nine-slice" : "pivot";
+    }
+    this.#subject = { atlas: name, key: selected.key, animation: selectedAnimation?.name };
+    this.#dialog.showModal();
+    this.#render();
+  }
+  get #frame() {
+    const subject = this.#subject;
+    return subject && subject.atlas === this.#store.name ? this.#store.atlas.frame(subject.key) : void 0;
+  }
+  /** Rules count in pixels of the source art, whichever scale is on show. */
+  #sizeOf({ source }) {
+    const { scale } = this.#store.atlas;
+    return { width: Math.round(source.width / scale), height: Math.round(source.height / scale) };
+  }
+  #pivot(frame) {
+    return this.#draft.pivot ?? frame.pivot ?? { x: 0, y: 0 };
+  }
+  #edges(frame) {
+    const { width, height } = this.#sizeOf(frame);
+    const edge = (side, length) => frame.nineSlice ? Math.round(frame.nineSlice[side] / this.#store.atlas.scale) : length >> 2;
+    return this.#draft.nineSlice ?? { left: edge("left", width), top: edge("top", height), right: edge("right", width), bottom: edge("bottom", height) };
+  }
+  #picture(frame) {
+    const page = this.#store.atlas.pages[frame.page];
+    const picture = this.#pictures.get(frame.key) ?? (page && cutOut(page, frame));
+    if (picture) this.#pictures.set(frame.key, picture);
+    return picture;
+  }
+  #edit(change) {
+    const frame = this.#frame;
+    if (frame) this.#draft = { ...this.#draft, ...change(frame) };
+    this.#render();
+  }
+  #listenToFields() {
+    const onNumber = (name, change) => {
+      const field = input(name);
+      field.oninput = () => {
+        if (Number.isFinite(field.valueAsNumber)) this.#edit((frame) => change(frame, field.valueAsNumber));
+      };
+      field.onblur = this.#render.bind(this);
+    };
+    for (const axis of axes) onNumber(axis, (frame, value) => ({ pivot: { ...this.#pivot(frame), [axis]: pivotFraction(value) } }));
+    for (const side of sides) onNumber(side, (frame, value) => ({ nineSlice: withEdge(this.#edges(frame), side, value, this.#sizeOf(frame)) }));
+    for (const name of ["wide", "tall", "all"]) input(name).oninput = this.#render.bind(this);
+  }
+  #listenToPointer() {
+    const canvas = this.#canvas;
+    let held;
+    const follow = (event) => {
+      const frame = this.#frame;
+      if (!frame) return;
+      const { x, y, zoom } = this.#placing;
+      const point = { x: (event.offsetX * devicePixelRatio - x) / zoom, y: (event.offsetY * devicePixelRatio - y) / zoom };
+      const [size2, edges] = [this.#sizeOf(frame), this.#edges(frame)];
+      const dragging = canvas.hasPointerCapture(event.pointerId);
+      const side = (dragging ? held : void 0) ?? nearestGuide(point, edges, size2);
+      held = side;
+      canvas.style.cursor = this.#mode === "pivot" ? "crosshair" : cursorFor(side);
+      if (!dragging) return;
+      this.#edit(() => this.#mode === "pivot" ? { pivot: pivotAt(point, size2) } : { nineSlice: withEdge(edges, side, depth(point, side, size2), size2) });
+    };
+    canvas.onpointermove = follow;
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      held = void 0;
+      follow(event);
+    };
+  }
+  async #copy() {
+    const rule = find("#rule");
+    try {
+      await navigator.clipboard.writeText(rule.textContent);
+      find("#copy").textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(rule);
+      find("#copy").textContent = "Selected: copy it now";
+    }
+  }
+  #render() {
+    if (!this.#dialog.open) return;
+    const frame = this.#frame;
+    const picture = frame && this.#picture(frame);
+    if (!frame || !picture) return;
+    this.#showFields(frame);
+    this.#showRule(frame);
+    const [size2, pivot, edges] = [this.#sizeOf(frame), this.#pivot(frame), this.#edges(frame)];
+    const box = around(size2, void 0);
+    const ctx = prepare(this.#canvas);
+    const placing = placeBox(ctx, box, 20);
+    this.#placing = placing;
+    drawPlaced(ctx, picture, box, placing);
+    this.#player.stop(this.#preview);
+    if (this.#mode === "pivot") {
+      drawPivot(ctx, { x: placing.x + pivot.x * size2.width * placing.zoom, y: placing.y + pivot.y * size2.height * placing.zoom }, 6);
+      this.#previewPivot(frame);
+    } else {
+      drawGuides(ctx, edges, size2, placing);
+      this.#previewPanel(picture, edges);
+    }
+  }
+  #showFields(frame) {
+    find("#editor h2 span").textContent = frame.key;
+    for (const mode of modes) {
+      find(`#mode-${mode}`).ariaPressed = String(mode === this.#mode);
+      find(`#fields-${mode}`).hidden = mode !== this.#mode;
+    }
+    const values = { ...this.#pivot(frame), ...this.#edges(frame) };
+    for (const name of [...axes, ...sides]) {
+      if (input(name) !== document.activeElement) input(name).value = String(values[name]);
+    }
+    find("#edit-scope").hidden = this.#subject?.animation === void 0;
+    find("#edit-scope span").textContent = `Every frame of ${this.#subject?.animation ?? ""}`;
+  }
+  /** The keys that the rule is for. */
+  #scope(frame) {
+    const animation = this.#store.atlas.animation(this.#subject?.animation ?? "");
+    return animation && input("all").checked ? animation.frames : [frame.key];
+  }
+  #showRule(frame) {
+    const { inspector, name = "" } = this.#store;
+    const origins = inspector.origins(name);
+    const files = this.#scope(frame).flatMap((key2) => origins?.sources.get(key2) ?? []);
+    const shown2 = this.#mode === "pivot" ? { pivot: this.#pivot(frame) } : { nineSlice: this.#edges(frame) };
+    const text = origins && files.length > 0 ? spriteRule(files, origins.root, { ...this.#draft, ...shown2 }) : "";
+    find("#rule-help").textContent = `Paste this into packrat.toml, after the other rules of the [[atlas]] that builds ${name}.`;
+    find("#copy", HTMLButtonElement).disabled = text === "";
+    if (find("#rule").textContent === text) return;
+    find("#rule").textContent = text;
+    find("#copy").textContent = "Copy the rule";
+  }
+  /** Plays the animation about a point that stays put, as a game would. */
+  #previewPivot(frame) {
+    const { atlas } = this.#store;
+    const animation = atlas.animation(this.#subject?.animation ?? "") ?? { name: "", frames: [frame.key] };
+    const scope = new Set(this.#scope(frame));
+    const boxOf = (one) => around(one.source, scope.has(one.key) ? this.#pivot(frame) : one.pivot);
+    const reach = union(animation.frames.flatMap((key2) => atlas.frame(key2) ?? []).map(boxOf));
+    const width = Math.max(-reach.x, reach.x + reach.width, frame.source.width);
+    const height = Math.max(-reach.y, reach.y + reach.height, frame.source.height);
+    this.#player.run(this.#preview, animation, (key2) => {
+      const shown2 = atlas.frame(key2);
+      const picture = shown2 && this.#picture(shown2);
+      if (!picture) return;
+      const ctx = prepare(this.#preview);
+      const placing = placeBox(ctx, { x: -width, y: -height, width: 2 * width, height: 2 * height }, 4);
+      drawPlaced(ctx, picture, boxOf(shown2), placing);
+      drawPivot(ctx, placing, 3);
+    });
+  }
+  #previewPanel(picture, edges) {
+    const { scale } = this.#store.atlas;
+    const scaled = { ...edges };
+    for (const side of sides) scaled[side] = Math.round(edges[side] * scale);
+    const size2 = { width: Math.round(picture.width * input("wide").valueAsNumber), height: Math.round(picture.height * input("tall").valueAsNumber) };
+    const ctx = prepare(this.#preview);
+    const largest = { x: 0, y: 0, width: mostStretch * picture.width, height: mostStretch * picture.height };
+    const { zoom } = placeBox(ctx, largest, 8);
+    const corner = { x: Math.round((ctx.canvas.width - size2.width * zoom) / 2), y: Math.round((ctx.canvas.height - size2.height * zoom) / 2) };
+    drawStretched(ctx, picture, scaled, size2, { ...corner, zoom });
+  }
+};
+
+// viewer/rows.ts
+var keptLetters = 12;
+var segmenter = new Intl.Segmenter();
+function keepingEnd(className, text) {
+  const letters = [...segmenter.segment(text)].map(({ segment }) => segment);
+  const [start, end] = [letters.slice(0, -keptLetters).join(""), letters.slice(-keptLetters).join("")];
+  return element("span", `squeezed ${className}`, element("span", "", start), element("span", "", end));
+}
+
 // viewer/frames.ts
 var thumbnail = 32;
 function row(store2, frame) {
   const canvas = element("canvas", "");
   drawFrame(prepare(canvas, thumbnail, thumbnail), store2.atlas, frame, extent([frame]), 0);
   const cut = frame.key.lastIndexOf("/") + 1;
-  const key2 = element("span", "key", element("span", "folder", frame.key.slice(0, cut)), element("span", "", frame.key.slice(cut)));
+  const key2 = element("span", "key", cut > 0 ? keepingEnd("folder", frame.key.slice(0, cut)) : "", keepingEnd("", frame.key.slice(cut)));
   const mark = store2.change()?.marks.get(frame.key);
   const note = mark ? element("span", `badge ${mark}`, mark) : element("small", "", size(frame.source));
-  return Object.assign(element("div", "", canvas, key2, note), { title: frame.key });
+  return Object.assign(element("div", cut > 0 ? "nested" : "", canvas, key2, note), { title: frame.key });
+}
+function elsewhere({ names, name: open, inspector, query }) {
+  return names.map((name) => ({ name, hits: inspector.matches(name, query)?.length ?? 0 })).filter(({ name, hits }) => hits > 0 && name !== open);
 }
 function showFrames(store2) {
   const list = new Listbox(find("#frames"), {
@@ -817,10 +1913,15 @@ function showFrames(store2) {
     const down = event.key === "ArrowDown";
     if (event.isComposing || !(down || event.key === "ArrowUp" || event.key === "Enter")) return;
     event.preventDefault();
-    if (event.key !== "Enter") store2.step(down ? 1 : -1);
+    const [lead] = store2.frames.length === 0 ? elsewhere(store2) : [];
+    if (lead) store2.seek(lead.name);
+    else if (event.key !== "Enter") store2.step(down ? 1 : -1);
     else if (!store2.frames.some(({ key: key2 }) => key2 === store2.key)) store2.step(1);
     if (event.key === "Enter") find("#frames").focus();
   };
+  onChoice(find("#elsewhere"), (name) => {
+    store2.seek(name);
+  });
   const onlyChanged = find("#only-changed");
   onlyChanged.onclick = () => {
     store2.search(store2.query, !store2.onlyChanged);
@@ -832,12 +1933,106 @@ function showFrames(store2) {
     list.select(store2.selected, false);
     if (search.value !== store2.query) search.value = store2.query;
     find("#frame-count").textContent = store2.filtered ? `${number(store2.frames.length)} of ${number(all)}` : number(all);
-    find("#frames").classList.toggle("no-match", all > 0 && store2.frames.length === 0);
+    const leads = elsewhere(store2).map(({ name, hits }) => {
+      const link = element("button", "link", `${count(hits, "match", "matches")} in ${name}`);
+      link.dataset.key = name;
+      return link;
+    });
+    fill(find("#elsewhere"), leads);
+    find("#frames").classList.toggle("no-match", all > 0 && store2.frames.length + leads.length === 0);
     onlyChanged.hidden = !store2.change()?.marks.size;
     onlyChanged.ariaPressed = String(store2.onlyChanged);
   });
   store2.watch(["selection"], () => {
     list.select(store2.selected, true);
+  });
+}
+
+// viewer/search.ts
+function matcher(query) {
+  const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const words2 = fold(query.replaceAll("\\", "/")).split(/\s+/).filter(Boolean);
+  if (words2.length === 0) return void 0;
+  return (...texts) => {
+    const all = fold(texts.join("\n"));
+    return words2.every((word) => all.includes(word));
+  };
+}
+
+// viewer/groups.ts
+var players = [
+  [/\.(png|jpe?g|gif|webp|svg|bmp|avif)$/i, "img"],
+  [/\.(ogg|mp3|wav|m4a|opus|flac)$/i, "audio"],
+  [/\.(mp4|webm)$/i, "video"]
+];
+var longestText = 16 << 10;
+async function preview(url, path) {
+  const size2 = Number((await request(url, { method: "HEAD" })).headers.get("Content-Length"));
+  const tag = players.find(([pattern]) => pattern.test(path))?.[1];
+  if (tag) return { size: size2, view: Object.assign(element(tag, ""), { src: url.href, controls: true, alt: path }) };
+  const text = size2 === 0 ? "" : await (await request(url, { headers: { Range: `bytes=0-${String(longestText - 1)}` } })).text();
+  if (text.includes("\0")) return { size: size2, view: element("p", "", "This kind of file has no preview.") };
+  return { size: size2, view: element("pre", "", size2 > longestText ? `${text}\u2026` : text) };
+}
+function showGroups(store2) {
+  const { daemon, inspector } = store2;
+  const dialog = find("#group", HTMLDialogElement);
+  const search = find("#file-search", HTMLInputElement);
+  const [caption, pane] = [find("#file-caption"), find("#file-preview")];
+  let group = "";
+  let path;
+  let listed = "";
+  let previewed;
+  const showFile = async (file) => {
+    const stamp = file && JSON.stringify([file, inspector.overview.builds.find((build) => build.kind === "files" && build.name === group)?.time]);
+    if (stamp === previewed) return;
+    previewed = stamp;
+    const url = file && daemon.resolve(file.url);
+    url?.searchParams.set("at", String(Date.now()));
+    const result = url && await preview(url, file.path).catch((error) => error.message);
+    if (stamp !== previewed) return;
+    caption.textContent = typeof result === "object" ? dotted(file?.path, bytes(result.size)) : result ?? "";
+    pane.replaceChildren(typeof result === "object" ? result.view : "");
+  };
+  const list = new Listbox(find("#files"), {
+    pitch: 28,
+    render: (item) => Object.assign(element("div", "", keepingEnd("", item)), { title: item }),
+    choose: (item) => {
+      path = item;
+      render();
+    }
+  });
+  const render = () => {
+    if (!dialog.open) return;
+    const matches = matcher(search.value);
+    const files = daemon.files.filter((file) => file.group === group && (matches?.(file.path) ?? true));
+    const paths = files.map((file) => file.path).sort();
+    const chosen = files.find((file) => file.path === path) ?? files.find((file) => file.path === paths[0]);
+    find("#group h2 span").textContent = dotted(group, count(files.length, "file"));
+    if (listed !== paths.join("\n")) list.show(paths);
+    listed = paths.join("\n");
+    list.select(chosen?.path, false);
+    void showFile(chosen);
+  };
+  search.oninput = render;
+  dialog.onclose = () => void showFile(void 0);
+  onChoice(find("#groups"), (name) => {
+    group = name;
+    search.value = "";
+    dialog.showModal();
+    render();
+  });
+  store2.watch(["project"], () => {
+    const cards = (inspector.overview.files ?? []).map(({ name, files = 0, bytes: size2 }) => {
+      const errors = daemon.errors.filter((failure) => failure.group === name).length;
+      const badge = errors > 0 ? element("span", "badge error", count(errors, "error")) : element("span", "badge", "files");
+      const facts2 = element("small", "", dotted(count(files, "file"), bytes(size2)));
+      const button = element("button", "group", element("span", "title", element("b", "", name), badge), facts2);
+      button.dataset.key = name;
+      return element("li", "", button);
+    });
+    fill(find("#groups"), cards);
+    render();
   });
 }
 
@@ -906,24 +2101,77 @@ function showSettings(store2) {
   });
 }
 
+// viewer/survey.ts
+function textureBytes({ pages: [page], mipmaps }, area) {
+  const file = Object.values(page?.images ?? {})[0] ?? page?.image ?? "";
+  const layers = 1 + Object.keys(page?.maps ?? {}).length;
+  return Math.round(area * layers * (/\.ktx2?$/.test(file) ? 1 : 4) * (mipmaps ? 4 / 3 : 1));
+}
+function pageArea({ pages }) {
+  return pages.reduce((sum, { width, height }) => sum + width * height, 0);
+}
+function measure(pixels, stride, frame) {
+  const { width, height } = uprightSize(frame);
+  const { x, y } = frame.frame;
+  const corner = y * stride + x + (frame.rotated ? height - 1 : 0);
+  const [across, down] = frame.rotated ? [stride, -1] : [1, stride];
+  let [first, second, previous, detail] = [0, 1, 0, 0];
+  for (let row2 = 0; row2 < height; row2++) {
+    for (let column = 0; column < width; column++) {
+      const pixel = pixels[corner + row2 * down + column * across] ?? 0;
+      first = Math.imul(first ^ pixel, 2654435761) + 1;
+      first ^= first >>> 15;
+      second = Math.imul(second + pixel, 2246822507) + 1;
+      second ^= second >>> 13;
+      if (pixel !== previous) detail++;
+      previous = pixel;
+    }
+  }
+  return { keys: [frame.key], width, height, detail, fingerprint: detail === 0 ? "" : [width, height, first, second].join() };
+}
+async function survey(daemon, revision) {
+  const manifest = await fetchManifest(daemon.resolve(revision.manifest));
+  const cells = /* @__PURE__ */ new Map();
+  for (const [index, url] of revision.pages.entries()) {
+    const page = toCanvas(await fetchPicture(daemon.resolve(url), decodingOf(manifest, {})));
+    const { data, width } = readPixels(page);
+    const pixels = new Uint32Array(data.buffer);
+    free(page);
+    for (const frame of manifest.frames) {
+      if (frame.page !== index) continue;
+      const place = [index, frame.frame.x, frame.frame.y].join();
+      const shared = cells.get(place);
+      if (shared) shared.keys.push(frame.key);
+      else cells.set(place, measure(pixels, width, frame));
+    }
+  }
+  return { manifest, cells: [...cells.values()] };
+}
+
 // viewer/notices.ts
 var mostProblems = 50;
+var mostNamed = 3;
 function paragraphs(problems) {
   const shown2 = problems.slice(0, mostProblems).map(({ atlas = "", file = "", line, message }) => {
     const place = (file || atlas) + (line ? `:${String(line)}` : "");
-    const words = message.split(/`([^`\n]+)`/).map((part, i) => i % 2 ? element("code", "", part) : part);
-    return element("p", "", place && element("code", "place", place), ...words);
+    const words2 = message.split(/`([^`\n]+)`/).map((part, i) => i % 2 ? element("code", "", part) : part);
+    return element("p", "", place && element("code", "place", place), ...words2);
   });
   const more = problems.length - shown2.length;
   return more > 0 ? [...shown2, element("p", "", `and ${number(more)} more`)] : shown2;
 }
-function describe({ marks, moved, removed }) {
+function fileNames(files) {
+  return files.length > mostNamed ? count(files.length, "file") : files.map((file) => file.slice(file.lastIndexOf("/") + 1)).join(", ");
+}
+function describe({ marks, moved, renumbered, removedFiles, removedKeys }) {
   const marked = (kind) => [...marks].flatMap(([key2, mark]) => mark === kind ? key2 : []);
   const phrase = (keys, verb) => keys.length > 0 && `${keys.length === 1 ? keys.join() : count(keys.length, "frame")} ${verb}`;
   const said = dotted(
     phrase(marked("changed"), "changed"),
     phrase(marked("added"), "added"),
-    phrase(removed, "removed"),
+    removedFiles.length > 0 && `${fileNames(removedFiles)} removed`,
+    phrase(removedKeys, "removed"),
+    renumbered > 0 && `${number(renumbered)} renumbered`,
     moved > 0 && `${number(moved)} moved`
   );
   return said || "Rebuilt with the same frames";
@@ -932,8 +2180,16 @@ function placeholder(store2) {
   const { daemon, name } = store2;
   if (store2.loaded) return store2.atlas.manifest.frames.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
   if (!daemon.connected) return "Waiting for packrat serve\u2026";
+  if (store2.art?.failure !== void 0) return "";
   if (name === void 0) return "No atlases yet. Add an [[atlas]] to packrat.toml.";
   return daemon.atlases.has(name) ? "Loading\u2026" : "This atlas appears as soon as it builds.";
+}
+function trouble({ art, daemon, unknownAtlas, name, loaded }) {
+  if (art?.failure !== void 0 && !art.current && daemon.connected) {
+    return `The pages did not load${loaded ? ", so these are older ones" : ""}. The viewer keeps trying. ${art.failure}`;
+  }
+  if (unknownAtlas === void 0) return "";
+  return `This project has no atlas named \u201C${unknownAtlas}\u201D.${name === void 0 ? "" : ` This is ${name}.`}`;
 }
 function showNotices(store2) {
   const errors = find("#errors");
@@ -943,16 +2199,20 @@ function showNotices(store2) {
     const title = element("h2", "", count(failures.length, "error"), element("span", "", "Games keep the last art that built."));
     errors.hidden = failures.length === 0;
     fill(errors, errors.hidden ? [] : [title, ...paragraphs(failures)]);
-    const doubts = store2.report()?.warnings ?? [];
-    warnings.hidden = doubts.length === 0;
-    find("#warnings summary").textContent = count(doubts.length, "warning");
-    fill(find("#warnings div"), paragraphs(doubts));
+    const { warnings: doubts = [], notes = [] } = store2.report() ?? {};
+    warnings.hidden = doubts.length + notes.length === 0;
+    warnings.classList.toggle("mild", doubts.length === 0);
+    find("#warnings summary").textContent = dotted(doubts.length > 0 && count(doubts.length, "warning"), notes.length > 0 && count(notes.length, "note"));
+    fill(find("#warnings div"), paragraphs([...doubts, ...notes]));
+    const said = trouble(store2);
+    find("#trouble").hidden = said === "";
+    fill(find("#trouble"), [element("p", "", said)]);
   });
   const empty = find("#placeholder");
   store2.watch(["project", "art"], () => {
-    const area = store2.atlas.manifest.pages.reduce((sum, { width, height }) => sum + width * height, 0);
+    const memory = textureBytes(store2.atlas.manifest, pageArea(store2.atlas.manifest));
     find("#atlas-name").textContent = store2.name ?? "";
-    find("#summary").textContent = dotted(area > 0 && `${bytes(4 * area)} as textures`, store2.report()?.live && "live layout");
+    find("#summary").textContent = dotted(memory > 0 && `${bytes(memory)} as textures`, store2.report()?.live && "live layout");
     empty.textContent = placeholder(store2);
     empty.hidden = empty.textContent === "";
   });
@@ -997,6 +2257,9 @@ function shortcuts(store2, stage) {
     [["Z"], "Zoom to the selected frame", stage.zoomToSelection.bind(stage)],
     [["PageUp", "PageDown"], "Previous or next page", stage.turnPage.bind(stage)],
     [["C"], "List only what just changed", press("#only-changed")],
+    [["E"], "Edit the pivot or nine-slice", press("#edit")],
+    [["V"], "Compare versions of the frame", press("#compare")],
+    [["U"], "What takes the space", press("#show-space")],
     [["S"], "Follow saves", press("#follow")],
     [["P"], "Pause or play animations", press("#pause")],
     [["O"], "Outlines", press("#outlines")],
@@ -1017,8 +2280,8 @@ function bindShortcuts(store2, stage) {
   addEventListener("keydown", (event) => {
     const { target } = event;
     const symbol = /^[^\w\s]$/.test(event.key) && event.altKey;
-    if (event.defaultPrevented || dialog.open || event.metaKey || (event.ctrlKey || event.altKey) && !symbol) return;
-    if (target instanceof HTMLInputElement && event.key !== "Escape") return;
+    if (event.defaultPrevented || document.querySelector("dialog[open]") || event.metaKey || (event.ctrlKey || event.altKey) && !symbol) return;
+    if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && event.key !== "Escape") return;
     const onStage = target === document.body || target === find("#pages");
     if (event.key === " " && !onStage) return;
     if (/^(Arrow|Page)/.test(event.key) && !onStage && !(target instanceof HTMLButtonElement)) return;
@@ -1029,59 +2292,145 @@ function bindShortcuts(store2, stage) {
   });
 }
 
-// viewer/gestures.ts
-var dragThreshold = 4;
-var smallestNotch = 50;
-function listen(target, gestures) {
-  const pointOf = ({ clientX, clientY }) => {
-    const { left, top } = target.getBoundingClientRect();
-    return { x: (clientX - left) * devicePixelRatio, y: (clientY - top) * devicePixelRatio };
-  };
-  const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-  const held = /* @__PURE__ */ new Map();
-  let dragging = false;
-  target.onpointerdown = (event) => {
-    if (event.button > 1) return;
-    target.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, pointOf(event));
-    dragging = held.size > 1 || event.button === 1;
-  };
-  target.onpointermove = (event) => {
-    const [from, to] = [held.get(event.pointerId), pointOf(event)];
-    if (!from) {
-      gestures.hover(to);
-      return;
+// viewer/usage.ts
+var emptyFolder = (name) => ({ name, frames: 0, bytes: 0, memory: 0, children: /* @__PURE__ */ new Map() });
+function byFolder(atlases) {
+  const project = emptyFolder("");
+  const charge = (path, frames, bytes2, memory) => {
+    const chain = [project];
+    for (const name of path) {
+      const { children } = chain.at(-1) ?? project;
+      const child = children.get(name) ?? emptyFolder(name);
+      children.set(name, child);
+      chain.push(child);
     }
-    dragging ||= distance(from, to) > dragThreshold * devicePixelRatio;
-    if (!dragging) return;
-    target.classList.add("dragging");
-    held.set(event.pointerId, to);
-    const other = [...held.values()].find((point) => point !== to);
-    gestures.pan((to.x - from.x) / held.size, (to.y - from.y) / held.size);
-    if (other && distance(from, other) > 0) {
-      gestures.pinch(distance(to, other) / distance(from, other), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
+    for (const folder of chain) {
+      folder.frames += frames;
+      folder.bytes += bytes2;
+      folder.memory += memory;
     }
   };
-  target.onpointerup = target.onpointercancel = (event) => {
-    if (held.delete(event.pointerId)) target.classList.remove("dragging");
+  for (const { name, manifest, cells, sources, bytes: bytes2 } of atlases) {
+    const weight = (cell) => cell.detail + 1;
+    const total = cells.reduce((sum, cell) => sum + weight(cell), 0);
+    let unused = pageArea(manifest);
+    for (const cell of cells) {
+      const { keys, width, height } = cell;
+      unused -= width * height;
+      for (const key2 of keys) {
+        const path = sources?.get(key2)?.split("/").slice(0, -1) ?? [name];
+        charge(path, 1, bytes2 * weight(cell) / total / keys.length, textureBytes(manifest, width * height) / keys.length);
+      }
+    }
+    if (unused > 0) charge(["Between sprites", name], 0, 0, textureBytes(manifest, unused));
+  }
+  return project;
+}
+function duplicates(atlases) {
+  const found = /* @__PURE__ */ new Map();
+  for (const { name, manifest, cells } of atlases) {
+    for (const cell of cells) {
+      if (cell.fingerprint === "") continue;
+      const same = found.get(cell.fingerprint) ?? { cell, places: [], wasted: 0 };
+      if (same.places.length > 0) same.wasted += textureBytes(manifest, cell.width * cell.height);
+      same.places.push({ atlas: name, key: cell.keys[0] ?? "" });
+      found.set(cell.fingerprint, same);
+    }
+  }
+  const shared = [...found.values()].filter(({ places }) => places.some(({ atlas }) => atlas !== places[0]?.atlas));
+  return shared.sort((a, b) => b.wasted - a.wasted);
+}
+
+// viewer/space.ts
+var mostDuplicates = 200;
+var openLevels = 1;
+function figures(tag, name, folder, whole) {
+  const meter = element("progress", "");
+  meter.value = whole.memory > 0 ? folder.memory / whole.memory : 0;
+  meter.ariaHidden = "true";
+  const cells = [folder.frames > 0 ? number(folder.frames) : "", folder.bytes > 0 ? bytes(Math.round(folder.bytes)) : "", bytes(Math.round(folder.memory))];
+  return element(tag, "figures", element("span", "name", name), meter, ...cells.map((text) => element("span", "", text)));
+}
+function branches(parent, whole, level) {
+  const largestFirst = [...parent.children.values()].sort((a, b) => b.memory - a.memory);
+  return largestFirst.map((top) => {
+    const names = [top.name];
+    let folder = top;
+    while (folder.children.size === 1 && folder.frames > 0) {
+      const [only] = folder.children.values();
+      if (only?.frames !== folder.frames) break;
+      folder = only;
+      names.push(only.name);
+    }
+    if (folder.children.size === 0) return figures("div", names.join("/"), folder, whole);
+    const branch = element("details", "", figures("summary", names.join("/"), folder, whole), ...branches(folder, whole, level + 1));
+    branch.open = level < openLevels;
+    return branch;
+  });
+}
+function duplicateRow({ cell, places, wasted }) {
+  const links = places.map(({ atlas, key: key2 }) => {
+    const link = element("a", "", `${atlas}: ${key2}`);
+    link.href = `#${new URLSearchParams({ atlas, frame: key2 }).toString()}`;
+    return link;
+  });
+  return element("li", "", element("span", "", ...links), element("small", "", dotted(size(cell), `${bytes(wasted)} to spare`)));
+}
+function show(atlases) {
+  const whole = byFolder(atlases);
+  find("#folders").replaceChildren(figures("div", "All atlases", whole, whole), ...branches(whole, whole, 0));
+  const twins2 = duplicates(atlases);
+  const wasted = twins2.reduce((sum, one) => sum + one.wasted, 0);
+  const rows = twins2.slice(0, mostDuplicates).map(duplicateRow);
+  if (twins2.length > rows.length) rows.push(element("li", "", `and ${number(twins2.length - rows.length)} smaller ones`));
+  find("#duplicate-count").textContent = twins2.length === 0 ? "none" : dotted(count(twins2.length, "picture"), `${bytes(wasted)} of textures to spare`);
+  fill(find("#duplicates"), rows);
+}
+function showSpace(store2) {
+  const { daemon, inspector } = store2;
+  const dialog = find("#space", HTMLDialogElement);
+  const status = find("#space-status");
+  const surveys = /* @__PURE__ */ new Map();
+  let shown2 = "";
+  let busy = false;
+  const bytesOf = (name) => store2.report(name)?.bytes ?? 0;
+  const state = () => JSON.stringify([...daemon.atlases].map(([name, { revision }]) => [name, revision, bytesOf(name), inspector.origins(name)?.stamp]));
+  const measure2 = async () => {
+    const atlases = [];
+    const failures = [];
+    for (const [name, newest] of [...daemon.atlases]) {
+      if (!dialog.open) return;
+      status.textContent = `Reading ${name}\u2026`;
+      try {
+        const known = surveys.get(name);
+        const result = known?.revision === newest.revision ? known.result : await survey(daemon, newest);
+        surveys.set(name, { revision: newest.revision, result });
+        atlases.push({ ...result, name, sources: inspector.sources(name), bytes: bytesOf(name) });
+      } catch (error) {
+        failures.push(`${name} is left out: ${error.message}`);
+      }
+    }
+    status.textContent = failures.join("\n");
+    show(atlases);
   };
-  target.onclick = (event) => {
-    if (!dragging && event.detail < 2) gestures.tap(pointOf(event));
+  const refresh = async () => {
+    if (busy) return;
+    busy = true;
+    while (dialog.open && shown2 !== state()) {
+      shown2 = state();
+      await measure2();
+    }
+    busy = false;
   };
-  target.ondblclick = (event) => {
-    gestures.doubleTap(pointOf(event));
+  find("#show-space").onclick = () => {
+    shown2 = "";
+    dialog.showModal();
+    void refresh();
   };
-  target.onpointerleave = () => {
-    gestures.hover(void 0);
+  find("#duplicates").onclick = ({ target }) => {
+    if (target instanceof HTMLAnchorElement) dialog.close();
   };
-  const wheel = (event) => {
-    event.preventDefault();
-    const { deltaMode, deltaY, ctrlKey } = event;
-    if (deltaY === 0) return;
-    if (deltaMode !== event.DOM_DELTA_PIXEL || Math.abs(deltaY) >= smallestNotch) gestures.notch(deltaY < 0 ? 1 : -1, pointOf(event));
-    else gestures.pinch(Math.exp(-deltaY / (ctrlKey ? 100 : 200)), pointOf(event));
-  };
-  target.addEventListener("wheel", wheel, { passive: false });
+  store2.watch(["project"], () => void refresh());
 }
 
 // viewer/stage.ts
@@ -1111,9 +2460,11 @@ var Stage = class {
     this.#store = store2;
     this.#painter = new Painter(store2);
     this.#board = new Board(store2.atlas.manifest);
+    let shown2 = store2.atlas;
     store2.watch(["art"], () => {
       this.#board = new Board(store2.atlas.manifest);
-      if (!store2.loaded) this.#fitting = true;
+      if (store2.atlas !== shown2) this.#fitting = true;
+      shown2 = store2.atlas;
       if (store2.loaded && store2.change() !== this.#rippled) this.#rippleStart = performance.now();
       if (store2.loaded) this.#rippled = store2.change();
       this.#measure();
@@ -1220,9 +2571,9 @@ var Stage = class {
   #framesAt(point) {
     return this.#board.framesAt(this.#store.atlas.manifest.frames, this.#camera.toBoard(point));
   }
-  #frame(rect, around) {
+  #frame(rect, around2) {
     this.#move((camera) => {
-      camera.fit(rect, around);
+      camera.fit(rect, around2);
     });
   }
   #move(change) {
@@ -1267,19 +2618,7 @@ var Stage = class {
 };
 
 // viewer/store.ts
-import { Atlas, hotReload } from "../client/packrat.js";
-
-// src/picture.ts
-function shown(url) {
-  return url.href.replace(/[?#].*/, "");
-}
-async function request(url, init) {
-  const response = await fetch(url, init).catch((cause) => {
-    throw new Error(`${shown(url)}: no answer; check that its server runs and allows this origin`, { cause });
-  });
-  if (!response.ok) throw new Error(`${shown(url)}: HTTP ${String(response.status)}; check the address`);
-  return response;
-}
+import { Atlas as Atlas2 } from "../client/packrat.js";
 
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
@@ -1466,6 +2805,57 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
+// viewer/change.ts
+var longestPause = 3e3;
+var stem = (key2) => key2.replace(/\d+$/, "");
+function sortOut({ added, changed, files, repointed = [] }) {
+  const marks = /* @__PURE__ */ new Map();
+  for (const key2 of changed) marks.set(key2, "changed");
+  for (const key2 of added) marks.set(key2, "added");
+  const all = marks.size;
+  const [fresh, edited, gone] = [new Set(files?.added), new Set(files?.changed), new Set(files?.removed)];
+  const placed = new Set(repointed.map(({ now }) => now));
+  for (const { key: key2, was, now } of repointed) {
+    if (fresh.has(now)) marks.set(key2, "added");
+    else if (!edited.has(now)) marks.delete(key2);
+    if (placed.has(was) || gone.has(was)) continue;
+    const last = added.find((other) => marks.has(other) && stem(other) === stem(key2));
+    if (last !== void 0) marks.delete(last);
+  }
+  return { marks, renumbered: all - marks.size };
+}
+function carryOver(marks, { removed, repointed = [] }) {
+  const keyOf = new Map(repointed.map(({ key: key2, now }) => [now, key2]));
+  const carried = new Map(marks);
+  for (const key2 of [...removed, ...repointed.map((one) => one.key)]) carried.delete(key2);
+  for (const { key: key2, was } of repointed) {
+    const [mark, newKey] = [marks.get(key2), keyOf.get(was)];
+    if (mark && newKey !== void 0) carried.set(newKey, mark);
+  }
+  return carried;
+}
+function changeOf(update, before, last) {
+  const time = new Date(Date.now());
+  const earlier = last?.after === update.previous && time.getTime() - last.time.getTime() < longestPause ? last : void 0;
+  const { marks, renumbered } = sortOut(update);
+  const { added: addedFiles = [], removed: removedFiles = [] } = update.files ?? {};
+  const rewritten = addedFiles.length > 0 && addedFiles.every((file) => earlier?.removedFiles.includes(file));
+  if (rewritten) for (const key2 of marks.keys()) marks.set(key2, "changed");
+  for (const [key2, mark] of earlier ? carryOver(earlier.marks, update) : []) {
+    if (mark === "added" || !marks.has(key2)) marks.set(key2, mark);
+  }
+  return {
+    time,
+    before: earlier ? earlier.before : before,
+    after: update.revision,
+    marks,
+    moved: Math.max(update.moved.length, earlier?.moved ?? 0),
+    renumbered: rewritten ? 0 : Math.max(renumbered, earlier?.renumbered ?? 0),
+    removedFiles: [...(earlier?.removedFiles ?? []).filter((file) => !addedFiles.includes(file)), ...removedFiles],
+    removedKeys: [...(earlier?.removedKeys ?? []).filter((key2) => !marks.has(key2)), ...removedFiles.length > 0 ? [] : update.removed]
+  };
+}
+
 // viewer/inspect.ts
 async function get(daemon, path) {
   return (await request(daemon.resolve(path), { cache: "no-store" })).json();
@@ -1475,14 +2865,28 @@ var Inspector = class {
   #daemon;
   #onNews;
   #origins = /* @__PURE__ */ new Map();
+  #searches = /* @__PURE__ */ new WeakMap();
   #busy = false;
   #due = false;
   constructor(daemon, onNews) {
     this.#daemon = daemon;
     this.#onNews = onNews;
   }
+  origins(atlas) {
+    return atlas === void 0 ? void 0 : this.#origins.get(atlas);
+  }
   sources(atlas) {
-    return atlas === void 0 ? void 0 : this.#origins.get(atlas)?.sources;
+    return this.origins(atlas)?.sources;
+  }
+  /** Returns the keys of any atlas that pass a search, or undefined for an empty search. */
+  matches(atlas, query) {
+    const passes = matcher(query);
+    const sources = this.sources(atlas);
+    if (!passes || !sources) return void 0;
+    const known = this.#searches.get(sources);
+    const keys = known?.query === query ? known.keys : [...sources].flatMap(([key2, file]) => passes(key2, file) ? key2 : []);
+    this.#searches.set(sources, { query, keys });
+    return keys;
   }
   /** Asks again. One round runs at a time, so an old answer never replaces a newer one. */
   async refresh() {
@@ -1501,7 +2905,8 @@ var Inspector = class {
     const { atlases } = this.#daemon;
     for (const name of this.#origins.keys()) if (!atlases.has(name)) this.#origins.delete(name);
     const asked = [...atlases].flatMap(([name, { revision }]) => {
-      const stamp = revision + (this.overview.builds.find((build) => build.name === name)?.time ?? "");
+      const built = this.overview.builds.find((build) => build.name === name && !build.kind)?.time;
+      const stamp = JSON.stringify([revision, built, this.overview.atlases.find((report) => report.name === name)?.encodings]);
       return this.#origins.get(name)?.stamp === stamp ? [] : this.#askSources(name, stamp);
     });
     await Promise.allSettled(asked);
@@ -1509,21 +2914,23 @@ var Inspector = class {
   }
   async #askSources(name, stamp) {
     const origins = await get(this.#daemon, `/inspect/${encodeURIComponent(name)}`);
-    this.#origins.set(name, { stamp, sources: new Map(Object.entries(origins.sources)) });
+    this.#origins.set(name, { ...origins, stamp, sources: new Map(Object.entries(origins.sources)) });
   }
 };
 
 // viewer/store.ts
+var nothing = new Atlas2();
 var pollInterval = 5e3;
 var Store = class {
   daemon;
   inspector;
   settings = loadSettings();
-  /** The open atlas. Only its pages are held in memory. */
+  /** The open atlas. While the daemon is there, only its pages are held in memory. */
   name;
-  atlas = new Atlas();
-  /** Whether `atlas` has taken a revision. */
-  loaded = false;
+  variant = {};
+  art;
+  /** An atlas that the address asked for, and that the project does not have. */
+  unknownAtlas;
   /** The selected key. It outlasts its frame, since some editors save by deleting and writing anew. */
   key;
   query = "";
@@ -1531,20 +2938,20 @@ var Store = class {
   /** The frames and animations that pass the search. */
   frames = [];
   animations = [];
-  #url;
+  #held = /* @__PURE__ */ new Map();
+  #published = /* @__PURE__ */ new Map();
   #changes = /* @__PURE__ */ new Map();
   #watchers = [];
   #news = /* @__PURE__ */ new Set();
-  #reload;
-  #revision;
+  /** The revisions before the message in hand. */
+  #revisions = /* @__PURE__ */ new Map();
   #revealDue = false;
   #preferredAnimation;
   constructor(url) {
-    this.#url = url;
     this.daemon = new Daemon(url);
     this.inspector = new Inspector(this.daemon, (what) => {
       if (what === "sources") this.#list();
-      this.#keepOneOpen();
+      this.keepOneOpen();
       this.#tell("project");
     });
     this.daemon.subscribe((event) => {
@@ -1566,6 +2973,19 @@ var Store = class {
   get names() {
     const failing = this.daemon.errors.flatMap(({ atlas }) => atlas || []);
     return [.../* @__PURE__ */ new Set([...this.daemon.atlases.keys(), ...failing])].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  }
+  get atlas() {
+    return this.art?.atlas ?? nothing;
+  }
+  /** Whether `atlas` has taken a revision. */
+  get loaded() {
+    return this.art?.revision !== void 0;
+  }
+  /** Whether the files on disk are those of the revision on show. */
+  get published() {
+    const newest = this.daemon.atlases.get(this.name ?? "");
+    if (!newest || !this.art?.current) return false;
+    return newest.published !== false || this.#published.get(newest.atlas) === newest.revision;
   }
   get selected() {
     return this.key === void 0 ? void 0 : this.atlas.frame(this.key);
@@ -1589,21 +3009,14 @@ var Store = class {
   }
   open(name) {
     if (name === this.name) return;
-    const [oldAtlas, oldReload] = [this.atlas, this.#reload];
     this.name = name;
-    this.atlas = new Atlas();
-    this.loaded = this.onlyChanged = false;
-    this.key = this.#revision = this.#reload = void 0;
-    if (name !== void 0) {
-      const onUpdate = ({ revision }) => {
-        this.#took(revision);
-      };
-      this.#reload = hotReload({ [name]: this.atlas }, { url: this.#url, overlay: false, onUpdate });
-    }
-    oldReload?.stop();
-    oldAtlas.dispose();
-    this.#list();
-    this.#tell("project", "art", "selection", "change");
+    this.onlyChanged = false;
+    this.key = this.unknownAtlas = void 0;
+    this.#load({});
+  }
+  /** Shows another scale or map of the open atlas. */
+  show(variant) {
+    if (variant.scale !== this.variant.scale || variant.map !== this.variant.map) this.#load(variant);
   }
   /** Selects a frame, which may still be on its way from the daemon. */
   select(key2, { animation = this.#preferredAnimation, reveal = true } = {}) {
@@ -1620,6 +3033,12 @@ var Store = class {
     const next = this.frames.at(at < 0 ? Math.min(by, 0) : (at + by) % this.frames.length);
     if (next) this.select(next.key);
   }
+  /** Opens an atlas at the first frame that passes the search. */
+  seek(name) {
+    const [first] = this.inspector.matches(name, this.query) ?? [];
+    this.open(name);
+    this.select(first);
+  }
   search(query, onlyChanged = this.onlyChanged) {
     this.query = query;
     this.onlyChanged = onlyChanged && Boolean(this.change()?.marks.size);
@@ -1630,39 +3049,74 @@ var Store = class {
     saveSettings(this.settings);
     this.#tell("settings");
   }
+  /** Leaves an atlas, a scale or a map that the project does not have. */
+  keepOneOpen() {
+    const { names, name, loaded } = this;
+    if (!this.daemon.connected) return;
+    if (name === void 0 || !names.includes(name)) {
+      this.open(names[0]);
+      if (name !== void 0 && !loaded) this.unknownAtlas = name;
+      return;
+    }
+    const revision = this.daemon.atlases.get(name);
+    if (!revision) return;
+    const { variants = [] } = revision;
+    const { scale, map } = this.variant;
+    this.show({
+      scale: variants.some((other) => !other.map && other.scale === scale) ? scale : void 0,
+      map: variants.some((other) => other.map === map) ? map : void 0
+    });
+  }
+  #load(variant) {
+    const { name } = this;
+    const id = JSON.stringify([name, variant.scale, variant.map]);
+    this.variant = variant;
+    this.art = name === void 0 ? void 0 : this.#held.get(id) ?? new Art(this.daemon, name, variant, this.#took.bind(this));
+    if (this.art) this.#held.set(id, this.art);
+    this.#release();
+    this.#took();
+    this.#tell("change");
+  }
+  /** Frees the art that is not on show, unless it could not be fetched again. */
+  #release() {
+    for (const [id, art] of this.#held) {
+      if (art === this.art || !this.daemon.connected && art.revision) continue;
+      art.dispose();
+      this.#held.delete(id);
+    }
+  }
   #hear(event) {
     if (event.type === "atlas" && event.previous !== event.revision) this.#note(event);
-    if (event.type === "removed") this.#changes.delete(event.atlas);
-    if (event.type === "offline") this.#changes.clear();
-    this.#keepOneOpen();
+    if (event.type === "published") this.#published.set(event.atlas, event.revision);
+    this.#revisions = new Map(this.daemon.atlases);
+    for (const [name, { after }] of this.#changes) if (this.#revisions.get(name)?.revision !== after) this.#changes.delete(name);
+    this.keepOneOpen();
+    this.#release();
     this.search(this.query);
     this.#tell("project", "change");
     void this.inspector.refresh();
   }
-  #note({ atlas, previous, added, changed, moved, removed }) {
-    if (previous === "") return;
-    const marks = /* @__PURE__ */ new Map();
-    for (const key2 of changed) marks.set(key2, "changed");
-    for (const key2 of added) marks.set(key2, "added");
-    this.#changes.set(atlas, { time: /* @__PURE__ */ new Date(), marks, moved: moved.length, removed });
-    if (!this.settings.follow || marks.size + removed.length === 0) return;
+  #note(update) {
+    this.#published.delete(update.atlas);
+    if (update.previous === "") return;
+    const { atlas, added, changed, removed } = update;
+    const change = changeOf(update, this.#revisions.get(atlas), this.#changes.get(atlas));
+    this.#changes.set(atlas, change);
+    if (!this.settings.follow || added.length + changed.length + removed.length === 0) return;
     this.open(atlas);
-    if (marks.size > 0) this.select(this.key !== void 0 && marks.has(this.key) ? this.key : added[0] ?? changed[0]);
+    const saved = [...added, ...changed].filter((key3) => change.marks.has(key3));
+    const key2 = saved.find((one) => one === this.key) ?? saved[0];
+    if (key2 === void 0) return;
+    if (matcher(this.query)?.(key2, this.inspector.sources(atlas)?.get(key2)) === false) this.query = "";
+    this.select(key2);
   }
-  #keepOneOpen() {
-    const { names } = this;
-    if (this.daemon.connected && (this.name === void 0 || !names.includes(this.name))) this.open(names[0]);
-  }
-  #took(revision) {
-    this.#revision = revision;
-    this.loaded = true;
+  #took() {
     this.#list();
-    this.#tell("art", "selection");
+    this.#tell("project", "art", "selection");
     this.#revealIfCurrent();
   }
   #revealIfCurrent() {
-    const newest = this.daemon.atlases.get(this.name ?? "")?.revision;
-    if (!this.#revealDue || !this.loaded || this.#revision !== newest) return;
+    if (!this.#revealDue || !this.art?.current) return;
     this.#revealDue = false;
     this.#tell("reveal");
   }
@@ -1688,16 +3142,70 @@ var Store = class {
   }
 };
 
+// viewer/token.ts
+var askInterval = 2e3;
+function addressOf(text) {
+  const pasted = /https?:\/\/\S+/.exec(text)?.[0];
+  const url = new URL(pasted !== void 0 && URL.canParse(pasted) ? pasted : `?token=${encodeURIComponent(text.trim())}`, location.href);
+  url.hash = location.hash;
+  return url;
+}
+function askForToken({ daemon }) {
+  const form = find("#token", HTMLFormElement);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    location.assign(addressOf(find("#token input", HTMLInputElement).value));
+  };
+  const check = async () => {
+    const answer = daemon.connected ? void 0 : await fetch(daemon.resolve("/status"), { method: "HEAD" }).catch(() => void 0);
+    form.hidden = answer?.status !== 401;
+    setTimeout(() => void check(), askInterval);
+  };
+  setTimeout(() => void check(), askInterval);
+}
+
+// viewer/variants.ts
+function offer(select, choices, chosen) {
+  select.hidden = choices.length < 2;
+  fill(select, choices.map(([value, label]) => Object.assign(element("option", "", label), { value })));
+  select.value = chosen;
+}
+function showVariants(store2) {
+  const scales = find("#scale", HTMLSelectElement);
+  const maps = find("#map", HTMLSelectElement);
+  scales.onchange = maps.onchange = () => {
+    store2.show({ scale: scales.value === "" ? void 0 : Number(scales.value), map: maps.value || void 0 });
+  };
+  const firstScales = /* @__PURE__ */ new Map();
+  store2.watch(["project", "art"], () => {
+    const { name, variant } = store2;
+    if (store2.loaded && variant.scale === void 0) firstScales.set(name, store2.atlas.scale);
+    const variants = store2.daemon.atlases.get(name ?? "")?.variants ?? [];
+    const first = firstScales.get(name);
+    const others = variants.flatMap(({ scale, map }) => map ? [] : scale);
+    const suffixes = new Set(variants.flatMap(({ map }) => map ?? []));
+    const firstLabel = first === void 0 ? "First scale" : `${String(first)}\xD7`;
+    offer(scales, [["", firstLabel], ...others.map((scale) => [String(scale), `${String(scale)}\xD7`])], String(variant.scale ?? ""));
+    offer(maps, [["", "Colour"], ...[...suffixes].map((suffix) => [suffix, `Map ${suffix}`])], variant.map ?? "");
+  });
+}
+
 // viewer/main.ts
 var store = new Store(new URL(".", location.href));
 var player = new Player();
 showSettings(store);
 showHeader(store);
 showAtlases(store);
+showGroups(store);
+showVariants(store);
 showBuilds(store);
 showNotices(store);
 showAnimations(store, player);
 showDetails(store, player);
 showFrames(store);
 bindShortcuts(store, new Stage(store));
+new Editor(store, player);
+new Comparison(store);
+showSpace(store);
+askForToken(store);
 keepBookmark(store);
