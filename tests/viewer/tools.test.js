@@ -47,7 +47,7 @@ test("a dragged pivot moves the animation, and its rule gives the same pivot", a
 test("dragged guides stretch the panel, and their rule is in source pixels at any scale", async (t) => {
   const panel = block(blue);
   for (let y = 0; y < 16; y++) for (let x = 0; x < 6; x++) panel.data.set([255, 0, 0, 255], 4 * (16 * y + x));
-  const { project, page, says, shows, press } = await view(t, plainProject({ "art/a/panel.png": panel }, 'scales = [2]\nscale_filter = "nearest"'));
+  const { project, page, says, shows, press } = await view(t, plainProject({ "art/a/panel.png": panel, "art/b/dot.png": block(red) }, 'scales = [2]\nscale_filter = "nearest"'));
   await press(".", "e");
   await page.locator("#mode-nine-slice").click();
   await says("#rule", /nine_slice = \[4, 4, 4, 4\]/);
@@ -55,6 +55,9 @@ test("dragged guides stretch the panel, and their rule is in source pixels at an
   const smeared = await shows("#edit-preview", red);
   await drag(page, art, [0.25, 0.5], [6 / 16, 0.5]);
   await shows("#edit-preview", red, ({ count }) => count > 0 && count < smeared.count / 2);
+  // A save elsewhere must not take the panel away.
+  project.write("art/b/dot.png", block(green));
+  await says(".atlas .badge", "1 changed");
   await page.locator("#edit-top").fill("99");
   await says("#rule", '[[atlas.sprite]]\nmatch = "panel.png"\nnine_slice = [6, 11, 4, 4]\n');
 

@@ -18,7 +18,7 @@ export interface Change {
 
 /** An update, with the source files behind it. */
 export interface SourcedUpdate extends Update {
-  files?: Record<"added" | "changed" | "removed", string[]>;
+  sources?: Record<"added" | "changed" | "removed", string[]>;
 }
 
 // Builds that follow each other more closely than this belong to one save.
@@ -27,12 +27,12 @@ const longestPause = 3000;
 const stem = (key: string) => key.replace(/\d+$/, "");
 
 /** Tells the frames with new art from those that a new or deleted neighbour pushed to another key. */
-function sortOut({ added, changed, files, repointed = [] }: SourcedUpdate): { marks: Map<string, Mark>; renumbered: number } {
+function sortOut({ added, changed, sources, repointed = [] }: SourcedUpdate): { marks: Map<string, Mark>; renumbered: number } {
   const marks = new Map<string, Mark>();
   for (const key of changed) marks.set(key, "changed");
   for (const key of added) marks.set(key, "added");
   const all = marks.size;
-  const [fresh, edited, gone] = [new Set(files?.added), new Set(files?.changed), new Set(files?.removed)];
+  const [fresh, edited, gone] = [new Set(sources?.added), new Set(sources?.changed), new Set(sources?.removed)];
   const placed = new Set(repointed.map(({ now }) => now));
   for (const { key, was, now } of repointed) {
     if (fresh.has(now)) marks.set(key, "added");
@@ -62,7 +62,7 @@ export function changeOf(update: SourcedUpdate, before: Revision | undefined, la
   const time = new Date(Date.now());
   const earlier = last?.after === update.previous && time.getTime() - last.time.getTime() < longestPause ? last : undefined;
   const { marks, renumbered } = sortOut(update);
-  const { added: addedFiles = [], removed: removedFiles = [] } = update.files ?? {};
+  const { added: addedFiles = [], removed: removedFiles = [] } = update.sources ?? {};
 
   // Some editors save by deleting a file and writing it anew.
   const rewritten = addedFiles.length > 0 && addedFiles.every((file) => earlier?.removedFiles.includes(file));

@@ -21,7 +21,7 @@ export class Editor {
   readonly #canvas = find("#edit-art", HTMLCanvasElement);
   readonly #preview = find("#edit-preview", HTMLCanvasElement);
   #mode: (typeof modes)[number] = "pivot";
-  /** The frame under edit. It stays while saves move the selection. */
+  /** The frame under edit. */
   #subject: { atlas: string | undefined; key: string; animation: string | undefined } | undefined;
   #draft: Draft = {};
   #pictures = new Map<string, Canvas>();
@@ -43,6 +43,7 @@ export class Editor {
       };
     }
     this.#dialog.onclose = () => {
+      store.editing = false;
       player.stop(this.#preview);
       this.#pictures.clear();
     };
@@ -63,6 +64,7 @@ export class Editor {
       this.#mode = selected.nineSlice ? "nine-slice" : "pivot";
     }
     this.#subject = { atlas: name, key: selected.key, animation: selectedAnimation?.name };
+    this.#store.editing = true;
     this.#dialog.showModal();
     this.#render();
   }

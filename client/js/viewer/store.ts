@@ -40,6 +40,8 @@ export class Store {
   unknownAtlas: string | undefined;
   /** The selected key. It outlasts its frame, since some editors save by deleting and writing anew. */
   key: string | undefined;
+  /** While a frame is edited, saves lead nowhere else. */
+  editing = false;
   query = "";
   onlyChanged = false;
   /** The frames and animations that pass the search. */
@@ -234,7 +236,7 @@ export class Store {
     const { atlas, added, changed, removed } = update;
     const change = changeOf(update, this.#revisions.get(atlas), this.#changes.get(atlas));
     this.#changes.set(atlas, change);
-    if (!this.settings.follow || added.length + changed.length + removed.length === 0) return;
+    if (!this.settings.follow || this.editing || added.length + changed.length + removed.length === 0) return;
     this.open(atlas);
     const saved = [...added, ...changed].filter((key) => change.marks.has(key));
     const key = saved.find((one) => one === this.key) ?? saved[0];

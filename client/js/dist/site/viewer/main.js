@@ -1672,7 +1672,7 @@ var Editor = class {
   #canvas = find("#edit-art", HTMLCanvasElement);
   #preview = find("#edit-preview", HTMLCanvasElement);
   #mode = "pivot";
-  /** The frame under edit. It stays while saves move the selection. */
+  /** The frame under edit. */
   #subject;
   #draft = {};
   #pictures = /* @__PURE__ */ new Map();
@@ -1693,6 +1693,7 @@ var Editor = class {
       };
     }
     this.#dialog.onclose = () => {
+      store2.editing = false;
       player2.stop(this.#preview);
       this.#pictures.clear();
     };
@@ -1712,6 +1713,7 @@ var Editor = class {
       this.#mode = selected.nineSlice ? "nine-slice" : "pivot";
     }
     this.#subject = { atlas: name, key: selected.key, animation: selectedAnimation?.name };
+    this.#store.editing = true;
     this.#dialog.showModal();
     this.#render();
   }
@@ -2808,12 +2810,12 @@ function sameFailure(a, b) {
 // viewer/change.ts
 var longestPause = 3e3;
 var stem = (key2) => key2.replace(/\d+$/, "");
-function sortOut({ added, changed, files, repointed = [] }) {
+function sortOut({ added, changed, sources, repointed = [] }) {
   const marks = /* @__PURE__ */ new Map();
   for (const key2 of changed) marks.set(key2, "changed");
   for (const key2 of added) marks.set(key2, "added");
   const all = marks.size;
-  const [fresh, edited, gone] = [new Set(files?.added), new Set(files?.changed), new Set(files?.removed)];
+  const [fresh, edited, gone] = [new Set(sources?.added), new Set(sources?.changed), new Set(sources?.removed)];
   const placed = new Set(repointed.map(({ now }) => now));
   for (const { key: key2, was, now } of repointed) {
     if (fresh.has(now)) marks.set(key2, "added");
@@ -2838,7 +2840,7 @@ function changeOf(update, before, last) {
   const time = new Date(Date.now());
   const earlier = last?.after === update.previous && time.getTime() - last.time.getTime() < longestPause ? last : void 0;
   const { marks, renumbered } = sortOut(update);
-  const { added: addedFiles = [], removed: removedFiles = [] } = update.files ?? {};
+  const { added: addedFiles = [], removed: removedFiles = [] } = update.sources ?? {};
   const rewritten = addedFiles.length > 0 && addedFiles.every((file) => earlier?.removedFiles.includes(file));
   if (rewritten) for (const key2 of marks.keys()) marks.set(key2, "changed");
   for (const [key2, mark] of earlier ? carryOver(earlier.marks, update) : []) {
@@ -2933,6 +2935,8 @@ var Store = class {
   unknownAtlas;
   /** The selected key. It outlasts its frame, since some editors save by deleting and writing anew. */
   key;
+  /** While a frame is edited, saves lead nowhere else. */
+  editing = false;
   query = "";
   onlyChanged = false;
   /** The frames and animations that pass the search. */
@@ -3102,7 +3106,7 @@ var Store = class {
     const { atlas, added, changed, removed } = update;
     const change = changeOf(update, this.#revisions.get(atlas), this.#changes.get(atlas));
     this.#changes.set(atlas, change);
-    if (!this.settings.follow || added.length + changed.length + removed.length === 0) return;
+    if (!this.settings.follow || this.editing || added.length + changed.length + removed.length === 0) return;
     this.open(atlas);
     const saved = [...added, ...changed].filter((key3) => change.marks.has(key3));
     const key2 = saved.find((one) => one === this.key) ?? saved[0];
