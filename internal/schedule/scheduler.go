@@ -14,7 +14,7 @@ type Priority uint8
 
 // The priorities, most urgent first.
 const (
-	// Save follows a change that somebody is waiting to see. A newer save replaces it.
+	// Save follows a change that somebody is waiting to see. A newer one of its Kind replaces it.
 	Save Priority = iota
 	// Asked is work that a command waits for. A save interrupts it, and it then starts again.
 	Asked
@@ -63,6 +63,16 @@ type target struct {
 	waiting []*task
 }
 
+// successorOf returns the waiting job that makes another redundant, or nil.
+func (t *target) successorOf(job Job) *task {
+	for _, waiting := range t.waiting {
+		if job.Kind != "" && waiting.Kind == job.Kind {
+			return waiting
+		}
+	}
+	return nil
+}
+
 // Scheduler runs jobs, one at a time for each target. It is safe for concurrent use.
 type Scheduler struct {
 	clock   Clock
@@ -98,10 +108,8 @@ func (s *Scheduler) Submit(ctx context.Context, job Job) <-chan struct{} {
 		t = &target{}
 		s.targets[job.Target] = t
 	}
-	for _, waiting := range t.waiting {
-		if job.Kind != "" && waiting.Kind == job.Kind {
-			return waiting.done
-		}
+	if waiting := t.successorOf(job); waiting != nil {
+		return waiting.done
 	}
 	s.enqueue(t, fresh)
 	s.interrupt(t)
@@ -200,15 +208,11 @@ func (s *Scheduler) end(t *target, job *task, finished bool) {
 		s.quickSaves--
 	}
 	cutShort := !finished && job.interrupted && job.ctx.Err() == nil && !s.closed
-	switch {
+	switch newer := t.successorOf(job.Job); {
 	case !cutShort:
 		close(job.done)
-	case job.Priority == Save:
-		for _, newer := range t.waiting {
-			if newer.Priority == Save {
-				newer.interruptions = job.interruptions + 1
-			}
-		}
+	case newer != nil:
+		newer.interruptions = job.interruptions + 1
 		close(job.done)
 	default:
 		job.interruptions++

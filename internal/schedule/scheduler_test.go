@@ -159,3 +159,16 @@ func TestLongWorkPausesForAQuickSave(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyAJobOfItsKindReplacesOneThatWasInterrupted(t *testing.T) {
+	onBench(t, func(b *bench) {
+		b.submit("save", "one", Save)
+		b.expect("start save")
+		b.Submit(b.Context(), Job{Target: "one", Priority: Save, Kind: "other", Run: func(context.Context) bool {
+			b.events <- "other"
+			return true
+		}})
+		b.clock.Advance(quick)
+		b.expect("cancel save", "other", "start save")
+	})
+}
