@@ -108,7 +108,8 @@ func (b *breaker) leave(open context.Context, d direction, name string, err erro
 	}
 	now := b.now()
 	if err == nil || errors.Is(err, ErrMissing) {
-		if b.lag = max(0, b.lag+lag); b.lag < b.patience {
+		b.lag = max(0, b.lag+lag)
+		if b.lag < b.patience {
 			b.warned = b.warned && now.Sub(b.failed) < forgiveAfter
 			return ""
 		}

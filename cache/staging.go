@@ -26,7 +26,8 @@ func (c *Cache) ensure(path string, data []byte, present func() bool) error {
 	}
 	err := c.write(path, data)
 	for attempt := 1; attempt < writeAttempts && errors.Is(err, fs.ErrNotExist); attempt++ {
-		if err = cmp.Or(os.MkdirAll(filepath.Join(c.dir, stagingFolder), 0o777), os.MkdirAll(filepath.Dir(path), 0o777)); err == nil {
+		err = cmp.Or(os.MkdirAll(filepath.Join(c.dir, stagingFolder), 0o777), os.MkdirAll(filepath.Dir(path), 0o777))
+		if err == nil {
 			err = c.write(path, data)
 		}
 	}
@@ -42,7 +43,8 @@ func (c *Cache) write(path string, data []byte) error {
 	err := os.WriteFile(staged, data, 0o666)
 	if err == nil {
 		c.touch(staged) // the kernel's own stamps are too coarse to order against touched entries
-		if err = os.Rename(staged, path); errors.Is(err, fs.ErrNotExist) && os.Mkdir(filepath.Dir(path), 0o777) == nil {
+		err = os.Rename(staged, path)
+		if errors.Is(err, fs.ErrNotExist) && os.Mkdir(filepath.Dir(path), 0o777) == nil {
 			err = os.Rename(staged, path)
 		}
 	}

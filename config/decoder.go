@@ -59,7 +59,8 @@ func (d *decoder) err() error {
 
 // spend reports whether the config is still within maxEffort.
 func (d *decoder) spend(effort int) bool {
-	if d.effort += effort; d.effort > maxEffort {
+	d.effort += effort
+	if d.effort > maxEffort {
 		d.failAt(0, "the rules and globs of all atlases come to more than %d parts; use fewer rules or {braces}", maxEffort)
 	}
 	return d.effort <= maxEffort
@@ -197,7 +198,8 @@ func (d *decoder) number(v *value, to *float64, low, high float64) bool {
 		d.fail(v, "must be a number from %g to %g, not %s", low, high, v)
 		return false
 	}
-	if *to = n; n == 0 {
+	*to = n
+	if n == 0 {
 		*to = 0 // minus zero would be written with its sign
 	}
 	return true

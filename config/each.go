@@ -31,7 +31,8 @@ func (d *decoder) each(v *value) *each {
 		return e
 	}
 	for _, pattern := range d.patterns(v) {
-		if pattern = path.Clean(pattern); path.Base(pattern) == "**" {
+		pattern = path.Clean(pattern)
+		if path.Base(pattern) == "**" {
 			pattern += "/*"
 		}
 		cut := func(special string) int {

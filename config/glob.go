@@ -92,7 +92,8 @@ func (g *glob) reaches(dir string) bool {
 				return true
 			}
 			var name string
-			if name, rest, _ = strings.Cut(rest, "/"); !s.fits(name) {
+			name, rest, _ = strings.Cut(rest, "/")
+			if !s.fits(name) {
 				break
 			}
 		}
@@ -231,11 +232,13 @@ func expandBraces(list []string, pattern string) []string {
 		case c == '\\':
 			i++
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				start = i
 			}
 		case c == '}' && depth > 0:
-			if depth--; depth > 0 {
+			depth--
+			if depth > 0 {
 				continue
 			}
 			for _, choice := range splitCommas(pattern[start+1 : i]) {

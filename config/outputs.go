@@ -113,7 +113,8 @@ func stray(dir string) string {
 		switch {
 		case hiddenFolder(e.Name()) || written[e.Name()] != nil:
 		case e.IsDir():
-			if file = stray(file); file != "" {
+			file = stray(file)
+			if file != "" {
 				return file
 			}
 		case slices.Contains(spec.SourceExtensions, strings.ToLower(filepath.Ext(file))):

@@ -71,7 +71,7 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 		a.problems(severityError, report.Errors)
 		failed = failed || report.Status == spec.StatusFailed || report.Status == spec.StatusStale
 		if report.Status == spec.StatusStale {
-			a.annotation(severityError, spec.Problemf("", "the %s %q is stale: %s; run `packrat build`", kinds[report.Kind], report.Name, strings.Join(report.Reasons, "; ")))
+			a.annotation(severityError, spec.Problemf("", "the %s %q is stale: %s; run `packrat build`", spec.KindWord(report.Kind), report.Name, strings.Join(report.Reasons, "; ")))
 		}
 	}
 	a.summaries(o.All())

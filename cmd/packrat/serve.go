@@ -37,10 +37,12 @@ func (a *app) serveCommand() *cobra.Command {
 		Short:   "Watch the art, repack on every save, and tell running games",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if o.Addr, err = listenAddress(o.Addr); err != nil {
+			o.Addr, err = listenAddress(o.Addr)
+			if err != nil {
 				return misuse(err)
 			}
-			if o.Config, err = findConfig(); err != nil {
+			o.Config, err = findConfig()
+			if err != nil {
 				return err
 			}
 			o.CacheDir, o.Token = a.movedCache(), os.Getenv("PACKRAT_TOKEN")

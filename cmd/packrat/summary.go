@@ -9,9 +9,6 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// kinds gives the word for each kind of target.
-var kinds = map[string]string{"": "atlas", spec.KindFiles: "group", spec.KindIndex: "index"}
-
 // summaries prints a line for each target, in columns.
 func (t *terminal) summaries(reports []spec.Report) {
 	width := 0

@@ -54,7 +54,7 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) verdict(path string, v command.Verdict) {
-	kind := kinds[v.Kind]
+	kind := spec.KindWord(v.Kind)
 	if path == "" {
 		a.say("the %s %s", kind, v.Name)
 	} else {

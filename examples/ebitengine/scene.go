@@ -91,7 +91,8 @@ func (s *scene) step(direction float64, jump bool) {
 	}
 	if s.hero.y > float64(len(level)+4)*tile {
 		s.hero.x, s.hero.y, s.fall = startX, startY, 0
-		if s.hearts--; s.hearts == 0 {
+		s.hearts--
+		if s.hearts == 0 {
 			*s = *newScene()
 		}
 	}
@@ -111,7 +112,8 @@ func (s *scene) move(direction float64, jump bool) {
 	s.fall += gravity
 	// Only the top of a cell is a floor, so the hero can jump through planks.
 	floor := math.Ceil(h.y/tile) * tile
-	if s.grounded = h.y+s.fall >= floor && touches(h.x, floor, '#', 'x', '='); s.grounded {
+	s.grounded = h.y+s.fall >= floor && touches(h.x, floor, '#', 'x', '=')
+	if s.grounded {
 		h.y, s.fall = floor, 0
 	} else {
 		h.y += s.fall

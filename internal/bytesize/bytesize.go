@@ -20,7 +20,8 @@ func Parse(text string) (int64, bool) {
 	digits := strings.TrimRightFunc(text, unicode.IsLetter)
 	unit, known := units[text[len(digits):]]
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if n *= unit; err != nil || !known || math.IsNaN(n) || n < 0 || n > 0 && n < 1 || n > 1<<60 {
+	n *= unit
+	if err != nil || !known || math.IsNaN(n) || n < 0 || n > 0 && n < 1 || n > 1<<60 {
 		return 0, false
 	}
 	return int64(math.Round(n)), true

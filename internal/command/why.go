@@ -88,7 +88,7 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	info, err := os.Lstat(file)
 	switch {
 	case isOutput:
-		v.Rules = []string{"it is one of its outputs"}
+		v.Rules = []string{fmt.Sprintf("it is one of this %s's outputs", spec.KindWord(t.Kind()))}
 	case t.Index != nil:
 		return v, false
 	case isExtra:

@@ -44,7 +44,8 @@ func Relative(dir, path string) string {
 
 // Absolute undoes Relative.
 func Absolute(dir, rel string) string {
-	if rel = filepath.FromSlash(rel); filepath.IsAbs(rel) {
+	rel = filepath.FromSlash(rel)
+	if filepath.IsAbs(rel) {
 		return filepath.Clean(rel)
 	}
 	return filepath.Join(dir, rel)

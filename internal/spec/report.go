@@ -20,6 +20,11 @@ const (
 	KindIndex = "index"
 )
 
+// KindWord returns what messages call a kind of target.
+func KindWord(kind string) string {
+	return map[string]string{"": "atlas", KindFiles: "group", KindIndex: "index"}[kind]
+}
+
 // Report says what one build did for one target. It is an item of `build --json`.
 type Report struct {
 	Name          string           `json:"name"`

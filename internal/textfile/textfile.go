@@ -23,7 +23,8 @@ func UTF8(data []byte) ([]byte, error) {
 	}
 	if order := byteOrder(data); order != nil {
 		var err error
-		if data, err = fromUTF16(data, order); err != nil {
+		data, err = fromUTF16(data, order)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,10 +69,12 @@ func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
 	for i := 0; i < len(data); i += 2 {
 		r := rune(order.Uint16(data[i:]))
 		if utf16.IsSurrogate(r) {
-			if i += 2; i == len(data) {
+			i += 2
+			if i == len(data) {
 				return nil, damaged
 			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[i:]))); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, rune(order.Uint16(data[i:])))
+			if r == utf8.RuneError {
 				return nil, damaged
 			}
 		}

@@ -27,7 +27,8 @@ func (r *renderer) drawCel(canvas []byte, c *cel) error {
 	var tiles tilemap
 	if c.picture.tiles != nil {
 		tiles = tilemap{tileset: r.tilesets[c.layer.tileset], cel: c, cells: stored}
-		if tiles.pixels, err = r.store.take(tiles.picture); err != nil {
+		tiles.pixels, err = r.store.take(tiles.picture)
+		if err != nil {
 			return format.Damaged("the tileset of layer %q %v", c.layer.name, err)
 		}
 	}

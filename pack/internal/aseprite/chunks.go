@@ -165,7 +165,8 @@ func (p *parser) palette(r *reader) {
 }
 
 func (p *parser) legacyPalette(r *reader, sixBits bool) {
-	if p.oldPalette = true; p.newPalette {
+	p.oldPalette = true
+	if p.newPalette {
 		return
 	}
 	channel := func() uint8 {

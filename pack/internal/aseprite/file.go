@@ -154,7 +154,8 @@ func Parse(data []byte) (*File, error) {
 	rest := data[headerSize:]
 	for range frames {
 		var err error
-		if rest, err = p.frame(rest, int(le.Uint16(data[18:]))); err != nil {
+		rest, err = p.frame(rest, int(le.Uint16(data[18:])))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -34,11 +34,13 @@ func (s *store) take(p *picture) ([]byte, error) {
 	data, ok := s.held[p]
 	if !ok {
 		var err error
-		if data, err = s.inflate(p); err != nil {
+		data, err = s.inflate(p)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if s.uses[p]--; s.uses[p] > 0 {
+	s.uses[p]--
+	if s.uses[p] > 0 {
 		s.held[p] = data
 	} else {
 		delete(s.held, p)

@@ -69,7 +69,8 @@ func parseBMP(data []byte) (*bmp, error) {
 	default:
 		return nil, formatBMP.Unsupported("a header of %d bytes", size)
 	}
-	if b.topDown = b.h < 0; b.topDown {
+	b.topDown = b.h < 0
+	if b.topDown {
 		b.h = -b.h
 	}
 	if err := formatBMP.CheckSize(b.w, b.h, 1); err != nil {
@@ -181,12 +182,14 @@ func (b *bmp) runs(set func(x, y int, index byte)) error {
 		case code == endOfPicture:
 			return nil
 		case code == jump:
-			if size += 2; len(data) < size {
+			size += 2
+			if len(data) < size {
 				return formatBMP.CutOff()
 			}
 			x, y = min(x+int(data[2]), b.w), y+int(data[3])
 		default:
-			if size += (code*b.depth + 15) / 16 * 2; len(data) < size {
+			size += (code*b.depth + 15) / 16 * 2
+			if len(data) < size {
 				return formatBMP.CutOff()
 			}
 			put(code, data[2:size])

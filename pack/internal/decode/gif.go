@@ -55,7 +55,8 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 		case picture:
 			f := p.frame(global, timing)
 			frames, timing = frames+1, nil
-			if f.number = frames; frames == 1 { // browsers grow the canvas to hold the first frame
+			f.number = frames
+			if frames == 1 { // browsers grow the canvas to hold the first frame
 				w, h = max(w, f.rect.Max.X), max(h, f.rect.Max.Y)
 			}
 			largest = image.Pt(max(largest.X, w, f.rect.Dx()), max(largest.Y, h, f.rect.Dy()))

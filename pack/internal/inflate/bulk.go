@@ -19,7 +19,8 @@ func bulkPortable(s *stream, literals, distances *table) {
 				out++
 				bits >>= e.size()
 				count -= e.size()
-				if e = literals.peek(bits); e&isLiteral == 0 || count < tableBits || out == len(dst) {
+				e = literals.peek(bits)
+				if e&isLiteral == 0 || count < tableBits || out == len(dst) {
 					break
 				}
 			}

@@ -39,7 +39,8 @@ func (d *Decoder) Raw(dst, src []byte) error {
 			fixed := fixedCodes()
 			err = s.block(&fixed.literals, &fixed.distances)
 		case 2:
-			if err = d.readCodes(&s); err == nil {
+			err = d.readCodes(&s)
+			if err == nil {
 				err = s.block(&d.literals, &d.distances)
 			}
 		default:

@@ -40,7 +40,8 @@ func (s *search) try(w, h int, slack int64) {
 			s.may.rank(o, noise, &s.rng)
 		}
 	}
-	if s.trials++; s.may == nil && len(s.must.ids) <= maxRectsItems && s.trials%maxRectsEvery == 2 {
+	s.trials++
+	if s.may == nil && len(s.must.ids) <= maxRectsItems && s.trials%maxRectsEvery == 2 {
 		s.maxRects(w, h, pick(&s.rng, fitRules[:]))
 		return
 	}

@@ -52,7 +52,8 @@ func (d *Decoder) parse(data []byte) (f file, err error) {
 		}
 		switch string(name) {
 		case "IHDR":
-			if f.header, err = parseHeader(body); err != nil {
+			f.header, err = parseHeader(body)
+			if err != nil {
 				return f, err
 			}
 		case "PLTE":

@@ -119,7 +119,8 @@ func (r *treeReader) token() (json.Token, error) {
 }
 
 func (r *treeReader) value() (*value, error) {
-	if r.values++; r.values > maxValues {
+	r.values++
+	if r.values > maxValues {
 		return nil, fmt.Errorf("the file holds more than the limit of %d JSON values; split the sheet", maxValues)
 	}
 	token, err := r.token()
@@ -133,7 +134,8 @@ func (r *treeReader) value() (*value, error) {
 	for r.decoder.More() {
 		var key json.Token
 		if v.isObject() {
-			if key, err = r.token(); err != nil {
+			key, err = r.token()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -141,7 +143,8 @@ func (r *treeReader) value() (*value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if child.key, _ = key.(string); len(child.key) > maxName {
+		child.key, _ = key.(string)
+		if len(child.key) > maxName {
 			return nil, spec.Problem{Line: child.line, Message: fmt.Sprintf("a name is over the limit of %d bytes; shorten it", maxName)}
 		}
 		v.children = append(v.children, child)

@@ -48,7 +48,8 @@ func (p *parser) sequence(name string, v *value) sequence {
 
 	var ok bool
 	if f := v.get("fps"); f != nil {
-		if q.FPS, ok = f.number(); !ok || q.FPS <= 0 {
+		q.FPS, ok = f.number()
+		if !ok || q.FPS <= 0 {
 			p.addf(f.line, `"fps" of sequence %q is %s; it must be a number above 0`, name, f)
 		}
 	}
@@ -60,7 +61,8 @@ func (p *parser) sequence(name string, v *value) sequence {
 		q.Loop = &loop
 	}
 	if f := v.get("next"); f != nil {
-		if q.Next, ok = f.token.(string); !ok {
+		q.Next, ok = f.token.(string)
+		if !ok {
 			p.addf(f.line, `"next" of sequence %q is %s; it must be the name of a sequence`, name, f)
 		}
 		q.Next = norm.NFC.String(q.Next)

@@ -14,7 +14,8 @@ var binDir string
 // Main runs a package's tests, and removes the binary that they built.
 func Main(m *testing.M) {
 	var err error
-	if binDir, err = os.MkdirTemp("", "packrat-bin"); err != nil {
+	binDir, err = os.MkdirTemp("", "packrat-bin")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binDir)
