@@ -63,7 +63,8 @@ func TestAlphaModes(t *testing.T) {
 func TestSourcesAreKnownByContent(t *testing.T) {
 	m := testart.Sprite(16, 16, 1)
 	var photo bytes.Buffer
-	must(t, jpeg.Encode(&photo, m, nil))
+	// A grey one has no chroma, which decoders enlarge each in their own way.
+	must(t, jpeg.Encode(&photo, &image.Gray{Pix: m.Pix, Stride: 16, Rect: m.Rect}, nil))
 	want, err := testart.Decode(photo.Bytes())
 	must(t, err)
 	a := built(t, "", testart.Tree{"photo.png": photo.Bytes(), "drawing.jpg": testart.PNG(m), "tail.png": append(testart.PNG(m), "after the end"...)})
