@@ -84,7 +84,7 @@ func (j *job) judge(p product) (warnings spec.Problems, err error) {
 func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
 	t := j.Target
 	request := publish.Request{
-		Basename: t.Basename, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
+		Basename: t.Basename, Dir: j.project.Dir, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
 		Rival: func(basename string) bool { return j.rival(basename) != nil },
 	}
 	for i, o := range r.Outputs {

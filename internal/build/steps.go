@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
 	"github.com/packrat-build/packrat/internal/version"
@@ -110,7 +111,7 @@ func piecesOf(r *graph.Result) []piece {
 // take returns the outputs of a step: from the last build, from a cache, or by doing it.
 func (g *groupJob) take(ctx context.Context, s *step) ([]piece, error) {
 	if s.do == nil {
-		return []piece{{Output: graph.Output{Name: s.extension, Hash: s.file.Hash, Size: s.file.Stamp.Size}}}, nil
+		return []piece{{Output: graph.Output{Name: s.extension, Hash: s.file.Hash, Size: g.sizeOf(s.file)}}}, nil
 	}
 	if pieces := g.recorded[s.key]; pieces != nil && g.atHand(pieces) {
 		return pieces, nil
@@ -133,6 +134,18 @@ func (g *groupJob) take(ctx context.Context, s *step) ([]piece, error) {
 		g.session.Store.LinkResult(result)
 	}
 	return pieces, nil
+}
+
+// sizeOf returns the size of a source. One that was deleted a moment ago has that of its copy.
+func (g *groupJob) sizeOf(f *graph.File) int64 {
+	if f.Stamp == scan.StandIn {
+		for _, o := range g.State.Record.Outputs {
+			if o.Hash == f.Hash {
+				return o.Size
+			}
+		}
+	}
+	return f.Stamp.Size
 }
 
 func (g *groupJob) atHand(pieces []piece) bool {

@@ -106,7 +106,7 @@ func (b *Builder) withdrawRecord(p *Project, r *graph.Record, why purpose) Withd
 
 // withdraw removes a ledger and the files it vouches for.
 func (b *Builder) withdraw(p *Project, dir, basename string, why purpose) (w Withdrawal, err error) {
-	plan, err := b.folder(disk.Real(dir)).Inspect(publish.Request{Basename: basename, Project: p.File, DryRun: why != applying})
+	plan, err := b.folder(disk.Real(dir)).Inspect(publish.Request{Basename: basename, Dir: p.Dir, Project: p.File, DryRun: why != applying})
 	if err == nil && why == applying {
 		_, err = plan.Apply(nil, "")
 	}

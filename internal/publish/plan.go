@@ -29,8 +29,8 @@ type File struct {
 // Request says what a folder should hold for one target.
 type Request struct {
 	Basename string
-	// Project is the absolute path of the config file, or empty if there is none.
-	Project string
+	// Dir is the project's folder, and Project the absolute path of its config file, if it has one.
+	Dir, Project string
 	// Files are in the order they should appear. None means that the target is gone, ledger included.
 	Files []File
 	// Earlier are the files that the target's last build left here.
@@ -124,7 +124,7 @@ func (p *Plan) readLedger(r Request) (exists bool, err error) {
 	expected := sorted(p.found.entries)
 	p.found = parseLedger(text)
 	p.Replaced = !slices.Equal(sorted(p.found.entries), expected)
-	if other := p.otherProject(p.found, r.Project); other != "" {
+	if other := p.otherProject(p.found, r); other != "" {
 		return true, &ProjectError{name, other}
 	}
 	return true, nil
@@ -132,7 +132,7 @@ func (p *Plan) readLedger(r Request) (exists bool, err error) {
 
 // otherProject returns the config file of a ledger's writer, if that is a project which exists and
 // is not ours. The outputs of a project that was moved or deleted are anybody's to take over.
-func (p *Plan) otherProject(l ledger, ours string) string {
+func (p *Plan) otherProject(l ledger, r Request) string {
 	if l.project == "" || l.project == p.project {
 		return ""
 	}
@@ -140,10 +140,8 @@ func (p *Plan) otherProject(l ledger, ours string) string {
 	if _, err := os.Stat(theirs); err != nil {
 		return ""
 	}
-	if ours == "" {
-		return theirs
-	}
-	if disk.SameFile(filepath.Dir(theirs), filepath.Dir(ours)) && strings.EqualFold(filepath.Base(theirs), filepath.Base(ours)) {
+	sameConfig := r.Project == "" || strings.EqualFold(filepath.Base(theirs), filepath.Base(r.Project))
+	if sameConfig && disk.SameFile(filepath.Dir(theirs), r.Dir) {
 		return ""
 	}
 	return theirs
@@ -174,7 +172,7 @@ func (p *Plan) claim(r Request, listed map[string][]spec.Hash) (elsewhere map[st
 			if r.Rival(other) && f.wanted.names[other] == nil {
 				return nil, &RivalError{file.Name, other}
 			}
-			if project := p.otherProject(ledgers[other], r.Project); project != "" {
+			if project := p.otherProject(ledgers[other], r); project != "" {
 				return nil, &ProjectError{file.Name, project}
 			}
 			elsewhere[file.Name] = append(elsewhere[file.Name], byName(ledgers[other].entries)[file.Name]...)
