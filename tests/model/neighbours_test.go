@@ -73,7 +73,10 @@ func (w *world) changeRaw(t *rapid.T) {
 // spoilOutput deletes an output, edits it, or puts a file of the user's in its place.
 func (w *world) spoilOutput(t *rapid.T) {
 	dir := "dist/" + pick(t, w.folders)
-	outputs := slices.DeleteFunc(w.glob(dir+"/atlas*"), func(file string) bool { return strings.HasSuffix(file, ".orig") })
+	outputs := slices.DeleteFunc(w.glob(dir+"/atlas*"), func(file string) bool {
+		info, err := os.Stat(file)
+		return err != nil || info.IsDir() || strings.HasSuffix(file, ".orig")
+	})
 	if len(outputs) == 0 {
 		t.Skip("they have yet to be put back")
 	}
