@@ -54,7 +54,8 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 	if err != nil {
 		return kept, err
 	}
-	return kept, p.commit(slices.Concat(first, files), last)
+	err = p.commit(slices.Concat(first, files), last)
+	return append(kept, p.keptLate...), err
 }
 
 // confirm makes sure that the files to be replaced are those that were inspected, since staging
@@ -66,12 +67,18 @@ func (p *Plan) confirm() error {
 		}
 	}
 	for _, i := range p.write {
-		name := p.Files[i].Name
-		if now, err := disk.Stat(p.path(name)); err == nil && now != p.seen[i] {
+		if name := p.Files[i].Name; p.disturbed(name) {
 			return &Error{name, ErrDisturbed}
 		}
 	}
 	return nil
+}
+
+// disturbed reports whether a file has been written at a place since that was inspected.
+func (p *Plan) disturbed(name string) bool {
+	seen, inspected := p.seen[name]
+	now, err := disk.Stat(p.path(name))
+	return inspected && err == nil && now != seen
 }
 
 // sweep removes what a killed run staged.
@@ -149,6 +156,12 @@ func (p *Plan) makeFolderOf(name string) error {
 func (p *Plan) rename(moves []move) error {
 	for _, m := range moves {
 		err := p.makeFolderOf(m.name)
+		if err == nil && p.disturbed(m.name) {
+			// It is too late to leave the set as it was, so the file makes way.
+			late := Kept{Name: m.name}
+			late.At, err = p.moveAside(m.name)
+			p.keptLate = append(p.keptLate, late)
+		}
 		if err == nil {
 			err = disk.Rename(m.from, p.path(m.name))
 		}
@@ -166,6 +179,10 @@ func (p *Plan) removeUnused() error {
 			continue
 		}
 		if info, err := os.Lstat(p.path(name)); err != nil || info.IsDir() {
+			continue
+		}
+		if p.disturbed(name) {
+			p.Altered = append(p.Altered, name)
 			continue
 		}
 		if err := p.remove(name); err != nil {

@@ -33,14 +33,14 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		before[f.Name] = f
 	}
 	const chunk = 64 // files for each turn of a worker
-	p.seen = make([]spec.Stamp, len(p.Files))
+	stamps := make([]spec.Stamp, len(p.Files))
 	findings := make([]finding, len(p.Files))
 	parallel.For((len(p.Files)+chunk-1)/chunk, func(n int) {
 		cursor := &disk.Cursor{Root: p.folder.dir}
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
 			f := &p.Files[i]
-			findings[i] = p.examine(cursor, i, before[f.Name], listed[f.Name], elsewhere[f.Name])
+			findings[i] = p.examine(cursor, f, &stamps[i], before[f.Name], listed[f.Name], elsewhere[f.Name])
 		}
 	})
 	for i, found := range findings {
@@ -57,7 +57,7 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		default:
 			p.Differing = append(p.Differing, name)
 		}
-		p.write = append(p.write, i)
+		p.write, p.seen[name] = append(p.write, i), stamps[i]
 		if found == unknown && listed[name] != nil {
 			p.Edited = append(p.Edited, name)
 		} else if found == unknown {
@@ -77,13 +77,13 @@ func holdsOutputs(listed map[string][]spec.Hash, folder string) bool {
 	return false
 }
 
-// examine looks at the place of wanted file i, and sets its stamp. It reads the file there unless a stamp
+// examine looks at the place of f, and sets its stamp and that of what is there.
+// It reads the file there unless a stamp
 // vouches for it.
-func (p *Plan) examine(cursor *disk.Cursor, i int, before File, listed, elsewhere []spec.Hash) finding {
-	f := &p.Files[i]
+func (p *Plan) examine(cursor *disk.Cursor, f *File, there *spec.Stamp, before File, listed, elsewhere []spec.Hash) finding {
 	f.Stamp = spec.Stamp{}
 	now, err := cursor.Stat(f.Name)
-	p.seen[i] = now
+	*there = now
 	if err != nil {
 		switch info, err := os.Lstat(p.path(f.Name)); {
 		case err != nil:

@@ -41,3 +41,23 @@ func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
 		t.Errorf("the file holds %q after %v", have, err)
 	}
 }
+
+func TestAnUnusedFileThatIsEditedAfterInspectionStays(t *testing.T) {
+	dir := t.TempDir()
+	folder := NewFolder(dir)
+	for _, name := range []string{"old.json", "new.json"} {
+		plan, err := folder.Inspect(Request{Basename: "a", Files: []File{{Name: name, Hash: spec.Sum(nil)}}})
+		if err == nil && name == "new.json" {
+			err = os.WriteFile(dir+"/old.json", []byte("mine"), 0o666)
+		}
+		if err == nil {
+			_, err = plan.Apply(func(File, io.Writer) error { return nil }, "")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if have, _ := os.ReadFile(dir + "/old.json"); string(have) != "mine" {
+		t.Errorf("the file holds %q", have)
+	}
+}

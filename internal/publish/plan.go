@@ -61,13 +61,15 @@ type Plan struct {
 	basename string
 	project  string // as the ledger should give it
 	found    ledger
-	write    []int        // positions in Files
-	seen     []spec.Stamp // of what lay at the place of each of Files
+	write    []int // positions in Files
+	// seen holds the stamp of what lay at each place that is to be written or emptied.
+	seen     map[string]spec.Stamp
+	keptLate []Kept // the files that arrived while outputs were being renamed
 }
 
 // Inspect compares the folder with a request, and changes nothing on disk.
 func (f *Folder) Inspect(r Request) (*Plan, error) {
-	p := &Plan{Files: slices.Clone(r.Files), folder: f, basename: r.Basename}
+	p := &Plan{Files: slices.Clone(r.Files), folder: f, basename: r.Basename, seen: map[string]spec.Stamp{}}
 	if r.Project != "" {
 		p.project = disk.Relative(f.dir, realFolderOf(r.Project))
 	}
@@ -218,6 +220,7 @@ func (p *Plan) findUnused(listed map[string][]spec.Hash) {
 		if successor != "" && sameFile(info, p.path(successor)) {
 			continue
 		}
+		p.seen[name], _ = disk.Stat(p.path(name))
 		p.folder.mu.Lock()
 		taken := p.takenOver(name)
 		p.folder.mu.Unlock()
