@@ -2,11 +2,12 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [scale]
+//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [scale]
 //
-// DIR holds a packrat.toml and art/, with one atlas for each folder in art/. With no part named,
-// all but scale run. The npm packers are installed in the user's cache folder; spright is
-// measured if it is on PATH.
+// DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted or
+// mixed: a project of Debian's art, which needs apt-get and dpkg-deb. With no part named, all but
+// scale run. That art and the npm packers are kept in the user's cache folder; spright is measured
+// if it is on PATH.
 package main
 
 import (
@@ -36,10 +37,19 @@ func main() {
 	b := new(bench)
 	flag.StringVar(&b.source, "project", "../shared", "the folder with packrat.toml and art/")
 	flag.IntVar(&b.runs, "runs", 5, "cold builds to take the median of; quicker steps run more often")
-	edited := flag.String("edit", "toon,tiles", "the atlases whose sprites are changed")
+	art := flag.String("art", "", "painted or mixed: a project of Debian's art, in place of -project")
+	edited := flag.String("edit", "", "the atlases whose sprites are changed (default toon,tiles, or one of those of -art)")
 	flag.StringVar(&b.packrat, "binary", "", "the absolute path of a packrat to measure in place of this checkout")
 	flag.Parse()
-	b.edited = strings.Split(*edited, ",")
+	if *art != "" {
+		project, known := debianProjects[*art]
+		if !known {
+			log.Fatalf("%q is no art; choose painted or mixed", *art)
+		}
+		b.source = project.assemble(*art)
+		*edited = cmp.Or(*edited, project.edited)
+	}
+	b.edited = strings.Split(cmp.Or(*edited, "toon,tiles"), ",")
 	parts := map[string]func(){
 		"packrat": b.measurePackrat, "best": b.measureBest, "slow": b.measureSlow, "files": b.measureFiles,
 		"spright": b.measureSpright, "npm": b.measureNPM, "scale": b.measureScale,
