@@ -49,31 +49,33 @@ func newBlock() *block {
 	return &block{Options: spec.DefaultOptions(""), out: "dist/" + atlasMark, lines: map[string]int{}}
 }
 
+// blockKeys are the keys of [[atlas]] and of [defaults].
+var blockKeys = slices.Concat(atlasKeys, keyTable[block]{
+	bundleKey,
+	renameKey,
+	tablesKey("sprite", "rules that change the files they match; later rules win", (*decoder).spriteRule),
+	tablesKey("animation", "rules that change animations or define new ones; later rules win", (*decoder).animationRule),
+	tablesKey("template", "output formats of your own, written in Go's text/template", (*decoder).template),
+})
+
 // block returns base with the keys of table laid over it. Rules and templates are added to the
 // base's, filenames are merged, and any other key replaces the base's.
 func (d *decoder) block(base *block, table *value, where string) *block {
 	b := *base
 	b.line, b.lines = table.line, maps.Clone(base.lines)
 	b.rules, b.templates, b.AnimationRules = slices.Clip(b.rules), slices.Clip(b.templates), slices.Clip(b.AnimationRules)
-	known := fields{"bundle": func(v *value) { d.bundle(v, &b) }}
-	for _, k := range atlasKeys {
-		known[k.name] = func(v *value) { b.lines[v.key] = v.line; k.read(d, v, &b) }
-	}
-	for key, read := range map[string]func(*value, *block){
-		"sprite": d.spriteRule, "animation": d.animationRule, "template": d.template,
-		"rename": func(rule *value, b *block) { b.Renames = d.renameRule(rule, b.Renames) },
-	} {
-		known[key] = func(v *value) {
-			for _, item := range v.list() {
-				read(item, &b)
-			}
-		}
-	}
-	d.table(table, where, known)
+	blockKeys.read(d, table, where, &b)
+	b.noteLines(table)
 	if table.byKey["root"] != nil && table.byKey["each"] != nil {
 		d.failAt(table.byKey["each"].line, "root and each cannot both be set: root makes one atlas, each makes one for every folder it matches")
 	}
 	return &b
+}
+
+func (b *block) noteLines(table *value) {
+	for _, item := range table.items {
+		b.lines[item.key] = item.line
+	}
 }
 
 func (b *block) has(key string) bool {

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -122,24 +121,6 @@ func (v *value) list() []*value {
 		return items
 	}
 	return []*value{v}
-}
-
-// fields maps the keys of a table to their readers.
-type fields map[string]func(*value)
-
-func (d *decoder) table(v *value, where string, known fields) bool {
-	if v.kind != kindTable {
-		d.fail(v, "must be a table of keys, not %s", v)
-		return false
-	}
-	for _, item := range v.items {
-		if read := known[item.key]; read != nil {
-			read(item)
-		} else {
-			d.unknown(item, where, slices.Sorted(maps.Keys(known)))
-		}
-	}
-	return true
 }
 
 func (d *decoder) text(v *value) (string, bool) {

@@ -10,13 +10,44 @@ import (
 )
 
 // formatKeys say which manifests are written, and what they tell an engine.
-var formatKeys = []atlasKey{
-	{"formats", shapeList, "manifest formats to write (default packrat)", (*decoder).formatList},
-	{"filenames", shapeList, "other names for manifests, as FORMAT=FILE", (*decoder).filenames},
-	{"filter", shapeOne, "how the engine samples pages: nearest, linear (default: the format's own)",
-		func(d *decoder, v *value, b *block) { d.choice(v, &b.Filter, spec.FilterNearest, spec.FilterLinear) }},
-	{"wrap", shapeOne, "axes on which the engine repeats pages: none (default), x, y, xy", (*decoder).wrap},
-	{"defold_folder", shapeOne, "the output folder's path in a Defold project, as /assets/hero", (*decoder).defoldFolder},
+var formatKeys = keyTable[block]{
+	newKey("formats", "the manifest formats to write", oneOrList(defined("format"), 0, unbounded), (*decoder).formatList).
+		withDefault(func(b *block) any { return b.Formats }),
+	newKey("filenames", "other file names for manifests, by format", filenameTable(), (*decoder).filenames),
+	wordKey("filter", "how the engine samples pages, if not in its usual way", func(b *block) *string { return &b.Filter },
+		spec.FilterNearest, spec.FilterLinear).withDefault(nil),
+	newKey("wrap", "the axes on which the engine repeats pages", oneWord(wraps...), (*decoder).wrap).
+		withDefault(func(*block) any { return noWrap }),
+	newKey("defold_folder", "the output folder's path in a Defold project, such as /assets/hero", someText, (*decoder).defoldFolder),
+}
+
+const noWrap = "none"
+
+var wraps = []string{noWrap, "x", "y", "xy"}
+
+// filenameTable is a table in the file, and a list of FORMAT=FILE as a flag.
+func filenameTable() shape {
+	s := defined("filenames")
+	s.flag = flagList
+	return s
+}
+
+func formatNames(formats []spec.Format) []string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// manifestKeys returns the keys of filenames, sorted. A format has one for each file it writes.
+func manifestKeys(formats []spec.Format) []string {
+	var keys []string
+	for _, f := range formats {
+		keys = slices.AppendSeq(keys, maps.Keys(f.Files))
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 func (d *decoder) defoldFolder(v *value, b *block) {
@@ -27,17 +58,13 @@ func (d *decoder) defoldFolder(v *value, b *block) {
 }
 
 func (d *decoder) wrap(v *value, b *block) {
-	const none = "none"
-	if d.choice(v, &b.Wrap, none, "x", "y", "xy") && b.Wrap == none {
+	if d.choice(v, &b.Wrap, wraps...) && b.Wrap == noWrap {
 		b.Wrap = ""
 	}
 }
 
 func (d *decoder) formatList(v *value, b *block) {
-	var known []string
-	for _, f := range d.formats {
-		known = append(known, f.Name)
-	}
+	known := formatNames(d.formats)
 	b.Formats = []string{}
 	for _, item := range v.list() {
 		var name string
@@ -62,11 +89,7 @@ func (d *decoder) filenames(v *value, b *block) {
 		d.fail(v, `must be a table such as { pixi = "sheet.json" }, not %s`, v)
 		return
 	}
-	var known []string
-	for _, f := range d.formats {
-		known = slices.AppendSeq(known, maps.Keys(f.Files))
-	}
-	slices.Sort(known)
+	known := manifestKeys(d.formats)
 	b.renames = maps.Clone(b.renames)
 	if b.renames == nil {
 		b.renames = map[string]rename{}

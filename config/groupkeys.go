@@ -10,47 +10,59 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-const defaultTimeout = 10 * time.Minute
+const (
+	defaultTimeout = 10 * time.Minute
+	maxTimeout     = 7 * 24 * time.Hour
 
-// These keys of an atlas mean the same for a group. The second kind are for its loose pictures.
-var (
-	sharedKeys  = []string{"name", "root", "each", "include", "exclude", "hashed_names"}
-	pictureKeys = []string{"image", "scales", "scale_filter", "quality", "compression", "dither", "alpha", "mipmaps", "container"}
+	// groupMark is what atlasMark is called in a group's out.
+	groupMark = "{name}"
 )
+
+// pictureKeys are the keys of an atlas that a group has for its loose pictures.
+var pictureKeys = []string{"image", "scales", "scale_filter", "quality", "compression", "dither", "alpha", "mipmaps", "container"}
+
+var bundleKey = newKey("bundle", "the section of the index that lists these outputs", someText, (*decoder).bundle).
+	withDefault(func(*block) any { return defaultBundle })
+
+// groupKeys are the keys of [[files]].
+var groupKeys = slices.Concat(atlasKeys.only("name", "root", "each", "include", "exclude"), atlasKeys.only(pictureKeys...), keyTable[block]{
+	bundleKey,
+	renameKey,
+	atlasKeys.find("hashed_names").withHelp("put a hash of its content in each output's name"),
+	newKey("out", "the output folder, in which {name} stands for the group's name", someText,
+		func(d *decoder, v *value, b *block) {
+			d.out(v.part(strings.ReplaceAll(v.text, groupMark, atlasMark)), b)
+		}).
+		withDefault(func(b *block) any { return strings.ReplaceAll(b.out, atlasMark, groupMark) }),
+	newKey("run", "a program to start for each file, and its arguments, in which {in} and {out} stand for paths",
+		listOf(either(textOrEmpty, shape{Type: "number"}), 2, unbounded),
+		func(d *decoder, v *value, b *block) { b.treatment.Run = d.program(v) }),
+	newKey("extension", "the extension of the program's outputs; by default, each file keeps its own", someText,
+		func(d *decoder, v *value, b *block) { b.treatment.Extension = d.extension(v) }),
+	newKey("depends", "globs of other files that the program reads, relative to the project", anyGlobs,
+		func(d *decoder, v *value, b *block) { b.treatment.depends = d.globs(v) }),
+	numberKey("timeout", "the seconds that the program may take for one file", time.Millisecond.Seconds(), maxTimeout.Seconds(),
+		func(b *block, seconds float64) { b.treatment.Timeout = time.Duration(seconds * float64(time.Second)) }).
+		withDefault(func(b *block) any { return b.treatment.Timeout.Seconds() }),
+	intKey("extrude", "times to repeat the edge pixels of each tile in Tiled tilesets", 1, maxGap,
+		func(b *block) *int { return &b.treatment.Extrude }),
+})
+
+func newGroupBlock() *block {
+	b := newBlock()
+	b.trim = new(false)
+	b.treatment = &Treatment{Timeout: defaultTimeout}
+	return b
+}
 
 // group reads one [[files]] table. [defaults] is for atlases only.
 func (d *decoder) group(table *value) *block {
-	b := newBlock()
-	b.line, b.trim, b.treatment = table.line, new(false), &Treatment{Timeout: defaultTimeout}
-	t := b.treatment
-	known := fields{
-		"out":       func(v *value) { d.out(v.part(strings.ReplaceAll(v.text, "{name}", atlasMark)), b) },
-		"bundle":    func(v *value) { d.bundle(v, b) },
-		"run":       func(v *value) { t.Run = d.program(v) },
-		"extension": func(v *value) { t.Extension = d.extension(v) },
-		"depends":   func(v *value) { t.depends = d.globs(v) },
-		"extrude":   func(v *value) { d.integer(v, &t.Extrude, 1, maxGap) },
-		"timeout": func(v *value) {
-			var seconds float64
-			if d.number(v, &seconds, 0.001, 7*24*3600) {
-				t.Timeout = time.Duration(seconds * float64(time.Second))
-			}
-		},
-		"rename": func(v *value) {
-			for _, rule := range v.list() {
-				b.Renames = d.renameRule(rule, b.Renames)
-			}
-		},
-	}
-	for _, name := range slices.Concat(sharedKeys, pictureKeys) {
-		known[name] = func(v *value) { findKey(name).read(d, v, b) }
-	}
-	if !d.table(table, "in [[files]]", known) {
+	b := newGroupBlock()
+	b.line = table.line
+	if !groupKeys.read(d, table, "in [[files]]", b) {
 		return b
 	}
-	for _, item := range table.items {
-		b.lines[item.key] = item.line
-	}
+	b.noteLines(table)
 	d.settleGroup(b)
 	b.Formats = nil
 	return b

@@ -18,16 +18,19 @@ type Index struct {
 // Indexes returns the project's indexes, in the order written.
 func (p *Project) Indexes() []Index { return slices.Clone(p.indexes) }
 
+var indexKeys = keyTable[Index]{
+	wordKey("format", "the kind of index to write", func(x *Index) *string { return &x.Format }, index.Formats()...),
+	newKey("file", "the path to write the index to", someText, func(d *decoder, v *value, x *Index) { d.path(v, &x.File) }).
+		required(`an index needs file, the path to write it to, such as "public/assets/manifest.json"`),
+}
+
+func newIndex() *Index { return &Index{Format: index.Formats()[0]} }
+
 func (d *decoder) index(table *value, p *Project) {
-	x := Index{Format: index.Formats()[0], Line: table.line}
-	var file string
-	if !d.table(table, "in [[index]]", fields{
-		"format": func(v *value) { d.choice(v, &x.Format, index.Formats()...) },
-		"file":   func(v *value) { d.path(v, &file) },
-	}) {
-		return
-	}
-	d.needs(table, "file", `an index needs file, the path to write it to, such as "public/assets/manifest.json"`)
+	x := newIndex()
+	x.Line = table.line
+	indexKeys.read(d, table, "in [[index]]", x)
+	file := x.File
 	if file == "" {
 		return
 	}
@@ -46,5 +49,5 @@ func (d *decoder) index(table *value, p *Project) {
 			}
 		}
 	}
-	p.indexes = append(p.indexes, x)
+	p.indexes = append(p.indexes, *x)
 }

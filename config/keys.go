@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,93 +21,94 @@ type Key struct {
 // Keys returns the atlas keys that Single takes.
 func Keys() []Key {
 	var keys []Key
+	blank := newBlock()
 	for _, k := range atlasKeys {
-		if k.help != "" {
-			keys = append(keys, Key{Name: k.name, Help: k.help, Bool: k.shape == shapeBool})
+		if !k.fileOnly {
+			keys = append(keys, Key{Name: k.name, Help: flagHelp(k, blank), Bool: k.takes.flag == flagSwitch})
 		}
 	}
 	return keys
 }
 
-type shape uint8
-
-const (
-	shapeOne shape = iota
-	shapeBool
-	shapeList // a repeated flag adds to it
-)
-
-type atlasKey struct {
-	name  string
-	shape shape
-	help  string // empty for a key that has no flag
-	read  func(*decoder, *value, *block)
+// flagHelp adds a key's choices and default to its help. Like other flags, it leaves a default
+// of zero or false unsaid.
+func flagHelp(k key[block], blank *block) string {
+	help := k.help
+	if k.takes.words != nil {
+		help += ": " + strings.Join(k.takes.words, ", ")
+	}
+	initial := strings.Trim(fmt.Sprint(k.defaultIn(blank)), "[]")
+	if k.defaultIn(blank) == nil || initial == "0" || initial == "false" {
+		return help
+	}
+	return help + " (default " + initial + ")"
 }
 
 const (
 	maxGap      = 1024 // padding, border and extrude
 	maxVariants = 16   // scales, and companion maps
+	minScale    = 0.01
+	maxScale    = 16
 )
 
+// atlasKeys are the settings of an atlas. Its rules are in blockKeys.
 var atlasKeys = slices.Concat(generalKeys, sourceKeys, pageKeys, formatKeys)
 
-var generalKeys = []atlasKey{
-	{"name", shapeOne, "name of the atlas (default: the folder's)",
-		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Name, folderMark) }},
-	{"root", shapeOne, "", func(d *decoder, v *value, b *block) { b.root, b.each = "", nil; d.path(v, &b.root) }},
-	{"each", shapeOne, "", func(d *decoder, v *value, b *block) { b.root, b.each = "", d.each(v) }},
-	{"include", shapeList, "globs of the files to pack (default: every supported file)", (*decoder).include},
-	{"exclude", shapeList, "globs of the files and folders to skip",
-		func(d *decoder, v *value, b *block) { b.exclude = d.globs(v) }},
-	{"out", shapeOne, "", (*decoder).out},
-	{"basename", shapeOne, "stem of the output files (default atlas)",
-		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Basename, atlasMark) }},
-	{"max_size", shapeOne, "largest page, as 2048 or 1024x512 (default 2048)", (*decoder).maxSize},
-	boolKey("multipack", "add pages as needed (default true)", func(b *block) *bool { return &b.Multipack }),
-	intKey("padding", "pixels between sprites (default 2)", 0, maxGap, func(b *block) *int { return &b.Padding }),
+var pageSide = wholeNumber(1, spec.MaxSide)
+
+var generalKeys = keyTable[block]{
+	newKey("name", "the name that commands and games use; by default, the name of the folder", someText,
+		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Name, folderMark) }),
+	newKey("root", "the folder that holds the source files", someText, (*decoder).root).withoutFlag(),
+	newKey("each", "in place of root, a glob on folders; each folder that matches is built separately", someText,
+		func(d *decoder, v *value, b *block) { b.root, b.each = "", d.each(v) }).withoutFlag(),
+	newKey("include", "globs of the files to take; by default, every file that packrat can use", someGlobs, (*decoder).include),
+	newKey("exclude", "globs of the files and folders to skip", anyGlobs,
+		func(d *decoder, v *value, b *block) { b.exclude = d.globs(v) }),
+	newKey("out", "the output folder, in which {atlas} stands for the atlas's name", someText, (*decoder).out).
+		withDefault(func(b *block) any { return b.out }).withoutFlag(),
+	newKey("basename", "the name of the output files, without their extensions", someText,
+		func(d *decoder, v *value, b *block) { d.fileName(v, &b.Basename, atlasMark) }).
+		withDefault(func(b *block) any { return b.Basename }),
+	newKey("max_size", "the size of the largest page, as one number or as a width and a height",
+		either(pageSide, listOf(pageSide, 1, 2), textLike(`^[0-9]+ *x *[0-9]+$`)), (*decoder).maxSize).
+		withDefault(func(b *block) any { return b.MaxWidth }),
+	boolKey("multipack", "add pages when the sprites do not fit on one", func(b *block) *bool { return &b.Multipack }),
+	intKey("padding", "pixels between sprites", 0, maxGap, func(b *block) *int { return &b.Padding }),
 	intKey("border", "pixels between sprites and the page's edge", 0, maxGap, func(b *block) *int { return &b.Border }),
-	intKey("extrude", "times to repeat each sprite's edge pixels", 0, maxGap, func(b *block) *int { return &b.extrude }),
-	{"trim", shapeBool, "cut off transparent edges; with =crop, forget the untrimmed size too (default: on where every format can express it)",
-		func(d *decoder, v *value, b *block) { d.trim(v, &b.trim, &b.crop) }},
-	intKey("trim_threshold", "alpha at or below this is trimmed", 0, 254, func(b *block) *int { return &b.TrimThreshold }),
+	intKey("extrude", "times to repeat each sprite's edge pixels, against seams between tiles", 0, maxGap,
+		func(b *block) *int { return &b.extrude }),
+	newKey("trim", `cut off transparent edges, which is the default if every format allows it; "crop" also forgets the untrimmed size`,
+		onOffOr(trimCrop), func(d *decoder, v *value, b *block) { d.trim(v, &b.trim, &b.crop) }),
+	intKey("trim_threshold", "the highest alpha that trimming counts as transparent", 0, 254, func(b *block) *int { return &b.TrimThreshold }),
 	boolKey("rotate", "turn sprites where that packs tighter", func(b *block) *bool { return &b.rotate }),
-	boolKey("dedupe", "store equal sprites once (default true)", func(b *block) *bool { return &b.Dedupe }),
+	boolKey("dedupe", "store equal sprites once", func(b *block) *bool { return &b.Dedupe }),
 	boolKey("power_of_two", "make page sides powers of two", func(b *block) *bool { return &b.PowerOfTwo }),
 	boolKey("square", "make pages square", func(b *block) *bool { return &b.Square }),
 	intKey("multiple_of", "make page sides multiples of this", 1, spec.MaxSide, func(b *block) *int { return &b.MultipleOf }),
-	wordKey("alpha", "colour under transparent pixels", func(b *block) *string { return &b.Alpha },
+	wordKey("alpha", "what becomes of the colour of transparent pixels", func(b *block) *string { return &b.Alpha },
 		spec.AlphaClear, spec.AlphaKeep, spec.AlphaBleed, spec.AlphaPremultiply),
-	{"hashed_names", shapeBool, "put a hash of its content in each page's name; =all does so for manifests too", (*decoder).hashedNames},
-	{"scales", shapeList, "sizes to write, as 1,0.5 (default 1)", (*decoder).scales},
-	wordKey("scale_filter", "how sprites are scaled", func(b *block) *string { return &b.ScaleFilter }, spec.FilterSmooth, spec.FilterNearest),
-	{"maps", shapeList, "suffixes of companion maps, as _n", (*decoder).companions},
-	wordKey("animations", "how files are grouped", func(b *block) *string { return &b.Animations },
+	newKey("hashed_names", `put a hash of its content in each page's name; "all" does so for manifests too`,
+		onOffOr(hashAll), (*decoder).hashedNames).
+		withDefault(func(b *block) any { return b.HashedNames }),
+	newKey("scales", "the sizes to write, where 1 is the size of the sources",
+		oneOrList(anyNumber(minScale, maxScale), 1, maxVariants), (*decoder).scales).
+		withDefault(func(b *block) any { return b.Scales }),
+	wordKey("scale_filter", "how pictures are resized", func(b *block) *string { return &b.ScaleFilter }, spec.FilterSmooth, spec.FilterNearest),
+	newKey("maps", "suffixes of companion maps, such as _n for the normal map hero_n.png",
+		oneOrList(someText, 0, maxVariants), (*decoder).companions),
+	wordKey("animations", "how files are grouped into animations", func(b *block) *string { return &b.Animations },
 		spec.AnimationsNumbered, spec.AnimationsFolders, spec.AnimationsNone),
 	wordKey("keys", "how frame keys are spelt", func(b *block) *string { return &b.Keys }, spec.KeysIndexed, spec.KeysPath, spec.KeysFilename),
-	intKey("max_pages", "fail if the atlas needs more pages than this", 0, spec.MaxAtlasFrames, func(b *block) *int { return &b.maxPages }),
-	{"max_bytes", shapeOne, "fail if the outputs are larger than this, as 8MiB",
-		func(d *decoder, v *value, b *block) { d.byteSize(v, &b.maxBytes, 0) }},
+	intKey("max_pages", "fail if the atlas needs more pages than this; 0 sets no limit", 0, spec.MaxAtlasFrames,
+		func(b *block) *int { return &b.maxPages }),
+	sizeKey("max_bytes", "fail if the outputs are larger than this size, such as 8MiB; 0 sets no limit", 0,
+		func(b *block) *int64 { return &b.maxBytes }),
 }
 
-func findKey(name string) *atlasKey {
-	if i := slices.IndexFunc(atlasKeys, func(k atlasKey) bool { return k.name == name }); i >= 0 {
-		return &atlasKeys[i]
-	}
-	return nil
-}
-
-func boolKey(name, help string, field func(*block) *bool) atlasKey {
-	return atlasKey{name, shapeBool, help, func(d *decoder, v *value, b *block) { d.boolean(v, field(b)) }}
-}
-
-func intKey(name, help string, low, high int, field func(*block) *int) atlasKey {
-	return atlasKey{name, shapeOne, help, func(d *decoder, v *value, b *block) { d.integer(v, field(b), low, high) }}
-}
-
-// wordKey describes a key that takes one of words, of which the first is the default.
-func wordKey(name, help string, field func(*block) *string, words ...string) atlasKey {
-	help += ": " + words[0] + " (default), " + strings.Join(words[1:], ", ")
-	return atlasKey{name, shapeOne, help, func(d *decoder, v *value, b *block) { d.choice(v, field(b), words...) }}
+func (d *decoder) root(v *value, b *block) {
+	b.root, b.each = "", nil
+	d.path(v, &b.root)
 }
 
 func (d *decoder) include(v *value, b *block) {
@@ -144,7 +146,7 @@ func (d *decoder) scales(v *value, b *block) {
 	for _, item := range v.list() {
 		var scale float64
 		switch {
-		case !d.number(item, &scale, 0.01, 16):
+		case !d.number(item, &scale, minScale, maxScale):
 		case slices.Contains(b.Scales, scale):
 			d.fail(item, "lists %s twice; keep one", item)
 		case scale == 1:

@@ -81,6 +81,29 @@ func newProject(file, dir string, formats []spec.Format) (*Project, *decoder) {
 	return p, &decoder{file: p.shownFile(), dir: dir, formats: formats}
 }
 
+// sections holds the top-level tables. Atlases, groups and indexes wait here until the whole file
+// has been seen, because [defaults] may come after them.
+type sections struct {
+	project                  *Project
+	defaults                 *block
+	atlases, groups, indexes []*value
+}
+
+var topKeys = keyTable[sections]{
+	newKey("defaults", "settings for every atlas that does not set them itself", defined("atlas"),
+		func(d *decoder, v *value, s *sections) { s.defaults = d.block(s.defaults, v, "in [defaults]") }),
+	tablesKey("atlas", "folders of sprites to pack into pages",
+		func(_ *decoder, table *value, s *sections) { s.atlases = append(s.atlases, table) }),
+	tablesKey("files", "groups of other files, such as sounds and levels, to copy or convert",
+		func(_ *decoder, table *value, s *sections) { s.groups = append(s.groups, table) }),
+	tablesKey("index", "files that list every atlas and every group's files, for a game's loader",
+		func(_ *decoder, table *value, s *sections) { s.indexes = append(s.indexes, table) }),
+	newKey("serve", "settings of the daemon that `packrat serve` starts", defined("serve"),
+		func(d *decoder, v *value, s *sections) { serveKeys.read(d, v, "in [serve]", &s.project.Serve) }),
+	newKey("cache", "where the results of builds are kept for reuse", defined("cache"),
+		func(d *decoder, v *value, s *sections) { cacheKeys.read(d, v, "in [cache]", &s.project.Cache) }),
+}
+
 func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 	p, d := newProject(file, filepath.Dir(file), formats)
 	data, err := textfile.UTF8(data)
@@ -91,17 +114,10 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 	if top == nil {
 		return nil, d.err()
 	}
-	defaults := newBlock()
-	var tables, groups, indexes []*value
-	d.table(top, "at the top of the file", fields{
-		"defaults": func(v *value) { defaults = d.block(defaults, v, "in [defaults]") },
-		"atlas":    func(v *value) { tables = v.list() },
-		"files":    func(v *value) { groups = v.list() },
-		"index":    func(v *value) { indexes = v.list() },
-		"serve":    func(v *value) { d.serve(v, &p.Serve) },
-		"cache":    func(v *value) { d.cache(v, &p.Cache) },
-	})
-	if len(tables)+len(groups) == 0 && len(d.problems) == 0 {
+	found := sections{project: p, defaults: newBlock()}
+	topKeys.read(d, top, "at the top of the file", &found)
+	defaults := found.defaults
+	if len(found.atlases)+len(found.groups) == 0 && len(d.problems) == 0 {
 		d.failAt(0, "has no atlas; add an [[atlas]] with root = \"art\", or remove the file and run `packrat init`")
 	}
 	for key, r := range defaults.renames {
@@ -109,7 +125,7 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 		defaults.renames[key] = r
 	}
 	inherited := len(defaults.globs()) + len(defaults.rules) + len(defaults.AnimationRules) + len(defaults.templates)
-	for _, table := range tables {
+	for _, table := range found.atlases {
 		if !d.spend(len(atlasKeys) + inherited) {
 			break
 		}
@@ -119,7 +135,7 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 			p.blocks = append(p.blocks, b)
 		}
 	}
-	for _, table := range groups {
+	for _, table := range found.groups {
 		if !d.spend(len(atlasKeys)) {
 			break
 		}
@@ -127,7 +143,7 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 			p.blocks = append(p.blocks, b)
 		}
 	}
-	for _, table := range indexes {
+	for _, table := range found.indexes {
 		if d.spend(len(p.blocks) + len(p.indexes)) {
 			d.index(table, p)
 		}

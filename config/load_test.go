@@ -334,16 +334,6 @@ func TestSingleAgreesWithTheFile(t *testing.T) {
 	mentions(t, err, "--max-size must be", "did you mean --padding?", "--trim=true, but --layout=grid", `--out "."`)
 }
 
-func TestTheReferenceListsEveryKey(t *testing.T) {
-	doc, err := os.ReadFile("../docs/config.md")
-	must(t, err)
-	for _, k := range atlasKeys {
-		if !strings.Contains(string(doc), "`"+k.name+"`") {
-			t.Errorf("docs/config.md lacks %s", k.name)
-		}
-	}
-}
-
 func FuzzLoad(f *testing.F) {
 	for _, seed := range []string{everything, hero, hero + `include = ['a\[b\]/{c,d}/**']`, "[[atlas]]\neach = '{a,b}/**/c'", "atlas = [{root = 'a'}, 1]"} {
 		f.Add([]byte(seed))

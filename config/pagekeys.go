@@ -2,24 +2,27 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // pageKeys say how pages are arranged and encoded.
-var pageKeys = []atlasKey{
-	wordKey("layout", "arrangement of sprites", func(b *block) *string { return &b.Layout }, spec.LayoutPacked, spec.LayoutGrid),
-	intKey("columns", "width of the grid layout, in cells", 1, spec.MaxSide, func(b *block) *int { return &b.Columns }),
-	intKey("align", "start sprites at multiples of this", 1, maxGap, func(b *block) *int { return &b.Align }),
-	{"image", shapeList, "encodings of the pages, the fallback last (default png): " + strings.Join(encodingNames(), ", "), (*decoder).images},
-	wordKey("container", "file that holds bc7 and astc pages", func(b *block) *string { return &b.Container }, spec.ContainerKTX, spec.ContainerKTX2),
-	wordKey("compression", "effort spent on small pages", func(b *block) *string { return &b.Compression },
+var pageKeys = keyTable[block]{
+	wordKey("layout", "how sprites are arranged on a page", func(b *block) *string { return &b.Layout }, spec.LayoutPacked, spec.LayoutGrid),
+	intKey("columns", "the width of the grid layout, in cells", 1, spec.MaxSide, func(b *block) *int { return &b.Columns }),
+	intKey("align", "start sprites at multiples of this many pixels", 1, maxGap, func(b *block) *int { return &b.Align }),
+	newKey("image", "the encodings to write, with the fallback last", oneOrList(oneWord(encodingNames()...), 1, unbounded), (*decoder).images).
+		withDefault(func(b *block) any { return b.Image }),
+	wordKey("container", "the kind of file that holds bc7 and astc pages", func(b *block) *string { return &b.Container },
+		spec.ContainerKTX, spec.ContainerKTX2),
+	wordKey("compression", "the effort spent on making png and png8 pages small", func(b *block) *string { return &b.Compression },
 		spec.CompressionFast, spec.CompressionBest),
-	intKey("quality", "quality of jpeg, png8 and webp-lossy pages, 1 to 100 (default 90)", 1, 100, func(b *block) *int { return &b.Quality }),
+	intKey("quality", "the quality of jpeg, png8 and webp-lossy pages, from 1 to 100", 1, 100, func(b *block) *int { return &b.Quality }),
 	boolKey("dither", "dither pages that are reduced to a palette", func(b *block) *bool { return &b.Dither }),
 	boolKey("mipmaps", "ask engines for mipmaps, and store them in bc7 and astc pages", func(b *block) *bool { return &b.Mipmaps }),
 }
+
+const hashAll = "all"
 
 func encodingNames() []string {
 	names := make([]string, len(spec.Encodings))
@@ -60,11 +63,11 @@ func (d *decoder) images(v *value, b *block) {
 // hashedNames reads true, false or "all".
 func (d *decoder) hashedNames(v *value, b *block) {
 	word := v.word()
-	if !slices.Contains([]string{"true", "false", "all"}, word) {
+	if !slices.Contains([]string{"true", "false", hashAll}, word) {
 		d.fail(v, `must be true, false or "all", not %s`, v)
 		return
 	}
-	b.HashedNames, b.HashedManifests = word != "false", word == "all"
+	b.HashedNames, b.HashedManifests = word != "false", word == hashAll
 }
 
 // settlePages checks the page keys against each other, and derives what follows from them.

@@ -76,7 +76,7 @@ func (d *decoder) needs(table *value, key, message string) {
 
 func misspelt(table *value, keys ...string) bool {
 	for _, item := range table.items {
-		if findKey(item.key) == nil && closest(item.key, keys) != "" {
+		if atlasKeys.find(item.key) == nil && closest(item.key, keys) != "" {
 			return true
 		}
 	}
@@ -91,25 +91,61 @@ func (d *decoder) some(v *value) []*value {
 	return v.list()
 }
 
+// A pivot may lie outside its sprite, but one far outside was meant in pixels.
+const (
+	minPivot = -2
+	maxPivot = 3
+)
+
+const noSplit = "none"
+
+var (
+	splits     = []string{spec.SplitLayers, spec.SplitSlices, noSplit}
+	turnAngles = []any{90, 180, 270, 0, -90, -180, -270}
+	sliceEdge  = wholeNumber(0, spec.MaxSide)
+)
+
+var spriteKeys = keyTable[spriteRule]{
+	newKey("match", "globs of the files to change, relative to the root", someGlobs, (*decoder).spriteMatch).
+		required(`a sprite rule needs match, such as match = "ui/*.png"`),
+	newKey("trim", `cut off transparent edges; "crop" also forgets the untrimmed size`, onOffOr(trimCrop),
+		func(d *decoder, v *value, r *spriteRule) { d.trim(v, &r.Trim, &r.Crop) }),
+	newKey("rotate", "turn these sprites where that packs tighter", onOrOff,
+		func(d *decoder, v *value, r *spriteRule) { d.optional(v, &r.Rotate) }),
+	// The default is the atlas's, so the field is made only when the key is read.
+	intKey("extrude", "times to repeat each sprite's edge pixels", 0, maxGap, func(r *spriteRule) *int {
+		r.Extrude = new(int)
+		return r.Extrude
+	}).withDefault(nil),
+	newKey("pivot", "the point [x, y] that a sprite is placed by, in fractions of its size; [0.5, 1] is the bottom centre",
+		listOf(anyNumber(minPivot, maxPivot), 2, 2), func(d *decoder, v *value, r *spriteRule) { r.Pivot = d.pivot(v) }),
+	newKey("nine_slice", "the edges that do not stretch, in pixels, as [left, top, right, bottom] or one number for all four",
+		either(sliceEdge, listOf(sliceEdge, 4, 4), listOf(sliceEdge, 1, 1)),
+		func(d *decoder, v *value, r *spriteRule) { r.NineSlice = d.nineSlice(v) }),
+	newKey("grid", "cut the picture into frames of equal size", defined("grid"),
+		func(d *decoder, v *value, r *spriteRule) { r.Grid = d.grid(v) }),
+	newKey("layers", "globs of the Aseprite layers to draw; by default, the visible ones", anyGlobs, (*decoder).layers),
+	newKey("split", "make one sprite of each layer or each slice of an Aseprite file", oneWord(splits...),
+		func(d *decoder, v *value, r *spriteRule) { r.Split = new(d.split(v)) }),
+	newKey("turn", "degrees to turn the source clockwise; the game sees it turned", shape{Enum: turnAngles},
+		func(d *decoder, v *value, r *spriteRule) { r.Turn = new(d.turn(v)) }),
+}
+
+func (d *decoder) spriteMatch(v *value, r *spriteRule) {
+	d.some(v)
+	r.match = d.globs(v)
+}
+
+func (d *decoder) layers(v *value, r *spriteRule) {
+	r.Layers = []string{}
+	for _, item := range v.list() {
+		r.Layers = append(r.Layers, d.nameGlob(item))
+	}
+}
+
 func (d *decoder) spriteRule(table *value, b *block) {
 	r := &spriteRule{lines: map[string]int{}}
-	if !d.table(table, "in a sprite rule", fields{
-		"match":      func(v *value) { d.some(v); r.match = d.globs(v) },
-		"trim":       func(v *value) { d.trim(v, &r.Trim, &r.Crop) },
-		"turn":       func(v *value) { r.Turn = new(d.turn(v)) },
-		"split":      func(v *value) { r.Split = new(d.split(v)) },
-		"rotate":     func(v *value) { d.optional(v, &r.Rotate) },
-		"extrude":    func(v *value) { r.Extrude = new(int); d.integer(v, r.Extrude, 0, maxGap) },
-		"pivot":      func(v *value) { r.Pivot = d.pivot(v) },
-		"nine_slice": func(v *value) { r.NineSlice = d.nineSlice(v) },
-		"grid":       func(v *value) { r.Grid = d.grid(v) },
-		"layers": func(v *value) {
-			r.Layers = []string{}
-			for _, item := range v.list() {
-				r.Layers = append(r.Layers, d.nameGlob(item))
-			}
-		},
-	}) {
+	if !spriteKeys.read(d, table, "in a sprite rule", r) {
 		return
 	}
 	for _, item := range table.items {
@@ -118,7 +154,6 @@ func (d *decoder) spriteRule(table *value, b *block) {
 			r.keys = append(r.keys, item.key)
 		}
 	}
-	d.needs(table, "match", `a sprite rule needs match, such as match = "ui/*.png"`)
 	if r.keys == nil {
 		d.failAt(table.line, "this sprite rule sets nothing; add trim, rotate, extrude, pivot, nine_slice, grid, layers, split or turn")
 	}
@@ -131,7 +166,7 @@ func (d *decoder) spriteRule(table *value, b *block) {
 // turn also takes a turn to the left, as a negative number.
 func (d *decoder) turn(v *value) int {
 	degrees, err := strconv.Atoi(v.word())
-	if err != nil || degrees%90 != 0 || degrees <= -360 || degrees >= 360 {
+	if err != nil || !slices.Contains(turnAngles, any(degrees)) {
 		d.fail(v, "must be 90, 180 or 270 degrees clockwise, or 0, not %s", v)
 		return 0
 	}
@@ -141,8 +176,8 @@ func (d *decoder) turn(v *value) int {
 // split also takes "none", which undoes an earlier rule.
 func (d *decoder) split(v *value) string {
 	var word string
-	d.choice(v, &word, spec.SplitLayers, spec.SplitSlices, "none")
-	if word == "none" {
+	d.choice(v, &word, splits...)
+	if word == noSplit {
 		return ""
 	}
 	return word
@@ -156,9 +191,8 @@ func (d *decoder) pivot(v *value) *spec.Pivot {
 	}
 	var p spec.Pivot
 	for i, to := range []*float64{&p.X, &p.Y} {
-		// A pivot may lie outside its sprite, but one far outside was meant in pixels.
-		if !new(decoder).number(items[i], to, -2, 3) {
-			d.fail(v, "is in fractions of the sprite's size, such as [0.5, 1], so each part must be from -2 to 3, not %s", items[i])
+		if !new(decoder).number(items[i], to, minPivot, maxPivot) {
+			d.fail(v, "is in fractions of the sprite's size, such as [0.5, 1], so each part must be from %d to %d, not %s", minPivot, maxPivot, items[i])
 		}
 	}
 	return &p
@@ -177,18 +211,20 @@ func (d *decoder) nineSlice(v *value) *spec.NineSlice {
 	return &n
 }
 
+var gridKeys = keyTable[spec.Grid]{
+	intKey("frame_width", "the width of a cell, in pixels", 1, spec.MaxSide, func(g *spec.Grid) *int { return &g.FrameWidth }),
+	intKey("frame_height", "the height of a cell, in pixels", 1, spec.MaxSide, func(g *spec.Grid) *int { return &g.FrameHeight }),
+	intKey("columns", "the number of cells across", 1, spec.MaxSide, func(g *spec.Grid) *int { return &g.Columns }),
+	intKey("rows", "the number of cells down", 1, spec.MaxSide, func(g *spec.Grid) *int { return &g.Rows }),
+	intKey("margin", "pixels around the grid", 0, spec.MaxSide, func(g *spec.Grid) *int { return &g.Margin }),
+	intKey("spacing", "pixels between cells", 0, spec.MaxSide, func(g *spec.Grid) *int { return &g.Spacing }),
+	intKey("count", "the number of frames, if the last row is not full", 1, spec.MaxFileFrames, func(g *spec.Grid) *int { return &g.Count }),
+}
+
 func (d *decoder) grid(table *value) *spec.Grid {
 	var g spec.Grid
 	before := len(d.problems)
-	within := func(to *int, low, high int) func(*value) {
-		return func(v *value) { d.integer(v, to, low, high) }
-	}
-	d.table(table, "in grid", fields{
-		"frame_width": within(&g.FrameWidth, 1, spec.MaxSide), "frame_height": within(&g.FrameHeight, 1, spec.MaxSide),
-		"columns": within(&g.Columns, 1, spec.MaxSide), "rows": within(&g.Rows, 1, spec.MaxSide),
-		"margin": within(&g.Margin, 0, spec.MaxSide), "spacing": within(&g.Spacing, 0, spec.MaxSide),
-		"count": within(&g.Count, 1, spec.MaxFileFrames),
-	})
+	gridKeys.read(d, table, "in grid", &g)
 	if len(d.problems) > before {
 		return nil
 	}
@@ -205,80 +241,4 @@ func (d *decoder) grid(table *value) *spec.Grid {
 		d.fail(table, "has %d cells, and the limit is %d frames a file; split the sheet", cells, spec.MaxFileFrames)
 	}
 	return &g
-}
-
-func (d *decoder) animationRule(table *value, b *block) {
-	r := spec.AnimationRule{Line: table.line}
-	var matches []string
-	if !d.table(table, "in an animation rule", fields{
-		"match": func(v *value) {
-			for _, item := range d.some(v) {
-				matches = append(matches, d.nameGlob(item))
-			}
-		},
-		"name": func(v *value) { r.Name = d.frameName(v) },
-		"frames": func(v *value) {
-			for _, item := range d.some(v) {
-				r.Frames = append(r.Frames, d.frameName(item))
-			}
-		},
-		"source": func(v *value) { r.Source = d.frameName(v) },
-		"fps":    func(v *value) { d.number(v, &r.FPS, 0.001, 1000) },
-		"loop":   func(v *value) { d.optional(v, &r.Loop) },
-		"next":   func(v *value) { r.Next = d.frameName(v) },
-	}) {
-		return
-	}
-	has := func(key string) bool { return table.byKey[key] != nil }
-	switch {
-	case has("match") && (has("name") || has("frames") || has("source")):
-		d.failAt(table.line, "an animation rule takes match, to change animations, or name and frames, to define one; not both")
-	case has("match") && len(table.items) == 1:
-		d.failAt(table.line, "this animation rule sets nothing; add fps, loop or next")
-	case has("name"):
-		d.needs(table, "frames", "an animation rule with name needs frames; to change an animation that exists, write match in place of name")
-	case has("frames"):
-		d.needs(table, "name", "an animation rule with frames needs a name")
-	default:
-		d.needs(table, "match", "an animation rule needs match, or name and frames")
-	}
-	if r.Name != "" {
-		b.AnimationRules = append(b.AnimationRules, r)
-		return
-	}
-	for _, r.Match = range matches {
-		b.AnimationRules = append(b.AnimationRules, r)
-	}
-}
-
-// template is a user's format, with what it says it can express.
-type template struct {
-	spec.Template
-	trim     bool
-	rotation spec.Rotation
-	line     int
-}
-
-var rotations = []string{spec.NoRotation: "none", spec.Clockwise: "clockwise", spec.CounterClockwise: "counter-clockwise"}
-
-func (d *decoder) template(table *value, b *block) {
-	t := template{trim: true, line: table.line}
-	rotation := rotations[spec.NoRotation]
-	if !d.table(table, "in a template", fields{
-		"source": func(v *value) {
-			if d.path(v, &t.Source) {
-				t.Source = relative(d.dir, absolute(d.dir, t.Source))
-			}
-		},
-		"file":     func(v *value) { d.manifestName(v, &t.File) },
-		"per_page": func(v *value) { d.boolean(v, &t.PerPage) },
-		"trim":     func(v *value) { d.boolean(v, &t.trim) },
-		"rotate":   func(v *value) { d.choice(v, &rotation, rotations...) },
-	}) {
-		return
-	}
-	t.rotation = spec.Rotation(slices.Index(rotations, rotation))
-	d.needs(table, "source", "a template needs source, the path of its text/template file")
-	d.needs(table, "file", "a template needs file, the name of what it writes")
-	b.templates = append(b.templates, t)
 }

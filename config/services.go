@@ -1,6 +1,7 @@
 package config
 
 import (
+	"math"
 	"net"
 	"net/url"
 	"slices"
@@ -32,17 +33,30 @@ var (
 // minStore catches a size whose unit was forgotten, as in memory = 256.
 const minStore = 16 << 10
 
-func (d *decoder) serve(table *value, s *Serve) {
-	d.table(table, "in [serve]", fields{
-		"addr": func(v *value) { d.address(v, &s.Addr) },
-		"origins": func(v *value) {
-			for _, item := range v.list() {
-				s.Origins = append(s.Origins, d.origin(item))
-			}
-		},
-		"poll":   func(v *value) { d.boolean(v, &s.Poll) },
-		"memory": func(v *value) { d.byteSize(v, &s.Memory, minStore) },
-	})
+var serveKeys = keyTable[Serve]{
+	newKey("addr", "the host and port to listen on, or a port alone; port 0 picks a free one",
+		either(someText, wholeNumber(0, math.MaxUint16)), func(d *decoder, v *value, s *Serve) { d.address(v, &s.Addr) }).
+		withDefault(func(s *Serve) any { return s.Addr }),
+	newKey("origins", "web origins that may use the daemon, beside those on this computer", oneOrList(someText, 0, unbounded), (*decoder).origins),
+	boolKey("poll", "look for changes by polling, for drives that send no events", func(s *Serve) *bool { return &s.Poll }),
+	sizeKey("memory", "the memory kept to make rebuilds quick, such as 256MiB", minStore, func(s *Serve) *int64 { return &s.Memory }),
+}
+
+var cacheKeys = keyTable[Cache]{
+	newKey("dir", "the folder of the local cache; by default, .packrat/cache", someText, (*decoder).cacheDir),
+	sizeKey("max_size", "the size past which the least recently used entries are removed, such as 1GiB", minStore,
+		func(c *Cache) *int64 { return &c.MaxSize }),
+	newKey("remote", "the URL of a shared cache; credentials come from the environment", textLike("^("+strings.Join(remoteSchemes, "|")+")://"),
+		func(d *decoder, v *value, c *Cache) { d.remote(v, &c.Remote) }),
+	wordKey("remote_mode", "whether builds also upload to the shared cache", func(c *Cache) *string { return &c.RemoteMode }, "read", "read-write"),
+}
+
+var remoteSchemes = []string{"http", "https", "s3"}
+
+func (d *decoder) origins(v *value, s *Serve) {
+	for _, item := range v.list() {
+		s.Origins = append(s.Origins, d.origin(item))
+	}
 }
 
 func (d *decoder) address(v *value, to *string) {
@@ -78,23 +92,16 @@ func (d *decoder) origin(v *value) string {
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 }
 
-func (d *decoder) cache(table *value, c *Cache) {
-	d.table(table, "in [cache]", fields{
-		"dir": func(v *value) {
-			if d.path(v, &c.Dir) {
-				c.Dir = absolute(d.dir, c.Dir)
-			}
-		},
-		"max_size":    func(v *value) { d.byteSize(v, &c.MaxSize, minStore) },
-		"remote":      func(v *value) { d.remote(v, &c.Remote) },
-		"remote_mode": func(v *value) { d.choice(v, &c.RemoteMode, "read", "read-write") },
-	})
+func (d *decoder) cacheDir(v *value, c *Cache) {
+	if d.path(v, &c.Dir) {
+		c.Dir = absolute(d.dir, c.Dir)
+	}
 }
 
 // remote never quotes its value, which may hold a secret.
 func (d *decoder) remote(v *value, to *string) {
 	switch u, err := url.Parse(strings.TrimSpace(v.text)); {
-	case err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "s3"}, u.Scheme):
+	case err != nil || u.Host == "" || !slices.Contains(remoteSchemes, u.Scheme):
 		d.fail(v, "must be a URL that starts with https://, http:// or s3://")
 	case u.User != nil:
 		d.fail(v, "holds credentials, which do not belong in a shared file; give them in the environment")

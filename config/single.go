@@ -26,18 +26,18 @@ func Single(dir, root, out string, settings []string, formats []spec.Format) (*P
 	for _, setting := range settings {
 		name, text, valued := strings.Cut(setting, "=")
 		v := &value{kind: kindFlag, key: strings.ReplaceAll(strings.ToLower(name), "-", "_"), text: text}
-		k, old := findKey(v.key), table.byKey[v.key]
-		if k == nil || k.help == "" {
+		k, old := atlasKeys.find(v.key), table.byKey[v.key]
+		if k == nil || k.fileOnly {
 			d.unknown(v, "", names)
 			continue
 		}
-		if !valued && k.shape == shapeBool {
+		if !valued && k.takes.flag == flagSwitch {
 			v.text = "true"
 		}
 		switch {
 		case old == nil:
 			table.add(v)
-		case k.shape == shapeList:
+		case k.takes.flag == flagList:
 			old.text += "," + v.text
 		default:
 			old.text = v.text

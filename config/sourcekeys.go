@@ -15,13 +15,15 @@ import (
 )
 
 // sourceKeys say which files are sources, and what their frames are called.
-var sourceKeys = []atlasKey{
-	{"also_read", shapeList, "more kinds of source: " + strings.Join(optionalKinds, ", "), (*decoder).alsoRead},
+var sourceKeys = keyTable[block]{
+	newKey("also_read", "more kinds of source file to read", oneOrList(oneWord(optionalKinds...), 0, unbounded), (*decoder).alsoRead),
 	boolKey("flatten", "drop the folders from frame names", func(b *block) *bool { return &b.Flatten }),
-	{"prefix", shapeOne, "text to put before every frame name", (*decoder).prefix},
-	wordKey("nine_patches", "files in which a name ending in .9 is a nine-patch", func(b *block) *string { return &b.NinePatches },
+	newKey("prefix", "text to put before every frame name", textOrEmpty, (*decoder).prefix),
+	wordKey("nine_patches", "the files in which a name that ends in .9 makes a nine-patch", func(b *block) *string { return &b.NinePatches },
 		spec.NinePatchesPNG, spec.NinePatchesAny),
 }
+
+const trimCrop = "crop"
 
 var optionalKinds = []string{spec.ReadPSD, spec.ReadKrita, spec.ReadOpenRaster, spec.ReadSheets}
 
@@ -49,30 +51,32 @@ func (d *decoder) prefix(v *value, b *block) {
 // has anything to express about it.
 func (d *decoder) trim(v *value, trim **bool, crop *bool) {
 	word := v.word()
-	if word != "true" && word != "false" && word != "crop" {
+	if word != "true" && word != "false" && word != trimCrop {
 		d.fail(v, `must be true or false, or "crop", not %s`, v)
 		return
 	}
-	*trim, *crop = new(word == "true"), word == "crop"
+	*trim, *crop = new(word == "true"), word == trimCrop
 }
 
-// renameRule reads one table of from and to, and returns rules with it added.
-func (d *decoder) renameRule(table *value, rules spec.Renames) spec.Renames {
+var renameKey = tablesKey("rename", "rules that change names, applied in order", (*decoder).renameRule)
+
+var renameKeys = keyTable[spec.Rename]{
+	newKey("from", "a regular expression in Go's syntax; every match in a name is replaced", someText,
+		func(d *decoder, v *value, r *spec.Rename) { r.From = d.expression(v) }).
+		required(`a rename rule needs from, a regular expression such as from = '^old_'`),
+	newKey("to", "the replacement, which may be empty; ${1} stands for the first group", textOrEmpty,
+		func(d *decoder, v *value, r *spec.Rename) { r.To = d.replacement(v) }).
+		required(`a rename rule needs to; write to = "" to remove what from matches`),
+}
+
+func (d *decoder) renameRule(table *value, b *block) {
 	rule := spec.Rename{Line: table.line}
-	known := fields{
-		"from": func(v *value) { rule.From = d.expression(v) },
-		"to":   func(v *value) { rule.To = d.replacement(v) },
-	}
-	if !d.table(table, "in a rename rule", known) {
-		return rules
-	}
-	d.needs(table, "from", `a rename rule needs from, a regular expression such as from = '^old_'`)
-	d.needs(table, "to", `a rename rule needs to; write to = "" to remove what from matches`)
+	renameKeys.read(d, table, "in a rename rule", &rule)
 	if rule.From == nil || table.byKey["to"] == nil {
-		return rules
+		return
 	}
 	d.checkGroups(table.byKey["to"], rule)
-	return append(slices.Clip(rules), rule)
+	b.Renames = append(slices.Clip(b.Renames), rule)
 }
 
 func (d *decoder) expression(v *value) *regexp.Regexp {

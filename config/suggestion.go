@@ -41,7 +41,7 @@ func (d *decoder) unknown(v *value, where string, known []string) {
 		return
 	}
 	advice := homes[v.key]
-	if advice == "" && findKey(v.key) != nil {
+	if advice == "" && atlasKeys.find(v.key) != nil {
 		advice = "it belongs directly under [[atlas]] or [defaults], before any other header"
 	}
 	if advice == "" {

@@ -100,6 +100,6 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.AddTemplateFunc("json", func() bool { return a.json })
 	root.SetVersionTemplate(`{{if json}}{"version":"{{.Version}}"}{{else}}packrat {{.Version}}{{end}}` + "\n")
 	root.AddCommand(a.initCommand(), a.buildCommand(), a.packCommand(), a.unpackCommand(), a.serveCommand(), a.statusCommand(),
-		a.stopCommand(), a.whyCommand(), a.graphCommand(), a.cleanCommand(), a.cacheCommand())
+		a.stopCommand(), a.whyCommand(), a.graphCommand(), a.cleanCommand(), a.cacheCommand(), a.schemaCommand())
 	return root
 }

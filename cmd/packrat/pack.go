@@ -16,11 +16,15 @@ func (a *app) packCommand() *cobra.Command {
 	var settings []string
 	var request command.Request
 	cmd := &cobra.Command{
-		Use:     "pack DIR",
-		Short:   "Pack one folder into one atlas, with no config file",
-		Long:    "Pack one folder into one atlas. No config file is read and no cache is kept; the flags mirror the config keys.",
-		Example: "  packrat pack art/hero -o dist --formats pixi --max-size 1024 --rotate",
-		Args:    cobra.ExactArgs(1),
+		Use:   "pack DIR",
+		Short: "Pack one folder into one atlas, with no config file",
+		Long: "Pack one folder into one atlas. No config file is read and no cache is kept.\n" +
+			"The flags are the keys of " + config.FileName + ", with - for _. Lists take commas.\n\n" +
+			"The formats are " + formatNames() + ".",
+		Example: `  packrat pack art/hero -o dist --formats pixi --max-size 1024 --rotate
+  packrat pack art/hero --scales 1,0.5 --max-size 1024x512 --trim=crop --hashed-names=all
+  packrat pack art/hero --formats pixi,phaser --filenames pixi=hero.json`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := os.Getwd()
 			if err != nil {
@@ -56,4 +60,12 @@ func (a *app) packCommand() *cobra.Command {
 	flags.BoolVar(&request.Check, "check", false, "write no output, and exit 1 if any is stale")
 	flags.BoolVar(&request.Strict, "strict", false, "fail on warnings")
 	return cmd
+}
+
+func formatNames() string {
+	var names []string
+	for _, format := range pack.Formats() {
+		names = append(names, format.Name)
+	}
+	return strings.Join(names, ", ")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/survey/draft"
 	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testschema"
 	"github.com/packrat-build/packrat/pack"
 )
 
@@ -33,6 +34,10 @@ func take(t *testing.T, texts map[string]string, pictures ...string) Survey {
 	testart.Tree{config.FileName: []byte(s.Config)}.Write(t, dir)
 	if _, err := config.Load(filepath.Join(dir, config.FileName), pack.Formats()); err != nil {
 		t.Errorf("%v in\n%s", err, s.Config)
+	}
+	err := testschema.Validate(s.Config)
+	if err != nil {
+		t.Errorf("the schema refuses the config: %v in\n%s", err, s.Config)
 	}
 	return s
 }
