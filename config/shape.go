@@ -105,5 +105,6 @@ func tableOf(properties map[string]shape) shape {
 // defined refers to one of the definitions in Schema.
 func defined(name string) shape { return shape{Ref: "#/definitions/" + name} }
 
-// tablesOf is any number of [[tables]] of a defined kind.
-func tablesOf(name string) shape { return oneOrList(defined(name), 0, unbounded) }
+// tablesOf is any number of [[tables]] of a defined kind. The parser also takes a lone [table],
+// but given that choice an editor would blame the whole list for a mistake in one key.
+func tablesOf(name string) shape { return listOf(defined(name), 0, unbounded) }

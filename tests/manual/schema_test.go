@@ -78,10 +78,9 @@ func TestEveryExampleIsAcceptedByPackratAndTheSchema(t *testing.T) {
 
 func TestShortFormsAreAccepted(t *testing.T) {
 	for _, text := range []string{
-		"[atlas]\nroot = 'art'",
 		oneAtlas + "formats = 'pixi'\nscales = 2\ninclude = '*.png'",
 		oneAtlas + "max_size = '1024x512'\nmax_bytes = '1.5 MiB'",
-		oneAtlas + "[atlas.sprite]\nmatch = 'a'\nnine_slice = 4",
+		oneAtlas + "[[atlas.sprite]]\nmatch = 'a'\nnine_slice = 4",
 		oneAtlas + "[serve]\naddr = 8000\nmemory = 1_000_000",
 	} {
 		wantAccepted(t, "a short form", text)
