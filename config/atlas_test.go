@@ -34,7 +34,7 @@ func TestTakes(t *testing.T) {
 		a := first(t, project(t, hero+c.keys))
 		for want, rels := range map[bool]string{true: c.takes, false: c.skips} {
 			for rel := range strings.SplitSeq(rels, "|") {
-				if a.Takes(rel) != want || strings.HasPrefix(a.Explain(rel)[0], "taken") != want || want && !a.Enters(path.Dir(rel)) {
+				if a.Takes(rel) != want || strings.HasPrefix(a.Explain(rel)[0], "included") != want || want && !a.Enters(path.Dir(rel)) {
 					t.Errorf("%s: %s should be taken: %v; %v", c.keys, rel, want, a.Explain(rel))
 				}
 			}
@@ -61,8 +61,8 @@ func TestTheUsualCaseDoesNotAllocate(t *testing.T) {
 
 func TestExplain(t *testing.T) {
 	a := first(t, project(t, hero+"include = 'ui'\nexclude = '**/old*'\n[[atlas.sprite]]\nmatch = 'ui/p*'\ntrim = false\nextrude = 1"))
-	equal(t, a.Explain("ui/p.png"), []string{`taken by include "ui" (packrat.toml:3)`, `sprite rule "ui/p*" (packrat.toml:6) sets trim, extrude`})
-	equal(t, a.Explain("ui/old.png"), []string{`skipped by exclude "**/old*" (packrat.toml:4)`})
+	equal(t, a.Explain("ui/p.png"), []string{`included: it matches include "ui" (packrat.toml:3)`, `sprite rule "ui/p*" (packrat.toml:6) sets trim, extrude`})
+	equal(t, a.Explain("ui/old.png"), []string{`skipped: it matches exclude "**/old*" (packrat.toml:4)`})
 	equal(t, a.Explain("a.png"), []string{`skipped: it matches nothing in include "ui" (packrat.toml:3)`})
 }
 

@@ -19,9 +19,9 @@ func (a *Atlas) Explain(rel string) []string {
 	if v != taken {
 		return []string{a.whySkipped(rel, v, g)}
 	}
-	lines := []string{"taken: the atlas has no include, so it takes every picture below its root" + a.where(a.Line)}
+	lines := []string{"included: it is a picture inside the atlas's root folder" + a.where(a.block.lineOf("root", "each"))}
 	if g != nil {
-		lines[0] = "taken by " + a.cite("include", g)
+		lines[0] = "included: it matches " + a.cite("include", g)
 	}
 	for _, rule := range a.rules {
 		g := firstFit(rule.match, norm.NFC.String(rel))
@@ -39,7 +39,7 @@ func (a *Atlas) whySkipped(rel string, v verdict, g *glob) string {
 	case isLitter:
 		return "skipped: it is a hidden file, or an editor's lock or backup"
 	case excluded:
-		return "skipped by " + a.cite("exclude", g)
+		return "skipped: it matches " + a.cite("exclude", g)
 	case notIncluded:
 		return "skipped: it matches nothing in " + a.cite("include", a.include...)
 	}

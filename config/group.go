@@ -80,9 +80,9 @@ func (g *Group) Explain(rel string) []string {
 	case v != taken:
 		return []string{g.place.whySkipped(rel, v, by)}
 	case by != nil:
-		return []string{"taken by " + g.place.cite("include", by)}
+		return []string{"included: it matches " + g.place.cite("include", by)}
 	}
-	return []string{"taken: the group has no include, so it takes every file below its root" + g.place.where(g.Line)}
+	return []string{"included: it is a file inside the group's root folder" + g.place.where(g.place.block.lineOf("root", "each"))}
 }
 
 // Stem returns the path of the outputs of the file at rel, without an extension.

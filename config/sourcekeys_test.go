@@ -46,7 +46,7 @@ func TestAlsoReadAndArtThatIsPassedOver(t *testing.T) {
 	mentions(t, a.PassedOver("a.kra"), `add "kra" to also_read`)
 	mentions(t, a.Explain("a.SVG"), "skipped: it is an SVG drawing")
 	mentions(t, a.Explain("a.json"), `add "sheets" to also_read`)
-	mentions(t, a.Explain("wip/a.kra"), `skipped by exclude "wip"`)
+	mentions(t, a.Explain("wip/a.kra"), `skipped: it matches exclude "wip"`)
 	for _, rel := range []string{"a.psd", "a.json", "a.txt", "a.ora", "wip/a.kra", ".a.svg"} {
 		equal(t, a.PassedOver(rel), "")
 	}

@@ -16,8 +16,16 @@ import (
 func (a *app) buildCommand() *cobra.Command {
 	var o packrat.Options
 	cmd := &cobra.Command{
-		Use:               "build [ATLAS...]",
-		Short:             "Bring the outputs up to date",
+		Use:   "build [ATLAS...]",
+		Short: "Pack the atlases whose art or settings have changed",
+		Long: `Pack the atlases whose art or settings have changed, and bring all other outputs up to date.
+Each atlas gets one line, with one of these words:
+
+  built      it was packed
+  fresh      it was already up to date
+  restored   it was copied from a cache
+  stale      it is out of date, and --check left it so
+  failed     it has an error, and its old outputs were kept`,
 		ValidArgsFunction: a.atlasNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := a.findProject()
@@ -38,10 +46,10 @@ func (a *app) buildCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.Force, "force", false, "read and pack everything again, trusting no cache")
-	flags.BoolVar(&o.Check, "check", false, "write no output, list what is stale and why, and exit 1 if anything is")
+	flags.BoolVar(&o.Check, "check", false, "write nothing, list what is out of date and why, and exit 1 if anything is")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&o.NoRun, "no-run", false, "fail rather than start a program that a [[files]] table names")
-	flags.Func("shard", "build only share `I/N` of the atlases, such as 2/8", func(value string) error {
+	flags.Func("shard", "split the atlases among N jobs and build those of job I; write `I/N` as 2/8", func(value string) error {
 		i, n, _ := strings.Cut(value, "/")
 		o.Shard, _ = strconv.Atoi(i)
 		o.Shards, _ = strconv.Atoi(n)

@@ -16,7 +16,9 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "init", Short: "Look at the folders and at other packers' settings, and write a commented " + config.FileName, Args: cobra.NoArgs,
+		Use: "init", Short: "Write a " + config.FileName + " for the art in this folder", Args: cobra.NoArgs,
+		Long: "Write a commented " + config.FileName + " for the art in this folder and below it.\n" +
+			"Settings for TexturePacker, libGDX's packer or AssetPack are carried over. An existing config is never overwritten.",
 		RunE: func(*cobra.Command, []string) error {
 			dir, err := os.Getwd()
 			if err != nil {

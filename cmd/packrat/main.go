@@ -78,7 +78,7 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "packrat",
-		Short: "Pack sprites into atlases, keep them up to date, and tell running games",
+		Short: "Pack sprites into atlases, keep them up to date, and reload them in running games",
 		Example: `  packrat init           write a packrat.toml for the art in this folder
   packrat serve --open   repack on every save, and open the viewer
   packrat build          bring the outputs up to date once`,

@@ -34,7 +34,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Aliases: []string{"watch"},
-		Short:   "Watch the art, repack on every save, and tell running games",
+		Short:   "Watch the art, repack on every save, and send the changes to running games",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			o.Addr, err = listenAddress(o.Addr)

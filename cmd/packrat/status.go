@@ -42,7 +42,7 @@ func callDaemon(ctx context.Context, command string, response any) (*control.Dae
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Short: "Show the project's daemon; exit 1 if none is running", Args: cobra.NoArgs,
+		Use: "status", Short: "Show whether `packrat serve` is running for this project; exit 1 if it is not", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s := control.Status{Reports: spec.Reports{Atlases: []spec.Report{}}, Errors: []spec.Failure{}}
 			if _, err := callDaemon(cmd.Context(), "status", &s); err != nil {
@@ -53,7 +53,8 @@ func (a *app) statusCommand() *cobra.Command {
 				a.say("no daemon is running for this project; `packrat serve` starts one")
 				return failure(nil)
 			}
-			a.say("running at %s (process %d, up %v, %s)", s.URL, s.PID, time.Since(s.Started).Round(time.Second), count(s.Clients, "client", "clients"))
+			a.say("running at %s (process %d, started %v ago, %s connected)",
+				s.URL, s.PID, time.Since(s.Started).Round(time.Second), count(s.Clients, "client", "clients"))
 			a.summaries(s.All())
 			for _, e := range s.Errors {
 				a.say("error: %v", spec.Problem{File: e.File, Line: e.Line, Message: e.Message})
@@ -65,7 +66,9 @@ func (a *app) statusCommand() *cobra.Command {
 
 func (a *app) stopCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "stop", Short: "Stop the project's daemon, once it has made the outputs canonical", Args: cobra.NoArgs,
+		Use: "stop", Short: "Stop the `packrat serve` that is running for this project", Args: cobra.NoArgs,
+		Long: "Stop the `packrat serve` that is running for this project.\n" +
+			"Before it exits, it repacks the atlases that you changed, so that the outputs are those of `packrat build`.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			daemon, err := callDaemon(cmd.Context(), "stop", &struct{}{})
 			if err != nil {
@@ -74,7 +77,7 @@ func (a *app) stopCommand() *cobra.Command {
 			if daemon == nil {
 				a.say("no daemon is running for this project")
 			} else {
-				defer a.whenSlow("waiting for the daemon (process %d) to make the outputs canonical", daemon.PID)()
+				defer a.whenSlow("waiting for the daemon (process %d) to finish its last build", daemon.PID)()
 				if daemon.AwaitExit(cmd.Context()) != nil {
 					return errInterrupted
 				}

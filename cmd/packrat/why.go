@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -17,8 +18,10 @@ const maxPlacements = 20
 func (a *app) whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why PATH|ATLAS",
-		Short: "Explain which rule takes a file and where it landed, or why an atlas is rebuilt",
-		Args:  cobra.ExactArgs(1),
+		Short: "Explain what became of a file, or why an atlas is rebuilt",
+		Example: `  packrat why art/hero/run_1.png   whether it is packed, under which name, and where
+  packrat why hero                 whether the atlas is up to date, and why it was last built`,
+		Args: cobra.ExactArgs(1),
 		ValidArgsFunction: func(cmd *cobra.Command, given []string, word string) ([]string, cobra.ShellCompDirective) {
 			names, _ := a.atlasNames(cmd, given, word)
 			return names, cobra.ShellCompDirectiveDefault
@@ -40,7 +43,7 @@ func (a *app) whyCommand() *cobra.Command {
 			}
 			e := answer.Why
 			if len(e.Atlases) == 0 && len(e.Errors) == 0 {
-				a.say("%s is in no atlas: it lies outside every `root` and `each`", e.Path)
+				a.say("%s is in no atlas, because it is not inside a folder that %s names with `root` or `each`", e.Path, config.FileName)
 			}
 			for _, v := range e.Atlases {
 				a.verdict(e.Path, v)
@@ -100,5 +103,5 @@ func (a *app) verdict(path string, v command.Verdict) {
 		}
 		list("the "+kind+" cannot be built:", lines)
 	}
-	list("it was last built because:", v.LastBuild)
+	list("reasons for its last build:", v.LastBuild)
 }

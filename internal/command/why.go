@@ -92,14 +92,14 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	case t.Index != nil:
 		return v, false
 	case isExtra:
-		v.Rules, v.Taken = []string{"it is read as a template, a program or the like, or as the texture of a sheet"}, true
+		v.Rules, v.Taken = []string{"it is an input, so a change to it causes a rebuild: it is a template, a sheet's picture, a program or a file in depends"}, true
 	case !inside:
 		return v, false
 	case t.InOut(rel):
 		v.Rules = []string{"skipped: it lies in an output folder"}
 		return v, true
 	case err == nil && info.IsDir() && t.Enters(rel):
-		v.Rules, v.Taken = []string{"this folder is searched for sprites"}, true
+		v.Rules, v.Taken = []string{"packrat looks for source files in this folder"}, true
 	case err == nil && info.IsDir():
 		v.Rules = []string{"skipped: this folder is hidden or excluded"}
 	default:
@@ -170,5 +170,5 @@ func whyUnlisted(file string) string {
 	if _, err := disk.Stat(file); err != nil {
 		return "skipped: it is not a plain file, or is a link that leads to none"
 	}
-	return "skipped: a ledger (.NAME.packrat) says that packrat wrote it"
+	return "skipped: it is an output of packrat, according to the hidden .packrat file beside it"
 }
