@@ -74,11 +74,8 @@ func TestAnotherSchemaIsDropped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, err := Open(g.dir); !errors.Is(err, ErrDamaged) || len(again.Names()) > 0 {
+	if again, err := Open(g.dir); err != nil || len(again.Names()) > 0 {
 		t.Fatalf("read %v, %v", again.Names(), err)
-	}
-	if _, err := Open(g.dir); err != nil {
-		t.Fatalf("the damage is reported twice: %v", err)
 	}
 }
 

@@ -26,7 +26,10 @@ import (
 var bucket = []byte("records 2")
 
 // ErrDamaged says that a graph could not be trusted, and was dropped.
-var ErrDamaged = errors.New("the build graph is damaged or from another version of packrat")
+var ErrDamaged = errors.New("the build graph is damaged")
+
+// errOtherSchema marks a sound graph that another version wrote. That is no fault, so it is dropped in silence.
+var errOtherSchema = errors.New("the build graph has another schema")
 
 // Graph is the records of one project. The caller keeps other processes out of its folder. The
 // database is open only while it is read or written, so the folder may be deleted at any time.
@@ -49,7 +52,7 @@ func Open(dir string) (*Graph, error) {
 	err := g.use(true, func(tx *bolt.Tx) error {
 		b := tx.Bucket(bucket)
 		if b == nil {
-			return ErrDamaged
+			return errOtherSchema
 		}
 		return b.ForEach(func(_, value []byte) error {
 			r := new(Record)
@@ -66,6 +69,9 @@ func Open(dir string) (*Graph, error) {
 		clear(g.sizes)
 		g.generation++
 		g.removeOthers()
+		if errors.Is(err, errOtherSchema) {
+			return g, nil
+		}
 		return g, ErrDamaged
 	}
 	if len(found) > 1 {
