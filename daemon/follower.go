@@ -219,7 +219,7 @@ func (f *follower) announce(r *build.Result) {
 	case r.Target.Atlas == nil:
 		s = fileSnapshot(r)
 		if failed && r.State.Record != nil {
-			d.builder.Memory.Published(f.id, r.Target.Out, r.State.Record.Outputs)
+			d.builder.Memory.Published(f.id, r.Target.Out, r.State.Record.Outputs, nil)
 		}
 	case failed:
 		s = d.lastGood(r.Target)

@@ -38,7 +38,7 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 			texts[cmp.Or(m.Scale, 1)] = data
 		}
 	}
-	d.builder.Memory.Published(t.ID, t.Out, outputs)
+	d.builder.Memory.Published(t.ID, t.Out, outputs, nil)
 
 	var views []pack.View
 	for _, scale := range t.Atlas.Scales {

@@ -102,7 +102,7 @@ func (j *job) previous(ctx context.Context, found *known) *pack.Atlas {
 		return packed.Atlas
 	}
 	if r := j.State.Record; r != nil && r.Version == version.String() {
-		s.Published(t.ID, t.Out, r.Outputs)
+		s.Published(t.ID, t.Out, r.Outputs, r.Stamps)
 		if atlas := j.loadState(r.State); atlas != nil {
 			return atlas
 		}

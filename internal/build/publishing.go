@@ -245,7 +245,7 @@ func (j *job) record(p product, plan *publish.Plan) {
 	if j.purpose != applying {
 		return
 	}
-	j.session.Store.Published(t.ID, t.Out, p.Outputs)
+	j.session.Store.Published(t.ID, t.Out, p.Outputs, now.Stamps)
 	if was != nil && (was.Out != now.Out || was.Basename != now.Basename) {
 		j.Notices = append(j.Notices, j.session.Builder.withdrawRecord(j.project, was, applying).Notices...)
 	}

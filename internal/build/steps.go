@@ -75,7 +75,7 @@ func (g *groupJob) noteRecorded(how trust) {
 	if record == nil || g.goal == Forced {
 		return
 	}
-	g.session.Store.Published(g.Target.ID, g.Target.Out, record.Outputs)
+	g.session.Store.Published(g.Target.ID, g.Target.Out, record.Outputs, record.Stamps)
 	for key, result := range stepsOf(&record.Result) {
 		g.recorded[key] = piecesOf(result)
 	}

@@ -61,7 +61,7 @@ func (b *Builder) Retire(p *Project, id string) Withdrawal {
 	}
 	w := b.withdrawRecord(p, b.State(id).Record, applying)
 	b.setState(id, State{})
-	b.Memory.Published(id, "", nil)
+	b.Memory.Published(id, "", nil, nil)
 	b.writers.set(id, "", "", nil)
 	return w
 }

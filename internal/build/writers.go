@@ -7,43 +7,56 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/owners"
 	"github.com/packrat-build/packrat/internal/publish"
 )
 
 // writers knows which targets have published at each path. It is safe for concurrent use.
 type writers struct {
-	mu      sync.Mutex
-	byPath  map[string][]string
-	pathsOf map[string][]string
+	mu     sync.Mutex
+	byPath owners.Index[string, struct{}]
+	last   map[string]written // by ID
+}
+
+// written is where a target has published.
+type written struct {
+	out, basename string
+	outputs       []graph.Output
 }
 
 // set notes a target's outputs, its ledger, and the folders below out that hold outputs.
 func (w *writers) set(id, out, basename string, outputs []graph.Output) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.last == nil {
+		w.last = map[string]written{}
+	}
+	was, now := w.last[id], written{out, basename, outputs}
+	w.last[id] = now
+	if len(outputs) == 0 {
+		delete(w.last, id)
+	}
+	sameName := func(a, b graph.Output) bool { return a.Name == b.Name }
+	if was.out != out || was.basename != basename || !slices.EqualFunc(was.outputs, outputs, sameName) {
+		w.byPath.Set(id, now.paths)
+	}
+}
+
+// paths yields the absolute path of each file and folder.
+func (w written) paths(yield func(string, struct{}) bool) {
 	names := map[string]bool{}
-	for _, o := range outputs {
+	for _, o := range w.outputs {
 		for name := o.Name; name != "." && !names[name]; name = path.Dir(name) {
 			names[name] = true
 		}
 	}
-	if len(outputs) > 0 {
-		names[publish.LedgerName(basename)] = true
+	if len(w.outputs) > 0 {
+		names[publish.LedgerName(w.basename)] = true
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.byPath == nil {
-		w.byPath, w.pathsOf = map[string][]string{}, map[string][]string{}
-	}
-	for _, old := range w.pathsOf[id] {
-		w.byPath[old] = slices.DeleteFunc(w.byPath[old], func(other string) bool { return other == id })
-		if len(w.byPath[old]) == 0 {
-			delete(w.byPath, old)
-		}
-	}
-	delete(w.pathsOf, id)
 	for name := range names {
-		file := filepath.Join(out, filepath.FromSlash(name))
-		w.byPath[file] = append(w.byPath[file], id)
-		w.pathsOf[id] = append(w.pathsOf[id], file)
+		if !yield(filepath.Join(w.out, filepath.FromSlash(name)), struct{}{}) {
+			return
+		}
 	}
 }
 
@@ -52,5 +65,5 @@ func (w *writers) set(id, out, basename string, outputs []graph.Output) {
 func (b *Builder) Writers(path string) []string {
 	b.writers.mu.Lock()
 	defer b.writers.mu.Unlock()
-	return slices.Clone(b.writers.byPath[path])
+	return b.writers.byPath.Owners(path, "")
 }

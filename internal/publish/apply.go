@@ -36,12 +36,14 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 		return nil, &Error{"", err}
 	}
 	var files []move
+	var marks []disk.Mark
 	for _, i := range p.write {
 		staged, err := s.add(p.Files[i].Name, func(w io.Writer) error { return source(p.Files[i], w) })
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, staged)
+		marks = append(marks, disk.SetMark(staged.from))
 	}
 	first, last, err := p.stageLedgers(s)
 	if err != nil {
@@ -55,6 +57,10 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 		return kept, err
 	}
 	err = p.commit(slices.Concat(first, files), last)
+	s.placed = err == nil
+	for n, i := range p.write {
+		p.Files[i].Stamp = marks[n].Stamp(p.path(p.Files[i].Name))
+	}
 	return append(kept, p.keptLate...), err
 }
 
@@ -107,14 +113,13 @@ func (p *Plan) stageLedgers(s *stage) (first, last []move, err error) {
 	if len(p.Files) == 0 || p.Ledger == "" {
 		return nil, nil, nil
 	}
-	final := entriesOf(p.Files)
-	both := sorted(slices.Concat(p.found.entries, final))
+	both := merged(p.found.entries, p.wanted)
 	staged, err := s.addLedger(both)
 	first = []move{staged}
-	if err != nil || len(both) == len(final) {
+	if err != nil || len(both) == len(p.wanted) {
 		return first, nil, err
 	}
-	staged, err = s.addLedger(final)
+	staged, err = s.addLedger(p.wanted)
 	return first, []move{staged}, err
 }
 
@@ -122,7 +127,7 @@ func (p *Plan) stageLedgers(s *stage) (first, last []move, err error) {
 func (p *Plan) commit(first, last []move) error {
 	p.folder.mu.Lock()
 	defer p.folder.mu.Unlock()
-	p.folder.listed.set(p.basename, slices.Concat(p.found.entries, entriesOf(p.Files)))
+	p.folder.listed.set(p.basename, p.found.entries, p.wanted)
 	// Where a file gives way to a folder of its name, or a folder to a file, the unused go first.
 	blocked := func(m move) bool {
 		info, err := os.Lstat(p.path(m.name))
@@ -139,7 +144,7 @@ func (p *Plan) commit(first, last []move) error {
 	if err := p.removeUnused(); err != nil {
 		return err
 	}
-	p.folder.listed.set(p.basename, entriesOf(p.Files))
+	p.folder.listed.set(p.basename, p.wanted)
 	if len(p.Files) == 0 {
 		return p.remove(LedgerName(p.basename))
 	}
@@ -207,6 +212,8 @@ func (p *Plan) remove(name string) error {
 type stage struct {
 	plan  *Plan
 	paths []string
+	// placed says that every one has been renamed.
+	placed bool
 }
 
 // move is a staged file and the name it will take.
@@ -243,6 +250,9 @@ func (s *stage) add(name string, write func(io.Writer) error) (move, error) {
 
 // discard removes the staged files that did not take their places.
 func (s *stage) discard() {
+	if s.placed {
+		return
+	}
 	for _, staged := range s.paths {
 		_ = os.Remove(staged)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
@@ -25,14 +26,23 @@ const (
 	folder
 )
 
-// compare sorts the wanted files by what lies at their places. listed and elsewhere hold the
-// hashes that this ledger and others give for each name.
-func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash) error {
-	before := make(map[string]File, len(earlier))
-	for _, f := range earlier {
-		before[f.Name] = f
+// compare sorts the wanted files by what lies at their places. elsewhere holds the hashes that
+// other ledgers give for each name.
+func (p *Plan) compare(earlier []File, elsewhere map[string][]spec.Hash) error {
+	byName := sync.OnceValue(func() map[string]File {
+		files := make(map[string]File, len(earlier))
+		for _, f := range earlier {
+			files[f.Name] = f
+		}
+		return files
+	})
+	before := func(i int) File {
+		if i < len(earlier) && earlier[i].Name == p.Files[i].Name {
+			return earlier[i]
+		}
+		return byName()[p.Files[i].Name]
 	}
-	const chunk = 64 // files for each turn of a worker
+	const chunk = 128 // files for each turn of a worker
 	stamps := make([]spec.Stamp, len(p.Files))
 	findings := make([]finding, len(p.Files))
 	parallel.For((len(p.Files)+chunk-1)/chunk, func(n int) {
@@ -40,7 +50,7 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
 			f := &p.Files[i]
-			findings[i] = p.examine(cursor, f, &stamps[i], before[f.Name], listed[f.Name], elsewhere[f.Name])
+			findings[i] = p.examine(cursor, f, &stamps[i], before(i), p.listed[i], elsewhere[f.Name])
 		}
 	})
 	for i, found := range findings {
@@ -48,7 +58,7 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 		switch {
 		case found == right:
 			continue
-		case found == folder && !holdsOutputs(listed, name):
+		case found == folder && !p.holdsOutputs(name):
 			return &Error{name, errFolder}
 		case p.behindLink(name):
 			return &Error{name, errLink}
@@ -58,7 +68,7 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 			p.Differing = append(p.Differing, name)
 		}
 		p.write, p.seen[name] = append(p.write, i), stamps[i]
-		if found == unknown && listed[name] != nil {
+		if found == unknown && len(p.listed[i]) > 0 {
 			p.Edited = append(p.Edited, name)
 		} else if found == unknown {
 			p.Foreign = append(p.Foreign, name)
@@ -68,19 +78,13 @@ func (p *Plan) compare(earlier []File, listed, elsewhere map[string][]spec.Hash)
 }
 
 // holdsOutputs reports whether a ledger names files in a folder, which goes when they do.
-func holdsOutputs(listed map[string][]spec.Hash, folder string) bool {
-	for name := range listed {
-		if strings.HasPrefix(name, folder+"/") {
-			return true
-		}
-	}
-	return false
+func (p *Plan) holdsOutputs(folder string) bool {
+	return slices.ContainsFunc(p.found.entries, func(e entry) bool { return strings.HasPrefix(e.name, folder+"/") })
 }
 
-// examine looks at the place of f, and sets its stamp and that of what is there.
-// It reads the file there unless a stamp
-// vouches for it.
-func (p *Plan) examine(cursor *disk.Cursor, f *File, there *spec.Stamp, before File, listed, elsewhere []spec.Hash) finding {
+// examine looks at the place of f, and sets its stamp and that of what is there. It reads the file
+// there unless a stamp vouches for it.
+func (p *Plan) examine(cursor *disk.Cursor, f *File, there *spec.Stamp, before File, listed []entry, elsewhere []spec.Hash) finding {
 	f.Stamp = spec.Stamp{}
 	now, err := cursor.Stat(f.Name)
 	*there = now
@@ -100,7 +104,7 @@ func (p *Plan) examine(cursor *disk.Cursor, f *File, there *spec.Stamp, before F
 		f.Stamp = now
 		return right
 	}
-	ours := slices.Concat([]spec.Hash{f.Hash, before.Hash}, listed, elsewhere)
+	ours := slices.Concat([]spec.Hash{f.Hash, before.Hash}, hashesOf(listed), elsewhere)
 	switch hash, stamp, found := findHash(cursor, f.Name, ours); {
 	case !found:
 		return unknown

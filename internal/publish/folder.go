@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/owners"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -28,31 +29,28 @@ type Folder struct {
 
 // claims relates file names, whose letter case is ignored, to basenames.
 type claims struct {
-	names     map[string][]string // by basename
-	basenames map[string][]string // by name
+	index owners.Index[string, struct{}]
+	any   map[string]bool // by basename: it claims some name
 }
 
-func (c *claims) set(basename string, entries []entry) {
-	if c.names == nil {
-		c.names, c.basenames = map[string][]string{}, map[string][]string{}
+// set replaces the names that a basename claims. The lists must not change afterwards.
+func (c *claims) set(basename string, lists ...[]entry) {
+	if c.any == nil {
+		c.any = map[string]bool{}
 	}
-	for _, name := range c.names[basename] {
-		c.basenames[name] = slices.DeleteFunc(c.basenames[name], func(b string) bool { return b == basename })
-		if len(c.basenames[name]) == 0 {
-			delete(c.basenames, name)
+	c.any[basename] = slices.ContainsFunc(lists, func(entries []entry) bool { return len(entries) > 0 })
+	c.index.Set(basename, func(yield func(string, struct{}) bool) {
+		for _, e := range slices.Concat(lists...) {
+			if !yield(strings.ToLower(e.name), struct{}{}) {
+				return
+			}
 		}
-	}
-	delete(c.names, basename)
-	for _, e := range entries {
-		name := strings.ToLower(e.name)
-		c.names[basename] = append(c.names[basename], name)
-		c.basenames[name] = append(c.basenames[name], basename)
-	}
+	})
 }
 
 // others returns the basenames, but for one, that claim a name.
 func (c *claims) others(name, basename string) []string {
-	return slices.DeleteFunc(slices.Clone(c.basenames[strings.ToLower(name)]), func(b string) bool { return b == basename })
+	return c.index.Owners(strings.ToLower(name), basename)
 }
 
 // NewFolder returns the folder at dir, which need not exist.

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -59,5 +61,29 @@ func TestAnUnusedFileThatIsEditedAfterInspectionStays(t *testing.T) {
 	}
 	if have, _ := os.ReadFile(dir + "/old.json"); string(have) != "mine" {
 		t.Errorf("the file holds %q", have)
+	}
+}
+
+func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
+	dir := t.TempDir()
+	for n := range 200 {
+		text := fmt.Sprintf("%04d", n)
+		plan, err := NewFolder(dir).Inspect(Request{Basename: text, Files: []File{{Name: text, Hash: spec.Sum([]byte(text))}}})
+		if err == nil {
+			_, err = plan.Apply(func(_ File, w io.Writer) error { _, err := io.WriteString(w, text); return err }, "")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, stamp := filepath.Join(dir, text), plan.Files[0].Stamp
+		if now, _ := disk.Stat(file); !stamp.Vouches(now) {
+			t.Fatalf("the stamp %v does not vouch for the file, which has %v", stamp, now)
+		}
+		if err := os.WriteFile(file, []byte("mine"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if now, _ := disk.Stat(file); now.Modified == stamp.Modified {
+			t.Fatalf("a write of the same size kept the time of %v", stamp)
+		}
 	}
 }

@@ -2,11 +2,11 @@ package publish
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/hex"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -27,7 +27,7 @@ const (
 type ledger struct {
 	// project is the config file of its writer, relative to the folder. It may be empty.
 	project string
-	entries []entry
+	entries []entry // sorted, once read
 }
 
 // entry is one line of a ledger. While files are being replaced, a name has two.
@@ -63,12 +63,16 @@ func sameFile(info fs.FileInfo, path string) bool {
 // PlainName reports whether name can be an output's: on every system it means a visible file in
 // the output folder or, with forward slashes, below it.
 func PlainName(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || part[0] == '.' {
+	startsPart := true
+	for i := range len(name) {
+		c := name[i]
+		if c < ' ' || c == '\\' || c == ':' || startsPart && (c == '.' || c == '/') {
 			return false
 		}
+		startsPart = c == '/'
 	}
-	return filepath.IsLocal(name) && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\\' || r == ':' })
+	// Windows also has reserved names, such as NUL.
+	return !startsPart && (runtime.GOOS != "windows" || filepath.IsLocal(name))
 }
 
 // parseLedger keeps the lines it understands. One it does not can only cost the removal of a file.
@@ -86,6 +90,7 @@ func parseLedger(data []byte) (l ledger) {
 			l.entries = append(l.entries, entry{name, hash})
 		}
 	}
+	l.entries = sorted(l.entries)
 	return l
 }
 
@@ -96,17 +101,65 @@ func readLedger(dir, basename string) ledger {
 	return parseLedger(data)
 }
 
-// sorted returns entries in a ledger's order, each once.
+func compareEntries(a, b entry) int {
+	if order := strings.Compare(a.name, b.name); order != 0 {
+		return order
+	}
+	return bytes.Compare(a.hash[:], b.hash[:])
+}
+
+// sorted returns entries in a ledger's order, each once. It does not change them.
 func sorted(entries []entry) []entry {
-	entries = slices.Clone(entries)
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.name, b.name), bytes.Compare(a.hash[:], b.hash[:]))
-	})
-	return slices.Compact(entries)
+	for i := 1; i < len(entries); i++ {
+		if compareEntries(entries[i-1], entries[i]) >= 0 {
+			entries = slices.Clone(entries)
+			slices.SortFunc(entries, compareEntries)
+			return slices.Compact(entries)
+		}
+	}
+	return entries
+}
+
+// merged returns the entries of two sorted lists as one.
+func merged(a, b []entry) []entry {
+	all := make([]entry, 0, max(len(a), len(b))+1)
+	for len(a) > 0 && len(b) > 0 {
+		switch order := compareEntries(a[0], b[0]); {
+		case order < 0:
+			all, a = append(all, a[0]), a[1:]
+		case order > 0:
+			all, b = append(all, b[0]), b[1:]
+		default:
+			b = b[1:]
+		}
+	}
+	return append(append(all, a...), b...)
+}
+
+// named returns the part of a sorted list that has a name, and the position after that part. The
+// search is skipped if the part begins at the position guess.
+func named(entries []entry, name string, guess int) (part []entry, end int) {
+	first := guess
+	if guess >= len(entries) || entries[guess].name != name {
+		first, _ = slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	}
+	end = first
+	for end < len(entries) && entries[end].name == name {
+		end++
+	}
+	return entries[first:end], end
+}
+
+func hashesOf(entries []entry) []spec.Hash {
+	hashes := make([]spec.Hash, len(entries))
+	for i, e := range entries {
+		hashes[i] = e.hash
+	}
+	return hashes
 }
 
 func (l ledger) format() []byte {
-	text := append(make([]byte, 0, 100*(2+len(l.entries))), ledgerHeader...)
+	text := append(make([]byte, 0, 128*(2+len(l.entries))), ledgerHeader...)
 	if l.project != "" {
 		text = append(text, projectMark+l.project+"\n"...)
 	}
@@ -123,12 +176,8 @@ func (l ledger) format() []byte {
 // Listed returns the files that a target's ledger names, by name. While files are being replaced,
 // a name has two hashes.
 func Listed(dir, basename string) map[string][]spec.Hash {
-	return byName(readLedger(dir, basename).entries)
-}
-
-func byName(entries []entry) map[string][]spec.Hash {
-	hashes := make(map[string][]spec.Hash, len(entries))
-	for _, e := range entries {
+	hashes := map[string][]spec.Hash{}
+	for _, e := range readLedger(dir, basename).entries {
 		hashes[e.name] = append(hashes[e.name], e.hash)
 	}
 	return hashes

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -32,6 +33,7 @@ type Request struct {
 	// Dir is the project's folder, and Project the absolute path of its config file, if it has one.
 	Dir, Project string
 	// Files are in the order they should appear. None means that the target is gone, ledger included.
+	// The list becomes the plan's.
 	Files []File
 	// Earlier are the files that the target's last build left here.
 	Earlier []File
@@ -43,7 +45,7 @@ type Request struct {
 
 // Plan is the difference between a folder and what it should hold.
 type Plan struct {
-	// Files are the wanted files. Those that are right on disk have a fresh stamp.
+	// Files are the wanted files. Those that are right on disk, or that Apply wrote, have a fresh stamp.
 	Files []File
 	// Missing, Differing and Unused name the files to create, replace and remove.
 	Missing, Differing, Unused []string
@@ -61,7 +63,9 @@ type Plan struct {
 	basename string
 	project  string // as the ledger should give it
 	found    ledger
-	write    []int // positions in Files
+	wanted   []entry   // what the ledger should list, sorted
+	listed   [][]entry // what the ledger has for each of Files
+	write    []int     // positions in Files
 	// seen holds the stamp of what lay at each place that is to be written or emptied.
 	seen     map[string]spec.Stamp
 	keptLate []Kept // the files that arrived while outputs were being renamed
@@ -69,7 +73,7 @@ type Plan struct {
 
 // Inspect compares the folder with a request, and changes nothing on disk.
 func (f *Folder) Inspect(r Request) (*Plan, error) {
-	p := &Plan{Files: slices.Clone(r.Files), folder: f, basename: r.Basename, seen: map[string]spec.Stamp{}}
+	p := &Plan{Files: r.Files, wanted: sorted(entriesOf(r.Files)), folder: f, basename: r.Basename, seen: map[string]spec.Stamp{}}
 	if r.Project != "" {
 		p.project = disk.Relative(f.dir, realFolderOf(r.Project))
 	}
@@ -80,17 +84,21 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := byName(p.found.entries)
-	elsewhere, err := p.claim(r, listed)
+	p.listed = make([][]entry, len(p.Files))
+	next := 0
+	for i := range p.Files {
+		p.listed[i], next = named(p.found.entries, p.Files[i].Name, next)
+	}
+	elsewhere, err := p.claim(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.compare(r.Earlier, listed, elsewhere); err != nil {
+	if err := p.compare(r.Earlier, elsewhere); err != nil {
 		return nil, err
 	}
-	if len(r.Files) == 0 && exists || !p.ledgerIsRight(listed) {
+	if len(r.Files) == 0 && exists || !p.ledgerIsRight() {
 		p.Ledger = LedgerName(p.basename)
-		p.findUnused(listed)
+		p.findUnused()
 	}
 	return p, nil
 }
@@ -119,13 +127,13 @@ func (p *Plan) readLedger(r Request) (exists bool, err error) {
 	} else if err != nil {
 		return false, &Error{name, err}
 	}
-	p.found = ledger{p.project, entriesOf(r.Earlier)}
+	p.found = ledger{p.project, sorted(entriesOf(r.Earlier))}
 	if bytes.Equal(text, p.found.format()) {
 		return true, nil
 	}
-	expected := sorted(p.found.entries)
+	expected := p.found.entries
 	p.found = parseLedger(text)
-	p.Replaced = !slices.Equal(sorted(p.found.entries), expected)
+	p.Replaced = !slices.Equal(p.found.entries, expected)
 	if other := p.otherProject(p.found, r); other != "" {
 		return true, &ProjectError{name, other}
 	}
@@ -151,16 +159,16 @@ func (p *Plan) otherProject(l ledger, r Request) string {
 
 // claim tells the folder which names are wanted, and refuses one that is somebody else's. It
 // returns the hashes that other ledgers give for the names that are passing to this target.
-func (p *Plan) claim(r Request, listed map[string][]spec.Hash) (elsewhere map[string][]spec.Hash, err error) {
+func (p *Plan) claim(r Request) (elsewhere map[string][]spec.Hash, err error) {
 	f := p.folder
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !r.DryRun {
-		f.wanted.set(p.basename, entriesOf(r.Files))
+		f.wanted.set(p.basename, p.wanted)
 	}
 	elsewhere = map[string][]spec.Hash{}
-	for _, file := range r.Files {
-		if listed[file.Name] != nil {
+	for i, file := range r.Files {
+		if len(p.listed[i]) > 0 {
 			continue
 		}
 		for _, other := range f.wanted.others(file.Name, p.basename) {
@@ -171,30 +179,31 @@ func (p *Plan) claim(r Request, listed map[string][]spec.Hash) (elsewhere map[st
 		elsewhere[file.Name] = slices.Clone(f.handedOver[file.Name])
 		ledgers := f.otherLedgers(file.Name, p.basename)
 		for _, other := range slices.Sorted(maps.Keys(ledgers)) {
-			if r.Rival(other) && f.wanted.names[other] == nil {
+			if r.Rival(other) && !f.wanted.any[other] {
 				return nil, &RivalError{file.Name, other}
 			}
 			if project := p.otherProject(ledgers[other], r); project != "" {
 				return nil, &ProjectError{file.Name, project}
 			}
-			elsewhere[file.Name] = append(elsewhere[file.Name], byName(ledgers[other].entries)[file.Name]...)
+			theirs, _ := named(ledgers[other].entries, file.Name, 0)
+			elsewhere[file.Name] = append(elsewhere[file.Name], hashesOf(theirs)...)
 		}
 	}
 	return elsewhere, nil
 }
 
 // ledgerIsRight reports whether the ledger lists the wanted files and no others.
-func (p *Plan) ledgerIsRight(listed map[string][]spec.Hash) bool {
-	if len(listed) != len(p.Files) {
+func (p *Plan) ledgerIsRight() bool {
+	if len(p.found.entries) != len(p.Files) {
 		return false
 	}
-	for _, f := range p.Files {
-		hashes := listed[f.Name]
-		if len(hashes) != 1 {
+	for i, f := range p.Files {
+		listed := p.listed[i]
+		if len(listed) != 1 {
 			return false
 		}
 		// A template that git gave other line ends writes them too, so its output is as git left it.
-		if hashes[0] != f.Hash && (len(p.write) > 0 || !hasHash(p.path(f.Name), hashes)) {
+		if listed[0].hash != f.Hash && (len(p.write) > 0 || !hasHash(p.path(f.Name), hashesOf(listed))) {
 			return false
 		}
 	}
@@ -202,16 +211,23 @@ func (p *Plan) ledgerIsRight(listed map[string][]spec.Hash) bool {
 }
 
 // findUnused keeps, of the ledger's other names, the files that are still as packrat wrote them.
-func (p *Plan) findUnused(listed map[string][]spec.Hash) {
-	wanted := make(map[string]string, len(p.Files))
-	for _, f := range p.Files {
-		wanted[strings.ToLower(f.Name)] = f.Name
-	}
-	for _, name := range slices.Sorted(maps.Keys(listed)) {
-		successor := wanted[strings.ToLower(name)]
-		if successor == name {
+func (p *Plan) findUnused() {
+	spellings := sync.OnceValue(func() map[string]string {
+		wanted := make(map[string]string, len(p.Files))
+		for _, f := range p.Files {
+			wanted[strings.ToLower(f.Name)] = f.Name
+		}
+		return wanted
+	})
+	var listed, wanted []entry
+	for at, next := 0, 0; at < len(p.found.entries); {
+		name := p.found.entries[at].name
+		listed, at = named(p.found.entries, name, at)
+		wanted, next = named(p.wanted, name, next)
+		if len(wanted) > 0 {
 			continue
 		}
+		successor := spellings()[strings.ToLower(name)]
 		info, err := os.Lstat(p.path(name))
 		if err != nil || !info.Mode().IsRegular() || p.behindLink(name) {
 			continue
@@ -226,7 +242,7 @@ func (p *Plan) findUnused(listed map[string][]spec.Hash) {
 		p.folder.mu.Unlock()
 		switch {
 		case taken:
-		case hasHash(p.path(name), listed[name]):
+		case hasHash(p.path(name), hashesOf(listed)):
 			p.Unused = append(p.Unused, name)
 		default:
 			p.Altered = append(p.Altered, name)
@@ -238,11 +254,8 @@ func (p *Plan) findUnused(listed map[string][]spec.Hash) {
 // caller holds the folder's lock.
 func (p *Plan) takenOver(name string) bool {
 	if len(p.folder.wanted.others(name, p.basename)) > 0 {
-		for _, e := range p.found.entries {
-			if e.name == name {
-				p.folder.handedOver[name] = append(p.folder.handedOver[name], e.hash)
-			}
-		}
+		listed, _ := named(p.found.entries, name, 0)
+		p.folder.handedOver[name] = append(p.folder.handedOver[name], hashesOf(listed)...)
 		return true
 	}
 	return len(p.folder.otherLedgers(name, p.basename)) > 0

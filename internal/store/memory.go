@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/owners"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -17,8 +19,7 @@ type Memory struct {
 	budget, size int64
 	recent       list.List // of blob, most recently used first
 	held         map[spec.Hash]*list.Element
-	outputs      map[spec.Hash]map[string]*file // by the target that wrote them
-	hashesOf     map[string][]spec.Hash
+	outputs      owners.Index[spec.Hash, *file] // by the target that wrote them
 	loans        map[spec.Hash]*loan
 }
 
@@ -28,17 +29,26 @@ type blob struct {
 }
 
 type file struct {
-	path    string
-	size    int64
-	checked atomic.Pointer[spec.Stamp] // when it was last seen to have its hash
+	dir, name string
+	size      int64
+	checked   atomic.Pointer[spec.Stamp] // when it was last seen to have its hash
+}
+
+func (f *file) path() string { return filepath.Join(f.dir, f.name) }
+
+// untouched reports whether the file is still the one that was last seen to have its hash.
+func (f *file) untouched() bool {
+	checked := f.checked.Load()
+	if checked == nil {
+		return false
+	}
+	now, err := disk.Stat(f.path())
+	return err == nil && checked.Vouches(now)
 }
 
 // NewMemory returns a memory that keeps no blob until it is given a budget.
 func NewMemory() *Memory {
-	return &Memory{
-		held: map[spec.Hash]*list.Element{}, outputs: map[spec.Hash]map[string]*file{},
-		hashesOf: map[string][]spec.Hash{}, loans: map[spec.Hash]*loan{},
-	}
+	return &Memory{held: map[spec.Hash]*list.Element{}, loans: map[spec.Hash]*loan{}}
 }
 
 // SetBudget says how many bytes of blobs may be kept.
@@ -49,24 +59,22 @@ func (m *Memory) SetBudget(bytes int64) {
 	m.shrink()
 }
 
-// Published says which files a target has in its output folder.
-func (m *Memory) Published(target, dir string, outputs []graph.Output) {
+// Published says which files a target has in its output folder. stamps is nil, or has one for each
+// that vouches for its hash. Neither list may change afterwards.
+func (m *Memory) Published(target, dir string, outputs []graph.Output, stamps []spec.Stamp) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, h := range m.hashesOf[target] {
-		delete(m.outputs[h], target)
-		if len(m.outputs[h]) == 0 {
-			delete(m.outputs, h)
+	m.outputs.Set(target, func(yield func(spec.Hash, *file) bool) {
+		for i, o := range outputs {
+			f := &file{dir: dir, name: o.Name, size: o.Size}
+			if stamps != nil {
+				f.checked.Store(&stamps[i])
+			}
+			if !yield(o.Hash, f) {
+				return
+			}
 		}
-	}
-	delete(m.hashesOf, target)
-	for _, o := range outputs {
-		if m.outputs[o.Hash] == nil {
-			m.outputs[o.Hash] = map[string]*file{}
-		}
-		m.outputs[o.Hash][target] = &file{path: filepath.Join(dir, o.Name), size: o.Size}
-		m.hashesOf[target] = append(m.hashesOf[target], o.Hash)
-	}
+	})
 }
 
 // Remember keeps data for as long as the budget allows.
@@ -121,8 +129,8 @@ func (m *Memory) locate(h spec.Hash) (files []*file) {
 	const enough = 8
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, f := range m.outputs[h] {
-		files = append(files, f)
+	for held := range m.outputs.Find(h, "") {
+		files = append(files, held.Value)
 		if len(files) == enough {
 			break
 		}

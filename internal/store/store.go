@@ -40,9 +40,13 @@ func (s *Store) Get(h spec.Hash) ([]byte, error) {
 		return data, nil
 	}
 	for _, f := range s.locate(h) {
-		data, _, err := disk.Read(f.path, 2*f.size)
+		data, _, err := disk.Read(f.path(), 2*f.size)
 		if err != nil {
 			continue
+		}
+		// The stamp is taken after reading, so that it also shows a write that came in between.
+		if int64(len(data)) == f.size && f.untouched() {
+			return data, nil
 		}
 		if int64(len(data)) > f.size {
 			data = disk.WithPlainLineEnds(data)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -14,7 +15,7 @@ func withOutput(t *testing.T, written, onDisk string) (*Store, spec.Hash) {
 	if err := os.WriteFile(filepath.Join(dir, "out"), []byte(onDisk), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: int64(len(written))}})
+	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: int64(len(written))}}, nil)
 	return s, hash
 }
 
@@ -43,5 +44,23 @@ func TestAnyNumberOfReadersShareOneCopy(t *testing.T) {
 	}
 	if len(copies) != 1 || len(s.loans) != 0 {
 		t.Errorf("%d copies were made, and %d stay", len(copies), len(s.loans))
+	}
+}
+
+func TestAnOutputThatWasWrittenOverIsNotTakenOnItsStamp(t *testing.T) {
+	s, dir, hash := New(NewMemory(), nil, nil), t.TempDir(), spec.Sum([]byte("page"))
+	file := filepath.Join(dir, "out")
+	if err := os.WriteFile(file, []byte("page"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: 4}}, []spec.Stamp{disk.SetMark(file).Stamp(file)})
+	if got, err := s.Get(hash); string(got) != "page" {
+		t.Errorf("it reads as %q, %v", got, err)
+	}
+	if err := os.WriteFile(file, []byte("mine"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := s.Get(hash); err == nil {
+		t.Errorf("it reads as %q", got)
 	}
 }

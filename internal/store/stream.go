@@ -18,12 +18,10 @@ func (m *Memory) OpenLarge(h spec.Hash) *os.File {
 		if f.size < streamedBytes {
 			return nil
 		}
-		now, err := disk.Stat(f.path)
-		checked := f.checked.Load()
-		if err != nil || (checked == nil || !checked.Vouches(now)) && !f.check(h) {
+		if !f.untouched() && !f.check(h) {
 			continue
 		}
-		if opened, err := os.Open(f.path); err == nil {
+		if opened, err := os.Open(f.path()); err == nil {
 			return opened
 		}
 	}
@@ -31,7 +29,7 @@ func (m *Memory) OpenLarge(h spec.Hash) *os.File {
 }
 
 func (f *file) check(want spec.Hash) bool {
-	hash, _, stamp, err := new(disk.Cursor).Copy(io.Discard, f.path)
+	hash, _, stamp, err := new(disk.Cursor).Copy(io.Discard, f.path())
 	if err != nil || hash != want {
 		return false
 	}
