@@ -132,7 +132,7 @@ func run(ctx context.Context, o Options, clock schedule.Clock) error {
 	defer d.watcher.Close()
 	d.openBuilder(project)
 	d.git = findCheckouts(project.Dir)
-	d.hub = newHub(d.builder.Memory.Forget, d.callbacks.message)
+	d.hub = newHub(d.builder.Memory, d.callbacks.message)
 	d.scheduler = schedule.New(clock, max(2, runtime.NumCPU()))
 	return d.serve(listener)
 }

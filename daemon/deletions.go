@@ -27,7 +27,8 @@ func newDeletions() deletions { return deletions{Absences: schedule.Absences{Gra
 func (d *deletions) review(before build.State, now *scan.Listing, lookedAt time.Time) (*scan.Listing, bool) {
 	built := before.Built()
 	var absent []string
-	graph.Compare(before.Listing.Files, now.Files, func(f graph.File, change graph.Change) {
+	was, is := now.Against(before.Listing.Files)
+	graph.Compare(was, is, func(f graph.File, change graph.Change) {
 		// Only what was built can stand in: there is no file left to read.
 		if _, found := scan.Find(built, f.Path); found && change == graph.Removed {
 			absent = append(absent, f.Path)
@@ -38,19 +39,19 @@ func (d *deletions) review(before build.State, now *scan.Listing, lookedAt time.
 		d.heldSince = time.Time{}
 		return now, true
 	}
-	held := *now
-	held.Files = slices.Clone(now.Files)
+	files := slices.Clone(now.Files)
 	for _, rel := range excused {
 		at, _ := scan.Find(built, rel)
 		standIn := built[at]
 		standIn.Stamp = scan.StandIn
-		held.Files = append(held.Files, standIn)
+		files = append(files, standIn)
 	}
-	scan.Sort(held.Files)
+	scan.Sort(files)
+	held := scan.NewListing(files, now.Extras, now.Notes)
 	d.heldSince = schedule.Earliest(d.heldSince, lookedAt)
 	if !schedule.Passed(d.heldSince.Add(2*deleteGrace), lookedAt) {
-		return &held, false
+		return held, false
 	}
 	d.heldSince = lookedAt
-	return &held, true
+	return held, true
 }

@@ -47,8 +47,8 @@ type client struct {
 	drop  func() // ends the stream, even in the middle of a write
 }
 
-func newHub(release func(spec.Hash), echo func([]byte)) *hub {
-	return &hub{opened: make(chan struct{}), echo: echo, targets: map[string]*shown{}, recent: newRecentBlobs(release), clients: map[*client]bool{}}
+func newHub(memory blobMemory, echo func([]byte)) *hub {
+	return &hub{opened: make(chan struct{}), echo: echo, targets: map[string]*shown{}, recent: newRecentBlobs(memory), clients: map[*client]bool{}}
 }
 
 func (h *hub) open() { close(h.opened) }

@@ -10,17 +10,24 @@ import (
 const (
 	// keptRevisions is how many revisions of a target a slow client can still fetch.
 	keptRevisions = 32
-	// recentBytes is the size past which a target keeps only its last two revisions. It counts
-	// the blobs that come with their bytes.
-	recentBytes = 32 << 20
+	// historyBytes is how much memory the blobs of superseded revisions may take, in all. Past it, a
+	// target keeps only its last two revisions.
+	historyBytes = 24 << 20
 )
+
+// blobMemory holds the bytes of the blobs that come without them.
+type blobMemory interface {
+	// Held returns how much memory a blob takes.
+	Held(spec.Hash) int
+	Forget(spec.Hash)
+}
 
 // recentBlobs is the blobs of recent revisions. Nothing else is served, whatever else a cache holds.
 type recentBlobs struct {
 	blobs     map[spec.Hash]recentBlob
-	revisions map[string][][]spec.Hash // by target, oldest first
-	bytes     int
-	release   func(spec.Hash)
+	revisions map[string][]revisionBlobs // by target, oldest first
+	history   int                        // the sum of the revisions' own bytes
+	memory    blobMemory
 }
 
 type recentBlob struct {
@@ -28,8 +35,13 @@ type recentBlob struct {
 	users int
 }
 
-func newRecentBlobs(release func(spec.Hash)) recentBlobs {
-	return recentBlobs{blobs: map[spec.Hash]recentBlob{}, revisions: map[string][][]spec.Hash{}, release: release}
+type revisionBlobs struct {
+	hashes []spec.Hash
+	own    int // the bytes of those that the next revision does not name
+}
+
+func newRecentBlobs(memory blobMemory) recentBlobs {
+	return recentBlobs{blobs: map[spec.Hash]recentBlob{}, revisions: map[string][]revisionBlobs{}, memory: memory}
 }
 
 // add notes a target's newest revision.
@@ -39,21 +51,33 @@ func (r *recentBlobs) add(id string, blobs map[spec.Hash][]byte) {
 		b.users++
 		if b.data == nil {
 			b.data = data
-			r.bytes += len(data)
 		}
 		r.blobs[hash] = b
 	}
-	r.revisions[id] = append(r.revisions[id], slices.Collect(maps.Keys(blobs)))
+	if count := len(r.revisions[id]); count > 0 {
+		r.supersede(&r.revisions[id][count-1], blobs)
+	}
+	r.revisions[id] = append(r.revisions[id], revisionBlobs{hashes: slices.Collect(maps.Keys(blobs))})
 	r.trim(id, keptRevisions)
-	if r.bytes <= recentBytes {
+	if r.history <= historyBytes {
 		return
 	}
 	// The revision before the current one always stays: a client may be fetching it right now.
 	for other := range r.revisions {
-		for len(r.revisions[other]) > 2 && r.bytes > recentBytes {
+		for len(r.revisions[other]) > 2 && r.history > historyBytes {
 			r.trim(other, len(r.revisions[other])-1)
 		}
 	}
+}
+
+// supersede counts the bytes of a revision that its successor does without.
+func (r *recentBlobs) supersede(old *revisionBlobs, successor map[spec.Hash][]byte) {
+	for _, hash := range old.hashes {
+		if _, stays := successor[hash]; !stays {
+			old.own += max(len(r.blobs[hash].data), r.memory.Held(hash))
+		}
+	}
+	r.history += old.own
 }
 
 func (r *recentBlobs) remove(id string) {
@@ -64,16 +88,22 @@ func (r *recentBlobs) remove(id string) {
 // trim drops a target's oldest revisions until so many are left.
 func (r *recentBlobs) trim(id string, keep int) {
 	excess := max(0, len(r.revisions[id])-keep)
-	for _, hash := range slices.Concat(r.revisions[id][:excess]...) {
-		b := r.blobs[hash]
-		b.users--
-		if b.users > 0 {
-			r.blobs[hash] = b
-			continue
+	for _, old := range r.revisions[id][:excess] {
+		r.history -= old.own
+		for _, hash := range old.hashes {
+			r.release(hash)
 		}
-		delete(r.blobs, hash)
-		r.bytes -= len(b.data)
-		r.release(hash)
 	}
 	r.revisions[id] = slices.Delete(r.revisions[id], 0, excess)
+}
+
+func (r *recentBlobs) release(hash spec.Hash) {
+	b := r.blobs[hash]
+	b.users--
+	if b.users > 0 {
+		r.blobs[hash] = b
+		return
+	}
+	delete(r.blobs, hash)
+	r.memory.Forget(hash)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/store"
 )
 
 func TestBothStreamsAndStatusSayTheSame(t *testing.T) {
@@ -166,7 +167,7 @@ func TestStalledClientsAreDroppedAndDelayNothing(t *testing.T) {
 }
 
 func TestAClientFarBehindIsDroppedAtOnce(t *testing.T) {
-	h := newHub(func(spec.Hash) {}, func([]byte) {})
+	h := newHub(store.NewMemory(), func([]byte) {})
 	var dropped []int
 	slow := h.subscribe(func() { dropped = append(dropped, 0) })
 	quick := h.subscribe(func() { dropped = append(dropped, 1) })

@@ -108,7 +108,8 @@ func (s *snapshot) noteChanges(root string, before, now *build.Packed) {
 	u.Added, u.Changed, u.Moved, u.Removed = changes.Added, changes.Changed, changes.Moved, changes.Removed
 	u.Sources = &spec.FileChanges{Added: []string{}, Changed: []string{}, Removed: []string{}}
 	lists := map[graph.Change]*[]string{graph.Added: &u.Sources.Added, graph.Changed: &u.Sources.Changed, graph.Removed: &u.Sources.Removed}
-	graph.Compare(before.Files, now.Files, func(f graph.File, change graph.Change) {
+	former, current := now.Listing.Against(before.Files)
+	graph.Compare(former, current, func(f graph.File, change graph.Change) {
 		*lists[change] = append(*lists[change], path.Join(root, f.Path))
 	})
 	if len(u.Sources.Added)+len(u.Sources.Removed) == 0 || len(u.Changed) == 0 {

@@ -100,21 +100,12 @@ func (o *Origin) code(c *wire.Codec) {
 	c.Fixed(o.Step[:])
 }
 
-// Sum returns the key that names these inputs. It depends on no stamp.
-func (in *Inputs) Sum() spec.Key {
-	file := func(f *File, c *wire.Codec) {
-		c.String(&f.Path)
-		c.Fixed(f.Hash[:])
-	}
-	return spec.Key(spec.Sum(wire.Encode(func(c *wire.Codec) { in.code(c, file) })))
-}
-
-func (in *Inputs) code(c *wire.Codec, file func(*File, *wire.Codec)) {
+func (in *Inputs) code(c *wire.Codec) {
 	c.String(&in.Version)
 	c.Fixed(in.Settings[:])
 	c.String(&in.Root)
-	wire.List(c, &in.Files, file)
-	wire.List(c, &in.Extras, file)
+	wire.List(c, &in.Files, (*File).code)
+	wire.List(c, &in.Extras, (*File).code)
 }
 
 func codeStamp(s *spec.Stamp, c *wire.Codec) {
@@ -156,7 +147,7 @@ func (r *Record) code(c *wire.Codec) {
 	c.String(&r.Name)
 	c.String(&r.Out)
 	c.String(&r.Basename)
-	r.Inputs.code(c, (*File).code)
+	r.Inputs.code(c)
 	r.Result.code(c)
 	wire.List(c, &r.Stamps, codeStamp)
 	c.Bool(&r.Live)

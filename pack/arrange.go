@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
@@ -21,13 +22,17 @@ type arranger struct {
 // arrange gives every frame its place, at every scale. The variants have no pages yet.
 func arrange(r *request, frames *frameSet) ([]variant, error) {
 	a := &arranger{r, frames}
-	runs := a.runs()
+	runs := sync.OnceValue(a.runs)
 	variants := make([]variant, len(r.Options.Scales))
 	for scale := range variants {
 		if r.ctx.Err() != nil {
 			return nil, r.ctx.Err()
 		}
-		v, err := a.arrangeScale(scale, runs)
+		if kept, ok := a.keepSlots(scale); ok {
+			variants[scale] = kept
+			continue
+		}
+		v, err := a.arrangeScale(scale, runs())
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package pack
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 
@@ -18,9 +19,6 @@ type request struct {
 	old      *state        // the state of Previous, or an empty one
 	settings raster.Digest // of Options and Root
 }
-
-// advice is what a step has to say about art that it could build.
-type advice struct{ warnings, notes spec.Problems }
 
 // Build packs an atlas. An error about its input is Problems and lists every file at fault.
 func Build(ctx context.Context, in Input) (*Atlas, error) {
@@ -46,14 +44,16 @@ func Build(ctx context.Context, in Input) (*Atlas, error) {
 
 // runSteps hands the result of each step to the next.
 func runSteps(r *request) (*Atlas, error) {
-	chosen := findUnits(r)
-	loader := newLoader(r, chosen.units)
-	defer loader.pictures.release()
-	sources, sourceAdvice, err := loader.loadSources()
+	loader, err := newLoader(r)
 	if err != nil {
 		return nil, err
 	}
-	frames, nameAdvice, err := nameFrames(r, sources)
+	defer loader.pictures.release()
+	sources, err := loader.loadSources()
+	if err != nil {
+		return nil, err
+	}
+	frames, err := nameFrames(r, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +69,7 @@ func runSteps(r *request) (*Atlas, error) {
 		variants[scale].layers = painted.layers[scale]
 	}
 	a := &Atlas{state: state{frameSet: *frames, variants: variants, settings: r.settings, templates: templatesDigest(r.Templates)}}
+	a.selection, a.costs = loader.selection, loader.costs
 	a.deferred = painted.deferred
 	if a.deferred && !r.Repaint {
 		a.lastFinished = r.old.finished()
@@ -86,15 +87,15 @@ func runSteps(r *request) (*Atlas, error) {
 		a.Views[i].Patches = patches(r, loader, i/layers, i%layers, &variants[i/layers])
 	}
 
-	a.measure()
-	a.Skipped = chosen.skipped
+	a.measure(r.Previous)
+	a.Skipped = maps.Clone(loader.skipped)
 	a.Deferred, a.Kept = a.deferred, keptFiles(a)
 	if !a.Deferred {
 		a.Encodings = reportEncodings(r.Options, variants)
 	}
 	a.Live = painted.provisional || slices.ContainsFunc(variants, func(v variant) bool { return v.adjusted })
 	a.Decoded, a.PagesEncoded, a.BlocksEncoded = loader.decodedCount(), painted.encoded, painted.blocks
-	for _, said := range []advice{chosen.advice, sourceAdvice, nameAdvice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
+	for _, said := range []advice{loader.advice, frames.advice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}
@@ -102,11 +103,15 @@ func runSteps(r *request) (*Atlas, error) {
 }
 
 // measure fills in the figures that follow from the state.
-func (a *Atlas) measure() {
+func (a *Atlas) measure(previous *Atlas) {
 	main := &a.variants[0]
 	a.Frames, a.Pages, a.UnmatchedRules = len(a.plan.Frames), len(main.Pages), a.plan.Unmatched
 	for _, size := range main.Pages {
 		a.Area += int64(size.Width) * int64(size.Height)
+	}
+	if main.unmoved {
+		a.Covered = previous.Covered
+		return
 	}
 	for _, s := range main.slots {
 		r := a.frame(s.frame).Cuts[0].Rect

@@ -14,7 +14,8 @@ type Changes struct {
 func (a *Atlas) Since(old *Atlas) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Moved: []string{}, Removed: []string{}}
 	kept := 0
-	for i, f := range a.plan.Frames {
+	for i := range a.plan.Frames {
+		f := &a.plan.Frames[i]
 		position, existed := i, old != nil
 		if existed && old.plan != a.plan {
 			position, existed = old.plan.Position[f.Key]
@@ -24,6 +25,9 @@ func (a *Atlas) Since(old *Atlas) Changes {
 			continue
 		}
 		kept++
+		if old.plan == a.plan && a.isAsIn(old, i) {
+			continue
+		}
 		then, now := old.describe(0, position), a.describe(0, i)
 		was, is := &old.frame(position).Cuts[0], &a.frame(i).Cuts[0]
 		switch {
@@ -42,6 +46,12 @@ func (a *Atlas) Since(old *Atlas) Changes {
 		}
 	}
 	return c
+}
+
+// isAsIn is a quick test that frame i has the source and the place that it has in a result with the same plan.
+func (a *Atlas) isAsIn(old *Atlas, i int) bool {
+	file, was, now := a.plan.Frames[i].File, &old.variants[0], &a.variants[0]
+	return old.sources[file].key == a.sources[file].key && was.Places[was.slotOf[i]] == now.Places[now.slotOf[i]]
 }
 
 func equal[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

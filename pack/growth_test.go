@@ -143,8 +143,8 @@ func TestLimitsAreMetBeforeAnythingIsDecoded(t *testing.T) {
 			f.add(fmt.Sprint(i, c.name), c.data, c.sprite)
 		}
 		r := &request{Input: f.input(&o), ctx: t.Context(), old: &state{}}
-		l := newLoader(r, findUnits(r).units)
-		_, _, err := l.loadSources()
+		l, _ := newLoader(r)
+		_, err := l.loadSources()
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "0"+c.name) || l.decodedCount() != 0 {
 			t.Errorf("%s: decoded %d files, and got %v", want, l.decodedCount(), err)
 		}

@@ -1,9 +1,6 @@
 package pack
 
 import (
-	"slices"
-
-	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
@@ -11,9 +8,14 @@ import (
 // frameSet is the sources of an atlas and the frames that they give.
 type frameSet struct {
 	sources []source
-	plan    *naming.Plan // not stored, so nil in a state that was loaded
+
+	// The rest is not stored, so plan is nil in a state that was loaded.
+	plan   *naming.Plan
+	advice advice
 	// sameShapes says that frames, their sizes and the options are those of the previous result.
 	sameShapes bool
+	// redrawn holds, given sameShapes, the only frames whose pixels can differ from that result's.
+	redrawn []int
 }
 
 // frame returns the sprite that is frame i of the plan.
@@ -23,28 +25,63 @@ func (s *frameSet) frame(i int) *sprite.Frame {
 }
 
 // nameFrames gives every frame its key.
-func nameFrames(r *request, sources []source) (*frameSet, advice, error) {
+func nameFrames(r *request, sources []source) (*frameSet, error) {
 	old := r.old
-	frames := &frameSet{sources: sources, plan: old.plan}
-	sameNames := old.plan != nil && old.settings == r.settings &&
-		slices.EqualFunc(old.sources, sources, func(was, now source) bool { return was.path == now.path && was.SameNames(now.Source) })
-	if sameNames {
-		frames.sameShapes = slices.EqualFunc(old.sources, sources, func(was, now source) bool { return was.Shape == now.Shape })
-	} else {
+	changed, sameNames := changedSources(r, sources)
+	sameShapes := sameNames
+	for _, i := range changed {
+		was, now := old.sources[i], sources[i]
+		sameNames = sameNames && was.SameNames(now.Source)
+		sameShapes = sameShapes && was.Shape == now.Shape && was.Opaque == now.Opaque
+	}
+	frames := &frameSet{sources: sources, plan: old.plan, sameShapes: sameShapes}
+	if sameShapes {
+		frames.advice, frames.redrawn = old.advice, frames.framesOf(changed)
+		return frames, nil
+	}
+	if !sameNames {
 		files := make([]naming.File, len(sources))
 		for i, s := range sources {
 			files[i] = naming.File{Path: s.path, Source: s.Source}
 		}
 		plan, err := naming.Make(files, r.Options, r.Root)
 		if err != nil {
-			return nil, advice{}, err
+			return nil, err
 		}
 		frames.plan = plan
 	}
-	said := advice{warnings: slices.Clone(frames.plan.Warnings)}
-	if len(frames.plan.Frames) == 0 {
-		said.warnings = append(said.warnings, spec.Problemf(r.Root,
-			"the atlas %q has no sprites; add some here, or check its `include` and `exclude`", r.Options.Name))
+	frames.advice = adviseOnFrames(r, frames)
+	return frames, nil
+}
+
+// changedSources returns the positions of the sources that are not the previous result's, if that
+// had the same paths and options.
+func changedSources(r *request, sources []source) (changed []int, samePaths bool) {
+	old := r.old
+	if old.plan == nil || old.settings != r.settings || len(old.sources) != len(sources) {
+		return nil, false
 	}
-	return frames, said, nil
+	for i := range sources {
+		if sources[i].path != old.sources[i].path {
+			return nil, false
+		}
+		if sources[i].key != old.sources[i].key {
+			changed = append(changed, i)
+		}
+	}
+	return changed, true
+}
+
+// framesOf returns the frames that the sources at some positions give.
+func (s *frameSet) framesOf(sources []int) (frames []int) {
+	wanted := make([]bool, len(s.sources))
+	for _, i := range sources {
+		wanted[i] = true
+	}
+	for i := range s.plan.Frames {
+		if wanted[s.plan.Frames[i].File] {
+			frames = append(frames, i)
+		}
+	}
+	return frames
 }

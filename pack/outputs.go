@@ -28,7 +28,13 @@ type output struct {
 type written struct {
 	outputs   []output
 	views     []View
-	manifests [][]output // by scale
+	manifests []manifests // by scale
+}
+
+// manifests is the files that describe one scale.
+type manifests struct {
+	outputs []output
+	trail   hashTrail // of the native manifest that games are shown
 }
 
 func templatesDigest(templates [][]byte) raster.Digest {
@@ -43,18 +49,20 @@ func templatesDigest(templates [][]byte) raster.Digest {
 // write names the pages and makes the manifests, unless the previous ones still hold.
 func write(r *request, now *state) (*written, error) {
 	w := &writer{r, now}
-	result := &written{manifests: make([][]output, len(now.variants))}
+	result := &written{manifests: make([]manifests, len(now.variants))}
 	for scale := range now.variants {
 		views, pages := w.views(scale)
 		result.outputs = append(result.outputs, pages...)
-		manifests, err := w.describeViews(scale, views)
+		described, err := w.describeViews(scale, views)
 		if err != nil {
 			return nil, err
 		}
 		result.views = append(result.views, views...)
-		result.manifests[scale] = manifests
+		result.manifests[scale] = described
 	}
-	result.outputs = append(result.outputs, slices.Concat(result.manifests...)...)
+	for _, described := range result.manifests {
+		result.outputs = append(result.outputs, described.outputs...)
+	}
 	return result, checkNames(r.Options, result.outputs)
 }
 
@@ -83,38 +91,49 @@ func (w *writer) views(scale int) (views []View, outputs []output) {
 }
 
 // describeViews gives the views of one scale their manifest, and returns its manifests for the disk.
-func (w *writer) describeViews(scale int, views []View) ([]output, error) {
+func (w *writer) describeViews(scale int, views []View) (described manifests, err error) {
 	o, deferred := w.Options, w.now.deferred
+	var before manifests
+	var shown View
+	if w.old.settings == w.settings {
+		before, shown = w.old.manifests[scale], w.Previous.Views[scale*len(views)]
+	}
 	unchanged := w.now.variants[scale].unmoved && w.now.templates == w.old.templates && !o.HashedNames && !w.Repaint
-	var files []exported
-	var outputs []output
-	var native []byte
-	var nativeHash Hash
-	if unchanged && (deferred || !w.old.deferred) {
-		previous := &w.Previous.Views[scale*len(views)]
-		native, nativeHash = previous.Manifest, previous.ManifestHash
-		if !deferred {
-			outputs = w.old.manifests[scale]
+	native, nativeHash := shown.Manifest, shown.ManifestHash
+	switch {
+	case unchanged && deferred:
+		described.trail = before.trail
+	case unchanged && !w.old.deferred:
+		described = before
+	default:
+		var files []exported
+		files, native, err = w.describe(scale)
+		if err != nil {
+			return described, err
 		}
-	} else {
-		if !deferred {
-			var err error
-			files, native, err = w.export(scale)
-			if err != nil {
-				return nil, err
-			}
-		}
-		// Games get their manifest before slow files have hashes, and it must not change when they do.
-		if native == nil || o.HashedNames && isSlow(o) {
-			native = export.Native(w.manifest(scale, isSlow(o)))
-		}
-		nativeHash = spec.Sum(native)
-		outputs = w.store(files, native, nativeHash)
+		nativeHash, described.trail = before.trail.hash(native, shown.Manifest)
+		described.outputs = w.store(files, native, nativeHash)
 	}
 	for i := range views {
 		views[i].Manifest, views[i].ManifestHash = native, nativeHash
 	}
-	return outputs, nil
+	return described, nil
+}
+
+// describe writes the manifests of one scale: those for the disk, and the one that games are shown.
+func (w *writer) describe(scale int) (files []exported, native []byte, err error) {
+	o := w.Options
+	if !w.now.deferred {
+		files, native, err = w.export(scale)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	// Games get their manifest before slow files have hashes, and it must not change when they do.
+	if native == nil || o.HashedNames && isSlow(o) {
+		native = export.Native(w.manifest(scale, isSlow(o)))
+	}
+	return files, native, nil
 }
 
 // manifest returns the native manifest of one scale. With byWorkingFile, a hashed name holds the

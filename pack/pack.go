@@ -31,6 +31,11 @@ type Input struct {
 
 	// Previous is any earlier result, or nil.
 	Previous *Atlas
+	// Edited, if it is not empty, takes the place of Files, and saves going through them. It says
+	// that they are the files of Previous, except that these have other bytes; their Needs and
+	// Options are as they were. Previous must be a result of Build for the same Options and Root,
+	// whose Files the caller has not changed since.
+	Edited []File
 	// Live leaves sprites where Previous has them when it can, compresses for speed, and
 	// works out patches.
 	Live bool

@@ -39,7 +39,9 @@ func (v *variant) page(layer, i int) *page {
 }
 
 // compose lists the cells of each page of one layer.
-func compose(o *spec.Options, frames *frameSet, v *variant, scale, layer int) []page {
+func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page {
+	o, old := r.Options, r.old.variant(scale)
+	asBefore := v.pagesAsBefore(old)
 	turned, halo := raster.Clockwise, 0
 	if o.Rotation == spec.CounterClockwise {
 		turned = raster.CounterClockwise
@@ -53,10 +55,19 @@ func compose(o *spec.Options, frames *frameSet, v *variant, scale, layer int) []
 	}
 	pages := make([]page, len(v.Pages))
 	for i, size := range v.Pages {
-		pages[i] = page{size: size, cells: make([]cell, 0, counts[i]), files: make([]int, 0, counts[i])}
+		if asBefore[i] {
+			was := old.page(layer, i)
+			pages[i] = page{size: size, cells: was.cells, files: was.files, bands: was.bands, content: was.content}
+		} else {
+			pages[i] = page{size: size, cells: make([]cell, 0, counts[i]), files: make([]int, 0, counts[i])}
+		}
 	}
-	for i, s := range v.slots {
-		cut, at, extrude := &frames.frame(s.frame).Cuts[scale], v.Places[i], int(s.extrude)
+	for i, at := range v.Places {
+		if asBefore[at.Page] {
+			continue
+		}
+		s := &v.slots[i]
+		cut, extrude := &frames.frame(s.frame).Cuts[scale], int(s.extrude)
 		c := cell{x: at.X + v.lead(extrude), y: at.Y + v.lead(extrude), w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
 		if c.picture == (raster.Digest{}) {
 			continue
@@ -68,7 +79,9 @@ func compose(o *spec.Options, frames *frameSet, v *variant, scale, layer int) []
 		p.cells, p.files = append(p.cells, c), append(p.files, frames.plan.Frames[s.frame].File)
 	}
 	for i := range pages {
-		pages[i].fingerprint()
+		if !asBefore[i] {
+			pages[i].fingerprint()
+		}
 	}
 	return pages
 }

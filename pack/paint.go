@@ -42,8 +42,8 @@ type job struct {
 	finished *page
 
 	// Held only while the job runs.
-	workingFile []byte
-	pixels      *raster.Image
+	baseFile, workingFile []byte
+	pixels                *raster.Image
 }
 
 // paint makes every page, encoding only the files that the previous result lacks.
@@ -53,7 +53,7 @@ func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painti
 	var jobs []*job
 	for scale := range variants {
 		for layer := range 1 + len(r.Options.Maps) {
-			pages := compose(r.Options, frames, &variants[scale], scale, layer)
+			pages := compose(r, frames, &variants[scale], scale, layer)
 			result.layers[scale] = append(result.layers[scale], pages)
 			canonical := recipeFor(r.Options, r.Options.Image, layer)
 			for i := range pages {
@@ -185,7 +185,7 @@ func (j *job) compare() {
 
 // run makes the files that j's page lacks, and hands them to the store.
 func (p *painter) run(j *job) error {
-	defer func() { j.workingFile, j.pixels = nil, nil }()
+	defer func() { j.baseFile, j.workingFile, j.pixels = nil, nil, nil }()
 	if !j.working.made() {
 		file, err := p.makeFile(j, &j.working)
 		if err != nil {
@@ -222,7 +222,12 @@ func (p *painter) makeFile(j *job, f *pageFile) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.hash, f.bytes = spec.Sum(file), int64(len(file))
+	var trail hashTrail
+	if j.base != nil {
+		trail = j.base.working.trail
+	}
+	f.hash, f.trail = trail.hash(file, j.baseFile)
+	f.bytes = int64(len(file))
 	p.Store.Put(f.hash, file)
 	return file, nil
 }

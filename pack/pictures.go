@@ -162,7 +162,7 @@ func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error
 	if err != nil {
 		return err
 	}
-	still := l.costs[unit].Frames == 1
+	still := l.costs.of(unit).Frames == 1
 	_, err = l.decode(unit, in, func(d raster.Digest, m *raster.Image) {
 		had, isWanted := wanted[d]
 		if isWanted && had == nil {

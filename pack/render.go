@@ -54,6 +54,7 @@ func (p *painter) renderBands(j *job) ([]byte, error) {
 		if err != nil || len(before) != len(j.base.bands) {
 			return nil, errNoBase
 		}
+		j.baseFile = data
 	}
 	pictures, err := p.fetch(j.page, j.draw)
 	if err != nil {

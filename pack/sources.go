@@ -2,7 +2,6 @@ package pack
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,7 +24,6 @@ type source struct {
 	path string
 	key  raster.Digest
 	*sprite.Source
-	companions []string // the other files it was made from; not stored
 }
 
 func (s *source) code(c *wire.Codec) {
@@ -40,18 +38,25 @@ func (s *source) code(c *wire.Codec) {
 // loader decodes the units of one build, and holds their pictures until they are drawn.
 type loader struct {
 	*request
-	units    []unit
+	selection
+	edited   []int         // the only units that can differ from the previous result's, given Input.Edited
 	decoded  []atomic.Bool // by unit
 	decoding []sync.Mutex  // by unit; held while it is decoded for a page
-	costs    []sprite.Cost // by unit, once the sources are loaded
+	costs    *tally        // once the sources are loaded
 	pictures *pictures
 }
 
-func newLoader(r *request, units []unit) *loader {
-	return &loader{
-		request: r, units: units, pictures: newPictures(r.Budget, r.Scratch),
-		decoded: make([]atomic.Bool, len(units)), decoding: make([]sync.Mutex, len(units)), costs: make([]sprite.Cost, len(units)),
+// newLoader chooses the units of a build.
+func newLoader(r *request) (l *loader, err error) {
+	l = &loader{request: r, pictures: newPictures(r.Budget, r.Scratch)}
+	if len(r.Edited) > 0 {
+		l.selection, l.edited, err = editUnits(r)
+	} else {
+		l.selection = findUnits(r)
 	}
+	l.decoded = make([]atomic.Bool, len(l.units))
+	l.decoding = make([]sync.Mutex, len(l.units))
+	return l, err
 }
 
 // decodedCount returns how many units have been decoded at least once.
@@ -69,12 +74,12 @@ func (l *loader) decodedCount() int {
 //
 // Stills are decoded as they are met. Files of several frames are only counted at first, so that
 // an atlas past a limit is refused before any of them has been decoded.
-func (l *loader) loadSources() ([]source, advice, error) {
+func (l *loader) loadSources() ([]source, error) {
 	if len(l.units) > spec.MaxAtlasFrames {
-		return nil, advice{}, naming.TooManyFrames(l.Root)
+		return nil, naming.TooManyFrames(l.Root)
 	}
-	costs := &tally{costs: l.costs}
-	sources, todo := l.reuseSources(costs)
+	sources, todo := l.reuseSources()
+	costs := l.costs
 
 	var done atomic.Int64
 	failures := make([]error, len(todo))
@@ -113,16 +118,16 @@ func (l *loader) loadSources() ([]source, advice, error) {
 		}
 	})
 	if err := cmp.Or(l.ctx.Err(), l.checkLimits(costs)); err != nil {
-		return nil, advice{}, err
+		return nil, err
 	}
 	var errs spec.Problems
 	for n, err := range failures {
 		errs = append(errs, spec.ProblemsOf(l.path(sources[todo[n]].path), err)...)
 	}
 	if len(errs) > 0 {
-		return nil, advice{}, slices.Compact(errs)
+		return nil, slices.Compact(errs)
 	}
-	return sources, adviseOnSources(l.request, sources), nil
+	return sources, nil
 }
 
 // keeper returns what takes the pictures of a source when it is first decoded. A still that does
@@ -135,7 +140,11 @@ func (l *loader) keeper(manyFrames bool) sprite.Keep {
 }
 
 // reuseSources takes what it can from the previous result, and returns the units that are left.
-func (l *loader) reuseSources(costs *tally) (sources []source, todo []int) {
+func (l *loader) reuseSources() (sources []source, todo []int) {
+	if len(l.Edited) > 0 {
+		return l.editSources(l.edited)
+	}
+	l.costs = &tally{costs: make([]sprite.Cost, len(l.units))}
 	keys := newSourceKeys(l.request)
 	old := l.old.sources
 	var byKey map[raster.Digest]*sprite.Source
@@ -144,7 +153,6 @@ func (l *loader) reuseSources(costs *tally) (sources []source, todo []int) {
 	for i := range l.units {
 		s := &sources[i]
 		s.path, s.key = l.units[i].file.Path, keys.of(&l.units[i])
-		s.companions = l.units[i].companions()
 		for next < len(old) && old[next].path < s.path {
 			next++
 		}
@@ -163,44 +171,10 @@ func (l *loader) reuseSources(costs *tally) (sources []source, todo []int) {
 		if s.Source == nil || l.old.plan == nil && !s.Fits(l.Options) {
 			todo = append(todo, i)
 		} else {
-			costs.set(i, s.Cost())
+			l.costs.set(i, s.Cost())
 		}
 	}
 	return sources, todo
-}
-
-func adviseOnSources(r *request, sources []source) advice {
-	var said advice
-	transparent := false
-	files := map[string]int{} // by note, since a whole folder may have one colour profile
-	for _, s := range sources {
-		for _, w := range s.Warnings {
-			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
-		}
-		for _, note := range s.Notes {
-			if files[note] == 0 {
-				said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
-			}
-			files[note]++
-		}
-		if !s.Opaque && !transparent {
-			transparent = true
-			said.warnings = append(said.warnings, spec.Problemf(r.path(s.path),
-				`it has transparent pixels, which JPEG pages turn black; set image = "png" or "webp" to keep them`))
-		}
-	}
-	for i, note := range said.notes {
-		said.notes[i].Message += likewise(files[note.Message])
-	}
-	return said
-}
-
-// likewise ends a note that stands for so many files.
-func likewise(files int) string {
-	if files == 1 {
-		return ""
-	}
-	return fmt.Sprintf(" (files like this: %d)", files)
 }
 
 // read fetches the files of the unit at position i.

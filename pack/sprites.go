@@ -16,7 +16,7 @@ func (a *Atlas) Sprites() []Sprite {
 	layers := len(a.Views) / len(a.variants)
 	for i, f := range a.plan.Frames {
 		s := &a.sources[f.File]
-		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, s.companions...)}
+		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, a.selection.units[f.File].companions()...)}
 		if len(s.Parts) > 0 {
 			sprites[i].Part = s.Parts[f.Sub/s.PartFrames()].Name
 		}

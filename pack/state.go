@@ -18,9 +18,11 @@ type state struct {
 	variants []variant // one for each scale
 
 	// The rest is cheap to work out again, and is not stored.
+	selection selection
+	costs     *tally
 	settings  raster.Digest
 	templates raster.Digest
-	manifests [][]output // by scale
+	manifests []manifests // by scale
 	// lastFinished is set in a deferred result. It holds the variants of the latest result that had
 	// outputs, whose files and blocks can still be reused.
 	lastFinished []variant
@@ -76,7 +78,8 @@ type pageFile struct {
 	recipe   recipe
 	hash     spec.Hash // zero until the file is made
 	bytes    int64
-	adlers   []uint32 // by band, when the recipe is banded
+	adlers   []uint32  // by band, when the recipe is banded
+	trail    hashTrail // not stored
 	loss     fidelity.Loss
 	pixelArt bool // the page looks like pixel art; worked out only when something was lost
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -25,6 +26,15 @@ func (t *tally) set(unit int, c sprite.Cost) {
 	t.total.Steps += c.Steps - was.Steps
 	t.total.Slices += c.Slices - was.Slices
 }
+
+// of returns the cost of one source, once the tally is no longer being added to.
+func (t *tally) of(unit int) sprite.Cost { return t.costs[unit] }
+
+// forget takes a source out of the total.
+func (t *tally) forget(unit int) { t.set(unit, sprite.Cost{}) }
+
+// clone returns a copy of a tally that is no longer being added to.
+func (t *tally) clone() *tally { return &tally{costs: slices.Clone(t.costs), total: t.total} }
 
 func (t *tally) exceeded() bool {
 	t.mu.Lock()

@@ -39,7 +39,7 @@ func (atlasKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
 }
 
 func (atlasKind) bring(ctx context.Context, j *job, d decision) error {
-	j.Report.Warnings = append(j.Report.Warnings, j.Target.Atlas.Unmatched(PathsOf(j.inputs.Files))...)
+	j.Report.Warnings = append(j.Report.Warnings, j.Target.Atlas.Unmatched(j.State.summary.paths)...)
 	j.Report.Notes = j.passedOver(j.Report.Notes)
 	if packed := j.State.Packed; packed != nil {
 		j.stash.earlier = packed.Pages
@@ -55,7 +55,7 @@ func (atlasKind) bring(ctx context.Context, j *job, d decision) error {
 
 // passedOver turns a note for each file of art that was not taken into one for the atlas.
 func (j *job) passedOver(notes spec.Problems) spec.Problems {
-	for _, f := range j.inputs.Files {
+	for _, f := range j.State.Listing.Documents {
 		if f.Foreign && !j.Target.Atlas.Reads(spec.ReadSheets) {
 			notes = append(notes, spec.Problemf(path.Join(j.Target.ShownRoot, f.Path),
 				`it is another tool's sheet; add "sheets" to also_read to pack its frames one by one`))
@@ -111,6 +111,14 @@ func (j *job) pack(ctx context.Context, found *known, repaint bool) error {
 		return err
 	}
 	in.Previous, in.Repaint = j.previous(ctx, found), repaint
+	if packed := j.State.Packed; packed != nil && in.Previous == packed.Atlas {
+		for _, f := range packed.edits(j) {
+			in.Edited = append(in.Edited, packFile(j.Target.Atlas, f))
+		}
+	}
+	if in.Edited == nil {
+		in.Files = packFiles(j.Target.Atlas, j.State.Listing)
+	}
 	for {
 		atlas, err := pack.Build(ctx, in)
 		if err != nil {
@@ -131,7 +139,7 @@ func (j *job) pack(ctx context.Context, found *known, repaint bool) error {
 func (j *job) packInput() (pack.Input, error) {
 	t, listing := j.Target, j.State.Listing
 	in := pack.Input{
-		Options: &t.Atlas.Options, Root: t.ShownRoot, Files: packFiles(t.Atlas, listing), Store: j.stash,
+		Options: &t.Atlas.Options, Root: t.ShownRoot, Store: j.stash,
 		Live: j.goal.allowsLive(), Finish: j.goal == Live, Budget: j.session.Builder.pixels,
 		Scratch: func() (pack.Scratch, error) { return disk.NewScratch(j.session.Builder.StateDir) },
 	}
@@ -149,12 +157,15 @@ func (j *job) packInput() (pack.Input, error) {
 	return in, nil
 }
 
+func packFile(a *config.Atlas, f *graph.File) pack.File {
+	return pack.File{Path: f.Path, Hash: f.Hash, Options: a.Sprite(f.Path), Needs: f.Needs(), Support: f.Foreign}
+}
+
 // packFiles returns an atlas's inputs as pack takes them.
 func packFiles(a *config.Atlas, l *scan.Listing) []pack.File {
 	files := make([]pack.File, 0, len(l.Files)+len(l.Extras))
 	for i := range l.Files {
-		f := &l.Files[i]
-		files = append(files, pack.File{Path: f.Path, Hash: f.Hash, Options: a.Sprite(f.Path), Needs: f.Needs(), Support: f.Foreign})
+		files = append(files, packFile(a, &l.Files[i]))
 	}
 	for _, f := range l.Extras {
 		at, found := slices.BinarySearchFunc(files, f.Path, func(f pack.File, p string) int { return strings.Compare(f.Path, p) })
@@ -173,7 +184,7 @@ func (j *job) deliver(ctx context.Context, in pack.Input, atlas *pack.Atlas, fou
 	report.BlocksEncoded += atlas.BlocksEncoded
 	worked := report.Decoded+report.PagesEncoded > 0
 
-	packed := &Packed{Atlas: atlas, Key: j.key, Files: j.inputs.Files}
+	packed := &Packed{Atlas: atlas, Inputs: j.inputs, Listing: j.State.Listing, Key: j.key}
 	resident := j.purpose == applying && j.session.Builder.Resident
 	if resident {
 		if err := j.show(ctx, in, packed); err != nil {

@@ -35,6 +35,8 @@ type State struct {
 	Listing *scan.Listing // may be ahead of Record, while the target fails
 	Record  *graph.Record // the last good build, or nil
 	Packed  *Packed       // an atlas that is kept in memory, or nil
+
+	summary *summary // of the inputs that were last looked at, or nil
 }
 
 // Options says where a builder keeps what it knows.
@@ -83,7 +85,7 @@ func Open(o Options) (*Builder, error) {
 	for _, id := range b.graph.Names() {
 		s := State{Record: b.graph.Get(id)}
 		if s.Record.Version == version.String() {
-			s.Listing = &scan.Listing{Files: s.Record.Files, Extras: s.Record.Extras}
+			s.Listing = scan.NewListing(s.Record.Files, s.Record.Extras, nil)
 		}
 		b.states[id] = s
 	}

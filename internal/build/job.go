@@ -97,8 +97,15 @@ func (j *job) bringUpToDate(ctx context.Context) (err error) {
 	}
 	t, listing := j.Target, j.State.Listing
 	j.inputs = graph.Inputs{Version: version.String(), Settings: t.Settings, Root: t.ShownRoot, Files: listing.Files, Extras: listing.Extras}
-	j.key = j.inputs.Sum()
-	d := decide(j.State.Record, &j.inputs, j.key, j.goal, j.State.Packed != nil)
+	j.State.summary = summarise(&j.inputs, listing, j.State.summary)
+	j.key = j.State.summary.Key
+	// Reasons come from comparing the sources, for which those that may differ are enough.
+	record, inputs := j.State.Record, j.inputs
+	if record != nil {
+		record = new(*record)
+		record.Files, inputs.Files = listing.Against(record.Files)
+	}
+	d := decide(record, &inputs, j.key, j.goal, j.State.Packed != nil)
 	j.Report.Reasons = d.reasons
 	return t.kind.bring(ctx, j, d)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -12,12 +13,42 @@ import (
 // Packed is an atlas in memory. It never changes once a job has ended.
 type Packed struct {
 	*pack.Atlas
-	Key   spec.Key
-	Files []graph.File // that it was made from
+	graph.Inputs               // that it was made from
+	Listing      *scan.Listing // of those inputs
+	Key          spec.Key
 
 	// Shown is the atlas as games see it, and Pages holds those of its pages that are no outputs.
 	Shown *pack.Atlas
 	Pages map[spec.Hash][]byte
+}
+
+// maxEdits is the most changed files that are worth looking up one by one.
+const maxEdits = 256
+
+// edits returns the sources that have other bytes in a job's inputs, or nil if anything else differs.
+func (p *Packed) edits(j *job) (edited []*graph.File) {
+	sameBytes := func(a, b graph.File) bool { return a.Path == b.Path && a.Hash == b.Hash }
+	if p.Settings != j.inputs.Settings || p.Root != j.inputs.Root || !slices.EqualFunc(p.Extras, j.inputs.Extras, sameBytes) {
+		return nil
+	}
+	former, current := j.State.Listing.Against(p.Files)
+	if len(former) != len(current) {
+		return nil
+	}
+	for i := range current {
+		was, is := &former[i], &current[i]
+		if was.Path != is.Path {
+			return nil
+		}
+		if was.Hash == is.Hash {
+			continue
+		}
+		if len(edited) == maxEdits || was.Foreign != is.Foreign || !slices.Equal(was.Needs(), is.Needs()) {
+			return nil
+		}
+		edited = append(edited, is)
+	}
+	return edited
 }
 
 // show fills in what games see of an atlas that was just packed from in.

@@ -24,6 +24,10 @@ type Listing struct {
 	Files  []graph.File
 	Extras []graph.File
 	Notes  []Note
+	// Documents are those of Files that need other files, or that are another tool's.
+	Documents []graph.File
+
+	lineage
 }
 
 // Matcher says, by their paths below the root, which files a target takes.
@@ -137,37 +141,14 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 	// A path that was named is hashed whatever its stamp says.
 	named := func(path string) bool { _, found := slices.BinarySearch(paths, path); return found }
 	fresh, notes := s.examine(w.paths, old.Files, named)
-	now := &Listing{Notes: append(w.notes, notes...)}
-
-	looked := make([]bool, len(old.Files))
-	mark := func(path string, value bool) {
-		for i, end := span(old.Files, path); i < end; i++ {
-			looked[i] = value
-		}
-		if i, found := Find(old.Files, path); found {
-			looked[i] = value
-		}
+	notes = append(w.notes, notes...)
+	var now *Listing
+	if old.isEditedBy(fresh, paths) && len(notes) == 0 {
+		now = old.withEdits(fresh)
+	} else {
+		now = NewListing(merge(old.Files, fresh, paths, notes), nil, nil)
 	}
-	for _, path := range paths {
-		mark(path, true)
-	}
-	for _, n := range now.Notes {
-		if n.Severity == Fatal {
-			mark(n.Path, false)
-		}
-	}
-	now.Files = make([]graph.File, 0, len(old.Files)+len(fresh))
-	for i, f := range old.Files {
-		for len(fresh) > 0 && fresh[0].Path <= f.Path {
-			looked[i] = looked[i] || fresh[0].Path == f.Path
-			now.Files, fresh = append(now.Files, fresh[0]), fresh[1:]
-		}
-		if !looked[i] {
-			now.Files = append(now.Files, f)
-		}
-	}
-	now.Files = append(now.Files, fresh...)
-
+	now.Notes = notes
 	for _, n := range old.Notes {
 		if !slices.ContainsFunc(paths, func(dir string) bool { return covers(dir, n.Path) }) {
 			now.Notes = append(now.Notes, n)
@@ -259,11 +240,11 @@ func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 // and the textures of sheets that lie outside the atlas or are excluded.
 func (s *Scanner) ExtraPaths(l *Listing) []string {
 	paths := slices.Concat(s.Templates, s.Others)
-	for i := range l.Files {
-		if l.Files[i].Foreign && !s.OtherSheets {
+	for _, document := range l.Documents {
+		if document.Foreign && !s.OtherSheets {
 			continue
 		}
-		for _, need := range l.Files[i].Needs() {
+		for _, need := range document.Needs() {
 			if _, taken := Find(l.Files, need); !taken {
 				paths = append(paths, path.Clean(need))
 			}

@@ -90,6 +90,16 @@ func (m *Memory) Remember(h spec.Hash, data []byte) {
 	}
 }
 
+// Held returns the size of a blob that is in memory, and otherwise 0.
+func (m *Memory) Held(h spec.Hash) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if e := m.held[h]; e != nil {
+		return len(e.Value.(blob).data)
+	}
+	return 0
+}
+
 // Forget frees the memory of a blob that is no longer wanted.
 func (m *Memory) Forget(h spec.Hash) {
 	m.mu.Lock()

@@ -1,0 +1,55 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/packrat-build/packrat/graph"
+)
+
+// merge returns old with fresh in place of what it had at some paths and below them, except where
+// a fatal note says that nothing could be seen.
+func merge(old, fresh []graph.File, paths []string, notes []Note) []graph.File {
+	looked := make([]bool, len(old))
+	mark := func(path string, value bool) {
+		for i, end := span(old, path); i < end; i++ {
+			looked[i] = value
+		}
+		if i, found := Find(old, path); found {
+			looked[i] = value
+		}
+	}
+	for _, path := range paths {
+		mark(path, true)
+	}
+	for _, n := range notes {
+		if n.Severity == Fatal {
+			mark(n.Path, false)
+		}
+	}
+	if !slices.Contains(looked, false) {
+		return fresh
+	}
+	files := make([]graph.File, 0, len(old)+len(fresh))
+	at := 0
+	// keepUntil copies the files that were not looked at a stretch at a time, since they are most.
+	keepUntil := func(end int) {
+		for at < end {
+			length := slices.Index(looked[at:end], true)
+			if length < 0 {
+				length = end - at
+			}
+			files = append(files, old[at:at+length]...)
+			at = min(at+length+1, end)
+		}
+	}
+	for _, f := range fresh {
+		place, replaces := Find(old, f.Path)
+		keepUntil(place)
+		files = append(files, f)
+		if replaces {
+			at = place + 1
+		}
+	}
+	keepUntil(len(old))
+	return files
+}

@@ -1,0 +1,109 @@
+package pack
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+// A few pictures in two sizes make edits that join and part duplicates, and that need new places.
+func TestEditedFilesGiveWhatTheWholeListGives(t *testing.T) {
+	for name, change := range map[string]func(*Options){
+		"plain":     func(*Options) {},
+		"no dedupe": func(o *Options) { o.Dedupe = false },
+		"grid":      func(o *Options) { o.Layout = spec.LayoutGrid },
+		"maps":      func(o *Options) { o.Maps, o.Scales = []string{"_n"}, []float64{1, 2} },
+	} {
+		random := rand.New(rand.NewPCG(1, 2))
+		picture := func() []byte { return testart.PNG(testart.Sprite(6+random.IntN(8)/7, 9, random.Uint64N(30))) }
+		f, o := new(folder), DefaultOptions("a")
+		o.MaxWidth, o.MaxHeight = 40, 48
+		change(&o)
+		for i := range 8 {
+			f.add(fmt.Sprintf("run_%d.png", i), picture(), DefaultSpriteOptions())
+			f.add(fmt.Sprintf("run_%d_n.png", i), picture(), DefaultSpriteOptions())
+		}
+		if o.Maps != nil {
+			picture = func() []byte { return testart.PNG(testart.Sprite(6, 9, random.Uint64N(30))) }
+			for i := range f.files {
+				f.replace(i, picture())
+			}
+		}
+		previous := build(t, f.input(&o))
+		for step := range 80 {
+			f.files = slices.Clone(f.files)
+			in := Input{Options: &o, Store: f, Previous: previous}
+			for _, i := range random.Perm(len(f.files))[:1+random.IntN(2)] {
+				f.replace(i, picture())
+				in.Edited = append(in.Edited, f.files[i])
+			}
+			got, cold := build(t, in), build(t, f.input(&o))
+			if !slices.Equal(got.Outputs, cold.Outputs) || got.Covered != cold.Covered || !reflect.DeepEqual(got.Since(previous), cold.Since(previous)) {
+				t.Fatalf("%s, step %d: the outputs are %v, and those of a cold build %v", name, step, got.Outputs, cold.Outputs)
+			}
+			previous = got
+		}
+	}
+}
+
+func (f *folder) replace(i int, data []byte) {
+	f.Put(Sum(data), data)
+	f.files[i].Hash = Sum(data)
+}
+
+func TestARecolourAllocatesNoMoreOftenInALargeAtlas(t *testing.T) {
+	allocations := func(sprites int) float64 {
+		f, o := new(folder), DefaultOptions("a")
+		o.MaxWidth, o.MaxHeight = 64, 64
+		for i := range sprites {
+			f.add(fmt.Sprintf("s%dx.png", i), testart.PNG(testart.Sprite(4, 4, uint64(i))), DefaultSpriteOptions())
+		}
+		in := Input{Options: &o, Store: f, Live: true, Previous: build(t, f.input(&o))}
+		f.files = slices.Clone(f.files)
+		f.replace(0, testart.PNG(testart.Sprite(4, 4, 1<<20)))
+		in.Edited = f.files[:1]
+		return testing.AllocsPerRun(5, func() { build(t, in) })
+	}
+	// Each of the pages that are added has a name and a role.
+	if small, large := allocations(100), allocations(1000); large > small+400 {
+		t.Errorf("%v allocations among 100 sprites, and %v among 1,000", small, large)
+	}
+}
+
+func TestEditedFilesNeedAResultToEdit(t *testing.T) {
+	in := input(new(memory), 3, 0)
+	loaded, err := Load(build(t, in).Save())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, previous := range []*Atlas{nil, loaded} {
+		in.Previous, in.Edited = previous, in.Files[:1]
+		if _, err := Build(t.Context(), in); err == nil {
+			t.Error("it built")
+		}
+	}
+}
+
+func TestATrailGivesTheHashOfAnyLaterFile(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var trail hashTrail
+	var before []byte
+	for range 200 {
+		file := append(bytes.Clone(before), make([]byte, 6*trailStride)...)[:random.IntN(6)*trailStride+random.IntN(2)*random.IntN(trailStride)]
+		if len(file) > 0 {
+			file[random.IntN(len(file))]++
+		}
+		var got Hash
+		got, trail = trail.hash(file, before)
+		if got != Sum(file) {
+			t.Fatalf("the hash of %d bytes after %d is wrong", len(file), len(before))
+		}
+		before = file
+	}
+}
