@@ -39,7 +39,7 @@ func TestNginx(t *testing.T) {
 
 // startNginx serves the very location block that the manual gives.
 func startNginx(t *testing.T) *server {
-	manual, err := os.ReadFile("../../docs/ci.md")
+	manual, err := os.ReadFile("../../docs/guides/ci.md")
 	check(t, err)
 	_, location, _ := strings.Cut(string(manual), "```nginx\n")
 	location, _, _ = strings.Cut(location, "```")

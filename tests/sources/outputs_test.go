@@ -135,7 +135,7 @@ func TestTemplates(t *testing.T) {
 }
 
 func TestTheDocumentedTemplate(t *testing.T) {
-	_, rest, _ := strings.Cut(string(read(t, filepath.Join("..", "..", "docs", "formats.md"))), "enum Sprite")
+	_, rest, _ := strings.Cut(string(read(t, filepath.Join("..", "..", "docs", "reference", "templates.md"))), "enum Sprite")
 	rest, _, _ = strings.Cut(rest, "```")
 	p := newProject(t, "[[atlas.template]]\nsource = 'h.tmpl'\nfile = 'a.h'",
 		testart.Tree{"h.tmpl": []byte(rest), "art/ui/ok.png": testart.PNG(solid(3, 2))})

@@ -14,8 +14,8 @@ import (
 )
 
 // These types are what a template sees. Users' templates depend on every field name, and
-// docs/formats.md lists them. A new field is left out of `json` while it is empty, so that a
-// template keeps writing what it did.
+// docs/reference/templates.md lists them. A new field is left out of `json` while it is empty,
+// so that a template keeps writing what it did.
 type (
 	templateData struct {
 		Name          string
