@@ -1,12 +1,14 @@
-// Command artgen draws the example art into examples/art. Run it from the root of the repository:
+// Command artgen draws the example art, and makes its sound, in examples/art.
+// Run it from the root of the repository:
 //
 //	go run ./examples/artgen
 //
-// It uses integers only, so every machine draws the same pixels.
+// It uses integers only, so every machine makes the same pixels and samples.
 package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"image/png"
@@ -40,24 +42,28 @@ func (a album) save(dir string) error {
 		if err := encoder.Encode(&data, picture.image()); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		file := filepath.Join(dir, filepath.FromSlash(name)+".png")
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, data.Bytes(), 0o666); err != nil {
+		if err := write(dir, name+".png", data.Bytes()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func write(dir, name string, data []byte) error {
+	file := filepath.Join(dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o666)
+}
+
 func main() {
 	dir := flag.String("o", filepath.Join("examples", "art"), "the `folder` to draw into")
 	flag.Parse()
 	a := drawAll()
-	if err := a.save(*dir); err != nil {
+	if err := errors.Join(a.save(*dir), write(*dir, soundFile, coinSound())); err != nil {
 		fmt.Fprintln(os.Stderr, "artgen:", err)
 		os.Exit(1)
 	}
-	fmt.Printf("Drew %d pictures in %s\n", len(a), *dir)
+	fmt.Printf("Drew %d pictures and made a sound in %s\n", len(a), *dir)
 }

@@ -47,3 +47,13 @@ func TestCommittedArtIsWhatTheGeneratorDraws(t *testing.T) {
 		t.Errorf("%s.png is missing; %s", name, advice)
 	}
 }
+
+func TestCommittedSoundIsWhatTheGeneratorMakes(t *testing.T) {
+	committed, err := os.ReadFile("../art/" + soundFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(committed, coinSound()) {
+		t.Errorf("%s is not what the generator makes; run `go run ./examples/artgen`", soundFile)
+	}
+}

@@ -1,9 +1,17 @@
 import { Atlas, hotReload, loadAtlas } from "@packrat/client";
 import { listen } from "../shared/controls.js";
+import { DataFiles } from "../shared/data.js";
 import { Game, panel } from "../shared/game.js";
 import type { Thing } from "../shared/level.js";
+import { Sound } from "../shared/sound.js";
 
 type Atlases = Record<Thing["atlas"], Atlas>;
+
+const coin = new Sound();
+const game = new Game(listen(), () => {
+  coin.play();
+});
+const data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
 
 /** An atlas that has never built starts empty, and hot reload fills it once it has. */
 function load(name: string): Promise<Atlas> {
@@ -37,16 +45,17 @@ function drawPanel(ctx: CanvasRenderingContext2D, ui: Atlas): void {
 }
 
 function play(ctx: CanvasRenderingContext2D, atlases: Atlases): void {
-  const game = new Game(listen());
+  data.load("../files/data");
   let before = performance.now();
   ctx.imageSmoothingEnabled = false;
   requestAnimationFrame(function draw(now) {
     game.advance(now - before);
     before = now;
     ctx.clearRect(0, 0, ctx.canvas.width, ctx.canvas.height);
-    for (const [depth, { atlas, name, x, y, since, flipped }] of game.things.entries()) {
+    for (const [depth, thing] of game.things.entries()) {
+      const { atlas, name, y, since, flipped } = thing;
       const frame = since === undefined ? name : atlases[atlas].frameAt(name, game.now - since);
-      atlases[atlas].draw(ctx, frame, x, y, { flipX: flipped });
+      atlases[atlas].draw(ctx, frame, game.screenX(thing), y, { flipX: flipped });
       if (depth === 0) drawPanel(ctx, atlases.ui);
     }
     requestAnimationFrame(draw);
@@ -66,5 +75,5 @@ function playIfPossible(): void {
   if (playing) play(ctx, atlases);
 }
 
-hotReload(atlases, { onUpdate: playIfPossible }); // all that hot reload takes
+hotReload(atlases, { onUpdate: playIfPossible, onFile: data.onFile }); // all that hot reload takes
 playIfPossible();

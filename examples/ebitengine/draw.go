@@ -18,8 +18,8 @@ var props = map[rune]string{
 
 func (g *game) Draw(screen *ebiten.Image) {
 	s := g.scene
-	left := min(max(s.hero.x-screenWidth/2, 0), float64(len(level[0])*tile-screenWidth))
-	top := float64(len(level)*tile - screenHeight)
+	left := max(min(s.hero.x-screenWidth/2, float64(s.level.columns*tile-screenWidth)), 0)
+	top := float64(len(s.level.rows)*tile - screenHeight)
 	show := func(atlas *client.Atlas, t thing, facing float64) {
 		if frame, ok := atlas.FrameAt(t.animation, s.now-t.since); ok {
 			g.textures.Draw(screen, atlas, frame.Key, place(t.x-left, t.y-top, facing, 1))
@@ -27,12 +27,12 @@ func (g *game) Draw(screen *ebiten.Image) {
 	}
 
 	g.textures.Draw(screen, g.world, "backdrop", place(0, 0, 1, 1))
-	for row, line := range level {
+	for row, line := range s.level.rows {
 		for column, letter := range line {
 			x, y := float64(column*tile), float64(row*tile)
 			if name := props[letter]; name != "" {
 				show(g.world, thing{animation: "props/" + name, x: x + tile/2, y: y + tile}, 1)
-			} else if name := tileAt(column, row); name != "" {
+			} else if name := tileAt(s.level, column, row); name != "" {
 				show(g.world, thing{animation: "tiles/" + name, x: x, y: y}, 1)
 			}
 		}
@@ -60,20 +60,20 @@ func place(x, y, scaleX, scaleY float64) (m ebiten.GeoM) {
 	return m
 }
 
-func tileAt(column, row int) string {
+func tileAt(l level, column, row int) string {
 	name := "dirt"
 	switch {
-	case cell(column, row) == '=':
+	case l.cell(column, row) == '=':
 		return "plank"
-	case cell(column, row) != '#':
+	case l.cell(column, row) != '#':
 		return ""
-	case cell(column, row-1) != '#':
+	case l.cell(column, row-1) != '#':
 		name = "grass"
 	}
 	switch {
-	case cell(column-1, row) != '#':
+	case l.cell(column-1, row) != '#':
 		return name + "_left"
-	case cell(column+1, row) != '#':
+	case l.cell(column+1, row) != '#':
 		return name + "_right"
 	}
 	return name

@@ -1,7 +1,8 @@
-// A small platformer that shows each sprite as it is saved. Start it with ./run.
+// A small platformer that takes each sprite, its level and its sound as they are saved. Start it with ./run.
 package main
 
 import (
+	"io/fs"
 	"log"
 	"os"
 
@@ -18,13 +19,17 @@ type game struct {
 	live            *client.Live
 	textures        sprites.Textures
 	scene           *scene
+	coin            *sound
 }
 
 func main() {
-	g := &game{hero: load("hero"), world: load("world"), ui: load("ui"), textures: sprites.Textures{}, scene: newScene()}
+	g := &game{hero: load("hero"), world: load("world"), ui: load("ui"), textures: sprites.Textures{}, coin: newSound()}
+	g.scene = newScene(parseLevel(string(read("level.txt"))), g.coin.play)
+	g.coin.read(read("coin.wav"))
 
-	// This line, and the first one in Update, are all there is to hot reload.
+	// These two lines, and the first one in Update, are all there is to hot reload.
 	g.live = client.Follow("", map[string]*client.Atlas{"hero": g.hero, "world": g.world, "ui": g.ui})
+	g.live.OnFile("data", g.takeFile)
 
 	ebiten.SetWindowTitle("Packrat: arrows run, space jumps. Edit examples/art and save")
 	ebiten.SetWindowSize(zoom*screenWidth, zoom*screenHeight)
@@ -35,13 +40,35 @@ func main() {
 	}
 }
 
+// A release would have an embed.FS here.
+var dist = os.DirFS("../../dist")
+
+const advice = "examples/ebitengine/run builds the art and starts the game in its folder"
+
 func load(name string) *client.Atlas {
-	// A release would pass an embed.FS.
-	atlas, err := client.Load(os.DirFS("../../dist"), name+"/atlas.json")
+	atlas, err := client.Load(dist, name+"/atlas.json")
 	if err != nil {
-		log.Fatalf("%v; examples/ebitengine/run builds the art and starts the game in its folder", err)
+		log.Fatalf("%v; %s", err, advice)
 	}
 	return atlas
+}
+
+func read(name string) []byte {
+	data, err := fs.ReadFile(dist, "data/"+name)
+	if err != nil {
+		log.Fatalf("%v; %s", err, advice)
+	}
+	return data
+}
+
+func (g *game) takeFile(file client.File) {
+	switch {
+	case file.Removed:
+	case file.Path == "level.txt":
+		g.scene.changeLevel(parseLevel(string(file.Data)))
+	case file.Path == "coin.wav":
+		g.coin.read(file.Data)
+	}
 }
 
 func (g *game) Update() error {

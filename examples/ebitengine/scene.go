@@ -6,22 +6,6 @@ import (
 	"time"
 )
 
-// level has ground (#), planks (=), crates (x), and the letters of treasures and props.
-var level = []string{
-	"                                        ",
-	"                                        ",
-	"                                        ",
-	"                           oCo          ",
-	"            oCo            ===          ",
-	"            ===        oo            C  ",
-	"        oo             ==         l f  t",
-	"        ==      o o              #######",
-	"            x    o              x#######",
-	" tb sf lm  xxnr     f t b  m nn x#######",
-	"################   #####################",
-	"################   #####################",
-}
-
 var treasures = map[rune]string{'o': "coin", 'C': "cheese"}
 
 const (
@@ -31,7 +15,6 @@ const (
 	// In pixels and ticks.
 	runSpeed, jumpSpeed, gravity = 1.6, 5.1, 0.22
 	halfWidth, height            = 6, 22
-	startX, startY               = 88, 160
 )
 
 // thing is an animation that began at some time, with its top left corner at x, y.
@@ -43,6 +26,8 @@ type thing struct {
 
 // scene is the game's state. It refers to art only by name, so a reload leaves it alone.
 type scene struct {
+	level               level
+	onCollect           func()
 	now                 time.Duration
 	hero                thing // x, y is between the feet
 	facing, fall        float64
@@ -51,24 +36,22 @@ type scene struct {
 	treasures, sparkles []thing
 }
 
-func newScene() *scene {
-	return &scene{hero: thing{animation: "idle", x: startX, y: startY}, facing: 1, hearts: 3}
+func newScene(l level, onCollect func()) *scene {
+	return &scene{level: l, onCollect: onCollect, hero: thing{animation: "idle", x: l.startX, y: l.startY}, facing: 1, hearts: 3}
 }
 
-// cell is ground beside the level, and air above and below it.
-func cell(column, row int) byte {
-	switch {
-	case column < 0 || column >= len(level[0]):
-		return '#'
-	case row < 0 || row >= len(level):
-		return ' '
+// changeLevel takes a saved level, unless it is empty. The hero keeps its score, and its height above the last row.
+func (s *scene) changeLevel(l level) {
+	if len(l.rows) == 0 {
+		return
 	}
-	return level[row][column]
+	s.hero.y += float64((len(l.rows) - len(s.level.rows)) * tile)
+	s.level, s.treasures = l, nil
 }
 
 // touches reports whether the hero's width, at x and the height y, meets one of the kinds of cell.
-func touches(x, y float64, kinds ...byte) bool {
-	at := func(x float64) byte { return cell(int(math.Floor(x/tile)), int(math.Floor(y/tile))) }
+func (s *scene) touches(x, y float64, kinds ...byte) bool {
+	at := func(x float64) byte { return s.level.cell(int(math.Floor(x/tile)), int(math.Floor(y/tile))) }
 	return slices.Contains(kinds, at(x-halfWidth)) || slices.Contains(kinds, at(x+halfWidth))
 }
 
@@ -89,11 +72,11 @@ func (s *scene) step(direction float64, jump bool) {
 	if animation != s.hero.animation {
 		s.hero.animation, s.hero.since = animation, s.now
 	}
-	if s.hero.y > float64(len(level)+4)*tile {
-		s.hero.x, s.hero.y, s.fall = startX, startY, 0
+	if s.hero.y > float64(len(s.level.rows)+4)*tile {
+		s.hero.x, s.hero.y, s.fall = s.level.startX, s.level.startY, 0
 		s.hearts--
 		if s.hearts == 0 {
-			*s = *newScene()
+			*s = *newScene(s.level, s.onCollect)
 		}
 	}
 }
@@ -103,7 +86,7 @@ func (s *scene) move(direction float64, jump bool) {
 	if direction != 0 {
 		s.facing = direction
 	}
-	if x := h.x + direction*runSpeed; !touches(x, h.y-1, '#', 'x') && !touches(x, h.y-height/2, '#', 'x') {
+	if x := h.x + direction*runSpeed; !s.touches(x, h.y-1, '#', 'x') && !s.touches(x, h.y-height/2, '#', 'x') {
 		h.x = x
 	}
 	if jump && s.grounded {
@@ -112,7 +95,7 @@ func (s *scene) move(direction float64, jump bool) {
 	s.fall += gravity
 	// Only the top of a cell is a floor, so the hero can jump through planks.
 	floor := math.Ceil(h.y/tile) * tile
-	s.grounded = h.y+s.fall >= floor && touches(h.x, floor, '#', 'x', '=')
+	s.grounded = h.y+s.fall >= floor && s.touches(h.x, floor, '#', 'x', '=')
 	if s.grounded {
 		h.y, s.fall = floor, 0
 	} else {
@@ -127,6 +110,7 @@ func (s *scene) collect() {
 		taken := math.Abs(t.x+tile/2-s.hero.x) < 12 && math.Abs(t.y+tile/2-(s.hero.y-height/2)) < 18
 		if taken {
 			s.score++
+			s.onCollect()
 			s.sparkles = append(s.sparkles, thing{"sparkle", s.now, t.x, t.y})
 		}
 		return taken
@@ -134,7 +118,7 @@ func (s *scene) collect() {
 	if len(s.treasures) > 0 || !s.grounded {
 		return
 	}
-	for row, line := range level {
+	for row, line := range s.level.rows {
 		for column, letter := range line {
 			if name := treasures[letter]; name != "" {
 				s.treasures = append(s.treasures, thing{name, time.Duration(-6*column) * tick, float64(column * tile), float64(row * tile)})

@@ -1,5 +1,5 @@
 function love.conf(t)
   t.window.title = "Packrat: arrows run, space jumps. Edit examples/art and save"
   t.window.width, t.window.height = 960, 540
-  t.modules.audio, t.modules.sound, t.modules.joystick, t.modules.physics = false, false, false, false
+  t.modules.joystick, t.modules.physics = false, false
 end

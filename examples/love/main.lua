@@ -1,4 +1,4 @@
--- A small platformer that shows each sprite as it is saved. Start it with ./run.
+-- A small platformer that takes each sprite, its level and its sound as they are saved. Start it with ./run.
 
 -- A real game keeps packrat.lua and its atlases in its own folder, and needs neither `root` nor `read`.
 local root = love.filesystem.getSource() .. "/../../"
@@ -15,6 +15,7 @@ local function read(path)
 end
 
 local packrat = require("packrat")
+local level = require("level")
 local Scene = require("scene")
 local draw = require("draw")
 
@@ -24,10 +25,27 @@ for _, name in ipairs({ "hero", "world", "ui" }) do
   art[name] = packrat.load("dist/" .. name .. "/atlas.json", read)
 end
 
--- This line is all there is to hot reload.
-local live = packrat.follow(art)
+local coin ---@type love.Source?
 
-local scene = Scene.new()
+-- A file that is no sound leaves the one that the game has.
+local function readSound(bytes)
+  local ok, result = pcall(love.audio.newSource, love.filesystem.newFileData(bytes, "coin.wav"), "static")
+  if ok then coin = result else print("coin.wav: " .. result) end
+end
+
+level.read(assert(read("dist/data/level.txt")))
+readSound(assert(read("dist/data/coin.wav")))
+local scene = Scene.new(function()
+  if coin then coin:clone():play() end
+end)
+
+local function onData(path, bytes)
+  if bytes and path == "level.txt" then scene:changeLevel(bytes) end
+  if bytes and path == "coin.wav" then readSound(bytes) end
+end
+
+-- This line is all there is to hot reload.
+local live = packrat.follow(art, { onFile = { data = onData } })
 
 function love.update(dt)
   local down = love.keyboard.isDown

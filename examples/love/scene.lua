@@ -2,7 +2,7 @@ local level = require("level")
 
 local TILE = level.tile
 local RUN_SPEED, JUMP_SPEED, GRAVITY = 96, 310, 800 -- pixels and seconds
-local HALF_WIDTH, HEIGHT, START_X, START_Y = 6, 22, 88, 160
+local HALF_WIDTH, HEIGHT = 6, 22
 local TREASURES = { o = "coin", C = "cheese" }
 
 ---@alias Thing { animation: string, since: number, x: number, y: number }
@@ -18,15 +18,26 @@ local TREASURES = { o = "coin", C = "cheese" }
 ---@field hearts integer
 ---@field treasures Thing[]
 ---@field sparkles Thing[]
+---@field onCollect fun()
 local Scene = {}
 Scene.__index = Scene
 
+---@param onCollect fun()
 ---@return Scene
-function Scene.new()
+function Scene.new(onCollect)
   return setmetatable({
-    now = 0, hero = { animation = "idle", since = 0, x = START_X, y = START_Y }, facing = 1, fall = 0, grounded = false,
-    score = 0, hearts = 3, treasures = {}, sparkles = {},
+    now = 0, hero = { animation = "idle", since = 0, x = level.startX, y = level.startY }, facing = 1, fall = 0,
+    grounded = false, score = 0, hearts = 3, treasures = {}, sparkles = {}, onCollect = onCollect,
   }, Scene)
+end
+
+---Takes a saved level. The hero keeps its score, and its height above the last row.
+---@param text string
+function Scene:changeLevel(text)
+  local rowsBefore = level.rows
+  level.read(text)
+  self.hero.y = self.hero.y + (level.rows - rowsBefore) * TILE
+  self.treasures = {}
 end
 
 -- Whether the hero's width, at x and the height y, meets one of the kinds of cell.
@@ -57,6 +68,7 @@ local function collect(scene)
       table.remove(scene.treasures, i)
       table.insert(scene.sparkles, { animation = "sparkle", since = scene.now, x = t.x, y = t.y })
       scene.score = scene.score + 1
+      scene.onCollect()
     end
   end
   if #scene.treasures > 0 or not scene.grounded then return end
@@ -79,8 +91,8 @@ function Scene:update(dt, direction, jump)
   local hero, animation = self.hero, direction == 0 and "idle" or "run"
   if not self.grounded then animation = self.fall < 0 and "jump" or "fall" end
   if animation ~= hero.animation then hero.animation, hero.since = animation, self.now end
-  if hero.y > (#level + 4) * TILE then
-    hero.x, hero.y, self.fall, self.hearts = START_X, START_Y, 0, self.hearts - 1
+  if hero.y > (level.rows + 4) * TILE then
+    hero.x, hero.y, self.fall, self.hearts = level.startX, level.startY, 0, self.hearts - 1
     if self.hearts == 0 then self.hearts, self.score, self.treasures = 3, 0, {} end
   end
 end

@@ -1,26 +1,33 @@
 import { hotReload } from "@packrat/client/phaser";
 import Phaser from "phaser";
 import { listen } from "../shared/controls.js";
+import { DataFiles } from "../shared/data.js";
 import { Game, panel } from "../shared/game.js";
 import { screen } from "../shared/level.js";
 import { mirror } from "../shared/views.js";
 
 const atlases = ["hero", "world", "ui"];
 
-class Meadow extends Phaser.Scene {
-  readonly #game = new Game(listen());
+// The sound is Phaser's, so the adapter replaces it. What is built from the level is the game's to build again.
+const rules = new Game(listen(), () => {
+  if (game.cache.audio.exists("coin")) game.sound.play("coin");
+});
+const data = new DataFiles({ "level.txt": (file) => rules.readLevel(file) });
 
+class Meadow extends Phaser.Scene {
   readonly #show = mirror<Phaser.GameObjects.Sprite>({
     create: ({ atlas, name, since }) =>
       since === undefined ? this.add.sprite(0, 0, atlas, name) : this.add.sprite(0, 0, atlas).play(name),
-    update: (sprite, { x, y, flipped = false }, depth) => {
+    update: (sprite, thing, depth) => {
       // Phaser centres a frame that has no pivot, and the level places those by their corner.
       sprite.setOrigin(sprite.frame.pivotX, sprite.frame.pivotY);
-      sprite.setPosition(x, y).setFlipX(flipped).setDepth(depth);
+      sprite.setPosition(rules.screenX(thing), thing.y).setFlipX(thing.flipped ?? false).setDepth(depth);
     },
   });
 
   preload(): void {
+    data.load("../data");
+    this.load.audio("coin", "../data/coin.wav");
     for (const name of atlases) {
       this.load.multiatlas(name, `../${name}/atlas.phaser.json`, `../${name}`);
       this.load.json(`${name}-anims`, `../${name}/atlas.anims.json`);
@@ -35,11 +42,11 @@ class Meadow extends Phaser.Scene {
   }
 
   override update(): void {
-    this.#game.advance(this.game.loop.rawDelta);
-    this.#show(this.#game.things);
+    rules.advance(this.game.loop.rawDelta);
+    this.#show(rules.things);
   }
 }
 
-const game = new Phaser.Game({ ...screen, parent: "game", scene: Meadow, pixelArt: true, audio: { noAudio: true } });
+const game = new Phaser.Game({ ...screen, parent: "game", scene: Meadow, pixelArt: true });
 
-hotReload(game); // all that hot reload takes
+hotReload(game, { onFile: data.onFile }); // all that hot reload takes

@@ -1,14 +1,22 @@
 import { hotReload } from "@packrat/client/pixi";
 import { AnimatedSprite, Application, Assets, NineSliceSprite, Sprite, Texture, TextureStyle, type Spritesheet } from "pixi.js";
 import { listen } from "../shared/controls.js";
+import { DataFiles } from "../shared/data.js";
 import { Game, panel } from "../shared/game.js";
 import { screen } from "../shared/level.js";
+import { Sound } from "../shared/sound.js";
 import { mirror } from "../shared/views.js";
 
 /** The timing that packrat adds to a sheet's data. */
 interface Timed {
   sequences: Partial<Record<string, { frames: string[]; durations: number[]; loop: boolean }>>;
 }
+
+const coin = new Sound();
+const game = new Game(listen(), () => {
+  coin.play();
+});
+const data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
 
 // PixiJS loads its renderer in chunks that a top-level await would block in a production bundle.
 async function main(): Promise<void> {
@@ -17,7 +25,8 @@ async function main(): Promise<void> {
   await app.init(screen);
   document.querySelector("#game")?.append(app.canvas);
 
-  hotReload(app, Assets); // all that hot reload takes
+  hotReload(app, Assets, { onFile: data.onFile }); // all that hot reload takes
+  data.load("../data");
 
   const load = (name: string) => Assets.load<Spritesheet>(new URL(`../${name}/atlas.pixi.json`, location.href).href);
   const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
@@ -31,8 +40,9 @@ async function main(): Promise<void> {
       const textures = sheets[atlas].animations[name] ?? sequences(atlas)[name]?.frames.map((key) => Texture.from(key));
       return textures && app.stage.addChild(new AnimatedSprite({ textures, autoPlay: true, updateAnchor: true }));
     },
-    update(view, { atlas, name, x, y, flipped }, depth) {
-      view.position.set(x, y);
+    update(view, thing, depth) {
+      const { atlas, name, y, flipped } = thing;
+      view.position.set(game.screenX(thing), y);
       view.scale.x = flipped ? -1 : 1;
       view.zIndex = depth;
       if (!(view instanceof AnimatedSprite)) return;
@@ -43,7 +53,6 @@ async function main(): Promise<void> {
   });
   app.stage.addChild(new NineSliceSprite({ texture: Texture.from("panel"), zIndex: 0.5, ...panel }));
 
-  const game = new Game(listen());
   app.ticker.add(({ elapsedMS }) => {
     game.advance(elapsedMS);
     show(game.things);

@@ -1,9 +1,11 @@
 import type { Controls } from "./controls.js";
 import { Hero } from "./hero.js";
-import { scenery, screen, tile, treasure, type Thing } from "./level.js";
+import { Level, screen, tile, type Thing } from "./level.js";
 
 /** The nine-slice behind the score. It is drawn under every thing but the backdrop. */
 export const panel = { x: 4, y: 4, width: 89, height: 24 };
+
+const backdrop: Thing = { atlas: "world", name: "backdrop", x: 0, y: 0, fixed: true };
 
 // In milliseconds.
 const [longestStep, longestFrame, sparkleTime] = [8, 100, 320];
@@ -13,33 +15,55 @@ export class Game {
   /** Milliseconds played. */
   now = 0;
   readonly #controls: Controls;
+  readonly #onCollect: () => void;
   readonly #hero = new Hero();
-  readonly #hearts = [50, 62, 74].map((x): Thing => ({ atlas: "ui", name: "heart", x, y: 11 }));
-  readonly #digits = [0, 1, 2, 3].map((i): Thing => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11 }));
-  #treasure = treasure(0);
+  readonly #hearts = [50, 62, 74].map((x): Thing => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
+  readonly #digits = [0, 1, 2, 3].map((i): Thing => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11, fixed: true }));
+  #level: Level | undefined;
+  #treasure: Thing[] = [];
   #sparkles: (Thing & { since: number })[] = [];
   #lives = this.#hearts.length;
   #score = 0;
 
-  constructor(controls: Controls) {
+  constructor(controls: Controls, onCollect: () => void) {
     this.#controls = controls;
+    this.#onCollect = onCollect;
+  }
+
+  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its place and its score. */
+  async readLevel(content: Response): Promise<void> {
+    const level = new Level(await content.text());
+    if (level.width === 0) return;
+    if (!this.#level) this.#hero.respawn(level.start);
+    this.#level = level;
+    this.#treasure = level.treasure(this.now);
   }
 
   /** What to draw, from back to front. A thing stays the same object for as long as it is listed. */
   get things(): Thing[] {
-    return [...scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+    const world = this.#level ? [...this.#level.scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles] : [];
+    return [backdrop, ...world, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+  }
+
+  /** Returns where a thing is on the screen, which follows the hero. */
+  screenX({ x, fixed }: Thing): number {
+    if (fixed || !this.#level) return x;
+    const scrolled = Math.min(this.#hero.thing.x - screen.width / 2, this.#level.width - screen.width);
+    return x - Math.max(scrolled, 0);
   }
 
   advance(ms: number): void {
+    const level = this.#level;
+    if (!level) return;
     for (let left = Math.min(ms, longestFrame); left > 0; left -= longestStep) {
       const step = Math.min(left, longestStep);
       this.now += step;
-      this.#hero.step(step / 1000, this.now, this.#controls);
+      this.#hero.step(level, step / 1000, this.now, this.#controls);
       this.#collect();
-      if (this.#hero.thing.y > screen.height + 2 * tile) this.#loseLife();
+      if (this.#hero.thing.y > screen.height + 2 * tile) this.#loseLife(level);
     }
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
-    if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = treasure(this.now);
+    if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = level.treasure(this.now);
     for (const [i, digit] of this.#digits.toReversed().entries()) {
       digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
     }
@@ -52,10 +76,15 @@ export class Game {
     this.#treasure = this.#treasure.filter((thing) => thing !== found);
     this.#sparkles.push({ ...found, name: "sparkle", since: this.now });
     this.#score += found.name === "cheese" ? 50 : 10;
+    this.#onCollect();
   }
 
-  #loseLife(): void {
-    this.#hero.respawn();
-    if (--this.#lives === 0) [this.#lives, this.#score, this.#treasure] = [this.#hearts.length, 0, treasure(this.now)];
+  #loseLife(level: Level): void {
+    this.#hero.respawn(level.start);
+    this.#lives--;
+    if (this.#lives > 0) return;
+    this.#lives = this.#hearts.length;
+    this.#score = 0;
+    this.#treasure = level.treasure(this.now);
   }
 }

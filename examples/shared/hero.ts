@@ -1,35 +1,35 @@
 import type { Controls } from "./controls.js";
-import { cellAt, rowTop, type Thing } from "./level.js";
+import type { Level, Point, Thing } from "./level.js";
 
 // In pixels and seconds. The body is narrower than the picture, whose tail and nose touch nothing.
 const [speed, leap, gravity] = [90, 290, 760];
 const [halfWidth, height] = [5, 22];
 // A jump still counts this long after running off an edge.
 const grace = 0.08;
-const start = { x: 68, y: 148 };
 
 /** The rat. Its place is the point between its feet. */
 export class Hero {
-  readonly thing: Thing = { atlas: "hero", name: "idle", since: 0, ...start };
-  #x = start.x;
-  #y = start.y;
+  readonly thing: Thing = { atlas: "hero", name: "idle", since: 0, x: 0, y: 0 };
+  #x = 0;
+  #y = 0;
   #fall = 0;
   #airborne = 0;
 
-  respawn(): void {
+  respawn(start: Point): void {
     [this.#x, this.#y, this.#fall] = [start.x, start.y - height, 0];
   }
 
   /** Moves on by `dt` seconds, which must be too few to cross a tile in. */
-  step(dt: number, now: number, { left, right, jump }: Controls): void {
+  step(level: Level, dt: number, now: number, { left, right, jump }: Controls): void {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    if (![1, height / 2, height].some((up) => cellAt(x + way * halfWidth, this.#y - up) === "#")) this.#x = x;
+    const blocked = [1, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
+    if (!blocked) this.#x = x;
 
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;
     // Letting go early makes a lower jump.
     this.#fall += gravity * dt * (this.#fall < 0 && !jump ? 2.5 : 1);
-    this.#descend(dt);
+    this.#descend(level, dt);
 
     const name = this.#airborne > 0 ? (this.#fall < 0 ? "jump" : "fall") : way === 0 ? "idle" : "run";
     if (name !== this.thing.name) Object.assign(this.thing, { name, since: now });
@@ -38,10 +38,10 @@ export class Hero {
   }
 
   /** Lands only on a top edge, and only from above, so that planks let a jump through. */
-  #descend(dt: number): void {
+  #descend(level: Level, dt: number): void {
     const y = this.#y + this.#fall * dt;
-    const edge = rowTop(y);
-    const floor = [-1, 1].some((side) => "#=".includes(cellAt(this.#x + side * (halfWidth - 1), y)));
+    const edge = level.rowTop(y);
+    const floor = [-1, 1].some((side) => "#x=".includes(level.cellAt(this.#x + side * (halfWidth - 1), y)));
     if (floor && this.#fall >= 0 && this.#y <= edge) [this.#y, this.#fall, this.#airborne] = [edge, 0, 0];
     else [this.#y, this.#airborne] = [y, this.#airborne + dt];
   }

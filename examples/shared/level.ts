@@ -11,70 +11,73 @@ export interface Thing {
   /** When the animation began, on the game's clock. */
   since?: number;
   flipped?: boolean;
+  /** Whether it keeps its place on the screen while the level scrolls. */
+  fixed?: boolean;
 }
 
-// # is earth, = a plank, o a coin and C the cheese.
-const map = [
-  "                    ",
-  "                    ",
-  "                  C ",
-  "         o o o   ===",
-  "         =====      ",
-  "     o              ",
-  "    ===          oo ",
-  "          o         ",
-  "         o o   #####",
-  "#########   ########",
-  "#########   ########",
-];
-const top = screen.height - map.length * tile;
-
-const props: [name: string, x: number, y: number][] = [
-  ["tree", 30, 148],
-  ["bush", 8, 148],
-  ["flowers", 52, 148],
-  ["fence", 92, 148],
-  ["rock", 114, 148],
-  ["sign", 132, 148],
-  ["mushroom", 204, 148],
-  ["flowers", 226, 148],
-  ["bush", 278, 132],
-  ["crate", 308, 132],
-];
-
-/** Returns the map's letter at a point. The sides of the screen are walls. */
-export function cellAt(x: number, y: number): string {
-  if (x < 0 || x >= screen.width) return "#";
-  return map[Math.floor((y - top) / tile)]?.[Math.floor(x / tile)] ?? " ";
+export interface Point {
+  x: number;
+  y: number;
 }
 
-/** Returns the top edge of the row that holds `y`. */
-export function rowTop(y: number): number {
-  return top + Math.floor((y - top) / tile) * tile;
-}
+const props = { t: "tree", b: "bush", s: "sign", f: "flowers", m: "mushroom", n: "fence", r: "rock", x: "crate" };
 
-function cells(letter: string): { x: number; y: number }[] {
-  return map.flatMap((row, r) => Array.from(row).flatMap((cell, c) => (cell === letter ? { x: c * tile, y: top + r * tile } : [])));
-}
+/** The content of level.txt, whose letters examples/README.md explains. Its last row lies at the bottom of the screen. */
+export class Level {
+  readonly width: number;
+  /** Where the hero's feet start. */
+  readonly start: Point;
+  /** Everything that stays where it is, from back to front. */
+  readonly scenery: Thing[];
+  readonly #rows: string[];
+  readonly #top: number;
 
-function earth(x: number, y: number): string {
-  const kind = cellAt(x, y - tile) === "#" ? "dirt" : "grass";
-  const edge = cellAt(x - tile, y) !== "#" ? "_left" : cellAt(x + tile, y) !== "#" ? "_right" : "";
-  return `tiles/${kind}${edge}`;
-}
+  constructor(text: string) {
+    this.#rows = text.split(/\r?\n/).filter((row) => row !== "");
+    this.#top = screen.height - this.#rows.length * tile;
+    this.width = tile * Math.max(0, ...this.#rows.map((row) => row.length));
+    this.start = this.#feet("@")[0] ?? { x: tile / 2, y: 0 };
+    this.scenery = [
+      ...Object.entries(props).flatMap(([letter, name]) => this.#feet(letter).map((place) => ({ name: `props/${name}`, ...place }))),
+      ...this.#feet("l").map((place) => ({ name: "props/lantern", since: 0, ...place })),
+      ...this.#corners("#").map((place) => ({ name: this.#earth(place), ...place })),
+      ...this.#corners("=").map((place) => ({ name: "tiles/plank", ...place })),
+    ].map((thing) => ({ atlas: "world", ...thing }));
+  }
 
-/** Everything that stays where it is, from back to front. */
-export const scenery: Thing[] = [
-  { name: "backdrop", x: 0, y: 0 },
-  ...props.map(([name, x, y]) => ({ name: `props/${name}`, x, y })),
-  { name: "props/lantern", x: 253, y: 132, since: 0 },
-  ...cells("#").map(({ x, y }) => ({ name: earth(x, y), x, y })),
-  ...cells("=").map((place) => ({ name: "tiles/plank", ...place })),
-].map((thing) => ({ atlas: "world", ...thing }));
+  /** Returns the letter at a point. There is earth beside the level, and air above and below it. */
+  cellAt(x: number, y: number): string {
+    if (x < 0 || x >= this.width) return "#";
+    return this.#rows[Math.floor((y - this.#top) / tile)]?.[Math.floor(x / tile)] ?? ".";
+  }
 
-/** Returns a fresh set of things to collect. */
-export function treasure(since: number): Thing[] {
-  const scatter = (letter: string, name: string) =>
-    cells(letter).map((place): Thing => ({ atlas: "world", name, since, ...place }));
-  return [...scatter("o", "coin"), ...scatter("C", "cheese")];
+  /** Returns the top edge of the row that holds `y`. */
+  rowTop(y: number): number {
+    return this.#top + Math.floor((y - this.#top) / tile) * tile;
+  }
+
+  /** Returns a fresh set of things to collect. */
+  treasure(since: number): Thing[] {
+    const scatter = (letter: string, name: string) =>
+      this.#corners(letter).map((place): Thing => ({ atlas: "world", name, since, ...place }));
+    return [...scatter("o", "coin"), ...scatter("C", "cheese")];
+  }
+
+  /** Returns the top left corner of each cell that has a letter. */
+  #corners(letter: string): Point[] {
+    return this.#rows.flatMap((row, r) =>
+      Array.from(row).flatMap((cell, c) => (cell === letter ? { x: c * tile, y: this.#top + r * tile } : [])),
+    );
+  }
+
+  /** Returns the middle of the bottom edge of each cell that has a letter. */
+  #feet(letter: string): Point[] {
+    return this.#corners(letter).map(({ x, y }) => ({ x: x + tile / 2, y: y + tile }));
+  }
+
+  #earth({ x, y }: Point): string {
+    const name = this.cellAt(x, y - tile) === "#" ? "tiles/dirt" : "tiles/grass";
+    if (this.cellAt(x - tile, y) !== "#") return `${name}_left`;
+    return this.cellAt(x + tile, y) === "#" ? name : `${name}_right`;
+  }
 }

@@ -1,12 +1,14 @@
 package desktop_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/draw"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testart"
@@ -36,36 +38,62 @@ func holds(screen, m *image.NRGBA, corner image.Point) bool {
 	return true
 }
 
+// withCell returns a level with one letter replaced.
+func withCell(level []byte, column, row int, letter byte) []byte {
+	rows := bytes.Split(bytes.Clone(level), []byte("\n"))
+	rows[row][column] = letter
+	return bytes.Join(rows, []byte("\n"))
+}
+
 func TestExamples(t *testing.T) {
 	for _, engine := range []string{"ebitengine", "love", "sdl2"} {
-		t.Run(engine, func(t *testing.T) {
-			dir, screen := clone(t), newScreen(t, 960, 540)
-			art := func(name string) *image.NRGBA {
-				data, err := os.ReadFile(filepath.Join(dir, "examples/art", name))
-				check(t, err)
-				m, err := testart.Decode(data)
-				check(t, err)
-				return m
-			}
-			t.Cleanup(func() { _ = exec.Command(os.Getenv("PACKRAT"), "-C", dir, "stop").Run() })
-			env := append([]string{"CC=clang", "CFLAGS=" + cWarnings + " " + cSanitizers}, screen.env...)
-			game := start(t, dir, env, filepath.Join(dir, "examples", engine, "run"), "--addr", "127.0.0.1:0")
-			hero, heart, grass := art("hero/idle_0.png"), art("ui/heart.png"), art("world/tiles/grass.png")
-			heroAt := image.Pt(72, 116)
-			game.until(t, "art from each atlas", func() bool {
-				m := screen.read()
-				return holds(m, hero, heroAt) && holds(m, heart, image.Pt(12, 13)) && holds(m, grass, image.Pt(0, 148))
-			})
-			screen.keep()
+		t.Run(engine, func(t *testing.T) { playExample(t, engine) })
+	}
+}
 
-			draw.Draw(hero, image.Rect(8, 8, 24, 24), image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)
-			testart.Tree{"examples/art/hero/idle_0.png": testart.PNG(hero)}.Write(t, dir)
-			game.until(t, "the edited hero", func() bool { return holds(screen.read(), hero, heroAt) })
+func playExample(t *testing.T, engine string) {
+	dir, screen, speaker := clone(t), newScreen(t, 960, 540), newSpeaker(t)
+	files := testart.ReadTree(t, filepath.Join(dir, "examples/art"))
+	art := func(name string) *image.NRGBA {
+		m, err := testart.Decode(files[name])
+		check(t, err)
+		return m
+	}
+	save := func(name string, data []byte) { testart.Tree{"examples/art/" + name: data}.Write(t, dir) }
+	t.Cleanup(func() { _ = exec.Command(os.Getenv("PACKRAT"), "-C", dir, "stop").Run() })
+	env := slices.Concat([]string{"CC=clang", "CFLAGS=" + cWarnings + " " + cSanitizers}, screen.env, speaker.env)
+	game := start(t, dir, env, filepath.Join(dir, "examples", engine, "run"), "--addr", "127.0.0.1:0")
+	hero, heart, grass, plank := art("hero/idle_0.png"), art("ui/heart.png"), art("world/tiles/grass.png"), art("world/tiles/plank.png")
+	heroAt := image.Pt(56, 116)
+	game.until(t, "art from each atlas", func() bool {
+		m := screen.read()
+		return holds(m, hero, heroAt) && holds(m, heart, image.Pt(12, 13)) && holds(m, grass, image.Pt(0, 148))
+	})
 
-			game.stop()
-			if exec.Command(os.Getenv("PACKRAT"), "-C", dir, "status").Run() == nil {
-				t.Error("the daemon outlived the game")
-			}
-		})
+	draw.Draw(hero, image.Rect(8, 8, 24, 24), image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)
+	save("hero/idle_0.png", testart.PNG(hero))
+	game.until(t, "the edited hero", func() bool { return holds(screen.read(), hero, heroAt) })
+
+	level := files["data/level.txt"]
+	coinOnHero := withCell(level, 4, 7, 'o')
+	if speaker.heardTone.Load() {
+		t.Error("the sound played before a coin was taken")
+	}
+	save("data/level.txt", coinOnHero)
+	game.until(t, "the sound of a coin", speaker.heardTone.Load)
+
+	save("data/coin.wav", hum(files["data/coin.wav"]))
+	save("data/level.txt", withCell(level, 8, 2, '='))
+	game.until(t, "an added plank", func() bool { return holds(screen.read(), plank, image.Pt(128, 36)) })
+	screen.keep()
+	if speaker.heardHum.Load() {
+		t.Error("the first sound passes for the saved one")
+	}
+	save("data/level.txt", coinOnHero)
+	game.until(t, "the saved sound", speaker.heardHum.Load)
+
+	game.stop()
+	if exec.Command(os.Getenv("PACKRAT"), "-C", dir, "status").Run() == nil {
+		t.Error("the daemon outlived the game")
 	}
 }

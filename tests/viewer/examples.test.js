@@ -8,6 +8,7 @@ import { after, before, test } from "node:test";
 import { eventually, launch, openPage } from "../web/lib/browser.js";
 import { overlaid } from "../web/lib/games.js";
 import { binary, exec } from "../web/lib/project.js";
+import { serveFiles } from "../web/lib/server.js";
 import { capture, checkout, exampleProject, holds, locate, readPicture, recolour, teal } from "./screen.js";
 
 const files = ["shared", "pixi", "phaser", "package.json", "package-lock.json", ".npmrc", "setup.js", "tsconfig.json", "vite.config.ts"];
@@ -57,30 +58,73 @@ const examples = {
   phaser: async () => `${await servers.phaser.url}phaser/`,
 };
 
-for (const [name, address] of Object.entries(examples)) {
-  test(`the ${name} example draws, plays and takes a saved sprite`, async (t) => {
-    const page = await openPage(browser, { width: 400, height: 320 });
-    t.after(() => page.close());
-    await page.goto(await address());
-    const art = (path) => readPicture(project, `examples/art/${path}`);
-    const sees = (what, check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), [what, ...page.complaints].join("\n")));
-    const hold = async (key, what, check) => {
-      await page.keyboard.down(key);
-      await sees(what, check);
-      await page.keyboard.up(key);
-    };
+const [levelFile, soundFile] = ["examples/art/data/level.txt", "examples/art/data/coin.wav"];
+const [level, sound] = [readFileSync(join(checkout, levelFile), "utf8"), readFileSync(join(checkout, soundFile))];
+// The file is one channel of 16 bits at 22,050 Hz, after a header of 44 bytes.
+const milliseconds = (wav) => Math.round((wav.length - 44) / 2 / 22.05);
 
+/** Returns the level with some letters replaced, each given as [column, row, letter]. */
+function levelWith(...cells) {
+  const rows = level.split("\n").map((row) => [...row]);
+  for (const [column, row, letter] of cells) rows[row][column] = letter;
+  return rows.map((row) => row.join("")).join("\n");
+}
+
+/** Returns the example's sound, twice over. */
+function doubledSound() {
+  const wav = Buffer.concat([sound, sound.subarray(44)]);
+  wav.writeUInt32LE(wav.length - 8, 4);
+  wav.writeUInt32LE(wav.length - 44, 40);
+  return wav;
+}
+
+/** Opens a page that notes the length of each sound it plays, with a function that waits for one. */
+async function openListening(t, url) {
+  const page = await openPage(browser, { width: 400, height: 320 });
+  t.after(() => page.close());
+  await page.addInitScript(() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (...args) {
+      window.lastPlayed = Math.round(1000 * this.buffer.duration);
+      start.apply(this, args);
+    };
+  });
+  await page.goto(url);
+  const sees = (what, check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), [what, ...page.complaints].join("\n")));
+  const hears = (wav) => eventually(async () => assert.equal(await page.evaluate(() => window.lastPlayed), milliseconds(wav)));
+  const hold = async (key, until) => {
+    await page.keyboard.down(key);
+    await until();
+    await page.keyboard.up(key);
+  };
+  return { page, sees, hears, hold };
+}
+
+const art = (path) => readPicture(project, `examples/art/${path}`);
+const addedPlank = [8, 2, "="];
+const showsAddedPlank = (screen) => holds(screen, art("world/tiles/plank.png"), 128, 36);
+
+function restoreData() {
+  project.write(levelFile, level);
+  project.write(soundFile, sound);
+  return project.run("build");
+}
+
+for (const [name, address] of Object.entries(examples)) {
+  test(`the ${name} example draws, plays and takes a saved sprite, level and sound`, async (t) => {
+    const { page, sees, hears, hold } = await openListening(t, await address());
     const idle = readdirSync(join(project.dir, "examples/art/hero")).flatMap((file) => (file.startsWith("idle") ? `hero/${file}` : []));
     const heart = (screen) => holds(screen, art("ui/heart.png"), 74, 11);
-    await sees("a prop, on its pivot", (screen) => holds(screen, art("world/props/crate.png"), 300, 116));
+    await sees("a prop, on its pivot", (screen) => holds(screen, art("world/props/crate.png"), 304, 116));
     await sees("a tile, by its corner", (screen) => holds(screen, art("world/tiles/dirt.png"), 32, 164));
     await sees("three lives", heart);
     for (const frames of [idle.slice(0, 2), idle.slice(4)]) {
-      await sees("the rat, breathing", (screen) => frames.some((file) => holds(screen, art(file), 52, 116)));
+      await sees("the rat, breathing", (screen) => frames.some((file) => holds(screen, art(file), 56, 116)));
     }
 
-    await hold("ArrowRight", "a life lost in the gap", (screen) => !heart(screen));
-    await hold("ArrowLeft", "the rat at the left wall", (screen) => locate(screen, teal).right < 24 && locate(screen, teal).count > 0);
+    await hold("ArrowRight", () => sees("a life lost in the gap", (screen) => !heart(screen)));
+    const atTheWall = (screen) => locate(screen, teal).right < 24 && locate(screen, teal).count > 0;
+    await hold("ArrowLeft", () => sees("the rat at the left wall", atTheWall));
 
     await page.evaluate(() => (window.neverReloaded = true));
     const pink = 0xff00fe;
@@ -88,7 +132,19 @@ for (const [name, address] of Object.entries(examples)) {
     t.after(() => paint(pink, teal));
     paint(teal, pink);
     await sees("the new colour where the rat stopped", (screen) => locate(screen, pink).count > 0 && locate(screen, pink).right < 24);
-    await hold("Space", "a jump", (screen) => locate(screen, teal).top < 105);
+
+    t.after(restoreData);
+    const coinsOnRat = levelWith([0, 7, "o"], [1, 7, "o"]);
+    await page.evaluate(() => delete window.lastPlayed);
+    project.write(levelFile, coinsOnRat);
+    await hears(sound);
+    project.write(soundFile, doubledSound());
+    project.write(levelFile, levelWith(addedPlank));
+    await sees("an added plank", showsAddedPlank);
+    project.write(levelFile, coinsOnRat);
+    await hears(doubledSound());
+
+    await hold("Space", () => sees("a jump", (screen) => locate(screen, teal).top < 105));
     assert.ok(await page.evaluate(() => window.neverReloaded));
     assert.deepEqual(page.complaints, []);
   });
@@ -111,7 +167,7 @@ test("the examples start without a plank and a zero, say so, and get them back",
 
     await eventually(async () => assert.deepEqual((await overlaid(page)).sort(), ["digit_0", "tiles/plank"], name));
     // Phaser's own stand-in for a plank, the whole backdrop, would cover the crate.
-    await sees((screen) => holds(screen, crate, 300, 116) && !holds(screen, plank, 64, 100) && !holds(screen, one, 12, 11));
+    await sees((screen) => holds(screen, crate, 304, 116) && !holds(screen, plank, 64, 100) && !holds(screen, one, 12, 11));
     gone.forEach((file, i) => project.write(file, saved[i]));
     await sees((screen) => holds(screen, plank, 64, 100) && holds(screen, zero, 12, 11));
     await page.getByRole("alert").waitFor({ state: "detached" });
@@ -119,15 +175,26 @@ test("the examples start without a plank and a zero, say so, and get them back",
   }
 });
 
-test("the production examples neither promise hot reload nor ship ledgers", async () => {
+test("the production examples play the saved level and sound, and neither promise hot reload nor ship ledgers", async (t) => {
+  t.after(restoreData);
+  project.write(levelFile, levelWith(addedPlank, [2, 7, "o"]));
+  project.write(soundFile, doubledSound());
   await exec("npm", ["--prefix", "examples", "run", "build", "--", "--minify", "false"], { cwd: project.dir, env });
   const dist = join(project.dir, "examples/dist");
   const shipped = readdirSync(dist, { recursive: true });
   assert.ok(shipped.includes("hero/atlas.png"));
   assert.deepEqual(shipped.filter((path) => path.endsWith(".packrat")), []);
+  const files = await serveFiles(dist);
+  t.after(() => files.close());
   for (const name of ["pixi", "phaser"]) {
     const html = readFileSync(join(dist, name, "index.html"), "utf8");
     assert.match(html, /jumps/);
     assert.doesNotMatch(html, /Save a sprite/);
+
+    const { page, sees, hears, hold } = await openListening(t, `${files.url}/project/${name}/index.html`);
+    await sees("an added plank", showsAddedPlank);
+    await hold("ArrowLeft", () => hears(doubledSound()));
+    assert.deepEqual(page.complaints, []);
+    await page.close();
   }
 });

@@ -41,130 +41,180 @@ function listen() {
   return controls;
 }
 
-// ../../examples/shared/level.ts
-var screen = { width: 320, height: 180 };
-var tile = 16;
-var map = [
-  "                    ",
-  "                    ",
-  "                  C ",
-  "         o o o   ===",
-  "         =====      ",
-  "     o              ",
-  "    ===          oo ",
-  "          o         ",
-  "         o o   #####",
-  "#########   ########",
-  "#########   ########"
-];
-var top = screen.height - map.length * tile;
-var props = [
-  ["tree", 30, 148],
-  ["bush", 8, 148],
-  ["flowers", 52, 148],
-  ["fence", 92, 148],
-  ["rock", 114, 148],
-  ["sign", 132, 148],
-  ["mushroom", 204, 148],
-  ["flowers", 226, 148],
-  ["bush", 278, 132],
-  ["crate", 308, 132]
-];
-function cellAt(x, y) {
-  if (x < 0 || x >= screen.width) return "#";
-  return map[Math.floor((y - top) / tile)]?.[Math.floor(x / tile)] ?? " ";
-}
-function rowTop(y) {
-  return top + Math.floor((y - top) / tile) * tile;
-}
-function cells(letter) {
-  return map.flatMap((row, r) => Array.from(row).flatMap((cell, c) => cell === letter ? { x: c * tile, y: top + r * tile } : []));
-}
-function earth(x, y) {
-  const kind = cellAt(x, y - tile) === "#" ? "dirt" : "grass";
-  const edge = cellAt(x - tile, y) !== "#" ? "_left" : cellAt(x + tile, y) !== "#" ? "_right" : "";
-  return `tiles/${kind}${edge}`;
-}
-var scenery = [
-  { name: "backdrop", x: 0, y: 0 },
-  ...props.map(([name, x, y]) => ({ name: `props/${name}`, x, y })),
-  { name: "props/lantern", x: 253, y: 132, since: 0 },
-  ...cells("#").map(({ x, y }) => ({ name: earth(x, y), x, y })),
-  ...cells("=").map((place) => ({ name: "tiles/plank", ...place }))
-].map((thing) => ({ atlas: "world", ...thing }));
-function treasure(since) {
-  const scatter = (letter, name) => cells(letter).map((place) => ({ atlas: "world", name, since, ...place }));
-  return [...scatter("o", "coin"), ...scatter("C", "cheese")];
-}
+// ../../examples/shared/data.ts
+var DataFiles = class {
+  #readers;
+  // Files are read one at a time, so that an older version never lands after a newer one.
+  #queue = Promise.resolve();
+  constructor(readers) {
+    this.#readers = readers;
+  }
+  load(folder) {
+    for (const path of Object.keys(this.#readers)) this.#read(path, `${folder}/${path}`, { saved: false });
+  }
+  /** For the option of that name in `hotReload`. The game keeps what it has of a file that was removed. */
+  onFile = ({ group, path, url }) => {
+    if (group === "data" && url !== void 0) this.#read(path, url, { saved: true });
+  };
+  #read(path, url, { saved }) {
+    const reader = this.#readers[path];
+    if (!reader) return;
+    const read = async () => {
+      const response = await fetch(url);
+      if (saved && response.status === 404) return;
+      if (!response.ok) throw new Error(`HTTP ${String(response.status)}`);
+      await reader(response);
+    };
+    this.#queue = this.#queue.then(read).catch((error) => {
+      console.warn(`cannot read ${path}:`, error);
+    });
+  }
+};
 
 // ../../examples/shared/hero.ts
 var [speed, leap, gravity] = [90, 290, 760];
 var [halfWidth, height] = [5, 22];
 var grace = 0.08;
-var start = { x: 68, y: 148 };
 var Hero = class {
-  thing = { atlas: "hero", name: "idle", since: 0, ...start };
-  #x = start.x;
-  #y = start.y;
+  thing = { atlas: "hero", name: "idle", since: 0, x: 0, y: 0 };
+  #x = 0;
+  #y = 0;
   #fall = 0;
   #airborne = 0;
-  respawn() {
+  respawn(start) {
     [this.#x, this.#y, this.#fall] = [start.x, start.y - height, 0];
   }
   /** Moves on by `dt` seconds, which must be too few to cross a tile in. */
-  step(dt, now, { left, right, jump }) {
+  step(level, dt, now, { left, right, jump }) {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    if (![1, height / 2, height].some((up) => cellAt(x + way * halfWidth, this.#y - up) === "#")) this.#x = x;
+    const blocked = [1, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
+    if (!blocked) this.#x = x;
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;
     this.#fall += gravity * dt * (this.#fall < 0 && !jump ? 2.5 : 1);
-    this.#descend(dt);
+    this.#descend(level, dt);
     const name = this.#airborne > 0 ? this.#fall < 0 ? "jump" : "fall" : way === 0 ? "idle" : "run";
     if (name !== this.thing.name) Object.assign(this.thing, { name, since: now });
     if (way !== 0) this.thing.flipped = way < 0;
     Object.assign(this.thing, { x: Math.round(this.#x), y: Math.round(this.#y) });
   }
   /** Lands only on a top edge, and only from above, so that planks let a jump through. */
-  #descend(dt) {
+  #descend(level, dt) {
     const y = this.#y + this.#fall * dt;
-    const edge = rowTop(y);
-    const floor = [-1, 1].some((side) => "#=".includes(cellAt(this.#x + side * (halfWidth - 1), y)));
+    const edge = level.rowTop(y);
+    const floor = [-1, 1].some((side) => "#x=".includes(level.cellAt(this.#x + side * (halfWidth - 1), y)));
     if (floor && this.#fall >= 0 && this.#y <= edge) [this.#y, this.#fall, this.#airborne] = [edge, 0, 0];
     else [this.#y, this.#airborne] = [y, this.#airborne + dt];
   }
 };
 
+// ../../examples/shared/level.ts
+var screen = { width: 320, height: 180 };
+var tile = 16;
+var props = { t: "tree", b: "bush", s: "sign", f: "flowers", m: "mushroom", n: "fence", r: "rock", x: "crate" };
+var Level = class {
+  width;
+  /** Where the hero's feet start. */
+  start;
+  /** Everything that stays where it is, from back to front. */
+  scenery;
+  #rows;
+  #top;
+  constructor(text) {
+    this.#rows = text.split(/\r?\n/).filter((row) => row !== "");
+    this.#top = screen.height - this.#rows.length * tile;
+    this.width = tile * Math.max(0, ...this.#rows.map((row) => row.length));
+    this.start = this.#feet("@")[0] ?? { x: tile / 2, y: 0 };
+    this.scenery = [
+      ...Object.entries(props).flatMap(([letter, name]) => this.#feet(letter).map((place) => ({ name: `props/${name}`, ...place }))),
+      ...this.#feet("l").map((place) => ({ name: "props/lantern", since: 0, ...place })),
+      ...this.#corners("#").map((place) => ({ name: this.#earth(place), ...place })),
+      ...this.#corners("=").map((place) => ({ name: "tiles/plank", ...place }))
+    ].map((thing) => ({ atlas: "world", ...thing }));
+  }
+  /** Returns the letter at a point. There is earth beside the level, and air above and below it. */
+  cellAt(x, y) {
+    if (x < 0 || x >= this.width) return "#";
+    return this.#rows[Math.floor((y - this.#top) / tile)]?.[Math.floor(x / tile)] ?? ".";
+  }
+  /** Returns the top edge of the row that holds `y`. */
+  rowTop(y) {
+    return this.#top + Math.floor((y - this.#top) / tile) * tile;
+  }
+  /** Returns a fresh set of things to collect. */
+  treasure(since) {
+    const scatter = (letter, name) => this.#corners(letter).map((place) => ({ atlas: "world", name, since, ...place }));
+    return [...scatter("o", "coin"), ...scatter("C", "cheese")];
+  }
+  /** Returns the top left corner of each cell that has a letter. */
+  #corners(letter) {
+    return this.#rows.flatMap(
+      (row, r) => Array.from(row).flatMap((cell, c) => cell === letter ? { x: c * tile, y: this.#top + r * tile } : [])
+    );
+  }
+  /** Returns the middle of the bottom edge of each cell that has a letter. */
+  #feet(letter) {
+    return this.#corners(letter).map(({ x, y }) => ({ x: x + tile / 2, y: y + tile }));
+  }
+  #earth({ x, y }) {
+    const name = this.cellAt(x, y - tile) === "#" ? "tiles/dirt" : "tiles/grass";
+    if (this.cellAt(x - tile, y) !== "#") return `${name}_left`;
+    return this.cellAt(x + tile, y) === "#" ? name : `${name}_right`;
+  }
+};
+
 // ../../examples/shared/game.ts
 var panel = { x: 4, y: 4, width: 89, height: 24 };
+var backdrop = { atlas: "world", name: "backdrop", x: 0, y: 0, fixed: true };
 var [longestStep, longestFrame, sparkleTime] = [8, 100, 320];
 var Game = class {
   /** Milliseconds played. */
   now = 0;
   #controls;
+  #onCollect;
   #hero = new Hero();
-  #hearts = [50, 62, 74].map((x) => ({ atlas: "ui", name: "heart", x, y: 11 }));
-  #digits = [0, 1, 2, 3].map((i) => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11 }));
-  #treasure = treasure(0);
+  #hearts = [50, 62, 74].map((x) => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
+  #digits = [0, 1, 2, 3].map((i) => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11, fixed: true }));
+  #level;
+  #treasure = [];
   #sparkles = [];
   #lives = this.#hearts.length;
   #score = 0;
-  constructor(controls) {
+  constructor(controls, onCollect) {
     this.#controls = controls;
+    this.#onCollect = onCollect;
+  }
+  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its place and its score. */
+  async readLevel(content) {
+    const level = new Level(await content.text());
+    if (level.width === 0) return;
+    if (!this.#level) this.#hero.respawn(level.start);
+    this.#level = level;
+    this.#treasure = level.treasure(this.now);
   }
   /** What to draw, from back to front. A thing stays the same object for as long as it is listed. */
   get things() {
-    return [...scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+    const world2 = this.#level ? [...this.#level.scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles] : [];
+    return [backdrop, ...world2, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+  }
+  /** Returns where a thing is on the screen, which follows the hero. */
+  screenX({ x, fixed }) {
+    if (fixed || !this.#level) return x;
+    const scrolled = Math.min(this.#hero.thing.x - screen.width / 2, this.#level.width - screen.width);
+    return x - Math.max(scrolled, 0);
   }
   advance(ms) {
+    const level = this.#level;
+    if (!level) return;
     for (let left = Math.min(ms, longestFrame); left > 0; left -= longestStep) {
       const step = Math.min(left, longestStep);
       this.now += step;
-      this.#hero.step(step / 1e3, this.now, this.#controls);
+      this.#hero.step(level, step / 1e3, this.now, this.#controls);
       this.#collect();
-      if (this.#hero.thing.y > screen.height + 2 * tile) this.#loseLife();
+      if (this.#hero.thing.y > screen.height + 2 * tile) this.#loseLife(level);
     }
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
-    if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = treasure(this.now);
+    if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = level.treasure(this.now);
     for (const [i, digit] of this.#digits.toReversed().entries()) {
       digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
     }
@@ -176,14 +226,41 @@ var Game = class {
     this.#treasure = this.#treasure.filter((thing) => thing !== found);
     this.#sparkles.push({ ...found, name: "sparkle", since: this.now });
     this.#score += found.name === "cheese" ? 50 : 10;
+    this.#onCollect();
   }
-  #loseLife() {
-    this.#hero.respawn();
-    if (--this.#lives === 0) [this.#lives, this.#score, this.#treasure] = [this.#hearts.length, 0, treasure(this.now)];
+  #loseLife(level) {
+    this.#hero.respawn(level.start);
+    this.#lives--;
+    if (this.#lives > 0) return;
+    this.#lives = this.#hearts.length;
+    this.#score = 0;
+    this.#treasure = level.treasure(this.now);
+  }
+};
+
+// ../../examples/shared/sound.ts
+var Sound = class {
+  #samples;
+  #output;
+  async read(content) {
+    const decoder = new OfflineAudioContext({ length: 1, sampleRate: 44100 });
+    this.#samples = await decoder.decodeAudioData(await content.arrayBuffer());
+  }
+  play() {
+    if (!this.#samples || !navigator.userActivation.hasBeenActive) return;
+    this.#output ??= new AudioContext();
+    const source = new AudioBufferSourceNode(this.#output, { buffer: this.#samples });
+    source.connect(this.#output.destination);
+    source.start();
   }
 };
 
 // ../../examples/canvas/main.ts
+var coin = new Sound();
+var game = new Game(listen(), () => {
+  coin.play();
+});
+var data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
 function load(name) {
   return loadAtlas(`../atlas/${name}/atlas.json`).catch(() => new Atlas());
 }
@@ -196,12 +273,12 @@ function drawPanel(ctx2, ui2) {
   const frame = ui2.frame("panel");
   const page = frame && ui2.pages[frame.page];
   if (!rect || !frame?.nineSlice || !page) return;
-  const { left, top: top2, right, bottom } = frame.nineSlice;
-  const cut = (start2, length, before, after, i) => [[start2, before], [start2 + before, length - before - after], [start2 + length - after, after]][i];
+  const { left, top, right, bottom } = frame.nineSlice;
+  const cut = (start, length, before, after, i) => [[start, before], [start + before, length - before - after], [start + length - after, after]][i];
   for (const column of [0, 1, 2]) {
     for (const row of [0, 1, 2]) {
       const piece = ({ x, y, width, height: height2 }) => {
-        const [across, down] = [cut(x, width, left, right, column), cut(y, height2, top2, bottom, row)];
+        const [across, down] = [cut(x, width, left, right, column), cut(y, height2, top, bottom, row)];
         return [across[0], down[0], across[1], down[1]];
       };
       ctx2.drawImage(page, ...piece(rect), ...piece(panel));
@@ -209,16 +286,17 @@ function drawPanel(ctx2, ui2) {
   }
 }
 function play(ctx2, atlases2) {
-  const game = new Game(listen());
+  data.load("../files/data");
   let before = performance.now();
   ctx2.imageSmoothingEnabled = false;
   requestAnimationFrame(function draw(now) {
     game.advance(now - before);
     before = now;
     ctx2.clearRect(0, 0, ctx2.canvas.width, ctx2.canvas.height);
-    for (const [depth, { atlas, name, x, y, since, flipped }] of game.things.entries()) {
+    for (const [depth, thing] of game.things.entries()) {
+      const { atlas, name, y, since, flipped } = thing;
       const frame = since === void 0 ? name : atlases2[atlas].frameAt(name, game.now - since);
-      atlases2[atlas].draw(ctx2, frame, x, y, { flipX: flipped });
+      atlases2[atlas].draw(ctx2, frame, game.screenX(thing), y, { flipX: flipped });
       if (depth === 0) drawPanel(ctx2, atlases2.ui);
     }
     requestAnimationFrame(draw);
@@ -235,5 +313,5 @@ function playIfPossible() {
   document.querySelector("#no-art")?.toggleAttribute("hidden", playing);
   if (playing) play(ctx, atlases);
 }
-hotReload(atlases, { onUpdate: playIfPossible });
+hotReload(atlases, { onUpdate: playIfPossible, onFile: data.onFile });
 playIfPossible();
