@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/layout"
@@ -17,11 +18,13 @@ import (
 type arranger struct {
 	*request
 	*frameSet
+	// prepare gets pictures ready that are about to be drawn in new places.
+	prepare func([]raster.Digest)
 }
 
 // arrange gives every frame its place, at every scale. The variants have no pages yet.
-func arrange(r *request, frames *frameSet) ([]variant, error) {
-	a := &arranger{r, frames}
+func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) ([]variant, error) {
+	a := &arranger{r, frames, prepare}
 	runs := sync.OnceValue(a.runs)
 	variants := make([]variant, len(r.Options.Scales))
 	for scale := range variants {
@@ -73,9 +76,26 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 			return following, nil
 		}
 	}
-	placed, err := a.place(scale, fresh, items, runs)
+	// A search for a layout uses one core and moves nearly every sprite, so the others fetch them.
+	var placed variant
+	var err error
+	parallel.Do(
+		func() { placed, err = a.place(scale, fresh, items, runs) },
+		func() {
+			if !grid && len(old.Pages) > 0 {
+				a.prepare(a.picturesOf(scale, fresh.slots))
+			}
+		},
+	)
 	placed.key = key
 	return placed, err
+}
+
+func (a *arranger) picturesOf(scale int, slots []slot) (pictures []raster.Digest) {
+	for _, s := range slots {
+		pictures = append(pictures, a.frame(s.frame).Cuts[scale].Pictures...)
+	}
+	return pictures
 }
 
 // layoutKey covers all that decides the canonical layout, and no pixel.

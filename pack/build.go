@@ -57,7 +57,7 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	variants, err := arrange(r, frames)
+	variants, err := arrange(r, frames, loader.reusePixels)
 	if err != nil {
 		return nil, err
 	}

@@ -67,13 +67,18 @@ func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painti
 			}
 		}
 	}
-	p.reusePixels(jobs)
+	p.reusePixels(toDraw(jobs))
+	// The patches of a live build are drawn afterwards, from the same pictures.
+	if !r.Live || r.old.plan == nil {
+		p.pictures.expect(jobs)
+	}
 
 	var done atomic.Int64
 	failures := make([]error, len(jobs))
 	parallel.Limit(pagesInFlight(), len(jobs), func(n int) {
 		defer p.awaitTurn()()
 		failures[n] = p.run(jobs[n])
+		p.pictures.drawn(jobs[n].page)
 		p.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
 	})
 	for _, err := range failures {
@@ -85,19 +90,34 @@ func paint(r *request, l *loader, frames *frameSet, variants []variant) (*painti
 	return result, nil
 }
 
-// awaitTurn bounds how many pages of a heavy encoding the builds that share a budget make at once.
-// A save takes no turn, so that it waits for no other work.
+// awaitTurn bounds how many pages the builds that share a budget make at once, since a page in
+// flight holds its pixels or its sprites whatever the budget. A save takes no turn, so that it waits
+// for no other work.
 func (p *painter) awaitTurn() (done func()) {
-	isSave := p.Live && !p.Finish
-	if p.Budget == nil || p.Budget.heavyPages == nil || isSave || !p.Options.AnyEncoding(func(e spec.Encoding) bool { return e.Heavy }) {
+	turns := p.turns()
+	if turns == nil {
 		return func() {}
 	}
 	select {
-	case p.Budget.heavyPages <- struct{}{}:
-		return func() { <-p.Budget.heavyPages }
+	case turns <- struct{}{}:
+		return func() { <-turns }
 	case <-p.ctx.Done():
 		return func() {}
 	}
+}
+
+// turns returns the queue that this build's pages join, if any. Quick pages never wait for slow ones.
+func (p *painter) turns() chan struct{} {
+	o := p.Options
+	switch {
+	case p.Budget == nil || p.Live && !p.Finish && p.old.plan != nil:
+		return nil
+	case p.deferred || !isStaged(o) && recipeFor(o, o.Image, 0) == banded:
+		return p.Budget.quickPages
+	case o.AnyEncoding(func(e spec.Encoding) bool { return e.Heavy }) && (!p.Live || p.Finish):
+		return p.Budget.heavyPages
+	}
+	return nil
 }
 
 // knownFiles lists the files of the previous result, and of the last one that had outputs.

@@ -16,13 +16,14 @@ import (
 // Budget is an amount of memory that builds share. A still that does not fit in it is decoded
 // a second time when its page is drawn. Other sprites are set aside compressed; see Input.Scratch.
 type Budget struct {
-	free       atomic.Int64
-	heavyPages chan struct{} // holds a token for each that is being encoded
+	free atomic.Int64
+	// Each holds a token for each page that is being made.
+	quickPages, heavyPages chan struct{}
 }
 
 // NewBudget returns a budget of so many bytes.
 func NewBudget(bytes int64) *Budget {
-	b := &Budget{heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+	b := &Budget{quickPages: make(chan struct{}, pagesInFlight()), heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
 	b.free.Store(bytes)
 	return b
 }
@@ -33,6 +34,8 @@ type pictures struct {
 	mu     sync.Mutex
 	held   map[raster.Digest]*raster.Image
 	taken  int64
+	// uses counts the cells that have yet to be drawn with each picture, once that is known.
+	uses map[raster.Digest]int
 
 	overflow overflow
 }
@@ -54,25 +57,62 @@ func (p *pictures) take(bytes int64) bool {
 	return true
 }
 
-func (p *pictures) release() {
+// giveBack undoes take. The caller holds mu.
+func (p *pictures) giveBack(bytes int64) {
 	if p.budget != nil {
-		p.budget.free.Add(p.taken)
+		p.budget.free.Add(bytes)
+		p.taken -= bytes
 	}
+}
+
+func (p *pictures) release() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.giveBack(p.taken)
 	p.overflow.close()
 }
 
 // offer holds a picture if the budget can pay, and reports whether it is held.
 func (p *pictures) offer(d raster.Digest, m *raster.Image) bool {
-	bytes := int64(len(m.Pix))
-	if m.Palette != nil {
-		bytes += 4 * int64(len(m.Palette))
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.held[d] == nil && p.take(bytes) {
+	if p.held[d] == nil && p.take(sizeOf(m)) {
 		p.held[d] = m
 	}
 	return p.held[d] != nil
+}
+
+func sizeOf(m *raster.Image) int64 {
+	if m.Palette != nil {
+		return int64(len(m.Pix) + 4*len(m.Palette))
+	}
+	return int64(len(m.Pix))
+}
+
+// expect says that the cells of some pages are all that pictures will still be wanted for.
+func (p *pictures) expect(jobs []*job) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.uses = make(map[raster.Digest]int, len(p.held))
+	for _, j := range jobs {
+		for i := range j.cells {
+			p.uses[j.cells[i].picture]++
+		}
+	}
+}
+
+// drawn lets go of the pictures that no other expected page has.
+func (p *pictures) drawn(finished *page) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i := 0; p.uses != nil && i < len(finished.cells); i++ {
+		d := finished.cells[i].picture
+		p.uses[d]--
+		if m := p.held[d]; m != nil && p.uses[d] == 0 {
+			delete(p.held, d)
+			p.giveBack(sizeOf(m))
+		}
+	}
 }
 
 // keep holds a picture whatever the budget: compressed, if it does not fit.

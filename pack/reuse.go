@@ -10,22 +10,33 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// reusePixels cuts the pictures that jobs will draw out of the previous result's pages, so that a
-// new layout decodes only the sources that changed. Each is checked against its digest.
-func (b *painter) reusePixels(jobs []*job) {
-	wanted := map[raster.Digest]bool{}
+// toDraw returns the pictures that some jobs will draw.
+func toDraw(jobs []*job) (pictures []raster.Digest) {
 	for _, j := range jobs {
 		for _, i := range j.draw {
-			if d := j.cells[i].picture; !b.pictures.holds(d) {
-				wanted[d] = true
-			}
+			pictures = append(pictures, j.cells[i].picture)
 		}
 	}
-	if len(wanted) == 0 || b.Repaint {
+	return pictures
+}
+
+// reusePixels cuts pictures out of the previous result's pages, so that a new layout decodes only
+// the sources that changed. Each is checked against its digest.
+func (l *loader) reusePixels(pictures []raster.Digest) {
+	if len(l.old.variants) == 0 || l.Repaint {
+		return
+	}
+	wanted := map[raster.Digest]bool{}
+	for _, d := range pictures {
+		if !l.pictures.holds(d) {
+			wanted[d] = true
+		}
+	}
+	if len(wanted) == 0 {
 		return
 	}
 	var donors []page
-	for _, v := range b.old.variants {
+	for _, v := range l.old.variants {
 		for _, p := range slices.Concat(v.layers...) {
 			var cells []cell
 			var bytes int64
@@ -36,21 +47,21 @@ func (b *painter) reusePixels(jobs []*job) {
 				}
 			}
 			p.cells = cells
-			if len(cells) > 0 && b.pictures.reserve(bytes) {
+			if len(cells) > 0 && l.pictures.reserve(bytes) {
 				donors = append(donors, p)
 			}
 		}
 	}
 	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
-		if data, err := b.Store.Get(donors[n].working.hash); err == nil && b.ctx.Err() == nil {
-			b.cutPictures(&donors[n], data)
+		if data, err := l.Store.Get(donors[n].working.hash); err == nil && l.ctx.Err() == nil {
+			l.cutPictures(&donors[n], data)
 		}
 	})
 }
 
 // cutPictures takes the pictures of p's cells from its file. Those that cannot be read, or are not what
 // their digest says, are left to be decoded.
-func (b *painter) cutPictures(p *page, file []byte) {
+func (l *loader) cutPictures(p *page, file []byte) {
 	pictures := make([]*raster.Image, len(p.cells))
 	parallel.For(len(p.cells), func(i int) {
 		if c := &p.cells[i]; c.turn == raster.Upright {
@@ -78,7 +89,7 @@ func (b *painter) cutPictures(p *page, file []byte) {
 	}
 	parallel.For(len(p.cells), func(i int) {
 		if d := p.cells[i].picture; pictures[i].Digest() == d {
-			b.pictures.add(d, pictures[i])
+			l.pictures.add(d, pictures[i])
 		}
 	})
 }

@@ -7,22 +7,30 @@ import (
 	"runtime/metrics"
 )
 
-// The least garbage that may gather between two collections. Most builds never make that much.
-const (
-	buildSlack  = 80 << 20
-	daemonSlack = 24 << 20
-)
+// leastSlack is the garbage that may always gather between two collections.
+const leastSlack = 20 << 20
 
-// paceCollector lets garbage grow to slack bytes or 40% of the live heap, whichever is more, unless
-// the user has set GOGC. Go's own pace would collect a small heap all the time, and let a large
-// one, which is mostly pixels and cheap to collect, double.
-func paceCollector(slack uint64) {
-	if os.Getenv("GOGC") != "" {
+// ballast is never touched, so it takes no memory. The collector's pace is a share of the live
+// heap, and is set only after each collection. Without the ballast, a share that suits the heap of a
+// build's first moment would be far too large a moment later.
+var ballast []byte
+
+// tuneHeap sets the collector's pace, unless the user has.
+func tuneHeap() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	const smallest = 4 << 20 // the runtime takes no heap for less
-	debug.SetGCPercent(int(max(40, 100*slack/max(live[0].Value.Uint64(), smallest))))
-	runtime.AddCleanup(new(*int), paceCollector, slack) // runs after the next collection
+	ballast = make([]byte, 64<<20)
+	paceCollector(struct{}{})
+}
+
+// paceCollector lets garbage grow with what a collection costs, which is the part of the heap that
+// holds pointers. Go's own pace would let a heap of pixels, which is cheap to collect, double.
+func paceCollector(struct{}) {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live := max(heap[0].Value.Uint64(), uint64(len(ballast)))
+	slack := max(leastSlack, heap[1].Value.Uint64(), live/10)
+	debug.SetGCPercent(int(100 * slack / live))
+	runtime.AddCleanup(new(*int), paceCollector, struct{}{}) // runs after the next collection
 }

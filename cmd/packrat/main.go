@@ -85,12 +85,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Name() == "serve" {
-				paceCollector(daemonSlack)
-			} else {
-				paceCollector(buildSlack)
-			}
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			tuneHeap()
 			return a.enterDir()
 		},
 	}

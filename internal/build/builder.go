@@ -25,9 +25,9 @@ import (
 
 // What all running builds together hold in memory beside the pages in flight.
 const (
-	pixelBudget  = 32 << 20 // for each core: sprites between decoding and drawing
-	sourceBudget = 56 << 20 // source files between hashing and decoding
-	outputBudget = 32 << 20 // finished files that wait to be published
+	pixelBudget  = 24 << 20 // for each core: sprites between decoding and drawing
+	sourceBudget = 36 << 20 // source files between hashing and decoding
+	outputBudget = 14 << 20 // finished files that wait to be published
 )
 
 // State is what is known of a target between two builds. Nothing it points to ever changes.

@@ -12,6 +12,9 @@ import (
 // it can be recovered.
 func For(n int, do func(i int)) { Limit(runtime.GOMAXPROCS(0), n, do) }
 
+// Do is For with a function for each call.
+func Do(tasks ...func()) { For(len(tasks), func(i int) { tasks[i]() }) }
+
 // Limit is For with at most workers calls at a time. The caller's goroutine is one of the
 // workers, so a loop of one item starts no other.
 func Limit(workers, n int, do func(i int)) {

@@ -1,23 +1,20 @@
 package publish
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/parallel"
 )
 
-// stageMark comes between a ledger's name and a number in the name of a staged file.
-const stageMark = "-stage-"
-
-// Source writes the bytes of an output to w.
+// Source writes the bytes of an output to w. It is called from several goroutines.
 type Source func(f File, w io.Writer) error
 
 // Apply carries the plan out, and returns where it kept the files that were in the way. Edited
@@ -35,15 +32,9 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 	if err := os.MkdirAll(p.folder.dir, 0o777); err != nil {
 		return nil, &Error{"", err}
 	}
-	var files []move
-	var marks []disk.Mark
-	for _, i := range p.write {
-		staged, err := s.add(p.Files[i].Name, func(w io.Writer) error { return source(p.Files[i], w) })
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, staged)
-		marks = append(marks, disk.SetMark(staged.from))
+	files, marks, err := p.stageFiles(s, source)
+	if err != nil {
+		return nil, err
 	}
 	first, last, err := p.stageLedgers(s)
 	if err != nil {
@@ -62,6 +53,26 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 		p.Files[i].Stamp = marks[n].Stamp(p.path(p.Files[i].Name))
 	}
 	return append(kept, p.keptLate...), err
+}
+
+// stageFiles writes the files that have to change, side by side.
+func (p *Plan) stageFiles(s *stage, source Source) ([]move, []disk.Mark, error) {
+	files, marks := make([]move, len(p.write)), make([]disk.Mark, len(p.write))
+	failures := make([]error, len(p.write))
+	var failed atomic.Bool
+	parallel.For(len(p.write), func(n int) {
+		if failed.Load() {
+			return
+		}
+		f := p.Files[p.write[n]]
+		files[n], failures[n] = s.add(f.Name, func(w io.Writer) error { return source(f, w) })
+		if failures[n] != nil {
+			failed.Store(true)
+			return
+		}
+		marks[n] = disk.SetMark(files[n].from)
+	})
+	return files, marks, cmp.Or(failures...)
 }
 
 // confirm makes sure that the files to be replaced are those that were inspected, since staging
@@ -206,68 +217,4 @@ func (p *Plan) remove(name string) error {
 	}
 	fault.Point("removed " + name)
 	return nil
-}
-
-// stage is files written under hidden names in the output folder.
-type stage struct {
-	plan  *Plan
-	paths []string
-	// placed says that every one has been renamed.
-	placed bool
-}
-
-// move is a staged file and the name it will take.
-type move struct{ from, name string }
-
-func (s *stage) addLedger(entries []entry) (move, error) {
-	text := ledger{s.plan.project, entries}.format()
-	return s.add(LedgerName(s.plan.basename), func(w io.Writer) error {
-		_, err := io.Copy(w, bytes.NewReader(text))
-		return err
-	})
-}
-
-func (s *stage) add(name string, write func(io.Writer) error) (move, error) {
-	from := s.plan.path(LedgerName(s.plan.basename) + stageMark + strconv.Itoa(len(s.paths)))
-	// O_EXCL follows no link that someone left under this name.
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	f, err := os.OpenFile(from, flags, 0o666)
-	if errors.Is(err, os.ErrExist) && os.Remove(from) == nil {
-		f, err = os.OpenFile(from, flags, 0o666)
-	}
-	if err != nil {
-		return move{}, &Error{name, err}
-	}
-	s.paths = append(s.paths, from)
-	fault.Point("created the stage of " + name)
-	err = write(stagedFile{f, name})
-	if closeErr := f.Close(); err == nil && closeErr != nil {
-		err = &Error{name, closeErr}
-	}
-	fault.Point("staged " + name)
-	return move{from, name}, err
-}
-
-// discard removes the staged files that did not take their places.
-func (s *stage) discard() {
-	if s.placed {
-		return
-	}
-	for _, staged := range s.paths {
-		_ = os.Remove(staged)
-	}
-}
-
-// stagedFile tells the errors of writing apart from those of a Source.
-type stagedFile struct {
-	file *os.File
-	name string
-}
-
-func (f stagedFile) Write(data []byte) (int, error) {
-	n, err := f.file.Write(data)
-	if err != nil {
-		return n, &Error{f.name, err}
-	}
-	return n, nil
 }
