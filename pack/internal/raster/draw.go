@@ -54,16 +54,43 @@ func (v *placed) index(x, y int) int {
 }
 
 func (v *placed) copyTo(dst *Image, r image.Rectangle) {
-	// A turned picture goes in strips, so that the source rows a strip crosses stay in the cache.
-	strip := 64
-	if v.right == 1 {
-		strip = r.Dx()
-	}
-	for x := r.Min.X; x < r.Max.X; x += strip {
-		end := min(x+strip, r.Max.X)
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			v.read(dst.span(y, x, end), v.index(x, y))
+	y := r.Min.Y
+	if v.right != 1 && v.right != -1 {
+		for ; y+4 <= r.Max.Y; y += 4 {
+			v.turnRows(dst, y, r.Min.X, r.Max.X)
 		}
+	}
+	for ; y < r.Max.Y; y++ {
+		v.read(dst.span(y, r.Min.X, r.Max.X), v.index(r.Min.X, y))
+	}
+}
+
+// turnRows fills four rows of dst from a turned picture. The pixels of each of their columns lie
+// side by side in the source, so each step to another of its rows yields four.
+func (v *placed) turnRows(dst *Image, y, x0, x1 int) {
+	a, b, c, d := dst.span(y, x0, x1), dst.span(y+1, x0, x1), dst.span(y+2, x0, x1), dst.span(y+3, x0, x1)
+	i := v.index(x0, y)
+	if v.down < 0 {
+		a, b, c, d, i = d, c, b, a, i-3
+	}
+	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
+	pix, palette, step := v.src.Pix, v.src.Palette, v.right
+	if palette != nil {
+		for x := 0; x+4 <= len(a); x, i = x+4, i+step {
+			column := (*[4]byte)(pix[i : i+4])
+			le.PutUint32(a[x:x+4], palette[column[0]])
+			le.PutUint32(b[x:x+4], palette[column[1]])
+			le.PutUint32(c[x:x+4], palette[column[2]])
+			le.PutUint32(d[x:x+4], palette[column[3]])
+		}
+		return
+	}
+	for x := 0; x+4 <= len(a); x, i = x+4, i+step {
+		column := (*[16]byte)(pix[4*i : 4*i+16])
+		le.PutUint32(a[x:x+4], le.Uint32(column[0:]))
+		le.PutUint32(b[x:x+4], le.Uint32(column[4:]))
+		le.PutUint32(c[x:x+4], le.Uint32(column[8:]))
+		le.PutUint32(d[x:x+4], le.Uint32(column[12:]))
 	}
 }
 
