@@ -49,6 +49,23 @@ func TestFilesAreAnnouncedAndServed(t *testing.T) {
 	})
 }
 
+// A save in such a group does not look at the other outputs itself.
+func TestDamageBesideASaveInALargeGroupIsMended(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'levels'")
+	for n := range 600 {
+		p.write(fmt.Sprintf("levels/%d.txt", n), fmt.Append(nil, n))
+	}
+	g := p.start()
+	p.write("dist/levels/1.txt", []byte("x"))
+	p.remove("dist/levels/2.txt")
+	p.replace("levels/3.txt", []byte("saved"))
+	change := g.nextFile()
+	p.must(unless(change.Path == "3.txt" && string(p.get(change.URL).body) == "saved", "heard %+v", change))
+	p.awaitFile("dist/levels/1.txt", "1")
+	p.awaitFile("dist/levels/2.txt", "2")
+	p.awaitNotice("dist/levels/1.txt was changed after packrat wrote it")
+}
+
 func TestASaveFlowsDownAChain(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
 		p.write("packrat.toml", []byte("[[files]]\nroot = 'art/hero'\nout = 'made'\nimage = 'webp'\n[[atlas]]\nname = 'hero'\nroot = 'made'\nkeys = 'path'"))

@@ -183,7 +183,9 @@ func (h *hub) helloLocked() spec.Hello {
 		if a.snapshot == nil {
 			continue
 		}
-		hello.Files = append(hello.Files, a.snapshot.groupFiles...)
+		for i := range a.snapshot.groupOutputs() {
+			hello.Files = append(hello.Files, a.snapshot.groupFile(i))
+		}
 		if a.snapshot.revision.Revision != "" {
 			hello.Atlases = append(hello.Atlases, a.snapshot.revision)
 		}

@@ -18,7 +18,6 @@ import (
 // lastGood describes the outputs that an earlier run left, for an atlas that has failed ever since
 // this daemon started. It has a revision only if a native manifest is among them.
 func (d *daemon) lastGood(t *build.Target) *snapshot {
-	s := newSnapshot(t.Name)
 	var outputs []graph.Output
 	var manifests []spec.Manifest
 	texts := map[float64][]byte{} // by scale
@@ -30,7 +29,6 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 		if err != nil || !slices.Contains(listed[name], hash) {
 			continue
 		}
-		s.files[name], s.blobs[hash] = hash, nil
 		outputs = append(outputs, graph.Output{Name: name, Hash: hash, Size: int64(len(data))})
 		var m spec.Manifest
 		if json.Unmarshal(data, &m) == nil && m.Format == "packrat" {
@@ -38,6 +36,7 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 			texts[cmp.Or(m.Scale, 1)] = data
 		}
 	}
+	s := newSnapshot(t.Name, outputs)
 	d.builder.Memory.Published(t.ID, t.Out, outputs, nil)
 
 	var views []pack.View
@@ -53,7 +52,7 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 				if suffix != "" {
 					name = page.Maps[suffix]
 				}
-				hash, whole := s.files[name]
+				hash, whole := s.files()[name]
 				if !whole {
 					return s
 				}

@@ -90,7 +90,7 @@ func (d *daemon) serveGroupFile(w http.ResponseWriter, r *http.Request) {
 func (d *daemon) serveOutput(w http.ResponseWriter, r *http.Request, id string) {
 	var hash spec.Hash
 	if s := d.hub.snapshot(id); s != nil {
-		hash = s.files[r.PathValue("file")]
+		hash = s.files()[r.PathValue("file")]
 	}
 	d.serveFile(w, r, r.PathValue("file"), hash, "no-cache")
 }
@@ -147,5 +147,5 @@ func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins(), Root: s.root, Outputs: slices.Sorted(maps.Keys(s.files))})
+	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins(), Root: s.root, Outputs: slices.Sorted(maps.Keys(s.files()))})
 }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build"
@@ -17,40 +18,55 @@ type snapshot struct {
 	revision spec.Revision
 	update   spec.Update
 	// slow says that the atlas has an encoding whose arrival on disk is announced by itself.
-	slow bool
-	// files are the outputs, by name.
-	files map[string]spec.Hash
+	slow    bool
+	outputs []graph.Output
+	// files returns their hashes by name.
+	files func() map[string]spec.Hash
 	// blobs are all that the revision and its outputs name. Those that the store lacks come with
 	// their bytes.
 	blobs map[spec.Hash][]byte
-	// groupFiles are the outputs of a group, as games are told of them.
-	groupFiles []spec.File
+	// groupFile is set for a group. It returns one of the outputs as games are told of it.
+	groupFile func(i int) spec.File
 	// origins, if set, returns each frame's source file by its key.
 	origins func() map[string]string
 	root    string // relative to the project
 }
 
-func newSnapshot(atlas string) *snapshot {
+func newSnapshot(atlas string, outputs []graph.Output) *snapshot {
 	none := []string{}
-	return &snapshot{
-		revision: spec.Revision{Atlas: atlas}, files: map[string]spec.Hash{}, blobs: map[spec.Hash][]byte{},
+	s := &snapshot{
+		revision: spec.Revision{Atlas: atlas}, outputs: outputs, blobs: make(map[spec.Hash][]byte, len(outputs)),
 		update: spec.Update{Type: "atlas", Added: none, Changed: none, Moved: none, Removed: none},
 	}
+	for _, o := range outputs {
+		s.blobs[o.Hash] = nil
+	}
+	s.files = sync.OnceValue(func() map[string]spec.Hash {
+		files := make(map[string]spec.Hash, len(outputs))
+		for _, o := range outputs {
+			files[o.Name] = o.Hash
+		}
+		return files
+	})
+	return s
+}
+
+// outputsOf returns those of a target's last good build, if it has had one.
+func outputsOf(r *build.Result) []graph.Output {
+	if r.State.Record == nil {
+		return nil
+	}
+	return r.State.Record.Outputs
 }
 
 // takeSnapshot describes a result. before is the atlas that games were last shown, or nil.
 func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
 	packed := r.State.Packed
-	s := newSnapshot(r.Target.Name)
+	s := newSnapshot(r.Target.Name, outputsOf(r))
 	s.slow = r.Target.Atlas.AnyEncoding(func(e spec.Encoding) bool { return e.Slow })
 	s.revision.Warnings = r.Report.Warnings
 	if packed.Deferred {
 		s.revision.Published = new(false)
-	}
-	if record := r.State.Record; record != nil {
-		for _, o := range record.Outputs {
-			s.files[o.Name], s.blobs[o.Hash] = o.Hash, nil
-		}
 	}
 	s.show(packed.Shown.Views, packed.Pages, r.Patchable)
 	s.root = r.Target.ShownRoot
@@ -138,7 +154,7 @@ func (s *snapshot) news(before *snapshot, recovered bool) (messages []any) {
 		update.Previous = was.Revision
 		messages = append(messages, update)
 	case recovered || !slices.Equal(now.Warnings, was.Warnings):
-		update := newSnapshot(now.Atlas).update
+		update := newSnapshot(now.Atlas, nil).update
 		update.Revision, update.Previous = now, now.Revision
 		messages = append(messages, update)
 	}

@@ -93,7 +93,7 @@ func (j *job) bringAtlas(ctx context.Context, d decision) error {
 	if found == nil || needsAtlas && !isShown {
 		return j.pack(ctx, found, false)
 	}
-	err := j.publish(product{Result: found.Result, live: found.live, source: j.stash.write})
+	err := j.publish(product{Result: found.Result, live: found.live, source: j.stash.source(found.Result)})
 	if errors.Is(err, store.ErrLost) {
 		return j.pack(ctx, found, true)
 	}
@@ -195,7 +195,8 @@ func (j *job) deliver(ctx context.Context, in pack.Input, atlas *pack.Atlas, fou
 		j.reportDeferred(atlas, spec.StatusBuilt)
 	} else {
 		made := worked || found == nil && len(report.Reasons) > 0
-		if err := j.publish(product{Result: j.resultOf(atlas, found), live: atlas.Live, source: j.stash.write, made: made}); err != nil {
+		result := j.resultOf(atlas, found)
+		if err := j.publish(product{Result: result, live: atlas.Live, source: j.stash.source(result), made: made}); err != nil {
 			return err
 		}
 	}

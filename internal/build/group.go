@@ -7,7 +7,6 @@ import (
 	"io"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
@@ -76,7 +75,8 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 
 // make takes every file through its step, and publishes what they give.
 func (g *groupJob) make(ctx context.Context, how trust) error {
-	result := &graph.Result{Key: g.key}
+	count := len(g.inputs.Files)
+	result := &graph.Result{Key: g.key, Outputs: make([]graph.Output, 0, count), Origins: make([]graph.Origin, 0, count)}
 	steps, warnings, err := g.plan()
 	if err != nil {
 		return err
@@ -96,7 +96,9 @@ func (g *groupJob) make(ctx context.Context, how trust) error {
 	}
 	var errs spec.Problems
 	for i, s := range steps {
-		errs = append(errs, spec.ProblemsOf(g.shown(s.file), failures[i])...)
+		if failures[i] != nil {
+			errs = append(errs, spec.ProblemsOf(g.shown(s.file), failures[i])...)
+		}
 		for _, p := range pieces[i] {
 			g.name(result, &steps[i], p)
 		}
@@ -120,21 +122,33 @@ func (g *groupJob) name(r *graph.Result, s *step, p piece) {
 		ending = strings.TrimSuffix(ending, extension) + "." + p.Hash.String()[:12] + extension
 	}
 	origin := p.origin
-	origin.Source, origin.Asset, origin.Ending, origin.Step = s.file.Path, stem+s.extension, p.Name, s.key
-	r.Outputs = append(r.Outputs, graph.Output{Name: stem + ending, Hash: p.Hash, Size: p.Size})
+	origin.Source, origin.Asset, origin.Ending, origin.Step = s.file.Path, join(s.file.Path, stem, s.extension), p.Name, s.key
+	r.Outputs = append(r.Outputs, graph.Output{Name: join(s.file.Path, stem, ending), Hash: p.Hash, Size: p.Size})
 	r.Origins = append(r.Origins, origin)
+}
+
+// join returns stem+ending. That is mostly the source's own path, which then needs no copy.
+func join(source, stem, ending string) string {
+	if len(source) == len(stem)+len(ending) && strings.HasPrefix(source, stem) && strings.HasSuffix(source, ending) {
+		return source
+	}
+	return stem + ending
 }
 
 // checkNames refuses names that leave the output folder or collide, as they may after a rename.
 func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
+	if was := g.State.Record; was != nil && was.Version == g.inputs.Version && sameNames(was.Outputs, r.Outputs) {
+		return nil
+	}
 	taken := make(map[string]int, len(r.Outputs))
 	for i, o := range r.Outputs {
-		source, folded := path.Join(g.Target.ShownRoot, r.Origins[i].Source), strings.ToLower(o.Name)
+		folded := strings.ToLower(o.Name)
+		source := func() string { return path.Join(g.Target.ShownRoot, r.Origins[i].Source) }
 		if first, clash := taken[folded]; clash {
-			errs = append(errs, spec.Problemf(source, "it would be written as %s, and so would %s; rename or exclude one of them",
+			errs = append(errs, spec.Problemf(source(), "it would be written as %s, and so would %s; rename or exclude one of them",
 				o.Name, path.Join(g.Target.ShownRoot, r.Origins[first].Source)))
 		} else if !publish.PlainName(o.Name) {
-			errs = append(errs, spec.Problemf(source, "it would be written as %q, which is no file within `out` on every system; rename it, or correct the `rename` rules", o.Name))
+			errs = append(errs, spec.Problemf(source(), "it would be written as %q, which is no file within `out` on every system; rename it, or correct the `rename` rules", o.Name))
 		}
 		taken[folded] = i
 	}
@@ -143,23 +157,15 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 
 // publish writes a result's copies from their sources, and its other outputs from the store.
 func (g *groupJob) publish(ctx context.Context, r *graph.Result) error {
-	sourceOf := sync.OnceValue(func() map[string]string {
-		copies := map[string]string{}
-		for i, origin := range r.Origins {
-			if origin.Step == (spec.Key{}) {
-				copies[r.Outputs[i].Name] = origin.Source
-			}
-		}
-		return copies
-	})
-	source := func(f publish.File, w io.Writer) error {
-		if rel, isCopy := sourceOf()[f.Name]; isCopy {
-			return g.stream(cancellable{ctx, w}, disk.Absolute(g.Target.Root, rel), f.Hash)
+	source := func(i int, w io.Writer) error {
+		f := r.Outputs[i]
+		if origin := &r.Origins[i]; origin.Step == (spec.Key{}) {
+			return g.stream(cancellable{ctx, w}, disk.Absolute(g.Target.Root, origin.Source), f.Hash)
 		}
 		if file, isLarge := g.large[f.Hash]; isLarge {
 			return g.stream(cancellable{ctx, w}, file, f.Hash)
 		}
-		return g.stash.write(f, w)
+		return g.stash.write(f.Hash, w)
 	}
 	made := g.worked.Load() || len(g.Report.Reasons) > 0 && !g.restored.Load()
 	return g.job.publish(product{Result: r, source: source, made: made})

@@ -16,6 +16,9 @@ import (
 // refugeName is the folder, within the state folder, for copies of outputs that were edited by hand.
 const refugeName = "edited"
 
+// manyOutputs is more than a save can afford to look at. The daemon verifies them all just after.
+const manyOutputs = 500
+
 // errCanonicalAtHand says that live outputs are not wanted after all: the cache has the canonical
 // ones, or another program such as git has put a whole set in place, which probably is.
 var errCanonicalAtHand = errors.New("the canonical outputs are at hand")
@@ -94,6 +97,8 @@ func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
 		request.Files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
 	}
 	if was := j.State.Record; was != nil && was.Out == j.project.Relative(t.Out) {
+		isSave := j.goal == Quick && was.Key != r.Key
+		request.Watched = isSave && len(was.Outputs) > manyOutputs
 		request.Earlier = make([]publish.File, len(was.Outputs))
 		for i, o := range was.Outputs {
 			request.Earlier[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}

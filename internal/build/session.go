@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/cache"
@@ -93,23 +94,26 @@ func (s *Session) Examine(ctx context.Context, p *Project, t *Target) *Result {
 	return s.remember(s.newJob(p, t, examining).run(ctx, scan.All, nil))
 }
 
-// Verify reports whether a target's outputs are as its last build left them. It remembers their
-// stamps, so that the next build need not read them.
+// Verify reports whether a target's outputs are as its last build left them. It remembers the
+// stamps of those that are, so that the next build need not read them, and forgets the others'.
 func (s *Session) Verify(p *Project, t *Target) bool {
 	j := s.newJob(p, t, checking)
 	record := j.State.Record
 	if record == nil {
 		return true
 	}
-	plan, err := j.inspect(&record.Result)
-	if err != nil || plan.Changes() {
-		return false
-	}
 	verified := *record
-	verified.Stamps = stampsOf(plan)
-	j.State.Record = orEarlier(&verified, record)
-	s.Builder.setState(t.ID, j.State)
-	return true
+	plan, err := j.inspect(&record.Result)
+	if err == nil {
+		verified.Stamps = stampsOf(plan)
+	} else {
+		verified.Stamps = make([]spec.Stamp, len(record.Outputs))
+	}
+	if !slices.Equal(verified.Stamps, record.Stamps) {
+		j.State.Record = &verified
+		s.Builder.setState(t.ID, j.State)
+	}
+	return err == nil && !plan.Changes()
 }
 
 // allInputs reads every input of the project once a session.

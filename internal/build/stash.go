@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
@@ -105,9 +106,13 @@ func (s *stash) Put(h spec.Hash, data []byte) {
 	}
 }
 
-// write is a publish.Source.
-func (s *stash) write(f publish.File, w io.Writer) error {
-	data, err := s.Get(f.Hash)
+// source supplies the outputs of a result from what was made or is stored.
+func (s *stash) source(r *graph.Result) publish.Source {
+	return func(i int, w io.Writer) error { return s.write(r.Outputs[i].Hash, w) }
+}
+
+func (s *stash) write(h spec.Hash, w io.Writer) error {
+	data, err := s.Get(h)
 	if err == nil {
 		_, err = w.Write(data)
 	}

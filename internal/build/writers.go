@@ -36,10 +36,13 @@ func (w *writers) set(id, out, basename string, outputs []graph.Output) {
 	if len(outputs) == 0 {
 		delete(w.last, id)
 	}
-	sameName := func(a, b graph.Output) bool { return a.Name == b.Name }
-	if was.out != out || was.basename != basename || !slices.EqualFunc(was.outputs, outputs, sameName) {
+	if was.out != out || was.basename != basename || !sameNames(was.outputs, outputs) {
 		w.byPath.Set(id, now.paths)
 	}
+}
+
+func sameNames(a, b []graph.Output) bool {
+	return slices.EqualFunc(a, b, func(a, b graph.Output) bool { return a.Name == b.Name })
 }
 
 // paths yields the absolute path of each file and folder.

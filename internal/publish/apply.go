@@ -14,8 +14,8 @@ import (
 	"github.com/packrat-build/packrat/internal/parallel"
 )
 
-// Source writes the bytes of an output to w. It is called from several goroutines.
-type Source func(f File, w io.Writer) error
+// Source writes the bytes of the plan's file at position i to w. It is called from several goroutines.
+type Source func(i int, w io.Writer) error
 
 // Apply carries the plan out, and returns where it kept the files that were in the way. Edited
 // outputs are copied to the folder refuge, unless that is empty. All that needs space is written
@@ -64,8 +64,8 @@ func (p *Plan) stageFiles(s *stage, source Source) ([]move, []disk.Mark, error) 
 		if failed.Load() {
 			return
 		}
-		f := p.Files[p.write[n]]
-		files[n], failures[n] = s.add(f.Name, func(w io.Writer) error { return source(f, w) })
+		i := p.write[n]
+		files[n], failures[n] = s.add(p.Files[i].Name, func(w io.Writer) error { return source(i, w) })
 		if failures[n] != nil {
 			failed.Store(true)
 			return

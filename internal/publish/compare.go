@@ -28,7 +28,8 @@ const (
 
 // compare sorts the wanted files by what lies at their places. elsewhere holds the hashes that
 // other ledgers give for each name.
-func (p *Plan) compare(earlier []File, elsewhere map[string][]spec.Hash) error {
+func (p *Plan) compare(r Request, elsewhere map[string][]spec.Hash) error {
+	earlier := r.Earlier
 	byName := sync.OnceValue(func() map[string]File {
 		files := make(map[string]File, len(earlier))
 		for _, f := range earlier {
@@ -49,8 +50,12 @@ func (p *Plan) compare(earlier []File, elsewhere map[string][]spec.Hash) error {
 		cursor := &disk.Cursor{Root: p.folder.dir}
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
-			f := &p.Files[i]
-			findings[i] = p.examine(cursor, f, &stamps[i], before(i), p.listed[i], elsewhere[f.Name])
+			f, was := &p.Files[i], before(i)
+			if r.Watched && !p.Replaced && len(p.listed[i]) > 0 && was.Hash == f.Hash && was.Stamp != (spec.Stamp{}) {
+				f.Stamp, findings[i] = was.Stamp, right
+				continue
+			}
+			findings[i] = p.examine(cursor, f, &stamps[i], was, p.listed[i], elsewhere[f.Name])
 		}
 	})
 	for i, found := range findings {

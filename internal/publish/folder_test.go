@@ -21,7 +21,7 @@ func TestSharingAFolderCostsEachTargetTheSame(t *testing.T) {
 			name := fmt.Sprintf("a%dx", n)
 			plan, err := folder.Inspect(Request{Basename: name, Files: []File{{Name: name + ending, Hash: spec.Sum(nil)}}, Rival: func(string) bool { return true }})
 			if err == nil {
-				_, err = plan.Apply(func(File, io.Writer) error { return nil }, "")
+				_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
 			}
 			if err != nil || plan.Changes() == (round == 1) {
 				t.Fatalf("round %d: %+v, %v", round, plan, err)
@@ -37,7 +37,7 @@ func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
 	dir := t.TempDir()
 	plan, err := NewFolder(dir).Inspect(Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}})
 	if err == nil {
-		_, err = plan.Apply(func(File, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, "")
+		_, err = plan.Apply(func(int, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, "")
 	}
 	if have, _ := os.ReadFile(dir + "/a.json"); !errors.Is(err, ErrDisturbed) || string(have) != "mine" {
 		t.Errorf("the file holds %q after %v", have, err)
@@ -53,7 +53,7 @@ func TestAnUnusedFileThatIsEditedAfterInspectionStays(t *testing.T) {
 			err = os.WriteFile(dir+"/old.json", []byte("mine"), 0o666)
 		}
 		if err == nil {
-			_, err = plan.Apply(func(File, io.Writer) error { return nil }, "")
+			_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -70,7 +70,7 @@ func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
 		text := fmt.Sprintf("%04d", n)
 		plan, err := NewFolder(dir).Inspect(Request{Basename: text, Files: []File{{Name: text, Hash: spec.Sum([]byte(text))}}})
 		if err == nil {
-			_, err = plan.Apply(func(_ File, w io.Writer) error { _, err := io.WriteString(w, text); return err }, "")
+			_, err = plan.Apply(func(_ int, w io.Writer) error { _, err := io.WriteString(w, text); return err }, "")
 		}
 		if err != nil {
 			t.Fatal(err)

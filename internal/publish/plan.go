@@ -39,6 +39,9 @@ type Request struct {
 	Earlier []File
 	// Rival reports whether another target of the project has a basename in this folder.
 	Rival func(basename string) bool
+	// Watched says that somebody else notices when an earlier file is damaged. One that is wanted
+	// as it was, and has a stamp, is then taken to be right without a look.
+	Watched bool
 	// DryRun says that the plan will not be applied.
 	DryRun bool
 }
@@ -93,7 +96,7 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.compare(r.Earlier, elsewhere); err != nil {
+	if err := p.compare(r, elsewhere); err != nil {
 		return nil, err
 	}
 	if len(r.Files) == 0 && exists || !p.ledgerIsRight() {
