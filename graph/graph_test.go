@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -51,6 +52,20 @@ func TestRecordsSurviveAndAreForgotten(t *testing.T) {
 	again, err := Open(g.dir)
 	if err != nil || !slices.Equal(again.Names(), []string{"a"}) || !reflect.DeepEqual(again.Get("a"), sample("a", 3)) {
 		t.Fatalf("read %v, %+v, %v", again.Names(), again.Get("a"), err)
+	}
+}
+
+func TestAKilledSaveIsFinishedWhenTheGraphIsOpened(t *testing.T) {
+	g := saved(t, sample("a", 3))
+	sealed, staged := g.path(g.generation)+sealSuffix, filepath.Join(g.dir, stagingName)
+	if err := os.Rename(sealed, staged); err != nil {
+		t.Fatal(err)
+	}
+	again, err := Open(g.dir)
+	_, sealErr := os.Stat(sealed)
+	_, stagedErr := os.Stat(staged)
+	if err != nil || again.Get("a") == nil || sealErr != nil || stagedErr == nil {
+		t.Errorf("opened with %v; the seal: %v; the staged file: %v", err, sealErr, stagedErr)
 	}
 }
 

@@ -77,7 +77,16 @@ func Open(dir string) (*Graph, error) {
 	if len(found) > 1 {
 		g.removeOthers()
 	}
+	g.finishSave()
 	return g, nil
+}
+
+// finishSave tidies up after a Save that was killed. The next one may be long in coming.
+func (g *Graph) finishSave() {
+	_ = os.Remove(filepath.Join(g.dir, stagingName))
+	if _, err := os.Stat(g.path(g.generation) + sealSuffix); disk.Missing(err) {
+		_ = seal(g.path(g.generation)) // Without it, the records still have their own checksums.
+	}
 }
 
 // Get returns the record of an atlas, or nil.
@@ -121,7 +130,7 @@ func (g *Graph) rewrite() error {
 	for name := range g.records {
 		g.dirty[name] = true
 	}
-	fresh := filepath.Join(g.dir, "graph.new")
+	fresh := filepath.Join(g.dir, stagingName)
 	_ = os.Remove(fresh)
 	g.generation++
 	err := transact(fresh, false, g.writeDirty)
@@ -210,14 +219,17 @@ func (g *Graph) use(readOnly bool, do func(*bolt.Tx) error) error {
 	return seal(path)
 }
 
-const sealSuffix = ".sum"
+const (
+	sealSuffix  = ".sum"
+	stagingName = "graph.new"
+)
 
 func seal(path string) error {
 	sum, err := fileChecksum(path)
 	if err != nil {
 		return err
 	}
-	staged := filepath.Join(filepath.Dir(path), "graph.new")
+	staged := filepath.Join(filepath.Dir(path), stagingName)
 	if err := os.WriteFile(staged, sum, 0o644); err != nil {
 		return err
 	}
