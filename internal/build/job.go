@@ -50,7 +50,7 @@ func (j *job) run(ctx context.Context, paths []string, review Review) *Result {
 	if review != nil {
 		listing, proceed = review(j.State, listing)
 	}
-	j.State.Listing = listing
+	j.State.Listing, j.stash.listed = listing, listing.Files
 	if !proceed {
 		return nil
 	}

@@ -34,6 +34,8 @@ type stash struct {
 	store            *store.Store
 	sources, outputs *allowance
 	root             string
+	// listed holds the sources as the scan found them. It is only read.
+	listed []graph.File
 	// earlier holds pages of the last build that no store need have. It is only read.
 	earlier map[spec.Hash][]byte
 	// raced says that a file changed between being hashed and being decoded.
@@ -69,15 +71,27 @@ func (s *stash) Source(f *pack.File) ([]byte, error) {
 	if ok {
 		return data, nil
 	}
-	data, _, err := disk.Read(disk.Absolute(s.root, f.Path), spec.MaxFileBytes)
+	file := disk.Absolute(s.root, f.Path)
+	data, _, err := disk.Read(file, spec.MaxFileBytes)
 	if err != nil && !disk.Missing(err) {
 		return nil, errors.New(scan.Unreadable(err))
 	}
-	if err != nil || spec.Sum(data) != f.Hash {
+	if err != nil || !s.untouched(f, file) && spec.Sum(data) != f.Hash {
 		s.raced.Store(true)
 		return nil, errRaced
 	}
 	return data, nil
+}
+
+// untouched reports whether a source still has the stamp that it had when it was hashed. Asked
+// after reading, that also shows a write that came in between.
+func (s *stash) untouched(f *pack.File, file string) bool {
+	at, found := scan.Find(s.listed, f.Path)
+	if !found || s.listed[at].Hash != f.Hash {
+		return false
+	}
+	now, err := disk.Stat(file)
+	return err == nil && s.listed[at].Stamp.Vouches(now)
 }
 
 func (s *stash) Get(h spec.Hash) ([]byte, error) {

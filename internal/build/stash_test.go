@@ -1,0 +1,30 @@
+package build
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
+)
+
+func TestASourceThatChangedSinceItWasHashedIsRefused(t *testing.T) {
+	s, f := &stash{root: t.TempDir()}, &pack.File{Path: "a.png", Hash: spec.Sum([]byte("old"))}
+	file := filepath.Join(s.root, f.Path)
+	for _, text := range []string{"old", "new", "old"} {
+		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if s.listed == nil {
+			s.listed = []graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file).Stamp(file)}}
+		}
+		data, err := s.Source(f)
+		if errors.Is(err, errRaced) != (text == "new") || err == nil && string(data) != "old" {
+			t.Errorf("%q reads as %q, %v", text, data, err)
+		}
+	}
+}
