@@ -3,6 +3,7 @@ package deflate
 import (
 	"slices"
 
+	"github.com/packrat-build/packrat/pack/internal/entropy"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
 
@@ -20,6 +21,48 @@ func (h *histogram) add(tokens []token) {
 	}
 }
 
+// symbols counts the symbols of the code for literals and lengths. It returns the extra bits that
+// follow them and the distances.
+func (h *histogram) symbols(counts *[litLenCodes]uint32) (extraBits int) {
+	for s := range 256 {
+		counts[s] = h.heads[s] + h.tails[s]
+	}
+	counts[endOfBlock] = 1
+	for i, n := range h.heads[256:] {
+		if n > 0 {
+			counts[lengthCodes[i].symbol] += n
+			extraBits += int(n) * int(lengthCodes[i].extraBits)
+		}
+	}
+	for s, n := range h.tails[256:noTail] {
+		extraBits += int(n) * distExtraBits(s)
+	}
+	return extraBits
+}
+
+// entropy returns about how many bits the tokens take, without the work of building their codes.
+func (h *histogram) entropy() int {
+	var counts [litLenCodes]uint32
+	extraBits := h.symbols(&counts)
+	return extraBits + codedBits(counts[:]) + codedBits(h.tails[256:noTail])
+}
+
+func codedBits(counts []uint32) int {
+	var total uint64
+	for _, n := range counts {
+		total += uint64(n)
+	}
+	all := entropy.Log2(total)
+	var cost int64
+	for _, n := range counts {
+		if n > 0 {
+			// No code is shorter than a bit, however common its symbol.
+			cost += int64(n) * max(all-entropy.Log2(uint64(n)), entropy.Bit)
+		}
+	}
+	return int(cost / entropy.Bit)
+}
+
 // block is the pair of prefix codes that suits a histogram.
 type block struct {
 	litLen [litLenCodes]uint8
@@ -30,15 +73,7 @@ type block struct {
 
 func (b *block) plan(h *histogram) {
 	var counts [litLenCodes]uint32
-	for s := range 256 {
-		counts[s] = h.heads[s] + h.tails[s]
-	}
-	counts[endOfBlock] = 1
-	b.bits = 0
-	for i, n := range h.heads[256:] {
-		counts[lengthCodes[i].symbol] += n
-		b.bits += int(n) * int(lengthCodes[i].extraBits)
-	}
+	b.bits = h.symbols(&counts)
 	distCounts := h.tails[256:noTail]
 	huffman.Lengths(b.litLen[:], counts[:], huffman.MaxLength)
 	huffman.Lengths(b.dist[:], distCounts, huffman.MaxLength)
@@ -46,7 +81,7 @@ func (b *block) plan(h *histogram) {
 		b.bits += int(n) * int(b.litLen[s])
 	}
 	for s, n := range distCounts {
-		b.bits += int(n) * (int(b.dist[s]) + distExtraBits(s))
+		b.bits += int(n) * int(b.dist[s])
 	}
 	b.bits += b.header.plan(b.litLen[:], b.dist[:])
 }

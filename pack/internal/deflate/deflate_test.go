@@ -49,24 +49,50 @@ func TestRows(t *testing.T) {
 			src[y*rows.stride] = byte(r.IntN(3))
 			copy(src[y*rows.stride+1:], pixels[4*w*y:][:4*w])
 		}
-		wantInflated(t, rows.Append(nil), nil, src)
-		wantSameAsPortable(t, &rows)
+		shortest := 1 << r.IntN(4)
+		wantInflated(t, rows.Append(nil, shortest), nil, src)
+		wantSameAsPortable(t, &rows, shortest)
 	}
 }
 
-func wantSameAsPortable(t *testing.T, rows *Rows) {
+// wantSameRows links and parses the rows of src, which ends in padding, both in the given buffers
+// and with the portable loops.
+func wantSameRows(t *testing.T, l *linker, tokens [2][]token, src []byte, w, shortest int) {
 	t.Helper()
-	var seen, seenPortable recent
-	src := rows.src[:len(rows.src)+lookAhead]
-	for row, above := 0, 1; row < len(rows.src); row, above = row+rows.stride, min(rows.stride, Window) {
-		got, want := make([]token, rows.stride/2), make([]token, rows.stride/2)
-		got = got[:seen.parseRow(got, src, row+1, row+rows.stride, above)]
-		want = want[:seenPortable.parseRowPortable(want, src, row+1, row+rows.stride, above)]
-		if !slices.Equal(got, want) || seen != seenPortable {
-			t.Fatalf("the portable parse of the row at %d differs", row)
+	var plain linker
+	plain.reset(w)
+	stride, above := 1+4*w, 1
+	for at := 1; at < len(src)-padding; {
+		var got, want [2]row
+		for i := 0; i < len(got) && at < len(src)-padding; i++ {
+			links := l.row(src, at, at+4*w)
+			busy := plain.groups[:hashRowPortable(plain.links[0], plain.groups, src, at, at+4*w)]
+			plain.seen.swapPortable(plain.links[0][:w], busy, at)
+			if !slices.Equal(links, plain.links[0][:w]) {
+				t.Fatalf("width %d: the portable links of the row at %d differ", w, at)
+			}
+			got[i] = row{tokens[i], links, at, above}
+			want[i] = row{make([]token, 2*w), links, at, above}
+			at, above = at+stride, min(stride, Window)
+		}
+		parsePair(&got, src, 4*shortest)
+		parsePairPortable(&want, src, 4*shortest)
+		if !slices.Equal(got[0].tokens, want[0].tokens) || !slices.Equal(got[1].tokens, want[1].tokens) {
+			t.Fatalf("width %d: the portable parse of the rows before %d differs", w, at)
 		}
 	}
-	tokens := rows.parse()
+	if l.seen != plain.seen {
+		t.Fatalf("width %d: the portable tables differ", w)
+	}
+}
+
+func wantSameAsPortable(t *testing.T, rows *Rows, shortest int) {
+	t.Helper()
+	w := rows.stride / 4
+	var l linker
+	l.reset(w)
+	wantSameRows(t, &l, [2][]token{make([]token, 2*w), make([]token, 2*w)}, rows.src[:len(rows.src)+padding], w, shortest)
+	tokens := rows.parse(shortest)
 	b := planFor(tokens)
 	var book codebook
 	book.fill(&b)
@@ -84,8 +110,8 @@ func TestRunsOfEveryLength(t *testing.T) {
 	for w := 1; w < 400; w++ {
 		src := rows.Load(w, 2)
 		clear(src)
-		wantInflated(t, rows.Append(nil), nil, src)
-		wantSameAsPortable(t, &rows)
+		wantInflated(t, rows.Append(nil, 1), nil, src)
+		wantSameAsPortable(t, &rows, 1)
 	}
 }
 
@@ -97,7 +123,7 @@ func TestPlannedSize(t *testing.T) {
 		src := rows.Load(3000, 1)
 		copy(src[1:], repetitive(r, len(src), 4))
 		var w huffman.Writer
-		tokens := rows.parse()
+		tokens := rows.parse(1)
 		writeBlock(&w, tokens, src)
 		if got, want := 8*len(w.Bytes)+int(w.Count), planFor(tokens).bits; got != want {
 			t.Errorf("wrote %d bits, planned %d", got, want)

@@ -1,5 +1,8 @@
 package deflate
 
+// wordHash is an odd multiplier with well-mixed bits.
+const wordHash = 0x9e3779b185ebca87
+
 // Estimator tells how well data compresses, closely enough to compare two filters and far faster
 // than Optimal. The zero value is ready.
 type Estimator struct {
@@ -43,7 +46,7 @@ func (e *Estimator) Size(src []byte) int {
 // swap records the place at and returns the two places it replaces, or -1.
 func (e *Estimator) swap(src []byte, at int) [2]int {
 	x := load64(src, at)
-	short, long := &e.short[x<<32*hashA>>50], &e.long[x*hashA>>50]
+	short, long := &e.short[x<<32*wordHash>>50], &e.long[x*wordHash>>50]
 	old := [2]int{int(*short) - 1, int(*long) - 1}
 	*short, *long = int32(at+1), int32(at+1)
 	return old

@@ -10,10 +10,10 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
 
-func TestParseRowStaysInItsBuffers(t *testing.T) {
+func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
 		r := rand.New(rand.NewPCG(3, 3))
-		seen := guardpage.New(side, recent{})
+		var l linker
 		for _, width := range []int{1, 2, 3, 7, 8, 9, 15, 16, 17, 63, 64, 65, 66, 130, 300, 8191, 8192, 9000} {
 			stride := 1 + 4*width
 			noise := make([]byte, 3*stride)
@@ -22,17 +22,16 @@ func TestParseRowStaysInItsBuffers(t *testing.T) {
 			}
 			// Noise makes the most tokens, and zeros make matches that run on into the look-ahead.
 			for _, rows := range [][]byte{noise, make([]byte, 3*stride), repetitive(r, 3*stride, 4)} {
-				src := guardpage.Copy(side, slices.Concat(rows, make([]byte, lookAhead)))
-				got, want := guardpage.Copy(side, make([]token, 2*width)), make([]token, 2*width)
-				*seen = recent{}
-				var seenPortable recent
-				for row, above := 0, 1; row < len(rows); row, above = row+stride, min(stride, Window) {
-					count := seen.parseRow(got, src, row+1, row+stride, above)
-					wantCount := seenPortable.parseRowPortable(want, src, row+1, row+stride, above)
-					if !slices.Equal(got[:count], want[:wantCount]) {
-						t.Fatalf("width %d: the portable parse of the row at %d differs", width, row)
-					}
+				groups := (width + groupPixels - 1) / groupPixels
+				l.seen = recent{}
+				var tokens [2][]token
+				for i := range tokens {
+					tokens[i] = guardpage.Copy(side, make([]token, 2*width))
+					l.links[i] = guardpage.Copy(side, make([]link, groups*groupPixels))
 				}
+				l.groups = guardpage.Copy(side, make([]uint32, groups))
+				src := guardpage.Copy(side, slices.Concat(rows, make([]byte, padding)))
+				wantSameRows(t, &l, tokens, src, width, 1+r.IntN(3))
 			}
 		}
 	})
@@ -43,11 +42,11 @@ func TestWriteChecksItsRoom(t *testing.T) {
 	var rows Rows
 	src := rows.Load(60, 1)
 	copy(src[1:], repetitive(rand.New(rand.NewPCG(4, 4)), len(src), 4))
-	plan := planFor(rows.parse())
+	plan := planFor(rows.parse(1))
 	var filled codebook
 	filled.fill(&plan)
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
-		book, tokens := guardpage.New(side, filled), guardpage.Copy(side, rows.parse())
+		book, tokens := guardpage.New(side, filled), guardpage.Copy(side, rows.parse(1))
 		enough := plan.bits/8 + 16
 		for room := range enough + 1 {
 			got := huffman.Writer{Bytes: guardpage.Copy(side, make([]byte, 1+room))[:1], Pending: 5, Count: 3}

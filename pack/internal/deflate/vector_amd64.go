@@ -13,19 +13,49 @@ import (
 var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
 //go:noescape
-func parseRowAVX2(r *recent, tokens *token, src *byte, at, end, above int) int
+func hashRowAVX2(links *link, busy *uint32, src *byte, at, end int) int
+
+// swapAMD64 needs at least one group, whole groups only, and links that hashRow has filled.
+//
+//go:noescape
+func swapAMD64(r *recent, links *link, busy []uint32, at int)
+
+//go:noescape
+func parsePairAVX2(pair *[2]row, src *byte, shortest int)
 
 // writeBMI2 needs at least one token. It stops before it would pass the end of out, and then written is -1.
 //
 //go:noescape
 func writeBMI2(c *codebook, tokens []token, out []byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
 
-func (r *recent) parseRow(tokens []token, src []byte, at, end, above int) int {
+func hashRow(links []link, busy []uint32, src []byte, at, end int) int {
 	if !vector || at >= end {
-		return r.parseRowPortable(tokens, src, at, end, above)
+		return hashRowPortable(links, busy, src, at, end)
 	}
-	_, _ = tokens[(end-at)/2-1], src[end+lookAhead-1]
-	return parseRowAVX2(r, &tokens[0], &src[0], at, end, above)
+	groups := (end - at + groupBytes - 1) / groupBytes
+	_, _, _ = links[groups*groupPixels-1], busy[groups-1], src[at+groups*groupBytes+11]
+	return hashRowAVX2(&links[0], &busy[0], &src[0], at, end)
+}
+
+func (r *recent) swap(links []link, busy []uint32, at int) {
+	// Only the last group can be cut short by the row's end.
+	whole := max(len(busy)-1, 0)
+	if whole > 0 {
+		swapAMD64(r, &links[0], busy[:whole], at)
+	}
+	r.swapPortable(links, busy[whole:], at)
+}
+
+func parsePair(pair *[2]row, src []byte, shortest int) {
+	if !vector || len(pair[0].links) == 0 {
+		parsePairPortable(pair, src, shortest)
+		return
+	}
+	for i := range pair {
+		r := &pair[i]
+		_, _ = r.tokens[:2*len(r.links)], src[r.at+4*len(r.links)+lookAhead-1]
+	}
+	parsePairAVX2(pair, &src[0], shortest)
 }
 
 func (c *codebook) write(w *huffman.Writer, tokens []token) {

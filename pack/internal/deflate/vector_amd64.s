@@ -3,22 +3,119 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-DATA multipliers<>+0(SB)/8, $const_hashA
-DATA multipliers<>+8(SB)/8, $const_hashB
-GLOBL multipliers<>(SB), RODATA, $16
+// The links of four pixels in a run, less the place of the first.
+DATA runLinks<>+0(SB)/8, $0x0000fffcfffcfffc
+DATA runLinks<>+8(SB)/8, $0x0000000000000000
+DATA runLinks<>+16(SB)/8, $0x0000000400040004
+DATA runLinks<>+24(SB)/8, $0x0000000800080008
+GLOBL runLinks<>(SB), RODATA, $32
 
-// SLOTS sets AX, BX and CX to the three hashes of the pixels at R8+offset.
-#define SLOTS(offset) \
-	MOVL  offset(SI)(R8*1), AX; \
-	MOVQ  offset(SI)(R8*1), BX; \
-	MOVQ  (offset+8)(SI)(R8*1), CX; \
-	IMULQ R13, AX; \
-	IMULQ R13, BX; \
-	IMULQ multipliers<>+8(SB), CX; \
-	ADDQ  BX, CX; \
-	SHRQ  $(64-const_tableBits), AX; \
-	SHRQ  $(64-const_tableBits), BX; \
-	SHRQ  $(64-const_tableBits), CX
+// func hashRowAVX2(links *link, busy *uint32, src *byte, at, end int) int
+TEXT ·hashRowAVX2(SB), NOSPLIT, $0-48
+	MOVQ         links+0(FP), DI
+	MOVQ         busy+8(FP), R10
+	MOVQ         src+16(FP), SI
+	MOVQ         at+24(FP), R8
+	MOVQ         end+32(FP), R9
+	MOVL         $const_pixelHash, AX
+	VMOVD        AX, X14
+	VPBROADCASTD X14, Y14
+	MOVQ         $0x0000001000100010, AX
+	VMOVQ        AX, X13
+	VPBROADCASTQ X13, Y13                // from the links of four pixels to those of the next four
+	XORL         BX, BX                  // the group's first pixel
+	XORL         CX, CX                  // how many groups are busy
+	VMOVDQU      (SI)(R8*1), Y0
+	VMOVDQU      8(SI)(R8*1), Y2
+	JMP          hash
+
+group:
+	VMOVDQU (SI)(R8*1), Y0
+	VMOVDQU 8(SI)(R8*1), Y2
+	VPXOR   -4(SI)(R8*1), Y0, Y1
+	VPXOR   12(SI)(R8*1), Y2, Y3
+	VPOR    Y1, Y3, Y1
+	VPTEST  Y1, Y1
+	JZ      run
+
+hash:
+	VPMULLD     Y14, Y0, Y0
+	VPMULLD     Y14, Y2, Y2
+	VPSRLD      $const_foldBits, Y0, Y1
+	VPSRLD      $const_foldBits, Y2, Y2
+	VPADDD      4(SI)(R8*1), Y1, Y1
+	VPADDD      12(SI)(R8*1), Y2, Y2
+	VPMULLD     Y14, Y1, Y1
+	VPSRLD      $(const_foldBits-1), Y1, Y3
+	VPADDD      Y3, Y2, Y2
+	VPMULLD     Y14, Y2, Y2
+	VPSRLD      $(32-const_tableBits), Y0, Y0
+	VPSRLD      $(16-const_tableBits), Y1, Y1
+	VPSRLD      $(32-const_tableBits), Y2, Y2
+	VPBLENDW    $0xaa, Y1, Y0, Y0
+	VPUNPCKLDQ  Y2, Y0, Y1
+	VPUNPCKHDQ  Y2, Y0, Y3
+	VINSERTI128 $1, X3, Y1, Y0
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	MOVL        BX, (R10)(CX*4)
+	INCL        CX
+
+store:
+	VMOVDQU Y0, (DI)(BX*8)
+	VMOVDQU Y1, 32(DI)(BX*8)
+	ADDL    $const_groupPixels, BX
+	ADDQ    $const_groupBytes, R8
+	CMPQ    R8, R9
+	JLT     group
+	MOVQ    CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+run:
+	VMOVD        R8, X0
+	VPBROADCASTW X0, Y0
+	VPSRLQ       $16, Y0, Y0
+	VPADDW       runLinks<>(SB), Y0, Y0
+	VPADDW       Y13, Y0, Y1
+	JMP          store
+
+// SWAP exchanges one hash of the link at offset for the place in its table, and leaves DX there.
+#define SWAP(offset, table) \
+	MOVWLZX (offset)(DI), AX; \
+	MOVWLZX table(R10)(AX*2), BX; \
+	MOVW    DX, table(R10)(AX*2); \
+	MOVW    BX, (offset)(DI)
+
+#define PIXEL(i) \
+	SWAP(i*link__size+link_one, recent_one); \
+	SWAP(i*link__size+link_two, recent_two); \
+	SWAP(i*link__size+link_four, recent_four); \
+	ADDL $4, DX
+
+// func swapAMD64(r *recent, links *link, busy []uint32, at int)
+TEXT ·swapAMD64(SB), NOSPLIT, $0-48
+	MOVQ r+0(FP), R10
+	MOVQ links+8(FP), R8
+	MOVQ busy_base+16(FP), SI
+	MOVQ busy_len+24(FP), CX
+	MOVQ at+40(FP), R9
+
+group:
+	MOVL (SI), AX
+	LEAQ (R8)(AX*8), DI
+	LEAL (R9)(AX*4), DX
+	PIXEL(0)
+	PIXEL(1)
+	PIXEL(2)
+	PIXEL(3)
+	PIXEL(4)
+	PIXEL(5)
+	PIXEL(6)
+	PIXEL(7)
+	ADDQ $4, SI
+	DECQ CX
+	JNE  group
+	RET
 
 // RANK sets out to the rank of the candidate near bytes into the window that ends at R12.
 #define RANK(near, out) \
@@ -29,15 +126,30 @@ GLOBL multipliers<>(SB), RODATA, $16
 	SHLL      $16, out; \
 	ORL       near, out
 
-// TRY replaces a table's entry and raises DX to the rank of the old one.
-#define TRY(table, slot) \
-	MOVWLZX table(R10)(slot*2), R14; \
-	MOVW    R8, table(R10)(slot*2); \
+// TRY sets out to the rank of one of the link's places.
+#define TRY(place, out) \
+	MOVWLZX place(R10)(R8*2), R14; \
 	SUBL    R8, R14; \
 	ANDL    $(const_Window-1), R14; \
-	RANK(R14, slot); \
-	CMPL    slot, DX; \
-	CMOVLHI slot, DX
+	RANK(R14, out)
+
+// EXTEND sets out to the bytes of whole pixels that match at near, from out on and up to BX.
+#define EXTEND(near, out, loop, done) \
+	LEAQ      -const_Window(R12)(near*1), R14; \
+loop: \
+	CMPQ      out, BX; \
+	JGE       done; \
+	VMOVDQU   (R12)(out*1), Y0; \
+	VPCMPEQD  (R14)(out*1), Y0, Y1; \
+	VPMOVMSKB Y1, R15; \
+	ADDQ      $32, out; \
+	INCL      R15; \
+	JEQ       loop; \
+	TZCNTL    R15, R15; \
+	LEAQ      -32(out)(R15*1), out; \
+done: \
+	CMPQ      out, BX; \
+	CMOVQGT   BX, out
 
 // DISTANCE sets BX to the token of a match at the distance in the rank DX, less its length.
 #define DISTANCE \
@@ -54,88 +166,135 @@ GLOBL multipliers<>(SB), RODATA, $16
 	SHLL  $18, DX; \
 	LEAL  (256*512+256-const_minMatch)(BX)(DX*1), BX
 
-// func parseRowAVX2(r *recent, tokens *token, src *byte, at, end, above int) int
+// Each row has a cursor in the frame, with these fields.
+#define PLACE  0
+#define STOP   8
+#define OUT    16
+#define LINKS  24 // less twice the first place, so that twice a place leads to its link
+#define ABOVE  32 // as a place in the window
+#define CURSOR 40
+
+#define OPEN(r, cursor) \
+	MOVQ (r+row_at)(DI), AX; \
+	MOVQ AX, (cursor+PLACE)(SP); \
+	MOVQ (r+row_links+8)(DI), BX; \
+	LEAQ (AX)(BX*4), BX; \
+	MOVQ BX, (cursor+STOP)(SP); \
+	MOVQ (r+row_tokens)(DI), BX; \
+	MOVQ BX, (cursor+OUT)(SP); \
+	MOVQ (r+row_links)(DI), BX; \
+	SUBQ AX, BX; \
+	SUBQ AX, BX; \
+	MOVQ BX, (cursor+LINKS)(SP); \
+	MOVQ $const_Window, BX; \
+	SUBQ (r+row_above)(DI), BX; \
+	MOVQ BX, (cursor+ABOVE)(SP)
+
+#define CLOSE(r, cursor) \
+	MOVQ (cursor+OUT)(SP), AX; \
+	SUBQ (r+row_tokens)(DI), AX; \
+	SHRQ $2, AX; \
+	MOVQ AX, (r+row_tokens+8)(DI)
+
+// func parsePairAVX2(pair *[2]row, src *byte, shortest int)
 //
-// Which candidate wins, and whether any does, cannot be predicted, so the usual step has no branch.
-TEXT ·parseRowAVX2(SB), NOSPLIT, $0-56
-	MOVQ r+0(FP), R10
-	MOVQ tokens+8(FP), DI
-	MOVQ src+16(FP), SI
-	MOVQ at+24(FP), R8
-	MOVQ end+32(FP), R9
-	MOVQ $const_Window, R11
-	SUBQ above+40(FP), R11
-	MOVQ multipliers<>+0(SB), R13
+// The rows take turns, a step each: R9 is the cursor whose turn it is, and R13 holds the bits in
+// which it differs from the other, or 0 when that row is done. Which candidate wins, and whether
+// any does, cannot be predicted, so the usual step has no branch.
+TEXT ·parsePairAVX2(SB), NOSPLIT, $80-24
+	MOVQ pair+0(FP), DI
+	MOVQ src+8(FP), SI
+	OPEN(0, 0)
+	OPEN(row__size, CURSOR)
+	LEAQ 0(SP), R9
+	XORL R13, R13
+	CMPQ (row__size+row_links+8)(DI), $0
+	JEQ  step
+	LEAQ CURSOR(SP), R13
+	XORQ R9, R13
 
 step:
+	MOVQ    PLACE(R9), R8
+	MOVQ    LINKS(R9), R10
+	MOVQ    ABOVE(R9), R11
+	MOVQ    OUT(R9), DI
 	LEAQ    (SI)(R8*1), R12
 	VMOVDQU (R12), Y0
-	SLOTS(0)
+	TRY(link_one, AX)
+	TRY(link_two, BX)
+	TRY(link_four, CX)
 	RANK(R11, DX)
-	TRY(recent_one, AX)
-	TRY(recent_two, BX)
-	TRY(recent_four, CX)
-	MOVL    DX, AX
-	SHRL    $16, AX
+	CMPL    AX, BX
+	CMOVLCC AX, BX
+	CMPL    CX, DX
+	CMOVLCC CX, DX
+	CMPL    BX, DX
+	CMOVLCC BX, DX
+	RORXL   $16, DX, AX
+	MOVBLZX AX, AX
 	CMPL    AX, $const_lookAhead
 	JEQ     long
-	LEAQ    (R8)(AX*1), CX
-	CMPQ    CX, R9
-	JGT     clip
+	LEAQ    (R8)(AX*1), R14
+	CMPQ    R14, STOP(R9)
+	JGT     cut
 
-	// Store the pixel as two pairs of literals, and then the match over them if there is one.
+	// Store the pixel as two pairs of literals, or the match if there is one.
 	DISTANCE
-	ADDL    AX, BX
+	ADDL AX, BX
+
+emit:
 	VMOVD   X0, DX
 	MOVQ    $0x0001feff0001feff, CX
 	PDEPQ   CX, DX, DX
-	CMPL    AX, $1
+	ADDQ    $4, R8
+	LEAQ    4(DI), CX
+	LEAQ    8(DI), R15
+	CMPQ    AX, shortest+16(FP)
+	CMOVQCC R14, R8
 	CMOVQCC BX, DX
 	MOVQ    DX, (DI)
-	SBBQ    CX, CX
-	ANDL    $4, CX
-	LEAQ    4(DI)(CX*1), DI
-	ADDQ    AX, R8
-	ADDQ    CX, R8
+	CMOVQCC CX, R15
 
-remember:
-	SLOTS(-4)
-	LEAL -4(R8), DX
-	MOVW DX, recent_one(R10)(AX*2)
-	MOVW DX, recent_two(R10)(BX*2)
-	MOVW DX, recent_four(R10)(CX*2)
-	CMPQ R8, R9
+next:
+	MOVQ R15, OUT(R9)
+	MOVQ R8, PLACE(R9)
+	MOVQ STOP(R9), AX
+	XORQ R13, R9
+	CMPQ R8, AX
 	JLT  step
 
-	SUBQ tokens+8(FP), DI
-	SHRQ $2, DI
-	MOVQ DI, ret+48(FP)
+	TESTQ R13, R13
+	MOVL  $0, R13
+	JNE   step
+
+	MOVQ pair+0(FP), DI
+	CLOSE(0, 0)
+	CLOSE(row__size, CURSOR)
 	VZEROUPPER
 	RET
 
+cut:
+	CMPQ AX, shortest+16(FP)
+	JCS  emit
+	MOVQ STOP(R9), AX
+	SUBQ R8, AX
+	JMP  found
+
 long:
-	MOVWLZX DX, R14
-	LEAQ    -const_Window(R12)(R14*1), R14
-
-extend:
-	LEAQ      (R8)(AX*1), CX
-	CMPQ      CX, R9
-	JGE       clip
-	VMOVDQU   (R12)(AX*1), Y0
-	VPCMPEQD  (R14)(AX*1), Y0, Y1
-	VPMOVMSKB Y1, CX
-	ADDQ      $32, AX
-	INCL      CX
-	JEQ       extend
-	TZCNTL    CX, CX
-	LEAQ      -32(AX)(CX*1), AX
-
-clip:
-	MOVQ    R9, CX
-	SUBQ    R8, CX
-	CMPQ    AX, CX
+	MOVQ    STOP(R9), BX
+	SUBQ    R8, BX
+	MOVWLZX DX, DX
+	EXTEND(DX, AX, extend, extended)
+	CMPL    DX, R11
+	JEQ     found
+	XORL    CX, CX
+	EXTEND(R11, CX, extendAbove, extendedAbove)
+	CMPQ    CX, AX
 	CMOVQGT CX, AX
-	ADDQ    AX, R8
+	CMOVQGT R11, DX
+
+found:
+	ADDQ AX, R8
 	DISTANCE
 
 split:
@@ -154,8 +313,8 @@ split:
 last:
 	ADDL AX, BX
 	MOVL BX, (DI)
-	ADDQ $4, DI
-	JMP  remember
+	LEAQ 4(DI), R15
+	JMP  next
 
 // func writeBMI2(c *codebook, tokens []token, out []byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
 TEXT ·writeBMI2(SB), NOSPLIT, $0-96

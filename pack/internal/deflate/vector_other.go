@@ -4,8 +4,12 @@ package deflate
 
 import "github.com/packrat-build/packrat/pack/internal/huffman"
 
-func (r *recent) parseRow(tokens []token, src []byte, at, end, above int) int {
-	return r.parseRowPortable(tokens, src, at, end, above)
+func hashRow(links []link, busy []uint32, src []byte, at, end int) int {
+	return hashRowPortable(links, busy, src, at, end)
 }
+
+func (r *recent) swap(links []link, busy []uint32, at int) { r.swapPortable(links, busy, at) }
+
+func parsePair(pair *[2]row, src []byte, shortest int) { parsePairPortable(pair, src, shortest) }
 
 func (c *codebook) write(w *huffman.Writer, tokens []token) { c.writePortable(w, tokens) }

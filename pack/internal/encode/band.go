@@ -10,6 +10,7 @@ import (
 
 	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
+	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -29,8 +30,9 @@ type Band struct {
 var errDamagedBand = errors.New("damaged band of a PNG page")
 
 type compressor struct {
-	rows deflate.Rows
-	out  []byte
+	rows   deflate.Rows
+	sample []byte
+	out    []byte
 }
 
 type decompressor struct {
@@ -69,15 +71,17 @@ func Patch(m *raster.Image) []byte {
 }
 
 // add appends m, filtered and compressed, to c.out and returns the filtered bytes' Adler-32.
-func (c *compressor) add(m *raster.Image) uint32 {
-	filtered, filter, n := c.rows.Load(m.W, m.H), chooseFilter(m), 4*m.W
+func (c *compressor) add(m *raster.Image) uint32 { return c.addBy(c.choose(m), m) }
+
+func (c *compressor) addBy(how method, m *raster.Image) uint32 {
+	filtered, n := c.rows.Load(m.W, m.H), 4*m.W
 	var above []byte
 	for y := range m.H {
 		row := m.Pix[y*n:][:n]
-		filterRow(filtered[y*(n+1):], row, above, filter, 4)
+		filterRow(filtered[y*(n+1):], row, above, how.filter, 4)
 		above = row
 	}
-	c.out = c.rows.Append(c.out)
+	c.out = c.rows.Append(c.out, how.shortest)
 	return adler(filtered)
 }
 
@@ -104,8 +108,10 @@ func Inflate(chunk []byte, rows *raster.Image) error {
 	}
 	var above []byte
 	for y := range rows.H {
-		row := rows.Pix[y*n:][:n]
-		if !unfilterRow(row, d.filtered[y*(n+1):], above) {
+		row, stored := rows.Pix[y*n:][:n], d.filtered[y*(n+1):]
+		copy(row, stored[1:])
+		looksOutside := y == 0 && stored[0] > filterSub
+		if looksOutside || !pngread.UnfilterRow(row, above, stored[0], 4) {
 			return errDamagedBand
 		}
 		above = row

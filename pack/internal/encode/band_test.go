@@ -71,8 +71,8 @@ func TestSameBytesEverywhere(t *testing.T) {
 		encode func(*raster.Image) []byte
 		digest string
 	}{
-		"banded": {banded, "98ab0355efa05bf7"},
-		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "57f8cb45048925dc"},
+		"banded": {banded, "dd21e6e15caf2c94"},
+		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "85d495e8ebd0b931"},
 	} {
 		h := sha256.New()
 		for _, kind := range slices.Sorted(maps.Keys(painters)) {
@@ -84,12 +84,53 @@ func TestSameBytesEverywhere(t *testing.T) {
 	}
 }
 
-func TestChooseFilter(t *testing.T) {
-	for kind, want := range map[string]byte{
-		"empty": filterNone, "pixel art": filterNone, "sprites": filterNone, "rows": filterSub, "columns": filterUp,
-	} {
-		if got := chooseFilter(paint(1000, BandRows, painters[kind])); got != want {
-			t.Errorf("%s gets filter %d, want %d", kind, got, want)
+func TestChoiceIsNearTheBest(t *testing.T) {
+	var c compressor
+	chosen := map[method]bool{}
+	for kind, colour := range painters {
+		m := paint(1000, BandRows, colour)
+		sizes := map[method]int{}
+		for _, how := range []method{flat, ruled, smooth, shaded, painted} {
+			c.out = c.out[:0]
+			c.addBy(how, m)
+			sizes[how] = len(c.out)
+		}
+		how, least := c.choose(m), slices.Min(slices.Collect(maps.Values(sizes)))
+		chosen[how] = true
+		if sizes[how] > least*11/10+len(m.Pix)/100 {
+			t.Errorf("%s gets %v, of %v", kind, how, sizes)
+		}
+	}
+	if len(chosen) < 4 {
+		t.Errorf("the pictures use only %v", chosen)
+	}
+}
+
+// Every three values that a filter can look at meet here.
+func TestVectorFilters(t *testing.T) {
+	left, up, corner := make([]byte, 1<<16), make([]byte, 1<<16), make([]byte, 1<<16)
+	for i := range left {
+		left[i], up[i] = byte(i), byte(i>>8)
+	}
+	row := paint(len(left)/4, 1, painters["noise"]).Pix
+	got, want := make([]byte, len(row)), make([]byte, len(row))
+	for c := range 256 {
+		for i := range corner {
+			corner[i] = byte(c)
+		}
+		subtractPaeth(got, row, left, up, corner)
+		subtractPaethPortable(want, row, left, up, corner)
+		if !bytes.Equal(got, want) {
+			t.Fatalf("Paeth differs with %d in the corner", c)
+		}
+	}
+	for i := range want {
+		want[i] = row[i] - byte((int(left[i])+int(up[i]))/2)
+	}
+	for _, f := range []func(dst, row, left, up []byte){subtractAverage, subtractAveragePortable} {
+		f(got, row, left, up)
+		if !bytes.Equal(got, want) {
+			t.Error("a mean is wrong")
 		}
 	}
 }

@@ -62,11 +62,15 @@ func TestEveryFilter(t *testing.T) {
 	m := paint(40, 20, func(x, y int) uint32 { return mix(x<<16|y) & 0x83830303 })
 	for filter := range byte(filterPaeth + 1) {
 		var c compressor
-		filtered, n := c.rows.Load(m.W, m.H), 4*m.W
-		for y := range m.H {
-			filterRow(filtered[y*(n+1):], m.Pix[y*n:][:n], m.Pix[max(y-1, 0)*n:y*n], filter, 4)
+		sum := c.addBy(method{filter, 1}, m)
+		chunk := appendChunk(nil, "IDAT", c.out)
+		wantPNG(t, Assemble(m.W, m.H, []Band{{chunk, sum}}), m)
+		back := raster.New(m.W, m.H)
+		err := Inflate(chunk, back)
+		if err != nil {
+			t.Fatal(err)
 		}
-		wantPNG(t, Assemble(m.W, m.H, []Band{{appendChunk(nil, "IDAT", c.rows.Append(nil)), adler(filtered)}}), m)
+		wantPixels(t, back, m)
 	}
 }
 

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"bytes"
 	"hash/adler32"
 	"math/rand/v2"
 	"testing"
@@ -24,6 +25,17 @@ func TestVectorLoopsStayInTheirBuffers(t *testing.T) {
 				if dst[i] != a[i]-b[i] {
 					t.Fatalf("byte %d of %d is subtracted wrongly", i, size)
 				}
+			}
+			want := make([]byte, size)
+			subtractAverage(dst, a, b, a)
+			subtractAveragePortable(want, a, b, a)
+			if !bytes.Equal(dst, want) {
+				t.Fatalf("the means of %d bytes differ", size)
+			}
+			subtractPaeth(dst, a, b, a, b)
+			subtractPaethPortable(want, a, b, a, b)
+			if !bytes.Equal(dst, want) {
+				t.Fatalf("the Paeth filter of %d bytes differs", size)
 			}
 			if adler(a) != adler32.Checksum(a) {
 				t.Fatalf("the sum of %d bytes is wrong", size)

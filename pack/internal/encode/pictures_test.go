@@ -39,6 +39,9 @@ var painters = map[string]func(x, y int) uint32{
 	"columns":       func(x, y int) uint32 { return uint32(subtractBytes(uint64(mix(x)), uint64(y*y*7))) },
 	"rows":          func(x, y int) uint32 { return uint32(subtractBytes(uint64(mix(y)), uint64(x*(1+y%5)&255*0x010101))) },
 	"smoke":         func(x, y int) uint32 { return uint32(x*y/9&255)*0x010101 | (uint32(x+y)+mix(x^y)%3)<<24 },
+	"brushwork": func(x, y int) uint32 {
+		return uint32(x*y/64&127)*0x010101 + uint32(x/3&63)<<8 + mix(x<<16|y)&0x030303 | 255<<24
+	},
 	"sprites": func(x, y int) uint32 {
 		if dx, dy := x%90-20, y%50-20; dx*dx+dy*dy < 300 {
 			return mix(x/90+(dx+dy)/8) | 255<<24

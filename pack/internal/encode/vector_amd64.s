@@ -20,6 +20,74 @@ loop:
 	VZEROUPPER
 	RET
 
+// func subtractAverageAVX2(dst, row, left, up []byte)
+TEXT ·subtractAverageAVX2(SB), NOSPLIT, $0-96
+	MOVQ     dst_base+0(FP), DI
+	MOVQ     dst_len+8(FP), CX
+	MOVQ     row_base+24(FP), SI
+	MOVQ     left_base+48(FP), R8
+	MOVQ     up_base+72(FP), R9
+	XORL     AX, AX
+	VPCMPEQB Y3, Y3, Y3
+
+loop:
+	// The instruction rounds up, which for the complements is rounding down.
+	VPXOR   (R8)(AX*1), Y3, Y0
+	VPXOR   (R9)(AX*1), Y3, Y1
+	VPAVGB  Y0, Y1, Y0
+	VPSUBB  Y3, Y0, Y0
+	VPADDB  (SI)(AX*1), Y0, Y0
+	VMOVDQU Y0, (DI)(AX*1)
+	ADDQ    $32, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
+
+// APART sets out to the distance between a and b, and low to the lesser of them.
+#define APART(a, b, low, out) \
+	VPMINUB a, b, low; \
+	VPMAXUB a, b, out; \
+	VPSUBB  low, out, out
+
+// func subtractPaethAVX2(dst, row, left, up, corner []byte)
+TEXT ·subtractPaethAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ row_base+24(FP), SI
+	MOVQ left_base+48(FP), R8
+	MOVQ up_base+72(FP), R9
+	MOVQ corner_base+96(FP), R10
+	XORL AX, AX
+
+loop:
+	VMOVDQU (R8)(AX*1), Y0
+	VMOVDQU (R9)(AX*1), Y1
+	VMOVDQU (R10)(AX*1), Y2
+	APART(Y1, Y2, Y5, Y3)   // from the estimate to left
+	APART(Y0, Y2, Y6, Y4)   // to up
+
+	// The corner can win only if it lies between left and up, and then its distance fits a byte.
+	VPCMPEQB  Y2, Y5, Y5
+	VPCMPEQB  Y2, Y6, Y6
+	VPCMPEQB  Y5, Y6, Y5
+	APART(Y3, Y4, Y6, Y7)
+	VPOR      Y5, Y7, Y7
+	VPMINUB   Y4, Y7, Y7
+	VPCMPEQB  Y4, Y7, Y4     // up beats corner
+	VPBLENDVB Y4, Y1, Y2, Y1
+	VPMINUB   Y3, Y7, Y7
+	VPCMPEQB  Y3, Y7, Y3     // left beats both
+	VPBLENDVB Y3, Y0, Y1, Y0
+	VMOVDQU   (SI)(AX*1), Y1
+	VPSUBB    Y0, Y1, Y0
+	VMOVDQU   Y0, (DI)(AX*1)
+	ADDQ      $32, AX
+	CMPQ      AX, CX
+	JLT       loop
+	VZEROUPPER
+	RET
+
 // The bytes 32 down to 1.
 DATA weights<>+0(SB)/8, $0x191a1b1c1d1e1f20
 DATA weights<>+8(SB)/8, $0x1112131415161718

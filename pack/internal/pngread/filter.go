@@ -21,22 +21,30 @@ func unfilter(rows []byte, stride, h, step int) ([]byte, error) {
 		stored, row := rows[y*(stride+1):], rows[y*stride:][:stride]
 		filter := stored[0]
 		copy(row, stored[1:])
-		switch filter {
-		case filterNone:
-		case filterSub:
-			undoSub(row, step)
-		case filterUp:
-			undoUp(row, above)
-		case filterAverage:
-			undoAverage(row, above, step)
-		case filterPaeth:
-			undoPaeth(row, above, step)
-		default:
+		if !UnfilterRow(row, above, filter, step) {
 			return nil, damaged("a row has the unknown filter %d", filter)
 		}
 		above = row
 	}
 	return rows[: h*stride : h*stride], nil
+}
+
+// UnfilterRow undoes a filter in place, and reports whether PNG has such a filter.
+func UnfilterRow(row, above []byte, filter byte, step int) bool {
+	switch filter {
+	case filterNone:
+	case filterSub:
+		undoSub(row, step)
+	case filterUp:
+		undoUp(row, above)
+	case filterAverage:
+		undoAverage(row, above, step)
+	case filterPaeth:
+		undoPaeth(row, above, step)
+	default:
+		return false
+	}
+	return true
 }
 
 // addBytes adds eight bytes to eight others, with no carry between them.
