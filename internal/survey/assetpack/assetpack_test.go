@@ -66,6 +66,15 @@ func TestConvert(t *testing.T) {
 	}
 }
 
+func TestACommentEndsAtAnyLineEnd(t *testing.T) {
+	for _, end := range []string{"\r\n", "\r"} {
+		p, err := Convert(project(t), []byte(strings.ReplaceAll(sample, "\n", end)))
+		if err != nil || p.Index != "public/assets/all.json" {
+			t.Errorf("with %q: got %+v, %v", end, p, err)
+		}
+	}
+}
+
 func TestAComputedEntryIsRefused(t *testing.T) {
 	_, err := Convert(project(t), []byte(`export default { entry: './' + folder }`))
 	if err == nil || !strings.Contains(err.Error(), "plain string") {

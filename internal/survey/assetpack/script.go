@@ -25,7 +25,7 @@ type script struct {
 	used   map[string]bool
 }
 
-var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\d*\.\d+|[\w$]+|\S`)
+var token = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\d*\.\d+|[\w$]+|\S`)
 
 var (
 	word        = regexp.MustCompile(`^[\w$]+$`)

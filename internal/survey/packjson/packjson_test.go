@@ -73,6 +73,13 @@ func TestRecognise(t *testing.T) {
 	}
 }
 
+func TestACommentEndsAtAnyLineEnd(t *testing.T) {
+	s, err := Parse([]byte("{ // wide\r paddingX: 5\r}"))
+	if err != nil || s.integer("paddingX") != 5 {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\npot: true":        "line 2 lacks a setting or }",

@@ -58,7 +58,7 @@ func Recognise(data []byte) bool {
 }
 
 // token follows libGDX's JSON, which may have comments, and needs neither quotes nor commas.
-var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[{}\[\]:"]|(?:[^\s{}\[\]:,"/]|/[^/*])+`)
+var token = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[{}\[\]:"]|(?:[^\s{}\[\]:,"/]|/[^/*])+`)
 
 // Parse reads a pack.json, and refuses the values that libGDX would.
 func Parse(data []byte) (Settings, error) {

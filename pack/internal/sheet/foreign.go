@@ -10,14 +10,15 @@ import (
 // file, JSON in any state and a Git LFS pointer are not foreign, so that Parse gets to refuse them.
 func Foreign(data []byte) bool {
 	// The text is kept when it cannot be converted: libGDX writes in the system's character set.
-	if text, err := textfile.UTF8(data); err == nil {
+	text, err := textfile.UTF8(data)
+	if err == nil {
 		data = text
 	}
 	data = bytes.TrimSpace(data[:min(len(data), 4096)])
 	if bytes.HasPrefix(data, []byte("{")) {
 		return false
 	}
-	for line := range bytes.Lines(data) {
+	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		field, _, isField := bytes.Cut(line, []byte(":"))
 		switch string(bytes.TrimSpace(field)) {
 		case "size", "format", "filter", "repeat", "pma", "bounds", "xy":

@@ -190,6 +190,7 @@ func TestForeign(t *testing.T) {
 	for text, want := range map[string]bool{
 		"\nhero.png\nsize: 64, 64\nformat: RGBA8888\nrun\n  xy: 0, 0\n": true,
 		"\ufeffhero.png\r\n\tsize:64,64\r\nhead\r\n\tbounds:0,0,4,4":    true,
+		"hero.png\rsize: 64, 64\r":                                      true,
 		"h\xe9ro.png\nfilter: Linear,Linear\n":                          true,
 		"":                                                              false,
 		"{\nformat: 1,\n":                                               false,
