@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/png"
 	"math/rand/v2"
+	"sync"
 )
 
 // Sprite returns a picture that differs for each seed. Its corners are opaque, so trimming leaves
@@ -36,10 +37,22 @@ func Pad(m *image.NRGBA, left, top, right, bottom int) *image.NRGBA {
 	return padded
 }
 
+// encoderPool saves a megabyte of allocation for each small picture.
+type encoderPool struct{ pool sync.Pool }
+
+func (p *encoderPool) Put(b *png.EncoderBuffer) { p.pool.Put(b) }
+
+func (p *encoderPool) Get() *png.EncoderBuffer {
+	b, _ := p.pool.Get().(*png.EncoderBuffer)
+	return b
+}
+
+var encoders encoderPool
+
 // PNG encodes m with the standard library.
 func PNG(m image.Image) []byte {
 	var b bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&b, m); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &encoders}).Encode(&b, m); err != nil {
 		panic(err)
 	}
 	return b.Bytes()

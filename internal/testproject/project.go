@@ -56,18 +56,21 @@ func (p *Project) Try(r command.Request) *command.Outcome {
 }
 
 func (p *Project) build(r command.Request, stateDir string) *command.Outcome {
-	if _, err := build.Load(p.Path(config.FileName)); err != nil {
+	project, err := build.Load(p.Path(config.FileName))
+	if err != nil {
 		return &command.Outcome{Errors: spec.ProblemsOf("", err)}
 	}
-	return p.do(command.Command{Build: &r}, stateDir).Build
+	return p.do(project, command.Command{Build: &r}, stateDir).Build
 }
 
 // Do carries out any command as a new process would.
-func (p *Project) Do(c command.Command) command.Answer { return p.do(c, control.StateDir(p.Dir)) }
-
-func (p *Project) do(c command.Command, stateDir string) command.Answer {
+func (p *Project) Do(c command.Command) command.Answer {
 	project, err := build.Load(p.Path(config.FileName))
 	p.Must(err)
+	return p.do(project, c, control.StateDir(p.Dir))
+}
+
+func (p *Project) do(project *config.Project, c command.Command, stateDir string) command.Answer {
 	if stateDir != "" {
 		p.Must(os.MkdirAll(stateDir, 0o777))
 	}
@@ -151,6 +154,12 @@ func (p *Project) Cold() testart.Tree {
 		}
 	}
 	cold := &Project{T: p.T, Dir: dir}
-	p.Must(Errors(cold.build(command.Request{}, "")))
-	return cold.Outputs()
+	return cold.BuildWithoutState()
+}
+
+// BuildWithoutState runs a build that has no graph and no cache, and returns the outputs.
+func (p *Project) BuildWithoutState() testart.Tree {
+	p.T.Helper()
+	p.Must(Errors(p.build(command.Request{}, "")))
+	return p.Outputs()
 }

@@ -41,6 +41,14 @@ func pick[V any](t *rapid.T, from map[string]V) string {
 
 func (w *world) file(name string) string { return w.Path("art/" + name + ".png") }
 
+// encode returns a picture's file. Pictures are never changed in place, so each is encoded once.
+func (w *world) encode(m *image.NRGBA) []byte {
+	if w.encoded[m] == nil {
+		w.encoded[m] = testart.PNG(m)
+	}
+	return w.encoded[m]
+}
+
 func (w *world) prepare(name string) {
 	atlas, _, _ := strings.Cut(name, "/")
 	w.folders[atlas] = true
@@ -50,7 +58,8 @@ func (w *world) prepare(name string) {
 func (w *world) save(t *rapid.T, name string, m *image.NRGBA) {
 	w.prepare(name)
 	w.art[name] = m
-	switch file, data := w.file(name), testart.PNG(m); rapid.IntRange(0, 2).Draw(t, "way") {
+	file, data := w.file(name), w.encode(m)
+	switch rapid.IntRange(0, 2).Draw(t, "way") {
 	case 0:
 		w.Must(os.WriteFile(file+".tmp", data, 0o666))
 		w.Must(os.Rename(file+".tmp", file))
@@ -116,12 +125,6 @@ func (w *world) deleteAtlas(t *rapid.T) {
 	delete(w.folders, atlas)
 	maps.DeleteFunc(w.art, func(name string, _ *image.NRGBA) bool { return strings.HasPrefix(name, atlas+"/") })
 	w.Remove("art/" + atlas)
-}
-
-func (w *world) configure(t *rapid.T) {
-	key := pick(t, choices)
-	w.settings[key] = rapid.SampledFrom(choices[key]).Draw(t, "value")
-	w.writeConfig()
 }
 
 func (w *world) breakAndRepair(t *rapid.T) {

@@ -2,7 +2,6 @@ package model_test
 
 import (
 	"fmt"
-	"image"
 	"maps"
 	"os"
 	"slices"
@@ -14,61 +13,6 @@ import (
 	"github.com/packrat-build/packrat/internal/testart"
 	"github.com/packrat-build/packrat/internal/testproject"
 )
-
-// The atlas "fixed" keeps its files, which are a sprite with a map and a sheet with its picture.
-// The atlas "chained" is made from the outputs of a group, and an index names everything.
-const chainConfig = `
-[[files]]
-root = "raw"
-[[atlas]]
-name = "chained"
-root = "dist/raw"
-keys = "path"
-[[index]]
-file = "dist/index.json"
-`
-
-var fixedFiles = []string{"lit", "lit_n", "coin"}
-
-func (w *world) paintFixed(name string, seed uint64) {
-	w.fixed[name] = testart.Sprite(16, 8, seed)
-	w.Write("art/fixed/"+name+".png", testart.PNG(w.fixed[name]))
-}
-
-func (w *world) furnish() {
-	for i, name := range fixedFiles {
-		w.paintFixed(name, uint64(i))
-	}
-	w.Write("art/fixed/coin.atlas", []byte(`{"format":1,"kind":"atlas","texture":"coin.png","grid":{"frameWidth":8,"frameHeight":8}}`))
-	w.raw["always"] = testart.Sprite(3, 3, 0)
-	w.Write("raw/always.png", testart.PNG(w.raw["always"]))
-}
-
-func (w *world) repaintFixed(t *rapid.T) {
-	w.paintFixed(rapid.SampledFrom(fixedFiles).Draw(t, "file"), rapid.Uint64Range(0, 9).Draw(t, "seed"))
-}
-
-func (w *world) wantedFixed() map[string]*image.NRGBA {
-	want := map[string]*image.NRGBA{"lit": w.fixed["lit"]}
-	if w.settings["maps"] == "[]" {
-		want["lit_n"] = w.fixed["lit_n"]
-	}
-	for i := range 2 {
-		want[fmt.Sprintf("coin_%04d", i)] = testart.Pad(w.fixed["coin"].SubImage(image.Rect(8*i, 0, 8*i+8, 8)).(*image.NRGBA), 0, 0, 0, 0)
-	}
-	return want
-}
-
-func (w *world) changeRaw(t *rapid.T) {
-	name := rapid.SampledFrom([]string{"x", "y", "deep/x", "deep/er/z"}).Draw(t, "file")
-	if w.raw[name] != nil && rapid.Bool().Draw(t, "delete") {
-		delete(w.raw, name)
-		w.Remove("raw/" + name + ".png")
-		return
-	}
-	w.raw[name] = picture(t)
-	w.Write("raw/"+name+".png", testart.PNG(w.raw[name]))
-}
 
 // spoilOutput deletes an output, edits it, or puts a file of the user's in its place.
 func (w *world) spoilOutput(t *rapid.T) {
@@ -95,7 +39,7 @@ func (w *world) spoilOutput(t *rapid.T) {
 	}
 	w.written++
 	text := fmt.Sprintf("the user's %d", w.written)
-	w.usersBytes[text] = true
+	w.usersBytes[text] = file
 	w.Write(strings.TrimPrefix(file, w.Dir), []byte(text))
 }
 
@@ -122,24 +66,26 @@ func (w *world) ownOutputs() testart.Tree {
 // keepsUsersBytes fails unless everything that the user wrote is still somewhere. A file is only
 // ever moved along this list, so a daemon cannot hide one by moving it meanwhile.
 func (w *world) keepsUsersBytes() {
-	lost := maps.Clone(w.usersBytes)
-	for _, pattern := range []string{"dist/*/*", "dist/*/*.orig", ".packrat/edited/*/*"} {
-		for _, file := range w.glob(pattern) {
-			data, _ := os.ReadFile(file)
-			delete(lost, string(data))
+	for text, file := range w.usersBytes {
+		if !holds(file, text) {
+			w.usersBytes[text] = w.find(text)
 		}
-	}
-	if len(lost) > 0 {
-		w.T.Fatal("these bytes are lost:", lost)
 	}
 }
 
-func premultiplied(m *image.NRGBA) *image.NRGBA {
-	m = testart.Pad(m, 0, 0, 0, 0)
-	for i := range m.Pix {
-		if i%4 != 3 {
-			m.Pix[i] = uint8((int(m.Pix[i])*int(m.Pix[i|3]) + 127) / 255)
+func (w *world) find(text string) string {
+	for _, pattern := range []string{"dist/*/*", "dist/*/*.orig", ".packrat/edited/*/*"} {
+		for _, file := range w.glob(pattern) {
+			if holds(file, text) {
+				return file
+			}
 		}
 	}
-	return m
+	w.T.Fatal("these bytes are lost: ", text)
+	return ""
+}
+
+func holds(file, text string) bool {
+	data, _ := os.ReadFile(file)
+	return string(data) == text
 }

@@ -3,10 +3,13 @@ package model_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"pgregory.net/rapid"
@@ -58,7 +61,8 @@ func (w *world) start() {
 }
 
 func (w *world) stop() {
-	if s := w.server; s != nil {
+	s := w.server
+	if s != nil {
 		w.server = nil
 		s.cancel()
 		w.Must(<-s.ended)
@@ -71,7 +75,7 @@ func (w *world) toggle(*rapid.T) {
 		return
 	}
 	w.stop()
-	w.Must(w.ownOutputs().Equal(w.Cold())) // before any build could put it right
+	w.checkCanonical() // before any build could put it right
 }
 
 func (w *world) restart(t *rapid.T) {
@@ -109,30 +113,62 @@ func (s *server) get(path string) ([]byte, error) {
 	return io.ReadAll(resp.Body)
 }
 
-// serves returns an error unless games are told of exactly the model's atlases and pictures.
+// serves returns an error unless games are told of exactly the model's atlases, pictures and
+// files, and the disk has them too.
 func (s *server) serves(w *world) error {
 	var hello spec.Hello
 	status, err := s.get("/status")
 	w.Must(err)
 	w.Must(json.Unmarshal(status, &hello))
-	wanted := w.wanted()
-	if len(hello.Atlases) != len(wanted) || len(hello.Errors) > 0 {
-		return fmt.Errorf("want %d atlases and no errors: %s", len(wanted), status)
+	if len(hello.Atlases) != len(w.folders)+2 || len(hello.Errors) > 0 {
+		return fmt.Errorf("want %d atlases and no errors: %s", len(w.folders)+2, status)
 	}
 	for _, r := range hello.Atlases {
-		manifest, err := s.get(r.Manifest)
-		if err != nil || wanted[r.Atlas] == nil || r.Published != nil {
-			return fmt.Errorf("%s is unwanted, unpublished or unreadable: %w", r.Atlas, err)
-		}
-		a, err := testart.Read(manifest, func(i int, _ string) ([]byte, error) { return s.get(r.Pages[i]) })
-		if err == nil {
-			err = a.Holds(wanted[r.Atlas])
-		}
-		if err != nil {
+		if err := s.servesAtlas(w.parts[r.Atlas], r); err != nil {
 			return fmt.Errorf("as served, %s: %w", r.Atlas, err)
 		}
 	}
-	return w.onDisk()
+	if err := w.servesFiles(hello); err != nil {
+		return err
+	}
+	return w.atlasesOnDisk()
+}
+
+func (s *server) servesAtlas(p *part, r spec.Revision) error {
+	if p == nil || r.Published != nil {
+		return errors.New("it is unwanted or unpublished")
+	}
+	// The URLs hold the hashes of their contents.
+	return p.verifyOnce(fmt.Sprint(r.Manifest, r.Pages), func() (*testart.Atlas, error) {
+		manifest, err := s.get(r.Manifest)
+		if err != nil {
+			return nil, err
+		}
+		return testart.Read(manifest, func(i int, _ string) ([]byte, error) { return s.get(r.Pages[i]) })
+	})
+}
+
+// servesFiles compares the groups with a cold build. They have no live form, so they must equal it.
+func (w *world) servesFiles(hello spec.Hello) error {
+	want := map[string]string{}
+	for _, name := range []string{"chained", "extra"} {
+		for file, data := range w.parts[name].coldOutputs(w.T) {
+			if !isLedger(file) && !strings.HasPrefix(file, "chained/") {
+				want[file] = spec.Sum(data).String()
+			}
+		}
+	}
+	if len(hello.Files) != len(want) {
+		return fmt.Errorf("the files are %+v, want %v", hello.Files, want)
+	}
+	for _, f := range hello.Files {
+		file := f.Group + "/" + f.Path
+		data, _ := os.ReadFile(w.Path("dist/" + file))
+		if spec.Sum(data).String() != want[file] || !strings.Contains(f.URL, want[file]) {
+			return fmt.Errorf("%s is not a cold build's, on disk or at %s", file, f.URL)
+		}
+	}
+	return nil
 }
 
 // await waits for the daemon to catch up.

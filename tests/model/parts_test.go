@@ -1,0 +1,95 @@
+package model_test
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testproject"
+)
+
+// part is a piece of the project that builds alone: an atlas, the chain, or a group. A step changes
+// few of them, and what is known of the others is kept.
+type part struct {
+	config string
+	root   string
+	inputs testart.Tree // by path in the project
+	frames func() pictures
+
+	cold     testart.Tree
+	verified map[string]bool
+}
+
+// updateParts describes the model as parts, by the name of their atlas or group.
+func (w *world) updateParts() {
+	s := w.settings
+	parts := map[string]*part{
+		"chained": {config: s.chainConfig(), root: "raw", inputs: w.files("raw/", w.raw), frames: w.chainedFrames},
+		"extra":   {config: s.extraConfig(), root: "extra", inputs: maps.Clone(w.extra)},
+	}
+	config := s.artConfig()
+	parts["fixed"] = &part{config: config, root: "art/fixed", inputs: w.fixedFiles(), frames: func() pictures { return s.frames(w.fixedSources()) }}
+	for name := range w.folders {
+		sources := w.sourcesOf(name)
+		root := "art/" + name
+		parts[name] = &part{config: config, root: root, inputs: w.files(root+"/", sources), frames: func() pictures { return s.frames(sources) }}
+	}
+	for name, p := range parts {
+		p.verified = map[string]bool{}
+		old := w.parts[name]
+		if old != nil && old.config == p.config && maps.EqualFunc(old.inputs, p.inputs, bytes.Equal) {
+			parts[name] = old
+		}
+	}
+	w.parts = parts
+}
+
+func (w *world) sourcesOf(atlas string) pictures {
+	sources := pictures{}
+	for file, m := range w.art {
+		name, inside := strings.CutPrefix(file, atlas+"/")
+		if inside {
+			sources[name] = m
+		}
+	}
+	return sources
+}
+
+func (w *world) files(folder string, sources pictures) testart.Tree {
+	files := testart.Tree{}
+	for name, m := range sources {
+		files[folder+name+".png"] = w.encode(m)
+	}
+	return files
+}
+
+// coldOutputs returns what the part builds to in a new folder, with no cache.
+func (p *part) coldOutputs(t testart.T) testart.Tree {
+	if p.cold != nil {
+		return p.cold
+	}
+	dir, err := os.MkdirTemp("", "packrat-cold")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	project := testproject.New(t, dir, p.config, p.inputs)
+	project.Must(os.MkdirAll(project.Path(p.root), 0o777))
+	p.cold = project.BuildWithoutState()
+	return p.cold
+}
+
+// verifyOnce returns an error unless an atlas holds the part's frames. The id stands for all its bytes.
+func (p *part) verifyOnce(id string, read func() (*testart.Atlas, error)) error {
+	if p.verified[id] {
+		return nil
+	}
+	a, err := read()
+	if err == nil {
+		err = a.Holds(p.frames())
+	}
+	p.verified[id] = err == nil
+	return err
+}
