@@ -63,8 +63,10 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 			c.entry = book.nearest(c.at, c.kind, c.entry)
 			masses[c.entry].add(c.at, int64(c.count))
 		}
-		book.move(&masses)
-		book.link()
+		if !book.move(&masses) {
+			break
+		}
+		book.relink()
 	}
 	return book
 }

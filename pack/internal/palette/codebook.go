@@ -22,29 +22,52 @@ type entry struct {
 	others []int64
 }
 
-// move puts each entry that has any mass at its centre.
-func (b *codebook) move(masses *[maxColours]mass) {
+// move puts each entry that has any mass at its centre, and reports whether one was elsewhere.
+func (b *codebook) move(masses *[maxColours]mass) (moved bool) {
 	for i := range b.entries {
 		e := &b.entries[i]
 		if masses[i].count > 0 {
-			e.colour = b.colour(masses[i].centre(), e.kind)
-			e.at = b.point(e.colour)
+			colour := b.colour(masses[i].centre(), e.kind)
+			moved = moved || colour != e.colour
+			e.colour, e.at = colour, b.point(colour)
 		}
 	}
+	return moved
 }
 
-// link prepares for nearest, after the entries have moved.
+// link prepares for nearest.
 func (b *codebook) link() {
 	for i := range b.entries {
 		e := &b.entries[i]
-		e.others = e.others[:0]
+		e.others = make([]int64, 0, len(b.entries)-1)
 		for j := range b.entries {
 			if j != i {
-				e.others = append(e.others, int64(e.at.distance(b.entries[j].at))<<8|int64(j))
+				e.others = append(e.others, b.rank(e, uint8(j)))
 			}
 		}
 		slices.Sort(e.others)
 	}
+}
+
+// relink is link after the entries have moved a little. Their order is then nearly right, so
+// sorting by insertion is quickest.
+func (b *codebook) relink() {
+	for i := range b.entries {
+		e := &b.entries[i]
+		others := e.others
+		for j, old := range others {
+			rank := b.rank(e, uint8(old))
+			for ; j > 0 && others[j-1] > rank; j-- {
+				others[j] = others[j-1]
+			}
+			others[j] = rank
+		}
+	}
+}
+
+// rank returns the item of e.others for another entry.
+func (b *codebook) rank(e *entry, other uint8) int64 {
+	return int64(e.at.distance(b.entries[other].at))<<8 | int64(other)
 }
 
 // nearest returns the entry nearest to p among those that serve its kind. A good guess makes it
