@@ -2,7 +2,7 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [scale]
+//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale]
 //
 // DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted or
 // mixed: a project of Debian's art, which needs apt-get and dpkg-deb. With no part named, all but
@@ -52,14 +52,14 @@ func main() {
 	b.edited = strings.Split(cmp.Or(*edited, "toon,tiles"), ",")
 	parts := map[string]func(){
 		"packrat": b.measurePackrat, "best": b.measureBest, "slow": b.measureSlow, "files": b.measureFiles,
-		"spright": b.measureSpright, "npm": b.measureNPM, "scale": b.measureScale,
+		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale,
 	}
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm"}
+		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm", "game"}
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm and scale", chosen[i])
+		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm, game and scale", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)

@@ -1,4 +1,4 @@
-// Runs one npm packer on art/ in the working folder, and writes its pages to dist/. The packers
+// Runs one npm packer in the working folder: from art/ to dist/, or on a whole game. The packers
 // are installed outside the project, so the little that is used of them is declared here.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
@@ -7,6 +7,9 @@ interface AssetPackModule {
 }
 interface PipeModule {
   texturePacker(options: object): object;
+}
+interface PixiModule {
+  pixiPipes(options: object): { name: string }[];
 }
 interface FreeTexPackerModule {
   default: {
@@ -33,6 +36,16 @@ async function assetPack(watch: boolean): Promise<void> {
   console.log("watching");
 }
 
+// These are the settings of Puzzling Potions, but with no ffmpeg, and with no hashes in names.
+async function assetPackGame(): Promise<void> {
+  const { AssetPack } = await load<AssetPackModule>("@assetpack/core");
+  const pixi = await load<PixiModule>("@assetpack/core/pixi");
+  const pipes = pixi
+    .pixiPipes({ cacheBust: false, texturePacker: { texturePacker: { removeFileExtension: true } } })
+    .filter(({ name }) => name !== "audio");
+  await new AssetPack({ entry: "raw-assets", output: "public/assets", cache: true, logLevel: "error", pipes }).run();
+}
+
 async function freeTexPacker(): Promise<void> {
   const packer = (await load<FreeTexPackerModule>("free-tex-packer-core")).default;
   mkdirSync("dist", { recursive: true });
@@ -47,4 +60,6 @@ async function freeTexPacker(): Promise<void> {
 }
 
 const mode = process.argv[2];
-await (mode === "free-tex-packer" ? freeTexPacker() : assetPack(mode === "assetpack-watch"));
+if (mode === "free-tex-packer") await freeTexPacker();
+else if (mode === "assetpack-game") await assetPackGame();
+else await assetPack(mode === "assetpack-watch");
