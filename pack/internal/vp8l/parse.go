@@ -32,6 +32,7 @@ type parser struct {
 	// The sources that were last found, which serve later places too.
 	near, found []source
 	far         source
+	nearCodes   [nearTried]int
 }
 
 // alone is the step of a pixel that is not copied.
@@ -93,8 +94,9 @@ func (p *parser) cheapest(start, end int) (matches []match) {
 	}
 	p.least[0] = 0
 	p.near, p.far = p.near[:0], source{}
-	for _, distance := range p.finder.near {
+	for i, distance := range p.finder.near {
 		p.near = append(p.near, source{distance: distance})
+		p.nearCodes[i] = p.finder.code(distance)
 	}
 	x, y := start%p.w, start/p.w
 	for here := range end - start {
@@ -146,16 +148,28 @@ func (p *parser) offerSteps(costs []uint16, at, here, end int) {
 	shortest := maxLength
 	if max(nearEnd, p.far.end)-at < longMatch {
 		shortest = 1
-		p.offer(here+1, p.least[here]+p.pixelCost(costs, at), alone)
+		cost := p.least[here] + p.pixelCost(costs, at)
+		if cost < p.least[here+1] {
+			p.least[here+1], p.steps[here+1] = cost, alone
+		}
 	}
-	for _, s := range p.near {
-		if s.end > at {
-			p.offerCopies(costs, here, s.distance, shortest, s.end-at)
+	// In a flat area all of these match alike, and a dearer one of the same length offers nothing new.
+	offeredEnd, offeredCost := 0, int32(0)
+	for i, s := range p.near {
+		if s.end <= at {
+			continue
+		}
+		code := p.nearCodes[i]
+		cost := distanceCost(costs, code)
+		if s.end != offeredEnd || cost < offeredCost {
+			p.offerCopies(costs, here, code, cost, shortest, s.end-at)
+			offeredEnd, offeredCost = s.end, cost
 		}
 	}
 	covered := max(nearEnd-at, 1)
 	for _, s := range found {
-		p.offerCopies(costs, here, s.distance, max(covered+1, shortest), s.end-at)
+		code := p.finder.code(s.distance)
+		p.offerCopies(costs, here, code, distanceCost(costs, code), max(covered+1, shortest), s.end-at)
 		covered = s.end - at
 	}
 }
@@ -169,22 +183,23 @@ func (p *parser) pixelCost(costs []uint16, at int) int32 {
 	return int32(costs[s[0]]) + int32(costs[s[1]]) + int32(costs[s[2]]) + int32(costs[s[3]])
 }
 
-func (p *parser) offer(place int, cost int32, last step) {
-	if cost < p.least[place] {
-		p.least[place], p.steps[place] = cost, last
-	}
+func distanceCost(costs []uint16, code int) int32 {
+	symbol, _, extraBits := prefix(code)
+	return int32(costs[firstDistance+symbol]) + int32(extraBits*bit)
 }
 
-// offerCopies tries copies of the lengths from shortest to longest.
-func (p *parser) offerCopies(costs []uint16, here, distance, shortest, longest int) {
-	code := p.finder.code(distance)
-	symbol, _, extraBits := prefix(code)
-	base := p.least[here] + int32(costs[firstDistance+symbol]) + int32(extraBits*bit)
+// offerCopies tries copies of the lengths from shortest to longest, at a distance with this code and cost.
+func (p *parser) offerCopies(costs []uint16, here, code int, cost int32, shortest, longest int) {
+	least, steps := p.least[here:][:longest+1], p.steps[here:][:longest+1]
+	base := least[0] + cost
 	for length := min(shortest, longest); length <= longest; length++ {
 		if length > shortMatch {
 			length = longest
 		}
-		symbol, _, extraBits = prefix(length)
-		p.offer(here+length, base+int32(costs[firstLength+symbol])+int32(extraBits*bit), newStep(length, code))
+		symbol, _, extraBits := prefix(length)
+		total := base + int32(costs[firstLength+symbol]) + int32(extraBits*bit)
+		if total < least[length] {
+			least[length], steps[length] = total, newStep(length, code)
+		}
 	}
 }

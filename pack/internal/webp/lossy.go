@@ -19,6 +19,9 @@ import (
 // smallPixels is the size up to which a picture is tried in full in every way.
 const smallPixels = 1 << 19
 
+// sampleMargin is the percentage by which a way may lose on a sample, and still be tried in full.
+const sampleMargin = 20
+
 // way stores a picture in one manner. It returns nil if the picture does not allow that.
 type way func(context.Context, *raster.Image, palette.Options) (*candidate, error)
 
@@ -27,6 +30,8 @@ type candidate struct {
 	file   []byte
 	shown  *raster.Image
 	damage int64 // as palette.Options.Error measures it
+	// awaitsAlpha is the VP8 chunk of a file that has only its colour so far, and so scores too well.
+	awaitsAlpha []byte
 }
 
 func (c *candidate) score(o palette.Options) int64 {
@@ -52,10 +57,10 @@ func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte
 			return nil, nil, err
 		}
 	}
-	candidates, err := tryAll(ctx, ways, m, o)
+	candidates, err := tryAll(ctx, ways, m, o, 0)
 	if err == nil && len(ways) == 1 && candidates[0] == nil {
 		// The way that suited the sample cannot take the whole.
-		candidates, err = tryAll(ctx, []way{withPalette}, m, o)
+		candidates, err = tryAll(ctx, []way{withPalette}, m, o, 0)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +72,7 @@ func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte
 // shortlist drops the ways that lose clearly on a sample of m, which saves about half of the time.
 func shortlist(ctx context.Context, ways []way, m *raster.Image, o palette.Options) (kept []way, err error) {
 	o.Sprites = nil
-	candidates, err := tryAll(ctx, ways, vp8l.Sample(m), o)
+	candidates, err := tryAll(ctx, ways, vp8l.Sample(m), o, sampleMargin)
 	if err != nil {
 		return nil, err
 	}
@@ -76,17 +81,40 @@ func shortlist(ctx context.Context, ways []way, m *raster.Image, o palette.Optio
 		least = min(least, c.score(o))
 	}
 	for i, c := range candidates {
-		if c.score(o) <= least+least/5 {
+		if c.score(o) <= least+least*sampleMargin/100 {
 			kept = append(kept, ways[i])
 		}
 	}
 	return kept, nil
 }
 
-func tryAll(ctx context.Context, ways []way, m *raster.Image, o palette.Options) ([]*candidate, error) {
+// tryAll returns a candidate for each way. One that loses by more than margin percent even without
+// its alpha is dropped, since alpha takes as long as colour.
+func tryAll(ctx context.Context, ways []way, m *raster.Image, o palette.Options, margin int64) ([]*candidate, error) {
 	candidates, errs := make([]*candidate, len(ways)), make([]error, len(ways))
 	parallel.For(len(ways), func(i int) { candidates[i], errs[i] = ways[i](ctx, m, o) })
-	return candidates, cmp.Or(errs...)
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	least := int64(math.MaxInt64)
+	for _, c := range candidates {
+		if c != nil && c.awaitsAlpha == nil {
+			least = min(least, c.score(o))
+		}
+	}
+	for i, c := range candidates {
+		if c == nil || c.awaitsAlpha == nil {
+			continue
+		}
+		if c.score(o)-least > least/100*margin {
+			candidates[i] = nil
+			continue
+		}
+		if err := c.addAlpha(ctx, m); err != nil {
+			return nil, err
+		}
+	}
+	return candidates, nil
 }
 
 func withPalette(ctx context.Context, m *raster.Image, o palette.Options) (*candidate, error) {
@@ -112,44 +140,50 @@ func withoutPalette(ctx context.Context, m *raster.Image, o palette.Options) (*c
 		// VP8 would leave colour above alpha, which glows when it is drawn.
 		return nil, nil
 	}
-	file, err := vp8File(ctx, m, o)
+	colour, err := encodeColour(ctx, m, o)
 	if errors.Is(err, vp8.ErrTooLarge) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	c := &candidate{file: file}
-	_, err = new(decode.Decoder).Read("page.webp", file, decode.Options{}, func(shown *raster.Image) error {
+	c := &candidate{file: container(chunk{"VP8 ", colour})}
+	if !m.Opaque() {
+		c.awaitsAlpha = colour
+	}
+	_, err = new(decode.Decoder).Read("page.webp", c.file, decode.Options{}, func(shown *raster.Image) error {
 		c.shown = shown.Crop(shown.Bounds())
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("reading back a lossy WebP: %w", err)
 	}
+	for i := 3; i < len(m.Pix); i += 4 {
+		c.shown.Pix[i] = m.Pix[i]
+	}
 	c.damage = o.Error(m, c.shown)
 	return c, nil
 }
 
-// vp8File returns m with lossy colour and exact alpha.
-func vp8File(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, error) {
+// encodeColour returns the contents of a VP8 chunk.
+func encodeColour(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, error) {
 	settings := vp8.Options{BitPrice: o.BitPrice()}
 	for alpha := range settings.Visibility {
 		settings.Visibility[alpha] = o.Weight(uint8(alpha))
 	}
-	colour, err := vp8.Encode(ctx, m, settings)
-	if err != nil {
-		return nil, err
-	}
-	if m.Opaque() {
-		return container(chunk{"VP8 ", colour}), nil
-	}
+	return vp8.Encode(ctx, m, settings)
+}
+
+// addAlpha completes the file with the exact alpha of m.
+func (c *candidate) addAlpha(ctx context.Context, m *raster.Image) error {
 	alpha, err := vp8l.EncodeAlpha(ctx, m)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	const hasAlpha, compressed = 0x10, 1
 	right, bottom := m.W-1, m.H-1
 	features := []byte{hasAlpha, 0, 0, 0, byte(right), byte(right >> 8), 0, byte(bottom), byte(bottom >> 8), 0}
-	return container(chunk{"VP8X", features}, chunk{"ALPH", append([]byte{compressed}, alpha...)}, chunk{"VP8 ", colour}), nil
+	c.file = container(chunk{"VP8X", features}, chunk{"ALPH", append([]byte{compressed}, alpha...)}, chunk{"VP8 ", c.awaitsAlpha})
+	c.awaitsAlpha = nil
+	return nil
 }
