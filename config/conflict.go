@@ -68,17 +68,22 @@ func (c *conflicts) names(atlases []*Atlas) {
 	}
 }
 
+// roots refuses an out that is a root. An atlas may write above a root, since its outputs lie
+// directly in its out, but not above the roots that an `each` finds: it never looks in outputs.
 func (c *conflicts) roots(atlases []*Atlas) {
-	above := map[string]*Atlas{}
+	barred := map[string]*Atlas{}
 	for _, a := range atlases {
 		for dir := range disk.Upward(c.place(a.Root)) {
-			above[dir] = cmp.Or(above[dir], a)
+			barred[dir] = cmp.Or(barred[dir], a)
+			if a.block.each == nil {
+				break
+			}
 		}
 	}
 	for _, a := range atlases {
-		out := c.place(a.Out)
-		victim := above[out]
-		if within(c.place(a.Root), out) {
+		root, out := c.place(a.Root), c.place(a.Out)
+		victim := barred[out]
+		if root == out || a.isGroup() && within(root, out) {
 			victim = a
 		}
 		// Whatever has its root in a group's out is made from that group's outputs.

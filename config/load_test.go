@@ -232,7 +232,7 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{hero + "name = 'a#b'", 3, "URLs"},
 		{hero + "basename = 'NUL'", 3, "Windows"},
 		{hero + "out = 'dist/{name}'", 3, "did you mean {atlas}"},
-		{hero + "out = 'art'", 3, "contains the root"},
+		{"[[files]]\nroot = 'art/hero'\nout = 'art'", 3, "contains the root"},
 		{hero + "include = '../*.png'", 3, "leaves the root"},
 		{hero + "include = 'a[.png'", 3, "not a valid glob"},
 		{hero + "include = '" + strings.Repeat("{a,b}", 60) + "'", 3, "alternatives"},
@@ -276,7 +276,7 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 }
 
 func TestAllMistakesComeAtOnceInLineOrder(t *testing.T) {
-	_, err := loadText(t, hero+"alpha = 'blead'\nout = 'art'\n[defaults]\ntrimm = true\npadding = []")
+	_, err := loadText(t, hero+"alpha = 'blead'\nout = 'art/hero'\n[defaults]\ntrimm = true\npadding = []")
 	var lines []int
 	for _, p := range spec.ProblemsOf("", err) {
 		lines = append(lines, p.Line)
@@ -330,8 +330,8 @@ func TestSingleAgreesWithTheFile(t *testing.T) {
 		padding = 1`)).Fingerprint())
 	equal(t, []string{p.File, a.Out}, []string{"", filepath.Join(dir, "out")})
 
-	_, err = Single(dir, "art", ".", []string{"max_size=big", "pading=1", "trim=true", "layout=grid"}, formats)
-	mentions(t, err, "--max-size must be", "did you mean --padding?", "--trim=true, but --layout=grid", `--out "."`)
+	_, err = Single(dir, "art", "art", []string{"max_size=big", "pading=1", "trim=true", "layout=grid"}, formats)
+	mentions(t, err, "--max-size must be", "did you mean --padding?", "--trim=true, but --layout=grid", `--out "art"`)
 }
 
 func FuzzLoad(f *testing.F) {

@@ -33,6 +33,7 @@ type Project struct {
 	outs       scan.Outs
 	// aboveRoots and aboveOuts hold every root or output folder, and each folder above one.
 	aboveRoots, aboveOuts map[string]bool
+	foldedRoots           map[string]bool // real paths, in lower case
 }
 
 // Resolve finds out which targets a config has now, and refuses those that are not safe to build.
@@ -60,7 +61,9 @@ func (p *Project) index() {
 	p.byID, p.byLedger = map[string]*Target{}, map[string]*Target{}
 	p.downstream = map[string][]*Target{}
 	p.aboveRoots, p.aboveOuts = map[string]bool{}, map[string]bool{}
+	p.foldedRoots = map[string]bool{}
 	for _, t := range p.Targets {
+		p.foldedRoots[strings.ToLower(t.RealRoot)] = true
 		p.byID[t.ID], p.byLedger[ledgerKey(t.RealOut, t.Basename)] = t, t
 		for _, up := range t.Upstream {
 			p.downstream[up.ID] = append(p.downstream[up.ID], t)
@@ -126,6 +129,20 @@ func (p *Project) refuseOut(t, owner *Target, stray string) {
 	p.Errors = slices.Compact(append(p.Errors, p.problem(t.Line,
 		"the output folder %s of %s lies inside the root of %q and holds %s, which packrat did not write; choose another `out`, or move the file",
 		p.Relative(t.Out), t.Label, owner.Name, path.Join(owner.ShownRoot, stray))))
+}
+
+// inRootBelow returns a test of whether a name in an atlas's output folder leads into a root below
+// that folder. Letter case is ignored, as some file systems ignore it.
+func (p *Project) inRootBelow(realOut string) func(name string) bool {
+	return func(name string) bool {
+		out := strings.ToLower(realOut)
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if p.foldedRoots[filepath.Join(out, strings.ToLower(dir))] {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // Scanner returns what finds a target's inputs. It streams the files that it has to hash.

@@ -90,9 +90,15 @@ func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
 		Basename: t.Basename, Dir: j.project.Dir, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
 		Rival: func(basename string) bool { return j.rival(basename) != nil },
 	}
+	if t.Atlas != nil {
+		request.Spared = j.project.inRootBelow(t.RealOut)
+	}
 	for i, o := range r.Outputs {
 		if !publish.PlainName(o.Name) {
 			return nil, j.project.problem(t.Line, "%q cannot be the name of an output of %s on every system; rename its source, or change the keys that name outputs", o.Name, t.Label)
+		}
+		if t.Atlas != nil && request.Spared(o.Name) {
+			return nil, j.project.problem(t.Line, "%s would write %s inside a root, among sources; choose another `out`, or other `filenames`", t.Label, j.outputPath(o.Name))
 		}
 		request.Files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
 	}

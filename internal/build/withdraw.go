@@ -74,7 +74,7 @@ func (b *Builder) WouldRetire(p *Project, id string) Withdrawal {
 // Clean removes the files that packrat wrote for a target.
 func (b *Builder) Clean(p *Project, t *Target) Withdrawal {
 	earlier := b.withdrawRecord(p, b.State(t.ID).Record, applying)
-	w, err := b.withdraw(p, t.Out, t.Basename, applying)
+	w, err := b.withdraw(p, t.Out, t.Basename, t.Atlas != nil, applying)
 	return Withdrawal{
 		Removed: append(earlier.Removed, w.Removed...), Notices: append(earlier.Notices, w.Notices...),
 		Errors: spec.ProblemsOf("", p.outputProblem(t.Out, err)),
@@ -94,7 +94,8 @@ func (b *Builder) withdrawRecord(p *Project, r *graph.Record, why purpose) Withd
 	if t := p.byLedger[ledgerKey(disk.Real(dir), r.Basename)]; t != nil && publish.SameLedger(dir, r.Basename, t.Out, t.Basename) {
 		return Withdrawal{}
 	}
-	w, err := b.withdraw(p, dir, r.Basename, why)
+	ofAtlas := NameOf(r.Name) == r.Name // other IDs have a prefix
+	w, err := b.withdraw(p, dir, r.Basename, ofAtlas, why)
 	if err != nil && !errors.As(err, new(*publish.ProjectError)) {
 		w.Notices = append(w.Notices, p.outputProblem(dir, err).Error())
 	}
@@ -104,9 +105,14 @@ func (b *Builder) withdrawRecord(p *Project, r *graph.Record, why purpose) Withd
 	return w
 }
 
-// withdraw removes a ledger and the files it vouches for.
-func (b *Builder) withdraw(p *Project, dir, basename string, why purpose) (w Withdrawal, err error) {
-	plan, err := b.folder(disk.Real(dir)).Inspect(publish.Request{Basename: basename, Dir: p.Dir, Project: p.File, DryRun: why != applying})
+// withdraw removes a ledger and the files it vouches for. Only a group's can be in a root below dir.
+func (b *Builder) withdraw(p *Project, dir, basename string, ofAtlas bool, why purpose) (w Withdrawal, err error) {
+	realDir := disk.Real(dir)
+	request := publish.Request{Basename: basename, Dir: p.Dir, Project: p.File, DryRun: why != applying}
+	if ofAtlas {
+		request.Spared = p.inRootBelow(realDir)
+	}
+	plan, err := b.folder(realDir).Inspect(request)
 	if err == nil && why == applying {
 		_, err = plan.Apply(nil, "")
 	}

@@ -42,6 +42,8 @@ type Request struct {
 	// Watched says that somebody else notices when an earlier file is damaged. One that is wanted
 	// as it was, and has a stamp, is then taken to be right without a look.
 	Watched bool
+	// Spared reports whether a name must never be removed, whatever the ledger says. It may be nil.
+	Spared func(name string) bool
 	// DryRun says that the plan will not be applied.
 	DryRun bool
 }
@@ -101,7 +103,7 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	}
 	if len(r.Files) == 0 && exists || !p.ledgerIsRight() {
 		p.Ledger = LedgerName(p.basename)
-		p.findUnused()
+		p.findUnused(r.Spared)
 	}
 	return p, nil
 }
@@ -214,7 +216,7 @@ func (p *Plan) ledgerIsRight() bool {
 }
 
 // findUnused keeps, of the ledger's other names, the files that are still as packrat wrote them.
-func (p *Plan) findUnused() {
+func (p *Plan) findUnused(spared func(name string) bool) {
 	spellings := sync.OnceValue(func() map[string]string {
 		wanted := make(map[string]string, len(p.Files))
 		for _, f := range p.Files {
@@ -227,7 +229,7 @@ func (p *Plan) findUnused() {
 		name := p.found.entries[at].name
 		listed, at = named(p.found.entries, name, at)
 		wanted, next = named(p.wanted, name, next)
-		if len(wanted) > 0 {
+		if len(wanted) > 0 || spared != nil && spared(name) {
 			continue
 		}
 		successor := spellings()[strings.ToLower(name)]

@@ -118,7 +118,9 @@ func (s *surveyor) keepApart(a *draft.Atlas) {
 	if a.Out == "" {
 		return
 	}
-	holder := slices.IndexFunc(s.drafts, func(other *draft.Atlas) bool { return within(a.Out, other.Root) })
+	holder := slices.IndexFunc(s.drafts, func(other *draft.Atlas) bool {
+		return within(a.Out, other.Root) && (other.Root == a.Out || other.Each || a.IsFiles)
+	})
 	basename, _ := a.Get("basename").(string)
 	output := strings.ToLower(path.Join(a.Out, basename))
 	switch {
