@@ -75,6 +75,15 @@ func (w *world) add(t *rapid.T)    { w.save(t, place(t), picture(t)) }
 func (w *world) redraw(t *rapid.T) { w.save(t, pick(t, w.art), picture(t)) }
 func (w *world) copy(t *rapid.T)   { w.save(t, place(t), w.art[pick(t, w.art)]) }
 
+// addOrDelete keeps the art from growing through a long run.
+func (w *world) addOrDelete(t *rapid.T) {
+	if len(w.art) < 12 {
+		w.add(t)
+	} else {
+		w.delete(t)
+	}
+}
+
 func (w *world) recolour(t *rapid.T) {
 	name := pick(t, w.art)
 	m := testart.Pad(w.art[name], 0, 0, 0, 0)

@@ -26,7 +26,7 @@ import (
 var workers = 1
 
 func TestMain(m *testing.M) {
-	defaults := map[string]string{"rapid.checks": "8", "rapid.seed": "1", "rapid.steps": "20", "rapid.shrinktime": "10s"}
+	defaults := map[string]string{"rapid.checks": "8", "rapid.seed": "1", "rapid.steps": "30", "rapid.shrinktime": "10s"}
 	runs, _ := strconv.Atoi(os.Getenv("PACKRAT_MODEL_RUNS"))
 	if runs > 0 {
 		// A daemon spends most of a step in its grace periods, so one run cannot fill a core.
@@ -86,7 +86,7 @@ func newWorld(t *rapid.T, dir string) *world {
 func (w *world) actions() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
 		"add":                    w.add,
-		"add again":              w.add,
+		"add or delete":          w.addOrDelete,
 		"recolour":               w.recolour,
 		"redraw":                 w.redraw,
 		"copy":                   w.copy,

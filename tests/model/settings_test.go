@@ -58,9 +58,11 @@ var choices = map[string][]string{
 // settings gives each name in choices one of its values.
 type settings map[string]string
 
-// mostUnusual is how many settings leave their usual value at once. It is enough for features to
-// meet, and keeps the slow ones from being on in most steps.
+// mostUnusual is how many settings leave their usual value at once. It is enough for features to meet.
 const mostUnusual = 6
+
+// slowSettings multiply the cost of a step, so they are changed back sooner than the others.
+var slowSettings = []string{"image", "compression", "formats", "scales"}
 
 func drawSettings(t *rapid.T) settings {
 	s := settings{}
@@ -79,11 +81,18 @@ func (s settings) change(t *rapid.T) {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "setting"), rapid.Uint64().Draw(t, "value")))
 	keys := slices.Sorted(maps.Keys(choices))
 	unusual := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return s[key] == choices[key][0] })
-	if len(unusual) >= mostUnusual {
+	slow := slices.DeleteFunc(slices.Clone(unusual), func(key string) bool { return !slices.Contains(slowSettings, key) })
+	switch {
+	case len(slow) > 0 && random.IntN(3) == 0:
+		keys = slow
+	case len(unusual) >= mostUnusual:
 		keys = unusual
 	}
 	key := keys[random.IntN(len(keys))]
 	others := slices.DeleteFunc(slices.Clone(choices[key]), func(value string) bool { return value == s[key] })
+	if s[key] != choices[key][0] && random.IntN(2) == 0 {
+		others = choices[key][:1]
+	}
 	s[key] = others[random.IntN(len(others))]
 	t.Logf("%s = %s", key, s[key])
 }
