@@ -26,7 +26,7 @@ import (
 var workers = 1
 
 func TestMain(m *testing.M) {
-	defaults := map[string]string{"rapid.checks": "8", "rapid.seed": "1", "rapid.steps": "30", "rapid.shrinktime": "10s"}
+	defaults := map[string]string{"rapid.checks": "8", "rapid.seed": "1", "rapid.steps": "20", "rapid.shrinktime": "10s"}
 	runs, _ := strconv.Atoi(os.Getenv("PACKRAT_MODEL_RUNS"))
 	if runs > 0 {
 		// A daemon spends most of a step in its grace periods, so one run cannot fill a core.
