@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,7 +13,7 @@ import (
 // File is an output of a [[files]] group that has changed.
 type File struct {
 	Group   string
-	Path    string // below the group's output folder, with forward slashes
+	Path    string // below the group's output folder, with forward slashes and without what hashed_names adds
 	Data    []byte // nil when Removed
 	Removed bool
 }
@@ -107,7 +108,7 @@ func (f *fileFollower) hand(ctx context.Context, file File) {
 }
 
 // fileEntry is a `file` message, or one of the files that `hello` lists.
-type fileEntry struct{ Group, Path, URL string }
+type fileEntry struct{ Group, Path, Unhashed, URL string }
 
 // groups holds the blob of each path of each group.
 type groups map[string]map[string]string
@@ -122,14 +123,15 @@ func groupsOf(entries []fileEntry) groups {
 
 // set takes an entry without a URL for a removal.
 func (g groups) set(e fileEntry) {
+	path := cmp.Or(e.Unhashed, e.Path)
 	if e.URL == "" {
-		delete(g[e.Group], e.Path)
+		delete(g[e.Group], path)
 		return
 	}
 	if g[e.Group] == nil {
 		g[e.Group] = map[string]string{}
 	}
-	g[e.Group][e.Path] = e.URL
+	g[e.Group][path] = e.URL
 }
 
 // copyOf never returns nil.

@@ -131,7 +131,8 @@ typedef struct {
   const packrat_image *images;
   int image_count;
 
-  /* PACKRAT_FILE: data is NULL for a removal, and is otherwise followed by a zero byte. */
+  /* PACKRAT_FILE: the path is without what hashed_names adds. data is NULL for a removal, and is
+   * otherwise followed by a zero byte. */
   const char *path;
   const unsigned char *data;
   size_t size;
@@ -1229,7 +1230,8 @@ static pkr_file *pkr_file_at(pkr_group *g, const char *path) {
 
 /* With loaded, the game is taken to have this version already. */
 static void pkr_hear_file(packrat_live *live, const pkr_value *entry, bool loaded) {
-  const char *path = pkr_string(entry, "path");
+  const char *path = pkr_string(entry, "unhashed");
+  if (!*path) path = pkr_string(entry, "path");
   for (pkr_group *g = live->groups; g && *path; g = g->next) {
     pkr_file *file = pkr_same(g->name, pkr_string(entry, "group")) ? pkr_file_at(g, path) : NULL;
     if (!file) continue;

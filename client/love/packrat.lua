@@ -5,7 +5,12 @@
 --   packrat.follow({ hero = hero })
 --   function love.draw() hero:draw(hero:frameAt("run", love.timer.getTime()), 100, 80) end
 --
--- This file runs twice: as the module, and as the thread that fetches and decodes.
+-- This file runs twice: as the module, and as the thread that fetches and decodes. Its sections are:
+--
+--   Manifests    reading JSON, manifests and images, for both
+--   The thread   talking to the game, HTTP, messages, fetching, and the loop
+--   Atlases      packrat.load, and drawing
+--   Following    packrat.follow, which starts the thread and takes what it delivers
 
 ---@class packrat.Frame
 ---@field key string
@@ -209,6 +214,8 @@ if ... == THREAD then
   local problems, trail, stopped = {}, {}, false
   local firstAttempt, waitingFiles = true, 0
 
+  -- The thread: talking to the game ----------------------------------------------------------------------------------
+
   local function send(message)
     outbox:push(message)
     love.event.push(EVENT)
@@ -230,6 +237,8 @@ if ... == THREAD then
     end
     return not stopped
   end
+
+  -- The thread: HTTP -------------------------------------------------------------------------------------------------
 
   local function patiently(attempt)
     local deadline = socket.gettime() + SILENCE
@@ -284,6 +293,8 @@ if ... == THREAD then
     return result
   end
 
+  -- The thread: messages ---------------------------------------------------------------------------------------------
+
   -- Returns, by layer, a revision's sheets of a scale, or else those of its first scale.
   local function sheetsAt(revision, scale)
     local sheets, laterScales = { [COLOUR] = revision }, {}
@@ -311,12 +322,12 @@ if ... == THREAD then
   end
 
   -- A group has the URL of each path as the game `holds` it, and as the daemon has it `now`.
-  local function hearFile(file)
-    local group = groups[file.group]
-    if group and type(file.path) == "string" then
-      group.now[file.path] = file.url
-      group.unsure[file.path] = true
-    end
+  -- With `loaded`, the game is taken to have this version already.
+  local function hearFile(file, loaded)
+    local group, path = groups[file.group], file.unhashed or file.path
+    if not group or type(path) ~= "string" then return end
+    group.now[path], group.unsure[path] = file.url, true
+    if loaded then group.holds[path] = file.url end
   end
 
   local function hearFiles(files)
@@ -324,11 +335,8 @@ if ... == THREAD then
       group.now, group.unsure = {}, {}
       for path in pairs(group.holds) do group.unsure[path] = true end
     end
-    for _, file in ipairs(files) do
-      hearFile(file)
-      -- A game that started beside its daemon has loaded these itself.
-      if firstAttempt and groups[file.group] then groups[file.group].holds[file.path] = file.url end
-    end
+    -- A game that started beside its daemon has loaded these itself.
+    for _, file in ipairs(files) do hearFile(file, firstAttempt) end
     firstAttempt = false
   end
 
@@ -365,6 +373,8 @@ if ... == THREAD then
       end
     end
   end
+
+  -- The thread: fetching ---------------------------------------------------------------------------------------------
 
   -- Returns the patches from one page to another, or nil if there is a gap or the page is the cheaper way.
   local function fetchPatches(from, to, size)
@@ -488,6 +498,8 @@ if ... == THREAD then
     if tried then noteOutcome(group, failed, not failed, failure) end
     return tried
   end
+
+  -- The thread: the loop ---------------------------------------------------------------------------------------------
 
   local function report()
     local all, failing = {}, {}

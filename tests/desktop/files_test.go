@@ -7,9 +7,10 @@ import (
 )
 
 // hearsFiles checks that a game hears of each change to a group, and not of what it started with.
+// The names are hashed here, and plain in the recorded sequences.
 func (s *stage) hearsFiles(command ...string) {
 	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\n"+
-		"[[files]]\nname = 'levels'\nroot = 'levels'\n[[files]]\nname = 'notes'\nroot = 'notes'\n"))
+		"[[files]]\nname = 'levels'\nroot = 'levels'\nhashed_names = true\n[[files]]\nname = 'notes'\nroot = 'notes'\n"))
 	for _, name := range []string{"levels/one.txt", "levels/still.txt", "notes/other.txt"} {
 		s.write(name, []byte("first"))
 	}
