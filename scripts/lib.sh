@@ -47,9 +47,14 @@ from_conda() {
 install_engines() {
   export PATH=$PATH:/usr/games # where Debian keeps LÖVE, off root's PATH
   local program
-  for program in godot3 love xvfb-run "${CHROMIUM:-chromium}"; do
-    from_debian "$program" chromium godot3 love xvfb xauth libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
+  for program in godot3 love xvfb-run "${CHROMIUM:-chromium-headless-shell}"; do
+    from_debian "$program" chromium-headless-shell godot3 love xvfb xauth libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
   done
+}
+
+# install_firefox installs the second browser, unless $FIREFOX names one.
+install_firefox() {
+  [[ -n ${FIREFOX:-} ]] || command -v firefox >/dev/null || from_debian firefox-esr firefox-esr
 }
 
 # install_modules runs `npm ci` in the working folder, unless it has already been run for this lock file.

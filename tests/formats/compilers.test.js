@@ -38,7 +38,7 @@ func main() {
 }
 `);
       assert.equal((await run("gofmt", ["-d", "out"], { cwd: dir })).stdout, "");
-      return run("go", ["run", "."], { cwd: dir, env: { ...process.env, GOWORK: "off", GOFLAGS: "" } });
+      return run("go", ["run", "."], { cwd: dir, env: { ...process.env, GOWORK: "off" } });
     },
   },
   TypeScript: {

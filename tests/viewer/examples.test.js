@@ -78,10 +78,17 @@ function doubledSound() {
   return wav;
 }
 
+/** Runs in the page. Drawing in software at the display's rate would take a whole core. */
+function drawLessOften() {
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), 50);
+}
+
 /** Opens a page that notes the length of each sound it plays, with a function that waits for one. */
 async function openListening(t, url) {
   const page = await openPage(browser, { width: 400, height: 320 });
   t.after(() => page.close());
+  await page.addInitScript(drawLessOften);
   await page.addInitScript(() => {
     const { start } = AudioBufferSourceNode.prototype;
     AudioBufferSourceNode.prototype.start = function (...args) {
@@ -162,6 +169,7 @@ test("the examples start without a plank and a zero, say so, and get them back",
     // The page is tall enough for the overlay to lie below the game.
     const page = await openPage(browser, { width: 400, height: 900 });
     t.after(() => page.close());
+    await page.addInitScript(drawLessOften);
     await page.goto(await address());
     const sees = (check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), name));
 

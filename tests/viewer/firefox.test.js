@@ -1,19 +1,12 @@
-// The viewer's main uses, in Firefox. Playwright asks for more than Firefox ESR has, so Puppeteer drives it.
+// The viewer's main uses, in Firefox.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import puppeteer from "puppeteer-core";
 import { flat, picture } from "../web/lib/art.js";
 import { eventually } from "../web/lib/browser.js";
+import { launchFirefox } from "../web/lib/firefox.js";
 import { Project } from "../web/lib/project.js";
 
-const candidates = ["firefox-esr", "firefox"].flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name)));
-const executablePath = process.env.FIREFOX ?? candidates.find(existsSync);
-const skip = !executablePath && !process.env.CI && "no firefox-esr is on the PATH";
-
-test("in Firefox the viewer draws, follows a save, compares, edits, measures and survives a restart", { skip }, async (t) => {
-  assert.ok(executablePath, "no firefox-esr is on the PATH; install it, or set FIREFOX to its path");
+test("in Firefox the viewer draws, follows a save, compares, edits, measures and survives a restart", async (t) => {
   const project = new Project();
   t.after(() => project.close());
   const wash = picture(48, 48, [200, 0, 0], { margin: 0 });
@@ -22,9 +15,10 @@ test("in Firefox the viewer draws, follows a save, compares, edits, measures and
   for (const atlas of ["a", "b"]) project.write(`art/${atlas}/wash.png`, wash);
   await project.serve();
 
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 0, defaultViewport: { width: 1200, height: 760 } });
+  const browser = await launchFirefox();
   t.after(() => browser.close());
   const page = await browser.newPage();
+  await page.setViewport({ width: 1200, height: 760 });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.goto(project.url, { timeout: 0 });

@@ -106,7 +106,7 @@ try {
   await project.serve();
   const { atlas, key, manifest } = await locate();
   files = await serveFiles(project.dir);
-  browser = await launch(values.gpu ? "gpu" : "software");
+  browser = await launch({ drawing: values.gpu ? "gpu" : "software" });
   const { pages, frames } = await (await fetch(project.url + manifest)).json();
   const { width, height } = pages[frames.find((frame) => frame.key === key).page];
   console.log(`Chromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model}`);

@@ -15,7 +15,7 @@ test("a page on localhost can embed a page image and a style sheet, and one on a
   const files = await serveFiles(project.dir);
   t.after(() => files.close());
   // The foreign site is the test's own file server, under another name.
-  const browser = await launch("software", "--host-resolver-rules=MAP foreign.test 127.0.0.1", "--no-proxy-server");
+  const browser = await launch({ flags: ["--host-resolver-rules=MAP foreign.test 127.0.0.1", "--no-proxy-server"] });
   t.after(() => browser.close());
 
   const embedFrom = async (host) => {

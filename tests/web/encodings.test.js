@@ -1,10 +1,9 @@
 // Every encoding, drawn in every engine and compared with its source, and then hot-reloaded.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { PNG } from "pngjs";
 import { compose, flat, picture } from "./lib/art.js";
-import { eventually, launch } from "./lib/browser.js";
-import { draws, engines, following, inEach, openGame } from "./lib/games.js";
+import { eventually, launch, openPage } from "./lib/browser.js";
+import { drawn, draws, engines, following, inEach, startGame } from "./lib/games.js";
 import { Project } from "./lib/project.js";
 import { serveFiles } from "./lib/server.js";
 
@@ -41,13 +40,19 @@ const cases = {
 };
 
 let browser;
+/** One page for each engine serves every test. */
+const tabs = new Map();
 before(async () => (browser = await launch()));
 after(() => browser?.close());
 
 /** Builds an atlas of two pages, and opens it in games that do not yet follow the daemon. */
 async function setUp(t, settings, chosen) {
   const project = new Project();
-  t.after(() => project.close());
+  // A game must not outlive its test, or it would look for its daemon on a port that another may take.
+  t.after(async () => {
+    await Promise.all([...tabs.values()].map(async (tab) => (await tab).goto("about:blank")));
+    await project.close();
+  });
   const art = new Map();
   const save = (key, png) => {
     art.set(key, png);
@@ -72,8 +77,8 @@ async function setUp(t, settings, chosen) {
   const files = await serveFiles(project.dir);
   t.after(() => files.close());
   const setup = { ...screen, folder: "/project/dist/things", slots: slots.slice(0, 2), url: project.url, best: true };
-  const pages = await Promise.all(chosen.map((engine) => openGame(browser, files, engine, setup)));
-  t.after(() => Promise.all(pages.map((page) => page.close())));
+  for (const engine of chosen) if (!tabs.has(engine)) tabs.set(engine, openPage(browser));
+  const pages = await Promise.all(chosen.map(async (engine) => startGame(await tabs.get(engine), files, engine, setup)));
   return { pages, save, configure, expected };
 }
 
@@ -112,8 +117,7 @@ test("the atlas's filter reaches the screen, and follows the config", async (t) 
 
   const shadesAre = (check) => (page) =>
     eventually(async () => {
-      await page.evaluate(() => window.probe.step());
-      const { data } = PNG.sync.read(await page.screenshot({ clip: { x: 24, y: 24, width: 16, height: 1 } }));
+      const data = (await drawn(page, { width: 40, height: 25 })).data.subarray(-4 * 16);
       check([...new Set(data.filter((_, i) => i % 4 === 0))].sort((a, b) => a - b));
     });
   await inEach(t, pages, shadesAre((shades) => assert.deepEqual(shades, [0, 255])));

@@ -6,9 +6,13 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compose, flat, picture } from "./lib/art.js";
 import { eventually, launch } from "./lib/browser.js";
-import { draws, engines, following, inEach, openGame } from "./lib/games.js";
+import { draws, engines, following, inEach, openGame, overlaid, startGame } from "./lib/games.js";
 import { Project } from "./lib/project.js";
 import { serveFiles } from "./lib/server.js";
+
+// firefox.test.js plays the story again, to one game of each adapter.
+const inFirefox = new URL(import.meta.url).search === "?firefox";
+const chosen = inFirefox ? engines.filter(({ version }) => version !== 3) : engines;
 
 const screen = { width: 256, height: 64 };
 const slots = [
@@ -78,8 +82,8 @@ function expected() {
   );
 }
 
-function open(engine) {
-  return openGame(browser, files, engine, {
+function setupOf(engine) {
+  return {
     width: screen.width,
     height: 96,
     folder: `/project/dist/${engine.game === "phaser" ? "upright" : "turned"}`,
@@ -87,9 +91,11 @@ function open(engine) {
     url: project.url,
     steady: [68, 4, 24, 24],
     points: runners,
-  });
+  };
 }
 
+const alerts = (page, place) => eventually(async () => assert.match((await overlaid(page, "[role=alert] b")).join(), place));
+const hasNoAlert = (page) => eventually(async () => assert.deepEqual(await overlaid(page, "[role=alert]"), []));
 const each = (t, check) => inEach(t, pages, check);
 const inAll = (action, argument) => Promise.all(pages.map((page) => page.evaluate(action, argument)));
 const current = (page) => draws(page, expected());
@@ -128,8 +134,8 @@ before(async () => {
   for (const [i, name] of [..."abcdefgh"].entries()) save(`filler_${name}`, picture(100, 40, [i, 0, 0]));
   await project.serve();
   files = await serveFiles(project.dir);
-  browser = await launch();
-  pages = await Promise.all(engines.map(open));
+  browser = await (inFirefox ? (await import("./lib/firefox.js")).launchFirefox({ webGL: true }) : launch());
+  pages = await Promise.all(chosen.map((engine) => openGame(browser, files, engine, setupOf(engine))));
 });
 
 after(async () => {
@@ -236,7 +242,8 @@ test("a game that starts from several pages", async (t) => {
     slots,
     url: project.url,
   });
-  pages = await Promise.all(engines.slice(0, 3).map((engine) => openGame(browser, files, engine, setup(engine))));
+  const starters = inFirefox ? [engines[1]] : engines.slice(0, 3);
+  pages = await Promise.all(starters.map((engine) => openGame(browser, files, engine, setup(engine))));
   try {
     await Promise.all(pages.map(current));
     configure({ padding: 1, maxSize: [512, 512], pivot: [0.5, 0.5] });
@@ -257,7 +264,7 @@ test("rapid saves end on the newest, even when it is also the oldest", async (t)
   save("hero", newest);
   await Promise.all(pages.map(current));
   // Slow answers make messages pile up behind a fetch.
-  await Promise.all(pages.map((page) => page.route("**/blob/*", (route) => sleep(60).then(() => route.continue()))));
+  await inAll(() => (window.probe.blobDelay = 60));
   for (let i = 1; i <= 24; i++) {
     save("hero", picture(i % 9 === 0 ? 32 : 24, 24, [10 * i, 0, 0]));
     await sleep(i % 4 === 0 ? 0 : 30);
@@ -265,25 +272,24 @@ test("rapid saves end on the newest, even when it is also the oldest", async (t)
   save("hero", newest);
   save("gem", picture(16, 20, [200, 220, 10]));
   await each(t, current);
-  await Promise.all(pages.map((page) => page.unrouteAll({ behavior: "wait" })));
+  await inAll(() => (window.probe.blobDelay = 0));
 });
 
 test("a blob that is gone leads to a resync", async (t) => {
-  const gone = { status: 404, headers: { "Access-Control-Allow-Origin": "*" } };
-  await Promise.all(pages.map((page) => page.route("**/blob/*.png", (route) => route.fulfill(gone), { times: 1 })));
   for (const page of pages) page.requested.length = 0;
+  await inAll(() => (window.probe.losesPictures = true));
   save("hero", picture(24, 24, [90, 90, 0]));
   await each(t, async (page) => {
     await current(page);
-    assert.ok(page.requested.includes(`${project.url}/status`));
+    await eventually(() => assert.ok(page.requested.includes(`${project.url}/status`)));
   });
 });
 
 test("a broken file shows an overlay over the last good art", (t) => {
   project.write("art/hero.png", "<b>not a picture</b>");
   return each(t, async (page) => {
-    await page.getByRole("alert").getByText("art/hero.png").first().waitFor();
-    await page.getByRole("button", { name: "Dismiss" }).waitFor();
+    await alerts(page, /art\/hero\.png/);
+    assert.equal((await overlaid(page, "button[aria-label=Dismiss]")).length, 1);
     await current(page);
   });
 });
@@ -291,16 +297,16 @@ test("a broken file shows an overlay over the last good art", (t) => {
 test("its repair clears the overlay", (t) => {
   save("hero", picture(24, 24, [0, 200, 200]));
   return each(t, async (page) => {
-    await page.getByRole("alert").waitFor({ state: "detached" });
+    await hasNoAlert(page);
     await current(page);
   });
 });
 
 test("a broken config shows an overlay until it is put back", async (t) => {
   project.write("packrat.toml", "[[atlas");
-  await Promise.all(pages.map((page) => page.getByRole("alert").getByText("packrat.toml").first().waitFor()));
+  await Promise.all(pages.map((page) => alerts(page, /packrat\.toml/)));
   configure();
-  await each(t, (page) => page.getByRole("alert").waitFor({ state: "detached" }));
+  await each(t, hasNoAlert);
 });
 
 test("a daemon restart catches up on what changed meanwhile", async (t) => {
@@ -353,12 +359,11 @@ test("unloading an atlas frees its pages and ends its reloading", async (t) => {
 
 test("with no daemon, a game runs quietly from its files", async (t) => {
   await project.stop();
-  await Promise.all(pages.map((page) => page.close()));
-  pages = await Promise.all(engines.map(open));
+  await Promise.all(pages.map((page) => startGame(page, files, page.engine, setupOf(page.engine))));
   await each(t, async (page) => {
     await current(page);
     await runs(page, [reds[1], reds[3], reds[4]]);
-    assert.equal(await page.getByRole("alert").count(), 0);
+    assert.deepEqual(await overlaid(page, "section"), []);
     assert.equal(await page.evaluate(() => window.probe.updates), 0);
   });
 });

@@ -82,7 +82,7 @@ for (const [engine, renderer] of [
 ]) {
   test(`a recolour and a resize in ${engine.name} on ${renderer.toLowerCase()}`, async (t) => {
     const { project, open } = await setUp(t, `formats = ["${engine.game}"]`, { hero: picture(16, 16, [255, 0, 0]) });
-    const host = renderer === "webgpu" ? await launch("softwareWebGPU") : browser;
+    const host = renderer === "webgpu" ? await launch({ drawing: "softwareWebGPU" }) : browser;
     if (host !== browser) t.after(() => host.close());
     const page = await open(engine, { renderer }, host);
     if (engine === pixi) assert.equal(await page.evaluate(() => window.game.renderer), renderer);

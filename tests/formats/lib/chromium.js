@@ -32,7 +32,9 @@ const server = http.createServer((request, response) => {
 let browser, page;
 
 before(async () => {
-  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(path.delimiter).map((dir) => path.join(dir, "chromium")).find(fs.existsSync);
+  const searched = process.env.PATH.split(path.delimiter);
+  const candidates = ["chromium-headless-shell", "chromium"].flatMap((name) => searched.map((dir) => path.join(dir, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(fs.existsSync);
   assert.ok(executablePath, "chromium is not on PATH; install it, or set CHROMIUM to its path");
   await once(server.listen(0, "127.0.0.1"), "listening");
   browser = await chromium.launch({

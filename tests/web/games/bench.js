@@ -21,7 +21,7 @@ const games = {
   },
 
   async PixiJS(sheetURL, key, options, onFrame) {
-    const PIXI = await import("/engines/pixi.js/dist/pixi.mjs");
+    const PIXI = await import("/engines/pixi.js/dist/pixi.min.mjs");
     const { hotReload } = await import("/packrat/pixi.js");
     const app = new PIXI.Application();
     await app.init({ width: size, height: size, preference: "webgl" });

@@ -1,8 +1,8 @@
 // Stands in for the display's clock. Every frame is the same step of game time after the last,
 // however busy the machine is, so an animation's frames are all drawn and their order can be checked.
 const gameStep = 1000 / 24;
-// Several games share the cores, so few frames are drawn that no test asked for.
-const idlePause = 200;
+// An engine needs frames to load. After that, several games share the cores, so few are drawn that no test asked for.
+const [loadingPause, idlePause] = [100, 2000];
 
 let waiting = new Map();
 let lastID = 0;
@@ -18,11 +18,16 @@ export function step(count = 1) {
   }
 }
 
+/** Returns what to call once the game has loaded. */
 export function takeClock() {
   window.requestAnimationFrame = (callback) => {
     waiting.set(++lastID, callback);
     return lastID;
   };
   window.cancelAnimationFrame = (id) => void waiting.delete(id);
-  setInterval(step, idlePause);
+  const loading = setInterval(step, loadingPause);
+  return () => {
+    clearInterval(loading);
+    setInterval(step, idlePause);
+  };
 }

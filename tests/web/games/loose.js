@@ -18,7 +18,7 @@ async function pixi(_, options) {
 }
 
 async function phaser({ version }, options) {
-  const module = await import(`/engines/phaser${version}/dist/phaser.esm.js`);
+  const module = await import(`/engines/phaser${version}/dist/phaser.esm.min.js`);
   const Phaser = module.default ?? module;
   const { hotReload } = await import("/packrat/phaser.js");
   return new Promise((resolve) => {

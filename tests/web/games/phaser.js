@@ -1,7 +1,7 @@
 import { hotReload, loadAtlas } from "/packrat/phaser.js";
 
 export async function start({ version, renderer, folder, file, slots, width, height, options, onFrame, early, best }) {
-  const module = await import(`/engines/phaser${version}/dist/phaser.esm.js`);
+  const module = await import(`/engines/phaser${version}/dist/phaser.esm.min.js`);
   const Phaser = module.default ?? module;
   const atlas = folder.split("/").at(-1);
 

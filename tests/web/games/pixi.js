@@ -1,4 +1,4 @@
-import * as PIXI from "/engines/pixi.js/dist/pixi.mjs";
+import * as PIXI from "/engines/pixi.js/dist/pixi.min.mjs";
 import { configureAssets, hotReload } from "/packrat/pixi.js";
 
 export async function start({ folder, file, renderer, slots, width, height, options, onFrame, alphaMode, early, best }) {

@@ -9,12 +9,26 @@ export const probe = {
   /** The size, in pixels, of each picture sent to the GPU. */
   uploads: [],
   updates: 0,
+  /** Each changed file that the game was told of. */
+  files: [],
   frames: 0,
   /** How many frames drew the steady rectangle differently from the first. */
   torn: 0,
   /** For each watched point, its red values in the order they appeared. */
   reds: [],
   step,
+  /** Milliseconds for which each blob is held back. */
+  blobDelay: 0,
+  /** Whether each picture that is asked of the daemon gets a 404. Asking for its status ends that. */
+  losesPictures: false,
+
+  /** Draws a frame, and returns its top left as RGBA in base 64. A screenshot would cost many times more. */
+  look({ width, height }) {
+    step();
+    const ctx = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    ctx.drawImage(document.querySelector("canvas"), 0, 0);
+    return btoa(Array.from(ctx.getImageData(0, 0, width, height).data, (byte) => String.fromCharCode(byte)).join(""));
+  },
 
   /** Counts what still holds memory. Engines keep small canvases for themselves. */
   held: () => ({
@@ -30,6 +44,16 @@ function spy(owner, method, after) {
     const result = original.apply(this, args);
     after(result, args);
     return result;
+  };
+}
+
+function spoilNetwork() {
+  const { fetch } = window;
+  window.fetch = async (url, init) => {
+    if (probe.blobDelay > 0 && /\/blob\//.test(url)) await new Promise((resolve) => setTimeout(resolve, probe.blobDelay));
+    if (/\/status/.test(url)) probe.losesPictures = false;
+    const lost = probe.losesPictures && /\/blob\/.*\.png/.test(url);
+    return fetch(lost ? new URL("/blob/lost.png", url) : url, init);
   };
 }
 
@@ -68,11 +92,13 @@ export async function start({ game, url, steady, points = [], ...setup }) {
     });
   };
 
-  takeClock();
+  const slowDown = takeClock();
+  spoilNetwork();
   instrument();
-  const options = { url, onUpdate: () => probe.updates++ };
+  const options = { url, onUpdate: () => probe.updates++, onFile: (change) => probe.files.push(change) };
   window.probe = probe;
   window.game = await (await import(`./${game}.js`)).start({ ...setup, options, onFrame });
+  slowDown();
   // A frame is drawn at each point where a reload waits, which is where half of one would show.
   for (const method of ["fetch", "createImageBitmap"]) spy(window, method, () => step());
 }

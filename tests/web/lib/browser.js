@@ -1,20 +1,14 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 import { difference } from "./art.js";
+import { findProgram } from "./programs.js";
 
 /** How long any one event is waited for, in milliseconds. */
 const patience = Number(process.env.PATIENCE ?? 120_000);
 
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const path = process.env.CHROMIUM ?? names.flatMap((name) => folders.map((dir) => join(dir, name))).find(existsSync);
-  if (!path) throw new Error("no chromium is on the PATH; install it, or set CHROMIUM to its path");
-  return path;
-}
+// The shell draws as the whole browser does, and spends no time on the toolbars of each window.
+export const findChromium = () => findProgram("CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 
 const drawingFlags = {
   software: ["--disable-gpu", "--enable-unsafe-swiftshader"],
@@ -27,13 +21,18 @@ const drawingFlags = {
 };
 
 /** Starts headless Chromium, which draws in one of the ways above. */
-export function launch(drawing = "software", ...flags) {
+export function launch({ drawing = "software", flags = [], executablePath = findChromium() } = {}) {
   const quiet = ["quic", "background-networking", "component-update", "sync"].map((what) => `--disable-${what}`);
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath,
     timeout: patience,
     args: [...quiet, ...drawingFlags[drawing], ...flags, "--no-first-run", "--force-color-profile=srgb"],
   });
+}
+
+function logUncaughtErrors() {
+  addEventListener("error", ({ message }) => console.error(message));
+  addEventListener("unhandledrejection", ({ reason }) => console.error(String(reason)));
 }
 
 /** Opens a page that records its requests, and in `complaints` whatever a developer would see in red or yellow. */
@@ -44,11 +43,13 @@ export async function openPage(browser, viewport = { width: 320, height: 320 }) 
   page.requested = [];
   page.on("request", (request) => page.requested.push(request.url()));
   page.on("websocket", (socket) => page.requested.push(socket.url()));
-  page.on("pageerror", (error) => page.complaints.push(error.stack));
+  // Firefox reports its own notes as a page's errors, so there the page tells of what it throws.
+  if (page.evaluateOnNewDocument) await page.evaluateOnNewDocument(logUncaughtErrors);
+  else page.on("pageerror", (error) => page.complaints.push(error.stack));
   page.on("console", (message) => {
     // The browser's own notes on refused requests and software drawing are beyond a script's control.
     const own = /^Failed to load resource|^WebSocket connection to|GL Driver Message|willReadFrequently|^No available adapters/;
-    if (["warning", "error"].includes(message.type()) && !own.test(message.text()))
+    if (["warn", "warning", "error"].includes(message.type()) && !own.test(message.text()))
       page.complaints.push(message.text());
   });
   return page;
@@ -56,23 +57,23 @@ export async function openPage(browser, viewport = { width: 320, height: 320 }) 
 
 /** Runs `check` until it no longer throws. */
 export async function eventually(check) {
-  const deadline = Date.now() + patience;
+  const began = Date.now();
   for (;;) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() > deadline) throw error;
+      if (Date.now() > began + patience) throw error;
     }
-    await sleep(50);
+    // Looking costs time that the awaited work needs, so a long wait looks less often.
+    await sleep(Math.min(25 + (Date.now() - began) / 8, 250));
   }
 }
 
-/** Waits until the top left of the screen looks like the picture `want`. `draw` runs before each look. */
-export function shows(page, want, draw, tolerance) {
+/** Waits until the top left of the screen looks like the picture `want`. */
+export function shows(page, want) {
   return eventually(async () => {
-    await draw?.();
     const clip = { x: 0, y: 0, width: want.width, height: want.height };
-    const wrong = difference(PNG.sync.read(await page.screenshot({ clip, caret: "initial" })), want, tolerance);
+    const wrong = difference(PNG.sync.read(await page.screenshot({ clip, caret: "initial" })), want);
     if (wrong) throw new Error([wrong, ...page.complaints].join("\n"));
   });
 }

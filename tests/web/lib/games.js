@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { eventually, openPage, shows } from "./browser.js";
+import { difference } from "./art.js";
+import { eventually, openPage } from "./browser.js";
 
 /** Every client and renderer under test. */
 export const engines = [
@@ -12,13 +13,14 @@ export const engines = [
 
 /** Opens a page on the file server and starts one of the games in it, as it will after every reload. */
 export async function openGame(browser, files, engine, setup) {
-  const page = await openPage(browser);
+  return startGame(await openPage(browser), files, engine, setup);
+}
+
+/** Starts a game in a page that is open already, which is far quicker. */
+export async function startGame(page, files, engine, setup) {
   page.engine = engine;
-  await page.addInitScript((all) => {
-    const start = async () => (await import("/games/probe.js")).start(all);
-    addEventListener("DOMContentLoaded", () => (window.started = start()));
-  }, { ...engine, ...setup });
-  await page.goto(files.url);
+  page.requested.length = 0;
+  await page.goto(`${files.url}/?${new URLSearchParams({ game: JSON.stringify({ ...engine, ...setup }) })}`);
   if (!setup.mayFail) await page.evaluate(() => window.started);
   return page;
 }
@@ -45,9 +47,12 @@ export function excuseMissingArt(page) {
   page.complaints = page.complaints.filter((text) => !known.test(text));
 }
 
-/** Returns the names that the overlay lists. */
-export function overlaid(page) {
-  return page.locator("packrat-overlay b").allTextContents();
+/** Returns the text of each element in the overlay that fits a selector; by default, the names that it lists. */
+export function overlaid(page, selector = "b") {
+  return page.evaluate((selector) => {
+    const found = document.querySelector("packrat-overlay")?.shadowRoot.querySelectorAll(selector) ?? [];
+    return [...found].map((element) => element.textContent);
+  }, selector);
 }
 
 /** Waits until a game has taken its first revision from the daemon. */
@@ -55,7 +60,16 @@ export function following(page) {
   return eventually(async () => assert.ok(await page.evaluate(() => window.probe.updates), page.complaints.join()));
 }
 
+/** Has a game draw a frame, and returns the top left of its canvas. */
+export async function drawn(page, { width, height }) {
+  const pixels = await page.evaluate((size) => window.probe.look(size), { width, height });
+  return { width, height, data: Buffer.from(pixels, "base64") };
+}
+
 /** Waits until a game draws the picture `want`. */
 export function draws(page, want, tolerance) {
-  return shows(page, want, () => page.evaluate(() => window.probe.step()), tolerance);
+  return eventually(async () => {
+    const wrong = difference(await drawn(page, want), want, tolerance);
+    if (wrong) throw new Error([wrong, ...page.complaints].join("\n"));
+  });
 }

@@ -41,10 +41,9 @@ export class Project {
     return JSON.parse((await this.run("status", "--json").catch((error) => error)).stdout);
   }
 
-  async serve() {
-    const addr = this.url ? new URL(this.url).host : "127.0.0.1:0";
+  async serve({ program = binary, addr = this.url ? new URL(this.url).host : "127.0.0.1:0" } = {}) {
     const args = ["-C", this.dir, "serve", "--json", "--addr", addr];
-    const daemon = (this.#daemon = spawn(binary, args));
+    const daemon = (this.#daemon = spawn(program, args));
     let log = "";
     daemon.stderr.on("data", (text) => (log += text));
     this.url = await new Promise((resolve, reject) => {

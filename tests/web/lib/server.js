@@ -14,11 +14,14 @@ const types = {
   ".mjs": "text/javascript",
   ".png": "image/png",
 };
-const imports = { "pixi.js": "/engines/pixi.js/dist/pixi.mjs" };
+const imports = { "pixi.js": "/engines/pixi.js/dist/pixi.min.mjs" };
 const page = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({ imports })}</script>
-<style>body { margin: 0 } canvas { display: block }</style><body>`;
+<style>body { margin: 0 } canvas { display: block }</style><body><script>
+const game = new URLSearchParams(location.search).get("game");
+if (game) window.started = import("/games/probe.js").then(({ start }) => start(JSON.parse(game)));
+</script>`;
 
-/** Serves an empty page, the test games, the engines, the compiled client and a project's files. */
+/** Serves a page that starts the game in its address, if any, and the games, engines, client and project. */
 export async function serveFiles(projectDir) {
   const roots = new Map([
     ["games", here("../games")],
@@ -31,9 +34,11 @@ export async function serveFiles(projectDir) {
     try {
       const body = root === "" ? page : await readFile(join(roots.get(root), ...path));
       const type = root === "" ? "text/html" : (types[extname(path.at(-1))] ?? "application/octet-stream");
-      response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" }).end(body);
-    } catch {
-      response.writeHead(404).end();
+      const caching = root === "project" ? "no-store" : "max-age=3600";
+      response.writeHead(200, { "Content-Type": type, "Cache-Control": caching }).end(body);
+    } catch (error) {
+      // Any other failure must not pass for a file that packrat did not write.
+      response.writeHead(error.code === "ENOENT" || !roots.has(root) ? 404 : 500).end(error.message);
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
