@@ -1,0 +1,2 @@
+// The clients' main story, in Firefox.
+import "./engines.test.js?firefox";
