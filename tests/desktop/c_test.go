@@ -38,17 +38,20 @@ func compile(t *testing.T, compiler, source, flags string) string {
 }
 
 func TestCLookUp(t *testing.T) {
+	t.Parallel()
 	run(t, compile(t, "clang -std=c99 -Wconversion", "lookup.c", ""))
 	run(t, compile(t, "clang -x c++ -std=c++11 -fno-sanitize=vptr,function", "lookup.c", "-lstdc++"))
 	run(t, compile(t, "clang -std=c99 -DPACKRAT_NO_LIVE", "lookup.c", ""))
 }
 
 func TestCGame(t *testing.T) {
+	t.Parallel()
 	game := compile(t, "clang -std=c99", "game.c", run(t, "pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image"))
 	for name, story := range map[string]func(*stage){
-		"reloads": func(s *stage) { s.reloads(game) },
-		"files":   func(s *stage) { s.hearsFiles(game) },
-		"garbled": func(s *stage) { s.survivesGarbledMessages(game) },
+		"reloads":  func(s *stage) { s.reloads(game) },
+		"files":    func(s *stage) { s.hearsFiles(game) },
+		"garbled":  func(s *stage) { s.survivesGarbledMessages(game) },
+		"recorded": func(s *stage) { s.followsRecordedSequences(game) },
 		"a wrong token": func(s *stage) {
 			s.serve()
 			s.play("http://"+s.addr+"/?token=wrong", game)
@@ -82,6 +85,7 @@ func TestCGame(t *testing.T) {
 
 // TestCFuzz starts from a manifest, and from a whole conversation with a daemon.
 func TestCFuzz(t *testing.T) {
+	t.Parallel()
 	const (
 		ok       = "HTTP/1.0 200 OK\r\n\r\n"
 		manifest = `{"format":"packrat","version":1,"pages":[{"image":"\u00e9","width":8,"height":8,"maps":{"_n":"n"}}],` +

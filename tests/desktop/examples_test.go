@@ -46,6 +46,7 @@ func withCell(level []byte, column, row int, letter byte) []byte {
 }
 
 func TestExamples(t *testing.T) {
+	t.Parallel()
 	for _, engine := range []string{"ebitengine", "love", "sdl2"} {
 		t.Run(engine, func(t *testing.T) { playExample(t, engine) })
 	}

@@ -125,6 +125,7 @@ func (s *stage) survivesGarbledMessages(command ...string) {
 }
 
 func TestLoveSurvivesGarbledInput(t *testing.T) {
+	t.Parallel()
 	s := loveStage(t)
 	s.survivesGarbledMessages("env", "FUZZ_ROUNDS="+strconv.Itoa(fuzzRounds()), "love", ".")
 	s.untilPrinted("fuzzed", 1)

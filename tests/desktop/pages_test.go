@@ -71,6 +71,7 @@ func (s *stage) drawsAndReloads(settings string, command ...string) {
 }
 
 func TestLoveDrawsEachEncoding(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, settings, page string }{
 		{"astc", "image = ['astc', 'png']\nfilter = 'nearest'", "ASTC4x4 nearest clamp clamp flat"},
 		{"bc7", "image = 'bc7'\nalpha = 'premultiply'\nmipmaps = true\npower_of_two = false\nwrap = 'x'", "BC7 linear repeat clamp mipmaps"},
@@ -86,6 +87,7 @@ func TestLoveDrawsEachEncoding(t *testing.T) {
 }
 
 func TestLoveFollowsMapsAndSampling(t *testing.T) {
+	t.Parallel()
 	s := loveStage(t)
 	s.configure("maps = ['_shown']\ntrim = false")
 	saveMap := func(key string, seed uint64) {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestEbitengine(t *testing.T) {
+	t.Parallel()
 	game := filepath.Join(t.TempDir(), "game")
 	if out, err := exec.Command("go", "build", "-o", game, "./ebitengine").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -20,12 +21,24 @@ func TestEbitengine(t *testing.T) {
 	t.Run("reloads", func(t *testing.T) { newStage(t).reloads(game) })
 	t.Run("files", func(t *testing.T) { newStage(t).hearsFiles(game) })
 	t.Run("garbled", func(t *testing.T) { newStage(t).survivesGarbledMessages(game) })
+	t.Run("recorded", func(t *testing.T) { newStage(t).followsRecordedSequences(game) })
 	t.Run("lossy", func(t *testing.T) { newStage(t).drawsAndReloads("image = ['astc', 'webp-lossy']\nquality = 100", game) })
 }
 
-func TestLove(t *testing.T) { loveStage(t).reloads("love", ".") }
+func TestLove(t *testing.T) {
+	t.Parallel()
+	loveStage(t).reloads("love", ".")
+}
 
-func TestLoveHearsFiles(t *testing.T) { loveStage(t).hearsFiles("love", ".") }
+func TestLoveHearsFiles(t *testing.T) {
+	t.Parallel()
+	loveStage(t).hearsFiles("love", ".")
+}
+
+func TestLoveFollowsRecordedSequences(t *testing.T) {
+	t.Parallel()
+	loveStage(t).followsRecordedSequences("love", ".")
+}
 
 func loveStage(t *testing.T) *stage {
 	s := newStage(t)
@@ -106,6 +119,7 @@ func (s *stage) order(name string) {
 }
 
 func TestLoveLifeCycle(t *testing.T) {
+	t.Parallel()
 	s := loveStage(t)
 	s.serve()
 	s.play(s.url, "love", ".")
@@ -141,6 +155,7 @@ func TestLoveLifeCycle(t *testing.T) {
 }
 
 func TestLoveReportsAWrongToken(t *testing.T) {
+	t.Parallel()
 	s := loveStage(t)
 	s.serve()
 	s.play("http://"+s.addr+"/?token=wrong", "love", ".")
@@ -149,6 +164,7 @@ func TestLoveReportsAWrongToken(t *testing.T) {
 }
 
 func TestLoveReportsWhatKeepsAnAtlasFromReloading(t *testing.T) {
+	t.Parallel()
 	s := loveStage(t)
 	s.serve()
 	s.play(s.url, "love", ".")

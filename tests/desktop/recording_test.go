@@ -1,0 +1,118 @@
+package desktop_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+const recordingFile = "../recorded/recording.json"
+
+// recording is what a daemon said while its project was edited. ../recorded/README.md describes it.
+type recording struct {
+	Moments map[string]moment `json:"moments"`
+	Outputs map[string][]byte `json:"outputs"`
+	Blobs   map[string][]byte `json:"blobs"`
+}
+
+type moment struct {
+	Message string            `json:"message"`
+	Hello   string            `json:"hello"`
+	Art     map[string][]byte `json:"art"`
+	Level   string            `json:"level"`
+	Broken  string            `json:"broken,omitempty"`
+}
+
+var blobURL = regexp.MustCompile(`/blob/[^"]+`)
+
+// record edits a project under a real daemon, and writes recordingFile.
+func (s *stage) record() {
+	// Phaser cannot draw a turned frame, and this one fits no other way.
+	s.remove("c")
+	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nformats = ['packrat', 'pixi', 'phaser']\n"+
+		"[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n[[files]]\nname = 'levels'\nroot = 'levels'\n"))
+	now := moment{Level: "first"}
+	s.write("levels/one.txt", []byte(now.Level))
+	s.write("levels/still.txt", nil)
+	s.serve()
+	events := s.get("/events")
+	defer events.Close()
+	lines := bufio.NewScanner(events)
+	r := recording{Moments: map[string]moment{}, Blobs: map[string][]byte{}}
+
+	// Each edit is of one file, so it causes one message.
+	note := func(name string) {
+		for lines.Scan() && !strings.HasPrefix(lines.Text(), "data: ") {
+		}
+		now.Message = strings.TrimPrefix(lines.Text(), "data: ")
+		now.Hello = strings.TrimSpace(string(s.read("/status")))
+		now.Art = map[string][]byte{}
+		for key, m := range s.art {
+			now.Art[key] = testart.PNG(m)
+		}
+		for _, blob := range blobURL.FindAllString(now.Message+now.Hello, -1) {
+			r.Blobs[blob] = s.read(blob)
+		}
+		r.Moments[name] = now
+	}
+	note("start")
+	r.Outputs = testart.ReadTree(s, filepath.Join(s.dir, "dist/hero"))
+	delete(r.Outputs, ".atlas.packrat")
+	s.save("a", testart.Sprite(12, 12, 10))
+	note("recolour")
+	s.save("b", testart.Sprite(12, 12, 11))
+	note("another recolour")
+	now.Level = "second"
+	s.write("levels/one.txt", []byte(now.Level))
+	note("level")
+	s.save("b", testart.Sprite(20, 18, 12))
+	note("resize")
+	s.save("f", testart.Pad(painted(44, 60, 90), 2, 2, 2, 2))
+	note("added page")
+	s.remove("a")
+	note("removed frame")
+	now.Broken = "art/b.png"
+	s.write(now.Broken, []byte("not a picture"))
+	note("broken file")
+	now.Broken = ""
+	s.save("b", testart.Sprite(20, 18, 13))
+	note("repair")
+	s.remove("f")
+	note("removed page")
+	now.Level = "removed"
+	check(s.T, os.Remove(filepath.Join(s.dir, "levels/one.txt")))
+	note("removed level")
+
+	text, err := json.MarshalIndent(r, "", " ")
+	check(s.T, err)
+	check(s.T, os.WriteFile(recordingFile, append(text, '\n'), 0o666))
+}
+
+// get returns the body of one of the daemon's paths.
+func (s *stage) get(path string) io.ReadCloser {
+	address, err := url.Parse(s.url)
+	check(s.T, err)
+	address.Path = path
+	response, err := http.Get(address.String())
+	check(s.T, err)
+	if response.StatusCode != http.StatusOK {
+		s.Fatalf("%s: %s", path, response.Status)
+	}
+	return response.Body
+}
+
+func (s *stage) read(path string) []byte {
+	body := s.get(path)
+	defer body.Close()
+	data, err := io.ReadAll(body)
+	check(s.T, err)
+	return data
+}
