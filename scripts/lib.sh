@@ -47,8 +47,9 @@ from_conda() {
 install_engines() {
   export PATH=$PATH:/usr/games # where Debian keeps LÖVE, off root's PATH
   local program
-  for program in godot3 love xvfb-run "${CHROMIUM:-chromium-headless-shell}"; do
-    from_debian "$program" chromium-headless-shell godot3 love xvfb xauth libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
+  for program in godot3 love xvfb-run "${CHROMIUM:-chromium}" "${CHROMIUM:-chromium-headless-shell}"; do
+    from_debian "$program" chromium chromium-headless-shell godot3 love xvfb xauth \
+      libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
   done
 }
 
