@@ -41,7 +41,7 @@ func (c *conflicts) describe(a *Atlas) string {
 	if c.File == "" {
 		return fmt.Sprintf("atlas %q", a.Name)
 	}
-	return fmt.Sprintf("%s %q (%s, line %d)", a.block.kind(), a.Name, relative(c.Dir, a.Root), a.Line)
+	return fmt.Sprintf("%s %q (%s, line %d)", a.block.kind(), a.Name, disk.Relative(c.Dir, a.Root), a.Line)
 }
 
 func (c *conflicts) names(atlases []*Atlas) {
@@ -83,7 +83,7 @@ func (c *conflicts) roots(atlases []*Atlas) {
 	for _, a := range atlases {
 		root, out := c.place(a.Root), c.place(a.Out)
 		victim := barred[out]
-		if root == out || a.isGroup() && within(root, out) {
+		if root == out || a.isGroup() && disk.Within(out, root) {
 			victim = a
 		}
 		// Whatever has its root in a group's out is made from that group's outputs.
@@ -95,7 +95,7 @@ func (c *conflicts) roots(atlases []*Atlas) {
 			relation = "is"
 		}
 		c.refuse(a, nil, a.block.lineOf("out"), "%s %q of %s %q %s the root %q of %s %q, so outputs could replace sources; choose a folder that holds no art",
-			label(c.File, "out"), relative(c.Dir, a.Out), a.block.kind(), a.Name, relation, relative(c.Dir, victim.Root), victim.block.kind(), victim.Name)
+			label(c.File, "out"), disk.Relative(c.Dir, a.Out), a.block.kind(), a.Name, relation, disk.Relative(c.Dir, victim.Root), victim.block.kind(), victim.Name)
 	}
 }
 
@@ -133,7 +133,7 @@ func (c *conflicts) files(atlases []*Atlas) {
 	}
 	stems, writers := map[string]*Atlas{}, map[string]writer{}
 	for _, a := range atlases {
-		out, shown := c.place(a.Out), relative(c.Dir, a.Out)
+		out, shown := c.place(a.Out), disk.Relative(c.Dir, a.Out)
 		stem := filepath.Join(out, fold(a.Basename))
 		if other := stems[stem]; other != nil {
 			c.refuse(a, other, a.block.lineOf("out", "basename"), "%s and %s both write %s/%s.*; put {atlas} in out or basename",

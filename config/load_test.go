@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -184,7 +185,7 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 		p := project(t, text)
 		a := first(t, p)
 		equal(t, a.Fingerprint(), want.Fingerprint())
-		equal(t, []string{relative(p.Dir, a.Root), relative(p.Dir, a.Out)}, []string{"art/hero", "web/hero"})
+		equal(t, []string{disk.Relative(p.Dir, a.Root), disk.Relative(p.Dir, a.Out)}, []string{"art/hero", "web/hero"})
 	}
 }
 

@@ -90,14 +90,6 @@ func absolute(dir, file string) string {
 	return filepath.Join(dir, file)
 }
 
-// relative returns file as messages show it.
-func relative(dir, file string) string {
-	if rel, err := filepath.Rel(dir, file); err == nil {
-		file = rel
-	}
-	return filepath.ToSlash(file)
-}
-
 func expandHome(file string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(file, "~/") {
 		return filepath.ToSlash(home) + file[1:]

@@ -53,7 +53,7 @@ func (p *Project) withoutOutputs(atlases []*Atlas, bases map[*Atlas]string, plac
 		}
 		// An out at or above the base is a mistake to report, not a folder to step around.
 		for dir := range disk.Upward(place(a.Root)) {
-			if within(place(base), dir) {
+			if disk.Within(dir, place(base)) {
 				break
 			}
 			if o.holds(dir, a) {
@@ -90,13 +90,13 @@ func (p *Project) withoutIntruders(atlases, found []*Atlas, place placer) ([]*At
 	dropped := slices.DeleteFunc(found, func(a *Atlas) bool { return slices.Contains(atlases, a) })
 	return slices.DeleteFunc(atlases, func(a *Atlas) bool {
 		for _, owner := range dropped {
-			if !within(place(a.Out), place(owner.Root)) {
+			if !disk.Within(place(owner.Root), place(a.Out)) {
 				continue
 			}
 			if file := stray(a.Out); file != "" {
 				problems = append(problems, p.problem(a.block.lineOf("out"),
 					"the output folder %s of the atlas %q is among the folders of each \"%s\" and holds %s, which packrat did not write; choose another `out`, or move the file",
-					relative(p.Dir, a.Out), a.Name, owner.block.each.text, relative(p.Dir, file)))
+					disk.Relative(p.Dir, a.Out), a.Name, owner.block.each.text, disk.Relative(p.Dir, file)))
 				return true
 			}
 		}

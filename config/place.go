@@ -3,8 +3,6 @@ package config
 import (
 	"os"
 	"path/filepath"
-
-	"github.com/packrat-build/packrat/internal/disk"
 )
 
 // placer turns an absolute, clean path into a place: a string that two paths share when they
@@ -46,14 +44,4 @@ func onDisk() placer {
 		links = 0
 		return fold(resolve(file))
 	}
-}
-
-// within reports whether file is dir or lies below it.
-func within(file, dir string) bool {
-	for at := range disk.Upward(file) {
-		if at == dir {
-			return true
-		}
-	}
-	return false
 }

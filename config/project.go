@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -30,7 +31,7 @@ func (p *Project) shownFile() string {
 	if p.File == "" {
 		return ""
 	}
-	return relative(p.Dir, p.File)
+	return disk.Relative(p.Dir, p.File)
 }
 
 func (p *Project) problem(line int, format string, args ...any) spec.Problem {
@@ -74,7 +75,7 @@ func (p *Project) expand() (atlases []*Atlas, warnings, errs spec.Problems) {
 		}
 		for _, dir := range slices.Sorted(maps.Keys(x.failed)) {
 			errs = append(errs, p.problem(b.lineOf("each"), `each "%s" cannot list %s: %v; make it a folder that can be read`,
-				b.each.text, relative(p.Dir, dir), cause(x.failed[dir])))
+				b.each.text, disk.Relative(p.Dir, dir), cause(x.failed[dir])))
 		}
 		switch {
 		case len(x.failed) > 0:

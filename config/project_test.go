@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/packrat-build/packrat/internal/disk"
 )
 
 func names(atlases []*Atlas) string {
@@ -81,7 +83,7 @@ func TestParents(t *testing.T) {
 	p := project(t, "[[atlas]]\neach = 'art/*/ui'\n[[atlas]]\neach = 'later/*'", "art/a/ui/deep", "art/b")
 	var got []string
 	for _, dir := range p.Parents() {
-		got = append(got, relative(p.Dir, dir))
+		got = append(got, disk.Relative(p.Dir, dir))
 	}
 	equal(t, got, []string{"art", "art/a", "art/b", "later"})
 }

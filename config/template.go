@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -32,7 +33,7 @@ var templateKeys = keyTable[template]{
 
 func (d *decoder) templateSource(v *value, t *template) {
 	if d.path(v, &t.Source) {
-		t.Source = relative(d.dir, absolute(d.dir, t.Source))
+		t.Source = disk.Relative(d.dir, absolute(d.dir, t.Source))
 	}
 }
 

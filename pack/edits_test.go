@@ -53,8 +53,8 @@ func TestEditedFilesGiveWhatTheWholeListGives(t *testing.T) {
 }
 
 func (f *folder) replace(i int, data []byte) {
-	f.Put(Sum(data), data)
-	f.files[i].Hash = Sum(data)
+	f.Put(spec.Sum(data), data)
+	f.files[i].Hash = spec.Sum(data)
 }
 
 func TestARecolourAllocatesNoMoreOftenInALargeAtlas(t *testing.T) {
@@ -101,7 +101,7 @@ func TestATrailGivesTheHashOfAnyLaterFile(t *testing.T) {
 		}
 		var got Hash
 		got, trail = trail.hash(file, before)
-		if got != Sum(file) {
+		if got != spec.Sum(file) {
 			t.Fatalf("the hash of %d bytes after %d is wrong", len(file), len(before))
 		}
 		before = file

@@ -29,7 +29,7 @@ func listed(store *memory, edit uint8, encodings ...string) Input {
 
 func replace(store *memory, f *File, picture image.Image) {
 	data := testart.PNG(picture)
-	f.Hash = Sum(data)
+	f.Hash = spec.Sum(data)
 	store.Put(f.Hash, data)
 }
 

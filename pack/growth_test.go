@@ -25,9 +25,9 @@ type folder struct {
 }
 
 func (f *folder) add(path string, data []byte, o SpriteOptions) {
-	f.Put(Sum(data), data)
+	f.Put(spec.Sum(data), data)
 	needs, support := Dependencies(path, data)
-	f.files = append(f.files, File{Path: path, Hash: Sum(data), Options: o, Needs: needs, Support: support})
+	f.files = append(f.files, File{Path: path, Hash: spec.Sum(data), Options: o, Needs: needs, Support: support})
 }
 
 func (f *folder) Source(file *File) ([]byte, error) {

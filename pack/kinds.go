@@ -86,15 +86,15 @@ func pagesOf(file string, data []byte) (images []string) {
 	return images
 }
 
-// HasDependencies reports whether a file of this name can need others, so that Dependencies has
+// hasDependencies reports whether a file of this name can need others, so that Dependencies has
 // to see its bytes.
-func HasDependencies(file string) bool { return kindOf(file).dependencies != nil }
+func hasDependencies(file string) bool { return kindOf(file).dependencies != nil }
 
 // Dependencies returns the paths of the other files that a source is made from, for File.Needs.
 // A broken document has none, and Build reports it. Foreign is for File.Support: it says that the
 // file is another tool's .atlas, which only also_read makes a source, or that it is no sheet at all.
 func Dependencies(file string, data []byte) (needs []string, foreign bool) {
-	if !HasDependencies(file) {
+	if !hasDependencies(file) {
 		return nil, false
 	}
 	needs, foreign = kindOf(file).dependencies(file, data)

@@ -86,9 +86,6 @@ const (
 	CounterClockwise = spec.CounterClockwise
 )
 
-// Sum returns the hash of data.
-func Sum(data []byte) Hash { return spec.Sum(data) }
-
 // DefaultOptions returns the options of an atlas whose config sets nothing.
 func DefaultOptions(name string) Options { return spec.DefaultOptions(name) }
 

@@ -97,7 +97,7 @@ func (s *selection) collect(r *request) {
 // findPicture returns the file at a path, or nil if there is none or it is itself a document.
 func findPicture(files []File, file string) *File {
 	at, found := slices.BinarySearchFunc(files, file, func(f File, p string) int { return strings.Compare(f.Path, p) })
-	if !found || HasDependencies(file) {
+	if !found || hasDependencies(file) {
 		return nil
 	}
 	return &files[at]

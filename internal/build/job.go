@@ -59,7 +59,7 @@ func (j *job) run(ctx context.Context, paths []string, review Review) *Result {
 		return nil
 	}
 	if err != nil {
-		j.Report.Status, j.Report.Errors = spec.StatusFailed, spec.ProblemsOf(j.project.ConfigName(), err)
+		j.Report.Status, j.Report.Errors = spec.StatusFailed, spec.ProblemsOf(j.project.configName(), err)
 		j.raced = j.stash.raced.Load()
 		j.Transient = j.Transient || j.raced
 		if j.State.Record != nil {

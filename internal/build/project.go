@@ -160,8 +160,8 @@ func (p *Project) Scanner(t *Target) *scan.Scanner {
 // Relative returns a path as messages and records give it.
 func (p *Project) Relative(path string) string { return disk.Relative(p.Dir, path) }
 
-// ConfigName is the file that problems with the settings point to.
-func (p *Project) ConfigName() string {
+// configName is the file that problems with the settings point to.
+func (p *Project) configName() string {
 	if p.File == "" {
 		return ""
 	}
@@ -169,7 +169,7 @@ func (p *Project) ConfigName() string {
 }
 
 func (p *Project) problem(line int, format string, args ...any) spec.Problem {
-	return spec.Problem{File: p.ConfigName(), Line: line, Message: fmt.Sprintf(format, args...)}
+	return spec.Problem{File: p.configName(), Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
 // allInputs maps the real path, in lower case, of every input of the project to its usual one.

@@ -86,13 +86,6 @@ func (f *Folder) ensureListed() error {
 	return f.list()
 }
 
-// Refresh forgets what is known of the ledgers, after another program has changed them.
-func (f *Folder) Refresh() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.leftovers = nil
-}
-
 // otherLedgers returns the ledgers, but for one, that name a file. The caller holds mu.
 func (f *Folder) otherLedgers(name, basename string) map[string]ledger {
 	for _, unread := range f.unread {
