@@ -173,7 +173,7 @@ func (w *world) servesFiles(hello spec.Hello) error {
 
 // await waits for the daemon to catch up.
 func (s *server) await(w *world) {
-	timeout := time.After(20 * time.Second)
+	timeout := time.After(2 * time.Minute) // many runs may share a busy machine
 	for err := s.serves(w); err != nil; err = s.serves(w) {
 		select {
 		case <-s.news:
