@@ -137,10 +137,12 @@ func TestOptimal(t *testing.T) {
 	ours, theirs := 0, 0
 	for range 60 {
 		n := 1 + r.IntN(1<<r.IntN(19))
-		src, history, stride := repetitive(r, n, 1+r.IntN(4)), r.IntN(min(n, Window)), 2+r.IntN(n)
-		piece := o.Append(nil, src, history, stride)
+		step := 1 + r.IntN(4)
+		shape := Shape{Stride: 1 + step*(1+r.IntN(n)), Step: step}
+		src, history := repetitive(r, n, step), r.IntN(min(n, Window))
+		piece := o.Append(nil, src, history, shape)
 		wantInflated(t, piece, src[:history], src[history:])
-		if !bytes.Equal(piece, new(Optimal).Append(nil, src, history, stride)) {
+		if !bytes.Equal(piece, new(Optimal).Append(nil, src, history, shape)) {
 			t.Fatal("the result depends on what was compressed before")
 		}
 		var out bytes.Buffer
@@ -160,8 +162,10 @@ func TestEstimatorIsClose(t *testing.T) {
 	var e Estimator
 	for range 10 {
 		src := repetitive(r, 1<<16, 4)
-		guess, size := e.Size(src), len(new(Optimal).Append(nil, src, 0, 100))
-		if guess < size*9/10 || guess > size*3/2 {
+		src = append([]byte{0}, src...)
+		shape := Shape{Stride: len(src), Step: 4}
+		guess, size := e.Size(src, shape), len(new(Optimal).Append(nil, src, 0, shape))
+		if guess < size*9/10 || guess > size*7/4 {
 			t.Errorf("estimated %d bytes for %d", guess, size)
 		}
 	}

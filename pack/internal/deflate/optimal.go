@@ -1,29 +1,40 @@
 package deflate
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/packrat-build/packrat/pack/internal/entropy"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
 
 const (
-	blockPasses = 2    // after the one pass that decides the cut into blocks
-	minBlock    = 1024 // tokens
-	shortMatch  = 32   // a longer match is tried only whole
-	unusedBits  = 10   // the price of a symbol that the last pass did without
+	stretchBytes = 32 << 10 // parsed at one set of prices
+	minBlock     = 1024     // tokens
+	shortMatch   = 32       // a longer match is tried only whole
+
+	// Prices are in sixteenths of a bit.
+	priceShift = 4
+	bit        = 1 << (32 + priceShift)
+	dearest    = 13 * entropy.Bit // a symbol that has not been needed yet must stay within reach
 )
 
-// Optimal compresses by finding the cheapest path through all matches, pricing each pass by the
-// codes that suited the one before. The zero value is ready, and keeps its buffers.
+// Optimal compresses by finding the cheapest path through all matches. It goes a stretch at a time,
+// pricing each by the symbols of those before. The zero value is ready, and keeps its buffers.
 type Optimal struct {
 	finder finder
 	src    []byte
-	steps  []step // by place, the cheapest way from there to the end
+	shape  Shape
+	steps  []step // by place in the stretch, the cheapest way from there to the end
 	tokens []token
 }
 
-// A step is a path's cost in bits<<32 | its first token, so the lesser of two is the cheaper.
+// Shape says where the pixels are in filtered rows.
+type Shape struct {
+	Stride int // the bytes of a row, with its filter's
+	Step   int // the bytes of a pixel, or 1 if it has less
+}
+
+// A step is a path's price<<32 | its first token, so the lesser of two is the cheaper.
 type step uint64
 
 const stepMask = 1<<32 - 1
@@ -34,23 +45,17 @@ type prices struct {
 }
 
 // Append appends src[history:], compressed, to dst. The bytes before it must be the ones that come
-// before it in the stream. stride is the length of a row.
-func (o *Optimal) Append(dst, src []byte, history, stride int) []byte {
-	o.src = src
-	o.finder.search(src, stride)
-	o.steps = slices.Grow(o.steps[:0], len(src)+1)[:len(src)+1]
-	o.firstPath(history)
-	o.improve(o.tokens, history, len(src))
+// before it in the stream. src starts with a row.
+func (o *Optimal) Append(dst, src []byte, history int, shape Shape) []byte {
+	o.src, o.shape = src, shape
+	o.finder.search(src, shape)
+	o.parse(history)
 	w, start := huffman.Writer{Bytes: dst}, history
-	blocks, _ := cut(slices.Clone(o.tokens))
+	blocks, _ := cut(o.tokens)
 	for _, tokens := range blocks {
 		end := start
 		for _, t := range tokens {
 			end += t.size()
-		}
-		for range blockPasses {
-			o.improve(tokens, start, end)
-			tokens = o.tokens
 		}
 		writeBlock(&w, tokens, src[start:end])
 		start = end
@@ -59,12 +64,31 @@ func (o *Optimal) Append(dst, src []byte, history, stride int) []byte {
 	return w.Bytes
 }
 
-// firstPath sets o.tokens to a greedy parse, which gives the first pass its prices.
-func (o *Optimal) firstPath(start int) {
+// parse sets o.tokens to the cheapest path from start that it can find.
+func (o *Optimal) parse(start int) {
+	// The first stretch has none before it, so it is rehearsed twice.
+	var rough, recent histogram
 	o.tokens = o.tokens[:0]
-	for at := start; at < len(o.src); {
+	o.greedy(start)
+	rough.add(o.tokens)
+	o.tokens = o.tokens[:0]
+	o.cheapest(start, pricesOf(&rough))
+	recent.add(o.tokens)
+	o.tokens = o.tokens[:0]
+	for start < len(o.src) {
+		done := len(o.tokens)
+		start = o.cheapest(start, pricesOf(&recent))
+		recent.fade()
+		recent.add(o.tokens[done:])
+	}
+}
+
+// greedy appends a plain parse of one stretch to o.tokens.
+func (o *Optimal) greedy(start int) {
+	for at := start; at < min(start+stretchBytes, len(o.src)); {
 		t := literal(o.src[at])
-		if list := o.finder.at(at); len(list) > 0 && list[len(list)-1].size() > minMatch {
+		list := o.finder.at(at)
+		if len(list) > 0 && list[len(list)-1].size() > minMatch {
 			t = list[len(list)-1]
 		}
 		o.tokens = append(o.tokens, t)
@@ -72,49 +96,73 @@ func (o *Optimal) firstPath(start int) {
 	}
 }
 
-// improve sets o.tokens to the cheapest parse of o.src[start:end] at the prices of an earlier one.
-func (o *Optimal) improve(earlier []token, start, end int) {
-	p := pricesOf(earlier)
+// cheapest appends the cheapest parse of one stretch to o.tokens, and returns where it stopped.
+func (o *Optimal) cheapest(start int, p prices) int {
+	// The path is planned a little further than it is followed, so that the stretch's end does not bend it.
+	stop := min(start+stretchBytes, len(o.src))
+	end := min(stop+2*maxMatch, len(o.src))
+	o.steps = slices.Grow(o.steps[:0], end-start+1)[:end-start+1]
 	src, steps, first, found := o.src, o.steps, o.finder.first, o.finder.found
-	steps[end] = 0
+	steps[end-start] = 0
+	var cost step
 	for at := end - 1; at >= start; at-- {
-		ahead := steps[at : end+1]
-		best := ahead[1]&^stepMask + p.heads[src[at]] + p.tails[noTail]
-		n := minMatch
+		best := cost + p.heads[src[at]] + p.tails[noTail]
+		ahead, n := steps[at-start:], minMatch
 		for _, t := range found[first[at]:first[at+1]] {
 			length := min(int(t.head())-256+minMatch, len(ahead)-1)
-			if length < n {
-				break
-			}
-			if length > shortMatch {
-				n = length
-			}
 			dist := p.tails[t.tail()] + step(t.distExtra())<<18
+			if length > shortMatch {
+				n = max(n, length)
+			}
 			for ; n <= length; n++ {
 				best = min(best, ahead[n]&^stepMask+dist+p.heads[(256-minMatch+n)&511])
 			}
 		}
-		ahead[0] = best
+		ahead[0], cost = best, best&^stepMask
 	}
-	o.tokens = o.tokens[:0]
-	for at := start; at < end; at += token(steps[at]).size() {
-		o.tokens = append(o.tokens, token(steps[at]))
+	at := start
+	for at < stop {
+		t := token(steps[at-start])
+		o.tokens = append(o.tokens, t)
+		at += t.size()
+	}
+	return at
+}
+
+// fade makes the tokens counted so far weigh less than those to come.
+func (h *histogram) fade() {
+	for i := range h.heads {
+		h.heads[i] /= 2
+		h.tails[i] /= 2
 	}
 }
 
-func pricesOf(tokens []token) (p prices) {
-	b := planFor(tokens)
-	price := func(length uint8, extra int) step {
-		return step(cmp.Or(int(length), unusedBits)+extra) << 32
-	}
+func pricesOf(h *histogram) (p prices) {
+	var counts [litLenCodes]uint32
+	h.symbols(&counts)
+	litLen, dist := symbolPrices(counts[:]), symbolPrices(h.tails[256:noTail])
 	for s, l := range lengthCodes {
-		p.heads[s] = price(b.litLen[s], 0) | step(s)
-		p.heads[256+s] = price(b.litLen[l.symbol], int(l.extraBits)) | step(256+s)
+		p.heads[s] = litLen[s] | step(s)
+		p.heads[256+s] = litLen[l.symbol] + step(l.extraBits)*bit | step(256+s)
 	}
-	for s, n := range b.dist {
-		p.tails[256+s] = price(n, distExtraBits(s)) | step(256+s)<<9
+	for s := range distCodes {
+		p.tails[256+s] = dist[s] + step(distExtraBits(s))*bit | step(256+s)<<9
 	}
 	p.tails[noTail] = noTail << 9
+	return p
+}
+
+// symbolPrices takes each symbol to be half a count more common than it was, so that none is unheard of.
+func symbolPrices(counts []uint32) (p [litLenCodes]step) {
+	halves := uint64(len(counts)) / 2
+	for _, n := range counts {
+		halves += 2 * uint64(n)
+	}
+	all := entropy.Log2(halves)
+	for s, n := range counts {
+		cost := min(max(all-entropy.Log2(2*uint64(n)+1), entropy.Bit), dearest)
+		p[s] = step(cost<<priceShift/entropy.Bit) << 32
+	}
 	return p
 }
 

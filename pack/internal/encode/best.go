@@ -14,37 +14,40 @@ import (
 // Work is cut at fixed sizes, so the number of cores does not show in the file.
 const (
 	trialBytes = 128 << 10 // rows of about this size share a filter
-	pieceBytes = 512 << 10
+	pieceBytes = 1 << 20
 )
 
 // Best returns m as the smallest lossless PNG it can find: grey, indexed or without alpha where
 // that loses nothing. It uses every core. The file is not banded.
 func Best(ctx context.Context, m *raster.Image) ([]byte, error) {
 	var head, filtered []byte
-	least, stride := 0, 0
+	var shape deflate.Shape
+	least := 0
 	for i, f := range forms(m) {
 		h := f.head(m.W, m.H)
 		rows, size := filterByTrial(ctx, m, &f)
 		size += len(h)
 		if i == 0 || size < least {
-			head, filtered, least, stride = h, rows, size, 1+f.rowBytes(m.W)
+			head, filtered, least, shape = h, rows, size, f.shape(m.W)
 		}
 	}
-	return finish(ctx, head, filtered, stride, deflateOptimally)
+	return finish(ctx, head, filtered, shape, deflateOptimally)
 }
 
-func deflateOptimally(o *deflate.Optimal, src []byte, history, stride int) []byte {
-	return o.Append(nil, src, history, stride)
+func deflateOptimally(o *deflate.Optimal, src []byte, history int, shape deflate.Shape) []byte {
+	return o.Append(nil, src, history, shape)
 }
 
 // finish appends to a PNG's head its filtered rows, compressed in pieces, and its end. Each call
 // of compress deflates src[history:], which follows src[:history] in the stream, up to a whole byte.
-func finish[Scratch any](ctx context.Context, head, filtered []byte, stride int, compress func(s *Scratch, src []byte, history, stride int) []byte) ([]byte, error) {
-	pieces := make([][]byte, (len(filtered)+pieceBytes-1)/pieceBytes)
+func finish[Scratch any](ctx context.Context, head, filtered []byte, shape deflate.Shape, compress func(s *Scratch, src []byte, history int, shape deflate.Shape) []byte) ([]byte, error) {
+	wholeRows := func(bytes int) int { return (bytes + shape.Stride - 1) / shape.Stride * shape.Stride }
+	size := wholeRows(pieceBytes)
+	pieces := make([][]byte, (len(filtered)+size-1)/size)
 	inParallel(ctx, len(pieces), func(s *Scratch, i int) {
-		start := i * pieceBytes
-		history := min(start, deflate.Window)
-		pieces[i] = compress(s, filtered[start-history:min(start+pieceBytes, len(filtered))], history, stride)
+		start := i * size
+		history := min(start, wholeRows(deflate.Window))
+		pieces[i] = compress(s, filtered[start-history:min(start+size, len(filtered))], history, shape)
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -65,7 +68,7 @@ func filterByTrial(ctx context.Context, m *raster.Image, f *form) (filtered []by
 		y := i * height
 		h, extra := min(height, m.H-y), min(y, 1)
 		rows, out := f.convert(strip(m, y-extra, h+extra)), filtered[y*(n+1):][:h*(n+1)]
-		apply := func(filter byte) {
+		apply := func(filter byte, h int) {
 			above := rows[:extra*n]
 			for r := range h {
 				row := rows[(extra+r)*n:][:n]
@@ -73,15 +76,18 @@ func filterByTrial(ctx context.Context, m *raster.Image, f *form) (filtered []by
 				above = row
 			}
 		}
+		// Half of a strip tells as much as the whole.
+		tried := max(h/2, min(h, 4))
 		best, least := byte(filterNone), 0
 		for filter := range byte(filterPaeth + 1) {
-			apply(filter)
-			if size := e.Size(out); filter == filterNone || size < least {
+			apply(filter, tried)
+			size := e.Size(out[:tried*(n+1)], f.shape(m.W))
+			if filter == filterNone || size < least {
 				best, least = filter, size
 			}
 		}
-		apply(best)
-		total.Add(int64(least))
+		apply(best, h)
+		total.Add(int64(least) * int64(h) / int64(tried))
 	})
 	return filtered, int(total.Load())
 }

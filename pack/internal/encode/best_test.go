@@ -47,7 +47,7 @@ func TestBestForms(t *testing.T) {
 
 func TestBestPiecesOnAnyCores(t *testing.T) {
 	kinds := []string{"sprites", "gradient", "smoke", "columns", "rows"}
-	m := paint(512, 2*pieceBytes/2048, func(x, y int) uint32 { return painters[kinds[y/70%len(kinds)]](x, y) })
+	m := paint(512, pieceBytes/2048+70, func(x, y int) uint32 { return painters[kinds[y/70%len(kinds)]](x, y) })
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	file := best(t, m)
 	wantPNG(t, file, m)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -68,6 +69,10 @@ func depthFor(colours int) byte {
 func (f *form) step() int { return max(len(f.channels), 1) }
 
 func (f *form) rowBytes(w int) int { return (w*f.step()*int(f.depth) + 7) / 8 }
+
+func (f *form) shape(w int) deflate.Shape {
+	return deflate.Shape{Stride: 1 + f.rowBytes(w), Step: f.step()}
+}
 
 // convert returns the rows of m in this form. If m is indexed, its palette is the form's.
 func (f *form) convert(m *raster.Image) []byte {
