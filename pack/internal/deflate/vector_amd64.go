@@ -32,8 +32,7 @@ func hashRow(links []link, busy []uint32, src []byte, at, end int) int {
 	if !vector || at >= end {
 		return hashRowPortable(links, busy, src, at, end)
 	}
-	groups := (end - at + groupBytes - 1) / groupBytes
-	_, _, _ = links[groups*groupPixels-1], busy[groups-1], src[at+groups*groupBytes+11]
+	checkHashRoom(links, busy, src, at, end)
 	return hashRowAVX2(&links[0], &busy[0], &src[0], at, end)
 }
 
@@ -51,10 +50,7 @@ func parsePair(pair *[2]row, src []byte, shortest int) {
 		parsePairPortable(pair, src, shortest)
 		return
 	}
-	for i := range pair {
-		r := &pair[i]
-		_, _ = r.tokens[:2*len(r.links)], src[r.at+4*len(r.links)+lookAhead-1]
-	}
+	checkParseRoom(pair, src)
 	parsePairAVX2(pair, &src[0], shortest)
 }
 

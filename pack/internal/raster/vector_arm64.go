@@ -1,0 +1,51 @@
+//go:build !purego
+
+package raster
+
+// Each vector routine does as much of a loop as suits it and returns how much that was, which may
+// be nothing. The portable loop that called it does the rest.
+
+// expandVector returns how many indices it expanded. dst must have room for them all.
+func expandVector(dst, src []byte, p *Palette) int {
+	if len(src) < 16 {
+		return 0
+	}
+	expandNEON(dst, src, p)
+	return len(src) &^ 15
+}
+
+// clearVector zeroes pixels of alpha 0, and returns how many bytes it covered.
+func clearVector(pix []byte) int {
+	if len(pix) < 32 {
+		return 0
+	}
+	clearNEON(pix)
+	return len(pix) &^ 31
+}
+
+// skipForwardVector counts bytes at the start of row, in whole pixels, that equal blank under mask.
+func skipForwardVector(row []byte, mask, blank uint64) int {
+	if len(row) < 32 || mask == 0 {
+		return 0
+	}
+	return skipNEON(&row[0], len(row)/32, 32, mask, blank)
+}
+
+// skipBackwardVector is skipForwardVector from the end of row.
+func skipBackwardVector(row []byte, mask, blank uint64) int {
+	if len(row) < 32 || mask == 0 {
+		return 0
+	}
+	return skipNEON(&row[len(row)-32], len(row)/32, -32, mask, blank)
+}
+
+//go:noescape
+func expandNEON(dst, src []byte, p *Palette)
+
+//go:noescape
+func clearNEON(pix []byte)
+
+// skipNEON looks at groups of 32 bytes, step apart, and returns the bytes of those that are blank.
+//
+//go:noescape
+func skipNEON(first *byte, groups, step int, mask, blank uint64) int
