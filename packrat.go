@@ -17,6 +17,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/version"
 )
 
 // These are the same types as in every other package of packrat that has them.
@@ -123,3 +124,6 @@ func failures(r *Result, o Options) Problems {
 	}
 	return all
 }
+
+// Version returns the version of packrat, which is part of every cache key.
+func Version() string { return version.String() }
