@@ -11,7 +11,7 @@ const coin = new Sound();
 const game = new Game(listen(), () => {
   coin.play();
 });
-const data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
+const data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
 
 /** An atlas that has never built starts empty, and hot reload fills it once it has. */
 function load(name: string): Promise<Atlas> {

@@ -16,7 +16,7 @@ const coin = new Sound();
 const game = new Game(listen(), () => {
   coin.play();
 });
-const data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
+const data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
 
 // PixiJS loads its renderer in chunks that a top-level await would block in a production bundle.
 async function main(): Promise<void> {

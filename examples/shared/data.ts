@@ -13,6 +13,7 @@ export class DataFiles {
     this.#readers = readers;
   }
 
+  /** Reads the files in the order of their readers. */
   load(folder: string): void {
     for (const path of Object.keys(this.#readers)) this.#read(path, `${folder}/${path}`, { saved: false });
   }

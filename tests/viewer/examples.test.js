@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { eventually, launch, openPage } from "../web/lib/browser.js";
@@ -145,7 +145,9 @@ for (const [name, address] of Object.entries(examples)) {
     await page.evaluate(() => delete window.lastPlayed);
     project.write(levelFile, coinsOnRat);
     await hears(sound);
-    project.write(soundFile, doubledSound());
+    // A game that met the sound half written would warn of it.
+    project.write("unfinished.wav", doubledSound());
+    renameSync(join(project.dir, "unfinished.wav"), join(project.dir, soundFile));
     project.write(levelFile, levelWith(addedPlank));
     await sees("an added plank", showsAddedPlank);
     project.write(levelFile, coinsOnRat);

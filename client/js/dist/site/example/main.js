@@ -49,6 +49,7 @@ var DataFiles = class {
   constructor(readers) {
     this.#readers = readers;
   }
+  /** Reads the files in the order of their readers. */
   load(folder) {
     for (const path of Object.keys(this.#readers)) this.#read(path, `${folder}/${path}`, { saved: false });
   }
@@ -260,7 +261,7 @@ var coin = new Sound();
 var game = new Game(listen(), () => {
   coin.play();
 });
-var data = new DataFiles({ "level.txt": (file) => game.readLevel(file), "coin.wav": (file) => coin.read(file) });
+var data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
 function load(name) {
   return loadAtlas(`../atlas/${name}/atlas.json`).catch(() => new Atlas());
 }
