@@ -50,9 +50,7 @@ func (s *stage) record() {
 
 	// Each edit is of one file, so it causes one message.
 	note := func(name string) {
-		for lines.Scan() && !strings.HasPrefix(lines.Text(), "data: ") {
-		}
-		now.Message = strings.TrimPrefix(lines.Text(), "data: ")
+		now.Message = s.nextMessage(lines)
 		now.Hello = strings.TrimSpace(string(s.read("/status")))
 		now.Art = map[string][]byte{}
 		for key, m := range s.art {
@@ -94,6 +92,16 @@ func (s *stage) record() {
 	text, err := json.MarshalIndent(r, "", " ")
 	check(s.T, err)
 	check(s.T, os.WriteFile(recordingFile, append(text, '\n'), 0o666))
+}
+
+func (s *stage) nextMessage(events *bufio.Scanner) string {
+	for events.Scan() {
+		if message, found := strings.CutPrefix(events.Text(), "data: "); found {
+			return message
+		}
+	}
+	s.Fatal("the daemon ended its stream")
+	return ""
 }
 
 // get returns the body of one of the daemon's paths.
