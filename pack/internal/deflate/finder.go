@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	treeDepth = 48
+	treeDepth = 36
 	noPlace   = -Window - 1
 )
 

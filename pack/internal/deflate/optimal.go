@@ -102,31 +102,48 @@ func (o *Optimal) cheapest(start int, p prices) int {
 	stop := min(start+stretchBytes, len(o.src))
 	end := min(stop+2*maxMatch, len(o.src))
 	o.steps = slices.Grow(o.steps[:0], end-start+1)[:end-start+1]
-	src, steps, first, found := o.src, o.steps, o.finder.first, o.finder.found
-	steps[end-start] = 0
-	var cost step
-	for at := end - 1; at >= start; at-- {
-		best := cost + p.heads[src[at]] + p.tails[noTail]
-		ahead, n := steps[at-start:], minMatch
-		for _, t := range found[first[at]:first[at+1]] {
-			length := min(int(t.head())-256+minMatch, len(ahead)-1)
-			dist := p.tails[t.tail()] + step(t.distExtra())<<18
-			if length > shortMatch {
-				n = max(n, length)
-			}
-			for ; n <= length; n++ {
-				best = min(best, ahead[n]&^stepMask+dist+p.heads[(256-minMatch+n)&511])
-			}
-		}
-		ahead[0], cost = best, best&^stepMask
-	}
+	plan(o.steps, o.src[start:end], o.finder.first[start:end+1], o.finder.found, &p)
 	at := start
 	for at < stop {
-		t := token(steps[at-start])
+		t := token(o.steps[at-start])
 		o.tokens = append(o.tokens, t)
 		at += t.size()
 	}
 	return at
+}
+
+// plan fills steps, from the last to the first. It has an entry more than src, and so has first.
+func plan(steps []step, src []byte, first []int32, found []token, p *prices) {
+	steps, first = steps[:len(src)+1], first[:len(src)+1]
+	steps[len(src)] = 0
+	var cost step
+	last := first[len(src)]
+	for at := len(src) - 1; at >= 0; at-- {
+		best := cost + p.heads[src[at]] + noTail<<9
+		if first[at] != last {
+			best = min(best, cheapestMatch(steps[at:], found[first[at]:last], p))
+			last = first[at]
+		}
+		steps[at], cost = best, best&^stepMask
+	}
+}
+
+// cheapestMatch returns the best step that one of the matches, or a part of it, makes into ahead.
+func cheapestMatch(ahead []step, matches []token, p *prices) step {
+	best, n := ^step(0), uint(minMatch)
+	lengths := (*[maxMatch + 1]step)(p.heads[256-minMatch:])
+	ahead = ahead[:min(len(ahead), maxMatch+1)]
+	for _, t := range matches {
+		reach := ahead[:min(int(t.head())-256+minMatch+1, len(ahead))]
+		if len(reach) > shortMatch+1 {
+			n = max(n, uint(len(reach))-1)
+		}
+		dist := p.tails[t.tail()] + step(t.distExtra())<<18
+		for prices := lengths[:len(reach)]; n < uint(len(reach)); n++ {
+			best = min(best, reach[n]&^stepMask+dist+prices[n])
+		}
+	}
+	return best
 }
 
 // fade makes the tokens counted so far weigh less than those to come.
@@ -148,7 +165,6 @@ func pricesOf(h *histogram) (p prices) {
 	for s := range distCodes {
 		p.tails[256+s] = dist[s] + step(distExtraBits(s))*bit | step(256+s)<<9
 	}
-	p.tails[noTail] = noTail << 9
 	return p
 }
 

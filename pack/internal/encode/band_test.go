@@ -72,7 +72,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		digest string
 	}{
 		"banded": {banded, "dd21e6e15caf2c94"},
-		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "27516cfdf426e9a6"},
+		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "d3a022154339bf6c"},
 	} {
 		h := sha256.New()
 		for _, kind := range slices.Sorted(maps.Keys(painters)) {
