@@ -3,6 +3,7 @@ package encode
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -54,7 +55,11 @@ func finish[Scratch any](ctx context.Context, head, filtered []byte, shape defla
 	}
 	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
 	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(finalBlock), adler(filtered)))
-	return appendChunk(appendChunk(head, "IDAT", pieces...), "IEND"), nil
+	room := 2 * chunkFrame
+	for _, piece := range pieces {
+		room += len(piece)
+	}
+	return appendChunk(appendChunk(slices.Grow(head, room), "IDAT", pieces...), "IEND"), nil
 }
 
 // filterByTrial returns m in form f, each strip under the filter that compresses it best, and an
