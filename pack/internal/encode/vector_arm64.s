@@ -62,6 +62,7 @@ loop:
 	UABD_B(0, 2, 4)         // to up
 
 	// The corner can win only if it lies between left and up, and then its distance fits a byte.
+	// It lies outside where the gap between those two is the difference of their gaps to it.
 	UABD_B(0, 1, 5)
 	UABD_B(3, 4, 7)
 	VCMEQ  V5.B16, V7.B16, V5.B16
