@@ -14,6 +14,7 @@ type spriteChange struct {
 	Crop          bool // counts only beside Trim
 	Extrude, Turn *int
 	Split         *string
+	Numbered      *bool
 	Pivot         *spec.Pivot
 	NineSlice     *spec.NineSlice
 	Grid          *spec.Grid
@@ -40,6 +41,9 @@ func (c *spriteChange) apply(to *spec.SpriteOptions) {
 	}
 	if c.Turn != nil {
 		to.Turn = *c.Turn
+	}
+	if c.Numbered != nil {
+		to.Numbered = *c.Numbered
 	}
 	if c.Split != nil {
 		to.Split = *c.Split
@@ -129,6 +133,8 @@ var spriteKeys = keyTable[spriteRule]{
 		func(d *decoder, v *value, r *spriteRule) { r.Split = new(d.split(v)) }),
 	newKey("turn", "degrees to turn the source clockwise; the game sees it turned", shape{Enum: turnAngles},
 		func(d *decoder, v *value, r *spriteRule) { r.Turn = new(d.turn(v)) }),
+	newKey("numbered", "number a file's frames even if it has only one, so that its keys stay when it gains more", onOrOff,
+		func(d *decoder, v *value, r *spriteRule) { d.optional(v, &r.Numbered) }),
 }
 
 func (d *decoder) spriteMatch(v *value, r *spriteRule) {

@@ -9,7 +9,8 @@ import (
 var homes = map[string]string{
 	"sprite": "write [[atlas.sprite]]", "animation": "write [[atlas.animation]]", "template": "write [[atlas.template]]",
 	"pivot": inSprite, "nine_slice": inSprite, "grid": inSprite, "layers": inSprite, "split": inSprite, "turn": inSprite,
-	"rename": "write [[atlas.rename]]", "from": inRename, "to": inRename,
+	"numbered": inSprite,
+	"rename":   "write [[atlas.rename]]", "from": inRename, "to": inRename,
 	"fps": inAnimation, "loop": inAnimation, "next": inAnimation, "frames": inAnimation,
 	"addr": inServe, "origins": inServe, "poll": inServe, "memory": inServe,
 	"remote": inCache, "remote_mode": inCache,

@@ -66,5 +66,6 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 	})
 	c.Strings(&o.Layers)
 	c.String(&o.Split)
+	c.Bool(&o.Numbered)
 	return sprite.Sum(c.Take())
 }

@@ -103,6 +103,7 @@ type SpriteOptions struct {
 	Layers       []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
 	Split        string   // SplitLayers, SplitSlices or empty
 	Turn         int      // degrees clockwise: 0, 90, 180 or 270
+	Numbered     bool     // its frames are numbered even if there is only one
 }
 
 // Grid cuts a sheet into equal cells. Zero means "not given". Each axis needs its cell size or

@@ -28,6 +28,9 @@ func (s settings) frames(sources pictures) pictures {
 		if s.has("alpha", "premultiply") {
 			m = premultiplied(m)
 		}
+		if s["sprite rule"] == numberRuns && strings.HasPrefix(path.Base(name), "run_") {
+			name += "_0000"
+		}
 		frames[s.key(name)] = m
 	}
 	return frames

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	turnIdle  = `{ match = "**/idle_*", turn = 90 }`
-	keepA     = `{ match = "a", trim = false, rotate = false }`
-	renameTwo = `[{ from = "run", to = "dash" }, { from = '^a/(.*)', to = "z/${1}" }]`
-	appendTo  = `run = ["sh", "-c", 'cat "$0" word.txt > "$1"', "{in}", "{out}"]` + "\ndepends = 'word.txt'"
+	turnIdle   = `{ match = "**/idle_*", turn = 90 }`
+	numberRuns = `{ match = "**/run_*", numbered = true }`
+	keepA      = `{ match = "a", trim = false, rotate = false }`
+	renameTwo  = `[{ from = "run", to = "dash" }, { from = '^a/(.*)', to = "z/${1}" }]`
+	appendTo   = `run = ["sh", "-c", 'cat "$0" word.txt > "$1"', "{in}", "{out}"]` + "\ndepends = 'word.txt'"
 )
 
 // choices are the values that each setting can have; the first is the usual one. A name with a
@@ -47,7 +48,7 @@ var choices = map[string][]string{
 	"scales":       {"[1]", "[1, 0.5]"},
 	"trim":         {"true", "false", `"crop"`},
 
-	"sprite rule":     {`{ match = "**/run_*", pivot = [0, 0] }`, `{ match = "**/run_*", extrude = 2, pivot = [0.5, 1] }`, keepA, turnIdle},
+	"sprite rule":     {`{ match = "**/run_*", pivot = [0, 0] }`, `{ match = "**/run_*", extrude = 2, pivot = [0.5, 1] }`, keepA, turnIdle, numberRuns},
 	"split by":        {"layers", "slices", "none"},
 	"chain program":   {"", `run = ["cp", "{in}", "{out}"]`},
 	"chain flatten":   {"false", "true"},

@@ -50,8 +50,8 @@ func expectedRegions(files testart.Tree) map[region]expectation {
 			if ninePatch && size != (image.Point{}) {
 				want.size = size.Sub(image.Pt(2, 2))
 			}
-			// A lone frame has no index, and findRegions returns it all the same.
-			if frames == 1 {
+			animated := path.Dir(file) == "vehicles" || strings.HasSuffix(stem, ".anim")
+			if !animated {
 				regions[region{name, -1}] = want
 				continue
 			}

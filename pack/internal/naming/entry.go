@@ -26,7 +26,7 @@ func (e *entry) frames() []sprite.Frame { return e.source.Frames[e.first:][:e.so
 // still reports whether e is one picture, which may be grouped with others by its name.
 func (e *entry) still() bool {
 	frames := e.frames()
-	return len(frames) == 1 && frames[0].Label == "" && (e.source.Tagged || len(e.source.Runs) == 0)
+	return len(frames) == 1 && !e.source.Numbered && frames[0].Label == "" && (e.source.Tagged || len(e.source.Runs) == 0)
 }
 
 // findEntries names each file, or each of its parts.

@@ -30,7 +30,7 @@ func (p *planner) addInner(e *entry) {
 		case f.Label != "":
 			e.keys[sub] = e.within(f.Label)
 			p.addStatic(Frame{Key: e.keys[sub], Name: e.keys[sub], File: e.file, Sub: e.first + sub}, nil)
-		case len(frames) == 1:
+		case len(frames) == 1 && !e.source.Numbered:
 			e.keys[sub] = e.name
 			p.addStatic(Frame{Key: e.name, Name: e.name, File: e.file, Sub: e.first}, e)
 		default:

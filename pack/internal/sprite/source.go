@@ -23,6 +23,7 @@ type Source struct {
 	// counts from that part's first frame.
 	Runs     []Run
 	Tagged   bool // the runs are tags: each owns, and names, the frames it spans
+	Numbered bool // a lone frame is named like the first of several
 	Loop     *bool
 	Warnings []string
 	Notes    []string
@@ -143,6 +144,7 @@ func (s *Source) codeNames(c *wire.Codec) {
 		})
 	})
 	c.Bool(&s.Tagged)
+	c.Bool(&s.Numbered)
 	wire.Optional(c, &s.Loop, codeBool)
 }
 
