@@ -35,9 +35,9 @@ func (s *stream) compress(ctx context.Context, grouped bool) {
 	s.parse(ctx, f, (*parser).greedy)
 	s.chooseCache(ctx)
 	s.group(ctx, grouped)
-	// A second round saves up to 4%, and on a small picture takes no time to speak of.
+	// A second round saves up to 4% of the bytes for half as much time again, so only small pictures get it.
 	rounds := 1
-	if len(s.pix) <= 1<<19 {
+	if len(s.pix) <= 1<<16 {
 		rounds = 2
 	}
 	for range rounds {

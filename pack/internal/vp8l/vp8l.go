@@ -92,7 +92,8 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 
 // Sample returns m if it is small, and otherwise evenly spaced bands of it, for trials.
 func Sample(m *raster.Image) *raster.Image {
-	const bandRows, leastPixels, share = 32, 1 << 17, 12
+	const bandRows, share = 32, 12
+	leastPixels := min(1<<17, max(1<<14, m.W*m.H/8))
 	bands := max(leastPixels/m.W, m.H/share)/bandRows + 1
 	if bands*bandRows >= m.H {
 		return m

@@ -17,7 +17,7 @@ import (
 )
 
 // smallPixels is the size up to which a picture is tried in full in every way.
-const smallPixels = 1 << 19
+const smallPixels = 1 << 17
 
 // sampleMargin is the percentage by which a way may lose on a sample, and still be tried in full.
 const sampleMargin = 20
