@@ -15,7 +15,7 @@ import (
 // Work is cut at fixed sizes, so the number of cores does not show in the file.
 const (
 	trialBytes = 128 << 10 // rows of about this size share a filter
-	pieceBytes = 1 << 20
+	pieceBytes = 512 << 10
 )
 
 // Best returns m as the smallest lossless PNG it can find: grey, indexed or without alpha where
