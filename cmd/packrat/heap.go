@@ -8,7 +8,7 @@ import (
 )
 
 // leastSlack is the garbage that may always gather between two collections.
-const leastSlack = 20 << 20
+const leastSlack = 26 << 20
 
 // ballast is never touched, so it takes no memory. The collector's pace is a share of the live
 // heap, and is set only after each collection. Without the ballast, a share that suits the heap of a
