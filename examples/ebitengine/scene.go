@@ -86,7 +86,9 @@ func (s *scene) move(direction float64, jump bool) {
 	if direction != 0 {
 		s.facing = direction
 	}
-	if x := h.x + direction*runSpeed; !s.touches(x, h.y-1, '#', 'x') && !s.touches(x, h.y-height/2, '#', 'x') {
+	// Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
+	const sole = 0.001
+	if x := h.x + direction*runSpeed; !s.touches(x, h.y-sole, '#', 'x') && !s.touches(x, h.y-height/2, '#', 'x') {
 		h.x = x
 	}
 	if jump && s.grounded {

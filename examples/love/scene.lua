@@ -50,7 +50,9 @@ local function move(scene, dt, direction, jump)
   local hero = scene.hero
   if direction ~= 0 then scene.facing = direction end
   local x = hero.x + direction * RUN_SPEED * dt
-  if not touches(x, hero.y - 1, "[#x]") and not touches(x, hero.y - HEIGHT / 2, "[#x]") then hero.x = x end
+  -- Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
+  local sole = hero.y - 0.001
+  if not touches(x, sole, "[#x]") and not touches(x, hero.y - HEIGHT / 2, "[#x]") then hero.x = x end
   if jump and scene.grounded then scene.fall = -JUMP_SPEED end
   scene.fall = scene.fall + GRAVITY * dt
   -- Only the top of a cell is a floor, so the hero can jump through planks.

@@ -4,6 +4,9 @@ import type { Level, Point, Thing } from "./level.js";
 // In pixels and seconds. The body is narrower than the picture, whose tail and nose touch nothing.
 const [speed, leap, gravity] = [90, 290, 760];
 const [halfWidth, height] = [5, 22];
+// Walls stop the body from just above its feet. Any higher, and a rat that turns back as it starts
+// to fall would slip into the wall and stick there.
+const sole = 0.001;
 // A jump still counts this long after running off an edge.
 const grace = 0.08;
 
@@ -23,7 +26,7 @@ export class Hero {
   step(level: Level, dt: number, now: number, { left, right, jump }: Controls): void {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    const blocked = [1, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
+    const blocked = [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
     if (!blocked) this.#x = x;
 
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;

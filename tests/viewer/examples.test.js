@@ -97,11 +97,19 @@ async function openListening(t, url) {
     };
   });
   await page.goto(url);
-  const sees = (what, check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), [what, ...page.complaints].join("\n")));
-  const hears = (wav) => eventually(async () => assert.equal(await page.evaluate(() => window.lastPlayed), milliseconds(wav)));
+  // A held key repeats, as on a keyboard, so a page that has lost the focus meanwhile still hears it.
+  let held;
+  const keepTrying = (check) =>
+    eventually(async () => {
+      if (held) await page.keyboard.down(held);
+      await check();
+    });
+  const sees = (what, check) => keepTrying(async () => assert.ok(check(await capture(page, "canvas")), [what, ...page.complaints].join("\n")));
+  const hears = (wav) => keepTrying(async () => assert.equal(await page.evaluate(() => window.lastPlayed), milliseconds(wav)));
   const hold = async (key, until) => {
-    await page.keyboard.down(key);
+    held = key;
     await until();
+    held = undefined;
     await page.keyboard.up(key);
   };
   return { page, sees, hears, hold };
@@ -129,7 +137,7 @@ for (const [name, address] of Object.entries(examples)) {
       await sees("the rat, breathing", (screen) => frames.some((file) => holds(screen, art(file), 56, 116)));
     }
 
-    await hold("ArrowRight", () => sees("a life lost in the gap", (screen) => !heart(screen)));
+    await hold("ArrowRight", () => sees("a life lost in the gap", (screen) => !heart(screen) && holds(screen, art("ui/heart.png"), 50, 11)));
     const atTheWall = (screen) => locate(screen, teal).right < 24 && locate(screen, teal).count > 0;
     await hold("ArrowLeft", () => sees("the rat at the left wall", atTheWall));
 

@@ -75,6 +75,7 @@ var DataFiles = class {
 // ../../examples/shared/hero.ts
 var [speed, leap, gravity] = [90, 290, 760];
 var [halfWidth, height] = [5, 22];
+var sole = 1e-3;
 var grace = 0.08;
 var Hero = class {
   thing = { atlas: "hero", name: "idle", since: 0, x: 0, y: 0 };
@@ -89,7 +90,7 @@ var Hero = class {
   step(level, dt, now, { left, right, jump }) {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    const blocked = [1, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
+    const blocked = [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
     if (!blocked) this.#x = x;
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;
     this.#fall += gravity * dt * (this.#fall < 0 && !jump ? 2.5 : 1);
