@@ -122,7 +122,11 @@ func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 		g := p.startStopped()
 		for dir, wait := range map[string]time.Duration{"art/levels/cave": folderGrace, "art/levels": 60 * time.Millisecond} {
 			p.rename(dir, "away")
-			p.awaitTimer(wait)
+			// If the move arrives in two batches, the second look waits out the grace of a failure.
+			const failureGrace = 700 * time.Millisecond
+			p.eventually(func() error {
+				return unless(p.clock.Waits(wait) || p.clock.Waits(failureGrace), "the daemon does not wait for %s", dir)
+			})
 			p.clock.Advance(wait - time.Millisecond)
 			p.rename("away", dir)
 			g.await("cave", p.tile("art/levels/cave"))
