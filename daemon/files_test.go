@@ -3,9 +3,11 @@ package daemon
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
@@ -47,6 +49,43 @@ func TestFilesAreAnnouncedAndServed(t *testing.T) {
 		p.rename("many", "levels/many")
 		g.until("hello")
 	})
+}
+
+func TestAFileThatIsEmptyInTheMiddleOfASaveIsNotAnnounced(t *testing.T) {
+	inBothModes(t, "[[files]]\nroot = 'levels'", func(p *project) {
+		p.write("levels/old.json", []byte("1"))
+		g := p.startStopped()
+		for _, name := range []string{"old.json", "new.json"} {
+			p.write("levels/"+name, nil)
+			p.awaitTimer(saveGrace)
+			p.clock.Advance(saveGrace - time.Millisecond)
+			p.write("levels/"+name, []byte("2"))
+			change := g.nextFile()
+			p.must(unless(change.Path == name && string(p.get(change.URL).body) == "2", "heard %+v", change))
+		}
+
+		p.Log("one that stays empty is meant so")
+		p.write("levels/old.json", nil)
+		p.awaitTimer(saveGrace)
+		p.clock.Advance(saveGrace)
+		r := p.get(g.nextFile().URL)
+		p.must(unless(r.status == http.StatusOK && len(r.body) == 0, "got %d %q", r.status, r.body))
+	})
+}
+
+func TestASavedFileIsStillServedAfterTheNextSave(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'levels'")
+	p.write("levels/one.json", []byte("at first"))
+	g := p.start()
+	var urls []string
+	for n := range 3 {
+		p.replace("levels/one.json", fmt.Append(nil, n))
+		urls = append(urls, g.nextFile().URL)
+	}
+	for n, url := range urls {
+		r := p.get(url)
+		p.must(unless(string(r.body) == fmt.Sprint(n), "save %d gives %d %q", n, r.status, r.body))
+	}
 }
 
 // A save in such a group does not look at the other outputs itself.

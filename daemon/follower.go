@@ -35,7 +35,7 @@ type follower struct {
 	touched []string // paths below the root to look at; "" is the root
 
 	// The rest belongs to the target's running job.
-	deletions deletions
+	halfSaves halfSaves
 	failure   schedule.Failure
 	told      string // the failure that was last reported
 	cleaned   bool   // the outputs were removed on request, and stay away until an input changes
@@ -57,7 +57,7 @@ func (d *daemon) follower(id string) *follower {
 	if f := all.byID[id]; f != nil {
 		return f
 	}
-	f := &follower{daemon: d, id: id, deletions: newDeletions()}
+	f := &follower{daemon: d, id: id, halfSaves: newHalfSaves()}
 	f.retry = schedule.NewAlarm(d.clock, func() { f.touch() })
 	f.verify = schedule.NewAlarm(d.clock, func() { f.submit(schedule.Idle, "verify", f.verifyOutputs) })
 	f.encode = schedule.NewAlarm(d.clock, func() {
@@ -114,7 +114,7 @@ func (f *follower) touch(paths ...string) {
 func (f *follower) takeTouched() []string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	paths := slices.Concat(f.touched, f.deletions.Names())
+	paths := slices.Concat(f.touched, f.halfSaves.Names())
 	f.touched = nil
 	if f.failure.Standing() {
 		paths = append(paths, scan.All...)
@@ -128,7 +128,7 @@ func (f *follower) update(ctx context.Context, goal build.Goal) (finished bool) 
 	project := d.project.Load()
 	t := project.Target(f.id)
 	if t == nil {
-		f.deletions = newDeletions() // if its folder comes back, its files get their time too
+		f.halfSaves = newHalfSaves() // if its folder comes back, its files get their time too
 		return true
 	}
 	began := d.clock.Now()
@@ -137,11 +137,11 @@ func (f *follower) update(ctx context.Context, goal build.Goal) (finished bool) 
 		return true
 	}
 	result := d.session(goal).Update(ctx, project, t, f.takeTouched(), func(before build.State, now *scan.Listing) (*scan.Listing, bool) {
-		listing, proceed := f.deletions.review(before, now, began)
+		listing, proceed := f.halfSaves.review(before, now, began)
 		return listing, proceed && !f.staysClean(t, before, listing)
 	})
 	if result == nil {
-		f.retry.Set(f.deletions.Due())
+		f.retry.Set(f.halfSaves.Due())
 		return ctx.Err() == nil
 	}
 	for _, text := range result.Notices {
@@ -166,9 +166,9 @@ func (f *follower) staysClean(t *build.Target, before build.State, l *scan.Listi
 // may be half a save, and is told only once its cause has stood still for a while.
 func (f *follower) conclude(r *build.Result, midSave bool) {
 	d, now := f.daemon, f.daemon.clock.Now()
-	retryAt := f.deletions.Due()
+	retryAt := f.halfSaves.Due()
 	if !midSave {
-		f.deletions, retryAt = newDeletions(), time.Time{} // a command takes the disk as it is
+		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is
 	}
 	if r.Report.Status == spec.StatusFailed {
 		settled, again := f.failure.Note(signature(r), r.Transient, now)

@@ -68,15 +68,15 @@ func TestDeleteThenCreateShowsNoMissingFrame(t *testing.T) {
 		g := p.startStopped()
 		for _, lose := range []func(){func() { p.remove(source("a")) }, func() { p.rename(source("a"), source("a")+"~") }} {
 			lose()
-			p.awaitTimer(deleteGrace)
-			p.clock.Advance(deleteGrace - time.Millisecond)
+			p.awaitTimer(saveGrace)
+			p.clock.Advance(saveGrace - time.Millisecond)
 			p.replace(source("a"), p.draw("a"))
 			g.sync()
 			g.undisturbed()
 		}
 		p.discard("a")
-		p.awaitTimer(deleteGrace)
-		p.clock.Advance(deleteGrace)
+		p.awaitTimer(saveGrace)
+		p.clock.Advance(saveGrace)
 		g.sync()
 	})
 }
@@ -87,7 +87,7 @@ func TestAHalfWrittenFileIsWaitedFor(t *testing.T) {
 		data := p.draw("a")
 		// The whole takes longer than a broken file is tolerated, but it never stands still.
 		for part := range 4 {
-			p.replace(source("a"), data[:part*len(data)/5])
+			p.replace(source("a"), data[:(part+1)*len(data)/5])
 			p.awaitTimer(60 * time.Millisecond)
 			p.clock.Advance(500 * time.Millisecond)
 			p.awaitTimer(200 * time.Millisecond)

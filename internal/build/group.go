@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -160,7 +161,7 @@ func (g *groupJob) publish(ctx context.Context, r *graph.Result) error {
 	source := func(i int, w io.Writer) error {
 		f := r.Outputs[i]
 		if origin := &r.Origins[i]; origin.Step == (spec.Key{}) {
-			return g.stream(cancellable{ctx, w}, disk.Absolute(g.Target.Root, origin.Source), f.Hash)
+			return g.copy(cancellable{ctx, w}, disk.Absolute(g.Target.Root, origin.Source), f)
 		}
 		if file, isLarge := g.large[f.Hash]; isLarge {
 			return g.stream(cancellable{ctx, w}, file, f.Hash)
@@ -169,6 +170,23 @@ func (g *groupJob) publish(ctx context.Context, r *graph.Result) error {
 	}
 	made := g.worked.Load() || len(g.Report.Reasons) > 0 && !g.restored.Load()
 	return g.job.publish(product{Result: r, source: source, made: made})
+}
+
+// maxRemembered is the largest copy that a save also keeps in memory.
+const maxRemembered = 4 << 20
+
+// copy writes a source to w as the output o. Games are about to hear of a saved one, and may ask
+// for it only after the next save has replaced it on disk.
+func (g *groupJob) copy(w io.Writer, source string, o graph.Output) error {
+	if g.goal != Quick || o.Size > maxRemembered {
+		return g.stream(w, source, o.Hash)
+	}
+	kept := bytes.NewBuffer(make([]byte, 0, o.Size))
+	err := g.stream(io.MultiWriter(w, kept), source, o.Hash)
+	if err == nil {
+		g.session.Store.Remember(o.Hash, kept.Bytes())
+	}
+	return err
 }
 
 // stream copies a file that should have a hash to w, in little memory.

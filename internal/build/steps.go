@@ -136,7 +136,7 @@ func (g *groupJob) take(ctx context.Context, s *step) ([]piece, error) {
 	return pieces, nil
 }
 
-// sizeOf returns the size of a source. One that was deleted a moment ago has that of its copy.
+// sizeOf returns the size of a source. One that was deleted or emptied a moment ago has that of its copy.
 func (g *groupJob) sizeOf(f *graph.File) int64 {
 	if f.Stamp == scan.StandIn {
 		for _, o := range g.State.Record.Outputs {

@@ -60,7 +60,7 @@ type Scanner struct {
 // All is the paths argument that makes Update look at everything.
 var All = []string{""}
 
-// StandIn is the stamp of a file that is listed although it is gone. No file has it.
+// StandIn is the stamp of a file that is listed although it is gone or empty. No file has it.
 var StandIn = spec.Stamp{Size: -1}
 
 // Find returns the position of a path in a sorted list, or of the first file after it.

@@ -37,7 +37,7 @@ function silence(seconds) {
   return file;
 }
 
-const saveSky = (art) => project.write("raw/sky.png", (sky = art));
+const saveSky = (art) => project.replace("raw/sky.png", (sky = art));
 const drawsSky = (page) => draws(page, compose(64, 64, [{ art: sky, left: 0, top: 0 }, { art: hero, left: 44, top: 44 }]));
 const hears = (page, ...news) =>
   eventually(async () => assert.deepEqual((await page.evaluate(() => window.game.heard)).slice(-news.length).sort(), news));

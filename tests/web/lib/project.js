@@ -1,7 +1,7 @@
 // A packrat project in a temporary folder, and its real daemon.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -27,6 +27,13 @@ export class Project {
     const file = join(this.dir, path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content instanceof PNG ? PNG.sync.write(content) : content);
+  }
+
+  /** Saves through a temporary file, for tests that count messages: the daemon waits only so long for a stalled write. */
+  replace(path, content) {
+    this.write(".saving", content);
+    mkdirSync(dirname(join(this.dir, path)), { recursive: true });
+    renameSync(join(this.dir, ".saving"), join(this.dir, path));
   }
 
   remove(path) {

@@ -13,6 +13,9 @@ export interface FileChange {
 /** Puts a file's new content into a game. `isFile` tells whether a URL that the game loaded is that file's. */
 export type Replacer = (content: URL, isFile: (loaded: string) => boolean) => Promise<void>;
 
+/** How long the message about a newer save may take, in milliseconds, once that save has made a file fail to load. */
+const newerSaveWait = 1000;
+
 /** Tells a game of changed files, one at a time and in order, also of those that changed while the daemon was away. */
 export class FileFollower {
   /** Set by an adapter that replaces files itself. It runs before the game is told. */
@@ -24,6 +27,7 @@ export class FileFollower {
   #files: Map<string, GroupFile> | undefined;
   #queue = Promise.resolve();
   #stopped = false;
+  #onChange: (() => void) | undefined;
 
   constructor(daemon: Daemon, onFile: (change: FileChange) => void) {
     this.#daemon = daemon;
@@ -57,6 +61,7 @@ export class FileFollower {
     if (files.get(id)?.url === url) return;
     if (url === undefined) files.delete(id);
     else files.set(id, { group, path, url });
+    this.#onChange?.();
 
     const isNewest = () => !this.#stopped && files.get(id)?.url === url;
     const tell = async () => {
@@ -66,11 +71,23 @@ export class FileFollower {
       try {
         if (content) await this.replacer?.(content, isFile);
       } catch (error) {
+        await this.#superseded(isNewest);
         if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
       }
       if (isNewest()) this.#onFile({ group, path, url: content?.href });
     };
     this.#queue = this.#queue.then(tell).catch(reportError);
+  }
+
+  /** Waits a moment for a newer save of a file, which may have been half written or be replaced already. */
+  #superseded(isNewest: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      setTimeout(resolve, newerSaveWait);
+      this.#onChange = () => {
+        if (!isNewest()) resolve();
+      };
+      this.#onChange();
+    });
   }
 }
 

@@ -546,6 +546,7 @@ function sameFailure(a, b) {
 }
 
 // src/live/files.ts
+var newerSaveWait = 1e3;
 var FileFollower = class {
   /** Set by an adapter that replaces files itself. It runs before the game is told. */
   replacer;
@@ -556,6 +557,7 @@ var FileFollower = class {
   #files;
   #queue = Promise.resolve();
   #stopped = false;
+  #onChange;
   constructor(daemon, onFile) {
     this.#daemon = daemon;
     this.#onFile = onFile;
@@ -584,6 +586,7 @@ var FileFollower = class {
     if (files.get(id)?.url === url) return;
     if (url === void 0) files.delete(id);
     else files.set(id, { group, path, url });
+    this.#onChange?.();
     const isNewest = () => !this.#stopped && files.get(id)?.url === url;
     const tell = async () => {
       if (!isNewest()) return;
@@ -592,11 +595,22 @@ var FileFollower = class {
       try {
         if (content) await this.replacer?.(content, isFile);
       } catch (error) {
+        await this.#superseded(isNewest);
         if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
       }
       if (isNewest()) this.#onFile({ group, path, url: content?.href });
     };
     this.#queue = this.#queue.then(tell).catch(reportError);
+  }
+  /** Waits a moment for a newer save of a file, which may have been half written or be replaced already. */
+  #superseded(isNewest) {
+    return new Promise((resolve) => {
+      setTimeout(resolve, newerSaveWait);
+      this.#onChange = () => {
+        if (!isNewest()) resolve();
+      };
+      this.#onChange();
+    });
   }
 };
 function byID(files) {

@@ -1,0 +1,75 @@
+package daemon
+
+import (
+	"slices"
+	"time"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// saveGrace is how long a file may be gone or empty in the middle of a save. Some editors delete a
+// file before they write it, and most empty it first.
+const saveGrace = 120 * time.Millisecond
+
+var emptyHash = spec.Sum(nil)
+
+// halfSaves is the files of one target that went or were found empty only a moment ago. They still
+// count as what they were.
+type halfSaves struct {
+	schedule.Absences
+	heldSince time.Time // when builds began to wait for them
+}
+
+func newHalfSaves() halfSaves { return halfSaves{Absences: schedule.Absences{Grace: saveGrace}} }
+
+// review puts such files back as they were in a listing that was begun at lookedAt, and reports
+// whether to build. Waiting for them makes a rename one revision, but the wait is bounded, so a
+// stream of deletions cannot starve the output.
+func (h *halfSaves) review(before build.State, now *scan.Listing, lookedAt time.Time) (*scan.Listing, bool) {
+	built := before.Built()
+	var absent []string
+	was, is := now.Against(before.Listing.Files)
+	graph.Compare(was, is, func(f graph.File, change graph.Change) {
+		unfinished := f.Hash == emptyHash
+		if change == graph.Removed {
+			_, unfinished = scan.Find(built, f.Path)
+		}
+		if unfinished {
+			absent = append(absent, f.Path)
+		}
+	})
+	excused := h.Update(absent, lookedAt)
+	if len(excused) == 0 {
+		h.heldSince = time.Time{}
+		return now, true
+	}
+	held := asBuilt(now, built, excused)
+	h.heldSince = schedule.Earliest(h.heldSince, lookedAt)
+	if !schedule.Passed(h.heldSince.Add(2*saveGrace), lookedAt) {
+		return held, false
+	}
+	h.heldSince = lookedAt
+	return held, true
+}
+
+// asBuilt returns a listing in which some sorted paths are as they were last built. Only what was
+// built can stand in, since its bytes are no longer there to read.
+func asBuilt(now *scan.Listing, built []graph.File, paths []string) *scan.Listing {
+	files := slices.DeleteFunc(slices.Clone(now.Files), func(f graph.File) bool {
+		_, replaced := slices.BinarySearch(paths, f.Path)
+		return replaced
+	})
+	for _, rel := range paths {
+		if at, found := scan.Find(built, rel); found {
+			standIn := built[at]
+			standIn.Stamp = scan.StandIn
+			files = append(files, standIn)
+		}
+	}
+	scan.Sort(files)
+	return scan.NewListing(files, now.Extras, now.Notes)
+}
