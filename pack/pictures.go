@@ -140,20 +140,6 @@ func (p *pictures) get(d raster.Digest) *raster.Image {
 	return p.overflow.get(d)
 }
 
-// reserve charges the budget, if it can pay, for pictures that add will be given.
-func (p *pictures) reserve(bytes int64) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.take(bytes)
-}
-
-// add holds a picture that reserve has paid for.
-func (p *pictures) add(d raster.Digest, m *raster.Image) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.held[d] = m
-}
-
 // fetch returns the pictures of the cells of p at the given positions, decoding those not held.
 func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	found := make([]*raster.Image, len(p.cells))

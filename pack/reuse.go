@@ -39,15 +39,14 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 	for _, v := range l.old.variants {
 		for _, p := range slices.Concat(v.layers...) {
 			var cells []cell
-			var bytes int64
 			for _, c := range p.cells {
 				if wanted[c.picture] && p.working.recipe.lossless() {
 					delete(wanted, c.picture)
-					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
+					cells = append(cells, c)
 				}
 			}
 			p.cells = cells
-			if len(cells) > 0 && l.pictures.reserve(bytes) {
+			if len(cells) > 0 {
 				donors = append(donors, p)
 			}
 		}
@@ -89,7 +88,7 @@ func (l *loader) cutPictures(p *page, file []byte) {
 	}
 	parallel.For(len(p.cells), func(i int) {
 		if d := p.cells[i].picture; pictures[i].Digest() == d {
-			l.pictures.add(d, pictures[i])
+			l.pictures.keep(d, pictures[i])
 		}
 	})
 }
