@@ -60,14 +60,18 @@ func TestRows(t *testing.T) {
 func wantSameRows(t *testing.T, l *linker, tokens [2][]token, src []byte, w, shortest int) {
 	t.Helper()
 	var plain linker
-	plain.reset(w)
+	plain.reset(w, 4*shortest)
 	stride, above := 1+4*w, 1
 	for at := 1; at < len(src)-padding; {
 		var got, want [2]row
 		for i := 0; i < len(got) && at < len(src)-padding; i++ {
 			links := l.row(src, at, at+4*w)
 			busy := plain.groups[:hashRowPortable(plain.links[0], plain.groups, src, at, at+4*w)]
-			plain.seen.swapPortable(plain.links[0][:w], busy, at)
+			if plain.longOnly {
+				plain.seen.swapLong(plain.links[0][:w], busy, at)
+			} else {
+				plain.seen.swapPortable(plain.links[0][:w], busy, at)
+			}
 			if !slices.Equal(links, plain.links[0][:w]) {
 				t.Fatalf("width %d: the portable links of the row at %d differ", w, at)
 			}
@@ -90,7 +94,7 @@ func wantSameAsPortable(t *testing.T, rows *Rows, shortest int) {
 	t.Helper()
 	w := rows.stride / 4
 	var l linker
-	l.reset(w)
+	l.reset(w, 4*shortest)
 	wantSameRows(t, &l, [2][]token{make([]token, 2*w), make([]token, 2*w)}, rows.src[:len(rows.src)+padding], w, shortest)
 	tokens := rows.parse(shortest)
 	b := planFor(tokens)

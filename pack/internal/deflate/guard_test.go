@@ -23,7 +23,8 @@ func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 			// Noise makes the most tokens, and zeros make matches that run on into the look-ahead.
 			for _, rows := range [][]byte{noise, make([]byte, 3*stride), repetitive(r, 3*stride, 4)} {
 				groups := (width + groupPixels - 1) / groupPixels
-				l.seen = recent{}
+				shortest := 1 + r.IntN(6)
+				l.seen, l.longOnly = recent{}, 4*shortest >= longBytes
 				var tokens [2][]token
 				for i := range tokens {
 					tokens[i] = guardpage.Copy(side, make([]token, 2*width))
@@ -31,7 +32,7 @@ func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 				}
 				l.groups = guardpage.Copy(side, make([]uint32, groups))
 				src := guardpage.Copy(side, slices.Concat(rows, make([]byte, padding)))
-				wantSameRows(t, &l, tokens, src, width, 1+r.IntN(3))
+				wantSameRows(t, &l, tokens, src, width, shortest)
 			}
 		}
 	})

@@ -5,6 +5,10 @@ import "math/bits"
 // lookAhead is the number of bytes over which candidates are compared.
 const lookAhead = 32
 
+// longBytes is the length of four pixels. When no shorter match is wanted, only the link to four
+// pixels is worth making or trying.
+const longBytes = 16
+
 // row is the pixels of a row, on their way to being tokens.
 type row struct {
 	tokens []token // room for two a pixel, which the parse cuts down to those it made
@@ -20,7 +24,7 @@ func parsePairPortable(pair *[2]row, src []byte, shortest int) {
 	pair[1].parse(src, shortest)
 }
 
-// parse takes at each step the longest, then the nearest, of four candidates: the distance above and
+// parse takes at each step the longest, then the nearest, of up to four candidates: the distance above and
 // the link's three. A match has at least shortest bytes, unless the row's end cuts it. src must go
 // on for lookAhead bytes after the row.
 func (r *row) parse(src []byte, shortest int) {
@@ -29,11 +33,10 @@ func (r *row) parse(src []byte, shortest int) {
 	n, at := 0, start
 	for at < end {
 		x, l := load64(src, at), &links[(at-start)>>2]
-		best := max(
-			rank(src, at, above, x),
-			rank(src, at, distance(at, l.one), x),
-			rank(src, at, distance(at, l.two), x),
-			rank(src, at, distance(at, l.four), x))
+		best := rank(src, at, distance(at, l.four), x)
+		if shortest < longBytes {
+			best = max(best, rank(src, at, above, x), rank(src, at, distance(at, l.one), x), rank(src, at, distance(at, l.two), x))
+		}
 		length, dist := best>>16, Window-best&(Window-1)
 		if length < shortest {
 			tokens[n], tokens[n+1] = literals(byte(x), byte(x>>8)), literals(byte(x>>16), byte(x>>24))

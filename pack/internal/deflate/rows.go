@@ -41,7 +41,7 @@ func (r *Rows) Append(dst []byte, shortest int) []byte {
 // Estimate returns about how many bits Append would spend on the loaded rows after the first, which
 // is there only to be matched. It leaves out the block's header, so that it suits small samples.
 func (r *Rows) Estimate(shortest int) int {
-	r.linker.reset(r.stride / 4)
+	r.linker.reset(r.stride/4, 4*shortest)
 	r.linker.row(r.src[:len(r.src)+padding], 1, r.stride)
 	var h histogram
 	h.add(r.parseFrom(r.stride, shortest))
@@ -49,7 +49,7 @@ func (r *Rows) Estimate(shortest int) int {
 }
 
 func (r *Rows) parse(shortest int) []token {
-	r.linker.reset(r.stride / 4)
+	r.linker.reset(r.stride/4, 4*shortest)
 	return r.parseFrom(0, shortest)
 }
 

@@ -3,6 +3,8 @@
 package deflate
 
 import (
+	"math/bits"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/packrat-build/packrat/pack/internal/huffman"
@@ -19,6 +21,23 @@ func hashRowAVX2(links *link, busy *uint32, src *byte, at, end int) int
 //
 //go:noescape
 func swapAMD64(r *recent, links *link, busy []uint32, at int)
+
+// rankBit marks a token that is still a rank: length<<16 | Window - distance. Working out a
+// distance's code costs a fifth of a step, and far less for eight tokens at once.
+const rankBit = 31
+
+// ranks has the upper half of a rank for each set of the next eight pixels that may match.
+var ranks = func() (table [256]uint32) {
+	for same := range table {
+		table[same] = 1<<rankBit | uint32(4*bits.TrailingZeros8(^uint8(same)))<<16
+	}
+	return table
+}()
+
+// finishMatchesAVX2 needs a multiple of eight tokens, and at least eight.
+//
+//go:noescape
+func finishMatchesAVX2(tokens []token)
 
 //go:noescape
 func parsePairAVX2(pair *[2]row, src *byte, shortest int)
@@ -52,6 +71,21 @@ func parsePair(pair *[2]row, src []byte, shortest int) {
 	}
 	checkParseRoom(pair, src)
 	parsePairAVX2(pair, &src[0], shortest)
+	finishMatches(pair[0].tokens)
+	finishMatches(pair[1].tokens)
+}
+
+// finishMatches turns each rank among tokens into its match.
+func finishMatches(tokens []token) {
+	whole := len(tokens) &^ 7
+	if whole > 0 {
+		finishMatchesAVX2(tokens[:whole])
+	}
+	for i := whole; i < len(tokens); i++ {
+		if t := tokens[i]; t>>rankBit != 0 {
+			tokens[i] = match(int(t>>16&511), Window-int(t&(Window-1)))
+		}
+	}
 }
 
 func (c *codebook) write(w *huffman.Writer, tokens []token) {

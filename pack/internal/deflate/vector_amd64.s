@@ -79,18 +79,22 @@ run:
 	VPADDW       Y13, Y0, Y1
 	JMP          store
 
-// SWAP exchanges one hash of the link at offset for the place in its table, and leaves DX there.
-#define SWAP(offset, table) \
-	MOVWLZX (offset)(DI), AX; \
-	MOVWLZX table(R10)(AX*2), BX; \
-	MOVW    DX, table(R10)(AX*2); \
-	MOVW    BX, (offset)(DI)
-
+// PIXEL exchanges the hashes in link i for the places in their tables, and leaves DX there. Stores
+// are what limits it, so the link is put together in a register.
 #define PIXEL(i) \
-	SWAP(i*link__size+link_one, recent_one); \
-	SWAP(i*link__size+link_two, recent_two); \
-	SWAP(i*link__size+link_four, recent_four); \
-	ADDL $4, DX
+	MOVWLZX (i*link__size+link_one)(DI), AX; \
+	MOVWLZX (i*link__size+link_two)(DI), BX; \
+	MOVWLZX (i*link__size+link_four)(DI), R11; \
+	MOVWLZX recent_four(R10)(R11*2), R12; \
+	SHLL    $16, R12; \
+	MOVW    recent_two(R10)(BX*2), R12; \
+	SHLQ    $16, R12; \
+	MOVW    recent_one(R10)(AX*2), R12; \
+	MOVW    DX, recent_one(R10)(AX*2); \
+	MOVW    DX, recent_two(R10)(BX*2); \
+	MOVW    DX, recent_four(R10)(R11*2); \
+	MOVQ    R12, (i*link__size)(DI); \
+	ADDL    $4, DX
 
 // func swapAMD64(r *recent, links *link, busy []uint32, at int)
 TEXT ·swapAMD64(SB), NOSPLIT, $0-48
@@ -117,21 +121,18 @@ group:
 	JNE  group
 	RET
 
-// RANK sets out to the rank of the candidate near bytes into the window that ends at R12.
-#define RANK(near, out) \
+// RANK turns a candidate's place in the window that ends at R12 into its rank.
+#define RANK(near) \
 	VPCMPEQD  -const_Window(R12)(near*1), Y0, Y1; \
-	VPMOVMSKB Y1, out; \
-	INCQ      out; \
-	TZCNTQ    out, out; \
-	SHLL      $16, out; \
-	ORL       near, out
+	VMOVMSKPS Y1, R14; \
+	ORL       (R11)(R14*4), near
 
 // TRY sets out to the rank of one of the link's places.
 #define TRY(place, out) \
-	MOVWLZX place(R10)(R8*2), R14; \
-	SUBL    R8, R14; \
-	ANDL    $(const_Window-1), R14; \
-	RANK(R14, out)
+	MOVWLZX place(R10)(R8*2), out; \
+	SUBL    R8, out; \
+	ANDL    $(const_Window-1), out; \
+	RANK(out)
 
 // EXTEND sets out to the bytes of whole pixels that match at near, from out on and up to BX.
 #define EXTEND(near, out, loop, done) \
@@ -141,30 +142,19 @@ loop: \
 	JGE       done; \
 	VMOVDQU   (R12)(out*1), Y0; \
 	VPCMPEQD  (R14)(out*1), Y0, Y1; \
-	VPMOVMSKB Y1, R15; \
+	VPMOVMSKB Y1, R10; \
 	ADDQ      $32, out; \
-	INCL      R15; \
+	INCL      R10; \
 	JEQ       loop; \
-	TZCNTL    R15, R15; \
-	LEAQ      -32(out)(R15*1), out; \
+	TZCNTL    R10, R10; \
+	LEAQ      -32(out)(R10*1), out; \
 done: \
 	CMPQ      out, BX; \
 	CMOVQGT   BX, out
 
-// DISTANCE sets BX to the token of a match at the distance in the rank DX, less its length.
-#define DISTANCE \
-	NOTL  DX; \
-	ANDL  $(const_Window-1), DX; \
-	MOVL  DX, CX; \
-	SHRL  $1, CX; \
-	ORL   $1, CX; \
-	BSRL  CX, CX; \
-	SHRXL CX, DX, BX; \
-	BZHIL CX, DX, DX; \
-	LEAL  (BX)(CX*2), BX; \
-	SHLL  $9, BX; \
-	SHLL  $18, DX; \
-	LEAL  (256*512+256-const_minMatch)(BX)(DX*1), BX
+// The bits of two literal tokens that a pixel's bytes go to.
+DATA literalBits<>+0(SB)/8, $0x0001feff0001feff
+GLOBL literalBits<>(SB), RODATA, $8
 
 // Each row has a cursor in the frame, with these fields.
 #define PLACE  0
@@ -200,10 +190,12 @@ done: \
 //
 // The rows take turns, a step each: R9 is the cursor whose turn it is, and R13 holds the bits in
 // which it differs from the other, or 0 when that row is done. Which candidate wins, and whether
-// any does, cannot be predicted, so the usual step has no branch.
+// any does, cannot be predicted, so the usual step has no branch. A match is left as its rank.
 TEXT ·parsePairAVX2(SB), NOSPLIT, $80-24
 	MOVQ pair+0(FP), DI
 	MOVQ src+8(FP), SI
+	MOVQ shortest+16(FP), R15
+	LEAQ ·ranks(SB), R11
 	OPEN(0, 0)
 	OPEN(row__size, CURSOR)
 	LEAQ 0(SP), R9
@@ -216,20 +208,24 @@ TEXT ·parsePairAVX2(SB), NOSPLIT, $80-24
 step:
 	MOVQ    PLACE(R9), R8
 	MOVQ    LINKS(R9), R10
-	MOVQ    ABOVE(R9), R11
 	MOVQ    OUT(R9), DI
 	LEAQ    (SI)(R8*1), R12
 	VMOVDQU (R12), Y0
+	TRY(link_four, DX)
+	CMPQ    R15, $const_longBytes
+	JGE     ranked
 	TRY(link_one, AX)
 	TRY(link_two, BX)
-	TRY(link_four, CX)
-	RANK(R11, DX)
-	CMPL    AX, BX
-	CMOVLCC AX, BX
+	MOVQ    ABOVE(R9), CX
+	RANK(CX)
 	CMPL    CX, DX
 	CMOVLCC CX, DX
+	CMPL    AX, BX
+	CMOVLCC AX, BX
 	CMPL    BX, DX
 	CMOVLCC BX, DX
+
+ranked:
 	RORXL   $16, DX, AX
 	MOVBLZX AX, AX
 	CMPL    AX, $const_lookAhead
@@ -238,25 +234,21 @@ step:
 	CMPQ    R14, STOP(R9)
 	JGT     cut
 
-	// Store the pixel as two pairs of literals, or the match if there is one.
-	DISTANCE
-	ADDL AX, BX
-
 emit:
-	VMOVD   X0, DX
-	MOVQ    $0x0001feff0001feff, CX
-	PDEPQ   CX, DX, DX
+	// Store the pixel as two pairs of literals, or the match if there is one.
+	MOVL    (R12), BX
+	PDEPQ   literalBits<>(SB), BX, BX
 	ADDQ    $4, R8
-	LEAQ    4(DI), CX
-	LEAQ    8(DI), R15
-	CMPQ    AX, shortest+16(FP)
+	LEAQ    8(DI), CX
+	ADDQ    $4, DI
+	CMPQ    AX, R15
 	CMOVQCC R14, R8
-	CMOVQCC BX, DX
-	MOVQ    DX, (DI)
-	CMOVQCC CX, R15
+	CMOVQCC DX, BX
+	MOVQ    BX, -4(DI)
+	CMOVQCS CX, DI
 
 next:
-	MOVQ R15, OUT(R9)
+	MOVQ DI, OUT(R9)
 	MOVQ R8, PLACE(R9)
 	MOVQ STOP(R9), AX
 	XORQ R13, R9
@@ -274,47 +266,95 @@ next:
 	RET
 
 cut:
-	CMPQ AX, shortest+16(FP)
-	JCS  emit
-	MOVQ STOP(R9), AX
-	SUBQ R8, AX
-	JMP  found
+	CMPQ    AX, R15
+	JCS     emit
+	MOVQ    STOP(R9), AX
+	SUBQ    R8, AX
+	MOVWLZX DX, DX
+	JMP     found
 
 long:
 	MOVQ    STOP(R9), BX
 	SUBQ    R8, BX
 	MOVWLZX DX, DX
 	EXTEND(DX, AX, extend, extended)
-	CMPL    DX, R11
+	MOVQ    ABOVE(R9), R10
+	CMPL    DX, R10
 	JEQ     found
 	XORL    CX, CX
-	EXTEND(R11, CX, extendAbove, extendedAbove)
+	EXTEND(R10, CX, extendAbove, extendedAbove)
 	CMPQ    CX, AX
 	CMOVQGT CX, AX
-	CMOVQGT R11, DX
+	CMOVQGT ABOVE(R9), DX
 
 found:
 	ADDQ AX, R8
-	DISTANCE
+	BTSL $const_rankBit, DX
 
 split:
 	CMPQ    AX, $const_maxMatch
 	JLE     last
 	MOVL    $const_maxMatch, CX
-	MOVL    $(const_maxMatch/2), DX
+	MOVL    $(const_maxMatch/2), BX
 	CMPQ    AX, $(const_maxMatch+const_minMatch)
-	CMOVLLT DX, CX
+	CMOVLLT BX, CX
 	SUBQ    CX, AX
-	ADDL    BX, CX
+	SHLL    $16, CX
+	ORL     DX, CX
 	MOVL    CX, (DI)
 	ADDQ    $4, DI
 	JMP     split
 
 last:
-	ADDL AX, BX
-	MOVL BX, (DI)
-	LEAQ 4(DI), R15
+	SHLL $16, AX
+	ORL  DX, AX
+	MOVL AX, (DI)
+	ADDQ $4, DI
 	JMP  next
+
+#define SPREAD(value, x, y) \
+	MOVL         $(value), AX; \
+	VMOVD        AX, x; \
+	VPBROADCASTD x, y
+
+// func finishMatchesAVX2(tokens []token)
+TEXT ·finishMatchesAVX2(SB), NOSPLIT, $0-24
+	MOVQ tokens_base+0(FP), DI
+	MOVQ tokens_len+8(FP), CX
+	SPREAD(const_Window-1, X10, Y10)
+	SPREAD(2*127, X11, Y11)                        // twice the bias of a float's exponent
+	SPREAD(1, X12, Y12)
+	SPREAD(256*512+256-const_minMatch, X13, Y13)
+
+group:
+	VMOVDQU (DI), Y0
+	VPANDN  Y10, Y0, Y1 // the distance, less one
+
+	// As a float, its exponent and the next bit are its code, except for 0 and 1.
+	VCVTDQ2PS Y1, Y2
+	VPSRLD    $22, Y2, Y2
+	VPSUBD    Y11, Y2, Y2
+	VPMINSD   Y12, Y1, Y3
+	VPMAXSD   Y3, Y2, Y2
+	VPSRLD    $1, Y2, Y3
+	VPSUBUSW  Y12, Y3, Y3     // how many extra bits it has
+	VPSLLVD   Y3, Y12, Y3
+	VPSUBD    Y12, Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPSLLD    $18, Y1, Y1
+	VPSLLD    $9, Y2, Y2
+	VPSRLD    $16, Y0, Y3
+	VPAND     Y10, Y3, Y3     // the length
+	VPADDD    Y2, Y1, Y1
+	VPADDD    Y13, Y3, Y3
+	VPADDD    Y3, Y1, Y1
+	VBLENDVPS Y0, Y1, Y0, Y0
+	VMOVDQU   Y0, (DI)
+	ADDQ      $32, DI
+	SUBQ      $8, CX
+	JGT       group
+	VZEROUPPER
+	RET
 
 // func writeBMI2(c *codebook, tokens []token, out []byte, pending uint64, count uint) (written int, pendingAfter uint64, countAfter uint)
 TEXT ·writeBMI2(SB), NOSPLIT, $0-96

@@ -45,7 +45,7 @@ func (c *compressor) choose(m *raster.Image) method {
 		return bits
 	}
 	// Where one filter loses by far the others do too, and so for the longer matches.
-	if consider(ruled) > least*3/2 {
+	if consider(ruled) > least*5/4 {
 		return best
 	}
 	consider(smooth)
