@@ -144,8 +144,8 @@ func (s *stock) rank(o order, noise int, rng *random) {
 		if sh.way == 0 {
 			s.kinds[sh.kind].ranks = [2]int32{int32(r), int32(r)}
 		}
-		s.widths.below[(int(sh.w)>>s.widths.shift+1)*words+r>>6] |= 1 << (r & 63)
-		s.heights.below[(int(sh.h)>>s.heights.shift+1)*words+r>>6] |= 1 << (r & 63)
+		s.widths.below[(s.widths.row(int(sh.w))+1)*words+r>>6] |= 1 << (r & 63)
+		s.heights.below[(s.heights.row(int(sh.h))+1)*words+r>>6] |= 1 << (r & 63)
 	}
 	for r, sh := range s.shapes {
 		s.kinds[sh.kind].ranks[sh.way] = int32(r)
@@ -174,6 +174,9 @@ func (s *stock) refill() {
 	}
 	s.steps += int64(3*len(s.shapes) + (s.widths.most+s.heights.most)/16)
 }
+
+// row returns the last row of below that lacks the shapes with a side.
+func (a *axis) row(side int) int { return side >> (a.shift & 63) }
 
 func (a *axis) add(side int) {
 	a.counts[side]++
@@ -214,13 +217,14 @@ func (s *stock) first(from, w0, w1, h0, h1 int) int {
 	if w0 > w1 || h0 > h1 {
 		return -1
 	}
-	alive := s.alive
+	// This runs millions of times, mostly over one word, where slicing the rows would cost the most.
+	alive, widths, heights := s.alive, s.widths.below, s.heights.below
 	n := len(alive)
-	narrow, wide := s.widths.below[w0>>s.widths.shift*n:][:n], s.widths.below[(w1>>s.widths.shift+1)*n:][:n]
-	short, tall := s.heights.below[h0>>s.heights.shift*n:][:n], s.heights.below[(h1>>s.heights.shift+1)*n:][:n]
+	narrow, wide := s.widths.row(w0)*n, (s.widths.row(w1)+1)*n
+	short, tall := s.heights.row(h0)*n, (s.heights.row(h1)+1)*n
 	mask := ^uint64(0) << (from & 63)
 	for i := from >> 6; i < n; i++ {
-		for m := alive[i] & mask & wide[i] &^ narrow[i] & tall[i] &^ short[i]; m != 0; m &= m - 1 {
+		for m := alive[i] & mask & widths[wide+i] & heights[tall+i] &^ (widths[narrow+i] | heights[short+i]); m != 0; m &= m - 1 {
 			r := i<<6 + bits.TrailingZeros64(m)
 			if w, h := int(s.shapes[r].w), int(s.shapes[r].h); w0 <= w && w <= w1 && h0 <= h && h <= h1 {
 				s.steps += int64(12 + i - from>>6)

@@ -56,6 +56,9 @@ func (v *placed) index(x, y int) int {
 func (v *placed) copyTo(dst *Image, r image.Rectangle) {
 	y := r.Min.Y
 	if v.right != 1 && v.right != -1 {
+		for ; v.src.Palette != nil && r.Dx() >= 8 && y+8 <= r.Max.Y; y += 8 {
+			v.turnIndexedRows(dst, y, r.Min.X, r.Max.X)
+		}
 		for ; y+4 <= r.Max.Y; y += 4 {
 			v.turnRows(dst, y, r.Min.X, r.Max.X)
 		}

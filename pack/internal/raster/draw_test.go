@@ -47,3 +47,22 @@ func TestDraw(t *testing.T) {
 		}
 	})
 }
+
+func TestDrawTurnsLongIndexedPictures(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	palette := new(Palette)
+	for i := range palette {
+		palette[i] = r.Uint32()
+	}
+	for _, length := range []int{turnedRun - 1, turnedRun, turnedRun + 1, turnedRun + 8, 2*turnedRun + 13} {
+		src := &Image{W: 21, H: length, Pix: make([]byte, 21*length), Palette: palette}
+		for i := range src.Pix {
+			src.Pix[i] = byte(r.Uint32())
+		}
+		for turn, want := range map[Turn]*Image{Clockwise: clockwise(src), CounterClockwise: clockwise(clockwise(clockwise(src)))} {
+			dst := New(src.H, src.W)
+			Draw(dst, 0, 0, src, turn, 0, 0)
+			same(t, dst, want)
+		}
+	}
+}
