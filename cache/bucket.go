@@ -5,21 +5,22 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/aws/smithy-go/encoding/httpbinding"
+
+	"github.com/packrat-build/packrat/internal/lazy"
 )
 
 // globalRegion is another name for us-east-1, whose host has no region in it.
 const globalRegion = "aws-global"
 
 var (
-	regionName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9-]*$`)
+	regionName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9-]*$`)
 	// hostableName leaves out dots, which Amazon's wildcard certificate does not cover.
-	hostableName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$`)
+	hostableName = lazy.Regexp(`^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$`)
 	// directoryName captures the zone of a directory bucket.
-	directoryName = regexp.MustCompile(`^[a-z0-9-]+--([a-z0-9-]+)--x-s3$`)
+	directoryName = lazy.Regexp(`^[a-z0-9-]+--([a-z0-9-]+)--x-s3$`)
 )
 
 // otherDomains lists the regions that are not under amazonaws.com, by how their names start.
@@ -66,7 +67,7 @@ func (b bucket) top(getenv func(string) string) (*url.URL, error) {
 }
 
 func (b bucket) atAmazon() (*url.URL, error) {
-	if !regionName.MatchString(b.region) {
+	if !regionName().MatchString(b.region) {
 		return nil, errors.New("AWS_REGION must be a region's name, such as eu-west-1")
 	}
 	domain := "amazonaws.com"
@@ -78,11 +79,11 @@ func (b bucket) atAmazon() (*url.URL, error) {
 	if b.region != globalRegion {
 		domain = b.region + "." + domain
 	}
-	zone := directoryName.FindStringSubmatch(b.name)
+	zone := directoryName().FindStringSubmatch(b.name)
 	switch {
 	case zone != nil:
 		return &url.URL{Scheme: "https", Host: b.name + ".s3express-" + zone[1] + "." + domain}, nil
-	case hostableName.MatchString(b.name):
+	case hostableName().MatchString(b.name):
 		return &url.URL{Scheme: "https", Host: b.name + ".s3." + domain}, nil
 	}
 	return &url.URL{Scheme: "https", Host: "s3." + domain, Path: b.name}, nil
@@ -90,7 +91,7 @@ func (b bucket) atAmazon() (*url.URL, error) {
 
 // service is the name under which requests are signed.
 func (b bucket) service() string {
-	if directoryName.MatchString(b.name) {
+	if directoryName().MatchString(b.name) {
 		return "s3express"
 	}
 	return "s3"

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -104,7 +105,7 @@ func (d *decoder) replacement(v *value) string {
 		d.text(v)
 	case len(v.text) > maxPathBytes:
 		d.fail(v, "is longer than %d bytes; shorten it", maxPathBytes)
-	case backReference.MatchString(v.text):
+	case backReference().MatchString(v.text):
 		d.fail(v, `%s refers to a group with a backslash; write ${1} for the first group`, v)
 	default:
 		return norm.NFC.String(strings.ReplaceAll(v.text, `\`, "/"))
@@ -113,14 +114,14 @@ func (d *decoder) replacement(v *value) string {
 }
 
 var (
-	backReference  = regexp.MustCompile(`\\[0-9]`)
-	groupReference = regexp.MustCompile(`\$(?:\$|\{([\pL\p{Nd}_]+)\}|([\pL\p{Nd}_]+))`)
+	backReference  = lazy.Regexp(`\\[0-9]`)
+	groupReference = lazy.Regexp(`\$(?:\$|\{([\pL\p{Nd}_]+)\}|([\pL\p{Nd}_]+))`)
 )
 
 // checkGroups refuses a reference to a group that the expression lacks, which Go would replace
 // with nothing. The usual one is $1_x, which names the group "1_x".
 func (d *decoder) checkGroups(to *value, rule spec.Rename) {
-	for _, match := range groupReference.FindAllStringSubmatch(rule.To, -1) {
+	for _, match := range groupReference().FindAllStringSubmatch(rule.To, -1) {
 		group := match[1] + match[2]
 		number, err := strconv.Atoi(group)
 		numbered := err == nil && number <= rule.From.NumSubexp() && strconv.Itoa(number) == group

@@ -71,6 +71,7 @@ type walker struct {
 	visits  int
 	ways    map[string]int // by the real path of a linked folder
 	written written
+	ahead   map[string][]fs.DirEntry // the entries of folders that are about to be walked, by real path
 
 	paths   []string
 	notes   []Note
@@ -85,7 +86,7 @@ func (w *walker) note(path string, severity Severity, format string, args ...any
 // it sees links, loops and spellings exactly as a full walk does. outputs holds the paths that
 // the ledgers of the folders above name.
 func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) {
-	entries, err := os.ReadDir(realDir)
+	entries, err := w.readDir(realDir)
 	switch {
 	case disk.Missing(err) && rel == "":
 		w.note(rel, Fatal, "the root of %s is not a folder that exists; create it, or correct `root`", w.Label)
@@ -108,7 +109,7 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 		}
 		outputs[prefix+name] = true
 	}
-	for _, e := range entries {
+	for i, e := range entries {
 		below, wanted := only[e.Name()]
 		if only != nil && !wanted {
 			continue
@@ -124,6 +125,9 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 		case e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
 			w.follow(path, filepath.Join(realDir, e.Name()), below, outputs)
 		case e.IsDir():
+			if only == nil {
+				w.listAhead(prefix, realDir, entries[i:])
+			}
 			w.enter(path, filepath.Join(realDir, e.Name()), below, outputs)
 		case below == nil && e.Type().IsRegular():
 			w.consider(path)
@@ -139,8 +143,10 @@ func (w *walker) consider(rel string) {
 	}
 }
 
+func (w *walker) enters(rel, realDir string) bool { return w.Enters(rel) && !w.Outs[realDir] }
+
 func (w *walker) enter(rel, realDir string, only focus, outputs map[string]bool) {
-	if w.Enters(rel) && !w.Outs[realDir] {
+	if w.enters(rel, realDir) {
 		w.visits++
 		w.walk(rel, realDir, only, outputs)
 	}

@@ -5,11 +5,11 @@ import (
 	"image"
 	"math"
 	"path"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/textfile"
 )
@@ -26,8 +26,8 @@ const (
 var Extensions = []string{".atlas", ".json", ".xml"}
 
 var (
-	jsonSign  = regexp.MustCompile(`^"frame"\s*:\s*\{\s*"[xywh]`)
-	atlasSign = regexp.MustCompile(`(?m)\A\s*[^:\n]+\n(\s*\w+\s*:.*\n)*\s*(size|format|filter|repeat|pma)\s*:`)
+	jsonSign  = lazy.Regexp(`^"frame"\s*:\s*\{\s*"[xywh]`)
+	atlasSign = lazy.Regexp(`(?m)\A\s*[^:\n]+\n(\s*\w+\s*:.*\n)*\s*(size|format|filter|repeat|pma)\s*:`)
 )
 
 // Recognise reports whether data is meant as a sheet, so that a level in JSON or a font in XML
@@ -43,7 +43,7 @@ func Recognise(data []byte) bool {
 	case '<':
 		return bytes.Contains(text, []byte("<TextureAtlas")) && bytes.Contains(text, []byte("<SubTexture"))
 	}
-	return atlasSign.MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
+	return atlasSign().MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
 }
 
 func hasFrameRectangle(text []byte) bool {
@@ -52,7 +52,7 @@ func hasFrameRectangle(text []byte) bool {
 		if i < 0 {
 			return false
 		}
-		if jsonSign.Match(text[i:]) {
+		if jsonSign().Match(text[i:]) {
 			return true
 		}
 		text = text[i+1:]

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/lazy"
 )
 
 // engine is what the project's own files say about the game.
@@ -29,9 +30,9 @@ var formatSigns = []struct{ file, text, format string }{
 }
 
 var (
-	viteOutDir    = regexp.MustCompile(`\boutDir\s*:\s*["']([^"']+)["']`)
-	vitePublicDir = regexp.MustCompile(`\bpublicDir\s*:\s*["']([^"']+)["']`)
-	viteRoot      = regexp.MustCompile(`\broot\s*:\s*["']([^"']+)["']`)
+	viteOutDir    = lazy.Regexp(`\boutDir\s*:\s*["']([^"']+)["']`)
+	vitePublicDir = lazy.Regexp(`\bpublicDir\s*:\s*["']([^"']+)["']`)
+	viteRoot      = lazy.Regexp(`\broot\s*:\s*["']([^"']+)["']`)
 )
 
 func recogniseEngine(dir string) engine {
@@ -49,9 +50,9 @@ func recogniseEngine(dir string) engine {
 	}
 	vite := textOf(dir, "vite.config.*")
 	if vite != "" || strings.Contains(textOf(dir, "package.json"), `"vite"`) {
-		root := literal(viteRoot, vite)
-		e.assets = path.Join(root, cmp.Or(literal(vitePublicDir, vite), "public"))
-		e.emptied = path.Join(root, cmp.Or(literal(viteOutDir, vite), "dist"))
+		root := literal(viteRoot(), vite)
+		e.assets = path.Join(root, cmp.Or(literal(vitePublicDir(), vite), "public"))
+		e.emptied = path.Join(root, cmp.Or(literal(viteOutDir(), vite), "dist"))
 	}
 	return e
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/survey/draft"
 )
 
@@ -21,22 +22,22 @@ const packedAlready = "packed already; see `packrat unpack`"
 // file does.
 type sieve struct {
 	reason  string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// sparesLast keeps the pictures when there are no others, for a pattern that is only a guess.
 	sparesLast bool
 }
 
 // folderNamed matches a folder of one of the names, at any depth.
-func folderNamed(names string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(.*?/)??(` + names + `)/`)
+func folderNamed(names string) func() *regexp.Regexp {
+	return lazy.Regexp(`(?i)^(.*?/)??(` + names + `)/`)
 }
 
 var sieves = []sieve{
 	{"store pictures", folderNamed(`fastlane|[^/]*screenshots?|(play|app)[-_ ]?store|store[-_ ]?(listing|assets|images)|marketing|press[-_ ]?kit`), false},
 	{"launcher icons", folderNamed(`res/(drawable|mipmap)[^/]*|[^/]*\.(xcassets|appiconset|iconset)|hicolor|(app|desktop|launcher)[-_ ]?icons?|src-tauri/icons`), false},
-	{"launcher icons", regexp.MustCompile(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|pwa-\d)[^/]*$`), false},
-	{"store pictures", regexp.MustCompile(`(?i)^(.*/)?screen[-_ ]?shot[-_ ]*\d[^/]*$`), false},
-	{"launcher icons", regexp.MustCompile(`(?i)^icon/`), true},
+	{"launcher icons", lazy.Regexp(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|pwa-\d)[^/]*$`), false},
+	{"store pictures", lazy.Regexp(`(?i)^(.*/)?screen[-_ ]?shot[-_ ]*\d[^/]*$`), false},
+	{"launcher icons", lazy.Regexp(`(?i)^icon/`), true},
 	{"work files", folderNamed(`[^/]*work[-_ ]?files|mock-?ups?|concept[-_ ]?art|readme`), true},
 	{"tilesets, which maps load by path", folderNamed(`maps|tilemaps|tilesets`), true},
 }
@@ -44,8 +45,8 @@ var sieves = []sieve{
 // libGDXSieves apply in a libGDX project, whose launcher modules hold icons, and whose asset folder
 // holds what is ready to ship.
 var libGDXSieves = []sieve{
-	{"launcher icons", regexp.MustCompile(`^([^/]*-)?(ios|ios-moe|robovm|html|lwjgl3|desktop)/(data|icons|webapp|war|src)/`), false},
-	{"loaded by the game as it is", regexp.MustCompile(`^(([^/]*-)?android/|core/)?assets/`), true},
+	{"launcher icons", lazy.Regexp(`^([^/]*-)?(ios|ios-moe|robovm|html|lwjgl3|desktop)/(data|icons|webapp|war|src)/`), false},
+	{"loaded by the game as it is", lazy.Regexp(`^(([^/]*-)?android/|core/)?assets/`), true},
 }
 
 // sift returns the pictures that are sprites, and records the rest.
@@ -80,7 +81,7 @@ func (s *surveyor) sift() []picture {
 }
 
 func (s *surveyor) apply(sieve sieve, pictures []picture) []picture {
-	matches := func(p picture) bool { return sieve.pattern.MatchString(p.path) }
+	matches := func(p picture) bool { return sieve.pattern().MatchString(p.path) }
 	kept := slices.DeleteFunc(slices.Clone(pictures), matches)
 	// A picture at the top of a project is no sign of art elsewhere.
 	inFolder := func(p picture) bool { return path.Dir(p.path) != "." }
@@ -89,7 +90,7 @@ func (s *surveyor) apply(sieve sieve, pictures []picture) []picture {
 	}
 	for _, p := range pictures {
 		if matches(p) {
-			s.omit(strings.TrimSuffix(sieve.pattern.FindString(p.path), "/"), sieve.reason)
+			s.omit(strings.TrimSuffix(sieve.pattern().FindString(p.path), "/"), sieve.reason)
 		}
 	}
 	return kept

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/survey/draft"
@@ -25,9 +26,9 @@ func (old *sheet) hasFolders() bool {
 }
 
 // indexEnding is what libGDX's packer takes off a file's name to name its region.
-var indexEnding = regexp.MustCompile(`(_\d+)?(\.9)?$`)
+var indexEnding = lazy.Regexp(`(_\d+)?(\.9)?$`)
 
-func regionName(stem string) string { return indexEnding.ReplaceAllString(path.Base(stem), "") }
+func regionName(stem string) string { return indexEnding().ReplaceAllString(path.Base(stem), "") }
 
 // sheetMadeFrom returns the libGDX atlas that was packed from the pictures, or nil. libGDX's
 // packer gets its output's path from a build script, so shared names are the only sign: most of the

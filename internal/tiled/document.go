@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -89,14 +89,14 @@ type Attribute struct {
 	Value int
 }
 
-var attribute = regexp.MustCompile(`([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')`)
+var attribute = lazy.Regexp(`([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')`)
 
 // apply returns the tag's text with nothing else about it changed.
 func (r Replacement) apply(text []byte) []byte {
 	for _, a := range r.Attributes {
 		value, end := `"`+strconv.Itoa(a.Value)+`"`, 0
 		found := false
-		for _, at := range attribute.FindAllSubmatchIndex(text, -1) {
+		for _, at := range attribute().FindAllSubmatchIndex(text, -1) {
 			end = at[1]
 			if string(text[at[2]:at[3]]) == a.Name {
 				text, found = splice(text, at[4], at[5], value), true

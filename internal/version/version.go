@@ -2,13 +2,14 @@
 package version
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"io"
 	"os"
-	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -72,15 +73,28 @@ func identity() []byte {
 		return []byte(rand.Text())
 	}
 	defer f.Close()
-	// The linker puts the ID near the start: in a note for ELF, in the text for the others.
-	buildID := regexp.MustCompile(`(?:Go\x00\x00| Go build ID: ")([\w-]+(?:/[\w-]+){3})`)
 	head, _ := io.ReadAll(io.LimitReader(f, 32<<10))
-	if m := buildID.FindSubmatch(head); m != nil {
-		return m[1]
+	if id := findBuildID(head); id != nil {
+		return id
 	}
 	rest, err := io.ReadAll(f)
 	if err != nil {
 		return []byte(rand.Text())
 	}
 	return append(head, rest...)
+}
+
+// findBuildID returns the ID that the linker puts near the start of a program: in a note for ELF,
+// and in the text for the others. It is four words with slashes between them.
+func findBuildID(head []byte) []byte {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_/"
+	for _, mark := range []string{"Go\x00\x00", ` Go build ID: "`} {
+		for _, after := range bytes.Split(head, []byte(mark))[1:] {
+			end := bytes.IndexFunc(after, func(r rune) bool { return !strings.ContainsRune(letters, r) })
+			if end > 0 && bytes.Count(after[:end], []byte("/")) == 3 {
+				return after[:end]
+			}
+		}
+	}
+	return nil
 }

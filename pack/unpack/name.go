@@ -1,9 +1,9 @@
 package unpack
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/sheetfile"
 )
 
@@ -26,8 +26,8 @@ func ending(f *sheetfile.Frame) string {
 const maxPartBytes = 240
 
 var (
-	forbidden  = regexp.MustCompile(`[\x00-\x1f:*?"<>|]`)
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
+	forbidden  = lazy.Regexp(`[\x00-\x1f:*?"<>|]`)
+	deviceName = lazy.Regexp(`(?i)^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
 )
 
 // safeName makes a stem a path that stays below its folder and is allowed on every system.
@@ -37,8 +37,8 @@ func safeName(stem string) string {
 		if strings.Trim(part, ". ") == "" {
 			continue
 		}
-		part = forbidden.ReplaceAllString(part, "_")
-		part = deviceName.ReplaceAllString(part, "${1}_$2")
+		part = forbidden().ReplaceAllString(part, "_")
+		part = deviceName().ReplaceAllString(part, "${1}_$2")
 		parts = append(parts, strings.ToValidUTF8(part[:min(len(part), maxPartBytes)], ""))
 	}
 	if len(parts) == 0 {

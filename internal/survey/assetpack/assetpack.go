@@ -7,10 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/survey/draft"
 	"github.com/packrat-build/packrat/internal/textfile"
@@ -63,13 +63,13 @@ func Convert(dir string, data []byte) (*Project, error) {
 
 const tagPattern = `\{[^{}/]*\}`
 
-var tag = regexp.MustCompile(tagPattern)
+var tag = lazy.Regexp(tagPattern)
 
-func untagged(name string) string { return tag.ReplaceAllString(name, "") }
+func untagged(name string) string { return tag().ReplaceAllString(name, "") }
 
 // hasTag reports whether a path has the tag, alone or among others, as in "{m}{tps}" and "{m&tps}".
 func hasTag(name, wanted string) bool {
-	return slices.ContainsFunc(tag.FindAllString(name, -1), func(tags string) bool {
+	return slices.ContainsFunc(tag().FindAllString(name, -1), func(tags string) bool {
 		return slices.Contains(strings.Split(strings.Trim(tags, "{}"), "&"), wanted)
 	})
 }
@@ -118,7 +118,7 @@ func (c *converter) visit(folder string, group *draft.Atlas) {
 }
 
 func (c *converter) noteTags(name string) {
-	for _, tags := range tag.FindAllString(name, -1) {
+	for _, tags := range tag().FindAllString(name, -1) {
 		for one := range strings.SplitSeq(strings.Trim(tags, "{}"), "&") {
 			if !slices.Contains([]string{"m", "tps", "fix", "nomip", "nc", "jpg", "ignore", "copy"}, one) {
 				c.lose("the tag {" + one + "}")
@@ -129,7 +129,7 @@ func (c *converter) noteTags(name string) {
 
 func (c *converter) addFile(group *draft.Atlas, file string) {
 	group.Count++
-	if tag.MatchString(file) && len(group.Rules) == 0 {
+	if tag().MatchString(file) && len(group.Rules) == 0 {
 		group.Rename(tagPattern, "", "AssetPack's tags are no part of a name.")
 	}
 	switch ext := strings.ToLower(path.Ext(file)); {
@@ -170,7 +170,7 @@ func (c *converter) atlas(folder, bundle string) *draft.Atlas {
 	_ = fs.WalkDir(os.DirFS(filepath.Join(c.dir, a.Root)), ".", func(file string, e fs.DirEntry, err error) error {
 		if err == nil && !e.IsDir() && a.Includes(file) {
 			a.Count++
-			tagged = tagged || tag.MatchString(file)
+			tagged = tagged || tag().MatchString(file)
 		}
 		return nil
 	})

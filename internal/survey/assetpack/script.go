@@ -2,10 +2,11 @@ package assetpack
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/packrat-build/packrat/internal/lazy"
 )
 
 // MaxBytes is the size of the largest config file that is read.
@@ -25,11 +26,11 @@ type script struct {
 	used   map[string]bool
 }
 
-var token = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\d*\.\d+|[\w$]+|\S`)
+var token = lazy.Regexp(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\d*\.\d+|[\w$]+|\S`)
 
 var (
-	word        = regexp.MustCompile(`^[\w$]+$`)
-	plainScalar = regexp.MustCompile(`^(true|false|\d+|\d*\.\d+)$`)
+	word        = lazy.Regexp(`^[\w$]+$`)
+	plainScalar = lazy.Regexp(`^(true|false|\d+|\d*\.\d+)$`)
 )
 
 // sections gives one name to the settings that pixiPipes and the single pipes spell differently.
@@ -42,7 +43,7 @@ var sections = map[string]string{
 
 // readScript finds the properties of object literals, and runs nothing.
 func readScript(text string) *script {
-	tokens := slices.DeleteFunc(token.FindAllString(text, -1), func(t string) bool {
+	tokens := slices.DeleteFunc(token().FindAllString(text, -1), func(t string) bool {
 		return strings.HasPrefix(t, "//") || strings.HasPrefix(t, "/*")
 	})
 	at := func(i int) string {
@@ -57,7 +58,7 @@ func readScript(text string) *script {
 		switch t {
 		case "(":
 			name := ""
-			if word.MatchString(at(i - 1)) {
+			if word().MatchString(at(i - 1)) {
 				name = at(i - 1)
 				s.calls[name] = true
 			}
@@ -96,7 +97,7 @@ func pathOf(open []string, key string) string {
 // scalar returns the value of a token that is a whole value by itself, or computed.
 func scalar(t, next string) string {
 	isString := len(t) > 1 && strings.ContainsAny(t[:1], "\"'`") && !strings.Contains(t, "${")
-	if (next == "," || next == "}") && (isString || plainScalar.MatchString(t)) {
+	if (next == "," || next == "}") && (isString || plainScalar().MatchString(t)) {
 		return unquote(t)
 	}
 	return computed
@@ -119,7 +120,7 @@ func (s *script) flag(path string, otherwise bool) bool {
 }
 
 func (s *script) number(path string, otherwise float64) float64 {
-	if !plainScalar.MatchString(s.values[path]) {
+	if !plainScalar().MatchString(s.values[path]) {
 		return otherwise
 	}
 	v, err := strconv.ParseFloat(s.text(path, ""), 64)

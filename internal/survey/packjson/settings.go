@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/textfile"
 )
 
@@ -48,7 +48,7 @@ func Recognise(data []byte) bool {
 	}
 	text, _ := textfile.UTF8(data)
 	objects, known := 0, false
-	for _, word := range token.FindAll(text, -1) {
+	for _, word := range token().FindAll(text, -1) {
 		if string(word) == "{" {
 			objects++
 		}
@@ -58,7 +58,7 @@ func Recognise(data []byte) bool {
 }
 
 // token follows libGDX's JSON, which may have comments, and needs neither quotes nor commas.
-var token = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[{}\[\]:"]|(?:[^\s{}\[\]:,"/]|/[^/*])+`)
+var token = lazy.Regexp(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[{}\[\]:"]|(?:[^\s{}\[\]:,"/]|/[^/*])+`)
 
 // Parse reads a pack.json, and refuses the values that libGDX would.
 func Parse(data []byte) (Settings, error) {
@@ -77,8 +77,8 @@ func Parse(data []byte) (Settings, error) {
 }
 
 var (
-	filterName = regexp.MustCompile(`^(Nearest|Linear|MipMap((Nearest|Linear){2})?)$`)
-	wrapName   = regexp.MustCompile(`^(ClampToEdge|Repeat|MirroredRepeat)$`)
+	filterName = lazy.Regexp(`^(Nearest|Linear|MipMap((Nearest|Linear){2})?)$`)
+	wrapName   = lazy.Regexp(`^(ClampToEdge|Repeat|MirroredRepeat)$`)
 )
 
 // suits reports whether value is of the same kind as the setting's default.
@@ -88,10 +88,10 @@ func suits(key, value string) bool {
 		return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 	case isNumber(usual):
 		return isNumber(value)
-	case filterName.MatchString(usual):
-		return filterName.MatchString(value)
-	case wrapName.MatchString(usual):
-		return wrapName.MatchString(value)
+	case filterName().MatchString(usual):
+		return filterName().MatchString(value)
+	case wrapName().MatchString(usual):
+		return wrapName().MatchString(value)
 	}
 	return true
 }
@@ -101,7 +101,7 @@ func read(data []byte) (Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{text: text, tokens: token.FindAllIndex(text, -1)}
+	r := reader{text: text, tokens: token().FindAllIndex(text, -1)}
 	if r.next() != "{" {
 		return nil, r.expected("{")
 	}

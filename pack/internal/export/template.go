@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/textfile"
 )
@@ -159,8 +159,8 @@ func templateInputs(a *Atlas, perPage bool) []templateData {
 const templateName = "packrat"
 
 var (
-	templatePlace = regexp.MustCompile(`(?s)^template: ` + templateName + `:(\d+)(?::\d+)?: (?:executing "[^"]*" )?(.*)`)
-	templateType  = regexp.MustCompile(`type \*?export\.template(\w+)`)
+	templatePlace = lazy.Regexp(`(?s)^template: ` + templateName + `:(\d+)(?::\d+)?: (?:executing "[^"]*" )?(.*)`)
+	templateType  = lazy.Regexp(`type \*?export\.template(\w+)`)
 )
 
 var hideMeter = strings.NewReplacer("("+compareFunction+" ", "(", compareFunction+" | ", "").Replace
@@ -168,9 +168,9 @@ var hideMeter = strings.NewReplacer("("+compareFunction+" ", "(", compareFunctio
 // templateProblem moves the line out of text/template's message, and packrat's internals too.
 func templateProblem(t spec.Template, err error) spec.Problems {
 	p := spec.Problem{File: t.Source, Message: err.Error()}
-	if match := templatePlace.FindStringSubmatch(p.Message); match != nil {
+	if match := templatePlace().FindStringSubmatch(p.Message); match != nil {
 		p.Line, _ = strconv.Atoi(match[1])
-		p.Message = templateType.ReplaceAllString(match[2], "type $1")
+		p.Message = templateType().ReplaceAllString(match[2], "type $1")
 	}
 	p.Message = hideMeter(p.Message)
 	for _, limit := range []error{errTemplateSteps, errTemplateDepth} {

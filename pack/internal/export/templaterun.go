@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"strings"
 	"text/template"
 	"unicode"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -98,10 +98,10 @@ func printedSize(args []any, most int) int {
 	return n
 }
 
-var hugeWidth = regexp.MustCompile(`%[-+# .\d\[\]]*(\*|[1-9]\d{3})`)
+var hugeWidth = lazy.Regexp(`%[-+# .\d\[\]]*(\*|[1-9]\d{3})`)
 
 func (r *templateRun) printf(format string, args ...any) (string, error) {
-	if hugeWidth.MatchString(strings.ReplaceAll(format, "%%", "")) {
+	if hugeWidth().MatchString(strings.ReplaceAll(format, "%%", "")) {
 		return "", errors.New("a width or precision must be a number below 1000")
 	}
 	size := printedSize(args, r.bytes)

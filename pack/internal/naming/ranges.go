@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spritename"
 )
 
 // frameRange matches "4", "4-7" and "4..7", and each of them after a name, as in "hero_4-7".
-var frameRange = regexp.MustCompile(`^(?:(.+)_)?([0-9]{1,9})(?: ?(?:-|\.\.) ?([0-9]{1,9}))?$`)
+var frameRange = lazy.Regexp(`^(?:(.+)_)?([0-9]{1,9})(?: ?(?:-|\.\.) ?([0-9]{1,9}))?$`)
 
 // resolver turns the items of an animation rule's list into frame keys.
 type resolver struct {
@@ -24,7 +24,7 @@ type resolver struct {
 
 // keysOf returns the frame with a key, or the frames that a number or range picks from a file.
 func (r *resolver) keysOf(item string) ([]string, error) {
-	parts := frameRange.FindStringSubmatch(item)
+	parts := frameRange().FindStringSubmatch(item)
 	_, isKey := r.Position[item]
 	bare := parts != nil && parts[1] == ""
 	if isKey && (!bare || r.rule.Source == "") {
