@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 )
 
@@ -116,6 +117,10 @@ func (c *Codec) length(n int) int {
 
 // String codes a string.
 func (c *Codec) String(v *string) {
+	if c.reading && len(c.buf) > 0 && c.buf[0] == 0 { // most are empty
+		*v, c.buf = "", c.buf[1:]
+		return
+	}
 	n := c.length(len(*v))
 	if c.reading {
 		*v, c.buf = string(c.buf[:n]), c.buf[n:]
@@ -150,8 +155,10 @@ func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
 	}
 	*v = nil
 	if n > 0 {
-		// Grown as items arrive: an item in memory can be far larger than its least encoding.
-		*v = make([]T, 0, min(n, 1<<13))
+		// An item in memory can be far larger than its least encoding, so a damaged count is
+		// believed only as far as the bytes that are left make it likely.
+		const growth = 16
+		*v = make([]T, 0, min(n, growth*len(c.buf)/max(int(reflect.TypeFor[T]().Size()), 1)))
 	}
 	for i := 0; i < n && !c.failed; i++ {
 		var zero T
