@@ -100,7 +100,7 @@ func TestATrailGivesTheHashOfAnyLaterFile(t *testing.T) {
 			file[random.IntN(len(file))]++
 		}
 		var got Hash
-		got, trail = trail.hash(file, before)
+		got, trail = trail.hash(strides(file), strides(before))
 		if got != spec.Sum(file) {
 			t.Fatalf("the hash of %d bytes after %d is wrong", len(file), len(before))
 		}

@@ -7,18 +7,18 @@ import (
 	"slices"
 )
 
-// trailStride is how many bytes lie between two points of a trail.
+// trailStride is the size of the pieces into which a file that has none of its own is cut.
 const trailStride = 32 << 10
 
-// hashTrail holds the state of SHA-256 after each trailStride bytes of a file. With it, the next
-// version of the file is hashed only from its first difference on. It never changes once made.
+// hashTrail holds the state of SHA-256 after each piece of a file. With it, the next version of the
+// file is hashed only from its first different piece on. It never changes once made.
 type hashTrail [][]byte
 
-// hash returns the hash of file, and its trail. before is the file that t was made from.
-func (t hashTrail) hash(file, before []byte) (Hash, hashTrail) {
-	strides := min(len(t), len(file)/trailStride, len(before)/trailStride)
+// hash returns the hash of the file that some pieces make, and its trail. before holds the pieces
+// that t was made from.
+func (t hashTrail) hash(pieces, before [][]byte) (Hash, hashTrail) {
 	shared := 0
-	for shared < strides && bytes.Equal(stride(file, shared), stride(before, shared)) {
+	for shared < min(len(t), len(pieces), len(before)) && bytes.Equal(pieces[shared], before[shared]) {
 		shared++
 	}
 	// Package sha256 promises that its state can be saved and restored, so neither can fail.
@@ -27,13 +27,12 @@ func (t hashTrail) hash(file, before []byte) (Hash, hashTrail) {
 		_ = sum.(encoding.BinaryUnmarshaler).UnmarshalBinary(t[shared-1])
 	}
 	trail := slices.Clone(t[:shared])
-	for len(trail) < len(file)/trailStride {
-		sum.Write(stride(file, len(trail)))
+	for _, piece := range pieces[shared:] {
+		sum.Write(piece)
 		state, _ := sum.(encoding.BinaryMarshaler).MarshalBinary()
 		trail = append(trail, state)
 	}
-	sum.Write(file[len(trail)*trailStride:])
 	return Hash(sum.Sum(nil)), trail
 }
 
-func stride(file []byte, n int) []byte { return file[n*trailStride:][:trailStride] }
+func strides(file []byte) [][]byte { return slices.Collect(slices.Chunk(file, trailStride)) }

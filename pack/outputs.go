@@ -111,7 +111,7 @@ func (w *writer) describeViews(scale int, views []View) (described manifests, er
 		if err != nil {
 			return described, err
 		}
-		nativeHash, described.trail = before.trail.hash(native, shown.Manifest)
+		nativeHash, described.trail = before.trail.hash(strides(native), strides(shown.Manifest))
 		described.outputs = w.store(files, native, nativeHash)
 	}
 	for i := range views {

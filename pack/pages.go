@@ -5,6 +5,7 @@ import (
 	"image"
 	"iter"
 	"runtime"
+	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
@@ -80,7 +81,7 @@ func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page 
 	}
 	for i := range pages {
 		if !asBefore[i] {
-			pages[i].fingerprint()
+			pages[i].fingerprint(old.page(layer, i))
 		}
 	}
 	return pages
@@ -119,26 +120,52 @@ func everyCell(p *page) []int {
 func (p *page) rows(band int) int { return min(encode.BandRows, p.size.Height-band*encode.BandRows) }
 
 // fingerprint names what lies in each band. Cells never overlap, so their order does not
-// matter, and their digests are summed.
-func (p *page) fingerprint() {
+// matter, and their digests are summed. was is the page that had this one's place, or nil.
+func (p *page) fingerprint(was *page) {
 	var codec wire.Codec
-	sums := make([][2]uint64, bandCount(p.size))
+	same := p.bandsAsIn(was)
+	sums := make([][2]uint64, len(same))
 	for i := range p.cells {
+		first, end := p.bandsOf(&p.cells[i])
+		if !slices.Contains(same[first:end], false) {
+			continue
+		}
 		p.cells[i].code(&codec)
 		d := sprite.Sum(codec.Take())
-		for band, end := p.bandsOf(&p.cells[i]); band < end; band++ {
+		for band := first; band < end; band++ {
 			sums[band][0] += binary.LittleEndian.Uint64(d[:])
 			sums[band][1] += binary.LittleEndian.Uint64(d[8:])
 		}
 	}
 	p.bands = make([]raster.Digest, len(sums))
 	for band := range sums {
+		if same[band] {
+			p.bands[band] = was.bands[band]
+			continue
+		}
 		rows := p.rows(band)
 		wire.Int(&codec, &sums[band][0], &sums[band][1])
 		wire.Int(&codec, &p.size.Width, &rows)
 		p.bands[band] = sprite.Sum(codec.Take())
 	}
 	p.content = digestList(p.bands)
+}
+
+// bandsAsIn reports, for each band of p, whether it is sure to hold what it does in another page,
+// which may be nil. It looks only for what a recolour leaves: the same cells in the same order.
+func (p *page) bandsAsIn(was *page) []bool {
+	alike := was != nil && was.size == p.size && len(was.cells) == len(p.cells)
+	same := slices.Repeat([]bool{alike}, bandCount(p.size))
+	for i := 0; alike && i < len(p.cells); i++ {
+		if p.cells[i] == was.cells[i] {
+			continue
+		}
+		for _, c := range []*cell{&p.cells[i], &was.cells[i]} {
+			first, end := p.bandsOf(c)
+			clear(same[first:end])
+		}
+	}
+	return same
 }
 
 // difference returns the positions of the cells of now that was lacks, and the cells of was

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"slices"
 	"sync/atomic"
 
@@ -42,8 +43,9 @@ type job struct {
 	finished *page
 
 	// Held only while the job runs.
-	baseFile, workingFile []byte
-	pixels                *raster.Image
+	basePieces  [][]byte
+	workingFile []byte
+	pixels      *raster.Image
 }
 
 // paint makes every page, encoding only the files that the previous result lacks.
@@ -205,7 +207,7 @@ func (j *job) compare() {
 
 // run makes the files that j's page lacks, and hands them to the store.
 func (p *painter) run(j *job) error {
-	defer func() { j.baseFile, j.workingFile, j.pixels = nil, nil, nil }()
+	defer func() { j.basePieces, j.workingFile, j.pixels = nil, nil, nil }()
 	if !j.working.made() {
 		file, err := p.makeFile(j, &j.working)
 		if err != nil {
@@ -233,11 +235,12 @@ func (p *painter) makeFile(j *job, f *pageFile) ([]byte, error) {
 	if p.ctx.Err() != nil {
 		return nil, p.ctx.Err()
 	}
-	file, err := guard(p.Root, "encoding a page as "+f.recipe.encoding, func() ([]byte, error) {
+	pieces, err := guard(p.Root, "encoding a page as "+f.recipe.encoding, func() ([][]byte, error) {
 		if f.recipe == banded {
 			return p.renderBanded(j)
 		}
-		return p.renderWhole(j, f)
+		file, err := p.renderWhole(j, f)
+		return [][]byte{file}, err
 	})
 	if err != nil {
 		return nil, err
@@ -246,7 +249,15 @@ func (p *painter) makeFile(j *job, f *pageFile) ([]byte, error) {
 	if j.base != nil {
 		trail = j.base.working.trail
 	}
-	f.hash, f.trail = trail.hash(file, j.baseFile)
+	file := pieces[0]
+	parallel.Do(
+		func() { f.hash, f.trail = trail.hash(pieces, j.basePieces) },
+		func() {
+			if len(pieces) > 1 {
+				file = bytes.Join(pieces, nil) // which, unlike make, clears no memory first
+			}
+		},
+	)
 	f.bytes = int64(len(file))
 	p.Store.Put(f.hash, file)
 	return file, nil

@@ -30,31 +30,24 @@ func takeStrip(w, h int) *raster.Image {
 	return m
 }
 
-// renderBanded returns j's page as a banded PNG, drawing all of it if its base cannot be read.
-func (p *painter) renderBanded(j *job) ([]byte, error) {
-	file, err := p.renderBands(j)
+// renderBanded returns the pieces of j's page as a banded PNG, drawing all of it if its base cannot be read.
+func (p *painter) renderBanded(j *job) ([][]byte, error) {
+	pieces, err := p.renderBands(j)
 	if errors.Is(err, errNoBase) {
-		j.base = nil
+		j.base, j.basePieces = nil, nil
 		j.compare()
 		return p.renderBands(j)
 	}
-	return file, err
+	return pieces, err
 }
 
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
 // was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
 // the sprites that changed are needed.
-func (p *painter) renderBands(j *job) ([]byte, error) {
-	var before [][]byte
-	if j.base != nil {
-		data, err := p.Store.Get(j.base.working.hash)
-		if err == nil {
-			before, err = encode.Split(data)
-		}
-		if err != nil || len(before) != len(j.base.bands) {
-			return nil, errNoBase
-		}
-		j.baseFile = data
+func (p *painter) renderBands(j *job) ([][]byte, error) {
+	before, err := p.baseBands(j)
+	if err != nil {
+		return nil, err
 	}
 	pictures, err := p.fetch(j.page, j.draw)
 	if err != nil {
@@ -65,7 +58,7 @@ func (p *painter) renderBands(j *job) ([]byte, error) {
 	var dirty []int
 	for n := range bands {
 		if n < len(before) && j.bands[n] == j.base.bands[n] {
-			bands[n] = encode.Band{Chunk: before[n], Adler: j.base.working.adlers[n]}
+			bands[n] = before[n]
 		} else {
 			dirty = append(dirty, n)
 		}
@@ -80,7 +73,7 @@ func (p *painter) renderBands(j *job) ([]byte, error) {
 		defer strips.Put(strip)
 		if n >= len(before) {
 			clear(strip.Pix)
-		} else if j.restore(strip, n, before[n]) != nil {
+		} else if j.restore(strip, n, before[n].Chunk) != nil {
 			unreadable.Store(true)
 			return
 		}
@@ -100,6 +93,27 @@ func (p *painter) renderBands(j *job) ([]byte, error) {
 		j.working.adlers[n] = band.Adler
 	}
 	return encode.Assemble(j.size.Width, j.size.Height, bands), nil
+}
+
+// baseBands returns the bands of j's base, if it has one, and sets j.basePieces.
+func (p *painter) baseBands(j *job) ([]encode.Band, error) {
+	if j.base == nil {
+		return nil, nil
+	}
+	data, err := p.Store.Get(j.base.working.hash)
+	if err != nil {
+		return nil, errNoBase
+	}
+	chunks, err := encode.Split(data)
+	if err != nil || len(chunks) != len(j.base.bands) {
+		return nil, errNoBase
+	}
+	bands := make([]encode.Band, len(chunks))
+	for n, chunk := range chunks {
+		bands[n] = encode.Band{Chunk: chunk, Adler: j.base.working.adlers[n]}
+	}
+	j.basePieces = encode.Assemble(j.base.size.Width, j.base.size.Height, bands)
+	return bands, nil
 }
 
 // restore fills strip with band n of the base, less the cells that are gone.

@@ -110,5 +110,21 @@ func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 // Rename moves a file over another in one step.
 func Rename(from, to string) error { return os.Rename(from, to) }
 
+// slowToFree is the size of a file whose blocks and cached pages take long enough to free that it
+// shows in a save.
+const slowToFree = 256 << 10
+
+// Replace is Rename for when somebody is waiting. The system frees a replaced file when it is last
+// closed, so a large one is held open, and closed on another goroutine.
+func Replace(from, to string) error {
+	var st unix.Stat_t
+	if unix.Lstat(to, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= slowToFree {
+		if fd, err := unix.Open(to, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0); err == nil {
+			defer func() { go descriptor(fd).Close() }()
+		}
+	}
+	return Rename(from, to)
+}
+
 // Replaceable returns nil, since a file that is open elsewhere can still be replaced.
 func Replaceable(string) error { return nil }

@@ -115,3 +115,6 @@ func whenClosed(try func() error) error {
 		time.Sleep(wait)
 	}
 }
+
+// Replace is Rename.
+func Replace(from, to string) error { return Rename(from, to) }

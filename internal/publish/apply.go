@@ -179,7 +179,7 @@ func (p *Plan) rename(moves []move) error {
 			p.keptLate = append(p.keptLate, late)
 		}
 		if err == nil {
-			err = disk.Rename(m.from, p.path(m.name))
+			err = disk.Replace(m.from, p.path(m.name))
 		}
 		if err != nil {
 			return &Error{m.name, err}

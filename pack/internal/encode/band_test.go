@@ -15,7 +15,7 @@ import (
 func checkBanded(t *testing.T, m *raster.Image) {
 	t.Helper()
 	bands := deflateAll(m)
-	file := Assemble(m.W, m.H, bands)
+	file := joined(m.W, m.H, bands)
 	if len(file) != cap(file) {
 		t.Errorf("%d bytes were taken for a file of %d", cap(file), len(file))
 	}
@@ -145,12 +145,12 @@ func TestNoiseBarelyGrows(t *testing.T) {
 func TestSplitRefuses(t *testing.T) {
 	m := paint(20, 70, painters["sprites"])
 	bands := deflateAll(m)
-	file := Assemble(m.W, m.H, bands)
+	file := joined(m.W, m.H, bands)
 	for name, bad := range map[string][]byte{
 		"a patch":         Patch(m),
 		"a best file":     best(t, m),
-		"a band too few":  Assemble(m.W, m.H, bands[:2]),
-		"a band too many": Assemble(m.W, 64, bands),
+		"a band too few":  joined(m.W, m.H, bands[:2]),
+		"a band too many": joined(m.W, 64, bands),
 		"trailing bytes":  append(slices.Clone(file), 0),
 	} {
 		if _, err := Split(bad); err == nil {

@@ -64,7 +64,7 @@ func TestEveryFilter(t *testing.T) {
 		var c compressor
 		sum := c.addBy(method{filter, 1}, m)
 		chunk := appendChunk(nil, "IDAT", c.out)
-		wantPNG(t, Assemble(m.W, m.H, []Band{{chunk, sum}}), m)
+		wantPNG(t, joined(m.W, m.H, []Band{{chunk, sum}}), m)
 		back := raster.New(m.W, m.H)
 		err := Inflate(chunk, back)
 		if err != nil {

@@ -112,7 +112,7 @@ func deflateAll(m *raster.Image) (bands []Band) {
 	return bands
 }
 
-func banded(m *raster.Image) []byte { return Assemble(m.W, m.H, deflateAll(m)) }
+func banded(m *raster.Image) []byte { return joined(m.W, m.H, deflateAll(m)) }
 
 // fuzzPicture stretches data into runs and repeats, which random bytes alone would never hold.
 func fuzzPicture(data []byte, width uint16) *raster.Image {
@@ -137,3 +137,5 @@ func seedPictures(f *testing.F) {
 	f.Add([]byte("\x7fabcd\x00efgh\x80\x03\x00\xff\x00\x81\x27\x00\xff\x00"), uint16(9))
 	f.Add(paint(40, 1, painters["noise"]).Pix, uint16(130))
 }
+
+func joined(w, h int, bands []Band) []byte { return bytes.Join(Assemble(w, h, bands), nil) }

@@ -36,19 +36,20 @@ const (
 
 var errNotBanded = errors.New("not a banded PNG page")
 
-// Assemble returns the 8-bit RGBA PNG made of bands, which run from top to bottom and hold
-// BandRows rows each, the last one whatever remains.
-func Assemble(w, h int, bands []Band) []byte {
+// Assemble returns the pieces of the 8-bit RGBA PNG made of bands, which run from top to bottom and
+// hold BandRows rows each, the last one whatever remains. The pieces are a head, each band's own
+// chunk, and a tail.
+func Assemble(w, h int, bands []Band) [][]byte {
 	parts := append(make([][]byte, 0, len(bands)+2), appendHead(nil, w, h))
 	sum := uint32(1)
 	for i, b := range bands {
 		parts = append(parts, b.Chunk)
 		sum = combineAdler(sum, b.Adler, min(BandRows, h-i*BandRows)*(1+4*w))
 	}
-	return bytes.Join(append(parts, appendTail(nil, sum)), nil) // which, unlike make, clears no memory first
+	return append(parts, appendTail(nil, sum))
 }
 
-// Split returns the chunks of the bands that Assemble made file from. They alias file, and their
+// Split returns the chunks of the bands in a file that Assemble's pieces make. They alias file, and their
 // content is not checked: Inflate does that.
 func Split(file []byte) ([][]byte, error) {
 	if len(file) < headSize+tailSize {
