@@ -158,7 +158,7 @@ func (f *follower) staysClean(t *build.Target, before build.State, l *scan.Listi
 		return false
 	}
 	inputs := r.Inputs
-	inputs.Settings, inputs.Files, inputs.Extras = t.Settings, l.Files, l.Extras
+	inputs.Settings, inputs.Files, inputs.Extras = t.Settings, l.Files.Slice(), l.Extras
 	return inputs.Sum() == r.Key
 }
 
@@ -203,7 +203,7 @@ func signature(r *build.Result) string {
 		b.WriteString(e.Error())
 		named[e.File] = true
 	}
-	for _, file := range r.State.Listing.Files {
+	for _, file := range r.State.Listing.Files.All() {
 		if named[path.Join(r.Target.ShownRoot, file.Path)] {
 			b.Write(file.Hash[:])
 		}

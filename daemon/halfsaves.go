@@ -58,14 +58,14 @@ func (h *halfSaves) review(before build.State, now *scan.Listing, lookedAt time.
 
 // asBuilt returns a listing in which some sorted paths are as they were last built. Only what was
 // built can stand in, since its bytes are no longer there to read.
-func asBuilt(now *scan.Listing, built []graph.File, paths []string) *scan.Listing {
-	files := slices.DeleteFunc(slices.Clone(now.Files), func(f graph.File) bool {
+func asBuilt(now *scan.Listing, built scan.Files, paths []string) *scan.Listing {
+	files := slices.DeleteFunc(slices.Clone(now.Files.Slice()), func(f graph.File) bool {
 		_, replaced := slices.BinarySearch(paths, f.Path)
 		return replaced
 	})
 	for _, rel := range paths {
 		if at, found := scan.Find(built, rel); found {
-			standIn := built[at]
+			standIn := *built.At(at)
 			standIn.Stamp = scan.StandIn
 			files = append(files, standIn)
 		}

@@ -142,21 +142,3 @@ func FuzzRecord(f *testing.F) {
 		}
 	})
 }
-
-func TestAnEditedSummaryHasTheKeyOfANewOne(t *testing.T) {
-	in := new(Inputs)
-	for i := range 2*filesPerPart + 5 {
-		in.Files = append(in.Files, File{Path: fmt.Sprintf("%04d", i)})
-	}
-	summary := in.Summarise()
-	for _, positions := range [][]int{{0}, {filesPerPart - 1, filesPerPart}, {len(in.Files) - 1}} {
-		for _, i := range positions {
-			in.Files[i].Hash[0]++
-		}
-		before := summary.Key
-		summary = summary.Edit(in, positions)
-		if summary.Key != in.Sum() || summary.Key == before {
-			t.Errorf("the key is wrong after an edit at %v", positions)
-		}
-	}
-}

@@ -14,7 +14,7 @@ func adviseOnFrames(r *request, frames *frameSet) advice {
 	var said advice
 	transparent := false
 	files := map[string]int{} // by note, since a whole folder may have one colour profile
-	for _, s := range frames.sources {
+	for _, s := range frames.sources.All() {
 		for _, w := range s.Warnings {
 			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
 		}

@@ -170,7 +170,7 @@ func (a *arranger) explain(err error, scale int, v *variant, items []layout.Item
 			file := a.plan.Frames[v.slots[i].frame].File
 			if (!fits || i == tooLarge.Item) && !reported[file] {
 				reported[file] = true
-				errs = append(errs, spec.Problemf(a.path(a.sources[file].path),
+				errs = append(errs, spec.Problemf(a.path(a.sources.At(file).path),
 					"it needs %dx%d pixels%s, but a page has room for %dx%d; raise max_size, make the sprite smaller, or add it to `exclude`",
 					it.W, it.H, at, room.Width, room.Height))
 			}
@@ -185,7 +185,7 @@ func (a *arranger) explain(err error, scale int, v *variant, items []layout.Item
 				break
 			}
 		}
-		return spec.Problemf(a.path(a.sources[first.File].path),
+		return spec.Problemf(a.path(a.sources.At(first.File).path),
 			"the animation %q, with any that share its frames or follow it by `next`, does not fit one %dx%d page%s, as the formats %q require; raise max_size, or shorten it",
 			name, o.MaxWidth, o.MaxHeight, at, wholeRunFormats(o))
 	case errors.As(err, &overflow):

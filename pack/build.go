@@ -49,11 +49,10 @@ func runSteps(r *request) (*Atlas, error) {
 		return nil, err
 	}
 	defer loader.pictures.release()
-	sources, err := loader.loadSources()
-	if err != nil {
+	if err := loader.loadSources(); err != nil {
 		return nil, err
 	}
-	frames, err := nameFrames(r, sources)
+	frames, err := nameFrames(r, loader.sources)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +68,7 @@ func runSteps(r *request) (*Atlas, error) {
 		variants[scale].layers = painted.layers[scale]
 	}
 	a := &Atlas{state: state{frameSet: *frames, variants: variants, settings: r.settings, templates: templatesDigest(r.Templates)}}
-	a.selection, a.costs = loader.selection, loader.costs
+	a.selection, a.cost = loader.selection, loader.cost
 	a.deferred = painted.deferred
 	if a.deferred && !r.Repaint {
 		a.lastFinished = r.old.finished()

@@ -14,7 +14,7 @@ type Changes struct {
 func (a *Atlas) Since(old *Atlas) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Moved: []string{}, Removed: []string{}}
 	kept := 0
-	for i := range a.plan.Frames {
+	for _, i := range a.mayDifferFrom(old) {
 		f := &a.plan.Frames[i]
 		position, existed := i, old != nil
 		if existed && old.plan != a.plan {
@@ -38,7 +38,7 @@ func (a *Atlas) Since(old *Atlas) Changes {
 			c.Moved = append(c.Moved, f.Key)
 		}
 	}
-	if old != nil && kept < len(old.plan.Frames) {
+	if old != nil && old.plan != a.plan && kept < len(old.plan.Frames) {
 		for _, f := range old.plan.Frames {
 			if _, stays := a.plan.Position[f.Key]; !stays {
 				c.Removed = append(c.Removed, f.Key)
@@ -48,10 +48,24 @@ func (a *Atlas) Since(old *Atlas) Changes {
 	return c
 }
 
+// mayDifferFrom returns the frames that have to be compared with an earlier result, which may be
+// nil. After a recolour, those are the frames of a few sources.
+func (a *Atlas) mayDifferFrom(old *Atlas) []int {
+	if old == nil || old.plan != a.plan || !a.variants[0].placesAsIn(&old.variants[0]) {
+		return upTo(len(a.plan.Frames))
+	}
+	return a.framesOf(slices.Collect(a.sources.Unshared(old.sources)))
+}
+
+// placesAsIn is a quick test that v has taken over the very lists that place another's frames.
+func (v *variant) placesAsIn(other *variant) bool {
+	return len(v.Places) > 0 && len(other.Places) > 0 && &v.Places[0] == &other.Places[0] && &v.slotOf[0] == &other.slotOf[0]
+}
+
 // isAsIn is a quick test that frame i has the source and the place that it has in a result with the same plan.
 func (a *Atlas) isAsIn(old *Atlas, i int) bool {
 	file, was, now := a.plan.Frames[i].File, &old.variants[0], &a.variants[0]
-	return old.sources[file].key == a.sources[file].key && was.Places[was.slotOf[i]] == now.Places[now.slotOf[i]]
+	return old.sources.At(file).key == a.sources.At(file).key && was.Places[was.slotOf[i]] == now.Places[now.slotOf[i]]
 }
 
 func equal[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/packrat-build/packrat/internal/paged"
 )
 
 var errNotEditable = errors.New("pack: Input.Edited needs a Previous that Build returned for the same Options and Root")
@@ -15,12 +17,10 @@ func editUnits(r *request) (s selection, edited []int, err error) {
 		return s, nil, errNotEditable
 	}
 	s = r.old.selection
-	s.units = slices.Clone(s.units)
 	for _, f := range r.Edited {
-		for _, i := range s.unitsOf(f.Path) {
-			s.units[i] = s.units[i].with(&f)
-			edited = append(edited, i)
-		}
+		positions := s.unitsOf(f.Path)
+		s.units = s.units.Edit(positions, func(_ int, u *unit) { *u = u.with(&f) })
+		edited = append(edited, positions...)
 	}
 	slices.Sort(edited)
 	return s, slices.Compact(edited), nil
@@ -29,12 +29,12 @@ func editUnits(r *request) (s selection, edited []int, err error) {
 // unitsOf returns the positions of the units that are made from a file.
 func (s *selection) unitsOf(file string) (positions []int) {
 	// A file that names a unit serves no other.
-	at, found := slices.BinarySearchFunc(s.units, file, func(u unit, file string) int { return strings.Compare(u.file.Path, file) })
+	at, found := s.units.Search(func(u *unit) int { return strings.Compare(u.file.Path, file) })
 	if found {
 		return []int{at}
 	}
-	for i := range s.units {
-		if slices.Contains(s.units[i].companions(), file) {
+	for i, u := range s.units.All() {
+		if slices.Contains(u.companions(), file) {
 			positions = append(positions, i)
 		}
 	}
@@ -62,17 +62,16 @@ func (u unit) with(f *File) unit {
 }
 
 // editSources is reuseSources for a build in which only some units can differ from the previous result's.
-func (l *loader) editSources(edited []int) (sources []source, todo []int) {
+func (l *loader) editSources(edited []int) (sources paged.List[source], todo []int) {
 	keys := newSourceKeys(l.request)
-	sources = slices.Clone(l.old.sources)
-	l.costs = l.old.costs.clone()
-	for _, i := range edited {
-		key := keys.of(&l.units[i])
-		if key != sources[i].key {
-			sources[i] = source{path: sources[i].path, key: key}
-			l.costs.forget(i)
-			todo = append(todo, i)
+	l.cost = l.old.cost
+	sources = l.old.sources.Edit(edited, func(n int, s *source) {
+		key := keys.of(l.units.At(edited[n]))
+		if key != s.key {
+			l.cost = l.cost.Minus(s.Cost())
+			*s = source{path: s.path, key: key}
+			todo = append(todo, edited[n])
 		}
-	}
+	})
 	return sources, todo
 }

@@ -144,7 +144,7 @@ func TestLimitsAreMetBeforeAnythingIsDecoded(t *testing.T) {
 		}
 		r := &request{Input: f.input(&o), ctx: t.Context(), old: &state{}}
 		l, _ := newLoader(r)
-		_, err := l.loadSources()
+		err := l.loadSources()
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "0"+c.name) || l.decodedCount() != 0 {
 			t.Errorf("%s: decoded %d files, and got %v", want, l.decodedCount(), err)
 		}

@@ -49,21 +49,22 @@ func (a *arranger) hints(scale int, v *variant, items []layout.Item) []layout.Hi
 // formerSlots returns, for each frame, the slot that the same frame of the same file had in
 // old, or -1.
 func (a *arranger) formerSlots(old *variant) []int {
-	starts := make([]int, len(a.old.sources)+1)
-	for i, s := range a.old.sources {
+	was, now := a.old.sources.Slice(), a.sources.Slice()
+	starts := make([]int, len(was)+1)
+	for i, s := range was {
 		starts[i+1] = starts[i] + len(s.Frames)
 	}
-	bySprite := make([]int, starts[len(a.old.sources)])
+	bySprite := make([]int, starts[len(was)])
 	for i, f := range a.old.plan.Frames {
 		bySprite[starts[f.File]+f.Sub] = old.slotOf[i]
 	}
-	formerFile, next := make([]int, len(a.sources)), 0
-	for i, s := range a.sources {
-		for next < len(a.old.sources) && a.old.sources[next].path < s.path {
+	formerFile, next := make([]int, len(now)), 0
+	for i, s := range now {
+		for next < len(was) && was[next].path < s.path {
 			next++
 		}
 		formerFile[i] = -1
-		if next < len(a.old.sources) && a.old.sources[next].path == s.path {
+		if next < len(was) && was[next].path == s.path {
 			formerFile[i] = next
 		}
 	}
@@ -71,7 +72,7 @@ func (a *arranger) formerSlots(old *variant) []int {
 	for i, f := range a.plan.Frames {
 		file := formerFile[f.File]
 		slots[i] = -1
-		if file >= 0 && f.Sub < len(a.old.sources[file].Frames) {
+		if file >= 0 && f.Sub < len(was[file].Frames) {
 			slots[i] = bySprite[starts[file]+f.Sub]
 		}
 	}

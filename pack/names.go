@@ -1,17 +1,23 @@
 package pack
 
 import (
+	"slices"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
 // frameSet is the sources of an atlas and the frames that they give.
 type frameSet struct {
-	sources []source
+	sources paged.List[source]
 
 	// The rest is not stored, so plan is nil in a state that was loaded.
-	plan   *naming.Plan
-	advice advice
+	plan *naming.Plan
+	// framesBySource returns the positions in plan of the frames that each source gives.
+	framesBySource func() [][]int
+	advice         advice
 	// sameShapes says that frames, their sizes and the options are those of the previous result.
 	sameShapes bool
 	// redrawn holds, given sameShapes, the only frames whose pixels can differ from that result's.
@@ -21,27 +27,27 @@ type frameSet struct {
 // frame returns the sprite that is frame i of the plan.
 func (s *frameSet) frame(i int) *sprite.Frame {
 	f := &s.plan.Frames[i]
-	return &s.sources[f.File].Frames[f.Sub]
+	return &s.sources.At(f.File).Frames[f.Sub]
 }
 
 // nameFrames gives every frame its key.
-func nameFrames(r *request, sources []source) (*frameSet, error) {
+func nameFrames(r *request, sources paged.List[source]) (*frameSet, error) {
 	old := r.old
 	changed, sameNames := changedSources(r, sources)
 	sameShapes := sameNames
 	for _, i := range changed {
-		was, now := old.sources[i], sources[i]
+		was, now := old.sources.At(i), sources.At(i)
 		sameNames = sameNames && was.SameNames(now.Source)
 		sameShapes = sameShapes && was.Shape == now.Shape && was.Opaque == now.Opaque
 	}
-	frames := &frameSet{sources: sources, plan: old.plan, sameShapes: sameShapes}
+	frames := &frameSet{sources: sources, plan: old.plan, framesBySource: old.framesBySource, sameShapes: sameShapes}
 	if sameShapes {
 		frames.advice, frames.redrawn = old.advice, frames.framesOf(changed)
 		return frames, nil
 	}
 	if !sameNames {
-		files := make([]naming.File, len(sources))
-		for i, s := range sources {
+		files := make([]naming.File, sources.Len())
+		for i, s := range sources.All() {
 			files[i] = naming.File{Path: s.path, Source: s.Source}
 		}
 		plan, err := naming.Make(files, r.Options, r.Root)
@@ -49,6 +55,8 @@ func nameFrames(r *request, sources []source) (*frameSet, error) {
 			return nil, err
 		}
 		frames.plan = plan
+		count := len(files)
+		frames.framesBySource = sync.OnceValue(func() [][]int { return sortFrames(plan, count) })
 	}
 	frames.advice = adviseOnFrames(r, frames)
 	return frames, nil
@@ -56,32 +64,38 @@ func nameFrames(r *request, sources []source) (*frameSet, error) {
 
 // changedSources returns the positions of the sources that are not the previous result's, if that
 // had the same paths and options.
-func changedSources(r *request, sources []source) (changed []int, samePaths bool) {
+func changedSources(r *request, sources paged.List[source]) (changed []int, samePaths bool) {
 	old := r.old
-	if old.plan == nil || old.settings != r.settings || len(old.sources) != len(sources) {
+	if old.plan == nil || old.settings != r.settings || old.sources.Len() != sources.Len() {
 		return nil, false
 	}
-	for i := range sources {
-		if sources[i].path != old.sources[i].path {
+	for i := range sources.Unshared(old.sources) {
+		was, now := old.sources.At(i), sources.At(i)
+		if now.path != was.path {
 			return nil, false
 		}
-		if sources[i].key != old.sources[i].key {
+		if now.key != was.key {
 			changed = append(changed, i)
 		}
 	}
 	return changed, true
 }
 
-// framesOf returns the frames that the sources at some positions give.
+// sortFrames returns the positions of a plan's frames by their source.
+func sortFrames(plan *naming.Plan, sources int) [][]int {
+	bySource := make([][]int, sources)
+	for i := range plan.Frames {
+		file := plan.Frames[i].File
+		bySource[file] = append(bySource[file], i)
+	}
+	return bySource
+}
+
+// framesOf returns, in order, the frames that the sources at some positions give.
 func (s *frameSet) framesOf(sources []int) (frames []int) {
-	wanted := make([]bool, len(s.sources))
 	for _, i := range sources {
-		wanted[i] = true
+		frames = append(frames, s.framesBySource()[i]...)
 	}
-	for i := range s.plan.Frames {
-		if wanted[s.plan.Frames[i].File] {
-			frames = append(frames, i)
-		}
-	}
+	slices.Sort(frames)
 	return frames
 }

@@ -109,12 +109,15 @@ func (p *page) byBand(positions []int) [][]int {
 	return inBand
 }
 
-func everyCell(p *page) []int {
-	positions := make([]int, len(p.cells))
-	for i := range positions {
-		positions[i] = i
+func everyCell(p *page) []int { return upTo(len(p.cells)) }
+
+// upTo returns 0 to n-1.
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
 	}
-	return positions
+	return all
 }
 
 func (p *page) rows(band int) int { return min(encode.BandRows, p.size.Height-band*encode.BandRows) }

@@ -188,7 +188,7 @@ func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error
 	if err != nil {
 		return err
 	}
-	still := l.costs.of(unit).Frames == 1
+	still := len(l.sources.At(unit).Frames) == 1
 	_, err = l.decode(unit, in, func(d raster.Digest, m *raster.Image) {
 		had, isWanted := wanted[d]
 		if isWanted && had == nil {
@@ -201,7 +201,7 @@ func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error
 		}
 	})
 	if err == nil && missing > 0 {
-		return spec.Problemf(l.path(l.units[unit].file.Path), "it does not match what the cache says of it; run `packrat build --force`")
+		return spec.Problemf(l.path(l.units.At(unit).file.Path), "it does not match what the cache says of it; run `packrat build --force`")
 	}
 	return err
 }

@@ -18,11 +18,12 @@ func (a *arranger) keepSlots(scale int) (variant, bool) {
 	slots := slices.Clone(old.slots)
 	redrawn := make([]bool, len(slots))
 	slotWith := map[raster.Digest]int{}
+	var begins [256]bool // the first bytes of slotWith's keys, which spare most lookups
 	for _, frame := range a.redrawn {
 		n, now := old.slotOf[frame], lookOf(a.frame(frame), scale)
 		if now != old.slots[n].look {
 			slots[n].look, redrawn[n] = now, true
-			slotWith[now.pictures] = n
+			slotWith[now.pictures], begins[now.pictures[0]] = n, true
 		}
 	}
 	for frame, n := range old.slotOf {
@@ -32,6 +33,9 @@ func (a *arranger) keepSlots(scale int) (variant, bool) {
 	}
 	if a.Options.Dedupe && a.Options.Layout != spec.LayoutGrid {
 		for n := range slots {
+			if !begins[slots[n].pictures[0]] {
+				continue
+			}
 			if other, found := slotWith[slots[n].pictures]; found && other != n {
 				return variant{}, false // two slots may now be one
 			}

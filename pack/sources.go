@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -39,10 +40,11 @@ func (s *source) code(c *wire.Codec) {
 type loader struct {
 	*request
 	selection
-	edited   []int         // the only units that can differ from the previous result's, given Input.Edited
-	decoded  []atomic.Bool // by unit
-	decoding []sync.Mutex  // by unit; held while it is decoded for a page
-	costs    *tally        // once the sources are loaded
+	edited   []int              // the only units that can differ from the previous result's, given Input.Edited
+	decoded  []atomic.Bool      // by unit
+	decoding []sync.Mutex       // by unit; held while it is decoded for a page
+	sources  paged.List[source] // by unit, once they are loaded
+	cost     sprite.Cost        // of those
 	pictures *pictures
 }
 
@@ -54,8 +56,8 @@ func newLoader(r *request) (l *loader, err error) {
 	} else {
 		l.selection = findUnits(r)
 	}
-	l.decoded = make([]atomic.Bool, len(l.units))
-	l.decoding = make([]sync.Mutex, len(l.units))
+	l.decoded = make([]atomic.Bool, l.units.Len())
+	l.decoding = make([]sync.Mutex, l.units.Len())
 	return l, err
 }
 
@@ -70,24 +72,23 @@ func (l *loader) decodedCount() int {
 	return count
 }
 
-// loadSources returns the source of each unit, decoding only those the previous result lacks.
+// loadSources finds the source of each unit, decoding only those the previous result lacks.
 //
 // Stills are decoded as they are met. Files of several frames are only counted at first, so that
 // an atlas past a limit is refused before any of them has been decoded.
-func (l *loader) loadSources() ([]source, error) {
-	if len(l.units) > spec.MaxAtlasFrames {
-		return nil, naming.TooManyFrames(l.Root)
+func (l *loader) loadSources() error {
+	if l.units.Len() > spec.MaxAtlasFrames {
+		return naming.TooManyFrames(l.Root)
 	}
 	sources, todo := l.reuseSources()
-	costs := l.costs
+	costs := &tally{costs: make(map[int]sprite.Cost, len(todo)), total: l.cost}
 
 	var done atomic.Int64
-	failures := make([]error, len(todo))
+	made, failures := make([]*sprite.Source, len(todo)), make([]error, len(todo))
 	decode := func(n int, in sprite.Input, keep sprite.Keep) {
-		s := &sources[todo[n]]
-		s.Source, failures[n] = l.decode(todo[n], in, keep)
-		if s.Source != nil {
-			costs.set(todo[n], s.Cost())
+		made[n], failures[n] = l.decode(todo[n], in, keep)
+		if made[n] != nil {
+			costs.set(todo[n], made[n].Cost())
 		}
 		l.progress(0, decodeShare, int(done.Add(1)), len(todo))
 	}
@@ -117,17 +118,15 @@ func (l *loader) loadSources() ([]source, error) {
 			decode(n, in, l.keeper(true))
 		}
 	})
+	l.sources, l.cost = sources.Edit(todo, func(n int, s *source) { s.Source = made[n] }), costs.total
 	if err := cmp.Or(l.ctx.Err(), l.checkLimits(costs)); err != nil {
-		return nil, err
+		return err
 	}
 	var errs spec.Problems
 	for n, err := range failures {
-		errs = append(errs, spec.ProblemsOf(l.path(sources[todo[n]].path), err)...)
+		errs = append(errs, spec.ProblemsOf(l.path(sources.At(todo[n]).path), err)...)
 	}
-	if len(errs) > 0 {
-		return nil, slices.Compact(errs)
-	}
-	return sources, nil
+	return slices.Compact(errs).Err()
 }
 
 // keeper returns what takes the pictures of a source when it is first decoded. A still that does
@@ -140,19 +139,19 @@ func (l *loader) keeper(manyFrames bool) sprite.Keep {
 }
 
 // reuseSources takes what it can from the previous result, and returns the units that are left.
-func (l *loader) reuseSources() (sources []source, todo []int) {
+// It sets l.cost to that of the others.
+func (l *loader) reuseSources() (_ paged.List[source], todo []int) {
 	if len(l.Edited) > 0 {
 		return l.editSources(l.edited)
 	}
-	l.costs = &tally{costs: make([]sprite.Cost, len(l.units))}
 	keys := newSourceKeys(l.request)
-	old := l.old.sources
+	old := l.old.sources.Slice()
 	var byKey map[raster.Digest]*sprite.Source
 	next := 0 // both lists are sorted by path, so most units meet their old selves here
-	sources = make([]source, len(l.units))
-	for i := range l.units {
+	sources := make([]source, l.units.Len())
+	for i, u := range l.units.All() {
 		s := &sources[i]
-		s.path, s.key = l.units[i].file.Path, keys.of(&l.units[i])
+		s.path, s.key = u.file.Path, keys.of(u)
 		for next < len(old) && old[next].path < s.path {
 			next++
 		}
@@ -169,17 +168,17 @@ func (l *loader) reuseSources() (sources []source, todo []int) {
 		}
 		// A result without a plan came from a cache, and is checked before it is believed.
 		if s.Source == nil || l.old.plan == nil && !s.Fits(l.Options) {
-			todo = append(todo, i)
+			s.Source, todo = nil, append(todo, i)
 		} else {
-			l.costs.set(i, s.Cost())
+			l.cost = l.cost.Plus(s.Cost())
 		}
 	}
-	return sources, todo
+	return paged.Of(sources), todo
 }
 
 // read fetches the files of the unit at position i.
 func (l *loader) read(i int) (sprite.Input, error) {
-	u := &l.units[i]
+	u := l.units.At(i)
 	if l.ctx.Err() != nil {
 		return sprite.Input{}, l.ctx.Err()
 	}
@@ -241,5 +240,5 @@ func (l *loader) explainMissing(u *unit, document *sprite.File, missing int) err
 // decode makes the source of the unit at position i from its files.
 func (l *loader) decode(i int, in sprite.Input, keep sprite.Keep) (*sprite.Source, error) {
 	l.decoded[i].Store(true)
-	return guard(l.path(l.units[i].file.Path), "decoding it", func() (*sprite.Source, error) { return sprite.Load(in, keep) })
+	return guard(l.path(l.units.At(i).file.Path), "decoding it", func() (*sprite.Source, error) { return sprite.Load(in, keep) })
 }

@@ -15,8 +15,8 @@ func (a *Atlas) Sprites() []Sprite {
 	sprites := make([]Sprite, len(a.plan.Frames))
 	layers := len(a.Views) / len(a.variants)
 	for i, f := range a.plan.Frames {
-		s := &a.sources[f.File]
-		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, a.selection.units[f.File].companions()...)}
+		s := a.sources.At(f.File)
+		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, a.selection.units.At(f.File).companions()...)}
 		if len(s.Parts) > 0 {
 			sprites[i].Part = s.Parts[f.Sub/s.PartFrames()].Name
 		}

@@ -19,7 +19,7 @@ type state struct {
 
 	// The rest is cheap to work out again, and is not stored.
 	selection selection
-	costs     *tally
+	cost      sprite.Cost // of all the sources
 	settings  raster.Digest
 	templates raster.Digest
 	manifests []manifests // by scale
@@ -103,7 +103,7 @@ type cell struct {
 }
 
 func (s *state) code(c *wire.Codec) {
-	wire.List(c, &s.sources, (*source).code)
+	wire.Paged(c, &s.sources, (*source).code)
 	wire.List(c, &s.variants, func(v *variant, c *wire.Codec) {
 		c.Fixed(v.key[:])
 		c.Bool(&v.apart)

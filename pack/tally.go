@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -13,28 +12,16 @@ import (
 // may be set first from an estimate and then again, never lower, once it has been decoded.
 type tally struct {
 	mu    sync.Mutex
-	costs []sprite.Cost // by unit
-	total sprite.Cost
+	costs map[int]sprite.Cost // by unit, of those that this build reads
+	total sprite.Cost         // with those that it reuses
 }
 
 func (t *tally) set(unit int, c sprite.Cost) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	was := t.costs[unit]
+	t.total = t.total.Minus(t.costs[unit]).Plus(c)
 	t.costs[unit] = c
-	t.total.Frames += c.Frames - was.Frames
-	t.total.Steps += c.Steps - was.Steps
-	t.total.Slices += c.Slices - was.Slices
 }
-
-// of returns the cost of one source, once the tally is no longer being added to.
-func (t *tally) of(unit int) sprite.Cost { return t.costs[unit] }
-
-// forget takes a source out of the total.
-func (t *tally) forget(unit int) { t.set(unit, sprite.Cost{}) }
-
-// clone returns a copy of a tally that is no longer being added to.
-func (t *tally) clone() *tally { return &tally{costs: slices.Clone(t.costs), total: t.total} }
 
 func (t *tally) exceeded() bool {
 	t.mu.Lock()
@@ -49,9 +36,13 @@ func (l *loader) checkLimits(t *tally) error {
 		return nil
 	}
 	costliest := func(of func(sprite.Cost) int) (file string, count int) {
-		for i, c := range t.costs {
+		for i, s := range l.sources.All() {
+			c := t.costs[i]
+			if s.Source != nil {
+				c = s.Cost()
+			}
 			if of(c) > count {
-				file, count = l.path(l.units[i].file.Path), of(c)
+				file, count = l.path(s.path), of(c)
 			}
 		}
 		return file, count

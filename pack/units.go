@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spritename"
 )
@@ -45,25 +46,32 @@ func (u *unit) companions() (paths []string) {
 
 // selection is the outcome of choosing sources among the files of an atlas.
 type selection struct {
-	units   []unit
+	units   paged.List[unit]
 	skipped map[string]string // as Atlas.Skipped
+	advice
+}
+
+// selector is a selection that is being made.
+type selector struct {
+	units   []unit
+	skipped map[string]string
 	advice
 }
 
 // findUnits decides which files are sources, and which only serve or yield to another.
 func findUnits(r *request) selection {
-	s := selection{skipped: map[string]string{}}
+	s := selector{skipped: map[string]string{}}
 	s.collect(r)
 	s.dropExports(r)
 	s.dropPlainTwins(r)
 	if len(r.Options.Maps) > 0 {
 		s.attachMaps(r)
 	}
-	return s
+	return selection{paged.Of(s.units), s.skipped, s.advice}
 }
 
 // collect makes a unit of each source, and gives each document the images that it cuts up.
-func (s *selection) collect(r *request) {
+func (s *selector) collect(r *request) {
 	s.units = make([]unit, 0, len(r.Files))
 	own := make([]unitImage, len(r.Files))
 	serves := map[*File]bool{}
@@ -104,7 +112,7 @@ func findPicture(files []File, file string) *File {
 }
 
 // drop removes each unit that winner finds another file for, and returns a message for each.
-func (s *selection) drop(r *request, winner func(*File) *File) (messages spec.Problems) {
+func (s *selector) drop(r *request, winner func(*File) *File) (messages spec.Problems) {
 	s.units = slices.DeleteFunc(s.units, func(u unit) bool {
 		other := winner(u.file)
 		if other == nil {
@@ -119,7 +127,7 @@ func (s *selection) drop(r *request, winner func(*File) *File) (messages spec.Pr
 }
 
 // dropExports drops each PNG that has an editor's file of the same name beside it.
-func (s *selection) dropExports(r *request) {
+func (s *selector) dropExports(r *request) {
 	originals := map[string]*File{}
 	for _, u := range s.units {
 		if kindOf(u.file.Path).replacesPNG {
@@ -145,7 +153,7 @@ func (s *selection) dropExports(r *request) {
 
 // dropPlainTwins drops button.png for button.9.png, as editors of libGDX skins write both. With
 // keys = "filename" the two have keys of their own, and both stay.
-func (s *selection) dropPlainTwins(r *request) {
+func (s *selector) dropPlainTwins(r *request) {
 	if r.Options.Keys == spec.KeysFilename {
 		return
 	}
@@ -189,7 +197,7 @@ func (r *request) mayBeNinePatch(f *File) bool {
 
 // attachMaps moves each companion map from the units to its image. A file whose name merely
 // ends like a map's, with no image beside it, stays a sprite.
-func (s *selection) attachMaps(r *request) {
+func (s *selector) attachMaps(r *request) {
 	type claimant struct {
 		*unitImage
 		stem   string

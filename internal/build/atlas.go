@@ -11,6 +11,7 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
@@ -147,7 +148,7 @@ func (j *job) packInput() (pack.Input, error) {
 		in.Progress = j.progress
 	}
 	for _, rel := range t.Templates {
-		at, _ := scan.Find(listing.Extras, rel)
+		at, _ := scan.Find(paged.Of(listing.Extras), rel)
 		text, err := j.stash.Source(&pack.File{Path: rel, Hash: listing.Extras[at].Hash})
 		if err != nil {
 			return in, spec.ProblemsOf(j.project.Relative(disk.Absolute(t.Root, rel)), err)
@@ -163,9 +164,9 @@ func packFile(a *config.Atlas, f *graph.File) pack.File {
 
 // packFiles returns an atlas's inputs as pack takes them.
 func packFiles(a *config.Atlas, l *scan.Listing) []pack.File {
-	files := make([]pack.File, 0, len(l.Files)+len(l.Extras))
-	for i := range l.Files {
-		files = append(files, packFile(a, &l.Files[i]))
+	files := make([]pack.File, 0, l.Files.Len()+len(l.Extras))
+	for _, f := range l.Files.All() {
+		files = append(files, packFile(a, f))
 	}
 	for _, f := range l.Extras {
 		at, found := slices.BinarySearchFunc(files, f.Path, func(f pack.File, p string) int { return strings.Compare(f.Path, p) })

@@ -33,7 +33,7 @@ const (
 // State is what is known of a target between two builds. Nothing it points to ever changes.
 type State struct {
 	Listing *scan.Listing // may be ahead of Record, while the target fails
-	Record  *graph.Record // the last good build, or nil
+	Record  *Record       // the last good build, or nil
 	Packed  *Packed       // an atlas that is kept in memory, or nil
 
 	summary *summary // of the inputs that were last looked at, or nil
@@ -83,9 +83,9 @@ func Open(o Options) (*Builder, error) {
 	var err error
 	b.graph, err = graph.Open(o.StateDir)
 	for _, id := range b.graph.Names() {
-		s := State{Record: b.graph.Get(id)}
+		s := State{Record: loadRecord(b.graph.Get(id))}
 		if s.Record.Version == version.String() {
-			s.Listing = scan.NewListing(s.Record.Files, s.Record.Extras, nil)
+			s.Listing = scan.NewListing(s.Record.Files.Slice(), s.Record.Extras, nil)
 		}
 		b.states[id] = s
 	}
@@ -156,7 +156,7 @@ func (b *Builder) Flush(s *store.Store) {
 	}
 	for id := range unsaved {
 		if record := b.State(id).cached(s); record != nil {
-			b.graph.Put(record)
+			b.graph.Put(record.stored())
 		} else {
 			b.graph.Forget(id)
 		}
@@ -168,12 +168,12 @@ func (b *Builder) Flush(s *store.Store) {
 }
 
 // Built returns the sources whose products are at hand, so that a build can do without their files.
-func (state State) Built() []graph.File {
+func (state State) Built() scan.Files {
 	switch {
 	case state.Packed != nil:
 		return state.Packed.Files
 	case state.Record != nil && strings.HasPrefix(state.Record.Name, groupPrefix):
 		return state.Record.Files
 	}
-	return nil
+	return scan.Files{}
 }

@@ -143,7 +143,7 @@ func (j *job) loadState(h spec.Hash) *pack.Atlas {
 
 // cacheResult stores the canonical build that a record describes, and returns the record with its
 // state filled in.
-func cacheResult(s *store.Store, record *graph.Record, atlas *pack.Atlas, read func(spec.Hash) ([]byte, error)) *graph.Record {
+func cacheResult(s *store.Store, record *Record, atlas *pack.Atlas, read func(spec.Hash) ([]byte, error)) *Record {
 	if !s.HasCache() {
 		return record
 	}
@@ -163,7 +163,7 @@ func cacheResult(s *store.Store, record *graph.Record, atlas *pack.Atlas, read f
 	return withState(record, state)
 }
 
-func withState(record *graph.Record, state spec.Hash) *graph.Record {
+func withState(record *Record, state spec.Hash) *Record {
 	changed := *record
 	changed.State = state
 	return orEarlier(&changed, record)
@@ -171,7 +171,7 @@ func withState(record *graph.Record, state spec.Hash) *graph.Record {
 
 // cached returns the record, having put its result in a store's cache if it is canonical and only
 // memory has it.
-func (state State) cached(s *store.Store) *graph.Record {
+func (state State) cached(s *store.Store) *Record {
 	record, packed := state.Record, state.Packed
 	if record == nil || packed == nil || packed.Live || packed.Key != record.Key {
 		return record

@@ -56,7 +56,7 @@ func (groupKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
 }
 
 func (groupKind) bring(ctx context.Context, j *job, d decision) error {
-	if len(j.inputs.Files) == 0 {
+	if j.inputs.Files.Len() == 0 {
 		j.Report.Warnings = append(j.Report.Warnings, spec.Problemf(j.Target.ShownRoot,
 			"%s has no files; add some here, or check its `include` and `exclude`", j.Target.Label))
 	}
@@ -76,7 +76,7 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 
 // make takes every file through its step, and publishes what they give.
 func (g *groupJob) make(ctx context.Context, how trust) error {
-	count := len(g.inputs.Files)
+	count := g.inputs.Files.Len()
 	result := &graph.Result{Key: g.key, Outputs: make([]graph.Output, 0, count), Origins: make([]graph.Origin, 0, count)}
 	steps, warnings, err := g.plan()
 	if err != nil {

@@ -30,11 +30,12 @@ type indexKind struct{}
 
 // scan lists each other target as a file whose content is what the index would say of it.
 func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
-	listing := &scan.Listing{}
+	var files []graph.File
+	var notes []scan.Note
 	for _, t := range j.Target.Upstream {
 		record := j.session.StateOf(t.ID).Record
 		if record == nil || record.Out != j.project.Relative(t.Out) || len(record.Origins) != len(record.Outputs) {
-			listing.Notes = append(listing.Notes, scan.Note{
+			notes = append(notes, scan.Note{
 				Path: j.Target.Name, Message: "it is left as it was, because " + t.Label + " has not been built", Severity: scan.Fatal,
 			})
 			continue
@@ -42,14 +43,14 @@ func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
 		assets := assetsOf(t, record, disk.Relative(j.Target.Out, t.Out))
 		text, _ := json.Marshal(assets)
 		j.assets = append(j.assets, assets...)
-		listing.Files = append(listing.Files, graph.File{Path: t.ID, Hash: spec.Sum(text)})
+		files = append(files, graph.File{Path: t.ID, Hash: spec.Sum(text)})
 	}
-	scan.Sort(listing.Files)
-	return listing
+	scan.Sort(files)
+	return scan.NewListing(files, nil, notes)
 }
 
 // assetsOf lists a target's outputs, which lie in dir as seen from the index.
-func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset) {
+func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset) {
 	for i, o := range record.Outputs {
 		origin := record.Origins[i]
 		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Atlas != nil, Path: path.Join(dir, origin.Asset)}

@@ -30,7 +30,7 @@ type job struct {
 	goal    Goal
 	stash   *stash
 
-	inputs graph.Inputs
+	inputs Inputs
 	key    spec.Key
 	assets []index.Asset // what an index lists
 }
@@ -96,14 +96,15 @@ func (j *job) bringUpToDate(ctx context.Context) (err error) {
 		return err
 	}
 	t, listing := j.Target, j.State.Listing
-	j.inputs = graph.Inputs{Version: version.String(), Settings: t.Settings, Root: t.ShownRoot, Files: listing.Files, Extras: listing.Extras}
-	j.State.summary = summarise(&j.inputs, listing, j.State.summary)
-	j.key = j.State.summary.Key
+	j.inputs = Inputs{graph.Inputs{Version: version.String(), Settings: t.Settings, Root: t.ShownRoot, Extras: listing.Extras}, listing.Files}
+	j.State.summary = summarise(listing.Files, j.State.summary)
+	j.key = j.inputs.SumOfParts(j.State.summary.parts)
 	// Reasons come from comparing the sources, for which those that may differ are enough.
-	record, inputs := j.State.Record, j.inputs
-	if record != nil {
-		record = new(*record)
-		record.Files, inputs.Files = listing.Against(record.Files)
+	var record *graph.Record
+	inputs := j.inputs.Inputs
+	if was := j.State.Record; was != nil {
+		record = new(was.Record)
+		record.Files, inputs.Files = listing.Against(was.Files)
 	}
 	d := decide(record, &inputs, j.key, j.goal, j.State.Packed != nil)
 	j.Report.Reasons = d.reasons

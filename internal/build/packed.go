@@ -13,9 +13,9 @@ import (
 // Packed is an atlas in memory. It never changes once a job has ended.
 type Packed struct {
 	*pack.Atlas
-	graph.Inputs               // that it was made from
-	Listing      *scan.Listing // of those inputs
-	Key          spec.Key
+	Inputs                // that it was made from
+	Listing *scan.Listing // of those inputs
+	Key     spec.Key
 
 	// Shown is the atlas as games see it, and Pages holds those of its pages that are no outputs.
 	Shown *pack.Atlas

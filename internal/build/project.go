@@ -189,7 +189,7 @@ func (p *Project) allInputs() map[string]string {
 		} else if t.Atlas != nil {
 			s.Read = func(spec.Hash, []byte) {} // only its bytes say what a sheet needs
 			l := s.Update(&scan.Listing{}, scan.All)
-			paths = PathsOf(slices.Concat(l.Files, l.Extras))
+			paths = PathsOf(slices.Concat(l.Files.Slice(), l.Extras))
 		}
 		for _, rel := range paths {
 			add(disk.Absolute(t.Root, rel))

@@ -245,10 +245,10 @@ func (j *job) differences(plan *publish.Plan) (reasons []string) {
 // earlier one left elsewhere.
 func (j *job) record(p product, plan *publish.Plan) {
 	t, was := j.Target, j.State.Record
-	now := &graph.Record{
+	now := &Record{Files: j.inputs.Files, Record: graph.Record{
 		Name: t.ID, Out: j.project.Relative(t.Out), Basename: t.Basename,
-		Inputs: j.inputs, Result: *p.Result, Stamps: stampsOf(plan), Live: p.live, Reasons: j.Report.Reasons,
-	}
+		Inputs: j.inputs.Inputs, Result: *p.Result, Stamps: stampsOf(plan), Live: p.live, Reasons: j.Report.Reasons,
+	}}
 	if was != nil && len(now.Reasons) == 0 {
 		now.Reasons = was.Reasons
 	}
@@ -268,16 +268,4 @@ func stampsOf(plan *publish.Plan) []spec.Stamp {
 		stamps[i] = f.Stamp
 	}
 	return stamps
-}
-
-// orEarlier returns was in place of a record that says the same, so that a build which changed
-// nothing writes nothing.
-func orEarlier(now, was *graph.Record) *graph.Record {
-	same := was != nil && was.Key == now.Key && was.State == now.State && was.Live == now.Live && was.Out == now.Out &&
-		slices.Equal(was.Reasons, now.Reasons) && slices.Equal(was.Outputs, now.Outputs) && slices.Equal(was.Stamps, now.Stamps) &&
-		slices.Equal(was.Files, now.Files) && slices.Equal(was.Extras, now.Extras)
-	if same {
-		return was
-	}
-	return now
 }

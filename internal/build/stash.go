@@ -35,7 +35,7 @@ type stash struct {
 	sources, outputs *allowance
 	root             string
 	// listed holds the sources as the scan found them. It is only read.
-	listed []graph.File
+	listed scan.Files
 	// earlier holds pages of the last build that no store need have. It is only read.
 	earlier map[spec.Hash][]byte
 	// raced says that a file changed between being hashed and being decoded.
@@ -87,11 +87,11 @@ func (s *stash) Source(f *pack.File) ([]byte, error) {
 // after reading, that also shows a write that came in between.
 func (s *stash) untouched(f *pack.File, file string) bool {
 	at, found := scan.Find(s.listed, f.Path)
-	if !found || s.listed[at].Hash != f.Hash {
+	if !found || s.listed.At(at).Hash != f.Hash {
 		return false
 	}
 	now, err := disk.Stat(file)
-	return err == nil && s.listed[at].Stamp.Vouches(now)
+	return err == nil && s.listed.At(at).Stamp.Vouches(now)
 }
 
 func (s *stash) Get(h spec.Hash) ([]byte, error) {

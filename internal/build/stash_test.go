@@ -8,6 +8,7 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -19,8 +20,8 @@ func TestASourceThatChangedSinceItWasHashedIsRefused(t *testing.T) {
 		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if s.listed == nil {
-			s.listed = []graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file).Stamp(file)}}
+		if s.listed.Len() == 0 {
+			s.listed = paged.Of([]graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file).Stamp(file)}})
 		}
 		data, err := s.Source(f)
 		if errors.Is(err, errRaced) != (text == "new") || err == nil && string(data) != "old" {

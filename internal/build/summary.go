@@ -2,23 +2,41 @@ package build
 
 import (
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // summary is what a job works out from the whole list of a target's sources. The next job keeps
 // whatever its own few edits leave true.
 type summary struct {
-	graph.Summary
-	files []graph.File
+	files scan.Files
+	parts []spec.Hash // of each page of files, for the key
 	paths []string
 }
 
-// summarise describes the inputs that a listing gives. earlier may be nil.
-func summarise(inputs *graph.Inputs, listing *scan.Listing, earlier *summary) *summary {
-	if earlier != nil {
-		if edited, known := listing.EditedSince(earlier.files); known {
-			return &summary{earlier.Edit(inputs, edited), listing.Files, earlier.paths}
+// summarise describes a target's sources. earlier may be nil.
+func summarise(files scan.Files, earlier *summary) *summary {
+	if earlier == nil {
+		earlier = &summary{}
+	}
+	s := &summary{files: files, parts: make([]spec.Hash, files.PageCount()), paths: earlier.paths}
+	var stale []int
+	for n := range s.parts {
+		if files.Shares(earlier.files, n) {
+			s.parts[n] = earlier.parts[n]
+		} else {
+			stale = append(stale, n)
 		}
 	}
-	return &summary{inputs.Summarise(), listing.Files, PathsOf(listing.Files)}
+	parallel.For(len(stale), func(i int) { s.parts[stale[i]] = graph.HashPart(files.Page(stale[i])) })
+
+	samePaths := files.Len() == len(s.paths)
+	for i := range files.Unshared(earlier.files) {
+		samePaths = samePaths && files.At(i).Path == s.paths[i]
+	}
+	if !samePaths {
+		s.paths = PathsOf(files.Slice())
+	}
+	return s
 }

@@ -23,9 +23,9 @@ import (
 
 // plan returns a step for each file. Each starts as a copy, which the group's treatment may replace.
 func (g *groupJob) plan() (steps []step, warnings spec.Problems, err error) {
-	steps = make([]step, len(g.inputs.Files))
+	steps = make([]step, g.inputs.Files.Len())
 	for i := range steps {
-		f := &g.inputs.Files[i]
+		f := g.inputs.Files.At(i)
 		steps[i] = step{file: f, extension: path.Ext(f.Path)}
 	}
 	switch group := g.Target.Group; {
@@ -180,9 +180,9 @@ func (g *groupJob) planExtrusion(steps []step) (spec.Problems, error) {
 	files := g.inputs.Files
 	read := func(rel string) ([]byte, error) {
 		at, _ := scan.Find(files, rel)
-		return g.read(&files[at])
+		return g.read(files.At(at))
 	}
-	edits, warnings, errs := tiled.Extrude(PathsOf(files), read, g.Target.Group.Extrude)
+	edits, warnings, errs := tiled.Extrude(PathsOf(files.Slice()), read, g.Target.Group.Extrude)
 	for _, problems := range []spec.Problems{warnings, errs} {
 		for i := range problems {
 			problems[i].File = path.Join(g.Target.ShownRoot, problems[i].File)

@@ -23,7 +23,7 @@ func (p *Project) AllWarnings(stateOf func(id string) State) spec.Problems {
 		record := stateOf(t.ID).Record
 		built := record != nil && record.Settings == t.Settings
 		if built {
-			files[t.Name] = PathsOf(record.Files)
+			files[t.Name] = PathsOf(record.Files.Slice())
 		}
 		for n, rule := range t.Atlas.AnimationRules {
 			if built && slices.Contains(record.UnmatchedRules, n) {

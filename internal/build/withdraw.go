@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -86,7 +85,7 @@ func (p *Project) RemoveEmpty(dir string) { p.removeEmpty(dir, nil) }
 
 // withdrawRecord removes the outputs at the place that a record names, unless a target of this or
 // another project writes there now. r may be nil.
-func (b *Builder) withdrawRecord(p *Project, r *graph.Record, why purpose) Withdrawal {
+func (b *Builder) withdrawRecord(p *Project, r *Record, why purpose) Withdrawal {
 	if r == nil || !publish.PlainName(r.Basename) || filepath.Base(r.Basename) != r.Basename {
 		return Withdrawal{}
 	}

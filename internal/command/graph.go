@@ -82,7 +82,7 @@ func (g *graphWriter) edge(from, to string) { g.Edges = append(g.Edges, Edge{fro
 // inputs adds a target's input files, and returns their IDs by their paths below its root.
 func (g *graphWriter) inputs(t *build.Target, state build.State) map[string]string {
 	ids := map[string]string{}
-	for _, f := range slices.Concat(state.Listing.Files, state.Listing.Extras) {
+	for _, f := range slices.Concat(state.Listing.Files.Slice(), state.Listing.Extras) {
 		ids[f.Path] = g.node("file", "", path.Join(t.ShownRoot, f.Path), f.Hash.String())
 	}
 	return ids
@@ -133,7 +133,7 @@ func (g *graphWriter) addGroup(t *build.Target, state build.State) {
 
 func (g *graphWriter) addIndex(t *build.Target, state build.State) {
 	id := g.node("manifest", "", t.Name, state.Record.Outputs[0].Hash.String())
-	for _, upstream := range state.Record.Files {
+	for _, upstream := range state.Record.Files.All() {
 		for _, output := range g.outputs[upstream.Path] {
 			g.edge(output, id)
 		}

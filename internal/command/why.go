@@ -10,6 +10,7 @@ import (
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -84,7 +85,7 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	}
 	name, inOut := disk.Below(t.Out, file)
 	isOutput := inOut && state.Record != nil && slices.ContainsFunc(state.Record.Outputs, func(o graph.Output) bool { return o.Name == name })
-	_, isExtra := scan.Find(state.Listing.Extras, disk.Relative(t.Root, file))
+	_, isExtra := scan.Find(paged.Of(state.Listing.Extras), disk.Relative(t.Root, file))
 	info, err := os.Lstat(file)
 	switch {
 	case isOutput:

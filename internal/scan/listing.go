@@ -13,21 +13,23 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
 
+// Files is a list of files that is sorted by path.
+type Files = paged.List[graph.File]
+
 // Listing is a target's inputs as the disk last showed them. Its lists are sorted by path, and
 // never change once made.
 type Listing struct {
-	Files  []graph.File
+	Files  Files
 	Extras []graph.File
 	Notes  []Note
 	// Documents are those of Files that need other files, or that are another tool's.
 	Documents []graph.File
-
-	lineage
 }
 
 // Matcher says, by their paths below the root, which files a target takes.
@@ -64,14 +66,14 @@ var All = []string{""}
 var StandIn = spec.Stamp{Size: -1}
 
 // Find returns the position of a path in a sorted list, or of the first file after it.
-func Find(files []graph.File, path string) (int, bool) {
-	return slices.BinarySearchFunc(files, path, func(f graph.File, p string) int { return strings.Compare(f.Path, p) })
+func Find(files Files, path string) (int, bool) {
+	return files.Search(func(f *graph.File) int { return strings.Compare(f.Path, path) })
 }
 
 // span returns the part of a sorted list that lies below the folder dir.
-func span(files []graph.File, dir string) (first, end int) {
+func span(files Files, dir string) (first, end int) {
 	if dir == "" {
-		return 0, len(files)
+		return 0, files.Len()
 	}
 	first, _ = Find(files, dir+"/")
 	end, _ = Find(files, dir+"0") // the byte after '/'
@@ -168,7 +170,7 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 	return len(paths) == 0 || runtime.GOOS == "linux" && len(paths) <= 16 && !slices.ContainsFunc(paths, func(path string) bool {
 		// A stand-in may exist and yet be skipped, which only a walk can tell.
-		if i, found := Find(old.Files, path); !found || old.Files[i].Stamp == StandIn {
+		if i, found := Find(old.Files, path); !found || old.Files.At(i).Stamp == StandIn {
 			return true
 		}
 		info, err := os.Lstat(s.abs(path))
@@ -177,7 +179,7 @@ func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 }
 
 // examine returns the files at some sorted paths, reading those that old does not vouch for.
-func (s *Scanner) examine(paths []string, old []graph.File, force func(string) bool) (files []graph.File, notes []Note) {
+func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (files []graph.File, notes []Note) {
 	const chunk = 32 // files for each turn of a worker
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
@@ -186,12 +188,12 @@ func (s *Scanner) examine(paths []string, old []graph.File, force func(string) b
 		defer cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
-			for at < len(old) && old[at].Path < paths[i] {
+			for at < old.Len() && old.At(at).Path < paths[i] {
 				at++
 			}
-			if at < len(old) && old[at].Path == paths[i] && !force(paths[i]) {
-				if now, err := cursor.Stat(paths[i]); err == nil && old[at].Stamp.Vouches(now) {
-					files[i] = old[at]
+			if at < old.Len() && old.At(at).Path == paths[i] && !force(paths[i]) {
+				if now, err := cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
+					files[i] = *old.At(at)
 					continue
 				}
 			}
@@ -261,10 +263,10 @@ func (s *Scanner) addExtras(old, now *Listing) {
 	now.Notes = slices.DeleteFunc(now.Notes, func(n Note) bool { return slices.Contains(before, n.Path) && slices.Contains(old.Notes, n) })
 	var outputs written
 	var notes []Note
-	now.Extras, notes = s.examine(slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s.abs(p)) }), old.Extras, func(string) bool { return false })
+	now.Extras, notes = s.examine(slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s.abs(p)) }), paged.Of(old.Extras), func(string) bool { return false })
 	now.Notes = append(now.Notes, notes...)
 	for _, t := range s.Templates {
-		if _, found := Find(now.Extras, t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
+		if _, found := Find(paged.Of(now.Extras), t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
 			now.Notes = append(now.Notes, Note{t, "the template is missing, or is itself an output; create it, or correct its `source`", Fatal})
 		}
 	}

@@ -8,13 +8,14 @@ import (
 
 // merge returns old with fresh in place of what it had at some paths and below them, except where
 // a fatal note says that nothing could be seen.
-func merge(old, fresh []graph.File, paths []string, notes []Note) []graph.File {
+func merge(listed Files, fresh []graph.File, paths []string, notes []Note) []graph.File {
+	old := listed.Slice()
 	looked := make([]bool, len(old))
 	mark := func(path string, value bool) {
-		for i, end := span(old, path); i < end; i++ {
+		for i, end := span(listed, path); i < end; i++ {
 			looked[i] = value
 		}
-		if i, found := Find(old, path); found {
+		if i, found := Find(listed, path); found {
 			looked[i] = value
 		}
 	}
@@ -43,7 +44,7 @@ func merge(old, fresh []graph.File, paths []string, notes []Note) []graph.File {
 		}
 	}
 	for _, f := range fresh {
-		place, replaces := Find(old, f.Path)
+		place, replaces := Find(listed, f.Path)
 		keepUntil(place)
 		files = append(files, f)
 		if replaces {

@@ -26,6 +26,16 @@ func (s *Source) Cost() Cost {
 	return c
 }
 
+// Plus returns the sum of two costs.
+func (c Cost) Plus(other Cost) Cost {
+	return Cost{Frames: c.Frames + other.Frames, Steps: c.Steps + other.Steps, Slices: c.Slices + other.Slices}
+}
+
+// Minus undoes Plus.
+func (c Cost) Minus(other Cost) Cost {
+	return Cost{Frames: c.Frames - other.Frames, Steps: c.Steps - other.Steps, Slices: c.Slices - other.Slices}
+}
+
 // Estimate returns the frames and steps that Load will find, as far as the files declare them
 // ahead of their pixels, and never more. A source that Load will refuse counts as one frame, so
 // that the error names it and not its atlas.

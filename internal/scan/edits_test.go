@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/paged"
 )
 
 type everything struct{}
@@ -23,6 +24,11 @@ func changes(was, now []graph.File) (list []string) {
 
 func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 	s, random := &Scanner{Matcher: everything{}, Root: t.TempDir()}, rand.New(rand.NewPCG(1, 2))
+	for n := range paged.PageSize { // so that the files which are saved lie on two pages
+		if err := os.WriteFile(filepath.Join(s.Root, fmt.Sprint("5 and ", n)), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
 	listings, narrowed := []*Listing{s.Update(&Listing{}, All)}, 0
 	for step := range 300 {
 		var paths []string
@@ -36,15 +42,15 @@ func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 			}
 		}
 		now := s.Update(listings[len(listings)-1], paths)
-		if wrong := changes(s.Update(&Listing{}, All).Files, now.Files); wrong != nil {
+		if wrong := changes(s.Update(&Listing{}, All).Files.Slice(), now.Files.Slice()); wrong != nil {
 			t.Fatalf("step %d: %v", step, wrong)
 		}
 		for _, earlier := range listings[max(0, len(listings)-3):] {
 			was, is := now.Against(earlier.Files)
-			if got, want := changes(was, is), changes(earlier.Files, now.Files); !slices.Equal(got, want) {
+			if got, want := changes(was, is), changes(earlier.Files.Slice(), now.Files.Slice()); !slices.Equal(got, want) {
 				t.Fatalf("step %d: the changes are %v, not %v", step, got, want)
 			}
-			if len(is) < len(now.Files) {
+			if len(is) < now.Files.Len() {
 				narrowed++
 			}
 		}
