@@ -49,9 +49,14 @@ func Open(dir string, maxBytes int64) *Cache {
 
 // Get returns the bytes whose hash is h.
 func (c *Cache) Get(h Hash) ([]byte, error) {
+	return c.GetChecked(h, func(data []byte) bool { return spec.Sum(data) == h })
+}
+
+// GetChecked is Get for a caller that has a quicker way to tell that the bytes are sound.
+func (c *Cache) GetChecked(h Hash, sound func([]byte) bool) ([]byte, error) {
 	path := c.path(blobName(h))
 	data, err := readFile(path, maxBlobBytes)
-	if err == nil && spec.Sum(data) != h {
+	if err == nil && !sound(data) {
 		err = ErrDamaged
 	}
 	if err := c.noteRead(path, err); err != nil {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"errors"
+	"hash/crc32"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -43,13 +44,14 @@ type stash struct {
 
 	mu                   sync.Mutex
 	read, made           map[spec.Hash][]byte
-	readBytes, madeBytes int64 // taken from the allowances
+	spilled              map[spec.Hash]uint32 // the CRC-32 of what was made and went straight to the cache
+	readBytes, madeBytes int64                // taken from the allowances
 }
 
 func newStash(s *Session, root string) *stash {
 	return &stash{
 		store: s.Store, sources: &s.Builder.sources, outputs: &s.Builder.outputs, root: root,
-		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{},
+		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{},
 	}
 }
 
@@ -97,9 +99,13 @@ func (s *stash) untouched(f *pack.File, file string) bool {
 func (s *stash) Get(h spec.Hash) ([]byte, error) {
 	s.mu.Lock()
 	data, ok := s.made[h]
+	checksum, spilled := s.spilled[h]
 	s.mu.Unlock()
 	if ok {
 		return data, nil
+	}
+	if spilled {
+		return s.store.Reread(h, checksum)
 	}
 	if data, ok := s.earlier[h]; ok {
 		return data, nil
@@ -110,6 +116,10 @@ func (s *stash) Get(h spec.Hash) ([]byte, error) {
 func (s *stash) Put(h spec.Hash, data []byte) {
 	allowed := s.outputs.take(len(data))
 	if !allowed && s.store.Save(h, data) {
+		checksum := crc32.ChecksumIEEE(data)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.spilled[h] = checksum
 		return
 	}
 	s.mu.Lock()

@@ -5,6 +5,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"sync"
 	"sync/atomic"
 
@@ -69,6 +70,15 @@ func (s *Store) Cached(h spec.Hash) ([]byte, error) {
 	data, err := s.cache.Get(h)
 	if !s.succeeded(err) {
 		return nil, ErrLost
+	}
+	return data, nil
+}
+
+// Reread is Get for bytes that the caller saved itself, and whose CRC-32 it kept.
+func (s *Store) Reread(h spec.Hash, checksum uint32) ([]byte, error) {
+	data, err := s.cache.GetChecked(h, func(data []byte) bool { return crc32.ChecksumIEEE(data) == checksum })
+	if !s.succeeded(err) {
+		return s.Get(h)
 	}
 	return data, nil
 }

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"errors"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -62,5 +65,21 @@ func TestAnOutputThatWasWrittenOverIsNotTakenOnItsStamp(t *testing.T) {
 	}
 	if got, err := s.Get(hash); err == nil {
 		t.Errorf("it reads as %q", got)
+	}
+}
+
+func TestWhatIsRereadIsCheckedAgainstItsChecksum(t *testing.T) {
+	dir, data := t.TempDir(), []byte("a page")
+	s, hash := New(NewMemory(), cache.Open(dir, 0), func(string) {}), spec.Sum(data)
+	s.Save(hash, data)
+	if got, err := s.Reread(hash, crc32.ChecksumIEEE(data)); string(got) != "a page" {
+		t.Fatalf("it reads as %q, %v", got, err)
+	}
+	blobs, _ := filepath.Glob(filepath.Join(dir, "*", "*.blob"))
+	if len(blobs) != 1 || os.WriteFile(blobs[0], []byte("a cage"), 0o666) != nil {
+		t.Fatalf("the blob cannot be damaged: %q", blobs)
+	}
+	if got, err := s.Reread(hash, crc32.ChecksumIEEE(data)); !errors.Is(err, ErrLost) {
+		t.Errorf("once damaged, it reads as %q, %v", got, err)
 	}
 }
