@@ -44,12 +44,14 @@ func (c *compressor) choose(m *raster.Image) method {
 		}
 		return bits
 	}
-	// Where one filter loses by far the others do too, and so for the longer matches.
-	if consider(ruled) > least*5/4 {
+	// Where Paeth's filter loses clearly the others do too, and so for the longer matches.
+	bits := consider(shaded)
+	if bits > least*11/10 {
 		return best
 	}
+	consider(ruled)
 	consider(smooth)
-	if consider(shaded) < least*9/8 {
+	if bits < least*9/8 {
 		consider(painted)
 	}
 	return best
