@@ -88,7 +88,8 @@ func (v *placed) turnRows(dst *Image, y, x0, x1 int) {
 		}
 		return
 	}
-	for x := 0; x+4 <= len(a); x, i = x+4, i+step {
+	done := turnVector(a, b, c, d, pix, i, step)
+	for x, i := 4*done, i+done*step; x+4 <= len(a); x, i = x+4, i+step {
 		column := (*[16]byte)(pix[4*i : 4*i+16])
 		le.PutUint32(a[x:x+4], le.Uint32(column[0:]))
 		le.PutUint32(b[x:x+4], le.Uint32(column[4:]))

@@ -32,6 +32,21 @@ func TestExpandStaysInItsBuffers(t *testing.T) {
 	})
 }
 
+func TestTurningStaysInItsBuffers(t *testing.T) {
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		for length := 1; length < 14; length++ {
+			src := New(4, length)
+			_, _ = rand.NewChaCha8([32]byte{}).Read(src.Pix)
+			src.Pix = guardpage.Copy(side, src.Pix)
+			for turn, want := range map[Turn]*Image{Clockwise: clockwise(src), CounterClockwise: clockwise(clockwise(clockwise(src)))} {
+				dst := &Image{W: length, H: 4, Pix: guardpage.Copy(side, make([]byte, len(src.Pix)))}
+				Draw(dst, 0, 0, src, turn, 0, 0)
+				same(t, dst, want)
+			}
+		}
+	})
+}
+
 func TestClearStaysInItsBuffer(t *testing.T) {
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
 		for count := range 70 {

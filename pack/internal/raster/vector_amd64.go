@@ -18,6 +18,18 @@ func expandVector(dst, src []byte, p *Palette) int {
 	return len(src)
 }
 
+// turnVector copies the four pixels at i, at i+step and so on in pix to a column of the rows a to d
+// each, and returns how many columns it filled.
+func turnVector(a, b, c, d, pix []byte, i, step int) int {
+	columns := len(a) / 4 &^ 3
+	if !useAVX2 || columns == 0 {
+		return 0
+	}
+	checkTurnRoom(b, c, d, pix, i, step, columns)
+	turnAVX2(&a[0], &b[0], &c[0], &d[0], &pix[4*i], 4*step, columns)
+	return columns
+}
+
 // clearVector zeroes pixels of alpha 0, and returns how many bytes it covered.
 func clearVector(pix []byte) int {
 	if !useAVX2 || len(pix) < 32 {
@@ -45,6 +57,9 @@ func skipBackwardVector(row []byte, mask, blank uint64) int {
 
 //go:noescape
 func expandAVX2(dst, src []byte, p *Palette)
+
+//go:noescape
+func turnAVX2(a, b, c, d, src *byte, stride, columns int)
 
 //go:noescape
 func clearAVX2(pix []byte)

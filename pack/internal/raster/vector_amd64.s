@@ -61,6 +61,41 @@ done:
 	VZEROUPPER
 	RET
 
+// func turnAVX2(a, b, c, d, src *byte, stride, columns int)
+TEXT ·turnAVX2(SB), NOSPLIT, $0-56
+	MOVQ a+0(FP), R8
+	MOVQ b+8(FP), R9
+	MOVQ c+16(FP), R10
+	MOVQ d+24(FP), R11
+	MOVQ src+32(FP), SI
+	MOVQ stride+40(FP), DX
+	MOVQ columns+48(FP), CX
+	LEAQ (DX)(DX*2), BX
+	XORL AX, AX
+
+block:
+	VMOVDQU     (SI), X0
+	VMOVDQU     (SI)(DX*1), X1
+	VMOVDQU     (SI)(DX*2), X2
+	VMOVDQU     (SI)(BX*1), X3
+	VPUNPCKLDQ  X1, X0, X4
+	VPUNPCKHDQ  X1, X0, X5
+	VPUNPCKLDQ  X3, X2, X6
+	VPUNPCKHDQ  X3, X2, X7
+	VPUNPCKLQDQ X6, X4, X0
+	VPUNPCKHQDQ X6, X4, X1
+	VPUNPCKLQDQ X7, X5, X2
+	VPUNPCKHQDQ X7, X5, X3
+	VMOVDQU     X0, (R8)(AX*4)
+	VMOVDQU     X1, (R9)(AX*4)
+	VMOVDQU     X2, (R10)(AX*4)
+	VMOVDQU     X3, (R11)(AX*4)
+	LEAQ        (SI)(DX*4), SI
+	ADDQ        $4, AX
+	CMPQ        AX, CX
+	JLT         block
+	RET
+
 // func clearAVX2(pix []byte)
 TEXT ·clearAVX2(SB), NOSPLIT, $0-24
 	MOVQ  pix_base+0(FP), DI

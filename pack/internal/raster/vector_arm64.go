@@ -14,6 +14,18 @@ func expandVector(dst, src []byte, p *Palette) int {
 	return len(src) &^ 15
 }
 
+// turnVector copies the four pixels at i, at i+step and so on in pix to a column of the rows a to d
+// each, and returns how many columns it filled.
+func turnVector(a, b, c, d, pix []byte, i, step int) int {
+	columns := len(a) / 4 &^ 3
+	if columns == 0 {
+		return 0
+	}
+	checkTurnRoom(b, c, d, pix, i, step, columns)
+	turnNEON(&a[0], &b[0], &c[0], &d[0], &pix[4*i], 4*step, columns)
+	return columns
+}
+
 // clearVector zeroes pixels of alpha 0, and returns how many bytes it covered.
 func clearVector(pix []byte) int {
 	if len(pix) < 32 {
@@ -41,6 +53,9 @@ func skipBackwardVector(row []byte, mask, blank uint64) int {
 
 //go:noescape
 func expandNEON(dst, src []byte, p *Palette)
+
+//go:noescape
+func turnNEON(a, b, c, d, src *byte, stride, columns int)
 
 //go:noescape
 func clearNEON(pix []byte)

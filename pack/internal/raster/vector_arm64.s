@@ -48,6 +48,37 @@ advance:
 	BNE  group
 	RET
 
+// func turnNEON(a, b, c, d, src *byte, stride, columns int)
+TEXT ·turnNEON(SB), NOSPLIT, $0-56
+	MOVD a+0(FP), R0
+	MOVD b+8(FP), R1
+	MOVD c+16(FP), R2
+	MOVD d+24(FP), R3
+	MOVD src+32(FP), R4
+	MOVD stride+40(FP), R5
+	MOVD columns+48(FP), R6
+
+block:
+	VLD1.P (R4)(R5), [V0.S4]
+	VLD1.P (R4)(R5), [V1.S4]
+	VLD1.P (R4)(R5), [V2.S4]
+	VLD1.P (R4)(R5), [V3.S4]
+	VZIP1  V1.S4, V0.S4, V4.S4
+	VZIP2  V1.S4, V0.S4, V5.S4
+	VZIP1  V3.S4, V2.S4, V6.S4
+	VZIP2  V3.S4, V2.S4, V7.S4
+	VZIP1  V6.D2, V4.D2, V0.D2
+	VZIP2  V6.D2, V4.D2, V1.D2
+	VZIP1  V7.D2, V5.D2, V2.D2
+	VZIP2  V7.D2, V5.D2, V3.D2
+	VST1.P [V0.S4], 16(R0)
+	VST1.P [V1.S4], 16(R1)
+	VST1.P [V2.S4], 16(R2)
+	VST1.P [V3.S4], 16(R3)
+	SUBS   $4, R6
+	BGT    block
+	RET
+
 // func clearNEON(pix []byte)
 TEXT ·clearNEON(SB), NOSPLIT, $0-24
 	MOVD pix_base+0(FP), R0
