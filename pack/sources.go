@@ -124,7 +124,9 @@ func (l *loader) loadSources() error {
 	}
 	var errs spec.Problems
 	for n, err := range failures {
-		errs = append(errs, spec.ProblemsOf(l.path(sources.At(todo[n]).path), err)...)
+		if err != nil {
+			errs = append(errs, spec.ProblemsOf(l.path(sources.At(todo[n]).path), err)...)
+		}
 	}
 	return slices.Compact(errs).Err()
 }
@@ -188,8 +190,9 @@ func (l *loader) read(i int) (sprite.Input, error) {
 			return nil
 		}
 		data, err := l.Store.Source(f)
-		errs = append(errs, spec.ProblemsOf(l.path(f.Path), err)...)
-		return &sprite.File{Path: l.path(f.Path), Data: data}
+		file := &sprite.File{Path: l.path(f.Path), Data: data}
+		errs = append(errs, spec.ProblemsOf(file.Path, err)...)
+		return file
 	}
 	in := sprite.Input{
 		Foreign: u.foreign, Options: l.Options, Sprite: &u.file.Options,

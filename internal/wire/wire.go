@@ -28,7 +28,7 @@ type Codec struct {
 
 // Encode returns the encoding of whatever code shows to the codec.
 func Encode(code func(*Codec)) []byte {
-	var c Codec
+	c := Codec{buf: make([]byte, 0, 64)} // most are short, and would grow several times
 	code(&c)
 	return c.buf
 }

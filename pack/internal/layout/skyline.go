@@ -1,6 +1,9 @@
 package layout
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // ledge is a level stretch of the skyline. Pages fill from y = 0, which these names call the floor.
 type ledge struct{ x, y, w int32 }
@@ -37,12 +40,8 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 		}
 		p.steps += int64(30 + i - from)
 		if i == len(line) {
-			i, floor = 0, line[0].y
-			for k, l := range line {
-				if l.y < floor {
-					i, floor = k, l.y
-				}
-			}
+			i = lowest(line)
+			floor = line[i].y
 			p.steps += int64(len(line))
 		}
 		if floor >= ceiling {
@@ -88,6 +87,16 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 	if may != nil {
 		p.collect(may)
 	}
+}
+
+// lowest returns the first of the lowest ledges. Which one that is cannot be predicted, so the loop
+// has no branch.
+func lowest(line []ledge) int {
+	least := int64(math.MaxInt64)
+	for k := range line {
+		least = min(least, int64(line[k].y)<<32|int64(k))
+	}
+	return int(int32(least))
 }
 
 // raise lifts w units at one end of ledge i to y and joins ledges that become level. It returns an
