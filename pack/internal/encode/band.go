@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -50,9 +51,10 @@ var (
 func Deflate(rows *raster.Image) Band {
 	c := compressors.Get().(*compressor)
 	defer compressors.Put(c)
-	c.out = c.out[:0]
+	c.out = beginChunk(c.out[:0], "IDAT")
 	sum := c.add(rows)
-	return Band{appendChunk(make([]byte, 0, chunkFrame+len(c.out)), "IDAT", c.out), sum}
+	c.out = endChunk(c.out, 0)
+	return Band{bytes.Clone(c.out), sum}
 }
 
 // Patch returns m as an 8-bit RGBA PNG, quickly.

@@ -109,10 +109,17 @@ func appendHeader(file []byte, w, h int, depth, colourType byte) []byte {
 // appendChunk appends one chunk whose data is parts, joined.
 func appendChunk(file []byte, kind string, parts ...[]byte) []byte {
 	start := len(file)
-	file = append(append(file, 0, 0, 0, 0), kind...)
+	file = beginChunk(file, kind)
 	for _, p := range parts {
 		file = append(file, p...)
 	}
+	return endChunk(file, start)
+}
+
+func beginChunk(file []byte, kind string) []byte { return append(append(file, 0, 0, 0, 0), kind...) }
+
+// endChunk gives the chunk that was begun at start its length and its CRC.
+func endChunk(file []byte, start int) []byte {
 	binary.BigEndian.PutUint32(file[start:], uint32(len(file)-start-8))
 	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[start+4:]))
 }
