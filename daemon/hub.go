@@ -43,8 +43,14 @@ type shown struct {
 
 // client is one stream. Its queue is closed when the daemon stops.
 type client struct {
-	queue chan []byte
+	queue chan outgoing
 	drop  func() // ends the stream, even in the middle of a write
+}
+
+// outgoing is an encoded message, with the patches that a client may have asked to be sent first.
+type outgoing struct {
+	line   []byte
+	pushes [][]byte
 }
 
 func newHub(memory blobMemory, echo func([]byte)) *hub {
@@ -66,11 +72,11 @@ func (h *hub) change(edit func() []any) {
 	var lines [][]byte
 	h.mu.Lock()
 	for _, message := range edit() {
-		line := encode(message)
-		lines = append(lines, line)
+		out := outgoing{encode(message), h.recent.pushesFor(message)}
+		lines = append(lines, out.line)
 		for c := range h.clients {
 			select {
-			case c.queue <- line:
+			case c.queue <- out:
 			default:
 				delete(h.clients, c)
 				c.drop()
@@ -229,8 +235,8 @@ func (h *hub) subscribe(drop func()) *client {
 	if h.closed {
 		return nil
 	}
-	c := &client{queue: make(chan []byte, queuedMessages), drop: drop}
-	c.queue <- encode(h.helloLocked())
+	c := &client{queue: make(chan outgoing, queuedMessages), drop: drop}
+	c.queue <- outgoing{line: encode(h.helloLocked())}
 	h.clients[c] = true
 	h.streams.Add(1)
 	return c

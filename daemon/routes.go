@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/packrat-build/packrat/client/js"
@@ -75,8 +74,7 @@ func writeJSON(w http.ResponseWriter, value any) {
 
 func (d *daemon) serveBlob(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("name")
-	hash, _ := spec.ParseHash(strings.TrimSuffix(name, path.Ext(name)))
-	d.serveFile(w, r, name, hash, "private, max-age=31536000, immutable")
+	d.serveFile(w, r, name, hashInName(name), "private, max-age=31536000, immutable")
 }
 
 func (d *daemon) serveAtlasFile(w http.ResponseWriter, r *http.Request) {

@@ -51,6 +51,35 @@ func TestBothStreamsAndStatusSayTheSame(t *testing.T) {
 	p.must(unless(<-g.lines == nil, "the event stream goes on"))
 }
 
+func TestSmallPatchesArePushedToASocketThatAsks(t *testing.T) {
+	p := newProject(t, "scales = [1, 0.5]")
+	p.fill(12)
+	p.put("large", p.sprite(300, 300))
+	p.put("larger", p.sprite(500, 500))
+	g := p.start()
+	conn, _ := p.dial("?patches", websocket.DialOptions{})
+	expect := func(want websocket.MessageType, parts ...[]byte) {
+		kind, data, err := conn.Read(t.Context())
+		p.must(unless(err == nil && kind == want && bytes.Equal(data, slices.Concat(parts...)), "got %.80q (%v), want %.80q", data, err, parts))
+	}
+	expect(websocket.MessageText, g.heard[0].raw)
+
+	p.put("a", p.sprite(12, 9))
+	m := g.expect("atlas")
+	patches := slices.Concat(m.Patches, m.Variants[0].Patches)
+	p.must(unless(len(patches) == 2, "heard %s", m.raw))
+	for _, patch := range patches {
+		expect(websocket.MessageBinary, []byte(patch.URL+"\n"), p.get(patch.URL).body)
+	}
+	expect(websocket.MessageText, m.raw)
+
+	p.Log("a large patch is left to be fetched")
+	p.put("large", p.sprite(300, 300))
+	m = g.expect("atlas")
+	p.must(unless(len(m.Patches) == 1 && len(p.get(m.Patches[0].URL).body) > maxPushed, "heard %s", m.raw))
+	expect(websocket.MessageText, m.raw)
+}
+
 func TestOutputsAreServedWithETags(t *testing.T) {
 	p := newProject(t, "formats = ['pixi']")
 	g := p.start()

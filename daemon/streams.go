@@ -16,8 +16,8 @@ var (
 )
 
 // stream sends a new client its messages until it goes, stalls or the daemon stops; only then
-// is goodbye called. send is given nil for a keep-alive, and must return once its ctx is done.
-func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx context.Context, message []byte) error) {
+// is goodbye called. send is given no line for a keep-alive, and must return once its ctx is done.
+func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx context.Context, message outgoing) error) {
 	ctx, drop := context.WithCancel(ctx)
 	defer drop()
 	c := d.hub.subscribe(drop)
@@ -28,13 +28,13 @@ func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx conte
 	idle := time.NewTimer(keepAlive)
 	defer idle.Stop()
 	for {
-		var message []byte
+		var message outgoing
 		select {
 		case <-ctx.Done():
 			return
 		case <-idle.C:
 		case message = <-c.queue:
-			if message == nil {
+			if message.line == nil {
 				goodbye()
 				return
 			}
@@ -57,7 +57,7 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	controller := http.NewResponseController(w)
-	d.stream(r.Context(), func() {}, func(ctx context.Context, message []byte) error {
+	d.stream(r.Context(), func() {}, func(ctx context.Context, message outgoing) error {
 		aborted := make(chan struct{})
 		stop := context.AfterFunc(ctx, func() {
 			_ = controller.SetWriteDeadline(time.Unix(1, 0))
@@ -69,8 +69,8 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 			}
 		}()
 		event := []byte(": keep-alive\n\n")
-		if message != nil {
-			event = slices.Concat([]byte("data: "), message, []byte("\n\n"))
+		if message.line != nil {
+			event = slices.Concat([]byte("data: "), message.line, []byte("\n\n"))
 		}
 		if _, err := w.Write(event); err != nil {
 			return err
@@ -98,9 +98,15 @@ func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		}
 	}()
 	goodbye := func() { _ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping") }
-	d.stream(ctx, goodbye, func(sending context.Context, message []byte) error {
-		if message != nil {
-			return conn.Write(sending, websocket.MessageText, message)
+	wantsPatches := r.URL.Query().Has("patches")
+	d.stream(ctx, goodbye, func(sending context.Context, message outgoing) error {
+		for i := 0; wantsPatches && i < len(message.pushes); i++ {
+			if err := conn.Write(sending, websocket.MessageBinary, message.pushes[i]); err != nil {
+				return err
+			}
+		}
+		if message.line != nil {
+			return conn.Write(sending, websocket.MessageText, message.line)
 		}
 		// A game paused in a debugger answers no ping, and is not dropped for that.
 		go func() {

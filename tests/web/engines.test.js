@@ -151,17 +151,14 @@ test("the art as loaded, and as first taken from the daemon", (t) =>
     await runs(page, reds.slice(0, 3));
   }));
 
-test("a recolour arrives as a patch, and only the patch is uploaded", async (t) => {
+test("a recolour arrives as a patch without a request, and only the patch is uploaded", async (t) => {
   await inAll(() => (window.probe.uploads = []));
   for (const page of pages) page.requested.length = 0;
   save("hero", picture(24, 24, [0, 100, 50]));
   await each(t, async (page) => {
     await current(page);
-    const { atlases } = await (await fetch(`${project.url}/status`)).json();
-    const wholePages = atlases.flatMap((atlas) => atlas.pages);
-    assert.notDeepEqual(page.requested, []);
     assert.deepEqual(
-      page.requested.filter((url) => wholePages.includes(new URL(url).pathname)),
+      page.requested.filter((url) => url.includes("/blob/")),
       [],
     );
     if (!page.engine.gpu) return;

@@ -34,7 +34,11 @@ export async function fetchManifest(url: URL, init?: RequestInit): Promise<Manif
 }
 
 export async function fetchPicture(url: URL, decoding: Decoding, init?: RequestInit): Promise<Picture> {
-  const blob = await (await request(url, init)).blob();
+  return decodePicture(await (await request(url, init)).blob(), url, decoding);
+}
+
+/** `url` is where the file came from, for messages. */
+export async function decodePicture(blob: Blob, url: URL, decoding: Decoding): Promise<Picture> {
   const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
   const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause: unknown) => {
     throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });

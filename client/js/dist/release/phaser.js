@@ -44,7 +44,9 @@ async function request(url, init) {
   return response;
 }
 async function fetchPicture(url, decoding, init) {
-  const blob = await (await request(url, init)).blob();
+  return decodePicture(await (await request(url, init)).blob(), url, decoding);
+}
+async function decodePicture(blob, url, decoding) {
   const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
   const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause) => {
     throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });

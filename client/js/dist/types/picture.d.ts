@@ -13,6 +13,8 @@ export declare function shown(url: URL): string;
 export declare function request(url: URL, init?: RequestInit): Promise<Response>;
 export declare function fetchManifest(url: URL, init?: RequestInit): Promise<Manifest>;
 export declare function fetchPicture(url: URL, decoding: Decoding, init?: RequestInit): Promise<Picture>;
+/** `url` is where the file came from, for messages. */
+export declare function decodePicture(blob: Blob, url: URL, decoding: Decoding): Promise<Picture>;
 export declare function createCanvas({ width, height }: Size): Canvas;
 export declare function context(canvas: Canvas): CanvasRenderingContext2D;
 /** Returns a canvas with the pixels of `picture`, which must not be used afterwards. */

@@ -1,6 +1,7 @@
-import { request, shown } from "../picture.js";
+import { decodePicture, fetchPicture, request, shown, type Decoding, type Picture } from "../picture.js";
 import { daemonAddress, resolvePath } from "./address.js";
 import { protocol, type Failure, type GroupFile, type Message, type Revision } from "./message.js";
+import { Pushed } from "./pushed.js";
 
 /** A message, or the news that the connection dropped. A "hello" follows when it is back. */
 export type DaemonEvent = Message | { type: "offline" };
@@ -17,6 +18,7 @@ export class Daemon {
   #atlases = new Map<string, Revision>();
   #errors: Failure[] = [];
   readonly #files = new Map<string, GroupFile>();
+  readonly #pushed = new Pushed();
   #connected = false;
   #wasAway = false;
   #socket: WebSocket | undefined;
@@ -58,6 +60,16 @@ export class Daemon {
   resolve(path: string): URL {
     if (!this.#address) throw new Error("no daemon address is known; pass its url");
     return resolvePath(this.#address, path);
+  }
+
+  /**
+   * Returns the page or patch at one of the daemon's paths, without a request if it came with a message.
+   * @internal
+   */
+  picture(path: string, decoding: Decoding, init: RequestInit): Promise<Picture> {
+    const url = this.resolve(path);
+    const blob = this.#pushed.get(path);
+    return blob ? decodePicture(blob, url, decoding) : fetchPicture(url, decoding, init);
   }
 
   /** Calls `listener` once each event is reflected above, until the returned function is called. */
@@ -106,9 +118,12 @@ export class Daemon {
     }
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    url.searchParams.set("patches", "");
     const socket = (this.#socket = new WebSocket(url));
-    socket.onmessage = ({ data }) => {
-      this.#receive(JSON.parse(String(data)) as Message);
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
+      if (typeof data === "string") this.#receive(JSON.parse(data) as Message);
+      else this.#pushed.add(data);
     };
     socket.onclose = () => {
       if (this.#closing.signal.aborted) return;

@@ -1,6 +1,6 @@
 import type { Manifest } from "../manifest.js";
 import type { Missing } from "../missing.js";
-import { allPictures, context, fetchManifest, fetchPicture, free, toCanvas, type Picture } from "../picture.js";
+import { allPictures, context, fetchManifest, free, toCanvas, type Picture } from "../picture.js";
 import type { Daemon, DaemonEvent } from "./daemon.js";
 import { matchAtlas } from "./match.js";
 import type { Revision, Update } from "./message.js";
@@ -157,7 +157,7 @@ export class Follower {
     const plans = planPages(pick, base?.revision, steps, wanted);
     const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : undefined, steps, wanted);
     const urls = [...plans, ...mapPlans].flatMap((plan) => ("url" in plan ? plan.url : plan.patches.map((p) => p.url)));
-    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    const pictures = await allPictures(urls.map((url) => daemon.picture(url, decoding, init)));
     if (!this.#active) {
       pictures.forEach(free);
       return;

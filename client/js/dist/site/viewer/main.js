@@ -503,7 +503,9 @@ async function fetchManifest(url, init) {
   return checkManifest(json, shown(url));
 }
 async function fetchPicture(url, decoding, init) {
-  const blob = await (await request(url, init)).blob();
+  return decodePicture(await (await request(url, init)).blob(), url, decoding);
+}
+async function decodePicture(blob, url, decoding) {
   const premultiplyAlpha = decoding === "raw" ? "none" : "premultiply";
   const bitmap = await createImageBitmap(blob, { premultiplyAlpha }).catch((cause) => {
     throw new Error(`${shown(url)}: not an image; check the address and run packrat build`, { cause });
@@ -1098,7 +1100,7 @@ var Follower = class {
     const plans = planPages(pick, base?.revision, steps2, wanted);
     const mapPlans = planPages(pickMap, base?.map === map ? base?.revision : void 0, steps2, wanted);
     const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
-    const pictures = await allPictures(urls.map((url) => fetchPicture(daemon.resolve(url), decoding, init)));
+    const pictures = await allPictures(urls.map((url) => daemon.picture(url, decoding, init)));
     if (!this.#active) {
       pictures.forEach(free);
       return;
@@ -2655,6 +2657,32 @@ function resolvePath(address, path) {
 // src/live/message.ts
 var protocol = 1;
 
+// src/live/pushed.ts
+var keptBytes = 1 << 20;
+var lineFeed = 10;
+var Pushed = class {
+  #blobs = /* @__PURE__ */ new Map();
+  #bytes = 0;
+  /** Takes a binary message: a path, a line feed and a PNG. */
+  add(message) {
+    const bytes2 = new Uint8Array(message);
+    const end = bytes2.indexOf(lineFeed);
+    const path = new TextDecoder().decode(bytes2.subarray(0, end));
+    if (end < 0 || this.#blobs.has(path)) return;
+    const blob = new Blob([bytes2.subarray(end + 1)], { type: "image/png" });
+    this.#blobs.set(path, blob);
+    this.#bytes += blob.size;
+    for (const [oldest, { size: size2 }] of this.#blobs) {
+      if (this.#bytes <= keptBytes) break;
+      this.#blobs.delete(oldest);
+      this.#bytes -= size2;
+    }
+  }
+  get(path) {
+    return this.#blobs.get(path);
+  }
+};
+
 // src/live/daemon.ts
 var firstRetry = 100;
 var longestRetry = 5e3;
@@ -2665,6 +2693,7 @@ var Daemon = class {
   #atlases = /* @__PURE__ */ new Map();
   #errors = [];
   #files = /* @__PURE__ */ new Map();
+  #pushed = new Pushed();
   #connected = false;
   #wasAway = false;
   #socket;
@@ -2699,6 +2728,15 @@ var Daemon = class {
   resolve(path) {
     if (!this.#address) throw new Error("no daemon address is known; pass its url");
     return resolvePath(this.#address, path);
+  }
+  /**
+   * Returns the page or patch at one of the daemon's paths, without a request if it came with a message.
+   * @internal
+   */
+  picture(path, decoding, init) {
+    const url = this.resolve(path);
+    const blob = this.#pushed.get(path);
+    return blob ? decodePicture(blob, url, decoding) : fetchPicture(url, decoding, init);
   }
   /** Calls `listener` once each event is reflected above, until the returned function is called. */
   subscribe(listener) {
@@ -2741,9 +2779,12 @@ var Daemon = class {
     }
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+    url.searchParams.set("patches", "");
     const socket = this.#socket = new WebSocket(url);
+    socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {
-      this.#receive(JSON.parse(String(data)));
+      if (typeof data === "string") this.#receive(JSON.parse(data));
+      else this.#pushed.add(data);
     };
     socket.onclose = () => {
       if (this.#closing.signal.aborted) return;
