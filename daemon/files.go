@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build"
@@ -14,8 +15,17 @@ import (
 )
 
 // fileSnapshot describes the outputs of a group or an index, as its last good build left them.
-func fileSnapshot(r *build.Result) *snapshot {
+// before is the snapshot that it follows, or nil.
+func fileSnapshot(r *build.Result, before *snapshot) *snapshot {
 	s := newSnapshot("", outputsOf(r))
+	var earlier []graph.Output
+	if before != nil {
+		earlier = before.outputs
+	}
+	first, was, is := withoutEqualEnds(earlier, s.outputs)
+	s.addBlobs(was[first:])
+	s.addBlobs(is[first:])
+	s.isOutput = lookupOf(s.outputs)
 	target, record := r.Target, r.State.Record
 	if target.Group == nil {
 		return s
@@ -39,17 +49,33 @@ func (s *snapshot) groupOutputs() []graph.Output {
 	return s.outputs
 }
 
-// fileNews returns a message for each file of a group that is new, different or gone.
-func fileNews(before, now *snapshot) (messages []any) {
-	// A save leaves long equal stretches at both ends, which need no table.
-	was, is := before.groupOutputs(), now.groupOutputs()
-	first := 0
+// lookupOf returns a test for the hashes of some outputs, which makes its table when first used.
+func lookupOf(outputs []graph.Output) func(spec.Hash) bool {
+	table := sync.OnceValue(func() map[spec.Hash]bool {
+		has := make(map[spec.Hash]bool, len(outputs))
+		for _, o := range outputs {
+			has[o.Hash] = true
+		}
+		return has
+	})
+	return func(h spec.Hash) bool { return table()[h] }
+}
+
+// withoutEqualEnds returns where two lists first differ, and both less what they share at the end.
+// A save leaves long equal stretches at both ends, which need no table.
+func withoutEqualEnds(was, is []graph.Output) (first int, _, _ []graph.Output) {
 	for first < min(len(was), len(is)) && was[first] == is[first] {
 		first++
 	}
 	for first < min(len(was), len(is)) && was[len(was)-1] == is[len(is)-1] {
 		was, is = was[:len(was)-1], is[:len(is)-1]
 	}
+	return first, was, is
+}
+
+// fileNews returns a message for each file of a group that is new, different or gone.
+func fileNews(before, now *snapshot) (messages []any) {
+	first, was, is := withoutEqualEnds(before.groupOutputs(), now.groupOutputs())
 	// A file whose name holds its hash is the same file under each of those names.
 	identity := func(f spec.File) string { return cmp.Or(f.Unhashed, f.Path) }
 	gone := map[string]spec.File{}

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -86,6 +87,20 @@ func TestASavedFileIsStillServedAfterTheNextSave(t *testing.T) {
 		r := p.get(url)
 		p.must(unless(string(r.body) == fmt.Sprint(n), "save %d gives %d %q", n, r.status, r.body))
 	}
+}
+
+func TestAFileIsServedHoweverOftenOthersAreSaved(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'levels'")
+	p.write("levels/old.json", []byte("old"))
+	g := p.start()
+	url := p.status().Files[0].URL
+	var first string
+	for n := range keptRevisions + 2 {
+		p.replace("levels/new.json", fmt.Append(nil, n))
+		first = cmp.Or(first, g.nextFile().URL)
+	}
+	p.must(unless(string(p.get(url).body) == "old", "the file that stayed is not served"))
+	p.must(unless(p.get(first).status == http.StatusNotFound, "a file of long ago is served"))
 }
 
 // A save in such a group does not look at the other outputs itself.

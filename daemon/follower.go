@@ -217,7 +217,7 @@ func (f *follower) announce(r *build.Result) {
 	switch failed := r.Report.Status == spec.StatusFailed; {
 	case failed && d.hub.snapshot(f.id) != nil:
 	case r.Target.Atlas == nil:
-		s = fileSnapshot(r)
+		s = fileSnapshot(r, d.hub.snapshot(f.id))
 		if failed && r.State.Record != nil {
 			d.builder.Memory.Published(f.id, r.Target.Out, r.State.Record.Outputs, nil)
 		}

@@ -221,10 +221,18 @@ func (h *hub) snapshot(name string) *snapshot {
 
 // blob reports whether a recent revision names hash, with its bytes if the hub has them.
 func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
+	var lookups []func(spec.Hash) bool
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	b, ok := h.recent.blobs[hash]
-	return b.data, ok
+	b, listed := h.recent.blobs[hash]
+	if !listed {
+		for _, t := range h.targets {
+			if t.snapshot != nil && t.snapshot.isOutput != nil {
+				lookups = append(lookups, t.snapshot.isOutput)
+			}
+		}
+	}
+	h.mu.Unlock()
+	return b.data, listed || slices.ContainsFunc(lookups, func(has func(spec.Hash) bool) bool { return has(hash) })
 }
 
 // subscribe returns a client whose queue starts with hello and misses nothing after it, or nil

@@ -37,6 +37,7 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 		}
 	}
 	s := newSnapshot(t.Name, outputs)
+	s.addBlobs(outputs)
 	d.builder.Memory.Published(t.ID, t.Out, outputs, nil)
 
 	var views []pack.View

@@ -23,8 +23,10 @@ type snapshot struct {
 	// files returns their hashes by name.
 	files func() map[string]spec.Hash
 	// blobs are all that the revision and its outputs name. Those that the store lacks come with
-	// their bytes.
+	// their bytes. A group may have thousands, so it lists only those that it gained or lost.
 	blobs map[spec.Hash][]byte
+	// isOutput is set for a group or an index, and finds the blobs that it does not list.
+	isOutput func(spec.Hash) bool
 	// groupFile is set for a group. It returns one of the outputs as games are told of it.
 	groupFile func(i int) spec.File
 	// origins, if set, returns each frame's source file by its key.
@@ -35,11 +37,8 @@ type snapshot struct {
 func newSnapshot(atlas string, outputs []graph.Output) *snapshot {
 	none := []string{}
 	s := &snapshot{
-		revision: spec.Revision{Atlas: atlas}, outputs: outputs, blobs: make(map[spec.Hash][]byte, len(outputs)),
+		revision: spec.Revision{Atlas: atlas}, outputs: outputs, blobs: map[spec.Hash][]byte{},
 		update: spec.Update{Type: "atlas", Added: none, Changed: none, Moved: none, Removed: none},
-	}
-	for _, o := range outputs {
-		s.blobs[o.Hash] = nil
 	}
 	s.files = sync.OnceValue(func() map[string]spec.Hash {
 		files := make(map[string]spec.Hash, len(outputs))
@@ -49,6 +48,12 @@ func newSnapshot(atlas string, outputs []graph.Output) *snapshot {
 		return files
 	})
 	return s
+}
+
+func (s *snapshot) addBlobs(outputs []graph.Output) {
+	for _, o := range outputs {
+		s.blobs[o.Hash] = nil
+	}
 }
 
 // outputsOf returns those of a target's last good build, if it has had one.
@@ -63,6 +68,7 @@ func outputsOf(r *build.Result) []graph.Output {
 func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
 	packed := r.State.Packed
 	s := newSnapshot(r.Target.Name, outputsOf(r))
+	s.addBlobs(s.outputs)
 	s.slow = r.Target.Atlas.AnyEncoding(func(e spec.Encoding) bool { return e.Slow })
 	s.revision.Warnings = r.Report.Warnings
 	if packed.Deferred {

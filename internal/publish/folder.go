@@ -24,7 +24,9 @@ type Folder struct {
 	wanted    claims              // what each target last asked to write
 	// handedOver holds the hashes of the files that one target has left for another to replace.
 	handedOver map[string][]spec.Hash
-	reads      int // of entries and ledgers, which a test of growth counts
+	// printed holds, by basename, the list that was last formatted.
+	printed map[string]printout
+	reads   int // of entries and ledgers, which a test of growth counts
 }
 
 // claims relates file names, whose letter case is ignored, to basenames.
@@ -54,7 +56,9 @@ func (c *claims) others(name, basename string) []string {
 }
 
 // NewFolder returns the folder at dir, which need not exist.
-func NewFolder(dir string) *Folder { return &Folder{dir: dir, handedOver: map[string][]spec.Hash{}} }
+func NewFolder(dir string) *Folder {
+	return &Folder{dir: dir, handedOver: map[string][]spec.Hash{}, printed: map[string]printout{}}
+}
 
 // list reads the folder's entries. The caller holds mu.
 func (f *Folder) list() error {

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"bytes"
-	"encoding/hex"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -156,21 +155,6 @@ func hashesOf(entries []entry) []spec.Hash {
 		hashes[i] = e.hash
 	}
 	return hashes
-}
-
-func (l ledger) format() []byte {
-	text := append(make([]byte, 0, 128*(2+len(l.entries))), ledgerHeader...)
-	if l.project != "" {
-		text = append(text, projectMark+l.project+"\n"...)
-	}
-	if slices.ContainsFunc(l.entries, func(e entry) bool { return isInFolder(e.name) }) {
-		text = append(text, foldersMark+"\n"...)
-	}
-	for _, e := range sorted(l.entries) {
-		text = hex.AppendEncode(text, e.hash[:])
-		text = append(append(append(text, "  "...), e.name...), '\n')
-	}
-	return text
 }
 
 // Listed returns the files that a target's ledger names, by name. While files are being replaced,

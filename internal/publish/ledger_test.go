@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,18 +10,38 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
+func textOf(l ledger) []byte { return printout{}.revise(l).text }
+
 // Ledgers are committed beside outputs, so every later release must read this one.
 func TestLedgerFormat(t *testing.T) {
 	const stored = "# packrat ledger 1: the files packrat wrote here, and may replace or remove\n" +
 		"ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb  a b.json\n" +
 		"3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d  atlas.png\n"
 	want := []entry{{"a b.json", spec.Sum([]byte("a"))}, {"atlas.png", spec.Sum([]byte("b"))}}
-	if got := string(ledger{entries: []entry{want[1], want[0]}}.format()); got != stored {
+	if got := string(textOf(ledger{entries: sorted([]entry{want[1], want[0]})})); got != stored {
 		t.Errorf("wrote:\n%s", got)
 	}
 	for _, text := range []string{stored, strings.ReplaceAll(stored, "\n", "\r\n"), "\ufeff" + stored + "<<<<<<< HEAD\n"} {
 		if got := parseLedger([]byte(text)).entries; !slices.Equal(got, want) {
 			t.Errorf("%q reads as %v", text, got)
+		}
+	}
+}
+
+func TestARevisedPrintoutEqualsANewOne(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var last printout
+	for range 2000 {
+		l := ledger{project: strings.Repeat("p", r.IntN(2))}
+		for _, name := range []string{"a", "bb", "bb", "c/c", "dddd"} {
+			if r.IntN(4) > 0 {
+				l.entries = append(l.entries, entry{name, spec.Hash{byte(r.IntN(5) / 4)}})
+			}
+		}
+		l.entries = sorted(l.entries)
+		last = last.revise(l)
+		if want := textOf(l); string(last.text) != string(want) {
+			t.Fatalf("revised to:\n%s\nand not:\n%s", last.text, want)
 		}
 	}
 }
@@ -32,7 +53,7 @@ func FuzzLedger(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		entries := parseLedger(data).entries
-		again := parseLedger(ledger{entries: entries}.format()).entries
+		again := parseLedger(textOf(ledger{entries: entries})).entries
 		for _, e := range entries {
 			if !strings.HasPrefix(filepath.Join("out", e.name), "out"+string(filepath.Separator)) || strings.Contains("/"+e.name, "/.") || strings.ContainsAny(e.name, `\:`) {
 				t.Errorf("%q is no visible file in the output folder", e.name)

@@ -133,7 +133,7 @@ func (p *Plan) readLedger(r Request) (exists bool, err error) {
 		return false, &Error{name, err}
 	}
 	p.found = ledger{p.project, sorted(entriesOf(r.Earlier))}
-	if bytes.Equal(text, p.found.format()) {
+	if bytes.Equal(text, p.format(p.found.entries)) {
 		return true, nil
 	}
 	expected := p.found.entries

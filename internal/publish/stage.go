@@ -26,7 +26,7 @@ type stage struct {
 type move struct{ from, name string }
 
 func (s *stage) addLedger(entries []entry) (move, error) {
-	text := ledger{s.plan.project, entries}.format()
+	text := s.plan.format(entries)
 	return s.add(LedgerName(s.plan.basename), func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
