@@ -139,7 +139,13 @@ func (f *finder) insert(src []byte, at int) (best, dist int) {
 		best, dist = matchLength(src, nearest, at, end), at-nearest
 		f.add(best, dist)
 	}
+	return f.descend(src, at, from, best, dist)
+}
 
+// descendPortable splits the tree whose root is from between the two sides of at. It adds each
+// match that is longer than the best so far, and returns the longest.
+func (f *finder) descendPortable(src []byte, at, from, best, dist int) (int, int) {
+	end := min(at+maxMatch, len(src))
 	// Each side has the slot that awaits its next place, and the bytes that its last one shared.
 	shift := f.shift & 3
 	own := &f.children[uint16(at)>>shift]

@@ -38,6 +38,46 @@ func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 	})
 }
 
+func TestOptimalLoopsMatchThePortableOnesWithinTheirBuffers(t *testing.T) {
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		r := rand.New(rand.NewPCG(5, 5))
+		for _, size := range []int{5, maxMatch + lookAhead, 700, 2*Window + 999} {
+			shape := Shape{Step: 1 + r.IntN(4)}
+			shape.Stride = 1 + shape.Step*(1+r.IntN(300))
+			src := guardpage.Copy(side, repetitive(r, size, shape.Step))
+			wantSameDescents(t, src, shape.Step)
+
+			var o Optimal
+			o.Append(nil, src, 0, shape)
+			var counted histogram
+			counted.add(o.tokens)
+			p := guardpage.New(side, pricesOf(&counted))
+			got, want := guardpage.Copy(side, make([]step, size+1+spareSteps))[:size+1], make([]step, size+1)
+			plan(got, src, guardpage.Copy(side, o.finder.first), guardpage.Copy(side, o.finder.found), p)
+			planPortable(want, src, o.finder.first, o.finder.found, p)
+			if !slices.Equal(got, want) {
+				t.Fatalf("the portable plan of %d bytes differs", size)
+			}
+		}
+	})
+}
+
+// wantSameDescents puts every pixel of src in a single tree, in both ways.
+func wantSameDescents(t *testing.T, src []byte, step int) {
+	got, want := &finder{shift: uint(step / 2)}, &finder{shift: uint(step / 2)}
+	for at, root := 0, noPlace; at < len(src)-3; at, root = at+step, at {
+		got.here, want.here = got.here[:0], want.here[:0]
+		length, dist := got.descend(src, at, root, minMatch-1, 0)
+		wantLength, wantDist := want.descendPortable(src, at, root, minMatch-1, 0)
+		if length != wantLength || dist != wantDist || !slices.Equal(got.here, want.here) {
+			t.Fatalf("at %d of %d the matches are %v, and the portable ones %v", at, len(src), got.here, want.here)
+		}
+	}
+	if got.children != want.children {
+		t.Fatalf("the portable tree of %d bytes differs", len(src))
+	}
+}
+
 // With any amount of room, the writer does what the portable one does: the same bits, or a panic.
 func TestWriteChecksItsRoom(t *testing.T) {
 	var rows Rows

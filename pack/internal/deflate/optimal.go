@@ -101,7 +101,7 @@ func (o *Optimal) cheapest(start int, p prices) int {
 	// The path is planned a little further than it is followed, so that the stretch's end does not bend it.
 	stop := min(start+stretchBytes, len(o.src))
 	end := min(stop+2*maxMatch, len(o.src))
-	o.steps = slices.Grow(o.steps[:0], end-start+1)[:end-start+1]
+	o.steps = slices.Grow(o.steps[:0], end-start+1+spareSteps)[:end-start+1]
 	plan(o.steps, o.src[start:end], o.finder.first[start:end+1], o.finder.found, &p)
 	at := start
 	for at < stop {
@@ -112,8 +112,11 @@ func (o *Optimal) cheapest(start int, p prices) int {
 	return at
 }
 
-// plan fills steps, from the last to the first. It has an entry more than src, and so has first.
-func plan(steps []step, src []byte, first []int32, found []token, p *prices) {
+// spareSteps is how many entries after the last step may be read, and then do not count.
+const spareSteps = 4
+
+// planPortable fills steps, from the last to the first. It has an entry more than src, and so has first.
+func planPortable(steps []step, src []byte, first []int32, found []token, p *prices) {
 	steps, first = steps[:len(src)+1], first[:len(src)+1]
 	steps[len(src)] = 0
 	var cost step
