@@ -2,6 +2,7 @@ package sheetfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/url"
@@ -33,6 +34,16 @@ type jsonPage struct {
 
 type jsonRect struct{ X, Y, W, H float64 }
 
+type jsonPivot struct{ X, Y *float64 }
+
+// convert returns nil for a pivot that is absent, or that has the null which JavaScript writes for NaN.
+func (p jsonPivot) convert() *spec.Pivot {
+	if p.X == nil || p.Y == nil {
+		return nil
+	}
+	return &spec.Pivot{X: *p.X, Y: *p.Y}
+}
+
 type jsonFrame struct {
 	Filename         string
 	Frame            *jsonRect // with the upright size, even when rotated
@@ -40,7 +51,7 @@ type jsonFrame struct {
 	Trimmed          *bool
 	SpriteSourceSize jsonRect
 	SourceSize       jsonRect
-	Anchor, Pivot    *spec.Pivot
+	Anchor, Pivot    jsonPivot
 	Scale9Borders    *jsonRect // the centre
 	Borders          *struct{ Left, Top, Right, Bottom float64 }
 	Triangles        json.RawMessage
@@ -126,7 +137,7 @@ func (b *builder) readJSONPage(page jsonPage) error {
 }
 
 func (in *jsonFrame) convert(name string, scale float64) Frame {
-	f := Frame{Name: name, Index: NoIndex, Size: point(in.Frame.W, in.Frame.H), Pivot: in.Anchor}
+	f := Frame{Name: name, Index: NoIndex, Size: point(in.Frame.W, in.Frame.H), Pivot: cmp.Or(in.Anchor.convert(), in.Pivot.convert())}
 	if in.Rotated {
 		f.Turn = Clockwise
 	}
@@ -134,9 +145,6 @@ func (in *jsonFrame) convert(name string, scale float64) Frame {
 	if mayBeTrimmed && in.SourceSize.W != 0 && in.SourceSize.H != 0 {
 		f.Size = point(in.SourceSize.W, in.SourceSize.H)
 		f.Offset = point(in.SpriteSourceSize.X, in.SpriteSourceSize.Y)
-	}
-	if f.Pivot == nil {
-		f.Pivot = in.Pivot
 	}
 	if c := in.Scale9Borders; c != nil {
 		f.NineSlice = &spec.NineSlice{Left: whole(c.X), Top: whole(c.Y), Right: f.Size.X - whole(c.X+c.W), Bottom: f.Size.Y - whole(c.Y+c.H)}

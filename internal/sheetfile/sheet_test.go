@@ -204,3 +204,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAPivotOfNullsIsNoPivot(t *testing.T) {
+	sheet := mustParse(t, `{"frames":{"a":{"frame":{"x":0,"y":0,"w":1,"h":1},"pivot":{"x":null,"y":null}}}}`)
+	if pivot := sheet.Pages[0].Frames[0].Pivot; pivot != nil {
+		t.Errorf("the pivot is %v", *pivot)
+	}
+}

@@ -27,6 +27,8 @@ func swapAMD64(r *recent, links *link, busy []uint32, at int)
 const rankBit = 31
 
 // ranks has the upper half of a rank for each set of the next eight pixels that may match.
+//
+//nolint:unused // the assembly reads it
 var ranks = func() (table [256]uint32) {
 	for same := range table {
 		table[same] = 1<<rankBit | uint32(4*bits.TrailingZeros8(^uint8(same)))<<16

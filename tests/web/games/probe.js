@@ -55,6 +55,16 @@ function spoilNetwork() {
     const lost = probe.losesPictures && /\/blob\/.*\.png/.test(url);
     return fetch(lost ? new URL("/blob/lost.png", url) : url, init);
   };
+  // A patch that comes with its message is neither late nor lost, so then it has to be fetched.
+  window.WebSocket = class extends WebSocket {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", (event) => {
+        const troubled = probe.losesPictures || probe.blobDelay > 0;
+        if (troubled && typeof event.data !== "string") event.stopImmediatePropagation();
+      });
+    }
+  };
 }
 
 function instrument() {
