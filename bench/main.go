@@ -2,11 +2,11 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale]
+//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [-against FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale]
 //
 // DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted or
 // mixed: a project of Debian's art, which needs apt-get and dpkg-deb. With no part named, all but
-// scale run. That art and the npm packers are kept in the user's cache folder; spright is measured
+// scale run, or none with -against. That art and the npm packers are kept in the user's cache folder; spright is measured
 // if it is on PATH.
 package main
 
@@ -40,6 +40,7 @@ func main() {
 	art := flag.String("art", "", "painted or mixed: a project of Debian's art, in place of -project")
 	edited := flag.String("edit", "", "the atlases whose sprites are changed (default toon,tiles, or one of those of -art)")
 	flag.StringVar(&b.packrat, "binary", "", "the absolute path of a packrat to measure in place of this checkout")
+	against := flag.String("against", "", "the absolute path of another packrat, to measure in turns with this one")
 	flag.Parse()
 	if *art != "" {
 		project, known := debianProjects[*art]
@@ -55,7 +56,7 @@ func main() {
 		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale,
 	}
 	chosen := flag.Args()
-	if len(chosen) == 0 {
+	if len(chosen) == 0 && *against == "" {
 		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm", "game"}
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
@@ -70,6 +71,9 @@ func main() {
 	if b.packrat == "" {
 		b.packrat = filepath.Join(b.scratch, "packrat")
 		run(".", "env", "CGO_ENABLED=0", "go", "build", "-o", b.packrat, "github.com/packrat-build/packrat/cmd/packrat")
+	}
+	if *against != "" {
+		b.measureInTurns(*against)
 	}
 	for _, name := range chosen {
 		parts[name]()
