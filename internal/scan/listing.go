@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"runtime"
@@ -16,7 +15,6 @@ import (
 	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack"
 )
 
 // Files is a list of files that is sorted by path.
@@ -180,25 +178,26 @@ func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 
 // examine returns the files at some sorted paths, reading those that old does not vouch for.
 func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (files []graph.File, notes []Note) {
-	const chunk = 32 // files for each turn of a worker
+	const chunk = 64 // files for each turn of a worker
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
-		cursor := &disk.Cursor{Root: s.Root}
-		defer cursor.Close()
+		h := &hasher{Scanner: s, cursor: disk.Cursor{Root: s.Root}}
+		defer h.cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
 			for at < old.Len() && old.At(at).Path < paths[i] {
 				at++
 			}
 			if at < old.Len() && old.At(at).Path == paths[i] && !force(paths[i]) {
-				if now, err := cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
+				if now, err := h.cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
 					files[i] = *old.At(at)
 					continue
 				}
 			}
-			files[i], failures[i] = s.hash(cursor, paths[i])
+			failures[i] = h.add(&files[i], paths[i])
 		}
+		h.flush()
 	})
 	kept := files[:0]
 	for i, err := range failures {
@@ -218,24 +217,6 @@ func Unreadable(err error) string {
 		return err.Error() + "; make it smaller, or exclude it"
 	}
 	return fmt.Sprintf("it cannot be read: %v; %s, or exclude it", disk.Cause(err), disk.Advice(err))
-}
-
-func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
-	if s.Read == nil {
-		hash, size, stamp, err := cursor.Copy(io.Discard, rel)
-		stamp.Size = size // even if the stamp vouches for nothing, which its zero times then say
-		return graph.File{Path: rel, Stamp: stamp, Hash: hash}, err
-	}
-	data, stamp, err := cursor.Read(rel, spec.MaxFileBytes)
-	if err != nil {
-		return graph.File{}, err
-	}
-	f := graph.File{Path: rel, Stamp: stamp, Hash: spec.Sum(data)}
-	needs, foreign := pack.Dependencies(rel, data)
-	f.SetNeeds(needs)
-	f.Foreign = foreign
-	s.Read(f.Hash, data)
-	return f, nil
 }
 
 // ExtraPaths returns the inputs that no rule takes, whether or not they exist: the templates,

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/packrat-build/packrat/pack/internal/guardpage"
+	"github.com/packrat-build/packrat/internal/guardpage"
 )
 
 func TestExpandStaysInItsBuffers(t *testing.T) {
@@ -34,12 +34,20 @@ func TestExpandStaysInItsBuffers(t *testing.T) {
 
 func TestTurningStaysInItsBuffers(t *testing.T) {
 	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
-		for length := 1; length < 14; length++ {
-			src := New(4, length)
+		palette := new(Palette)
+		for i := range palette {
+			palette[i] = uint32(i) * 0x01020305
+		}
+		for n := range 40 {
+			length := 1 + n/2
+			src := New(8, length)
+			if n%2 == 1 {
+				src.Pix, src.Palette = src.Pix[:8*length], palette
+			}
 			_, _ = rand.NewChaCha8([32]byte{}).Read(src.Pix)
 			src.Pix = guardpage.Copy(side, src.Pix)
 			for turn, want := range map[Turn]*Image{Clockwise: clockwise(src), CounterClockwise: clockwise(clockwise(clockwise(src)))} {
-				dst := &Image{W: length, H: 4, Pix: guardpage.Copy(side, make([]byte, len(src.Pix)))}
+				dst := &Image{W: length, H: 8, Pix: guardpage.Copy(side, make([]byte, 4*8*length))}
 				Draw(dst, 0, 0, src, turn, 0, 0)
 				same(t, dst, want)
 			}
