@@ -5,10 +5,16 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
-// leastSlack is the garbage that may always gather between two collections.
-const leastSlack = 26 << 20
+const (
+	// leastSlack is the garbage that may always gather between two collections.
+	leastSlack = 22 << 20
+	// A build's sprites take firstHeap before any is garbage, so in a process's first seconds a smaller
+	// heap is not collected.
+	firstHeap, firstSeconds = 64 << 20, 3 * time.Second
+)
 
 // ballast is never touched, so it takes no memory. The collector's pace is a share of the live
 // heap, and is set only after each collection. Without the ballast, a share that suits the heap of a
@@ -21,16 +27,19 @@ func tuneHeap() {
 		return
 	}
 	ballast = make([]byte, 64<<20)
-	paceCollector(struct{}{})
+	paceCollector(time.Now())
 }
 
 // paceCollector lets garbage grow with what a collection costs, which is the part of the heap that
 // holds pointers. Go's own pace would let a heap of pixels, which is cheap to collect, double.
-func paceCollector(struct{}) {
+func paceCollector(began time.Time) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
 	live := max(heap[0].Value.Uint64(), uint64(len(ballast)))
 	slack := max(leastSlack, 2*heap[1].Value.Uint64(), live/10)
+	if goal := firstHeap + uint64(len(ballast)); live < goal && time.Since(began) < firstSeconds {
+		slack = max(slack, goal-live)
+	}
 	debug.SetGCPercent(int(100 * slack / live))
-	runtime.AddCleanup(new(*int), paceCollector, struct{}{}) // runs after the next collection
+	runtime.AddCleanup(new(*int), paceCollector, began) // runs after the next collection
 }

@@ -11,7 +11,7 @@ func (v *placed) turnIndexedRows(dst *Image, y, x0, x1 int) {
 		x = min(x, x1-8) // a run or a block that would be too short overlaps the one before
 		width := min(turnedRun, x1-x)
 		first := min(v.index(x, y), v.index(x, y+7))
-		for at := 0; at < width; at += 8 {
+		for at := transposeVector(&rows, v.src.Pix, first, v.right, width); at < width; at += 8 {
 			at = min(at, width-8)
 			transpose(&rows, at, v.src.Pix, first+at*v.right, v.right)
 		}

@@ -30,6 +30,18 @@ func turnVector(a, b, c, d, pix []byte, i, step int) int {
 	return columns
 }
 
+// transposeVector does what transpose does for up to width columns, and returns how many.
+func transposeVector(rows *[8][turnedRun]byte, pix []byte, from, step, width int) int {
+	columns := min(width, turnedRun) &^ 7
+	if !useAVX2 || columns == 0 {
+		return 0
+	}
+	last := from + (columns-1)*step
+	_, _ = pix[min(from, last)], pix[max(from, last)+7]
+	transposeAVX2(rows, &pix[from], step, columns)
+	return columns
+}
+
 // clearVector zeroes pixels of alpha 0, and returns how many bytes it covered.
 func clearVector(pix []byte) int {
 	if !useAVX2 || len(pix) < 32 {
@@ -60,6 +72,9 @@ func expandAVX2(dst, src []byte, p *Palette)
 
 //go:noescape
 func turnAVX2(a, b, c, d, src *byte, stride, columns int)
+
+//go:noescape
+func transposeAVX2(rows *[8][turnedRun]byte, src *byte, stride, columns int)
 
 //go:noescape
 func clearAVX2(pix []byte)

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // FOUR looks up four indices. It avoids the gather instruction, which microcode updates have made
@@ -94,6 +95,46 @@ block:
 	ADDQ        $4, AX
 	CMPQ        AX, CX
 	JLT         block
+	RET
+
+// PAIR interleaves the eight bytes at SI with those a stride on, and steps over both.
+#define PAIR(x) \
+	VMOVQ      (SI), x; \
+	VMOVQ      (SI)(DX*1), X4; \
+	VPUNPCKLBW X4, x, x; \
+	LEAQ       (SI)(DX*2), SI
+
+#define TWO_ROWS(x, row) \
+	VMOVQ   x, (row*const_turnedRun)(DI); \
+	VMOVHPS x, ((row+1)*const_turnedRun)(DI)
+
+// func transposeAVX2(rows *[8][256]byte, src *byte, stride, columns int)
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-32
+	MOVQ rows+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ stride+16(FP), DX
+	MOVQ columns+24(FP), CX
+
+block:
+	PAIR(X0)
+	PAIR(X1)
+	PAIR(X2)
+	PAIR(X3)
+	VPUNPCKLWD X1, X0, X4
+	VPUNPCKHWD X1, X0, X5
+	VPUNPCKLWD X3, X2, X6
+	VPUNPCKHWD X3, X2, X7
+	VPUNPCKLDQ X6, X4, X0
+	VPUNPCKHDQ X6, X4, X1
+	VPUNPCKLDQ X7, X5, X2
+	VPUNPCKHDQ X7, X5, X3
+	TWO_ROWS(X0, 0)
+	TWO_ROWS(X1, 2)
+	TWO_ROWS(X2, 4)
+	TWO_ROWS(X3, 6)
+	ADDQ       $8, DI
+	SUBQ       $8, CX
+	JGT        block
 	RET
 
 // func clearAVX2(pix []byte)
