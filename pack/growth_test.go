@@ -196,3 +196,17 @@ func TestOverflowSurvivesAnyScratchFile(t *testing.T) {
 		o.close()
 	}
 }
+
+func TestANewLayoutDecodesOneFileAlthoughOthersHoldTheBudget(t *testing.T) {
+	f, o := new(folder), DefaultOptions("a")
+	for i := range 20 {
+		f.add(fmt.Sprintf("%02dx.png", i), testart.PNG(testart.Sprite(10+i, 20, uint64(i))), DefaultSpriteOptions())
+	}
+	before := build(t, f.input(&o))
+	f.add("new.png", testart.PNG(testart.Sprite(90, 70, 99)), DefaultSpriteOptions())
+	in := f.input(&o)
+	in.Previous, in.Budget = before, NewBudget(0)
+	if after := build(t, in); after.Decoded != 1 || !slices.Equal(after.Outputs, build(t, f.input(&o)).Outputs) {
+		t.Errorf("it decoded %d files, or its outputs are not a cold build's", after.Decoded)
+	}
+}

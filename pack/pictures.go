@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -55,6 +56,14 @@ func (p *pictures) take(bytes int64) bool {
 	}
 	p.taken += bytes
 	return true
+}
+
+// room returns what the budget could pay just now.
+func (p *pictures) room() int64 {
+	if p.budget == nil {
+		return math.MaxInt64
+	}
+	return p.budget.free.Load()
 }
 
 // giveBack undoes take. The caller holds mu.

@@ -10,6 +10,10 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
+// alwaysReused is how many bytes of pictures are cut from old pages even if other builds hold the
+// whole budget. Much more would take longer to set aside than to decode.
+const alwaysReused = 48 << 20
+
 // toDraw returns the pictures that some jobs will draw.
 func toDraw(jobs []*job) (pictures []raster.Digest) {
 	for _, j := range jobs {
@@ -36,18 +40,20 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 		return
 	}
 	var donors []page
+	room := max(l.pictures.room(), alwaysReused)
 	for _, v := range l.old.variants {
 		for _, p := range slices.Concat(v.layers...) {
 			var cells []cell
+			var bytes int64
 			for _, c := range p.cells {
 				if wanted[c.picture] && p.working.recipe.lossless() {
 					delete(wanted, c.picture)
-					cells = append(cells, c)
+					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
 				}
 			}
 			p.cells = cells
-			if len(cells) > 0 {
-				donors = append(donors, p)
+			if len(cells) > 0 && bytes <= room {
+				donors, room = append(donors, p), room-bytes
 			}
 		}
 	}
