@@ -255,14 +255,17 @@ func (f *follower) followExtras(r *build.Result) {
 }
 
 // verifyOutputs is the job that follows a change in the output folder, which is mostly packrat's own.
-func (f *follower) verifyOutputs(context.Context) (finished bool) {
+func (f *follower) verifyOutputs(ctx context.Context) (finished bool) {
 	d := f.daemon
 	project := d.project.Load()
 	t := project.Target(f.id)
 	if t == nil || f.cleaned || f.failure.Standing() {
 		return true
 	}
-	intact := d.session(build.Live).Verify(project, t)
+	intact := d.session(build.Live).Verify(ctx, project, t)
+	if ctx.Err() != nil {
+		return false
+	}
 	d.mail.post(func() { d.verified(f.id, intact) })
 	return true
 }

@@ -36,7 +36,7 @@ func paceCollector(began time.Time) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
 	live := max(heap[0].Value.Uint64(), uint64(len(ballast)))
-	slack := max(leastSlack, 2*heap[1].Value.Uint64(), live/10)
+	slack := max(leastSlack, heap[1].Value.Uint64(), live/10)
 	if goal := firstHeap + uint64(len(ballast)); live < goal && time.Since(began) < firstSeconds {
 		slack = max(slack, goal-live)
 	}

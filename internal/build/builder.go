@@ -26,7 +26,7 @@ import (
 // What all running builds together hold in memory beside the pages in flight.
 const (
 	pixelBudget  = 24 << 20 // for each core: sprites between decoding and drawing
-	sourceBudget = 36 << 20 // source files between hashing and decoding
+	sourceBudget = 26 << 20 // source files between hashing and decoding
 	outputBudget = 14 << 20 // finished files that wait to be published
 )
 

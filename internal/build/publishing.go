@@ -41,7 +41,7 @@ func (j *job) publish(p product) error {
 		j.Report.Warnings = warnings
 		return err
 	}
-	plan, err := j.inspect(p.Result)
+	plan, err := j.inspect(p.Result, nil)
 	if err == nil && p.live && plan.Replaced && j.purpose == applying {
 		return errCanonicalAtHand
 	}
@@ -83,12 +83,12 @@ func (j *job) judge(p product) (warnings spec.Problems, err error) {
 	return warnings, over.Err()
 }
 
-// inspect compares the output folder with a result.
-func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
+// inspect compares the output folder with a result. interrupted may be nil.
+func (j *job) inspect(r *graph.Result, interrupted func() error) (*publish.Plan, error) {
 	t := j.Target
 	request := publish.Request{
 		Basename: t.Basename, Dir: j.project.Dir, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
-		Rival: func(basename string) bool { return j.rival(basename) != nil },
+		Rival: func(basename string) bool { return j.rival(basename) != nil }, Interrupted: interrupted,
 	}
 	if t.Atlas != nil {
 		request.Spared = j.project.inRootBelow(t.RealOut)

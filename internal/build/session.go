@@ -96,14 +96,18 @@ func (s *Session) Examine(ctx context.Context, p *Project, t *Target) *Result {
 
 // Verify reports whether a target's outputs are as its last build left them. It remembers the
 // stamps of those that are, so that the next build need not read them, and forgets the others'.
-func (s *Session) Verify(p *Project, t *Target) bool {
+// The answer means nothing if ctx has ended.
+func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 	j := s.newJob(p, t, checking)
 	record := j.State.Record
 	if record == nil {
 		return true
 	}
 	verified := *record
-	plan, err := j.inspect(&record.Result)
+	plan, err := j.inspect(&record.Result, ctx.Err)
+	if ctx.Err() != nil {
+		return false
+	}
 	if err == nil {
 		verified.Stamps = stampsOf(plan)
 	} else {

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -46,7 +47,14 @@ func (p *Plan) compare(r Request, elsewhere map[string][]spec.Hash) error {
 	const chunk = 128 // files for each turn of a worker
 	stamps := make([]spec.Stamp, len(p.Files))
 	findings := make([]finding, len(p.Files))
-	parallel.For((len(p.Files)+chunk-1)/chunk, func(n int) {
+	interruptions := make([]error, (len(p.Files)+chunk-1)/chunk)
+	parallel.For(len(interruptions), func(n int) {
+		if r.Interrupted != nil {
+			interruptions[n] = r.Interrupted()
+		}
+		if interruptions[n] != nil {
+			return
+		}
 		cursor := &disk.Cursor{Root: p.folder.dir}
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
@@ -58,6 +66,9 @@ func (p *Plan) compare(r Request, elsewhere map[string][]spec.Hash) error {
 			findings[i] = p.examine(cursor, f, &stamps[i], was, p.listed[i], elsewhere[f.Name])
 		}
 	})
+	if err := cmp.Or(interruptions...); err != nil {
+		return err
+	}
 	for i, found := range findings {
 		name := p.Files[i].Name
 		switch {

@@ -87,3 +87,11 @@ func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInspectionCanBeInterrupted(t *testing.T) {
+	stop := errors.New("a save came")
+	request := Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}, Interrupted: func() error { return stop }}
+	if plan, err := NewFolder(t.TempDir()).Inspect(request); !errors.Is(err, stop) {
+		t.Errorf("it went on to %+v, %v", plan, err)
+	}
+}

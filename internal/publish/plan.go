@@ -44,6 +44,8 @@ type Request struct {
 	Watched bool
 	// Spared reports whether a name must never be removed, whatever the ledger says. It may be nil.
 	Spared func(name string) bool
+	// Interrupted, if set, is asked now and then whether to give up, and with what error.
+	Interrupted func() error
 	// DryRun says that the plan will not be applied.
 	DryRun bool
 }
