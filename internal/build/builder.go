@@ -27,7 +27,7 @@ import (
 const (
 	pixelBudget  = 24 << 20 // for each core: sprites between decoding and drawing
 	sourceBudget = 26 << 20 // source files between hashing and decoding
-	outputBudget = 14 << 20 // finished files that wait to be published
+	outputBudget = 10 << 20 // finished files that wait to be published
 )
 
 // State is what is known of a target between two builds. Nothing it points to ever changes.
