@@ -16,6 +16,8 @@ export function twoHosts(t, addresses) {
   ip("-n", names[0], "link", "add", "wire", "type", "veth", "peer", "name", "wire", "netns", names[1]);
   return names.map((name, i) => {
     ip("-n", name, "address", "add", `${addresses[i]}/24`, "dev", "wire");
+    // An IPv6 address would appear a moment later, and a browser drops its requests when addresses change.
+    ip("-n", name, "link", "set", "wire", "addrgenmode", "none");
     for (const link of ["lo", "wire"]) ip("-n", name, "link", "set", link, "up");
     return {
       /** Writes a script into a folder that runs `program` on this host, and returns its path. */

@@ -32,13 +32,26 @@ test("another host needs the token, and with it the viewer and the example follo
     for (let i = 0; i < 8; i++) recolour(project, `examples/art/hero/idle_${i}.png`, from, to);
     await sees(selector, (screen) => locate(screen, to).count > 0);
   };
-  await page.goto(project.url);
+  // The link between the hosts is new, and a page whose script is cut off stays blank.
+  const open = (url) =>
+    eventually(async () => {
+      const cutOff = [];
+      const note = (request) => {
+        const { errorText } = request.failure();
+        if (errorText !== "net::ERR_ABORTED") cutOff.push(`${errorText} ${request.url()}`);
+      };
+      page.on("requestfailed", note);
+      await page.goto(url).finally(() => page.off("requestfailed", note));
+      for (const failure of cutOff) t.diagnostic(failure);
+      assert.deepEqual(cutOff, []);
+    });
+  await open(project.url);
   // Browsers keep some of their features from a page on such an address.
   assert.equal(await page.evaluate(() => isSecureContext), false);
   await paint("#pages", teal, 0xff00fe);
 
   await page.setViewportSize({ width: 400, height: 320 });
-  await page.goto(await page.locator("#example").getAttribute("href"));
+  await open(await page.locator("#example").getAttribute("href"));
   await paint("canvas", 0xff00fe, 0x00fe01);
   project.write("examples/art/data/level.txt", "@..=\n####\n");
   await sees("canvas", (screen) => holds(screen, readPicture(project, "examples/art/world/tiles/plank.png"), 48, 148));

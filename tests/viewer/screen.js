@@ -22,7 +22,9 @@ export const readPicture = (project, path) => PNG.sync.read(readFileSync(join(pr
 
 /** Returns the screen's pixels over an element, without waiting for it to keep still. */
 export async function capture(page, selector) {
-  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  const box = await page.locator(selector).boundingBox();
+  if (!box) throw new Error([`${selector} is not on show`, ...page.complaints].join("\n"));
+  const { x, y, width, height } = box;
   return PNG.sync.read(await page.screenshot({ clip: { x: Math.round(x), y: Math.round(y), width, height } }));
 }
 
