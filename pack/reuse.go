@@ -10,7 +10,7 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// alwaysReused is how many bytes of pictures are cut from old pages even if other builds hold the
+// alwaysReused is how many bytes of pictures one build cuts from old pages even if other builds hold the
 // whole budget. Much more would take longer to set aside than to decode.
 const alwaysReused = 48 << 20
 
@@ -40,7 +40,7 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 		return
 	}
 	var donors []page
-	room := max(l.pictures.room(), alwaysReused)
+	room := max(l.pictures.room(), alwaysReused-l.reused)
 	for _, v := range l.old.variants {
 		for _, p := range slices.Concat(v.layers...) {
 			var cells []cell
@@ -53,7 +53,9 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 			}
 			p.cells = cells
 			if len(cells) > 0 && bytes <= room {
-				donors, room = append(donors, p), room-bytes
+				donors = append(donors, p)
+				room -= bytes
+				l.reused += bytes
 			}
 		}
 	}

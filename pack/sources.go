@@ -45,6 +45,7 @@ type loader struct {
 	decoding []sync.Mutex       // by unit; held while it is decoded for a page
 	sources  paged.List[source] // by unit, once they are loaded
 	cost     sprite.Cost        // of those
+	reused   int64              // the bytes of the pictures that have been cut from old pages
 	pictures *pictures
 }
 
