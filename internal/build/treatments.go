@@ -95,13 +95,28 @@ func (g *groupJob) run(ctx context.Context, file string, s *step) ([]piece, erro
 	err = call.Run(ctx)
 	if ctx.Err() == nil {
 		// What was made from a file that changed meanwhile must not be cached under its old hash.
-		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), err)
+		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), g.confirmExtras(), err)
 	}
 	if err != nil {
 		_ = os.RemoveAll(dir)
 		return nil, err
 	}
 	return g.collect(call.Out, s.extension)
+}
+
+// confirmExtras returns an error if the program, or a file that it depends on, no longer has the
+// hash that the scan found. It reads only those that no stamp vouches for.
+func (g *groupJob) confirmExtras() error {
+	for _, extra := range g.inputs.Extras {
+		file := disk.Absolute(g.Target.Root, extra.Path)
+		if now, err := disk.Stat(file); err == nil && extra.Stamp.Vouches(now) {
+			continue
+		}
+		if err := g.stream(io.Discard, file, extra.Hash); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // maxCached is the largest output of a program that is held in memory and cached.
