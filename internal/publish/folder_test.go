@@ -95,3 +95,26 @@ func TestAnInspectionCanBeInterrupted(t *testing.T) {
 		t.Errorf("it went on to %+v, %v", plan, err)
 	}
 }
+
+func TestAKeptFileIsReportedAlthoughAnotherHasVanished(t *testing.T) {
+	dir := t.TempDir()
+	inspect := func() *Plan {
+		files := []File{{Name: "a.json", Hash: spec.Sum(nil)}, {Name: "b.json", Hash: spec.Sum(nil)}}
+		plan, err := NewFolder(dir).Inspect(Request{Basename: "a", Files: files})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return plan
+	}
+	empty := func(int, io.Writer) error { return nil }
+	_, err := inspect().Apply(empty, "")
+	err = errors.Join(err, os.WriteFile(dir+"/a.json", []byte("mine"), 0o666), os.WriteFile(dir+"/b.json", []byte("mine"), 0o666))
+	plan := inspect()
+	if err := errors.Join(err, os.Remove(dir+"/a.json")); err != nil {
+		t.Fatal(err)
+	}
+	kept, err := plan.Apply(empty, t.TempDir())
+	if err != nil || len(kept) != 1 || kept[0].Name != "b.json" {
+		t.Errorf("it reports %+v, %v", kept, err)
+	}
+}

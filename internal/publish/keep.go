@@ -21,19 +21,22 @@ type Kept struct {
 }
 
 // keep saves every file in the way whose bytes packrat did not write.
-func (p *Plan) keep(refuge string) (kept []Kept, err error) {
+func (p *Plan) keep(refuge string) ([]Kept, error) {
+	var kept []Kept
 	for i, name := range slices.Concat(p.Edited, p.Foreign) {
 		k := Kept{Name: name, Edited: i < len(p.Edited)}
 		if k.Edited && refuge != "" {
 			k.At = p.copyTo(refuge, name)
 		}
 		if k.At == "" {
-			k.At, err = p.moveAside(name)
-		}
-		if disk.Missing(err) {
-			continue
-		} else if err != nil {
-			return kept, &Error{name, err}
+			aside, err := p.moveAside(name)
+			if disk.Missing(err) {
+				continue
+			}
+			if err != nil {
+				return kept, &Error{name, err}
+			}
+			k.At = aside
 		}
 		kept = append(kept, k)
 		fault.Point("kept " + name)
