@@ -24,10 +24,10 @@ const (
 
 // breaker runs transfers until one fails, then says so once and lets none through for a while.
 type breaker struct {
-	warn     func(string)
-	now      func() time.Time
-	patience time.Duration
-	slots    chan struct{}
+	warn    func(string)
+	now     func() time.Time
+	timeout time.Duration
+	slots   chan struct{}
 
 	mu     sync.Mutex
 	gates  [2]gate // by direction
@@ -43,7 +43,7 @@ type gate struct {
 }
 
 func newBreaker(warn func(string)) *breaker {
-	b := &breaker{warn: warn, now: time.Now, patience: patience, slots: make(chan struct{}, maxTransfers)}
+	b := &breaker{warn: warn, now: time.Now, timeout: defaultTimeout, slots: make(chan struct{}, maxTransfers)}
 	for d := range b.gates {
 		b.gates[d].open, b.gates[d].shut = context.WithCancel(context.Background())
 	}
@@ -66,12 +66,12 @@ func (b *breaker) run(caller context.Context, d direction, name string, transfer
 	ctx, cancel := context.WithCancelCause(caller)
 	defer cancel(nil)
 	defer context.AfterFunc(open, func() { cancel(nil) })()
-	p := newPace(b.patience, func() int { return len(b.slots) }, func() { cancel(errSlow) })
+	p := newPace(b.timeout, func() int { return len(b.slots) }, func() { cancel(errSlow) })
 	ctx = context.WithValue(ctx, paceKey{}, p)
 	err := transfer(ctx)
 	if transient(err) {
 		select {
-		case <-time.After(min(b.patience, patience) / 30):
+		case <-time.After(min(b.timeout, defaultTimeout) / 30):
 			err = transfer(ctx)
 		case <-ctx.Done():
 		}
@@ -109,7 +109,7 @@ func (b *breaker) leave(open context.Context, d direction, name string, err erro
 	now := b.now()
 	if err == nil || errors.Is(err, ErrMissing) {
 		b.lag = max(0, b.lag+lag)
-		if b.lag < b.patience {
+		if b.lag < b.timeout {
 			b.warned = b.warned && now.Sub(b.failed) < forgiveAfter
 			return ""
 		}

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// patience is how far a remote may fall behind minRate before it is given up, by default.
-	patience = 3 * time.Second
+	// defaultTimeout is how far a remote may fall behind minRate before it is given up.
+	defaultTimeout = 3 * time.Second
 	// minRate, in bytes a second over all transfers, is where packing locally is surely quicker.
 	minRate = 256 << 10
 )
@@ -17,9 +17,9 @@ const (
 // pace is a deadline that each byte moved pushes back. A fixed one would either cut off large
 // transfers or let a trickle go on for hours.
 type pace struct {
-	patience time.Duration
-	sharing  func() int // how many transfers share the line
-	start    time.Time
+	timeout time.Duration
+	sharing func() int // how many transfers share the line
+	start   time.Time
 
 	mu       sync.Mutex
 	timer    *time.Timer
@@ -29,11 +29,11 @@ type pace struct {
 
 type paceKey struct{}
 
-func newPace(patience time.Duration, sharing func() int, expire func()) *pace {
+func newPace(timeout time.Duration, sharing func() int, expire func()) *pace {
 	now := time.Now()
 	return &pace{
-		patience: patience, sharing: sharing, start: now,
-		timer: time.AfterFunc(patience, expire), deadline: now.Add(patience),
+		timeout: timeout, sharing: sharing, start: now,
+		timer: time.AfterFunc(timeout, expire), deadline: now.Add(timeout),
 	}
 }
 
@@ -43,7 +43,7 @@ func (p *pace) moved(bytes int) {
 	defer p.mu.Unlock()
 	p.earned += credit
 	// A little may be saved up, since an upload is read before it has left the socket's buffer.
-	left := min(time.Until(p.deadline)+credit, p.patience*5/3)
+	left := min(time.Until(p.deadline)+credit, p.timeout*5/3)
 	p.deadline = time.Now().Add(left)
 	if p.timer.Stop() {
 		p.timer.Reset(left)
@@ -56,7 +56,7 @@ func (p *pace) finish() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer.Stop()
-	return (time.Since(p.start) - p.earned - p.patience/4) / time.Duration(max(1, p.sharing()))
+	return (time.Since(p.start) - p.earned - p.timeout/4) / time.Duration(max(1, p.sharing()))
 }
 
 // pacedTransport tells a request's pace about the bytes that go each way.

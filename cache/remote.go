@@ -56,7 +56,7 @@ func OpenRemote(o RemoteOptions) (*Remote, error) {
 		if err != nil || wait < time.Second || wait > time.Hour {
 			return nil, errors.New("PACKRAT_REMOTE_TIMEOUT must be a time from 1s to 1h, such as 30s")
 		}
-		r.breaker.patience = wait
+		r.breaker.timeout = wait
 	}
 	switch u.Scheme {
 	case "http", "https":

@@ -169,7 +169,7 @@ func TestAFailingRemoteCostsOneWarning(t *testing.T) {
 					r.server.Close()
 				}
 				if c.want == "too slow" {
-					r.breaker.patience = 100 * time.Millisecond
+					r.breaker.timeout = 100 * time.Millisecond
 				}
 				var wg sync.WaitGroup
 				for range 50 {
@@ -192,7 +192,7 @@ func TestAFailingRemoteCostsOneWarning(t *testing.T) {
 
 func TestAStalledUploadEnds(t *testing.T) {
 	eachScheme(t, func(t *testing.T, r *rig) {
-		r.breaker.patience = 100 * time.Millisecond
+		r.breaker.timeout = 100 * time.Millisecond
 		r.misbehave(stall)
 		if r.Put(t.Context(), spec.Hash{}, make([]byte, 8<<20)) {
 			t.Error("Put succeeded")
@@ -203,7 +203,7 @@ func TestAStalledUploadEnds(t *testing.T) {
 
 func TestLateAnswersAddUp(t *testing.T) {
 	r := newRig(t, "http", nil)
-	r.breaker.patience = 100 * time.Millisecond
+	r.breaker.timeout = 100 * time.Millisecond
 	r.misbehave(func(w http.ResponseWriter, _ *http.Request) {
 		time.Sleep(60 * time.Millisecond)
 		w.WriteHeader(http.StatusNotFound)

@@ -94,7 +94,7 @@ func (j *job) bringAtlas(ctx context.Context, d decision) error {
 	if found == nil || needsAtlas && !isShown {
 		return j.pack(ctx, found, false)
 	}
-	err := j.publish(product{Result: found.Result, live: found.live, source: j.stash.source(found.Result)})
+	err := j.publish(product{Result: found.Result, live: found.live, source: j.stash.supply(found.Result)})
 	if errors.Is(err, store.ErrLost) {
 		return j.pack(ctx, found, true)
 	}
@@ -197,7 +197,7 @@ func (j *job) deliver(ctx context.Context, in pack.Input, atlas *pack.Atlas, fou
 	} else {
 		made := worked || found == nil && len(report.Reasons) > 0
 		result := j.resultOf(atlas, found)
-		if err := j.publish(product{Result: result, live: atlas.Live, source: j.stash.source(result), made: made}); err != nil {
+		if err := j.publish(product{Result: result, live: atlas.Live, source: j.stash.supply(result), made: made}); err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ func GroupID(name string) string { return groupPrefix + name }
 
 func (p *Project) groupTarget(g *config.Group) *Target {
 	t := &Target{
-		ID: groupPrefix + g.Name, Name: g.Name, Label: fmt.Sprintf("the group %q", g.Name), Line: g.Line, Bundle: g.Bundle,
+		ID: GroupID(g.Name), Name: g.Name, Label: fmt.Sprintf("the group %q", g.Name), Line: g.Line, Bundle: g.Bundle,
 		Matcher: g, Basename: g.Basename, Settings: g.Fingerprint(), Group: g, kind: groupKind{},
 	}
 	p.locate(t, g.Root, g.Out)
@@ -66,16 +66,16 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 	if d.action == fresh {
 		err = g.publish(ctx, &j.State.Record.Result)
 	} else {
-		err = g.make(ctx, trustRecord)
+		err = g.takeSteps(ctx, trustRecord)
 	}
 	if errors.Is(err, store.ErrLost) {
-		return g.make(ctx, checkRecord)
+		return g.takeSteps(ctx, checkRecord)
 	}
 	return err
 }
 
-// make takes every file through its step, and publishes what they give.
-func (g *groupJob) make(ctx context.Context, how trust) error {
+// takeSteps takes every file through its step, and publishes what they give.
+func (g *groupJob) takeSteps(ctx context.Context, how trust) error {
 	count := g.inputs.Files.Len()
 	result := &graph.Result{Key: g.key, Outputs: make([]graph.Output, 0, count), Origins: make([]graph.Origin, 0, count)}
 	steps, warnings, err := g.plan()

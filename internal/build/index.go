@@ -74,5 +74,5 @@ func (indexKind) bring(_ context.Context, j *job, d decision) error {
 	output := graph.Output{Name: filepath.Base(j.Target.Index.File), Hash: spec.Sum(text), Size: int64(len(text))}
 	j.stash.Put(output.Hash, text)
 	result := &graph.Result{Key: j.key, Outputs: []graph.Output{output}, Origins: []graph.Origin{{}}}
-	return j.publish(product{Result: result, source: j.stash.source(result), made: d.action != fresh})
+	return j.publish(product{Result: result, source: j.stash.supply(result), made: d.action != fresh})
 }

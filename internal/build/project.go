@@ -53,11 +53,12 @@ func Resolve(c *config.Project) *Project {
 	p.linkChains()
 	p.separateOutsFromSources()
 	p.addIndexes()
-	p.index()
+	p.fillTables()
 	return p
 }
 
-func (p *Project) index() {
+// fillTables makes the maps by which targets and their folders are looked up.
+func (p *Project) fillTables() {
 	p.byID, p.byLedger = map[string]*Target{}, map[string]*Target{}
 	p.downstream = map[string][]*Target{}
 	p.aboveRoots, p.aboveOuts = map[string]bool{}, map[string]bool{}
@@ -112,7 +113,7 @@ func (p *Project) separateOutsFromSources() {
 					if !known {
 						stray = p.Scanner(owner).Stray(rel)
 						strays[place{owner, rel}] = stray
-						owner.InnerOuts = append(owner.InnerOuts, rel)
+						owner.innerOuts = append(owner.innerOuts, rel)
 					}
 					if stray != "" {
 						refused[t], refused[owner] = true, true

@@ -130,8 +130,8 @@ func (s *stash) Put(h spec.Hash, data []byte) {
 	}
 }
 
-// source supplies the outputs of a result from what was made or is stored.
-func (s *stash) source(r *graph.Result) publish.Source {
+// supply returns what writes the outputs of a result, from what was made or is stored.
+func (s *stash) supply(r *graph.Result) publish.Source {
 	return func(i int, w io.Writer) error { return s.write(r.Outputs[i].Hash, w) }
 }
 

@@ -22,7 +22,6 @@ type Target struct {
 	Root, Out         string   // absolute
 	RealRoot, RealOut string   // with links followed
 	ShownRoot         string   // relative to the project
-	InnerOuts         []string // the output folders that lie below the root
 	Templates         []string // relative to the root
 	Basename          string   // of its ledger
 	Settings          spec.Key
@@ -38,7 +37,8 @@ type Target struct {
 	Group *config.Group
 	Index *config.Index
 
-	kind kind
+	kind      kind
+	innerOuts []string // the output folders that lie below the root
 }
 
 // Matcher says which files below the root a target takes, and why.
@@ -60,7 +60,7 @@ func (t *Target) Same(earlier *Target) bool {
 	sameBudgets := t.Atlas == nil || t.Atlas.MaxPages == earlier.Atlas.MaxPages && t.Atlas.MaxBytes == earlier.Atlas.MaxBytes
 	sameTimeout := t.Group == nil || t.Group.Timeout == earlier.Group.Timeout
 	sameUpstream := slices.EqualFunc(t.Upstream, earlier.Upstream, func(a, b *Target) bool { return a.ID == b.ID && a.Bundle == b.Bundle })
-	return sameBudgets && sameTimeout && sameUpstream && t.Settings == earlier.Settings && slices.Equal(t.InnerOuts, earlier.InnerOuts) &&
+	return sameBudgets && sameTimeout && sameUpstream && t.Settings == earlier.Settings && slices.Equal(t.innerOuts, earlier.innerOuts) &&
 		t.Root == earlier.Root && t.RealRoot == earlier.RealRoot && t.Out == earlier.Out && t.RealOut == earlier.RealOut
 }
 
@@ -80,7 +80,7 @@ func NameOf(id string) string { return id[strings.IndexByte(id, ':')+1:] }
 
 // InOut reports whether a path below the root lies in an output folder.
 func (t *Target) InOut(rel string) bool {
-	return slices.ContainsFunc(t.InnerOuts, func(out string) bool { return strings.HasPrefix(rel+"/", out+"/") })
+	return slices.ContainsFunc(t.innerOuts, func(out string) bool { return strings.HasPrefix(rel+"/", out+"/") })
 }
 
 func (p *Project) locate(t *Target, root, out string) {

@@ -55,7 +55,7 @@ func (r *Runner) why(ctx context.Context, q Question) Explanation {
 	named, _ := r.choose([]string{q.Name})
 	for _, t := range named {
 		v := Verdict{Name: t.Name, Kind: t.Kind(), Taken: true}
-		r.examine(ctx, t, &v, r.Session.Check)
+		r.addStatus(ctx, t, &v, r.Session.Check)
 		e.Atlases = append(e.Atlases, v)
 	}
 	if len(named) > 0 {
@@ -108,16 +108,16 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 		if err != nil {
 			v.Rules = append(v.Rules, "no file is at this path")
 		} else if v.Taken {
-			r.place(r.examine(ctx, t, &v, r.Session.Examine), rel, &v)
+			r.place(r.addStatus(ctx, t, &v, r.Session.Examine), rel, &v)
 		}
 		return v, true
 	}
-	r.examine(ctx, t, &v, r.Session.Check)
+	r.addStatus(ctx, t, &v, r.Session.Check)
 	return v, true
 }
 
-// examine fills in whether a target is up to date. It returns nil unless the target can be built.
-func (r *Runner) examine(ctx context.Context, t *build.Target, v *Verdict, look step) *build.Result {
+// addStatus fills in whether a target is up to date. It returns nil unless the target can be built.
+func (r *Runner) addStatus(ctx context.Context, t *build.Target, v *Verdict, look step) *build.Result {
 	if record := r.Session.Builder.State(t.ID).Record; record != nil {
 		v.LastBuild = record.Reasons
 	}

@@ -64,7 +64,7 @@ func (l *Lock) Release() { _ = l.file.Close() }
 // Await returns either the project's lock or its daemon. While it has neither it calls waiting,
 // once, and keeps trying.
 func Await(ctx context.Context, dir string, waiting func()) (*Lock, *Daemon, error) {
-	const patience = 10 // a daemon on its way up or down is soon past
+	const silentTries = 10 // a daemon on its way up or down is soon past
 	for tries := 0; ; tries++ {
 		if lock, err := TryLock(dir); lock != nil || err != nil {
 			return lock, nil, err
@@ -72,7 +72,7 @@ func Await(ctx context.Context, dir string, waiting func()) (*Lock, *Daemon, err
 		if d := Find(ctx, dir); d != nil {
 			return nil, d, nil
 		}
-		if tries == patience {
+		if tries == silentTries {
 			waiting()
 		}
 		select {

@@ -31,16 +31,16 @@ type Folder struct {
 
 // claims relates file names, whose letter case is ignored, to basenames.
 type claims struct {
-	index owners.Index[string, struct{}]
-	any   map[string]bool // by basename: it claims some name
+	index    owners.Index[string, struct{}]
+	hasNames map[string]bool // by basename
 }
 
 // set replaces the names that a basename claims. The lists must not change afterwards.
 func (c *claims) set(basename string, lists ...[]entry) {
-	if c.any == nil {
-		c.any = map[string]bool{}
+	if c.hasNames == nil {
+		c.hasNames = map[string]bool{}
 	}
-	c.any[basename] = slices.ContainsFunc(lists, func(entries []entry) bool { return len(entries) > 0 })
+	c.hasNames[basename] = slices.ContainsFunc(lists, func(entries []entry) bool { return len(entries) > 0 })
 	c.index.Set(basename, func(yield func(string, struct{}) bool) {
 		for _, e := range slices.Concat(lists...) {
 			if !yield(strings.ToLower(e.name), struct{}{}) {

@@ -82,12 +82,12 @@ type Plan struct {
 func (f *Folder) Inspect(r Request) (*Plan, error) {
 	p := &Plan{Files: r.Files, wanted: sorted(entriesOf(r.Files)), folder: f, basename: r.Basename, seen: map[string]spec.Stamp{}}
 	if r.Project != "" {
-		p.project = disk.Relative(f.dir, realFolderOf(r.Project))
+		p.project = disk.Relative(f.dir, inRealFolder(r.Project))
 	}
 	if err := f.ensureListed(); err != nil {
 		return nil, err
 	}
-	exists, err := p.readLedger(r)
+	exists, err := p.loadLedger(r)
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +110,9 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	return p, nil
 }
 
-// realFolderOf follows the links above a config file but not the file's own, since projects may
+// inRealFolder follows the links above a config file but not the file's own, since projects may
 // share one text.
-func realFolderOf(file string) string {
+func inRealFolder(file string) string {
 	return filepath.Join(disk.Real(filepath.Dir(file)), filepath.Base(file))
 }
 
@@ -126,7 +126,8 @@ func entriesOf(files []File) []entry {
 	return entries
 }
 
-func (p *Plan) readLedger(r Request) (exists bool, err error) {
+// loadLedger sets found and Replaced. It parses the ledger only if that is not the last build's.
+func (p *Plan) loadLedger(r Request) (exists bool, err error) {
 	name := LedgerName(p.basename)
 	text, _, err := disk.Read(p.path(name), maxLedger)
 	if disk.Missing(err) {
@@ -186,7 +187,7 @@ func (p *Plan) claim(r Request) (elsewhere map[string][]spec.Hash, err error) {
 		elsewhere[file.Name] = slices.Clone(f.handedOver[file.Name])
 		ledgers := f.otherLedgers(file.Name, p.basename)
 		for _, other := range slices.Sorted(maps.Keys(ledgers)) {
-			if r.Rival(other) && !f.wanted.any[other] {
+			if r.Rival(other) && !f.wanted.hasNames[other] {
 				return nil, &RivalError{file.Name, other}
 			}
 			if project := p.otherProject(ledgers[other], r); project != "" {
