@@ -119,8 +119,10 @@ func failures(r *Result, o Options) Problems {
 			all = append(all, spec.Problemf("", "%s is stale: %s", report.Name, strings.Join(report.Reasons, "; ")))
 		}
 	}
-	for i := 0; o.Check && i < len(r.Removed); i++ {
-		all = append(all, spec.Problemf("", "%s is no longer in the project, but its outputs are still there", r.Removed[i]))
+	if o.Check {
+		for _, name := range r.Removed {
+			all = append(all, spec.Problemf("", "%s is no longer in the project, but its outputs are still there", name))
+		}
 	}
 	return all
 }

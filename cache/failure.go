@@ -60,12 +60,3 @@ func explain(d direction, name string, err error) string {
 	}
 	return what + "; going on without it"
 }
-
-// secret reads a credential, dropping the line end that a secrets file often leaves on it.
-func secret(getenv func(string) string, name string) (string, error) {
-	value := strings.Trim(getenv(name), "\r\n")
-	if strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r == 0x7f }) {
-		return "", fmt.Errorf("%s holds a line break or another control character; set it again", name)
-	}
-	return value, nil
-}

@@ -87,6 +87,15 @@ func parseURL(raw string) (*url.URL, error) {
 	return u, nil
 }
 
+// secret reads a credential, dropping the line end that a secrets file often leaves on it.
+func secret(getenv func(string) string, name string) (string, error) {
+	value := strings.Trim(getenv(name), "\r\n")
+	if strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r == 0x7f }) {
+		return "", fmt.Errorf("%s holds a line break or another control character; set it again", name)
+	}
+	return value, nil
+}
+
 // Writable reports whether Put and Link are allowed.
 func (r *Remote) Writable() bool { return r.write }
 

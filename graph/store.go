@@ -150,20 +150,28 @@ func (g *Graph) rewrite() error {
 
 func (g *Graph) writeDirty(tx *bolt.Tx) error {
 	b, err := tx.CreateBucketIfNotExists(bucket)
+	if err != nil {
+		return err
+	}
 	for name := range g.dirty {
-		key := spec.Sum([]byte(name))
-		switch r := g.records[name]; {
-		case err != nil:
-		case r == nil:
-			err = b.Delete(key[:])
-		default:
-			value := wire.Encode(r.code)
-			value = checksum(value, value)
-			g.sizes[name], err = len(value), b.Put(key[:], value)
+		if err := g.writeRecord(b, name); err != nil {
+			return err
 		}
 	}
 	fault.Point("graph transaction")
-	return err
+	return nil
+}
+
+// writeRecord stores a target's record, or deletes the stored one if it has been forgotten.
+func (g *Graph) writeRecord(b *bolt.Bucket, name string) error {
+	key, r := spec.Sum([]byte(name)), g.records[name]
+	if r == nil {
+		return b.Delete(key[:])
+	}
+	value := wire.Encode(r.code)
+	value = checksum(value, value)
+	g.sizes[name] = len(value)
+	return b.Put(key[:], value)
 }
 
 func checksum(dst, data []byte) []byte {

@@ -63,12 +63,15 @@ func namesOf(targets []*Target) string {
 // addIndexes adds the targets that come after all the others. While there are errors some of those
 // may be missing, so an index is left as it is.
 func (p *Project) addIndexes() {
+	if len(p.Errors) > 0 {
+		return
+	}
 	others, level := slices.Clone(p.Targets), 0
 	for _, t := range others {
 		level = max(level, t.Level+1)
 	}
-	for i := 0; len(p.Errors) == 0 && i < len(p.Indexes()); i++ {
-		t := p.indexTarget(p.Indexes()[i])
+	for _, x := range p.Indexes() {
+		t := p.indexTarget(x)
 		t.Upstream, t.Level = others, level
 		p.Targets = append(p.Targets, t)
 	}

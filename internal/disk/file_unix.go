@@ -18,7 +18,11 @@ import (
 type descriptor int
 
 func (d descriptor) Read(p []byte) (n int, err error) {
-	if err = retry(func() error { n, err = unix.Read(int(d), p); return err }); err != nil {
+	err = retry(func() error {
+		n, err = unix.Read(int(d), p)
+		return err
+	})
+	if err != nil {
 		return 0, err
 	}
 	if n == 0 {
@@ -92,10 +96,11 @@ func (c *Cursor) Stat(path string) (spec.Stamp, error) {
 func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 	dir, name := c.reach(path)
 	var fd int
-	if err := retry(func() (err error) {
+	err := retry(func() (err error) {
 		fd, err = unix.Openat(dir, name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, spec.Stamp{}, err
 	}
 	var st unix.Stat_t

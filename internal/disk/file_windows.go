@@ -23,7 +23,10 @@ func openShared(path string, access uint32) (*os.File, spec.Stamp, error) {
 	var f *os.File
 	if err == nil {
 		f = os.NewFile(uintptr(handle), path)
-	} else if f, err = os.Open(path); err != nil { // which also copes with very long paths
+	} else {
+		f, err = os.Open(path) // which also copes with very long paths
+	}
+	if err != nil {
 		return nil, spec.Stamp{}, err
 	}
 	stamp, err := stampOf(windows.Handle(f.Fd()))

@@ -132,7 +132,8 @@ func bySpelling(sorted []entry) [][]entry {
 	position := map[spelling]int{}
 	for _, e := range sorted {
 		s := spelling{e.separator, len(e.digits)}
-		if i, ok := position[s]; !e.padded() {
+		if !e.padded() {
+			i, ok := position[s]
 			_, plain := position[spelling{e.separator, 0}]
 			if !ok || plain && !follows(runs[i][len(runs[i])-1], e) {
 				s.width = 0

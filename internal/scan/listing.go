@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -217,38 +216,4 @@ func Unreadable(err error) string {
 		return err.Error() + "; make it smaller, or exclude it"
 	}
 	return fmt.Sprintf("it cannot be read: %v; %s, or exclude it", disk.Cause(err), disk.Advice(err))
-}
-
-// ExtraPaths returns the inputs that no rule takes, whether or not they exist: the templates,
-// and the textures of sheets that lie outside the atlas or are excluded.
-func (s *Scanner) ExtraPaths(l *Listing) []string {
-	paths := slices.Concat(s.Templates, s.Others)
-	for _, document := range l.Documents {
-		if document.Foreign && !s.OtherSheets {
-			continue
-		}
-		for _, need := range document.Needs() {
-			if _, taken := Find(l.Files, need); !taken {
-				paths = append(paths, path.Clean(need))
-			}
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// addExtras looks at all of the extras, which are few.
-func (s *Scanner) addExtras(old, now *Listing) {
-	paths := s.ExtraPaths(now)
-	before := s.ExtraPaths(old)
-	now.Notes = slices.DeleteFunc(now.Notes, func(n Note) bool { return slices.Contains(before, n.Path) && slices.Contains(old.Notes, n) })
-	var outputs written
-	var notes []Note
-	now.Extras, notes = s.examine(slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s.abs(p)) }), paged.Of(old.Extras), func(string) bool { return false })
-	now.Notes = append(now.Notes, notes...)
-	for _, t := range s.Templates {
-		if _, found := Find(paged.Of(now.Extras), t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
-			now.Notes = append(now.Notes, Note{t, "the template is missing, or is itself an output; create it, or correct its `source`", Fatal})
-		}
-	}
 }
