@@ -69,7 +69,8 @@ type Options struct {
 	Notice func(text string)
 	// Waiting hears that the build is waiting for another packrat.
 	Waiting func(text string)
-	// Progress hears how far a target is, from 0 to 1, and how many the build has.
+	// Progress hears how far a target is, from 0 to 1, and how many the build has. The name of
+	// a group has "files:" before it, and that of an index "index:".
 	Progress func(name string, done float64, targets int)
 }
 

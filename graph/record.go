@@ -1,4 +1,5 @@
-// Package graph remembers what each atlas was last made from, and says why it is stale.
+// Package graph remembers what each target was last made from, and says why it is stale. A target
+// is an atlas, a group of files or an index.
 //
 // The graph only ever saves work. Every fact in it is checked against the disk before it is
 // used, so losing it, or restoring an old copy, costs a rebuild and never a wrong output.
@@ -11,7 +12,7 @@ import (
 	"github.com/packrat-build/packrat/internal/wire"
 )
 
-// Record is the last good build of one atlas. It never changes once made.
+// Record is the last good build of one target. It never changes once made.
 type Record struct {
 	Name     string
 	Out      string // relative to the project, with forward slashes
@@ -23,13 +24,13 @@ type Record struct {
 	Reasons []string     // why that build was made
 }
 
-// Inputs is everything that an atlas's canonical bytes depend on.
+// Inputs is everything that a target's canonical bytes depend on.
 type Inputs struct {
 	Version  string // of packrat
 	Settings spec.Key
 	Root     string // relative to the project, with forward slashes
 	Files    []File // the sources, sorted by path
-	Extras   []File // the textures of sheets that no rule takes, and templates
+	Extras   []File // inputs that no rule takes: textures of sheets, templates, a program and its depends
 }
 
 // File is one input.

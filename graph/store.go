@@ -89,16 +89,16 @@ func (g *Graph) finishSave() {
 	}
 }
 
-// Get returns the record of an atlas, or nil.
+// Get returns the record of a target, or nil.
 func (g *Graph) Get(name string) *Record { return g.records[name] }
 
-// Names returns the atlases on record, sorted.
+// Names returns the targets on record, sorted.
 func (g *Graph) Names() []string { return slices.Sorted(maps.Keys(g.records)) }
 
-// Put replaces the record of an atlas.
+// Put replaces the record of a target.
 func (g *Graph) Put(r *Record) { g.records[r.Name], g.dirty[r.Name] = r, true }
 
-// Forget drops the record of an atlas.
+// Forget drops the record of a target.
 func (g *Graph) Forget(name string) {
 	delete(g.records, name)
 	delete(g.sizes, name)

@@ -45,8 +45,9 @@ type Work func(ctx context.Context, p *build.Project, id string) (finished bool)
 
 // Host gives a command its turn at each target.
 type Host interface {
-	// Each does work for every ID, side by side, and returns when all of it is over or ctx is done.
-	// Work has its target to itself, is given the project as it is by then, and may be started again.
+	// Each does work for every ID, side by side, and returns only when all of it is over, even if
+	// ctx is done. Work has its target to itself, is given the project as it is by then, and may
+	// be started again.
 	Each(ctx context.Context, ids []string, work Work)
 	// Updated and Cleaned hear, from within work, what was done to a target's outputs.
 	Updated(*build.Result)

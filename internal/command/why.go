@@ -25,7 +25,7 @@ type Explanation struct {
 	Errors  spec.Problems `json:"errors,omitempty"`
 }
 
-// Verdict is what one atlas has to do with the thing asked about.
+// Verdict is what one target has to do with the thing asked about.
 type Verdict struct {
 	Name    string      `json:"name"`
 	Kind    string      `json:"kind,omitempty"`    // as in a report

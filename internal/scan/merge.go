@@ -6,7 +6,7 @@ import (
 	"github.com/packrat-build/packrat/graph"
 )
 
-// merge returns old with fresh in place of what it had at some paths and below them, except where
+// merge returns listed with fresh in place of what it had at some paths and below them, except where
 // a fatal note says that nothing could be seen.
 func merge(listed Files, fresh []graph.File, paths []string, notes []Note) []graph.File {
 	old := listed.Slice()
