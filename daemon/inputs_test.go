@@ -2,12 +2,14 @@ package daemon
 
 import (
 	"image"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/testart"
 )
 
@@ -221,4 +223,31 @@ func TestScalesAndMapsAreVariants(t *testing.T) {
 		hello := p.status().Atlases[0]
 		p.must(unless(len(hello.Variants) == 3 && hello.Variants[0].Patches == nil && hello.Patches == nil, "hello has %+v", hello))
 	})
+}
+
+// The atlas is dismissed while its job still runs, so it keeps its follower.
+func TestATemplateIsStillAnInputOfAnAtlasThatLeftAndCameBack(t *testing.T) {
+	const template = "[[atlas.template]]\nsource = 'tools/list.tmpl'\nfile = 'list.txt'\n"
+	const marker = "[[atlas]]\nroot = 'art/marker'\n"
+	p := newProject(t, template+"[[atlas]]\nroot = 'art/other'\n")
+	p.write("tools/list.tmpl", []byte("first"))
+	p.tile("art/other")
+	p.tile("art/marker")
+	p.startStopped()
+	p.command(command.Command{Build: &command.Request{}}) // the loop has heard of the template by now
+	reload := func(config string) {
+		p.replace("packrat.toml", []byte(config))
+		p.awaitTimer(configSettle)
+		p.clock.Advance(configSettle)
+	}
+	p.duringBuild(func() { p.put("a", p.sprite(12, 9)) }, func() {
+		reload("[[atlas]]\nroot = 'art/other'\n")
+		p.awaitTimer(folderGrace)
+		p.clock.Advance(folderGrace)
+		reload(heroConfig + template + marker)
+		p.eventually(func() error { return unless(p.get("/atlas/marker/atlas.json").status == http.StatusOK, "no reload") })
+	})
+	p.command(command.Command{Build: &command.Request{}}) // hero's waiting jobs run before this
+	p.replace("tools/list.tmpl", []byte("second"))
+	p.awaitFile("dist/hero/list.txt", "second")
 }

@@ -79,9 +79,10 @@ func (d *daemon) dismissAbsent(project *build.Project, now time.Time) time.Time 
 			continue
 		}
 		delete(d.present, id)
-		delete(d.extras, id)
 		d.whileGone(id, "dismiss", func(*build.Project) {
+			// A follower tells of its extras only when they change, so they go with it and no sooner.
 			d.followers.remove(id)
+			d.mail.post(func() { delete(d.extras, id) })
 			if d.hub.remove(id) {
 				d.callbacks.notice(build.NameOf(id) + ": removed")
 			}
