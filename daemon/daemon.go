@@ -166,7 +166,7 @@ func (d *daemon) serve(listener net.Listener) error {
 		if d.reclaim() == "" {
 			d.lastBuild()
 		}
-		d.followers.closeAll()
+		d.followers.silenceAll()
 		if d.lock.Held() {
 			d.card.Withdraw()
 		}

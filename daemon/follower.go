@@ -37,10 +37,10 @@ type follower struct {
 	// The rest belongs to the target's running job.
 	halfSaves halfSaves
 	failure   schedule.Failure
-	told      string // the failure that was last reported
-	cleaned   bool   // the outputs were removed on request, and stay away until an input changes
-	shown     *build.Packed
-	extras    []string
+	told      string        // the failure that was last reported
+	cleaned   bool          // the outputs were removed on request, and stay away until an input changes
+	shown     *build.Packed // the atlas that games were last told of
+	extras    []string      // as the loop was last told of them
 }
 
 // followers holds one follower for each target that the daemon has met and not seen depart.
@@ -79,7 +79,7 @@ func (all *followers) remove(id string) {
 	}
 }
 
-func (all *followers) closeAll() {
+func (all *followers) silenceAll() {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for _, f := range all.byID {
@@ -171,9 +171,10 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is
 	}
 	if r.Report.Status == spec.StatusFailed {
-		settled, again := f.failure.Note(signature(r), r.Transient, now)
+		settled, again := f.failure.Note(failureSignature(r), r.Transient, now)
 		retryAt = schedule.Earliest(retryAt, again)
-		if text := r.Report.Errors.Error(); !midSave || settled && text != f.told {
+		text := r.Report.Errors.Error()
+		if !midSave || settled && text != f.told {
 			f.told = text
 			f.announce(r)
 		}
@@ -195,8 +196,8 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 	d.mail.post(func() { d.updated(rootIsGone) })
 }
 
-// signature changes whenever the errors of a result do, or the files they name.
-func signature(r *build.Result) string {
+// failureSignature changes whenever the errors of a result do, or the files they name.
+func failureSignature(r *build.Result) string {
 	var b strings.Builder
 	named := map[string]bool{}
 	for _, e := range r.Report.Errors {
@@ -211,11 +212,12 @@ func signature(r *build.Result) string {
 	return b.String()
 }
 
+// announce tells games and the caller of a result.
 func (f *follower) announce(r *build.Result) {
 	d := f.daemon
 	var s *snapshot
 	switch failed := r.Report.Status == spec.StatusFailed; {
-	case failed && d.hub.snapshot(f.id) != nil:
+	case failed && d.hub.snapshot(f.id) != nil: // games keep what they have
 	case r.Target.Atlas == nil:
 		s = fileSnapshot(r, d.hub.snapshot(f.id))
 		if failed && r.State.Record != nil {
@@ -224,7 +226,7 @@ func (f *follower) announce(r *build.Result) {
 	case failed:
 		s = d.lastGood(r.Target)
 	default:
-		s = takeSnapshot(r, f.shown)
+		s = atlasSnapshot(r, f.shown)
 		f.shown = r.State.Packed
 	}
 	d.hub.report(f.id, r.Report, s)

@@ -109,17 +109,19 @@ func (g *gate) askerAllowed(r *http.Request) bool {
 	return g.originAllowed(page.Scheme+"://"+page.Host, r.Host)
 }
 
-func same(given, want string) bool {
+func sameSecret(given, want string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(want)) == 1
 }
 
 // hasToken also leaves a cookie, by which the viewer's page loads its own scripts.
 func (g *gate) hasToken(w http.ResponseWriter, r *http.Request) bool {
 	name, value := "packrat-"+strconv.Itoa(g.bound.Port), url.QueryEscape(g.token)
-	if cookie, err := r.Cookie(name); g.token == "" || err == nil && same(cookie.Value, value) || same(r.Header.Get("Authorization"), "Bearer "+g.token) {
+	cookie, err := r.Cookie(name)
+	hasCookie := err == nil && sameSecret(cookie.Value, value)
+	if g.token == "" || hasCookie || sameSecret(r.Header.Get("Authorization"), "Bearer "+g.token) {
 		return true
 	}
-	if !same(r.URL.Query().Get("token"), g.token) {
+	if !sameSecret(r.URL.Query().Get("token"), g.token) {
 		return false
 	}
 	http.SetCookie(w, &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
@@ -139,7 +141,7 @@ func (g *gate) guard(next http.Handler) http.Handler {
 			http.Error(w, "this host name is not allowed; use the daemon's address, or list the name in `origins` under [serve]", http.StatusForbidden)
 			return
 		case strings.HasPrefix(r.URL.Path, "/control/"):
-			if origin != "" || !same(r.Header.Get(control.SecretHeader), g.secret) {
+			if origin != "" || !sameSecret(r.Header.Get(control.SecretHeader), g.secret) {
 				http.Error(w, "control routes are for the packrat command of the project's owner", http.StatusForbidden)
 			} else {
 				next.ServeHTTP(w, r)

@@ -27,7 +27,7 @@ type hub struct {
 
 	mu      sync.Mutex
 	targets map[string]*shown // by ID
-	errors  []spec.Failure    // those of no one atlas
+	errors  []spec.Failure    // those of no one target
 	builds  []spec.Build      // newest first
 	recent  recentBlobs
 	clients map[*client]bool
@@ -183,38 +183,38 @@ func (h *hub) hello() spec.Hello {
 
 func (h *hub) helloLocked() spec.Hello {
 	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
-	for _, name := range slices.Sorted(maps.Keys(h.targets)) {
-		a := h.targets[name]
-		hello.Errors = append(hello.Errors, a.errors...)
-		if a.snapshot == nil {
+	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
+		t := h.targets[id]
+		hello.Errors = append(hello.Errors, t.errors...)
+		if t.snapshot == nil {
 			continue
 		}
-		for i := range a.snapshot.groupOutputs() {
-			hello.Files = append(hello.Files, a.snapshot.groupFile(i))
+		for i := range t.snapshot.groupOutputs() {
+			hello.Files = append(hello.Files, t.snapshot.groupFile(i))
 		}
-		if a.snapshot.revision.Revision != "" {
-			hello.Atlases = append(hello.Atlases, a.snapshot.revision)
+		if t.snapshot.revision.Revision != "" {
+			hello.Atlases = append(hello.Atlases, t.snapshot.revision)
 		}
 	}
 	return hello
 }
 
-// reports returns each atlas's latest report, the recent builds and the number of clients.
+// reports returns each target's latest report, the recent builds and the number of clients.
 func (h *hub) reports() (latest spec.Reports, builds []spec.Build, clients int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	latest.Atlases = []spec.Report{}
-	for _, name := range slices.Sorted(maps.Keys(h.targets)) {
-		latest.Add(h.targets[name].report)
+	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
+		latest.Add(h.targets[id].report)
 	}
 	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
 }
 
-func (h *hub) snapshot(name string) *snapshot {
+func (h *hub) snapshot(id string) *snapshot {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if a := h.targets[name]; a != nil {
-		return a.snapshot
+	if t := h.targets[id]; t != nil {
+		return t.snapshot
 	}
 	return nil
 }

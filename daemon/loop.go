@@ -73,7 +73,7 @@ func (d *daemon) turn(batch watch.Batch) (lost string) {
 		d.resolve()
 	}
 	d.route(batch)
-	d.followExtras()
+	d.watchNewExtras()
 	d.tellProjectErrors()
 	d.keepUp()
 	return ""

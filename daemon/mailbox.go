@@ -6,11 +6,11 @@ import "sync"
 type mailbox struct {
 	arrived chan struct{}
 
-	mu      *sync.Mutex
+	mu      sync.Mutex
 	letters []func()
 }
 
-func newMailbox() mailbox { return mailbox{arrived: make(chan struct{}, 1), mu: new(sync.Mutex)} }
+func newMailbox() mailbox { return mailbox{arrived: make(chan struct{}, 1)} }
 
 func (m *mailbox) post(do func()) {
 	m.mu.Lock()

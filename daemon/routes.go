@@ -98,7 +98,7 @@ const slowestDownload = 16 << 10
 
 // serveFile finds bytes by their hash and never by a path, so only what packrat made can be served.
 func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, hash spec.Hash, caching string) {
-	content, done := d.open(hash)
+	content, done := d.openBlob(hash)
 	defer done()
 	if content == nil {
 		http.Error(w, "no current or recent revision has this file; /status lists the current ones", http.StatusNotFound)
@@ -115,8 +115,8 @@ func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, 
 	http.ServeContent(w, r, "", time.Time{}, content)
 }
 
-// open returns a blob that a recent revision names, or nil, and what to call when it has been read.
-func (d *daemon) open(hash spec.Hash) (content io.ReadSeeker, done func()) {
+// openBlob returns a blob that a recent revision names, or nil, and what to call when it has been read.
+func (d *daemon) openBlob(hash spec.Hash) (content io.ReadSeeker, done func()) {
 	data, known := d.hub.blob(hash)
 	switch {
 	case !known:

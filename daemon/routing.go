@@ -92,9 +92,9 @@ func (d *daemon) setExtras(id string, extras []string) {
 	d.newExtras = append(d.newExtras, id)
 }
 
-// followExtras watches the extras that jobs have found. One that is new may have changed before it
+// watchNewExtras watches the extras that jobs have found. One that is new may have changed before it
 // was watched, so its target is looked at again.
-func (d *daemon) followExtras() {
+func (d *daemon) watchNewExtras() {
 	if len(d.newExtras) == 0 {
 		return
 	}

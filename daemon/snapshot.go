@@ -64,8 +64,8 @@ func outputsOf(r *build.Result) []graph.Output {
 	return r.State.Record.Outputs
 }
 
-// takeSnapshot describes a result. before is the atlas that games were last shown, or nil.
-func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
+// atlasSnapshot describes the result of an atlas. before is the atlas that games were last shown, or nil.
+func atlasSnapshot(r *build.Result, before *build.Packed) *snapshot {
 	packed := r.State.Packed
 	s := newSnapshot(r.Target.Name, outputsOf(r))
 	s.addBlobs(s.outputs)
@@ -77,7 +77,7 @@ func takeSnapshot(r *build.Result, before *build.Packed) *snapshot {
 	s.show(packed.Shown.Views, packed.Pages, r.Patchable)
 	s.root = r.Target.ShownRoot
 	s.origins = func() map[string]string { return origins(s.root, packed.Shown) }
-	s.noteChanges(s.root, before, packed)
+	s.noteChanges(before, packed)
 	return s
 }
 
@@ -120,7 +120,7 @@ func origins(root string, atlas *pack.Atlas) map[string]string {
 }
 
 // noteChanges lists in the update what happened to frames and to source files.
-func (s *snapshot) noteChanges(root string, before, now *build.Packed) {
+func (s *snapshot) noteChanges(before, now *build.Packed) {
 	u := &s.update
 	if before == nil {
 		u.Added = now.Shown.Since(nil).Added
@@ -132,12 +132,12 @@ func (s *snapshot) noteChanges(root string, before, now *build.Packed) {
 	lists := map[graph.Change]*[]string{graph.Added: &u.Sources.Added, graph.Changed: &u.Sources.Changed, graph.Removed: &u.Sources.Removed}
 	former, current := now.Listing.Against(before.Files)
 	graph.Compare(former, current, func(f graph.File, change graph.Change) {
-		*lists[change] = append(*lists[change], path.Join(root, f.Path))
+		*lists[change] = append(*lists[change], path.Join(s.root, f.Path))
 	})
 	if len(u.Sources.Added)+len(u.Sources.Removed) == 0 || len(u.Changed) == 0 {
 		return
 	}
-	was, is := origins(root, before.Shown), s.origins()
+	was, is := origins(s.root, before.Shown), s.origins()
 	for _, key := range u.Changed {
 		if was[key] != is[key] {
 			u.Repointed = append(u.Repointed, spec.Repointed{Key: key, Was: was[key], Now: is[key]})

@@ -1,0 +1,67 @@
+package daemon
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/schedule"
+)
+
+// scheduled is the command.Host of a running daemon.
+type scheduled struct{ *daemon }
+
+func (s scheduled) Each(ctx context.Context, ids []string, work command.Work) {
+	var jobs []<-chan struct{}
+	for _, id := range ids {
+		run := func(ctx context.Context) bool { return work(ctx, s.project.Load(), id) }
+		jobs = append(jobs, s.scheduler.Submit(ctx, schedule.Job{Target: id, Priority: schedule.Asked, Run: run}))
+	}
+	for _, done := range jobs {
+		<-done
+	}
+}
+
+func (s scheduled) Updated(r *build.Result) { s.follower(r.Target.ID).conclude(r, false) }
+
+func (s scheduled) Cleaned(id string) { s.follower(id).cleaned = true }
+
+// firstBuild is the only one of the daemon's own that asks a remote cache, so no save ever waits
+// for a server.
+func (d *daemon) firstBuild(project *build.Project) {
+	session := d.session(build.Live)
+	source, err := command.RemoteOf(project.Project, "", "", os.Environ())
+	if err == nil {
+		session.Remote, err = source.Open(d.callbacks.warn)
+	}
+	if err != nil {
+		d.callbacks.warn(err.Error())
+	}
+	runner := &command.Runner{Host: scheduled{d}, Session: session, Project: project, Notice: d.callbacks.warn}
+	runner.Update(d.ctx, project.Targets)
+	runner.Retire(d.ctx, false)
+}
+
+// stopping is the command.Host of a daemon whose scheduler is closed.
+type stopping struct{ scheduled }
+
+func (s stopping) Each(ctx context.Context, ids []string, work command.Work) {
+	command.Alone{Project: s.project.Load()}.Each(ctx, ids, work)
+}
+
+// lastBuild makes every live output canonical. Games are told, since that is what their files hold.
+func (d *daemon) lastBuild() {
+	project := build.Resolve(d.config.Load())
+	d.project.Store(project)
+	targets := slices.DeleteFunc(slices.Clone(project.Targets), func(t *build.Target) bool {
+		state := d.builder.State(t.ID)
+		return d.follower(t.ID).cleaned || state.Record == nil && state.Packed == nil
+	})
+	ctx, session := context.WithoutCancel(d.ctx), d.session(build.Canonical)
+	runner := &command.Runner{Host: stopping{scheduled{d}}, Session: session, Project: project, Notice: d.callbacks.warn}
+	runner.Update(ctx, targets)
+	runner.Retire(ctx, false)
+	d.builder.Flush(session.Store)
+}
