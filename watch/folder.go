@@ -3,23 +3,12 @@ package watch
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io/fs"
 	"syscall"
 )
 
+// maxTries is how often adding a watch may fail before the tree gives up on events.
 const maxTries = 5
-
-// fileID tells files apart whatever they are called.
-type fileID struct{ device, inode uint64 }
-
-// newFileID goes by name on a file system that numbers no files, where all would look like one.
-func newFileID(device, inode uint64, path string) fileID {
-	if inode == 0 {
-		inode = maphash.String(seed, path)
-	}
-	return fileID{device, inode}
-}
 
 // folder is a directory that the notifier was given, kept while any node uses it.
 type folder struct {

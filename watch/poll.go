@@ -1,18 +1,10 @@
 package watch
 
 import (
-	"errors"
-	"hash/maphash"
-	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/packrat-build/packrat/internal/spec"
 )
-
-var seed = maphash.MakeSeed()
 
 // pollPause keeps the default share of a core small however large the tree is.
 func pollPause(chosen, lastPoll time.Duration) time.Duration {
@@ -27,15 +19,6 @@ type poller struct {
 	queue     *queue
 	snapshots map[*scope]*entry
 	stat      func(path string) (stamp, error)
-}
-
-// stamp is what a file's metadata says about its content. That of a folder has no size, and its
-// modification time only says that names came or went.
-type stamp struct {
-	mode              fs.FileMode
-	id                fileID
-	size              int64
-	modified, changed int64 // Unix nanoseconds
 }
 
 // entry is the snapshot of one path, seen through symlinks. A missing path has the zero stamp.
@@ -55,7 +38,8 @@ func (p *poller) watch(scopes map[scopeKey]*scope) {
 	snapshots := make(map[*scope]*entry, len(scopes))
 	for _, s := range scopes {
 		top := p.snapshots[s]
-		if w := p.newWalk(s); top == nil {
+		w := p.newWalk(s)
+		if top == nil {
 			top = &entry{}
 			w.visit(top, s.path, false)
 		} else if s.recursive {
@@ -168,41 +152,12 @@ func (w *walk) applySkip(e *entry, path string) {
 		if !child.mode.IsDir() {
 			continue
 		}
-		if childPath := filepath.Join(path, name); child.skipped == w.scope.enters(childPath) {
+		childPath := filepath.Join(path, name)
+		if child.skipped == w.scope.enters(childPath) {
 			w.visit(child, childPath, false)
 		} else {
 			w.applySkip(child, childPath)
 		}
 	}
 	w.above = w.above[:len(w.above)-1]
-}
-
-// youngAt reports whether the file system's clock may still show the time of the last write.
-// Round times betray a coarse clock: FAT's ticks every two seconds.
-func (s stamp) youngAt(now time.Time) bool {
-	for _, t := range [...]int64{s.modified, s.changed} {
-		tick := 50 * time.Millisecond
-		if t%int64(10*time.Millisecond) == 0 {
-			tick = 3 * time.Second
-		}
-		if now.Sub(time.Unix(0, t)).Abs() < tick {
-			return true
-		}
-	}
-	return false
-}
-
-// digest is 0 for a file that cannot be read.
-func digest(path string) uint64 {
-	f, err := openToRead(path)
-	if err != nil {
-		return 0
-	}
-	defer f.Close()
-	var h maphash.Hash
-	h.SetSeed(seed)
-	if _, err := io.CopyN(&h, f, spec.MaxFileBytes); err != nil && !errors.Is(err, io.EOF) {
-		return 0
-	}
-	return h.Sum64()
 }
