@@ -112,7 +112,15 @@ func (a *Atlas) judge(rel string) (verdict, *glob) {
 		wanted = taken
 	}
 	// Art of a kind that is not read meets the globs too, since reading it would not help it past them.
-	if a.include == nil && a.exclude == nil || wanted == notArt && otherArt[strings.ToLower(path.Ext(name))].what == "" {
+	if wanted == notArt && otherArt[strings.ToLower(path.Ext(name))].what == "" {
+		return notArt, nil
+	}
+	return a.judgeByGlobs(rel, wanted)
+}
+
+// judgeByGlobs returns wanted for a file that include and exclude let through.
+func (a *Atlas) judgeByGlobs(rel string, wanted verdict) (verdict, *glob) {
+	if a.include == nil && a.exclude == nil {
 		return wanted, nil
 	}
 	rel = norm.NFC.String(rel)

@@ -21,7 +21,7 @@ type block struct {
 	root, out        string
 	each             *each
 	include, exclude []*glob
-	renames          map[string]rename
+	fileNames        map[string]fileName // by the key in `filenames`
 	templates        []template
 	formatsWrong     bool
 
@@ -39,7 +39,8 @@ type block struct {
 	maxBytes int64
 }
 
-type rename struct {
+// fileName is one entry of `filenames`.
+type fileName struct {
 	file      string
 	line      int
 	inherited bool // from [defaults]
@@ -128,10 +129,10 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 		a.Basename = a.Name + groupSuffix
 	}
 	a.Prefix = norm.NFC.String(named(b.Prefix))
-	if len(b.renames) > 0 {
+	if len(b.fileNames) > 0 {
 		a.Filenames = map[string]string{}
 	}
-	for key, r := range b.renames {
+	for key, r := range b.fileNames {
 		a.Filenames[key] = named(r.file)
 	}
 	for _, t := range b.templates {

@@ -16,7 +16,7 @@ func (d *decoder) settle(b *block) {
 		d.failAt(b.lineOf("formats"), "%s is empty, so nothing would describe the pages; list a format such as \"packrat\"", d.label("formats"))
 	}
 	d.settleFormats(b)
-	d.settleRenames(b)
+	d.settleFileNames(b)
 	d.settlePages(b)
 	d.checkPage(b)
 }
@@ -99,17 +99,17 @@ func (b *block) rotates() bool {
 	return b.rotate || slices.ContainsFunc(b.rules, func(rule *spriteRule) bool { return rule.Rotate != nil && *rule.Rotate })
 }
 
-// settleRenames drops the names that [defaults] gives to formats this atlas does not write, and
+// settleFileNames drops the names that [defaults] gives to formats this atlas does not write, and
 // refuses any such name of its own.
-func (d *decoder) settleRenames(b *block) {
-	b.renames = maps.Clone(b.renames)
+func (d *decoder) settleFileNames(b *block) {
+	b.fileNames = maps.Clone(b.fileNames)
 	for _, f := range d.formats {
 		for _, key := range slices.Sorted(maps.Keys(f.Files)) {
-			r, ok := b.renames[key]
+			r, ok := b.fileNames[key]
 			if !ok || slices.Contains(b.Formats, f.Name) {
 				continue
 			}
-			delete(b.renames, key)
+			delete(b.fileNames, key)
 			if !r.inherited && !b.formatsWrong {
 				d.failAt(r.line, "%s names a file for %q, but %s does not list %q; add it there", d.label("filenames"), key, d.label("formats"), f.Name)
 			}

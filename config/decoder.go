@@ -159,8 +159,9 @@ func (d *decoder) boolean(v *value, to *bool) bool {
 }
 
 func (d *decoder) optional(v *value, to **bool) {
-	if on := new(bool); d.boolean(v, on) {
-		*to = on
+	var on bool
+	if d.boolean(v, &on) {
+		*to = &on
 	}
 }
 

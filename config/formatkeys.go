@@ -90,20 +90,20 @@ func (d *decoder) filenames(v *value, b *block) {
 		return
 	}
 	known := manifestKeys(d.formats)
-	b.renames = maps.Clone(b.renames)
-	if b.renames == nil {
-		b.renames = map[string]rename{}
+	b.fileNames = maps.Clone(b.fileNames)
+	if b.fileNames == nil {
+		b.fileNames = map[string]fileName{}
 	}
 	for _, entry := range entries {
 		file := &value{kind: entry.kind, key: v.key, line: entry.line, text: entry.text, items: entry.items}
-		r := rename{line: entry.line}
+		r := fileName{line: entry.line}
 		switch {
 		case v.kind == kindFlag && entry.text == "":
 			d.fail(v, "takes FORMAT=FILE, as in pixi=sheet.json, not %q", brief(entry.key))
 		case !slices.Contains(known, entry.key):
 			d.fail(file, "has no key %q; %s", brief(entry.key), suggest(entry.key, known))
 		case d.manifestName(file, &r.file):
-			b.renames[entry.key] = r
+			b.fileNames[entry.key] = r
 		}
 	}
 }

@@ -22,8 +22,8 @@ type Group struct {
 	Bundle    string
 	Treatment
 
-	// place holds what a group has in common with an atlas: its folders, globs and names.
-	place *Atlas
+	// atlas holds what a group has in common with an atlas: its folders, globs and names.
+	atlas *Atlas
 }
 
 // Treatment says what is done to each file of a group. With none of Run, Pictures and Extrude,
@@ -42,11 +42,11 @@ type Treatment struct {
 const groupSuffix = ".files"
 
 func groupOf(a *Atlas) *Group {
-	return &Group{Name: a.Name, Root: a.Root, Out: a.Out, Line: a.Line, Basename: a.Basename, Bundle: a.Bundle(), Treatment: *a.block.treatment, place: a}
+	return &Group{Name: a.Name, Root: a.Root, Out: a.Out, Line: a.Line, Basename: a.Basename, Bundle: a.Bundle(), Treatment: *a.block.treatment, atlas: a}
 }
 
 // Enters reports whether the folder at relDir may hold files of the group.
-func (g *Group) Enters(relDir string) bool { return g.place.Enters(relDir) }
+func (g *Group) Enters(relDir string) bool { return g.atlas.Enters(relDir) }
 
 // Takes reports whether the file at rel belongs to the group, whatever its kind.
 func (g *Group) Takes(rel string) bool {
@@ -61,41 +61,32 @@ func (g *Group) judge(rel string) (verdict, *glob) {
 		return inHiddenFolder, nil
 	case litter(name) || strings.HasSuffix(name, "~") || name == "Thumbs.db" || name == "desktop.ini":
 		return isLitter, nil
-	case g.place.include == nil && g.place.exclude == nil:
-		return taken, nil
 	}
-	rel = norm.NFC.String(rel)
-	if by := firstFit(g.place.exclude, rel); by != nil {
-		return excluded, by
-	}
-	if by := firstFit(g.place.include, rel); by != nil || g.place.include == nil {
-		return taken, by
-	}
-	return notIncluded, nil
+	return g.atlas.judgeByGlobs(rel, taken)
 }
 
 // Explain says why the file at rel is taken or skipped.
 func (g *Group) Explain(rel string) []string {
 	switch v, by := g.judge(rel); {
 	case v != taken:
-		return []string{g.place.whySkipped(rel, v, by)}
+		return []string{g.atlas.whySkipped(rel, v, by)}
 	case by != nil:
-		return []string{"included: it matches " + g.place.cite("include", by)}
+		return []string{"included: it matches " + g.atlas.cite("include", by)}
 	}
-	return []string{"included: it is a file inside the group's root folder" + g.place.where(g.place.block.lineOf("root", "each"))}
+	return []string{"included: it is a file inside the group's root folder" + g.atlas.where(g.atlas.block.lineOf("root", "each"))}
 }
 
 // Stem returns the path of the outputs of the file at rel, without an extension.
 func (g *Group) Stem(rel string) string {
-	return g.place.Renames.Apply(norm.NFC.String(strings.TrimSuffix(rel, path.Ext(rel))))
+	return g.atlas.Renames.Apply(norm.NFC.String(strings.TrimSuffix(rel, path.Ext(rel))))
 }
 
 // HashedNames reports whether each output has a hash of its content in its name.
-func (g *Group) HashedNames() bool { return g.place.HashedNames }
+func (g *Group) HashedNames() bool { return g.atlas.HashedNames }
 
 // Fingerprint covers every setting that decides which files are taken or what is written.
 func (g *Group) Fingerprint() spec.Key {
-	a := g.place
+	a := g.atlas
 	data, err := json.Marshal([]any{g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, a.HashedNames})
 	if err != nil {
 		panic(err) // only a number that is not finite fails, and the decoder lets none through

@@ -120,9 +120,9 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 	if len(found.atlases)+len(found.groups) == 0 && len(d.problems) == 0 {
 		d.failAt(0, "has no atlas; add an [[atlas]] with root = \"art\", or remove the file and run `packrat init`")
 	}
-	for key, r := range defaults.renames {
+	for key, r := range defaults.fileNames {
 		r.inherited = true
-		defaults.renames[key] = r
+		defaults.fileNames[key] = r
 	}
 	inherited := len(defaults.globs()) + len(defaults.rules) + len(defaults.AnimationRules) + len(defaults.templates)
 	for _, table := range found.atlases {
@@ -139,7 +139,8 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 		if !d.spend(len(atlasKeys)) {
 			break
 		}
-		if b := d.group(table); table.kind == kindTable && d.located(b, table) {
+		b := d.group(table)
+		if table.kind == kindTable && d.located(b, table) {
 			p.blocks = append(p.blocks, b)
 		}
 	}
@@ -182,11 +183,11 @@ func (d *decoder) finish(p *Project) (*Project, error) {
 			continue
 		}
 		// What is wrong for a stand-in folder is wrong for every folder.
-		for _, r := range b.each.routes {
-			if len(b.each.routes) == 1 && len(r.steps) == 1 {
-				_, problems := p.withoutConflicts([]*Atlas{p.atlas(b, filepath.Join(r.base, "(each)"))}, fold)
-				d.adopt(problems)
-			}
+		routes := b.each.routes
+		if len(routes) == 1 && len(routes[0].steps) == 1 {
+			standIn := p.atlas(b, filepath.Join(routes[0].base, "(each)"))
+			_, problems := p.withoutConflicts([]*Atlas{standIn}, fold)
+			d.adopt(problems)
 		}
 	}
 	_, problems := p.withoutConflicts(plain, fold)

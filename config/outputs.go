@@ -36,12 +36,14 @@ func (p *Project) withoutOutputs(atlases []*Atlas, bases map[*Atlas]string, plac
 		o.writers[out] = append(o.writers[out], a)
 	}
 	for _, b := range p.blocks {
-		if before, _, varies := strings.Cut(b.out, atlasMark); b.each != nil {
-			if varies {
-				before, _ = path.Split(before)
-			}
-			o.whole[note(absolute(p.Dir, before))] = true
+		if b.each == nil {
+			continue
 		}
+		fixed, _, varies := strings.Cut(b.out, atlasMark)
+		if varies {
+			fixed, _ = path.Split(fixed)
+		}
+		o.whole[note(absolute(p.Dir, fixed))] = true
 	}
 	if p.Cache.Dir != "" {
 		o.whole[note(p.Cache.Dir)] = true
