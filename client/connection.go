@@ -100,7 +100,8 @@ func (c *connection) listen(ctx context.Context, m *mirror) {
 	defer c.transport.CloseIdleConnections()
 	for delay := firstRetry; ; delay = min(2*delay, longestRetry) {
 		err := c.get(ctx, "/events", func(body io.Reader) error {
-			for lines := bufio.NewReader(body); ; {
+			lines := bufio.NewReader(body)
+			for {
 				line, err := lines.ReadBytes('\n')
 				if message, ok := bytes.CutPrefix(line, []byte("data:")); ok && err == nil {
 					err = m.hear(message)

@@ -38,7 +38,8 @@ func (d *delivery) applyLayer(suffix string) []Region {
 		}
 		for _, patch := range d.patches[suffix][i] {
 			paste(p.pixels, patch)
-			if region := (Region{i, patch.Rect}); !slices.Contains(regions, region) {
+			region := Region{i, patch.Rect}
+			if !slices.Contains(regions, region) {
 				regions = append(regions, region)
 			}
 		}

@@ -29,10 +29,3 @@ func (a *app) cleanCommand() *cobra.Command {
 		},
 	}
 }
-
-func codeOf(misuse bool) int {
-	if misuse {
-		return exitUsage
-	}
-	return exitFailed
-}

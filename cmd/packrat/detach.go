@@ -42,7 +42,8 @@ func (a *app) detach(ctx context.Context, o daemon.Options) error {
 	}
 	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })()
 	lines := bufio.NewScanner(output)
-	for lines.Buffer(nil, 16<<20); lines.Scan(); {
+	lines.Buffer(nil, 16<<20)
+	for lines.Scan() {
 		if url, isReady := strings.CutPrefix(lines.Text(), readyMark); isReady {
 			o.Ready(url)
 			a.say("in the background (process %d); `packrat stop` ends it, and its log is .packrat/%s", cmd.Process.Pid, logName)

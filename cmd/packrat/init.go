@@ -28,7 +28,8 @@ func (a *app) initCommand() *cobra.Command {
 			f, err := os.OpenFile(config.FileName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 			if errors.Is(err, fs.ErrExist) {
 				return misuse(spec.Problemf(config.FileName, "it exists already; edit it, or move it away to start again"))
-			} else if err == nil {
+			}
+			if err == nil {
 				_, err = f.WriteString(found.Config)
 				err = errors.Join(err, f.Close())
 			}

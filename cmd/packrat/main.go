@@ -33,6 +33,14 @@ func (e exit) Error() string { return fmt.Sprint("exit status ", e.code) }
 func failure(cause error) error { return exit{exitFailed, cause} }
 func misuse(cause error) error  { return exit{exitUsage, cause} }
 
+// codeOf returns the exit code for the errors of an answer.
+func codeOf(misuse bool) int {
+	if misuse {
+		return exitUsage
+	}
+	return exitFailed
+}
+
 // app is what every command shares.
 type app struct {
 	terminal

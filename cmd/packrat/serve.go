@@ -100,20 +100,22 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 
 	var first []spec.Report
 	announce, isReady := o.Ready, false
-	warned := map[string]string{}
+	type target struct{ kind, name string }
+	warned := map[target]string{} // the warnings and notes that were last shown
 	o.Ready = func(url string) {
 		isReady = true
 		a.summaries(first)
 		announce(url)
 		for _, r := range first {
-			for _, failure := range spec.FailuresOf(r) {
-				a.object(failure)
+			for _, message := range spec.FailuresOf(r) {
+				a.object(message)
 			}
 		}
 	}
 	o.Report = func(r spec.Report) {
-		if text := slices.Concat(r.Warnings, r.Notes).Error(); r.Status != spec.StatusFailed && text != warned[r.Kind+r.Name] {
-			warned[r.Kind+r.Name] = text
+		id, text := target{r.Kind, r.Name}, slices.Concat(r.Warnings, r.Notes).Error()
+		if r.Status != spec.StatusFailed && text != warned[id] {
+			warned[id] = text
 			a.problems(severityNote, r.Notes)
 			a.problems(severityWarning, r.Warnings)
 		}

@@ -11,8 +11,3 @@ const (
 	MaxFileSlices  = 50_000    // named slices in one source file, over all its frames
 	MaxConfigBytes = 1 << 20
 )
-
-// SourceExtensions lists, in lower case, the file extensions that packrat reads as art.
-var SourceExtensions = []string{
-	".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tga", ".qoi", ".aseprite", ".ase", ".atlas",
-}

@@ -10,8 +10,9 @@ const (
 	AlphaBleed       = "bleed"
 	AlphaPremultiply = "premultiply"
 
-	FilterSmooth  = "smooth"
-	FilterNearest = "nearest"
+	FilterSmooth  = "smooth"  // of ScaleFilter
+	FilterLinear  = "linear"  // of Filter
+	FilterNearest = "nearest" // of both
 
 	AnimationsNumbered = "numbered"
 	AnimationsFolders  = "folders"

@@ -19,6 +19,11 @@ const (
 	ReadSheets     = "sheets"
 )
 
+// SourceExtensions lists, in lower case, the file extensions that packrat reads as art.
+var SourceExtensions = []string{
+	".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tga", ".qoi", ".aseprite", ".ase", ".atlas",
+}
+
 // SourceOptions holds the settings that say which files are sources, and what they are called.
 type SourceOptions struct {
 	AlsoRead    []string // sorted
