@@ -155,11 +155,28 @@ func (b *builder) addRegion(r *region) error {
 	}
 	if f.Size.X != 0 && f.Size.Y != 0 {
 		f.Offset = image.Pt(r.left, f.Size.Y-r.packed.Y-r.bottom)
-		// The format measures a patch's edges in the trimmed picture.
+		// The format measures a patch's edges and padding in the trimmed picture.
 		trimmed := spec.NineSlice{Left: r.left, Top: f.Offset.Y, Right: f.Size.X - r.packed.X - r.left, Bottom: r.bottom}
 		if n := f.NineSlice; n != nil {
 			f.NineSlice = &spec.NineSlice{Left: n.Left + trimmed.Left, Top: n.Top + trimmed.Top, Right: n.Right + trimmed.Right, Bottom: n.Bottom + trimmed.Bottom}
 		}
+		if f.Padding != nil {
+			f.Padding = untrimmedPadding(*f.Padding, trimmed)
+		}
 	}
 	return b.addFrame(b.lastPage(), f, r.at, r.packed)
+}
+
+// untrimmedPadding adds what trimming took to each edge that the file gives.
+func untrimmedPadding(p, trimmed spec.NineSlice) *spec.NineSlice {
+	edge := func(width, taken int) int {
+		if width <= NoPadding {
+			return width
+		}
+		return max(width+taken, 0)
+	}
+	return &spec.NineSlice{
+		Left: edge(p.Left, trimmed.Left), Right: edge(p.Right, trimmed.Right),
+		Top: edge(p.Top, trimmed.Top), Bottom: edge(p.Bottom, trimmed.Bottom),
+	}
 }

@@ -211,3 +211,17 @@ func TestAPivotOfNullsIsNoPivot(t *testing.T) {
 		t.Errorf("the pivot is %v", *pivot)
 	}
 }
+
+func TestPaddingOfATrimmedPatchIsMeasuredAsItsEdgesAre(t *testing.T) {
+	// Trimming took 1, 2, 3 and 4 pixels, clockwise from the left.
+	const patch = "a.png\nsize: 9,9\npanel\nbounds: 0,0,8,8\noffsets: 1,4,12,14\nsplit: 2,2,2,2\npad: "
+	for pad, want := range map[string]spec.NineSlice{
+		"2,2,2,2":   {Left: 3, Top: 4, Right: 5, Bottom: 6},
+		"-1,-1,0,1": {Left: NoPadding, Top: 2, Right: NoPadding, Bottom: 5},
+	} {
+		f := mustParse(t, patch+pad).Pages[0].Frames[0]
+		if *f.NineSlice != (spec.NineSlice{Left: 3, Top: 4, Right: 5, Bottom: 6}) || *f.Padding != want {
+			t.Errorf("pad %s: edges %v and padding %v, want the padding %v", pad, *f.NineSlice, *f.Padding, want)
+		}
+	}
+}
