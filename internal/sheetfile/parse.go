@@ -20,6 +20,8 @@ const MaxBytes = 64 << 20
 const (
 	maxPages     = 4096
 	maxNameBytes = 4096
+	// farthestPivot, in sizes of the frame, keeps a pivot finite in the formats that count it in pixels.
+	farthestPivot = 1e6
 )
 
 // Extensions lists, in lower case, the endings that the files of sheets usually have.
@@ -153,6 +155,8 @@ func (b *builder) addFrame(page *Page, f Frame, at, packed image.Point) error {
 		return problemf(f.Line, "the name of frame %.40q is over the limit of %d bytes; shorten it", f.Name, maxNameBytes)
 	case !within(0, at, packed, f.Size), !within(-spec.MaxSide, f.Offset):
 		return problemf(f.Line, "frame %q has a place or a size that is negative or over the limit of %d pixels; correct it", f.Name, spec.MaxSide)
+	case f.Pivot != nil && max(math.Abs(f.Pivot.X), math.Abs(f.Pivot.Y)) > farthestPivot:
+		return problemf(f.Line, "the pivot of frame %q is more than a million times its size away; correct it", f.Name)
 	case f.NineSlice != nil && !fits(*f.NineSlice, f.Size):
 		return problemf(f.Line, "the nine-slice of frame %q does not fit its %dx%d pixels; correct it", f.Name, f.Size.X, f.Size.Y)
 	case f.Padding != nil && !paddingFits(*f.Padding):

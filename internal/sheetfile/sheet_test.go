@@ -225,3 +225,17 @@ func TestPaddingOfATrimmedPatchIsMeasuredAsItsEdgesAre(t *testing.T) {
 		}
 	}
 }
+
+func TestAPivotThatWouldOverflowIsRefused(t *testing.T) {
+	for _, text := range []string{
+		strings.Replace(hash, `"anchor":{"x":0.5`, `"anchor":{"x":1e308`, 1),
+		strings.Replace(multiPage, `"pivot":{"x":0.5,"y":1`, `"pivot":{"x":0.5,"y":-1e308`, 1),
+		strings.Replace(sparrow, `pivotX="5"`, `pivotX="1e308"`, 1),
+		strings.Replace(native, `"page":0`, `"page":0,"pivot":{"x":1e308,"y":0}`, 1),
+	} {
+		_, err := Parse("a", []byte(text))
+		if err == nil || !strings.Contains(err.Error(), `the pivot of frame "run"`) {
+			t.Errorf("got %v from\n%s", err, text)
+		}
+	}
+}

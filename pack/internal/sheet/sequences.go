@@ -31,6 +31,9 @@ func (p *parser) sequences(v *value) {
 	}
 }
 
+// minFPS and maxFPS keep speeds and durations finite in every output format.
+const minFPS, maxFPS = 1e-6, 1e6
+
 func (p *parser) sequence(name string, v *value) sequence {
 	q := sequence{Sequence: Sequence{Name: name}}
 	var items []*value
@@ -49,8 +52,11 @@ func (p *parser) sequence(name string, v *value) sequence {
 	var ok bool
 	if f := v.get("fps"); f != nil {
 		q.FPS, ok = f.number()
-		if !ok || q.FPS <= 0 {
+		switch {
+		case !ok || q.FPS <= 0:
 			p.addf(f.line, `"fps" of sequence %q is %s; it must be a number above 0`, name, f)
+		case q.FPS < minFPS || q.FPS > maxFPS:
+			p.addf(f.line, `"fps" of sequence %q is %s; it must be from 0.000001 to 1000000`, name, f)
 		}
 	}
 	if f := v.get("loop"); f != nil {

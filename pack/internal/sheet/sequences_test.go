@@ -99,3 +99,12 @@ func TestTextureIsPercentDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestASpeedThatWouldOverflowIsRefused(t *testing.T) {
+	for fps, refused := range map[string]bool{"1e-320": true, "1e308": true, "0.0001": false, "5000": false} {
+		_, err := cutDocument(fourCells + `, "sequences": {"a": {"frames": [0, 1], "fps": ` + fps + `}}`)
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), `"fps" of sequence "a"`) {
+			t.Errorf("%s: got %v", fps, err)
+		}
+	}
+}
