@@ -23,8 +23,8 @@ const packedAlready = "packed already; see `packrat unpack`"
 type sieve struct {
 	reason  string
 	pattern func() *regexp.Regexp
-	// sparesLast keeps the pictures when there are no others, for a pattern that is only a guess.
-	sparesLast bool
+	// isGuess marks a pattern that real sprites may fit. It is tried last, and never takes the only art.
+	isGuess bool
 }
 
 // folderNamed matches a folder of one of the names, at any depth.
@@ -72,7 +72,7 @@ func (s *surveyor) sift() []picture {
 	}
 	for _, guesses := range []bool{false, true} {
 		for _, sieve := range all {
-			if sieve.sparesLast == guesses {
+			if sieve.isGuess == guesses {
 				kept = s.apply(sieve, kept)
 			}
 		}
@@ -85,7 +85,7 @@ func (s *surveyor) apply(sieve sieve, pictures []picture) []picture {
 	kept := slices.DeleteFunc(slices.Clone(pictures), matches)
 	// A picture at the top of a project is no sign of art elsewhere.
 	inFolder := func(p picture) bool { return path.Dir(p.path) != "." }
-	if sieve.sparesLast && !slices.ContainsFunc(kept, inFolder) {
+	if sieve.isGuess && !slices.ContainsFunc(kept, inFolder) {
 		return pictures
 	}
 	for _, p := range pictures {

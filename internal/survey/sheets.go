@@ -42,7 +42,6 @@ func (s *surveyor) sheetMadeFrom(pictures []picture) *sheet {
 	mostShared := 0
 	for i := range s.sheets {
 		old := &s.sheets[i]
-
 		if old.Format != "libgdx" || s.replaced[old.path] {
 			continue
 		}

@@ -67,12 +67,16 @@ var tag = lazy.Regexp(tagPattern)
 
 func untagged(name string) string { return tag().ReplaceAllString(name, "") }
 
-// hasTag reports whether a path has the tag, alone or among others, as in "{m}{tps}" and "{m&tps}".
-func hasTag(name, wanted string) bool {
-	return slices.ContainsFunc(tag().FindAllString(name, -1), func(tags string) bool {
-		return slices.Contains(strings.Split(strings.Trim(tags, "{}"), "&"), wanted)
-	})
+// tagsOf returns the tags in a path. Both "{m}{tps}" and "{m&tps}" give two.
+func tagsOf(name string) []string {
+	var tags []string
+	for _, braces := range tag().FindAllString(name, -1) {
+		tags = append(tags, strings.Split(strings.Trim(braces, "{}"), "&")...)
+	}
+	return tags
 }
+
+func hasTag(name, wanted string) bool { return slices.Contains(tagsOf(name), wanted) }
 
 func (c *converter) lose(text string) {
 	if !slices.Contains(c.NotCarried, text) {
@@ -98,7 +102,7 @@ func (c *converter) visit(folder string, group *draft.Atlas) {
 		if hasTag(name, "m") {
 			bundle = untagged(name)
 		}
-		c.noteTags(name)
+		c.loseUnknownTags(name)
 		switch {
 		case strings.HasPrefix(name, "."):
 		case hasTag(name, "ignore"):
@@ -117,20 +121,22 @@ func (c *converter) visit(folder string, group *draft.Atlas) {
 	}
 }
 
-func (c *converter) noteTags(name string) {
-	for _, tags := range tag().FindAllString(name, -1) {
-		for one := range strings.SplitSeq(strings.Trim(tags, "{}"), "&") {
-			if !slices.Contains([]string{"m", "tps", "fix", "nomip", "nc", "jpg", "ignore", "copy"}, one) {
-				c.lose("the tag {" + one + "}")
-			}
+var knownTags = []string{"m", "tps", "fix", "nomip", "nc", "jpg", "ignore", "copy"}
+
+func (c *converter) loseUnknownTags(name string) {
+	for _, one := range tagsOf(name) {
+		if !slices.Contains(knownTags, one) {
+			c.lose("the tag {" + one + "}")
 		}
 	}
 }
 
+func dropTags(a *draft.Atlas) { a.Rename(tagPattern, "", "AssetPack's tags are no part of a name.") }
+
 func (c *converter) addFile(group *draft.Atlas, file string) {
 	group.Count++
 	if tag().MatchString(file) && len(group.Rules) == 0 {
-		group.Rename(tagPattern, "", "AssetPack's tags are no part of a name.")
+		dropTags(group)
 	}
 	switch ext := strings.ToLower(path.Ext(file)); {
 	case hasTag(path.Join(group.Root, file), "copy"):
@@ -175,7 +181,7 @@ func (c *converter) atlas(folder, bundle string) *draft.Atlas {
 		return nil
 	})
 	if tagged {
-		a.Rename(tagPattern, "", "AssetPack's tags are no part of a name.")
+		dropTags(a)
 	}
 	return a
 }

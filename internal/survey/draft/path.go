@@ -1,19 +1,13 @@
 package draft
 
 import (
-	"image"
-	_ "image/gif" // for Measure
-	_ "image/jpeg"
-	_ "image/png"
-	"os"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	_ "golang.org/x/image/bmp" // for Measure
-	_ "golang.org/x/image/webp"
 )
 
 // Literal returns the glob that matches only the given path.
@@ -30,19 +24,12 @@ func Below(dir, file string) (string, bool) {
 	return rel, err == nil && rel != ".." && !strings.HasPrefix(rel, "../")
 }
 
-// Measure returns the size that a picture's header gives, or zero if it cannot be told.
-func Measure(file string) image.Point {
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() { // Opening a pipe would wait for ever.
-		return image.Point{}
+// ScaleSuffix returns what packrat adds to the names of the files at a scale, such as "@0.5x".
+func ScaleSuffix(scale float64) string {
+	if scale == 1 {
+		return ""
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return image.Point{}
-	}
-	defer f.Close()
-	header, _, _ := image.DecodeConfig(f)
-	return image.Pt(header.Width, header.Height)
+	return fmt.Sprintf("@%gx", scale)
 }
 
 // Includes reports whether the atlas's Include takes a path below its root.

@@ -2,7 +2,6 @@
 package packjson
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"path"
@@ -115,10 +114,7 @@ func scales(a *draft.Atlas, s Settings) {
 	for i, text := range s["scale"] {
 		scale := number(text)
 		all = append(all, scale)
-		suffix := ""
-		if scale != 1 {
-			suffix = fmt.Sprintf("@%gx", scale)
-		}
+		suffix := draft.ScaleSuffix(scale)
 		former := ""
 		if i < len(s["scaleSuffix"]) {
 			former = s["scaleSuffix"][i]

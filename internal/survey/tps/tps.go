@@ -3,7 +3,6 @@ package tps
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -205,15 +204,15 @@ func (c *converter) scales() {
 			scales = append(scales, scale)
 		}
 		suffix := variant.get("extension").text()
-		if suffix != scaleSuffix(scale) && (suffix != "" || base == 1) {
-			c.Lose("the name %q of the variant at scale %g; its files end in %q", suffix, scale, scaleSuffix(scale))
+		if suffix != draft.ScaleSuffix(scale) && (suffix != "" || base == 1) {
+			c.Lose("the name %q of the variant at scale %g; its files end in %q", suffix, scale, draft.ScaleSuffix(scale))
 		}
 		if variant.get("spriteFilter").text() != "" {
 			c.Lose("the sprite filter of the variant at scale %g; every scale has every sprite", scale)
 		}
 	}
 	if base != 1 {
-		c.Lose("the file names at sprite scale %g; scaled files end in a suffix such as %q", base, scaleSuffix(base))
+		c.Lose("the file names at sprite scale %g; scaled files end in a suffix such as %q", base, draft.ScaleSuffix(base))
 	}
 	if len(scales) == 0 {
 		scales = []float64{base}
@@ -230,13 +229,6 @@ func (c *converter) scales() {
 		c.Set("scale_filter", spec.FilterNearest)
 		c.Lose("the scale mode %s; pixels are repeated", mode)
 	}
-}
-
-func scaleSuffix(scale float64) string {
-	if scale == 1 {
-		return ""
-	}
-	return fmt.Sprintf("@%gx", scale)
 }
 
 // leftovers lists the settings that are in use and that packrat has no key for.
