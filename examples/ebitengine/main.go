@@ -35,7 +35,8 @@ func main() {
 	ebiten.SetWindowSize(zoom*screenWidth, zoom*screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	err := ebiten.RunGame(g)
-	if g.live.Close(); err != nil {
+	g.live.Close()
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -66,7 +66,7 @@ type entry struct {
 	names []string
 }
 
-// Write returns an index of some assets.
+// Write returns an index of the assets in the named format, which must be one of Formats.
 func Write(name string, assets []Asset) ([]byte, error) {
 	users := map[string]int{}
 	for _, a := range assets {
@@ -74,13 +74,15 @@ func Write(name string, assets []Asset) ([]byte, error) {
 			users[alias]++
 		}
 	}
-	bundles := []bundle{{name: "default"}}
-	for _, a := range slices.SortedStableFunc(slices.Values(assets), func(a, b Asset) int {
+	sorted := slices.SortedStableFunc(slices.Values(assets), func(a, b Asset) int {
 		return cmp.Or(strings.Compare(a.Bundle, b.Bundle), strings.Compare(a.Path, b.Path))
-	}) {
+	})
+	bundles := []bundle{{name: "default"}}
+	for _, a := range sorted {
 		at := slices.IndexFunc(bundles, func(b bundle) bool { return b.name == a.Bundle })
 		if at < 0 {
-			at, bundles = len(bundles), append(bundles, bundle{name: a.Bundle})
+			at = len(bundles)
+			bundles = append(bundles, bundle{name: a.Bundle})
 		}
 		names := slices.DeleteFunc(aliases(a), func(alias string) bool { return users[alias] > 1 && alias != a.Path })
 		bundles[at].assets = append(bundles[at].assets, entry{a, names})

@@ -40,8 +40,11 @@ func Read(manifest []byte, page func(i int, name string) ([]byte, error)) (*Atla
 			return nil, err
 		}
 		m, err := Decode(data)
-		if err != nil || m.Rect.Size() != image.Pt(p.Width, p.Height) {
-			return nil, fmt.Errorf("%s is no %dx%d image: %w", p.Image, p.Width, p.Height, err)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Image, err)
+		}
+		if m.Rect.Size() != image.Pt(p.Width, p.Height) {
+			return nil, fmt.Errorf("%s is %v, and the manifest says %dx%d", p.Image, m.Rect.Size(), p.Width, p.Height)
 		}
 		a.Images = append(a.Images, m)
 	}

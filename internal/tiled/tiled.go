@@ -3,6 +3,7 @@
 package tiled
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"path"
@@ -50,8 +51,8 @@ type use struct {
 	size     image.Point // once padded
 }
 
-// Extrude returns, by path, the edits that pad by some pixels the tiles of every tileset among
-// some sorted files.
+// Extrude plans how to pad each tile of every tileset in a group by the given number of pixels.
+// The group's paths must be sorted. The edits are by path.
 func Extrude(paths []string, read func(path string) ([]byte, error), pixels int) (edits map[string]Edit, warnings, errs spec.Problems) {
 	p := &planner{paths: paths, read: read, extrude: pixels, edits: map[string]Edit{}, uses: map[string]use{}}
 	for _, file := range paths {
@@ -113,14 +114,16 @@ func (p *planner) use(document, source string, pic picture) (use, error) {
 		u.grid.Margin, errs[2] = pic.tileset.number("margin", 0)
 		u.grid.Spacing, errs[3] = pic.tileset.number("spacing", 0)
 		u.grid.Extrude = p.extrude
-		if at := slices.IndexFunc(errs[:], func(err error) bool { return err != nil }); at >= 0 {
-			return u, errs[at]
+		if err := cmp.Or(errs[:]...); err != nil {
+			return u, err
 		}
 	}
-	if first, known := p.uses[source]; known && first.grid != u.grid {
+	first, known := p.uses[source]
+	if known && first.grid != u.grid {
 		return u, spec.Problem{Line: pic.image.line, Message: fmt.Sprintf(
 			"it cuts %s otherwise than %s does, so the picture cannot be extruded for both; give one a copy of it", source, first.document)}
-	} else if known {
+	}
+	if known {
 		return first, nil
 	}
 	if pic.tileset != nil {

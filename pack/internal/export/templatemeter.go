@@ -85,11 +85,11 @@ func (r *templateRun) meter(t *template.Template, text []byte) {
 		if defined.Tree == nil {
 			continue
 		}
-		s := scales{variables: variables}
+		w := weigher{variables: variables}
 		body := defined.Root
-		s.charge(body, 1)
-		body.Nodes = append([]parse.Node{meterCall(descendFunction, s.deepest)}, body.Nodes...)
-		body.Nodes = append(body.Nodes, meterCall(descendFunction, -s.deepest))
+		w.charge(body, 1)
+		body.Nodes = append([]parse.Node{meterCall(descendFunction, w.deepest)}, body.Nodes...)
+		body.Nodes = append(body.Nodes, meterCall(descendFunction, -w.deepest))
 	}
 }
 
@@ -106,25 +106,25 @@ func pipeOf(command *parse.CommandNode) *parse.PipeNode {
 	return &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command}}
 }
 
-// scales weighs the tree of one defined template.
-type scales struct {
+// weigher counts the steps in the tree of one defined template.
+type weigher struct {
 	variables int // the most that a look-up may have to search
 	deepest   int // the most blocks and parentheses that are open at once
 }
 
 // charge makes body pay for itself each time that it runs.
-func (s *scales) charge(body *parse.ListNode, depth int) {
-	steps := 1 + s.weigh(body, depth)
+func (w *weigher) charge(body *parse.ListNode, depth int) {
+	steps := 1 + w.weigh(body, depth)
 	body.Nodes = append([]parse.Node{meterCall(stepFunction, steps)}, body.Nodes...)
 }
 
 // weigh counts the steps that one pass through body can take, and has inner loops charged.
-func (s *scales) weigh(body *parse.ListNode, depth int) int {
+func (w *weigher) weigh(body *parse.ListNode, depth int) int {
 	if body == nil {
 		return 0
 	}
-	s.deepest = max(s.deepest, depth)
-	pipe := func(p *parse.PipeNode) int { return s.words(p, depth) / wordsPerStep }
+	w.deepest = max(w.deepest, depth)
+	pipe := func(p *parse.PipeNode) int { return w.words(p, depth) / wordsPerStep }
 	steps := len(body.Nodes)
 	for _, node := range body.Nodes {
 		switch node := node.(type) {
@@ -133,13 +133,13 @@ func (s *scales) weigh(body *parse.ListNode, depth int) int {
 		case *parse.TemplateNode:
 			steps += pipe(node.Pipe) + len(node.Name)/comparedBytesPerStep
 		case *parse.IfNode:
-			steps += pipe(node.Pipe) + s.weigh(node.List, depth+1) + s.weigh(node.ElseList, depth+1)
+			steps += pipe(node.Pipe) + w.weigh(node.List, depth+1) + w.weigh(node.ElseList, depth+1)
 		case *parse.WithNode:
-			steps += pipe(node.Pipe) + s.weigh(node.List, depth+1) + s.weigh(node.ElseList, depth+1)
+			steps += pipe(node.Pipe) + w.weigh(node.List, depth+1) + w.weigh(node.ElseList, depth+1)
 		case *parse.RangeNode:
 			header := pipe(node.Pipe)
-			steps += header + s.weigh(node.ElseList, depth+rangeDepth)
-			s.charge(node.List, depth+rangeDepth)
+			steps += header + w.weigh(node.ElseList, depth+rangeDepth)
+			w.charge(node.List, depth+rangeDepth)
 			if node.Pipe.IsAssign { // each turn looks its variables up
 				node.List.Nodes = append([]parse.Node{meterCall(stepFunction, header)}, node.List.Nodes...)
 			}
@@ -149,19 +149,19 @@ func (s *scales) weigh(body *parse.ListNode, depth int) int {
 }
 
 // words counts the functions and operands of a pipeline, and has its comparisons charged.
-func (s *scales) words(pipe *parse.PipeNode, depth int) int {
+func (w *weigher) words(pipe *parse.PipeNode, depth int) int {
 	if pipe == nil {
 		return 0
 	}
-	s.deepest = max(s.deepest, depth)
+	w.deepest = max(w.deepest, depth)
 	n := 0
 	for _, variable := range pipe.Decl {
-		n += s.operand(variable, depth)
+		n += w.operand(variable, depth)
 	}
 	var commands []*parse.CommandNode
 	for i, command := range pipe.Cmds {
 		for _, word := range command.Args {
-			n += s.operand(word, depth)
+			n += w.operand(word, depth)
 		}
 		if compares(command) {
 			if i > 0 {
@@ -175,14 +175,14 @@ func (s *scales) words(pipe *parse.PipeNode, depth int) int {
 	return n
 }
 
-func (s *scales) operand(node parse.Node, depth int) int {
+func (w *weigher) operand(node parse.Node, depth int) int {
 	switch node := node.(type) {
 	case *parse.PipeNode:
-		return 1 + s.words(node, depth+1)
+		return 1 + w.words(node, depth+1)
 	case *parse.ChainNode:
-		return 1 + s.operand(node.Node, depth)
+		return 1 + w.operand(node.Node, depth)
 	case *parse.VariableNode:
-		return 1 + (s.variables+1)*(1+len(node.Ident[0])/64)/variablesPerWord
+		return 1 + (w.variables+1)*(1+len(node.Ident[0])/64)/variablesPerWord
 	case *parse.NumberNode:
 		return 1 + len(node.Text)/bytesPerStep
 	case *parse.StringNode:

@@ -52,9 +52,10 @@ type parser struct {
 }
 
 func (p *parser) document(root *value) {
-	if !p.object(root, "the file") || !p.header(root) {
+	if !p.object(root, "the file") || !p.version(root) {
 		return
 	}
+	p.kind(root)
 	p.texture(root)
 	frames := 0 // unknown
 	switch grid, packed := root.get("grid"), root.get("packed"); {
@@ -81,22 +82,34 @@ func (p *parser) document(root *value) {
 	}
 }
 
-// header returns false when the rest cannot be judged by the rules of this format.
-func (p *parser) header(root *value) bool {
-	if v := root.get("format"); v == nil {
+// version returns false when the rest cannot be judged by the rules of this format.
+func (p *parser) version(root *value) bool {
+	v := root.get("format")
+	if v == nil {
 		p.addf(root.line, `"format" is missing; add "format": %d`, format)
-	} else if n, _ := v.number(); n > format {
+		return true
+	}
+	n, _ := v.number()
+	if n > format {
 		p.addf(v.line, `"format" is %s, and this packrat reads up to %d; upgrade packrat`, v, format)
 		return false
-	} else if n != format {
+	}
+	if n != format {
 		p.addf(v.line, `"format" is %s; it must be the number %d`, v, format)
 	}
-	if v := root.get("kind"); v == nil {
+	return true
+}
+
+func (p *parser) kind(root *value) {
+	v := root.get("kind")
+	if v == nil {
 		p.addf(root.line, `"kind" is missing; add "kind": "atlas"`)
-	} else if kind, _ := v.token.(string); !strings.EqualFold(kind, "atlas") {
+		return
+	}
+	kind, _ := v.token.(string)
+	if !strings.EqualFold(kind, "atlas") {
 		p.addf(v.line, `"kind" is %s; it must be "atlas"`, v)
 	}
-	return true
 }
 
 func (p *parser) texture(root *value) {
