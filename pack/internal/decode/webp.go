@@ -13,6 +13,7 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 	if int64(le.Uint32(data[4:])) > int64(len(data)-8) {
 		return nil, formatWebP.CutOff()
 	}
+	data = withTrueAlphaFlag(data)
 	config, err := webp.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, formatWebP.Damaged("%v", err)
@@ -41,6 +42,28 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 		return m, nil
 	}
 	return nil, formatWebP.Unsupported("an unusual colour model")
+}
+
+// withTrueAlphaFlag returns data, or a copy whose header says rightly whether lossy pixels come with
+// alpha. libwebp takes that flag for a hint, but golang.org/x/image refuses a file that has it wrong.
+func withTrueAlphaFlag(data []byte) []byte {
+	if !(signature{riffHeader, "VP8X"}).in(data) {
+		return data
+	}
+	var flag byte
+	for name := range riffChunks(data[riffHeader:]) {
+		switch name {
+		case "ALPH":
+			flag = webpAlphaFlag
+		case "VP8 ":
+			if data[webpFlagsAt]&webpAlphaFlag != flag {
+				data = bytes.Clone(data)
+				data[webpFlagsAt] ^= webpAlphaFlag
+			}
+			return data
+		}
+	}
+	return data
 }
 
 // lossyColours converts limited-range BT.601 with 4:2:0 chroma. image.YCbCr would take the data

@@ -11,6 +11,7 @@ const (
 	riffHeader      = 12 // "RIFF", the length and "WEBP"
 	riffChunkHeader = 8  // the name and the length
 
+	webpFlagsAt       = riffHeader + riffChunkHeader // in a file that starts with a VP8X chunk
 	webpAnimationFlag = 0x02
 	webpAlphaFlag     = 0x10
 )
@@ -31,7 +32,7 @@ func riffChunks(data []byte) iter.Seq2[string, []byte] {
 func uint24(b []byte) int { return int(b[0]) | int(b[1])<<8 | int(b[2])<<16 }
 
 func isAnimatedWebP(data []byte) bool {
-	return len(data) > 20 && signature{12, "VP8X"}.in(data) && data[20]&webpAnimationFlag != 0
+	return len(data) > webpFlagsAt && signature{riffHeader, "VP8X"}.in(data) && data[webpFlagsAt]&webpAnimationFlag != 0
 }
 
 // animatedWebP is an animated WebP taken apart.
