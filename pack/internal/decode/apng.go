@@ -127,6 +127,9 @@ func (a *apng) add(c pngChunk) error {
 	case "tRNS":
 		a.transparency = c
 	case "acTL":
+		if a.declared != 0 && a.declared != dimension(body) { // Survey reads no count that follows the pixels
+			return formatPNG.Damaged("it gives two counts of frames")
+		}
 		a.declared, a.loop = dimension(body), be.Uint32(body[4:]) == 0
 		return formatPNG.CheckSize(a.w, a.h, a.declared)
 	case "fcTL":

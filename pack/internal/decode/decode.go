@@ -73,16 +73,11 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 	defer d.shed()
 
 	format := recognise(name, data)
-	if format == formatKrita || format == formatOpenRaster {
-		var err error
-		data, err = flattenedPNG(format, data)
-		if err != nil {
-			return Info{}, err
-		}
-		format = formatPNG
-	}
-	if format == formatAseprite {
+	switch format {
+	case formatAseprite:
 		return readAseprite(data, o, frame)
+	case formatKrita, formatOpenRaster:
+		return d.readArchive(format, data, frame)
 	}
 	info, err := d.readPictures(format, data, frame)
 	if err != nil {
