@@ -93,10 +93,13 @@ func (p *parser) cel(r *reader) error {
 	c.z = r.i16()
 	r.skip(5)
 	key := celKey{len(p.frames) - 1, index}
-	if index >= len(p.layers) || p.layers[index].kind == groupLayer || p.pictures[key] != nil {
+	if index >= len(p.layers) || p.layers[index].kind == groupLayer {
 		return format.Damaged("frame %d has a cel that belongs to no layer", len(p.frames))
 	}
 	c.layer = p.layers[index]
+	if p.pictures[key] != nil {
+		return format.Damaged("frame %d has two cels on layer %q", len(p.frames), c.layer.name)
+	}
 
 	switch kind {
 	case linkedCel:

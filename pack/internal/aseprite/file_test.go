@@ -122,6 +122,7 @@ func TestBadFilesAreRefusedCheaply(t *testing.T) {
 		{one(flipped), "broken compressed data"},
 		{one(testCel{}.chunk(rawCel, 2, 2, red)), "too few pixels"},
 		{one(testCel{layer: 1}.row(red)), "belongs to no layer"},
+		{one(testCel{}.row(red), testCel{}.row(red)), `two cels on layer "ink"`},
 		{one(testCel{}.chunk(9)), "new kind of cel"},
 		{one(testCel{}.tiles(1, 1, 1)), "no tileset"},
 		{one(testLayer{depth: 2}.chunk()), "group that is not there"},

@@ -9,12 +9,14 @@ import (
 
 // The colour modes of a Photoshop document.
 const (
-	psdBitmap  = 0
-	psdGrey    = 1
-	psdIndexed = 2
-	psdRGB     = 3
-	psdCMYK    = 4
-	psdDuotone = 8 // stored as grey
+	psdBitmap       = 0
+	psdGrey         = 1
+	psdIndexed      = 2
+	psdRGB          = 3
+	psdCMYK         = 4
+	psdMultichannel = 7
+	psdDuotone      = 8 // stored as grey
+	psdLab          = 9
 )
 
 // psdColourChannels has the modes that are read.
@@ -110,10 +112,12 @@ func (f *psdFile) checkHeader() error {
 	const mostChannels = 57 // Photoshop allows 56 beside transparency
 	colours, known := psdColourChannels[f.mode]
 	switch {
-	case !known:
+	case f.mode == psdLab || f.mode == psdMultichannel:
 		return errors.New("the Photoshop file is in Lab or Multichannel colour, which packrat does not read; choose Image > Mode > RGB Color")
+	case !known:
+		return formatPSD.Damaged("there is no colour mode %d", f.mode)
 	case f.depth == 32:
-		return fmt.Errorf("the Photoshop file has %d bits a channel, which packrat does not read; choose Image > Mode > 8 Bits/Channel", f.depth)
+		return errors.New("the Photoshop file has 32 bits a channel, which packrat does not read; choose Image > Mode > 8 Bits/Channel")
 	case f.mode == psdBitmap && f.depth != 1, f.mode != psdBitmap && f.depth != 8 && f.depth != 16:
 		return formatPSD.Damaged("there is no colour mode %d of depth %d", f.mode, f.depth)
 	case f.channels < colours || f.channels > mostChannels:

@@ -165,6 +165,19 @@ with open("OUT", "wb") as out:
 	}
 }
 
+func TestPSDErrorsNameTheDamage(t *testing.T) {
+	// The stream of this one is whole, but ends after two of its three rows.
+	short := psd{mode: psdRGB, w: 1, compression: psdZip, channels: [][]byte{{255}, {255}, {}}}
+	for want, p := range map[string]psd{
+		"damaged (there is no colour mode 77)":             {mode: 77, w: 1, channels: [][]byte{{255}}},
+		"damaged (its flattened picture has too few rows)": short,
+	} {
+		if _, err := read(&used, "a.psd", p.bytes()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestPSDErrorsNameTheSetting(t *testing.T) {
 	channels := [][]byte{{255}, {255}, {255}}
 	for want, p := range map[string]psd{

@@ -196,6 +196,8 @@ func (f *psdFile) zippedRows(data []byte, predicted bool) (func(row []byte) erro
 		switch {
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return formatPSD.CutOff()
+		case errors.Is(err, io.EOF):
+			return formatPSD.Damaged("its flattened picture has too few rows")
 		case err != nil:
 			return formatPSD.Damaged("%v", err)
 		case predicted && f.depth == 16:
