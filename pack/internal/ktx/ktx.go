@@ -41,15 +41,13 @@ type Texture struct {
 	Premultiplied bool
 	// SRGB makes a GPU convert the colour to linear light as it samples.
 	SRGB bool
-	// BottomUp records that the first row of pixels is the bottom one. It moves no row.
-	BottomUp bool
-	// Levels holds the blocks of each level row by row, the largest level first. Each level is half
-	// the size of the one before, rounded down. The list may stop before a size of 1x1.
+	// Levels holds the blocks of each level from the top row down, the largest level first. Each level
+	// is half the size of the one before, rounded down. The list may stop before a size of 1x1.
 	Levels [][]byte
 }
 
-// LevelBytes returns the size of a mip level of a texture, where level 0 is the texture itself.
-func LevelBytes(width, height, level int) int {
+// levelBytes returns the size of a mip level of a texture, where level 0 is the texture itself.
+func levelBytes(width, height, level int) int {
 	across := (max(width>>level, 1) + 3) / 4
 	down := (max(height>>level, 1) + 3) / 4
 	return across * down * blockBytes
@@ -75,7 +73,7 @@ func (t *Texture) check() error {
 		return err
 	}
 	for level, blocks := range t.Levels {
-		want := LevelBytes(t.Width, t.Height, level)
+		want := levelBytes(t.Width, t.Height, level)
 		if len(blocks) != want {
 			return fmt.Errorf("level %d of a texture of %dx%d takes %d bytes, not %d", level, t.Width, t.Height, want, len(blocks))
 		}
@@ -103,7 +101,7 @@ func (t *Texture) setFormat(id uint32) error {
 	return errFormat
 }
 
-func (t *Texture) blockBytes() int {
+func (t *Texture) totalBytes() int {
 	total := 0
 	for _, blocks := range t.Levels {
 		total += len(blocks)
@@ -144,20 +142,4 @@ func appendPair(out []byte, key, value string) []byte {
 	out = binary.LittleEndian.AppendUint32(out, uint32(len(pair)))
 	out = append(out, pair...)
 	return append(out, make([]byte, -len(pair)&3)...)
-}
-
-// bottomUp reports whether the pairs give an orientation that goes up: "S=r,T=u" or "ru".
-func bottomUp(pairs []byte) bool {
-	for len(pairs) >= 4 {
-		pair, ok := section(pairs, 4, uint64(binary.LittleEndian.Uint32(pairs)))
-		if !ok {
-			return false
-		}
-		value, found := bytes.CutPrefix(pair, []byte(orientationKey+"\x00"))
-		if found {
-			return bytes.ContainsRune(value, 'u')
-		}
-		pairs = pairs[min(4+(len(pair)+3)&^3, len(pairs)):]
-	}
-	return false
 }

@@ -13,7 +13,7 @@ func sample(format Format, width, height, levels int) Texture {
 	t := Texture{Format: format, Width: width, Height: height}
 	random := rand.NewChaCha8([32]byte{})
 	for level := range levels {
-		blocks := make([]byte, LevelBytes(width, height, level))
+		blocks := make([]byte, levelBytes(width, height, level))
 		_, _ = random.Read(blocks)
 		t.Levels = append(t.Levels, blocks)
 	}
@@ -25,7 +25,7 @@ var writers = map[int]func(Texture) ([]byte, error){1: Write1, 2: Write2}
 func TestLevelBytes(t *testing.T) {
 	// 37x10, 18x5, 9x2, 4x1, 2x1 and 1x1.
 	for level, blocks := range []int{10 * 3, 5 * 2, 3, 1, 1, 1} {
-		got := LevelBytes(37, 10, level)
+		got := levelBytes(37, 10, level)
 		if got != 16*blocks {
 			t.Errorf("level %d takes %d bytes, want %d", level, got, 16*blocks)
 		}
@@ -34,9 +34,9 @@ func TestLevelBytes(t *testing.T) {
 
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for version, write := range writers {
-		for flags := range 32 {
-			want := sample(Format(flags&1), 37, 10, 1+flags>>4*5)
-			want.SRGB, want.BottomUp, want.Premultiplied = flags&2 != 0, flags&4 != 0, flags&8 != 0 && version == 2
+		for flags := range 16 {
+			want := sample(Format(flags&1), 37, 10, 1+flags>>3*5)
+			want.SRGB, want.Premultiplied = flags&2 != 0, flags&4 != 0 && version == 2
 			file, err := write(want)
 			if err != nil {
 				t.Fatal(err)

@@ -25,11 +25,7 @@ func Write1(t Texture) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	orientation := "S=r,T=d"
-	if t.BottomUp {
-		orientation = "S=r,T=u"
-	}
-	pairs := appendPair(nil, orientationKey, orientation)
+	pairs := appendPair(nil, orientationKey, "S=r,T=d") // rightwards and down
 	header := header1{
 		Identifier:     identifier1,
 		ByteOrder:      littleEndian,
@@ -42,7 +38,7 @@ func Write1(t Texture) ([]byte, error) {
 		Levels:         uint32(len(t.Levels)),
 		PairBytes:      uint32(len(pairs)),
 	}
-	file := make([]byte, 0, binary.Size(header)+len(pairs)+4*len(t.Levels)+t.blockBytes())
+	file := make([]byte, 0, binary.Size(header)+len(pairs)+4*len(t.Levels)+t.totalBytes())
 	file, err = binary.Append(file, binary.LittleEndian, header)
 	if err != nil {
 		return nil, err
@@ -77,10 +73,9 @@ func read1(file []byte) (Texture, error) {
 	if !ok {
 		return Texture{}, errDamaged
 	}
-	t.BottomUp = bottomUp(pairs)
 	rest := file[headerBytes+len(pairs):]
 	for level := range int(header.Levels) {
-		blocks, ok := section(rest, 4, uint64(LevelBytes(t.Width, t.Height, level)))
+		blocks, ok := section(rest, 4, uint64(levelBytes(t.Width, t.Height, level)))
 		if !ok || binary.LittleEndian.Uint32(rest) != uint32(len(blocks)) {
 			return Texture{}, errDamaged
 		}

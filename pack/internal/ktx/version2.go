@@ -72,11 +72,7 @@ func Write2(t Texture) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	orientation := "rd"
-	if t.BottomUp {
-		orientation = "ru"
-	}
-	pairs := appendPair(nil, orientationKey, orientation)
+	pairs := appendPair(nil, orientationKey, "rd") // rightwards and down
 	pairs = appendPair(pairs, "KTXwriter", "packrat")
 	format := t.descriptor()
 	index := make([]levelEntry, len(t.Levels))
@@ -136,12 +132,11 @@ func read2(file []byte) (Texture, error) {
 	var format descriptor
 	described, _ := section(file, uint64(header.DescriptorOffset), uint64(header.DescriptorBytes))
 	_, err = binary.Decode(described, binary.LittleEndian, &format)
-	pairs, ok := section(file, uint64(header.PairOffset), uint64(header.PairBytes))
+	_, ok := section(file, uint64(header.PairOffset), uint64(header.PairBytes))
 	if err != nil || !ok {
 		return Texture{}, errDamaged
 	}
 	t.Premultiplied = format.Flags&flagPremultiplied != 0
-	t.BottomUp = bottomUp(pairs)
 	index := make([]levelEntry, header.Levels)
 	_, err = binary.Decode(file[headerBytes:], binary.LittleEndian, index)
 	if err != nil {
@@ -149,7 +144,7 @@ func read2(file []byte) (Texture, error) {
 	}
 	for level, entry := range index {
 		blocks, ok := section(file, entry.Offset, entry.Bytes)
-		if !ok || len(blocks) != LevelBytes(t.Width, t.Height, level) {
+		if !ok || len(blocks) != levelBytes(t.Width, t.Height, level) {
 			return Texture{}, errDamaged
 		}
 		t.Levels = append(t.Levels, blocks)
