@@ -71,8 +71,8 @@ var perPixel = [17]int64{0, 256, 128, 85, 64, 51, 43, 37, 32, 28, 26, 23, 21, 20
 // costs more, but nothing where a set has two colours, and a larger share measured worse.
 const stepShift = 9
 
-// Estimate returns about the error of one line through set. The channels are all, or all but one.
-func (m *Moments) Estimate(set Set, channels Channels) int64 {
+// lineError returns about the error of one line through set. The channels are all, or all but one.
+func (m *Moments) lineError(set Set, channels Channels) int64 {
 	fromBlack := set&m.clear != 0 && (m.blackInClear || m.weighted && channels&(1<<Alpha) != 0)
 	total, off := m.spread(set, channels, fromBlack)
 	share := perPixel[bits.OnesCount16(set)]
@@ -94,7 +94,7 @@ func (m *Moments) Estimate(set Set, channels Channels) int64 {
 func (m *Moments) LooseChannel() (channel int, estimate int64) {
 	estimate = Impossible
 	for ch := range 4 {
-		e := m.Estimate(All, RGBA&^(1<<ch))
+		e := m.lineError(All, RGBA&^(1<<ch))
 		if e <= estimate {
 			channel, estimate = ch, e
 		}

@@ -47,7 +47,7 @@ func (m *Moments) consider(p *Partition, best []Candidate) {
 	var estimate int64
 	for _, set := range p.Sets {
 		if set != 0 {
-			estimate += m.Estimate(set, RGBA)
+			estimate += m.lineError(set, RGBA)
 		}
 		if estimate >= best[at].Estimate {
 			return

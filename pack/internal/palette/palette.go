@@ -20,7 +20,7 @@ const (
 
 // Options say what a picture holds and how faithful its copy must be.
 type Options struct {
-	// Quality is 1 to 100, or 0 for DefaultQuality. See Options.BitPrice.
+	// Quality is 1 to 100, or 0 for defaultQuality. See Options.BitPrice.
 	Quality int
 	// Dither trades bytes and measured error for gradients without bands.
 	Dither bool

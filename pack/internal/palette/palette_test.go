@@ -66,7 +66,7 @@ func TestHiddenAndOpaquePixelsKeepTheirAlpha(t *testing.T) {
 func TestQualityTradesBytesForFidelity(t *testing.T) {
 	m := testart.Cutout(192, 128)
 	lastSize, lastFidelity := 0, 0.0
-	for _, quality := range []int{1, 30, 60, DefaultQuality, 100} {
+	for _, quality := range []int{1, 30, 60, defaultQuality, 100} {
 		out := mustQuantise(t, m, Options{Quality: quality})
 		size, fidelity := deflatedSize(out), testart.PSNR(m, out.RGBA())
 		if size <= lastSize || fidelity <= lastFidelity {

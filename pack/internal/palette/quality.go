@@ -2,8 +2,8 @@ package palette
 
 import "github.com/packrat-build/packrat/pack/internal/raster"
 
-// DefaultQuality is the quality of Options that name none.
-const DefaultQuality = 90
+// defaultQuality is the quality of Options that name none.
+const defaultQuality = 90
 
 // prices gives BitPrice at some qualities, in whole squared levels. It is linear between them.
 var prices = [...]struct{ quality, price int64 }{
@@ -17,18 +17,19 @@ var prices = [...]struct{ quality, price int64 }{
 func (o Options) BitPrice() int64 {
 	quality := int64(min(o.Quality, 100))
 	if quality <= 0 {
-		quality = DefaultQuality
+		quality = defaultQuality
 	}
 	i := 1
 	for prices[i].quality < quality {
 		i++
 	}
 	low, high := prices[i-1], prices[i]
-	return SquaredLevel*high.price + SquaredLevel*(low.price-high.price)*(high.quality-quality)/(high.quality-low.quality)
+	return squaredLevel*high.price + squaredLevel*(low.price-high.price)*(high.quality-quality)/(high.quality-low.quality)
 }
 
 // Error returns the squared difference between the four-byte picture m and its copy, which may be
-// indexed, summed over all pixels and channels. Colour counts as much as Weight says.
+// indexed, summed over all pixels and channels. A channel that is off by one counts 256, and
+// colour counts as much as Weight says.
 func (o Options) Error(m, copied *raster.Image) int64 {
 	s := newSpace(o)
 	var sum int64

@@ -2,8 +2,8 @@ package palette
 
 const (
 	level = 16 // steps of a point's coordinate in one level of a channel
-	// SquaredLevel is the error of one channel of one pixel that is off by one.
-	SquaredLevel = level * level
+	// squaredLevel is the error of one channel of one pixel that is off by one.
+	squaredLevel = level * level
 )
 
 // point is a colour as it shows: weighted red, green and blue, and alpha.

@@ -1,5 +1,5 @@
 // Package texel holds what the GPU block formats share with their callers: a block of 4x4 pixels,
-// what those pixels mean, and how far a decoded block is from its source.
+// what those pixels mean, and the 128 bits that it is encoded in.
 package texel
 
 // Block is 4x4 RGBA pixels, row by row.
@@ -18,20 +18,4 @@ type Options struct {
 // Flat reports whether all the pixels are the same.
 func (b *Block) Flat() bool {
 	return [60]byte(b[:60]) == [60]byte(b[4:])
-}
-
-// SquaredError sums the squared differences of all 64 channels. Colour with straight alpha is
-// premultiplied first.
-func SquaredError(src, decoded *Block, o Options) int {
-	straight := !o.Premultiplied && !o.Data
-	sum := 0
-	for i := range src {
-		want, got := int(src[i]), int(decoded[i])
-		if straight && i%4 != 3 {
-			want = (want*int(src[i|3]) + 127) / 255
-			got = (got*int(decoded[i|3]) + 127) / 255
-		}
-		sum += (want - got) * (want - got)
-	}
-	return sum
 }

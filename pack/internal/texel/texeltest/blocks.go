@@ -13,9 +13,9 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// Invented returns blocks of every kind that encoders tell apart: one to three regions, each flat,
+// invented returns blocks of every kind that encoders tell apart: one to three regions, each flat,
 // shaded or noisy, in grey or colour, and opaque, clear, nearly so or in between. They are always the same.
-func Invented(count int) []texel.Block {
+func invented(count int) []texel.Block {
 	random := rand.New(rand.NewPCG(4, 4))
 	blocks := make([]texel.Block, count)
 	for i := range blocks {
@@ -82,7 +82,7 @@ func Art(t testing.TB, atlas string, count int) []texel.Block {
 	}
 	var all []texel.Block
 	for i := 0; i < len(files); i += len(files)/12 + 1 {
-		all = append(all, slices.DeleteFunc(Load(t, files[i]), func(b texel.Block) bool { return b.Flat() })...)
+		all = append(all, slices.DeleteFunc(load(t, files[i]), func(b texel.Block) bool { return b.Flat() })...)
 	}
 	var some []texel.Block
 	for i := 0; i < len(all); i += len(all)/count + 1 {
@@ -91,8 +91,8 @@ func Art(t testing.TB, atlas string, count int) []texel.Block {
 	return some
 }
 
-// Load cuts a picture into blocks, row by row. Clear pixels lose their colour, as they do on a page.
-func Load(t testing.TB, file string) []texel.Block {
+// load cuts a picture into blocks, row by row. Clear pixels lose their colour, as they do on a page.
+func load(t testing.TB, file string) []texel.Block {
 	t.Helper()
 	data, err := os.ReadFile(file)
 	if err != nil {

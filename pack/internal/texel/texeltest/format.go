@@ -50,9 +50,25 @@ func Run(t testing.TB, program string, args ...string) *os.ProcessState {
 func PSNR(src, decoded []texel.Block, o texel.Options) float64 {
 	sum := 0.0
 	for i := range src {
-		sum += float64(texel.SquaredError(&src[i], &decoded[i], o))
+		sum += float64(squaredError(&src[i], &decoded[i], o))
 	}
 	return 10 * math.Log10(255*255*64*float64(len(src))/sum)
+}
+
+// squaredError sums the squared differences of all 64 channels. Colour with straight alpha is
+// premultiplied first.
+func squaredError(src, decoded *texel.Block, o texel.Options) int {
+	straight := !o.Premultiplied && !o.Data
+	sum := 0
+	for i := range src {
+		want, got := int(src[i]), int(decoded[i])
+		if straight && i%4 != 3 {
+			want = (want*int(src[i|3]) + 127) / 255
+			got = (got*int(decoded[i|3]) + 127) / 255
+		}
+		sum += (want - got) * (want - got)
+	}
+	return sum
 }
 
 func (f Format) encodeAll(blocks []texel.Block, o texel.Options) [][16]byte {
@@ -84,7 +100,7 @@ func (f Format) RoundTrip(t testing.TB, blocks []texel.Block, o texel.Options) [
 
 // Codes encodes invented blocks under each kind of options.
 func (f Format) Codes() [][16]byte {
-	blocks := Invented(2048)
+	blocks := invented(2048)
 	return slices.Concat(f.encodeAll(blocks, straight), f.encodeAll(blocks, data), f.encodeAll(Premultiplied(blocks), premultiplied))
 }
 
@@ -109,7 +125,7 @@ func (f Format) CheckDecoder(t *testing.T, codes [][16]byte, want []texel.Block)
 
 // Fuzz checks that any bytes are safe to decode, and that any pixels keep their alpha.
 func (f Format) Fuzz(fuzz *testing.F) {
-	for _, b := range Invented(32) {
+	for _, b := range invented(32) {
 		fuzz.Add(b[:])
 	}
 	fuzz.Fuzz(func(t *testing.T, pixels []byte) {
@@ -150,11 +166,11 @@ func (f Format) CheckPromises(t *testing.T) {
 		}
 	})
 	t.Run("clear stays clear and opaque stays opaque", func(t *testing.T) {
-		for _, b := range Invented(8192) {
+		for _, b := range invented(8192) {
 			f.checkEveryAlpha(t, b)
 		}
 	})
-	blocks := Invented(1024)
+	blocks := invented(1024)
 	t.Run("each option suits its own measure", func(t *testing.T) {
 		asColor, asData := f.RoundTrip(t, blocks, straight), f.RoundTrip(t, blocks, data)
 		colorGain := PSNR(blocks, asColor, straight) - PSNR(blocks, asData, straight)
@@ -205,7 +221,7 @@ func Inputs(b *testing.B, run func(b *testing.B, blocks []texel.Block)) {
 	}
 	for _, file := range files {
 		name := filepath.Base(filepath.Dir(file)) + "_" + filepath.Base(file)
-		b.Run(name, func(b *testing.B) { run(b, Load(b, file)) })
+		b.Run(name, func(b *testing.B) { run(b, load(b, file)) })
 	}
 }
 
