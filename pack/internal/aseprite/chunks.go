@@ -104,7 +104,8 @@ func (p *parser) cel(r *reader) error {
 	switch kind {
 	case linkedCel:
 		// The editor saves no cel for an empty picture, and shows a link to one as empty.
-		if c.picture = p.pictures[celKey{r.u16(), index}]; c.picture == nil {
+		c.picture = p.pictures[celKey{r.u16(), index}]
+		if c.picture == nil {
 			return nil
 		}
 	case rawCel, compressedCel:

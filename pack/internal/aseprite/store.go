@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/packrat-build/packrat/pack/internal/inflate"
 )
 
 var (
@@ -50,12 +52,11 @@ func (s *store) take(p *picture) ([]byte, error) {
 
 // inflate reads no further than the picture's size, whatever the stream would give.
 func (s *store) inflate(p *picture) ([]byte, error) {
-	const bestRatio = 1032 // of deflate
 	size := p.area() * int64(p.unit)
 	if !p.compressed && size <= int64(len(p.data)) {
 		return p.data[:size], nil
 	}
-	if !p.compressed || size > bestRatio*int64(len(p.data)) {
+	if !p.compressed || size > inflate.MaxRatio*int64(len(p.data)) {
 		return nil, errTooFewPixels
 	}
 	var err error

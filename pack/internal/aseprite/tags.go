@@ -29,7 +29,7 @@ type tag struct {
 type Tag struct {
 	Name     string // distinct within the file, not empty, and in Unicode NFC
 	From, To int    // inclusive
-	Order    []int  // frame numbers as played
+	Order    []int  // frame numbers as played, with direction and finite repeats unrolled
 	Loop     bool
 }
 

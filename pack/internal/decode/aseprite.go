@@ -17,12 +17,9 @@ func readAseprite(data []byte, o Options, frame func(*raster.Image) error) (Info
 	if err := render(o.Layers, frame); err != nil {
 		return Info{}, err
 	}
-	info := Info{Warnings: f.Warnings, Notes: f.Notes}
+	info := Info{Tags: f.Tags, Warnings: f.Warnings, Notes: f.Notes}
 	if durations := f.Durations(); len(durations) > 1 {
 		info.Durations = durations
-	}
-	for _, t := range f.Tags {
-		info.Tags = append(info.Tags, Tag(t))
 	}
 	return info, nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/aseprite"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -48,13 +49,8 @@ type Info struct {
 	Notes []string
 }
 
-// Tag is a named run of a file's frames. Within a file, names are distinct and not empty.
-type Tag struct {
-	Name     string
-	From, To int   // inclusive
-	Order    []int // frame numbers as played, with direction and finite repeats unrolled
-	Loop     bool
-}
+// Tag is a named run of a file's frames. Only Aseprite files have any.
+type Tag = aseprite.Tag
 
 // keptBytes is the largest buffer worth holding on to between files.
 const keptBytes = 16 << 20

@@ -11,6 +11,13 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
+// The bytes that start the blocks of a GIF.
+const (
+	gifExtension = 0x21
+	gifPicture   = 0x2c
+	gifTrailer   = 0x3b
+)
+
 // gifParser finds the frames of a GIF without decompressing any, which image/gif cannot do: it
 // holds them all at once and has no limit.
 type gifParser struct {
@@ -31,7 +38,7 @@ type gifFrame struct {
 }
 
 func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, error) {
-	const extension, picture, trailer, control, application = 0x21, 0x2c, 0x3b, 0xf9, 0xff
+	const control, application = 0xf9, 0xff // labels of extensions
 	p := &gifParser{data: data}
 	screen := p.take(13)
 	w, h := int(le.Uint16(screen[6:])), int(le.Uint16(screen[8:]))
@@ -42,9 +49,9 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 	var frames int
 	loop := false
 	var largest image.Point
-	for kind := p.take(1)[0]; !p.short && kind != trailer; kind = p.take(1)[0] {
+	for kind := p.take(1)[0]; !p.short && kind != gifTrailer; kind = p.take(1)[0] {
 		switch kind {
-		case extension:
+		case gifExtension:
 			label, blocks := p.take(1)[0], p.blocks()
 			if label == control && len(blocks) >= 5 {
 				timing = blocks[1:5]
@@ -52,7 +59,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 			if label == application && isPlayCount(blocks) {
 				loop = le.Uint16(blocks[14:]) == 0
 			}
-		case picture:
+		case gifPicture:
 			f := p.frame(global, timing)
 			frames, timing = frames+1, nil
 			f.number = frames

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/decode/icc"
@@ -76,7 +77,7 @@ func (d *Decoder) pngProfileNotes(data []byte) []string {
 	if !bytes.Equal(chunk, d.profile.chunk) {
 		d.profile = lastProfile{bytes.Clone(chunk), notesOn(inflateProfile(chunk))}
 	}
-	return d.profile.notes[:len(d.profile.notes):len(d.profile.notes)]
+	return slices.Clip(d.profile.notes) // the caller may append
 }
 
 // inflateProfile returns what can be read of the profile in an iCCP chunk.

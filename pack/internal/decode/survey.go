@@ -36,16 +36,15 @@ func Survey(name string, data []byte) Outline {
 }
 
 func surveyPNG(data []byte) Outline {
-	side := func(b []byte) int { return int(min(be.Uint32(b), spec.MaxSide+1)) }
 	o := Outline{Frames: 1}
 	for c, rest := nextChunk(data[len(pngSignature):]); c != nil && string(c.name()) != "IDAT"; c, rest = nextChunk(rest) {
 		body := c.body()
 		switch {
 		case len(body) < 8:
 		case string(c.name()) == "IHDR":
-			o.Width, o.Height = side(body), side(body[4:])
+			o.Width, o.Height = dimension(body), dimension(body[4:])
 		case string(c.name()) == "acTL":
-			o.Frames = int(min(be.Uint32(body), spec.MaxFileFrames+1))
+			o.Frames = dimension(body)
 		}
 	}
 	return o
@@ -64,16 +63,15 @@ func surveyWebP(data []byte) Outline {
 
 // surveyGIF leaves the size open, since the first frame may enlarge the canvas.
 func surveyGIF(data []byte) Outline {
-	const extension, picture = 0x21, 0x2c
 	p := &gifParser{data: data}
 	global := p.colourTable(p.take(13)[10])
 	var o Outline
 	for !p.short {
 		switch p.take(1)[0] {
-		case extension:
+		case gifExtension:
 			p.take(1)
 			p.blocks()
-		case picture:
+		case gifPicture:
 			p.frame(global, nil)
 			o.Frames++
 		case 0:
