@@ -9,7 +9,7 @@ import (
 // unsetDuration is how long browsers show a frame that asks for no time at all, in milliseconds.
 const unsetDuration = 100
 
-// disposal is what becomes of a patch once its frame has been shown.
+// disposal is what becomes of a patch once its frame has been shown. The numbers are those of APNG.
 type disposal int
 
 const (
@@ -61,4 +61,26 @@ func (d *Decoder) play(w, h int, patches []patch, loop bool, frame func(*raster.
 		return Info{}, nil
 	}
 	return Info{Durations: durations, Loop: &loop}, nil
+}
+
+// drawOver blends src, which lies within canvas, with straight alpha and one rounding.
+func drawOver(canvas *raster.Image, at image.Point, src *raster.Image) {
+	for y := range src.H {
+		row := canvas.Pix[4*((at.Y+y)*canvas.W+at.X):]
+		for x := range src.W {
+			c, under := colourAt(src, y*src.W+x), row[4*x:][:4]
+			switch a := c >> 24; {
+			case a == 0:
+			case a == 255 || under[3] == 0:
+				le.PutUint32(under, c)
+			default:
+				top, bottom := a*255, (255-a)*uint32(under[3])
+				sum := top + bottom
+				for i := range 3 {
+					under[i] = uint8((c>>(8*i)&255*top + uint32(under[i])*bottom + sum/2) / sum)
+				}
+				under[3] = uint8((sum + 127) / 255)
+			}
+		}
+	}
 }

@@ -2,35 +2,10 @@ package decode
 
 import (
 	"cmp"
-	"hash/crc32"
 	"image"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
-
-// pngChunk is a whole chunk: length, name, body and checksum.
-type pngChunk []byte
-
-func (c pngChunk) name() []byte { return c[4:8] }
-func (c pngChunk) body() []byte { return c[8 : len(c)-4] }
-func (c pngChunk) intact() bool { return crc32.ChecksumIEEE(c[4:len(c)-4]) == be.Uint32(c[len(c)-4:]) }
-
-// nextChunk returns nil when data does not start with a whole chunk.
-func nextChunk(data []byte) (c pngChunk, rest []byte) {
-	const overhead = 12
-	if len(data) < overhead || int64(be.Uint32(data)) > int64(len(data)-overhead) {
-		return nil, nil
-	}
-	n := overhead + be.Uint32(data)
-	return data[:n], data[n:]
-}
-
-func appendChunk(file []byte, name string, body []byte) []byte {
-	file = be.AppendUint32(file, uint32(len(body)))
-	start := len(file)
-	file = append(append(file, name...), body...)
-	return be.AppendUint32(file, crc32.ChecksumIEEE(file[start:]))
-}
 
 func isAnimatedPNG(data []byte) bool {
 	for c, rest := nextChunk(data[len(pngSignature):]); c != nil; c, rest = nextChunk(rest) {
@@ -142,9 +117,6 @@ func (a *apng) add(c pngChunk) error {
 	return nil
 }
 
-// dimension reads a big-endian size, held low enough that two can be added on any system.
-func dimension(b []byte) int { return int(min(be.Uint32(b), 1<<30-1)) }
-
 func (a *apng) addFrame(body []byte) error {
 	w, h, x, y := dimension(body), dimension(body[4:]), dimension(body[8:]), dimension(body[12:])
 	numerator, denominator := int(be.Uint16(body[16:])), cmp.Or(int(be.Uint16(body[18:])), 100)
@@ -174,26 +146,4 @@ func (a *apng) still(f *apngFrame) []byte {
 	file := appendChunk([]byte(pngSignature), "IHDR", append(header, a.header[8:]...))
 	file = append(append(file, a.palette...), a.transparency...)
 	return appendChunk(appendChunk(file, "IDAT", f.compressed), "IEND", nil)
-}
-
-// drawOver blends src, which lies within canvas, with straight alpha and one rounding.
-func drawOver(canvas *raster.Image, at image.Point, src *raster.Image) {
-	for y := range src.H {
-		row := canvas.Pix[4*((at.Y+y)*canvas.W+at.X):]
-		for x := range src.W {
-			c, under := colourAt(src, y*src.W+x), row[4*x:][:4]
-			switch a := c >> 24; {
-			case a == 0:
-			case a == 255 || under[3] == 0:
-				le.PutUint32(under, c)
-			default:
-				top, bottom := a*255, (255-a)*uint32(under[3])
-				sum := top + bottom
-				for i := range 3 {
-					under[i] = uint8((c>>(8*i)&255*top + uint32(under[i])*bottom + sum/2) / sum)
-				}
-				under[3] = uint8((sum + 127) / 255)
-			}
-		}
-	}
 }

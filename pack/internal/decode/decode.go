@@ -19,6 +19,9 @@ var (
 	le = binary.LittleEndian
 )
 
+// dimension reads a big-endian size, held low enough that two can be added on any system.
+func dimension(b []byte) int { return int(min(be.Uint32(b), 1<<30-1)) }
+
 // Decoder keeps its buffers from one file to the next. The zero value is ready, and serves one
 // goroutine at a time.
 type Decoder struct {

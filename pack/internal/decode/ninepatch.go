@@ -111,11 +111,3 @@ func (s side) read(m *raster.Image) line {
 func (s side) describe(i int, c uint32) string {
 	return fmt.Sprintf("pixel %d along the %s of the nine-patch's border is rgba(%d, %d, %d, %d)", i+1, s.name, uint8(c), uint8(c>>8), uint8(c>>16), c>>24)
 }
-
-// colourAt returns pixel number i in the layout of a raster.Palette entry.
-func colourAt(m *raster.Image, i int) uint32 {
-	if m.Palette != nil {
-		return m.Palette[m.Pix[i]]
-	}
-	return le.Uint32(m.Pix[4*i:])
-}
