@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // ledge is a level stretch of the skyline. Pages fill from y = 0, which these names call the floor.
 type ledge struct{ x, y, w int32 }
@@ -57,10 +54,10 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 		g := gap{w: int(l.w), h: int(ceiling - floor), high: int(max(west, east) - floor), low: int(min(west, east) - floor)}
 
 		s := must
-		r := s.choose(g, t)
+		r := s.choose(&g, &t)
 		if r < 0 && may != nil {
 			s = may
-			r = s.choose(g, t)
+			r = s.choose(&g, &t)
 		}
 		if r < 0 {
 			slack -= area(g.w, g.low)
@@ -109,98 +106,31 @@ func raise(line []ledge, i int, w, y int32, atEast bool) ([]ledge, int) {
 		line[i].y = y
 		if eastLevel {
 			line[i].w += line[i+1].w
-			line = slices.Delete(line, i+1, i+2)
+			line = append(line[:i+1], line[i+2:]...)
 		}
 		if westLevel {
 			line[i-1].w += line[i].w
-			line = slices.Delete(line, i, i+1)
+			line = append(line[:i], line[i+1:]...)
 		}
 	case atEast && eastLevel:
 		line[i].w -= w
 		line[i+1].x -= w
 		line[i+1].w += w
 	case atEast:
-		line[i].w -= w
-		line = slices.Insert(line, i+1, ledge{l.x + l.w - w, y, w})
+		line = splitLedge(line, i, ledge{l.x, l.y, l.w - w}, ledge{l.x + l.w - w, y, w})
 	case westLevel:
 		line[i-1].w += w
 		line[i] = ledge{l.x + w, l.y, l.w - w}
 	default:
-		line[i] = ledge{l.x + w, l.y, l.w - w}
-		line = slices.Insert(line, i, ledge{l.x, y, w})
+		line = splitLedge(line, i, ledge{l.x, y, w}, ledge{l.x + w, l.y, l.w - w})
 	}
 	return line, i
 }
 
-// choose returns the rank of the shape for a gap, or -1 if none fits.
-func (s *stock) choose(g gap, t tactic) int {
-	if s.left == 0 || g.w < s.widths.least || g.h < s.heights.least {
-		return -1
-	}
-	if t.snug && s.widths.has(g.w) {
-		for _, h := range [...]int{g.high, g.low, g.h} {
-			if s.heights.has(h) {
-				if r := s.first(0, g.w, g.w, h, h); r >= 0 {
-					return r
-				}
-			}
-		}
-		if r := s.thriftiest(g, t.look, g.w, 0, g.h); r >= 0 {
-			return r
-		}
-	}
-	if t.level {
-		for _, h := range [...]int{g.high, g.low} {
-			if s.heights.has(h) {
-				if r := s.thriftiest(g, t.look, 0, h, h); r >= 0 && s.loss(g, r) == 0 {
-					return r
-				}
-			}
-		}
-	}
-	return s.thriftiest(g, t.look, 0, 0, g.h)
-}
-
-// thriftiest returns, of the first few shapes within the bounds, the one that strands the least
-// space; or -1. It never passes over a shape for a much smaller one, which is easier to place later.
-func (s *stock) thriftiest(g gap, look, w0, h0, h1 int) int {
-	best, least := -1, int64(0)
-	var floor int64
-	for r := -1; look >= 0; look-- {
-		r = s.first(r+1, w0, g.w, h0, h1)
-		if r < 0 {
-			break
-		}
-		size := int64(s.shapes[r].w) * int64(s.shapes[r].h)
-		if best < 0 {
-			floor = size * 2 / 3
-		} else if size < floor {
-			break
-		}
-		loss := s.loss(g, r)
-		if loss == 0 {
-			return r
-		}
-		if best < 0 || loss < least {
-			best, least = r, loss
-		}
-	}
-	return best
-}
-
-// loss estimates the area that the shape at rank r would strand beside and above itself.
-func (s *stock) loss(g gap, r int) int64 {
-	w, h := int(s.shapes[r].w), int(s.shapes[r].h)
-	return area(s.widths.stranded(g.w-w), h) + area(s.heights.stranded(g.h-h), w)
-}
-
-// stranded estimates how much of a length the shapes left cannot fill.
-func (a *axis) stranded(n int) int {
-	switch {
-	case n < a.least:
-		return n
-	case n > a.most || a.counts[n] > 0:
-		return 0
-	}
-	return 1
+// splitLedge puts two ledges in the place of ledge i.
+func splitLedge(line []ledge, i int, west, east ledge) []ledge {
+	line = append(line, ledge{})
+	copy(line[i+1:], line[i:])
+	line[i], line[i+1] = west, east
+	return line
 }

@@ -41,7 +41,7 @@ type axis struct {
 	least  int      // no side left is shorter
 	shift  int      // sides that agree above this many bits share a row of below
 	below  []uint64 // row k has a bit for each shape with side>>shift < k
-	counts []int32  // shapes left, by side
+	counts []int32  // shapes left, by side; one more entry, never 0, stands for any longer length
 }
 
 // indexBits is the room for an item's or a shape's index at the low end of a sort key.
@@ -90,7 +90,7 @@ func (p *packer) newStock(ids []int) *stock {
 			a.shift++
 		}
 		a.below = make([]uint64, (a.most>>a.shift+2)*len(s.alive))
-		a.counts = make([]int32, a.most+1)
+		a.counts = make([]int32, a.most+2)
 	}
 	return s
 }
@@ -164,9 +164,8 @@ func (s *stock) refill() {
 	for k := range s.kinds {
 		s.kinds[k].next = s.kinds[k].start
 	}
-	clear(s.widths.counts)
-	clear(s.heights.counts)
-	s.widths.least, s.heights.least = s.widths.most, s.heights.most
+	s.widths.reset()
+	s.heights.reset()
 	for r, sh := range s.shapes {
 		s.alive[r>>6] |= 1 << (r & 63)
 		s.widths.add(int(sh.w))
@@ -177,6 +176,12 @@ func (s *stock) refill() {
 
 // row returns the last row of below that lacks the shapes with a side.
 func (a *axis) row(side int) int { return side >> (a.shift & 63) }
+
+func (a *axis) reset() {
+	clear(a.counts)
+	a.counts[a.most+1] = 1
+	a.least = a.most
+}
 
 func (a *axis) add(side int) {
 	a.counts[side]++
@@ -208,32 +213,4 @@ func (s *stock) take(r int) int {
 		}
 	}
 	return s.ids[k.next-1]
-}
-
-// first returns the lowest rank, not below from, of a shape that is left and whose width and
-// height lie in the closed ranges; or -1.
-func (s *stock) first(from, w0, w1, h0, h1 int) int {
-	w1, h1 = min(w1, s.widths.most), min(h1, s.heights.most)
-	if w0 > w1 || h0 > h1 {
-		return -1
-	}
-	// This runs millions of times, mostly over one word, where slicing the rows would cost the most.
-	alive, widths, heights := s.alive, s.widths.below, s.heights.below
-	n := len(alive)
-	narrow, wide := s.widths.row(w0)*n, (s.widths.row(w1)+1)*n
-	short, tall := s.heights.row(h0)*n, (s.heights.row(h1)+1)*n
-	mask := ^uint64(0) << (from & 63)
-	for i := from >> 6; i < n; i++ {
-		for m := alive[i] & mask & widths[wide+i] & heights[tall+i] &^ (widths[narrow+i] | heights[short+i]); m != 0; m &= m - 1 {
-			r := i<<6 + bits.TrailingZeros64(m)
-			if w, h := int(s.shapes[r].w), int(s.shapes[r].h); w0 <= w && w <= w1 && h0 <= h && h <= h1 {
-				s.steps += int64(12 + i - from>>6)
-				return r
-			}
-			s.steps += 2
-		}
-		mask = ^uint64(0)
-	}
-	s.steps += int64(12 + n - from>>6)
-	return -1
 }
