@@ -4,9 +4,8 @@ import "encoding/binary"
 
 const (
 	adlerModulus = 65521
-	// adlerRun is the most bytes that adlerSums takes: a multiple of 32 whose weighted sum fits in
-	// 32 bits.
-	adlerRun = 5536
+	// adlerRun is the most bytes that adlerSums takes. The sum of every 32nd byte must fit in 15 bits.
+	adlerRun = 4096
 )
 
 // adler returns the Adler-32 of data.

@@ -89,10 +89,11 @@ loop:
 	RET
 
 // The bytes 32 down to 1.
-DATA weights<>+0(SB)/8, $0x191a1b1c1d1e1f20
-DATA weights<>+8(SB)/8, $0x1112131415161718
-DATA weights<>+16(SB)/8, $0x090a0b0c0d0e0f10
-DATA weights<>+24(SB)/8, $0x0102030405060708
+// The weights of the even bytes of a step, 32 down to 2.
+DATA weights<>+0(SB)/8, $0x001a001c001e0020
+DATA weights<>+8(SB)/8, $0x0012001400160018
+DATA weights<>+16(SB)/8, $0x000a000c000e0010
+DATA weights<>+24(SB)/8, $0x0002000400060008
 GLOBL weights<>(SB), RODATA, $32
 
 // TOTAL adds up the eight 32-bit lanes of y, whose lower half is x.
@@ -104,34 +105,43 @@ GLOBL weights<>(SB), RODATA, $32
 	VMOVD        x, out
 
 // func adlerSumsAVX2(data []byte) (sum, weighted uint32)
+//
+// The loop only adds up each column of its steps. A loop of wide multiplications would lower the
+// clock of many Xeons by up to a quarter, and for far longer than it runs.
 TEXT ·adlerSumsAVX2(SB), NOSPLIT, $0-32
-	MOVQ     data_base+0(FP), SI
-	MOVQ     data_len+8(FP), CX
-	VPXOR    Y0, Y0, Y0           // the sum
-	VPXOR    Y1, Y1, Y1           // the sum before each step, summed
-	VPXOR    Y2, Y2, Y2           // the weighted sum within each step
-	VPXOR    Y5, Y5, Y5
-	VMOVDQU  weights<>(SB), Y6
-	VPCMPEQW Y7, Y7, Y7
-	VPSRLW   $15, Y7, Y7          // 16-bit ones
+	MOVQ  data_base+0(FP), SI
+	MOVQ  data_len+8(FP), CX
+	VPXOR Y0, Y0, Y0          // the sum
+	VPXOR Y1, Y1, Y1          // the sum before each step, summed
+	VPXOR Y2, Y2, Y2          // the columns in pairs, of which the odd one may overflow
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6          // the odd columns
 
 loop:
-	VMOVDQU    (SI), Y3
-	VPADDD     Y0, Y1, Y1
-	VPSADBW    Y5, Y3, Y4
-	VPADDD     Y4, Y0, Y0
-	VPMADDUBSW Y6, Y3, Y3
-	VPMADDWD   Y7, Y3, Y3
-	VPADDD     Y3, Y2, Y2
-	ADDQ       $32, SI
-	SUBQ       $32, CX
-	JGT        loop
+	VMOVDQU (SI), Y3
+	VPADDD  Y0, Y1, Y1
+	VPSADBW Y5, Y3, Y4
+	VPADDD  Y4, Y0, Y0
+	VPADDW  Y3, Y2, Y2
+	VPSRLW  $8, Y3, Y3
+	VPADDW  Y3, Y6, Y6
+	ADDQ    $32, SI
+	SUBQ    $32, CX
+	JGT     loop
 
-	VPSLLD $5, Y1, Y1
-	VPADDD Y1, Y2, Y2
+	VPSLLW   $8, Y6, Y3
+	VPSUBW   Y3, Y2, Y2       // the even columns
+	VMOVDQU  weights<>(SB), Y4
+	VPMADDWD Y4, Y2, Y2
+	VPCMPEQW Y3, Y3, Y3
+	VPADDW   Y3, Y4, Y4
+	VPMADDWD Y4, Y6, Y6
+	VPSLLD   $5, Y1, Y1
+	VPADDD   Y6, Y2, Y2
+	VPADDD   Y1, Y2, Y2
 	TOTAL(Y0, X0, AX)
 	TOTAL(Y2, X2, BX)
-	MOVL   AX, sum+24(FP)
-	MOVL   BX, weighted+28(FP)
+	MOVL     AX, sum+24(FP)
+	MOVL     BX, weighted+28(FP)
 	VZEROUPPER
 	RET
