@@ -11,7 +11,7 @@ import (
 )
 
 // Literal returns the glob that matches only the given path.
-var Literal = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
+var Literal = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
 
 // Stem returns a path without its extension.
 func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
