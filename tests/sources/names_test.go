@@ -60,6 +60,8 @@ func TestNamesThatCannotBe(t *testing.T) {
 	wantProblems(t, p.attempt().Errors, `art/a/ok.png its name becomes ""`)
 	p.configure(strings.Repeat("[[atlas.rename]]\nfrom = '^b.*'\nto = '$0$0$0$0'\n", 40))
 	wantProblems(t, p.attempt().Errors, "art/b/ok.png limit of 4096 bytes")
+	p.configure("prefix = '" + strings.Repeat("x", 4096) + "'")
+	wantProblems(t, p.attempt().Errors, "art/a/ok.png correct `prefix`", "art/b/ok.png correct `prefix`")
 }
 
 func TestAnAnimationThatARuleNamesKeepsItsLastFrame(t *testing.T) {

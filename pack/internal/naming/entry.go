@@ -44,12 +44,15 @@ func (p *planner) findEntries() {
 
 func (p *planner) addEntry(e entry) {
 	e.name = spritename.Of(&p.options.SourceOptions, p.files[e.file].Path, e.part).Text
-	fault := ""
+	fault, culprit := "", "the rename rules"
 	switch {
 	case e.name == "" || strings.HasSuffix(e.name, "/") && e.part == "":
 		fault = fmt.Sprintf("its name becomes %q, which names nothing", e.name)
 	case len(e.name) > spec.MaxNameBytes:
 		fault = fmt.Sprintf("its name grows past the limit of %d bytes", spec.MaxNameBytes)
+		if p.options.Prefix != "" {
+			culprit = "`prefix` or the rename rules"
+		}
 	default:
 		p.entries = append(p.entries, e)
 		return
@@ -57,7 +60,7 @@ func (p *planner) addEntry(e entry) {
 	if e.part != "" {
 		fault = fmt.Sprintf("in %.80q, %s", e.part, fault)
 	}
-	p.fail(spec.Problemf(p.path(e.file), "%s; correct the rename rules, whose steps `packrat why FILE` shows", fault))
+	p.fail(spec.Problemf(p.path(e.file), "%s; correct %s, whose steps `packrat why FILE` shows", fault, culprit))
 }
 
 // spareName names the animation of a still whose own name is taken by a longer one.
