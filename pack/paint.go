@@ -200,9 +200,25 @@ func (j *job) compare() {
 	if j.base != nil {
 		j.draw, j.erase = difference(j.base, j.page)
 	}
-	if j.base == nil || len(j.draw) == len(j.cells) {
+	if j.base == nil || j.drawsMost() {
 		j.base, j.erase, j.draw = nil, nil, everyCell(j.page)
 	}
+}
+
+// drawsMost reports whether so little of the base stays, by number and by area, that drawing that
+// too is quicker than inflating the base and erasing the rest.
+func (j *job) drawsMost() bool {
+	if 3*len(j.draw) < 2*len(j.cells) {
+		return false
+	}
+	var drawn, all int
+	for _, i := range j.draw {
+		drawn += j.cells[i].w * j.cells[i].h
+	}
+	for i := range j.cells {
+		all += j.cells[i].w * j.cells[i].h
+	}
+	return 3*drawn >= 2*all
 }
 
 // run makes the files that j's page lacks, and hands them to the store.
