@@ -30,7 +30,7 @@ func paceCollector(struct{}) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
 	live := max(heap[0].Value.Uint64(), uint64(len(ballast)))
-	slack := max(leastSlack, heap[1].Value.Uint64(), live/10)
+	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(100 * slack / live))
 	runtime.AddCleanup(new(*int), paceCollector, struct{}{}) // runs after the next collection
 }

@@ -18,6 +18,9 @@ import (
 
 var errRaced = errors.New("it kept changing while it was being read; build again once it is saved")
 
+// smallSource is the size below which finding a file costs more than reading and hashing it.
+const smallSource = 4 << 10
+
 // allowance is memory that all running builds share.
 type allowance struct{ atomic.Int64 }
 
@@ -58,8 +61,8 @@ func newStash(s *Session, root string) *stash {
 func (s *stash) keepSource(h spec.Hash, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// Opening a file costs more than reading it, so the last of the room is for small ones.
-	roomy := len(data) < 4<<10 || s.sources.Load() > sourceBudget*2/3
+	// The last of the room is for small files, which save the most time for their bytes.
+	roomy := len(data) < smallSource || s.sources.Load() > sourceBudget*2/3
 	if s.read[h] == nil && roomy && s.sources.take(len(data)) {
 		s.read[h] = data
 		s.readBytes += int64(len(data))
@@ -78,7 +81,8 @@ func (s *stash) Source(f *pack.File) ([]byte, error) {
 	if err != nil && !disk.Missing(err) {
 		return nil, errors.New(scan.Unreadable(err))
 	}
-	if err != nil || !s.untouched(f, file) && spec.Sum(data) != f.Hash {
+	vouched := len(data) >= smallSource && s.untouched(f, file)
+	if err != nil || !vouched && spec.Sum(data) != f.Hash {
 		s.raced.Store(true)
 		return nil, errRaced
 	}
