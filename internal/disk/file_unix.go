@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -115,20 +116,34 @@ func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 // Rename moves a file over another in one step.
 func Rename(from, to string) error { return os.Rename(from, to) }
 
-// slowToFree is the size of a file whose blocks and cached pages take long enough to free that it
-// shows in a save.
-const slowToFree = 256 << 10
+// holdTime is long enough for the rest of a save, which would otherwise share the cores with the freeing.
+const holdTime = 5 * time.Millisecond
+
+// heldOpen has a token for each replaced file that has yet to be closed.
+var heldOpen = make(chan struct{}, 16)
 
 // Replace is Rename for when somebody is waiting. The system frees a replaced file when it is last
-// closed, so a large one is held open, and closed on another goroutine.
+// closed. That takes milliseconds if the file is large or is still on its way to the disk, so it is
+// held open, and closed a little later.
 func Replace(from, to string) error {
 	var st unix.Stat_t
-	if unix.Lstat(to, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= slowToFree {
-		if fd, err := unix.Open(to, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0); err == nil {
-			defer func() { go descriptor(fd).Close() }()
-		}
+	if unix.Lstat(to, &st) != nil || st.Mode&unix.S_IFMT != unix.S_IFREG {
+		return Rename(from, to)
 	}
-	return Rename(from, to)
+	select {
+	case heldOpen <- struct{}{}:
+	default:
+		return Rename(from, to)
+	}
+	fd, openErr := unix.Open(to, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0)
+	err := Rename(from, to)
+	time.AfterFunc(holdTime, func() {
+		if openErr == nil {
+			_ = unix.Close(fd)
+		}
+		<-heldOpen
+	})
+	return err
 }
 
 // Replaceable returns nil, since a file that is open elsewhere can still be replaced.
