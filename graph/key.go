@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -19,8 +20,13 @@ func (in *Inputs) Sum() spec.Key {
 
 // HashPart returns the hash of one of the runs of 128 sources from which a key is made.
 func HashPart(files []File) spec.Hash {
-	return spec.Sum(wire.Encode(func(c *wire.Codec) { wire.List(c, &files, (*File).codeContent) }))
+	c := codecs.Get().(*wire.Codec)
+	defer codecs.Put(c)
+	wire.List(c, &files, (*File).codeContent)
+	return spec.Sum(c.Take())
 }
+
+var codecs = sync.Pool{New: func() any { return new(wire.Codec) }}
 
 // SumOfParts is Sum for a caller who has the hash of each run of Files, and so after an edit hashes
 // only one run again. It does not read Files.

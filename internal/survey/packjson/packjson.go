@@ -21,7 +21,7 @@ const FileName = "pack.json"
 // in the folders below it, by their path from it.
 func Convert(root string, byFolder map[string]Settings) *draft.Atlas {
 	a := &draft.Atlas{Root: root, From: path.Join(root, FileName)}
-	s := byFolder["."].over(defaults)
+	s := byFolder["."].over(defaults())
 	a.Set("formats", []string{"libgdx"})
 	a.Set("filenames", []draft.Key{{Name: "libgdx", Value: "{atlas}" + s.text("atlasExtension")}})
 	a.Set("basename", "{atlas}")
@@ -41,7 +41,7 @@ func Convert(root string, byFolder map[string]Settings) *draft.Atlas {
 	pixels(a, s)
 	scales(a, s)
 	for _, key := range slices.Sorted(maps.Keys(s)) {
-		if defaults[key] == nil {
+		if defaults()[key] == nil {
 			a.Lose("%s, which is no setting of libGDX's own packer", key)
 		}
 	}

@@ -102,7 +102,7 @@ func FuzzConvert(f *testing.F) {
 		if err != nil {
 			return
 		}
-		text := Convert("raw", map[string]Settings{".": s, "a": defaults}).String()
+		text := Convert("raw", map[string]Settings{".": s, "a": defaults()}).String()
 		if err := toml.Unmarshal([]byte(text), new(any)); err != nil {
 			t.Fatalf("%v in\n%s", err, text)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/textfile"
@@ -18,8 +19,10 @@ const MaxBytes = 64 << 10
 // Settings holds the values of a pack.json as text. A value that is no list has one item.
 type Settings map[string][]string
 
-// defaults is every setting of libGDX's packer, with the value that it has when no file gives one.
-var defaults = mustParse(`{
+// defaults returns every setting of libGDX's packer, with the value that it has when no file gives one.
+var defaults = sync.OnceValue(func() Settings { return mustParse(defaultsText) })
+
+const defaultsText = `{
 	pot: true, multipleOfFour: false, square: false, forceSquareOutput: false, grid: false, rotation: false, alias: true
 	paddingX: 2, paddingY: 2, edgePadding: true, duplicatePadding: false
 	minWidth: 16, minHeight: 16, maxWidth: 1024, maxHeight: 1024
@@ -29,7 +32,7 @@ var defaults = mustParse(`{
 	combineSubdirectories: false, ignore: false, flattenPaths: false, useIndexes: true
 	scale: [1], scaleSuffix: [""], scaleResampling: [bicubic], atlasExtension: .atlas
 	fast: false, debug: false, silent: false, limitMemory: true, prettyPrint: true, legacyOutput: true
-}`)
+}`
 
 func mustParse(text string) Settings {
 	s, err := read([]byte(text))
@@ -52,7 +55,7 @@ func Recognise(data []byte) bool {
 		if string(word) == "{" {
 			objects++
 		}
-		known = known || defaults[unquote(string(word))] != nil
+		known = known || defaults()[unquote(string(word))] != nil
 	}
 	return objects == 1 && known
 }
@@ -83,7 +86,7 @@ var (
 
 // suits reports whether value is of the same kind as the setting's default.
 func suits(key, value string) bool {
-	switch usual := defaults.text(key); {
+	switch usual := defaults().text(key); {
 	case usual == "true" || usual == "false":
 		return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 	case isNumber(usual):
