@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -15,15 +16,20 @@ const leastSlack = 26 << 20
 // build's first moment would be far too large a moment later.
 var ballast []byte
 
-const ballastBytes = 64 << 20
+const (
+	ballastBytes = 64 << 20
+	firstLimit   = 36 << 20 // all the memory that Go may use before its first collection
+)
 
 // tuneHeap sets the collector's pace, unless the user has.
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	// Until the first collection, the pace is a share of 4 MiB. A build with nothing to do never gets there.
-	debug.SetGCPercent(100 * (ballastBytes + leastSlack) / (4 << 20))
+	// A pace needs a collection to start from. A limit stands in until then, so that a build with
+	// nothing to do makes none.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(ballastBytes + firstLimit)
 	ballast = make([]byte, ballastBytes)
 	paceAfterNextCollection()
 }
@@ -40,5 +46,6 @@ func paceCollector(struct{}) {
 	live := max(heap[0].Value.Uint64(), ballastBytes)
 	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(100 * slack / live))
+	debug.SetMemoryLimit(math.MaxInt64)
 	paceAfterNextCollection()
 }
