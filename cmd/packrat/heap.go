@@ -18,7 +18,7 @@ var ballast []byte
 
 const (
 	ballastBytes = 64 << 20
-	firstLimit   = 36 << 20 // all the memory that Go may use before its first collection
+	firstLimit   = 56 << 20 // all the memory that Go may use before its first collection
 )
 
 // tuneHeap sets the collector's pace, unless the user has.
@@ -27,7 +27,7 @@ func tuneHeap() {
 		return
 	}
 	// A pace needs a collection to start from. A limit stands in until then, so that a build with
-	// nothing to do makes none.
+	// little to do makes none.
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(ballastBytes + firstLimit)
 	ballast = make([]byte, ballastBytes)
