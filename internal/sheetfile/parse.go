@@ -41,11 +41,21 @@ func Recognise(data []byte) bool {
 	}
 	switch firstByte(text) {
 	case '{':
-		return bytes.Contains(text, []byte(`"frames"`)) && hasFrameRectangle(text)
+		return hasJSONFrames(text)
+	case '[':
+		return beginsAsAtlas(text) // a page may be named so, but no sheet is a JSON list
 	case '<':
 		return bytes.Contains(text, []byte("<TextureAtlas")) && bytes.Contains(text, []byte("<SubTexture"))
 	}
+	return beginsAsAtlas(text) || hasJSONFrames(text) // such as JSON below a comment
+}
+
+func beginsAsAtlas(text []byte) bool {
 	return atlasSign().MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
+}
+
+func hasJSONFrames(text []byte) bool {
+	return bytes.Contains(text, []byte(`"frames"`)) && hasFrameRectangle(text)
 }
 
 func hasFrameRectangle(text []byte) bool {
@@ -89,8 +99,10 @@ func Parse(name string, data []byte) (*Sheet, error) {
 		err = b.readJSON(text)
 	case first == '<':
 		err = b.readSparrow(text)
-	case Recognise(text):
+	case beginsAsAtlas(text):
 		err = b.readAtlas(string(text))
+	case Recognise(text):
+		err = b.readJSON(text)
 	default:
 		err = errNotASheet
 	}

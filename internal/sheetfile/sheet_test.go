@@ -131,6 +131,21 @@ func TestStem(t *testing.T) {
 	}
 }
 
+func TestASheetBelowOtherTextIsAnErrorAndIsNotPassedOver(t *testing.T) {
+	for _, sheet := range []string{hash, array} {
+		for _, above := range []string{"// exported\n", "```json\n"} {
+			text := []byte(above + sheet)
+			_, err := Parse("a.json", text)
+			if !Recognise(text) || err == nil || !strings.Contains(err.Error(), "not valid JSON") {
+				t.Errorf("below %q: recognised is %v, and the error is %v", above, Recognise(text), err)
+			}
+		}
+		if Recognise([]byte("[" + sheet + "]")) {
+			t.Error("a list that holds a sheet was taken for one")
+		}
+	}
+}
+
 func TestOtherFilesAreNotRecognised(t *testing.T) {
 	for _, text := range []string{
 		"", "notes\nmore notes", `{"anims":[{"frames":[{"frame":"a"}]}]}`, `{"format": 1, "kind": "atlas"}`, "<font><info/></font>", "name: x\nsize: 3\n",
