@@ -6,9 +6,12 @@ import (
 	"image"
 	"image/color"
 	"image/gif"
+	"image/png"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 func pngFile(chunks ...[]byte) []byte {
@@ -24,6 +27,11 @@ func actl(frames, plays uint32) []byte { return appendChunk(nil, "acTL", pack(be
 // fctl describes a frame one pixel high.
 func fctl(sequence, x, w uint32, numerator, denominator int, d disposal, blend uint8) []byte {
 	return appendChunk(nil, "fcTL", pack(be, sequence, w, uint32(1), x, uint32(0), numerator, denominator, uint8(d), blend))
+}
+
+// squareFctl describes a first frame that is as high as it is wide.
+func squareFctl(side uint32) []byte {
+	return appendChunk(nil, "fcTL", pack(be, uint32(0), side, side, uint32(0), uint32(0), 1, 10, uint8(keepPatch), uint8(0)))
 }
 
 func pngRow[T uint8 | uint32](pixels ...T) []byte {
@@ -127,4 +135,31 @@ func TestGIFCompositing(t *testing.T) {
 func TestGIFFramesOffTheCanvas(t *testing.T) {
 	mustRead(t, "a.gif", gifFile(0, 0, gifDot(1, 0), gifDot(5, 0), gifDot(0, 9), gifDot(0, 0))).
 		want(t, []uint32{none, green}, []uint32{none, green}, []uint32{none, green}, []uint32{green, green})
+}
+
+// Flat pictures compress as far as any can, so they come nearest to being taken for hollow ones.
+func TestFlatAnimationsAreNotTakenForDamaged(t *testing.T) {
+	const side = 4096
+	var file bytes.Buffer
+	flat := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.Black, color.White})
+	if err := gif.Encode(&file, flat, nil); err != nil {
+		t.Fatal(err)
+	}
+	if outline := Survey("a.gif", file.Bytes()); outline.Width != side || outline.Height != side {
+		t.Errorf("the outline is %+v", outline)
+	}
+	files := map[string][]byte{"a.gif": bytes.Clone(file.Bytes())}
+
+	file.Reset()
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, flat); err != nil {
+		t.Fatal(err)
+	}
+	pixels := bytes.Index(file.Bytes(), []byte("IDAT")) - 4
+	files["a.apng"] = slices.Concat(file.Bytes()[:pixels], actl(1, 0), squareFctl(side), file.Bytes()[pixels:])
+
+	for name, data := range files {
+		if _, err := new(Decoder).Read(name, data, Options{}, func(*raster.Image) error { return nil }); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 
+	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -53,6 +54,10 @@ func (d *Decoder) readAPNG(data []byte, frame func(*raster.Image) error) (Info, 
 	}
 	patches := make([]patch, len(a.frames))
 	for i, f := range a.frames {
+		// A pixel takes at least a bit, so this shows before any memory is taken for the canvas.
+		if f.rect.Dx()*f.rect.Dy()/8 > inflate.MaxRatio*len(f.compressed) {
+			return Info{}, formatPNG.Damaged("frame %d has too few pixels", i+1)
+		}
 		patches[i] = f.patch
 		patches[i].paint = func(canvas *raster.Image) error {
 			m, err := d.png.Decode(a.still(&f))

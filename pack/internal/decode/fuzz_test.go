@@ -57,7 +57,8 @@ func claimsMuch(data []byte) bool {
 	case formatPNG:
 		return large(dimension(data[16:]), dimension(data[20:]))
 	case formatGIF:
-		return large(int(le.Uint16(data[6:])), int(le.Uint16(data[8:])))
+		outline := surveyGIF(data)
+		return large(outline.Width, outline.Height)
 	case formatBMP:
 		h := int(int32(le.Uint32(data[22:])))
 		return large(int(le.Uint32(data[18:])), max(h, -h))

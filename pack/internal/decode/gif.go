@@ -18,6 +18,9 @@ const (
 	gifTrailer   = 0x3b
 )
 
+// mostPixelsPerLZWByte is a bound that no GIF passes: a code of 12 bits stands for under 4096 pixels.
+const mostPixelsPerLZWByte = 4096 * 8 / 12
+
 // gifParser finds the frames of a GIF without decompressing any, which image/gif cannot do: it
 // holds them all at once and has no limit.
 type gifParser struct {
@@ -37,6 +40,15 @@ type gifFrame struct {
 	blocks      []byte
 }
 
+// canvasAsFirst returns the size of a canvas that starts with f. Browsers grow it to hold that frame.
+func (f *gifFrame) canvasAsFirst(w, h int) (int, int) {
+	return max(w, f.rect.Max.X), max(h, f.rect.Max.Y)
+}
+
+func (f *gifFrame) broken() error {
+	return formatGIF.Damaged("the pixels of frame %d are broken or too few", f.number)
+}
+
 func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, error) {
 	const control, application = 0xf9, 0xff // labels of extensions
 	p := &gifParser{data: data}
@@ -49,6 +61,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 	var frames int
 	loop := false
 	var largest image.Point
+	var damage error // what shows without a canvas
 	for kind := p.take(1)[0]; !p.short && kind != gifTrailer; kind = p.take(1)[0] {
 		switch kind {
 		case gifExtension:
@@ -63,8 +76,11 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 			f := p.frame(global, timing)
 			frames, timing = frames+1, nil
 			f.number = frames
-			if frames == 1 { // browsers grow the canvas to hold the first frame
-				w, h = max(w, f.rect.Max.X), max(h, f.rect.Max.Y)
+			if frames == 1 {
+				w, h = f.canvasAsFirst(w, h)
+			}
+			if f.rect.Dx()*f.rect.Dy() > mostPixelsPerLZWByte*len(f.blocks) {
+				damage = cmp.Or(damage, f.broken())
 			}
 			largest = image.Pt(max(largest.X, w, f.rect.Dx()), max(largest.Y, h, f.rect.Dy()))
 			if frames <= spec.MaxFileFrames {
@@ -80,7 +96,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 		return Info{}, formatGIF.CutOff()
 	}
 	// A frame that overhangs the canvas is decompressed in full, so it counts at its own size.
-	if err := cmp.Or(formatGIF.CheckSize(w, h, frames), formatGIF.CheckSize(largest.X, largest.Y, frames)); err != nil {
+	if err := cmp.Or(formatGIF.CheckSize(w, h, frames), formatGIF.CheckSize(largest.X, largest.Y, frames), damage); err != nil {
 		return Info{}, err
 	}
 	return d.play(w, h, patches, loop, frame)
@@ -177,7 +193,7 @@ func (p *gifParser) paint(canvas *raster.Image, f *gifFrame) error {
 	for _, pass := range passes {
 		for y := f.rect.Min.Y + pass.first; y < f.rect.Max.Y; y += pass.step {
 			if _, err := io.ReadFull(&p.lzw, row); err != nil {
-				return formatGIF.Damaged("the pixels of frame %d are broken or too few", f.number)
+				return f.broken()
 			}
 			if y >= shown.Max.Y {
 				continue

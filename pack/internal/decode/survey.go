@@ -61,18 +61,21 @@ func surveyWebP(data []byte) Outline {
 	return Outline{Width: a.w, Height: a.h, Frames: len(a.frames)}
 }
 
-// surveyGIF leaves the size open, since the first frame may enlarge the canvas.
 func surveyGIF(data []byte) Outline {
 	p := &gifParser{data: data}
-	global := p.colourTable(p.take(13)[10])
-	var o Outline
+	screen := p.take(13)
+	global := p.colourTable(screen[10])
+	o := Outline{Width: int(le.Uint16(screen[6:])), Height: int(le.Uint16(screen[8:]))}
 	for !p.short {
 		switch p.take(1)[0] {
 		case gifExtension:
 			p.take(1)
 			p.blocks()
 		case gifPicture:
-			p.frame(global, nil)
+			f := p.frame(global, nil)
+			if o.Frames == 0 {
+				o.Width, o.Height = f.canvasAsFirst(o.Width, o.Height)
+			}
 			o.Frames++
 		case 0:
 		default:

@@ -1,8 +1,11 @@
 package decode
 
 import (
+	"bytes"
 	"image"
 	"iter"
+
+	"golang.org/x/image/webp"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -94,12 +97,15 @@ func (d *Decoder) readAnimatedWebP(data []byte, frame func(*raster.Image) error)
 			p.disposal = clearPatch
 		}
 		p.paint = func(canvas *raster.Image) error {
-			m, err := d.readWebP(webpStill(body))
+			still := webpStill(body)
+			coded, err := webp.DecodeConfig(bytes.NewReader(still))
+			if err == nil && image.Pt(coded.Width, coded.Height) != size {
+				return formatWebP.Damaged("frame %d is not the size that it claims", i+1)
+			}
+			m, err := d.readWebP(still)
 			switch {
 			case err != nil:
 				return err
-			case m.W != size.X || m.H != size.Y:
-				return formatWebP.Damaged("frame %d is not the size that it claims", i+1)
 			case flags&replaceFlag != 0:
 				raster.Draw(canvas, at.X, at.Y, m, raster.Upright, 0, 0)
 			default:
