@@ -43,7 +43,7 @@ func paceAfterNextCollection() {
 func paceCollector(struct{}) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
-	live := max(heap[0].Value.Uint64(), ballastBytes)
+	live := max(heap[0].Value.Uint64(), uint64(len(ballast)))
 	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(100 * slack / live))
 	debug.SetMemoryLimit(math.MaxInt64)
