@@ -52,12 +52,14 @@ func (s stopping) Each(ctx context.Context, ids []string, work command.Work) {
 }
 
 // lastBuild makes every live output canonical. Games are told, since that is what their files hold.
+// It does not finish a first build that was interrupted, which may be long.
 func (d *daemon) lastBuild() {
 	project := build.Resolve(d.config.Load())
 	d.project.Store(project)
 	targets := slices.DeleteFunc(slices.Clone(project.Targets), func(t *build.Target) bool {
 		state := d.builder.State(t.ID)
-		return d.follower(t.ID).cleaned || state.Record == nil && state.Packed == nil
+		neverBuilt := state.Record == nil && state.Packed == nil
+		return d.follower(t.ID).cleaned || neverBuilt && !d.hub.isOpen()
 	})
 	ctx, session := context.WithoutCancel(d.ctx), d.session(build.Canonical)
 	runner := &command.Runner{Host: stopping{scheduled{d}}, Session: session, Project: project, Notice: d.callbacks.warn}

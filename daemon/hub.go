@@ -59,6 +59,15 @@ func newHub(memory blobMemory, echo func([]byte)) *hub {
 
 func (h *hub) open() { close(h.opened) }
 
+func (h *hub) isOpen() bool {
+	select {
+	case <-h.opened:
+		return true
+	default:
+		return false
+	}
+}
+
 func encode(message any) []byte {
 	data, err := json.Marshal(message)
 	if err != nil {

@@ -97,6 +97,17 @@ func TestBuildAndExitGiveTheBytesOfAColdBuild(t *testing.T) {
 	}
 }
 
+func TestExitBuildsTheTargetsThatWereAddedJustBefore(t *testing.T) {
+	p := newProject(t, "")
+	p.startStopped()
+	p.write("art/levels/one.txt", []byte("one"))
+	p.configure("[[files]]\nroot = 'art/levels'\n[[index]]\nfile = 'dist/index.json'\n")
+	p.stop()
+	outputs := p.outputs()
+	p.must(unless(outputs["levels/one.txt"] != nil && outputs["index.json"] != nil, "the new targets were not built"))
+	p.must(outputs.Equal(p.coldBuild()))
+}
+
 // textures is the pages that a game holds, by scale and map.
 type textures map[string][]*image.NRGBA
 
