@@ -34,6 +34,7 @@ const maxBlobBytes = 1<<31 - 1
 // synced, because an entry cut short by a power failure fails its check like any other damage.
 type Cache struct {
 	dir      string
+	home     string // a folder that is never made, or ""
 	maxBytes int64
 	now      func() time.Time
 	written  atomic.Int64 // bytes not yet in the tally
@@ -41,8 +42,12 @@ type Cache struct {
 
 // Open returns the cache in dir, which is made when first written to. Tidy keeps it within
 // maxBytes; zero or less means no limit. Whatever killed writers left behind is removed.
-func Open(dir string, maxBytes int64) *Cache {
-	c := &Cache{dir: dir, maxBytes: maxBytes, now: time.Now}
+func Open(dir string, maxBytes int64) *Cache { return OpenFor("", dir, maxBytes) }
+
+// OpenFor is Open for the project in the folder home. If the cache lies within that folder, and
+// the folder is moved or deleted, writes fail and do not make it again.
+func OpenFor(home, dir string, maxBytes int64) *Cache {
+	c := &Cache{dir: dir, home: home, maxBytes: maxBytes, now: time.Now}
 	c.sweep()
 	return c
 }

@@ -254,3 +254,16 @@ func FuzzTally(f *testing.F) {
 		}
 	})
 }
+
+func TestACacheMakesItsFoldersAgainButNotItsProject(t *testing.T) {
+	home := t.TempDir()
+	c := OpenFor(home, filepath.Join(home, "state", "cache"), 0)
+	put(t, c, 1)
+	must(t, os.RemoveAll(filepath.Join(home, "state")))
+	put(t, c, 1)
+	must(t, os.RemoveAll(home))
+	err := c.Put(blob(1))
+	if _, statErr := os.Stat(home); err == nil || statErr == nil {
+		t.Errorf("a write gave %v, and a look for the project %v", err, statErr)
+	}
+}

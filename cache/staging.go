@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/packrat-build/packrat/internal/disk"
 )
 
 const (
@@ -26,7 +28,7 @@ func (c *Cache) ensure(path string, data []byte, present func() bool) error {
 	}
 	err := c.write(path, data)
 	for attempt := 1; attempt < writeAttempts && errors.Is(err, fs.ErrNotExist); attempt++ {
-		err = cmp.Or(os.MkdirAll(filepath.Join(c.dir, stagingFolder), 0o777), os.MkdirAll(filepath.Dir(path), 0o777))
+		err = cmp.Or(disk.MakeFolder(filepath.Join(c.dir, stagingFolder), c.home), disk.MakeFolder(filepath.Dir(path), c.home))
 		if err == nil {
 			err = c.write(path, data)
 		}

@@ -2,22 +2,29 @@ package daemon
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/control"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/watch"
 )
 
-// claimDelay lets a deletion of the state folder finish: a new file in it would make that fail.
-const claimDelay = 2 * time.Second
+const (
+	// claimDelay lets a deletion of the state folder finish: a new file in it would make that fail.
+	claimDelay = 2 * time.Second
+	// claimGrace is long enough for the watcher to say that more than the state folder is going.
+	claimGrace = 300 * time.Millisecond
+)
 
 // claim is what makes a daemon the project's own. `git clean` takes both the lock and the card
 // away, and without them a build would run beside the daemon.
 type claim struct {
-	lock     *control.Lock
-	card     *control.Daemon
-	claimDue time.Time // when to put them back; zero if they are in place
+	lock      *control.Lock
+	card      *control.Daemon
+	claimLost time.Time // when they were found gone; zero if they are in place
+	claimDue  time.Time // when to put them back; likewise
 }
 
 // checkClaim notes whether the lock or the card has gone.
@@ -25,13 +32,30 @@ func (d *daemon) checkClaim() {
 	if d.lock.Held() && d.card.Announced() {
 		return
 	}
-	delay := configSettle // for the rest of a project that is being deleted to go too
-	if d.lock.Replaced() {
+	delay := claimGrace
+	switch {
+	case d.lock.Replaced():
 		delay = 0
-	} else if exists(control.StateDir(d.card.Dir)) {
+	case exists(control.StateDir(d.card.Dir)):
 		delay = claimDelay
 	}
-	d.claimDue = schedule.Earliest(d.claimDue, d.clock.Now().Add(delay))
+	now := d.clock.Now()
+	d.claimLost = schedule.Earliest(d.claimLost, now)
+	d.claimDue = schedule.Earliest(d.claimDue, now.Add(delay))
+}
+
+// postponeClaim leaves the state folder away while other files are going too. The whole project may
+// be on its way out, with the config yet to follow.
+func (d *daemon) postponeClaim(batch watch.Batch) {
+	if d.claimDue.IsZero() || d.lock.Replaced() || !exists(d.config.Load().File) {
+		return
+	}
+	state := control.StateDir(d.card.Dir)
+	vanished := func(path string) bool { return !disk.Within(state, path) && !exists(path) }
+	due := schedule.Earliest(d.clock.Now().Add(restoreDelay), d.claimLost.Add(longestDeletion))
+	if due.After(d.claimDue) && (batch.Rescan || slices.ContainsFunc(batch.Paths, vanished)) {
+		d.claimDue = due
+	}
 }
 
 func exists(path string) bool {
@@ -42,7 +66,7 @@ func exists(path string) bool {
 // reclaim puts back the lock and the card. It returns a reason if the project is no longer this
 // daemon's to write in: it is gone, or has another daemon, or a build that outlasts this daemon.
 func (d *daemon) reclaim() (lost string) {
-	d.claimDue = time.Time{}
+	d.claimLost, d.claimDue = time.Time{}, time.Time{}
 	if !d.lock.Held() && !exists(d.config.Load().File) {
 		return "the project was moved or deleted" // and no command could find this daemon to stop it
 	}

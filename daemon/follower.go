@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/build"
@@ -33,6 +34,8 @@ type follower struct {
 
 	mu      sync.Mutex
 	touched []string // paths below the root to look at; "" is the root
+
+	restoring atomic.Bool // the deletion of its outputs is over
 
 	// The rest belongs to the target's running job.
 	halfSaves halfSaves
@@ -137,8 +140,8 @@ func (f *follower) update(ctx context.Context, goal build.Goal) (finished bool) 
 		return true
 	}
 	result := d.session(goal).Update(ctx, project, t, f.takeTouched(), func(before build.State, now *scan.Listing) (*scan.Listing, bool) {
-		listing, proceed := f.halfSaves.review(before, now, began)
-		return listing, proceed && !f.staysClean(t, before, listing)
+		listing, proceed := f.halfSaves.review(t, before, now, began)
+		return listing, proceed && !f.staysClean(t, before, listing) && !f.yieldsToDeletion(t, before.Record, listing)
 	})
 	if result == nil {
 		f.retry.Set(f.halfSaves.Due())
@@ -166,6 +169,7 @@ func (f *follower) staysClean(t *build.Target, before build.State, l *scan.Listi
 // may be half a save, and is told only once its cause has stood still for a while.
 func (f *follower) conclude(r *build.Result, midSave bool) {
 	d, now := f.daemon, f.daemon.clock.Now()
+	f.restoring.Store(false)
 	retryAt := f.halfSaves.Due()
 	if !midSave {
 		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"runtime"
 	"testing"
-	"time"
 
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
@@ -63,28 +62,6 @@ func TestACanonicalResultInTheCacheIsTaken(t *testing.T) {
 	p.discard("other")
 	p.put("s3x", removed)
 	p.awaitOutputs(canonical)
-}
-
-func TestOutputsReturnOnlyOnceTheirDeletionIsOver(t *testing.T) {
-	p := newProject(t, "")
-	p.startStopped()
-	good := p.outputs()
-	for _, name := range []string{"atlas.json", "atlas.png", ".atlas.packrat"} {
-		p.clock.Advance(restoreDelay / 2)
-		p.remove("dist/hero/" + name)
-		p.eventually(func() error {
-			if p.clock.Waits(verifyDelay) {
-				p.clock.Advance(verifyDelay)
-			}
-			return unless(p.clock.Waits(restoreDelay), "the daemon has not noticed")
-		})
-	}
-	p.must(os.Remove(p.path("dist/hero"))) // as `git clean` does, which fails unless it is empty
-	p.eventually(func() error {
-		p.clock.Advance(100 * time.Millisecond)
-		return p.outputsHold()
-	})
-	p.awaitOutputs(good)
 }
 
 func TestWhatAColdBuildWouldReadReachesTheDaemon(t *testing.T) {

@@ -27,9 +27,9 @@ type halfSaves struct {
 func newHalfSaves() halfSaves { return halfSaves{Absences: schedule.Absences{Grace: saveGrace}} }
 
 // review puts such files back as they were in a listing that was begun at lookedAt, and reports
-// whether to build. Waiting for them makes a rename one revision, but the wait is bounded, so a
-// stream of deletions cannot starve the output.
-func (h *halfSaves) review(before build.State, now *scan.Listing, lookedAt time.Time) (*scan.Listing, bool) {
+// whether to build. Waiting for them makes a rename one revision, and the deletion of a large folder
+// too. The wait is short if something was saved, so a stream of deletions cannot hold that back.
+func (h *halfSaves) review(t *build.Target, before build.State, now *scan.Listing, lookedAt time.Time) (*scan.Listing, bool) {
 	built := before.Built()
 	var absent []string
 	was, is := now.Against(before.Listing.Files)
@@ -49,7 +49,11 @@ func (h *halfSaves) review(before build.State, now *scan.Listing, lookedAt time.
 	}
 	held := asBuilt(now, built, excused)
 	h.heldSince = schedule.Earliest(h.heldSince, lookedAt)
-	if !schedule.Passed(h.heldSince.Add(2*saveGrace), lookedAt) {
+	longest := 2 * saveGrace
+	if before.Record != nil && !hasNews(t, before.Record, held) {
+		longest = longestDeletion
+	}
+	if !schedule.Passed(h.heldSince.Add(longest), lookedAt) {
 		return held, false
 	}
 	h.heldSince = lookedAt

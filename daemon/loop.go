@@ -108,4 +108,5 @@ func (d *daemon) noteOwnFiles(batch watch.Batch) {
 	if touchesConfig || touchesState {
 		d.checkClaim()
 	}
+	d.postponeClaim(batch)
 }

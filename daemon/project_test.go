@@ -256,12 +256,14 @@ func unless(ok bool, format string, args ...any) error {
 
 func (p *project) awaitNotice(part string) {
 	p.Helper()
-	p.eventually(func() (err error) {
-		p.locked(func() {
-			err = unless(strings.Contains(strings.Join(p.notices, "\n"), part), "no notice has %q: %q", part, p.notices)
-		})
-		return err
+	p.eventually(func() error { return p.noticed(part) })
+}
+
+func (p *project) noticed(part string) (err error) {
+	p.locked(func() {
+		err = unless(strings.Contains(strings.Join(p.notices, "\n"), part), "no notice has %q: %q", part, p.notices)
 	})
+	return err
 }
 
 // seal changes whenever the graph is written, and is nil meanwhile.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -141,16 +140,12 @@ func TestADaemonThatLostItsProjectLeavesTheOutputsAlone(t *testing.T) {
 	second := &project{T: t, Options: p.Options, dir: p.dir, art: p.art}
 	p.put("live", p.sprite(30, 5))
 	g.sync()
-	p.rename(".packrat", "trash")
-	second.start()
-	p.eventually(func() error {
-		var taken bool
-		p.clock.Advance(configSettle)
-		p.locked(func() {
-			taken = slices.ContainsFunc(p.notices, func(n string) bool { return strings.Contains(n, "taken this project over") })
-		})
-		return unless(taken, "the first daemon goes on")
+	// Left to run, the first daemon could win the race for the new lock.
+	p.clock.Hold(func() {
+		p.rename(".packrat", "trash")
+		second.start()
 	})
+	p.runClockUntil(func() error { return p.noticed("taken this project over") })
 	p.stop()
 	last := p.builds()[len(p.builds())-1]
 	p.must(unless(last.Live, "it made the outputs canonical: %+v", last))

@@ -57,7 +57,7 @@ func (d *daemon) keepUp() {
 	now := d.clock.Now()
 	if d.restore.Take(now) {
 		for id := range d.damaged {
-			d.follower(id).touch()
+			d.follower(id).restoreOutputs()
 		}
 		clear(d.damaged)
 	}

@@ -101,7 +101,7 @@ func OpenCache(project *config.Project, stateDir, dir string) *cache.Cache {
 	if dir == "" {
 		return nil
 	}
-	return cache.Open(dir, project.Cache.MaxSize)
+	return cache.OpenFor(project.Dir, dir, project.Cache.MaxSize)
 }
 
 // OpenStore returns the builder's memory with a project's cache behind it.

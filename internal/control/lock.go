@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/packrat-build/packrat/internal/disk"
 )
 
 const ignoreAll = "# Made by packrat. This folder is only a cache, and is safe to delete.\n*\n"
@@ -28,7 +30,7 @@ type Lock struct {
 // TryLock returns the lock of the project in dir, or nil if another process has it.
 func TryLock(dir string) (*Lock, error) {
 	state := StateDir(dir)
-	if err := os.MkdirAll(state, 0o777); err != nil {
+	if err := disk.MakeFolder(state, dir); err != nil {
 		return nil, err
 	}
 	l := &Lock{file: flock.New(filepath.Join(state, "lock"), flock.SetPermissions(0o666))}

@@ -29,7 +29,7 @@ func (p *Plan) Apply(source Source, refuge string) (kept []Kept, err error) {
 		p.sign(s)
 		return nil, nil
 	}
-	if err := os.MkdirAll(p.folder.dir, 0o777); err != nil {
+	if err := p.makeFolder(p.folder.dir); err != nil {
 		return nil, &Error{"", err}
 	}
 	files, marks, err := p.stageFiles(s, source)
@@ -166,8 +166,10 @@ func (p *Plan) makeFolderOf(name string) error {
 	if !isInFolder(name) {
 		return nil
 	}
-	return os.MkdirAll(filepath.Dir(p.path(name)), 0o777)
+	return p.makeFolder(filepath.Dir(p.path(name)))
 }
+
+func (p *Plan) makeFolder(dir string) error { return disk.MakeFolder(dir, p.home) }
 
 func (p *Plan) rename(moves []move) error {
 	for _, m := range moves {

@@ -118,3 +118,19 @@ func TestAKeptFileIsReportedAlthoughAnotherHasVanished(t *testing.T) {
 		t.Errorf("it reports %+v, %v", kept, err)
 	}
 }
+
+func TestPublishingDoesNotBringBackAProjectThatWasMoved(t *testing.T) {
+	home := filepath.Join(disk.Real(t.TempDir()), "game")
+	if err := os.Mkdir(home, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	request := Request{Basename: "a", Dir: home, Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}}
+	plan, err := NewFolder(filepath.Join(home, "dist", "a")).Inspect(request)
+	if err := errors.Join(err, os.Rename(home, home+" moved")); err != nil {
+		t.Fatal(err)
+	}
+	_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
+	if _, statErr := os.Stat(home); err == nil || statErr == nil {
+		t.Errorf("publishing gave %v, and a look for the project %v", err, statErr)
+	}
+}

@@ -47,7 +47,7 @@ func (p *Plan) keep(refuge string) ([]Kept, error) {
 // copyTo copies a file to a folder in refuge that is named after its content, and returns the
 // copy's path. That is empty if no copy could be made.
 func (p *Plan) copyTo(refuge, name string) string {
-	if os.MkdirAll(refuge, 0o777) != nil {
+	if p.makeFolder(refuge) != nil {
 		return ""
 	}
 	f, err := os.CreateTemp(refuge, ".copy")
@@ -57,7 +57,7 @@ func (p *Plan) copyTo(refuge, name string) string {
 	defer os.Remove(f.Name())
 	hash, _, _, err := new(disk.Cursor).Copy(f, p.path(name))
 	at := filepath.Join(refuge, hash.String()[:12], path.Base(name))
-	if errors.Join(err, f.Close()) != nil || os.MkdirAll(filepath.Dir(at), 0o777) != nil || disk.Rename(f.Name(), at) != nil {
+	if errors.Join(err, f.Close()) != nil || p.makeFolder(filepath.Dir(at)) != nil || disk.Rename(f.Name(), at) != nil {
 		return ""
 	}
 	return at

@@ -68,6 +68,7 @@ type Plan struct {
 
 	folder   *Folder
 	basename string
+	home     string // the project's folder
 	project  string // as the ledger should give it
 	found    ledger
 	wanted   []entry   // what the ledger should list, sorted
@@ -81,6 +82,7 @@ type Plan struct {
 // Inspect compares the folder with a request, and changes nothing on disk.
 func (f *Folder) Inspect(r Request) (*Plan, error) {
 	p := &Plan{Files: r.Files, wanted: sorted(entriesOf(r.Files)), folder: f, basename: r.Basename, seen: map[string]spec.Stamp{}}
+	p.home = disk.Real(r.Dir)
 	if r.Project != "" {
 		p.project = disk.Relative(f.dir, inRealFolder(r.Project))
 	}

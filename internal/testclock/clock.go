@@ -62,6 +62,13 @@ func (c *Clock) Advance(d time.Duration) {
 	}
 }
 
+// Hold runs do, and meanwhile keeps waiting whoever asks the clock anything.
+func (c *Clock) Hold(do func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	do()
+}
+
 // Waits reports whether a timer is set to ring exactly d from now.
 func (c *Clock) Waits(d time.Duration) bool {
 	c.mu.Lock()

@@ -1,0 +1,131 @@
+package daemon
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+func (p *project) lacks(rel string) {
+	p.Helper()
+	p.must(unless(!exists(p.path(rel)), "%s is back", rel))
+}
+
+// runClockUntil lets the stopped clock run until check passes.
+func (p *project) runClockUntil(check func() error) {
+	p.Helper()
+	p.eventually(func() error {
+		p.clock.Advance(100 * time.Millisecond)
+		return check()
+	})
+}
+
+func TestOutputsReturnOnlyOnceTheirDeletionIsOver(t *testing.T) {
+	p := newProject(t, "")
+	p.startStopped()
+	good := p.outputs()
+	for _, name := range []string{"atlas.json", "atlas.png", ".atlas.packrat"} {
+		p.clock.Advance(restoreDelay / 2)
+		p.remove("dist/hero/" + name)
+		p.eventually(func() error {
+			if p.clock.Waits(verifyDelay) {
+				p.clock.Advance(verifyDelay)
+			}
+			return unless(p.clock.Waits(restoreDelay), "the daemon has not noticed")
+		})
+	}
+	p.must(os.Remove(p.path("dist/hero"))) // as `git clean` does, which fails unless it is empty
+	p.runClockUntil(p.outputsHold)
+	p.awaitOutputs(good)
+}
+
+func TestOnlyASaveBringsDeletedOutputsBackAtOnce(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*project){
+		"a source is touched": func(p *project) {
+			p.clock.Advance(time.Millisecond) // so that the wait which follows is told from the first build's
+			p.remove("dist")
+			p.replace(source("a"), testart.PNG(p.art["a"]))
+		},
+		"a source is deleted": func(p *project) {
+			p.discard("a")
+			p.awaitTimer(saveGrace)
+			p.remove("dist")
+			p.clock.Advance(saveGrace)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, "")
+			g := p.startStopped()
+			change(p)
+			p.awaitTimer(restoreDelay)
+			p.lacks("dist")
+			p.runClockUntil(p.outputsHold)
+			g.sync()
+		})
+	}
+	t.Run("a source is saved", func(t *testing.T) {
+		p := newProject(t, "")
+		g := p.startStopped()
+		p.remove("dist")
+		p.put("a", p.sprite(12, 9))
+		g.sync()
+	})
+}
+
+func TestAProjectThatIsDeletedSlowlyStaysDeleted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a folder in use cannot be deleted there")
+	}
+	p := newProject(t, "")
+	g := p.startStopped()
+	p.rename(".packrat", "trash")
+	p.awaitTimer(claimGrace)
+	for _, key := range []string{"a", "b"} {
+		p.discard(key)
+		p.awaitTimer(saveGrace)
+		p.clock.Advance(claimGrace)
+		g.sync()
+		p.lacks(".packrat")
+	}
+	p.remove(".")
+	p.runClockUntil(func() error { return p.noticed("the project was moved or deleted") })
+	p.stop()
+	p.lacks(".")
+}
+
+func TestAStreamOfDeletionsIsWaitedOutUnlessSomethingIsSaved(t *testing.T) {
+	const step = saveGrace / 2
+	for want, first := range map[time.Duration]spec.Hash{longestDeletion: {1}, 2 * saveGrace: {2}} {
+		files := make([]graph.File, 2*longestDeletion/step)
+		for i := range files {
+			files[i] = graph.File{Path: fmt.Sprintf("%04d.png", i), Hash: spec.Hash{1}}
+		}
+		listing := scan.NewListing(files, nil, nil)
+		state := build.State{
+			Listing: listing, Record: &build.Record{Files: listing.Files}, Packed: &build.Packed{Inputs: build.Inputs{Files: listing.Files}},
+		}
+		saves, began := newHalfSaves(), time.Now()
+		var waited time.Duration
+		for gone := 1; ; gone++ {
+			left := append([]graph.File{{Path: files[0].Path, Hash: first}}, files[1+gone:]...)
+			var proceed bool
+			state.Listing, proceed = saves.review(&build.Target{}, state, scan.NewListing(left, nil, nil), began.Add(waited))
+			if proceed {
+				break
+			}
+			waited += step
+		}
+		if waited < want || waited >= want+step {
+			t.Errorf("a build began after %v, want %v", waited, want)
+		}
+	}
+}
