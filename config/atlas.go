@@ -93,6 +93,7 @@ const (
 	taken verdict = iota
 	inHiddenFolder
 	isLitter
+	isTemporary
 	notArt
 	excluded
 	notIncluded

@@ -38,6 +38,8 @@ func (a *Atlas) whySkipped(rel string, v verdict, g *glob) string {
 		return fmt.Sprintf("skipped: it is in %q, a hidden or system folder", hiddenPart(rel))
 	case isLitter:
 		return "skipped: it is a hidden file, or an editor's lock or backup"
+	case isTemporary:
+		return "skipped: its name is that of a save in progress; if it is wanted, add a pattern with its ending to `include`"
 	case excluded:
 		return "skipped: it matches " + a.cite("exclude", g)
 	case notIncluded:

@@ -62,7 +62,32 @@ func (g *Group) judge(rel string) (verdict, *glob) {
 	case litter(name) || strings.HasSuffix(name, "~") || name == "Thumbs.db" || name == "desktop.ini":
 		return isLitter, nil
 	}
-	return g.atlas.judgeByGlobs(rel, taken)
+	v, by := g.atlas.judgeByGlobs(rel, taken)
+	if word := temporaryWord(name); v == taken && word != "" && !g.includesByName(rel, word) {
+		return isTemporary, nil
+	}
+	return v, by
+}
+
+// temporaryEndings are those under which programs write a file before they rename it into place.
+var temporaryEndings = []string{".tmp", "___jb_tmp___", "___jb_old___", ".crswap", ".crdownload"}
+
+// temporaryWord returns the part of a name that marks a save in progress, or "".
+func temporaryWord(name string) string {
+	name = strings.TrimRight(name, ".0123456789") // some programs add numbers, to make the name unique
+	for _, ending := range temporaryEndings {
+		if strings.HasSuffix(name, ending) {
+			return strings.TrimPrefix(ending, ".")
+		}
+	}
+	return ""
+}
+
+// includesByName reports whether a file fits a pattern of `include` that spells out a word.
+func (g *Group) includesByName(rel, word string) bool {
+	return slices.ContainsFunc(g.atlas.include, func(pattern *glob) bool {
+		return strings.Contains(pattern.text, word) && firstFit([]*glob{pattern}, norm.NFC.String(rel)) != nil
+	})
 }
 
 // Explain says why the file at rel is taken or skipped.
