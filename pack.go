@@ -1,6 +1,7 @@
 package packrat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -10,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -32,8 +32,12 @@ func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
+	found := &walker{fsys: fsys, rules: rules}
+	if err := found.walk(ctx, "."); err != nil {
+		return nil, err
+	}
 	store := &memoryStore{blobs: map[spec.Hash][]byte{}}
-	files, err := store.readSources(ctx, fsys, rules)
+	files, err := store.readSources(ctx, fsys, rules, found.paths)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +45,8 @@ func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	atlas := &Atlas{Files: map[string][]byte{}, Manifest: packed.Views[0].Manifest, Warnings: packed.Warnings, Notes: packed.Notes}
+	warnings := slices.Concat(found.warnings, packed.Warnings)
+	atlas := &Atlas{Files: map[string][]byte{}, Manifest: packed.Views[0].Manifest, Warnings: warnings, Notes: packed.Notes}
 	for _, o := range packed.Outputs {
 		atlas.Files[o.Name] = store.blobs[o.Hash]
 	}
@@ -73,29 +78,20 @@ func (s *memoryStore) Put(h spec.Hash, data []byte) {
 }
 
 // readSources reads the files that the rules take, and those that they depend on.
-func (s *memoryStore) readSources(ctx context.Context, fsys fs.FS, rules *config.Atlas) ([]pack.File, error) {
+func (s *memoryStore) readSources(ctx context.Context, fsys fs.FS, rules *config.Atlas, taken []string) ([]pack.File, error) {
 	files := map[string]pack.File{}
 	var needs []string
-	err := fs.WalkDir(fsys, ".", func(rel string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return Problems{{File: rel, Message: scan.Unreadable(err)}}
-		case entry.IsDir() && !rules.Enters(rel):
-			return fs.SkipDir
-		case entry.IsDir() || !rules.Takes(rel):
-			return ctx.Err()
-		}
+	for _, rel := range taken {
 		f, data, err := s.read(fsys, rel)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
 		f.Options = rules.Sprite(rel)
 		f.Needs, f.Support = pack.Dependencies(rel, data)
 		files[rel], needs = f, append(needs, f.Needs...)
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
 	for _, rel := range needs {
-		if _, taken := files[rel]; taken {
+		if _, found := files[rel]; found {
 			continue
 		}
 		// One that cannot be read is reported by the build, beside the file that needs it.
@@ -121,7 +117,7 @@ func (s *memoryStore) read(fsys fs.FS, rel string) (pack.File, []byte, error) {
 		data, err = fs.ReadFile(fsys, rel)
 	}
 	if err != nil {
-		return pack.File{}, nil, Problems{{File: rel, Message: scan.Unreadable(err)}}
+		return pack.File{}, nil, unreadable(rel, err)
 	}
 	f := pack.File{Path: rel, Hash: spec.Sum(data)}
 	s.Put(f.Hash, data)

@@ -168,10 +168,15 @@ func (w *walker) follow(rel, link string, only focus, outputs map[string]bool) {
 		if os.IsPermission(err) {
 			severity = Fatal
 		}
-		w.note(rel, severity, "skipped, because it is a link that cannot be followed: %v; repair or delete it", disk.Cause(err))
+		w.note(rel, severity, "%s", BrokenLink(err))
 	case info.Mode().IsRegular() && !w.written.has(link):
 		w.paths = append(w.paths, rel)
 	}
+}
+
+// BrokenLink is what to say of a link that leads to no file.
+func BrokenLink(err error) string {
+	return fmt.Sprintf("skipped, because it is a link that cannot be followed: %v; repair or delete it", disk.Cause(err))
 }
 
 func (w *walker) countWay(rel, realDir string) {
