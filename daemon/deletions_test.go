@@ -88,7 +88,6 @@ func TestAProjectThatIsDeletedSlowlyStaysDeleted(t *testing.T) {
 	p := newProject(t, "")
 	g := p.startStopped()
 	p.rename(".packrat", "trash")
-	p.awaitTimer(claimGrace)
 	for _, key := range []string{"a", "b"} {
 		p.discard(key)
 		p.awaitTimer(saveGrace)

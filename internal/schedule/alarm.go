@@ -26,7 +26,7 @@ func (a *Alarm) Set(deadline time.Time) {
 		a.stop = nil
 	}
 	if !deadline.IsZero() {
-		a.stop = a.clock.AfterFunc(deadline.Sub(a.clock.Now()), a.ring)
+		a.stop = a.clock.At(deadline, a.ring)
 	}
 }
 

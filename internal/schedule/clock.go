@@ -5,9 +5,9 @@ import "time"
 // Clock tells the time and sets timers. Tests supply one that they move themselves.
 type Clock interface {
 	Now() time.Time
-	// AfterFunc calls f, on any goroutine but the caller's, once d has passed, unless stop is
+	// At calls f, on any goroutine but the caller's, once the deadline has come, unless stop is
 	// called first.
-	AfterFunc(d time.Duration, f func()) (stop func())
+	At(deadline time.Time, f func()) (stop func())
 }
 
 // SystemClock is the real time.
@@ -16,9 +16,9 @@ type SystemClock struct{}
 // Now returns the current time.
 func (SystemClock) Now() time.Time { return time.Now() }
 
-// AfterFunc starts a timer.
-func (SystemClock) AfterFunc(d time.Duration, f func()) (stop func()) {
-	timer := time.AfterFunc(d, f)
+// At starts a timer.
+func (SystemClock) At(deadline time.Time, f func()) (stop func()) {
+	timer := time.AfterFunc(time.Until(deadline), f)
 	return func() { timer.Stop() }
 }
 

@@ -173,7 +173,7 @@ func (s *Scheduler) start(t *target, job *task) {
 	stopTimer := func() {}
 	if job.isQuick {
 		s.quickSaves++
-		stopTimer = s.clock.AfterFunc(quick, func() {
+		stopTimer = s.clock.At(s.clock.Now().Add(quick), func() {
 			yielding.yields.Store(true)
 			s.slowDown(t, job)
 		})

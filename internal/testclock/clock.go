@@ -13,6 +13,8 @@ type Clock struct {
 	timers  map[*timer]bool
 }
 
+var origin = time.Unix(1_000_000, 0)
+
 type timer struct {
 	at   time.Duration
 	ring func()
@@ -22,21 +24,22 @@ type timer struct {
 func (c *Clock) Now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return time.Unix(1_000_000, 0).Add(c.elapsed)
+	return origin.Add(c.elapsed)
 }
 
-// AfterFunc sets a timer. One that is due already rings at once, on a goroutine of its own.
-func (c *Clock) AfterFunc(d time.Duration, f func()) (stop func()) {
+// At sets a timer. One that is due already rings at once, on a goroutine of its own.
+func (c *Clock) At(deadline time.Time, f func()) (stop func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if d <= 0 {
+	at := deadline.Sub(origin)
+	if at <= c.elapsed {
 		go f()
 		return func() {}
 	}
 	if c.timers == nil {
 		c.timers = map[*timer]bool{}
 	}
-	t := &timer{c.elapsed + d, f}
+	t := &timer{at, f}
 	c.timers[t] = true
 	return func() {
 		c.mu.Lock()
