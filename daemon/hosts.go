@@ -54,6 +54,7 @@ func (s stopping) Each(ctx context.Context, ids []string, work command.Work) {
 // lastBuild makes every live output canonical. Games are told, since that is what their files hold.
 // It does not finish a first build that was interrupted, which may be long.
 func (d *daemon) lastBuild() {
+	d.reloadConfig(false) // it may have been saved a moment ago
 	project := build.Resolve(d.config.Load())
 	d.project.Store(project)
 	targets := slices.DeleteFunc(slices.Clone(project.Targets), func(t *build.Target) bool {

@@ -23,7 +23,6 @@ func (d *daemon) loop() {
 		var batch watch.Batch
 		select {
 		case <-d.ctx.Done():
-			d.reloadConfig(false)
 			return
 		case batch = <-batches:
 			d.noteOwnFiles(batch)
