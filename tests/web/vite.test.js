@@ -82,6 +82,8 @@ async function start(t, command) {
   server.page = await openPage(browser);
   t.after(() => server.page.close());
   await server.page.goto(url);
+  // Vite measures a file before it opens it, so an output that grows meanwhile arrives cut short.
+  await server.page.waitForFunction(() => "names" in window);
   return server;
 }
 
@@ -136,8 +138,6 @@ for (const owner of ["Vite's", "another's"]) {
     const times = (text) => server.output.split(text).length - 1;
     const said = (text) => eventually(() => assert.ok(times(text) > 0, server.output));
 
-    // Vite measures a file before it opens it, so a manifest that grows meanwhile arrives cut short.
-    await server.page.waitForFunction(() => "names" in window);
     for (const number of [16, 32]) project.write(`art/gold_${number}.png`, picture(8, 8, [number, 0, 0]));
     await said("gold");
     const warned = times("gold");
