@@ -131,6 +131,10 @@ func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 			})
 			p.clock.Advance(wait - time.Millisecond)
 			p.rename("away", dir)
+			if p.Poll {
+				// The parent may look the same at two polls. Then only a timer would find the folder, and the clock stands.
+				p.write("art/levels/"+wait.String()+".txt", nil)
+			}
 			g.await("cave", p.tile("art/levels/cave"))
 			g.undisturbed()
 			p.clock.Advance(time.Minute)

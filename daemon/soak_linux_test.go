@@ -78,6 +78,7 @@ func TestSoak(t *testing.T) {
 	for n := range readers {
 		p.listen(n%2 == 0, &received)
 	}
+	p.awaitClients(1 + readers) // a WebSocket is open a moment before it is sent messages
 	var first usage
 	messages := 1
 	for round := range rounds {
