@@ -128,3 +128,12 @@ func TestAStreamOfDeletionsIsWaitedOutUnlessSomethingIsSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestDeletedOutputsOfASlowEncodingReturn(t *testing.T) {
+	p := newProject(t, "image = 'webp-lossy'")
+	p.startStopped()
+	p.discard("a")
+	p.awaitTimer(saveGrace)
+	p.remove("dist")
+	p.runClockUntil(func() error { return unless(exists(p.path("dist/hero/atlas.webp")), "the page is not put back") })
+}

@@ -169,7 +169,9 @@ func (f *follower) staysClean(t *build.Target, before build.State, l *scan.Listi
 // may be half a save, and is told only once its cause has stood still for a while.
 func (f *follower) conclude(r *build.Result, midSave bool) {
 	d, now := f.daemon, f.daemon.clock.Now()
-	f.restoring.Store(false)
+	if !r.Report.Pending { // a slow encoding is part of the restore
+		f.restoring.Store(false)
+	}
 	retryAt := f.halfSaves.Due()
 	if !midSave {
 		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is
