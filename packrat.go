@@ -57,7 +57,7 @@ type Options struct {
 	Force  bool // trust no cache
 	Check  bool // change no output, and fail if any is stale
 	Strict bool // fail on warnings
-	NoRun  bool // start no program that a [[files]] table names
+	NoRun  bool // start no program, and send no credentials to a server that only the config names
 
 	// CacheDir, Remote and RemoteMode win over the environment and the config.
 	CacheDir           string
@@ -100,6 +100,9 @@ func Build(ctx context.Context, o Options) (*Result, error) {
 	}
 	if err != nil {
 		return nil, spec.ProblemsOf("", err)
+	}
+	if o.NoRun && c.Share.Distrust() && o.Notice != nil {
+		o.Notice("--no-run sends no credentials to a remote cache that only the config names; if you trust it, name it with --remote or PACKRAT_REMOTE")
 	}
 	answer, err := command.Dispatch(ctx, project, c, command.Listener{Notice: o.Notice, Waiting: o.Waiting, Progress: o.Progress})
 	if err != nil {

@@ -48,29 +48,6 @@ func lowerExtension(name string) string {
 	return name[:len(name)-len(ext)] + lower
 }
 
-// hiddenFolder reports whether a folder belongs to a tool or a system, not to the artist.
-func hiddenFolder(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == "@eaDir" || name == "$RECYCLE.BIN"
-}
-
-// hiddenPart returns the first hidden folder on the way to dir, or "".
-func hiddenPart(dir string) string {
-	for dir != "" {
-		var name string
-		name, dir, _ = strings.Cut(dir, "/")
-		if hiddenFolder(name) {
-			return name
-		}
-	}
-	return ""
-}
-
-// litter reports whether a file is hidden, or an editor's lock or backup.
-func litter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
-		strings.HasSuffix(name[:len(name)-len(path.Ext(name))], "~")
-}
-
 // Enters reports whether the folder at relDir may hold sources. The root is "" or ".".
 func (a *Atlas) Enters(relDir string) bool {
 	if relDir == "" || relDir == "." {
@@ -92,8 +69,8 @@ type verdict uint8
 const (
 	taken verdict = iota
 	inHiddenFolder
-	isLitter
-	isTemporary
+	isHidden
+	isSideFile
 	notArt
 	excluded
 	notIncluded
@@ -101,13 +78,10 @@ const (
 
 // judge decides whether rel is a source, and returns the glob that decided it, if one did.
 func (a *Atlas) judge(rel string) (verdict, *glob) {
-	dir, name := path.Split(rel)
-	switch {
-	case hiddenPart(dir) != "":
-		return inHiddenFolder, nil
-	case litter(name):
-		return isLitter, nil
+	if v := a.judgeName(rel); v != taken {
+		return v, nil
 	}
+	name := path.Base(rel)
 	wanted := notArt
 	if a.reads(name) {
 		wanted = taken

@@ -36,10 +36,10 @@ func (a *Atlas) whySkipped(rel string, v verdict, g *glob) string {
 	switch v {
 	case inHiddenFolder:
 		return fmt.Sprintf("skipped: it is in %q, a hidden or system folder", hiddenPart(rel))
-	case isLitter:
-		return "skipped: it is a hidden file, or an editor's lock or backup"
-	case isTemporary:
-		return "skipped: its name is that of a save in progress; if it is wanted, add a pattern with its ending to `include`"
+	case isHidden:
+		return "skipped: it is a hidden file"
+	case isSideFile:
+		return fmt.Sprintf("skipped: its name is that of a backup, a lock or a save in progress; if it is wanted, add a pattern that spells out %q to `include`", sideMark(path.Base(rel)))
 	case excluded:
 		return "skipped: it matches " + a.cite("exclude", g)
 	case notIncluded:

@@ -3,7 +3,6 @@ package config
 import (
 	"encoding/json"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -55,39 +54,10 @@ func (g *Group) Takes(rel string) bool {
 }
 
 func (g *Group) judge(rel string) (verdict, *glob) {
-	dir, name := path.Split(rel)
-	switch {
-	case hiddenPart(dir) != "":
-		return inHiddenFolder, nil
-	case litter(name) || strings.HasSuffix(name, "~") || name == "Thumbs.db" || name == "desktop.ini":
-		return isLitter, nil
+	if v := g.atlas.judgeName(rel); v != taken {
+		return v, nil
 	}
-	v, by := g.atlas.judgeByGlobs(rel, taken)
-	if word := temporaryWord(name); v == taken && word != "" && !g.includesByName(rel, word) {
-		return isTemporary, nil
-	}
-	return v, by
-}
-
-// temporaryEndings are those under which programs write a file before they rename it into place.
-var temporaryEndings = []string{".tmp", "___jb_tmp___", "___jb_old___", ".crswap", ".crdownload"}
-
-// temporaryWord returns the part of a name that marks a save in progress, or "".
-func temporaryWord(name string) string {
-	name = strings.TrimRight(name, ".0123456789") // some programs add numbers, to make the name unique
-	for _, ending := range temporaryEndings {
-		if strings.HasSuffix(name, ending) {
-			return strings.TrimPrefix(ending, ".")
-		}
-	}
-	return ""
-}
-
-// includesByName reports whether a file fits a pattern of `include` that spells out a word.
-func (g *Group) includesByName(rel, word string) bool {
-	return slices.ContainsFunc(g.atlas.include, func(pattern *glob) bool {
-		return strings.Contains(pattern.text, word) && firstFit([]*glob{pattern}, norm.NFC.String(rel)) != nil
-	})
+	return g.atlas.judgeByGlobs(rel, taken)
 }
 
 // Explain says why the file at rel is taken or skipped.
@@ -118,24 +88,3 @@ func (g *Group) Fingerprint() spec.Key {
 	}
 	return spec.Key(spec.Sum(data))
 }
-
-// Depends returns the matcher for the other files that the group's program reads, or nil if
-// there are none.
-func (g *Group) Depends() *Depends {
-	if g.depends == nil {
-		return nil
-	}
-	return &Depends{g.depends}
-}
-
-// Depends matches paths relative to the project's folder.
-type Depends struct{ globs []*glob }
-
-// Enters reports whether the folder at relDir may hold a match.
-func (d *Depends) Enters(relDir string) bool {
-	relDir = norm.NFC.String(relDir)
-	return relDir == "" || hiddenPart(relDir) == "" && slices.ContainsFunc(d.globs, func(g *glob) bool { return g.reaches(relDir) })
-}
-
-// Takes reports whether the file at rel is a match.
-func (d *Depends) Takes(rel string) bool { return firstFit(d.globs, norm.NFC.String(rel)) != nil }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -78,7 +79,7 @@ func (o outputs) fill(folder string, a *Atlas, place placer) bool {
 		return false
 	}
 	entries, err := os.ReadDir(folder)
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return hiddenFolder(e.Name()) || e.Name() == "Thumbs.db" })
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return hiddenFolder(e.Name()) || sideMark(e.Name()) != "" })
 	return err == nil && len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
 		child := filepath.Join(folder, e.Name())
 		return !o.holds(place(child), a) && (!e.IsDir() || !o.fill(child, a, place))
@@ -109,7 +110,10 @@ func (p *Project) withoutIntruders(atlases, found []*Atlas, place placer) ([]*At
 // stray returns an image in or below dir that no ledger names.
 func stray(dir string) string {
 	entries, _ := os.ReadDir(dir)
-	written := publish.Owners(dir, entries)
+	written := map[string][]spec.Hash{}
+	for ledger := range publish.ReadAll(dir, entries) {
+		maps.Copy(written, ledger.Hashes)
+	}
 	for _, e := range entries {
 		file := filepath.Join(dir, e.Name())
 		switch {

@@ -70,6 +70,11 @@ func (p *Project) expand() (atlases []*Atlas, warnings, errs spec.Problems) {
 		}
 		x := b.each.expand()
 		for _, m := range x.matches {
+			if part := m.hiddenTarget(b); part != "" {
+				warnings = append(warnings, p.problem(b.lineOf("each"), `each "%s" skips %s, a link that leads to the hidden %q; to publish it, give it a group with root`,
+					b.each.text, disk.Relative(p.Dir, m.folder), part))
+				continue
+			}
 			a := p.atlas(b, m.folder)
 			atlases, bases[a] = append(atlases, a), m.base
 		}

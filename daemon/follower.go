@@ -30,7 +30,7 @@ type follower struct {
 	daemon *daemon
 	id     string
 	// Each alarm submits a job.
-	retry, verify, encode *schedule.Alarm
+	retry, ask, verify, encode *schedule.Alarm
 
 	mu      sync.Mutex
 	touched []string // paths below the root to look at; "" is the root
@@ -62,6 +62,7 @@ func (d *daemon) follower(id string) *follower {
 	}
 	f := &follower{daemon: d, id: id, halfSaves: newHalfSaves()}
 	f.retry = schedule.NewAlarm(d.clock, func() { f.touch() })
+	f.ask = schedule.NewAlarm(schedule.SystemClock{}, func() { f.touch() })
 	f.verify = schedule.NewAlarm(d.clock, func() { f.submit(schedule.Idle, "verify", f.verifyOutputs) })
 	f.encode = schedule.NewAlarm(d.clock, func() {
 		f.submit(schedule.Idle, "encode", func(ctx context.Context) bool { return f.update(ctx, build.Live) })
@@ -91,7 +92,7 @@ func (all *followers) silenceAll() {
 }
 
 func (f *follower) silence() {
-	for _, alarm := range []*schedule.Alarm{f.retry, f.verify, f.encode} {
+	for _, alarm := range []*schedule.Alarm{f.retry, f.ask, f.verify, f.encode} {
 		alarm.Stop()
 	}
 }
@@ -108,8 +109,13 @@ func (f *follower) touch(paths ...string) {
 		f.touched = []string{""}
 	}
 	f.mu.Unlock()
-	f.submit(schedule.Save, "save", func(ctx context.Context) bool {
-		return f.daemon.follower(f.id).update(ctx, build.Quick) // f itself may have departed and come back
+	d := f.daemon
+	t := d.project.Load().Target(f.id)
+	d.scheduler.Submit(d.ctx, schedule.Job{
+		Target: f.id, Priority: schedule.Save, Kind: "save", Waits: t != nil && t.RunsPrograms(),
+		Run: func(ctx context.Context) bool {
+			return d.follower(f.id).update(ctx, build.Quick) // f itself may have departed and come back
+		},
 	})
 }
 
@@ -143,6 +149,10 @@ func (f *follower) update(ctx context.Context, goal build.Goal) (finished bool) 
 		listing, proceed := f.halfSaves.review(t, before, now, began)
 		return listing, proceed && !f.staysClean(t, before, listing) && !f.yieldsToDeletion(t, before.Record, listing)
 	})
+	f.ask.Set(f.halfSaves.writes.due)
+	for _, rel := range f.halfSaves.writes.overdue() {
+		d.callbacks.warn(path.Join(t.ShownRoot, rel) + " is held back until the program that is writing it has closed it")
+	}
 	if result == nil {
 		f.retry.Set(f.halfSaves.Due())
 		return ctx.Err() == nil
@@ -200,6 +210,9 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 	f.followExtras(r)
 	rootIsGone := r.State.Listing.Hides("")
 	d.mail.post(func() { d.updated(rootIsGone) })
+	if r.Target.Index != nil {
+		d.mail.post(d.clearAway)
+	}
 }
 
 // failureSignature changes whenever the errors of a result do, or the files they name.
@@ -256,6 +269,7 @@ func (f *follower) followExtras(r *build.Result) {
 	for i, rel := range extras {
 		extras[i] = disk.Absolute(r.Target.Root, rel)
 	}
+	extras = append(extras, d.builder.NamedInputs(d.project.Load(), r.Target)...) // one that is missing may come
 	if !slices.Equal(extras, f.extras) {
 		f.extras = extras
 		d.mail.post(func() { d.setExtras(f.id, extras) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
 )
 
@@ -73,7 +74,7 @@ func TestWhatAColdBuildWouldReadReachesTheDaemon(t *testing.T) {
 		p.Log("a ledger beside a sprite comes and goes")
 		picture := p.art["ui/ok"]
 		delete(p.art, "ui/ok")
-		p.write("art/hero/ui/.other.packrat", fmt.Appendf(nil, "%064d  ok.png\n", 0))
+		p.write("art/hero/ui/.other.packrat", fmt.Appendf(nil, "%s  ok.png\n", spec.Sum(testart.PNG(picture))))
 		g.sync()
 		p.art["ui/ok"] = picture
 		p.remove("art/hero/ui/.other.packrat")

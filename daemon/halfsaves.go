@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -17,14 +18,25 @@ const saveGrace = 120 * time.Millisecond
 
 var emptyHash = spec.Sum(nil)
 
-// halfSaves is the files of one target that went or were found empty only a moment ago. They still
-// count as what they were.
+// halfSaves is the files of one target that are being written, or that went or were found empty
+// only a moment ago. They still count as what they were.
 type halfSaves struct {
-	schedule.Absences
+	absences  schedule.Absences
+	writes    writes
 	heldSince time.Time // when builds began to wait for them
 }
 
-func newHalfSaves() halfSaves { return halfSaves{Absences: schedule.Absences{Grace: saveGrace}} }
+func newHalfSaves() halfSaves {
+	return halfSaves{absences: schedule.Absences{Grace: saveGrace}, writes: writes{told: map[string]bool{}}}
+}
+
+// Names returns their paths, in no order.
+func (h *halfSaves) Names() []string {
+	return slices.AppendSeq(h.absences.Names(), maps.Keys(h.writes.since))
+}
+
+// Due returns when the first grace ends, or zero.
+func (h *halfSaves) Due() time.Time { return h.absences.Due() }
 
 // review puts such files back as they were in a listing that was begun at lookedAt, and reports
 // whether to build. Waiting for them makes a rename one revision, and the deletion of a large folder
@@ -42,15 +54,20 @@ func (h *halfSaves) review(t *build.Target, before build.State, now *scan.Listin
 			absent = append(absent, f.Path)
 		}
 	})
-	excused := h.Update(absent, lookedAt)
-	if len(excused) == 0 {
+	excused := h.absences.Update(absent, lookedAt)
+	notes, unfinished := h.writes.update(now, t)
+	if len(excused)+len(unfinished) == 0 {
 		h.heldSince = time.Time{}
 		return now, true
 	}
-	held := asBuilt(now, built, excused)
+	held := asBuilt(now, built, slices.Compact(slices.Sorted(slices.Values(slices.Concat(excused, unfinished)))))
+	held.Notes = notes
 	h.heldSince = schedule.Earliest(h.heldSince, lookedAt)
 	longest := 2 * saveGrace
-	if before.Record != nil && !hasNews(t, before.Record, held) {
+	switch isSave := before.Record == nil || hasNews(t, before.Record, held); {
+	case isSave && len(excused) == 0:
+		longest = 0 // a download may take minutes
+	case !isSave && len(excused) > 0:
 		longest = longestDeletion
 	}
 	if !schedule.Passed(h.heldSince.Add(longest), lookedAt) {

@@ -41,7 +41,7 @@ func (d *daemon) firstBuild(project *build.Project) {
 	}
 	runner := &command.Runner{Host: scheduled{d}, Session: session, Project: project, Notice: d.callbacks.warn}
 	runner.Update(d.ctx, project.Targets)
-	runner.Retire(d.ctx, false)
+	runner.Retire(d.ctx)
 }
 
 // stopping is the command.Host of a daemon whose scheduler is closed.
@@ -65,6 +65,6 @@ func (d *daemon) lastBuild() {
 	ctx, session := context.WithoutCancel(d.ctx), d.session(build.Canonical)
 	runner := &command.Runner{Host: stopping{scheduled{d}}, Session: session, Project: project, Notice: d.callbacks.warn}
 	runner.Update(ctx, targets)
-	runner.Retire(ctx, false)
+	runner.Retire(ctx)
 	d.builder.Flush(session.Store)
 }

@@ -21,7 +21,7 @@ func (d *daemon) lastGood(t *build.Target) *snapshot {
 	var outputs []graph.Output
 	var manifests []spec.Manifest
 	texts := map[float64][]byte{} // by scale
-	listed := publish.Listed(t.Out, t.Basename)
+	listed := publish.Read(t.Out, t.Basename).Hashes
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		data, _, err := disk.Read(filepath.Join(t.Out, name), spec.MaxFileBytes)
 		data = disk.WithPlainLineEnds(data)

@@ -79,13 +79,14 @@ func (d *daemon) dismissAbsent(project *build.Project, now time.Time) time.Time 
 			continue
 		}
 		delete(d.present, id)
-		d.whileGone(id, "dismiss", func(*build.Project) {
+		d.whileGone(id, "dismiss", func(*build.Project) bool {
 			// A follower tells of its extras only when they change, so they go with it and no sooner.
 			d.followers.remove(id)
 			d.mail.post(func() { delete(d.extras, id) })
 			if d.hub.remove(id) {
 				d.callbacks.notice(build.NameOf(id) + ": removed")
 			}
+			return true
 		})
 	}
 	d.retireDeparted()
@@ -98,19 +99,34 @@ func (d *daemon) retireDeparted() {
 		if d.present[id] {
 			continue
 		}
-		d.whileGone(id, "retire", func(project *build.Project) {
-			for _, text := range d.builder.Retire(project, id).Notices {
+		d.whileGone(id, "retire", func(project *build.Project) bool {
+			w, retired := d.session(build.Live).Retire(project, id)
+			for _, text := range w.Notices {
 				d.callbacks.warn(text)
 			}
+			return retired
 		})
 	}
 }
 
-// whileGone gives do its turn at a target, unless the target is back by then.
-func (d *daemon) whileGone(id, kind string, do func(*build.Project)) {
+// clearAway removes the outputs that were left for an index to stop naming them.
+func (d *daemon) clearAway() {
+	d.retireDeparted()
+	for _, id := range d.builder.Untidy(d.project.Load()) {
+		d.follower(id).submit(schedule.Idle, "tidy", func(ctx context.Context) bool {
+			for _, text := range d.session(build.Live).Tidy(ctx, d.project.Load(), id) {
+				d.callbacks.warn(text)
+			}
+			return ctx.Err() == nil
+		})
+	}
+}
+
+// whileGone gives do its turn at a target, unless the target is back by then. do reports whether
+// it changed anything.
+func (d *daemon) whileGone(id, kind string, do func(*build.Project) bool) {
 	d.scheduler.Submit(d.ctx, schedule.Job{Target: id, Priority: schedule.Save, Kind: kind, Run: func(context.Context) bool {
-		if project := d.project.Load(); project.Target(id) == nil {
-			do(project)
+		if project := d.project.Load(); project.Target(id) == nil && do(project) {
 			d.mail.post(func() { d.updated(false) })
 		}
 		return true

@@ -163,7 +163,7 @@ func (d *daemon) routeInput(changed string, touched map[*build.Target][]string) 
 	}
 	for _, t := range d.dependents {
 		rel, inProject := disk.Below(d.card.Dir, changed)
-		if depends := t.Group.Depends(); inProject && (depends.Takes(rel) || depends.Enters(rel)) {
+		if depends := t.Group.Depends(); inProject && (depends.Takes(rel) || depends.Enters(rel) && disk.IsFolder(changed)) {
 			extraUsers = append(slices.Clip(extraUsers), t)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/packrat-build/packrat/internal/disk"
 )
 
 const (
@@ -23,23 +25,7 @@ func nap(d time.Duration) {
 }
 
 // silentFileSystem names the file system at path if it can change without the kernel knowing.
-func silentFileSystem(path string) string {
-	var st unix.Statfs_t
-	if unix.Statfs(path, &st) != nil {
-		return ""
-	}
-	switch uint32(st.Type) {
-	case unix.NFS_SUPER_MAGIC:
-		return "NFS"
-	case unix.SMB_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC:
-		return "SMB"
-	case unix.V9FS_MAGIC:
-		return "9P"
-	case unix.FUSE_SUPER_MAGIC:
-		return "FUSE"
-	}
-	return ""
-}
+func silentFileSystem(path string) string { return disk.SharedFileSystem(path) }
 
 // onMountChange calls changed after each mount and unmount, at which the kernel wakes whoever
 // waits on the mount table.

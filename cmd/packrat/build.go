@@ -48,7 +48,7 @@ Each atlas gets one line, with one of these words:
 	flags.BoolVar(&o.Force, "force", false, "read and pack everything again, trusting no cache")
 	flags.BoolVar(&o.Check, "check", false, "write no output, list what is out of date and why, and exit 1 if anything is")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
-	flags.BoolVar(&o.NoRun, "no-run", false, "fail rather than start a program that a [[files]] table names")
+	flags.BoolVar(&o.NoRun, "no-run", false, "fail rather than start a program, and send no credentials to a server that only the config names")
 	flags.Func("shard", "split the atlases among N jobs and build those of job I; write `I/N` as 2/8", func(value string) error {
 		i, n, _ := strings.Cut(value, "/")
 		o.Shard, _ = strconv.Atoi(i)

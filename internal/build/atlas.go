@@ -34,7 +34,7 @@ type atlasKind struct{}
 
 // scan keeps the files that it reads, since they are about to be decoded.
 func (atlasKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
-	scanner := j.project.Scanner(j.Target)
+	scanner := j.scanner()
 	scanner.Read = j.stash.keepSource
 	return scanner.Update(old, paths)
 }

@@ -9,13 +9,16 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/program"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/store"
@@ -37,6 +40,10 @@ type State struct {
 	Packed  *Packed       // an atlas that is kept in memory, or nil
 
 	summary *summary // of the inputs that were last looked at, or nil
+	// superseded is an earlier build, some of whose outputs Tidy has yet to remove, or nil.
+	superseded *Record
+	// placed says that the outputs of Record were on disk when this process last looked.
+	placed bool
 }
 
 // Options says where a builder keeps what it knows.
@@ -55,13 +62,17 @@ type Builder struct {
 	pixels           *pack.Budget
 	sources, outputs allowance
 
-	programs chan struct{} // holds a token for each that is running
+	programs *program.Pool
 	writers  writers
+	journal  *journal
+	boot     string       // names the last start of the machine
+	indexing sync.RWMutex // each index that is being built holds it for reading
 
-	mu      sync.Mutex
-	states  map[string]State
-	unsaved map[string]bool // the targets whose state the graph and the cache may lack
-	folders map[string]*publish.Folder
+	mu        sync.Mutex
+	states    map[string]State
+	unsaved   map[string]bool // the targets whose state the graph and the cache may lack
+	folders   *publish.Folders
+	foldersOf *Project // the last whose output folders were added
 
 	flushing sync.Mutex
 	graph    *graph.Graph // nil without a StateDir
@@ -72,8 +83,8 @@ type Builder struct {
 func Open(o Options) (*Builder, error) {
 	b := &Builder{
 		Options: o, Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
-		programs: make(chan struct{}, runtime.NumCPU()),
-		states:   map[string]State{}, unsaved: map[string]bool{}, folders: map[string]*publish.Folder{},
+		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(o.StateDir), boot: disk.Boot(),
+		states: map[string]State{}, unsaved: map[string]bool{}, folders: publish.NewFolders(),
 	}
 	b.sources.Store(sourceBudget)
 	b.outputs.Store(outputBudget)
@@ -82,12 +93,24 @@ func Open(o Options) (*Builder, error) {
 	}
 	var err error
 	b.graph, err = graph.Open(o.StateDir)
+	// Nothing is synced, so a power failure may have kept a file's stamp and lost its bytes.
+	rebooted := b.boot == "" || b.boot != b.journal.Boot
 	for _, id := range b.graph.Names() {
+		if rebooted {
+			doubtStamps(b.graph.Get(id))
+			b.unsaved[id] = true
+		}
 		s := State{Record: loadRecord(b.graph.Get(id))}
+		if !slices.ContainsFunc(b.journal.placesOf(id), s.Record.place().holdsLedgerOf) {
+			b.journal.add(id, s.Record.place())
+		}
 		if s.Record.Version == version.String() {
 			s.Listing = scan.NewListing(s.Record.Files.Slice(), s.Record.Extras, nil)
 		}
 		b.states[id] = s
+	}
+	if len(b.states) == 0 {
+		b.journal.Boot = b.boot
 	}
 	return b, err
 }
@@ -133,13 +156,33 @@ func (b *Builder) setState(id string, s State) {
 	}
 }
 
-func (b *Builder) folder(realDir string) *publish.Folder {
+// folder returns the output folder at a real path, in its nest among those of a project.
+func (b *Builder) folder(p *Project, realDir string) *publish.Folder {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.folders[realDir] == nil {
-		b.folders[realDir] = publish.NewFolder(realDir)
+	if b.foldersOf != p {
+		b.foldersOf = p
+		b.folders.Add(b.outputFolders(p))
 	}
-	return b.folders[realDir]
+	return b.folders.At(realDir)
+}
+
+// outputFolders returns the real ones, present and former, but for those of indexes. An index
+// writes nothing below its folder, which is often above all the others.
+func (b *Builder) outputFolders(p *Project) (dirs []string) {
+	for _, t := range p.Targets {
+		if t.Index == nil {
+			dirs = append(dirs, t.RealOut)
+		}
+	}
+	for id, places := range b.journal.all() {
+		for _, at := range places {
+			if t := p.Target(id); !IsIndex(id) && (t == nil || len(places) > 1 || at.Out != p.Relative(t.Out)) {
+				dirs = append(dirs, disk.Real(disk.Absolute(p.Dir, at.Out)))
+			}
+		}
+	}
+	return dirs
 }
 
 // Flush writes to the graph and the cache what builds have left in memory. It may run beside them.
@@ -164,6 +207,8 @@ func (b *Builder) Flush(s *store.Store) {
 	fault.Point("before recording")
 	if err := b.graph.Save(); err != nil {
 		s.Trouble(err)
+	} else {
+		b.journal.flush(b.boot)
 	}
 }
 

@@ -194,9 +194,9 @@ func (s *Session) Upload(ctx context.Context, r *Result) {
 	if record == nil || record.Live || r.downloaded || status == spec.StatusFailed || status == spec.StatusStale {
 		return
 	}
-	upload := func(result *graph.Result, others ...spec.Key) {
-		// An atlas that had to be built was missing or damaged there, whatever a link says.
-		if status != spec.StatusBuilt || r.Target.Atlas == nil {
+	upload := func(result *graph.Result, made bool, others ...spec.Key) {
+		// What had to be made was missing or damaged there, whatever a link says.
+		if !made {
 			if _, found := s.Remote.Lookup(ctx, result.Key); found {
 				return
 			}
@@ -204,11 +204,15 @@ func (s *Session) Upload(ctx context.Context, r *Result) {
 		s.Store.Upload(ctx, s.Remote, result, others...)
 	}
 	if r.Target.Atlas != nil {
-		upload(&record.Result, lastSharedKey(r.Target))
+		upload(&record.Result, status == spec.StatusBuilt, lastSharedKey(r.Target))
 		return
 	}
+	how := map[spec.Key]provenance{}
+	for _, origin := range record.Origins {
+		how[origin.Step] = max(how[origin.Step], r.provenances[origin.Source])
+	}
 	steps := slices.DeleteFunc(slices.Collect(maps.Values(stepsOf(&record.Result))), func(step *graph.Result) bool {
-		return step.Outputs[0].Size > maxCached
+		return step.Outputs[0].Size > maxCached || how[step.Key] == downloaded
 	})
-	parallel.Limit(store.Transfers, len(steps), func(i int) { upload(steps[i]) })
+	parallel.Limit(store.Transfers, len(steps), func(i int) { upload(steps[i], how[steps[i].Key] == madeHere) })
 }

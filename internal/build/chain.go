@@ -17,9 +17,11 @@ func (p *Project) linkChains() {
 	}
 	for _, t := range p.Targets {
 		for dir := range disk.Upward(t.RealRoot) {
-			t.Upstream = append(t.Upstream, groupsAt[dir]...)
+			t.Feeders = append(t.Feeders, groupsAt[dir]...)
 		}
+		t.Upstream = slices.Clone(t.Feeders)
 	}
+	p.linkDependencies()
 	circular := map[*Target]bool{}
 	for _, t := range p.Targets {
 		if circle := circleOf(t, nil); circle != nil {
@@ -30,6 +32,48 @@ func (p *Project) linkChains() {
 		}
 	}
 	p.Targets = slices.DeleteFunc(p.Targets, func(t *Target) bool { return circular[t] })
+}
+
+// linkDependencies puts before each group the targets whose outputs its program may read. It may
+// as well read the user's files beside them, so a link that would close a circle is left out.
+func (p *Project) linkDependencies() {
+	byTable := map[int][]*Target{}
+	for _, t := range p.Targets {
+		if !t.RunsPrograms() {
+			continue
+		}
+		if _, known := byTable[t.Line]; !known {
+			byTable[t.Line] = slices.DeleteFunc(slices.Clone(p.Targets), func(other *Target) bool { return !p.mayRead(t, other) })
+		}
+		for _, other := range byTable[t.Line] {
+			if !slices.Contains(t.Upstream, other) && !other.reaches(t, map[*Target]bool{}) {
+				t.Upstream = append(t.Upstream, other)
+			}
+		}
+	}
+}
+
+// mayRead reports whether the dependencies of a group lead into the output folder of a target from
+// another table.
+func (p *Project) mayRead(t, other *Target) bool {
+	if other.Line == t.Line {
+		return false
+	}
+	if slices.ContainsFunc(t.named, func(file string) bool { return disk.Within(other.Out, file) }) {
+		return true
+	}
+	out, inProject := disk.Below(p.Dir, other.Out)
+	depends := t.Group.Depends()
+	return depends != nil && inProject && depends.LeadsInto(out)
+}
+
+// reaches reports whether t is the goal, or is made from it.
+func (t *Target) reaches(goal *Target, seen map[*Target]bool) bool {
+	if t == goal || seen[t] {
+		return t == goal
+	}
+	seen[t] = true
+	return slices.ContainsFunc(t.Upstream, func(up *Target) bool { return up.reaches(goal, seen) })
 }
 
 // circleOf returns a chain from t that leads back into itself, less the part before it does so.

@@ -12,7 +12,6 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/program"
 	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
@@ -32,6 +31,9 @@ func (p *Project) groupTarget(g *config.Group) *Target {
 		Matcher: g, Basename: g.Basename, Settings: g.Fingerprint(), Group: g, kind: groupKind{},
 	}
 	p.locate(t, g.Root, g.Out)
+	if g.Run != nil {
+		t.named = program.NamedFiles(p.Dir, g.Run[1:])
+	}
 	return t
 }
 
@@ -39,19 +41,8 @@ type groupKind struct{}
 
 // scan streams the files, and takes the program and the files that it depends on as extras.
 func (groupKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
-	t, p := j.Target, j.project
-	scanner := p.Scanner(t)
-	if len(t.Group.Run) > 0 {
-		if file, err := program.Find(p.Dir, t.Group.Run[0]); err == nil {
-			scanner.Others = append(scanner.Others, disk.Relative(t.Root, file))
-		}
-	}
-	if depends := t.Group.Depends(); depends != nil {
-		finder := &scan.Scanner{Matcher: depends, Root: p.Dir, Outs: p.outs}
-		for _, rel := range finder.Paths() {
-			scanner.Others = append(scanner.Others, disk.Relative(t.Root, disk.Absolute(p.Dir, rel)))
-		}
-	}
+	scanner := j.scanner()
+	scanner.Others = j.dependencies()
 	return scanner.Update(old, paths)
 }
 
@@ -60,7 +51,9 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 		j.Report.Warnings = append(j.Report.Warnings, spec.Problemf(j.Target.ShownRoot,
 			"%s has no files; add some here, or check its `include` and `exclude`", j.Target.Label))
 	}
-	g := &groupJob{job: j, large: map[spec.Hash]string{}}
+	j.Report.Warnings = append(j.Report.Warnings, j.idleDepends()...)
+	g := &groupJob{job: j, large: map[spec.Hash]string{}, programs: j.session.Builder.programs.Batch(j.goal == Quick)}
+	defer g.programs.Close()
 	defer g.discardLarge()
 	var err error
 	if d.action == fresh {
@@ -76,32 +69,24 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 
 // takeSteps takes every file through its step, and publishes what they give.
 func (g *groupJob) takeSteps(ctx context.Context, how trust) error {
-	count := g.inputs.Files.Len()
-	result := &graph.Result{Key: g.key, Outputs: make([]graph.Output, 0, count), Origins: make([]graph.Origin, 0, count)}
 	steps, warnings, err := g.plan()
 	if err != nil {
 		return err
 	}
-	result.Warnings = warnings
 	g.noteRecorded(how)
-	pieces := make([][]piece, len(steps))
-	failures := make([]error, len(steps))
-	parallel.For(len(steps), func(i int) {
-		if ctx.Err() == nil {
-			pieces[i], failures[i] = g.take(ctx, &steps[i])
-		}
-	})
+	r, err := g.takeRounds(ctx, steps)
 	g.Report.Ran = int(g.ran.Load())
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if err != nil {
+		return err
 	}
+	result := &graph.Result{Key: g.key, Warnings: warnings, Outputs: make([]graph.Output, 0, len(steps)), Origins: make([]graph.Origin, 0, len(steps))}
 	var errs spec.Problems
-	for i, s := range steps {
-		if failures[i] != nil {
-			errs = append(errs, spec.ProblemsOf(g.shown(s.file), failures[i])...)
+	for i, s := range r.steps {
+		if r.failures[i] != nil {
+			errs = append(errs, spec.ProblemsOf(g.shown(s.file), r.failures[i])...)
 		}
-		for _, p := range pieces[i] {
-			g.name(result, &steps[i], p)
+		for _, p := range r.pieces[i] {
+			g.name(result, &r.steps[i], p)
 		}
 	}
 	errs = append(errs, g.checkNames(result)...)
@@ -120,7 +105,7 @@ func (g *groupJob) name(r *graph.Result, s *step, p piece) {
 	if group.HashedNames() {
 		// The hash goes after a scale, where engines that read the scale from a name do not mind it.
 		extension := path.Ext(ending)
-		ending = strings.TrimSuffix(ending, extension) + "." + p.Hash.String()[:12] + extension
+		ending = strings.TrimSuffix(ending, extension) + "." + p.mark() + extension
 	}
 	origin := p.origin
 	origin.Source, origin.Asset, origin.Ending, origin.Step = s.file.Path, join(s.file.Path, stem, s.extension), p.Name, s.key

@@ -33,24 +33,41 @@ func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
 	var files []graph.File
 	var notes []scan.Note
 	for _, t := range j.Target.Upstream {
-		record := j.session.StateOf(t.ID).Record
-		if record == nil || record.Out != j.project.Relative(t.Out) || len(record.Origins) != len(record.Outputs) {
-			notes = append(notes, scan.Note{
-				Path: j.Target.Name, Message: "it is left as it was, because " + t.Label + " has not been built", Severity: scan.Fatal,
-			})
+		state := j.session.StateOf(t.ID)
+		if obstacle := j.whyUnlisted(t, state); obstacle != "" {
+			notes = append(notes, scan.Note{Path: j.Target.Name, Message: "it is left as it was, because " + obstacle, Severity: scan.Fatal})
 			continue
 		}
-		assets := assetsOf(t, record, disk.Relative(j.Target.Out, t.Out))
-		text, _ := json.Marshal(assets)
+		assets, digest := assetsOf(t, state.Record, disk.Relative(j.Target.Out, t.Out))
 		j.assets = append(j.assets, assets...)
-		files = append(files, graph.File{Path: t.ID, Hash: spec.Sum(text)})
+		files = append(files, graph.File{Path: t.ID, Hash: digest})
 	}
 	scan.Sort(files)
 	return scan.NewListing(files, nil, notes)
 }
 
-// assetsOf lists a target's outputs, which lie in dir as seen from the index.
-func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset) {
+// whyUnlisted says what keeps an index from naming a target's outputs, or returns "".
+func (j *job) whyUnlisted(t *Target, state State) string {
+	record := state.Record
+	if record == nil || record.Out != j.project.Relative(t.Out) || len(record.Origins) != len(record.Outputs) {
+		return t.Label + " has not been built"
+	}
+	if state.placed {
+		return ""
+	}
+	cursor := &disk.Cursor{Root: t.Out}
+	defer cursor.Close()
+	for _, o := range record.Outputs {
+		if _, err := cursor.Stat(o.Name); err != nil {
+			j.Transient = true
+			return "it would name " + path.Join(record.Out, o.Name) + ", which is missing; build " + t.Label
+		}
+	}
+	return ""
+}
+
+// assetsOf lists a target's outputs, which lie in dir as seen from the index, and hashes that list.
+func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset, digest spec.Hash) {
 	for i, o := range record.Outputs {
 		origin := record.Origins[i]
 		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Atlas != nil, Path: path.Join(dir, origin.Asset)}
@@ -63,7 +80,8 @@ func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset) {
 		last := &assets[len(assets)-1]
 		last.Files = append(last.Files, index.File{Path: path.Join(dir, o.Name), OutputRole: origin.OutputRole})
 	}
-	return assets
+	text, _ := json.Marshal(assets)
+	return assets, spec.Sum(text)
 }
 
 func (indexKind) bring(_ context.Context, j *job, d decision) error {

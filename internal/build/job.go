@@ -60,7 +60,7 @@ func (j *job) run(ctx context.Context, paths []string, review Review) *Result {
 	}
 	if err != nil {
 		j.Report.Status, j.Report.Errors = spec.StatusFailed, spec.ProblemsOf(j.project.configName(), err)
-		j.raced = j.stash.raced.Load()
+		j.raced, j.State.placed = j.stash.raced.Load(), false
 		j.Transient = j.Transient || j.raced
 		if j.State.Record != nil {
 			j.describe(&j.State.Record.Result)
@@ -113,21 +113,32 @@ func (j *job) bringUpToDate(ctx context.Context) (err error) {
 
 // readNotes passes on what the scan had to say, and returns what stops the build.
 func (j *job) readNotes() error {
-	var errs, advice spec.Problems
 	for _, n := range j.State.Listing.Notes {
-		problem := spec.Problem{File: path.Join(j.Target.ShownRoot, n.Path), Message: n.Message}
 		switch n.Severity {
-		case scan.Fatal:
-			errs = append(errs, problem)
-			j.Transient = j.Transient || n.Path != "" && j.Target.Index == nil // a permission changes without an event
 		case scan.Warning:
-			j.Report.Warnings = append(j.Report.Warnings, problem)
+			j.Report.Warnings = append(j.Report.Warnings, j.problemOf(n))
 		case scan.Advice:
-			advice = append(advice, problem)
+			j.Report.Notes = append(j.Report.Notes, j.problemOf(n))
 		}
 	}
-	j.Report.Notes = advice
+	return j.readErrors()
+}
+
+func (j *job) readErrors() error {
+	var errs spec.Problems
+	for _, n := range j.State.Listing.Notes {
+		if n.Severity >= scan.Fatal {
+			errs = append(errs, j.problemOf(n))
+			// Neither a permission nor the closing of a file sends an event.
+			j.Transient = j.Transient || n.Path != "" && j.Target.Index == nil
+			j.Unfinished = j.Unfinished || n.Severity == scan.Unfinished
+		}
+	}
 	return errs.Err()
+}
+
+func (j *job) problemOf(n scan.Note) spec.Problem {
+	return spec.Problem{File: path.Join(j.Target.ShownRoot, n.Path), Message: n.Message}
 }
 
 // describe fills in the report's figures.

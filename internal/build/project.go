@@ -10,6 +10,7 @@ import (
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
@@ -106,7 +107,7 @@ func (p *Project) separateOutsFromSources() {
 			for root := range disk.Upward(out) {
 				rel, _ := disk.Below(root, out)
 				for _, owner := range byRoot[root] {
-					if slices.Contains(owner.Upstream, t) {
+					if owner.isMadeFrom(t) {
 						continue
 					}
 					stray, known := strays[place{owner, rel}]
@@ -146,11 +147,34 @@ func (p *Project) inRootBelow(realOut string) func(name string) bool {
 	}
 }
 
+// inOwnRootWithin is the same test for a group's former output folder. A root may be that folder
+// itself, and one that another group fills does not count.
+func (p *Project) inOwnRootWithin(realOut string) func(name string) bool {
+	var roots []string
+	for _, t := range p.Targets {
+		if t.Index == nil && t.Feeders == nil && disk.Within(strings.ToLower(realOut), strings.ToLower(t.RealRoot)) {
+			roots = append(roots, strings.ToLower(t.RealRoot))
+		}
+	}
+	return func(name string) bool {
+		file := strings.ToLower(disk.Absolute(realOut, name))
+		return slices.ContainsFunc(roots, func(root string) bool { return disk.Within(root, file) })
+	}
+}
+
 // Scanner returns what finds a target's inputs. It streams the files that it has to hash.
 func (p *Project) Scanner(t *Target) *scan.Scanner {
-	s := &scan.Scanner{Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates}
-	for _, up := range t.Upstream {
-		s.Upstream = append(s.Upstream, up.Basename)
+	s := &scan.Scanner{Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates, Demand: disk.Closed}
+	s.Standing = func(l publish.Listing) scan.Standing { return p.standing(t, l, nil) }
+	for _, group := range t.Feeders {
+		s.Feeders = append(s.Feeders, scan.Feeder{RealOut: group.RealOut, Basename: group.Basename})
+	}
+	if t.Group != nil {
+		s.RefusesLink = t.Group.RefusesLink
+	}
+	// Half a picture does not decode, and packrat's own outputs appear whole.
+	if t.Group != nil && t.Feeders == nil {
+		s.Demand = disk.ClosedOrStill
 	}
 	if t.Atlas != nil {
 		s.PassedOver, s.OtherSheets = t.Atlas.PassedOver, t.Atlas.Reads(spec.ReadSheets)
@@ -183,7 +207,7 @@ func (p *Project) allInputs() map[string]string {
 	}
 	for _, t := range p.Targets {
 		s := p.Scanner(t)
-		s.Outs = nil // a link may lead into an output folder
+		s.Outs, s.Demand = nil, disk.Nothing // a link may lead into an output folder
 		var paths []string
 		if t.Group != nil {
 			paths = s.Paths()

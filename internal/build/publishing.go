@@ -13,9 +13,6 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// refugeName is the folder, within the state folder, for copies of outputs that were edited by hand.
-const refugeName = "edited"
-
 // manyOutputs is more than a save can afford to look at. The daemon verifies them all just after.
 const manyOutputs = 500
 
@@ -41,7 +38,7 @@ func (j *job) publish(p product) error {
 		j.Report.Warnings = warnings
 		return err
 	}
-	plan, err := j.inspect(p.Result, nil)
+	plan, err := j.inspect(p.Result)
 	if err == nil && p.live && plan.Replaced && j.purpose == applying {
 		return errCanonicalAtHand
 	}
@@ -83,42 +80,52 @@ func (j *job) judge(p product) (warnings spec.Problems, err error) {
 	return warnings, over.Err()
 }
 
-// inspect compares the output folder with a result. interrupted may be nil.
-func (j *job) inspect(r *graph.Result, interrupted func() error) (*publish.Plan, error) {
-	t := j.Target
+func (j *job) folder() *publish.Folder { return j.session.Builder.folder(j.project, j.Target.RealOut) }
+
+// inspect compares the output folder with a result.
+func (j *job) inspect(r *graph.Result) (*publish.Plan, error) {
+	request, err := j.request(r)
+	if err != nil {
+		return nil, err
+	}
+	return j.folder().Inspect(request)
+}
+
+// request asks for the output folder to hold a result.
+func (j *job) request(r *graph.Result) (publish.Request, error) {
+	t, p, b := j.Target, j.project, j.session.Builder
 	request := publish.Request{
-		Basename: t.Basename, Dir: j.project.Dir, Project: j.project.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
-		Rival: func(basename string) bool { return j.rival(basename) != nil }, Interrupted: interrupted,
+		Basename: t.Basename, Dir: p.Dir, Project: p.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
+		Rival:  func(dir, basename string) bool { return j.rival(dir, basename) != nil },
+		Judge:  b.judgeOf(p, t.ID, p.placeOf(t), j.State.Listing, j.State.superseded, j.State.Record),
+		Linger: j.purpose == applying && b.waitsForIndex(p, t.ID),
 	}
 	if t.Atlas != nil {
-		request.Spared = j.project.inRootBelow(t.RealOut)
+		request.Spared = p.inRootBelow(t.RealOut)
 	}
 	for i, o := range r.Outputs {
 		if !publish.PlainName(o.Name) {
-			return nil, j.project.problem(t.Line, "%q cannot be the name of an output of %s on every system; rename its source, or change the keys that name outputs", o.Name, t.Label)
+			return request, p.problem(t.Line, "%q cannot be the name of an output of %s on every system; rename its source, or change the keys that name outputs", o.Name, t.Label)
 		}
 		if t.Atlas != nil && request.Spared(o.Name) {
-			return nil, j.project.problem(t.Line, "%s would write %s inside a root, among sources; choose another `out`, or other `filenames`", t.Label, j.outputPath(o.Name))
+			return request, p.problem(t.Line, "%s would write %s inside a root, among sources; choose another `out`, or other `filenames`", t.Label, j.outputPath(o.Name))
 		}
 		request.Files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
 	}
-	if was := j.State.Record; was != nil && was.Out == j.project.Relative(t.Out) {
+	if was := j.State.Record; was != nil && was.place().holdsLedgerOf(p.placeOf(t)) {
 		isSave := j.goal == Quick && was.Key != r.Key
 		request.Watched = isSave && len(was.Outputs) > manyOutputs
-		request.Earlier = make([]publish.File, len(was.Outputs))
-		for i, o := range was.Outputs {
-			request.Earlier[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size}
-			if j.goal != Forced {
-				request.Earlier[i].Stamp = was.Stamps[i]
-			}
+		request.Earlier = was.published()
+		for i := 0; j.goal == Forced && i < len(request.Earlier); i++ {
+			request.Earlier[i].Stamp = spec.Stamp{}
 		}
 	}
-	return j.session.Builder.folder(t.RealOut).Inspect(request)
+	return request, nil
 }
 
-// rival returns the other target that has a ledger of this basename in the output folder, or nil.
-func (j *job) rival(basename string) *Target {
-	if other := j.project.byLedger[ledgerKey(j.Target.RealOut, basename)]; other != j.Target {
+// rival returns the other target that has a ledger of this basename in a real folder, or nil.
+func (j *job) rival(dir, basename string) *Target {
+	if other := j.project.byLedger[ledgerKey(dir, basename)]; other != j.Target {
 		return other
 	}
 	return nil
@@ -138,37 +145,16 @@ func (j *job) guardInputs(plan *publish.Plan) error {
 
 func (j *job) apply(plan *publish.Plan, p product) error {
 	b, t := j.session.Builder, j.Target
-	refuge := ""
-	if b.StateDir != "" {
-		refuge = filepath.Join(b.StateDir, refugeName)
-	}
 	if b.Resident {
 		b.writers.set(t.ID, t.Out, t.Basename, p.Outputs) // before a watcher can see them
 	}
-	kept, err := plan.Apply(p.source, refuge)
-	for _, k := range kept {
-		what := "was in the way of an output, and packrat did not write it"
-		if k.Edited {
-			what = "was changed after packrat wrote it, and has been put back"
-		}
-		at := j.project.Relative(k.At)
-		if name, beside := disk.Below(j.Target.RealOut, k.At); beside {
-			at = j.outputPath(name)
-		}
-		j.Notices = append(j.Notices, fmt.Sprintf("%s %s; what it held is kept as %s", j.outputPath(k.Name), what, at))
-	}
+	b.journal.announce(j.project, t)
+	kept, err := plan.Apply(p.source, b.refuge())
 	if err == nil {
-		j.Notices = append(j.Notices, j.project.leftBehind(j.Target.Out, plan)...)
+		kept = append(kept, plan.Left...)
 	}
+	j.Notices = append(j.Notices, j.project.noticesOf(t.Out, kept)...)
 	return err
-}
-
-// leftBehind tells of the unused outputs that a plan does not remove.
-func (p *Project) leftBehind(dir string, plan *publish.Plan) (notices []string) {
-	for _, name := range plan.Altered {
-		notices = append(notices, p.Relative(filepath.Join(dir, name))+" stays, because it was changed after packrat wrote it; it is no longer used")
-	}
-	return notices
 }
 
 func (j *job) outputPath(name string) string {
@@ -183,7 +169,7 @@ func (j *job) explain(err error) error {
 	}
 	if refusal, ok := errors.AsType[*publish.RivalError](err); ok {
 		j.Contested = true
-		name, other := j.Target.Name, j.rival(refusal.Basename).Name
+		name, other := j.Target.Name, j.rival(refusal.Dir, refusal.Basename).Name
 		return spec.Problemf(j.outputPath(refusal.Name),
 			"%q and %q would both write it; give one another `out`, `basename` or `filenames`", min(name, other), max(name, other))
 	}
@@ -241,8 +227,7 @@ func (j *job) differences(plan *publish.Plan) (reasons []string) {
 	return reasons
 }
 
-// record makes a product the target's last good build, and takes away the outputs that an
-// earlier one left elsewhere.
+// record makes a product the target's last good build.
 func (j *job) record(p product, plan *publish.Plan) {
 	t, was := j.Target, j.State.Record
 	now := &Record{Files: j.inputs.Files, Record: graph.Record{
@@ -252,14 +237,12 @@ func (j *job) record(p product, plan *publish.Plan) {
 	if was != nil && len(now.Reasons) == 0 {
 		now.Reasons = was.Reasons
 	}
-	j.State.Record = orEarlier(now, was)
+	j.State.Record, j.State.placed = orEarlier(now, was), true
 	if j.purpose != applying {
 		return
 	}
 	j.session.Store.Published(t.ID, t.Out, p.Outputs, now.Stamps)
-	if was != nil && (was.Out != now.Out || was.Basename != now.Basename) {
-		j.Notices = append(j.Notices, j.session.Builder.withdrawRecord(j.project, was, applying).Notices...)
-	}
+	j.noteSuperseded(was, plan)
 }
 
 func stampsOf(plan *publish.Plan) []spec.Stamp {

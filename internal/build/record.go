@@ -5,6 +5,7 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
 )
 
@@ -24,6 +25,27 @@ func loadRecord(stored *graph.Record) *Record {
 	r := &Record{*stored, paged.Of(stored.Files)}
 	r.Inputs.Files = nil
 	return r
+}
+
+// doubtStamps has each file of a record that was just read hashed once more.
+func doubtStamps(r *graph.Record) {
+	for i, stamp := range r.Stamps {
+		r.Stamps[i] = stamp.Doubted()
+	}
+	for _, files := range [][]graph.File{r.Files, r.Extras} {
+		for i := range files {
+			files[i].Stamp = files[i].Stamp.Doubted()
+		}
+	}
+}
+
+// published returns the outputs, each with its stamp.
+func (r *Record) published() []publish.File {
+	files := make([]publish.File, len(r.Outputs))
+	for i, o := range r.Outputs {
+		files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size, Stamp: r.Stamps[i]}
+	}
+	return files
 }
 
 // stored returns r as the graph keeps it.

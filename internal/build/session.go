@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
@@ -17,19 +19,30 @@ const maxRaces = 3
 // Session is one command, or one save: what it asks for, and the caches it may use. It is safe
 // for concurrent use.
 type Session struct {
-	Builder *Builder
-	Store   *store.Store
-	Remote  *cache.Remote // to read from, or nil
-	Goal    Goal
-	Strict  bool // fail on warnings
-	NoRun   bool // start no program
+	Builder  *Builder
+	Store    *store.Store
+	Remote   *cache.Remote // to read from, or nil
+	Goal     Goal
+	Strict   bool // fail on warnings
+	Programs Programs
 	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
 	Progress func(id string, done float64)
 
 	checked    sync.Map // by ID, the State that a checked target would have
 	readInputs sync.Once
 	inputs     map[string]string
+	freed      atomic.Bool
 }
+
+// Programs says what is done for a file whose program has to run.
+type Programs uint8
+
+// The choices.
+const (
+	Start  Programs = iota
+	Refuse          // the file fails
+	Skip            // its output is taken to differ, which is enough to explain a build
+)
 
 // Result is what came of one target.
 type Result struct {
@@ -45,9 +58,12 @@ type Result struct {
 	Transient bool
 	// Contested says that it failed because another target has yet to give up a file's name.
 	Contested bool
+	// Unfinished says that it failed because an input is still being written.
+	Unfinished bool
 
-	downloaded bool // from the remote cache
-	raced      bool // a file changed between being hashed and being read
+	provenances map[string]provenance // of a group's steps, by source
+	downloaded  bool                  // from the remote cache
+	raced       bool                  // a file changed between being hashed and being read
 }
 
 // Review sees a target's inputs before and after a scan. It returns those to build from, and
@@ -57,10 +73,17 @@ type Review func(before State, now *scan.Listing) (listing *scan.Listing, procee
 // Update looks again at some paths below a target's root, where "" is all of it, and brings the
 // outputs up to date. It returns nil if ctx ended first, or if review, which may be nil, said to wait.
 func (s *Session) Update(ctx context.Context, p *Project, t *Target, paths []string, review Review) *Result {
+	if t.Index != nil {
+		s.Builder.indexing.RLock()
+		defer s.Builder.indexing.RUnlock()
+	}
 	for races := 0; ; races++ {
 		j := s.newJob(p, t, applying)
 		result := j.run(ctx, paths, review)
 		s.Builder.setState(t.ID, j.State)
+		if result != nil && !s.Builder.waitsForIndex(p, t.ID) {
+			result.Notices = append(result.Notices, s.Tidy(ctx, p, t.ID)...)
+		}
 		// A file that is saved during a build is no fault of the user's. A reviewer will hear of it.
 		if result == nil || !result.raced || review != nil || races == maxRaces {
 			return result
@@ -104,7 +127,12 @@ func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 		return true
 	}
 	verified := *record
-	plan, err := j.inspect(&record.Result, ctx.Err)
+	var plan *publish.Plan
+	request, err := j.request(&record.Result)
+	if err == nil {
+		request.Linger, request.Interrupted = j.State.superseded != nil, ctx.Err
+		plan, err = j.folder().Inspect(request)
+	}
 	if ctx.Err() != nil {
 		return false
 	}
@@ -115,8 +143,9 @@ func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 	}
 	if !slices.Equal(verified.Stamps, record.Stamps) {
 		j.State.Record = &verified
-		s.Builder.setState(t.ID, j.State)
 	}
+	j.State.placed = err == nil && len(plan.Missing) == 0
+	s.Builder.setState(t.ID, j.State)
 	return err == nil && !plan.Changes()
 }
 

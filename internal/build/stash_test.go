@@ -24,7 +24,7 @@ func TestASourceThatChangedSinceItWasHashedIsRefused(t *testing.T) {
 				t.Fatal(err)
 			}
 			if s.listed.Len() == 0 {
-				s.listed = paged.Of([]graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file).Stamp(file)}})
+				s.listed = paged.Of([]graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file, f.Hash).Stamp(file)}})
 			}
 			data, err := s.Source(f)
 			if errors.Is(err, errRaced) != (text == "new") || err == nil && string(data) != "old"+rest {

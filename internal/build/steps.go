@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/program"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
@@ -30,6 +32,14 @@ type step struct {
 type piece struct {
 	graph.Output
 	origin graph.Origin
+}
+
+// mark returns what a hashed name holds. An output that only a program could make has no hash yet.
+func (p piece) mark() string {
+	if p.Hash == (spec.Hash{}) {
+		return "HASH"
+	}
+	return p.Hash.String()[:12]
 }
 
 // stepKey names the work on one file, given all else that decides its result.
@@ -55,11 +65,15 @@ type groupJob struct {
 	how      trust
 	recorded map[spec.Key][]piece // by step
 
+	programs         *program.Batch
 	ran              atomic.Int64
 	worked, restored atomic.Bool
 
 	mu    sync.Mutex
 	large map[spec.Hash]string // the files of outputs that are too large for memory and the cache
+	// pending holds the results that have yet to be linked to their keys.
+	pending        []finished
+	lastCheckpoint time.Time
 }
 
 func (g *groupJob) discardLarge() {
@@ -108,30 +122,35 @@ func piecesOf(r *graph.Result) []piece {
 	return pieces
 }
 
-// take returns the outputs of a step: from the last build, from a cache, or by doing it.
-func (g *groupJob) take(ctx context.Context, s *step) ([]piece, error) {
+// take returns the outputs of one of the steps: from the last build, from a cache, or by doing it.
+func (g *groupJob) take(ctx context.Context, steps []step, i int) ([]piece, error) {
+	s := &steps[i]
 	if s.do == nil {
 		return []piece{{Output: graph.Output{Name: s.extension, Hash: s.file.Hash, Size: g.sizeOf(s.file)}}}, nil
 	}
 	if pieces := g.recorded[s.key]; pieces != nil && g.atHand(pieces) {
 		return pieces, nil
 	}
-	if pieces := g.fromCache(ctx, s.key); pieces != nil {
+	if pieces := g.fromCache(ctx, s); pieces != nil {
 		g.restored.Store(true)
 		return pieces, nil
+	}
+	if g.Target.RunsPrograms() && g.session.Programs == Skip {
+		return []piece{{Output: graph.Output{Name: s.extension}}}, nil
 	}
 	pieces, err := s.do(ctx)
 	if err != nil {
 		return nil, err
 	}
 	g.worked.Store(true)
-	result := &graph.Result{Key: s.key}
+	g.noteSource(s.file.Path, madeHere)
+	result := &graph.Result{}
 	for _, p := range pieces {
 		result.Outputs, result.Origins = append(result.Outputs, p.Output), append(result.Origins, p.origin)
 	}
-	// Each step is cached at once, so that none is done again after another fails.
+	// Each step is cached by itself, so that none is done again after another fails.
 	if g.session.Store.SaveOutputs(result, g.stash.Get) {
-		g.session.Store.LinkResult(result)
+		g.await(steps, finished{i, result})
 	}
 	return pieces, nil
 }
@@ -155,8 +174,25 @@ func (g *groupJob) atHand(pieces []piece) bool {
 	})
 }
 
-func (g *groupJob) fromCache(ctx context.Context, key spec.Key) []piece {
-	s, remote := g.session.Store, g.session.Remote
+// provenance is how a job came by the result of a step, where that matters to a remote cache.
+type provenance uint8
+
+const (
+	downloaded provenance = iota + 1 // the server has it
+	madeHere                         // the server lacks it, or has lost a part, whatever its link says
+)
+
+func (g *groupJob) noteSource(rel string, how provenance) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.provenances == nil {
+		g.provenances = map[string]provenance{}
+	}
+	g.provenances[rel] = how
+}
+
+func (g *groupJob) fromCache(ctx context.Context, of *step) []piece {
+	s, remote, key := g.session.Store, g.session.Remote, of.key
 	if g.goal == Forced {
 		return nil
 	}
@@ -176,6 +212,7 @@ func (g *groupJob) fromCache(ctx context.Context, key spec.Key) []piece {
 		return nil
 	}
 	s.LinkResult(r)
+	g.noteSource(of.file.Path, downloaded)
 	return piecesOf(r)
 }
 

@@ -30,7 +30,9 @@ type Target struct {
 
 	// Upstream holds the targets whose outputs it is made from, all of which have a lower Level.
 	Upstream []*Target
-	Level    int
+	// Feeders are the groups among them in whose output folders it has its root.
+	Feeders []*Target
+	Level   int
 
 	// One of these is set. An index has no root and no matcher.
 	Atlas *config.Atlas
@@ -39,6 +41,7 @@ type Target struct {
 
 	kind      kind
 	innerOuts []string // the output folders that lie below the root
+	named     []string // the absolute paths that the arguments of its program may name
 }
 
 // Matcher says which files below the root a target takes, and why.
@@ -63,6 +66,11 @@ func (t *Target) Same(earlier *Target) bool {
 	return sameBudgets && sameTimeout && sameUpstream && t.Settings == earlier.Settings && slices.Equal(t.innerOuts, earlier.innerOuts) &&
 		t.Root == earlier.Root && t.RealRoot == earlier.RealRoot && t.Out == earlier.Out && t.RealOut == earlier.RealOut
 }
+
+func (t *Target) isMadeFrom(other *Target) bool { return slices.Contains(t.Feeders, other) }
+
+// RunsPrograms reports whether the target is a group with `run`.
+func (t *Target) RunsPrograms() bool { return t.Group != nil && t.Group.Run != nil }
 
 // Kind returns what Report.Kind is for the target.
 func (t *Target) Kind() string {

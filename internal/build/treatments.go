@@ -53,7 +53,7 @@ func (g *groupJob) planRuns(steps []step) error {
 	// The program counts by its bytes alone, so that machines which keep it elsewhere share results.
 	var others []string
 	for _, extra := range g.inputs.Extras {
-		name := p.Relative(disk.Absolute(t.Root, extra.Path))
+		name := g.inProject(extra.Path)
 		if extra.Path == disk.Relative(t.Root, file) {
 			name = ""
 		}
@@ -64,7 +64,7 @@ func (g *groupJob) planRuns(steps []step) error {
 	for i := range steps {
 		s := &steps[i]
 		s.extension = cmp.Or(t.Group.Extension, s.extension)
-		s.key = stepKey(s.file, "run", t.Group.Run, s.file.Path, s.extension, shared)
+		s.key = stepKey(s.file, "run", t.Group.Run, g.shown(s.file), s.extension, shared)
 		s.do = func(ctx context.Context) ([]piece, error) { return g.run(ctx, file, s) }
 	}
 	return nil
@@ -73,15 +73,14 @@ func (g *groupJob) planRuns(steps []step) error {
 // run starts the group's program for one file, with a folder of its own to write in.
 func (g *groupJob) run(ctx context.Context, file string, s *step) ([]piece, error) {
 	t := g.Target
-	if g.session.NoRun {
+	if g.session.Programs == Refuse {
 		return nil, fmt.Errorf("no cache has its result, and --no-run forbids starting %s", t.Group.Run[0])
 	}
-	select {
-	case g.session.Builder.programs <- struct{}{}:
-		defer func() { <-g.session.Builder.programs }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	done, err := g.programs.Await(ctx)
+	if err != nil {
+		return nil, err
 	}
+	defer done()
 	dir, err := os.MkdirTemp("", "packrat-run")
 	if err != nil {
 		return nil, fmt.Errorf("no folder can be made for its result: %w", disk.Cause(err))
@@ -92,31 +91,16 @@ func (g *groupJob) run(ctx context.Context, file string, s *step) ([]piece, erro
 		In: disk.Absolute(t.Root, s.file.Path), Out: filepath.Join(dir, name),
 	}
 	g.ran.Add(1)
-	err = call.Run(ctx)
-	if ctx.Err() == nil {
+	err = g.programs.Run(ctx, call)
+	if err == nil || ctx.Err() == nil {
 		// What was made from a file that changed meanwhile must not be cached under its old hash.
-		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), g.confirmExtras(), err)
+		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), err)
 	}
 	if err != nil {
 		_ = os.RemoveAll(dir)
 		return nil, err
 	}
 	return g.collect(call.Out, s.extension)
-}
-
-// confirmExtras returns an error if the program, or a file that it depends on, no longer has the
-// hash that the scan found. It reads only those that no stamp vouches for.
-func (g *groupJob) confirmExtras() error {
-	for _, extra := range g.inputs.Extras {
-		file := disk.Absolute(g.Target.Root, extra.Path)
-		if now, err := disk.Stat(file); err == nil && extra.Stamp.Vouches(now) {
-			continue
-		}
-		if err := g.stream(io.Discard, file, extra.Hash); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // maxCached is the largest output of a program that is held in memory and cached.

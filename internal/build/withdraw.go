@@ -1,13 +1,17 @@
 package build
 
 import (
+	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -18,21 +22,25 @@ type Withdrawal struct {
 	Errors  spec.Problems
 }
 
-// Departed returns the IDs of the targets on record that the project no longer has. While the
-// project has errors, there is no telling.
-func (b *Builder) Departed(p *Project) (ids []string) {
+func (w *Withdrawal) add(more Withdrawal) {
+	w.Removed, w.Notices = append(w.Removed, more.Removed...), append(w.Notices, more.Notices...)
+}
+
+// IsIndex reports whether an ID is that of an index.
+func IsIndex(id string) bool { return strings.HasPrefix(id, indexPrefix) }
+
+// Departed returns the IDs of the known targets that the project no longer has. While the project
+// has errors, there is no telling.
+func (b *Builder) Departed(p *Project) []string {
 	if len(p.Errors) > 0 {
 		return nil
 	}
+	ids := slices.Collect(maps.Keys(b.journal.all()))
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for id := range b.states {
-		if p.Target(id) == nil {
-			ids = append(ids, id)
-		}
-	}
+	ids = slices.DeleteFunc(slices.AppendSeq(ids, maps.Keys(b.states)), func(id string) bool { return p.Target(id) != nil })
 	slices.Sort(ids)
-	return ids
+	return slices.Compact(ids)
 }
 
 // SurelyDeparted is Departed less the targets that may only have been mistyped: those whose art
@@ -43,58 +51,73 @@ func (b *Builder) SurelyDeparted(p *Project) []string {
 	if len(ids) == 0 || len(p.Warnings) == 0 && !slices.ContainsFunc(p.Targets, neverBuilt) {
 		return ids
 	}
-	return slices.DeleteFunc(ids, func(id string) bool {
-		record := b.State(id).Record
-		if record == nil || record.Root == "" {
-			return false
-		}
-		_, err := os.Stat(disk.Absolute(p.Dir, record.Root))
-		return err == nil
-	})
+	hasArt := func(at place) bool {
+		_, err := os.Stat(disk.Absolute(p.Dir, at.Root))
+		return at.Root != "" && err == nil
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return slices.ContainsFunc(b.journal.placesOf(id), hasArt) })
 }
 
-// Retire removes the outputs of a target that the project no longer has, and forgets it.
-func (b *Builder) Retire(p *Project, id string) Withdrawal {
-	if p.Target(id) != nil || len(p.Errors) > 0 {
-		return Withdrawal{} // it may have come back since it was found departed
+// Retire removes the outputs of a target that the project no longer has, and forgets it. It does
+// neither while an index names them, and reports whether it has.
+func (s *Session) Retire(p *Project, id string) (w Withdrawal, retired bool) {
+	b := s.Builder
+	// The target may have come back since it was found departed.
+	if p.Target(id) != nil || len(p.Errors) > 0 || !b.indexesAreCurrent(p, id) {
+		return w, false
 	}
-	w := b.withdrawRecord(p, b.State(id).Record, applying)
+	for _, at := range b.journal.placesOf(id) {
+		w.add(s.withdrawFormer(p, id, at, applying))
+		b.journal.forget(id, at)
+	}
 	b.setState(id, State{})
 	b.Memory.Published(id, "", nil, nil)
 	b.writers.set(id, "", "", nil)
-	return w
+	return w, true
 }
 
 // WouldRetire says what Retire would remove.
-func (b *Builder) WouldRetire(p *Project, id string) Withdrawal {
-	return b.withdrawRecord(p, b.State(id).Record, checking)
+func (s *Session) WouldRetire(p *Project, id string) (w Withdrawal) {
+	for _, at := range s.Builder.journal.placesOf(id) {
+		w.add(s.withdrawFormer(p, id, at, checking))
+	}
+	return w
 }
 
 // Clean removes the files that packrat wrote for a target.
-func (b *Builder) Clean(p *Project, t *Target) Withdrawal {
-	earlier := b.withdrawRecord(p, b.State(t.ID).Record, applying)
-	w, err := b.withdraw(p, t.Out, t.Basename, t.Atlas != nil, applying)
-	return Withdrawal{
-		Removed: append(earlier.Removed, w.Removed...), Notices: append(earlier.Notices, w.Notices...),
-		Errors: spec.ProblemsOf("", p.outputProblem(t.Out, err)),
+func (s *Session) Clean(ctx context.Context, p *Project, t *Target) (w Withdrawal) {
+	b, j := s.Builder, s.newJob(p, t, applying)
+	if t.Group != nil && ctx.Err() == nil {
+		j.State.Listing = j.scan(scan.All) // a copy may go if a source has its bytes
 	}
+	j.State.placed = false
+	b.setState(t.ID, j.State)
+	for _, at := range b.formerPlaces(p, t) {
+		w.add(s.withdrawFormer(p, t.ID, at, applying))
+		b.journal.forget(t.ID, at)
+	}
+	last, err := s.withdraw(p, t.ID, p.placeOf(t), applying)
+	w.add(last)
+	w.Errors = spec.ProblemsOf("", p.outputProblem(t.Out, err))
+	return w
 }
 
 // RemoveEmpty removes an output folder that was cleaned, and those above it, as far as they are empty.
 func (p *Project) RemoveEmpty(dir string) { p.removeEmpty(dir, nil) }
 
-// withdrawRecord removes the outputs at the place that a record names, unless a target of this or
-// another project writes there now. r may be nil.
-func (b *Builder) withdrawRecord(p *Project, r *Record, why purpose) Withdrawal {
-	if r == nil || !publish.PlainName(r.Basename) || filepath.Base(r.Basename) != r.Basename {
+// withdrawFormer removes a target's outputs from a place, unless a target of this or another
+// project writes there now.
+func (s *Session) withdrawFormer(p *Project, id string, at place, why purpose) Withdrawal {
+	if !publish.PlainName(at.Basename) || filepath.Base(at.Basename) != at.Basename {
 		return Withdrawal{}
 	}
-	dir := disk.Absolute(p.Dir, r.Out)
-	if t := p.byLedger[ledgerKey(disk.Real(dir), r.Basename)]; t != nil && publish.SameLedger(dir, r.Basename, t.Out, t.Basename) {
-		return Withdrawal{}
+	dir := disk.Absolute(p.Dir, at.Out)
+	if t := p.byLedger[ledgerKey(disk.Real(dir), at.Basename)]; t != nil {
+		if t.RealOut == disk.Real(dir) && t.Basename == at.Basename || publish.SameLedger(dir, at.Basename, t.Out, t.Basename) {
+			return Withdrawal{}
+		}
 	}
-	ofAtlas := NameOf(r.Name) == r.Name // other IDs have a prefix
-	w, err := b.withdraw(p, dir, r.Basename, ofAtlas, why)
+	w, err := s.withdraw(p, id, at, why)
 	if err != nil && !errors.As(err, new(*publish.ProjectError)) {
 		w.Notices = append(w.Notices, p.outputProblem(dir, err).Error())
 	}
@@ -104,28 +127,45 @@ func (b *Builder) withdrawRecord(p *Project, r *Record, why purpose) Withdrawal 
 	return w
 }
 
-// withdraw removes a ledger and the files it vouches for. Only a group's can be in a root below dir.
-func (b *Builder) withdraw(p *Project, dir, basename string, ofAtlas bool, why purpose) (w Withdrawal, err error) {
-	realDir := disk.Real(dir)
-	request := publish.Request{Basename: basename, Dir: p.Dir, Project: p.File, DryRun: why != applying}
-	if ofAtlas {
-		request.Spared = p.inRootBelow(realDir)
+// withdraw removes a ledger, and the files that it or the target's record vouches for.
+func (s *Session) withdraw(p *Project, id string, at place, why purpose) (w Withdrawal, err error) {
+	b, dir := s.Builder, disk.Absolute(p.Dir, at.Out)
+	realDir, state := disk.Real(dir), b.State(id)
+	request := publish.Request{
+		Basename: at.Basename, Dir: p.Dir, Project: p.File, DryRun: why != applying,
+		Spared: p.inRootBelow(realDir), Judge: b.judgeOf(p, id, at, state.Listing, state.superseded, state.Record),
 	}
-	plan, err := b.folder(realDir).Inspect(request)
-	if err == nil && why == applying {
-		_, err = plan.Apply(nil, "")
+	if request.Judge != nil {
+		request.Spared = p.inOwnRootWithin(realDir)
 	}
-	if err != nil || !plan.Changes() {
+	for _, r := range []*Record{state.superseded, state.Record} {
+		if r != nil && r.place().holdsLedgerOf(at) {
+			request.Earlier = r.published()
+		}
+	}
+	plan, err := b.folder(p, realDir).Inspect(request)
+	if err != nil {
 		return w, err
 	}
-	for _, name := range append(plan.Unused, plan.Ledger) {
-		w.Removed = append(w.Removed, p.Relative(filepath.Join(dir, name)))
-	}
 	if why == applying {
-		w.Notices = p.leftBehind(dir, plan)
+		var kept []publish.Kept
+		kept, err = plan.Apply(nil, b.refuge())
+		w.Notices = p.noticesOf(dir, slices.Concat(kept, plan.Left))
+		if len(plan.Left) > 0 {
+			s.freed.Store(true)
+		}
 	}
-	return w, nil
+	for _, name := range append(plan.Unused, plan.Ledger) {
+		if name != "" && err == nil {
+			w.Removed = append(w.Removed, p.Relative(filepath.Join(dir, name)))
+		}
+	}
+	return w, err
 }
+
+// FreedFiles reports whether outputs at a former place have been left to the user since it was last
+// asked. A scan took them for packrat's, and may now find that they are sources.
+func (s *Session) FreedFiles() bool { return s.freed.Swap(false) }
 
 // removeEmpty removes dir, and the folders above it within the project, as far as they are empty.
 // Roots stay, and so do the folders in spared.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -40,7 +41,10 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 	}
 	chosen = r.withIndexes(withUpstream(request.share(chosen)), request)
 	s := r.Session
-	s.Strict, s.NoRun = request.Strict, request.NoRun
+	s.Strict = request.Strict
+	if request.NoRun {
+		s.Programs = build.Refuse
+	}
 	if request.Force {
 		s.Goal = build.Forced
 	}
@@ -49,17 +53,14 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 	}
 	var results map[string]*build.Result
 	if request.Check {
-		results = r.each(ctx, chosen, s.Check)
+		results, outcome.Removed = r.check(ctx, chosen, request)
 	} else {
-		results = r.Update(ctx, chosen)
+		results, outcome.Removed = r.apply(ctx, chosen, request)
 	}
 	for _, t := range chosen {
 		if result := results[t.ID]; result != nil {
 			outcome.Add(result.Report)
 		}
-	}
-	if len(request.Atlases) == 0 {
-		outcome.Removed = r.Retire(ctx, request.Check)
 	}
 	outcome.Warnings = r.Project.AllWarnings(s.StateOf)
 	if s.Remote != nil && s.Remote.Writable() {
@@ -68,6 +69,33 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 		parallel.Limit(store.Transfers, len(uploads), func(i int) { s.Upload(ctx, uploads[i]) })
 	}
 	return outcome
+}
+
+func (r *Runner) check(ctx context.Context, targets []*build.Target, request Request) (results map[string]*build.Result, departed []string) {
+	results = r.each(ctx, targets, patiently(r.Session.Check))
+	if len(request.Atlases) == 0 {
+		departed = r.dismiss(ctx, r.Session.WouldRetire)
+	}
+	return results, departed
+}
+
+func (r *Runner) apply(ctx context.Context, targets []*build.Target, request Request) (results map[string]*build.Result, departed []string) {
+	results = r.Update(ctx, targets)
+	if len(request.Atlases) == 0 {
+		departed = r.Retire(ctx)
+	} else {
+		r.tidy(ctx)
+	}
+	if !r.Session.FreedFiles() {
+		return results, departed
+	}
+	for id, again := range r.Update(ctx, targets) {
+		if again.Report.Status != spec.StatusFresh {
+			results[id] = again
+		}
+	}
+	r.tidy(ctx)
+	return results, departed
 }
 
 // share returns the targets that fall to the request's shard. What is made from a group's outputs
@@ -109,11 +137,14 @@ func withUpstream(targets []*build.Target) []*build.Target {
 	return all
 }
 
-// withIndexes adds those that were written before, since a build of a few targets may rename
+// withIndexes adds those that are on disk, since a build of a few targets may rename
 // files that they name.
 func (r *Runner) withIndexes(targets []*build.Target, request Request) []*build.Target {
 	for _, t := range r.Project.Targets {
-		if t.Index != nil && request.Shards == 0 && !slices.Contains(targets, t) && r.Session.Builder.State(t.ID).Record != nil {
+		if t.Index == nil || request.Shards > 0 || slices.Contains(targets, t) || r.Session.Builder.State(t.ID).Record == nil {
+			continue
+		}
+		if _, err := disk.Stat(t.Index.File); err == nil {
 			targets = append(targets, t)
 		}
 	}
@@ -122,9 +153,12 @@ func (r *Runner) withIndexes(targets []*build.Target, request Request) []*build.
 
 // Update looks at every file of some targets, and brings their outputs up to date.
 func (r *Runner) Update(ctx context.Context, targets []*build.Target) map[string]*build.Result {
+	bring := patiently(func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
+		return r.Session.Update(ctx, p, t, scan.All, nil)
+	})
 	update := func(lastTry bool) step {
 		return func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
-			result := r.Session.Update(ctx, p, t, scan.All, nil)
+			result := bring(ctx, p, t)
 			if result != nil && (lastTry || !result.Contested) {
 				r.tell(result.Notices)
 				r.Host.Updated(result)
@@ -140,30 +174,4 @@ func (r *Runner) Update(ctx context.Context, targets []*build.Target) map[string
 		maps.Copy(results, r.each(ctx, contested, update(true)))
 	}
 	return results
-}
-
-// Retire takes away the outputs of the targets that the project no longer has, or in a dry run
-// only looks for them. It returns the targets that had any.
-func (r *Runner) Retire(ctx context.Context, dryRun bool) (names []string) {
-	builder := r.Session.Builder
-	retire := builder.Retire
-	if dryRun {
-		retire = builder.WouldRetire
-	}
-	ids := builder.SurelyDeparted(r.Project)
-	done := r.withdraw(ctx, ids, retire)
-	for _, id := range ids {
-		if len(done[id].Removed) > 0 {
-			names = append(names, build.NameOf(id))
-		}
-	}
-	return names
-}
-
-func (r *Runner) withdraw(ctx context.Context, ids []string, do func(*build.Project, string) build.Withdrawal) map[string]build.Withdrawal {
-	return collect(ctx, r.Host, ids, func(_ context.Context, p *build.Project, id string) (build.Withdrawal, bool) {
-		w := do(p, id)
-		r.tell(w.Notices)
-		return w, true
-	})
 }

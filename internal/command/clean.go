@@ -24,19 +24,24 @@ func (r *Runner) clean(ctx context.Context, names []string) Cleaned {
 	if len(unknown) > 0 {
 		return c
 	}
-	builder := r.Session.Builder
 	var departed []string
 	if len(names) == 0 {
-		departed = builder.Departed(r.Project)
+		departed = r.Session.Builder.Departed(r.Project)
+	}
+	for _, t := range r.Project.Targets {
+		if t.Index != nil && !slices.Contains(chosen, t) {
+			chosen = append(chosen, t) // it would name what is about to go
+		}
 	}
 	ids := slices.Concat(departed, idsOf(chosen))
 	done := r.withdraw(ctx, ids, func(p *build.Project, id string) build.Withdrawal {
 		t := p.Target(id)
 		if t == nil {
-			return builder.Retire(p, id)
+			w, _ := r.Session.Retire(p, id)
+			return w
 		}
 		r.Host.Cleaned(id)
-		return builder.Clean(p, t)
+		return r.Session.Clean(ctx, p, t)
 	})
 	for _, id := range ids {
 		c.Removed = append(c.Removed, done[id].Removed...)

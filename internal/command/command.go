@@ -86,6 +86,9 @@ type Runner struct {
 // Do carries out a command and records what it did.
 func (r *Runner) Do(ctx context.Context, c Command) (a Answer) {
 	defer r.Session.Builder.Flush(r.Session.Store)
+	if c.Build == nil {
+		r.Session.Programs = build.Skip // only a build starts any
+	}
 	switch {
 	case c.Build != nil:
 		a.Build = new(r.build(ctx, *c.Build))

@@ -41,7 +41,7 @@ func (r *Runner) dependencies(ctx context.Context, names []string) Dependencies 
 	g.Dependencies = Dependencies{Nodes: []Node{}, Edges: []Edge{}, Errors: slices.Concat(r.Project.Errors, unknown)}
 	g.Misuse = len(g.Errors) > 0
 	chosen = withUpstream(chosen)
-	results := r.each(ctx, chosen, r.Session.Examine)
+	results := r.each(ctx, chosen, patiently(r.Session.Examine))
 	for _, t := range chosen {
 		result := results[t.ID]
 		if result == nil {
@@ -122,13 +122,21 @@ func (g *graphWriter) addAtlas(t *build.Target, state build.State) {
 func (g *graphWriter) addGroup(t *build.Target, state build.State) {
 	files := g.inputs(t, state)
 	for i, o := range state.Record.Outputs {
-		id := g.node("file", "", path.Join(g.project.Relative(t.Out), o.Name), o.Hash.String())
+		id := g.node("file", "", path.Join(g.project.Relative(t.Out), o.Name), knownHash(o.Hash))
 		g.outputs[t.ID] = append(g.outputs[t.ID], id)
 		g.edge(files[state.Record.Origins[i].Source], id)
 		for _, extra := range state.Record.Extras {
 			g.edge(files[extra.Path], id)
 		}
 	}
+}
+
+// knownHash is empty for an output that only a run of its program could give.
+func knownHash(h spec.Hash) string {
+	if h == (spec.Hash{}) {
+		return ""
+	}
+	return h.String()
 }
 
 func (g *graphWriter) addIndex(t *build.Target, state build.State) {

@@ -2,6 +2,8 @@ package command
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/cache"
@@ -14,6 +16,22 @@ type RemoteSpec struct {
 	URL   string
 	Write bool
 	Env   map[string]string
+
+	// onlyConfig says that no flag or variable names the server, and writeByConfig that none allows uploads.
+	onlyConfig, writeByConfig bool
+}
+
+// Distrust makes the spec safe for a config that may be a stranger's: a server that only the config
+// names gets no credentials, and no uploads on the config's word. It reports whether that withheld
+// any credentials. s may be nil.
+func (s *RemoteSpec) Distrust() (withheld bool) {
+	if s == nil || !s.onlyConfig {
+		return false
+	}
+	s.Write = s.Write && !s.writeByConfig
+	count := len(s.Env)
+	maps.DeleteFunc(s.Env, func(name, _ string) bool { return slices.Contains(spec.Credentials, name) })
+	return len(s.Env) < count
 }
 
 // Open returns the remote cache, or nil if there is none.
@@ -33,13 +51,15 @@ func RemoteOf(project *config.Project, url, mode string, environ []string) (*Rem
 			env[name] = value
 		}
 	}
-	url = cmp.Or(url, env["PACKRAT_REMOTE"], project.Cache.Remote)
-	mode = strings.ToLower(cmp.Or(mode, env["PACKRAT_REMOTE_MODE"], project.Cache.RemoteMode, "read"))
+	url, mode = cmp.Or(url, env["PACKRAT_REMOTE"]), cmp.Or(mode, env["PACKRAT_REMOTE_MODE"])
+	s := &RemoteSpec{URL: cmp.Or(url, project.Cache.Remote), Env: env, onlyConfig: url == "", writeByConfig: mode == ""}
+	mode = strings.ToLower(cmp.Or(mode, project.Cache.RemoteMode, "read"))
 	switch {
 	case mode != "read" && mode != "read-write" && mode != "off":
 		return nil, spec.Problemf("", "the remote cache's mode is %q; it must be read, read-write or off", mode)
-	case url == "" || mode == "off":
+	case s.URL == "" || mode == "off":
 		return nil, nil
 	}
-	return &RemoteSpec{URL: url, Write: mode == "read-write", Env: env}, nil
+	s.Write = mode == "read-write"
+	return s, nil
 }

@@ -93,7 +93,7 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	case t.Index != nil:
 		return v, false
 	case isExtra:
-		v.Rules, v.Taken = []string{"it is an input, so a change to it causes a rebuild: it is a template, a sheet's picture, a program or a file in depends"}, true
+		v.Rules, v.Taken = []string{"it is an input, so a change to it causes a rebuild: it is a template, a sheet's picture, a program or a file that one reads"}, true
 	case !inside:
 		return v, false
 	case t.InOut(rel):
@@ -170,6 +170,9 @@ func (r *Runner) place(result *build.Result, rel string, v *Verdict) {
 func whyUnlisted(file string) string {
 	if _, err := disk.Stat(file); err != nil {
 		return "skipped: it is not a plain file, or is a link that leads to none"
+	}
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return "skipped: it is a link to an output of packrat, to a hidden file or to a backup"
 	}
 	return "skipped: it is an output of packrat, according to the hidden .packrat file beside it"
 }

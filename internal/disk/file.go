@@ -57,14 +57,20 @@ func (c *Cursor) Read(path string, limit int64) ([]byte, spec.Stamp, error) {
 	if stamp.Size > limit {
 		return nil, spec.Stamp{}, &TooLargeError{stamp.Size, limit}
 	}
+	if err := c.checkFinished(f, path, stamp); err != nil {
+		return nil, spec.Stamp{}, err
+	}
 	// A file that grows meanwhile gets another stamp, and is read again for that.
 	data := make([]byte, stamp.Size)
 	n, err := io.ReadFull(f, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return nil, spec.Stamp{}, err
 	}
+	if err := c.checkUnchanged(f, stamp); err != nil {
+		return nil, spec.Stamp{}, err
+	}
 	if !settled(stamp, began) {
-		stamp = spec.Stamp{}
+		stamp = stamp.Doubted()
 	}
 	return data[:n], stamp, nil
 }
@@ -91,11 +97,17 @@ func (c *Cursor) Copy(w io.Writer, path string) (h spec.Hash, size int64, stamp 
 		return h, 0, spec.Stamp{}, err
 	}
 	defer f.Close()
+	if err := c.checkFinished(f, path, stamp); err != nil {
+		return h, 0, spec.Stamp{}, err
+	}
 	sum := sha256.New()
 	buffer := make([]byte, min(stamp.Size+1, 256<<10))
 	size, err = io.CopyBuffer(io.MultiWriter(sum, w), io.LimitReader(f, stamp.Size), buffer)
+	if err == nil {
+		err = c.checkUnchanged(f, stamp)
+	}
 	if err != nil || !settled(stamp, began) {
-		stamp = spec.Stamp{}
+		stamp = stamp.Doubted()
 	}
 	return spec.Hash(sum.Sum(nil)), size, stamp, err
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// descriptor is a bare file descriptor. An os.File costs four more system calls to open, which
+// file is a bare file descriptor. An os.File costs four more system calls to open, which
 // shows with thousands of small sprites.
-type descriptor int
+type file int
 
-func (d descriptor) Read(p []byte) (n int, err error) {
+func (d file) Read(p []byte) (n int, err error) {
 	err = retry(func() error {
 		n, err = unix.Read(int(d), p)
 		return err
@@ -32,7 +32,12 @@ func (d descriptor) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func (d descriptor) Close() error { return unix.Close(int(d)) }
+func (d file) Close() error { return unix.Close(int(d)) }
+
+func (d file) stamp() (spec.Stamp, error) {
+	var st unix.Stat_t
+	return stampOf(&st, retry(func() error { return unix.Fstat(int(d), &st) }))
+}
 
 func retry(call func() error) error {
 	for {
@@ -56,6 +61,8 @@ func stampOf(st *unix.Stat_t, err error) (spec.Stamp, error) {
 // which spares the system from walking the whole path for each of thousands of sprites.
 type Cursor struct {
 	Root   string
+	Demand Demand // of the files that it reads
+
 	folder string
 	fd     int
 	isOpen bool
@@ -94,7 +101,7 @@ func (c *Cursor) Stat(path string) (spec.Stamp, error) {
 	return stampOf(&st, err)
 }
 
-func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
+func (c *Cursor) open(path string) (file, spec.Stamp, error) {
 	dir, name := c.reach(path)
 	var fd int
 	err := retry(func() (err error) {
@@ -102,15 +109,13 @@ func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
 		return err
 	})
 	if err != nil {
-		return nil, spec.Stamp{}, err
+		return 0, spec.Stamp{}, err
 	}
-	var st unix.Stat_t
-	stamp, err := stampOf(&st, retry(func() error { return unix.Fstat(fd, &st) }))
+	stamp, err := file(fd).stamp()
 	if err != nil {
 		_ = unix.Close(fd)
-		return nil, stamp, err
 	}
-	return descriptor(fd), stamp, nil
+	return file(fd), stamp, err
 }
 
 // Rename moves a file over another in one step.
@@ -122,21 +127,31 @@ const holdTime = 5 * time.Millisecond
 // heldOpen has a token for each replaced file that has yet to be closed.
 var heldOpen = make(chan struct{}, 16)
 
-// Replace is Rename for when somebody is waiting. The system frees a replaced file when it is last
-// closed. That takes milliseconds if the file is large or is still on its way to the disk, so it is
-// held open, and closed a little later.
+// Replace is Rename for when somebody is waiting.
 func Replace(from, to string) error {
+	return freeLater(to, func() error { return Rename(from, to) })
+}
+
+// Discard is os.Remove for when somebody is waiting.
+func Discard(path string) error {
+	return freeLater(path, func() error { return os.Remove(path) })
+}
+
+// freeLater calls unlink, which takes a file's name away. The system frees the file when it is last
+// closed. That takes milliseconds if it is large or is still on its way to the disk, so it is held
+// open, and closed a little later.
+func freeLater(path string, unlink func() error) error {
 	var st unix.Stat_t
-	if unix.Lstat(to, &st) != nil || st.Mode&unix.S_IFMT != unix.S_IFREG {
-		return Rename(from, to)
+	if unix.Lstat(path, &st) != nil || st.Mode&unix.S_IFMT != unix.S_IFREG {
+		return unlink()
 	}
 	select {
 	case heldOpen <- struct{}{}:
 	default:
-		return Rename(from, to)
+		return unlink()
 	}
-	fd, openErr := unix.Open(to, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0)
-	err := Rename(from, to)
+	fd, openErr := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0)
+	err := unlink()
 	time.AfterFunc(holdTime, func() {
 		if openErr == nil {
 			_ = unix.Close(fd)

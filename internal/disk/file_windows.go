@@ -2,7 +2,6 @@ package disk
 
 import (
 	"errors"
-	"io"
 	"os"
 	"time"
 	"unsafe"
@@ -64,7 +63,10 @@ func stampOf(handle windows.Handle) (spec.Stamp, error) {
 }
 
 // Cursor reaches files below Root by paths with forward slashes.
-type Cursor struct{ Root string }
+type Cursor struct {
+	Root   string
+	Demand Demand // of the files that it reads
+}
 
 // Close does nothing here: an open folder could not be renamed.
 func (*Cursor) Close() {}
@@ -78,8 +80,13 @@ func (c *Cursor) Stat(path string) (spec.Stamp, error) {
 	return stamp, f.Close()
 }
 
-func (c *Cursor) open(path string) (io.ReadCloser, spec.Stamp, error) {
-	return openShared(Absolute(c.Root, path), windows.GENERIC_READ)
+type file struct{ *os.File }
+
+func (f file) stamp() (spec.Stamp, error) { return stampOf(windows.Handle(f.Fd())) }
+
+func (c *Cursor) open(path string) (file, spec.Stamp, error) {
+	f, stamp, err := openShared(Absolute(c.Root, path), windows.GENERIC_READ)
+	return file{f}, stamp, err
 }
 
 // Rename moves a file over another in one step.
@@ -121,3 +128,6 @@ func whenClosed(try func() error) error {
 
 // Replace is Rename.
 func Replace(from, to string) error { return Rename(from, to) }
+
+// Discard is os.Remove.
+func Discard(path string) error { return whenClosed(func() error { return os.Remove(path) }) }

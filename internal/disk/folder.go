@@ -21,13 +21,14 @@ func MakeFolder(dir, home string) error {
 	if err := MakeFolder(parent, home); err != nil {
 		return err
 	}
-	if err := os.Mkdir(dir, 0o777); err != nil && !isFolder(dir) {
+	if err := os.Mkdir(dir, 0o777); err != nil && !IsFolder(dir) {
 		return err
 	}
 	return nil
 }
 
-func isFolder(path string) bool {
+// IsFolder reports whether path leads to one.
+func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"encoding/binary"
 	"os"
 	"time"
 
@@ -12,13 +13,22 @@ import (
 // The stamp of a file that was just written vouches for nothing, since a second write within the
 // same tick of the file system's clock would leave it as it is. A file whose time was set between
 // two ticks has no such twin, so it need not be read back to be known.
+//
+// The digits below the millisecond come from the file's hash. So a mark also tells the file that
+// packrat wrote from an equal one that somebody has put in its place.
 type Mark int64
 
-// SetMark gives a file a mark that is the present time to within a microsecond. If that fails, no
+// signature returns the part of a mark below the millisecond. NTFS keeps tenths of a microsecond,
+// and that digit is never zero, so a coarser file system loses every mark.
+func signature(h spec.Hash) time.Duration {
+	n := time.Duration(binary.BigEndian.Uint32(h[:]))
+	return n%1000*time.Microsecond + (1+n/1000%9)*100*time.Nanosecond
+}
+
+// SetMark gives a file that has a hash a mark within the last two milliseconds. If that fails, no
 // stamp will have the mark.
-func SetMark(path string) Mark {
-	// NTFS keeps tenths of a microsecond. A coarser file system loses them, and with them the mark.
-	mark := time.Now().Truncate(time.Microsecond).Add(700 * time.Nanosecond)
+func SetMark(path string, h spec.Hash) Mark {
+	mark := time.Now().Truncate(time.Millisecond).Add(signature(h) - time.Millisecond)
 	_ = os.Chtimes(path, time.Time{}, mark)
 	return Mark(mark.UnixNano())
 }
@@ -30,4 +40,9 @@ func (m Mark) Stamp(path string) spec.Stamp {
 		return spec.Stamp{}
 	}
 	return stamp
+}
+
+// Marked reports whether a stamp has a mark that SetMark gives for a hash.
+func Marked(stamp spec.Stamp, h spec.Hash) bool {
+	return time.Duration(stamp.Modified)%time.Millisecond == signature(h)
 }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -18,8 +19,15 @@ func refuseShell(path string) error {
 	return nil
 }
 
-// runWithChildren runs a command in a job object, which ends all its processes when it is closed.
-func runWithChildren(cmd *exec.Cmd) error {
+// family needs no state here, since Windows closes a job when packrat ends.
+type family struct{}
+
+func (*family) close() {}
+
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+// run runs a command in a job object, which ends all its processes when it is closed.
+func (*family) run(cmd *exec.Cmd) error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err
@@ -31,10 +39,28 @@ func runWithChildren(cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
+	// It is suspended until it is in the job, or a child could start outside. A detached daemon has
+	// no console to share, so without CREATE_NO_WINDOW each program would open one.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	// This fails only for a program that has already ended.
-	_ = cmd.Process.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(process)) })
+	var joinErr error
+	err = cmd.Process.WithHandle(func(process uintptr) { joinErr = joinAndResume(job, windows.Handle(process)) })
+	if err := errors.Join(err, joinErr); err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		return err
+	}
 	return cmd.Wait()
+}
+
+func joinAndResume(job, process windows.Handle) error {
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return err
+	}
+	if status, _, _ := resumeProcess.Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }

@@ -13,12 +13,8 @@ import (
 	"github.com/packrat-build/packrat/internal/disk"
 )
 
-const (
-	// keptOutput is how much of the end of a program's output an error shows.
-	keptOutput = 1500
-	// pipeDelay is how long something that a program left running may hold on to its output.
-	pipeDelay = 200 * time.Millisecond
-)
+// pipeDelay is how long something that a program left running may hold on to its output.
+const pipeDelay = 200 * time.Millisecond
 
 // Find returns the absolute path of a program. A name with a slash is relative to dir, and any
 // other is looked for on PATH.
@@ -43,9 +39,9 @@ type Call struct {
 	Timeout time.Duration
 }
 
-// Run waits for the program. However that ends, nothing it started is left running. The error
+// Run waits for a program. However that ends, nothing it started is left running. The error
 // does not name the file.
-func (c Call) Run(ctx context.Context) error {
+func (b *Batch) Run(ctx context.Context, c Call) error {
 	if err := refuseShell(c.Path); err != nil {
 		return err
 	}
@@ -57,9 +53,11 @@ func (c Call) Run(ctx context.Context) error {
 	for _, word := range c.Words[1:] {
 		cmd.Args = append(cmd.Args, expand.Replace(word))
 	}
-	output := new(tail)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, output, output, pipeDelay
-	err := runWithChildren(cmd)
+	cmd.Dir, cmd.WaitDelay = c.Dir, pipeDelay
+	inherited, secrets := screen(cmd.Environ())
+	output := newTail(secrets)
+	cmd.Env, cmd.Stdout, cmd.Stderr = inherited, output, output
+	err := b.children.run(cmd)
 
 	name := c.Words[0]
 	switch failure, exited := errors.AsType[*exec.ExitError](err); {
@@ -78,23 +76,4 @@ func (c Call) Run(ctx context.Context) error {
 		return fmt.Errorf("%s was ended (%v)%s", name, failure.ProcessState, output)
 	}
 	return fmt.Errorf("%s cannot be started: %w", name, disk.Cause(err))
-}
-
-// tail keeps the end of what is written to it.
-type tail struct{ text []byte }
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.text = append(t.text, data[max(0, len(data)-keptOutput):]...)
-	t.text = t.text[max(0, len(t.text)-keptOutput):]
-	return len(data), nil
-}
-
-// String returns the last lines as the end of a sentence, or nothing.
-func (t *tail) String() string {
-	const keptLines = 8
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(t.text), "?"), func(r rune) bool { return r == '\n' || r == '\r' })
-	if len(lines) == 0 {
-		return ""
-	}
-	return "; its output ends: " + strings.Join(lines[max(0, len(lines)-keptLines):], " | ")
 }

@@ -24,8 +24,9 @@ func (e *Error) Error() string { return disk.Cause(e.Err).Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// RivalError says that another target of the project writes a file, or has yet to give it up.
-type RivalError struct{ Name, Basename string }
+// RivalError says that another target of the project writes a file, or has yet to give it up. Dir
+// and Basename are that target's.
+type RivalError struct{ Name, Dir, Basename string }
 
 func (e *RivalError) Error() string { return e.Name + " is also an output of " + e.Basename }
 

@@ -16,10 +16,10 @@ func TestSharingAFolderCostsEachTargetTheSame(t *testing.T) {
 	const targets = 100
 	dir := t.TempDir()
 	for round, ending := range []string{".json", ".json", "_1.json"} { // cold, unchanged, and renamed
-		folder := NewFolder(dir)
+		folder := newFolder(dir)
 		for n := range targets {
 			name := fmt.Sprintf("a%dx", n)
-			plan, err := folder.Inspect(Request{Basename: name, Files: []File{{Name: name + ending, Hash: spec.Sum(nil)}}, Rival: func(string) bool { return true }})
+			plan, err := folder.Inspect(Request{Basename: name, Files: []File{{Name: name + ending, Hash: spec.Sum(nil)}}, Rival: func(_, _ string) bool { return true }})
 			if err == nil {
 				_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
 			}
@@ -35,7 +35,7 @@ func TestSharingAFolderCostsEachTargetTheSame(t *testing.T) {
 
 func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
 	dir := t.TempDir()
-	plan, err := NewFolder(dir).Inspect(Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}})
+	plan, err := newFolder(dir).Inspect(Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}})
 	if err == nil {
 		_, err = plan.Apply(func(int, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, "")
 	}
@@ -46,7 +46,7 @@ func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
 
 func TestAnUnusedFileThatIsEditedAfterInspectionStays(t *testing.T) {
 	dir := t.TempDir()
-	folder := NewFolder(dir)
+	folder := newFolder(dir)
 	for _, name := range []string{"old.json", "new.json"} {
 		plan, err := folder.Inspect(Request{Basename: "a", Files: []File{{Name: name, Hash: spec.Sum(nil)}}})
 		if err == nil && name == "new.json" {
@@ -68,7 +68,7 @@ func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
 	dir := t.TempDir()
 	for n := range 200 {
 		text := fmt.Sprintf("%04d", n)
-		plan, err := NewFolder(dir).Inspect(Request{Basename: text, Files: []File{{Name: text, Hash: spec.Sum([]byte(text))}}})
+		plan, err := newFolder(dir).Inspect(Request{Basename: text, Files: []File{{Name: text, Hash: spec.Sum([]byte(text))}}})
 		if err == nil {
 			_, err = plan.Apply(func(_ int, w io.Writer) error { _, err := io.WriteString(w, text); return err }, "")
 		}
@@ -91,7 +91,7 @@ func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
 func TestAnInspectionCanBeInterrupted(t *testing.T) {
 	stop := errors.New("a save came")
 	request := Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}, Interrupted: func() error { return stop }}
-	if plan, err := NewFolder(t.TempDir()).Inspect(request); !errors.Is(err, stop) {
+	if plan, err := newFolder(t.TempDir()).Inspect(request); !errors.Is(err, stop) {
 		t.Errorf("it went on to %+v, %v", plan, err)
 	}
 }
@@ -100,7 +100,7 @@ func TestAKeptFileIsReportedAlthoughAnotherHasVanished(t *testing.T) {
 	dir := t.TempDir()
 	inspect := func() *Plan {
 		files := []File{{Name: "a.json", Hash: spec.Sum(nil)}, {Name: "b.json", Hash: spec.Sum(nil)}}
-		plan, err := NewFolder(dir).Inspect(Request{Basename: "a", Files: files})
+		plan, err := newFolder(dir).Inspect(Request{Basename: "a", Files: files})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -125,7 +125,7 @@ func TestPublishingDoesNotBringBackAProjectThatWasMoved(t *testing.T) {
 		t.Fatal(err)
 	}
 	request := Request{Basename: "a", Dir: home, Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}}
-	plan, err := NewFolder(filepath.Join(home, "dist", "a")).Inspect(request)
+	plan, err := newFolder(filepath.Join(home, "dist", "a")).Inspect(request)
 	if err := errors.Join(err, os.Rename(home, home+" moved")); err != nil {
 		t.Fatal(err)
 	}

@@ -2,71 +2,182 @@ package publish
 
 import (
 	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// asideSuffix is added to the name of a file that is moved aside, as often as it takes.
-const asideSuffix = ".orig"
+const (
+	// takenMark comes after a ledger's name in the name of a file that was taken from its place.
+	// A number follows, and the end of the name that it had.
+	takenMark = "-taken-"
+	// asideSuffix is added to the name of a file that is moved aside, as often as it takes.
+	asideSuffix = ".orig"
+)
 
-// Kept is a file that was in an output's way, and the absolute path at which its bytes are now.
-type Kept struct {
-	Name, At string
-	Edited   bool // it was an output that somebody changed
+// keeper takes files from their places, and keeps those that are not packrat's to destroy.
+type keeper struct {
+	*Plan
+	refuge string // the folder for them; without one, they are moved aside
+	count  int
+	taken  []move // from where each lies now, and the name that it had
+	kept   []Kept
 }
 
-// keep saves every file in the way whose bytes packrat did not write.
-func (p *Plan) keep(refuge string) ([]Kept, error) {
-	var kept []Kept
-	for i, name := range slices.Concat(p.Edited, p.Foreign) {
-		k := Kept{Name: name, Edited: i < len(p.Edited)}
-		if k.Edited && refuge != "" {
-			k.At = p.copyTo(refuge, name)
+// hidingPlace returns a path to which the file of a name can be taken.
+func (k *keeper) hidingPlace(name string) string {
+	const mostBytes = 64 // leaves room in a name for the ledger's
+	base := path.Base(name)
+	base = strings.ToValidUTF8(base[max(0, len(base)-mostBytes):], "")
+	for {
+		k.count++
+		at := k.path(LedgerName(k.Basename) + takenMark + strconv.Itoa(k.count) + "-" + base)
+		if _, err := os.Lstat(at); err != nil {
+			return at
 		}
-		if k.At == "" {
-			aside, err := p.moveAside(name)
-			if disk.Missing(err) {
-				continue
-			}
-			if err != nil {
-				return kept, &Error{name, err}
-			}
-			k.At = aside
-		}
-		kept = append(kept, k)
-		fault.Point("kept " + name)
 	}
-	return kept, nil
 }
 
-// copyTo copies a file to a folder in refuge that is named after its content, and returns the
-// copy's path. That is empty if no copy could be made.
-func (p *Plan) copyTo(refuge, name string) string {
-	if p.makeFolder(refuge) != nil {
-		return ""
+// fateOf looks at a file that was taken. Nobody can open it by its name any more, so what is true
+// of it now stays true.
+func (k *keeper) fateOf(m move) Fate {
+	seen, expected := k.seen[m.name]
+	if !expected || seen.stamp == (spec.Stamp{}) {
+		return InTheWay
 	}
-	f, err := os.CreateTemp(refuge, ".copy")
+	if seen.fate != Discard {
+		return seen.fate
+	}
+	if disk.HasWriter(m.from) {
+		return Edited
+	}
+	now, err := disk.Stat(m.from)
+	if err == nil && seen.stamp.SameFile(now) && (seen.sure || HasHash(m.from, []spec.Hash{seen.hash})) {
+		return Discard
+	}
+	return Edited
+}
+
+// settleAll destroys or keeps each file that was taken.
+func (k *keeper) settleAll() (err error) {
+	for _, m := range k.taken {
+		err = errors.Join(err, k.settle(m, k.fateOf(m)))
+	}
+	k.taken = nil
+	return err
+}
+
+func (k *keeper) settle(m move, fate Fate) error {
+	var err error
+	if fate == Discard {
+		err = disk.Discard(m.from)
+	} else {
+		err = k.keep(m, fate)
+	}
 	if err != nil {
+		k.folder.noteLeftover(k.Basename, filepath.Base(m.from))
+	}
+	if err != nil && fate != Discard {
+		return &Error{m.name, err}
+	}
+	return nil
+}
+
+// keep moves a file that was taken to the refuge or, failing that, beside its old place.
+func (k *keeper) keep(m move, why Fate) (err error) {
+	kept := Kept{Name: m.name, Why: why}
+	if why != InTheWay && k.refuge != "" {
+		kept.At = k.shelter(m)
+	}
+	if kept.At == "" {
+		kept.At, err = moveToFreeName(m.from, k.path(m.name)+asideSuffix)
+	}
+	if err == nil {
+		k.kept = append(k.kept, kept)
+		fault.Point("kept " + m.name)
+	}
+	return err
+}
+
+// shelter moves a regular file to a folder in the refuge that is named after its content. It
+// returns the new path, or "" if the file is where it was.
+func (k *keeper) shelter(m move) string {
+	if info, err := os.Lstat(m.from); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	defer os.Remove(f.Name())
-	hash, _, _, err := new(disk.Cursor).Copy(f, p.path(name))
-	at := filepath.Join(refuge, hash.String()[:12], path.Base(name))
-	if errors.Join(err, f.Close()) != nil || p.makeFolder(filepath.Dir(at)) != nil || disk.Rename(f.Name(), at) != nil {
+	finished := !disk.HasWriter(m.from)
+	hash, _, _, err := new(disk.Cursor).Copy(io.Discard, m.from)
+	at := filepath.Join(k.refuge, hash.String()[:12], path.Base(m.name))
+	if err != nil || k.makeFolder(filepath.Dir(at)) != nil {
 		return ""
 	}
+	if !finished || !HasHash(at, []spec.Hash{hash}) {
+		if moved, err := moveToFreeName(m.from, at); err == nil {
+			return moved
+		}
+		// The refuge is on another drive. A copy would miss what is written from now on.
+		if !finished || copyNew(m.from, at) != nil {
+			return ""
+		}
+	}
+	_ = os.Remove(m.from)
 	return at
 }
 
-func (p *Plan) moveAside(name string) (string, error) {
-	for aside := p.path(name) + asideSuffix; ; aside += asideSuffix {
-		if _, err := os.Lstat(aside); err != nil {
-			return aside, disk.Rename(p.path(name), aside)
+func moveToFreeName(from, to string) (string, error) {
+	for ; ; to += asideSuffix {
+		if err := disk.RenameNew(from, to); !errors.Is(err, fs.ErrExist) {
+			return to, err
 		}
 	}
+}
+
+func copyNew(from, to string) error {
+	f, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, _, _, err = new(disk.Cursor).Copy(f, from)
+	if err := errors.Join(err, f.Close()); err != nil {
+		_ = os.Remove(to)
+		return err
+	}
+	return nil
+}
+
+// sweep clears away what a killed run left. A file that it had taken and not yet looked at may be
+// the user's.
+func (k *keeper) sweep() (err error) {
+	for _, name := range k.folder.takeLeftovers(k.Basename) {
+		rest, wasTaken := strings.CutPrefix(name, LedgerName(k.Basename)+takenMark)
+		if !wasTaken {
+			_ = os.Remove(k.path(name))
+			continue
+		}
+		_, former, _ := strings.Cut(rest, "-")
+		if _, gone := os.Lstat(k.path(name)); gone == nil {
+			m := move{k.path(name), former}
+			err = errors.Join(err, k.settle(m, k.fateOfLeftover(m)))
+		}
+	}
+	return err
+}
+
+func (k *keeper) fateOfLeftover(m move) Fate {
+	hash, stamp, isListed := findHash(new(disk.Cursor), m.from, hashesOf(merged(k.found.entries, k.earlier)))
+	switch {
+	case disk.Marked(stamp, hash) || isListed && k.Judge == nil:
+		return Discard
+	case isListed:
+		return Superseded
+	}
+	return Edited
 }

@@ -19,7 +19,9 @@ const (
 	// foldersMark is in a ledger that names files below its folder. Without it, no such line counts.
 	foldersMark = "# with folders"
 	projectMark = "# project: "
-	maxLedger   = 64 << 20
+	// lingerMark begins the line of a file that is unused, and stays until no index names it.
+	lingerMark = "# unused: "
+	maxLedger  = 64 << 20
 )
 
 // ledger is the list of what one target wrote in a folder.
@@ -27,12 +29,15 @@ type ledger struct {
 	// project is the config file of its writer, relative to the folder. It may be empty.
 	project string
 	entries []entry // sorted, once read
+	// conflicted says that it has git's conflict markers. The entries are those of both sides.
+	conflicted bool
 }
 
 // entry is one line of a ledger. While files are being replaced, a name has two.
 type entry struct {
-	name string
-	hash spec.Hash
+	name    string
+	hash    spec.Hash
+	lingers bool
 }
 
 // LedgerName returns the file name of a target's ledger.
@@ -77,6 +82,7 @@ func PlainName(name string) bool {
 // parseLedger keeps the lines it understands. One it does not can only cost the removal of a file.
 func parseLedger(data []byte) (l ledger) {
 	withFolders := false
+	l.conflicted = hasConflict(data)
 	for line := range strings.Lines(string(data)) {
 		line = strings.TrimRight(line, "\r\n")
 		if project, ok := strings.CutPrefix(line, projectMark); ok {
@@ -84,9 +90,10 @@ func parseLedger(data []byte) (l ledger) {
 			continue
 		}
 		withFolders = withFolders || line == foldersMark
+		line, lingers := strings.CutPrefix(line, lingerMark)
 		sum, name, _ := strings.Cut(line, "  ")
 		if hash, ok := spec.ParseHash(sum); ok && PlainName(name) && (withFolders || !isInFolder(name)) {
-			l.entries = append(l.entries, entry{name, hash})
+			l.entries = append(l.entries, entry{name, hash, lingers})
 		}
 	}
 	l.entries = sorted(l.entries)
@@ -113,13 +120,13 @@ func sorted(entries []entry) []entry {
 		if compareEntries(entries[i-1], entries[i]) >= 0 {
 			entries = slices.Clone(entries)
 			slices.SortFunc(entries, compareEntries)
-			return slices.Compact(entries)
+			return slices.CompactFunc(entries, func(a, b entry) bool { return compareEntries(a, b) == 0 })
 		}
 	}
 	return entries
 }
 
-// merged returns the entries of two sorted lists as one.
+// merged returns the entries of two sorted lists as one. Of two for one file, it keeps the first list's.
 func merged(a, b []entry) []entry {
 	all := make([]entry, 0, max(len(a), len(b))+1)
 	for len(a) > 0 && len(b) > 0 {
@@ -155,33 +162,4 @@ func hashesOf(entries []entry) []spec.Hash {
 		hashes[i] = e.hash
 	}
 	return hashes
-}
-
-// Listed returns the files that a target's ledger names, by name. While files are being replaced,
-// a name has two hashes.
-func Listed(dir, basename string) map[string][]spec.Hash {
-	hashes := map[string][]spec.Hash{}
-	for _, e := range readLedger(dir, basename).entries {
-		hashes[e.name] = append(hashes[e.name], e.hash)
-	}
-	return hashes
-}
-
-// Owners returns the files that the ledgers among a folder's entries name, each with the
-// basenames of the ledgers that do. It is nil when there are none.
-func Owners(dir string, entries []fs.DirEntry) map[string][]string {
-	var owners map[string][]string
-	for _, e := range entries {
-		basename, ok := LedgerOf(e.Name())
-		if !ok {
-			continue
-		}
-		for _, line := range readLedger(dir, basename).entries {
-			if owners == nil {
-				owners = map[string][]string{}
-			}
-			owners[line.name] = append(owners[line.name], basename)
-		}
-	}
-	return owners
 }

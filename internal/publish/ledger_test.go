@@ -17,7 +17,7 @@ func TestLedgerFormat(t *testing.T) {
 	const stored = "# packrat ledger 1: the files packrat wrote here, and may replace or remove\n" +
 		"ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb  a b.json\n" +
 		"3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d  atlas.png\n"
-	want := []entry{{"a b.json", spec.Sum([]byte("a"))}, {"atlas.png", spec.Sum([]byte("b"))}}
+	want := []entry{{name: "a b.json", hash: spec.Sum([]byte("a"))}, {name: "atlas.png", hash: spec.Sum([]byte("b"))}}
 	if got := string(textOf(ledger{entries: sorted([]entry{want[1], want[0]})})); got != stored {
 		t.Errorf("wrote:\n%s", got)
 	}
@@ -35,7 +35,7 @@ func TestARevisedPrintoutEqualsANewOne(t *testing.T) {
 		l := ledger{project: strings.Repeat("p", r.IntN(2))}
 		for _, name := range []string{"a", "bb", "bb", "c/c", "dddd"} {
 			if r.IntN(4) > 0 {
-				l.entries = append(l.entries, entry{name, spec.Hash{byte(r.IntN(5) / 4)}})
+				l.entries = append(l.entries, entry{name, spec.Hash{byte(r.IntN(5) / 4)}, r.IntN(9) == 0})
 			}
 		}
 		l.entries = sorted(l.entries)

@@ -19,12 +19,12 @@ type printout struct {
 func (p *Plan) format(entries []entry) []byte {
 	f := p.folder
 	f.mu.Lock()
-	last := f.printed[p.basename]
+	last := f.printed[p.Basename]
 	f.mu.Unlock()
-	now := last.revise(ledger{p.project, entries})
+	now := last.revise(ledger{project: p.project, entries: entries})
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.printed[p.basename] = now
+	f.printed[p.Basename] = now
 	return now.text
 }
 
@@ -57,8 +57,18 @@ func (last printout) revise(l ledger) printout {
 }
 
 func (e entry) appendLine(text []byte) []byte {
-	text = hex.AppendEncode(text, e.hash[:])
+	text = hex.AppendEncode(append(text, e.mark()...), e.hash[:])
 	return append(append(append(text, "  "...), e.name...), '\n')
 }
 
-func (e entry) lineLength() int { return 2*len(spec.Hash{}) + len("  \n") + len(e.name) }
+func (e entry) lineLength() int {
+	return len(e.mark()) + 2*len(spec.Hash{}) + len("  \n") + len(e.name)
+}
+
+// mark returns what comes before the hash in an entry's line.
+func (e entry) mark() string {
+	if e.lingers {
+		return lingerMark
+	}
+	return ""
+}

@@ -27,7 +27,7 @@ type move struct{ from, name string }
 
 func (s *stage) addLedger(entries []entry) (move, error) {
 	text := s.plan.format(entries)
-	return s.add(LedgerName(s.plan.basename), func(w io.Writer) error {
+	return s.add(LedgerName(s.plan.Basename), func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})
@@ -36,7 +36,7 @@ func (s *stage) addLedger(entries []entry) (move, error) {
 func (s *stage) nextPath() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	path := s.plan.path(LedgerName(s.plan.basename) + stageMark + strconv.Itoa(len(s.paths)))
+	path := s.plan.path(LedgerName(s.plan.Basename) + stageMark + strconv.Itoa(len(s.paths)))
 	s.paths = append(s.paths, path)
 	return path
 }

@@ -32,7 +32,7 @@ func (s *Scanner) addExtras(old, now *Listing) {
 	now.Notes = slices.DeleteFunc(now.Notes, func(n Note) bool { return slices.Contains(before, n.Path) && slices.Contains(old.Notes, n) })
 	// A template or a texture must not be an output, but a program may read one.
 	var outputs written
-	paths = slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s.abs(p)) })
+	paths = slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s, s.abs(p)) })
 	extras, notes := s.examine(paths, paged.Of(old.Extras), func(string) bool { return false })
 	now.Extras, now.Notes = extras, append(now.Notes, notes...)
 	for _, t := range s.Templates {

@@ -28,7 +28,7 @@ type hasher struct {
 func (h *hasher) add(f *graph.File, rel string) error {
 	if h.Read == nil {
 		hash, size, stamp, err := h.cursor.Copy(io.Discard, rel)
-		stamp.Size = size // even if the stamp vouches for nothing, which its zero times then say
+		stamp.Size = size
 		*f = graph.File{Path: rel, Stamp: stamp, Hash: hash}
 		return err
 	}

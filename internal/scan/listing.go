@@ -13,6 +13,7 @@ import (
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/paged"
 	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/publish"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -45,8 +46,13 @@ type Scanner struct {
 	Templates []string
 	// Others are more inputs that no rule takes, likewise. Unlike a template, one may be missing.
 	Others []string
-	// Upstream holds the basenames of the ledgers whose files are sources all the same.
-	Upstream []string
+	// Standing, if set, judges each ledger that a walk meets. Otherwise all list Outputs.
+	Standing func(publish.Listing) Standing
+	Feeders  []Feeder
+	// RefusesLink, if set, says why the link at rel is not followed to a target, or returns "".
+	RefusesLink func(rel, realRoot, target string) string
+	// Demand says when a file is finished.
+	Demand disk.Demand
 	// PassedOver, if set, explains how to take art that is left out only because of its kind.
 	PassedOver func(rel string) string
 	// OtherSheets says that other tools' sheets are sources, so that their pages are inputs.
@@ -110,8 +116,14 @@ func Sort(files []graph.File) {
 // Paths returns the files that the matcher takes, without reading any.
 func (s *Scanner) Paths() []string {
 	w := walker{Scanner: s}
-	w.walk("", disk.Real(s.Root), nil, nil)
+	w.walkRoot(nil)
 	return w.paths
+}
+
+func (w *walker) walkRoot(only focus) {
+	realRoot := disk.Real(w.Root)
+	w.claims = w.claimsFromAbove(realRoot)
+	w.walk("", realRoot, only)
 }
 
 func covers(dir, path string) bool {
@@ -131,7 +143,7 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 	if s.knownFiles(old, paths) {
 		w.paths = paths
 	} else {
-		w.walk("", disk.Real(s.Root), focusOn(paths), nil)
+		w.walkRoot(focusOn(paths))
 		slices.Sort(w.paths)
 	}
 	if w.refusal != "" {
@@ -181,7 +193,7 @@ func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (f
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
-		h := &hasher{Scanner: s, cursor: disk.Cursor{Root: s.Root}}
+		h := &hasher{Scanner: s, cursor: disk.Cursor{Root: s.Root, Demand: s.Demand}}
 		defer h.cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
@@ -203,6 +215,8 @@ func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (f
 		switch {
 		case err == nil:
 			kept = append(kept, files[i])
+		case errors.Is(err, disk.ErrUnfinished):
+			notes = append(notes, Note{paths[i], err.Error() + "; build again once that has closed it, or exclude it", Unfinished})
 		case !disk.Missing(err) && !errors.Is(err, disk.ErrNotFile):
 			notes = append(notes, Note{paths[i], Unreadable(err), Fatal})
 		}

@@ -23,7 +23,7 @@ func merge(listed Files, fresh []graph.File, paths []string, notes []Note) []gra
 		mark(path, true)
 	}
 	for _, n := range notes {
-		if n.Severity == Fatal {
+		if n.Severity >= Fatal {
 			mark(n.Path, false)
 		}
 	}

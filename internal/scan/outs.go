@@ -3,20 +3,95 @@ package scan
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // Outs is the real paths of a project's output folders, which no scan enters.
 type Outs map[string]bool
 
+// Standing says what the files that a ledger names are to the target that meets them.
+type Standing uint8
+
+// The standings. Under the last two, a file that no longer has the listed hash is a source.
+const (
+	Outputs       Standing = iota // packrat writes them, whatever they hold now
+	Sources                       // they are sources all the same
+	FormerOutputs                 // the project wrote them, and is about to remove them
+	OthersOutputs                 // something else wrote them, so leaving them out is worth a note
+)
+
+// claim is a ledger's word that a file is an output.
+type claim struct {
+	standing Standing
+	hashes   []spec.Hash
+	ledger   string // its path below the root
+}
+
+// claims holds them by path.
+type claims map[string]claim
+
+// add notes the files that a ledger keeps from being sources. prefix is the path of its folder.
+func (c claims) add(l publish.Listing, standing Standing, prefix string) {
+	for _, name := range l.Unused {
+		c[prefix+name] = claim{standing: Outputs}
+	}
+	if standing == Sources {
+		return
+	}
+	for name, hashes := range l.Hashes {
+		c[prefix+name] = claim{standing, hashes, prefix + publish.LedgerName(l.Basename)}
+	}
+}
+
+// holds reports whether the claim is true of a file.
+func (c claim) holds(file string) bool {
+	if c.standing == Outputs {
+		return true
+	}
+	stamp, _ := disk.Stat(file)
+	return slices.ContainsFunc(c.hashes, func(h spec.Hash) bool { return disk.Marked(stamp, h) }) || publish.HasHash(file, c.hashes)
+}
+
+func (s *Scanner) standingOf(l publish.Listing) Standing {
+	if s.Standing == nil {
+		return Outputs
+	}
+	return s.Standing(l)
+}
+
+// Feeder is a group in whose output folder a target has its root.
+type Feeder struct{ RealOut, Basename string }
+
+// claimsFromAbove returns what the ledgers of feeders above the root say of the files below it.
+func (s *Scanner) claimsFromAbove(realRoot string) claims {
+	below := claims{}
+	for _, f := range s.Feeders {
+		root, _ := disk.Below(f.RealOut, realRoot)
+		if root == "" {
+			continue // the walk meets this ledger itself
+		}
+		for _, name := range publish.Read(f.RealOut, f.Basename).Unused {
+			if rel, inside := strings.CutPrefix(name, root+"/"); inside {
+				below[rel] = claim{standing: Outputs}
+			}
+		}
+	}
+	return below
+}
+
 // Stray returns a file that the target would take, were it not inside the output folder at rel
 // below its root, and that no ledger names. It is empty when there is none.
 func (s *Scanner) Stray(rel string) string {
-	w := walker{Scanner: s}
+	byName := *s
+	byName.Standing = nil
+	w := walker{Scanner: &byName, claims: claims{}}
 	if s.Enters(rel) {
-		w.walk(rel, disk.Real(s.abs(rel)), nil, nil)
+		w.walk(rel, disk.Real(s.abs(rel)), nil)
 	}
 	if len(w.paths) == 0 {
 		return ""
@@ -24,20 +99,23 @@ func (s *Scanner) Stray(rel string) string {
 	return w.paths[0]
 }
 
-// written remembers, by real folder, the files that ledgers name.
-type written map[string]map[string][]string
+// written remembers, by real folder, what the ledgers there claim.
+type written map[string]claims
 
-// has reports whether path leads to a file that packrat wrote.
-func (w *written) has(path string) bool {
-	dir, name := filepath.Split(disk.Real(path))
-	owners, known := (*w)[dir]
-	if !known {
+// has reports whether path leads to a file that packrat wrote, and that is no source to s.
+func (w *written) has(s *Scanner, path string) bool {
+	file := disk.Real(path)
+	dir := filepath.Dir(file)
+	if (*w)[dir] == nil {
 		if *w == nil {
 			*w = written{}
 		}
+		(*w)[dir] = claims{}
 		entries, _ := os.ReadDir(dir)
-		owners = publish.Owners(dir, entries)
-		(*w)[dir] = owners
+		for l := range publish.ReadAll(dir, entries) {
+			(*w)[dir].add(l, s.standingOf(l), "")
+		}
 	}
-	return owners[name] != nil
+	c, claimed := (*w)[dir][filepath.Base(file)]
+	return claimed && c.holds(file)
 }

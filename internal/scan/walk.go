@@ -29,6 +29,8 @@ const (
 	Advice Severity = iota
 	Warning
 	Fatal
+	// Unfinished is fatal until another program has finished writing the file.
+	Unfinished
 )
 
 // Note is something to be said about a path below the root.
@@ -70,6 +72,7 @@ type walker struct {
 	chain   []string // the real paths of the folders being listed, outermost first
 	visits  int
 	ways    map[string]int // by the real path of a linked folder
+	claims  claims         // of the ledgers that the walk has met
 	written written
 	ahead   map[string][]fs.DirEntry // the entries of folders that are about to be walked, by real path
 
@@ -83,9 +86,8 @@ func (w *walker) note(path string, severity Severity, format string, args ...any
 }
 
 // walk lists the sources in a folder. Looking at a few paths also starts from the root, so that
-// it sees links, loops and spellings exactly as a full walk does. outputs holds the paths that
-// the ledgers of the folders above name.
-func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) {
+// it sees links, loops and spellings exactly as a full walk does.
+func (w *walker) walk(rel, realDir string, only focus) {
 	entries, err := w.readDir(realDir)
 	switch {
 	case disk.Missing(err) && rel == "":
@@ -100,14 +102,8 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 	w.chain = append(w.chain, realDir)
 	defer func() { w.chain = w.chain[:len(w.chain)-1] }()
 	prefix := strings.TrimPrefix(rel+"/", "/")
-	for name, basenames := range publish.Owners(realDir, entries) {
-		if slices.Contains(w.Upstream, basenames[0]) {
-			continue
-		}
-		if outputs == nil {
-			outputs = map[string]bool{}
-		}
-		outputs[prefix+name] = true
+	for ledger := range publish.ReadAll(realDir, entries) {
+		w.claims.add(ledger, w.standingOf(ledger), prefix)
 	}
 	for i, e := range entries {
 		below, wanted := only[e.Name()]
@@ -121,18 +117,34 @@ func (w *walker) walk(rel, realDir string, only focus, outputs map[string]bool) 
 			return
 		}
 		switch path := prefix + e.Name(); {
-		case outputs[path]:
+		case w.isOutput(path, realDir, e):
 		case e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
-			w.follow(path, filepath.Join(realDir, e.Name()), below, outputs)
+			w.follow(path, filepath.Join(realDir, e.Name()), below)
 		case e.IsDir():
 			if only == nil {
 				w.listAhead(prefix, realDir, entries[i:])
 			}
-			w.enter(path, filepath.Join(realDir, e.Name()), below, outputs)
+			w.enter(path, filepath.Join(realDir, e.Name()), below)
 		case below == nil && e.Type().IsRegular():
 			w.consider(path)
 		}
 	}
+}
+
+// isOutput reports whether a ledger keeps an entry of a folder from being a source.
+func (w *walker) isOutput(rel, realDir string, e fs.DirEntry) bool {
+	c, claimed := w.claims[rel]
+	if !claimed || e.IsDir() {
+		return false
+	}
+	if !w.Takes(rel) {
+		return true
+	}
+	holds := c.holds(filepath.Join(realDir, e.Name()))
+	if holds && c.standing == OthersOutputs {
+		w.note(c.ledger, Advice, "the files that it lists are left out, because packrat wrote them; delete it to use them as sources")
+	}
+	return holds
 }
 
 func (w *walker) consider(rel string) {
@@ -145,22 +157,22 @@ func (w *walker) consider(rel string) {
 
 func (w *walker) enters(rel, realDir string) bool { return w.Enters(rel) && !w.Outs[realDir] }
 
-func (w *walker) enter(rel, realDir string, only focus, outputs map[string]bool) {
+func (w *walker) enter(rel, realDir string, only focus) {
 	if w.enters(rel, realDir) {
 		w.visits++
-		w.walk(rel, realDir, only, outputs)
+		w.walk(rel, realDir, only)
 	}
 }
 
-func (w *walker) follow(rel, link string, only focus, outputs map[string]bool) {
+func (w *walker) follow(rel, link string, only focus) {
 	info, err := os.Stat(link)
 	switch {
 	case err == nil && info.IsDir():
 		target := disk.Real(link)
 		isLoop := slices.ContainsFunc(w.chain, func(dir string) bool { return disk.Within(target, dir) })
-		if !isLoop && w.Enters(rel) {
+		if !isLoop && w.Enters(rel) && w.mayFollow(rel, target) {
 			w.countWay(rel, target)
-			w.enter(rel, target, only, outputs)
+			w.enter(rel, target, only)
 		}
 	case only != nil || !w.Takes(rel):
 	case err != nil:
@@ -169,9 +181,24 @@ func (w *walker) follow(rel, link string, only focus, outputs map[string]bool) {
 			severity = Fatal
 		}
 		w.note(rel, severity, "%s", BrokenLink(err))
-	case info.Mode().IsRegular() && !w.written.has(link):
+	case !info.Mode().IsRegular():
+	case w.written.has(w.Scanner, link):
+		w.note(rel, Advice, "it is left out, because it is a link to a file that packrat wrote")
+	case w.mayFollow(rel, disk.Real(link)):
 		w.paths = append(w.paths, rel)
 	}
+}
+
+// mayFollow reports whether the link at rel may be followed to its real target, and warns if not.
+func (w *walker) mayFollow(rel, target string) bool {
+	if w.RefusesLink == nil {
+		return true
+	}
+	refusal := w.RefusesLink(rel, w.chain[0], target)
+	if refusal != "" {
+		w.note(rel, Warning, "%s", refusal)
+	}
+	return refusal == ""
 }
 
 // BrokenLink is what to say of a link that leads to no file.

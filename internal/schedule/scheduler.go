@@ -40,6 +40,9 @@ type Job struct {
 	Priority Priority
 	// Kind, unless empty, makes a job redundant while another of that kind waits for the target.
 	Kind string
+	// Waits marks a save that spends its time waiting for other programs. However many of them run,
+	// they keep no other save from starting.
+	Waits bool
 	// Run returns false if it gave up because ctx was done.
 	Run func(ctx context.Context) (finished bool)
 }
@@ -79,13 +82,14 @@ type Scheduler struct {
 	workers int
 	way     rightOfWay
 
-	mu         sync.Mutex
-	targets    map[string]*target
-	queues     [priorities][]*task // oldest first
-	running    [priorities]int
-	quickSaves int
-	closed     bool
-	active     sync.WaitGroup
+	mu           sync.Mutex
+	targets      map[string]*target
+	queues       [priorities][]*task // oldest first
+	running      [priorities]int
+	quickSaves   int
+	waitingSaves int // those that run, and have Waits
+	closed       bool
+	active       sync.WaitGroup
 }
 
 // New returns a scheduler that keeps about so many jobs running.
@@ -139,7 +143,7 @@ func (s *Scheduler) interrupt(t *target) {
 // hasRoom reports whether another job of a priority may start.
 func (s *Scheduler) hasRoom(p Priority) bool {
 	if p == Save {
-		return s.quickSaves < s.workers && s.running[Save] < slowSaves*s.workers
+		return s.quickSaves < s.workers && s.running[Save]-s.waitingSaves < slowSaves*s.workers
 	}
 	return s.quickSaves == 0 && s.running[p] < s.workers
 }
@@ -166,6 +170,9 @@ func (s *Scheduler) start(t *target, job *task) {
 	t.waiting = slices.DeleteFunc(t.waiting, func(other *task) bool { return other == job })
 	t.running = job
 	s.running[job.Priority]++
+	if job.Waits {
+		s.waitingSaves++
+	}
 	ctx, cancel := context.WithCancel(job.ctx)
 	yielding := &yieldingContext{Context: ctx, way: &s.way}
 	job.cancel, job.interrupted, job.isQuick = cancel, false, job.Priority == Save
@@ -203,6 +210,9 @@ func (s *Scheduler) end(t *target, job *task, finished bool) {
 	defer s.mu.Unlock()
 	t.running = nil
 	s.running[job.Priority]--
+	if job.Waits {
+		s.waitingSaves--
+	}
 	if job.isQuick {
 		job.isQuick = false
 		s.quickSaves--

@@ -56,7 +56,7 @@ func TestAnOutputThatWasWrittenOverIsNotTakenOnItsStamp(t *testing.T) {
 	if err := os.WriteFile(file, []byte("page"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: 4}}, []spec.Stamp{disk.SetMark(file).Stamp(file)})
+	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: 4}}, []spec.Stamp{disk.SetMark(file, hash).Stamp(file)})
 	if got, err := s.Get(hash); string(got) != "page" {
 		t.Errorf("it reads as %q, %v", got, err)
 	}

@@ -1,0 +1,126 @@
+package config
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// toolFolders belong to a system or a tool, although their names begin with no dot.
+var toolFolders = []string{"__MACOSX", "@eaDir", "$RECYCLE.BIN", "__pycache__"}
+
+// hiddenFolder reports whether a folder belongs to a tool or a system, not to the artist.
+func hiddenFolder(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains(toolFolders, name)
+}
+
+// hiddenPart returns the first hidden folder on the way to dir, or "".
+func hiddenPart(dir string) string {
+	for name := range strings.SplitSeq(dir, "/") {
+		if hiddenFolder(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// sideFile is a kind of file that editors, systems and other tools leave beside a user's own.
+type sideFile struct {
+	// mark is in every such name, in lower case. A glob that spells it out asks for these files.
+	mark string
+	// fits is given a name in lower case, and the part of it after the last mark.
+	fits func(name, rest string) bool
+}
+
+func anywhere(_, _ string) bool { return true }
+
+// atEnd allows for the numbers that some programs add, to make a name unique.
+func atEnd(_, rest string) bool { return strings.Trim(rest, ".0123456789") == "" }
+
+// afterExtension is for the endings that are also the extensions of games' own files.
+func afterExtension(name, rest string) bool { return rest == "" && strings.Count(name, ".") > 1 }
+
+func wholeName(want string) func(name, _ string) bool {
+	return func(name, _ string) bool { return name == want }
+}
+
+// sideFiles is the one list of them, for atlases, groups and `depends`.
+var sideFiles = []sideFile{
+	// Backups
+	{"~", func(name, rest string) bool { return rest == "" || rest == path.Ext(name) }},
+	{".bak", atEnd},
+	{".old", afterExtension},
+	{".blend", func(_, rest string) bool { return rest != "" && strings.Trim(rest, "@0123456789") == "" }},
+	// Locks, and what an editor recovers from
+	{"~$", func(name, _ string) bool { return strings.HasPrefix(name, "~$") }},
+	{"#", func(name, rest string) bool { return name[0] == '#' && rest == "" }},
+	{".swp", atEnd},
+	{".swo", atEnd},
+	{"-autosave.kra", atEnd},
+	{".autosave", afterExtension},
+	// Saves and downloads in progress
+	{".tmp", atEnd},
+	{"___jb_tmp___", atEnd},
+	{"___jb_old___", atEnd},
+	{".crswap", atEnd},
+	{".crdownload", atEnd},
+	{".part", afterExtension},
+	// What merges and synchronised drives leave
+	{".orig", atEnd},
+	{".rej", afterExtension},
+	{".sync-conflict-", anywhere},
+	{"conflicted copy ", anywhere},
+	// What systems leave
+	{"thumbs.db", atEnd},
+	{"desktop.ini", wholeName("desktop.ini")},
+	{"icon\r", wholeName("icon\r")},
+	{"zone.identifier", atEnd},
+}
+
+// sideMark returns the part of a file's name that makes it a side file, or "".
+func sideMark(name string) string {
+	// Every file of a scan comes through here, so the usual one allocates nothing.
+	lower := append(make([]byte, 0, 256), name...)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c - 'A' + 'a'
+		}
+	}
+	for _, kind := range sideFiles {
+		if !bytes.Contains(lower, []byte(kind.mark)) {
+			continue
+		}
+		name := string(lower)
+		if kind.fits(name, name[strings.LastIndex(name, kind.mark)+len(kind.mark):]) {
+			return kind.mark
+		}
+	}
+	return ""
+}
+
+// spellsOut reports whether one of some globs has a word in its text, and fits the file at rel.
+func spellsOut(globs []*glob, word, rel string) bool {
+	return slices.ContainsFunc(globs, func(g *glob) bool { return g.mentions(word) && g.fits(norm.NFC.String(rel)) })
+}
+
+func (g *glob) mentions(word string) bool {
+	return strings.Contains(strings.ToLower(g.text), strings.ToLower(norm.NFC.String(strings.TrimPrefix(word, "."))))
+}
+
+// judgeName returns taken for a file that is neither hidden nor a side file which nobody asked for.
+func (a *Atlas) judgeName(rel string) verdict {
+	dir, name := path.Split(rel)
+	switch {
+	case hiddenPart(dir) != "":
+		return inHiddenFolder
+	case strings.HasPrefix(name, "."):
+		return isHidden
+	}
+	if mark := sideMark(name); mark != "" && !spellsOut(a.include, mark, rel) {
+		return isSideFile
+	}
+	return taken
+}

@@ -1,0 +1,149 @@
+package build
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// copies judges the old outputs of a group. A copy has its source's hash, so a file with that hash
+// may be the source itself, which the user has moved there and has nowhere else.
+type copies struct {
+	project *Project
+	group   *Target // nil if it has left the project
+	at      place
+	// origins returns what the builds on record made each output from.
+	origins func() map[graph.Output]origin
+	// sources returns the files that groups have now, by the hashes that their last scans found.
+	sources func() map[spec.Hash][]string
+}
+
+// origin is the source of an output, as it was when the output was made.
+type origin struct {
+	graph.File
+	root string // absolute
+}
+
+// judgeOf returns the judge of what a target wrote at a place, or nil if all of it can be made again.
+// own is the group's present listing, and each record may be nil.
+func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, records ...*Record) func(publish.Old) publish.Fate {
+	if !strings.HasPrefix(id, groupPrefix) {
+		return nil
+	}
+	c := &copies{project: p, group: p.Target(id), at: at}
+	c.origins = sync.OnceValue(func() map[graph.Output]origin { return originsOf(p, records) })
+	c.sources = sync.OnceValue(func() map[spec.Hash][]string { return b.sourcesOf(p, id, own) })
+	return c.judge
+}
+
+func originsOf(p *Project, records []*Record) map[graph.Output]origin {
+	origins := map[graph.Output]origin{}
+	for _, r := range records {
+		if r == nil || len(r.Origins) != len(r.Outputs) {
+			continue
+		}
+		root := disk.Absolute(p.Dir, r.Root)
+		for i, o := range r.Outputs {
+			if at, found := scan.Find(r.Files, r.Origins[i].Source); found {
+				origins[graph.Output{Name: o.Name, Hash: o.Hash}] = origin{*r.Files.At(at), root}
+			}
+		}
+	}
+	return origins
+}
+
+// sourcesOf leaves out the other groups that read outputs, since those may be the very files to go.
+func (b *Builder) sourcesOf(p *Project, id string, own *scan.Listing) map[spec.Hash][]string {
+	sources := map[spec.Hash][]string{}
+	for _, t := range p.Targets {
+		listing := own
+		if t.ID != id {
+			listing = b.State(t.ID).Listing
+		}
+		if t.Group == nil || t.ID != id && t.Feeders != nil {
+			continue
+		}
+		for _, f := range listing.Files.All() {
+			sources[f.Hash] = append(sources[f.Hash], disk.Absolute(t.Root, f.Path))
+		}
+	}
+	return sources
+}
+
+func (c *copies) judge(old publish.Old) publish.Fate {
+	// The user has deleted or changed the source of a file that packrat itself put there. That is no
+	// proof for a group that is gone altogether, nor for a file that a pull has taken off the ledger.
+	if c.group != nil && old.Listed && disk.Marked(old.Stamp, old.Hash) {
+		return publish.Discard
+	}
+	from, recorded := c.origins()[graph.Output{Name: old.Name, Hash: old.Hash}]
+	source := disk.Absolute(disk.Absolute(c.project.Dir, c.at.Root), old.Name)
+	if recorded {
+		source = disk.Absolute(from.root, from.Path)
+	}
+	now, err := disk.Stat(source)
+	switch {
+	case recorded && from.Hash != old.Hash:
+		return publish.Discard // a program or a conversion made it
+	case recorded && from.Stamp.SameFile(old.Stamp) && !now.SameFile(old.Stamp):
+		return publish.MovedHere
+	case c.isElsewhere(old, source):
+		return publish.Discard
+	case recorded && err == nil && from.Stamp.Modified != old.Stamp.Modified:
+		return publish.Discard // the source was edited; a move would have brought its time along
+	case old.Replaced || err == nil || !recorded && c.renamesOrConverts():
+		return publish.Superseded
+	case c.group == nil && !old.Listed || c.project.hasSourcesAt(c.fileOf(old)):
+		return publish.MovedHere
+	}
+	return publish.OnlyCopy
+}
+
+func (c *copies) fileOf(old publish.Old) string {
+	return disk.Absolute(c.project.Dir, path.Join(c.at.Out, old.Name))
+}
+
+// isElsewhere reports whether a source has an old output's bytes right now.
+func (c *copies) isElsewhere(old publish.Old, likeliest string) bool {
+	itself := disk.Real(c.fileOf(old))
+	has := func(file string) bool {
+		return disk.Real(file) != itself && publish.HasHash(file, []spec.Hash{old.Hash})
+	}
+	if has(likeliest) {
+		return true
+	}
+	for _, file := range c.sources()[old.Hash] {
+		if has(file) {
+			return true
+		}
+	}
+	return false
+}
+
+// renamesOrConverts reports whether the group's outputs mostly differ from their sources in name or
+// bytes, so that one with no source is no news.
+func (c *copies) renamesOrConverts() bool {
+	if c.group == nil {
+		return false
+	}
+	g := c.group.Group
+	return g.HashedNames() || g.Run != nil || g.Pictures != nil
+}
+
+// hasSourcesAt reports whether a file lies where a target looks for the user's own sources.
+func (p *Project) hasSourcesAt(file string) bool {
+	file = disk.Real(file)
+	for _, t := range p.Targets {
+		rel, inside := disk.Below(t.RealRoot, file)
+		if t.Index == nil && inside && t.Feeders == nil && !t.InOut(rel) && t.Takes(rel) {
+			return true
+		}
+	}
+	return false
+}

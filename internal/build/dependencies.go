@@ -1,0 +1,113 @@
+package build
+
+import (
+	"path"
+	"slices"
+
+	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/program"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// dependencies returns the files besides its sources that decide what a group's program makes, by
+// their paths from the root: the program, the files among its arguments, and those in `depends`.
+func (j *job) dependencies() (paths []string) {
+	t, p := j.Target, j.project
+	if len(t.Group.Run) == 0 {
+		return nil
+	}
+	var files []string
+	if file, err := program.Find(p.Dir, t.Group.Run[0]); err == nil {
+		files = append(files, file)
+	}
+	for _, file := range j.session.Builder.NamedInputs(p, t) {
+		if _, err := disk.Stat(file); err == nil {
+			files = append(files, file)
+		}
+	}
+	if depends := t.Group.Depends(); depends != nil {
+		finder := &scan.Scanner{Matcher: dependsMatcher{depends}, Root: p.Dir, Standing: j.standingForDepends}
+		for _, rel := range finder.Paths() {
+			files = append(files, disk.Absolute(p.Dir, rel))
+		}
+	}
+	for _, file := range files {
+		paths = append(paths, disk.Relative(t.Root, file))
+	}
+	return paths
+}
+
+// NamedInputs returns the absolute paths that the arguments of a target's program may name, whether
+// or not they exist, less the files that the program is known to write.
+func (b *Builder) NamedInputs(p *Project, t *Target) []string {
+	written := b.journal.programFiles(t.ID)
+	return slices.DeleteFunc(slices.Clone(t.named), func(file string) bool { return slices.Contains(written, p.Relative(file)) })
+}
+
+// dependsMatcher leaves out packrat's own hidden files in an output folder.
+type dependsMatcher struct{ *config.Depends }
+
+func (d dependsMatcher) Takes(rel string) bool {
+	return d.Depends.Takes(rel) && !publish.IsOwn(path.Base(rel))
+}
+
+// standingForDepends takes any file but the outputs of a target that may be built later.
+func (j *job) standingForDepends(l publish.Listing) scan.Standing {
+	writer := j.project.byLedger[ledgerKey(l.Dir, l.Basename)]
+	if writer != nil && !slices.Contains(j.Target.Upstream, writer) {
+		return scan.Outputs
+	}
+	return scan.Sources
+}
+
+// inProject returns the path from the project's folder of one that is given from the target's root.
+func (j *job) inProject(rel string) string {
+	return j.project.Relative(disk.Absolute(j.Target.Root, rel))
+}
+
+// idleDepends returns a warning for each glob of `depends` that matches nothing.
+func (j *job) idleDepends() spec.Problems {
+	depends := j.Target.Group.Depends()
+	if depends == nil {
+		return nil
+	}
+	paths := PathsOf(j.inputs.Extras)
+	for i, rel := range paths {
+		paths[i] = j.inProject(rel)
+	}
+	return depends.Unmatched(j.project.configName(), paths)
+}
+
+// rescanDependencies returns the listing with the dependencies as they are now, and the paths of
+// those that have come, gone or been written since the job's scan.
+func (j *job) rescanDependencies() (now *scan.Listing, changed []string) {
+	now = j.Target.kind.scan(j, j.State.Listing, nil)
+	was := map[string]graph.File{}
+	for _, f := range j.inputs.Extras {
+		was[f.Path] = f
+	}
+	for _, f := range now.Extras {
+		// The stamp also shows an edit that was undone.
+		if before := was[f.Path]; before.Hash != f.Hash || !before.Stamp.SameFile(f.Stamp) {
+			changed = append(changed, f.Path)
+		}
+		delete(was, f.Path)
+	}
+	for rel := range was {
+		changed = append(changed, rel)
+	}
+	slices.Sort(changed)
+	return now, changed
+}
+
+// mayBeWritten reports whether only an argument makes a file a dependency. That may as well be a
+// report which the program writes.
+func (j *job) mayBeWritten(rel string) bool {
+	depends := j.Target.Group.Depends()
+	isNamed := slices.Contains(j.Target.named, disk.Absolute(j.Target.Root, rel))
+	return isNamed && !program.IsScript(rel) && (depends == nil || !depends.Takes(j.inProject(rel)))
+}

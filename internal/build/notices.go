@@ -1,0 +1,61 @@
+package build
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
+)
+
+// refugeName is the folder, within the state folder, for files that were in the way and may be the user's.
+const refugeName = "edited"
+
+// refuge returns that folder, or "" if there is none.
+func (b *Builder) refuge() string {
+	if b.StateDir == "" {
+		return ""
+	}
+	return filepath.Join(b.StateDir, refugeName)
+}
+
+// whyKept says what happened to a file whose bytes were moved. Nothing is said of a superseded one.
+var whyKept = map[publish.Fate]string{
+	publish.InTheWay:  "was in the way of an output, and packrat did not write it",
+	publish.Edited:    "was changed after packrat wrote it, and has been put back",
+	publish.Merged:    "was made by a merge, and is no longer used",
+	publish.MovedHere: "was a source that had been moved there, and an output has taken its place",
+	publish.OnlyCopy:  "is no longer used, but no source has its bytes",
+}
+
+// whyLeft says why an unused output stays where it is.
+var whyLeft = map[publish.Fate]string{
+	publish.Edited:    "it was changed after packrat wrote it; it is no longer used",
+	publish.MovedHere: "no source has its bytes; it is no longer packrat's",
+}
+
+// noticesOf tells of the files in an output folder that were kept from harm.
+func (p *Project) noticesOf(out string, kept []publish.Kept) (notices []string) {
+	const mostNamed = 20
+	for _, k := range kept {
+		file := p.Relative(filepath.Join(out, k.Name))
+		switch {
+		case k.At == "":
+			notices = append(notices, file+" stays, because "+whyLeft[k.Why])
+		case whyKept[k.Why] != "":
+			notices = append(notices, fmt.Sprintf("%s %s; what it held is kept as %s", file, whyKept[k.Why], p.shownAt(out, k.At)))
+		}
+	}
+	if more := len(notices) - mostNamed; more > 1 {
+		return append(notices[:mostNamed], fmt.Sprintf("%d more files of %s were kept in the same ways", more, p.Relative(out)))
+	}
+	return notices
+}
+
+// shownAt spells a path in an output folder as the config does, and not with its links followed.
+func (p *Project) shownAt(out, file string) string {
+	if name, beside := disk.Below(disk.Real(out), file); beside {
+		file = filepath.Join(out, name)
+	}
+	return p.Relative(file)
+}

@@ -1,0 +1,131 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// indexFiles returns the absolute path of each index that the project has or had, by ID.
+func (b *Builder) indexFiles(p *Project) map[string]string {
+	files := map[string]string{}
+	for _, id := range b.journal.indexes() {
+		files[id] = disk.Absolute(p.Dir, NameOf(id))
+	}
+	for _, x := range p.Indexes() {
+		files[indexPrefix+p.Relative(x.File)] = x.File
+	}
+	return files
+}
+
+// waitsForIndex reports whether the old outputs of a target must stay until Tidy or Retire finds
+// that no index names them.
+func (b *Builder) waitsForIndex(p *Project, id string) bool {
+	return !IsIndex(id) && len(b.indexFiles(p)) > 0
+}
+
+// indexesAreCurrent reports whether each index on disk names just what a target has on record, or
+// nothing of a target that is gone. The caller has the target to itself, so that stays true.
+func (b *Builder) indexesAreCurrent(p *Project, id string) bool {
+	if IsIndex(id) {
+		return true
+	}
+	b.indexing.Lock() // an index that is being built may have read an earlier record
+	defer b.indexing.Unlock()
+	for indexID, file := range b.indexFiles(p) {
+		if _, err := disk.Stat(file); err == nil && !b.indexIsCurrent(p, b.State(indexID).Record, file, id) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *Builder) indexIsCurrent(p *Project, index *Record, file, id string) bool {
+	if index == nil || len(index.Outputs) != 1 || !publish.HasHash(file, []spec.Hash{index.Outputs[0].Hash}) {
+		return false
+	}
+	at, listed := scan.Find(index.Files, id)
+	t := p.Target(id)
+	if t == nil || !listed {
+		return t == nil && !listed
+	}
+	_, digest := assetsOf(t, b.State(id).Record, disk.Relative(filepath.Dir(file), t.Out))
+	return index.Files.At(at).Hash == digest
+}
+
+// formerPlaces returns those at which a target wrote before it had its present one.
+func (b *Builder) formerPlaces(p *Project, t *Target) []place {
+	return slices.DeleteFunc(slices.Clone(b.journal.placesOf(t.ID)), p.placeOf(t).holdsLedgerOf)
+}
+
+// Untidy returns the IDs of the targets that have work for Tidy.
+func (b *Builder) Untidy(p *Project) (ids []string) {
+	for _, t := range p.Targets {
+		if b.isUntidy(p, t) {
+			ids = append(ids, t.ID)
+		}
+	}
+	return ids
+}
+
+func (b *Builder) isUntidy(p *Project, t *Target) bool {
+	state := b.State(t.ID)
+	if state.superseded == nil && len(b.journal.placesOf(t.ID)) < 2 {
+		return false
+	}
+	return state.Record != nil && state.Record.place().holdsLedgerOf(p.placeOf(t))
+}
+
+// Tidy removes the outputs that a target no longer uses, and those at its former places, unless an
+// index still names them. It returns what the user should be told.
+func (s *Session) Tidy(ctx context.Context, p *Project, id string) (notices []string) {
+	b, t := s.Builder, p.Target(id)
+	if t == nil || !b.isUntidy(p, t) || !b.indexesAreCurrent(p, id) {
+		return nil
+	}
+	j := s.newJob(p, t, applying)
+	for _, at := range b.formerPlaces(p, t) {
+		j.Notices = append(j.Notices, s.withdrawFormer(p, id, at, applying).Notices...)
+		b.journal.forget(id, at)
+	}
+	if j.removeLingering(ctx) {
+		j.State.superseded = nil
+		b.setState(id, j.State)
+	}
+	return j.Notices
+}
+
+// removeLingering reports whether it is done. Outputs that need mending are left to a build.
+func (j *job) removeLingering(ctx context.Context) bool {
+	record := j.State.Record
+	request, err := j.request(&record.Result)
+	if err != nil {
+		return false
+	}
+	request.Linger, request.Watched, request.Interrupted = false, len(record.Outputs) > manyOutputs, ctx.Err
+	plan, err := j.folder().Inspect(request)
+	if err != nil || len(plan.Missing)+len(plan.Differing) > 0 {
+		return false
+	}
+	kept, err := plan.Apply(nil, j.session.Builder.refuge())
+	j.Notices = append(j.Notices, j.project.noticesOf(j.Target.Out, slices.Concat(kept, plan.Left))...)
+	if err != nil {
+		j.Notices = append(j.Notices, j.project.outputProblem(j.Target.Out, err).Error())
+	}
+	return true
+}
+
+// noteSuperseded keeps the record of files that have yet to be removed, by which they are judged.
+func (j *job) noteSuperseded(was *Record, plan *publish.Plan) {
+	if plan.Lingers() || len(j.session.Builder.journal.placesOf(j.Target.ID)) > 1 {
+		j.State.superseded = cmp.Or(j.State.superseded, was, j.State.Record)
+	} else {
+		j.State.superseded = nil
+	}
+}
