@@ -15,6 +15,8 @@ var errSlow = errors.New("too slow")
 type refusal struct {
 	status int
 	advice string // may be empty
+	// passing marks a fault that may not recur, although its status does not say so.
+	passing bool
 }
 
 func (r *refusal) Error() string {
@@ -29,7 +31,7 @@ func (r *refusal) Error() string {
 func transient(err error) bool {
 	var refused *refusal
 	if errors.As(err, &refused) {
-		return refused.status >= 500 || refused.status == http.StatusTooManyRequests
+		return refused.passing || refused.status >= 500 || refused.status == http.StatusTooManyRequests
 	}
 	return err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrDamaged)
 }

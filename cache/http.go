@@ -18,10 +18,8 @@ const (
 
 // httpStore keeps entries on a server that answers GET and PUT, which includes S3.
 type httpStore struct {
-	base   *url.URL
-	client *http.Client
-	// authorize adds the credentials to a request that is otherwise complete.
-	authorize func(req *http.Request, body []byte) error
+	// request asks for the entry with a name, or sends it.
+	request func(ctx context.Context, method, name string, body []byte) (*http.Response, error)
 	// interpret turns an answer that is no success into ErrMissing or a refusal.
 	interpret func(d direction, status int, body []byte) error
 }
@@ -40,17 +38,18 @@ func newHTTPStore(base *url.URL, getenv func(string) string) (*httpStore, error)
 	case user != "" || password != "":
 		authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 	}
-	return &httpStore{
-		base:   base,
-		client: &http.Client{Transport: newTransport(), CheckRedirect: checkRedirect},
-		authorize: func(req *http.Request, _ []byte) error {
-			if authorization != "" {
-				req.Header.Set("Authorization", authorization)
-			}
-			return nil
-		},
-		interpret: httpFailure,
-	}, nil
+	client := &http.Client{Transport: newTransport(), CheckRedirect: checkRedirect}
+	request := func(ctx context.Context, method, name string, body []byte) (*http.Response, error) {
+		req, err := newRequest(ctx, method, base.JoinPath(name), body)
+		if err != nil {
+			return nil, err
+		}
+		if authorization != "" {
+			req.Header.Set("Authorization", authorization)
+		}
+		return client.Do(req)
+	}
+	return &httpStore{request: request, interpret: httpFailure}, nil
 }
 
 // checkRedirect is stricter than net/http, which passes credentials on to subdomains, other
@@ -68,7 +67,7 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 
 // get returns ErrMissing for an entry that is not there. The size is -1 when it is unknown.
 func (s *httpStore) get(ctx context.Context, name string) (body io.ReadCloser, size int64, err error) {
-	resp, err := s.do(ctx, http.MethodGet, name, nil)
+	resp, err := s.request(ctx, http.MethodGet, name, nil)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -79,7 +78,7 @@ func (s *httpStore) get(ctx context.Context, name string) (body io.ReadCloser, s
 }
 
 func (s *httpStore) put(ctx context.Context, name string, data []byte) error {
-	resp, err := s.do(ctx, http.MethodPut, name, data)
+	resp, err := s.request(ctx, http.MethodPut, name, data)
 	if err != nil {
 		return err
 	}
@@ -90,8 +89,8 @@ func (s *httpStore) put(ctx context.Context, name string, data []byte) error {
 	return nil
 }
 
-func (s *httpStore) do(ctx context.Context, method, name string, body []byte) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, s.base.JoinPath(name).String(), bytes.NewReader(body))
+func newRequest(ctx context.Context, method string, u *url.URL, body []byte) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +98,7 @@ func (s *httpStore) do(ctx context.Context, method, name string, body []byte) (*
 	if method == http.MethodPut {
 		req.Header.Set("Content-Type", "application/octet-stream")
 	}
-	if err := s.authorize(req, body); err != nil {
-		return nil, err
-	}
-	return s.client.Do(req)
+	return req, nil
 }
 
 // drain reads and closes a short answer, so that its connection is used again.

@@ -62,7 +62,7 @@ func OpenRemote(o RemoteOptions) (*Remote, error) {
 	case "http", "https":
 		r.store, err = newHTTPStore(u, o.Getenv)
 	case "s3":
-		r.store, err = newS3Store(u, o.Getenv)
+		r.store, err = newS3Store(u, o.Getenv, newTransport())
 	default:
 		err = errors.New("the remote cache URL must start with http://, https:// or s3://")
 	}

@@ -44,3 +44,43 @@ func TestTheSignatureLeavesOutAcceptEncoding(t *testing.T) {
 		}
 	}
 }
+
+func s3Error(code string) string {
+	return `<?xml version="1.0" encoding="UTF-8"?><Error><Code>` + code + "</Code><Message>" + password + "</Message></Error>"
+}
+
+func TestARequestThatTimedOutIsSentAgain(t *testing.T) {
+	r := newRig(t, "s3", nil)
+	r.misbehave(func(w http.ResponseWriter, req *http.Request) {
+		r.fault.Store(nil)
+		status(400, s3Error("RequestTimeout"))(w, req)
+	})
+	h, data := blob(1)
+	r.Put(t.Context(), h, data)
+	if got, _ := r.Get(t.Context(), h, 100); string(got) != string(data) {
+		t.Errorf("got %q back, want %q", got, data)
+	}
+	r.wantWarnings(t)
+}
+
+func TestS3ErrorsAreNamed(t *testing.T) {
+	for _, c := range []struct {
+		status   int
+		code     string
+		want     string
+		requests int32
+	}{
+		{400, "RequestTimeout", "stalled", 2},
+		{403, "RequestTimeTooSkewed", "clock", 1},
+		{400, "ExpiredToken", "AWS_SESSION_TOKEN", 1},
+		{403, "AccessDenied", "s3:PutObject", 1},
+	} {
+		r := newRig(t, "s3", nil)
+		r.misbehave(status(c.status, s3Error(c.code)))
+		r.Link(t.Context(), key("k"), Hash{})
+		r.wantWarnings(t, c.want)
+		if n := r.requests.Load(); n != c.requests {
+			t.Errorf("%s: %d requests, want %d", c.code, n, c.requests)
+		}
+	}
+}
