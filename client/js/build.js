@@ -8,7 +8,7 @@
 //
 // `node build.js PART...` rebuilds only those parts.
 import { execFileSync } from "node:child_process";
-import { copyFile, rm } from "node:fs/promises";
+import { copyFile, readFile, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -24,6 +24,15 @@ process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 function bundle(outdir, entryPoints, options = {}) {
   const absWorkingDir = process.cwd();
   return build({ absWorkingDir, outdir, entryPoints, bundle: true, format: "esm", target: "es2022", ...options });
+}
+
+/**
+ * Returns the licences of bundled packages as comments.
+ * @param {string[]} files
+ */
+async function notices(...files) {
+  const comments = files.map(async (file) => `/*! ${file}\n\n${await readFile(`node_modules/${file}`, "utf8")}*/`);
+  return (await Promise.all(comments)).join("\n");
 }
 
 /**
@@ -51,8 +60,9 @@ const parts = {
         pixi: "src/pixi/index.ts",
         phaser: "src/phaser/index.ts",
       });
-      const forNode = { vite: "src/vite/index.ts", launcher: "src/npm/launcher.ts" };
-      await bundle("dist/node", forNode, { platform: "node", packages: "external" });
+      await bundle("dist/node", { launcher: "src/npm/launcher.ts" }, { platform: "node", packages: "external" });
+      const footer = { js: await notices("mrmime/license", "range-parser/LICENSE") };
+      await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", external: ["vite"], footer });
       await bundle("dist/release", { core: "src/release/core.ts", pixi: "src/release/pixi.ts", phaser: "src/release/phaser.ts" });
     },
   },

@@ -1,19 +1,15 @@
 // The plugin, installed outside the checkout and run by real Vite.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { compose, picture } from "./lib/art.js";
 import { eventually, launch, openPage, shows } from "./lib/browser.js";
 import { installClient } from "./lib/package.js";
-import { binary, exec, Project } from "./lib/project.js";
+import { Project } from "./lib/project.js";
+import { startVite, viteBuild } from "./lib/vite.js";
 
-const vite = fileURLToPath(new URL("node_modules/vite/bin/vite.js", import.meta.url));
 const screen = (art) => compose(64, 64, [{ art, left: 0, top: 0 }]);
-const env = { ...process.env, PACKRAT: binary, NO_COLOR: "1" };
 let project, browser;
 
 const config = (options = "") => `
@@ -68,26 +64,14 @@ function save(width, colour) {
 
 /** Runs Vite's dev or preview server and opens its page. */
 async function start(t, command) {
-  const args = [vite, command, "--host", "127.0.0.1", "--port", "0"];
-  const child = spawn(process.execPath, args, { cwd: project.dir, env });
-  const server = {
-    output: "",
-    async stop() {
-      if (child.kill()) await once(child, "exit");
-    },
-  };
-  t.after(server.stop);
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (server.output += text));
-  const url = await eventually(() => /Local: +(\S+)/.exec(server.output)?.[1] ?? assert.fail(server.output));
+  const server = await startVite(t, project, command);
   server.page = await openPage(browser);
   t.after(() => server.page.close());
-  await server.page.goto(url);
-  // Vite measures a file before it opens it, so an output that grows meanwhile arrives cut short.
-  await server.page.waitForFunction(() => "names" in window);
+  await server.page.goto(server.url);
   return server;
 }
 
-const build = () => exec(process.execPath, [vite, "build"], { cwd: project.dir, env });
+const build = () => viteBuild(project);
 
 test("the dev server starts the daemon, never reloads the page for art, and stops what it started", async (t) => {
   const first = save(24, [200, 0, 0]);

@@ -1,9 +1,10 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EnvironmentModuleNode, Plugin, ResolvedConfig } from "vite";
 import { installedBinary } from "../npm/binary.js";
 import { build, running, serve, type Project, type Served } from "./cli.js";
 import { lease } from "./lease.js";
+import { outputMiddleware } from "./middleware.js";
 import { followNews, type Log } from "./news.js";
 import { isOutput, removeCopiedLedgers } from "./outputs.js";
 
@@ -58,6 +59,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     },
 
     async configureServer(server) {
+      const addMiddleware = await outputMiddleware(server);
       const { logger } = server.config;
       const log: Log = (level, text) => {
         logger[level](`packrat: ${text}`, { timestamp: true });
@@ -72,6 +74,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
         printUrls();
         logger.info(`  ➜  packrat: ${daemon.url}`);
       };
+      return addMiddleware;
     },
 
     async buildStart() {
@@ -99,7 +102,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
         return `globalThis.__PACKRAT_URL__ = ${JSON.stringify(url)};\nexport * from ${JSON.stringify(pathOf(entry.live))};\n`;
       }
       const file = id.replace(/\?.*/, "");
-      if (serving && /\.(json|png|webp|jpe?g)$/.test(file) && (await isOutput(file))) outputs.add(file);
+      if (serving && isAbsolute(file) && !file.includes("/node_modules/") && (await isOutput(file))) outputs.add(file);
       return undefined;
     },
 
