@@ -1,6 +1,7 @@
+export declare function isLedger(file: string): boolean;
 /**
- * Reports whether packrat wrote a file. An atlas lists each output in a ledger beside it,
- * `.BASENAME.packrat`, before the output appears.
+ * Reports whether packrat wrote a file. A target lists each output, before it appears, in the
+ * ledger `.BASENAME.packrat`. That is beside the output or, for a group, in a folder above it.
  */
 export declare function isOutput(file: string): Promise<boolean>;
 /** Removes the ledgers that Vite copied from its public folder into a bundle. A game has no use for them. */
