@@ -163,6 +163,9 @@ func (b *Builder) folder(p *Project, realDir string) *publish.Folder {
 	if b.foldersOf != p {
 		b.foldersOf = p
 		b.folders.Add(b.outputFolders(p))
+		for _, x := range p.Indexes() {
+			b.folders.At(disk.Real(filepath.Dir(x.File))) // so that a folder above it sees its ledger
+		}
 	}
 	return b.folders.At(realDir)
 }

@@ -95,8 +95,8 @@ func (c *copies) judge(old publish.Old) publish.Fate {
 		return publish.MovedHere
 	case c.isElsewhere(old, source):
 		return publish.Discard
-	case recorded && err == nil && from.Stamp.Modified != old.Stamp.Modified:
-		return publish.Discard // the source was edited; a move would have brought its time along
+	case recorded && err == nil && disk.LosesMarks(old.Stamp) && from.Stamp.Modified != old.Stamp.Modified:
+		return publish.Discard // or each save would be kept; a move would have brought the source's time along
 	case old.Replaced || err == nil || !recorded && c.renamesOrConverts():
 		return publish.Superseded
 	case c.group == nil && !old.Listed || c.project.hasSourcesAt(c.fileOf(old)):

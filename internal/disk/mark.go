@@ -46,3 +46,8 @@ func (m Mark) Stamp(path string) spec.Stamp {
 func Marked(stamp spec.Stamp, h spec.Hash) bool {
 	return time.Duration(stamp.Modified)%time.Millisecond == signature(h)
 }
+
+// LosesMarks reports whether a stamp is from a file system whose times are too coarse for a mark.
+func LosesMarks(stamp spec.Stamp) bool {
+	return time.Duration(stamp.Modified)%time.Microsecond == 0 && time.Duration(stamp.Changed)%time.Microsecond == 0
+}

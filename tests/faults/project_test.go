@@ -24,6 +24,7 @@ func TestFaults(t *testing.T) {
 	}
 	for name, test := range map[string]func(*testing.T){
 		"kill at every step": killAtEveryStep, "kill at random": killAtRandom, "damaged state": damagedState,
+		"kill while targets change": killWhileTargetsChange, "hang up": hangUp,
 		"full disk": fullDisk, "permissions": permissions, "limits": limits,
 	} {
 		t.Run(name, func(t *testing.T) {

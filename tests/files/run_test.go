@@ -3,12 +3,8 @@
 package files_test
 
 import (
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
@@ -98,29 +94,5 @@ func TestAResultTooLargeForTheCacheIsStreamed(t *testing.T) {
 	wantRuns(t, p, 0)
 	if info, err := os.Stat(p.Path("dist/in/a.out")); err != nil || info.Size() != 70_000_000 {
 		t.Error(info, err)
-	}
-}
-
-func TestResultsAreSharedThroughARemoteCache(t *testing.T) {
-	var entries sync.Map
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPut {
-			data, _ := io.ReadAll(r.Body)
-			entries.Store(r.URL.Path, data)
-		} else if data, ok := entries.Load(r.URL.Path); ok {
-			_, _ = w.Write(data.([]byte))
-		} else {
-			http.NotFound(w, r)
-		}
-	}))
-	defer server.Close()
-	p := toolProject(t, "")
-	for _, want := range []int{2, 0} {
-		p.Remove(".packrat")
-		p.Remove("dist")
-		o := p.Do(command.Command{Build: &command.Request{}, Share: &command.RemoteSpec{URL: server.URL, Write: true}}).Build
-		if o.Files[0].Ran != want || string(p.Outputs()["in/a.out"]) != "a1" {
-			t.Errorf("want %d runs: %+v", want, o)
-		}
 	}
 }

@@ -106,6 +106,9 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		"change a chained file":  w.changeRaw,
 		"change a group's input": w.changeExtra,
 		"intrude":                w.intrude,
+		"move over a copy":       w.moveOverCopy,
+		"write during a build":   w.writeDuringBuild,
+		"reset the outputs":      w.resetOutputs,
 	}
 }
 
@@ -148,12 +151,7 @@ func TestIncrementalEqualsCold(t *testing.T) {
 }
 
 func (w *world) check() {
-	w.updateParts()
-	if w.server == nil {
-		w.Build()
-	} else {
-		w.server.await(w)
-	}
+	w.settle()
 	if w.server == nil || !w.drifted {
 		w.checkCanonical()
 	}

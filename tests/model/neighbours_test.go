@@ -37,8 +37,7 @@ func (w *world) spoilOutput(t *rapid.T) {
 	case how == "clean" && w.server == nil:
 		w.Do(command.Command{Clean: &command.Selection{}})
 	}
-	w.written++
-	text := fmt.Sprintf("the user's %d", w.written)
+	text := w.usersText()
 	w.usersBytes[text] = file
 	w.Write(strings.TrimPrefix(file, w.Dir), []byte(text))
 }

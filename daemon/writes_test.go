@@ -1,0 +1,140 @@
+package daemon
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+// begin starts to write a file, and returns what finishes it.
+func (p *project) begin(rel, first, rest string) (finish func()) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "windows" {
+		p.Skip("this system cannot say whether a file is open")
+	}
+	f, err := os.Create(p.path(rel))
+	p.must(err)
+	_, err = f.WriteString(first)
+	p.must(err)
+	return func() {
+		_, err := f.WriteString(rest)
+		p.must(err)
+		p.must(f.Close())
+	}
+}
+
+func TestAFileIsPublishedOnlyOnceItIsClosed(t *testing.T) {
+	inBothModes(t, "[[files]]\nroot = 'levels'", func(p *project) {
+		p.write("levels/old.txt", []byte("before"))
+		g := p.start()
+		for name, before := range map[string]string{"old.txt": "before", "new.txt": ""} {
+			finish := p.begin("levels/"+name, "half", "")
+			p.replace("levels/other.txt", []byte(name))
+			change := g.nextFile()
+			p.must(unless(change.Path == "other.txt", "heard %+v", change))
+			p.must(unless(string(p.outputs()["levels/"+name]) == before, "%s was published in part", name))
+
+			finish() // which writes nothing, and so sends no event
+			change = g.nextFile()
+			p.must(unless(change.Path == name && string(p.get(change.URL).body) == "half", "heard %+v", change))
+		}
+	})
+}
+
+func TestABuildWaitsForAFileToBeClosed(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'levels'")
+	p.write("levels/a.txt", nil)
+	finish := p.begin("levels/a.txt", "half", " and the rest")
+	loaded, err := build.Load(p.Config)
+	p.must(err)
+	attempts := 0
+	listener := command.Listener{Progress: func(id string, done float64, _ int) {
+		if id == "files:levels" && done == 1 {
+			if attempts++; attempts == 3 {
+				finish()
+			}
+		}
+	}}
+	answer, err := command.Here(p.Context(), loaded, "", command.Command{Build: &command.Request{}}, listener)
+	p.must(err)
+	report := answer.Build.Files[0]
+	p.must(unless(report.Status == spec.StatusBuilt && string(p.outputs()["levels/a.txt"]) == "half and the rest", "%+v", report))
+}
+
+func TestTheIndexNamesNoMissingFileDuringSaves(t *testing.T) {
+	p := newProject(t, "hashed_names = 'all'\n[[index]]\nfile = 'dist/index.json'")
+	g := p.start()
+	paths := regexp.MustCompile(`"path": ?"([^"]*)"`)
+	index := func() string {
+		text, _ := os.ReadFile(p.path("dist/index.json"))
+		return string(text)
+	}
+	for range 10 {
+		before := index()
+		// The daemon is held after it has written the atlas, and before it turns to the index.
+		p.duringBuild(func() { p.put("a", p.sprite(12, 9)) }, func() {
+			for _, named := range paths.FindAllStringSubmatch(before, -1) {
+				p.must(unless(exists(p.path("dist/"+named[1])), "the index names %s, which is missing", named[1]))
+			}
+		})
+		g.await("hero", p.art)
+		p.eventually(func() error {
+			files, _ := filepath.Glob(p.path("dist/hero/atlas*"))
+			return unless(index() != before && len(files) == 2, "the folder holds %q", files)
+		})
+	}
+}
+
+func TestSlowProgramsHoldUpNoOtherSave(t *testing.T) {
+	testart.Program(t, "sh")
+	const config = `[[files]]
+each = 'slow/*'
+run = ['sh', '-c', 'grep -q 0 "$0" || { touch "$0.tmp"; exec sleep 1000; }; cp "$0" "$1"', '{in}', '{out}']
+[[files]]
+root = 'quick'
+run = ['cp', '{in}', '{out}']
+`
+	p := newProject(t, config)
+	groups := 4*max(2, runtime.NumCPU()) + 1 // more than the scheduler would run
+	saveSlow := func(text string) {
+		for n := range groups {
+			p.replace(fmt.Sprintf("slow/g%d/a.txt", n), []byte(text))
+		}
+	}
+	saveSlow("0")
+	p.write("quick/a.txt", []byte("0"))
+	g := p.start()
+	saveSlow("1")
+	defer saveSlow("0") // or the daemon's last build would wait for them
+	p.eventually(func() error {
+		started, _ := filepath.Glob(p.path("slow/*/a.txt.tmp"))
+		return unless(len(started) == groups, "%d programs run", len(started))
+	})
+	p.save("a")
+	g.sync()
+	p.replace("quick/a.txt", []byte("1"))
+	p.awaitFile("dist/quick/a.txt", "1")
+}
+
+func TestTheDaemonFollowsWhatAProgramsArgumentsName(t *testing.T) {
+	testart.Program(t, "sh")
+	p := newProject(t, "[[files]]\nroot = 'raw'\nrun = ['sh', 'tools/x.sh', '{out}', 'report.txt']")
+	script := func(word string) { p.replace("tools/x.sh", []byte(`echo ran >> "$2"; echo `+word+` > "$1"`)) }
+	p.write("raw/a.txt", nil)
+	script("one")
+	g := p.start()
+	script("two")
+	p.awaitFile("dist/raw/a.txt", "two")
+	p.remove("tools")
+	g.until("error")
+	p.awaitRest(func() { script("three") }) // the report, which each run writes, starts no other
+	p.must(unless(strings.HasPrefix(string(p.outputs()["raw/a.txt"]), "three"), "the output is stale"))
+}
