@@ -3,7 +3,6 @@ package encode
 import (
 	"context"
 	"encoding/binary"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -39,8 +38,8 @@ func deflateOptimally(o *deflate.Optimal, src []byte, history int, shape deflate
 	return o.Append(nil, src, history, shape)
 }
 
-// finish appends to a PNG's head its filtered rows, compressed in pieces, and its end. Each call
-// of compress deflates src[history:], which follows src[:history] in the stream, up to a whole byte.
+// finish returns a new file: a copy of head, the filtered rows compressed in pieces, and the end. Each
+// call of compress deflates src[history:], which follows src[:history] in the stream, up to a whole byte.
 func finish[Scratch any](ctx context.Context, head, filtered []byte, shape deflate.Shape, compress func(s *Scratch, src []byte, history int, shape deflate.Shape) []byte) ([]byte, error) {
 	wholeRows := func(bytes int) int { return (bytes + shape.Stride - 1) / shape.Stride * shape.Stride }
 	size := wholeRows(pieceBytes)
@@ -55,11 +54,12 @@ func finish[Scratch any](ctx context.Context, head, filtered []byte, shape defla
 	}
 	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
 	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(finalBlock), adler(filtered)))
-	room := 2 * chunkFrame
+	room := len(head) + 2*chunkFrame
 	for _, piece := range pieces {
 		room += len(piece)
 	}
-	return appendChunk(appendChunk(slices.Grow(head, room), "IDAT", pieces...), "IEND"), nil
+	file := append(make([]byte, 0, room), head...)
+	return appendChunk(appendChunk(file, "IDAT", pieces...), "IEND"), nil
 }
 
 // filterByTrial returns m in form f, each strip under the filter that compresses it best, and an
