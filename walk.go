@@ -5,10 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -24,11 +26,16 @@ type walker struct {
 	fsys  fs.FS
 	rules *config.Atlas
 
-	chain  []fs.FileInfo // the folders being listed, outermost first
-	linked int           // how many folders were entered through a link
+	chain  []folder // the folders being listed, outermost first
+	linked int      // how many folders were entered through a link
 
 	paths    []string
 	warnings Problems
+}
+
+type folder struct {
+	path string
+	info fs.FileInfo
 }
 
 func (w *walker) walk(ctx context.Context, dir string) error {
@@ -36,10 +43,10 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	if err != nil {
 		return unreadable(dir, err)
 	}
-	if slices.ContainsFunc(w.chain, func(above fs.FileInfo) bool { return os.SameFile(above, info) }) {
+	if slices.ContainsFunc(w.chain, func(above folder) bool { return os.SameFile(above.info, info) }) {
 		return nil
 	}
-	w.chain = append(w.chain, info)
+	w.chain = append(w.chain, folder{dir, info})
 	defer func() { w.chain = w.chain[:len(w.chain)-1] }()
 	entries, err := fs.ReadDir(w.fsys, dir)
 	if err != nil {
@@ -85,11 +92,33 @@ func (w *walker) follow(ctx context.Context, link string) error {
 	return nil
 }
 
-// leadsUp reports whether a link is spelt as a folder that it lies in, which may be above the root.
+// leadsUp reports whether a link leads to a folder that is being listed or to one above it, which
+// may be above the root. Where the files are not the system's own, only its spelling can tell.
 func (w *walker) leadsUp(link string) bool {
+	if target, onDisk := w.realPath(link); onDisk {
+		return slices.ContainsFunc(w.chain, func(above folder) bool {
+			dir, onDisk := w.realPath(above.path)
+			return onDisk && disk.Within(target, dir)
+		})
+	}
 	target, err := fs.ReadLink(w.fsys, link)
 	last := path.Base(path.Clean(strings.ReplaceAll(target, `\`, "/")))
 	return err == nil && (last == "." || last == "..")
+}
+
+// realPath returns the absolute path of a folder, without links, if it is on disk.
+func (w *walker) realPath(dir string) (_ string, onDisk bool) {
+	opened, err := w.fsys.Open(dir)
+	if err != nil {
+		return "", false
+	}
+	defer opened.Close()
+	file, onDisk := opened.(*os.File)
+	if !onDisk {
+		return "", false
+	}
+	absolute, err := filepath.Abs(file.Name())
+	return disk.Real(absolute), err == nil
 }
 
 func unreadable(rel string, err error) error {

@@ -21,6 +21,7 @@ func TestPackFollowsLinksAsBuildDoes(t *testing.T) {
 	for link, target := range map[string]string{
 		"art/ui": "../common", "art/file.png": "../lone.png", "art/broken.png": "nowhere",
 		"art/up": "..", "common/back": filepath.Join(dir, "art"),
+		"art/absolute": dir, "art/named": "../../" + filepath.Base(dir), "art/chained": "absolute",
 	} {
 		if err := os.Symlink(filepath.FromSlash(target), filepath.Join(dir, link)); err != nil {
 			t.Skip("no links can be made here:", err)
