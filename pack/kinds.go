@@ -69,7 +69,7 @@ func atlasDependencies(file string, data []byte) (needs []string, support bool) 
 }
 
 func foreignDependencies(file string, data []byte) (needs []string, support bool) {
-	if !sheetfile.Recognise(data) {
+	if !sheetfile.Recognise(data) && !sheetfile.Unreadable(data) {
 		return nil, true
 	}
 	return pagesOf(file, data), false

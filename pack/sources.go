@@ -229,6 +229,10 @@ func (l *loader) explainMissing(u *unit, document *sprite.File, missing int) err
 		return sheet.Parse(document.Data)
 	})
 	switch {
+	case err != nil && kindOf(u.file.Path).foreign && !sheetfile.Recognise(document.Data):
+		problems := spec.ProblemsOf(document.Path, err)
+		problems[0].Message += "; if it is no sheet, add it to `exclude`"
+		return problems
 	case err != nil:
 		return spec.ProblemsOf(document.Path, err)
 	case missing < 0:

@@ -61,6 +61,9 @@ func (b *builder) readAtlas(text string) error {
 	if open != nil {
 		return b.addRegion(open)
 	}
+	if len(b.sheet.Pages) > 1 && len(b.lastPage().Frames) == 0 {
+		return cutOff(number)
+	}
 	return nil
 }
 

@@ -64,6 +64,9 @@ func (b *builder) readJSON(text []byte) error {
 	err := json.Unmarshal(text, &file)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n"))
+		if isCutOffJSON(text) {
+			return cutOff(line)
+		}
 		return problemf(line, "the file is not valid JSON (%v); correct it, or export the sheet again", err)
 	}
 	switch {

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/textfile"
 )
@@ -27,57 +26,8 @@ const (
 // Extensions lists, in lower case, the endings that the files of sheets usually have.
 var Extensions = []string{".atlas", ".json", ".xml"}
 
-var (
-	jsonSign  = lazy.Regexp(`^"frame"\s*:\s*\{\s*"[xywh]`)
-	atlasSign = lazy.Regexp(`(?m)\A\s*[^:\n]+\n(\s*\w+\s*:.*\n)*\s*(size|format|filter|repeat|pma)\s*:`)
-)
-
-// Recognise reports whether data is meant as a sheet, so that a level in JSON or a font in XML
-// can be passed over while a damaged sheet gets an error from Parse.
-func Recognise(data []byte) bool {
-	text, err := textfile.UTF8(data)
-	if err != nil {
-		text = data // Parse explains what is wrong with the encoding.
-	}
-	switch firstByte(text) {
-	case '{':
-		return hasJSONFrames(text)
-	case '[':
-		return beginsAsAtlas(text) // a page may be named so, but no sheet is a JSON list
-	case '<':
-		return bytes.Contains(text, []byte("<TextureAtlas")) && bytes.Contains(text, []byte("<SubTexture"))
-	}
-	return beginsAsAtlas(text) || hasJSONFrames(text) // such as JSON below a comment
-}
-
-func beginsAsAtlas(text []byte) bool {
-	return atlasSign().MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
-}
-
-func hasJSONFrames(text []byte) bool {
-	return bytes.Contains(text, []byte(`"frames"`)) && hasFrameRectangle(text)
-}
-
-func hasFrameRectangle(text []byte) bool {
-	for {
-		i := bytes.Index(text, []byte(`"frame"`))
-		if i < 0 {
-			return false
-		}
-		if jsonSign().Match(text[i:]) {
-			return true
-		}
-		text = text[i+1:]
-	}
-}
-
-func firstByte(text []byte) byte {
-	text = bytes.TrimSpace(text)
-	if len(text) == 0 {
-		return 0
-	}
-	return text[0]
-}
+// lfsPointer starts what git leaves in place of a file that Git LFS has not fetched.
+const lfsPointer = "version https://git-lfs"
 
 // Parse reads a sheet of any of the formats, which it tells apart by content. A sheet that names
 // no image gets the PNG named like its own file, which is the only use of name.
@@ -90,11 +40,14 @@ func Parse(name string, data []byte) (*Sheet, error) {
 		return nil, problemf(0, "%v", err)
 	}
 	b := builder{defaultImage: ImageBeside(name)}
+	conflict := textfile.ConflictLine(text)
 	switch first := firstByte(text); {
 	case first == 0:
 		err = problemf(0, "the file is empty; export the sheet again")
-	case bytes.HasPrefix(text, []byte("version https://git-lfs")):
+	case bytes.HasPrefix(text, []byte(lfsPointer)):
 		err = problemf(0, "the file is a Git LFS pointer; run `git lfs pull`")
+	case conflict > 0:
+		err = problemf(conflict, "the file has a merge conflict; resolve it, or export the sheet again")
 	case first == '{':
 		err = b.readJSON(text)
 	case first == '<':
@@ -113,6 +66,10 @@ func Parse(name string, data []byte) (*Sheet, error) {
 }
 
 var errNotASheet = problemf(0, "this is not a sheet that packrat reads; it reads libGDX and Spine .atlas, TexturePacker JSON and Sparrow XML")
+
+func cutOff(line int) error {
+	return problemf(line, "the file is cut off; restore it, or export the sheet again")
+}
 
 // ImageBeside returns the name of the PNG that is named like the sheet's file.
 func ImageBeside(sheet string) string {

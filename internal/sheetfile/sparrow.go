@@ -14,17 +14,28 @@ import (
 // maxDepth bounds the memory that open elements take. A sheet needs two.
 const maxDepth = 100
 
-func (b *builder) readSparrow(text []byte) error {
-	b.sheet.Format = "sparrow"
+func newXMLDecoder(text []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(strings.NewReader(lineEndings.Replace(string(text))))
 	// The text is UTF-8 by now, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	return decoder
+}
+
+func (b *builder) readSparrow(text []byte) error {
+	b.sheet.Format = "sparrow"
+	if isStartOfXMLSheet(text) {
+		return cutOff(0)
+	}
+	decoder := newXMLDecoder(text)
 	depth := 0
 	for {
 		token, err := decoder.Token()
 		line, _ := decoder.InputPos()
 		if errors.Is(err, io.EOF) {
 			break
+		}
+		if isCutOffXML(err) {
+			return cutOff(line)
 		}
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 			err = errors.New(syntax.Msg)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/packrat-build/packrat/internal/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -89,6 +90,9 @@ func readJSON(text []byte) (*value, error) {
 	return root, nil
 }
 
+// pageAlone matches a libGDX or Spine atlas that ends before the first field, by which it is known.
+var pageAlone = lazy.Regexp(`(?i)^\s*[^{\n]+\.(png|jpe?g|webp)\s*\w*$`)
+
 func syntaxProblem(text []byte) spec.Problems {
 	err := json.Unmarshal(text, new(json.RawMessage))
 	problem := spec.Problem{Message: fmt.Sprintf("the file is not valid JSON (%v); correct it, or add it to `exclude` if it is not a NacatamalOn atlas", err)}
@@ -98,6 +102,9 @@ func syntaxProblem(text []byte) spec.Problems {
 		if syntax.Error() == "unexpected end of JSON input" {
 			problem.Message = "the file is cut off in the middle of its JSON; save it again, or close the open brackets"
 		}
+	}
+	if pageAlone().Match(text) {
+		problem.Message = "the file is cut off after the name of its page; export it again, or add it to `exclude`"
 	}
 	return spec.Problems{problem}
 }

@@ -31,6 +31,9 @@ func Parse(data []byte) (*Document, error) {
 	if bytes.HasPrefix(text, []byte("version https://git-lfs")) {
 		return nil, problemf("the file is a Git LFS pointer, not the atlas itself; install Git LFS and run `git lfs pull`")
 	}
+	if line := textfile.ConflictLine(text); line > 0 {
+		return nil, spec.Problems{{Line: line, Message: "the file has a merge conflict; resolve it, or save the file again"}}
+	}
 	root, err := readJSON(text)
 	if err != nil {
 		return nil, err
