@@ -5,7 +5,9 @@ import (
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/palette"
+	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texture"
 	"github.com/packrat-build/packrat/pack/internal/webp"
@@ -33,9 +35,25 @@ func encodeWebP(ctx context.Context, d drawing, _ recipe) (encoded, error) {
 	return encoded{file: file}, err
 }
 
+// encodeJPEG lays colour over black. The file is never exact: it has no alpha, and decoders may
+// round differently.
 func encodeJPEG(_ context.Context, d drawing, r recipe) (encoded, error) {
-	file, shown, err := encode.JPEG(d.pixels, r.quality, r.premultiplied)
-	return encoded{file: file, shown: shown}, err
+	flat := d.pixels
+	if !r.premultiplied && !r.data {
+		flat = flat.Crop(flat.Bounds())
+		flat.Premultiply()
+	}
+	file, shown, err := encode.JPEG(flat, r.quality)
+	if err != nil {
+		return encoded{}, err
+	}
+	return encoded{file: file, loss: fidelity.Measure(flat, shown, fidelity.Options{AsIs: true}).Inexact()}, nil
+}
+
+// lossOf compares a page with what a game gets from its file.
+func lossOf(d drawing, r recipe, shown *raster.Image) fidelity.Loss {
+	asIs := r.premultiplied || r.data
+	return fidelity.Measure(d.pixels, shown, fidelity.Options{AsIs: asIs, HiddenColour: asIs || r.hiddenColour})
 }
 
 func paletteOptions(d drawing, r recipe) palette.Options {
@@ -51,12 +69,15 @@ func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
 		return encoded{}, err
 	}
 	file, err := encode.Indexed(ctx, indexed, r.best)
-	return encoded{file: file, shown: indexed}, err
+	return encoded{file: file, loss: lossOf(d, r, indexed)}, err
 }
 
 func encodeLossyWebP(ctx context.Context, d drawing, r recipe) (encoded, error) {
 	file, shown, err := webp.Lossy(ctx, d.pixels, paletteOptions(d, r))
-	return encoded{file: file, shown: shown}, err
+	if err != nil {
+		return encoded{}, err
+	}
+	return encoded{file: file, loss: lossOf(d, r, shown)}, nil
 }
 
 func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (encoded, error) {
@@ -68,6 +89,9 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 		var earlier texture.Earlier
 		earlier.Pixels, earlier.File = d.earlier()
 		made, err := texture.Encode(ctx, codec, d.pixels, options, earlier)
-		return encoded{file: made.File, shown: made.Shown, blocks: made.Blocks}, err
+		if err != nil {
+			return encoded{}, err
+		}
+		return encoded{file: made.File, loss: lossOf(d, r, made.Shown), blocks: made.Blocks}, nil
 	}
 }

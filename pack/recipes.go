@@ -6,6 +6,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -78,7 +79,7 @@ type drawing struct {
 // encoded is what an encoder makes.
 type encoded struct {
 	file   []byte
-	shown  *raster.Image // what a game gets from a lossy file; nil when that is exact
+	loss   fidelity.Loss // zero for a lossless encoding
 	blocks int           // those that were encoded and not reused
 }
 

@@ -30,10 +30,8 @@ func (p *painter) renderWhole(j *job, f *pageFile) ([]byte, error) {
 		return nil, err
 	}
 	p.blocks.Add(int64(made.blocks))
-	if made.shown != nil {
-		f.loss = fidelity.Measure(j.pixels, made.shown, f.recipe.premultiplied || f.recipe.data)
-		f.pixelArt = f.loss.SquaredError > 0 && !f.recipe.data && fidelity.IsPixelArt(j.pixels)
-	}
+	f.loss = made.loss
+	f.pixelArt = f.loss.SquaredError > 0 && !f.recipe.data && fidelity.IsPixelArt(j.pixels)
 	return made.file, nil
 }
 

@@ -10,25 +10,48 @@ import (
 
 // Loss is the difference between a page and what its file shows.
 type Loss struct {
-	SquaredError int64 // summed over the four channels of every pixel
+	SquaredError int64 // summed over the four channels of every pixel; 0 only for an exact copy
 	Visible      int64 // the pixels of the page that are not fully transparent
 }
 
+// Options say what the pixels of a page mean.
+type Options struct {
+	// AsIs says that colour is already multiplied by alpha, or that the channels are data.
+	// Otherwise colour counts after it is multiplied.
+	AsIs bool
+	// HiddenColour says that an exact copy must also keep the colour under alpha 0.
+	HiddenColour bool
+}
+
 // Measure compares a four-byte page with a picture of the same size, which may be indexed.
-// Colour counts after it is multiplied by alpha, unless asIs says that it is already, or that
-// the channels are data. Colour that is hidden in both never counts.
-func Measure(page, shown *raster.Image, asIs bool) Loss {
+// Colour that is hidden in both adds no error.
+func Measure(page, shown *raster.Image, o Options) Loss {
 	var loss Loss
+	exact := true
 	for i := range page.W * page.H {
 		want, got := pixel(page, i), pixel(shown, i)
 		if want>>24 > 0 {
 			loss.Visible++
 		}
-		if want != got && (want|got)>>24 > 0 {
-			loss.SquaredError += squaredError(want, got, asIs)
+		switch {
+		case want == got:
+		case (want|got)>>24 > 0:
+			loss.SquaredError += squaredError(want, got, o.AsIs)
+			exact = false
+		case o.HiddenColour:
+			exact = false
 		}
 	}
+	if !exact {
+		return loss.Inexact()
+	}
 	return loss
+}
+
+// Inexact returns l for a copy that is known to differ. It has at least the smallest error there is.
+func (l Loss) Inexact() Loss {
+	l.SquaredError = max(l.SquaredError, 1)
+	return l
 }
 
 func pixel(m *raster.Image, i int) uint32 {
