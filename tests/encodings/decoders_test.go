@@ -47,6 +47,9 @@ func decodePage(t *testing.T, file string) *image.NRGBA {
 	return must(testart.Decode(must(os.ReadFile(file))))
 }
 
+// srgbASTC is Vulkan's number for the ASTC format that a GPU decodes in its sRGB mode.
+const srgbASTC = 158
+
 // texture is a KTX file of either version.
 type texture struct {
 	astc          bool
@@ -92,7 +95,11 @@ func (x texture) decode(t *testing.T, level int) *image.NRGBA {
 	if x.astc {
 		header := []byte{0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, byte(w), byte(w >> 8), 0, byte(h), byte(h >> 8), 0, 1, 0, 0}
 		testart.Tree{"blocks.astc": append(header, x.levels[level]...)}.Write(t, dir)
-		run(t, "astcenc", "-dl", blocks, png)
+		mode := "-dl"
+		if x.format == srgbASTC {
+			mode = "-ds"
+		}
+		run(t, "astcenc", mode, blocks, png)
 	} else {
 		testart.Tree{"blocks.astc": x.levels[level]}.Write(t, dir)
 		// Debian's Pillow belongs to Debian's Python, which need not be first on the path.

@@ -18,14 +18,16 @@ import (
 	"github.com/packrat-build/packrat/internal/testproject"
 )
 
-func draw(w, h int, at func(x, y int) color.NRGBA) []byte {
+func draw(w, h int, at func(x, y int) color.NRGBA) []byte { return testart.PNG(paint(w, h, at)) }
+
+func paint(w, h int, at func(x, y int) color.NRGBA) *image.NRGBA {
 	m := image.NewNRGBA(image.Rect(0, 0, w, h))
 	for y := range h {
 		for x := range w {
 			m.SetNRGBA(x, y, at(x, y))
 		}
 	}
-	return testart.PNG(m)
+	return m
 }
 
 // balls returns shaded discs with soft edges, which hold far more than 256 colours between them.
@@ -293,5 +295,19 @@ func TestPremultipliedJPEGIsMultipliedOnce(t *testing.T) {
 	p := built(t, "image = 'jpeg'\nalpha = 'premultiply'", testart.Tree{"art/grey.png": grey})
 	if got := decodePage(t, p.output("atlas.jpg")).NRGBAAt(8, 8).R; got < 99 || got > 101 {
 		t.Errorf("grey 200 at alpha 128 gives %d, want 100", got)
+	}
+}
+
+func TestJPEGLiesOverBlackButItsMapsDoNot(t *testing.T) {
+	for alpha, want := range map[uint8]uint8{0: 0, 128: 100, 255: 200} {
+		grey := draw(16, 16, func(_, _ int) color.NRGBA { return color.NRGBA{200, 200, 200, alpha} })
+		p := built(t, "image = 'jpeg'\nmaps = '_n'\nalpha = 'keep'\ntrim = false", testart.Tree{"art/grey.png": grey, "art/grey_n.png": grey})
+		colour, data := decodePage(t, p.output("atlas.jpg")).NRGBAAt(8, 8).R, decodePage(t, p.output("atlas_n.jpg")).NRGBAAt(8, 8).R
+		if square(colour, want) > 1 || square(data, 200) > 1 {
+			t.Errorf("grey 200 at alpha %d gives %d, and %d in a map; want %d and 200", alpha, colour, data, want)
+		}
+		if p.report.Encodings[0].PSNR == nil {
+			t.Errorf("at alpha %d the JPEG is reported as exact", alpha)
+		}
 	}
 }
