@@ -71,7 +71,7 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 	}
 	if adjustable {
 		adjusted, ok := layout.Adjust(followingItems, a.hints(scale, &following, followingItems), old.Pages, layoutRules(a.Options))
-		following.arrangement = arrangement{Layout: adjusted, key: key, apart: old.apart, adjusted: true}
+		following.arrangement = arrangement{Layout: a.equalise(adjusted), key: key, apart: old.apart, adjusted: true}
 		if ok && (!a.Options.WholeRuns || following.splitRuns(runs) == 0) {
 			return following, nil
 		}
@@ -87,8 +87,26 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 			}
 		},
 	)
-	placed.key = key
+	placed.Layout, placed.key = a.equalise(placed.Layout), key
 	return placed, err
+}
+
+func needsEqualPages(o *spec.Options) bool {
+	return slices.ContainsFunc(Formats(), func(f Format) bool { return f.EqualPages && slices.Contains(o.Formats, f.Name) })
+}
+
+// equalise gives every page the greatest width and height among them, if a format needs that.
+func (a *arranger) equalise(l layout.Layout) layout.Layout {
+	if !needsEqualPages(a.Options) {
+		return l
+	}
+	var largest spec.Size
+	for _, size := range l.Pages {
+		largest.Width = max(largest.Width, size.Width)
+		largest.Height = max(largest.Height, size.Height)
+	}
+	l.Pages = slices.Repeat([]spec.Size{largest}, len(l.Pages))
+	return l
 }
 
 func (a *arranger) picturesOf(scale int, slots []slot) (pictures []raster.Digest) {
@@ -101,7 +119,7 @@ func (a *arranger) picturesOf(scale int, slots []slot) (pictures []raster.Digest
 // layoutKey covers all that decides the canonical layout, and no pixel.
 func (a *arranger) layoutKey(items []layout.Item, slotOf, runs []int) raster.Digest {
 	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		rules := fmt.Sprint(layoutRules(a.Options), a.Options.Layout)
+		rules := fmt.Sprint(layoutRules(a.Options), a.Options.Layout, needsEqualPages(a.Options))
 		c.String(&rules)
 		wire.List(c, &items, func(it *layout.Item, c *wire.Codec) {
 			wire.Int(c, &it.W, &it.H)

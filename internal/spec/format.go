@@ -27,4 +27,6 @@ type Format struct {
 	// WholeRuns marks a format whose animations must share a page with all their frames and
 	// with their `next`.
 	WholeRuns bool
+	// EqualPages marks a format whose pages must all have one size.
+	EqualPages bool
 }
