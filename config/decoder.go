@@ -30,6 +30,8 @@ type decoder struct {
 	formats  []spec.Format
 	problems spec.Problems
 	effort   int
+
+	addrChosen bool
 }
 
 func (d *decoder) failAt(line int, format string, args ...any) {

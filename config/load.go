@@ -171,6 +171,7 @@ func (d *decoder) located(b *block, table *value) bool {
 
 // finish makes the checks that span atlases, as far as they need no disk.
 func (d *decoder) finish(p *Project) (*Project, error) {
+	p.addrChosen = d.addrChosen
 	var plain []*Atlas
 	users := map[*glob]int{}
 	for _, b := range p.blocks {

@@ -24,7 +24,12 @@ type Project struct {
 	blocks  []*block
 	indexes []Index
 	formats []spec.Format
+
+	addrChosen bool
 }
+
+// AddrChosen reports whether the config gives Serve.Addr. If not, a daemon may take a later port.
+func (p *Project) AddrChosen() bool { return p.addrChosen }
 
 // shownFile returns the config file as problems name it.
 func (p *Project) shownFile() string {

@@ -34,9 +34,8 @@ var (
 const minStore = 16 << 10
 
 var serveKeys = keyTable[Serve]{
-	newKey("addr", "the host and port to listen on, or a port alone; port 0 picks a free one",
-		either(someText, wholeNumber(0, math.MaxUint16)), func(d *decoder, v *value, s *Serve) { d.address(v, &s.Addr) }).
-		withDefault(func(s *Serve) any { return s.Addr }),
+	newKey("addr", "the host and port to listen on, or a port alone; port 0 picks a free one; by default, the first free port from 7225 to 7232",
+		either(someText, wholeNumber(0, math.MaxUint16)), (*decoder).address),
 	newKey("origins", "web origins that may use the daemon, beside those on this computer", oneOrList(someText, 0, unbounded), (*decoder).origins),
 	boolKey("poll", "look for changes by polling, for drives that send no events", func(s *Serve) *bool { return &s.Poll }),
 	sizeKey("memory", "the memory kept to make rebuilds quick, such as 256MiB", minStore, func(s *Serve) *int64 { return &s.Memory }),
@@ -59,7 +58,7 @@ func (d *decoder) origins(v *value, s *Serve) {
 	}
 }
 
-func (d *decoder) address(v *value, to *string) {
+func (d *decoder) address(v *value, s *Serve) {
 	addr := strings.TrimSuffix(strings.TrimPrefix(v.word(), "http://"), "/")
 	if !strings.Contains(addr, ":") {
 		addr = "127.0.0.1:" + addr
@@ -72,7 +71,8 @@ func (d *decoder) address(v *value, to *string) {
 		d.fail(v, `must be a host and port such as %q, or a port alone, not %s`, defaultServe.Addr, v)
 		return
 	}
-	*to = addr
+	s.Addr = addr
+	d.addrChosen = true
 }
 
 func (d *decoder) origin(v *value) string {

@@ -45,7 +45,7 @@ type (
 // nil, and are called one at a time.
 type Options struct {
 	Config   string // the path of packrat.toml
-	Addr     string // host:port; port 0 picks one
+	Addr     string // host:port; port 0 picks one. With none here or in the config, the first free port from 7225
 	Poll     bool
 	Token    string // required of every client; off loopback, one is made up if none is given
 	CacheDir string
@@ -133,6 +133,7 @@ func run(ctx context.Context, o Options, clock schedule.Clock) error {
 	d.openBuilder(project)
 	d.git = findCheckouts(project.Dir)
 	d.hub = newHub(d.builder.Memory, d.callbacks.message)
+	d.identify(build.Resolve(project))
 	d.scheduler = schedule.New(clock, max(2, runtime.NumCPU()))
 	return d.serve(listener)
 }
@@ -165,6 +166,7 @@ func (d *daemon) serve(listener net.Listener) error {
 		d.scheduler.Close()
 		if d.reclaim() == "" {
 			d.lastBuild()
+			d.hub.written.save()
 		}
 		d.followers.silenceAll()
 		if d.lock.Held() {

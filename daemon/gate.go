@@ -1,10 +1,8 @@
 package daemon
 
 import (
-	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,7 +12,6 @@ import (
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
 )
 
 // gate decides who is answered. Any web page can make a browser call a loopback port, and
@@ -26,14 +23,14 @@ type gate struct {
 	token   string // empty when none is needed
 	secret  string // of the control routes
 	origins func() []string
+	// ownToken says that the token was made up here, so whoever has it means this daemon.
+	ownToken bool
 }
 
 func (d *daemon) listen(project *config.Project) (net.Listener, error) {
-	addr := cmp.Or(d.Addr, project.Serve.Addr)
-	listener, err := net.Listen("tcp", addr)
+	listener, err := bind(d.Addr, project)
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on %s: %w. If another project's daemon has the port, run `packrat stop` there; "+
-			"or choose another with --addr 127.0.0.1:PORT (0 picks a free one), or `addr` under [serve]", addr, disk.Cause(err))
+		return nil, err
 	}
 	g := &gate{bound: listener.Addr().(*net.TCPAddr), token: d.Token, origins: func() []string { return d.config.Load().Serve.Origins }}
 	g.local = g.bound.String()
@@ -42,6 +39,7 @@ func (d *daemon) listen(project *config.Project) (net.Listener, error) {
 	}
 	if g.token == "" && !g.bound.IP.IsLoopback() {
 		g.token = strings.ToLower(rand.Text())
+		g.ownToken = true
 	}
 	d.gate = g
 	return listener, nil

@@ -24,6 +24,9 @@ type hub struct {
 	echo   func([]byte)
 	// streams counts the clients, dropped or not. The server loses sight of a WebSocket.
 	streams sync.WaitGroup
+	// project is the ID that hello gives, and written hears of every output. Both are set before the first build.
+	project string
+	written *history
 
 	mu      sync.Mutex
 	targets map[string]*shown // by ID
@@ -54,7 +57,10 @@ type outgoing struct {
 }
 
 func newHub(memory blobMemory, echo func([]byte)) *hub {
-	return &hub{opened: make(chan struct{}), echo: echo, targets: map[string]*shown{}, recent: newRecentBlobs(memory), clients: map[*client]bool{}}
+	return &hub{
+		opened: make(chan struct{}), echo: echo, written: new(history),
+		targets: map[string]*shown{}, recent: newRecentBlobs(memory), clients: map[*client]bool{},
+	}
 }
 
 func (h *hub) open() { close(h.opened) }
@@ -115,6 +121,7 @@ func (h *hub) report(id string, r spec.Report, now *snapshot) {
 		var messages []any
 		if now != nil {
 			t.snapshot = now
+			h.written.noteOutputs(before, now.outputs)
 			h.recent.add(id, now.blobs)
 			messages = append(now.news(before, recovered), h.fewOrHello(fileNews(before, now))...)
 		}
@@ -191,7 +198,7 @@ func (h *hub) hello() spec.Hello {
 }
 
 func (h *hub) helloLocked() spec.Hello {
-	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
+	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Project: h.project, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
 	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
 		t := h.targets[id]
 		hello.Errors = append(hello.Errors, t.errors...)

@@ -20,9 +20,9 @@ import (
 func (d *daemon) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /events":                 d.serveEvents,
-		"GET /ws":                     d.serveWebSocket,
-		"GET /status":                 func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, d.hub.hello()) },
+		"GET /events":                 d.forOwnGames(d.serveEvents),
+		"GET /ws":                     d.forOwnGames(d.serveWebSocket),
+		"GET /status":                 d.serveHello,
 		"GET /blob/{name}":            d.serveBlob,
 		"GET /atlas/{name}/{file...}": d.serveAtlasFile,
 		"GET /files/{name}/{file...}": d.serveGroupFile,

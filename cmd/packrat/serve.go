@@ -63,7 +63,7 @@ func (a *app) serveCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.Addr, "addr", "", "listen on `HOST:PORT`; port 0 picks one (default 127.0.0.1:7225)")
+	flags.StringVar(&o.Addr, "addr", "", "listen on `HOST:PORT`; port 0 picks one (default: the first free port from 7225 to 7232)")
 	flags.BoolVar(&detach, "detach", false, "go on in the background, with a log in .packrat/daemon.log")
 	flags.BoolVar(&o.Poll, "poll", false, "look for changes by polling, for drives that send no events")
 	flags.BoolVar(&open, "open", false, "open the viewer in a browser")

@@ -8,10 +8,32 @@ const Protocol = 1
 type Hello struct {
 	Type     string     `json:"type"` // "hello"
 	Protocol int        `json:"protocol"`
+	Project  string     `json:"project"` // an opaque ID, which survives a restart
 	Atlases  []Revision `json:"atlases"`
 	Errors   []Failure  `json:"errors"`
 	Files    []File     `json:"files,omitempty"`
 }
+
+// Verdict says whether a game is of a daemon's project.
+type Verdict struct {
+	Project string `json:"project"`
+	Fit     Fit    `json:"fit"`
+	// Neighbours are the other usual ports that are in use.
+	Neighbours []int `json:"neighbours"`
+	// Samples holds the path of one page of each atlas, relative to the project.
+	Samples map[string]string `json:"samples"`
+}
+
+// Fit is how well a game's evidence fits a project.
+type Fit string
+
+// The fits, best first.
+const (
+	FitCurrent Fit = "current" // the game is this project's
+	FitEarlier Fit = "earlier" // it has loaded outputs of this project, but not just the current ones
+	FitUnknown Fit = "unknown" // it has shown nothing
+	FitForeign Fit = "foreign" // it is another project's
+)
 
 // Revision is one state of one atlas. Its URLs name their content and never change.
 type Revision struct {
