@@ -16,7 +16,10 @@ import (
 // Atlas is frames, animations and their pixels. Only [Live.Update] changes it, so it can be read
 // from many goroutines between two such calls. Look frames up when drawing, and a reload needs
 // no more code.
-type Atlas struct{ now *contents }
+type Atlas struct {
+	now    *contents
+	origin origin
+}
 
 // contents is one revision. Its fields are never reassigned, so any goroutine may read them;
 // the pixels of its pages belong to the game's.
@@ -63,7 +66,7 @@ func Load(fsys fs.FS, name string) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Atlas{&contents{m, all}}, nil
+	return &Atlas{&contents{m, all}, originOf(fsys, name, all[colour])}, nil
 }
 
 // Pages returns the images that frames lie on. Each is an [*image.NRGBA], or an [*image.RGBA]

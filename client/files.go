@@ -27,6 +27,7 @@ func (l *Live) OnFile(group string, changed func(File)) {
 		return
 	}
 	f := &fileFollower{connection: l.connection, mirror: l.mirror, group: group, changed: changed, ready: make(chan File, waitingFiles)}
+	l.listen(nil, group)
 	l.fileFollowers = append(l.fileFollowers, f)
 	l.running.Go(func() { f.run(l.ctx) })
 }

@@ -22,6 +22,7 @@ type Live struct {
 	ctx           context.Context // ends at Close
 	stop          context.CancelFunc
 	running       sync.WaitGroup
+	listening     sync.Once
 }
 
 // Change says that an atlas has taken a new revision. An engine frees its textures past
@@ -57,8 +58,8 @@ func (p Problem) Error() string {
 // names in packrat.toml.
 //
 // The url is what `packrat serve` prints, with its ?token= if it has one. When it is empty,
-// $PACKRAT_URL is used, or else http://127.0.0.1:7225. While no daemon answers, the atlases stay
-// as they are.
+// $PACKRAT_URL is used, or else the ports from 7225 to 7232 are tried. Only the daemon of the game's
+// own project is followed. While it does not answer, the atlases stay as they are.
 func Follow(url string, atlases map[string]*Atlas) *Live {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Live{mirror: &mirror{changed: make(chan struct{})}, ctx: ctx, stop: stop}
@@ -68,7 +69,9 @@ func Follow(url string, atlases map[string]*Atlas) *Live {
 		return l
 	}
 	l.connection = c
-	l.running.Go(func() { c.listen(ctx, l.mirror) })
+	if len(atlases) > 0 {
+		l.listen(atlases)
+	}
 	for _, name := range slices.Sorted(maps.Keys(atlases)) {
 		f := &follower{name: name, atlas: atlases[name], connection: c, mirror: l.mirror, ready: make(chan *delivery, 1), taken: make(chan *contents, 1)}
 		held := f.atlas.now
@@ -78,6 +81,17 @@ func Follow(url string, atlases map[string]*Atlas) *Live {
 	return l
 }
 
+// listen starts to look for the daemon, unless that has begun. A game with no atlas begins at its
+// next call, since only a group's name tells what it follows.
+func (l *Live) listen(atlases map[string]*Atlas, groups ...string) {
+	l.listening.Do(func() {
+		if c := l.connection; c != nil {
+			evidence := evidenceOf(atlases, groups)
+			l.running.Go(func() { c.listen(l.ctx, l.mirror, evidence) })
+		}
+	})
+}
+
 // Update puts the revisions that have arrived into their atlases, pixels and frame data
 // together, and returns what changed. It also calls the functions given to [Live.OnFile]. It never
 // waits. Call it once a frame, on the goroutine that reads the atlases.
@@ -85,6 +99,7 @@ func (l *Live) Update() (changes []Change) {
 	if l == nil {
 		return nil
 	}
+	l.listen(nil)
 	for _, f := range l.followers {
 		select {
 		case d := <-f.ready:
@@ -109,6 +124,7 @@ func (l *Live) Connected() bool {
 	if l == nil {
 		return false
 	}
+	l.listen(nil)
 	connected, _ := l.mirror.status()
 	return connected
 }
@@ -119,6 +135,7 @@ func (l *Live) Problems() []Problem {
 	if l == nil {
 		return nil
 	}
+	l.listen(nil)
 	connected, problems := l.mirror.status()
 	if !connected {
 		return problems

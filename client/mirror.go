@@ -1,8 +1,11 @@
 package client
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
@@ -19,6 +22,7 @@ const (
 type mirror struct {
 	mu      sync.Mutex
 	atlases map[string]spec.Revision // nil while there is no daemon
+	project string                   // the ID in the last hello, which outlasts its daemon
 	files   groups
 	// filesAtStart is what the first attempt to connect found, and so what the game has loaded. It is
 	// nil until that attempt ends, and empty if it failed.
@@ -77,6 +81,7 @@ func sheetsAt(r spec.Revision, scale float64) map[string]spec.Sheet {
 type message struct {
 	Type     string
 	Protocol int
+	Project  string
 	Atlases  []spec.Revision
 	Errors   []Problem
 	Files    []fileEntry
@@ -85,6 +90,20 @@ type message struct {
 	Previous      string
 	File, Message string
 	Line          int
+}
+
+// hearStream hears Server-Sent Events until they end.
+func (m *mirror) hearStream(body io.Reader) error {
+	lines := bufio.NewReader(body)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if message, ok := bytes.CutPrefix(line, []byte("data:")); ok && err == nil {
+			err = m.hear(message)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func (m *mirror) hear(data []byte) error {
@@ -104,6 +123,7 @@ func (m *mirror) hear(data []byte) error {
 		for _, r := range msg.Atlases {
 			m.atlases[r.Atlas] = r
 		}
+		m.project = msg.Project
 		m.files = groupsOf(msg.Files)
 		if m.filesAtStart == nil {
 			m.filesAtStart = groupsOf(msg.Files)
@@ -182,6 +202,12 @@ func (m *mirror) filesOf(group string) (current, atStart map[string]string, chan
 		return nil, nil, m.changed
 	}
 	return m.files.copyOf(group), m.filesAtStart.copyOf(group), m.changed
+}
+
+func (m *mirror) projectID() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.project
 }
 
 func (m *mirror) status() (connected bool, problems []Problem) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -29,6 +30,10 @@ type project struct {
 
 func newProject(t *testing.T, settings string) *project {
 	t.Parallel()
+	return newLoneProject(t, settings)
+}
+
+func newLoneProject(t *testing.T, settings string) *project {
 	p := &project{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}}
 	p.options = daemon.Options{Config: filepath.Join(p.dir, "packrat.toml"), Addr: "127.0.0.1:0"}
 	p.configure(settings)
@@ -98,7 +103,11 @@ type game struct {
 }
 
 func (p *project) play(manifest, url string) *game {
-	atlas, err := client.Load(os.DirFS(p.dir), "dist/hero/"+manifest)
+	return p.playFrom(os.DirFS(p.dir), manifest, url)
+}
+
+func (p *project) playFrom(files fs.FS, manifest, url string) *game {
+	atlas, err := client.Load(files, "dist/hero/"+manifest)
 	p.check(err)
 	g := &game{project: p, atlas: atlas, live: client.Follow(url, map[string]*client.Atlas{"hero": atlas})}
 	p.Cleanup(g.live.Close)

@@ -147,8 +147,9 @@ typedef struct {
 } packrat_problem;
 
 /* Starts to follow the daemon at url, as `packrat status` prints it. NULL means $PACKRAT_URL, or
- * else http://127.0.0.1:7225. The host is an IP address or "localhost", since looking a name up
- * would block. While no daemon answers, there are no events. */
+ * else the ports from 7225 to 7232. The host is an IP address or "localhost", since looking a name
+ * up would block. Only the daemon of the game's own project is followed, which is told by the
+ * working folder at this call and by the program's. While it does not answer, there are no events. */
 packrat_live *packrat_connect(const char *url);
 
 /* Follows an atlas by its name in packrat.toml, at a scale such as atlas->scale. The first event
@@ -715,6 +716,20 @@ static bool pkr_prepare_socket(pkr_socket s) {
 }
 
 static bool pkr_would_wait(void) { return WSAGetLastError() == WSAEWOULDBLOCK || WSAGetLastError() == WSAENOTCONN; }
+
+static bool pkr_to_utf8(const wchar_t *wide, DWORD length, char *to, int room) {
+  return length > 0 && length < MAX_PATH && WideCharToMultiByte(CP_UTF8, 0, wide, -1, to, room, NULL, NULL) > 0;
+}
+
+static bool pkr_working_folder(char *to, int room) {
+  wchar_t wide[MAX_PATH];
+  return pkr_to_utf8(wide, GetCurrentDirectoryW(MAX_PATH, wide), to, room);
+}
+
+static bool pkr_program_path(char *to, int room) {
+  wchar_t wide[MAX_PATH];
+  return pkr_to_utf8(wide, GetModuleFileNameW(NULL, wide, MAX_PATH), to, room);
+}
 #else
 #include <arpa/inet.h>
 #include <errno.h>
@@ -741,6 +756,11 @@ static bool pkr_prepare_socket(pkr_socket s) {
 }
 
 static bool pkr_would_wait(void) { return errno == EAGAIN || errno == EINPROGRESS || errno == ENOTCONN || errno == EINTR; }
+
+static bool pkr_working_folder(char *to, int room) { return getcwd(to, (size_t)room) != NULL; }
+
+/* The daemon follows this link, on a system that has it. */
+static bool pkr_program_path(char *to, int room) { return snprintf(to, (size_t)room, "/proc/%ld/exe", (long)getpid()) > 0; }
 #endif
 
 #ifdef MSG_NOSIGNAL
@@ -753,6 +773,10 @@ enum {
   PKR_PROTOCOL = 1,
   PKR_SILENCE = 45,              /* seconds: three of the daemon's keep-alives */
   PKR_CONNECT_SECONDS = 5,
+  PKR_FIRST_PORT = 7225,         /* the ports that are tried when no URL is given */
+  PKR_PORTS = 8,
+  PKR_GUESS_SECONDS = 2,         /* a busy stranger on one of those must not hide the next */
+  PKR_MAX_PATH = 4096,
   PKR_BYTES_A_POLL = 1 << 20,    /* for each request, so that a large page does not cost a frame */
   PKR_MAX_HEADER_BYTES = 16384,
   PKR_PARALLEL_FETCHES = 8,
@@ -867,8 +891,21 @@ static void pkr_consume(pkr_request *r, size_t size) {
   memmove(r->data, r->data + size, r->size + 1);
 }
 
-static void pkr_get_path(pkr_request *r, const pkr_daemon *d, const char *path, double now) {
-  const char *parts[] = {"GET ", d->prefix, path, d->query, " HTTP/1.0\r\nHost: ", d->authority, "\r\n\r\n"};
+/* Appends "&name=value". Without memory the value is cut short, and so names nothing. */
+static void pkr_append_parameter(pkr_request *query, const char *name, const char *value) {
+  char text[16];
+  snprintf(text, sizeof text, "&%s=", name);
+  bool ok = pkr_append(query, text, strlen(text));
+  for (; ok && *value; value++) {
+    snprintf(text, sizeof text, "%%%02X", (unsigned)(unsigned char)*value);
+    ok = pkr_append(query, text, strlen(text));
+  }
+}
+
+/* Each of the parameters starts with "&". */
+static void pkr_get_with(pkr_request *r, const pkr_daemon *d, const char *path, const char *parameters, double now) {
+  const char *query = *d->query || !*parameters ? d->query : "?";
+  const char *parts[] = {"GET ", d->prefix, path, query, parameters, " HTTP/1.0\r\nHost: ", d->authority, "\r\n\r\n"};
   bool ok = path[0] == '/' && pkr_is_plain(path);
   pkr_reset(r);
   for (size_t i = 0; ok && i < sizeof parts / sizeof *parts; i++) ok = pkr_append(r, parts[i], strlen(parts[i]));
@@ -879,6 +916,8 @@ static void pkr_get_path(pkr_request *r, const pkr_daemon *d, const char *path, 
   ok = ok && (connect(r->socket, &d->address.any, d->address_size) == 0 || pkr_would_wait());
   if (!ok) pkr_finish(r, PKR_FAILED);
 }
+
+static void pkr_get_path(pkr_request *r, const pkr_daemon *d, const char *path, double now) { pkr_get_with(r, d, path, "", now); }
 
 static void pkr_send(pkr_request *r, double now) {
   int fault = 0;
@@ -1015,7 +1054,13 @@ typedef struct pkr_group {
 struct packrat_live {
   pkr_daemon daemon;
   bool has_address, connected, first_attempt;
+  bool guessed;        /* no URL was given */
+  int guess;           /* which of the usual ports is being tried */
+  double asked_at;     /* when the stream was asked for */
+  char folder[PKR_MAX_PATH], program[PKR_MAX_PATH];
+  char project[64];    /* the ID in the last hello, which outlasts its daemon */
   const char *refusal; /* an answer that trying again will not change */
+  const char *refused; /* the same, while there are more ports to try */
   pkr_request stream;
   size_t scanned; /* bytes of the stream known to hold no line's end */
   double retry_at, retry_delay;
@@ -1331,6 +1376,7 @@ static void pkr_hear_hello(packrat_live *live, pkr_document *d) {
   PKR_EACH(error, pkr_get(d->values, "errors")) pkr_add_error(live, d, error);
   PKR_EACH(revision, pkr_get(d->values, "atlases")) pkr_hear_revision(live, pkr_string(revision, "atlas"), d, revision);
   PKR_EACH(entry, pkr_get(d->values, "files")) pkr_hear_file(live, entry, live->first_attempt);
+  snprintf(live->project, sizeof live->project, "%s", pkr_string(d->values, "project"));
   live->connected = true;
   live->first_attempt = false;
   live->refusal = NULL;
@@ -1375,24 +1421,64 @@ static void pkr_hear_lines(packrat_live *live) {
   live->scanned -= start;
 }
 
+/* Asks for the stream, with the evidence by which a daemon tells whether the game is of its project. */
+static void pkr_open_stream(packrat_live *live, double now) {
+  pkr_request query;
+  memset(&query, 0, sizeof query);
+  if (live->guessed) {
+    snprintf(live->daemon.authority, sizeof live->daemon.authority, "127.0.0.1:%d", PKR_FIRST_PORT + live->guess);
+    pkr_parse_address(&live->daemon);
+    pkr_append_parameter(&query, "guessed", "");
+  }
+  pkr_append_parameter(&query, "project", live->project);
+  pkr_append_parameter(&query, "in", live->folder);
+  pkr_append_parameter(&query, "in", live->program);
+  for (const pkr_follower *f = live->followers; f; f = f->next) pkr_append_parameter(&query, "want", f->name);
+  for (const pkr_group *g = live->groups; g; g = g->next) pkr_append_parameter(&query, "want", g->name);
+  if (query.data) pkr_get_with(&live->stream, &live->daemon, "/events", query.data, now);
+  live->asked_at = now;
+  pkr_reset(&query);
+}
+
+/* Windows takes seconds to say that nobody listens on a port. */
+static bool pkr_is_slow_guess(const packrat_live *live, double now) {
+  pkr_state state = live->stream.state;
+  double waited = now - live->asked_at;
+  return live->guessed && ((state == PKR_SENDING && waited > 0.25) || (state == PKR_HEADER && waited > (double)PKR_GUESS_SECONDS));
+}
+
+static const char *pkr_refusal(int status) {
+  if (status == 401 || status == 403) return "the daemon refused the game; use the URL that `packrat status` prints, with its token";
+  if (status != 421) return NULL;
+  return "the daemon does not serve this game's project; run `packrat serve` in the project, and start the game from its folder";
+}
+
+/* Goes on to the next port, or else waits to begin again. */
+static void pkr_end_stream(packrat_live *live, double now) {
+  const char *refusal = pkr_refusal(live->stream.status);
+  bool more = live->guessed && !live->connected && live->guess + 1 < PKR_PORTS;
+  if (refusal || live->connected) live->refused = refusal;
+  live->guess = more ? live->guess + 1 : 0;
+  live->scanned = 0;
+  pkr_forget_daemon(live);
+  pkr_reset(&live->stream);
+  if (more) return;
+  live->refusal = live->refused;
+  live->refused = NULL;
+  live->first_attempt = false;
+  live->retry_delay = live->retry_delay < 0.5 ? 2 * live->retry_delay + 0.05 : 1;
+  live->retry_at = now + live->retry_delay;
+}
+
 static void pkr_advance_stream(packrat_live *live, double now) {
   pkr_request *r = &live->stream;
   if (r->state == PKR_IDLE) {
     if (now < live->retry_at) return;
-    pkr_get_path(r, &live->daemon, "/events", now);
+    pkr_open_stream(live, now);
   }
   pkr_advance(r, now);
   pkr_hear_lines(live);
-  if (pkr_under_way(r)) return;
-
-  bool refused = r->status == 401 || r->status == 403;
-  live->refusal = refused ? "the daemon refused the game; use the URL that `packrat status` prints, with its token" : NULL;
-  live->first_attempt = false;
-  live->retry_delay = live->retry_delay < 0.5 ? 2 * live->retry_delay + 0.05 : 1;
-  live->retry_at = now + live->retry_delay;
-  live->scanned = 0;
-  pkr_forget_daemon(live);
-  pkr_reset(r);
+  if (!pkr_under_way(r) || pkr_is_slow_guess(live, now)) pkr_end_stream(live, now);
 }
 
 /* The calls of a game ---------------------------------------------------------------------------- */
@@ -1401,10 +1487,12 @@ packrat_live *packrat_connect(const char *url) {
   packrat_live *live = PKR_NEW(packrat_live);
   if (!live) return NULL;
   if (!url || !*url) url = getenv("PACKRAT_URL");
-  if (!url || !*url) url = "http://127.0.0.1:7225";
+  live->guessed = !url || !*url;
+  if (!pkr_working_folder(live->folder, PKR_MAX_PATH)) live->folder[0] = 0;
+  if (!pkr_program_path(live->program, PKR_MAX_PATH)) live->program[0] = 0;
   pkr_start_sockets();
   live->first_attempt = true;
-  live->has_address = pkr_parse_url(&live->daemon, url);
+  live->has_address = live->guessed || pkr_parse_url(&live->daemon, url);
   if (!live->has_address) {
     live->refusal = "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints, with an IP address";
   }
@@ -1423,9 +1511,13 @@ void packrat_follow(packrat_live *live, const char *name, double scale) {
       free(f);
       return;
     }
+    /* A daemon that took a game with no atlas could not tell whose it is. */
+    if (!live->followers) live->project[0] = 0;
     *link = f;
     /* Only a new hello tells of an atlas that nobody was following. */
-    if (live->connected) pkr_finish(&live->stream, PKR_DONE);
+    pkr_reset(&live->stream);
+    live->scanned = 0;
+    pkr_forget_daemon(live);
   }
   f->scale = scale;
   pkr_discard(&f->delivery);

@@ -47,7 +47,7 @@
 ---@field message string
 
 ---@class packrat.Options
----@field url? string what `packrat serve` prints; the default is $PACKRAT_URL, or else http://127.0.0.1:7225
+---@field url? string what `packrat serve` prints; the default is $PACKRAT_URL, or else ports 7225 to 7232
 ---@field onChange? fun(atlas: packrat.Atlas, name: string) called after an atlas took a revision
 ---@field onFile? table<string, fun(path: string, bytes: string?)> by group of files; `bytes` is nil for a removal
 
@@ -196,10 +196,14 @@ local function decodeImage(bytes, size)
   return pixels
 end
 
+local function parameter(name, value)
+  return "&" .. name .. "=" .. value:gsub("[^%w]", function(c) return ("%%%02X"):format(c:byte()) end)
+end
+
 -- The thread ---------------------------------------------------------------------------------------------------------
 
 if ... == THREAD then
-  local _, url, held, groups, inbox, outbox = ...
+  local _, url, held, groups, evidence, inbox, outbox = ...
   for _, module in ipairs({ "data", "event", "filesystem", "image" }) do require("love." .. module) end
   local socket = require("socket")
 
@@ -208,7 +212,16 @@ if ... == THREAD then
   local TICK, SILENCE, FIRST_RETRY, LONGEST_RETRY = 0.02, 45, 0.05, 1
   local KEPT_STEPS, MOST_PATCHES, QUIET_FAILURES, WAITING_FILES = 64, 64, 2, 8
 
+  -- With no URL, these ports are tried. One that is slow to connect or to answer must not hide the next.
+  local FIRST_PORT, LAST_PORT, GUESS_CONNECT, GUESS_ANSWER = 7225, 7232, 0.25, 2
+
   local authority, prefix = url:match("^http://([^/?#]+)([^?#]*)")
+  local authorities, guessed = { authority }, url == ""
+  if guessed then
+    prefix, evidence = "", evidence .. "&guessed"
+    for port = FIRST_PORT, LAST_PORT do authorities[#authorities + 1] = "127.0.0.1:" .. port end
+  end
+  local project = "" -- the ID in the last hello, which outlasts its daemon
   local token = url:match("[?&](token=[^&#%s]*)")
   local revisions -- by atlas; nil while there is no daemon
   local problems, trail, stopped = {}, {}, false
@@ -240,8 +253,8 @@ if ... == THREAD then
 
   -- The thread: HTTP -------------------------------------------------------------------------------------------------
 
-  local function patiently(attempt)
-    local deadline = socket.gettime() + SILENCE
+  local function patiently(attempt, seconds)
+    local deadline = socket.gettime() + (seconds or SILENCE)
     while not attempt() do
       if not running() or socket.gettime() > deadline then error("the daemon does not answer", 0) end
     end
@@ -264,18 +277,20 @@ if ... == THREAD then
 
   -- Returns what `read` makes of a path's body. HTTP/1.0 rules out chunked answers.
   -- An error that is a table is a refusal: trying again will not change it.
-  local function get(path, read)
+  local function get(path, read, query)
+    local hurried = guessed and not revisions
     local host, port = authority:match("^%[?(.-)%]?:(%d+)$")
     host = host or authority:match("^%[?(.-)%]?$")
     local peer = assert(host:find(":") and socket.tcp6() or socket.tcp4())
     local ok, result = pcall(function()
       peer:settimeout(0)
       peer:connect(host, port or 80)
-      patiently(function() return select(2, socket.select(nil, { peer }, TICK))[1] end)
+      patiently(function() return select(2, socket.select(nil, { peer }, TICK))[1] end, hurried and GUESS_CONNECT)
       peer:settimeout(TICK, "t")
       peer:settimeout(TICK)
-      local target = prefix:gsub("/$", "") .. path .. (token and "?" .. token or "")
+      local target = prefix:gsub("/$", "") .. path .. "?" .. (token or "") .. (query or "")
       assert(peer:send(("GET %s HTTP/1.0\r\nHost: %s\r\n\r\n"):format(target, authority)))
+      if hurried then patiently(function() return socket.select({ peer }, nil, TICK)[1] end, GUESS_ANSWER) end
       local status, length = receive(peer, "*l"):match("^%S+ (%d+)"), nil
       repeat
         local header = receive(peer, "*l")
@@ -283,6 +298,9 @@ if ... == THREAD then
       until header == ""
       if status == "401" or status == "403" then
         error({ authority .. " answered " .. status .. "; use the URL that `packrat status` prints, with its token" })
+      elseif status == "421" then
+        error({ "the daemon at " .. authority .. " does not serve this game's project; "
+          .. "run `packrat serve` in the project, and start the game from its folder" })
       elseif status ~= "200" then
         error(("%s answered %s"):format(path, status), 0)
       end
@@ -352,6 +370,7 @@ if ... == THREAD then
         error({ ("the daemon speaks protocol %s; use the packrat.lua of its version"):format(message.protocol) })
       end
       revisions, problems = {}, {}
+      project = type(message.project) == "string" and message.project or ""
       for i, problem in ipairs(message.errors) do problems[i] = checkProblem(problem) end
       for _, revision in ipairs(message.atlases) do revisions[revision.atlas] = revision end
       hearFiles(message.files or {})
@@ -541,11 +560,25 @@ if ... == THREAD then
     end
   end
 
+  -- Listens to the first daemon that takes the game, for as long as it can. Returns a refusal, if there was one.
+  local function visit()
+    if #authorities == 0 then
+      return "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints"
+    end
+    local refusal
+    for _, each in ipairs(authorities) do
+      authority = each
+      local _, failure = pcall(get, "/events", listen, evidence .. parameter("project", project))
+      local answer = type(failure) == "table" and failure[1] or nil
+      if revisions or stopped then return answer end
+      refusal = answer or refusal
+    end
+    return refusal
+  end
+
   local refused
   repeat
-    local failure = { "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints" }
-    if authority then failure = select(2, pcall(get, "/events", listen)) end
-    local refusal = type(failure) == "table" and failure[1] or nil
+    local refusal = visit()
     if revisions or refusal ~= refused then
       revisions, refused = nil, refusal
       problems = { refusal and { atlas = "", file = "", message = refusal } }
@@ -575,6 +608,7 @@ local packrat = {}
 ---@field package pixels table<love.Image, love.ImageData> what LÖVE restores a page from when the window's mode changes
 ---@field package quads table<string, love.Quad>
 ---@field package loaded? table the manifest's text and the daemon's names for the files, until first followed
+---@field package origin { path: string, pages: string[] } where it was loaded from, and the blobs of those pages
 ---@field package live? packrat.Live
 local Atlas = {}
 Atlas.__index = Atlas
@@ -754,7 +788,9 @@ function packrat.load(path, read)
     end
     if #pages == #manifest.pages then layers[layer], loaded.blobs[layer] = pages, blobs end
   end
-  local atlas = setmetatable({ pages = {}, maps = {}, pixels = {}, loaded = loaded }, Atlas)
+  local root = not read and love.filesystem.getRealDirectory(path)
+  local origin = { path = root and root .. "/" .. path or path, pages = loaded.blobs[COLOUR] }
+  local atlas = setmetatable({ pages = {}, maps = {}, pixels = {}, loaded = loaded, origin = origin }, Atlas)
   apply(atlas, { manifest = manifest, layers = layers })
   return atlas
 end
@@ -873,8 +909,25 @@ function Live:close()
   self:update()
 end
 
----Follows the daemon, and returns at once. While none answers, the atlases stay as they are.
----An atlas that is followed twice stays with the later call.
+-- Returns the query by which a daemon tells whether the game is of its project.
+local function evidenceOf(atlases, groups)
+  local parts, path = {}, ""
+  for name, atlas in pairs(atlases) do
+    path = atlas.origin.path
+    parts[#parts + 1] = parameter("want", name)
+    for _, blob in ipairs(atlas.origin.pages) do
+      parts[#parts + 1] = parameter("has", blob:match("^/blob/(%x+)") .. ":" .. name)
+    end
+  end
+  for name in pairs(groups) do parts[#parts + 1] = parameter("want", name) end
+  for _, folder in ipairs({ path, love.filesystem.getSource(), love.filesystem.getWorkingDirectory() }) do
+    parts[#parts + 1] = parameter("in", folder)
+  end
+  return table.concat(parts)
+end
+
+---Follows the daemon of the game's own project, and returns at once. While it does not answer, the atlases stay
+---as they are. An atlas that is followed twice stays with the later call.
 ---@param atlases table<string, packrat.Atlas> by their names in packrat.toml
 ---@param options? packrat.Options
 ---@return packrat.Live
@@ -894,7 +947,7 @@ function packrat.follow(atlases, options)
   end
   local thread = love.thread.newThread(love.filesystem.newFileData(string.dump(chunk), "packrat.lua"))
   local url = options.url or os.getenv("PACKRAT_URL") or ""
-  thread:start(THREAD, url == "" and "http://127.0.0.1:7225" or url, held, groups, inbox, outbox)
+  thread:start(THREAD, url, held, groups, evidenceOf(atlases, groups), inbox, outbox)
 
   -- LÖVE cannot quit or restart cleanly while a thread runs. This is collected when it closes the game's Lua state.
   live.guard = newproxy(true)

@@ -33,6 +33,9 @@ type moment struct {
 
 var blobURL = regexp.MustCompile(`/blob/[^"]+`)
 
+// projectID follows from the temporary folder, so it is left out of the recording.
+var projectID = regexp.MustCompile(`"project":"\w+",`)
+
 // record edits a project under a real daemon, and writes recordingFile.
 func (s *stage) record() {
 	// Phaser cannot draw a turned frame, and this one fits no other way.
@@ -50,8 +53,8 @@ func (s *stage) record() {
 
 	// Each edit is of one file, so it causes one message.
 	note := func(name string) {
-		now.Message = s.nextMessage(lines)
-		now.Hello = strings.TrimSpace(string(s.read("/status")))
+		now.Message = projectID.ReplaceAllString(s.nextMessage(lines), "")
+		now.Hello = projectID.ReplaceAllString(strings.TrimSpace(string(s.read("/status"))), "")
 		now.Art = map[string][]byte{}
 		for key, m := range s.art {
 			now.Art[key] = testart.PNG(m)

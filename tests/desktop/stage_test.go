@@ -28,12 +28,13 @@ type stage struct {
 	dir          string
 	art          map[string]*image.NRGBA
 	addr, url    string
+	token        string
 	daemon, game *process
 	screen       *screen
 }
 
 func newStage(t *testing.T) *stage {
-	s := &stage{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", screen: newScreen(t, 256, 144)}
+	s := &stage{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", token: "s3cret &+", screen: newScreen(t, 256, 144)}
 	s.configure("")
 	s.save("a", testart.Sprite(12, 12, 1))
 	s.save("b", testart.Sprite(12, 12, 2))
@@ -61,7 +62,7 @@ func (s *stage) remove(key string) {
 
 // serve starts the daemon, on the port it had before if it has run.
 func (s *stage) serve() {
-	s.daemon = start(s.T, s.dir, []string{"PACKRAT_TOKEN=s3cret &+"}, os.Getenv("PACKRAT"), "serve", "--json", "--addr", s.addr)
+	s.daemon = start(s.T, s.dir, []string{"PACKRAT_TOKEN=" + s.token}, os.Getenv("PACKRAT"), "serve", "--json", "--addr", s.addr)
 	var ready struct{ Type, URL string }
 	s.daemon.until(s.T, "the daemon", func() bool {
 		for line := range strings.Lines(s.daemon.output()) {

@@ -1,0 +1,172 @@
+package desktop_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/testart"
+)
+
+// inPrivateNetwork runs a test again with a loopback network of its own, and reports whether this is
+// that run. There the usual ports are free, and only the test's own daemons can answer on them.
+func inPrivateNetwork(t *testing.T) bool {
+	if os.Getenv("PRIVATE_NETWORK") != "" {
+		return true
+	}
+	if os.Getuid() != 0 && os.Getenv("CI") == "" {
+		t.Skip("only root can make network namespaces")
+	}
+	t.Parallel()
+	// An X server there cannot tell which displays are taken, and would replace another's socket.
+	const script = `ip link set lo up && mkdir -p /tmp/.X11-unix && mount -t tmpfs none /tmp/.X11-unix && PRIVATE_NETWORK=1 exec "$@"`
+	t.Log(run(t, "unshare", "--net", "--mount", "sh", "-c", script, "sh", os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$"))
+	return false
+}
+
+func TestTwoProjects(t *testing.T) {
+	if !inPrivateNetwork(t) {
+		return
+	}
+	ebitengine := filepath.Join(t.TempDir(), "game")
+	run(t, "go", "build", "-o", ebitengine, "./ebitengine")
+	games := map[string][]string{
+		"go":   {ebitengine},
+		"love": {"love", "."},
+		"c":    {compile(t, "clang -std=c99", "game.c", run(t, "pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image"))},
+	}
+	for name, command := range games {
+		t.Run(name+"/no settings", func(t *testing.T) { sharePorts(t, command) })
+		t.Run(name+"/a named address", func(t *testing.T) { shareAddress(t, command) })
+	}
+}
+
+// twins returns two built projects with the same bytes. The name of the first needs escaping in a URL.
+func twins(t *testing.T) (a, b *stage) {
+	a, b = loveStage(t), loveStage(t)
+	moved := filepath.Join(t.TempDir(), "a &in=é#%")
+	check(t, os.Rename(a.dir, moved))
+	a.dir = moved
+	for _, s := range []*stage{a, b} {
+		s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n"+
+			"[[files]]\nname = 'levels'\nroot = 'levels'\n"))
+		s.write("levels/one.txt", []byte("first"))
+		s.build()
+	}
+	return a, b
+}
+
+// serveWith starts the daemon with no token.
+func (s *stage) serveWith(addr string) {
+	s.addr, s.token = addr, ""
+	s.serve()
+}
+
+func (s *stage) edit(level string, seed uint64) {
+	s.save("a", testart.Sprite(12, 12, seed))
+	s.write("levels/one.txt", []byte(level))
+}
+
+func (s *stage) refuses() {
+	s.Helper()
+	s.untilState("a refusal", problems, 1)
+	s.untilDrawn()
+	s.shows("its own art")
+	if s.state(connected) != 0 || strings.Contains(s.game.output(), "theirs") {
+		s.Error("the game has followed another project")
+	}
+}
+
+func (s *stage) follows(level string) {
+	s.Helper()
+	s.shows("its own project's save")
+	s.untilPrinted("file one.txt: "+level, 1)
+	s.untilState("no problem", problems, 0)
+}
+
+func sharePorts(t *testing.T, command []string) {
+	a, b := twins(t)
+	b.serveWith("")
+	a.play("", command...)
+	b.play("", command...)
+	b.untilState("a connection", connected, 1)
+	a.refuses()
+	b.edit("theirs", 50)
+	b.follows("theirs")
+	a.refuses()
+
+	a.serveWith("")
+	if b.addr != "127.0.0.1:7225" || a.addr != "127.0.0.1:7226" {
+		t.Errorf("the daemons are at %s and %s", b.addr, a.addr)
+	}
+	a.edit("ours", 51)
+	a.follows("ours")
+
+	a.daemon.stop()
+	b.daemon.stop()
+	a.serveWith("")
+	b.untilState("a refusal", problems, 1)
+	b.serveWith("")
+	a.edit("ours again", 52)
+	b.edit("theirs again", 53)
+	a.follows("ours again")
+	b.follows("theirs again")
+}
+
+func shareAddress(t *testing.T, command []string) {
+	a, b := twins(t)
+	b.edit("theirs", 60)
+	b.serveWith("127.0.0.1:0")
+	a.play(b.url, command...)
+	a.refuses()
+
+	b.daemon.stop()
+	a.edit("ours", 61)
+	a.serveWith(b.addr)
+	a.follows("ours")
+
+	a.daemon.stop()
+	b.serve()
+	a.refuses()
+}
+
+func TestACopyLeavesAGameToTheOriginal(t *testing.T) {
+	if !inPrivateNetwork(t) {
+		return
+	}
+	original, repainted := twins(t)
+	page, err := os.ReadFile(filepath.Join(original.dir, "dist/hero/atlas.png"))
+	check(t, err)
+	status := func(s *stage) int {
+		response, err := http.Head(fmt.Sprintf("%s/events?guessed&has=%x:hero", s.url, sha256.Sum256(page)))
+		check(t, err)
+		defer response.Body.Close()
+		return response.StatusCode
+	}
+	repainted.edit("theirs", 70)
+	repainted.serveWith("")
+	alone := status(repainted)
+	original.serveWith("")
+	if got := []int{alone, status(repainted), status(original)}; !slices.Equal(got, []int{200, 421, 200}) {
+		t.Errorf("the copy alone, the copy and the original answered %v", got)
+	}
+}
+
+func TestAChosenAddressThatIsTakenIsAnError(t *testing.T) {
+	if !inPrivateNetwork(t) {
+		return
+	}
+	a, b := twins(t)
+	a.serveWith("")
+	b.configure("[serve]\naddr = 7225")
+	out, err := exec.Command(os.Getenv("PACKRAT"), "-C", b.dir, "serve").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "cannot listen on 127.0.0.1:7225:") {
+		t.Errorf("%v: %s", err, out)
+	}
+}
