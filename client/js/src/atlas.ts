@@ -233,6 +233,16 @@ function originOf({ pivot, source }: Frame, flipX: boolean, flipY: boolean): Poi
   return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
 }
 
+/**
+ * Returns where a page lies, given the URL of its manifest.
+ * @internal
+ */
+export function pageURL(image: string, manifest: URL): URL {
+  const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), manifest);
+  page.search = manifest.search;
+  return page;
+}
+
 export interface LoadOptions {
   /** Loads that variant: with 0.5, `atlas.json` becomes `atlas@0.5x.json`. */
   scale?: number;
@@ -249,11 +259,8 @@ export async function loadAtlas(url: string | URL, { scale = 1, signal }: LoadOp
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const fetchPage = (image: string) => {
-    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-    page.search = address.search;
-    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-  };
+  const decoding = manifest.premultiplied ? "restore" : "straight";
+  const fetchPage = (image: string) => fetchPicture(pageURL(image, address), decoding, init);
   const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }

@@ -82,7 +82,7 @@ export class Art {
   #target(): Target {
     const { scale = 0, map } = this.#variant;
     return {
-      identity: { name: this.#name, hints: [], keys: [] },
+      identity: { name: this.#name, hints: [], keys: [], pages: [] },
       scale,
       alive: () => !this.atlas.disposed,
       missing: () => [],

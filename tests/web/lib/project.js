@@ -48,6 +48,7 @@ export class Project {
     return JSON.parse((await this.run("status", "--json").catch((error) => error)).stdout);
   }
 
+  /** With an empty `addr`, the daemon chooses. */
   async serve({ program = binary, addr = this.url ? new URL(this.url).host : "127.0.0.1:0" } = {}) {
     const args = ["-C", this.dir, "serve", "--json", "--addr", addr];
     const daemon = (this.#daemon = spawn(program, args));

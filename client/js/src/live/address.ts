@@ -1,4 +1,36 @@
 const loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+const firstPort = 7225;
+
+/** A daemon that is given no address takes the first of these that is free. */
+export function usualPorts(): number[] {
+  return Array.from({ length: 8 }, (_, i) => firstPort + i);
+}
+
+/** Where a game looks for its daemon. */
+export interface Whereabouts {
+  address: URL;
+  /** Whether the game, its dev server or its script tag gave the address. */
+  named: boolean;
+  /** Whether the daemon may be on any of the usual ports instead. */
+  roams: boolean;
+}
+
+/** A script tag names the first port whichever daemon has it, so only its `url` keeps a game to one. */
+export function whereabouts(given?: string | URL): Whereabouts | undefined {
+  const address = daemonAddress(given);
+  if (!address) return undefined;
+  if (chosenAddress(given) !== undefined) return { address, named: true, roams: false };
+  const usual = loopback.test(address.hostname) && usualPorts().includes(Number(address.port));
+  return { address, named: isServedByDaemon(), roams: usual && address.search === "" && address.origin !== location.origin };
+}
+
+function chosenAddress(given: string | URL | undefined): string | URL | undefined {
+  return given ?? (globalThis as { __PACKRAT_URL__?: string }).__PACKRAT_URL__;
+}
+
+function isServedByDaemon(): boolean {
+  return /^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(import.meta.url);
+}
 
 /**
  * Returns where the daemon is: `given`, else what the Vite plugin says, else the server of this
@@ -7,7 +39,7 @@ const loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
  */
 export function daemonAddress(given?: string | URL): URL | undefined {
   const page = (globalThis.location as Location | undefined)?.href;
-  const chosen = given ?? (globalThis as { __PACKRAT_URL__?: string }).__PACKRAT_URL__;
+  const chosen = chosenAddress(given);
   const address = chosen === undefined ? guess(page) : new URL(chosen, page);
   if (!address) return undefined;
   if (!address.pathname.endsWith("/")) address.pathname += "/";
@@ -20,13 +52,13 @@ export function daemonAddress(given?: string | URL): URL | undefined {
 }
 
 function guess(page: string | undefined): URL | undefined {
-  const self = import.meta.url;
-  if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
+  if (isServedByDaemon()) {
+    const self = import.meta.url;
     return new URL(`/${new URL(self).search}`, self);
   }
   // A page with no host (srcdoc, data:, blob:, or file: as in a packaged app) may be on anyone's computer.
   const local = page !== undefined && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
-  return local ? new URL("http://127.0.0.1:7225/") : undefined;
+  return local ? new URL(`http://127.0.0.1:${String(firstPort)}/`) : undefined;
 }
 
 /** Returns the URL of a path in a message, with the token of `address`. */

@@ -1,4 +1,4 @@
-import { Atlas } from "../atlas.js";
+import { Atlas, pageURL } from "../atlas.js";
 import { Session, type HotReload, type HotReloadOptions } from "./session.js";
 import type { Target } from "./target.js";
 
@@ -19,11 +19,13 @@ export function hotReload(
 }
 
 function atlasTarget(atlas: Atlas, name: string | undefined): Target {
+  const url = atlas.url !== undefined && /^https?:/.test(atlas.url) ? new URL(atlas.url) : undefined;
   return {
     identity: {
       name,
       hints: atlas.url === undefined ? [] : [atlas.url],
       keys: atlas.manifest.frames.map((f) => f.key),
+      pages: atlas.manifest.pages.map(({ image }) => (url ? pageURL(image, url).href : image)),
     },
     scale: atlas.scale,
     alive: () => !atlas.disposed,

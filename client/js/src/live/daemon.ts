@@ -1,6 +1,7 @@
 import { decodePicture, fetchPicture, request, shown, type Decoding, type Picture } from "../picture.js";
 import { daemonAddress, resolvePath } from "./address.js";
-import { protocol, type Failure, type GroupFile, type Message, type Revision } from "./message.js";
+import type { Finder, Found } from "./finder.js";
+import { protocol, type Failure, type GroupFile, type Hello, type Message, type Revision } from "./message.js";
 import { Pushed } from "./pushed.js";
 
 /** A message, or the news that the connection dropped. A "hello" follows when it is back. */
@@ -9,10 +10,18 @@ export type DaemonEvent = Message | { type: "offline" };
 const firstRetry = 100;
 // Browsers log each refused connection, so a daemon that has long been away is asked rarely.
 const longestRetry = 5000;
+const doubtInterval = 1000;
 
 /** A connection to the daemon that mirrors its state and comes back by itself. */
 export class Daemon {
-  readonly #address: URL | undefined;
+  #address: URL | undefined;
+  readonly #finder: Finder | undefined;
+  #project: string | undefined;
+  /** The latest search, and the one that waits for it to end. */
+  #search: Promise<unknown> = Promise.resolve();
+  #nextSearch: Promise<Found | undefined> | undefined;
+  /** Whether something was kept from the game, which a new hello must then bring. */
+  #withheld = false;
   readonly #listeners = new Set<(event: DaemonEvent) => void>();
   readonly #closing = new AbortController();
   #atlases = new Map<string, Revision>();
@@ -26,14 +35,20 @@ export class Daemon {
   #delay = firstRetry;
   #heard = 0;
 
-  /** `url` may carry a `?token=`. */
-  constructor(url?: string | URL) {
+  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  constructor(url?: string | URL, finder?: Finder) {
     this.#address = daemonAddress(url);
+    this.#finder = finder;
     if (this.#address) void this.#open();
   }
 
   get connected(): boolean {
     return this.#connected;
+  }
+
+  /** The ID of the project that was last connected to. */
+  get project(): string | undefined {
+    return this.#project;
   }
 
   /** The newest revision of each atlas, by name. */
@@ -80,10 +95,50 @@ export class Daemon {
 
   close(): void {
     this.#closing.abort();
+    this.#finder?.close();
     clearTimeout(this.#timer);
     this.#listeners.clear();
     this.#socket?.close();
     this.#connected = false;
+  }
+
+  /**
+   * Reports whether the game may take what the daemon has said so far. If not, a hello follows once it may.
+   * @internal
+   */
+  async vouch(): Promise<boolean> {
+    if (!this.#finder || this.#finder.isSureOf(this.#project)) return this.#connected;
+    const socket = this.#socket;
+    const project = this.#project;
+    const found = await this.#find(this.#finder);
+    const same = found !== undefined && found.project === project;
+    if (!same) socket?.close();
+    if (!same || !found.trusted) {
+      this.#withheld = true;
+      return false;
+    }
+    if (this.#withheld) void this.resync();
+    return true;
+  }
+
+  /** Searches one at a time, and never answers with one that began before the call. */
+  #find(finder: Finder): Promise<Found | undefined> {
+    this.#nextSearch ??= this.#search.then(() => {
+      this.#nextSearch = undefined;
+      return finder.find().catch(() => undefined);
+    });
+    this.#search = this.#nextSearch;
+    return this.#nextSearch;
+  }
+
+  /** While another daemon may be the game's, looks for it. */
+  async #watch(socket: WebSocket, finder: Finder): Promise<void> {
+    while (socket.readyState <= WebSocket.OPEN) {
+      await new Promise((resolve) => setTimeout(resolve, doubtInterval));
+      if (socket.readyState !== WebSocket.OPEN) continue;
+      if (await finder.hasDoubts()) await this.vouch();
+      else if (this.#withheld) await this.resync();
+    }
   }
 
   /**
@@ -94,10 +149,10 @@ export class Daemon {
     const heard = this.#heard;
     const hello = await this.#status();
     // Whatever the stream said meanwhile may be newer than this answer.
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+    if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
 
-  async #status(): Promise<Message | undefined> {
+  async #status(): Promise<Hello | undefined> {
     try {
       const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
       const message = (await response.json()) as Message;
@@ -110,15 +165,19 @@ export class Daemon {
   // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
   // delay one ever longer after failures, though, so it is opened only once /status answers.
   async #open(): Promise<void> {
-    const present = await this.#status();
+    const finder = this.#finder;
+    const found = finder ? await this.#find(finder) : await this.#status();
     if (this.#closing.signal.aborted) return;
-    if (!present) {
+    if (!found) {
       this.#retry();
       return;
     }
+    if ("address" in found) this.#address = found.address;
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    // Another project's daemon may have taken the port since.
+    if (found.project !== undefined) url.searchParams.set("project", found.project);
     const socket = (this.#socket = new WebSocket(url));
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
@@ -130,6 +189,7 @@ export class Daemon {
       if (this.#connected) this.#receive({ type: "offline" });
       this.#retry();
     };
+    if (finder) void this.#watch(socket, finder);
   }
 
   #retry(): void {
@@ -149,6 +209,8 @@ export class Daemon {
           return;
         }
         this.#connected = true;
+        this.#project = event.project;
+        this.#withheld = false;
         this.#delay = firstRetry;
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;

@@ -25,6 +25,8 @@ export class FileFollower {
   readonly #unsubscribe: () => void;
   /** Undefined while the game may be taken to have loaded what the daemon will list. */
   #files: Map<string, GroupFile> | undefined;
+  /** The project that `#files` are of. */
+  #project: string | undefined;
   #queue = Promise.resolve();
   #stopped = false;
   #onChange: (() => void) | undefined;
@@ -33,6 +35,7 @@ export class FileFollower {
     this.#daemon = daemon;
     this.#onFile = onFile;
     if (daemon.connected) this.#files = byID(daemon.files);
+    this.#project = daemon.project;
     this.#unsubscribe = daemon.subscribe((event) => {
       this.#hear(event);
     });
@@ -48,7 +51,9 @@ export class FileFollower {
     if (event.type !== "hello") return;
     const listed = byID(event.files ?? []);
     // A game that started before the daemon may have loaded any file before it was rebuilt.
+    if (this.#files && event.project !== this.#project) this.#files = new Map();
     this.#files ??= this.#daemon.wasAway ? new Map() : listed;
+    this.#project = event.project;
     for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, undefined);
     for (const file of listed.values()) this.#note(file, file.url);
   }
@@ -63,9 +68,15 @@ export class FileFollower {
     else files.set(id, { group, path, url });
     this.#onChange?.();
 
-    const isNewest = () => !this.#stopped && files.get(id)?.url === url;
+    const isNewest = () => !this.#stopped && files === this.#files && files.get(id)?.url === url;
     const tell = async () => {
       if (!isNewest()) return;
+      const vouched = this.#project === undefined || (await this.#daemon.vouch());
+      if (!isNewest()) return;
+      if (!vouched) {
+        files.set(id, { group, path, url: "" }); // unlike any that the next hello can list
+        return;
+      }
       const content = url === undefined ? undefined : this.#daemon.resolve(url);
       const isFile = (loaded: string) => endsWith(loaded, path) && fileAt(loaded, files.values()) === files.get(id);
       try {

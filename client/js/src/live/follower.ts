@@ -2,6 +2,7 @@ import type { Manifest } from "../manifest.js";
 import type { Missing } from "../missing.js";
 import { allPictures, context, fetchManifest, free, toCanvas, type Picture } from "../picture.js";
 import type { Daemon, DaemonEvent } from "./daemon.js";
+import type { Holding } from "./evidence.js";
 import { matchAtlas } from "./match.js";
 import type { Revision, Update } from "./message.js";
 import { mapOf, planPages, sheetOf, type PagePlan } from "./plan.js";
@@ -29,6 +30,8 @@ export class Follower {
   /** Frame keys by manifest URL, while the atlas has no name. */
   readonly #keys = new Map<string, string[]>();
   #name: string | undefined;
+  /** The project among whose atlases the name was found. */
+  #project: string | undefined;
   #held: Held | undefined;
   #trail: Update[] = [];
   #due = false;
@@ -56,6 +59,11 @@ export class Follower {
     return this.#name;
   }
 
+  get holding(): Holding {
+    const { name, pages } = this.#target.identity;
+    return { name: name ?? this.#name, pages };
+  }
+
   get #active(): boolean {
     return !this.#stopping.signal.aborted && !this.unloaded;
   }
@@ -67,7 +75,9 @@ export class Follower {
 
   /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
   async identify(): Promise<string | undefined> {
-    this.#name ??= await this.#match();
+    const { project } = this.#daemon;
+    if (this.#name === undefined || project !== this.#project) this.#name = await this.#match();
+    this.#project = project;
     return this.#name;
   }
 
@@ -134,6 +144,7 @@ export class Follower {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
+    const { project } = daemon;
     await this.identify();
 
     const held = this.#held;
@@ -141,6 +152,7 @@ export class Follower {
     const trail = this.#trail;
     this.#trail = [];
     if (!wanted || wanted.revision === held?.revision.revision) return;
+    if (project !== daemon.project || !(await daemon.vouch())) return;
 
     const pick = (revision: Revision) => sheetOf(revision, target.scale);
     const manifest =

@@ -1,4 +1,7 @@
+import { whereabouts } from "./address.js";
 import { Daemon, type DaemonEvent } from "./daemon.js";
+import type { Holding } from "./evidence.js";
+import { Finder } from "./finder.js";
 import { failureNotice, repointedNotice, type Notice } from "./notices.js";
 import { Overlay } from "./overlay.js";
 
@@ -6,6 +9,7 @@ import { Overlay } from "./overlay.js";
 export interface LinkUser {
   readonly wantsOverlay: boolean;
   notices(): Notice[];
+  holdings(): Holding[];
 }
 
 const links = new Map<string | undefined, Link>();
@@ -14,11 +18,13 @@ const links = new Map<string | undefined, Link>();
 export class Link {
   readonly daemon: Daemon;
   readonly #address: string | undefined;
+  readonly #finder: Finder | undefined;
   readonly #overlay = new Overlay();
   readonly #users = new Set<LinkUser>();
   /** By atlas. Each stands until that atlas changes again. */
   readonly #repointed = new Map<string, Notice>();
 
+  /** `address` is the one that the game gave, if any. */
   static join(address: string | undefined, user: LinkUser): Link {
     const link = links.get(address) ?? new Link(address);
     links.set(address, link);
@@ -28,7 +34,9 @@ export class Link {
 
   private constructor(address: string | undefined) {
     this.#address = address;
-    this.daemon = new Daemon(address);
+    const where = whereabouts(address);
+    this.#finder = where && new Finder(where, () => [...this.#users].flatMap((user) => user.holdings()));
+    this.daemon = new Daemon(address, this.#finder);
     this.daemon.subscribe((event) => {
       this.#hear(event);
       this.refreshOverlay();
@@ -46,6 +54,11 @@ export class Link {
 
   refreshOverlay(): void {
     const users = [...this.#users].filter((user) => user.wantsOverlay);
+    const refusal = this.#finder?.refusal;
+    if (users.length > 0 && refusal !== undefined) {
+      this.#overlay.show([{ kind: "stranger", place: "daemon", message: refusal }]);
+      return;
+    }
     if (users.length === 0 || !this.daemon.connected) {
       this.#overlay.show([]);
       return;

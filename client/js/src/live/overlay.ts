@@ -24,6 +24,7 @@ const headings: Record<Notice["kind"], string> = {
   failure: "packrat: the game shows the last art that built",
   missing: "packrat: the game asks for art that does not exist",
   change: "packrat: frames were renumbered",
+  stranger: "packrat: the game does not reload",
 };
 
 /** A panel of notices over the page. The game keeps running, and keeps its focus, behind it. */

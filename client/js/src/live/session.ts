@@ -1,5 +1,6 @@
 import type { Missing } from "../missing.js";
 import { daemonAddress } from "./address.js";
+import type { Holding } from "./evidence.js";
 import { FileFollower, type FileChange, type Replacer } from "./files.js";
 import { Follower } from "./follower.js";
 import { Link, type LinkUser } from "./link.js";
@@ -55,7 +56,7 @@ export class Session implements HotReload, LinkUser {
     const address = daemonAddress(options.url)?.href;
     this.hasAddress = address !== undefined;
     this.#options = options;
-    this.#link = Link.join(address, this);
+    this.#link = Link.join(options.url === undefined ? undefined : address, this);
     this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
 
@@ -86,6 +87,11 @@ export class Session implements HotReload, LinkUser {
     );
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, undefined));
     return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
+  }
+
+  holdings(): Holding[] {
+    this.#discovery?.scan();
+    return [...this.#followers.values()].flatMap((follower) => (follower.unloaded ? [] : follower.holding));
   }
 
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
@@ -128,8 +134,7 @@ export class Session implements HotReload, LinkUser {
       follower.stop();
       this.#followers.delete(asset);
     }
-    if (!this.#link.daemon.connected) return;
-    this.#discovery?.scan();
+    if (this.#link.daemon.connected) this.#discovery?.scan();
     this.#link.refreshOverlay();
   }
 

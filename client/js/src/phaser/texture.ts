@@ -51,8 +51,9 @@ export class LiveTexture {
     const texture = this.#texture;
     const { image = "", normalMap = "", scale } = pageData(texture);
     const objects = () => gameObjects(this.#game);
+    const pages = texture.customData.textures?.flatMap((page) => page.image ?? []) ?? [image];
     return {
-      identity: { name, hints: [texture.key, image], keys: [...this.#keys] },
+      identity: { name, hints: [texture.key, image], keys: [...this.#keys], pages },
       scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
       alive: () => texture.manager !== null,
       missing: () => [...this.placeholders.missing(objects), ...this.#animations.missing(objects)],

@@ -81,8 +81,9 @@ export class LiveSheet {
   target(name: string | undefined, aliases: string[], views: Views): Target {
     const source = this.#main.textureSource;
     const keys = [...this.#entries].flatMap(([key, { present }]) => (present ? [key] : []));
+    const pages = this.sheets.map(({ textureSource: { label }, data }) => (/^https?:/.test(label) ? label : (data.meta.image ?? "")));
     return {
-      identity: { name, hints: [...aliases, source.label], keys },
+      identity: { name, hints: [...aliases, source.label], keys, pages },
       scale: this.#main.resolution,
       alive: () => this.sheets.every((sheet) => (sheet.textures as unknown) && !sheet.textureSource.destroyed),
       missing: () => this.#missing(views),

@@ -1,0 +1,199 @@
+import { request, shown } from "../picture.js";
+import { resolvePath, usualPorts, type Whereabouts } from "./address.js";
+import { Evidence, type Exhibit, type Holding } from "./evidence.js";
+import type { Hello, Verdict } from "./message.js";
+
+/** A daemon that a game may listen to. */
+export interface Found {
+  address: URL;
+  project: string | undefined;
+  /** Whether it is known to be the game's. Until then the game takes only its errors. */
+  trusted: boolean;
+}
+
+/** How well a daemon fits a game. A higher one wins. */
+const Rank = { Foreign: 0, Unproven: 1, Failing: 2, Named: 3, Earlier: 4, Current: 5 };
+
+/** What came of asking one daemon. */
+interface Answer extends Found {
+  rank: number;
+  neighbours: number[];
+  /** Whether no later evidence could speak for another daemon. */
+  final: boolean;
+  /** What it was asked about. */
+  covers: string[];
+}
+
+/** Milliseconds. A busy stranger on one of the usual ports must not hide the game's daemon. */
+const guessPatience = 2000;
+/** Browsers log each refused request, so all of the usual ports are tried only once in so many times. */
+const sweepInterval = 12;
+
+/** Picks the daemon of a game's own project. */
+export class Finder {
+  /** Why the game follows no daemon, although one has answered. */
+  refusal: string | undefined;
+  readonly #where: Whereabouts;
+  readonly #holdings: () => Holding[];
+  readonly #closing = new AbortController();
+  readonly #evidence = new Evidence(this.#closing.signal);
+  /** The last daemon that was trusted. Once that is `final`, no other project is followed. */
+  #own: Answer | undefined;
+  /** The holdings that need no more asking about. */
+  readonly #settled = new Set<string>();
+  #last: Answer | undefined;
+  #tied = false;
+  /** Whether two projects have both written what the game holds. */
+  #hasTwins = false;
+  #searches = 0;
+
+  constructor(where: Whereabouts, holdings: () => Holding[]) {
+    this.#where = where;
+    this.#holdings = holdings;
+  }
+
+  /** Reports whether all that the game holds is known to be of a project. */
+  isSureOf(project: string | undefined): boolean {
+    const last = this.#last;
+    return last?.trusted === true && last.project === project && this.#settled.size > 0 && this.#unsettled().length === 0;
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  /** Reports whether another search could end otherwise, although the daemon has said nothing. */
+  async hasDoubts(): Promise<boolean> {
+    const last = this.#last;
+    if (!last?.trusted) return true;
+    if (this.#own?.final) return false;
+    return this.#tied || String((await this.#verdict(last.address, []))?.neighbours) !== String(last.neighbours);
+  }
+
+  async find(): Promise<Found | undefined> {
+    const answers = await this.#askAround();
+    const isLast = ({ project }: Answer) => Number(project === this.#last?.project);
+    const [best, second] = answers.sort((a, b) => b.rank - a.rank || isLast(b) - isLast(a));
+    this.#tied = second?.rank === best?.rank;
+    this.#last = best?.rank === Rank.Foreign ? undefined : best;
+    this.refusal = best && refusalOf(best);
+    if (best) this.#searches = 0;
+    if (best?.trusted) {
+      const proven = [...answers, this.#own].flatMap((answer) => (answer && answer.rank >= Rank.Earlier ? answer.project : []));
+      this.#hasTwins ||= new Set(proven).size > 1;
+      this.#own = best;
+      if (best.final) for (const covered of best.covers) this.#settled.add(covered);
+    } else if (answers.some(({ rank, project }) => rank === Rank.Foreign && project === this.#own?.project)) {
+      // It was trusted before the game had loaded what speaks against it.
+      this.#own = undefined;
+      this.#settled.clear();
+    }
+    return this.#last;
+  }
+
+  #unsettled(): Holding[] {
+    return this.#holdings().filter((holding) => !this.#settled.has(JSON.stringify(holding)));
+  }
+
+  /** Asks the first daemon that answers, and then those that it knows of. */
+  async #askAround(): Promise<Answer[]> {
+    const { address, roams } = this.#where;
+    const at = (port: number) => Object.assign(new URL(address), { port: String(port) });
+    const sweep = roams && this.#searches++ % sweepInterval === 0 ? usualPorts().map(at) : [];
+    const likely = [this.#last?.address ?? address, address, ...sweep];
+    for (const href of new Set(likely.map(String))) {
+      const first = await this.#ask(new URL(href));
+      if (!first) continue;
+      const neighbours = roams && !first.final ? first.neighbours : [];
+      const others = await Promise.all(neighbours.map((port) => this.#ask(at(port))));
+      return [first, ...others.flatMap((other) => other ?? [])];
+    }
+    return [];
+  }
+
+  async #ask(address: URL): Promise<Answer | undefined> {
+    const hello = await this.#get<Partial<Hello>>(resolvePath(address, "/status"));
+    if (hello?.type !== "hello") return undefined;
+    const { project } = hello;
+    const { named, roams } = this.#where;
+    const own = this.#own;
+    const isOwn = own !== undefined && own.project === project;
+    const holdings = this.#unsettled();
+    const covers = holdings.map((holding) => JSON.stringify(holding));
+    if (project === undefined) {
+      const trusted = !roams && (isOwn || !own);
+      const rank = trusted ? Rank.Named : Rank.Foreign;
+      return { address, project, trusted, rank, neighbours: [], final: trusted, covers };
+    }
+
+    const { exhibits, verdict } = await this.#judge(address, hello as Hello, holdings);
+    if (!verdict || verdict.project !== project) return undefined;
+    const { fit, neighbours } = verdict;
+    const answer = { address, project, neighbours, covers: exhibits.length > 0 ? [...covers, "files"] : covers };
+    if (fit === "foreign" || (own?.final && !isOwn)) return { ...answer, trusted: false, rank: Rank.Foreign, final: false };
+
+    // A copy of a project has written the same bytes. The two part at a save, which only the game's own server follows.
+    const gone = exhibits.some((exhibit) => exhibit.gone);
+    const [page] = exhibits;
+    const stale = fit === "earlier" && !gone;
+    const contested = this.#hasTwins || (own !== undefined && own.rank >= Rank.Earlier && !isOwn);
+    const ofCopy = stale && (contested || (page !== undefined && (await this.#evidence.isInProject(page))));
+    const trusted = fit === "unknown" ? isOwn || (named && !own) : !ofCopy;
+    if (!trusted) {
+      // The game may have nothing to show because its atlas has never built.
+      const failing = hello.errors?.some(({ atlas }) => !hello.atlases?.some((built) => built.atlas === atlas));
+      return { ...answer, trusted, rank: failing ? Rank.Failing : Rank.Unproven, final: false };
+    }
+    // A page that the game's server has lost is one that the game's project has replaced.
+    const expected = gone ? "earlier" : "current";
+    const proven = fit === expected ? Rank.Current : Rank.Earlier;
+    const rank = fit === "unknown" ? Rank.Named : proven;
+    const final = !roams || own?.final === true || (rank === Rank.Current && (gone || this.#evidence.changed));
+    return { ...answer, trusted, rank, final };
+  }
+
+  async #judge(address: URL, hello: Hello, holdings: Holding[]): Promise<{ exhibits: Exhibit[]; verdict: Verdict | undefined }> {
+    const evidence = this.#evidence;
+    const state = JSON.stringify(hello.atlases.map(({ revision, published }) => [revision, published]));
+    const pages = await Promise.all(holdings.map((holding) => evidence.ofPages(holding, state)));
+    const exhibits = pages.flat();
+    const pageless = holdings.flatMap(({ name }, i) => (pages[i]?.length === 0 ? (name ?? []) : []));
+    if (pageless.length > 0 && address.origin !== location.origin) {
+      const samples = new Map(Object.entries((await this.#verdict(address, []))?.samples ?? {}));
+      for (const name of pageless) {
+        const path = samples.get(name);
+        if (path !== undefined) exhibits.push(...(await evidence.ofSample(name, path, state)));
+      }
+    }
+    if (this.#settled.size === 0 && (this.#where.roams || exhibits.every(({ name }) => name === ""))) {
+      exhibits.push(...(await evidence.ofFiles(hello.files ?? [], state)));
+    }
+    return { exhibits, verdict: await this.#verdict(address, exhibits) };
+  }
+
+  #verdict(address: URL, exhibits: Exhibit[]): Promise<Verdict | undefined> {
+    const url = resolvePath(address, "/status");
+    url.searchParams.set("verdict", "");
+    url.searchParams.set("guessed", "");
+    for (const { hash, name } of exhibits) url.searchParams.append("has", `${hash}:${name}`);
+    return this.#get<Verdict>(url);
+  }
+
+  async #get<T>(url: URL): Promise<T | undefined> {
+    const signal = this.#where.roams ? AbortSignal.timeout(guessPatience) : this.#closing.signal;
+    try {
+      return (await (await request(url, { cache: "no-store", signal })).json()) as T;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/** A game that holds no atlas yet has had no chance to show whose it is. */
+function refusalOf({ address, rank, covers }: Answer): string | undefined {
+  const daemon = `The daemon at ${shown(address)}`;
+  const advice = "Run `packrat serve` in the game's project";
+  if (rank === Rank.Foreign) return `${daemon} serves another project. ${advice}. If it runs already, reload the page.`;
+  if (rank !== Rank.Unproven || covers.length === 0) return undefined;
+  return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
+}

@@ -1,0 +1,18 @@
+import { spawnSync } from "node:child_process";
+
+/**
+ * Runs the test file again with a loopback network of its own, and exits with its result. There the
+ * usual ports are free, and only the file's own daemons can answer on them.
+ */
+export function enterPrivateNetwork() {
+  if (process.env.PRIVATE_NETWORK) return;
+  if (process.getuid?.() !== 0 && !process.env.CI) {
+    console.log("skipped: only root can make network namespaces");
+    process.exit(0);
+  }
+  const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  const args = ["--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...command];
+  const { status, error } = spawnSync("unshare", args, { stdio: "inherit", env: { ...process.env, PRIVATE_NETWORK: "1" } });
+  if (error) throw error;
+  process.exit(status ?? 1);
+}
