@@ -116,7 +116,6 @@ test("with no settings, each game finds its own daemon, whichever has the first 
   await inEach(t, pages, (page) => follows(page, b));
 
   await b.stop();
-  await follows(await a.play(t, canvas), a);
   const late = await a.play(t, canvas);
   a.repaint();
   await follows(late, a);
@@ -141,7 +140,7 @@ test("a named address that another project has is refused, at first and on recon
 });
 
 for (const settings of ["", "hashed_names = true\n"]) {
-  test(`a game keeps to its project when a copy has the same bytes ${settings}`, async (t) => {
+  test(`a game keeps to its project when a copy has the same bytes, with ${settings ? "hashed" : "plain"} names`, async (t) => {
     const a = await Studio.open(t, { settings });
     const b = await Studio.open(t, { original: a });
     await b.serve(usual);
@@ -157,6 +156,24 @@ for (const settings of ["", "hashed_names = true\n"]) {
     await follows(pages[0], a);
   });
 }
+
+test("a save that leaves two projects' pages alike is held back until they differ", async (t) => {
+  const a = await Studio.open(t);
+  const b = await Studio.open(t, { original: a });
+  await b.serve(usual);
+  await a.serve(usual);
+  const page = await a.play(t, canvas);
+  await following(page);
+  b.replace("levels/one.txt", "theirs");
+  await eventually(async () => assert.match((await overlaid(page, "p")).join(), /Two running projects/));
+  assert.deepEqual(await page.evaluate(() => window.probe.files), []);
+  a.repaint();
+  await follows(page, a);
+  await eventually(async () => {
+    const told = await page.evaluate(() => window.probe.files);
+    assert.deepEqual(told.map(({ url }) => new URL(url).origin), [a.url]);
+  });
+});
 
 test("a save in a copy does not reach the game, although only the copy is served", async (t) => {
   const a = await Studio.open(t);

@@ -104,16 +104,17 @@ export class Daemon {
 
   /**
    * Reports whether the game may take what the daemon has said so far. If not, a hello follows once it may.
+   * `isSave` is false for the first revision of an atlas.
    * @internal
    */
-  async vouch(): Promise<boolean> {
+  async vouch(isSave: boolean): Promise<boolean> {
     if (!this.#finder || this.#finder.isSureOf(this.#project)) return this.#connected;
     const socket = this.#socket;
     const project = this.#project;
     const found = await this.#find(this.#finder);
     const same = found !== undefined && found.project === project;
     if (!same) socket?.close();
-    if (!same || !found.trusted) {
+    if (!same || !found.trusted || (isSave && !this.#finder.allowsSaves())) {
       this.#withheld = true;
       return false;
     }
@@ -136,7 +137,7 @@ export class Daemon {
     while (socket.readyState <= WebSocket.OPEN) {
       await new Promise((resolve) => setTimeout(resolve, doubtInterval));
       if (socket.readyState !== WebSocket.OPEN) continue;
-      if (await finder.hasDoubts()) await this.vouch();
+      if (await finder.hasDoubts()) await this.vouch(this.#withheld);
       else if (this.#withheld) await this.resync();
     }
   }

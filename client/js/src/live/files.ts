@@ -71,7 +71,7 @@ export class FileFollower {
     const isNewest = () => !this.#stopped && files === this.#files && files.get(id)?.url === url;
     const tell = async () => {
       if (!isNewest()) return;
-      const vouched = this.#project === undefined || (await this.#daemon.vouch());
+      const vouched = this.#project === undefined || (await this.#daemon.vouch(true));
       if (!isNewest()) return;
       if (!vouched) {
         files.set(id, { group, path, url: "" }); // unlike any that the next hello can list

@@ -58,6 +58,12 @@ export class Finder {
     return last?.trusted === true && last.project === project && this.#settled.size > 0 && this.#unsettled().length === 0;
   }
 
+  /** Reports whether a save may be taken from the daemon just found, which it may not while another fits as well. */
+  allowsSaves(): boolean {
+    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give hotReload the url that `packrat status` prints.";
+    return !this.#tied;
+  }
+
   close(): void {
     this.#closing.abort();
   }
@@ -67,14 +73,14 @@ export class Finder {
     const last = this.#last;
     if (!last?.trusted) return true;
     if (this.#own?.final) return false;
-    return this.#tied || String((await this.#verdict(last.address, []))?.neighbours) !== String(last.neighbours);
+    return this.#tied || last.rank === Rank.Named || String((await this.#verdict(last.address, []))?.neighbours) !== String(last.neighbours);
   }
 
   async find(): Promise<Found | undefined> {
     const answers = await this.#askAround();
     const isLast = ({ project }: Answer) => Number(project === this.#last?.project);
     const [best, second] = answers.sort((a, b) => b.rank - a.rank || isLast(b) - isLast(a));
-    this.#tied = second?.rank === best?.rank;
+    this.#tied = best?.trusted === true && !best.final && second?.rank === best.rank;
     this.#last = best?.rank === Rank.Foreign ? undefined : best;
     this.refusal = best && refusalOf(best);
     if (best) this.#searches = 0;
@@ -138,7 +144,7 @@ export class Finder {
     const stale = fit === "earlier" && !gone;
     const contested = this.#hasTwins || (own !== undefined && own.rank >= Rank.Earlier && !isOwn);
     const ofCopy = stale && (contested || (page !== undefined && (await this.#evidence.isInProject(page))));
-    const trusted = fit === "unknown" ? isOwn || (named && !own) : !ofCopy;
+    const trusted = fit === "unknown" ? isOwn || (named && !own && address.href === this.#where.address.href) : !ofCopy;
     if (!trusted) {
       // The game may have nothing to show because its atlas has never built.
       const failing = hello.errors?.some(({ atlas }) => !hello.atlases?.some((built) => built.atlas === atlas));

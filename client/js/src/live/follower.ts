@@ -152,7 +152,7 @@ export class Follower {
     const trail = this.#trail;
     this.#trail = [];
     if (!wanted || wanted.revision === held?.revision.revision) return;
-    if (project !== daemon.project || !(await daemon.vouch())) return;
+    if (project !== daemon.project || !(await daemon.vouch(held !== undefined))) return;
 
     const pick = (revision: Revision) => sheetOf(revision, target.scale);
     const manifest =
