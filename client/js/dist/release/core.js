@@ -347,17 +347,19 @@ var Atlas = class {
 function originOf({ pivot, source }, flipX, flipY) {
   return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
 }
+function pageURL(image, manifest) {
+  const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), manifest);
+  page.search = manifest.search;
+  return page;
+}
 async function loadAtlas(url, { scale = 1, signal } = {}) {
   const base = typeof document === "undefined" ? globalThis.location?.href : document.baseURI;
   const address = new URL(url, base);
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const fetchPage = (image) => {
-    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-    page.search = address.search;
-    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-  };
+  const decoding = manifest.premultiplied ? "restore" : "straight";
+  const fetchPage = (image) => fetchPicture(pageURL(image, address), decoding, init);
   const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }

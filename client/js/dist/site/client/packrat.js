@@ -347,26 +347,45 @@ var Atlas = class {
 function originOf({ pivot, source }, flipX, flipY) {
   return { x: (pivot?.x ?? Number(flipX)) * source.width, y: (pivot?.y ?? Number(flipY)) * source.height };
 }
+function pageURL(image, manifest) {
+  const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), manifest);
+  page.search = manifest.search;
+  return page;
+}
 async function loadAtlas(url, { scale = 1, signal } = {}) {
   const base = typeof document === "undefined" ? globalThis.location?.href : document.baseURI;
   const address = new URL(url, base);
   if (scale !== 1) address.pathname = address.pathname.replace(/(\.[^./]*)?$/, `@${String(scale)}x$1`);
   const init = { signal: signal ?? null };
   const manifest = await fetchManifest(address, init);
-  const fetchPage = (image) => {
-    const page = new URL(image.split("/").map(encodeURIComponent).join("/").replaceAll("%40", "@"), address);
-    page.search = address.search;
-    return fetchPicture(page, manifest.premultiplied ? "restore" : "straight", init);
-  };
+  const decoding = manifest.premultiplied ? "restore" : "straight";
+  const fetchPage = (image) => fetchPicture(pageURL(image, address), decoding, init);
   const pages = await allPictures(manifest.pages.map((page) => loadBest(page, {}, shown(address), fetchPage)));
   return new Atlas(manifest, pages, address.href);
 }
 
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+var firstPort = 7225;
+function usualPorts() {
+  return Array.from({ length: 8 }, (_, i) => firstPort + i);
+}
+function whereabouts(given) {
+  const address = daemonAddress(given);
+  if (!address) return void 0;
+  if (chosenAddress(given) !== void 0) return { address, named: true, roams: false };
+  const usual = loopback.test(address.hostname) && usualPorts().includes(Number(address.port));
+  return { address, named: isServedByDaemon(), roams: usual && address.search === "" && address.origin !== location.origin };
+}
+function chosenAddress(given) {
+  return given ?? globalThis.__PACKRAT_URL__;
+}
+function isServedByDaemon() {
+  return /^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(import.meta.url);
+}
 function daemonAddress(given) {
   const page = globalThis.location?.href;
-  const chosen = given ?? globalThis.__PACKRAT_URL__;
+  const chosen = chosenAddress(given);
   const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
   if (!address) return void 0;
   if (!address.pathname.endsWith("/")) address.pathname += "/";
@@ -378,12 +397,12 @@ function daemonAddress(given) {
   return address;
 }
 function guess(page) {
-  const self = import.meta.url;
-  if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
+  if (isServedByDaemon()) {
+    const self = import.meta.url;
     return new URL(`/${new URL(self).search}`, self);
   }
   const local = page !== void 0 && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
-  return local ? new URL("http://127.0.0.1:7225/") : void 0;
+  return local ? new URL(`http://127.0.0.1:${String(firstPort)}/`) : void 0;
 }
 function resolvePath(address, path) {
   const url = new URL(`./${path.replace(/^\/+/, "")}`, address);
@@ -424,8 +443,16 @@ var Pushed = class {
 // src/live/daemon.ts
 var firstRetry = 100;
 var longestRetry = 5e3;
+var doubtInterval = 1e3;
 var Daemon = class {
   #address;
+  #finder;
+  #project;
+  /** The latest search, and the one that waits for it to end. */
+  #search = Promise.resolve();
+  #nextSearch;
+  /** Whether something was kept from the game, which a new hello must then bring. */
+  #withheld = false;
   #listeners = /* @__PURE__ */ new Set();
   #closing = new AbortController();
   #atlases = /* @__PURE__ */ new Map();
@@ -438,13 +465,18 @@ var Daemon = class {
   #timer;
   #delay = firstRetry;
   #heard = 0;
-  /** `url` may carry a `?token=`. */
-  constructor(url) {
+  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  constructor(url, finder) {
     this.#address = daemonAddress(url);
+    this.#finder = finder;
     if (this.#address) void this.#open();
   }
   get connected() {
     return this.#connected;
+  }
+  /** The ID of the project that was last connected to. */
+  get project() {
+    return this.#project;
   }
   /** The newest revision of each atlas, by name. */
   get atlases() {
@@ -483,10 +515,48 @@ var Daemon = class {
   }
   close() {
     this.#closing.abort();
+    this.#finder?.close();
     clearTimeout(this.#timer);
     this.#listeners.clear();
     this.#socket?.close();
     this.#connected = false;
+  }
+  /**
+   * Reports whether the game may take what the daemon has said so far. If not, a hello follows once it may.
+   * `isSave` is false for the first revision of an atlas.
+   * @internal
+   */
+  async vouch(isSave) {
+    if (!this.#finder || this.#finder.isSureOf(this.#project)) return this.#connected;
+    const socket = this.#socket;
+    const project = this.#project;
+    const found = await this.#find(this.#finder);
+    const same = found !== void 0 && found.project === project;
+    if (!same) socket?.close();
+    if (!same || !found.trusted || isSave && !this.#finder.allowsSaves()) {
+      this.#withheld = true;
+      return false;
+    }
+    if (this.#withheld) void this.resync();
+    return true;
+  }
+  /** Searches one at a time, and never answers with one that began before the call. */
+  #find(finder) {
+    this.#nextSearch ??= this.#search.then(() => {
+      this.#nextSearch = void 0;
+      return finder.find().catch(() => void 0);
+    });
+    this.#search = this.#nextSearch;
+    return this.#nextSearch;
+  }
+  /** While another daemon may be the game's, looks for it. */
+  async #watch(socket, finder) {
+    while (socket.readyState <= WebSocket.OPEN) {
+      await new Promise((resolve) => setTimeout(resolve, doubtInterval));
+      if (socket.readyState !== WebSocket.OPEN) continue;
+      if (await finder.hasDoubts()) await this.vouch(this.#withheld);
+      else if (this.#withheld) await this.resync();
+    }
   }
   /**
    * Asks for the whole state again, as when a URL in it no longer answers.
@@ -495,7 +565,7 @@ var Daemon = class {
   async resync() {
     const heard = this.#heard;
     const hello = await this.#status();
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+    if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
   async #status() {
     try {
@@ -509,15 +579,18 @@ var Daemon = class {
   // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
   // delay one ever longer after failures, though, so it is opened only once /status answers.
   async #open() {
-    const present = await this.#status();
+    const finder = this.#finder;
+    const found = finder ? await this.#find(finder) : await this.#status();
     if (this.#closing.signal.aborted) return;
-    if (!present) {
+    if (!found) {
       this.#retry();
       return;
     }
+    if ("address" in found) this.#address = found.address;
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (found.project !== void 0) url.searchParams.set("project", found.project);
     const socket = this.#socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {
@@ -529,6 +602,7 @@ var Daemon = class {
       if (this.#connected) this.#receive({ type: "offline" });
       this.#retry();
     };
+    if (finder) void this.#watch(socket, finder);
   }
   #retry() {
     this.#wasAway = true;
@@ -546,6 +620,8 @@ var Daemon = class {
           return;
         }
         this.#connected = true;
+        this.#project = event.project;
+        this.#withheld = false;
         this.#delay = firstRetry;
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;
@@ -596,6 +672,8 @@ var FileFollower = class {
   #unsubscribe;
   /** Undefined while the game may be taken to have loaded what the daemon will list. */
   #files;
+  /** The project that `#files` are of. */
+  #project;
   #queue = Promise.resolve();
   #stopped = false;
   #onChange;
@@ -603,6 +681,7 @@ var FileFollower = class {
     this.#daemon = daemon;
     this.#onFile = onFile;
     if (daemon.connected) this.#files = byID(daemon.files);
+    this.#project = daemon.project;
     this.#unsubscribe = daemon.subscribe((event) => {
       this.#hear(event);
     });
@@ -615,7 +694,9 @@ var FileFollower = class {
     if (event.type === "file") this.#note(event, event.url);
     if (event.type !== "hello") return;
     const listed = byID(event.files ?? []);
+    if (this.#files && event.project !== this.#project) this.#files = /* @__PURE__ */ new Map();
     this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
+    this.#project = event.project;
     for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, void 0);
     for (const file of listed.values()) this.#note(file, file.url);
   }
@@ -628,9 +709,15 @@ var FileFollower = class {
     if (url === void 0) files.delete(id);
     else files.set(id, { group, path, url });
     this.#onChange?.();
-    const isNewest = () => !this.#stopped && files.get(id)?.url === url;
+    const isNewest = () => !this.#stopped && files === this.#files && files.get(id)?.url === url;
     const tell = async () => {
       if (!isNewest()) return;
+      const vouched = this.#project === void 0 || await this.#daemon.vouch(true);
+      if (!isNewest()) return;
+      if (!vouched) {
+        files.set(id, { group, path, url: "" });
+        return;
+      }
       const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
       const isFile = (loaded) => endsWith(loaded, path) && fileAt(loaded, files.values()) === files.get(id);
       try {
@@ -749,6 +836,8 @@ var Follower = class {
   /** Frame keys by manifest URL, while the atlas has no name. */
   #keys = /* @__PURE__ */ new Map();
   #name;
+  /** The project among whose atlases the name was found. */
+  #project;
   #held;
   #trail = [];
   #due = false;
@@ -772,6 +861,10 @@ var Follower = class {
   get name() {
     return this.#name;
   }
+  get holding() {
+    const { name, pages } = this.#target.identity;
+    return { name: name ?? this.#name, pages };
+  }
   get #active() {
     return !this.#stopping.signal.aborted && !this.unloaded;
   }
@@ -781,7 +874,9 @@ var Follower = class {
   }
   /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
   async identify() {
-    this.#name ??= await this.#match();
+    const { project } = this.#daemon;
+    if (this.#name === void 0 || project !== this.#project) this.#name = await this.#match();
+    this.#project = project;
     return this.#name;
   }
   stop() {
@@ -842,12 +937,14 @@ var Follower = class {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
+    const { project } = daemon;
     await this.identify();
     const held = this.#held;
     const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
     const trail = this.#trail;
     this.#trail = [];
     if (!wanted || wanted.revision === held?.revision.revision) return;
+    if (project !== daemon.project || !await daemon.vouch(held !== void 0)) return;
     const pick = (revision) => sheetOf(revision, target.scale);
     const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
     const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
@@ -894,6 +991,267 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
+// src/live/evidence.ts
+var mostRequests = 4e3;
+var mostFiles = 8;
+var largestFile = 4 << 20;
+var Evidence = class {
+  /** Whether the game's server has been seen to follow a save. */
+  changed = false;
+  /** The size of each file that the web page has asked for, by URL. */
+  #requested = /* @__PURE__ */ new Map();
+  #hashes = /* @__PURE__ */ new Map();
+  /** Browsers log each failed request, so none is made twice for the same reason. */
+  #failed = /* @__PURE__ */ new Set();
+  #signal;
+  constructor(signal) {
+    this.#signal = signal;
+    const note = (entries) => {
+      for (const { name, decodedBodySize } of entries) {
+        const wanted = /^https?:/.test(name) && !/\/blob\/|\/status(\?|$)/.test(name);
+        if (wanted && this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
+      }
+    };
+    note(performance.getEntriesByType("resource"));
+    const observer = new PerformanceObserver((list) => {
+      note(list.getEntries());
+    });
+    observer.observe({ type: "resource" });
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+    });
+  }
+  /** Returns the pages of an atlas. `state` changes whenever a missing one is worth asking for again. */
+  ofPages({ name = "", pages }, state) {
+    const places = pages.flatMap((page) => {
+      if (/^https?:/.test(page)) return { name, url: page };
+      const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
+      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
+      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
+    });
+    return this.#examine(places, state);
+  }
+  /** Returns a few of the groups' files that the game has loaded. */
+  ofFiles(files, state) {
+    const plain = files.map((file) => ({ ...file, path: file.unhashed ?? file.path }));
+    const stem = (path) => fileName(path).split(".")[0];
+    const stems = new Set(plain.map(({ path }) => stem(path)));
+    const places = [];
+    for (const [url, size] of this.#requested) {
+      const file = places.length < mostFiles && size <= largestFile && stems.has(stem(url)) && fileAt(url, plain);
+      if (file) places.push({ name: file.group, url });
+    }
+    return this.#examine(places, state);
+  }
+  /** For an atlas with no pages to show, looks for one of the daemon's where the game's server would have it. */
+  ofSample(name, path, state) {
+    const escaped = path.split("/").map(encodeURIComponent);
+    const manifests = [...this.#requested.keys()].filter((url) => /\.json(\?|$)/.test(url) && words(url).includes(name));
+    const urls = manifests.map((url) => new URL(escaped.at(-1) ?? "", url).href);
+    if (urls.length === 0 && /^https?:/.test(location.href)) urls.push(new URL(escaped.join("/"), location.href).href);
+    return this.#examine([...new Set(urls)].map((url) => ({ name, url })), state, true);
+  }
+  /** Reports whether a page is served from the output folder of a project, and not from a copy of that folder. */
+  async isInProject({ url }) {
+    const [, , basename = ""] = words(url);
+    const ledger = new URL(`.${encodeURIComponent(basename)}.packrat`, url);
+    const text = await (await this.#get(ledger.href, ""))?.text();
+    const config = /^# project: (.+)$/m.exec(text ?? "")?.[1];
+    return config !== void 0 && await this.#get(new URL(config, ledger).href, "") !== void 0;
+  }
+  async #examine(places, state, mustExist = false) {
+    const exhibits = places.map(async ({ name, url }) => {
+      const now = await this.#hash(url, state).catch(() => void 0);
+      const before = this.#hashes.get(url);
+      if (now !== void 0) this.#hashes.set(url, now);
+      if (now !== void 0 && before !== void 0 && now !== before) this.changed = true;
+      const hash = now ?? (mustExist ? void 0 : before ?? /\.([0-9a-f]{12})\.\w+$/.exec(fileName(url))?.[1]);
+      return hash === void 0 ? [] : [{ name, url, hash, gone: now === void 0 }];
+    });
+    return (await Promise.all(exhibits)).flat();
+  }
+  async #hash(url, state) {
+    const response = isSecureContext ? await this.#get(url, state) : void 0;
+    if (!response) return void 0;
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await response.arrayBuffer()));
+    return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  }
+  async #get(url, state) {
+    const attempt = `${url} ${state}`;
+    if (this.#failed.has(attempt)) return void 0;
+    const response = await fetch(url, { cache: "no-store", signal: this.#signal }).catch(() => void 0);
+    if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+    this.#failed.add(attempt);
+    return void 0;
+  }
+};
+function fileName(url) {
+  const name = url.replace(/[?#].*/, "").replace(/.*\//, "");
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+// src/live/finder.ts
+var Rank = { Foreign: 0, Unproven: 1, Failing: 2, Named: 3, Earlier: 4, Current: 5 };
+var guessPatience = 2e3;
+var sweepInterval = 12;
+var Finder = class {
+  /** Why the game follows no daemon, although one has answered. */
+  refusal;
+  #where;
+  #holdings;
+  #closing = new AbortController();
+  #evidence = new Evidence(this.#closing.signal);
+  /** The last daemon that was trusted. Once that is `final`, no other project is followed. */
+  #own;
+  /** The holdings that need no more asking about. */
+  #settled = /* @__PURE__ */ new Set();
+  #last;
+  #tied = false;
+  /** Whether two projects have both written what the game holds. */
+  #hasTwins = false;
+  #searches = 0;
+  constructor(where, holdings) {
+    this.#where = where;
+    this.#holdings = holdings;
+  }
+  /** Reports whether all that the game holds is known to be of a project. */
+  isSureOf(project) {
+    const last = this.#last;
+    return last?.trusted === true && last.project === project && this.#settled.size > 0 && this.#unsettled().length === 0;
+  }
+  /** Reports whether a save may be taken from the daemon just found, which it may not while another fits as well. */
+  allowsSaves() {
+    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give hotReload the url that `packrat status` prints.";
+    return !this.#tied;
+  }
+  close() {
+    this.#closing.abort();
+  }
+  /** Reports whether another search could end otherwise, although the daemon has said nothing. */
+  async hasDoubts() {
+    const last = this.#last;
+    if (!last?.trusted) return true;
+    if (this.#own?.final) return false;
+    return this.#tied || last.rank === Rank.Named || String((await this.#verdict(last.address, []))?.neighbours) !== String(last.neighbours);
+  }
+  async find() {
+    const answers = await this.#askAround();
+    const isLast = ({ project }) => Number(project === this.#last?.project);
+    const [best, second] = answers.sort((a, b) => b.rank - a.rank || isLast(b) - isLast(a));
+    this.#tied = best?.trusted === true && !best.final && second?.rank === best.rank;
+    this.#last = best?.rank === Rank.Foreign ? void 0 : best;
+    this.refusal = best && refusalOf(best);
+    if (best) this.#searches = 0;
+    if (best?.trusted) {
+      const proven = [...answers, this.#own].flatMap((answer) => answer && answer.rank >= Rank.Earlier ? answer.project : []);
+      this.#hasTwins ||= new Set(proven).size > 1;
+      this.#own = best;
+      if (best.final) for (const covered of best.covers) this.#settled.add(covered);
+    } else if (answers.some(({ rank, project }) => rank === Rank.Foreign && project === this.#own?.project)) {
+      this.#own = void 0;
+      this.#settled.clear();
+    }
+    return this.#last;
+  }
+  #unsettled() {
+    return this.#holdings().filter((holding) => !this.#settled.has(JSON.stringify(holding)));
+  }
+  /** Asks the first daemon that answers, and then those that it knows of. */
+  async #askAround() {
+    const { address, roams } = this.#where;
+    const at = (port) => Object.assign(new URL(address), { port: String(port) });
+    const sweep = roams && this.#searches++ % sweepInterval === 0 ? usualPorts().map(at) : [];
+    const likely = [this.#last?.address ?? address, address, ...sweep];
+    for (const href of new Set(likely.map(String))) {
+      const first = await this.#ask(new URL(href));
+      if (!first) continue;
+      const neighbours = roams && !first.final ? first.neighbours : [];
+      const others = await Promise.all(neighbours.map((port) => this.#ask(at(port))));
+      return [first, ...others.flatMap((other) => other ?? [])];
+    }
+    return [];
+  }
+  async #ask(address) {
+    const hello = await this.#get(resolvePath(address, "/status"));
+    if (hello?.type !== "hello") return void 0;
+    const { project } = hello;
+    const { named, roams } = this.#where;
+    const own = this.#own;
+    const isOwn = own !== void 0 && own.project === project;
+    const holdings = this.#unsettled();
+    const covers = holdings.map((holding) => JSON.stringify(holding));
+    if (project === void 0) {
+      const trusted2 = !roams && (isOwn || !own);
+      const rank2 = trusted2 ? Rank.Named : Rank.Foreign;
+      return { address, project, trusted: trusted2, rank: rank2, neighbours: [], final: trusted2, covers };
+    }
+    const { exhibits, verdict } = await this.#judge(address, hello, holdings);
+    if (!verdict || verdict.project !== project) return void 0;
+    const { fit, neighbours } = verdict;
+    const answer = { address, project, neighbours, covers: exhibits.length > 0 ? [...covers, "files"] : covers };
+    if (fit === "foreign" || own?.final && !isOwn) return { ...answer, trusted: false, rank: Rank.Foreign, final: false };
+    const gone = exhibits.some((exhibit) => exhibit.gone);
+    const [page] = exhibits;
+    const stale = fit === "earlier" && !gone;
+    const contested = this.#hasTwins || own !== void 0 && own.rank >= Rank.Earlier && !isOwn;
+    const ofCopy = stale && (contested || page !== void 0 && await this.#evidence.isInProject(page));
+    const trusted = fit === "unknown" ? isOwn || named && !own && address.href === this.#where.address.href : !ofCopy;
+    if (!trusted) {
+      const failing = hello.errors?.some(({ atlas }) => !hello.atlases?.some((built) => built.atlas === atlas));
+      return { ...answer, trusted, rank: failing ? Rank.Failing : Rank.Unproven, final: false };
+    }
+    const expected = gone ? "earlier" : "current";
+    const proven = fit === expected ? Rank.Current : Rank.Earlier;
+    const rank = fit === "unknown" ? Rank.Named : proven;
+    const final = !roams || own?.final === true || rank === Rank.Current && (gone || this.#evidence.changed);
+    return { ...answer, trusted, rank, final };
+  }
+  async #judge(address, hello, holdings) {
+    const evidence = this.#evidence;
+    const state = JSON.stringify(hello.atlases.map(({ revision, published }) => [revision, published]));
+    const pages = await Promise.all(holdings.map((holding) => evidence.ofPages(holding, state)));
+    const exhibits = pages.flat();
+    const pageless = holdings.flatMap(({ name }, i) => pages[i]?.length === 0 ? name ?? [] : []);
+    if (pageless.length > 0 && address.origin !== location.origin) {
+      const samples = new Map(Object.entries((await this.#verdict(address, []))?.samples ?? {}));
+      for (const name of pageless) {
+        const path = samples.get(name);
+        if (path !== void 0) exhibits.push(...await evidence.ofSample(name, path, state));
+      }
+    }
+    if (this.#settled.size === 0 && (this.#where.roams || exhibits.every(({ name }) => name === ""))) {
+      exhibits.push(...await evidence.ofFiles(hello.files ?? [], state));
+    }
+    return { exhibits, verdict: await this.#verdict(address, exhibits) };
+  }
+  #verdict(address, exhibits) {
+    const url = resolvePath(address, "/status");
+    url.searchParams.set("verdict", "");
+    url.searchParams.set("guessed", "");
+    for (const { hash, name } of exhibits) url.searchParams.append("has", `${hash}:${name}`);
+    return this.#get(url);
+  }
+  async #get(url) {
+    const signal = this.#where.roams ? AbortSignal.timeout(guessPatience) : this.#closing.signal;
+    try {
+      return await (await request(url, { cache: "no-store", signal })).json();
+    } catch {
+      return void 0;
+    }
+  }
+};
+function refusalOf({ address, rank, covers }) {
+  const daemon = `The daemon at ${shown(address)}`;
+  const advice = "Run `packrat serve` in the game's project";
+  if (rank === Rank.Foreign) return `${daemon} serves another project. ${advice}. If it runs already, reload the page.`;
+  if (rank !== Rank.Unproven || covers.length === 0) return void 0;
+  return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
+}
+
 // src/live/notices.ts
 var mostExamples = 3;
 function failureNotice({ atlas, group = "", file, line, message }) {
@@ -932,7 +1290,8 @@ var mostShown = 20;
 var headings = {
   failure: "packrat: the game shows the last art that built",
   missing: "packrat: the game asks for art that does not exist",
-  change: "packrat: frames were renumbered"
+  change: "packrat: frames were renumbered",
+  stranger: "packrat: the game does not reload"
 };
 var Overlay = class {
   #host;
@@ -977,10 +1336,12 @@ var links = /* @__PURE__ */ new Map();
 var Link = class _Link {
   daemon;
   #address;
+  #finder;
   #overlay = new Overlay();
   #users = /* @__PURE__ */ new Set();
   /** By atlas. Each stands until that atlas changes again. */
   #repointed = /* @__PURE__ */ new Map();
+  /** `address` is the one that the game gave, if any. */
   static join(address, user) {
     const link = links.get(address) ?? new _Link(address);
     links.set(address, link);
@@ -989,7 +1350,9 @@ var Link = class _Link {
   }
   constructor(address) {
     this.#address = address;
-    this.daemon = new Daemon(address);
+    const where = whereabouts(address);
+    this.#finder = where && new Finder(where, () => [...this.#users].flatMap((user) => user.holdings()));
+    this.daemon = new Daemon(address, this.#finder);
     this.daemon.subscribe((event) => {
       this.#hear(event);
       this.refreshOverlay();
@@ -1005,6 +1368,11 @@ var Link = class _Link {
   }
   refreshOverlay() {
     const users = [...this.#users].filter((user) => user.wantsOverlay);
+    const refusal = this.#finder?.refusal;
+    if (users.length > 0 && refusal !== void 0) {
+      this.#overlay.show([{ kind: "stranger", place: "daemon", message: refusal }]);
+      return;
+    }
     if (users.length === 0 || !this.daemon.connected) {
       this.#overlay.show([]);
       return;
@@ -1083,7 +1451,7 @@ var Session = class {
     const address = daemonAddress(options.url)?.href;
     this.hasAddress = address !== void 0;
     this.#options = options;
-    this.#link = Link.join(address, this);
+    this.#link = Link.join(options.url === void 0 ? void 0 : address, this);
     this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
@@ -1111,6 +1479,10 @@ var Session = class {
     );
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
     return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
+  }
+  holdings() {
+    this.#discovery?.scan();
+    return [...this.#followers.values()].flatMap((follower) => follower.unloaded ? [] : follower.holding);
   }
   /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
   follow(asset, createTarget) {
@@ -1148,8 +1520,7 @@ var Session = class {
       follower.stop();
       this.#followers.delete(asset);
     }
-    if (!this.#link.daemon.connected) return;
-    this.#discovery?.scan();
+    if (this.#link.daemon.connected) this.#discovery?.scan();
     this.#link.refreshOverlay();
   }
   async #followedNames() {
@@ -1168,11 +1539,13 @@ function hotReload(atlases, options = {}) {
   return session;
 }
 function atlasTarget(atlas, name) {
+  const url = atlas.url !== void 0 && /^https?:/.test(atlas.url) ? new URL(atlas.url) : void 0;
   return {
     identity: {
       name,
       hints: atlas.url === void 0 ? [] : [atlas.url],
-      keys: atlas.manifest.frames.map((f) => f.key)
+      keys: atlas.manifest.frames.map((f) => f.key),
+      pages: atlas.manifest.pages.map(({ image }) => url ? pageURL(image, url).href : image)
     },
     scale: atlas.scale,
     alive: () => !atlas.disposed,

@@ -991,6 +991,8 @@ var Follower = class {
   /** Frame keys by manifest URL, while the atlas has no name. */
   #keys = /* @__PURE__ */ new Map();
   #name;
+  /** The project among whose atlases the name was found. */
+  #project;
   #held;
   #trail = [];
   #due = false;
@@ -1014,6 +1016,10 @@ var Follower = class {
   get name() {
     return this.#name;
   }
+  get holding() {
+    const { name, pages } = this.#target.identity;
+    return { name: name ?? this.#name, pages };
+  }
   get #active() {
     return !this.#stopping.signal.aborted && !this.unloaded;
   }
@@ -1023,7 +1029,9 @@ var Follower = class {
   }
   /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */
   async identify() {
-    this.#name ??= await this.#match();
+    const { project } = this.#daemon;
+    if (this.#name === void 0 || project !== this.#project) this.#name = await this.#match();
+    this.#project = project;
     return this.#name;
   }
   stop() {
@@ -1084,12 +1092,14 @@ var Follower = class {
     const daemon = this.#daemon;
     const target = this.#target;
     const init = { signal: this.#stopping.signal };
+    const { project } = daemon;
     await this.identify();
     const held = this.#held;
     const wanted = this.#name === void 0 ? void 0 : daemon.atlases.get(this.#name);
     const trail = this.#trail;
     this.#trail = [];
     if (!wanted || wanted.revision === held?.revision.revision) return;
+    if (project !== daemon.project || !await daemon.vouch(held !== void 0)) return;
     const pick = (revision) => sheetOf(revision, target.scale);
     const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
     const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
@@ -1191,7 +1201,7 @@ var Art = class {
   #target() {
     const { scale = 0, map } = this.#variant;
     return {
-      identity: { name: this.#name, hints: [], keys: [] },
+      identity: { name: this.#name, hints: [], keys: [], pages: [] },
       scale,
       alive: () => !this.atlas.disposed,
       missing: () => [],
@@ -2626,9 +2636,16 @@ import { Atlas as Atlas2 } from "../client/packrat.js";
 
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+var firstPort = 7225;
+function chosenAddress(given) {
+  return given ?? globalThis.__PACKRAT_URL__;
+}
+function isServedByDaemon() {
+  return /^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(import.meta.url);
+}
 function daemonAddress(given) {
   const page = globalThis.location?.href;
-  const chosen = given ?? globalThis.__PACKRAT_URL__;
+  const chosen = chosenAddress(given);
   const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
   if (!address) return void 0;
   if (!address.pathname.endsWith("/")) address.pathname += "/";
@@ -2640,12 +2657,12 @@ function daemonAddress(given) {
   return address;
 }
 function guess(page) {
-  const self = import.meta.url;
-  if (/^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(self)) {
+  if (isServedByDaemon()) {
+    const self = import.meta.url;
     return new URL(`/${new URL(self).search}`, self);
   }
   const local = page !== void 0 && /^https?:/.test(page) && loopback.test(new URL(page).hostname);
-  return local ? new URL("http://127.0.0.1:7225/") : void 0;
+  return local ? new URL(`http://127.0.0.1:${String(firstPort)}/`) : void 0;
 }
 function resolvePath(address, path) {
   const url = new URL(`./${path.replace(/^\/+/, "")}`, address);
@@ -2686,8 +2703,16 @@ var Pushed = class {
 // src/live/daemon.ts
 var firstRetry = 100;
 var longestRetry = 5e3;
+var doubtInterval = 1e3;
 var Daemon = class {
   #address;
+  #finder;
+  #project;
+  /** The latest search, and the one that waits for it to end. */
+  #search = Promise.resolve();
+  #nextSearch;
+  /** Whether something was kept from the game, which a new hello must then bring. */
+  #withheld = false;
   #listeners = /* @__PURE__ */ new Set();
   #closing = new AbortController();
   #atlases = /* @__PURE__ */ new Map();
@@ -2700,13 +2725,18 @@ var Daemon = class {
   #timer;
   #delay = firstRetry;
   #heard = 0;
-  /** `url` may carry a `?token=`. */
-  constructor(url) {
+  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  constructor(url, finder) {
     this.#address = daemonAddress(url);
+    this.#finder = finder;
     if (this.#address) void this.#open();
   }
   get connected() {
     return this.#connected;
+  }
+  /** The ID of the project that was last connected to. */
+  get project() {
+    return this.#project;
   }
   /** The newest revision of each atlas, by name. */
   get atlases() {
@@ -2745,10 +2775,48 @@ var Daemon = class {
   }
   close() {
     this.#closing.abort();
+    this.#finder?.close();
     clearTimeout(this.#timer);
     this.#listeners.clear();
     this.#socket?.close();
     this.#connected = false;
+  }
+  /**
+   * Reports whether the game may take what the daemon has said so far. If not, a hello follows once it may.
+   * `isSave` is false for the first revision of an atlas.
+   * @internal
+   */
+  async vouch(isSave) {
+    if (!this.#finder || this.#finder.isSureOf(this.#project)) return this.#connected;
+    const socket = this.#socket;
+    const project = this.#project;
+    const found = await this.#find(this.#finder);
+    const same = found !== void 0 && found.project === project;
+    if (!same) socket?.close();
+    if (!same || !found.trusted || isSave && !this.#finder.allowsSaves()) {
+      this.#withheld = true;
+      return false;
+    }
+    if (this.#withheld) void this.resync();
+    return true;
+  }
+  /** Searches one at a time, and never answers with one that began before the call. */
+  #find(finder) {
+    this.#nextSearch ??= this.#search.then(() => {
+      this.#nextSearch = void 0;
+      return finder.find().catch(() => void 0);
+    });
+    this.#search = this.#nextSearch;
+    return this.#nextSearch;
+  }
+  /** While another daemon may be the game's, looks for it. */
+  async #watch(socket, finder) {
+    while (socket.readyState <= WebSocket.OPEN) {
+      await new Promise((resolve) => setTimeout(resolve, doubtInterval));
+      if (socket.readyState !== WebSocket.OPEN) continue;
+      if (await finder.hasDoubts()) await this.vouch(this.#withheld);
+      else if (this.#withheld) await this.resync();
+    }
   }
   /**
    * Asks for the whole state again, as when a URL in it no longer answers.
@@ -2757,7 +2825,7 @@ var Daemon = class {
   async resync() {
     const heard = this.#heard;
     const hello = await this.#status();
-    if (hello && this.#connected && heard === this.#heard) this.#receive(hello);
+    if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
   async #status() {
     try {
@@ -2771,15 +2839,18 @@ var Daemon = class {
   // A WebSocket takes none of the six HTTP connections that all tabs share for a host. Browsers
   // delay one ever longer after failures, though, so it is opened only once /status answers.
   async #open() {
-    const present = await this.#status();
+    const finder = this.#finder;
+    const found = finder ? await this.#find(finder) : await this.#status();
     if (this.#closing.signal.aborted) return;
-    if (!present) {
+    if (!found) {
       this.#retry();
       return;
     }
+    if ("address" in found) this.#address = found.address;
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (found.project !== void 0) url.searchParams.set("project", found.project);
     const socket = this.#socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {
@@ -2791,6 +2862,7 @@ var Daemon = class {
       if (this.#connected) this.#receive({ type: "offline" });
       this.#retry();
     };
+    if (finder) void this.#watch(socket, finder);
   }
   #retry() {
     this.#wasAway = true;
@@ -2808,6 +2880,8 @@ var Daemon = class {
           return;
         }
         this.#connected = true;
+        this.#project = event.project;
+        this.#withheld = false;
         this.#delay = firstRetry;
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;

@@ -1,3 +1,4 @@
+import type { Finder } from "./finder.js";
 import { type Failure, type GroupFile, type Message, type Revision } from "./message.js";
 /** A message, or the news that the connection dropped. A "hello" follows when it is back. */
 export type DaemonEvent = Message | {
@@ -6,9 +7,11 @@ export type DaemonEvent = Message | {
 /** A connection to the daemon that mirrors its state and comes back by itself. */
 export declare class Daemon {
     #private;
-    /** `url` may carry a `?token=`. */
-    constructor(url?: string | URL);
+    /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+    constructor(url?: string | URL, finder?: Finder);
     get connected(): boolean;
+    /** The ID of the project that was last connected to. */
+    get project(): string | undefined;
     /** The newest revision of each atlas, by name. */
     get atlases(): ReadonlyMap<string, Revision>;
     /** The outputs of the groups of files. */

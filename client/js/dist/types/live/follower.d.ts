@@ -1,5 +1,6 @@
 import type { Missing } from "../missing.js";
 import type { Daemon } from "./daemon.js";
+import type { Holding } from "./evidence.js";
 import type { Revision } from "./message.js";
 import type { Target } from "./target.js";
 /** Keeps one target on the daemon's newest revision. One fetch runs at a time, so none lands out of order. */
@@ -10,6 +11,7 @@ export declare class Follower {
     get unloaded(): boolean;
     /** The atlas's name in packrat.toml, once it is known. */
     get name(): string | undefined;
+    get holding(): Holding;
     /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
     missing(): Missing[];
     /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */

@@ -23,6 +23,8 @@ export interface Revision extends Sheet {
     atlas: string;
     revision: string;
     variants?: Variant[];
+    /** False while the outputs on disk are behind. */
+    published?: boolean;
     /** All that stand for the atlas. */
     warnings?: Problem[];
 }
@@ -41,9 +43,20 @@ export interface Repointing {
 export interface Hello {
     type: "hello";
     protocol: number;
+    /** An opaque ID, which survives a restart. */
+    project?: string;
     atlases: Revision[];
     errors: Failure[];
     files?: GroupFile[];
+}
+/** Whether a game is of a daemon's project. */
+export interface Verdict {
+    project: string;
+    fit: "current" | "earlier" | "unknown" | "foreign";
+    /** The other usual ports that are in use. */
+    neighbours: number[];
+    /** The path of one page of each atlas, relative to the project. */
+    samples: Record<string, string>;
 }
 /** An output of a `[[files]]` group. */
 export interface GroupFile {

@@ -2,8 +2,8 @@ import type { Missing } from "../missing.js";
 import type { Failure, Repointing } from "./message.js";
 /** One paragraph of the overlay. */
 export interface Notice {
-    /** A "failure" is a build's. "missing" is the game's, and a "change" needs only a look. */
-    kind: "failure" | "missing" | "change";
+    /** A "failure" is a build's. "missing" is the game's, and a "change" needs only a look. A "stranger" is another project's daemon. */
+    kind: "failure" | "missing" | "change" | "stranger";
     place: string;
     message: string;
 }

@@ -1,4 +1,5 @@
 import type { Missing } from "../missing.js";
+import type { Holding } from "./evidence.js";
 import { type FileChange, type Replacer } from "./files.js";
 import { type LinkUser } from "./link.js";
 import { type Notice } from "./notices.js";
@@ -38,6 +39,7 @@ export declare class Session implements HotReload, LinkUser {
     constructor(options: HotReloadOptions);
     get wantsOverlay(): boolean;
     notices(): Notice[];
+    holdings(): Holding[];
     /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
     follow(asset: object, createTarget: () => Target): void;
     /** Looks into an engine now, and from time to time while a daemon is there. */

@@ -32,6 +32,8 @@ export interface Identity {
     hints: string[];
     /** The frame keys it was loaded with. */
     keys: string[];
+    /** The URLs of the pages it was loaded from or, where those are not known, their file names. */
+    pages: string[];
 }
 /** An atlas as a game holds it. */
 export interface Target {
