@@ -61,7 +61,7 @@ func readHistory(project *build.Project) *history {
 }
 
 func ledgerHashes(dir, basename string) (hashes []spec.Hash) {
-	for _, versions := range publish.Listed(dir, basename) {
+	for _, versions := range publish.Read(dir, basename).Hashes {
 		hashes = append(hashes, versions...)
 	}
 	return hashes
