@@ -78,7 +78,8 @@ func (l *loader) cutPictures(p *page, file []byte) {
 		}
 	})
 	if p.working.recipe != banded {
-		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(m *raster.Image) error {
+		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(c *raster.Canvas) error {
+			m := c.Picture()
 			parallel.For(len(p.cells), func(i int) { p.cells[i].cutFrom(m, 0, pictures[i]) })
 			return nil
 		})

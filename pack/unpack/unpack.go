@@ -9,7 +9,6 @@ import (
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack/internal/cutout"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -156,16 +155,21 @@ func (u *unpacker) writePage(ctx context.Context, p page, out *folder) error {
 	if err != nil {
 		return err
 	}
-	var picture *raster.Image
-	_, err = u.decoder.Read(file, data, decode.Options{}, func(m *raster.Image) error {
-		if picture == nil {
-			picture = m.Crop(m.Bounds())
+	var written bool
+	var failure error
+	_, err = u.decoder.Frames(file, data, decode.Options{}, func(picture *raster.Canvas) error {
+		if !written {
+			written, failure = true, u.writeFrames(ctx, p, picture, out)
 		}
-		return nil
+		return failure
 	})
-	if err != nil {
-		return spec.ProblemsOf(filepath.ToSlash(file), err)
+	if failure != nil {
+		return failure
 	}
+	return spec.ProblemsOf(filepath.ToSlash(file), err).Err()
+}
+
+func (u *unpacker) writeFrames(ctx context.Context, p page, picture *raster.Canvas, out *folder) error {
 	if err := p.Check(picture.W, picture.H); err != nil {
 		return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
 	}
@@ -174,7 +178,11 @@ func (u *unpacker) writePage(ctx context.Context, p page, out *folder) error {
 			return err
 		}
 		f := &p.Frames[i]
-		name, err := out.create(safeName(stem(f)), ending(f), encodePNG(cutout.Frame(picture, p.Page, i), f))
+		data, err := encodePNG(picture, p.Page, i)
+		if err != nil {
+			return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
+		}
+		name, err := out.create(safeName(stem(f)), ending(f), data)
 		if err != nil {
 			return err
 		}

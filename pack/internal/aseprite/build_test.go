@@ -121,11 +121,11 @@ func render(data []byte, globs ...string) ([][]pixel, error) {
 		return nil, err
 	}
 	var frames [][]pixel
-	err = f.Render(globs, func(m *raster.Image) error {
+	err = f.Render(globs, func(c *raster.Canvas) error {
+		m := c.Picture()
 		pixels := make([]pixel, m.W*m.H)
 		for i := range pixels {
 			pixels[i] = pixel(m.Pix[4*i:])
-			copy(m.Pix[4*i:], "junk") // the callee may
 		}
 		frames = append(frames, pixels)
 		return nil

@@ -133,7 +133,7 @@ func TestBadFilesAreRefusedCheaply(t *testing.T) {
 		{tagFile(tag{name: "spin", to: 4, repeats: 65535}), `tag "spin" plays 327675 frames`},
 		{tagFile(slices.Repeat([]tag{{to: 4, repeats: 2000}}, 26)...), "tags together"},
 		{dot.file(nested(maxNesting + 1)), "nested deeper"},
-		{sprite{w: side, h: side, flags: 2}.file(nested(2)), "flatten some"},
+		{sprite{w: side, h: side, flags: 2}.file(append(nested(2), testLayer{depth: 2}.chunk(), hollow(3, side))), "flatten some"},
 		{sprite{w: 2000, h: 2000}.file(append([][][]byte{first}, slices.Repeat([][][]byte{links}, 100)...)...), "every layer of every frame"},
 	} {
 		var before, after runtime.MemStats
@@ -160,7 +160,7 @@ func FuzzFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, glob string) {
 		file, err := Parse(data)
-		if err != nil || file.Width*file.Height > 1<<16 {
+		if err != nil {
 			return
 		}
 		frames := len(file.Durations())
@@ -174,7 +174,7 @@ func FuzzFile(f *testing.F) {
 				t.Fatalf("nine-slice %+v", s)
 			}
 		}
-		err = file.Render(strings.Fields(glob), func(*raster.Image) error { frames--; return nil })
+		err = file.Render(strings.Fields(glob), func(*raster.Canvas) error { frames--; return nil })
 		if err == nil && frames != 0 {
 			t.Fatalf("%d frames were not drawn", frames)
 		}

@@ -2,29 +2,20 @@ package aseprite
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-const (
-	// maxPainted bounds the time a file takes: the pixels blended over all layers and frames.
-	maxPainted = 4 * spec.MaxFilePixels
-	// maxGroupPixels bounds the memory of the canvases that nested groups need at one time.
-	maxGroupPixels = spec.MaxSide * spec.MaxSide
-)
-
-// Render flattens each frame in order and passes it to emit, which may modify the picture but
-// not keep it. Globs choose layers by name or "group/layer" path; none means the visible ones.
-func (f *File) Render(globs []string, emit func(*raster.Image) error) error {
+// Render flattens each frame in order and passes it to emit, which may neither modify the canvas
+// nor keep it. Globs choose layers by name or "group/layer" path; none means the visible ones.
+func (f *File) Render(globs []string, emit func(*raster.Canvas) error) error {
 	return f.render(globs, func(r *renderer, steps []*step) error { return r.show(steps, emit) })
 }
 
 // RenderLayers is Render with one picture for each of TopLayers, in that order, on every frame.
-func (f *File) RenderLayers(globs []string, emit func(*raster.Image) error) error {
+func (f *File) RenderLayers(globs []string, emit func(*raster.Canvas) error) error {
 	var tops []*layer
 	return f.render(globs, func(r *renderer, steps []*step) error {
 		if tops == nil {
@@ -65,11 +56,11 @@ func (f *File) render(globs []string, draw func(*renderer, []*step) error) error
 	return nil
 }
 
-func (r *renderer) show(steps []*step, emit func(*raster.Image) error) error {
+func (r *renderer) show(steps []*step, emit func(*raster.Canvas) error) error {
 	if err := r.flatten(steps, 0); err != nil {
 		return err
 	}
-	return emit(&raster.Image{W: r.Width, H: r.Height, Pix: r.canvases[0]})
+	return emit(r.canvases[0])
 }
 
 type renderer struct {
@@ -78,7 +69,7 @@ type renderer struct {
 	bounds   image.Rectangle
 	palette  [256]pixel
 	store    store
-	canvases [][]byte // the frame, then one for each level of groups being drawn
+	canvases []*raster.Canvas // the frame, then one for each level of groups being drawn
 	row      []byte
 }
 
@@ -127,10 +118,10 @@ func (r *renderer) height(s *step) int {
 // flatten draws steps on a cleared canvas of the given level.
 func (r *renderer) flatten(steps []*step, level int) error {
 	if level == len(r.canvases) {
-		r.canvases = append(r.canvases, make([]byte, 4*r.Width*r.Height))
+		r.canvases = append(r.canvases, raster.NewCanvas(r.Width, r.Height))
 	}
 	canvas := r.canvases[level]
-	clear(canvas)
+	canvas.Erase(r.bounds)
 	slices.SortFunc(steps, func(a, b *step) int {
 		return cmp.Or(cmp.Compare(r.height(a), r.height(b)), cmp.Compare(a.z, b.z))
 	})
@@ -144,82 +135,9 @@ func (r *renderer) flatten(steps []*step, level int) error {
 		if err := r.flatten(s.members, level+1); err != nil {
 			return err
 		}
-		brush{s.layer.mode, s.layer.opacity, r.oldEditor}.row(canvas, r.canvases[level+1])
-	}
-	return nil
-}
-
-// cost is the work that a file asks for, in pixels.
-type cost struct {
-	inflated, painted int64
-}
-
-// survey refuses, before any pixel is touched, a file that cannot be drawn or would cost too much.
-func (r *renderer) survey() error {
-	var total cost
-	for i := range r.frames {
-		if err := r.surveySteps(r.plan(&r.frames[i]), 0, &total); err != nil {
+		b := brush{s.layer.mode, s.layer.opacity, r.oldEditor}
+		if err := canvas.Paint(image.Point{}, r.canvases[level+1], b.row); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-func (r *renderer) surveySteps(steps []*step, level int, total *cost) error {
-	const stepCost = 256 // so that many tiny cels and groups count too
-	canvas := int64(r.Width) * int64(r.Height)
-	if int64(level)*canvas > maxGroupPixels {
-		return fmt.Errorf("groups nested %d deep on a canvas of %dx%d are over the limit of %d million pixels; flatten some of them",
-			level, r.Width, r.Height, maxGroupPixels/1_000_000)
-	}
-	for _, s := range steps {
-		if s.layer.mode >= modeCount {
-			return format.Unsupported("a new blend mode (%d) on layer %q", s.layer.mode, s.layer.name)
-		}
-		var err error
-		total.painted += stepCost
-		if s.cel != nil {
-			err = r.surveyCel(s.cel, total)
-		} else {
-			total.painted += canvas
-			err = r.surveySteps(s.members, level+1, total)
-		}
-		switch {
-		case err != nil:
-			return err
-		case total.inflated > spec.MaxFilePixels:
-			return tooManyPixels("cels")
-		case total.painted > maxPainted:
-			return fmt.Errorf("drawing every layer of every frame takes more than the limit of %d million pixels; merge layers, or split the file",
-				maxPainted/1_000_000)
-		}
-	}
-	return nil
-}
-
-func (r *renderer) surveyCel(c *cel, total *cost) error {
-	pictures := []*picture{c.picture}
-	if c.picture.tiles != nil {
-		t := r.tilesets[c.layer.tileset]
-		if t == nil || c.layer.kind != tilemapLayer {
-			return format.Damaged("layer %q has no tileset", c.layer.name)
-		}
-		if t.picture == nil {
-			return fmt.Errorf("layer %q uses a tileset from another file; embed the tileset, or convert the layer to a normal one", c.layer.name)
-		}
-		pictures = append(pictures, t.picture)
-	} else if c.picture.w > spec.MaxSide || c.picture.h > spec.MaxSide {
-		return fmt.Errorf("a cel of layer %q is %dx%d, over the limit of %d pixels a side; crop the sprite to its canvas",
-			c.layer.name, c.picture.w, c.picture.h, spec.MaxSide)
-	}
-	area := r.shown(c)
-	if area.Empty() {
-		return nil
-	}
-	total.painted += int64(area.Dx()) * int64(area.Dy())
-	for _, p := range pictures {
-		if r.store.expect(p) {
-			total.inflated += p.area()
 		}
 	}
 	return nil

@@ -9,6 +9,15 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
+func firstFrame(t *testing.T, m *raster.Image, page *sheetfile.Page) *raster.Image {
+	t.Helper()
+	frame, err := Frame(new(raster.CanvasOf(m)), page, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return frame.Picture()
+}
+
 func TestTurnsAndOffsets(t *testing.T) {
 	var palette raster.Palette
 	for i := range palette {
@@ -26,7 +35,7 @@ func TestTurnsAndOffsets(t *testing.T) {
 	} {
 		f.Area = image.Rect(1, 1, 4, 3)
 		for _, page := range []*raster.Image{m, m.RGBA()} {
-			out := Frame(page, &sheetfile.Page{Frames: []sheetfile.Frame{f}}, 0)
+			out := firstFrame(t, page, &sheetfile.Page{Frames: []sheetfile.Frame{f}})
 			var got []byte
 			for i := 0; i < len(out.Pix); i += 4 {
 				got = append(got, max(out.Pix[i], '_'))
@@ -44,7 +53,7 @@ func TestPremultiplyingAgainGivesThePage(t *testing.T) {
 		m.Pix[4*i], m.Pix[4*i+3] = byte(i), byte(i>>8)
 	}
 	m.Premultiply()
-	out := Frame(m, &sheetfile.Page{Premultiplied: true, Frames: []sheetfile.Frame{{Area: m.Bounds(), Size: m.Bounds().Max}}}, 0)
+	out := firstFrame(t, m, &sheetfile.Page{Premultiplied: true, Frames: []sheetfile.Frame{{Area: m.Bounds(), Size: m.Bounds().Max}}})
 	out.Premultiply()
 	if !bytes.Equal(out.Pix, m.Pix) {
 		t.Error("the colours drifted")

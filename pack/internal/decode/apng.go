@@ -36,7 +36,7 @@ type apngFrame struct {
 	compressed []byte
 }
 
-func (d *Decoder) readAPNG(data []byte, frame func(*raster.Image) error) (Info, error) {
+func (d *Decoder) readAPNG(data []byte, frame func(*raster.Canvas) error) (Info, error) {
 	var a apng
 	for c, rest := nextChunk(data[len(pngSignature):]); ; c, rest = nextChunk(rest) {
 		if c == nil {
@@ -59,20 +59,15 @@ func (d *Decoder) readAPNG(data []byte, frame func(*raster.Image) error) (Info, 
 			return Info{}, formatPNG.Damaged("frame %d has too few pixels", i+1)
 		}
 		patches[i] = f.patch
-		patches[i].paint = func(canvas *raster.Image) error {
-			m, err := d.png.Decode(a.still(&f))
+		patches[i].paint = func(canvas *raster.Canvas) error {
+			m, err := d.png.DecodeCanvas(a.still(&f))
 			if err != nil {
 				return err
 			}
-			if f.over {
-				drawOver(canvas, f.rect.Min, m)
-			} else {
-				raster.Draw(canvas, f.rect.Min.X, f.rect.Min.Y, m, raster.Upright, 0, 0)
-			}
-			return nil
+			return lay(canvas, f.rect.Min, &m, f.over)
 		}
 	}
-	return d.play(a.w, a.h, patches, a.loop, frame)
+	return play(a.w, a.h, patches, a.loop, frame)
 }
 
 // apngChunks gives the shortest and longest body of each chunk that matters.

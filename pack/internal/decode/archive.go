@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -44,16 +45,16 @@ func archiveFormat(data []byte, extension string) fault.Format {
 }
 
 // readArchive reads the flattened picture as a still even if it is animated, since Survey does not look inside.
-func (d *Decoder) readArchive(format fault.Format, data []byte, frame func(*raster.Image) error) (Info, error) {
+func (d *Decoder) readArchive(format fault.Format, data []byte, frame func(*raster.Canvas) error) (Info, error) {
 	png, err := flattenedPNG(format, data)
 	if err != nil {
 		return Info{}, err
 	}
-	m, err := d.png.Decode(png)
+	m, err := d.png.DecodeCanvas(png)
 	if err != nil {
 		return Info{}, err
 	}
-	if err := frame(m); err != nil {
+	if err := frame(&m); err != nil {
 		return Info{}, err
 	}
 	return Info{Notes: d.pngProfileNotes(png)}, nil
@@ -74,7 +75,7 @@ func flattenedPNG(format fault.Format, data []byte) ([]byte, error) {
 	}
 	for _, entry := range archive.File {
 		if entry.Name == mergedImage {
-			return unzip(format, entry)
+			return unzip(format, entry, len(data))
 		}
 	}
 	if format == formatKrita {
@@ -83,23 +84,40 @@ func flattenedPNG(format fault.Format, data []byte) ([]byte, error) {
 	return nil, errOpenRasterWithoutPicture
 }
 
-func unzip(format fault.Format, entry *zip.File) ([]byte, error) {
+// unzip returns an entry of an archive that has so many bytes.
+func unzip(format fault.Format, entry *zip.File, archiveBytes int) ([]byte, error) {
 	if entry.UncompressedSize64 > spec.MaxFileBytes {
 		return nil, fmt.Errorf("the flattened picture has %d bytes, over the limit of %d MiB; make the canvas smaller",
 			entry.UncompressedSize64, spec.MaxFileBytes>>20)
 	}
-	r, err := entry.Open()
+	size := int(entry.UncompressedSize64)
+	if memory.Outsized(int64(size), archiveBytes) {
+		if err := extract(io.Discard, entry); err != nil {
+			return nil, format.Damaged("%v", err)
+		}
+	}
+	room, err := memory.Bytes(size + bytes.MinRead)
 	if err != nil {
+		return nil, err
+	}
+	file := bytes.NewBuffer(room[:0])
+	if err := extract(file, entry); err != nil {
 		return nil, format.Damaged("%v", err)
 	}
-	defer r.Close()
-	// The reader fails rather than pass the declared size.
-	png, err := io.ReadAll(r)
-	if err != nil {
-		return nil, format.Damaged("%v", err)
-	}
+	png := file.Bytes()
 	if !(signature{0, pngSignature}).in(png) {
 		return nil, format.Damaged("its %s is not a PNG file", mergedImage)
 	}
 	return png, nil
+}
+
+// extract fails unless the entry has exactly the size that it declares.
+func extract(w io.Writer, entry *zip.File) error {
+	r, err := entry.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	_, err = io.Copy(w, r)
+	return err
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-func readAseprite(data []byte, o Options, frame func(*raster.Image) error) (Info, error) {
+func readAseprite(data []byte, o Options, frame func(*raster.Canvas) error) (Info, error) {
 	f, err := aseprite.Parse(data)
 	if err != nil {
 		return Info{}, err

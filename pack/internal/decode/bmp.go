@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"image"
 	"math/bits"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -28,30 +29,22 @@ type bmp struct {
 	pixels      []byte
 }
 
-func (d *Decoder) readBMP(data []byte) (*raster.Image, error) {
+func (d *Decoder) readBMP(data []byte) (raster.Canvas, error) {
 	b, err := parseBMP(data)
 	if err != nil {
-		return nil, err
+		return raster.Canvas{}, err
 	}
-	var m *raster.Image
 	if b.compression == bmpRLE8 || b.compression == bmpRLE4 {
-		// A dry run finds a broken file before memory is taken for it.
-		if err := b.runs(func(int, int, byte) {}); err != nil {
-			return nil, err
-		}
-		m = d.picture(b.w, b.h)
-		clear(m.Pix)
-		err = b.runs(func(x, y int, index byte) { le.PutUint32(m.Pix[4*(y*b.w+x):], b.palette[index]) })
-	} else {
-		m, err = d.bmpRows(b)
+		return b.paintRuns()
 	}
+	m, err := d.bmpRows(b)
 	if err != nil {
-		return nil, err
+		return raster.Canvas{}, err
 	}
 	if !b.topDown {
 		flip(m)
 	}
-	return m, nil
+	return raster.CanvasOf(m), nil
 }
 
 func parseBMP(data []byte) (*bmp, error) {
@@ -122,7 +115,10 @@ func (d *Decoder) bmpRows(b *bmp) (*raster.Image, error) {
 	if len(b.pixels) < stride*(b.h-1)+used {
 		return nil, formatBMP.CutOff()
 	}
-	m := d.picture(b.w, b.h)
+	m, err := d.picture(b.w, b.h)
+	if err != nil {
+		return nil, err
+	}
 	for y := range b.h {
 		row, out := b.pixels[y*stride:], m.Pix[4*y*b.w:]
 		for x := range b.w {
@@ -157,26 +153,45 @@ func masked(v, mask uint32) uint8 {
 	}
 }
 
-// runs calls set for each pixel that run-length data gives. Those it skips stay transparent.
-func (b *bmp) runs(set func(x, y int, index byte)) error {
+func (b *bmp) paintRuns() (raster.Canvas, error) {
+	// A dry run finds a broken file before memory is taken for it.
+	if err := b.runs(func(image.Point, int, []byte) error { return nil }); err != nil {
+		return raster.Canvas{}, err
+	}
+	canvas := raster.NewCanvas(b.w, b.h)
+	var pixels [4 * 255]byte
+	err := b.runs(func(at image.Point, n int, source []byte) error {
+		for i := range n {
+			bit := i * b.depth
+			le.PutUint32(pixels[4*i:], b.palette[source[bit/8%len(source)]<<(bit%8)>>(8-b.depth)])
+		}
+		if !b.topDown {
+			at.Y = b.h - 1 - at.Y
+		}
+		return canvas.PaintRow(at, pixels[:4*n], raster.Replace)
+	})
+	return *canvas, err
+}
+
+// runs calls paint for each run of n pixels, which take their bytes from source over and over.
+// The pixels that no run gives stay transparent.
+func (b *bmp) runs(paint func(at image.Point, n int, source []byte) error) error {
 	const endOfRow, endOfPicture, jump = 0, 1, 2
 	x, y := 0, 0
-	// put lays n pixels, taking bytes from source over and over.
-	put := func(n int, source []byte) {
-		for i := range min(n, b.w-x) {
-			at := i * b.depth
-			set(x+i, y, source[at/8%len(source)]<<(at%8)>>(8-b.depth))
-		}
+	put := func(n int, source []byte) error {
+		at := image.Pt(x, y)
 		x = min(x+n, b.w)
+		return paint(at, x-at.X, source)
 	}
 	for data := b.pixels; y < b.h; {
 		if len(data) < 2 {
 			return formatBMP.CutOff()
 		}
 		count, code, size := int(data[0]), int(data[1]), 2
+		var err error
 		switch {
 		case count > 0:
-			put(count, data[1:2])
+			err = put(count, data[1:2])
 		case code == endOfRow:
 			x, y = 0, y+1
 		case code == endOfPicture:
@@ -192,7 +207,10 @@ func (b *bmp) runs(set func(x, y int, index byte)) error {
 			if len(data) < size {
 				return formatBMP.CutOff()
 			}
-			put(code, data[2:size])
+			err = put(code, data[2:size])
+		}
+		if err != nil {
+			return err
 		}
 		data = data[size:]
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/aseprite"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
@@ -25,9 +26,10 @@ func dimension(b []byte) int { return int(min(be.Uint32(b), 1<<30-1)) }
 // Decoder keeps its buffers from one file to the next. The zero value is ready, and serves one
 // goroutine at a time.
 type Decoder struct {
-	png pngread.Decoder
-	out raster.Image // lent to the caller for every format but plain PNG
-	pix []byte       // behind out
+	png   pngread.Decoder
+	out   raster.Image  // lent to the caller for every format but plain PNG
+	pix   []byte        // behind out
+	still raster.Canvas // lent for a file that is one picture
 
 	profile lastProfile
 }
@@ -58,13 +60,13 @@ type Tag = aseprite.Tag
 // keptBytes is the largest buffer worth holding on to between files.
 const keptBytes = 16 << 20
 
-// Read recognises the format of data by its content and calls frame with each composited frame
+// Frames recognises the format of data by its content and calls frame with each composited frame
 // in order. The extension of name matters only to TGA, which has no signature, and to a ZIP
 // archive that does not say what it holds.
 //
-// The picture is valid only during the call, may be indexed, and may be modified. An error from
-// frame is returned as it is. Read can fail after some frames, which must then be discarded.
-func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster.Image) error) (Info, error) {
+// The canvas is valid only during the call, and must not be modified. An error from frame is
+// returned as it is. Frames can fail after some calls, whose frames must then be discarded.
+func (d *Decoder) Frames(name string, data []byte, o Options, frame func(*raster.Canvas) error) (Info, error) {
 	if len(data) > spec.MaxFileBytes {
 		return Info{}, fmt.Errorf("the file has %d bytes, over the limit of %d MiB; split it into smaller files",
 			len(data), spec.MaxFileBytes>>20)
@@ -86,16 +88,22 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(m *raster
 	return info, nil
 }
 
+// Read is Frames for a file whose size can be trusted, such as a page: it gives every pixel of each
+// frame. The picture may be indexed, and may be modified.
+func (d *Decoder) Read(name string, data []byte, o Options, frame func(*raster.Image) error) (Info, error) {
+	return d.Frames(name, data, o, func(c *raster.Canvas) error { return frame(c.Picture()) })
+}
+
 // readPictures reads the formats that have no layers to choose from.
-func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(m *raster.Image) error) (Info, error) {
-	var m *raster.Image
+func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(*raster.Canvas) error) (Info, error) {
+	var m *raster.Image // for a format that gives every pixel
 	var err error
 	switch format {
 	case formatPNG:
 		if isAnimatedPNG(data) {
 			return d.readAPNG(data, frame)
 		}
-		m, err = d.png.Decode(data)
+		d.still, err = d.png.DecodeCanvas(data)
 	case formatGIF:
 		return d.readGIF(data, frame)
 	case formatWebP:
@@ -104,7 +112,7 @@ func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(m *r
 		}
 		m, err = d.readWebP(data)
 	case formatBMP:
-		m, err = d.readBMP(data)
+		d.still, err = d.readBMP(data)
 	case formatQOI:
 		m, err = d.readQOI(data)
 	case formatJPEG:
@@ -119,20 +127,28 @@ func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(m *r
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{}, frame(m)
+	if m != nil {
+		d.still = raster.CanvasOf(m)
+	}
+	return Info{}, frame(&d.still)
 }
 
 // picture returns the decoder's four-byte picture at a new size, holding arbitrary pixels.
-func (d *Decoder) picture(w, h int) *raster.Image {
+func (d *Decoder) picture(w, h int) (*raster.Image, error) {
 	n := 4 * w * h
 	if cap(d.pix) < n {
-		d.pix = make([]byte, n)
+		var err error
+		d.pix, err = memory.Bytes(n)
+		if err != nil {
+			return nil, err
+		}
 	}
 	d.out = raster.Image{W: w, H: h, Pix: d.pix[:n]}
-	return &d.out
+	return &d.out, nil
 }
 
 func (d *Decoder) shed() {
+	d.still = raster.Canvas{}
 	if cap(d.pix) > keptBytes {
 		d.pix, d.out = nil, raster.Image{}
 	}

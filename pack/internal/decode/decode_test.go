@@ -36,6 +36,14 @@ type decoded struct {
 	frames [][]uint32
 }
 
+// colourAt returns pixel number i in the layout of a raster.Palette entry.
+func colourAt(m *raster.Image, i int) uint32 {
+	if m.Palette != nil {
+		return m.Palette[m.Pix[i]]
+	}
+	return le.Uint32(m.Pix[4*i:])
+}
+
 // read decodes as a caller that scribbles on every frame it is lent.
 func read(d *Decoder, name string, data []byte) (got decoded, err error) {
 	got.Info, err = d.Read(name, data, Options{}, func(m *raster.Image) error {
@@ -263,7 +271,7 @@ func TestPlainPNGAddsNoAllocation(t *testing.T) {
 		}
 	})
 	got := testing.AllocsPerRun(20, func() {
-		if _, err := used.Read("a.png", data, Options{}, func(*raster.Image) error { return nil }); err != nil {
+		if _, err := used.Frames("a.png", data, Options{}, func(*raster.Canvas) error { return nil }); err != nil {
 			t.Fatal(err)
 		}
 	})

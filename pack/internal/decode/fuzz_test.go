@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"fmt"
 	"hash/crc32"
 	"path/filepath"
 	"slices"
@@ -27,12 +28,12 @@ func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
 			t.Skip("allowed, but too slow to fuzz")
 		}
 		sums := func(d *Decoder) (sums []uint32) {
-			info, err := d.Read("a"+ext, data, Options{}, func(m *raster.Image) error {
-				if m = m.RGBA(); m.W < 1 || m.H < 1 || len(m.Pix) != 4*m.W*m.H {
-					t.Fatalf("%d bytes for %dx%d", len(m.Pix), m.W, m.H)
+			info, err := d.Frames("a"+ext, data, Options{}, func(c *raster.Canvas) error {
+				if c.W < 1 || c.H < 1 {
+					t.Fatalf("a canvas of %dx%d", c.W, c.H)
 				}
-				_, _ = NinePatch(m, m.Bounds())
-				sums = append(sums, crc32.ChecksumIEEE(m.Pix))
+				_, _ = NinePatch(c, c.Bounds())
+				sums = append(sums, checksum(t, c))
 				return nil
 			})
 			if err == nil && len(sums) != max(1, len(info.Durations)) {
@@ -49,26 +50,27 @@ func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
 	})
 }
 
-// claimsMuch reports whether data is in a format where a few bytes can fill a large canvas, and asks for one.
-func claimsMuch(data []byte) bool {
-	data = append(slices.Clone(data), make([]byte, 32)...)
-	large := func(w, h int) bool { return w*h > 1<<20 && formatPNG.CheckSize(w, h, 1) == nil }
-	switch recognise("", data) {
-	case formatPNG:
-		return large(dimension(data[16:]), dimension(data[20:]))
-	case formatGIF:
-		outline := surveyGIF(data)
-		return large(outline.Width, outline.Height)
-	case formatBMP:
-		h := int(int32(le.Uint32(data[22:])))
-		return large(int(le.Uint32(data[18:])), max(h, -h))
-	case formatPSD:
-		return large(dimension(data[18:]), dimension(data[14:]))
-	case formatWebP:
-		config, _ := webp.DecodeConfig(bytes.NewReader(data))
-		return large(config.Width, config.Height)
+// checksum covers the place and pixels of each tile, which must lie on the canvas.
+func checksum(t *testing.T, c *raster.Canvas) uint32 {
+	sum := crc32.NewIEEE()
+	for at, tile := range c.Tiles(c.Bounds()) {
+		m := tile.RGBA()
+		if len(m.Pix) != 4*m.W*m.H || !m.Bounds().Add(at).In(c.Bounds()) {
+			t.Fatalf("%d bytes for %dx%d at %v, on %dx%d", len(m.Pix), m.W, m.H, at, c.W, c.H)
+		}
+		fmt.Fprint(sum, at)
+		sum.Write(m.Pix)
 	}
-	return false
+	return sum.Sum32()
+}
+
+// claimsMuch reports whether data is a WebP of a large size, which a few bytes can fill with pixels.
+func claimsMuch(data []byte) bool {
+	if recognise("", data) != formatWebP {
+		return false
+	}
+	config, _ := webp.DecodeConfig(bytes.NewReader(data))
+	return config.Width*config.Height > 1<<20 && formatWebP.CheckSize(config.Width, config.Height, 1) == nil
 }
 
 func FuzzAPNG(f *testing.F) {
@@ -83,6 +85,7 @@ func FuzzAPNG(f *testing.F) {
 }
 
 func FuzzGIF(f *testing.F) {
+	f.Add(gifFile(16384, 16384, gifDot(9000, 16383)))
 	f.Add(gifFile(2, 2, gifDot(0, 0), []byte("\x21\xf9\x04\x0d\x05\x00\x00\x00"), gifDot(1, 1), gifDot(3, 0)))
 	fuzz(f, ".gif", nil)
 }

@@ -49,7 +49,7 @@ func (f *gifFrame) broken() error {
 	return formatGIF.Damaged("the pixels of frame %d are broken or too few", f.number)
 }
 
-func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, error) {
+func (d *Decoder) readGIF(data []byte, frame func(*raster.Canvas) error) (Info, error) {
 	const control, application = 0xf9, 0xff // labels of extensions
 	p := &gifParser{data: data}
 	screen := p.take(13)
@@ -84,7 +84,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 			}
 			largest = image.Pt(max(largest.X, w, f.rect.Dx()), max(largest.Y, h, f.rect.Dy()))
 			if frames <= spec.MaxFileFrames {
-				f.paint = func(canvas *raster.Image) error { return p.paint(canvas, f) }
+				f.paint = func(canvas *raster.Canvas) error { return p.paint(canvas, f) }
 				patches = append(patches, f.patch)
 			}
 		case 0: // some writers pad between blocks
@@ -99,7 +99,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Image) error) (Info, e
 	if err := cmp.Or(formatGIF.CheckSize(w, h, frames), formatGIF.CheckSize(largest.X, largest.Y, frames), damage); err != nil {
 		return Info{}, err
 	}
-	return d.play(w, h, patches, loop, frame)
+	return play(w, h, patches, loop, frame)
 }
 
 func isPlayCount(blocks []byte) bool {
@@ -168,7 +168,7 @@ func (p *gifParser) frame(global, timing []byte) *gifFrame {
 // gifPass is the rows first, first+step and so on.
 type gifPass struct{ first, step int }
 
-func (p *gifParser) paint(canvas *raster.Image, f *gifFrame) error {
+func (p *gifParser) paint(canvas *raster.Canvas, f *gifFrame) error {
 	if f.colours == nil {
 		return formatGIF.Damaged("frame %d has no colours", f.number)
 	}
@@ -178,6 +178,10 @@ func (p *gifParser) paint(canvas *raster.Image, f *gifFrame) error {
 		if c := f.colours[min(3*i, len(f.colours)):]; len(c) > 0 {
 			palette[i] = rgba(c[0], c[1], c[2], 255)
 		}
+	}
+	mix := raster.Replace
+	if f.transparent >= 0 {
+		palette[f.transparent], mix = 0, blend
 	}
 	var codes []byte
 	for b := f.blocks; b[0] != 0; b = b[1+int(b[0]):] {
@@ -190,6 +194,7 @@ func (p *gifParser) paint(canvas *raster.Image, f *gifFrame) error {
 		passes = []gifPass{{0, 8}, {4, 8}, {2, 4}, {1, 2}}
 	}
 	row, shown := make([]byte, f.rect.Dx()), f.rect.Intersect(canvas.Bounds())
+	pixels := make([]byte, 4*shown.Dx())
 	for _, pass := range passes {
 		for y := f.rect.Min.Y + pass.first; y < f.rect.Max.Y; y += pass.step {
 			if _, err := io.ReadFull(&p.lzw, row); err != nil {
@@ -198,11 +203,9 @@ func (p *gifParser) paint(canvas *raster.Image, f *gifFrame) error {
 			if y >= shown.Max.Y {
 				continue
 			}
-			out := canvas.Pix[4*(y*canvas.W+shown.Min.X):]
-			for x, index := range row[:shown.Dx()] {
-				if int(index) != f.transparent {
-					le.PutUint32(out[4*x:], palette[index])
-				}
+			palette.Expand(pixels, row[:shown.Dx()])
+			if err := canvas.PaintRow(image.Pt(shown.Min.X, y), pixels, mix); err != nil {
+				return err
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	"io"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -39,7 +40,10 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 	if outline.scans > maxScans {
 		return nil, formatJPEG.Unsupported("%d progressive scans (the limit is %d)", outline.scans, maxScans)
 	}
-	src, err := jpeg.Decode(bytes.NewReader(data))
+	var src image.Image
+	if full := memory.Spend(int64(w*h)*outline.bytesPerPixel(config), func() { src, err = jpeg.Decode(bytes.NewReader(data)) }); full != nil {
+		return nil, full
+	}
 	if err != nil {
 		return nil, jpegError(err)
 	}
@@ -49,7 +53,10 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 	}
 
 	first, across, down, turned := orient(outline.orientation, w, h)
-	m := d.picture(w, h)
+	m, err := d.picture(w, h)
+	if err != nil {
+		return nil, err
+	}
 	if turned {
 		m.W, m.H = h, w
 	}
@@ -132,7 +139,24 @@ type jpegOutline struct {
 	scans               int
 	profile             []byte
 	huffman, arithmetic bool // it has tables for that way of coding
+	progressive         bool
 	complete            bool // the end marker is there
+}
+
+// bytesPerPixel bounds what image/jpeg takes: a byte for each sample, four for a picture that it
+// converts, and four for each coefficient of a progressive file.
+func (o *jpegOutline) bytesPerPixel(config image.Config) int64 {
+	samples, converted := int64(4), int64(4)
+	switch config.ColorModel {
+	case color.GrayModel:
+		samples, converted = 1, 0
+	case color.YCbCrModel:
+		samples, converted = 3, 0
+	}
+	if o.progressive {
+		samples *= 5
+	}
+	return samples + converted
 }
 
 func outlineJPEG(data []byte) jpegOutline {
@@ -162,6 +186,8 @@ func outlineJPEG(data []byte) jpegOutline {
 		switch marker {
 		case 0xda:
 			o.scans++
+		case 0xc2:
+			o.progressive = true
 		case 0xc4:
 			o.huffman = true
 		case 0xcc:

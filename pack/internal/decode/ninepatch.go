@@ -20,7 +20,7 @@ type Guides struct {
 //
 // It accepts all that libGDX's packer does, and reads it alike: a guide is the first unbroken black
 // line of its side, and what lies apart from that line is ignored.
-func NinePatch(m *raster.Image, area image.Rectangle) (Guides, error) {
+func NinePatch(m *raster.Canvas, area image.Rectangle) (Guides, error) {
 	var g Guides
 	if area.Dx() < 3 || area.Dy() < 3 {
 		return g, fmt.Errorf("a nine-patch needs a one-pixel border around its picture, but this one is %dx%d; add the border, or take .9 out of the name",
@@ -85,12 +85,11 @@ func (l line) or(other line) line {
 	return other
 }
 
-func (s side) read(m *raster.Image) line {
+func (s side) read(m *raster.Canvas) line {
 	const black, red, white = 0xff000000, 0xff0000ff, 0xffffffff
 	var l line
 	for i := range s.length {
-		at := s.start.Add(s.step.Mul(i))
-		c := colourAt(m, at.Y*m.W+at.X)
+		c := m.At(s.start.Add(s.step.Mul(i)))
 		opaque, adjoins := c>>24 == 0xff, l.drawn && l.after == s.length-i
 		switch {
 		case c>>24 == 0 || c == white || c == red: // Android's tools allow a white border, and red layout marks.

@@ -41,7 +41,7 @@ func TestNinePatch(t *testing.T) {
 		".#.../#ooo./.#h..": {nine: &edges{Right: 2}, note: "gives no padding"},
 	} {
 		for _, m := range []*raster.Image{drawing(rows), drawing(rows).RGBA()} {
-			got, err := NinePatch(m, m.Bounds())
+			got, err := NinePatch(new(raster.CanvasOf(m)), m.Bounds())
 			notes := strings.Join(got.Notes, "\n")
 			if err != nil || !reflect.DeepEqual(got.NineSlice, want.nine) || !reflect.DeepEqual(got.Padding, want.padding) ||
 				got.Unmarked != want.unmarked || !strings.Contains(notes, want.note) || (notes == "") != (want.note == "") {
@@ -55,7 +55,7 @@ func TestNinePatch(t *testing.T) {
 		".#h./#oo./....": "pixel 2 along the top of the nine-patch's border is rgba(0, 0, 0, 128)",
 	} {
 		m := drawing(rows)
-		if _, err := NinePatch(m, m.Bounds()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NinePatch(new(raster.CanvasOf(m)), m.Bounds()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", rows, err, want)
 		}
 	}

@@ -7,14 +7,6 @@ func rgba(r, g, b, a uint8) uint32 {
 	return uint32(r) | uint32(g)<<8 | uint32(b)<<16 | uint32(a)<<24
 }
 
-// colourAt returns pixel number i in the layout of a raster.Palette entry.
-func colourAt(m *raster.Image, i int) uint32 {
-	if m.Palette != nil {
-		return m.Palette[m.Pix[i]]
-	}
-	return le.Uint32(m.Pix[4*i:])
-}
-
 // widen scales v from 0..top to the nearest of 0..255.
 func widen(v, top uint64) uint8 {
 	return uint8((v*255 + top/2) / top)

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"io"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -24,15 +25,24 @@ func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	colours, alpha := psdColourChannels[f.mode], f.alphaChannel()
+	channels := max(colours, alpha+1)
+	if memory.Outsized(4*int64(f.w*f.h), len(f.picture)) {
+		if err := f.checkRows(channels * f.h); err != nil {
+			return nil, err
+		}
+	}
 	nextRow, err := f.rows()
 	if err != nil {
 		return nil, err
 	}
-	colours, alpha := psdColourChannels[f.mode], f.alphaChannel()
-	m := d.picture(f.w, f.h)
+	m, err := d.picture(f.w, f.h)
+	if err != nil {
+		return nil, err
+	}
 	makeOpaque(m)
 	row := make([]byte, f.rowBytes())
-	for channel := range max(colours, alpha+1) {
+	for channel := range channels {
 		// Black ink waits in the place of alpha, and is mixed in before that is read.
 		place := min(channel, 3)
 		if channel >= colours {
@@ -54,6 +64,16 @@ func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
 		removeWhiteMatte(m)
 	}
 	return m, nil
+}
+
+// checkRows reads so many rows, and keeps none.
+func (f *psdFile) checkRows(count int) error {
+	nextRow, err := f.rows()
+	row := make([]byte, f.rowBytes())
+	for i := 0; i < count && err == nil; i++ {
+		err = nextRow(row)
+	}
+	return err
 }
 
 func (f *psdFile) rowBytes() int { return (f.w*f.depth + 7) / 8 }

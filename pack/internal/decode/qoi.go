@@ -1,6 +1,9 @@
 package decode
 
-import "github.com/packrat-build/packrat/pack/internal/raster"
+import (
+	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
 
 const (
 	qoiHeaderSize = 14
@@ -20,11 +23,14 @@ func (d *Decoder) readQOI(data []byte) (*raster.Image, error) {
 		return nil, formatQOI.Damaged("it has %d channels", channels)
 	}
 	body := data[qoiHeaderSize:]
-	if len(body) < w*h/qoiLongestRun {
+	if len(body) < w*h/qoiLongestRun || memory.Outsized(4*int64(w*h), len(body)) && qoiPixels(body) < int64(w*h) {
 		return nil, formatQOI.CutOff()
 	}
 
-	m := d.picture(w, h)
+	m, err := d.picture(w, h)
+	if err != nil {
+		return nil, err
+	}
 	var seen [64][4]uint8
 	p := [4]uint8{0, 0, 0, 255}
 	for out := m.Pix; len(out) > 0; {
@@ -63,4 +69,23 @@ func (d *Decoder) readQOI(data []byte) (*raster.Image, error) {
 		return nil, formatQOI.Damaged("its pixels do not end where they should")
 	}
 	return m, nil
+}
+
+// qoiPixels counts the pixels that the operations before the end marker give.
+func qoiPixels(body []byte) (count int64) {
+	for len(body) > len(qoiEnd) {
+		op, size, run := body[0], 1, 1
+		switch {
+		case op == 0xff:
+			size = 5
+		case op == 0xfe:
+			size = 4
+		case op>>6 == 2:
+			size = 2
+		case op>>6 == 3:
+			run = int(op&63) + 1
+		}
+		body, count = body[size:], count+int64(run)
+	}
+	return count
 }

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -48,11 +49,14 @@ func (d *Decoder) readTGA(data []byte) (*raster.Image, error) {
 	if rle {
 		least = w * h / 128 * (1 + pixels.size)
 	}
-	if len(body) < least {
+	if len(body) < least || rle && memory.Outsized(4*int64(w*h), len(body)) && !tgaPacketsFill(body, w*h, pixels.size) {
 		return nil, formatTGA.CutOff()
 	}
 
-	m := d.picture(w, h)
+	m, err := d.picture(w, h)
+	if err != nil {
+		return nil, err
+	}
 	for out := m.Pix; len(out) > 0; {
 		count, repeat := len(out)/4, 1
 		if rle {
@@ -88,6 +92,22 @@ func (d *Decoder) readTGA(data []byte) (*raster.Image, error) {
 		flip(m)
 	}
 	return m, nil
+}
+
+// tgaPacketsFill reports whether run-length packets give so many pixels, of size bytes each.
+func tgaPacketsFill(body []byte, pixels, size int) bool {
+	for pixels > 0 && len(body) > 0 {
+		count := min(pixels, int(body[0]&0x7f)+1)
+		length := 1 + count*size
+		if body[0]&0x80 != 0 {
+			length = 1 + size
+		}
+		if len(body) < length {
+			return false
+		}
+		body, pixels = body[length:], pixels-count
+	}
+	return pixels == 0
 }
 
 // tgaPixels says how to read one stored pixel.

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/image/webp"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -21,7 +22,14 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 	if err := formatWebP.CheckSize(config.Width, config.Height, 1); err != nil {
 		return nil, err
 	}
-	src, err := webp.Decode(bytes.NewReader(data))
+	if tooShortForLossy(data, config.Width, config.Height) {
+		return nil, formatWebP.Damaged("it holds too little data for %dx%d pixels", config.Width, config.Height)
+	}
+	const bytesPerPixel = 6 // four, and at most half as many again for packed indices or lossy colour
+	var src image.Image
+	if full := memory.Spend(bytesPerPixel*int64(config.Width*config.Height), func() { src, err = webp.Decode(bytes.NewReader(data)) }); full != nil {
+		return nil, full
+	}
 	if err != nil {
 		return nil, formatWebP.Damaged("%v", err)
 	}
@@ -31,9 +39,12 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 	case *image.NRGBA:
 		return &raster.Image{W: w, H: h, Pix: s.Pix[:4*w*h]}, nil
 	case *image.YCbCr:
-		return d.lossyColours(s), nil
+		return d.lossyColours(s)
 	case *image.NYCbCrA:
-		m := d.lossyColours(&s.YCbCr)
+		m, err := d.lossyColours(&s.YCbCr)
+		if err != nil {
+			return nil, err
+		}
 		for y := range h {
 			for x, a := range s.A[y*s.AStride:][:w] {
 				m.Pix[4*(y*w+x)+3] = a
@@ -42,6 +53,17 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 		return m, nil
 	}
 	return nil, formatWebP.Unsupported("an unusual colour model")
+}
+
+// tooShortForLossy reports whether lossy pixels have less than a bit for each block of 16x16, whose
+// modes alone take more. Lossless pixels have no such bound: one colour can fill any size.
+func tooShortForLossy(data []byte, w, h int) bool {
+	for name, body := range riffChunks(data[riffHeader:]) {
+		if name == "VP8 " {
+			return len(body) < w*h/(16*16*8)
+		}
+	}
+	return false
 }
 
 // withTrueAlphaFlag returns data, or a copy whose header says rightly whether lossy pixels come with
@@ -68,8 +90,11 @@ func withTrueAlphaFlag(data []byte) []byte {
 
 // lossyColours converts limited-range BT.601 with 4:2:0 chroma. image.YCbCr would take the data
 // for full-range. The weights and the interpolation give the same bytes as browsers show.
-func (d *Decoder) lossyColours(s *image.YCbCr) *raster.Image {
-	m := d.picture(s.Rect.Dx(), s.Rect.Dy())
+func (d *Decoder) lossyColours(s *image.YCbCr) (*raster.Image, error) {
+	m, err := d.picture(s.Rect.Dx(), s.Rect.Dy())
+	if err != nil {
+		return nil, err
+	}
 	channel := func(v int) uint8 { return uint8(min(max(v>>6, 0), 255)) }
 	for y := range m.H {
 		for x := range m.W {
@@ -82,5 +107,5 @@ func (d *Decoder) lossyColours(s *image.YCbCr) *raster.Image {
 				255))
 		}
 	}
-	return m
+	return m, nil
 }

@@ -75,7 +75,7 @@ func webpAnimation(data []byte) (animatedWebP, error) {
 }
 
 // readAnimatedWebP starts from a clear canvas, as browsers do, whatever background the file suggests.
-func (d *Decoder) readAnimatedWebP(data []byte, frame func(*raster.Image) error) (Info, error) {
+func (d *Decoder) readAnimatedWebP(data []byte, frame func(*raster.Canvas) error) (Info, error) {
 	const disposeFlag, replaceFlag = 1, 2
 	a, err := webpAnimation(data)
 	if err != nil {
@@ -96,26 +96,21 @@ func (d *Decoder) readAnimatedWebP(data []byte, frame func(*raster.Image) error)
 		if flags&disposeFlag != 0 {
 			p.disposal = clearPatch
 		}
-		p.paint = func(canvas *raster.Image) error {
+		p.paint = func(canvas *raster.Canvas) error {
 			still := webpStill(body)
 			coded, err := webp.DecodeConfig(bytes.NewReader(still))
 			if err == nil && image.Pt(coded.Width, coded.Height) != size {
 				return formatWebP.Damaged("frame %d is not the size that it claims", i+1)
 			}
 			m, err := d.readWebP(still)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case flags&replaceFlag != 0:
-				raster.Draw(canvas, at.X, at.Y, m, raster.Upright, 0, 0)
-			default:
-				drawOver(canvas, at, m)
 			}
-			return nil
+			return lay(canvas, at, new(raster.CanvasOf(m)), flags&replaceFlag == 0)
 		}
 		patches[i] = p
 	}
-	return d.play(a.w, a.h, patches, a.loop, frame)
+	return play(a.w, a.h, patches, a.loop, frame)
 }
 
 // webpStill returns the picture in the body of an ANMF chunk as a WebP file of its own.

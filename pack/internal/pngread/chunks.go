@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+
+	"github.com/packrat-build/packrat/pack/internal/inflate"
 )
 
 const (
@@ -67,7 +69,10 @@ func (d *Decoder) parse(data []byte) (f file, err error) {
 			dataSize += len(body)
 		case "IEND":
 			if dataSize > len(f.compressed) {
-				f.compressed = d.compressed.get(dataSize)
+				f.compressed, err = d.compressed.get(dataSize)
+				if err != nil {
+					return f, err
+				}
 				joinData(f.compressed, data, firstData)
 			}
 			return f, f.check()
@@ -113,6 +118,9 @@ func (f *file) check() error {
 		if n := len(f.transparency); n != 0 && n != 2*f.channels {
 			return damaged("its transparency chunk has the wrong length")
 		}
+	}
+	if f.storedBytes() > int64(len(f.compressed))*inflate.MaxRatio {
+		return damaged("it holds too little data for %dx%d pixels", f.width, f.height)
 	}
 	return nil
 }

@@ -22,12 +22,14 @@ func unfilter(rows []byte, stride, h, step int) ([]byte, error) {
 		filter := stored[0]
 		copy(row, stored[1:])
 		if !UnfilterRow(row, above, filter, step) {
-			return nil, damaged("a row has the unknown filter %d", filter)
+			return nil, unknownFilter(filter)
 		}
 		above = row
 	}
 	return rows[: h*stride : h*stride], nil
 }
+
+func unknownFilter(filter byte) error { return damaged("a row has the unknown filter %d", filter) }
 
 // UnfilterRow undoes a filter in place, and reports whether PNG has such a filter.
 func UnfilterRow(row, above []byte, filter byte, step int) bool {

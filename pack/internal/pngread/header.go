@@ -87,3 +87,13 @@ func (h *header) passes() []pass {
 func (p pass) size(h *header) (width, height int) {
 	return (h.width - p.x + p.dx - 1) / p.dx, (h.height - p.y + p.dy - 1) / p.dy
 }
+
+// storedBytes is the length of the filtered rows of every pass.
+func (h *header) storedBytes() (n int64) {
+	for _, p := range h.passes() {
+		if width, height := p.size(h); width > 0 {
+			n += int64(height) * int64(1+h.rowBytes(width))
+		}
+	}
+	return n
+}

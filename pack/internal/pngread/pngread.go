@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -32,19 +33,39 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	var size int64
-	for _, p := range f.passes() {
-		if w, h := p.size(&f.header); w > 0 {
-			size += int64(h) * int64(1+f.rowBytes(w))
-		}
+	return d.decode(&f)
+}
+
+// DecodeCanvas is Decode, but a large picture that is mostly zeros takes little memory.
+func (d *Decoder) DecodeCanvas(data []byte) (raster.Canvas, error) {
+	f, err := d.parse(data)
+	if err != nil {
+		return raster.Canvas{}, err
 	}
-	if size > int64(len(f.compressed))*inflate.MaxRatio {
-		return nil, damaged("it holds too little data for %dx%d pixels", f.width, f.height)
+	if f.outsized() && !f.indexed() && !f.interlaced && !f.apple {
+		return d.stream(&f)
 	}
+	m, err := d.decode(&f)
+	if err != nil {
+		return raster.Canvas{}, err
+	}
+	return raster.CanvasOf(m), nil
+}
+
+func (d *Decoder) decode(f *file) (*raster.Image, error) {
+	size := f.storedBytes()
 	if size > math.MaxInt {
 		return nil, errors.New("the PNG is too large for a 32-bit system; make it smaller")
 	}
-	rows := d.rows.get(int(size))
+	if f.outsized() {
+		if err := d.checkLength(f); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := d.rows.get(int(size))
+	if err != nil {
+		return nil, err
+	}
 	if f.apple {
 		err = d.inflater.Raw(rows, f.compressed)
 	} else {
@@ -65,7 +86,7 @@ func (d *Decoder) Decode(data []byte) (*raster.Image, error) {
 	if !f.interlaced && f.storedAsDecoded() {
 		m.Pix, err = unfilter(rows, f.rowBytes(m.W), m.H, f.filterStep())
 	} else {
-		m.Pix, err = d.assemble(&f, rows)
+		m.Pix, err = d.assemble(f, rows)
 	}
 	if err != nil {
 		return nil, err
@@ -93,7 +114,10 @@ func (d *Decoder) assemble(f *file, rows []byte) ([]byte, error) {
 	if f.indexed() {
 		size = 1
 	}
-	pix := d.pixels.get(f.width * f.height * size)
+	pix, err := d.pixels.get(f.width * f.height * size)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range f.passes() {
 		w, h := p.size(&f.header)
 		if w == 0 || h == 0 {
@@ -111,7 +135,10 @@ func (d *Decoder) assemble(f *file, rows []byte) ([]byte, error) {
 				f.convert(dst[:w*size], src)
 				continue
 			}
-			row := d.passRow.get(w * size)
+			row, err := d.passRow.get(w * size)
+			if err != nil {
+				return nil, err
+			}
 			f.convert(row, src)
 			scatter(dst, row, size, p.dx)
 		}
@@ -143,12 +170,12 @@ type scratch []byte
 const maxScratch = 20 << 20
 
 // get returns n bytes of undefined content.
-func (s *scratch) get(n int) []byte {
+func (s *scratch) get(n int) ([]byte, error) {
 	if n > maxScratch {
-		return make([]byte, n)
+		return memory.Bytes(n)
 	}
 	if n > len(*s) {
 		*s = make([]byte, min(max(n, 2*len(*s)), maxScratch))
 	}
-	return (*s)[:n:n]
+	return (*s)[:n:n], nil
 }

@@ -26,7 +26,7 @@ func (m *Image) Digest() Digest {
 	} else {
 		for rest := m.Pix; len(rest) > 0; {
 			n := min(len(rest), len(d.buf)/4)
-			m.Palette.expand(d.buf[:], rest[:n])
+			m.Palette.Expand(d.buf[:], rest[:n])
 			_, _ = d.hash.Write(d.buf[:4*n])
 			rest = rest[n:]
 		}

@@ -2,7 +2,7 @@ package raster
 
 import "image"
 
-// Turn is a quarter turn, or none.
+// Turn is a number of quarter turns.
 type Turn uint8
 
 // The ways a picture can lie on a page.
@@ -10,7 +10,34 @@ const (
 	Upright Turn = iota
 	Clockwise
 	CounterClockwise
+	UpsideDown // only on other tools' pages
 )
+
+// back returns the turn that undoes t.
+func (t Turn) back() Turn {
+	switch t {
+	case Clockwise:
+		return CounterClockwise
+	case CounterClockwise:
+		return Clockwise
+	}
+	return t
+}
+
+// move returns where r lies once frame has been turned, counted from the turned frame's top left.
+func (t Turn) move(r, frame image.Rectangle) image.Rectangle {
+	r = r.Sub(frame.Min)
+	w, h := frame.Dx(), frame.Dy()
+	switch t {
+	case Clockwise:
+		return image.Rect(h-r.Max.Y, r.Min.X, h-r.Min.Y, r.Max.X)
+	case CounterClockwise:
+		return image.Rect(r.Min.Y, w-r.Max.X, r.Max.Y, w-r.Min.X)
+	case UpsideDown:
+		return image.Rect(w-r.Max.X, h-r.Max.Y, w-r.Min.X, h-r.Min.Y)
+	}
+	return r
+}
 
 // Draw copies src, turned, to four-byte dst without blending, so that the turned picture's top left
 // lands on x, y. Around it go `extrude` rings that repeat its edge pixels, corners included, and then
@@ -43,6 +70,8 @@ func place(src *Image, x, y int, turn Turn) placed {
 		return placed{src, image.Rect(x, y, x+h, y+w), (h - 1) * w, -w, 1}
 	case CounterClockwise:
 		return placed{src, image.Rect(x, y, x+h, y+w), w - 1, w, -1}
+	case UpsideDown:
+		return placed{src, image.Rect(x, y, x+w, y+h), w*h - 1, -1, -w}
 	default:
 		return placed{src, image.Rect(x, y, x+w, y+h), 0, 1, w}
 	}
@@ -105,7 +134,7 @@ func (v *placed) read(row []byte, i int) {
 	case step == 1 && palette == nil:
 		copy(row, pix[4*i:])
 	case step == 1:
-		palette.expand(row, pix[i:i+len(row)/4])
+		palette.Expand(row, pix[i:i+len(row)/4])
 	case palette == nil:
 		for x := 0; x+4 <= len(row); x, i = x+4, i+step {
 			*(*[4]byte)(row[x : x+4]) = [4]byte(pix[4*i : 4*i+4])

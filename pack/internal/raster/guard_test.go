@@ -21,7 +21,7 @@ func TestExpandStaysInItsBuffers(t *testing.T) {
 			// Runs of one index take a path of their own, and these two reach the palette's ends.
 			for _, indices := range [][]byte{noise[:count], make([]byte, count), bytes.Repeat([]byte{255}, count)} {
 				dst := guardpage.Copy(side, make([]byte, 4*count))
-				palette.expand(dst, guardpage.Copy(side, indices))
+				palette.Expand(dst, guardpage.Copy(side, indices))
 				for i, index := range indices {
 					if le.Uint32(dst[4*i:]) != colors[index] {
 						t.Fatalf("pixel %d of %d is wrong", i, count)

@@ -17,7 +17,7 @@ func (m *Image) Bounds() image.Rectangle {
 // Crop returns a copy of the part of m inside r. It shares no memory with m, and is indexed if m is.
 func (m *Image) Crop(r image.Rectangle) *Image {
 	r = r.Intersect(m.Bounds())
-	out := m.blank(r.Dx(), r.Dy())
+	out := blank(r.Dx(), r.Dy(), m.Palette)
 	for y := range out.H {
 		copy(out.span(y, 0, out.W), m.span(r.Min.Y+y, r.Min.X, r.Max.X))
 	}
@@ -30,17 +30,16 @@ func (m *Image) RGBA() *Image {
 		return m
 	}
 	out := New(m.W, m.H)
-	m.Palette.expand(out.Pix, m.Pix[:m.W*m.H])
+	m.Palette.Expand(out.Pix, m.Pix[:m.W*m.H])
 	return out
 }
 
-// blank returns a zeroed picture of m's kind, with its own copy of the palette.
-func (m *Image) blank(w, h int) *Image {
-	if m.Palette == nil {
+// blank returns a zeroed picture, with its own copy of the palette if there is one.
+func blank(w, h int, palette *Palette) *Image {
+	if palette == nil {
 		return New(w, h)
 	}
-	palette := *m.Palette
-	return &Image{W: w, H: h, Pix: make([]byte, w*h), Palette: &palette}
+	return &Image{W: w, H: h, Pix: make([]byte, w*h), Palette: new(*palette)}
 }
 
 func (m *Image) pixelSize() int {
@@ -64,8 +63,8 @@ func (m *Image) colour(i int) uint32 {
 	return le.Uint32(m.Pix[4*i:])
 }
 
-// expand writes four bytes to dst for each index in src.
-func (p *Palette) expand(dst, src []byte) {
+// Expand writes four bytes to dst for each index in src.
+func (p *Palette) Expand(dst, src []byte) {
 	dst = dst[:4*len(src)]
 	done := expandVector(dst, src, p)
 	for dst, src = dst[4*done:], src[done:]; len(src) >= 4 && len(dst) >= 16; dst, src = dst[16:], src[4:] {

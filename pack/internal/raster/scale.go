@@ -11,19 +11,20 @@ import "image"
 //
 // Otherwise each pixel is the one under its centre, and an indexed picture stays indexed.
 func (m *Image) Scale(w, h int, smooth bool) *Image {
-	return m.ScaleWindow(w, h, smooth, image.Rect(0, 0, max(w, 0), max(h, 0)))
+	c := CanvasOf(m)
+	return c.Scale(m.Bounds(), image.Pt(w, h), smooth, image.Rect(0, 0, max(w, 0), max(h, 0)))
 }
 
-// ScaleWindow returns the part of what Scale gives that lies in window, and works out no more
-// than that. The window must lie within w by h.
-func (m *Image) ScaleWindow(w, h int, smooth bool, window image.Rectangle) *Image {
+// Scale resizes an area of the canvas as Image.Scale does. It returns the part of the result that
+// lies in window, and works out no more than that. The window must lie within the new size.
+func (c *Canvas) Scale(area image.Rectangle, size image.Point, smooth bool, window image.Rectangle) *Image {
 	switch {
-	case window.Empty() || m.W == 0 || m.H == 0:
+	case window.Empty() || area.Empty():
 		return New(window.Dx(), window.Dy())
 	case smooth:
-		return m.scaleSmooth(w, h, window)
+		return c.scaleSmooth(area, size, window)
 	default:
-		return m.scaleNearest(w, h, window)
+		return c.scaleNearest(area, size, window)
 	}
 }
 
@@ -32,15 +33,19 @@ func nearest(i, from, to int) int {
 	return (2*i + 1) * from / (2 * to)
 }
 
-func (m *Image) scaleNearest(w, h int, window image.Rectangle) *Image {
-	out := m.blank(window.Dx(), window.Dy())
-	columns := make([]int, out.W)
+func (c *Canvas) scaleNearest(area image.Rectangle, size image.Point, window image.Rectangle) *Image {
+	columns := make([]int, window.Dx())
 	for x := range columns {
-		columns[x] = nearest(window.Min.X+x, m.W, w)
+		columns[x] = nearest(window.Min.X+x, area.Dx(), size.X)
 	}
+	source := c.rows(area, columns[0], columns[len(columns)-1]+1)
+	out := blank(window.Dx(), window.Dy(), source.palette)
 	for y := range out.H {
-		dst, src := out.span(y, 0, out.W), m.span(nearest(window.Min.Y+y, m.H, h), 0, m.W)
-		if m.Palette != nil {
+		dst, src := out.span(y, 0, out.W), source.row(nearest(window.Min.Y+y, area.Dy(), size.Y))
+		if src == nil {
+			continue
+		}
+		if source.palette != nil {
 			for x, from := range columns {
 				dst[x] = src[from]
 			}
@@ -59,30 +64,31 @@ type kernel struct {
 	weights []uint64
 }
 
-// kernels returns a kernel for each pixel of an axis, and the sum that the weights of each one have.
-func kernels(from, to int) (all []kernel, total uint64) {
-	all = make([]kernel, to)
-	weights := make([]uint64, 0, 2*max(from, to))
-	for i := range all {
-		start := len(weights)
+// kernels returns a kernel for count pixels of an axis, from first on, and the sum that the weights
+// of each one have.
+func kernels(from, to, first, count int) (all []kernel, total uint64) {
+	all = make([]kernel, count)
+	weights := make([]uint64, 0, count*(from/to+2))
+	for n := range all {
+		i, start := first+n, len(weights)
 		if to <= from {
 			// A source pixel is `to` units wide, and a scaled one `from`.
 			low, high := i*from, (i+1)*from
-			all[i].first = low / to
+			all[n].first = low / to
 			for s := low / to; s*to < high; s++ {
 				weights = append(weights, uint64(min(high, (s+1)*to)-max(low, s*to)))
 			}
 		} else {
 			// The centres of source pixels are 2*to units apart.
 			centre := min(max((2*i+1)*from-to, 0), (from-1)*2*to)
-			all[i].first = centre / (2 * to)
+			all[n].first = centre / (2 * to)
 			past := centre % (2 * to)
 			weights = append(weights, uint64(2*to-past))
 			if past > 0 {
 				weights = append(weights, uint64(past))
 			}
 		}
-		all[i].weights = weights[start:]
+		all[n].weights = weights[start:]
 	}
 	if to <= from {
 		return all, uint64(from)
@@ -93,50 +99,74 @@ func kernels(from, to int) (all []kernel, total uint64) {
 // weighted is a sum of premultiplied pixels.
 type weighted struct{ r, g, b, a uint64 }
 
-func (m *Image) scaleSmooth(w, h int, window image.Rectangle) *Image {
+// scaledRow is a source row that has been scaled across.
+type scaledRow struct {
+	y      int
+	blank  bool // the canvas has nothing there, and pixels is stale
+	pixels []weighted
+}
+
+func (c *Canvas) scaleSmooth(area image.Rectangle, size image.Point, window image.Rectangle) *Image {
 	out := New(window.Dx(), window.Dy())
-	across, totalX := kernels(m.W, w)
-	down, totalY := kernels(m.H, h)
+	across, totalX := kernels(area.Dx(), size.X, window.Min.X, out.W)
+	down, totalY := kernels(area.Dy(), size.Y, window.Min.Y, out.H)
 	total := totalX * totalY
-	across, down = across[window.Min.X:window.Max.X], down[window.Min.Y:window.Max.Y]
+	last := across[out.W-1]
+	source := c.rows(area, across[0].first, last.first+len(last.weights))
 
 	// Consecutive scaled rows share at most their last two source rows.
-	rows, held := [2][]weighted{make([]weighted, out.W), make([]weighted, out.W)}, [2]int{-1, -1}
+	rows := [2]scaledRow{{y: -1, pixels: make([]weighted, out.W)}, {y: -1, pixels: make([]weighted, out.W)}}
 	sums := make([]weighted, out.W)
-	expanded := make([]byte, 4*m.W)
+	expanded := make([]byte, 4*area.Dx())
 	for y, k := range down {
-		clear(sums)
+		summed := false
 		for i, weight := range k.weights {
 			sy := k.first + i
-			row := rows[sy&1]
-			if held[sy&1] != sy {
-				held[sy&1] = sy
-				src := m.span(sy, 0, m.W)
-				if m.Palette != nil {
-					m.Palette.expand(expanded, src)
+			row := &rows[sy&1]
+			if row.y != sy {
+				src := source.row(sy)
+				row.y, row.blank = sy, src == nil
+				if source.palette != nil {
+					source.palette.Expand(expanded, src)
 					src = expanded
 				}
-				scaleRow(row, src, across)
+				if !row.blank {
+					scaleRow(row.pixels, src, across)
+				}
 			}
-			for x := range sums {
-				s, p := &sums[x], &row[x]
-				s.r += p.r * weight
-				s.g += p.g * weight
-				s.b += p.b * weight
-				s.a += p.a * weight
+			if !row.blank {
+				addRow(sums, row.pixels, weight)
+				summed = true
 			}
 		}
-		dst, under := out.span(y, 0, out.W), nearest(window.Min.Y+y, m.H, h)*m.W
+		if !summed {
+			continue
+		}
+		dst := out.span(y, 0, out.W)
+		under := Image{Pix: source.row(nearest(window.Min.Y+y, area.Dy(), size.Y)), Palette: source.palette}
 		for x, s := range sums {
 			if s.a == 0 {
-				le.PutUint32(dst[4*x:], m.colour(under+nearest(window.Min.X+x, m.W, w)))
+				if under.Pix != nil {
+					le.PutUint32(dst[4*x:], under.colour(nearest(window.Min.X+x, area.Dx(), size.X)))
+				}
 			} else if a := (s.a + total/2) / total; a != 0 {
 				half := s.a / 2
 				le.PutUint32(dst[4*x:], uint32((s.r+half)/s.a|(s.g+half)/s.a<<8|(s.b+half)/s.a<<16|a<<24))
 			}
 		}
+		clear(sums)
 	}
 	return out
+}
+
+func addRow(sums, row []weighted, weight uint64) {
+	for x := range sums {
+		s, p := &sums[x], &row[x]
+		s.r += p.r * weight
+		s.g += p.g * weight
+		s.b += p.b * weight
+		s.a += p.a * weight
+	}
 }
 
 func scaleRow(dst []weighted, src []byte, across []kernel) {

@@ -20,7 +20,7 @@ func (v *placed) turnIndexedRows(dst *Image, y, x0, x1 int) {
 			if v.down < 0 {
 				row = y + 7 - i
 			}
-			v.src.Palette.expand(dst.span(row, x, x+width), rows[i][:width])
+			v.src.Palette.Expand(dst.span(row, x, x+width), rows[i][:width])
 		}
 	}
 }

@@ -1,9 +1,9 @@
 package sprite
 
 import (
-	"fmt"
 	"image"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -11,10 +11,13 @@ import (
 
 // cut makes the frame of a piece of m, at every scale. It notes in p what a companion map needs
 // in order to be cut alike.
-func (l *loader) cut(m *raster.Image, p *piece) (Frame, error) {
-	v := p.view(m)
+func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
+	v, err := p.view(m)
+	if err != nil {
+		return Frame{}, err
+	}
 	if p.guides {
-		guides, err := decode.NinePatch(v.image, v.area)
+		guides, err := decode.NinePatch(v.canvas, v.area)
 		if err != nil {
 			return Frame{}, err
 		}
@@ -31,7 +34,10 @@ func (l *loader) cut(m *raster.Image, p *piece) (Frame, error) {
 	on := func(s spec.Switch) bool { return s == spec.On || s == spec.OnDefault && !stretches }
 
 	p.turn(v.size(), so.Turn)
-	v = v.turned(so.Turn)
+	v, err = v.turned(so.Turn)
+	if err != nil {
+		return Frame{}, err
+	}
 	p.kept = v.bounds()
 	if on(so.Crop) {
 		p.kept = orOnePixel(v.visible(l.Options.TrimThreshold))
@@ -48,10 +54,13 @@ func (l *loader) cut(m *raster.Image, p *piece) (Frame, error) {
 	}
 	for i := range f.Cuts {
 		s := l.scaling(v, p, i)
-		if err := l.checkSize(v, &s, on(so.Trim), f.Rotate); err != nil {
+		window, err := l.window(v, &s, on(so.Trim), f.Rotate)
+		if err != nil {
 			return Frame{}, err
 		}
-		f.Cuts[i] = l.cutAt(v, &s, on(so.Trim))
+		if err := spendOn(window, func() { f.Cuts[i] = l.cutAt(v, &s, window, on(so.Trim)) }); err != nil {
+			return Frame{}, err
+		}
 		f.Cuts[i].Marks = p.marks.scaled(&s)
 	}
 	return f, nil
@@ -69,38 +78,14 @@ func (l *loader) scaling(v view, p *piece, scale int) scaling {
 	return newScaling(v.size(), p.marks.NineSlice, l.Options.Scales[scale], l.Options.ScaleFilter == spec.FilterSmooth)
 }
 
-// checkSize refuses to enlarge a picture that no page could hold, since that may take gigabytes.
-// The layout, which knows the room on a page exactly, refuses the rest.
-func (l *loader) checkSize(v view, s *scaling, trim, rotate bool) error {
-	size := s.size()
-	if max(size.X, size.Y) > spec.MaxSide {
-		return fmt.Errorf("at scale %v it is %dx%d, past the limit of %d pixels a side; use a smaller scale", s.factor, size.X, size.Y, spec.MaxSide)
-	}
-	const cheapPixels = 1 << 20
-	fits := func(size image.Point) bool {
-		w, h := l.Options.MaxWidth, l.Options.MaxHeight
-		return size.X <= w && size.Y <= h || rotate && size.Y <= w && size.X <= h
-	}
-	if s.factor <= 1 || size.X*size.Y <= cheapPixels || fits(size) {
-		return nil
-	}
-	if trim {
-		size = s.leastTrimmed(v, l.Options.TrimThreshold)
-	}
-	if fits(size) {
-		return nil
-	}
-	return fmt.Errorf("it needs at least %dx%d pixels at scale %v, but a page is at most %dx%d; raise max_size, use a smaller scale, or add it to `exclude`",
-		size.X, size.Y, s.factor, l.Options.MaxWidth, l.Options.MaxHeight)
+// spendOn calls cut, which makes a picture of a window and a copy of it, if there is memory for both.
+func spendOn(window image.Rectangle, cut func()) error {
+	return memory.Spend(2*4*int64(pixelsIn(window.Size())), cut)
 }
 
-// cutAt scales and trims a frame, and hands its picture over.
-func (l *loader) cutAt(v view, s *scaling, trim bool) Cut {
-	whole := image.Rectangle{Max: s.size()}
-	kept := whole
-	if trim {
-		kept = s.reach(v)
-	}
+// cutAt scales a window of a frame, trims it, and hands its picture over.
+func (l *loader) cutAt(v view, s *scaling, window image.Rectangle, trim bool) Cut {
+	whole, kept := image.Rectangle{Max: s.size()}, window
 	resized := s.resize(v, kept)
 	if trim {
 		visible := resized.visible(l.Options.TrimThreshold)

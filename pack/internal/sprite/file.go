@@ -48,7 +48,7 @@ func (l *loader) readFile() error {
 // whole makes each picture one frame. The file is nil unless it is Aseprite's.
 func (l *loader) whole(file *aseprite.File) divider {
 	namesSlices := file != nil && l.slicesFit(file)
-	return func(m *raster.Image, frame, layer int) ([]piece, error) {
+	return func(m *raster.Canvas, frame, layer int) ([]piece, error) {
 		p := piece{area: m.Bounds(), part: layer, guides: l.isNinePatch(layer)}
 		if file != nil && file.Pivots != nil {
 			p.pivot = file.Pivots[frame]
@@ -70,7 +70,7 @@ func (l *loader) isNinePatch(part int) bool {
 	return l.NinePatch(l.source.Parts[part].Name)
 }
 
-func (l *loader) byGrid(m *raster.Image, _, layer int) ([]piece, error) {
+func (l *loader) byGrid(m *raster.Canvas, _, layer int) ([]piece, error) {
 	cells, err := sheet.Cells(*l.Sprite.Grid, m.W, m.H)
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func (l *loader) byGrid(m *raster.Image, _, layer int) ([]piece, error) {
 
 // noteCellsLeftOut tells of art that a grid passes over, as when a sheet has its margin only at
 // the top and the left.
-func (l *loader) noteCellsLeftOut(g spec.Grid, m *raster.Image) {
+func (l *loader) noteCellsLeftOut(g spec.Grid, m *raster.Canvas) {
 	cells, columns, rows := sheet.LeftOut(g, m.W, m.H)
 	var first image.Point
 	count := 0

@@ -45,10 +45,10 @@ type Keep func(raster.Digest, *raster.Image)
 var decoders = sync.Pool{New: func() any { return new(decode.Decoder) }}
 
 // Decode calls frame with each picture in f. A picture is valid only during its call.
-func Decode(f File, o decode.Options, frame func(*raster.Image) error) (decode.Info, error) {
+func Decode(f File, o decode.Options, frame func(*raster.Canvas) error) (decode.Info, error) {
 	d := decoders.Get().(*decode.Decoder)
 	defer decoders.Put(d)
-	info, err := d.Read(f.Path, f.Data, o, frame)
+	info, err := d.Frames(f.Path, f.Data, o, frame)
 	return info, spec.ProblemsOf(f.Path, err).Err()
 }
 
@@ -70,7 +70,7 @@ type picture struct {
 
 // divider finds the pieces of a decoded picture. It is told which frame of its file the picture
 // is and, for a file that is split by layers, which layer.
-type divider func(m *raster.Image, frame, layer int) ([]piece, error)
+type divider func(m *raster.Canvas, frame, layer int) ([]piece, error)
 
 // Load reads one source, and decodes each of its files once. Its error is spec.Problems.
 func Load(in Input, keep Keep) (*Source, error) {
@@ -97,7 +97,7 @@ func Load(in Input, keep Keep) (*Source, error) {
 func (l *loader) read(from Image, layers int, divide divider) (decode.Info, []picture, error) {
 	var pictures []picture
 	count := 0
-	info, err := Decode(from.File, decode.Options{Layers: l.Sprite.Layers, SplitLayers: layers > 0}, func(m *raster.Image) error {
+	info, err := Decode(from.File, decode.Options{Layers: l.Sprite.Layers, SplitLayers: layers > 0}, func(m *raster.Canvas) error {
 		frame, layer := count/max(1, layers), count%max(1, layers)
 		count++
 		pieces, err := divide(m, frame, layer)
@@ -130,7 +130,7 @@ func (l *loader) read(from Image, layers int, divide divider) (decode.Info, []pi
 }
 
 // add makes a frame of each piece of m.
-func (l *loader) add(m *raster.Image, pieces []piece) error {
+func (l *loader) add(m *raster.Canvas, pieces []piece) error {
 	for _, p := range pieces {
 		l.pixels += int64(p.area.Dx()) * int64(p.area.Dy())
 	}

@@ -30,7 +30,11 @@ func TestShortcutsInScalingAreExact(t *testing.T) {
 		want := orOnePixel(whole.Visible(whole.Bounds(), uint8(o.TrimThreshold)))
 
 		l := loader{Input: Input{Options: &o}, keep: func(raster.Digest, *raster.Image) {}}
-		got, least := l.cutAt(viewOf(m), &s, true), s.leastTrimmed(viewOf(m), o.TrimThreshold)
+		v := viewOfPicture(m)
+		got, least := l.cutAt(v, &s, s.reach(v), true), s.leastTrimmed(v, o.TrimThreshold)
+		if inStrips := orOnePixel(s.trimmed(v, s.reach(v), o.TrimThreshold)); inStrips != want {
+			t.Fatalf("%+v above %d: strips keep %v, want %v", s, o.TrimThreshold, inStrips, want)
+		}
 		if got.Pictures[0] != whole.Crop(want).Digest() || image.Pt(got.Rect.X, got.Rect.Y) != want.Min || least.X > want.Dx() || least.Y > want.Dy() {
 			t.Fatalf("%+v above %d: kept %+v and at least %v, want %v", s, o.TrimThreshold, got.Rect, least, want)
 		}

@@ -16,7 +16,7 @@ func (l *loader) readMap(position int, f File, of string, pictures []picture) er
 	parts := l.mapParts(f)
 	layers, count := max(1, len(parts)), 0
 	mismatch := fmt.Errorf("a companion map needs as many frames as %s, which has %d", of, len(pictures))
-	_, err := Decode(f, decode.Options{SplitLayers: parts != nil}, func(m *raster.Image) error {
+	_, err := Decode(f, decode.Options{SplitLayers: parts != nil}, func(m *raster.Canvas) error {
 		frame, layer := count/layers, count%layers
 		count++
 		if frame == len(pictures) {
@@ -29,18 +29,24 @@ func (l *loader) readMap(position int, f File, of string, pictures []picture) er
 				continue
 			}
 			var v view
+			var err error
 			switch {
-			case size == want && p.guides:
-				v = p.view(m)
-				v = v.part(v.bounds().Inset(1))
 			case size == want:
-				v = p.view(m)
+				v, err = p.view(m)
+				if p.guides {
+					v = v.part(v.bounds().Inset(1))
+				}
 			case p.guides && p.page == nil && p.area.Size() == want && size == want.Sub(image.Pt(2, 2)):
 				v = viewOf(m) // The map of a nine-patch may leave the guides out.
 			default:
-				return fmt.Errorf("it is %dx%d, but a companion map must be the size of %s, %dx%d", m.W, m.H, of, want.X, want.Y)
+				err = fmt.Errorf("it is %dx%d, but a companion map must be the size of %s, %dx%d", m.W, m.H, of, want.X, want.Y)
 			}
-			l.cutMap(position, p, v)
+			if err != nil {
+				return err
+			}
+			if err := l.cutMap(position, p, v); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
@@ -75,15 +81,22 @@ func (l *loader) mapParts(f File) []int {
 	return parts
 }
 
-func (l *loader) cutMap(position int, p *piece, v view) {
+func (l *loader) cutMap(position int, p *piece, v view) error {
 	alpha := l.Options.Alpha
 	if alpha == spec.AlphaPremultiply {
 		alpha = spec.AlphaClear // a map holds data, which multiplying would falsify
 	}
-	v = v.turned(l.Sprite.Turn).part(p.kept)
+	v, err := v.turned(l.Sprite.Turn)
+	if err != nil {
+		return err
+	}
+	v = v.part(p.kept)
 	for i := range l.Options.Scales {
 		c, s := &l.source.Frames[p.frame].Cuts[i], l.scaling(v, p, i)
 		kept := image.Rect(c.Rect.X, c.Rect.Y, c.Rect.X+c.Rect.Width, c.Rect.Y+c.Rect.Height)
-		c.Pictures[position] = l.finish(s.resize(v, kept).copy(), alpha)
+		if err := spendOn(kept, func() { c.Pictures[position] = l.finish(s.resize(v, kept).copy(), alpha) }); err != nil {
+			return err
+		}
 	}
+	return nil
 }

@@ -28,11 +28,15 @@ type piece struct {
 	kept  image.Rectangle // what cropping left of the turned picture
 }
 
-func (p *piece) view(m *raster.Image) view {
-	if p.page != nil {
-		return viewOf(cutout.Frame(m, p.page, p.region))
+func (p *piece) view(m *raster.Canvas) (view, error) {
+	if p.page == nil {
+		return view{m, p.area}, nil
 	}
-	return viewIn(m, p.area)
+	frame, err := cutout.Frame(m, p.page, p.region)
+	if err != nil {
+		return view{}, err
+	}
+	return viewOf(frame), nil
 }
 
 // crop moves the pivot and the marks of a picture of the given size that is cut down to kept.

@@ -64,8 +64,7 @@ func (s *scaling) resize(v view, window image.Rectangle) view {
 		return v.part(window)
 	}
 	if !s.inParts() {
-		size := s.size()
-		return viewOf(v.picture().ScaleWindow(size.X, size.Y, s.smooth, window))
+		return viewOfPicture(v.scaled(s.size(), s.smooth, window))
 	}
 	out := raster.New(window.Dx(), window.Dy())
 	for i := range 9 {
@@ -74,10 +73,10 @@ func (s *scaling) resize(v view, window image.Rectangle) view {
 		if shown.Empty() {
 			continue
 		}
-		part := v.part(from).picture().ScaleWindow(to.Dx(), to.Dy(), s.smooth, shown.Sub(to.Min))
+		part := v.part(from).scaled(to.Size(), s.smooth, shown.Sub(to.Min))
 		raster.Draw(out, shown.Min.X-window.Min.X, shown.Min.Y-window.Min.Y, part, raster.Upright, 0, 0)
 	}
-	return viewOf(out)
+	return viewOfPicture(out)
 }
 
 // cell returns one of the nine parts, counted along the rows.
@@ -100,6 +99,21 @@ func (s *scaling) reach(v view) image.Rectangle {
 	}
 	r = r.Inset(-1) // Interpolation spreads a pixel towards its neighbours.
 	return image.Rect(r.Min.X*to.X/from.X, r.Min.Y*to.Y/from.Y, r.Max.X*to.X/from.X+1, r.Max.Y*to.Y/from.Y+1).Intersect(image.Rectangle{Max: to})
+}
+
+// trimmed returns what trimming leaves of a window of the scaled picture, of which it holds only a
+// few rows at a time.
+func (s *scaling) trimmed(v view, window image.Rectangle, threshold int) image.Rectangle {
+	if s.unchanged() {
+		return v.part(window).visible(threshold).Add(window.Min)
+	}
+	const stripRows = 32
+	var found image.Rectangle
+	for y := window.Min.Y; y < window.Max.Y; y += stripRows {
+		strip := image.Rect(window.Min.X, y, window.Max.X, y+stripRows).Intersect(window)
+		found = found.Union(s.resize(v, strip).visible(threshold).Add(strip.Min))
+	}
+	return found
 }
 
 // leastTrimmed returns a size that the picture has at least, once it is enlarged and then trimmed.

@@ -21,7 +21,7 @@ func (l *loader) readSheet() error {
 	if err != nil {
 		return blame(err)
 	}
-	_, _, err = l.read(l.Images[0], 0, func(m *raster.Image, frame, _ int) ([]piece, error) {
+	_, _, err = l.read(l.Images[0], 0, func(m *raster.Canvas, frame, _ int) ([]piece, error) {
 		if frame > 0 {
 			return nil, blame(errAnimatedTexture)
 		}
@@ -64,7 +64,7 @@ func (l *loader) readForeignSheet() error {
 		return blame(err)
 	}
 	for i := range s.Pages {
-		_, _, err := l.read(l.Images[i], 0, func(m *raster.Image, frame, _ int) ([]piece, error) {
+		_, _, err := l.read(l.Images[i], 0, func(m *raster.Canvas, frame, _ int) ([]piece, error) {
 			if frame > 0 {
 				return nil, blame(errAnimatedTexture)
 			}

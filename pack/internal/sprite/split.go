@@ -56,7 +56,7 @@ func partNames(file *aseprite.File, so *spec.SpriteOptions) (names, warnings []s
 
 // bySlices makes a frame of each slice of a picture.
 func (l *loader) bySlices(file *aseprite.File) divider {
-	return func(m *raster.Image, frame, _ int) ([]piece, error) {
+	return func(m *raster.Canvas, frame, _ int) ([]piece, error) {
 		pieces := make([]piece, len(file.Slices))
 		for i := range file.Slices {
 			s := &file.Slices[i]

@@ -6,52 +6,47 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// view is an area of a picture, so that a frame is not copied until it has been trimmed. The
-// rectangles that its methods take and return count from the area's top left.
+// view is an area of a canvas, which it may overhang, so that a frame is not copied until it has
+// been trimmed. The rectangles that its methods take and return count from the area's top left.
 type view struct {
-	image *raster.Image
-	area  image.Rectangle
+	canvas *raster.Canvas
+	area   image.Rectangle
 }
 
-func viewOf(m *raster.Image) view { return view{m, m.Bounds()} }
+func viewOf(c *raster.Canvas) view { return view{c, c.Bounds()} }
 
-// viewIn also takes an area that overhangs m, which is transparent there.
-func viewIn(m *raster.Image, area image.Rectangle) view {
-	if area.In(m.Bounds()) {
-		return view{m, area}
-	}
-	out := raster.New(area.Dx(), area.Dy())
-	raster.Draw(out, -area.Min.X, -area.Min.Y, m, raster.Upright, 0, 0)
-	return viewOf(out)
-}
+func viewOfPicture(m *raster.Image) view { return viewOf(new(raster.CanvasOf(m))) }
 
 func (v view) size() image.Point { return v.area.Size() }
 
 func (v view) bounds() image.Rectangle { return image.Rectangle{Max: v.size()} }
 
-func (v view) part(r image.Rectangle) view { return view{v.image, r.Add(v.area.Min)} }
+func (v view) part(r image.Rectangle) view { return view{v.canvas, r.Add(v.area.Min)} }
 
 // visible returns the smallest rectangle around the pixels whose alpha is above threshold.
 func (v view) visible(threshold int) image.Rectangle {
-	return v.image.Visible(v.area, uint8(threshold)).Sub(v.area.Min)
+	return v.canvas.Visible(v.area, uint8(threshold)).Sub(v.area.Min)
 }
 
-// picture returns the view's pixels to be read, and copies them only if it must.
-func (v view) picture() *raster.Image {
-	if v.area == v.image.Bounds() {
-		return v.image
-	}
-	return v.copy()
-}
+func (v view) copy() *raster.Image { return v.canvas.Crop(v.area) }
 
-func (v view) copy() *raster.Image { return v.image.Crop(v.area) }
+// scaled returns what lies in window once the view has been resized.
+func (v view) scaled(size image.Point, smooth bool, window image.Rectangle) *raster.Image {
+	return v.canvas.Scale(v.area, size, smooth, window)
+}
 
 // turned returns the view after so many degrees clockwise.
-func (v view) turned(degrees int) view {
-	for range degrees / 90 {
-		out := raster.New(v.area.Dy(), v.area.Dx())
-		raster.Draw(out, 0, 0, v.picture(), raster.Clockwise, 0, 0)
-		v = viewOf(out)
+func (v view) turned(degrees int) (view, error) {
+	if degrees == 0 {
+		return v, nil
 	}
-	return v
+	turn, size := raster.Clockwise, image.Pt(v.area.Dy(), v.area.Dx())
+	switch degrees {
+	case 180:
+		turn, size = raster.UpsideDown, v.size()
+	case 270:
+		turn = raster.CounterClockwise
+	}
+	out, err := v.canvas.Extract(v.area, turn, size, image.Point{})
+	return view{out, image.Rectangle{Max: size}}, err
 }
