@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 
+	"github.com/packrat-build/packrat/internal/memory"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -53,6 +54,19 @@ func (g Grid) extrude(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	decoded, err := checkPixels(data)
+	if err != nil {
+		return nil, err
+	}
+	var file []byte
+	if full := memory.Spend(decoded+4*int64(size.X*size.Y), func() { file, err = g.pad(data, size) }); full != nil {
+		return nil, full
+	}
+	return file, err
+}
+
+// pad decodes a PNG, and encodes it with its tiles padded, which gives it the given size.
+func (g Grid) pad(data []byte, size image.Point) ([]byte, error) {
 	source, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, notPNG(err)
