@@ -26,6 +26,7 @@ func TestFaults(t *testing.T) {
 		"kill at every step": killAtEveryStep, "kill at random": killAtRandom, "damaged state": damagedState,
 		"kill while targets change": killWhileTargetsChange, "hang up": hangUp,
 		"full disk": fullDisk, "permissions": permissions, "limits": limits,
+		"large canvases": largeCanvases, "large refusals": largeRefusals, "large unpack": largeUnpack, "short files": shortFiles,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
