@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -153,14 +154,20 @@ func (p *pictures) get(d raster.Digest) *raster.Image {
 func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	found := make([]*raster.Image, len(p.cells))
 	lacking := map[int][]int{} // positions by unit
+	var lackingBytes int64
 	l.pictures.mu.Lock()
 	for _, i := range positions {
 		found[i] = l.pictures.held[p.cells[i].picture]
 		if found[i] == nil {
 			lacking[p.files[i]] = append(lacking[p.files[i]], i)
+			lackingBytes += 4 * int64(p.cells[i].w*p.cells[i].h)
 		}
 	}
 	l.pictures.mu.Unlock()
+	if !alloc.Fits(lackingBytes) {
+		return nil, spec.Problemf(l.Root, "the sprites of one page of %dx%d are over this process's limit on memory; raise the limit (`ulimit`), or lower max_size",
+			p.size.Width, p.size.Height)
+	}
 
 	units := slices.Sorted(maps.Keys(lacking))
 	failures := make([]error, len(units))

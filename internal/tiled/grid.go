@@ -7,7 +7,7 @@ import (
 	"image/color"
 	"image/png"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -59,7 +59,7 @@ func (g Grid) extrude(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	var file []byte
-	if full := memory.Spend(decoded+4*int64(size.X*size.Y), func() { file, err = g.pad(data, size) }); full != nil {
+	if full := alloc.Spend(decoded+4*int64(size.X*size.Y), func() { file, err = g.pad(data, size) }); full != nil {
 		return nil, full
 	}
 	return file, err

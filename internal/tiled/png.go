@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 )
 
 // samples has the number in a pixel, by a PNG's colour type.
@@ -24,7 +24,7 @@ func checkPixels(data []byte) (decoded int64, err error) {
 	if interlaced {
 		decoded *= 2 // each pass is a picture of its own at first
 	}
-	if !memory.Outsized(decoded, len(data)) {
+	if !alloc.Outsized(decoded, len(data)) {
 		return decoded, nil
 	}
 	rows, err := zlib.NewReader(pixelData(data))

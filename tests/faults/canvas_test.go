@@ -24,9 +24,9 @@ const (
 	everyFile  = "[[atlas.sprite]]\nmatch = \"*\"\n"
 )
 
-// capped runs the command with 256 MiB, a quarter of the largest canvas.
+// capped runs the command with 384 MiB, of which it needs about 150 to start.
 func capped(p *testproject.Project, args ...string) (output string, code int) {
-	shell := []string{"sh", "-c", `ulimit -d 262144 && exec "$0" "$@"`, packrat}
+	shell := []string{"sh", "-c", `ulimit -d 393216 && exec "$0" "$@"`, packrat}
 	return p.Run([]string{"GOMAXPROCS=2"}, append(shell, args...)...)
 }
 
@@ -214,6 +214,10 @@ func extruding(pixels int) string {
 func largeRefusals(t *testing.T) {
 	const noRoom = "art/x.ase: it needs 16384x16384 pixels, but a page has room for 2048x2048 at most; raise max_size"
 	dot := testart.Tree{"art/x.ase": aseprite(side, side, layer("a", image.Pt(5, 5), redPixels(1, 1))).Bytes()}
+	pageful := aseprite(1024, 1024, layer("a", image.Point{}))
+	for i := range 64 {
+		pageful.Frames, pageful.Layers[0].Cels = i+1, append(pageful.Layers[0].Cels, redPixels(1+i, 1))
+	}
 	for name, c := range map[string]struct {
 		toml  string
 		files testart.Tree
@@ -225,16 +229,18 @@ func largeRefusals(t *testing.T) {
 		"opposite corners, halved": {atlasOfArt + "scales = [0.5]", corners(2), "art/x.ase: it needs 8192x8192 pixels at scale 0.5, but a page has room"},
 
 		// These pixels are all needed.
-		"a page that could hold it": {atlasOfArt + "trim = false\nmax_size = 16384", dot, "art/x.ase: its pixels need another 2048 MiB, which is over this process's limit on memory"},
-		"one colour":                {atlasOfArt, testart.Tree{"art/x.webp": webpFile(redWebP(side, side))}, "art/x.webp: its pixels need another 1536 MiB"},
-		"padded tiles":              {extruding(16), tileset(1, testart.PNG(redPixels(490, 490))), "art/x.png: its pixels need another 998 MiB"},
+		"a page that could hold it": {atlasOfArt + "trim = false\nmax_size = 16384", dot, "art/x.ase: its pixels need another 1024 MiB, which is over this process's limit on memory"},
+		"a full page": {atlasOfArt + "trim = false\npadding = 0\nmax_size = 8192", testart.Tree{"art/x.ase": pageful.Bytes()},
+			"art: the sprites of one page of 8192x8192 are over this process's limit on memory"},
+		"one colour":   {atlasOfArt, testart.Tree{"art/x.webp": webpFile(redWebP(side, side))}, "art/x.webp: its pixels need another 1536 MiB"},
+		"padded tiles": {extruding(16), tileset(1, testart.PNG(redPixels(490, 490))), "art/x.png: its pixels need another 998 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) { wantRefusal(t, c.toml, c.files, c.want) })
 	}
 }
 
 func largeUnpack(t *testing.T) {
-	art, source, at := testart.Sprite(6, 4, 1), image.Pt(side, 2048), image.Pt(8190, 126)
+	art, source, at := testart.Sprite(6, 4, 1), image.Pt(side, 4096), image.Pt(8190, 126)
 	p := testproject.New(t, t.TempDir(), "", testart.Tree{"x.json": packedSheet(art, source, at), "page.png": testart.PNG(art)})
 	if out, code := capped(p, "unpack", "x.json", "-o", "loose"); code != 0 {
 		t.Fatalf("exit %d:\n%.600s", code, out)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 )
 
@@ -40,7 +40,7 @@ type store struct {
 	uses     map[*picture]int
 	held     map[*picture]inflated
 	inflater io.ReadCloser
-	meter    memory.Meter
+	meter    alloc.Meter
 }
 
 // expect announces one call of take, and reports whether it is the first for p.
@@ -85,7 +85,7 @@ func (s *store) inflate(p *picture) (inflated, error) {
 	if s.open(p.data) != nil {
 		return m, errCompression
 	}
-	if memory.Outsized(size, len(p.data)) {
+	if alloc.Outsized(size, len(p.data)) {
 		const blockBytes = 64 << 10
 		m.blockRows = max(1, blockBytes/m.stride)
 	}

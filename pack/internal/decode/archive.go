@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -91,12 +91,12 @@ func unzip(format fault.Format, entry *zip.File, archiveBytes int) ([]byte, erro
 			entry.UncompressedSize64, spec.MaxFileBytes>>20)
 	}
 	size := int(entry.UncompressedSize64)
-	if memory.Outsized(int64(size), archiveBytes) {
+	if alloc.Outsized(int64(size), archiveBytes) {
 		if err := extract(io.Discard, entry); err != nil {
 			return nil, format.Damaged("%v", err)
 		}
 	}
-	room, err := memory.Bytes(size + bytes.MinRead)
+	room, err := alloc.Bytes(size + bytes.MinRead)
 	if err != nil {
 		return nil, err
 	}

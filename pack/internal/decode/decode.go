@@ -7,7 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/aseprite"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
@@ -138,7 +138,7 @@ func (d *Decoder) picture(w, h int) (*raster.Image, error) {
 	n := 4 * w * h
 	if cap(d.pix) < n {
 		var err error
-		d.pix, err = memory.Bytes(n)
+		d.pix, err = alloc.Bytes(n)
 		if err != nil {
 			return nil, err
 		}

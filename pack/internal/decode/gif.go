@@ -181,7 +181,7 @@ func (p *gifParser) paint(canvas *raster.Canvas, f *gifFrame) error {
 	}
 	mix := raster.Replace
 	if f.transparent >= 0 {
-		palette[f.transparent], mix = 0, blend
+		palette[f.transparent], mix = 0, cover
 	}
 	var codes []byte
 	for b := f.blocks; b[0] != 0; b = b[1+int(b[0]):] {
@@ -210,4 +210,15 @@ func (p *gifParser) paint(canvas *raster.Canvas, f *gifFrame) error {
 		}
 	}
 	return nil
+}
+
+// cover is blend for pixels that are opaque or zero, two at a time.
+func cover(dst, src []byte) {
+	const alphaBits = 1<<32 | 1
+	for ; len(src) >= 8 && len(dst) >= 8; dst, src = dst[8:], src[8:] {
+		over := le.Uint64(src)
+		opaque := over >> 31 & alphaBits * 0xffffffff
+		le.PutUint64(dst, le.Uint64(dst)&^opaque|over)
+	}
+	blend(dst, src)
 }

@@ -9,7 +9,7 @@ import (
 	"image/jpeg"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -41,7 +41,7 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 		return nil, formatJPEG.Unsupported("%d progressive scans (the limit is %d)", outline.scans, maxScans)
 	}
 	var src image.Image
-	if full := memory.Spend(int64(w*h)*outline.bytesPerPixel(config), func() { src, err = jpeg.Decode(bytes.NewReader(data)) }); full != nil {
+	if full := alloc.Spend(int64(w*h)*outline.bytesPerPixel(config), func() { src, err = jpeg.Decode(bytes.NewReader(data)) }); full != nil {
 		return nil, full
 	}
 	if err != nil {

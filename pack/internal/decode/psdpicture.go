@@ -7,7 +7,7 @@ import (
 	"image/color"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -27,7 +27,7 @@ func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
 	}
 	colours, alpha := psdColourChannels[f.mode], f.alphaChannel()
 	channels := max(colours, alpha+1)
-	if memory.Outsized(4*int64(f.w*f.h), len(f.picture)) {
+	if alloc.Outsized(4*int64(f.w*f.h), len(f.picture)) {
 		if err := f.checkRows(channels * f.h); err != nil {
 			return nil, err
 		}

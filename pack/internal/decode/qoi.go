@@ -1,7 +1,7 @@
 package decode
 
 import (
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -23,7 +23,7 @@ func (d *Decoder) readQOI(data []byte) (*raster.Image, error) {
 		return nil, formatQOI.Damaged("it has %d channels", channels)
 	}
 	body := data[qoiHeaderSize:]
-	if len(body) < w*h/qoiLongestRun || memory.Outsized(4*int64(w*h), len(body)) && qoiPixels(body) < int64(w*h) {
+	if len(body) < w*h/qoiLongestRun || alloc.Outsized(4*int64(w*h), len(body)) && qoiPixels(body) < int64(w*h) {
 		return nil, formatQOI.CutOff()
 	}
 

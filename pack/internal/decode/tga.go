@@ -1,7 +1,7 @@
 package decode
 
 import (
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -49,7 +49,7 @@ func (d *Decoder) readTGA(data []byte) (*raster.Image, error) {
 	if rle {
 		least = w * h / 128 * (1 + pixels.size)
 	}
-	if len(body) < least || rle && memory.Outsized(4*int64(w*h), len(body)) && !tgaPacketsFill(body, w*h, pixels.size) {
+	if len(body) < least || rle && alloc.Outsized(4*int64(w*h), len(body)) && !tgaPacketsFill(body, w*h, pixels.size) {
 		return nil, formatTGA.CutOff()
 	}
 

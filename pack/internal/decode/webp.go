@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/image/webp"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -27,7 +27,7 @@ func (d *Decoder) readWebP(data []byte) (*raster.Image, error) {
 	}
 	const bytesPerPixel = 6 // four, and at most half as many again for packed indices or lossy colour
 	var src image.Image
-	if full := memory.Spend(bytesPerPixel*int64(config.Width*config.Height), func() { src, err = webp.Decode(bytes.NewReader(data)) }); full != nil {
+	if full := alloc.Spend(bytesPerPixel*int64(config.Width*config.Height), func() { src, err = webp.Decode(bytes.NewReader(data)) }); full != nil {
 		return nil, full
 	}
 	if err != nil {

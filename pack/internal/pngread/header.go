@@ -59,6 +59,14 @@ func parseHeader(b []byte) (header, error) {
 
 func (h *header) indexed() bool { return h.channels == 1 && h.depth <= 8 }
 
+// pixelSize is the bytes of a decoded pixel.
+func (h *header) pixelSize() int {
+	if h.indexed() {
+		return 1
+	}
+	return 4
+}
+
 // storedAsDecoded reports whether unfiltered rows need no conversion.
 func (h *header) storedAsDecoded() bool {
 	return h.depth == 8 && (h.channels == 1 || h.channels == 4)

@@ -11,7 +11,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -110,10 +110,7 @@ func inflateStart(dst, compressed []byte) error {
 
 // assemble unfilters each pass and converts its samples into their places in the picture.
 func (d *Decoder) assemble(f *file, rows []byte) ([]byte, error) {
-	size := 4
-	if f.indexed() {
-		size = 1
-	}
+	size := f.pixelSize()
 	pix, err := d.pixels.get(f.width * f.height * size)
 	if err != nil {
 		return nil, err
@@ -172,7 +169,7 @@ const maxScratch = 20 << 20
 // get returns n bytes of undefined content.
 func (s *scratch) get(n int) ([]byte, error) {
 	if n > maxScratch {
-		return memory.Bytes(n)
+		return alloc.Bytes(n)
 	}
 	if n > len(*s) {
 		*s = make([]byte, min(max(n, 2*len(*s)), maxScratch))

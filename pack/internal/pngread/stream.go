@@ -8,13 +8,13 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 func (f *file) outsized() bool {
-	return memory.Outsized(4*int64(f.width)*int64(f.height), len(f.compressed))
+	return alloc.Outsized(int64(f.width*f.height*f.pixelSize()), len(f.compressed))
 }
 
 // open returns the filtered rows of f as a stream.

@@ -4,7 +4,7 @@ import (
 	"image"
 	"iter"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 )
 
 // TileSide is the side of the squares in which a canvas takes memory.
@@ -18,7 +18,7 @@ type Canvas struct {
 	whole *Image   // the only tile of a canvas that was made of a picture
 	tiles []*Image // along the rows; nil where there is none
 	spare [][]byte // the memory of tiles that were cleared
-	meter memory.Meter
+	meter alloc.Meter
 }
 
 // NewCanvas returns a transparent canvas.

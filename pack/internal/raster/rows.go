@@ -12,7 +12,7 @@ type rowReader struct {
 	within image.Rectangle // the area, on that tile
 
 	left, right int // the columns that are wanted
-	gathered    Image
+	gathered    []byte
 }
 
 // rows returns a reader of the columns of an area from left up to right.
@@ -20,7 +20,7 @@ func (c *Canvas) rows(area image.Rectangle, left, right int) rowReader {
 	if tile, at := c.tileAround(area); tile != nil {
 		return rowReader{tile: tile, within: area.Sub(at), palette: tile.Palette}
 	}
-	return rowReader{canvas: c, area: area, left: left, right: right, gathered: *New(area.Dx(), 1)}
+	return rowReader{canvas: c, area: area, left: left, right: right, gathered: make([]byte, 4*area.Dx())}
 }
 
 // row returns a whole row of the area, in which only the wanted columns count, or nil if no tile
@@ -32,10 +32,17 @@ func (r *rowReader) row(y int) []byte {
 	var row []byte
 	for at, tile := range r.canvas.Tiles(image.Rect(r.left, y, r.right, y+1).Add(r.area.Min)) {
 		if row == nil {
-			row = r.gathered.Pix
+			row = r.gathered
 			clear(row[4*r.left : 4*r.right])
 		}
-		Draw(&r.gathered, at.X-r.area.Min.X, at.Y-r.area.Min.Y-y, tile, Upright, 0, 0)
+		at = at.Sub(r.area.Min)
+		left, right := max(r.left, at.X), min(r.right, at.X+tile.W)
+		pixels := tile.span(y-at.Y, left-at.X, right-at.X)
+		if tile.Palette == nil {
+			copy(row[4*left:], pixels)
+		} else {
+			tile.Palette.Expand(row[4*left:], pixels)
+		}
 	}
 	return row
 }

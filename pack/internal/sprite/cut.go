@@ -3,7 +3,7 @@ package sprite
 import (
 	"image"
 
-	"github.com/packrat-build/packrat/internal/memory"
+	"github.com/packrat-build/packrat/internal/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -58,7 +58,7 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 		if err != nil {
 			return Frame{}, err
 		}
-		if err := spendOn(window, func() { f.Cuts[i] = l.cutAt(v, &s, window, on(so.Trim)) }); err != nil {
+		if err := l.spendOn(window, &s, func() { f.Cuts[i] = l.cutAt(v, &s, window, on(so.Trim)) }); err != nil {
 			return Frame{}, err
 		}
 		f.Cuts[i].Marks = p.marks.scaled(&s)
@@ -78,9 +78,16 @@ func (l *loader) scaling(v view, p *piece, scale int) scaling {
 	return newScaling(v.size(), p.marks.NineSlice, l.Options.Scales[scale], l.Options.ScaleFilter == spec.FilterSmooth)
 }
 
-// spendOn calls cut, which makes a picture of a window and a copy of it, if there is memory for both.
-func spendOn(window image.Rectangle, cut func()) error {
-	return memory.Spend(2*4*int64(pixelsIn(window.Size())), cut)
+// spendOn calls cut, which makes the picture of a window, if there is memory for it.
+func (l *loader) spendOn(window image.Rectangle, s *scaling, cut func()) error {
+	bytesPerPixel := int64(4)
+	if !s.unchanged() {
+		bytesPerPixel += 4
+	}
+	if l.Options.Alpha == spec.AlphaBleed {
+		bytesPerPixel += 5
+	}
+	return alloc.Spend(bytesPerPixel*int64(window.Dx()*window.Dy()), cut)
 }
 
 // cutAt scales a window of a frame, trims it, and hands its picture over.

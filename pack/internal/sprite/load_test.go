@@ -17,7 +17,7 @@ import (
 func TestShortcutsInScalingAreExact(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
-		m := raster.New(1+random.IntN(14), 1+random.IntN(14))
+		m := raster.New(1+random.IntN(14), 1+random.IntN(14<<(5*random.IntN(2))))
 		for range random.IntN(4) {
 			copy(m.Pix[4*random.IntN(m.W*m.H):], []byte{9, 8, 7, byte(random.IntN(256) >> random.IntN(8))})
 		}
@@ -32,7 +32,7 @@ func TestShortcutsInScalingAreExact(t *testing.T) {
 		l := loader{Input: Input{Options: &o}, keep: func(raster.Digest, *raster.Image) {}}
 		v := viewOfPicture(m)
 		got, least := l.cutAt(v, &s, s.reach(v), true), s.leastTrimmed(v, o.TrimThreshold)
-		if inStrips := orOnePixel(s.trimmed(v, s.reach(v), o.TrimThreshold)); inStrips != want {
+		if inStrips := orOnePixel(s.trimmed(v, o.TrimThreshold)); inStrips != want {
 			t.Fatalf("%+v above %d: strips keep %v, want %v", s, o.TrimThreshold, inStrips, want)
 		}
 		if got.Pictures[0] != whole.Crop(want).Digest() || image.Pt(got.Rect.X, got.Rect.Y) != want.Min || least.X > want.Dx() || least.Y > want.Dy() {

@@ -89,24 +89,43 @@ func cell(across, down spans, i int) image.Rectangle {
 // reach returns a part of the scaled picture outside which every pixel is transparent, so that a
 // small sprite on a large canvas costs no more to scale than the sprite alone.
 func (s *scaling) reach(v view) image.Rectangle {
-	from, to := v.size(), s.size()
 	if s.unchanged() || s.inParts() {
-		return image.Rectangle{Max: to}
+		return image.Rectangle{Max: s.size()}
 	}
 	r := v.visible(0)
 	if r.Empty() {
 		return image.Rect(0, 0, 1, 1)
 	}
+	return s.spread(v, r)
+}
+
+// spread returns the part of a plain scaled picture that the pixels in r can colour.
+func (s *scaling) spread(v view, r image.Rectangle) image.Rectangle {
+	from, to := v.size(), s.size()
 	r = r.Inset(-1) // Interpolation spreads a pixel towards its neighbours.
 	return image.Rect(r.Min.X*to.X/from.X, r.Min.Y*to.Y/from.Y, r.Max.X*to.X/from.X+1, r.Max.Y*to.Y/from.Y+1).Intersect(image.Rectangle{Max: to})
 }
 
-// trimmed returns what trimming leaves of a window of the scaled picture, of which it holds only a
-// few rows at a time.
-func (s *scaling) trimmed(v view, window image.Rectangle, threshold int) image.Rectangle {
+// trimmed returns what trimming leaves of the scaled picture, without ever holding that whole.
+func (s *scaling) trimmed(v view, threshold int) image.Rectangle {
 	if s.unchanged() {
-		return v.part(window).visible(threshold).Add(window.Min)
+		return v.visible(threshold)
 	}
+	if s.inParts() {
+		return s.visibleIn(v, image.Rectangle{Max: s.size()}, threshold)
+	}
+	var found image.Rectangle
+	for y := 0; y < v.size().Y; y += raster.TileSide {
+		band := image.Rect(0, y, v.size().X, y+raster.TileSide).Intersect(v.bounds())
+		if art := v.part(band).visible(0).Add(band.Min); !art.Empty() {
+			found = found.Union(s.visibleIn(v, s.spread(v, art), threshold))
+		}
+	}
+	return found
+}
+
+// visibleIn trims a window of the scaled picture, a few rows at a time.
+func (s *scaling) visibleIn(v view, window image.Rectangle, threshold int) image.Rectangle {
 	const stripRows = 32
 	var found image.Rectangle
 	for y := window.Min.Y; y < window.Max.Y; y += stripRows {

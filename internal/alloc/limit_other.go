@@ -1,7 +1,7 @@
 //go:build !linux
 
-package memory
+package alloc
 
 func limited() bool { return false }
 
-func hasRoom(int64) bool { return true }
+func canMap(int64) bool { return true }

@@ -1,14 +1,19 @@
-// Package memory guards the allocations whose size a file decides. Go ends a process that is
+// Package alloc guards the allocations whose size a file decides. Go ends a process that is
 // refused memory, so under a limit such as `ulimit -v` the system is asked first.
-package memory
+package alloc
 
 import (
 	"fmt"
+	"runtime"
 	"sync"
 )
 
-// large is the least that is worth a question to the system.
-const large = 32 << 20
+const (
+	// large is the least that is worth a question to the system.
+	large = 32 << 20
+	// heapStep is how much Go maps at a time.
+	heapStep = 64 << 20
+)
 
 // spending keeps two callers from counting on the same room.
 var spending sync.Mutex
@@ -22,11 +27,34 @@ func Spend(n int64, work func()) error {
 	}
 	spending.Lock()
 	defer spending.Unlock()
-	if !hasRoom(n) {
+	// One step may go to rounding, and one is left for the rest of the process.
+	if !canMap(n+2*heapStep) && idleHeap() < n+large {
 		return fmt.Errorf("its pixels need another %d MiB, which is over this process's limit on memory; raise the limit (`ulimit`), or make the picture smaller", n>>20)
 	}
 	work()
 	return nil
+}
+
+// Fits reports whether the process's limit has room just now for n bytes in many small pieces.
+func Fits(n int64) bool {
+	if n < large || !limited() {
+		return true
+	}
+	spending.Lock()
+	defer spending.Unlock()
+	if canMap(n + heapStep) {
+		return true
+	}
+	lacking := n - idleHeap()
+	return lacking <= 0 || canMap(lacking+heapStep)
+}
+
+// idleHeap collects garbage, and returns the bytes that Go has mapped and does not use.
+func idleHeap() int64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapIdle)
 }
 
 // Bytes returns n zeros.

@@ -1,13 +1,9 @@
-package memory
+package alloc
 
 import (
 	"math"
-	"runtime"
 	"syscall"
 )
-
-// spare is left over for the rest of the process, whose heap grows in steps of 64 MiB.
-const spare = 128 << 20
 
 func limited() bool {
 	return hasLimit(syscall.RLIMIT_AS) || hasLimit(syscall.RLIMIT_DATA)
@@ -16,17 +12,6 @@ func limited() bool {
 func hasLimit(resource int) bool {
 	var limit syscall.Rlimit
 	return syscall.Getrlimit(resource, &limit) == nil && limit.Cur != math.MaxUint64
-}
-
-// hasRoom counts the heap's free memory too, since Go keeps what it has once mapped.
-func hasRoom(n int64) bool {
-	if canMap(n + spare) {
-		return true
-	}
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapIdle) >= n+large
 }
 
 func canMap(n int64) bool {
