@@ -26,6 +26,10 @@ type patch struct {
 	paint    func(canvas *raster.Canvas) error
 }
 
+// endless reports whether a file's count of plays means for ever. Where an editor has no word for
+// that, people give the largest count that it takes.
+func endless(count uint32) bool { return count == 0 || count >= 100 }
+
 // play composites patches one at a time, so that its memory does not grow with their number.
 func play(w, h int, patches []patch, loop bool, frame func(*raster.Canvas) error) (Info, error) {
 	canvas := raster.NewCanvas(w, h)

@@ -113,7 +113,7 @@ func TestGIFCompositing(t *testing.T) {
 	row := func(x int, pixels ...uint8) *image.Paletted {
 		return &image.Paletted{Pix: pixels, Stride: len(pixels), Rect: image.Rect(x, 0, x+len(pixels), 1), Palette: colours}
 	}
-	for count, loop := range map[int]bool{0: true, -1: false, 3: false} {
+	for count, loop := range map[int]bool{0: true, -1: false, 3: false, 65535: true} {
 		var file bytes.Buffer
 		if err := gif.EncodeAll(&file, &gif.GIF{
 			Config:    image.Config{Width: 3, Height: 1},

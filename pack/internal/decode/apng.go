@@ -105,7 +105,7 @@ func (a *apng) add(c pngChunk) error {
 		if a.declared != 0 && a.declared != dimension(body) { // Survey reads no count that follows the pixels
 			return formatPNG.Damaged("it gives two counts of frames")
 		}
-		a.declared, a.loop = dimension(body), be.Uint32(body[4:]) == 0
+		a.declared, a.loop = dimension(body), endless(be.Uint32(body[4:]))
 		return formatPNG.CheckSize(a.w, a.h, a.declared)
 	case "fcTL":
 		return a.addFrame(body)

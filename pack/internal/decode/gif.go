@@ -70,7 +70,7 @@ func (d *Decoder) readGIF(data []byte, frame func(*raster.Canvas) error) (Info, 
 				timing = blocks[1:5]
 			}
 			if label == application && isPlayCount(blocks) {
-				loop = le.Uint16(blocks[14:]) == 0
+				loop = endless(uint32(le.Uint16(blocks[14:])))
 			}
 		case gifPicture:
 			f := p.frame(global, timing)

@@ -61,7 +61,7 @@ func webpAnimation(data []byte) (animatedWebP, error) {
 		case name == "VP8X" && len(body) >= headerBytes:
 			a.w, a.h = uint24(body[4:])+1, uint24(body[7:])+1
 		case name == "ANIM" && len(body) >= 6:
-			a.loop = le.Uint16(body[4:]) == 0
+			a.loop = endless(uint32(le.Uint16(body[4:])))
 		case name == "ANMF" && len(body) < frameHeaderBytes:
 			return a, formatWebP.Damaged("frame %d has no header", len(a.frames)+1)
 		case name == "ANMF":
