@@ -32,7 +32,7 @@ func (g *glob) searchesEverywhere() bool {
 func (g *glob) mayEnter(dir string) bool {
 	for name := range strings.SplitSeq(dir, "/") {
 		guarded := slices.Contains(stateFolders, name) || hiddenFolder(name) && g.searchesEverywhere()
-		if guarded && !strings.Contains("/"+g.text+"/", "/"+name+"/") {
+		if guarded && !g.names(name) {
 			return false
 		}
 	}
@@ -45,7 +45,7 @@ func (g *glob) takesDependency(rel string) bool {
 	if name == ".DS_Store" || strings.HasPrefix(name, ".#") {
 		mark = name
 	}
-	return g.fits(rel) && g.mayEnter(dir) && (mark == "" || g.mentions(mark))
+	return g.fits(rel) && g.mayEnter(dir) && (mark == "" || g.asksFor(mark))
 }
 
 // Enters reports whether the folder at relDir may hold a match.

@@ -36,7 +36,7 @@ func hiddenTarget(named, target string) string {
 // publish `.env` or `.git`.
 func (g *Group) RefusesLink(rel, realRoot, target string) string {
 	part := hiddenTarget(realRoot, target)
-	named := func(pattern *glob) bool { return pattern.mentions(path.Base(rel)) }
+	named := func(pattern *glob) bool { return pattern.names(path.Base(rel)) }
 	if part == "" || slices.ContainsFunc(g.atlas.include, named) {
 		return ""
 	}

@@ -101,13 +101,25 @@ func sideMark(name string) string {
 	return ""
 }
 
-// spellsOut reports whether one of some globs has a word in its text, and fits the file at rel.
-func spellsOut(globs []*glob, word, rel string) bool {
-	return slices.ContainsFunc(globs, func(g *glob) bool { return g.mentions(word) && g.fits(norm.NFC.String(rel)) })
+// spellsOut reports whether one of some globs asks for a kind of side file, and fits the one at rel.
+func spellsOut(globs []*glob, mark, rel string) bool {
+	return slices.ContainsFunc(globs, func(g *glob) bool { return g.asksFor(mark) && g.fits(norm.NFC.String(rel)) })
 }
 
-func (g *glob) mentions(word string) bool {
-	return strings.Contains(strings.ToLower(g.text), strings.ToLower(norm.NFC.String(strings.TrimPrefix(word, "."))))
+// asksFor reports whether a glob has a side file's mark in the part that names files, as *.bak and
+// *.{txt,bak} do, and bakery/* and *.baked do not.
+func (g *glob) asksFor(mark string) bool {
+	mark = strings.TrimPrefix(strings.ToLower(mark), ".")
+	before, after, found := strings.Cut(strings.ToLower(path.Base(g.text)), mark)
+	isLetter := func(c byte) bool { return 'a' <= c && c <= 'z' }
+	startsWord := before == "" || !isLetter(before[len(before)-1]) || !isLetter(mark[0])
+	endsWord := after == "" || !isLetter(after[0]) || !isLetter(mark[len(mark)-1])
+	return found && startsWord && endsWord
+}
+
+// names reports whether a glob has a name between its slashes, with no wildcard.
+func (g *glob) names(name string) bool {
+	return strings.Contains("/"+g.text+"/", "/"+norm.NFC.String(name)+"/")
 }
 
 // judgeName returns taken for a file that is neither hidden nor a side file which nobody asked for.

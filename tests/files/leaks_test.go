@@ -29,6 +29,14 @@ func TestSideFilesAreLeftOutUnlessIncludeSpellsThemOut(t *testing.T) {
 	wantNames(t, p, "raw/a.txt.orig raw/a.zip.part raw/a~b.txt raw/origin.txt raw/ship.part")
 }
 
+func TestAFolderThatIsNamedLikeAnEndingAsksForNoSideFile(t *testing.T) {
+	p := project(t, "[[files]]\nroot = 'raw'\ninclude = ['gold/**', 'bakery', '*.{txt,bak}']", tree{
+		"raw/gold/a.txt.old": nil, "raw/bakery/a.bak": nil, "raw/a.bak": nil,
+	})
+	build(p)
+	wantNames(t, p, "raw/a.bak")
+}
+
 func TestAnAtlasSkipsTheSameSideFiles(t *testing.T) {
 	p := project(t, "[[atlas]]\nroot = 'art'\nalso_read = 'kra'", tree{
 		"art/a.png": png(4, 4, 1), "art/a.kra-autosave.kra": []byte("junk"), "art/a.sync-conflict-20200101-1.png": png(4, 4, 2),
