@@ -24,7 +24,7 @@ func read(t *testing.T, name string) string {
 // pages returns the path of every Markdown file that users read, from the repository's root.
 func pages(t *testing.T) []string {
 	t.Helper()
-	names := []string{"README.md", "examples/README.md", "client/js/README.md"}
+	names := []string{"README.md", "CHANGELOG.md", "examples/README.md", "client/js/README.md"}
 	err := fs.WalkDir(repository, "docs", func(name string, _ fs.DirEntry, err error) error {
 		if path.Ext(name) == ".md" {
 			names = append(names, name)
