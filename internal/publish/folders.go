@@ -52,7 +52,7 @@ func (all *Folders) at(dir string) *Folder {
 	parents := slices.Collect(disk.Upward(dir))[1:]
 	var f *Folder
 	if i := slices.IndexFunc(parents, func(parent string) bool { return all.added[parent] }); i >= 0 {
-		f = all.at(parents[i]).nest.join(dir)
+		f = all.at(parents[i]).join(dir)
 	} else {
 		f = newFolder(dir)
 	}

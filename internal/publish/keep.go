@@ -7,8 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
@@ -156,6 +158,13 @@ func copyNew(from, to string) error {
 // sweep clears away what a killed run left. A file that it had taken and not yet looked at may be
 // the user's.
 func (k *keeper) sweep() (err error) {
+	written := sync.OnceValue(func() map[spec.Hash]bool {
+		hashes := map[spec.Hash]bool{}
+		for _, e := range slices.Concat(k.found.entries, k.earlier) {
+			hashes[e.hash] = true
+		}
+		return hashes
+	})
 	for _, name := range k.folder.takeLeftovers(k.Basename) {
 		rest, wasTaken := strings.CutPrefix(name, LedgerName(k.Basename)+takenMark)
 		if !wasTaken {
@@ -165,18 +174,19 @@ func (k *keeper) sweep() (err error) {
 		_, former, _ := strings.Cut(rest, "-")
 		if _, gone := os.Lstat(k.path(name)); gone == nil {
 			m := move{k.path(name), former}
-			err = errors.Join(err, k.settle(m, k.fateOfLeftover(m)))
+			err = errors.Join(err, k.settle(m, k.fateOfLeftover(m, written())))
 		}
 	}
 	return err
 }
 
-func (k *keeper) fateOfLeftover(m move) Fate {
-	hash, stamp, isListed := findHash(new(disk.Cursor), m.from, hashesOf(merged(k.found.entries, k.earlier)))
+// fateOfLeftover is given the hashes of all that packrat wrote here.
+func (k *keeper) fateOfLeftover(m move, written map[spec.Hash]bool) Fate {
+	hash, _, stamp, _ := new(disk.Cursor).Copy(io.Discard, m.from)
 	switch {
-	case disk.Marked(stamp, hash) || isListed && k.Judge == nil:
+	case disk.Marked(stamp, hash) || written[hash] && k.Judge == nil:
 		return Discard
-	case isListed:
+	case written[hash]:
 		return Superseded
 	}
 	return Edited

@@ -16,8 +16,8 @@ const (
 	levels     = otherGroup + "[[files]]\nroot = 'raw'\nout = 'game/levels'\n"
 )
 
-func levelProject(t *testing.T, config string) *testproject.Project {
-	p := project(t, config, tree{"raw/1.txt": []byte("precious"), "other/x.txt": []byte("x")})
+func levelProject(t *testing.T) *testproject.Project {
+	p := project(t, levels, tree{"raw/1.txt": []byte("precious"), "other/x.txt": []byte("x")})
 	p.Build()
 	return p
 }
@@ -66,7 +66,7 @@ func TestASourceThatIsPutOverItsCopySurvives(t *testing.T) {
 	for way, put := range ways {
 		for then, change := range afterwards {
 			t.Run(way+", then "+then, func(t *testing.T) {
-				p := levelProject(t, levels)
+				p := levelProject(t)
 				put(p)
 				change(p)
 				p.Build()
@@ -80,7 +80,7 @@ func TestASourceThatIsPutOverItsCopySurvives(t *testing.T) {
 }
 
 func TestAMovedSourceStaysWhereItWasPut(t *testing.T) {
-	p := levelProject(t, levels)
+	p := levelProject(t)
 	p.Must(os.Rename(p.Path("raw/1.txt"), p.Path("game/levels/1.txt")))
 	p.Build()
 	wantHolders(t, p, "precious", "game/levels/1.txt")
@@ -92,7 +92,7 @@ func TestAMovedSourceStaysWhereItWasPut(t *testing.T) {
 func TestAFormerOutputFolderCanBecomeARoot(t *testing.T) {
 	for root, copied := range map[string]string{"game/levels": "public/1.txt", "game": "public/levels/1.txt"} {
 		t.Run(root, func(t *testing.T) {
-			p := levelProject(t, levels)
+			p := levelProject(t)
 			p.Must(os.Rename(p.Path("raw/1.txt"), p.Path("game/levels/1.txt")))
 			configure(p, "[[files]]\nname = 'raw'\nout = 'public'\nroot = '"+root+"'")
 			p.Build()
@@ -121,7 +121,7 @@ func TestCopiesThatCanBeMadeAgainLeaveNothingBehind(t *testing.T) {
 		}, "all/levels/1.txt game/levels/1.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := levelProject(t, levels)
+			p := levelProject(t)
 			c.change(p)
 			p.Build()
 			wantHolders(t, p, "precious", c.want)
