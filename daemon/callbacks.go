@@ -28,6 +28,11 @@ func (c *callbacks) announce(url string) {
 	})
 }
 
+func (c *callbacks) isReady() (ready bool) {
+	c.locked(func() { ready = c.ready })
+	return ready
+}
+
 func (c *callbacks) notice(text string) {
 	if c.Notice != nil {
 		c.locked(func() { c.Notice(text) })

@@ -110,9 +110,8 @@ func (f *follower) touch(paths ...string) {
 	}
 	f.mu.Unlock()
 	d := f.daemon
-	t := d.project.Load().Target(f.id)
 	d.scheduler.Submit(d.ctx, schedule.Job{
-		Target: f.id, Priority: schedule.Save, Kind: "save", Waits: t != nil && t.RunsPrograms(),
+		Target: f.id, Priority: schedule.Save, Kind: "save", Waits: d.runsPrograms(f.id),
 		Run: func(ctx context.Context) bool {
 			return d.follower(f.id).update(ctx, build.Quick) // f itself may have departed and come back
 		},

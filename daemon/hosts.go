@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/build"
@@ -17,32 +16,21 @@ func (s scheduled) Each(ctx context.Context, ids []string, work command.Work) {
 	var jobs []<-chan struct{}
 	for _, id := range ids {
 		run := func(ctx context.Context) bool { return work(ctx, s.project.Load(), id) }
-		jobs = append(jobs, s.scheduler.Submit(ctx, schedule.Job{Target: id, Priority: schedule.Asked, Run: run}))
+		jobs = append(jobs, s.scheduler.Submit(ctx, schedule.Job{Target: id, Priority: schedule.Asked, Waits: s.runsPrograms(id), Run: run}))
 	}
 	for _, done := range jobs {
 		<-done
 	}
 }
 
+func (d *daemon) runsPrograms(id string) bool {
+	t := d.project.Load().Target(id)
+	return t != nil && t.RunsPrograms()
+}
+
 func (s scheduled) Updated(r *build.Result) { s.follower(r.Target.ID).conclude(r, false) }
 
 func (s scheduled) Cleaned(id string) { s.follower(id).cleaned = true }
-
-// firstBuild is the only one of the daemon's own that asks a remote cache, so no save ever waits
-// for a server.
-func (d *daemon) firstBuild(project *build.Project) {
-	session := d.session(build.Live)
-	source, err := command.RemoteOf(project.Project, "", "", os.Environ())
-	if err == nil {
-		session.Remote, err = source.Open(d.callbacks.warn)
-	}
-	if err != nil {
-		d.callbacks.warn(err.Error())
-	}
-	runner := &command.Runner{Host: scheduled{d}, Session: session, Project: project, Notice: d.callbacks.warn}
-	runner.Update(d.ctx, project.Targets)
-	runner.Retire(d.ctx)
-}
 
 // stopping is the command.Host of a daemon whose scheduler is closed.
 type stopping struct{ scheduled }
@@ -60,7 +48,7 @@ func (d *daemon) lastBuild() {
 	targets := slices.DeleteFunc(slices.Clone(project.Targets), func(t *build.Target) bool {
 		state := d.builder.State(t.ID)
 		neverBuilt := state.Record == nil && state.Packed == nil
-		return d.follower(t.ID).cleaned || neverBuilt && !d.hub.isOpen()
+		return d.follower(t.ID).cleaned || neverBuilt && !d.callbacks.isReady()
 	})
 	ctx, session := context.WithoutCancel(d.ctx), d.session(build.Canonical)
 	runner := &command.Runner{Host: stopping{scheduled{d}}, Session: session, Project: project, Notice: d.callbacks.warn}

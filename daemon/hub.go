@@ -19,7 +19,7 @@ const (
 // hub is what games are told, and the clients that are listening. It is safe for concurrent
 // use, and until it is closed never waits for a client.
 type hub struct {
-	// opened is closed once the first build is done, so that no client sees half a project.
+	// opened is closed once the first build is done, or waits only for slow programs.
 	opened chan struct{}
 	echo   func([]byte)
 	// streams counts the clients, dropped or not. The server loses sight of a WebSocket.

@@ -10,7 +10,8 @@ import (
 // loop follows the project until the daemon is told to stop. It sleeps unless something changed
 // or has come due, and leaves all building to jobs.
 func (d *daemon) loop() {
-	d.start()
+	built := d.start()
+	defer func() { <-built }()
 	if d.ctx.Err() != nil {
 		return
 	}
@@ -34,26 +35,6 @@ func (d *daemon) loop() {
 			d.stop()
 			return
 		}
-	}
-}
-
-// start makes the first build, and opens the daemon to games.
-func (d *daemon) start() {
-	d.watch()
-	d.reloadConfig(false) // it may have been saved before it was watched
-	d.checkClaim()
-	d.firstBuild(d.resolve())
-	if d.ctx.Err() != nil {
-		return
-	}
-	d.watch() // the folders below each out that hold outputs are known now
-	d.tellProjectErrors()
-	d.warnOfProject()
-	d.flush.Note(d.clock.Now())
-	d.hub.open()
-	d.callbacks.announce(d.card.URL)
-	for _, url := range d.gate.remoteURLs() {
-		d.callbacks.notice("on a phone or another computer, open " + url)
 	}
 }
 

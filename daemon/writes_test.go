@@ -138,3 +138,24 @@ func TestTheDaemonFollowsWhatAProgramsArgumentsName(t *testing.T) {
 	p.awaitRest(func() { script("three") }) // the report, which each run writes, starts no other
 	p.must(unless(strings.HasPrefix(string(p.outputs()["raw/a.txt"]), "three"), "the output is stale"))
 }
+
+func TestTheProgramsOfTheFirstBuildHoldUpNoSave(t *testing.T) {
+	testart.Program(t, "sh")
+	p := newProject(t, `[[files]]
+root = 'slow'
+run = ['sh', '-c', 'until [ -e go ]; do sleep 0.05; done; cp "$0" "$1"', '{in}', '{out}']
+[[index]]
+file = 'dist/index.json'
+`)
+	p.write("slow/a.txt", []byte("a"))
+	ready := p.launch()
+	p.url = p.card().URL
+	g := p.join()
+	p.save("a")
+	g.sync()
+	p.must(unless(len(ready) == 0, "the daemon is ready before its first build is done"))
+
+	p.write("go", nil)
+	p.attach(ready)
+	p.must(unless(strings.Contains(string(p.outputs()["index.json"]), "slow/a.txt"), "the first build is not complete"))
+}

@@ -121,5 +121,13 @@ func (p *Project) addIndexes() {
 	}
 }
 
+// notePrograms marks the targets that cannot be built before a program has run.
+func (p *Project) notePrograms() {
+	byLevel := func(a, b *Target) int { return a.Level - b.Level }
+	for _, t := range slices.SortedFunc(slices.Values(p.Targets), byLevel) {
+		t.waitsForPrograms = t.RunsPrograms() || slices.ContainsFunc(t.Upstream, (*Target).WaitsForPrograms)
+	}
+}
+
 // Downstream returns the targets that are made from the outputs of the one with an ID.
 func (p *Project) Downstream(id string) []*Target { return p.downstream[id] }

@@ -54,6 +54,7 @@ func Resolve(c *config.Project) *Project {
 	p.linkChains()
 	p.separateOutsFromSources()
 	p.addIndexes()
+	p.notePrograms()
 	p.fillTables()
 	return p
 }

@@ -39,9 +39,10 @@ type Target struct {
 	Group *config.Group
 	Index *config.Index
 
-	kind      kind
-	innerOuts []string // the output folders that lie below the root
-	named     []string // the absolute paths that the arguments of its program may name
+	kind             kind
+	waitsForPrograms bool
+	innerOuts        []string // the output folders that lie below the root
+	named            []string // the absolute paths that the arguments of its program may name
 }
 
 // Matcher says which files below the root a target takes, and why.
@@ -71,6 +72,9 @@ func (t *Target) isMadeFrom(other *Target) bool { return slices.Contains(t.Feede
 
 // RunsPrograms reports whether the target is a group with `run`.
 func (t *Target) RunsPrograms() bool { return t.Group != nil && t.Group.Run != nil }
+
+// WaitsForPrograms reports whether the target runs any, or is made from one that does.
+func (t *Target) WaitsForPrograms() bool { return t.waitsForPrograms }
 
 // Kind returns what Report.Kind is for the target.
 func (t *Target) Kind() string {

@@ -20,7 +20,7 @@ func refuseShell(string) error { return nil }
 // happens however packrat ends, so a crash or a SIGKILL leaves no program running.
 const guardScript = `while read -r list; do groups=$list; done; for group in $groups; do kill -s KILL -- "-$group"; done`
 
-// family is the running programs of a batch, and the process that outlives packrat to end them.
+// family is the running programs of a pool, and the process that outlives packrat to end them.
 type family struct {
 	started sync.Once
 	guard   *exec.Cmd // nil on a system with no /bin/sh

@@ -20,6 +20,8 @@ type Pool struct {
 	mu        sync.Mutex
 	extras    int // the slots that batches have to themselves
 	lastAsked time.Time
+	batches   int     // that are open
+	children  *family // which they share
 }
 
 // NewPool returns one that runs so many.
@@ -40,7 +42,7 @@ func (p *Pool) grantExtra() bool {
 type Batch struct {
 	pool     *Pool
 	urgent   bool
-	children family
+	children *family
 
 	asked sync.Once
 	extra chan struct{} // nil unless the pool has granted it
@@ -48,7 +50,15 @@ type Batch struct {
 
 // Batch starts one. If it is urgent and the pool is full, it gets a slot of its own, so that a save
 // does not wait for the programs of other groups.
-func (p *Pool) Batch(urgent bool) *Batch { return &Batch{pool: p, urgent: urgent} }
+func (p *Pool) Batch(urgent bool) *Batch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.batches == 0 {
+		p.children = new(family)
+	}
+	p.batches++
+	return &Batch{pool: p, urgent: urgent, children: p.children}
+}
 
 // Await returns once another program may start, with the function to call when that has ended.
 func (b *Batch) Await(ctx context.Context) (done func(), err error) {
@@ -74,10 +84,14 @@ func (b *Batch) Await(ctx context.Context) (done func(), err error) {
 
 // Close ends the batch, whose programs must have ended.
 func (b *Batch) Close() {
-	b.children.close()
+	p := b.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if b.extra != nil {
-		b.pool.mu.Lock()
-		defer b.pool.mu.Unlock()
-		b.pool.extras--
+		p.extras--
+	}
+	p.batches--
+	if p.batches == 0 {
+		p.children.close()
 	}
 }

@@ -40,8 +40,8 @@ type Job struct {
 	Priority Priority
 	// Kind, unless empty, makes a job redundant while another of that kind waits for the target.
 	Kind string
-	// Waits marks a save that spends its time waiting for other programs. However many of them run,
-	// they keep no other save from starting.
+	// Waits marks a job that spends its time waiting for other programs. However many of them run,
+	// they keep no other from starting.
 	Waits bool
 	// Run returns false if it gave up because ctx was done.
 	Run func(ctx context.Context) (finished bool)
@@ -82,14 +82,13 @@ type Scheduler struct {
 	workers int
 	way     rightOfWay
 
-	mu           sync.Mutex
-	targets      map[string]*target
-	queues       [priorities][]*task // oldest first
-	running      [priorities]int
-	quickSaves   int
-	waitingSaves int // those that run, and have Waits
-	closed       bool
-	active       sync.WaitGroup
+	mu         sync.Mutex
+	targets    map[string]*target
+	queues     [priorities][]*task // oldest first
+	running    [priorities]int     // less those that have Waits
+	quickSaves int
+	closed     bool
+	active     sync.WaitGroup
 }
 
 // New returns a scheduler that keeps about so many jobs running.
@@ -143,7 +142,7 @@ func (s *Scheduler) interrupt(t *target) {
 // hasRoom reports whether another job of a priority may start.
 func (s *Scheduler) hasRoom(p Priority) bool {
 	if p == Save {
-		return s.quickSaves < s.workers && s.running[Save]-s.waitingSaves < slowSaves*s.workers
+		return s.quickSaves < s.workers && s.running[Save] < slowSaves*s.workers
 	}
 	return s.quickSaves == 0 && s.running[p] < s.workers
 }
@@ -169,9 +168,8 @@ func (s *Scheduler) dispatch() {
 func (s *Scheduler) start(t *target, job *task) {
 	t.waiting = slices.DeleteFunc(t.waiting, func(other *task) bool { return other == job })
 	t.running = job
-	s.running[job.Priority]++
-	if job.Waits {
-		s.waitingSaves++
+	if !job.Waits {
+		s.running[job.Priority]++
 	}
 	ctx, cancel := context.WithCancel(job.ctx)
 	yielding := &yieldingContext{Context: ctx, way: &s.way}
@@ -209,9 +207,8 @@ func (s *Scheduler) end(t *target, job *task, finished bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.running = nil
-	s.running[job.Priority]--
-	if job.Waits {
-		s.waitingSaves--
+	if !job.Waits {
+		s.running[job.Priority]--
 	}
 	if job.isQuick {
 		job.isQuick = false
