@@ -44,6 +44,8 @@ func (g *glob) takesDependency(rel string) bool {
 	mark := sideMark(name)
 	if name == ".DS_Store" || strings.HasPrefix(name, ".#") {
 		mark = name
+	} else if strings.EqualFold(path.Ext(name), ".log") {
+		mark = ".log"
 	}
 	return g.fits(rel) && g.mayEnter(dir) && (mark == "" || g.asksFor(mark))
 }
@@ -58,6 +60,12 @@ func (d *Depends) Enters(relDir string) bool {
 func (d *Depends) Takes(rel string) bool {
 	rel = norm.NFC.String(rel)
 	return slices.ContainsFunc(d.globs, func(g *glob) bool { return g.takesDependency(rel) })
+}
+
+// Names reports whether a glob matches the file at rel, and gives its name with no wildcard.
+func (d *Depends) Names(rel string) bool {
+	rel = norm.NFC.String(rel)
+	return slices.ContainsFunc(d.globs, func(g *glob) bool { return g.names(path.Base(rel)) && g.fits(rel) })
 }
 
 // LeadsInto reports whether a glob that starts from a folder of its own may match in relDir. One that

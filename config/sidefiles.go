@@ -43,6 +43,9 @@ func atEnd(_, rest string) bool { return strings.Trim(rest, ".0123456789") == ""
 // afterExtension is for the endings that are also the extensions of games' own files.
 func afterExtension(name, rest string) bool { return rest == "" && strings.Count(name, ".") > 1 }
 
+// inExtension is for what follows an extension with no dot, as in song.rpp-bak.
+func inExtension(name, rest string) bool { return rest == "" && strings.Contains(name, ".") }
+
 func wholeName(want string) func(name, _ string) bool {
 	return func(name, _ string) bool { return name == want }
 }
@@ -52,7 +55,11 @@ var sideFiles = []sideFile{
 	// Backups
 	{"~", func(name, rest string) bool { return rest == "" || rest == path.Ext(name) }},
 	{".bak", atEnd},
+	{"-bak", inExtension},
 	{".old", afterExtension},
+	{".save", func(name, rest string) bool {
+		return atEnd(name, rest) && afterExtension(strings.TrimSuffix(name, rest), "")
+	}},
 	{".blend", func(_, rest string) bool { return rest != "" && strings.Trim(rest, "@0123456789") == "" }},
 	// Locks, and what an editor recovers from
 	{"~$", func(name, _ string) bool { return strings.HasPrefix(name, "~$") }},
@@ -61,6 +68,8 @@ var sideFiles = []sideFile{
 	{".swo", atEnd},
 	{"-autosave.kra", atEnd},
 	{".autosave", afterExtension},
+	{"-wal", inExtension},
+	{"-shm", inExtension},
 	// Saves and downloads in progress
 	{".tmp", atEnd},
 	{"___jb_tmp___", atEnd},
@@ -68,6 +77,8 @@ var sideFiles = []sideFile{
 	{".crswap", atEnd},
 	{".crdownload", atEnd},
 	{".part", afterExtension},
+	{".partial", afterExtension},
+	{".download", afterExtension},
 	// What merges and synchronised drives leave
 	{".orig", atEnd},
 	{".rej", afterExtension},
@@ -96,6 +107,18 @@ func sideMark(name string) string {
 		name := string(lower)
 		if kind.fits(name, name[strings.LastIndex(name, kind.mark)+len(kind.mark):]) {
 			return kind.mark
+		}
+	}
+	return mergeToolMark(name)
+}
+
+// mergeToolMark finds the copies that `git mergetool` makes, such as a_LOCAL_4711.txt. Only their
+// capitals and the process number tell them from a sprite such as tower_base_001.png.
+func mergeToolMark(name string) string {
+	for _, mark := range []string{"_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"} {
+		_, rest, found := strings.Cut(name, mark)
+		if number := strings.TrimSuffix(rest, path.Ext(rest)); found && len(number) >= 3 && number[0] != '0' && strings.Trim(number, "0123456789") == "" {
+			return mark
 		}
 	}
 	return ""

@@ -39,6 +39,7 @@ type follower struct {
 
 	// The rest belongs to the target's running job.
 	halfSaves halfSaves
+	pauses    pauses
 	failure   schedule.Failure
 	told      string        // the failure that was last reported
 	cleaned   bool          // the outputs were removed on request, and stay away until an input changes
@@ -140,7 +141,7 @@ func (f *follower) update(ctx context.Context, goal build.Goal) (finished bool) 
 		return true
 	}
 	began := d.clock.Now()
-	if d.git.underWay() {
+	if d.git.underWay() || f.pauses.holds(d.builder.MeetsOldOutputs(project, t), began) {
 		f.retry.Set(began.Add(checkoutPoll))
 		return true
 	}
@@ -181,6 +182,7 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 	if !r.Report.Pending { // a slow encoding is part of the restore
 		f.restoring.Store(false)
 	}
+	f.pauses.note(r, now)
 	retryAt := f.halfSaves.Due()
 	if !midSave {
 		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is

@@ -28,6 +28,8 @@ func (d *daemon) runsPrograms(id string) bool {
 	return t != nil && t.RunsPrograms()
 }
 
+func (s scheduled) Resolve(ctx context.Context) *build.Project { return s.currentProject(ctx) }
+
 func (s scheduled) Updated(r *build.Result) { s.follower(r.Target.ID).conclude(r, false) }
 
 func (s scheduled) Cleaned(id string) { s.follower(id).cleaned = true }
@@ -36,7 +38,7 @@ func (s scheduled) Cleaned(id string) { s.follower(id).cleaned = true }
 type stopping struct{ scheduled }
 
 func (s stopping) Each(ctx context.Context, ids []string, work command.Work) {
-	command.Alone{Project: s.project.Load()}.Each(ctx, ids, work)
+	(&command.Alone{Project: s.project.Load()}).Each(ctx, ids, work)
 }
 
 // lastBuild makes every live output canonical. Games are told, since that is what their files hold.
@@ -52,7 +54,6 @@ func (d *daemon) lastBuild() {
 	})
 	ctx, session := context.WithoutCancel(d.ctx), d.session(build.Canonical)
 	runner := &command.Runner{Host: stopping{scheduled{d}}, Session: session, Project: project, Notice: d.callbacks.warn}
-	runner.Update(ctx, targets)
-	runner.Retire(ctx)
+	runner.Apply(ctx, targets, true)
 	d.builder.Flush(session.Store)
 }

@@ -163,7 +163,8 @@ func (d *daemon) routeInput(changed string, touched map[*build.Target][]string) 
 	}
 	for _, t := range d.dependents {
 		rel, inProject := disk.Below(d.card.Dir, changed)
-		if depends := t.Group.Depends(); inProject && (depends.Takes(rel) || depends.Enters(rel) && disk.IsFolder(changed)) {
+		depends := t.Group.Depends()
+		if inProject && (depends.Takes(rel) || depends.Enters(rel) && disk.IsFolder(changed)) && !d.builder.IsProgramFile(project, t, changed) {
 			extraUsers = append(slices.Clip(extraUsers), t)
 		}
 	}

@@ -24,8 +24,7 @@ func (d *daemon) start() <-chan struct{} {
 	built := make(chan struct{})
 	go func() {
 		defer close(built)
-		runner.Update(d.ctx, slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return !t.WaitsForPrograms() }))
-		runner.Retire(d.ctx)
+		runner.Apply(d.ctx, slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return !t.WaitsForPrograms() }), true)
 	}()
 
 	var grace <-chan time.Time

@@ -68,6 +68,7 @@ func (d *daemon) keepUp() {
 		d.flush.Note(now) // the state folder is being deleted
 		return
 	}
+	d.builder.Recall(d.project.Load())
 	d.clearAway()
 	d.warnOfProject()
 	d.scheduler.Submit(d.ctx, schedule.Job{Priority: schedule.Idle, Kind: "flush", Run: func(context.Context) bool {

@@ -44,6 +44,8 @@ type State struct {
 	superseded *Record
 	// placed says that the outputs of Record were on disk when this process last looked.
 	placed bool
+	// accounted is the number of the last writing whose files Record has, or that are gone.
+	accounted int
 }
 
 // Options says where a builder keeps what it knows.
@@ -62,11 +64,12 @@ type Builder struct {
 	pixels           *pack.Budget
 	sources, outputs allowance
 
-	programs *program.Pool
-	writers  writers
-	journal  *journal
-	boot     string       // names the last start of the machine
-	indexing sync.RWMutex // each index that is being built holds it for reading
+	programs   *program.Pool
+	writers    writers
+	journal    *journal
+	unrecorded *unrecorded
+	boot       string       // names the last start of the machine
+	indexing   sync.RWMutex // each index that is being built holds it for reading
 
 	mu        sync.Mutex
 	states    map[string]State
@@ -83,7 +86,7 @@ type Builder struct {
 func Open(o Options) (*Builder, error) {
 	b := &Builder{
 		Options: o, Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
-		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(o.StateDir), boot: disk.Boot(),
+		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(o.StateDir), unrecorded: openUnrecorded(o.StateDir), boot: disk.Boot(),
 		states: map[string]State{}, unsaved: map[string]bool{}, folders: publish.NewFolders(),
 	}
 	b.sources.Store(sourceBudget)
@@ -146,7 +149,7 @@ func (b *Builder) State(id string) State {
 func (b *Builder) setState(id string, s State) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if before := b.states[id]; s.Record != before.Record || s.Packed != before.Packed {
+	if before := b.states[id]; s.Record != before.Record || s.Packed != before.Packed || s.accounted != before.accounted {
 		b.unsaved[id] = true
 	}
 	if s == (State{}) {
@@ -200,8 +203,11 @@ func (b *Builder) Flush(s *store.Store) {
 	if b.graph == nil {
 		return
 	}
+	accounted := map[string]int{}
 	for id := range unsaved {
-		if record := b.State(id).cached(s); record != nil {
+		state := b.State(id)
+		accounted[id] = state.accounted
+		if record := state.cached(s); record != nil {
 			b.graph.Put(record.stored())
 		} else {
 			b.graph.Forget(id)
@@ -212,6 +218,7 @@ func (b *Builder) Flush(s *store.Store) {
 		s.Trouble(err)
 	} else {
 		b.journal.flush(b.boot)
+		b.unrecorded.forget(accounted)
 	}
 }
 

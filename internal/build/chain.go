@@ -114,11 +114,39 @@ func (p *Project) addIndexes() {
 	for _, t := range others {
 		level = max(level, t.Level+1)
 	}
-	for _, x := range p.Indexes() {
-		t := p.indexTarget(x)
+	for _, t := range p.IndexTargets() {
 		t.Upstream, t.Level = others, level
 		p.Targets = append(p.Targets, t)
 	}
+}
+
+// IndexTargets returns the config's indexes, even while errors keep them from Targets.
+func (p *Project) IndexTargets() (targets []*Target) {
+	for _, x := range p.Indexes() {
+		targets = append(targets, p.indexTarget(x))
+	}
+	return targets
+}
+
+// GeneratesTargets reports whether an `each` looks for its folders among the outputs of a group.
+func (p *Project) GeneratesTargets() bool {
+	outs := map[string]bool{}
+	for _, t := range p.Targets {
+		if t.Group != nil {
+			outs[t.Out] = true
+		}
+	}
+	if len(outs) == 0 {
+		return false
+	}
+	for _, parent := range p.Parents() {
+		for dir := range disk.Upward(parent) {
+			if outs[dir] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // notePrograms marks the targets that cannot be built before a program has run.

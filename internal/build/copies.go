@@ -30,16 +30,55 @@ type origin struct {
 	root string // absolute
 }
 
-// judgeOf returns the judge of what a target wrote at a place, or nil if all of it can be made again.
+// judgeOf returns the judge of what a target wrote at a place, or nil if it is no group.
 // own is the group's present listing, and each record may be nil.
-func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, records ...*Record) func(publish.Old) publish.Fate {
+func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, records ...*Record) *copies {
 	if !strings.HasPrefix(id, groupPrefix) {
 		return nil
 	}
 	c := &copies{project: p, group: p.Target(id), at: at}
 	c.origins = sync.OnceValue(func() map[graph.Output]origin { return originsOf(p, records) })
 	c.sources = sync.OnceValue(func() map[spec.Hash][]string { return b.sourcesOf(p, id, own) })
-	return c.judge
+	return c
+}
+
+// whileBuilding returns how to judge for a build. There a file that packrat itself put in place may
+// go, since the user has deleted or changed its source. c may be nil.
+func (c *copies) whileBuilding() func(publish.Old) publish.Fate {
+	if c == nil {
+		return nil
+	}
+	return func(old publish.Old) publish.Fate {
+		// A file that a pull has taken off the ledger may be one that somebody now keeps by hand.
+		if old.Listed && disk.Marked(old.Stamp, old.Hash) && (old.Replaced || !c.isLinkedFromRoot(old)) {
+			return publish.Discard
+		}
+		return c.judge(old)
+	}
+}
+
+// whileWithdrawing returns how to judge when all of a group's outputs go. c may be nil.
+func (c *copies) whileWithdrawing() func(publish.Old) publish.Fate {
+	if c == nil {
+		return nil
+	}
+	return func(old publish.Old) publish.Fate {
+		fate := c.judge(old)
+		if fate == publish.Superseded && disk.Marked(old.Stamp, old.Hash) {
+			return publish.Discard
+		}
+		return fate
+	}
+}
+
+// namesake returns the path of the source that has an output's name.
+func (c *copies) namesake(old publish.Old) string {
+	return disk.Absolute(disk.Absolute(c.project.Dir, c.at.Root), old.Name)
+}
+
+// isLinkedFromRoot reports whether the source has been replaced by a link to its own copy.
+func (c *copies) isLinkedFromRoot(old publish.Old) bool {
+	return disk.SameFile(c.namesake(old), c.fileOf(old))
 }
 
 func originsOf(p *Project, records []*Record) map[graph.Output]origin {
@@ -77,13 +116,8 @@ func (b *Builder) sourcesOf(p *Project, id string, own *scan.Listing) map[spec.H
 }
 
 func (c *copies) judge(old publish.Old) publish.Fate {
-	// The user has deleted or changed the source of a file that packrat itself put there. That is no
-	// proof for a group that is gone altogether, nor for a file that a pull has taken off the ledger.
-	if c.group != nil && old.Listed && disk.Marked(old.Stamp, old.Hash) {
-		return publish.Discard
-	}
 	from, recorded := c.origins()[graph.Output{Name: old.Name, Hash: old.Hash}]
-	source := disk.Absolute(disk.Absolute(c.project.Dir, c.at.Root), old.Name)
+	source := c.namesake(old)
 	if recorded {
 		source = disk.Absolute(from.root, from.Path)
 	}
@@ -95,6 +129,8 @@ func (c *copies) judge(old publish.Old) publish.Fate {
 		return publish.MovedHere
 	case c.isElsewhere(old, source):
 		return publish.Discard
+	case c.isLinkedFromRoot(old):
+		return publish.OnlyCopy
 	case recorded && err == nil && disk.LosesMarks(old.Stamp) && from.Stamp.Modified != old.Stamp.Modified:
 		return publish.Discard // or each save would be kept; a move would have brought the source's time along
 	case old.Replaced || err == nil || !recorded && c.renamesOrConverts():

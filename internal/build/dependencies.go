@@ -1,6 +1,7 @@
 package build
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -24,7 +25,7 @@ func (j *job) dependencies() (paths []string) {
 	if file, err := program.Find(p.Dir, t.Group.Run[0]); err == nil {
 		files = append(files, file)
 	}
-	for _, file := range j.session.Builder.NamedInputs(p, t) {
+	for _, file := range t.named {
 		if _, err := disk.Stat(file); err == nil {
 			files = append(files, file)
 		}
@@ -36,7 +37,9 @@ func (j *job) dependencies() (paths []string) {
 		}
 	}
 	for _, file := range files {
-		paths = append(paths, disk.Relative(t.Root, file))
+		if !j.session.Builder.IsProgramFile(p, t, file) {
+			paths = append(paths, disk.Relative(t.Root, file))
+		}
 	}
 	return paths
 }
@@ -44,8 +47,7 @@ func (j *job) dependencies() (paths []string) {
 // NamedInputs returns the absolute paths that the arguments of a target's program may name, whether
 // or not they exist, less the files that the program is known to write.
 func (b *Builder) NamedInputs(p *Project, t *Target) []string {
-	written := b.journal.programFiles(t.ID)
-	return slices.DeleteFunc(slices.Clone(t.named), func(file string) bool { return slices.Contains(written, p.Relative(file)) })
+	return slices.DeleteFunc(slices.Clone(t.named), func(file string) bool { return b.IsProgramFile(p, t, file) })
 }
 
 // dependsMatcher leaves out packrat's own hidden files in an output folder.
@@ -61,7 +63,7 @@ func (j *job) standingForDepends(l publish.Listing) scan.Standing {
 	if writer != nil && !slices.Contains(j.Target.Upstream, writer) {
 		return scan.Outputs
 	}
-	return scan.Sources
+	return scan.Present // a program that lists the folder sees the unused ones too
 }
 
 // inProject returns the path from the project's folder of one that is given from the target's root.
@@ -79,13 +81,14 @@ func (j *job) idleDepends() spec.Problems {
 	for i, rel := range paths {
 		paths[i] = j.inProject(rel)
 	}
+	paths = slices.AppendSeq(paths, maps.Keys(j.session.Builder.journal.programFiles(j.Target.ID)))
 	return depends.Unmatched(j.project.configName(), paths)
 }
 
 // rescanDependencies returns the listing with the dependencies as they are now, and the paths of
 // those that have come, gone or been written since the job's scan.
 func (j *job) rescanDependencies() (now *scan.Listing, changed []string) {
-	now = j.Target.kind.scan(j, j.State.Listing, nil)
+	now = j.scanGroup(j.State.Listing, nil)
 	was := map[string]graph.File{}
 	for _, f := range j.inputs.Extras {
 		was[f.Path] = f
@@ -102,12 +105,4 @@ func (j *job) rescanDependencies() (now *scan.Listing, changed []string) {
 	}
 	slices.Sort(changed)
 	return now, changed
-}
-
-// mayBeWritten reports whether only an argument makes a file a dependency. That may as well be a
-// report which the program writes.
-func (j *job) mayBeWritten(rel string) bool {
-	depends := j.Target.Group.Depends()
-	isNamed := slices.Contains(j.Target.named, disk.Absolute(j.Target.Root, rel))
-	return isNamed && !program.IsScript(rel) && (depends == nil || !depends.Takes(j.inProject(rel)))
 }

@@ -41,6 +41,11 @@ type groupKind struct{}
 
 // scan streams the files, and takes the program and the files that it depends on as extras.
 func (groupKind) scan(j *job, old *scan.Listing, paths []string) *scan.Listing {
+	j.reviewProgramFiles()
+	return j.scanGroup(old, paths)
+}
+
+func (j *job) scanGroup(old *scan.Listing, paths []string) *scan.Listing {
 	scanner := j.scanner()
 	scanner.Others = j.dependencies()
 	return scanner.Update(old, paths)
@@ -54,6 +59,7 @@ func (groupKind) bring(ctx context.Context, j *job, d decision) error {
 	j.Report.Warnings = append(j.Report.Warnings, j.idleDepends()...)
 	g := &groupJob{job: j, large: map[spec.Hash]string{}, programs: j.session.Builder.programs.Batch(j.goal == Quick)}
 	defer g.programs.Close()
+	defer func() { j.Report.Notes = append(j.Report.Notes, j.programFileNotes()...) }()
 	defer g.discardLarge()
 	var err error
 	if d.action == fresh {

@@ -10,11 +10,13 @@ import (
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/publish"
 )
 
 const (
 	journalName     = "journal.json"
 	maxJournalBytes = 64 << 20
+	maxCleared      = 256
 )
 
 // place is where a target may have written a ledger and its outputs.
@@ -37,8 +39,14 @@ type facts struct {
 	// Boot names the start of the machine since which every stamp in the graph was taken.
 	Boot   string             `json:"boot"`
 	Places map[string][]place `json:"places"` // by ID
-	// ProgramFiles holds, by ID, the files that a program's arguments name and that it writes itself.
-	ProgramFiles map[string][]string `json:"programFiles,omitempty"`
+	// Cleared holds the last places that were emptied, oldest first. git may fill them again.
+	Cleared      []clearedPlace          `json:"cleared,omitempty"`
+	ProgramFiles map[string]programFiles `json:"programFiles,omitempty"` // by ID
+}
+
+type clearedPlace struct {
+	ID string `json:"id"`
+	place
 }
 
 // journal is the little that cannot wait for the graph, which is written after the outputs. A place
@@ -71,7 +79,7 @@ func openJournal(stateDir string) *journal {
 		}
 	}
 	if j.ProgramFiles == nil {
-		j.ProgramFiles = map[string][]string{}
+		j.ProgramFiles = map[string]programFiles{}
 	}
 	return j
 }
@@ -82,13 +90,22 @@ func (j *journal) write() {
 		return
 	}
 	data, _ := json.Marshal(j.facts)
-	staged := j.file + ".new"
+	j.unsaved = writeWhole(j.file, data) != nil
+	fault.Point("journal written")
+}
+
+// writeWhole replaces a file of the state folder in one step.
+func writeWhole(file string, data []byte) error {
+	staged := file + ".new"
 	_ = os.Remove(staged)
-	j.unsaved = os.WriteFile(staged, data, 0o666) != nil || disk.Rename(staged, j.file) != nil
-	if j.unsaved {
+	err := os.WriteFile(staged, data, 0o666)
+	if err == nil {
+		err = disk.Rename(staged, file)
+	}
+	if err != nil {
 		_ = os.Remove(staged)
 	}
-	fault.Point("journal written")
+	return err
 }
 
 // flush is for when the graph has been saved, with stamps that were all taken since a boot.
@@ -132,10 +149,25 @@ func (j *journal) forget(id string, at place) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.Places[id], j.unsaved = slices.DeleteFunc(slices.Clone(j.Places[id]), at.holdsLedgerOf), true
+	cleared := slices.DeleteFunc(slices.Clone(j.Cleared), func(c clearedPlace) bool { return c.holdsLedgerOf(at) })
+	j.Cleared = append(cleared[max(0, len(cleared)-maxCleared+1):], clearedPlace{id, at})
 	if len(j.Places[id]) == 0 {
 		delete(j.Places, id)
 		delete(j.ProgramFiles, id)
 		delete(j.indexIDs, id)
+	}
+}
+
+// Recall has the outputs removed again that git has brought back to a place which was cleared.
+func (b *Builder) Recall(p *Project) {
+	j := b.journal
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, c := range j.Cleared {
+		dir := disk.Real(disk.Absolute(p.Dir, c.Out))
+		if p.byLedger[ledgerKey(dir, c.Basename)] == nil && disk.SameFile(publish.Read(dir, c.Basename).Project, p.File) {
+			j.add(c.ID, c.place)
+		}
 	}
 }
 
@@ -152,16 +184,19 @@ func (j *journal) placesOf(id string) []place {
 	return j.Places[id]
 }
 
-func (j *journal) programFiles(id string) []string {
+// programFiles returns a map that never changes.
+func (j *journal) programFiles(id string) programFiles {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.ProgramFiles[id]
 }
 
-func (j *journal) setProgramFiles(id string, files []string) {
+func (j *journal) setProgramFiles(id string, files programFiles) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.ProgramFiles[id], j.unsaved = files, true
+	if !maps.Equal(files, j.ProgramFiles[id]) {
+		j.ProgramFiles[id], j.unsaved = files, true
+	}
 }
 
 // indexes returns the IDs of those that have a place.

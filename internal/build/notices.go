@@ -8,22 +8,18 @@ import (
 	"github.com/packrat-build/packrat/internal/publish"
 )
 
-// refugeName is the folder, within the state folder, for files that were in the way and may be the user's.
-const refugeName = "edited"
-
-// refuge returns that folder, or "" if there is none.
-func (b *Builder) refuge() string {
+// refuge returns the folders for files that were in the way, and may be the user's.
+func (b *Builder) refuge() publish.Refuge {
 	if b.StateDir == "" {
-		return ""
+		return publish.Refuge{}
 	}
-	return filepath.Join(b.StateDir, refugeName)
+	return publish.Refuge{Lasting: filepath.Join(b.StateDir, "edited"), Passing: filepath.Join(b.StateDir, "replaced")}
 }
 
 // whyKept says what happened to a file whose bytes were moved. Nothing is said of a superseded one.
 var whyKept = map[publish.Fate]string{
 	publish.InTheWay:  "was in the way of an output, and packrat did not write it",
 	publish.Edited:    "was changed after packrat wrote it, and has been put back",
-	publish.Merged:    "was made by a merge, and is no longer used",
 	publish.MovedHere: "was a source that had been moved there, and an output has taken its place",
 	publish.OnlyCopy:  "is no longer used, but no source has its bytes",
 }

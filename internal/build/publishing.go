@@ -96,9 +96,10 @@ func (j *job) request(r *graph.Result) (publish.Request, error) {
 	t, p, b := j.Target, j.project, j.session.Builder
 	request := publish.Request{
 		Basename: t.Basename, Dir: p.Dir, Project: p.File, Files: make([]publish.File, len(r.Outputs)), DryRun: j.purpose != applying,
-		Rival:  func(dir, basename string) bool { return j.rival(dir, basename) != nil },
-		Judge:  b.judgeOf(p, t.ID, p.placeOf(t), j.State.Listing, j.State.superseded, j.State.Record),
-		Linger: j.purpose == applying && b.waitsForIndex(p, t.ID),
+		Rival:      func(dir, basename string) bool { return j.rival(dir, basename) != nil },
+		Judge:      b.judgeOf(p, t.ID, p.placeOf(t), j.State.Listing, j.State.superseded, j.State.Record).whileBuilding(),
+		Unrecorded: b.unrecorded.since(j.State.accounted, t.ID, p.placeOf(t)),
+		Linger:     j.purpose == applying && b.waitsForIndex(p, t.ID),
 	}
 	if t.Atlas != nil {
 		request.Spared = p.inRootBelow(t.RealOut)
@@ -149,6 +150,7 @@ func (j *job) apply(plan *publish.Plan, p product) error {
 		b.writers.set(t.ID, t.Out, t.Basename, p.Outputs) // before a watcher can see them
 	}
 	b.journal.announce(j.project, t)
+	b.unrecorded.add(t.ID, j.project.placeOf(t), plan)
 	kept, err := plan.Apply(p.source, b.refuge())
 	if err == nil {
 		kept = append(kept, plan.Left...)

@@ -2,12 +2,10 @@ package build
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -16,8 +14,8 @@ import (
 const (
 	// checkpointPause is the least time between two looks at the dependencies during a round.
 	checkpointPause = 2 * time.Second
-	// maxRounds is enough to find out which files a program writes, and then to be sure of it.
-	maxRounds = 3
+	// maxRounds is more in a row than a person saves one file in.
+	maxRounds = 4
 )
 
 // round is one pass over the steps of a group.
@@ -27,21 +25,17 @@ type round struct {
 	failures []error
 }
 
-// takeRounds takes the steps until the files that they depend on have stood still for a whole round.
-//
-// A file that only an argument names, and that changes in two rounds running, is one that the
-// program writes. It is no dependency from then on, until a round leaves it alone.
+// takeRounds takes the steps until the files that they depend on have stood still for a whole round,
+// or have turned out to be programFiles.
 func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error) {
-	var suspects []string
+	changes := map[string]int{} // how many rounds each file has changed in
 	for count := 1; ; count++ {
-		written, ranBefore := g.programFileStamps(), g.ran.Load()
+		ranBefore := g.ran.Load()
 		r := g.takeRound(ctx, steps)
 		var changed []string
 		if g.ran.Load() > ranBefore {
+			g.noteProgramFiles(nil)
 			_, changed = g.rescanDependencies()
-			if ctx.Err() == nil && !slices.ContainsFunc(r.failures, isFailure) {
-				changed = append(changed, g.forgetUnwritten(written)...)
-			}
 		}
 		if len(changed) == 0 {
 			g.linkPending(steps)
@@ -50,27 +44,31 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if at := slices.IndexFunc(changed, func(rel string) bool { return !g.mayBeWritten(rel) }); at >= 0 || count == maxRounds {
-			g.stash.raced.Store(true)
-			return nil, spec.Problemf(g.inProject(changed[max(0, at)]), "it kept changing while %s ran, which depends on it; build again once it is saved", g.Target.Group.Run[0])
+		for _, rel := range changed {
+			changes[rel]++
 		}
-		isProgramsOwn := !slices.ContainsFunc(changed, func(rel string) bool { return !slices.Contains(suspects, rel) })
-		if isProgramsOwn {
-			g.noteWritten(changed)
+		isLast := count == maxRounds
+		isRead := func(rel string) bool { return !g.mayBeWritten(rel) || isLast && changes[rel] < count }
+		if at := slices.IndexFunc(changed, isRead); at >= 0 {
+			g.Restless = true
+			g.stash.raced.Store(true)
+			return nil, spec.Problemf(g.inProject(changed[at]),
+				"it kept changing while %s ran, which depends on it; build again once it is saved, or have the program write elsewhere", g.Target.Group.Run[0])
+		}
+		if isLast {
+			g.noteProgramFiles(changed)
 		}
 		now, _ := g.rescanDependencies()
 		var err error
 		steps, err = g.replan(now)
-		if err != nil || isProgramsOwn {
+		if err != nil || isLast {
 			r.steps = steps
 			g.linkPending(steps)
 			return r, err
 		}
-		suspects, g.pending = changed, nil
+		g.pending = nil
 	}
 }
-
-func isFailure(err error) bool { return err != nil }
 
 func (g *groupJob) takeRound(ctx context.Context, steps []step) *round {
 	r := &round{steps, make([][]piece, len(steps)), make([]error, len(steps))}
@@ -127,39 +125,4 @@ func (g *groupJob) linkPending(steps []step) {
 		}
 	}
 	g.pending = nil
-}
-
-// programFileStamps returns those of the files that the program is known to write, by their paths
-// in the project.
-func (g *groupJob) programFileStamps() map[string]spec.Stamp {
-	stamps := map[string]spec.Stamp{}
-	for _, file := range g.session.Builder.journal.programFiles(g.Target.ID) {
-		stamps[file], _ = disk.Stat(disk.Absolute(g.project.Dir, file))
-	}
-	return stamps
-}
-
-// forgetUnwritten makes dependencies again of the files that the program has left as they were
-// before, and returns their paths from the root.
-func (g *groupJob) forgetUnwritten(before map[string]spec.Stamp) (paths []string) {
-	now := g.programFileStamps()
-	for file, stamp := range now {
-		if stamp.SameFile(before[file]) {
-			delete(now, file)
-			paths = append(paths, disk.Relative(g.Target.Root, disk.Absolute(g.project.Dir, file)))
-		}
-	}
-	if len(paths) > 0 {
-		g.session.Builder.journal.setProgramFiles(g.Target.ID, slices.Sorted(maps.Keys(now)))
-	}
-	return slices.DeleteFunc(paths, func(rel string) bool { return !g.mayBeWritten(rel) })
-}
-
-func (g *groupJob) noteWritten(paths []string) {
-	journal := g.session.Builder.journal
-	files := slices.Clone(journal.programFiles(g.Target.ID))
-	for _, rel := range paths {
-		files = append(files, g.inProject(rel))
-	}
-	journal.setProgramFiles(g.Target.ID, files)
 }

@@ -28,10 +28,10 @@ type Session struct {
 	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
 	Progress func(id string, done float64)
 
-	checked    sync.Map // by ID, the State that a checked target would have
-	readInputs sync.Once
-	inputs     map[string]string
-	freed      atomic.Bool
+	checked       sync.Map // by ID, the State that a checked target would have
+	readInputs    sync.Once
+	inputs        map[string]string
+	changedInputs atomic.Bool
 }
 
 // Programs says what is done for a file whose program has to run.
@@ -60,6 +60,8 @@ type Result struct {
 	Contested bool
 	// Unfinished says that it failed because an input is still being written.
 	Unfinished bool
+	// Restless says that it failed because a dependency changed while its program ran.
+	Restless bool
 
 	provenances map[string]provenance // of a group's steps, by source
 	downloaded  bool                  // from the remote cache

@@ -95,7 +95,7 @@ func (s *Session) Tidy(ctx context.Context, p *Project, id string) (notices []st
 		b.journal.forget(id, at)
 	}
 	if j.removeLingering(ctx) {
-		j.State.superseded = nil
+		j.account()
 		b.setState(id, j.State)
 	}
 	return j.Notices
@@ -114,6 +114,9 @@ func (j *job) removeLingering(ctx context.Context) bool {
 		return false
 	}
 	kept, err := plan.Apply(nil, j.session.Builder.refuge())
+	if len(plan.Unused) > 0 && slices.ContainsFunc(j.project.Downstream(j.Target.ID), (*Target).readsFolders) {
+		j.session.changedInputs.Store(true)
+	}
 	j.Notices = append(j.Notices, j.project.noticesOf(j.Target.Out, slices.Concat(kept, plan.Left))...)
 	if err != nil {
 		j.Notices = append(j.Notices, j.project.outputProblem(j.Target.Out, err).Error())
@@ -126,6 +129,20 @@ func (j *job) noteSuperseded(was *Record, plan *publish.Plan) {
 	if plan.Lingers() || len(j.session.Builder.journal.placesOf(j.Target.ID)) > 1 {
 		j.State.superseded = cmp.Or(j.State.superseded, was, j.State.Record)
 	} else {
-		j.State.superseded = nil
+		j.account()
 	}
 }
+
+// account notes that the target has written nothing that its record lacks and that is still there.
+func (j *job) account() {
+	j.State.superseded = nil
+	j.State.accounted = j.session.Builder.unrecorded.last(j.Target.ID, j.State.accounted)
+}
+
+// MeetsOldOutputs reports whether a target's program may find, among the files that it depends on,
+// outputs that only wait for an index.
+func (b *Builder) MeetsOldOutputs(p *Project, t *Target) bool {
+	return t.readsFolders() && slices.ContainsFunc(t.Upstream, func(up *Target) bool { return b.isUntidy(p, up) })
+}
+
+func (t *Target) readsFolders() bool { return t.RunsPrograms() && t.Group.Depends() != nil }

@@ -70,6 +70,7 @@ func (s *Session) Retire(p *Project, id string) (w Withdrawal, retired bool) {
 		w.add(s.withdrawFormer(p, id, at, applying))
 		b.journal.forget(id, at)
 	}
+	b.unrecorded.forget(map[string]int{id: b.unrecorded.last(id, 0)})
 	b.setState(id, State{})
 	b.Memory.Published(id, "", nil, nil)
 	b.writers.set(id, "", "", nil)
@@ -133,7 +134,8 @@ func (s *Session) withdraw(p *Project, id string, at place, why purpose) (w With
 	realDir, state := disk.Real(dir), b.State(id)
 	request := publish.Request{
 		Basename: at.Basename, Dir: p.Dir, Project: p.File, DryRun: why != applying,
-		Spared: p.inRootBelow(realDir), Judge: b.judgeOf(p, id, at, state.Listing, state.superseded, state.Record),
+		Spared: p.inRootBelow(realDir), Judge: b.judgeOf(p, id, at, state.Listing, state.superseded, state.Record).whileWithdrawing(),
+		Unrecorded: b.unrecorded.since(state.accounted, id, at),
 	}
 	if request.Judge != nil {
 		request.Spared = p.inOwnRootWithin(realDir)
@@ -151,8 +153,9 @@ func (s *Session) withdraw(p *Project, id string, at place, why purpose) (w With
 		var kept []publish.Kept
 		kept, err = plan.Apply(nil, b.refuge())
 		w.Notices = p.noticesOf(dir, slices.Concat(kept, plan.Left))
-		if len(plan.Left) > 0 {
-			s.freed.Store(true)
+		readsOutputs := func(t *Target) bool { return t.Feeders != nil || t.RunsPrograms() }
+		if len(plan.Left) > 0 || len(plan.Unused) > 0 && slices.ContainsFunc(p.Targets, readsOutputs) {
+			s.changedInputs.Store(true)
 		}
 	}
 	for _, name := range append(plan.Unused, plan.Ledger) {
@@ -163,9 +166,9 @@ func (s *Session) withdraw(p *Project, id string, at place, why purpose) (w With
 	return w, err
 }
 
-// FreedFiles reports whether outputs at a former place have been left to the user since it was last
-// asked. A scan took them for packrat's, and may now find that they are sources.
-func (s *Session) FreedFiles() bool { return s.freed.Swap(false) }
+// ChangedInputs reports whether clearing old outputs away may have changed a target's inputs since
+// it was last asked: a scan took for packrat's a file that stayed, or for an input one that went.
+func (s *Session) ChangedInputs() bool { return s.changedInputs.Swap(false) }
 
 // removeEmpty removes dir, and the folders above it within the project, as far as they are empty.
 // Roots stay, and so do the folders in spared.

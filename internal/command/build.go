@@ -2,13 +2,11 @@ package command
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/parallel"
-	"github.com/packrat-build/packrat/internal/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/store"
 )
@@ -33,13 +31,10 @@ type Outcome struct {
 	Errors   spec.Problems `json:"errors,omitempty"` // in the config or the command
 }
 
+// maxPasses bounds the builds of a project whose groups make the folders that an `each` finds.
+const maxPasses = 4
+
 func (r *Runner) build(ctx context.Context, request Request) Outcome {
-	chosen, unknown := r.choose(request.Atlases)
-	outcome := Outcome{Reports: spec.Reports{Atlases: []spec.Report{}}, Errors: slices.Concat(r.Project.Errors, unknown)}
-	if len(unknown) > 0 {
-		return outcome
-	}
-	chosen = r.withIndexes(withUpstream(request.share(chosen)), request)
 	s := r.Session
 	s.Strict = request.Strict
 	if request.NoRun {
@@ -48,54 +43,65 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 	if request.Force {
 		s.Goal = build.Forced
 	}
-	if r.Progress != nil {
-		s.Progress = func(id string, done float64) { r.Progress(id, done, len(chosen)) }
+	outcome, results := Outcome{Reports: spec.Reports{Atlases: []spec.Report{}}}, Results{}
+	var chosen []*build.Target
+	for pass := 1; ; pass++ {
+		var unknown spec.Problems
+		chosen, unknown = r.choose(request.Atlases)
+		outcome.Errors = slices.Concat(r.Project.Errors, unknown)
+		if len(unknown) > 0 {
+			return outcome
+		}
+		chosen = r.withIndexes(withUpstream(request.share(chosen)), request)
+		more, departed := r.buildOnce(ctx, chosen, request)
+		results.add(more)
+		outcome.Removed = append(outcome.Removed, departed...)
+		if request.Check || pass == maxPasses || !r.findsOtherTargets(ctx) {
+			break
+		}
 	}
-	var results map[string]*build.Result
-	if request.Check {
-		results, outcome.Removed = r.check(ctx, chosen, request)
-	} else {
-		results, outcome.Removed = r.apply(ctx, chosen, request)
-	}
+	var uploads []*build.Result
 	for _, t := range chosen {
 		if result := results[t.ID]; result != nil {
 			outcome.Add(result.Report)
+			uploads = append(uploads, result)
 		}
 	}
 	outcome.Warnings = r.Project.AllWarnings(s.StateOf)
 	if s.Remote != nil && s.Remote.Writable() {
 		s.Builder.Flush(s.Store) // so that an upload which is interrupted loses nothing
-		uploads := slices.Collect(maps.Values(results))
 		parallel.Limit(store.Transfers, len(uploads), func(i int) { s.Upload(ctx, uploads[i]) })
 	}
 	return outcome
 }
 
-func (r *Runner) check(ctx context.Context, targets []*build.Target, request Request) (results map[string]*build.Result, departed []string) {
+func (r *Runner) buildOnce(ctx context.Context, targets []*build.Target, request Request) (results Results, departed []string) {
+	if r.Progress != nil {
+		r.Session.Progress = func(id string, done float64) { r.Progress(id, done, len(targets)) }
+	}
+	isWhole := len(request.Atlases) == 0
+	if !request.Check {
+		return r.Apply(ctx, targets, isWhole)
+	}
 	results = r.each(ctx, targets, patiently(r.Session.Check))
-	if len(request.Atlases) == 0 {
+	if isWhole {
 		departed = r.dismiss(ctx, r.Session.WouldRetire)
 	}
 	return results, departed
 }
 
-func (r *Runner) apply(ctx context.Context, targets []*build.Target, request Request) (results map[string]*build.Result, departed []string) {
-	results = r.Update(ctx, targets)
-	if len(request.Atlases) == 0 {
-		departed = r.Retire(ctx)
-	} else {
-		r.tidy(ctx)
+// findsOtherTargets resolves the project again if groups write where an `each` looks, and reports
+// whether that has changed which targets it has.
+func (r *Runner) findsOtherTargets(ctx context.Context) bool {
+	if !r.Project.GeneratesTargets() {
+		return false
 	}
-	if !r.Session.FreedFiles() {
-		return results, departed
+	before, now := r.Project, r.Host.Resolve(ctx)
+	if now == nil {
+		return false
 	}
-	for id, again := range r.Update(ctx, targets) {
-		if again.Report.Status != spec.StatusFresh {
-			results[id] = again
-		}
-	}
-	r.tidy(ctx)
-	return results, departed
+	r.Project = now
+	return !slices.Equal(idsOf(before.Targets), idsOf(now.Targets)) || len(before.Errors) != len(now.Errors)
 }
 
 // share returns the targets that fall to the request's shard. What is made from a group's outputs
@@ -149,29 +155,4 @@ func (r *Runner) withIndexes(targets []*build.Target, request Request) []*build.
 		}
 	}
 	return targets
-}
-
-// Update looks at every file of some targets, and brings their outputs up to date.
-func (r *Runner) Update(ctx context.Context, targets []*build.Target) map[string]*build.Result {
-	bring := patiently(func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
-		return r.Session.Update(ctx, p, t, scan.All, nil)
-	})
-	update := func(lastTry bool) step {
-		return func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
-			result := bring(ctx, p, t)
-			if result != nil && (lastTry || !result.Contested) {
-				r.tell(result.Notices)
-				r.Host.Updated(result)
-			}
-			return result
-		}
-	}
-	results := map[string]*build.Result{}
-	for _, level := range byLevel(targets) {
-		maps.Copy(results, r.each(ctx, level, update(false)))
-		// A file's name may be passing from one target to another, which is known once all have run.
-		contested := slices.DeleteFunc(level, func(t *build.Target) bool { return results[t.ID] == nil || !results[t.ID].Contested })
-		maps.Copy(results, r.each(ctx, contested, update(true)))
-	}
-	return results
 }

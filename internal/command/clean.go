@@ -28,14 +28,15 @@ func (r *Runner) clean(ctx context.Context, names []string) Cleaned {
 	if len(names) == 0 {
 		departed = r.Session.Builder.Departed(r.Project)
 	}
-	for _, t := range r.Project.Targets {
-		if t.Index != nil && !slices.Contains(chosen, t) {
-			chosen = append(chosen, t) // it would name what is about to go
-		}
-	}
+	indexes := r.Project.IndexTargets() // which would name what is about to go
+	chosen = slices.DeleteFunc(chosen, func(t *build.Target) bool { return t.Index != nil })
+	chosen = append(chosen, indexes...)
 	ids := slices.Concat(departed, idsOf(chosen))
 	done := r.withdraw(ctx, ids, func(p *build.Project, id string) build.Withdrawal {
 		t := p.Target(id)
+		if at := slices.Index(idsOf(indexes), id); at >= 0 {
+			t = indexes[at]
+		}
 		if t == nil {
 			w, _ := r.Session.Retire(p, id)
 			return w

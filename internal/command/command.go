@@ -52,13 +52,15 @@ type Host interface {
 	// Updated and Cleaned hear, from within work, what was done to a target's outputs.
 	Updated(*build.Result)
 	Cleaned(id string)
+	// Resolve finds out afresh which targets the project has. It returns nil if ctx ends first.
+	Resolve(ctx context.Context) *build.Project
 }
 
 // Alone is the Host of a process that does nothing else.
 type Alone struct{ Project *build.Project }
 
 // Each spreads the work over the cores.
-func (a Alone) Each(ctx context.Context, ids []string, work Work) {
+func (a *Alone) Each(ctx context.Context, ids []string, work Work) {
 	parallel.For(len(ids), func(i int) {
 		if ctx.Err() == nil {
 			work(ctx, a.Project, ids[i])
@@ -66,11 +68,17 @@ func (a Alone) Each(ctx context.Context, ids []string, work Work) {
 	})
 }
 
+// Resolve replaces the project.
+func (a *Alone) Resolve(context.Context) *build.Project {
+	a.Project = build.Resolve(a.Project.Project)
+	return a.Project
+}
+
 // Updated does nothing.
-func (Alone) Updated(*build.Result) {}
+func (*Alone) Updated(*build.Result) {}
 
 // Cleaned does nothing.
-func (Alone) Cleaned(string) {}
+func (*Alone) Cleaned(string) {}
 
 // Runner carries out one command.
 type Runner struct {
@@ -86,6 +94,7 @@ type Runner struct {
 // Do carries out a command and records what it did.
 func (r *Runner) Do(ctx context.Context, c Command) (a Answer) {
 	defer r.Session.Builder.Flush(r.Session.Store)
+	r.Session.Builder.Recall(r.Project)
 	if c.Build == nil {
 		r.Session.Programs = build.Skip // only a build starts any
 	}
@@ -149,8 +158,8 @@ type step func(context.Context, *build.Project, *build.Target) *build.Result
 
 // each takes a step for every target that is still in the project when its turn comes, and for
 // none before those that it is made from.
-func (r *Runner) each(ctx context.Context, targets []*build.Target, do step) map[string]*build.Result {
-	results := map[string]*build.Result{}
+func (r *Runner) each(ctx context.Context, targets []*build.Target, do step) Results {
+	results := Results{}
 	for _, level := range byLevel(targets) {
 		maps.Copy(results, collect(ctx, r.Host, idsOf(level), func(ctx context.Context, p *build.Project, id string) (*build.Result, bool) {
 			t := p.Target(id)

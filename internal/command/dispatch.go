@@ -87,7 +87,7 @@ func Here(ctx context.Context, project *config.Project, stateDir string, c Comma
 		session.Store.Trouble(err)
 	}
 	resolved := build.Resolve(project)
-	runner := &Runner{Host: Alone{resolved}, Session: session, Project: resolved, Notice: l.notice, Progress: l.Progress}
+	runner := &Runner{Host: &Alone{resolved}, Session: session, Project: resolved, Notice: l.notice, Progress: l.Progress}
 	answer := runner.Do(ctx, c)
 	return answer, ctx.Err()
 }

@@ -8,15 +8,13 @@ import (
 	"github.com/packrat-build/packrat/internal/build"
 )
 
-// Retire takes away the outputs of the targets that the project no longer has, and those that the
-// others left for an index. It returns the departed targets that had any.
-func (r *Runner) Retire(ctx context.Context) []string {
-	names := r.dismiss(ctx, func(p *build.Project, id string) build.Withdrawal {
+// retire takes away the outputs of the targets that the project no longer has, and returns the names
+// of those that had any.
+func (r *Runner) retire(ctx context.Context) []string {
+	return r.dismiss(ctx, func(p *build.Project, id string) build.Withdrawal {
 		w, _ := r.Session.Retire(p, id)
 		return w
 	})
-	r.tidy(ctx)
-	return names
 }
 
 // dismiss does something about each departed target, and returns the names of those that had outputs.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/lazy"
 )
 
 // scriptExtensions are those of files that a program reads and never writes.
@@ -35,20 +36,25 @@ func NamedFiles(dir string, arguments []string) (files []string) {
 	return slices.Compact(files)
 }
 
+var redirection = lazy.Regexp(`>+\s*[^\s;|&]*`)
+
 func splitAt(text, separators string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
 
 // pathsIn returns an argument and its parts, as in --palette=FILE, @FILE or lut3d=file=FILE:interp=cubic.
-// Of a shell's command it returns only the programs and scripts, since the rest may be written to.
+// Of a shell's command it returns the scripts and the relative paths with a folder, less the redirections.
 func pathsIn(argument string) []string {
 	_, value, _ := strings.Cut(argument, "=")
 	paths := []string{argument, value}
 	if !strings.ContainsAny(argument, " \t\n") {
-		return append(paths, splitAt(argument, `=:,@'"`)...)
+		if len(argument) > 2 && argument[0] == '-' && strings.Contains(argument, ".") {
+			paths = append(paths, argument[2:]) // as in -Ifile.h
+		}
+		return append(paths, splitAt(argument, `=:,@'"[`)...)
 	}
-	for _, word := range splitAt(argument, " \t\r\n;|&<>()'\"`=") {
-		if IsScript(word) || strings.HasPrefix(word, "./") {
+	for _, word := range splitAt(redirection().ReplaceAllString(argument, " "), " \t\r\n;|&<()'\"`=") {
+		if IsScript(word) || strings.Contains(word, "/") && !filepath.IsAbs(word) {
 			paths = append(paths, word)
 		}
 	}

@@ -16,9 +16,22 @@ import (
 
 func refuseShell(string) error { return nil }
 
-// guardScript reads lists of process groups, and kills the last one when its input ends. That
-// happens however packrat ends, so a crash or a SIGKILL leaves no program running.
-const guardScript = `while read -r list; do groups=$list; done; for group in $groups; do kill -s KILL -- "-$group"; done`
+// guardScript is told "running" with a list of sessions, and "end" with one. It ends those that are
+// running when its input ends, which happens however packrat does, so a crash or a SIGKILL leaves no
+// program behind. Where /proc tells, it also finds the groups that `timeout` and shells split off.
+const guardScript = `
+end() {
+	kill -s KILL -- "-$1"
+	for stat in /proc/[0-9]*/stat; do
+		read -r line <"$stat" || continue
+		set -- "$1" ${line##*) }
+		[ "$5" != "$1" ] || kill -s KILL -- "-$4"
+	done
+}
+while read -r order sessions; do
+	if [ "$order" = end ]; then end "$sessions"; else running=$sessions; fi
+done
+for session in $running; do end "$session"; done`
 
 // family is the running programs of a pool, and the process that outlives packrat to end them.
 type family struct {
@@ -26,8 +39,8 @@ type family struct {
 	guard   *exec.Cmd // nil on a system with no /bin/sh
 	orders  io.WriteCloser
 
-	mu     sync.Mutex
-	groups []string
+	mu       sync.Mutex
+	sessions []string
 }
 
 func (f *family) startGuard() {
@@ -40,25 +53,29 @@ func (f *family) startGuard() {
 	}
 }
 
-// report tells the guard that a process group has begun or ended.
-func (f *family) report(group int, running bool) {
+// report tells the guard that a session has begun or ended.
+func (f *family) report(session int, running bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	id := strconv.Itoa(group)
-	f.groups = slices.DeleteFunc(f.groups, func(other string) bool { return other == id })
+	id := strconv.Itoa(session)
+	f.sessions = slices.DeleteFunc(f.sessions, func(other string) bool { return other == id })
 	if running {
-		f.groups = append(f.groups, id)
+		f.sessions = append(f.sessions, id)
 	}
+	f.order("running", strings.Join(f.sessions, " "))
+}
+
+func (f *family) order(words ...any) {
 	if f.guard != nil {
-		_, _ = fmt.Fprintln(f.orders, strings.Join(f.groups, " "))
+		_, _ = fmt.Fprintln(f.orders, words...)
 	}
 }
 
-// run runs a command in a process group of its own, and kills the group afterwards.
+// run runs a command in a session of its own, and ends that afterwards.
 func (f *family) run(cmd *exec.Cmd) error {
 	f.started.Do(f.startGuard)
 	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.SysProcAttr, cmd.Cancel = ownGroup(), killGroup
+	cmd.SysProcAttr, cmd.Cancel = ownSession(), killGroup
 	runtime.LockOSThread() // on Linux, the program dies with the thread that started it
 	defer runtime.UnlockOSThread()
 	if err := cmd.Start(); err != nil {
@@ -67,6 +84,9 @@ func (f *family) run(cmd *exec.Cmd) error {
 	f.report(cmd.Process.Pid, true)
 	err := cmd.Wait()
 	_ = killGroup()
+	if err != nil { // the search takes longer than a quick program, and one that succeeds has waited for its children
+		f.order("end", cmd.Process.Pid)
+	}
 	f.report(cmd.Process.Pid, false)
 	return err
 }

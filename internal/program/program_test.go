@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +30,11 @@ func TestMain(m *testing.M) {
 		_ = runSelf(context.Background(), os.Args[1])
 	case "parent":
 		_ = os.Setenv(roleVariable, "child")
-		_ = exec.Command(os.Args[0], os.Args[1]).Run()
+		words := []string{os.Args[0], os.Args[1]}
+		if runtime.GOOS == "linux" {
+			words = append([]string{"timeout", "1h"}, words...) // which leaves the process group
+		}
+		_ = exec.Command(words[0], words[1:]...).Run()
 	case "child": // it holds a connection for as long as it lives
 		if conn, err := net.Dial("tcp", os.Args[1]); err == nil {
 			_, _ = io.Copy(io.Discard, conn)
@@ -83,8 +88,9 @@ func TestAProgramGetsNoCredentialsAndShowsNone(t *testing.T) {
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "storage-key")
 	t.Setenv("OTHER_TOKEN", "its-own-token")
 	t.Setenv("PLAIN", "plain-value")
-	err := runSelf(t.Context(), "found storage-key elsewhere")
-	if want := "its output ends: |***|plain-value|found *** elsewhere"; err == nil || !strings.HasSuffix(err.Error(), want) {
+	t.Setenv("SIGNING_KEY", "first-line\nsecond-line")
+	err := runSelf(t.Context(), "storage-key, second-line, http://user:word@host")
+	if want := "its output ends: |***|plain-value|***, ***, http://***@host"; err == nil || !strings.HasSuffix(err.Error(), want) {
 		t.Errorf("got %v\nwant %s", err, want)
 	}
 }
@@ -132,12 +138,15 @@ func TestTheFilesThatArgumentsMayName(t *testing.T) {
 		filepath.Join(dir, "abs.cfg"):   "abs.cfg",
 		`python3 conv.py "$0" > "$1"`:   "conv.py",
 		`cd . && ./tool "$0"`:           "tool",
+		`sh tools/conv "$0"`:            "tools/conv",
+		"-Iinc/a.h":                     "inc/a.h",
+		"over.png[0]":                   "over.png",
 	} {
 		if files := NamedFiles(dir, []string{argument}); !slices.Contains(files, filepath.Join(dir, want)) {
 			t.Errorf("%s names %q, and not %s", argument, files, want)
 		}
 	}
-	for _, argument := range []string{"{in}", "--out={out}", "-y", "tool.log", `echo $$ >> count; cp "$0" "$1"`} {
+	for _, argument := range []string{"{in}", "--out={out}", "-y", "tool.log", `echo $$ >> logs/count; cp "$0" "$1"`} {
 		if files := NamedFiles(dir, []string{argument}); len(files) > 0 {
 			t.Errorf("%s names %q", argument, files)
 		}

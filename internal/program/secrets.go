@@ -11,7 +11,7 @@ import (
 var withheld = append([]string{"PACKRAT_URL"}, spec.Credentials...)
 
 // secretWords are in the names of other tools' credentials, which a program may need.
-var secretWords = []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "_KEY", "APIKEY"}
+var secretWords = []string{"TOKEN", "SECRET", "PASS", "CREDENTIAL", "_KEY", "APIKEY"}
 
 // shortestSecret keeps a value such as 1 or true from being hidden wherever it is printed.
 const shortestSecret = 6
@@ -28,9 +28,9 @@ func screen(environ []string) (inherited, secrets []string) {
 			inherited = append(inherited, entry)
 		}
 		isSecret := isOurs || slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
-		if isSecret && len(value) >= shortestSecret {
-			secrets = append(secrets, value)
+		if isSecret {
+			secrets = append(append(secrets, value), strings.Fields(value)...) // a shell may print it rewrapped
 		}
 	}
-	return inherited, secrets
+	return inherited, slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
 }

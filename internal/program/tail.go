@@ -21,7 +21,7 @@ type tail struct {
 }
 
 func newTail(secrets []string) *tail {
-	t := &tail{secrets: secrets, room: keptBytes}
+	t := &tail{secrets: secrets, room: 2 * keptBytes}
 	for _, secret := range secrets {
 		t.room = max(t.room, keptBytes+len(secret))
 	}
@@ -34,7 +34,10 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-var blanks = lazy.Regexp("\x00+")
+var (
+	blanks    = lazy.Regexp("\x00+")
+	userInURL = lazy.Regexp(`://([^/@\s]*:[^/\s]*)@`)
+)
 
 // String returns the last lines as the end of a sentence, or nothing.
 func (t *tail) String() string {
@@ -45,6 +48,9 @@ func (t *tail) String() string {
 				clear(shown[at : at+len(secret)])
 			}
 		}
+	}
+	for _, found := range userInURL().FindAllSubmatchIndex(t.text, -1) {
+		clear(shown[found[2]:found[3]])
 	}
 	text := strings.ToValidUTF8(string(shown[max(0, len(shown)-keptBytes):]), "?")
 	lines := strings.FieldsFunc(blanks().ReplaceAllString(text, "***"), func(r rune) bool { return r == '\n' || r == '\r' })

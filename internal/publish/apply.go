@@ -13,10 +13,10 @@ import (
 type Source func(i int, w io.Writer) error
 
 // Apply carries the plan out, and returns where it kept the files that it must not destroy: in the
-// folder refuge if that is given, or else beside their old places. All that needs space is written
+// refuge, or else beside their old places. All that needs space is written
 // before the first output is touched, so a full disk, or an error from source, leaves the folder
 // as it was.
-func (p *Plan) Apply(source Source, refuge string) ([]Kept, error) {
+func (p *Plan) Apply(source Source, refuge Refuge) ([]Kept, error) {
 	k := &keeper{Plan: p, refuge: refuge}
 	err := k.sweep()
 	if err == nil {

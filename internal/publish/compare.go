@@ -96,6 +96,8 @@ func (p *Plan) planWrite(i int, found finding, seen sighting) error {
 	switch {
 	case found == outdated:
 		seen.fate = p.judge(Old{Name: name, Hash: seen.hash, Stamp: seen.stamp, Listed: listed, Replaced: true})
+	case found == unknown && listed && p.found.conflicted && p.isConflicted(name):
+		seen.fate = Superseded
 	case found == unknown && listed:
 		if err := p.claimEdited(name); err != nil {
 			return err

@@ -19,16 +19,23 @@ type Fate uint8
 // The fates. A Judge gives one of the first four.
 const (
 	Discard    Fate = iota // its bytes can be made again
-	Superseded             // it is an earlier version of a file that still has a source
+	Superseded             // it is an earlier version of a file that still has a source, or git's merge of two
 	OnlyCopy               // no source has its bytes any more
 	MovedHere              // it is a source that the user moved here
 	Edited                 // it was changed after packrat wrote it
-	Merged                 // git made it from the outputs of two branches
 	InTheWay               // packrat never wrote it
 )
 
 // stays reports whether an unused file is left where it lies.
 func (f Fate) stays() bool { return f == MovedHere || f == Edited }
+
+// Refuge is the folders for files that are not packrat's to destroy. Without them, such files are
+// moved aside.
+type Refuge struct {
+	Lasting string
+	// Passing takes the superseded ones, which nobody is told of, and keeps each for a month.
+	Passing string
+}
 
 // Kept is a file whose bytes were kept from harm.
 type Kept struct {

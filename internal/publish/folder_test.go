@@ -21,7 +21,7 @@ func TestSharingAFolderCostsEachTargetTheSame(t *testing.T) {
 			name := fmt.Sprintf("a%dx", n)
 			plan, err := folder.Inspect(Request{Basename: name, Files: []File{{Name: name + ending, Hash: spec.Sum(nil)}}, Rival: func(_, _ string) bool { return true }})
 			if err == nil {
-				_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
+				_, err = plan.Apply(func(int, io.Writer) error { return nil }, Refuge{})
 			}
 			if err != nil || plan.Changes() == (round == 1) {
 				t.Fatalf("round %d: %+v, %v", round, plan, err)
@@ -37,7 +37,7 @@ func TestAFileThatArrivesWhileOutputsAreStagedIsNotReplaced(t *testing.T) {
 	dir := t.TempDir()
 	plan, err := newFolder(dir).Inspect(Request{Basename: "a", Files: []File{{Name: "a.json", Hash: spec.Sum(nil)}}})
 	if err == nil {
-		_, err = plan.Apply(func(int, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, "")
+		_, err = plan.Apply(func(int, io.Writer) error { return os.WriteFile(dir+"/a.json", []byte("mine"), 0o666) }, Refuge{})
 	}
 	if have, _ := os.ReadFile(dir + "/a.json"); !errors.Is(err, ErrDisturbed) || string(have) != "mine" {
 		t.Errorf("the file holds %q after %v", have, err)
@@ -53,7 +53,7 @@ func TestAnUnusedFileThatIsEditedAfterInspectionStays(t *testing.T) {
 			err = os.WriteFile(dir+"/old.json", []byte("mine"), 0o666)
 		}
 		if err == nil {
-			_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
+			_, err = plan.Apply(func(int, io.Writer) error { return nil }, Refuge{})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -70,7 +70,7 @@ func TestAWrittenFileHasAStampThatTheVeryNextWriteChanges(t *testing.T) {
 		text := fmt.Sprintf("%04d", n)
 		plan, err := newFolder(dir).Inspect(Request{Basename: text, Files: []File{{Name: text, Hash: spec.Sum([]byte(text))}}})
 		if err == nil {
-			_, err = plan.Apply(func(_ int, w io.Writer) error { _, err := io.WriteString(w, text); return err }, "")
+			_, err = plan.Apply(func(_ int, w io.Writer) error { _, err := io.WriteString(w, text); return err }, Refuge{})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -107,13 +107,13 @@ func TestAKeptFileIsReportedAlthoughAnotherHasVanished(t *testing.T) {
 		return plan
 	}
 	empty := func(int, io.Writer) error { return nil }
-	_, err := inspect().Apply(empty, "")
+	_, err := inspect().Apply(empty, Refuge{})
 	err = errors.Join(err, os.WriteFile(dir+"/a.json", []byte("mine"), 0o666), os.WriteFile(dir+"/b.json", []byte("mine"), 0o666))
 	plan := inspect()
 	if err := errors.Join(err, os.Remove(dir+"/a.json")); err != nil {
 		t.Fatal(err)
 	}
-	kept, err := plan.Apply(empty, t.TempDir())
+	kept, err := plan.Apply(empty, refugeIn(t.TempDir()))
 	if err != nil || len(kept) != 1 || kept[0].Name != "b.json" {
 		t.Errorf("it reports %+v, %v", kept, err)
 	}
@@ -129,7 +129,7 @@ func TestPublishingDoesNotBringBackAProjectThatWasMoved(t *testing.T) {
 	if err := errors.Join(err, os.Rename(home, home+" moved")); err != nil {
 		t.Fatal(err)
 	}
-	_, err = plan.Apply(func(int, io.Writer) error { return nil }, "")
+	_, err = plan.Apply(func(int, io.Writer) error { return nil }, Refuge{})
 	if _, statErr := os.Stat(home); err == nil || statErr == nil {
 		t.Errorf("publishing gave %v, and a look for the project %v", err, statErr)
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/fault"
@@ -28,7 +29,8 @@ const (
 // keeper takes files from their places, and keeps those that are not packrat's to destroy.
 type keeper struct {
 	*Plan
-	refuge string // the folder for them; without one, they are moved aside
+	refuge Refuge
+	pruned bool
 	count  int
 	taken  []move // from where each lies now, and the name that it had
 	kept   []Kept
@@ -96,8 +98,13 @@ func (k *keeper) settle(m move, fate Fate) error {
 // keep moves a file that was taken to the refuge or, failing that, beside its old place.
 func (k *keeper) keep(m move, why Fate) (err error) {
 	kept := Kept{Name: m.name, Why: why}
-	if why != InTheWay && k.refuge != "" {
-		kept.At = k.shelter(m)
+	switch {
+	case why == InTheWay || k.refuge == Refuge{}:
+	case why == Superseded:
+		k.prune()
+		kept.At = k.shelter(m, k.refuge.Passing)
+	default:
+		kept.At = k.shelter(m, k.refuge.Lasting)
 	}
 	if kept.At == "" {
 		kept.At, err = moveToFreeName(m.from, k.path(m.name)+asideSuffix)
@@ -109,18 +116,37 @@ func (k *keeper) keep(m move, why Fate) (err error) {
 	return err
 }
 
-// shelter moves a regular file to a folder in the refuge that is named after its content. It
+// prune removes the superseded files whose month is over.
+func (k *keeper) prune() {
+	const month = 30 * 24 * time.Hour
+	if k.pruned {
+		return
+	}
+	k.pruned = true
+	if info, err := os.Lstat(k.refuge.Passing); err != nil || !info.IsDir() {
+		return
+	}
+	entries, _ := os.ReadDir(k.refuge.Passing)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > month {
+			_ = os.RemoveAll(filepath.Join(k.refuge.Passing, e.Name()))
+		}
+	}
+}
+
+// shelter moves a regular file to a folder in a refuge that is named after its content. It
 // returns the new path, or "" if the file is where it was.
-func (k *keeper) shelter(m move) string {
+func (k *keeper) shelter(m move, refuge string) string {
 	if info, err := os.Lstat(m.from); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	finished := !disk.HasWriter(m.from)
 	hash, _, _, err := new(disk.Cursor).Copy(io.Discard, m.from)
-	at := filepath.Join(k.refuge, hash.String()[:12], path.Base(m.name))
+	at := filepath.Join(refuge, hash.String()[:12], path.Base(m.name))
 	if err != nil || k.makeFolder(filepath.Dir(at)) != nil {
 		return ""
 	}
+	_ = os.Chtimes(filepath.Dir(at), time.Time{}, time.Now()) // its month starts again
 	if !finished || !HasHash(at, []spec.Hash{hash}) {
 		if moved, err := moveToFreeName(m.from, at); err == nil {
 			return moved

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testart"
@@ -16,6 +17,10 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func refugeIn(dir string) Refuge {
+	return Refuge{Lasting: filepath.Join(dir, ".lasting"), Passing: filepath.Join(dir, ".passing")}
 }
 
 // planFor inspects a folder for one file, and returns what writes it.
@@ -32,7 +37,7 @@ func planFor(t *testing.T, dir, name, text string) (*Plan, Source) {
 func publishText(t *testing.T, dir, name, text string) []Kept {
 	t.Helper()
 	plan, source := planFor(t, dir, name, text)
-	kept, err := plan.Apply(source, filepath.Join(dir, ".refuge"))
+	kept, err := plan.Apply(source, refugeIn(dir))
 	must(t, err)
 	return kept
 }
@@ -62,7 +67,7 @@ func TestAWriteAfterTheLastLookIsKept(t *testing.T) {
 				dir := t.TempDir()
 				publishText(t, dir, "old.txt", "one")
 				plan, source := planFor(t, dir, names.next, "two")
-				k, s := &keeper{Plan: plan, refuge: filepath.Join(dir, ".refuge")}, &stage{plan: plan}
+				k, s := &keeper{Plan: plan, refuge: refugeIn(dir)}, &stage{plan: plan}
 				files, _, err := plan.stageFiles(s, source)
 				must(t, err)
 				ledgers, err := plan.stageLedgers(s)
@@ -111,5 +116,25 @@ func TestWhatAKilledRunHadTakenIsLookedAt(t *testing.T) {
 	kept := publishText(t, dir, "a.txt", "ours")
 	if len(kept) != 1 || filepath.Base(kept[0].At) != "a.txt" || len(holders(t, dir, "the user's")) != 1 || len(testart.ReadTree(t, dir)) != 3 {
 		t.Errorf("kept %+v, and left %q", kept, testart.ReadTree(t, dir))
+	}
+}
+
+func TestASupersededFileIsKeptForAMonth(t *testing.T) {
+	dir := t.TempDir()
+	supersede := func(text string) string {
+		request := Request{Basename: "a", Files: []File{{Name: "a.txt", Hash: spec.Sum([]byte(text))}}, Judge: func(Old) Fate { return Superseded }}
+		plan, err := newFolder(dir).Inspect(request)
+		must(t, err)
+		_, source := planFor(t, dir, "a.txt", text)
+		kept, err := plan.Apply(source, refugeIn(dir))
+		must(t, err)
+		return filepath.Dir(kept[0].At)
+	}
+	publishText(t, dir, "a.txt", "one")
+	must(t, os.Chtimes(supersede("two"), time.Time{}, time.Now().AddDate(0, 0, -31)))
+	must(t, os.Chtimes(supersede("three"), time.Time{}, time.Now().AddDate(0, 0, -29)))
+	supersede("four")
+	if one, two := holders(t, dir, "one"), holders(t, dir, "two"); len(one) != 0 || len(two) != 1 {
+		t.Errorf("the older is in %q, and the newer in %q", one, two)
 	}
 }

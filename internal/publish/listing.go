@@ -16,20 +16,20 @@ type Listing struct {
 	// Hashes holds those of each file, by name. While files are being replaced, a name has two.
 	Hashes map[string][]spec.Hash
 	// Unused names the files among them that stay only until no index names them.
-	Unused []string
+	Unused map[string]bool
 }
 
 // Read returns a target's ledger, which is empty if there is none.
 func Read(dir, basename string) Listing {
 	found := readLedger(dir, basename)
-	l := Listing{Dir: dir, Basename: basename, Hashes: map[string][]spec.Hash{}}
+	l := Listing{Dir: dir, Basename: basename, Hashes: map[string][]spec.Hash{}, Unused: map[string]bool{}}
 	if found.project != "" {
 		l.Project = disk.Absolute(dir, found.project)
 	}
 	for _, e := range found.entries {
 		l.Hashes[e.name] = append(l.Hashes[e.name], e.hash)
 		if e.lingers {
-			l.Unused = append(l.Unused, e.name)
+			l.Unused[e.name] = true
 		}
 	}
 	return l

@@ -8,6 +8,7 @@ package publish
 
 import (
 	"bytes"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -33,6 +34,8 @@ type Request struct {
 	Files []File
 	// Earlier are the files that the target's last build left here.
 	Earlier []File
+	// Unrecorded are files that builds since then may have written.
+	Unrecorded []File
 	// Rival reports whether another target of the project has a basename in a real folder.
 	Rival func(dir, basename string) bool
 	// Watched says that somebody else notices when an earlier file is damaged. One that is wanted
@@ -103,10 +106,13 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range r.Unrecorded {
+		elsewhere[f.Name] = append(elsewhere[f.Name], f.Hash)
+	}
 	if err := p.compare(elsewhere); err != nil {
 		return nil, err
 	}
-	if p.Replaced || !exists || !p.ledgerIsRight() {
+	if p.Replaced || !exists || len(r.Unrecorded) > 0 || !p.ledgerIsRight() {
 		p.findUnused()
 	}
 	if !p.ledgerIsRight() || exists && p.leavesNothing() {
@@ -186,6 +192,17 @@ func (p *Plan) behindLink(name string) bool {
 
 // Changes reports whether Apply would change an output or the ledger's list.
 func (p *Plan) Changes() bool { return len(p.write)+len(p.Unused) > 0 || p.Ledger != "" }
+
+// Writes yields the files that Apply writes.
+func (p *Plan) Writes() iter.Seq[File] {
+	return func(yield func(File) bool) {
+		for _, i := range p.write {
+			if !yield(p.Files[i]) {
+				return
+			}
+		}
+	}
+}
 
 // Lingers reports whether Apply leaves unused files for a later plan to remove.
 func (p *Plan) Lingers() bool { return len(p.lingering) > 0 }

@@ -12,8 +12,8 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// findUnused sorts the files that packrat wrote and no longer wants. The last build's count beside
-// the ledger's, because git may have put back an older ledger and left the newer files.
+// findUnused sorts the files that packrat wrote and no longer wants. Those of recent builds count
+// beside the ledger's, because git may have put back an older ledger and left the newer files.
 func (p *Plan) findUnused() {
 	spellings := sync.OnceValue(func() map[string]string {
 		wanted := make(map[string]string, len(p.Files))
@@ -22,7 +22,7 @@ func (p *Plan) findUnused() {
 		}
 		return wanted
 	})
-	known := merged(p.found.entries, p.earlier)
+	known := merged(merged(p.found.entries, p.earlier), sorted(entriesOf(p.Unrecorded)))
 	var written, wanted []entry
 	for at, next := 0, 0; at < len(known); {
 		name := known[at].name
@@ -51,11 +51,11 @@ func (p *Plan) findUnused() {
 // sortUnused decides whether an unused file goes, lingers or is left to the user.
 func (p *Plan) sortUnused(name string, written []entry) {
 	lingers := p.Linger && !p.blocksWanted(name)
-	if lingers && len(written) == 1 && written[0].lingers {
-		p.lingering = append(p.lingering, written[0]) // it is looked at when it goes
+	listed, _ := named(p.found.entries, name, 0)
+	if lingers && len(listed) == 1 && listed[0].lingers {
+		p.lingering = append(p.lingering, listed[0]) // it is looked at when it goes
 		return
 	}
-	listed, _ := named(p.found.entries, name, 0)
 	seen := sighting{fate: Edited}
 	seen.stamp, _ = disk.Stat(p.path(name))
 	hash, stamp, isOurs := findHash(new(disk.Cursor), p.path(name), hashesOf(written))
@@ -66,7 +66,7 @@ func (p *Plan) sortUnused(name string, written []entry) {
 	case len(listed) == 0:
 		return // it came with another branch
 	case p.isMerged(name, listed):
-		seen.hash, seen.fate = written[0].hash, Merged
+		seen.hash, seen.fate = listed[0].hash, Superseded
 	}
 	switch {
 	case seen.fate.stays():
@@ -85,6 +85,10 @@ func (p *Plan) isMerged(name string, listed []entry) bool {
 	if (p.found.conflicted || listed[0].lingers) && slices.ContainsFunc(listed, namedAfter) {
 		return true
 	}
+	return p.isConflicted(name)
+}
+
+func (p *Plan) isConflicted(name string) bool {
 	text, _, _ := disk.Read(p.path(name), spec.MaxFileBytes)
 	return hasConflict(text)
 }

@@ -20,7 +20,8 @@ type Standing uint8
 // The standings. Under the last two, a file that no longer has the listed hash is a source.
 const (
 	Outputs       Standing = iota // packrat writes them, whatever they hold now
-	Sources                       // they are sources all the same
+	Sources                       // they are sources all the same, but for the unused ones
+	Present                       // each counts for as long as it is there
 	FormerOutputs                 // the project wrote them, and is about to remove them
 	OthersOutputs                 // something else wrote them, so leaving them out is worth a note
 )
@@ -35,23 +36,25 @@ type claim struct {
 // claims holds them by path.
 type claims map[string]claim
 
-// add notes the files that a ledger keeps from being sources. prefix is the path of its folder.
+// add notes what a ledger says. prefix is the path of its folder. Where a name is passing from one
+// ledger to another, the one that makes it a source wins.
 func (c claims) add(l publish.Listing, standing Standing, prefix string) {
-	for _, name := range l.Unused {
-		c[prefix+name] = claim{standing: Outputs}
-	}
-	if standing == Sources {
-		return
-	}
+	ledger := prefix + publish.LedgerName(l.Basename)
 	for name, hashes := range l.Hashes {
-		c[prefix+name] = claim{standing, hashes, prefix + publish.LedgerName(l.Basename)}
+		now := claim{standing, hashes, ledger}
+		if standing == Sources && l.Unused[name] {
+			now.standing = Outputs
+		}
+		if c[prefix+name].standing != Sources {
+			c[prefix+name] = now
+		}
 	}
 }
 
-// holds reports whether the claim is true of a file.
+// holds reports whether the claim keeps a file from being a source.
 func (c claim) holds(file string) bool {
-	if c.standing == Outputs {
-		return true
+	if c.standing < FormerOutputs {
+		return c.standing == Outputs
 	}
 	stamp, _ := disk.Stat(file)
 	return slices.ContainsFunc(c.hashes, func(h spec.Hash) bool { return disk.Marked(stamp, h) }) || publish.HasHash(file, c.hashes)
@@ -75,7 +78,7 @@ func (s *Scanner) claimsFromAbove(realRoot string) claims {
 		if root == "" {
 			continue // the walk meets this ledger itself
 		}
-		for _, name := range publish.Read(f.RealOut, f.Basename).Unused {
+		for name := range publish.Read(f.RealOut, f.Basename).Unused {
 			if rel, inside := strings.CutPrefix(name, root+"/"); inside {
 				below[rel] = claim{standing: Outputs}
 			}

@@ -134,7 +134,7 @@ func (w *walker) walk(rel, realDir string, only focus) {
 // isOutput reports whether a ledger keeps an entry of a folder from being a source.
 func (w *walker) isOutput(rel, realDir string, e fs.DirEntry) bool {
 	c, claimed := w.claims[rel]
-	if !claimed || e.IsDir() {
+	if !claimed || e.IsDir() || c.standing == Sources {
 		return false
 	}
 	if !w.Takes(rel) {

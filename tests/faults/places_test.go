@@ -25,6 +25,8 @@ func killWhileTargetsChange(t *testing.T) {
 		"art/stays/a.png": sprite(1), "art/goes/a.png": sprite(2), "data/1.txt": []byte("1"), "data/2.txt": []byte("2"),
 	})
 	build(t, start)
+	committed := start.Outputs()
+	start.Write("data/new.txt", []byte("new"))
 	start.Remove("art/goes")
 	start.Remove("data/1.txt")
 	start.Write("art/stays/a.png", sprite(3))
@@ -45,6 +47,14 @@ func killWhileTargetsChange(t *testing.T) {
 			}
 		}
 		p.Remove("art/comes")
+		reset := copyOf(t, p)
+		committed.Write(t, reset.Path("dist"))
+		reset.Remove("data/new.txt")
+		reset.Write("art/stays/a.png", sprite(1))
+		build(t, reset)
+		if err := reset.Outputs().Equal(reset.Cold()); err != nil {
+			t.Fatalf("after a reset and a build, %v:\n%s", err, out)
+		}
 		build(t, p)
 		if err := p.Outputs().Equal(want); err != nil {
 			t.Fatalf("after the next build, %v:\n%s", err, out)

@@ -79,19 +79,55 @@ func TestADependencyThatAppearsDuringARun(t *testing.T) {
 	wantOutput(t, p, "raw/a.txt", "1")
 }
 
-func TestAnArgumentThatTheProgramWritesIsNoDependency(t *testing.T) {
-	p := project(t, shellGroup(`[ -e quiet ] || echo ran >> "$2"; [ -e quiet ] && cat "$2" > "$1" || cp "$0" "$1"`, "report.txt"), tree{"raw/a.txt": []byte("a")})
-	wantRuns(t, p, 2)
-	wantRuns(t, p, 0)
-	p.Write("raw/a.txt", []byte("b"))
-	wantRuns(t, p, 1)
-	wantOutput(t, p, "raw/a.txt", "b")
+func TestAFileThatTheProgramWritesIsNoDependency(t *testing.T) {
+	const script = `if [ -e quiet ]; then cat tools/report > "$1"; else echo ran >> tools/report; cp "$0" "$1"; fi`
+	for name, config := range map[string]string{
+		"an argument": shellGroup(script, "tools/report"),
+		"in depends":  shellGroup(script) + "depends = 'tools'",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := project(t, config, tree{"raw/a.txt": []byte("a"), "tools/x": nil})
+			p.Build()
+			if notes := wantRuns(t, p, 0).Notes; len(notes) != 1 || notes[0].File != "tools/report" {
+				t.Errorf("the notes are %v", notes)
+			}
+			p.Write("raw/a.txt", []byte("b"))
+			wantRuns(t, p, 1)
+			wantRuns(t, p, 0)
 
-	t.Log("it is one again once the program only reads it")
-	p.Write("quiet", nil)
-	p.Write("raw/a.txt", []byte("c"))
+			t.Log("it is one again once somebody else writes it")
+			p.Write("quiet", nil)
+			p.Write("tools/report", []byte("edited"))
+			wantRuns(t, p, 1)
+			wantOutput(t, p, "raw/a.txt", "edited")
+		})
+	}
+}
+
+func TestAFileThatIsSavedDuringSeveralRunsStaysADependency(t *testing.T) {
+	// Each of the first runs stands in for a save.
+	p := project(t, shellGroup(`cat "$2" > "$1"; [ "$(cat "$2")" = ... ] || printf . >> "$2"`, "word"), tree{"raw/a.txt": nil, "word": nil})
+	if r := wantRuns(t, p, 4); len(r.Notes) > 0 {
+		t.Errorf("%+v", r)
+	}
+	wantOutput(t, p, "raw/a.txt", "...")
+}
+
+func TestAProgramSeesNoOutputThatWaitsForTheIndex(t *testing.T) {
+	const levels = nativeIndex + "[[files]]\nroot = 'lv'\nhashed_names = true\n"
+	reader := shellGroup(`cat dist/lv/* > "$1"`) + "depends = 'dist/lv/*'"
+	p := project(t, levels, tree{"raw/all.txt": nil, "lv/a.txt": []byte("one")})
 	p.Build()
-	p.Write("report.txt", []byte("edited"))
-	wantRuns(t, p, 1)
-	wantOutput(t, p, "raw/a.txt", "edited")
+	t.Log("the reader is new, so the index cannot go first")
+	p.Write("lv/a.txt", []byte("two"))
+	configure(p, levels+reader)
+	p.Build()
+	wantOutput(t, p, "raw/all.txt", "two")
+
+	p.Write("lv/a.txt", []byte("three"))
+	if o := p.Try(command.Request{}); o.Files[1].Ran != 1 || o.Indexes[0].Status != "built" {
+		t.Errorf("%+v", o)
+	}
+	wantOutput(t, p, "raw/all.txt", "three")
+	wantCold(p)
 }

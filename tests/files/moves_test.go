@@ -157,3 +157,24 @@ func TestACopiedPageIsASpriteOnlyOnceItIsEdited(t *testing.T) {
 		t.Errorf("with the edit: %+v", r)
 	}
 }
+
+func TestCleanKeepsTheLastCopyOfARootThatWasDeleted(t *testing.T) {
+	p := levelProject(t)
+	p.Remove("raw")
+	clean(p)
+	if left := holders(p, "precious"); len(left) != 1 || !strings.HasPrefix(left[0], ".packrat/edited/") || len(holders(p, "x")) != 1 {
+		t.Errorf("it is in %q", left)
+	}
+}
+
+func TestASourceThatBecomesALinkToItsCopySurvives(t *testing.T) {
+	p := levelProject(t)
+	p.Remove("raw/1.txt")
+	if err := os.Symlink(p.Path("game/levels/1.txt"), p.Path("raw/1.txt")); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	p.Build()
+	if left := holders(p, "precious"); len(left) != 1 {
+		t.Errorf("it is in %q", left)
+	}
+}

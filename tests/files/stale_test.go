@@ -150,6 +150,9 @@ func TestAMergeLeavesNoOutputOfEitherBranch(t *testing.T) {
 		t.Fatalf("the merge left the ledger\n%s", ledger)
 	}
 	wantCold(p)
+	if len(p.Notices) > 0 {
+		t.Errorf("told %q", p.Notices)
+	}
 }
 
 func TestTwoTargetsWithOnePathAreRefusedHoweverTheirFoldersNest(t *testing.T) {
@@ -201,5 +204,58 @@ func TestNoStampIsTrustedFromBeforeTheMachineStarted(t *testing.T) {
 	text, _ := json.Marshal(journal)
 	p.Write(".packrat/journal.json", text)
 	p.Do(command.Command{Why: &command.Question{Name: "raw"}}) // which saves the state, and mends nothing
+	wantCold(p)
+}
+
+func TestTheFirstStageOfAChainIsRenamed(t *testing.T) {
+	for _, root := range []string{"dist/gen", "dist/gen/sub"} {
+		t.Run(root, func(t *testing.T) {
+			config := "[[files]]\nroot = 'raw'\nout = 'dist/gen'\nname = 'NAME'\n[[atlas]]\nname = 'a'\nroot = '" + root + "'"
+			p := project(t, "", tree{"raw/sub/a.png": png(4, 4, 1)})
+			for i, name := range []string{"m", "z", "b"} {
+				p.Remove("raw/sub/more")
+				p.Write("raw/sub/more/"+name+".png", png(5, 5, uint64(i)))
+				configure(p, strings.Replace(config, "NAME", name, 1))
+				wantCold(p)
+			}
+		})
+	}
+}
+
+func TestAnEachFindsTheFoldersThatAGroupMakesInTheSameBuild(t *testing.T) {
+	for name, index := range map[string]string{"alone": "", "with an index": nativeIndex} {
+		t.Run(name, func(t *testing.T) {
+			p := project(t, index+"[[files]]\nroot = 'raw'\nout = 'dist/gen'\n[[atlas]]\neach = 'dist/gen/*'\nout = 'dist/pages/{atlas}'", tree{"raw/a/x.png": png(4, 4, 1)})
+			wantAtlases := func(want int) {
+				if reports := p.Build(); len(reports) != want {
+					t.Errorf("it built %+v", reports)
+				}
+				p.Must(p.Outputs().Equal(p.Cold()))
+			}
+			wantAtlases(1)
+			p.Write("raw/b/x.png", png(5, 5, 2))
+			wantAtlases(2)
+			p.Remove("raw/a")
+			wantAtlases(1)
+		})
+	}
+}
+
+func TestCleanRemovesTheIndexWhileTheConfigHasErrors(t *testing.T) {
+	p := project(t, nativeIndex+hashedArt, tree{"art/a.png": png(4, 4, 1)})
+	p.Build()
+	configure(p, nativeIndex+hashedArt+"[[atlas]]\neach = 'nowhere/*'")
+	clean(p)
+	wantNames(t, p, "")
+}
+
+func TestGitBringsBackTheOutputsOfAnAtlasThatIsGone(t *testing.T) {
+	p := repository(t, "[[atlas]]\neach = 'art/*'", tree{"art/a/x.png": png(4, 4, 1), "art/b/x.png": png(5, 5, 2)})
+	p.Remove("art/b")
+	p.Build()
+	git(p, "checkout -- dist")
+	if removed := p.Try(command.Request{Check: true}).Removed; len(removed) != 1 {
+		t.Errorf("the check would remove %q", removed)
+	}
 	wantCold(p)
 }
