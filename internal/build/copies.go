@@ -2,6 +2,7 @@ package build
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +19,9 @@ type copies struct {
 	project *Project
 	group   *Target // nil if it has left the project
 	at      place
+	records []*Record // of its earlier builds
+	// stems returns the paths of its present sources, each cut at the end of its bare name.
+	stems func() map[string]bool
 	// origins returns what the builds on record made each output from.
 	origins func() map[graph.Output]origin
 	// sources returns the files that groups have now, by the hashes that their last scans found.
@@ -36,7 +40,15 @@ func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, re
 	if !strings.HasPrefix(id, groupPrefix) {
 		return nil
 	}
-	c := &copies{project: p, group: p.Target(id), at: at}
+	records = slices.DeleteFunc(records, func(r *Record) bool { return r == nil })
+	c := &copies{project: p, group: p.Target(id), at: at, records: records}
+	c.stems = sync.OnceValue(func() map[string]bool {
+		stems := map[string]bool{}
+		for _, f := range own.Files.All() {
+			stems[stemOf(f.Path)] = true
+		}
+		return stems
+	})
 	c.origins = sync.OnceValue(func() map[graph.Output]origin { return originsOf(p, records) })
 	c.sources = sync.OnceValue(func() map[spec.Hash][]string { return b.sourcesOf(p, id, own) })
 	return c
@@ -50,7 +62,7 @@ func (c *copies) whileBuilding() func(publish.Old) publish.Fate {
 	}
 	return func(old publish.Old) publish.Fate {
 		// A file that a pull has taken off the ledger may be one that somebody now keeps by hand.
-		if old.Listed && disk.Marked(old.Stamp, old.Hash) && (old.Replaced || !c.isLinkedFromRoot(old)) {
+		if old.Listed && c.isOwn(old) && (old.Replaced || !c.isLinkedFromRoot(old)) {
 			return publish.Discard
 		}
 		return c.judge(old)
@@ -64,11 +76,21 @@ func (c *copies) whileWithdrawing() func(publish.Old) publish.Fate {
 	}
 	return func(old publish.Old) publish.Fate {
 		fate := c.judge(old)
-		if fate == publish.Superseded && disk.Marked(old.Stamp, old.Hash) {
+		if fate == publish.Superseded && c.isOwn(old) {
 			return publish.Discard
 		}
 		return fate
 	}
+}
+
+// isOwn reports whether a file is the very one that packrat wrote. A source that was once an output
+// has the mark too, and only a record tells the two apart.
+func (c *copies) isOwn(old publish.Old) bool {
+	wasSource := func(r *Record) bool {
+		at, found := scan.Find(r.Files, old.Name)
+		return found && r.Files.At(at).Stamp.Modified == old.Stamp.Modified
+	}
+	return disk.Marked(old.Stamp, old.Hash) && len(c.records) > 0 && !slices.ContainsFunc(c.records, wasSource)
 }
 
 // namesake returns the path of the source that has an output's name.
@@ -84,7 +106,7 @@ func (c *copies) isLinkedFromRoot(old publish.Old) bool {
 func originsOf(p *Project, records []*Record) map[graph.Output]origin {
 	origins := map[graph.Output]origin{}
 	for _, r := range records {
-		if r == nil || len(r.Origins) != len(r.Outputs) {
+		if len(r.Origins) != len(r.Outputs) {
 			continue
 		}
 		root := disk.Absolute(p.Dir, r.Root)
@@ -133,7 +155,7 @@ func (c *copies) judge(old publish.Old) publish.Fate {
 		return publish.OnlyCopy
 	case recorded && err == nil && disk.LosesMarks(old.Stamp) && from.Stamp.Modified != old.Stamp.Modified:
 		return publish.Discard // or each save would be kept; a move would have brought the source's time along
-	case old.Replaced || err == nil || !recorded && c.renamesOrConverts():
+	case old.Replaced || err == nil || !recorded && c.mayHaveSource(old):
 		return publish.Superseded
 	case c.group == nil && !old.Listed || c.project.hasSourcesAt(c.fileOf(old)):
 		return publish.MovedHere
@@ -162,14 +184,23 @@ func (c *copies) isElsewhere(old publish.Old, likeliest string) bool {
 	return false
 }
 
-// renamesOrConverts reports whether the group's outputs mostly differ from their sources in name or
-// bytes, so that one with no source is no news.
-func (c *copies) renamesOrConverts() bool {
+// mayHaveSource reports whether the group changes the endings of names, and has a source that differs
+// from an output only there.
+func (c *copies) mayHaveSource(old publish.Old) bool {
 	if c.group == nil {
 		return false
 	}
 	g := c.group.Group
-	return g.HashedNames() || g.Run != nil || g.Pictures != nil
+	return (g.HashedNames() || g.Run != nil || g.Pictures != nil) && c.stems()[stemOf(old.Name)]
+}
+
+// stemOf returns a path less any scale, hash and extension.
+func stemOf(rel string) string {
+	dir, name := path.Split(rel)
+	if end := strings.IndexAny(name, ".@"); end >= 0 {
+		name = name[:end]
+	}
+	return dir + name
 }
 
 // hasSourcesAt reports whether a file lies where a target looks for the user's own sources.

@@ -31,11 +31,13 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 	changes := map[string]int{} // how many rounds each file has changed in
 	for count := 1; ; count++ {
 		ranBefore := g.ran.Load()
-		r := g.takeRound(ctx, steps)
-		var changed []string
+		isLast := count == maxRounds
+		r := g.takeRound(ctx, steps, isLast)
+		changed := g.changed
 		if g.ran.Load() > ranBefore {
 			g.noteProgramFiles(nil)
-			_, changed = g.rescanDependencies()
+			_, since := g.rescanDependencies()
+			changed = slices.Compact(slices.Sorted(slices.Values(append(changed, since...))))
 		}
 		if len(changed) == 0 {
 			g.linkPending(steps)
@@ -47,7 +49,6 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 		for _, rel := range changed {
 			changes[rel]++
 		}
-		isLast := count == maxRounds
 		isRead := func(rel string) bool { return !g.mayBeWritten(rel) || isLast && changes[rel] < count }
 		if at := slices.IndexFunc(changed, isRead); at >= 0 {
 			g.Restless = true
@@ -70,11 +71,15 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 	}
 }
 
-func (g *groupJob) takeRound(ctx context.Context, steps []step) *round {
+// takeRound gives up once a dependency has changed, unless it is the last.
+func (g *groupJob) takeRound(ctx context.Context, steps []step, isLast bool) *round {
 	r := &round{steps, make([][]piece, len(steps)), make([]error, len(steps))}
-	g.lastCheckpoint = time.Now()
+	g.lastCheckpoint, g.changed = time.Now(), nil
 	parallel.For(len(steps), func(i int) {
-		if ctx.Err() == nil {
+		g.mu.Lock()
+		isVoid := g.changed != nil && !isLast
+		g.mu.Unlock()
+		if ctx.Err() == nil && !isVoid {
 			r.pieces[i], r.failures[i] = g.take(ctx, steps, i)
 		}
 	})
@@ -99,18 +104,18 @@ type finished struct {
 }
 
 // await has a result linked to its key once the dependencies are seen to be what the key says. That
-// is done now and then in a long round, so that a kill loses little.
+// is done now and then in a long round, so that neither a kill nor a change wastes much.
 func (g *groupJob) await(steps []step, f finished) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pending = append(g.pending, f)
 	if g.Target.Group.Run != nil {
-		if time.Since(g.lastCheckpoint) < checkpointPause {
+		if g.changed != nil || time.Since(g.lastCheckpoint) < checkpointPause {
 			return
 		}
-		_, changed := g.rescanDependencies()
+		_, g.changed = g.rescanDependencies()
 		g.lastCheckpoint = time.Now()
-		if len(changed) > 0 {
+		if g.changed != nil {
 			return
 		}
 	}

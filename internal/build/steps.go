@@ -74,6 +74,7 @@ type groupJob struct {
 	// pending holds the results that have yet to be linked to their keys.
 	pending        []finished
 	lastCheckpoint time.Time
+	changed        []string // the dependencies that it found changed
 }
 
 func (g *groupJob) discardLarge() {

@@ -178,3 +178,19 @@ func TestASourceThatBecomesALinkToItsCopySurvives(t *testing.T) {
 		t.Errorf("it is in %q", left)
 	}
 }
+
+func TestASourceThatWasOnceACopySurvivesAMove(t *testing.T) {
+	for _, lost := range []string{"nothing", ".packrat"} {
+		t.Run("with "+lost+" lost", func(t *testing.T) {
+			p := levelProject(t)
+			p.Must(os.Rename(p.Path("game/levels/1.txt"), p.Path("raw/1.txt")))
+			p.Build()
+			p.Must(os.Rename(p.Path("raw/1.txt"), p.Path("game/levels/1.txt")))
+			p.Remove(lost)
+			p.Build()
+			if left := holders(p, "precious"); len(left) != 1 {
+				t.Errorf("it is in %q", left)
+			}
+		})
+	}
+}
