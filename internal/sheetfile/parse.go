@@ -48,6 +48,8 @@ func Parse(name string, data []byte) (*Sheet, error) {
 		err = problemf(0, "the file is a Git LFS pointer; run `git lfs pull`")
 	case conflict > 0:
 		err = problemf(conflict, "the file has a merge conflict; resolve it, or export the sheet again")
+	case isEndOfSheet(text):
+		err = problemf(0, "the start of the file is missing; restore it, or export the sheet again")
 	case first == '{':
 		err = b.readJSON(text)
 	case first == '<':

@@ -25,6 +25,9 @@ var sheetOpenings = []string{"frames", "textures", "meta", "animations", "format
 // can be passed over while a damaged sheet gets an error from Parse.
 func Recognise(data []byte) bool {
 	text := legible(data)
+	if isEndOfSheet(text) {
+		return true
+	}
 	switch firstByte(text) {
 	case '{':
 		return hasJSONFrames(text) || isJSONWithoutFrames(text)
@@ -75,6 +78,15 @@ func beginsAsAtlas(text []byte) bool {
 
 func hasJSONFrames(text []byte) bool {
 	return bytes.Contains(text, []byte(`"frames"`)) && hasFrameRectangle(text)
+}
+
+// isEndOfSheet reports whether text is a JSON or XML sheet that has lost its start.
+func isEndOfSheet(text []byte) bool {
+	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
+	if bytes.HasSuffix(bytes.TrimSpace(text), []byte("</TextureAtlas>")) {
+		return !has("<TextureAtlas")
+	}
+	return !has(`"frames"`) && has(`"meta"`) && hasFrameRectangle(text) && !json.Valid(text)
 }
 
 func hasFrameRectangle(text []byte) bool {

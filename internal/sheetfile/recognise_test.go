@@ -44,6 +44,17 @@ func TestASheetIsRefusedWhereverItsStartIsWiped(t *testing.T) {
 	}
 }
 
+func TestASheetIsRefusedIfItsStartIsMissing(t *testing.T) {
+	for _, sheet := range []string{hash, array} {
+		for n := strings.Index(sheet, `"frames"`) + 1; n <= strings.LastIndex(sheet, `"frame"`); n++ {
+			wantRefused(t, sheet[n:], "start of the file is missing")
+		}
+	}
+	for n := strings.Index(sparrow, "<TextureAtlas") + 1; n <= strings.Index(sparrow, "</TextureAtlas>"); n++ {
+		wantRefused(t, sparrow[n:], "start of the file is missing")
+	}
+}
+
 func TestASheetIsRefusedWhereverAMergeConflicts(t *testing.T) {
 	for _, sheet := range []string{hash, array, multiPage, native, sparrow, oldAtlas, newAtlas} {
 		lines := strings.SplitAfter(strings.TrimSpace(sheet)+"\n", "\n")
