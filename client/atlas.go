@@ -18,7 +18,7 @@ import (
 // no more code.
 type Atlas struct {
 	now    *contents
-	origin origin
+	origin *origin // nil unless it was loaded
 }
 
 // contents is one revision. Its fields are never reassigned, so any goroutine may read them;

@@ -18,7 +18,8 @@ type origin struct {
 	hashes []string // of the pages
 }
 
-func originOf(fsys fs.FS, name string, pages []page) (o origin) {
+func originOf(fsys fs.FS, name string, pages []page) *origin {
+	o := new(origin)
 	for _, p := range pages {
 		hash, _, _ := strings.Cut(path.Base(p.blob), ".")
 		o.hashes = append(o.hashes, hash)
@@ -39,7 +40,7 @@ func evidenceOf(atlases map[string]*Atlas, groups []string) url.Values {
 	query := url.Values{"want": groups}
 	var file string
 	for _, name := range slices.Sorted(maps.Keys(atlases)) {
-		o := atlases[name].origin
+		o := cmp.Or(atlases[name].origin, new(origin))
 		file = cmp.Or(file, o.file)
 		query.Add("want", name)
 		for _, hash := range o.hashes {
