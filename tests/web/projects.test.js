@@ -1,6 +1,6 @@
 // Two projects that differ only in their pixels, or not at all. Each game must follow its own.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { compose, difference, picture } from "./lib/art.js";
@@ -23,6 +23,10 @@ const setup = { width: 32, height: 32, folder: "/project/dist/hero", slots: [{ k
 const [canvas] = engines;
 const oneOfEach = engines.filter(({ name }) => ["canvas", "PixiJS", "Phaser 3 on canvas"].includes(name));
 const usual = { addr: "" };
+const filesOnly = `import { hotReload } from "/packrat/packrat.js";
+  await (await fetch("dist/levels/one.txt")).text();
+  window.heard = [];
+  hotReload([], { onFile: async ({ url }) => window.heard.push(await (await fetch(url)).text()) });`;
 let browser;
 let paint = 0;
 
@@ -32,7 +36,7 @@ after(() => browser?.close());
 /** A built project, with a server for its games. */
 class Studio extends Project {
   /** With `original`, the project is a copy of that, with all that packrat has left there. */
-  static async open(t, { original, settings = "" } = {}) {
+  static async open(t, { original, settings = "", server } = {}) {
     const studio = new Studio();
     t.after(() => studio.close());
     if (original) {
@@ -44,9 +48,15 @@ class Studio extends Project {
       studio.repaint();
       await studio.run("build");
     }
-    studio.files = await serveFiles(studio.dir);
+    studio.files = await serveFiles(studio.dir, server);
     t.after(() => studio.files.close());
     return studio;
+  }
+
+  /** Serves the project's games at the address that another's had. */
+  async takeAddressOf(other) {
+    for (const { files } of [this, other]) files.close();
+    this.files = await serveFiles(this.dir, { port: new URL(other.files.url).port });
   }
 
   repaint() {
@@ -139,7 +149,71 @@ test("a named address that another project has is refused, at first and on recon
   await inEach(t, pages, (page) => keepsItsOwn(page, a));
 });
 
+/** Waits until a game that finds no daemon has searched twice, so that it has looked at its own server. */
+const hasSearched = (page) => {
+  const searches = () => page.requested.filter((url) => url.endsWith(":7225/status")).length;
+  const before = searches();
+  return eventually(() => assert.ok(searches() >= before + 2));
+};
+
+for (const served of [true, false]) {
+  test(`an open game keeps its art when another project takes both ports, ${served ? "after" : "without"} meeting its daemon`, async (t) => {
+    const [a, b] = [await Studio.open(t), await Studio.open(t)];
+    if (served) await a.serve(usual);
+    const pages = await Promise.all(oneOfEach.map((engine) => a.play(t, engine)));
+    await Promise.all(pages.map(served ? following : hasSearched));
+    if (served) await a.stop();
+    await b.takeAddressOf(a);
+    await b.serve(usual);
+    b.repaint();
+    await inEach(t, pages, (page) => keepsItsOwn(page, a));
+
+    await a.takeAddressOf(b);
+    await a.serve(usual);
+    a.repaint();
+    await inEach(t, pages, (page) => follows(page, a));
+  });
+}
+
+test("a game that has only files and met no daemon takes none from a project that has its address", async (t) => {
+  const [a, b] = [await Studio.open(t), await Studio.open(t)];
+  const page = await a.browse(t, filesOnly);
+  await hasSearched(page);
+  await b.takeAddressOf(a);
+  await b.serve(usual);
+  b.replace("levels/one.txt", "theirs");
+  await refused(page);
+  assert.deepEqual(await page.evaluate(() => window.heard), []);
+});
+
+test("a game whose hashed pages are in the browser's cache alone follows its project", async (t) => {
+  const a = await Studio.open(t, { settings: "hashed_names = true\n", server: { projectCaching: "max-age=3600" } });
+  const page = await a.browse(t, `import { hotReload, loadAtlas } from "/packrat/packrat.js";
+    window.hero = await loadAtlas("dist/hero/atlas.json");
+    window.loaded = window.hero.manifest.pages[0].image;
+    if (location.search) hotReload({ hero: window.hero });`);
+  const loaded = () => eventually(async () => (await page.evaluate(() => window.loaded)) ?? assert.fail());
+  const first = await loaded();
+  a.repaint();
+  await a.run("build");
+  rmSync(join(a.dir, ".packrat"), { recursive: true });
+  await a.serve(usual);
+  await page.goto(`${a.files.url}/project/index.html?live`);
+  assert.equal(await loaded(), first);
+  await a.fills(page);
+});
+
 for (const settings of ["", "hashed_names = true\n"]) {
+  test(`a game that was opened before a build follows its project, with ${settings ? "hashed" : "plain"} names`, async (t) => {
+    const a = await Studio.open(t, { settings });
+    const page = await a.play(t, canvas);
+    await hasSearched(page);
+    a.repaint();
+    await a.run("build");
+    await a.serve(usual);
+    await follows(page, a);
+  });
+
   test(`a game keeps to its project when a copy has the same bytes, with ${settings ? "hashed" : "plain"} names`, async (t) => {
     const a = await Studio.open(t, { settings });
     const b = await Studio.open(t, { original: a });
@@ -224,10 +298,7 @@ for (const [what, hero] of Object.entries({
 test("a game that has only files takes those of its own project", async (t) => {
   const [a, b] = [await Studio.open(t), await Studio.open(t)];
   await b.serve(usual);
-  const page = await a.browse(t, `import { hotReload } from "/packrat/packrat.js";
-    await (await fetch("dist/levels/one.txt")).text();
-    window.heard = [];
-    hotReload([], { onFile: async ({ url }) => window.heard.push(await (await fetch(url)).text()) });`);
+  const page = await a.browse(t, filesOnly);
   await refused(page);
   b.replace("levels/one.txt", "theirs");
   a.replace("levels/one.txt", "ours");

@@ -126,7 +126,11 @@ for (const [where, layout] of Object.entries(layouts)) {
   });
 
   test(`in ${where}, outputs are served as soon as they exist, also after their folder was deleted`, async (t) => {
-    const { get, ask, base, save, project, server, onDisk } = await start(t, layout);
+    const { root = "." } = layout.vite;
+    const { get, ask, base, save, project, server, onDisk } = await start(t, layout, {
+      [`${root}/later.js`]: `import url from "/${layout.at}data/new.bin?url";\nimport png from "/${layout.at}things/atlas.png";\nwindow.urls = [url, png];`,
+      [`${root}/latest.js`]: `import "/${layout.at}data/newer.bin?url";`,
+    });
     for (const round of ["new", "back", "back again"]) {
       project.replace("src/hashed/note.txt", round);
       project.replace("src/things/hero.png", picture(8 + round.length, 8, [0, 0, 0]));
@@ -149,10 +153,7 @@ for (const [where, layout] of Object.entries(layouts)) {
 
     await save("new.bin", "new");
     await eventually(() => assert.ok(existsSync(onDisk("things/atlas.png"))));
-    const main = `import url from "/${layout.at}data/new.bin?url";\nimport png from "/${layout.at}things/atlas.png";\nwindow.urls = [url, png];`;
-    project.write(`${layout.vite.root ?? "."}/later.js`, main);
-    // Vite resolves an import of a public file once its watcher has seen the file.
-    await eventually(async () => assert.equal((await ask(`${base}later.js`)).status, 200));
+    assert.equal((await ask(`${base}later.js`)).status, 200);
     const page = await visit(t, server);
     const urls = await page.evaluate((module) => import(module).then(() => window.urls), `${server.url}later.js`);
     const want = ["data/new.bin", "things/atlas.png"].map((name) => server.url + layout.at + name);
@@ -162,8 +163,7 @@ for (const [where, layout] of Object.entries(layouts)) {
     );
 
     await save("newer.bin", "newer");
-    project.write(`${layout.vite.root ?? "."}/latest.js`, `import "/${layout.at}data/newer.bin?url";`);
-    await eventually(async () => assert.equal((await ask(`${base}latest.js`)).status, 200));
+    assert.equal((await ask(`${base}latest.js`)).status, 200);
   });
 
   test(`in ${where}, an output answers HEAD, ranges and tags, by any name`, async (t) => {

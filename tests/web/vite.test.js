@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { compose, picture } from "./lib/art.js";
 import { eventually, launch, openPage, shows } from "./lib/browser.js";
+import { overlaid } from "./lib/games.js";
 import { installClient } from "./lib/package.js";
 import { Project } from "./lib/project.js";
 import { startVite, viteBuild } from "./lib/vite.js";
@@ -112,6 +113,30 @@ test("the dev server uses a daemon that is running, and leaves it running", asyn
   await shows(server.page, save(22, [0, 200, 200]));
   await server.stop();
   assert.equal((await project.status()).pid, pid);
+});
+
+test("the dev server and its games follow their daemon to a new port, and not the project that takes the old one", async (t) => {
+  const other = new Project();
+  t.after(() => other.close());
+  other.write("packrat.toml", '[[atlas]]\nname = "things"\nroot = "art"\n');
+  other.write("art/hero.png", picture(24, 24, [1, 2, 3]));
+  const own = save(24, [90, 0, 90]);
+  await project.serve();
+  t.after(() => project.stop());
+  const server = await start(t, "dev");
+  await shows(server.page, own);
+
+  await project.stop();
+  await other.serve({ addr: new URL(project.url).host });
+  await eventually(async () => assert.match((await overlaid(server.page, "p")).join(), /another project/));
+  assert.doesNotMatch(server.output, /is back/);
+
+  await project.serve({ addr: "127.0.0.1:0" });
+  await shows(server.page, save(30, [0, 90, 90]));
+  await eventually(() => assert.ok(server.output.includes(`is back at ${project.url}`), server.output));
+  await server.page.reload();
+  await shows(server.page, save(32, [90, 90, 0]));
+  await shows(server.page, save(34, [90, 0, 0]));
 });
 
 for (const owner of ["Vite's", "another's"]) {

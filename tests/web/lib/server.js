@@ -22,7 +22,7 @@ if (game) window.started = import("/games/probe.js").then(({ start }) => start(J
 </script>`;
 
 /** Serves a page that starts the game in its address, if any, and the games, engines, client and project. */
-export async function serveFiles(projectDir) {
+export async function serveFiles(projectDir, { port = 0, projectCaching = "no-store" } = {}) {
   const roots = new Map([
     ["games", here("../games")],
     ["engines", here("../node_modules")],
@@ -34,14 +34,14 @@ export async function serveFiles(projectDir) {
     try {
       const body = root === "" ? page : await readFile(join(roots.get(root), ...path));
       const type = root === "" ? "text/html" : (types[extname(path.at(-1))] ?? "application/octet-stream");
-      const caching = root === "project" ? "no-store" : "max-age=3600";
+      const caching = root === "project" ? projectCaching : "max-age=3600";
       response.writeHead(200, { "Content-Type": type, "Cache-Control": caching }).end(body);
     } catch (error) {
       // Any other failure must not pass for a file that packrat did not write.
       response.writeHead(error.code === "ENOENT" || !roots.has(root) ? 404 : 500).end(error.message);
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(port, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     close() {

@@ -138,6 +138,31 @@ function installedBinary(from) {
   }
 }
 
+// src/vite/announce.ts
+var event = "packrat:daemon";
+function announcement({ url, id }) {
+  return `globalThis.__PACKRAT_URL__ = ${JSON.stringify(url)};
+globalThis.__PACKRAT_PROJECT__ = ${JSON.stringify(id)};
+if (import.meta.hot) {
+  import.meta.hot.on("${event}", ({ url }) => { globalThis.__PACKRAT_URL__ = url; });
+  import.meta.hot.send("${event}");
+}
+`;
+}
+function announceMoves(server, tracker, ids) {
+  const { hot, moduleGraph } = server.environments.client;
+  const tell = () => {
+    hot.send(event, { url: tracker.url });
+  };
+  const moved = () => {
+    for (const module of ids.flatMap((id) => moduleGraph.getModuleById(id) ?? [])) moduleGraph.invalidateModule(module);
+    tell();
+  };
+  hot.on(event, tell);
+  tracker.onMove.add(moved);
+  return () => tracker.onMove.delete(moved);
+}
+
 // src/vite/cli.ts
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
@@ -211,8 +236,8 @@ async function start(project, addr, onExit) {
   const ended = done.finally(() => process.off("exit", kill));
   const url = await new Promise((resolve2, reject) => {
     createInterface({ input: child.stdout }).on("line", (line) => {
-      const event = parse(line);
-      if (event.type === "ready" && event.url !== void 0) resolve2(event.url);
+      const event2 = parse(line);
+      if (event2.type === "ready" && event2.url !== void 0) resolve2(event2.url);
     });
     ended.then((result) => {
       reject(failure("serve", result));
@@ -255,7 +280,7 @@ async function lease(dir, open2) {
     forget();
     await served.stop();
   };
-  return { url: served.url, forget, stop: () => stopped ??= release() };
+  return { tracker: served.tracker, forget, stop: () => stopped ??= release() };
 }
 
 // src/vite/access.ts
@@ -895,23 +920,30 @@ function refreshModules({ config, environments }) {
 }
 
 // src/vite/public.ts
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir as readdir2 } from "node:fs/promises";
 import { join as join2 } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+async function introduceOutput({ config, watcher }, source, resolves) {
+  const file = source.startsWith("/") ? fileInPublic(config, source) : void 0;
+  if (file === void 0 || !await isOutput(file) || !existsSync(file) || await resolves()) return;
+  watcher.emit("add", file);
+  await nextTurn();
+}
 function refindPublicFolder({ config, watcher }) {
   const { publicDir, root } = config;
   const atRisk = publicDir !== "" && !publicDir.startsWith(`${root}/`);
   let known = atRisk ? identity(publicDir) : void 0;
   let announced = Promise.resolve();
+  function announceFile(file) {
+    if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
+  }
   async function announce() {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) {
-      const file = join2(publicDir, path);
-      if (statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
-    }
+    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(join2(publicDir, path));
     await nextTurn();
   }
+  if (atRisk) watcher.on("unlink", announceFile);
   return (_, __, next) => {
     const now = atRisk ? identity(publicDir) : void 0;
     if (now !== void 0 && now !== known) announced = announce().catch(() => void 0);
@@ -965,7 +997,7 @@ function serveOutputs({ config }, locate) {
   };
 }
 
-// src/vite/news.ts
+// src/vite/tracker.ts
 import { createInterface as createInterface2 } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -988,7 +1020,6 @@ function repointedNotice(atlas, repointed) {
 }
 
 // src/vite/news.ts
-var retryPause = 1e3;
 var News = class {
   #log;
   /** The texts that stand, by atlas. */
@@ -1034,23 +1065,62 @@ var News = class {
 function describe2({ file, line, message }) {
   return file ? `${file}${line ? `:${String(line)}` : ""}: ${message}` : message;
 }
-async function followNews(url, log, signal) {
-  const news = new News(log);
-  const stopped = () => signal.aborted;
-  let away = false;
-  while (!stopped()) {
-    for await (const message of messages(resolvePath(new URL(url), "/events"), signal)) {
-      if (away) log("info", "the daemon is back");
-      away = false;
-      news.hear(message);
-    }
-    if (!away && !stopped()) log("warn", "the daemon stopped; restart Vite to get hot reload back");
-    away = true;
-    await sleep(retryPause, void 0, { ref: false });
+
+// src/vite/tracker.ts
+var retryPause = 1e3;
+var Tracker = class _Tracker {
+  /** Where the daemon is, or last was. */
+  url;
+  /** The project's ID, which is the same at each start. */
+  id;
+  /** Called when `url` has changed. */
+  onMove = /* @__PURE__ */ new Set();
+  #stopping = new AbortController();
+  /** `url` is where the project's daemon is now. */
+  static async start(project, url, log) {
+    const hello = await fetch(resolvePath(new URL(url), "/status")).then((response) => response.json()).catch(() => void 0);
+    const tracker = new _Tracker(url, hello?.project);
+    void tracker.#follow(project, log);
+    return tracker;
   }
-}
-async function* messages(url, signal) {
+  constructor(url, id) {
+    this.url = url;
+    this.id = id;
+  }
+  stop() {
+    this.#stopping.abort();
+  }
+  async #follow(project, log) {
+    const news = new News(log);
+    const { signal } = this.#stopping;
+    const stopped = () => signal.aborted;
+    let url = this.url;
+    let away = false;
+    while (!stopped()) {
+      if (url !== void 0) {
+        this.#moveTo(url);
+        for await (const message of messages(url, this.id, signal)) {
+          if (away) log("info", `the daemon is back at ${url}`);
+          away = false;
+          news.hear(message);
+        }
+      }
+      if (!away && !stopped()) log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
+      away = true;
+      await sleep(retryPause, void 0, { ref: false });
+      url = stopped() ? void 0 : await running(project).catch(() => void 0);
+    }
+  }
+  #moveTo(url) {
+    if (url === this.url) return;
+    this.url = url;
+    for (const listener of this.onMove) listener();
+  }
+};
+async function* messages(address, id, signal) {
   try {
+    const url = resolvePath(new URL(address), "/events");
+    if (id !== void 0) url.searchParams.set("project", id);
     const { body } = await fetch(url, { signal });
     if (!body) return;
     for await (const line of createInterface2({ input: Readable.fromWeb(body) })) {
@@ -1073,7 +1143,8 @@ function packrat(options = {}) {
   let project;
   let serving = false;
   const daemons = /* @__PURE__ */ new WeakMap();
-  let url;
+  let tracker;
+  let devServer;
   const outputs = /* @__PURE__ */ new Set();
   return {
     name: "packrat",
@@ -1091,6 +1162,7 @@ function packrat(options = {}) {
       if (serving && await running(project) === void 0) await build(project).catch(() => void 0);
     },
     async configureServer(server) {
+      devServer = server;
       const addMiddleware = await outputMiddleware(server);
       const { logger } = server.config;
       const log = (level, text) => {
@@ -1098,12 +1170,19 @@ function packrat(options = {}) {
       };
       const forget = () => daemons.get(server.environments.client)?.forget();
       const daemon = await lease(project.dir, () => serveAndLog(project, options.addr, log, forget));
-      daemons.set(server.environments.client, daemon);
-      url = daemon.url;
+      tracker = daemon.tracker;
+      const stopAnnouncing = announceMoves(server, tracker, [...entries.keys()].map((source) => virtual + source));
+      daemons.set(server.environments.client, {
+        ...daemon,
+        stop() {
+          stopAnnouncing();
+          return daemon.stop();
+        }
+      });
       const printUrls = server.printUrls.bind(server);
       server.printUrls = () => {
         printUrls();
-        logger.info(`  \u279C  packrat: ${daemon.url}`);
+        logger.info(`  \u279C  packrat: ${daemon.tracker.url}`);
       };
       return addMiddleware;
     },
@@ -1118,15 +1197,15 @@ function packrat(options = {}) {
     async closeBundle() {
       await daemons.get(this.environment)?.stop();
     },
-    resolveId(source) {
+    async resolveId(source, importer) {
+      if (devServer) await introduceOutput(devServer, source, () => this.resolve(source, importer));
       const entry = entries.get(source);
       return entry && (config.command === "build" ? pathOf2(entry.release) : virtual + source);
     },
     async load(id) {
       const entry = id.startsWith(virtual) ? entries.get(id.slice(virtual.length)) : void 0;
       if (entry) {
-        return `globalThis.__PACKRAT_URL__ = ${JSON.stringify(url)};
-export * from ${JSON.stringify(pathOf2(entry.live))};
+        return `${tracker ? announcement(tracker) : ""}export * from ${JSON.stringify(pathOf2(entry.live))};
 `;
       }
       const file = id.replace(/\?.*/, "");
@@ -1150,12 +1229,11 @@ async function serveAndLog(project, addr, log, onExit) {
     if (cause !== void 0) log("error", cause);
     onExit();
   });
-  const stopping = new AbortController();
-  void followNews(served.url, log, stopping.signal);
+  const tracker = await Tracker.start(project, served.url, log);
   return {
-    url: served.url,
+    tracker,
     stop() {
-      stopping.abort();
+      tracker.stop();
       return served.stop();
     }
   };

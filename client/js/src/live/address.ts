@@ -13,19 +13,25 @@ export interface Whereabouts {
   named: boolean;
   /** Whether the daemon may be on any of the usual ports instead. */
   roams: boolean;
+  /** The ID of the game's project, if its dev server has told it. */
+  project?: string | undefined;
+  /** Returns what the dev server says by now. */
+  renew?: () => Whereabouts | undefined;
 }
+
+/** What the Vite plugin sets, and keeps up to date. */
+const fromVite = globalThis as { __PACKRAT_URL__?: string; __PACKRAT_PROJECT__?: string };
 
 /** A script tag names the first port whichever daemon has it, so only its `url` keeps a game to one. */
 export function whereabouts(given?: string | URL): Whereabouts | undefined {
   const address = daemonAddress(given);
   if (!address) return undefined;
-  if (chosenAddress(given) !== undefined) return { address, named: true, roams: false };
+  if (given !== undefined) return { address, named: true, roams: false };
+  if (fromVite.__PACKRAT_URL__ !== undefined) {
+    return { address, named: true, roams: false, project: fromVite.__PACKRAT_PROJECT__, renew: () => whereabouts() };
+  }
   const usual = loopback.test(address.hostname) && usualPorts().includes(Number(address.port));
   return { address, named: isServedByDaemon(), roams: usual && address.search === "" && address.origin !== location.origin };
-}
-
-function chosenAddress(given: string | URL | undefined): string | URL | undefined {
-  return given ?? (globalThis as { __PACKRAT_URL__?: string }).__PACKRAT_URL__;
 }
 
 function isServedByDaemon(): boolean {
@@ -39,7 +45,7 @@ function isServedByDaemon(): boolean {
  */
 export function daemonAddress(given?: string | URL): URL | undefined {
   const page = (globalThis.location as Location | undefined)?.href;
-  const chosen = chosenAddress(given);
+  const chosen = given ?? fromVite.__PACKRAT_URL__;
   const address = chosen === undefined ? guess(page) : new URL(chosen, page);
   if (!address) return undefined;
   if (!address.pathname.endsWith("/")) address.pathname += "/";

@@ -18,6 +18,13 @@ export interface Exhibit {
   hash: string;
   /** The server no longer has the file, so `hash` is what it once held. */
   gone: boolean;
+  /** The hash at the first look, which stands for what the game loaded. There is none if the server never had the file. */
+  first: string | undefined;
+}
+
+interface Place {
+  name: string;
+  url: string;
 }
 
 const mostRequests = 4000;
@@ -30,7 +37,7 @@ export class Evidence {
   changed = false;
   /** The size of each file that the web page has asked for, by URL. */
   readonly #requested = new Map<string, number>();
-  readonly #hashes = new Map<string, string>();
+  readonly #hashes = new Map<string, { first: string; latest: string }>();
   /** Browsers log each failed request, so none is made twice for the same reason. */
   readonly #failed = new Set<string>();
   readonly #signal: AbortSignal;
@@ -53,15 +60,18 @@ export class Evidence {
     });
   }
 
+  /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
+  async remember(holdings: Holding[]): Promise<void> {
+    const pages = holdings.flatMap((holding) => this.#placesOf(holding));
+    const data = [...this.#requested].filter(([url, size]) => size > 0 && size <= largestFile && !isCode(url));
+    const places = pages.length > 0 ? pages : data.slice(0, mostFiles).map(([url]) => ({ name: "", url }));
+    const unseen = places.filter(({ url }) => !this.#hashes.has(url));
+    await this.#examine(unseen, "");
+  }
+
   /** Returns the pages of an atlas. `state` changes whenever a missing one is worth asking for again. */
-  ofPages({ name = "", pages }: Holding, state: string): Promise<Exhibit[]> {
-    const places = pages.flatMap((page) => {
-      if (/^https?:/.test(page)) return { name, url: page };
-      const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
-      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
-      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
-    });
-    return this.#examine(places, state);
+  ofPages(holding: Holding, state: string): Promise<Exhibit[]> {
+    return this.#examine(this.#placesOf(holding), state);
   }
 
   /** Returns a few of the groups' files that the game has loaded. */
@@ -69,7 +79,7 @@ export class Evidence {
     const plain = files.map((file) => ({ ...file, path: file.unhashed ?? file.path }));
     const stem = (path: string) => fileName(path).split(".")[0];
     const stems = new Set(plain.map(({ path }) => stem(path)));
-    const places: { name: string; url: string }[] = [];
+    const places: Place[] = [];
     for (const [url, size] of this.#requested) {
       const file = places.length < mostFiles && size <= largestFile && stems.has(stem(url)) && fileAt(url, plain);
       if (file) places.push({ name: file.group, url });
@@ -77,11 +87,12 @@ export class Evidence {
     return this.#examine(places, state);
   }
 
-  /** For an atlas with no pages to show, looks for one of the daemon's where the game's server would have it. */
-  ofSample(name: string, path: string, state: string): Promise<Exhibit[]> {
+  /** For an atlas whose pages the game's server lacks, looks for one of the daemon's where that server would have it. */
+  ofSample(name: string, path: string, lacking: Exhibit[], state: string): Promise<Exhibit[]> {
     const escaped = path.split("/").map(encodeURIComponent);
     const manifests = [...this.#requested.keys()].filter((url) => /\.json(\?|$)/.test(url) && words(url).includes(name));
-    const urls = manifests.map((url) => new URL(escaped.at(-1) ?? "", url).href);
+    const neighbours = lacking.length > 0 ? lacking.map(({ url }) => url) : manifests;
+    const urls = neighbours.map((url) => new URL(escaped.at(-1) ?? "", url).href);
     if (urls.length === 0 && /^https?:/.test(location.href)) urls.push(new URL(escaped.join("/"), location.href).href);
     return this.#examine([...new Set(urls)].map((url) => ({ name, url })), state, true);
   }
@@ -95,14 +106,27 @@ export class Evidence {
     return config !== undefined && (await this.#get(new URL(config, ledger).href, "")) !== undefined;
   }
 
-  async #examine(places: { name: string; url: string }[], state: string, mustExist = false): Promise<Exhibit[]> {
-    const exhibits = places.map(async ({ name, url }) => {
+  #placesOf({ name = "", pages }: Holding): Place[] {
+    return pages.flatMap((page) => {
+      if (/^https?:/.test(page)) return { name, url: page };
+      const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
+      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
+      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
+    });
+  }
+
+  async #examine(places: Place[], state: string, mustExist = false): Promise<Exhibit[]> {
+    const exhibits = places.map(async ({ name, url }): Promise<Exhibit[]> => {
       const now = await this.#hash(url, state).catch(() => undefined);
       const before = this.#hashes.get(url);
-      if (now !== undefined) this.#hashes.set(url, now);
-      if (now !== undefined && before !== undefined && now !== before) this.changed = true;
-      const hash = now ?? (mustExist ? undefined : (before ?? /\.([0-9a-f]{12})\.\w+$/.exec(fileName(url))?.[1]));
-      return hash === undefined ? [] : [{ name, url, hash, gone: now === undefined }];
+      if (now !== undefined) {
+        const first = before?.first ?? now;
+        this.#hashes.set(url, { first, latest: now });
+        this.changed ||= now !== first;
+        return [{ name, url, hash: now, gone: false, first }];
+      }
+      const hash = before?.latest ?? /\.([0-9a-f]{12})\.\w+$/.exec(fileName(url))?.[1];
+      return hash === undefined || mustExist ? [] : [{ name, url, hash, gone: true, first: before?.first }];
     });
     return (await Promise.all(exhibits)).flat();
   }
@@ -124,6 +148,10 @@ export class Evidence {
     this.#failed.add(attempt);
     return undefined;
   }
+}
+
+function isCode(url: string): boolean {
+  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
 }
 
 function fileName(url: string): string {

@@ -33,10 +33,13 @@ const sweepInterval = 12;
 export class Finder {
   /** Why the game follows no daemon, although one has answered. */
   refusal: string | undefined;
-  readonly #where: Whereabouts;
+  #where: Whereabouts;
   readonly #holdings: () => Holding[];
   readonly #closing = new AbortController();
   readonly #evidence = new Evidence(this.#closing.signal);
+  /** The projects that have shown that they wrote what the game loaded, and what the first of them was shown. */
+  readonly #authors = new Set<string>();
+  #proof: Exhibit[] | undefined;
   /** The last daemon that was trusted. Once that is `final`, no other project is followed. */
   #own: Answer | undefined;
   /** The holdings that need no more asking about. */
@@ -77,6 +80,7 @@ export class Finder {
   }
 
   async find(): Promise<Found | undefined> {
+    this.#where = this.#where.renew?.() ?? this.#where;
     const answers = await this.#askAround();
     const isLast = ({ project }: Answer) => Number(project === this.#last?.project);
     const [best, second] = answers.sort((a, b) => b.rank - a.rank || isLast(b) - isLast(a));
@@ -106,7 +110,7 @@ export class Finder {
     const { address, roams } = this.#where;
     const at = (port: number) => Object.assign(new URL(address), { port: String(port) });
     const sweep = roams && this.#searches++ % sweepInterval === 0 ? usualPorts().map(at) : [];
-    const likely = [this.#last?.address ?? address, address, ...sweep];
+    const likely = roams ? [this.#last?.address ?? address, address, ...sweep] : [address];
     for (const href of new Set(likely.map(String))) {
       const first = await this.#ask(new URL(href));
       if (!first) continue;
@@ -114,6 +118,7 @@ export class Finder {
       const others = await Promise.all(neighbours.map((port) => this.#ask(at(port))));
       return [first, ...others.flatMap((other) => other ?? [])];
     }
+    if (this.#where.project === undefined) await this.#evidence.remember(this.#unsettled());
     return [];
   }
 
@@ -126,14 +131,20 @@ export class Finder {
     const isOwn = own !== undefined && own.project === project;
     const holdings = this.#unsettled();
     const covers = holdings.map((holding) => JSON.stringify(holding));
+    if (this.#where.project !== undefined) {
+      const trusted = project === this.#where.project;
+      const rank = trusted ? Rank.Current : Rank.Foreign;
+      return { address, project, trusted, rank, neighbours: [], final: trusted, covers: [...covers, "files"] };
+    }
     if (project === undefined) {
       const trusted = !roams && (isOwn || !own);
       const rank = trusted ? Rank.Named : Rank.Foreign;
       return { address, project, trusted, rank, neighbours: [], final: trusted, covers };
     }
 
-    const { exhibits, verdict } = await this.#judge(address, hello as Hello, holdings);
-    if (!verdict || verdict.project !== project) return undefined;
+    const exhibits = await this.#gather(address, hello as Hello, holdings);
+    const verdict = await this.#judge(address, project, exhibits);
+    if (!verdict) return undefined;
     const { fit, neighbours } = verdict;
     const answer = { address, project, neighbours, covers: exhibits.length > 0 ? [...covers, "files"] : covers };
     if (fit === "foreign" || (own?.final && !isOwn)) return { ...answer, trusted: false, rank: Rank.Foreign, final: false };
@@ -158,23 +169,42 @@ export class Finder {
     return { ...answer, trusted, rank, final };
   }
 
-  async #judge(address: URL, hello: Hello, holdings: Holding[]): Promise<{ exhibits: Exhibit[]; verdict: Verdict | undefined }> {
+  /** Returns what the game's server has now of what the game holds. */
+  async #gather(address: URL, hello: Hello, holdings: Holding[]): Promise<Exhibit[]> {
     const evidence = this.#evidence;
     const state = JSON.stringify(hello.atlases.map(({ revision, published }) => [revision, published]));
-    const pages = await Promise.all(holdings.map((holding) => evidence.ofPages(holding, state)));
-    const exhibits = pages.flat();
-    const pageless = holdings.flatMap(({ name }, i) => (pages[i]?.length === 0 ? (name ?? []) : []));
-    if (pageless.length > 0 && address.origin !== location.origin) {
-      const samples = new Map(Object.entries((await this.#verdict(address, []))?.samples ?? {}));
-      for (const name of pageless) {
-        const path = samples.get(name);
-        if (path !== undefined) exhibits.push(...(await evidence.ofSample(name, path, state)));
-      }
-    }
+    let samples: Promise<Verdict | undefined> | undefined;
+    const ofAtlas = async (holding: Holding) => {
+      const { name } = holding;
+      const pages = await evidence.ofPages(holding, state);
+      // The atlas is empty, or came from the browser's cache.
+      const lacking = pages.every(({ first }) => first === undefined);
+      if (!lacking || name === undefined || address.origin === location.origin) return pages;
+      samples ??= this.#verdict(address, []);
+      const path = new Map(Object.entries((await samples)?.samples ?? {})).get(name);
+      const sample = path === undefined ? [] : await evidence.ofSample(name, path, pages, state);
+      return sample.length > 0 ? sample : pages;
+    };
+    const exhibits = (await Promise.all(holdings.map(ofAtlas))).flat();
     if (this.#settled.size === 0 && (this.#where.roams || exhibits.every(({ name }) => name === ""))) {
       exhibits.push(...(await evidence.ofFiles(hello.files ?? [], state)));
     }
-    return { exhibits, verdict: await this.#verdict(address, exhibits) };
+    return exhibits;
+  }
+
+  /** Another project's server may have taken the game's address, so a project must also have written what was there at first. */
+  async #judge(address: URL, project: string, exhibits: Exhibit[]): Promise<Verdict | undefined> {
+    const verdict = await this.#verdict(address, exhibits);
+    if (verdict?.project !== project) return undefined;
+    if (!isAccepted(verdict) || this.#authors.has(project)) return verdict;
+    const loaded = this.#proof ?? exhibits.map((exhibit) => ({ ...exhibit, hash: exhibit.first ?? exhibit.hash }));
+    const changed = loaded.some(({ hash }) => !exhibits.some((exhibit) => exhibit.hash === hash));
+    const past = changed ? await this.#verdict(address, loaded) : verdict;
+    if (past?.project !== project) return undefined;
+    if (!isAccepted(past)) return { ...verdict, fit: "foreign" };
+    this.#authors.add(project);
+    if (loaded.length > 0) this.#proof = loaded;
+    return verdict;
   }
 
   #verdict(address: URL, exhibits: Exhibit[]): Promise<Verdict | undefined> {
@@ -193,6 +223,10 @@ export class Finder {
       return undefined;
     }
   }
+}
+
+function isAccepted({ fit }: Verdict): boolean {
+  return fit === "current" || fit === "earlier";
 }
 
 /** A game that holds no atlas yet has had no chance to show whose it is. */

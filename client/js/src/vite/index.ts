@@ -1,12 +1,15 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { EnvironmentModuleNode, Plugin, ResolvedConfig } from "vite";
+import type { EnvironmentModuleNode, Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { installedBinary } from "../npm/binary.js";
-import { build, running, serve, type Project, type Served } from "./cli.js";
-import { lease } from "./lease.js";
+import { announcement, announceMoves } from "./announce.js";
+import { build, running, serve, type Project } from "./cli.js";
+import { lease, type Tracked } from "./lease.js";
 import { outputMiddleware } from "./middleware.js";
-import { followNews, type Log } from "./news.js";
+import type { Log } from "./news.js";
 import { isOutput, removeCopiedLedgers } from "./outputs.js";
+import { introduceOutput } from "./public.js";
+import { Tracker } from "./tracker.js";
 
 export interface PackratOptions {
   /** A folder at or below packrat.toml, relative to Vite's root. The default is the root. */
@@ -34,8 +37,9 @@ export default function packrat(options: PackratOptions = {}): Plugin {
   let project: Project;
   let serving = false;
   // One plugin object may serve a dev server and its successor at once.
-  const daemons = new WeakMap<object, Awaited<ReturnType<typeof lease>>>();
-  let url: string | undefined;
+  const daemons = new WeakMap<object, { forget(): void; stop(): Promise<void> }>();
+  let tracker: Tracker | undefined;
+  let devServer: ViteDevServer | undefined;
   // A deleted output has left its ledger by the time Vite reports it.
   const outputs = new Set<string>();
 
@@ -59,6 +63,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     },
 
     async configureServer(server) {
+      devServer = server;
       const addMiddleware = await outputMiddleware(server);
       const { logger } = server.config;
       const log: Log = (level, text) => {
@@ -66,13 +71,20 @@ export default function packrat(options: PackratOptions = {}): Plugin {
       };
       const forget = () => daemons.get(server.environments.client)?.forget();
       const daemon = await lease(project.dir, () => serveAndLog(project, options.addr, log, forget));
-      daemons.set(server.environments.client, daemon);
-      url = daemon.url;
+      tracker = daemon.tracker;
+      const stopAnnouncing = announceMoves(server, tracker, [...entries.keys()].map((source) => virtual + source));
+      daemons.set(server.environments.client, {
+        ...daemon,
+        stop() {
+          stopAnnouncing();
+          return daemon.stop();
+        },
+      });
 
       const printUrls = server.printUrls.bind(server);
       server.printUrls = () => {
         printUrls();
-        logger.info(`  ➜  packrat: ${daemon.url}`);
+        logger.info(`  ➜  packrat: ${daemon.tracker.url}`);
       };
       return addMiddleware;
     },
@@ -91,7 +103,8 @@ export default function packrat(options: PackratOptions = {}): Plugin {
       await daemons.get(this.environment)?.stop();
     },
 
-    resolveId(source) {
+    async resolveId(source, importer) {
+      if (devServer) await introduceOutput(devServer, source, () => this.resolve(source, importer));
       const entry = entries.get(source);
       return entry && (config.command === "build" ? pathOf(entry.release) : virtual + source);
     },
@@ -99,7 +112,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     async load(id) {
       const entry = id.startsWith(virtual) ? entries.get(id.slice(virtual.length)) : undefined;
       if (entry) {
-        return `globalThis.__PACKRAT_URL__ = ${JSON.stringify(url)};\nexport * from ${JSON.stringify(pathOf(entry.live))};\n`;
+        return `${tracker ? announcement(tracker) : ""}export * from ${JSON.stringify(pathOf(entry.live))};\n`;
       }
       const file = id.replace(/\?.*/, "");
       if (serving && isAbsolute(file) && !file.includes("/node_modules/") && (await isOutput(file))) outputs.add(file);
@@ -119,17 +132,16 @@ export default function packrat(options: PackratOptions = {}): Plugin {
   };
 }
 
-async function serveAndLog(project: Project, addr: string | undefined, log: Log, onExit: () => void): Promise<Served> {
+async function serveAndLog(project: Project, addr: string | undefined, log: Log, onExit: () => void): Promise<Tracked> {
   const served = await serve(project, addr, (cause) => {
     if (cause !== undefined) log("error", cause);
     onExit();
   });
-  const stopping = new AbortController();
-  void followNews(served.url, log, stopping.signal);
+  const tracker = await Tracker.start(project, served.url, log);
   return {
-    url: served.url,
+    tracker,
     stop() {
-      stopping.abort();
+      tracker.stop();
       return served.stop();
     },
   };

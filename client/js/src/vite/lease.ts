@@ -1,7 +1,13 @@
-import type { Served } from "./cli.js";
+import type { Tracker } from "./tracker.js";
+
+/** A project's daemon, and the way to let go of it. */
+export interface Tracked {
+  tracker: Tracker;
+  stop(): Promise<void>;
+}
 
 interface Shared {
-  served: Promise<Served>;
+  served: Promise<Tracked>;
   holders: number;
 }
 
@@ -11,7 +17,7 @@ const key = Symbol.for("@packrat/client/vite");
 const shared = ((globalThis as { [key]?: Map<string, Shared> })[key] ??= new Map<string, Shared>());
 
 /** Shares a project's daemon between dev servers. The last to stop it does so. */
-export async function lease(dir: string, open: () => Promise<Served>): Promise<Served & { forget(): void }> {
+export async function lease(dir: string, open: () => Promise<Tracked>): Promise<Tracked & { forget(): void }> {
   const entry = shared.get(dir) ?? { served: open(), holders: 0 };
   shared.set(dir, entry);
   entry.holders++;
@@ -28,5 +34,5 @@ export async function lease(dir: string, open: () => Promise<Served>): Promise<S
     forget();
     await served.stop();
   };
-  return { url: served.url, forget, stop: () => (stopped ??= release()) };
+  return { tracker: served.tracker, forget, stop: () => (stopped ??= release()) };
 }

@@ -1,12 +1,25 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Connect, ViteDevServer } from "vite";
+import { isOutput } from "./outputs.js";
+import { fileInPublic } from "./urls.js";
+
+/**
+ * Tells Vite of the output that an import names in the public folder, unless it `resolves` that
+ * already. It knows only the files that its watcher has reported, which is late or never.
+ */
+export async function introduceOutput({ config, watcher }: ViteDevServer, source: string, resolves: () => Promise<unknown>): Promise<void> {
+  const file = source.startsWith("/") ? fileInPublic(config, source) : undefined;
+  if (file === undefined || !(await isOutput(file)) || !existsSync(file) || (await resolves())) return;
+  watcher.emit("add", file);
+  await nextTurn();
+}
 
 /**
  * Returns middleware that tells Vite of a public folder that was deleted and made again. Its
- * watcher misses that outside the root, and imports and style sheets then find no file there.
+ * watcher misses that outside the root, and style sheets then find no file there.
  */
 export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.NextHandleFunction {
   const { publicDir, root } = config;
@@ -14,15 +27,19 @@ export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.
   let known = atRisk ? identity(publicDir) : undefined;
   let announced = Promise.resolve();
 
+  function announceFile(file: string): void {
+    if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
+  }
+
   async function announce(): Promise<void> {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) {
-      const file = join(publicDir, path);
-      if (statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
-    }
+    for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) announceFile(join(publicDir, path));
     // Vite's listeners are asynchronous, and give nothing to wait for.
     await nextTurn();
   }
+
+  // The watcher reports a deletion late, when the file may be back and announced.
+  if (atRisk) watcher.on("unlink", announceFile);
 
   return (_, __, next) => {
     const now = atRisk ? identity(publicDir) : undefined;

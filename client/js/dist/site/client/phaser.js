@@ -4,22 +4,23 @@ var firstPort = 7225;
 function usualPorts() {
   return Array.from({ length: 8 }, (_, i) => firstPort + i);
 }
+var fromVite = globalThis;
 function whereabouts(given) {
   const address = daemonAddress(given);
   if (!address) return void 0;
-  if (chosenAddress(given) !== void 0) return { address, named: true, roams: false };
+  if (given !== void 0) return { address, named: true, roams: false };
+  if (fromVite.__PACKRAT_URL__ !== void 0) {
+    return { address, named: true, roams: false, project: fromVite.__PACKRAT_PROJECT__, renew: () => whereabouts() };
+  }
   const usual = loopback.test(address.hostname) && usualPorts().includes(Number(address.port));
   return { address, named: isServedByDaemon(), roams: usual && address.search === "" && address.origin !== location.origin };
-}
-function chosenAddress(given) {
-  return given ?? globalThis.__PACKRAT_URL__;
 }
 function isServedByDaemon() {
   return /^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(import.meta.url);
 }
 function daemonAddress(given) {
   const page = globalThis.location?.href;
-  const chosen = chosenAddress(given);
+  const chosen = given ?? fromVite.__PACKRAT_URL__;
   const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
   if (!address) return void 0;
   if (!address.pathname.endsWith("/")) address.pathname += "/";
@@ -767,15 +768,17 @@ var Evidence = class {
       observer.disconnect();
     });
   }
+  /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
+  async remember(holdings) {
+    const pages = holdings.flatMap((holding) => this.#placesOf(holding));
+    const data = [...this.#requested].filter(([url, size]) => size > 0 && size <= largestFile && !isCode(url));
+    const places = pages.length > 0 ? pages : data.slice(0, mostFiles).map(([url]) => ({ name: "", url }));
+    const unseen = places.filter(({ url }) => !this.#hashes.has(url));
+    await this.#examine(unseen, "");
+  }
   /** Returns the pages of an atlas. `state` changes whenever a missing one is worth asking for again. */
-  ofPages({ name = "", pages }, state) {
-    const places = pages.flatMap((page) => {
-      if (/^https?:/.test(page)) return { name, url: page };
-      const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
-      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
-      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
-    });
-    return this.#examine(places, state);
+  ofPages(holding, state) {
+    return this.#examine(this.#placesOf(holding), state);
   }
   /** Returns a few of the groups' files that the game has loaded. */
   ofFiles(files, state) {
@@ -789,11 +792,12 @@ var Evidence = class {
     }
     return this.#examine(places, state);
   }
-  /** For an atlas with no pages to show, looks for one of the daemon's where the game's server would have it. */
-  ofSample(name, path, state) {
+  /** For an atlas whose pages the game's server lacks, looks for one of the daemon's where that server would have it. */
+  ofSample(name, path, lacking, state) {
     const escaped = path.split("/").map(encodeURIComponent);
     const manifests = [...this.#requested.keys()].filter((url) => /\.json(\?|$)/.test(url) && words(url).includes(name));
-    const urls = manifests.map((url) => new URL(escaped.at(-1) ?? "", url).href);
+    const neighbours = lacking.length > 0 ? lacking.map(({ url }) => url) : manifests;
+    const urls = neighbours.map((url) => new URL(escaped.at(-1) ?? "", url).href);
     if (urls.length === 0 && /^https?:/.test(location.href)) urls.push(new URL(escaped.join("/"), location.href).href);
     return this.#examine([...new Set(urls)].map((url) => ({ name, url })), state, true);
   }
@@ -805,14 +809,26 @@ var Evidence = class {
     const config = /^# project: (.+)$/m.exec(text ?? "")?.[1];
     return config !== void 0 && await this.#get(new URL(config, ledger).href, "") !== void 0;
   }
+  #placesOf({ name = "", pages }) {
+    return pages.flatMap((page) => {
+      if (/^https?:/.test(page)) return { name, url: page };
+      const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
+      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
+      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
+    });
+  }
   async #examine(places, state, mustExist = false) {
     const exhibits = places.map(async ({ name, url }) => {
       const now = await this.#hash(url, state).catch(() => void 0);
       const before = this.#hashes.get(url);
-      if (now !== void 0) this.#hashes.set(url, now);
-      if (now !== void 0 && before !== void 0 && now !== before) this.changed = true;
-      const hash = now ?? (mustExist ? void 0 : before ?? /\.([0-9a-f]{12})\.\w+$/.exec(fileName(url))?.[1]);
-      return hash === void 0 ? [] : [{ name, url, hash, gone: now === void 0 }];
+      if (now !== void 0) {
+        const first = before?.first ?? now;
+        this.#hashes.set(url, { first, latest: now });
+        this.changed ||= now !== first;
+        return [{ name, url, hash: now, gone: false, first }];
+      }
+      const hash = before?.latest ?? /\.([0-9a-f]{12})\.\w+$/.exec(fileName(url))?.[1];
+      return hash === void 0 || mustExist ? [] : [{ name, url, hash, gone: true, first: before?.first }];
     });
     return (await Promise.all(exhibits)).flat();
   }
@@ -831,6 +847,9 @@ var Evidence = class {
     return void 0;
   }
 };
+function isCode(url) {
+  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
+}
 function fileName(url) {
   const name = url.replace(/[?#].*/, "").replace(/.*\//, "");
   try {
@@ -851,6 +870,9 @@ var Finder = class {
   #holdings;
   #closing = new AbortController();
   #evidence = new Evidence(this.#closing.signal);
+  /** The projects that have shown that they wrote what the game loaded, and what the first of them was shown. */
+  #authors = /* @__PURE__ */ new Set();
+  #proof;
   /** The last daemon that was trusted. Once that is `final`, no other project is followed. */
   #own;
   /** The holdings that need no more asking about. */
@@ -885,6 +907,7 @@ var Finder = class {
     return this.#tied || last.rank === Rank.Named || String((await this.#verdict(last.address, []))?.neighbours) !== String(last.neighbours);
   }
   async find() {
+    this.#where = this.#where.renew?.() ?? this.#where;
     const answers = await this.#askAround();
     const isLast = ({ project }) => Number(project === this.#last?.project);
     const [best, second] = answers.sort((a, b) => b.rank - a.rank || isLast(b) - isLast(a));
@@ -911,7 +934,7 @@ var Finder = class {
     const { address, roams } = this.#where;
     const at = (port) => Object.assign(new URL(address), { port: String(port) });
     const sweep = roams && this.#searches++ % sweepInterval === 0 ? usualPorts().map(at) : [];
-    const likely = [this.#last?.address ?? address, address, ...sweep];
+    const likely = roams ? [this.#last?.address ?? address, address, ...sweep] : [address];
     for (const href of new Set(likely.map(String))) {
       const first = await this.#ask(new URL(href));
       if (!first) continue;
@@ -919,6 +942,7 @@ var Finder = class {
       const others = await Promise.all(neighbours.map((port) => this.#ask(at(port))));
       return [first, ...others.flatMap((other) => other ?? [])];
     }
+    if (this.#where.project === void 0) await this.#evidence.remember(this.#unsettled());
     return [];
   }
   async #ask(address) {
@@ -930,13 +954,19 @@ var Finder = class {
     const isOwn = own !== void 0 && own.project === project;
     const holdings = this.#unsettled();
     const covers = holdings.map((holding) => JSON.stringify(holding));
+    if (this.#where.project !== void 0) {
+      const trusted2 = project === this.#where.project;
+      const rank2 = trusted2 ? Rank.Current : Rank.Foreign;
+      return { address, project, trusted: trusted2, rank: rank2, neighbours: [], final: trusted2, covers: [...covers, "files"] };
+    }
     if (project === void 0) {
       const trusted2 = !roams && (isOwn || !own);
       const rank2 = trusted2 ? Rank.Named : Rank.Foreign;
       return { address, project, trusted: trusted2, rank: rank2, neighbours: [], final: trusted2, covers };
     }
-    const { exhibits, verdict } = await this.#judge(address, hello, holdings);
-    if (!verdict || verdict.project !== project) return void 0;
+    const exhibits = await this.#gather(address, hello, holdings);
+    const verdict = await this.#judge(address, project, exhibits);
+    if (!verdict) return void 0;
     const { fit, neighbours } = verdict;
     const answer = { address, project, neighbours, covers: exhibits.length > 0 ? [...covers, "files"] : covers };
     if (fit === "foreign" || own?.final && !isOwn) return { ...answer, trusted: false, rank: Rank.Foreign, final: false };
@@ -956,23 +986,40 @@ var Finder = class {
     const final = !roams || own?.final === true || rank === Rank.Current && (gone || this.#evidence.changed);
     return { ...answer, trusted, rank, final };
   }
-  async #judge(address, hello, holdings) {
+  /** Returns what the game's server has now of what the game holds. */
+  async #gather(address, hello, holdings) {
     const evidence = this.#evidence;
     const state = JSON.stringify(hello.atlases.map(({ revision, published }) => [revision, published]));
-    const pages = await Promise.all(holdings.map((holding) => evidence.ofPages(holding, state)));
-    const exhibits = pages.flat();
-    const pageless = holdings.flatMap(({ name }, i) => pages[i]?.length === 0 ? name ?? [] : []);
-    if (pageless.length > 0 && address.origin !== location.origin) {
-      const samples = new Map(Object.entries((await this.#verdict(address, []))?.samples ?? {}));
-      for (const name of pageless) {
-        const path = samples.get(name);
-        if (path !== void 0) exhibits.push(...await evidence.ofSample(name, path, state));
-      }
-    }
+    let samples;
+    const ofAtlas = async (holding) => {
+      const { name } = holding;
+      const pages = await evidence.ofPages(holding, state);
+      const lacking = pages.every(({ first }) => first === void 0);
+      if (!lacking || name === void 0 || address.origin === location.origin) return pages;
+      samples ??= this.#verdict(address, []);
+      const path = new Map(Object.entries((await samples)?.samples ?? {})).get(name);
+      const sample = path === void 0 ? [] : await evidence.ofSample(name, path, pages, state);
+      return sample.length > 0 ? sample : pages;
+    };
+    const exhibits = (await Promise.all(holdings.map(ofAtlas))).flat();
     if (this.#settled.size === 0 && (this.#where.roams || exhibits.every(({ name }) => name === ""))) {
       exhibits.push(...await evidence.ofFiles(hello.files ?? [], state));
     }
-    return { exhibits, verdict: await this.#verdict(address, exhibits) };
+    return exhibits;
+  }
+  /** Another project's server may have taken the game's address, so a project must also have written what was there at first. */
+  async #judge(address, project, exhibits) {
+    const verdict = await this.#verdict(address, exhibits);
+    if (verdict?.project !== project) return void 0;
+    if (!isAccepted(verdict) || this.#authors.has(project)) return verdict;
+    const loaded2 = this.#proof ?? exhibits.map((exhibit) => ({ ...exhibit, hash: exhibit.first ?? exhibit.hash }));
+    const changed = loaded2.some(({ hash }) => !exhibits.some((exhibit) => exhibit.hash === hash));
+    const past = changed ? await this.#verdict(address, loaded2) : verdict;
+    if (past?.project !== project) return void 0;
+    if (!isAccepted(past)) return { ...verdict, fit: "foreign" };
+    this.#authors.add(project);
+    if (loaded2.length > 0) this.#proof = loaded2;
+    return verdict;
   }
   #verdict(address, exhibits) {
     const url = resolvePath(address, "/status");
@@ -990,6 +1037,9 @@ var Finder = class {
     }
   }
 };
+function isAccepted({ fit }) {
+  return fit === "current" || fit === "earlier";
+}
 function refusalOf({ address, rank, covers }) {
   const daemon = `The daemon at ${shown(address)}`;
   const advice = "Run `packrat serve` in the game's project";

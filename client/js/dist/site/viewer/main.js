@@ -2637,15 +2637,13 @@ import { Atlas as Atlas2 } from "../client/packrat.js";
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 var firstPort = 7225;
-function chosenAddress(given) {
-  return given ?? globalThis.__PACKRAT_URL__;
-}
+var fromVite = globalThis;
 function isServedByDaemon() {
   return /^https?:\/\/[^/]+\/client\/(packrat|pixi|phaser)\.js(\?|$)/.test(import.meta.url);
 }
 function daemonAddress(given) {
   const page = globalThis.location?.href;
-  const chosen = chosenAddress(given);
+  const chosen = given ?? fromVite.__PACKRAT_URL__;
   const address = chosen === void 0 ? guess(page) : new URL(chosen, page);
   if (!address) return void 0;
   if (!address.pathname.endsWith("/")) address.pathname += "/";

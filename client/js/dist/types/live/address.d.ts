@@ -7,6 +7,10 @@ export interface Whereabouts {
     named: boolean;
     /** Whether the daemon may be on any of the usual ports instead. */
     roams: boolean;
+    /** The ID of the game's project, if its dev server has told it. */
+    project?: string | undefined;
+    /** Returns what the dev server says by now. */
+    renew?: () => Whereabouts | undefined;
 }
 /** A script tag names the first port whichever daemon has it, so only its `url` keeps a game to one. */
 export declare function whereabouts(given?: string | URL): Whereabouts | undefined;

@@ -14,6 +14,8 @@ export interface Exhibit {
     hash: string;
     /** The server no longer has the file, so `hash` is what it once held. */
     gone: boolean;
+    /** The hash at the first look, which stands for what the game loaded. There is none if the server never had the file. */
+    first: string | undefined;
 }
 /** Finds out what a game has loaded, by which a daemon tells whether the game is of its project. */
 export declare class Evidence {
@@ -21,12 +23,14 @@ export declare class Evidence {
     /** Whether the game's server has been seen to follow a save. */
     changed: boolean;
     constructor(signal: AbortSignal);
+    /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
+    remember(holdings: Holding[]): Promise<void>;
     /** Returns the pages of an atlas. `state` changes whenever a missing one is worth asking for again. */
-    ofPages({ name, pages }: Holding, state: string): Promise<Exhibit[]>;
+    ofPages(holding: Holding, state: string): Promise<Exhibit[]>;
     /** Returns a few of the groups' files that the game has loaded. */
     ofFiles(files: GroupFile[], state: string): Promise<Exhibit[]>;
-    /** For an atlas with no pages to show, looks for one of the daemon's where the game's server would have it. */
-    ofSample(name: string, path: string, state: string): Promise<Exhibit[]>;
+    /** For an atlas whose pages the game's server lacks, looks for one of the daemon's where that server would have it. */
+    ofSample(name: string, path: string, lacking: Exhibit[], state: string): Promise<Exhibit[]>;
     /** Reports whether a page is served from the output folder of a project, and not from a copy of that folder. */
     isInProject({ url }: Exhibit): Promise<boolean>;
 }

@@ -1,3 +1,8 @@
+import type { Message } from "../live/message.js";
 export type Log = (level: "info" | "warn" | "error", text: string) => void;
-/** Logs what the daemon at `url` has to say, whoever started it and through its restarts, until `signal` aborts. */
-export declare function followNews(url: string, log: Log, signal: AbortSignal): Promise<void>;
+/** Logs each of a daemon's errors and warnings when it arises, and again only after it has cleared. */
+export declare class News {
+    #private;
+    constructor(log: Log);
+    hear(message: Message): void;
+}
