@@ -91,6 +91,22 @@ var sideFiles = []sideFile{
 	{"zone.identifier", atEnd},
 }
 
+// markLetters spares most names the search for most marks.
+var markLetters = func() (all []uint64) {
+	for _, kind := range sideFiles {
+		all = append(all, lettersOf([]byte(kind.mark)))
+	}
+	return all
+}()
+
+// lettersOf returns a set that has a bit for each byte of text. Several bytes share each bit.
+func lettersOf(text []byte) (set uint64) {
+	for _, c := range text {
+		set |= 1 << (c % 61)
+	}
+	return set
+}
+
 // sideMark returns the part of a file's name that makes it a side file, or "".
 func sideMark(name string) string {
 	// Every file of a scan comes through here, so the usual one allocates nothing.
@@ -100,8 +116,10 @@ func sideMark(name string) string {
 			lower[i] = c - 'A' + 'a'
 		}
 	}
-	for _, kind := range sideFiles {
-		if !bytes.Contains(lower, []byte(kind.mark)) {
+	letters := lettersOf(lower)
+	for i, needed := range markLetters {
+		kind := &sideFiles[i]
+		if needed&^letters != 0 || !bytes.Contains(lower, []byte(kind.mark)) {
 			continue
 		}
 		name := string(lower)
