@@ -151,6 +151,18 @@ test("the art as loaded, and as first taken from the daemon", (t) =>
     await runs(page, reds.slice(0, 3));
   }));
 
+// Later steps open tabs, which moves the focus. Frames are drawn here far faster than real time passes.
+test("game time does not jump when a tab gets the focus", (t) =>
+  each(t, async (page) => {
+    for (let i = 0; i < 4; i++) {
+      await page.evaluate(() => {
+        window.probe.step(200);
+        window.dispatchEvent(new Event("focus"));
+      });
+      await carriesOn(page, reds.slice(0, 3));
+    }
+  }));
+
 test("a recolour arrives as a patch without a request, and only the patch is uploaded", async (t) => {
   await inAll(() => (window.probe.uploads = []));
   for (const page of pages) page.requested.length = 0;

@@ -20,6 +20,8 @@ export function step(count = 1) {
 
 /** Returns what to call once the game has loaded. */
 export function takeClock() {
+  // Engines subtract one clock from the other, as Phaser does when its tab gets the focus.
+  performance.now = () => now;
   window.requestAnimationFrame = (callback) => {
     waiting.set(++lastID, callback);
     return lastID;
