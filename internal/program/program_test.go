@@ -152,3 +152,29 @@ func TestTheFilesThatArgumentsMayName(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFilesThatAShellCommandMayName(t *testing.T) {
+	dir := t.TempDir()
+	for command, want := range map[string]string{
+		`"tools/my c.sh" "$0" "$1"`:           "tools/my c.sh",
+		`tools/my\ c "$0"`:                    "tools/my c",
+		`"$PWD/tools/c" "$0"`:                 "tools/c",
+		`"$(pwd)"/tools/c "$0"`:               "tools/c",
+		`cd tools && ./c "$0"`:                "tools/c",
+		`cd a; cd b; sh c`:                    "a/b/c",
+		`(cd a; true); sh conv`:               "conv",
+		`export T=tools; "${T}/c" <(cat $0)`:  "tools/c",
+		`x=$(cat "my list")`:                  "my list",
+		`tool < flags > "$1"`:                 "flags",
+		`cd a && bash -ec 'cd b; sh "my c"'`:  "a/b/my c",
+		`python3 -m tools.c "$0"`:             "tools/c.py",
+		`X='sh -c "$X"'; sh -c "$X"; sh conv`: "conv",
+	} {
+		if files := NamedFiles(dir, []string{"-c", command}); !slices.Contains(files, filepath.Join(dir, want)) {
+			t.Errorf("%s names %q, and not %s", command, files, want)
+		}
+	}
+	if files := NamedFiles(dir, []string{"-c", `echo $$ >> logs/count; touch ran; "$TOOL_THAT_IS_UNSET" "$0" "$(basename "$1")"`}); len(files) > 0 {
+		t.Errorf("a command with no file names %q", files)
+	}
+}

@@ -36,6 +36,7 @@ func TestEveryFileThatDecidesAResultIsFollowed(t *testing.T) {
 	for name, c := range map[string]struct{ config, file string }{
 		"a script among the arguments": {"[[files]]\nroot = 'raw'\nrun = ['sh', 'tools/x.sh', '{in}', '{out}']", "tools/x.sh"},
 		"a script in a command":        {shellGroup(`sh tools/x.sh "$0" "$1"`), "tools/x.sh"},
+		"a script after cd":            {shellGroup(`cd tools && sh "my x" "$0" "$1"`), "tools/my x"},
 		"the value of a flag":          {shellGroup(`sh "${2#*=}" "$0" "$1"`, "--with=tools/x.cfg"), "tools/x.cfg"},
 		"a hidden folder":              {shellGroup(`sh .config/x "$0" "$1"`) + "depends = '.config/*'", ".config/x"},
 		"a hidden folder within":       {shellGroup(`sh tools/.lib/x "$0" "$1"`) + "depends = 'tools'", "tools/.lib/x"},
