@@ -188,10 +188,11 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 		f.halfSaves, retryAt = newHalfSaves(), time.Time{} // a command takes the disk as it is
 	}
 	if r.Report.Status == spec.StatusFailed {
-		settled, again := f.failure.Note(failureSignature(r), r.Transient, now)
+		isEarly := r.Target.Index != nil && d.isBuildingFirstOutputs(r.Target.Upstream)
+		settled, again := f.failure.Note(failureSignature(r), r.Transient || isEarly, now)
 		retryAt = schedule.Earliest(retryAt, again)
 		text := r.Report.Errors.Error()
-		if !midSave || settled && text != f.told {
+		if !midSave || settled && !isEarly && text != f.told {
 			f.told = text
 			f.announce(r)
 		}
@@ -214,6 +215,13 @@ func (f *follower) conclude(r *build.Result, midSave bool) {
 	if r.Target.Index != nil {
 		d.mail.post(d.clearAway)
 	}
+}
+
+// isBuildingFirstOutputs reports whether one of some targets is at work, and has no outputs yet.
+func (d *daemon) isBuildingFirstOutputs(targets []*build.Target) bool {
+	return slices.ContainsFunc(targets, func(t *build.Target) bool {
+		return d.builder.State(t.ID).Record == nil && d.scheduler.Busy(t.ID)
+	})
 }
 
 // failureSignature changes whenever the errors of a result do, or the files they name.

@@ -3,16 +3,18 @@ package daemon
 import (
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 )
 
-// programGrace is how long saves and games wait for the programs of the first build.
+// programGrace is how long saves and games wait for other programs during the first build: those that
+// groups run, and any that is writing a source.
 const programGrace = 2 * time.Second
 
-// start makes the first build, and opens the daemon to games. What waits for slow programs goes on
+// start makes the first build, and opens the daemon to games. What waits for other programs goes on
 // beside the loop, and the returned channel is closed when that is over.
 func (d *daemon) start() <-chan struct{} {
 	d.watch()
@@ -20,23 +22,25 @@ func (d *daemon) start() <-chan struct{} {
 	d.checkClaim()
 	runner := d.firstRunner(d.resolve())
 	targets := runner.Project.Targets
-	runner.Update(d.ctx, slices.DeleteFunc(slices.Clone(targets), (*build.Target).WaitsForPrograms))
+	grace := make(chan struct{})
+	beginGrace := sync.OnceFunc(func() { time.AfterFunc(programGrace, func() { close(grace) }) })
+	runner.Waiting = beginGrace
 	built := make(chan struct{})
 	go func() {
 		defer close(built)
+		runner.Update(d.ctx, slices.DeleteFunc(slices.Clone(targets), (*build.Target).WaitsForPrograms))
+		if slices.ContainsFunc(targets, (*build.Target).RunsPrograms) {
+			beginGrace()
+		}
 		runner.Apply(d.ctx, slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return !t.WaitsForPrograms() }), true)
 	}()
 
-	var grace <-chan time.Time
-	if slices.ContainsFunc(targets, (*build.Target).RunsPrograms) {
-		grace = time.After(programGrace)
-	}
 	select {
 	case <-built:
 		d.announceReady()
 	case <-grace:
 		d.openToGames()
-		d.callbacks.notice("programs are still running for the first build; games can connect to " + d.gate.local + " meanwhile")
+		d.callbacks.notice("the first build is waiting for other programs; games can connect to " + d.gate.local + " meanwhile")
 		go func() {
 			<-built
 			d.mail.post(d.announceReady)

@@ -159,3 +159,37 @@ file = 'dist/index.json'
 	p.attach(ready)
 	p.must(unless(strings.Contains(string(p.outputs()["index.json"]), "slow/a.txt"), "the first build is not complete"))
 }
+
+func TestAFileThatIsOpenAtTheStartHoldsUpNoSave(t *testing.T) {
+	p := newProject(t, "[[files]]\nroot = 'levels'")
+	p.write("levels/a.txt", nil)
+	finish := p.begin("levels/a.txt", "half", " and the rest")
+	ready := p.launch()
+	p.url = p.card().URL
+	p.awaitNotice("the first build is waiting")
+	g := p.join()
+	p.save("a")
+	g.sync()
+	p.must(unless(p.outputs()["levels/a.txt"] == nil, "it was published in part"))
+
+	finish()
+	p.attach(ready)
+	p.awaitFile("dist/levels/a.txt", "half and the rest")
+}
+
+func TestAnIndexDoesNotFailWhileANewGroupIsBuilt(t *testing.T) {
+	testart.Program(t, "sh")
+	const index = "[[index]]\nfile = 'dist/index.json'\n"
+	p := newProject(t, index)
+	p.write("slow/a.txt", []byte("a"))
+	p.start()
+	// The program outlasts the time for which any failure is taken for half a save.
+	p.configure(index + "[[files]]\nroot = 'slow'\nrun = ['sh', '-c', 'sleep 1.5; cp \"$0\" \"$1\"', '{in}', '{out}']")
+	p.put("new", p.sprite(5, 5))
+	p.eventually(func() error {
+		return unless(strings.Contains(string(p.outputs()["index.json"]), "slow/a.txt"), "the index lacks the group")
+	})
+	for _, report := range p.builds() {
+		p.must(unless(report.Status != spec.StatusFailed, "%+v", report))
+	}
+}

@@ -60,7 +60,7 @@ func (r *Runner) Update(ctx context.Context, targets []*build.Target) Results {
 
 // update returns the step that builds a target, and tells of the result if that is final.
 func (r *Runner) update(isFinal func(*build.Result) bool) step {
-	bring := patiently(func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
+	bring := r.patiently(func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
 		return r.Session.Update(ctx, p, t, scan.All, nil)
 	})
 	return func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {

@@ -83,7 +83,7 @@ func (r *Runner) buildOnce(ctx context.Context, targets []*build.Target, request
 	if !request.Check {
 		return r.Apply(ctx, targets, isWhole)
 	}
-	results = r.each(ctx, targets, patiently(r.Session.Check))
+	results = r.each(ctx, targets, r.patiently(r.Session.Check))
 	if isWhole {
 		departed = r.dismiss(ctx, r.Session.WouldRetire)
 	}

@@ -89,6 +89,8 @@ type Runner struct {
 	Notice func(string)
 	// Progress, if set, hears how far a target is, from 0 to 1, and how many the command has.
 	Progress func(id string, done float64, targets int)
+	// Waiting, if set, hears each time that a target waits for an input to be written, on any goroutine.
+	Waiting func()
 }
 
 // Do carries out a command and records what it did.

@@ -41,7 +41,7 @@ func (r *Runner) dependencies(ctx context.Context, names []string) Dependencies 
 	g.Dependencies = Dependencies{Nodes: []Node{}, Edges: []Edge{}, Errors: slices.Concat(r.Project.Errors, unknown)}
 	g.Misuse = len(g.Errors) > 0
 	chosen = withUpstream(chosen)
-	results := r.each(ctx, chosen, patiently(r.Session.Examine))
+	results := r.each(ctx, chosen, r.patiently(r.Session.Examine))
 	for _, t := range chosen {
 		result := results[t.ID]
 		if result == nil {

@@ -11,7 +11,7 @@ import (
 var longestWrite = 10 * time.Second
 
 // patiently returns a step that is taken again while an input is still being written.
-func patiently(do step) step {
+func (r *Runner) patiently(do step) step {
 	return func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
 		began := time.Now()
 		for {
@@ -19,6 +19,9 @@ func patiently(do step) step {
 			waited := time.Since(began)
 			if result == nil || !result.Unfinished || waited > longestWrite {
 				return result
+			}
+			if r.Waiting != nil {
+				r.Waiting()
 			}
 			select {
 			case <-ctx.Done():

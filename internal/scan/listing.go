@@ -216,7 +216,7 @@ func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (f
 		case err == nil:
 			kept = append(kept, files[i])
 		case errors.Is(err, disk.ErrUnfinished):
-			notes = append(notes, Note{paths[i], err.Error() + "; build again once that has closed it, or exclude it", Unfinished})
+			notes = append(notes, Note{paths[i], err.Error() + "; close it there, or exclude it", Unfinished})
 		case !disk.Missing(err) && !errors.Is(err, disk.ErrNotFile):
 			notes = append(notes, Note{paths[i], Unreadable(err), Fatal})
 		}

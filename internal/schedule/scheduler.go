@@ -120,6 +120,13 @@ func (s *Scheduler) Submit(ctx context.Context, job Job) <-chan struct{} {
 	return fresh.done
 }
 
+// Busy reports whether a target has a job, running or waiting.
+func (s *Scheduler) Busy(target string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.targets[target] != nil
+}
+
 func (s *Scheduler) enqueue(t *target, job *task) {
 	t.waiting = append(t.waiting, job)
 	s.queues[job.Priority] = append(s.queues[job.Priority], job)
