@@ -56,6 +56,7 @@ var sideFiles = []sideFile{
 	{"~", func(name, rest string) bool { return rest == "" || rest == path.Ext(name) }},
 	{".bak", atEnd},
 	{"-bak", inExtension},
+	{".backup", afterExtension},
 	{".old", afterExtension},
 	{".save", func(name, rest string) bool {
 		return atEnd(name, rest) && afterExtension(strings.TrimSuffix(name, rest), "")
@@ -66,6 +67,8 @@ var sideFiles = []sideFile{
 	{"#", func(name, rest string) bool { return name[0] == '#' && rest == "" }},
 	{".swp", atEnd},
 	{".swo", atEnd},
+	{".swn", atEnd},
+	{"-swp", inExtension},
 	{"-autosave.kra", atEnd},
 	{".autosave", afterExtension},
 	{"-wal", inExtension},

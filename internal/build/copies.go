@@ -103,6 +103,16 @@ func (c *copies) isLinkedFromRoot(old publish.Old) bool {
 	return disk.SameFile(c.namesake(old), c.fileOf(old))
 }
 
+// refusesLink also keeps a group from taking a source for its own copy, and so for packrat's to remove.
+func (t *Target) refusesLink(rel, realRoot, target string) string {
+	g := t.Group
+	keepsNames := g.Run == nil && g.Pictures == nil && !g.HashedNames()
+	if keepsNames && target == disk.Absolute(t.RealOut, rel) {
+		return "skipped, because it is a link to the place of its own copy; move the file back, or delete the link"
+	}
+	return g.RefusesLink(rel, realRoot, target)
+}
+
 func originsOf(p *Project, records []*Record) map[graph.Output]origin {
 	origins := map[graph.Output]origin{}
 	for _, r := range records {
@@ -152,7 +162,7 @@ func (c *copies) judge(old publish.Old) publish.Fate {
 	case c.isElsewhere(old, source):
 		return publish.Discard
 	case c.isLinkedFromRoot(old):
-		return publish.OnlyCopy
+		return publish.MovedHere
 	case recorded && err == nil && disk.LosesMarks(old.Stamp) && from.Stamp.Modified != old.Stamp.Modified:
 		return publish.Discard // or each save would be kept; a move would have brought the source's time along
 	case old.Replaced || err == nil || !recorded && c.mayHaveSource(old):

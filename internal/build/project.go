@@ -171,7 +171,7 @@ func (p *Project) Scanner(t *Target) *scan.Scanner {
 		s.Feeders = append(s.Feeders, scan.Feeder{RealOut: group.RealOut, Basename: group.Basename})
 	}
 	if t.Group != nil {
-		s.RefusesLink = t.Group.RefusesLink
+		s.RefusesLink = t.refusesLink
 	}
 	// Half a picture does not decode, and packrat's own outputs appear whole.
 	if t.Group != nil && t.Feeders == nil {

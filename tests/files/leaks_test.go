@@ -14,7 +14,7 @@ func TestSideFilesAreLeftOutUnlessIncludeSpellsThemOut(t *testing.T) {
 	files := tree{}
 	for name := range strings.SplitSeq("#a.txt#|a.txt~|a~.png|~$a.xlsx|a.txt.bak|A.BAK|a.txt.old|a.txt.orig|a.txt.rej|a.txt.swp|m.blend1|m.blend@|"+
 		"m.kra-autosave.kra|a.txt.tmp|a.zip.part|a.sync-conflict-20200101-1.txt|a (conflicted copy 2020-01-01).txt|thumbs.db|Desktop.ini|Icon\r|"+
-		"a.txt.save|a.txt.save.1|a_LOCAL_4711.txt|s.rpp-bak|s.aup3-wal|a.zip.download|a.txt:Zone.Identifier|__pycache__/a.pyc", "|") {
+		"a.txt.backup|a.swn|a.txt.kate-swp|a.txt.save|a.txt.save.1|a_LOCAL_4711.txt|s.rpp-bak|s.aup3-wal|a.zip.download|a.txt:Zone.Identifier|__pycache__/a.pyc", "|") {
 		files["raw/"+name] = []byte("side")
 	}
 	const wanted = "raw/#1.txt raw/a.baked raw/a~b.txt raw/m.blend raw/origin.txt raw/ship.part raw/slot.save raw/top_BASE_001.png"

@@ -173,9 +173,17 @@ func TestASourceThatBecomesALinkToItsCopySurvives(t *testing.T) {
 	if err := os.Symlink(p.Path("game/levels/1.txt"), p.Path("raw/1.txt")); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
-	p.Build()
-	if left := holders(p, "precious"); len(left) != 1 {
-		t.Errorf("it is in %q", left)
+	for build := range 3 {
+		var warnings string
+		for _, report := range p.Try(command.Request{}).Files {
+			warnings += report.Warnings.Error()
+		}
+		if build > 0 && !strings.Contains(warnings, "the place of its own copy") {
+			t.Errorf("build %d warns %q", build, warnings)
+		}
+		if data, err := os.ReadFile(p.Path("raw/1.txt")); string(data) != "precious" {
+			t.Errorf("the link leads to %q: %v", data, err)
+		}
 	}
 }
 
