@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/packrat-build/packrat"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestPackFollowsLinksAsBuildDoes(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 const copies = 10

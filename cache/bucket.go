@@ -10,7 +10,7 @@ import (
 
 	"github.com/aws/smithy-go/encoding/httpbinding"
 
-	"github.com/packrat-build/packrat/internal/lazy"
+	"github.com/packrat-build/packrat/internal/base/lazy"
 )
 
 const (

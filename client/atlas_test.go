@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/client"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 const manifest = `{"format": "packrat", "version": 1, "pages": [{"image": "atlas.png", "width": 8, "height": 4}],

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/client"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func start(t *testing.T, settings string) *game {

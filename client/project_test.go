@@ -15,7 +15,7 @@ import (
 
 	"github.com/packrat-build/packrat/client"
 	"github.com/packrat-build/packrat/daemon"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // project is an atlas named "hero" on disk, with its daemon.

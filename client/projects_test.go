@@ -7,7 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/packrat-build/packrat/client"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 const refused = "does not serve this game's project"

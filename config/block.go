@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
 // block is one [[atlas]] laid over [defaults]. Its names and paths still hold their placeholders.

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // Explain says, a sentence a line, why the file at rel is taken or skipped. A skipped file has

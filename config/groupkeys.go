@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/filename"
-	"github.com/packrat-build/packrat/internal/index"
+	"github.com/packrat-build/packrat/internal/build/index"
+	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
 // Index is one file that names every atlas and group, from an [[index]] table.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 )
 
 // contentStores are the hidden folders in which tools keep a project's ordinary files, and link to them.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/packrat-build/packrat/internal/filename"
+	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

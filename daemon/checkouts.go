@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 )
 
 const (

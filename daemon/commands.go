@@ -9,7 +9,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 )
 
 func (d *daemon) serveStatus(w http.ResponseWriter, _ *http.Request) {

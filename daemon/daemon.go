@@ -19,13 +19,13 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/internal/build/store"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 	"github.com/packrat-build/packrat/watch"
 )
 

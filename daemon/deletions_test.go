@@ -9,9 +9,9 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func (p *project) lacks(rel string) {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func (g *game) nextFile() (change spec.FileChange) {

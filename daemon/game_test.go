@@ -15,7 +15,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // web uses no proxy, follows no redirect and keeps no connection.

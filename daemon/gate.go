@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 )
 
 // gate decides who is answered. Any web page can make a browser call a loopback port, and

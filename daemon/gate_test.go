@@ -9,7 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 )
 
 func (p *project) wantStatus(want int, method, path string, headers ...string) response {

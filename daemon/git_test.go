@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func (p *project) git(args ...string) string {

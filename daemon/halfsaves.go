@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/scan"
-	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/schedule"
 )
 
 // scheduled is the command.Host of a running daemon.

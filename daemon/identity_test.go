@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // page returns hero's page as a game would speak of it.

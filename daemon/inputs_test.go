@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 const levels = "\n[[atlas]]\neach = 'art/levels/*'\n"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // slowGroup's program copies its file, unless that says "hang" or a file named hang exists. Then

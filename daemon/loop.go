@@ -1,9 +1,9 @@
 package daemon
 
 import (
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/watch"
 )
 

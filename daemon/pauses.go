@@ -3,8 +3,8 @@ package daemon
 import (
 	"time"
 
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/schedule"
 )
 
 const (

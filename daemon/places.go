@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/build/publish"
 )
 
 // A game's folder is searched for outputs so far down, and not at all if that takes more folders.

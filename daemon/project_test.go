@@ -14,13 +14,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testclock"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testclock"
 )
 
 const patience = 90 * time.Second

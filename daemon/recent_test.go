@@ -3,8 +3,8 @@ package daemon
 import (
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
 )
 
 func TestSupersededPagesTakeBoundedMemory(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

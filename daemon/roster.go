@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/schedule"
 )
 
 // folderGrace is how long a target's folder has to come back, as it does in a branch switch.

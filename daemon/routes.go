@@ -14,7 +14,7 @@ import (
 	"github.com/packrat-build/packrat/client/js"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 )
 
 func (d *daemon) routes() http.Handler {

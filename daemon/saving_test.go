@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // storedPNG is quicker than testart.PNG, and gives other bytes for the same pixels.

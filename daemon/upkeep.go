@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/scan"
-	"github.com/packrat-build/packrat/internal/schedule"
+	"github.com/packrat-build/packrat/internal/build/scan"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/base/paged"
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
 )
 
 // Sum returns the key that names these inputs. It depends on no stamp.

@@ -8,8 +8,8 @@ package graph
 import (
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
 )
 
 // Record is the last good build of one target. It never changes once made.

@@ -16,10 +16,10 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/fault"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/fault"
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
 )
 
 // The bucket's name is the schema's version. Change it with the encoding of Record.

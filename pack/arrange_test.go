@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestDefoldGetsPagesOfOneSize(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/base/paged"
 )
 
 var errNotEditable = errors.New("pack: Input.Edited needs a Previous that Build returned for the same Options and Root")

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // listed returns twelve sprites in the given encodings. One pixel of the first has a colour that

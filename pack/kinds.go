@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/packrat-build/packrat/internal/alloc"
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/alloc"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -3,8 +3,8 @@ package pack
 import (
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
 	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/layout"
 	"github.com/packrat-build/packrat/pack/internal/raster"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // unit is the files that are decoded together into one source.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 )
 
 const (

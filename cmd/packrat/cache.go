@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/bytesize"
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/bytesize"
 )
 
 func (a *app) cacheCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/daemon"
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 )
 
 const (

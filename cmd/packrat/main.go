@@ -14,7 +14,7 @@ import (
 
 	_ "github.com/packrat-build/packrat/internal/fullclock" // for the command alone, since it concerns the whole process
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 )
 
 // The exit codes, beside 0.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/command/control"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"packrat": main}) }

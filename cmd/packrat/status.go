@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packrat-build/packrat/internal/control"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/packrat-build/packrat/internal/bytesize"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/bytesize"
 )
 
 // summaries prints a line for each target, in columns.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/parallel"
-	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 	"github.com/packrat-build/packrat/pack"
 )
 

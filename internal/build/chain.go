@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/base/disk"
 )
 
 // linkChains notes which targets read a group's outputs, and drops those that go round in a circle.

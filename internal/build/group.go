@@ -11,12 +11,12 @@ import (
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/program"
-	"github.com/packrat-build/packrat/internal/publish"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/program"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
 )
 
 // groupPrefix begins the ID of a group, and cannot begin the name of an atlas.

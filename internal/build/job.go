@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/index"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/build/index"
+	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 )
 
 // purpose says what a job is for.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/fault"
-	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/fault"
+	"github.com/packrat-build/packrat/internal/build/publish"
 )
 
 const (

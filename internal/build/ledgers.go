@@ -4,9 +4,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/publish"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/build/scan"
 )
 
 // standing says what the files of a ledger are to a target whose scan meets it. isFormer, which may

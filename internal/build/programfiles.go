@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/program"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

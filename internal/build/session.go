@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/cache"
-	"github.com/packrat-build/packrat/internal/publish"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
 )
 
 // maxRaces is how often a build starts again because a file was saved while it was being read.

@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/publish"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
 	"github.com/packrat-build/packrat/pack"
 )
 

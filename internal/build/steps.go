@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/program"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/build/program"
+	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/store"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 )
 
 // step is what a group does to one file. It has a key of its own in the caches.

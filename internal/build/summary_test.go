@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/paged"
+	"github.com/packrat-build/packrat/internal/base/paged"
 )
 
 func TestAnEditedSummaryIsLikeANewOne(t *testing.T) {

@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/disk"
-	"github.com/packrat-build/packrat/internal/program"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/program"
+	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/foreign/tiled"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/tiled"
 	"github.com/packrat-build/packrat/pack"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 func TestAResultIsNotCachedUnderInputsThatChangedWhileItsProgramRan(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/owners"
-	"github.com/packrat-build/packrat/internal/publish"
+	"github.com/packrat-build/packrat/internal/build/owners"
+	"github.com/packrat-build/packrat/internal/build/publish"
 )
 
 // writers knows which targets have published at each path. It is safe for concurrent use.

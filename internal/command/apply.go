@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/scan"
+	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/disk"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/version"
+	"github.com/packrat-build/packrat/internal/spec/version"
 )
 
 // slowAnswer is how long a daemon may take before the wait for it is mentioned.

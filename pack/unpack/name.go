@@ -3,8 +3,8 @@ package unpack
 import (
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/lazy"
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/base/lazy"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 )
 
 // stem returns the name of a frame's file up to its ending.

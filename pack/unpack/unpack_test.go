@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // setUp writes a one-page atlas with a 2x2 region of each name, and returns its folder.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // optionChanges are pairs of configs that differ in one option.

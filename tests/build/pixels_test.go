@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // onPage returns the page's pixel at x, y from the top left of frame i.

@@ -4,8 +4,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 func TestPlainLoopsWriteTheBytesOfTheAssembly(t *testing.T) {

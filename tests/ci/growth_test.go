@@ -7,8 +7,8 @@ import (
 
 	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/control"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/command/control"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // clone copies what the examples use, so that nothing is built or edited in the checkout.

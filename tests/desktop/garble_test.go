@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // fuzzRounds is small enough for every run. Set FUZZ_ROUNDS to search for longer.

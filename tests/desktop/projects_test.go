@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // inPrivateNetwork runs a test again with a loopback network of its own, and reports whether this is

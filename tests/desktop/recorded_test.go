@@ -17,7 +17,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 var recordFirst = flag.Bool("record", false, "make "+recordingFile+" again before playing it")

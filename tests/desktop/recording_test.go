@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 const recordingFile = "../recorded/recording.json"

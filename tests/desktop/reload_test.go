@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestEbitengine(t *testing.T) {

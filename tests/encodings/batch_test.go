@@ -10,7 +10,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // batch reads many files with one run of each outside program that allows it. Every program is

@@ -16,8 +16,8 @@ import (
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/pack"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // checkWhole fails unless each visible output is, byte for byte, one of the given versions of it.

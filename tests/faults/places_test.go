@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 const indexedConfig = "[[index]]\nfile = 'dist/index.json'\n[[atlas]]\neach = 'art/*'\nhashed_names = 'all'\n[[files]]\nroot = 'data'\n"

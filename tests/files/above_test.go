@@ -10,8 +10,8 @@ import (
 	"github.com/packrat-build/packrat/daemon"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 const aboveRoot = "[[atlas]]\nname = 'ui'\nroot = 'assets/ui'\nout = 'assets'\n"

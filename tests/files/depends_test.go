@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 func wantOutput(t *testing.T, p *testproject.Project, name, want string) {

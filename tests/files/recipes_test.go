@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // recipe returns the config in docs/guides/other-files.md that runs a program, which must be installed.

@@ -14,7 +14,7 @@ import (
 	"github.com/packrat-build/packrat"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // cacheServer keeps what it is sent, and counts the requests.

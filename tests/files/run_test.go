@@ -9,7 +9,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 const toolConfig = "[[files]]\nroot = 'in'\nrun = ['./tool', '{in}', '{out}']\nextension = 'out'\ndepends = 'settings/*.txt'\n"

@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/internal/testschema"
+	"github.com/packrat-build/packrat/internal/testkit/testschema"
 	"github.com/packrat-build/packrat/pack"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // pictures are what an atlas should hold, by name or by key.

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/packrat-build/packrat/internal/command"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // spoilOutput deletes an output, edits it, or puts a file of the user's in its place.

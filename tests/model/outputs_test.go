@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // index is the native index, through which a game finds outputs whatever their names.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // part is a piece of the project that builds alone: an atlas, the chain, or a group. A step changes

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // wantSameRegions compares all that a game can learn from two atlases, except where regions lie.

@@ -3,9 +3,9 @@ package projects
 import (
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/survey"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/foreign/survey"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // Pax Britannica has only its packed sheet, which can stay the source or be unpacked once.

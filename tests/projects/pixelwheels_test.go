@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // parts gives the regions of the files that Pixel Wheels cuts up. A final ".9" marks a nine-patch.

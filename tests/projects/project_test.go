@@ -5,10 +5,10 @@ import (
 	"os"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
-	"github.com/packrat-build/packrat/internal/survey"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/survey"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // initialised returns a copy of a public project, with the config that `packrat init` writes for it.

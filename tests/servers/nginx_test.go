@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 const nginxConfig = `daemon off;

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestADamagedSheetIsAnErrorAndItsPageIsNoSprite(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // sample returns a file that another program wrote. NAME.want.png has its frames, stacked downwards.

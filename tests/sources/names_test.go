@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // art returns a different picture under art/ for each path.

@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func cels(list ...*image.NRGBA) []*image.NRGBA { return list }

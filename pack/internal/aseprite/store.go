@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 )
 

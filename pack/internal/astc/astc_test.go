@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"

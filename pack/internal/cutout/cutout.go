@@ -2,7 +2,7 @@
 package cutout
 
 import (
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 

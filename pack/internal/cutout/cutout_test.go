@@ -5,7 +5,7 @@ import (
 	"image"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 

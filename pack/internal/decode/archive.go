@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
 	"github.com/packrat-build/packrat/pack/internal/raster"

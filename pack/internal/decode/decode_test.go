@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -9,7 +9,7 @@ import (
 	"image/jpeg"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 

@@ -7,7 +7,7 @@ import (
 	"image/color"
 	"io"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -1,7 +1,7 @@
 package decode
 
 import (
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/image/webp"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/guardpage"
+	"github.com/packrat-build/packrat/internal/testkit/guardpage"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/guardpage"
+	"github.com/packrat-build/packrat/internal/testkit/guardpage"
 )
 
 func TestVectorLoopsStayInTheirBuffers(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/filename"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
 // Scenes refer to resources by path, so these formats give each frame, and each folder of

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/packrat-build/packrat/internal/lazy"
+	"github.com/packrat-build/packrat/internal/base/lazy"
+	"github.com/packrat-build/packrat/internal/base/textfile"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/textfile"
 )
 
 // These types are what a template sees. Users' templates depend on every field name, and

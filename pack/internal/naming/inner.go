@@ -2,7 +2,7 @@ package naming
 
 import (
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/packrat-build/packrat/internal/numbered"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/numbered"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // loneFrames returns a group of one for each numbered file that has no other like it, but whose

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 

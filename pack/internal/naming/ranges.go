@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/lazy"
+	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // frameRange matches "4", "4-7" and "4..7", and each of them after a name, as in "hero_4-7".

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/numbered"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spritename"
+	"github.com/packrat-build/packrat/internal/spec/numbered"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // addStills names the entries that hold one picture each, alone or as an animation's frames.

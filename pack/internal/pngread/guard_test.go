@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/guardpage"
+	"github.com/packrat-build/packrat/internal/testkit/guardpage"
 )
 
 func TestPaethStaysInItsRows(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

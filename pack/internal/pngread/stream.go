@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -4,7 +4,7 @@ import (
 	"image"
 	"iter"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 )
 
 // TileSide is the side of the squares in which a canvas takes memory.

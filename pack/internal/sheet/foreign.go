@@ -3,7 +3,7 @@ package sheet
 import (
 	"bytes"
 
-	"github.com/packrat-build/packrat/internal/textfile"
+	"github.com/packrat-build/packrat/internal/base/textfile"
 )
 
 // Foreign reports whether data is a libGDX or Spine atlas, which share the extension. An empty

@@ -3,7 +3,7 @@ package sprite
 import (
 	"image"
 
-	"github.com/packrat-build/packrat/internal/alloc"
+	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testart"
-	"github.com/packrat-build/packrat/internal/wire"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/wire"
 )
 
 // Marks are the places that are marked on a frame, in pixels of its untrimmed picture. Frames may

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/cutout"
 	"github.com/packrat-build/packrat/pack/internal/raster"

@@ -6,7 +6,7 @@ import (
 	"image"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/sheetfile"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sheet"

@@ -8,7 +8,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/astc"
 	"github.com/packrat-build/packrat/pack/internal/bc7"
 	"github.com/packrat-build/packrat/pack/internal/ktx"

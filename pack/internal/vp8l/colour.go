@@ -3,7 +3,7 @@ package vp8l
 import (
 	"context"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 const (

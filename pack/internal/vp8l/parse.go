@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 // piecePixels are parsed together. The size is fixed, so the number of cores does not show.

@@ -7,7 +7,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/parallel"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testproject"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 var binDir string

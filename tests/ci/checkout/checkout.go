@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // The project that Art returns: each atlas has Sprites sprites, four to a page.

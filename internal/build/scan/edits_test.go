@@ -1,0 +1,62 @@
+package scan
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/base/paged"
+)
+
+type everything struct{}
+
+func (everything) Enters(string) bool { return true }
+func (everything) Takes(string) bool  { return true }
+
+func changes(was, now []graph.File) (list []string) {
+	graph.Compare(was, now, func(f graph.File, c graph.Change) { list = append(list, f.Path+" "+string(c)) })
+	return list
+}
+
+func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
+	s, random := &Scanner{Matcher: everything{}, Root: t.TempDir()}, rand.New(rand.NewPCG(1, 2))
+	for n := range paged.PageSize { // so that the files which are saved lie on two pages
+		if err := os.WriteFile(filepath.Join(s.Root, fmt.Sprint("5 and ", n)), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	listings, narrowed := []*Listing{s.Update(&Listing{}, All)}, 0
+	for step := range 300 {
+		var paths []string
+		for range random.IntN(3) {
+			name := fmt.Sprint(random.IntN(12))
+			paths = append(paths, name)
+			if random.IntN(5) == 0 {
+				_ = os.Remove(filepath.Join(s.Root, name))
+			} else if err := os.WriteFile(filepath.Join(s.Root, name), fmt.Append(nil, step), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		now := s.Update(listings[len(listings)-1], paths)
+		if wrong := changes(s.Update(&Listing{}, All).Files.Slice(), now.Files.Slice()); wrong != nil {
+			t.Fatalf("step %d: %v", step, wrong)
+		}
+		for _, earlier := range listings[max(0, len(listings)-3):] {
+			was, is := now.Against(earlier.Files)
+			if got, want := changes(was, is), changes(earlier.Files.Slice(), now.Files.Slice()); !slices.Equal(got, want) {
+				t.Fatalf("step %d: the changes are %v, not %v", step, got, want)
+			}
+			if len(is) < now.Files.Len() {
+				narrowed++
+			}
+		}
+		listings = append(listings, now)
+	}
+	if narrowed < 100 {
+		t.Errorf("only %d comparisons skipped a file", narrowed)
+	}
+}

@@ -1,0 +1,233 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/paged"
+	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// Files is a list of files that is sorted by path.
+type Files = paged.List[graph.File]
+
+// Listing is a target's inputs as the disk last showed them. Its lists are sorted by path, and
+// never change once made.
+type Listing struct {
+	Files  Files
+	Extras []graph.File
+	Notes  []Note
+	// Documents are those of Files that need other files, or that are another tool's.
+	Documents []graph.File
+}
+
+// Matcher says, by their paths below the root, which files a target takes.
+type Matcher interface {
+	Enters(relDir string) bool
+	Takes(rel string) bool
+}
+
+// Scanner looks at the inputs of one target.
+type Scanner struct {
+	Matcher
+	Root  string // absolute
+	Label string // as messages name the target
+	Outs  Outs
+	// Templates are the paths of an atlas's templates, relative to its root.
+	Templates []string
+	// Others are more inputs that no rule takes, likewise. Unlike a template, one may be missing.
+	Others []string
+	// Standing, if set, judges each ledger that a walk meets. Otherwise all list Outputs.
+	Standing func(publish.Listing) Standing
+	Feeders  []Feeder
+	// RefusesLink, if set, says why the link at rel is not followed to a target, or returns "".
+	RefusesLink func(rel, realRoot, target string) string
+	// Demand says when a file is finished.
+	Demand disk.Demand
+	// PassedOver, if set, explains how to take art that is left out only because of its kind.
+	PassedOver func(rel string) string
+	// OtherSheets says that other tools' sheets are sources, so that their pages are inputs.
+	OtherSheets bool
+	// Read is given the bytes of each file that had to be hashed, on any goroutine. Without it
+	// files are streamed, and may have any size.
+	Read func(spec.Hash, []byte)
+}
+
+// All is the paths argument that makes Update look at everything.
+var All = []string{""}
+
+// StandIn is the stamp of a file that is listed although it is gone or empty. No file has it.
+var StandIn = spec.Stamp{Size: -1}
+
+// Find returns the position of a path in a sorted list, or of the first file after it.
+func Find(files Files, path string) (int, bool) {
+	return files.Search(func(f *graph.File) int { return strings.Compare(f.Path, path) })
+}
+
+// span returns the part of a sorted list that lies below the folder dir.
+func span(files Files, dir string) (first, end int) {
+	if dir == "" {
+		return 0, files.Len()
+	}
+	first, _ = Find(files, dir+"/")
+	end, _ = Find(files, dir+"0") // the byte after '/'
+	return first, end
+}
+
+// Concerns reports whether a change at rel could alter the listing.
+func (s *Scanner) Concerns(l *Listing, rel string) bool {
+	first, end := span(l.Files, rel)
+	if rel == "" || first < end || s.Takes(rel) || s.advice(rel) != "" || slices.ContainsFunc(l.Notes, func(n Note) bool { return covers(rel, n.Path) }) {
+		return true
+	}
+	if !s.Enters(rel) {
+		return false
+	}
+	info, err := os.Stat(s.abs(rel))
+	return err == nil && info.IsDir()
+}
+
+// Hides reports whether a path below the root, or a folder above it, could not be read.
+func (l *Listing) Hides(rel string) bool {
+	return slices.ContainsFunc(l.Notes, func(n Note) bool { return n.Severity == Fatal && covers(n.Path, rel) })
+}
+
+func (s *Scanner) advice(rel string) string {
+	if s.PassedOver == nil {
+		return ""
+	}
+	return s.PassedOver(rel)
+}
+
+// Sort puts files in the order of a listing.
+func Sort(files []graph.File) {
+	slices.SortFunc(files, func(a, b graph.File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Paths returns the files that the matcher takes, without reading any.
+func (s *Scanner) Paths() []string {
+	w := walker{Scanner: s}
+	w.walkRoot(nil)
+	return w.paths
+}
+
+func (w *walker) walkRoot(only focus) {
+	realRoot := disk.Real(w.Root)
+	w.claims = w.claimsFromAbove(realRoot)
+	w.walk("", realRoot, only)
+}
+
+func covers(dir, path string) bool {
+	return dir == "" || dir == path || strings.HasPrefix(path, dir+"/")
+}
+
+func (s *Scanner) abs(rel string) string { return disk.Absolute(s.Root, rel) }
+
+// Update returns old with the given paths, and all below them, looked at again. What could not
+// be read stays as it was, with a fatal note: it is not a deletion.
+func (s *Scanner) Update(old *Listing, paths []string) *Listing {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	if len(paths) > 0 && old.Hides("") {
+		paths = All // what was refused as a whole is only ever accepted as a whole
+	}
+	w := walker{Scanner: s}
+	if s.knownFiles(old, paths) {
+		w.paths = paths
+	} else {
+		w.walkRoot(focusOn(paths))
+		slices.Sort(w.paths)
+	}
+	if w.refusal != "" {
+		w.paths, w.notes = nil, []Note{{"", w.refusal, Fatal}}
+	}
+	// A path that was named is hashed whatever its stamp says.
+	named := func(path string) bool { _, found := slices.BinarySearch(paths, path); return found }
+	fresh, notes := s.examine(w.paths, old.Files, named)
+	notes = append(w.notes, notes...)
+	var now *Listing
+	if old.isEditedBy(fresh, paths) && len(notes) == 0 {
+		now = old.withEdits(fresh)
+	} else {
+		now = NewListing(merge(old.Files, fresh, paths, notes), nil, nil)
+	}
+	now.Notes = notes
+	for _, n := range old.Notes {
+		if !slices.ContainsFunc(paths, func(dir string) bool { return covers(dir, n.Path) }) {
+			now.Notes = append(now.Notes, n)
+		}
+	}
+	s.addExtras(old, now)
+	slices.SortFunc(now.Notes, func(a, b Note) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Message, b.Message))
+	})
+	now.Notes = slices.Compact(now.Notes)
+	return now
+}
+
+// knownFiles reports whether paths are all listed already and still plain files, as after an
+// ordinary save, so that no folder need be listed. Where letter case is ignored, only a listing
+// tells whether a file still has its name.
+func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
+	return len(paths) == 0 || runtime.GOOS == "linux" && len(paths) <= 16 && !slices.ContainsFunc(paths, func(path string) bool {
+		// A stand-in may exist and yet be skipped, which only a walk can tell.
+		if i, found := Find(old.Files, path); !found || old.Files.At(i).Stamp == StandIn {
+			return true
+		}
+		info, err := os.Lstat(s.abs(path))
+		return err != nil || !info.Mode().IsRegular()
+	})
+}
+
+// examine returns the files at some sorted paths, reading those that old does not vouch for.
+func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (files []graph.File, notes []Note) {
+	const chunk = 64 // files for each turn of a worker
+	files = make([]graph.File, len(paths))
+	failures := make([]error, len(paths))
+	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
+		h := &hasher{Scanner: s, cursor: disk.Cursor{Root: s.Root, Demand: s.Demand}}
+		defer h.cursor.Close()
+		at, _ := Find(old, paths[n*chunk])
+		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
+			for at < old.Len() && old.At(at).Path < paths[i] {
+				at++
+			}
+			if at < old.Len() && old.At(at).Path == paths[i] && !force(paths[i]) {
+				if now, err := h.cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
+					files[i] = *old.At(at)
+					continue
+				}
+			}
+			failures[i] = h.add(&files[i], paths[i])
+		}
+		h.flush()
+	})
+	kept := files[:0]
+	for i, err := range failures {
+		switch {
+		case err == nil:
+			kept = append(kept, files[i])
+		case errors.Is(err, disk.ErrUnfinished):
+			notes = append(notes, Note{paths[i], err.Error() + "; close it there, or exclude it", Unfinished})
+		case !disk.Missing(err) && !errors.Is(err, disk.ErrNotFile):
+			notes = append(notes, Note{paths[i], Unreadable(err), Fatal})
+		}
+	}
+	return kept, notes
+}
+
+// Unreadable explains an error from reading an input.
+func Unreadable(err error) string {
+	if errors.As(err, new(*disk.TooLargeError)) {
+		return err.Error() + "; make it smaller, or exclude it"
+	}
+	return fmt.Sprintf("it cannot be read: %v; %s, or exclude it", disk.Cause(err), disk.Advice(err))
+}

@@ -1,0 +1,102 @@
+package survey
+
+import (
+	"fmt"
+	"math/bits"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/filename"
+)
+
+// proposeLoose makes atlases of folders of sprites.
+func (s *surveyor) proposeLoose(sprites []picture) {
+	top := tree(sprites)
+	if len(top.folders) == 0 || slices.ContainsFunc(top.folders, (*folder).isAnimation) {
+		s.single(top)
+		return
+	}
+	// Loose pictures beside the art folders are mostly icons and screenshots.
+	for _, p := range top.pictures {
+		s.omit(p.path, "not in a folder")
+	}
+	for _, f := range top.folders {
+		f = f.core()
+		if f.isCollection() && s.sheetMadeFrom(f.all()) == nil {
+			s.collection(f)
+		} else {
+			s.single(f)
+		}
+	}
+}
+
+func (s *surveyor) single(f *folder) {
+	a := s.describe(f)
+	a.Name = filepath.Base(filepath.Join(s.dir, f.path))
+	a.Exclude = s.excludes(f.path)
+	if old := s.sheetMadeFrom(f.all()); old != nil {
+		a.Rules = nil // The game knows the names as they are.
+		old.continueIn(a)
+		s.replaced[old.path] = true
+		a.SetIf(len(f.folders) > 0 && !old.hasFolders(), "flatten", true)
+	}
+	s.add(a, len(f.all()))
+}
+
+// collection uses `each` where that gives exactly the folders that were found, with one kind of keys.
+func (s *surveyor) collection(f *folder) {
+	entries, _ := os.ReadDir(filepath.Join(s.dir, f.path))
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Type().IsRegular() || strings.HasPrefix(e.Name(), ".") })
+	uniform := len(entries) == len(f.folders) && !strings.ContainsAny(f.path, `*?[]{}\`)
+	all := s.describe(f)
+	var names []string
+	for _, sub := range f.folders {
+		name := path.Base(sub.path)
+		sameName := func(other string) bool { return strings.EqualFold(other, name) }
+		usable := name == filename.After(name) && !s.has(name) && !slices.ContainsFunc(names, sameName)
+		sameKeys := len(namesOf(sub.all()).groups()) == 0 || s.describe(sub).Get("keys") == all.Get("keys")
+		plain := len(s.excludes(sub.path)) == 0 && s.sheetMadeFrom(sub.all()) == nil
+		uniform = uniform && usable && sameKeys && plain
+		names = append(names, name)
+	}
+	if !uniform {
+		for _, sub := range f.folders {
+			s.single(sub)
+		}
+		return
+	}
+	all.Each = true
+	s.drafts = append(s.drafts, all)
+	s.Atlases = append(s.Atlases, names...)
+	s.Sprites += len(f.all())
+}
+
+// describe returns an atlas with the keys and rules that the folder's pictures call for.
+func (s *surveyor) describe(f *folder) *draft.Atlas {
+	a := &draft.Atlas{Root: f.path}
+	pictures := f.all()
+	largest := slices.MaxFunc(pictures, func(p, q picture) int { return p.side() - q.side() })
+	if side := largest.side(); side > spec.DefaultOptions("").MaxWidth && side <= spec.MaxSide {
+		a.Explain("max_size", 1<<bits.Len(uint(side-1)),
+			fmt.Sprintf("%s is %d pixels long; `exclude` it to keep pages small", draft.Quote(largest.path), side))
+	}
+	var kinds []string
+	for _, p := range pictures {
+		if paintedKinds[p.ext()] != "" {
+			kinds = append(kinds, paintedKinds[p.ext()])
+		}
+		a.SetIf(strings.HasSuffix(draft.Stem(p.path), ".9") && strings.HasPrefix(p.ext(), ".ase"), "nine_patches", "any")
+	}
+	slices.Sort(kinds)
+	a.SetIf(len(kinds) > 0, "also_read", slices.Compact(kinds))
+	reason := namesOf(pictures).regroup(a).whyKeepNumbers()
+	if reason != "" && !s.engine.isLibGDX { // For libGDX, the defaults say so already.
+		a.Explain("keys", spec.KeysPath, reason)
+	}
+	return a
+}
