@@ -42,23 +42,21 @@ type Cache struct {
 
 // Open returns the cache in dir, which is made when first written to. Tidy keeps it within
 // maxBytes; zero or less means no limit. Whatever killed writers left behind is removed.
-func Open(dir string, maxBytes int64) *Cache { return OpenFor("", dir, maxBytes) }
-
-// OpenFor is Open for the project in the folder home. If the cache lies within that folder, and
-// the folder is moved or deleted, writes fail and do not make it again.
-func OpenFor(home, dir string, maxBytes int64) *Cache {
+// If the cache lies within home, a project's folder, and that is moved or deleted, writes fail and
+// do not make it again.
+func Open(home, dir string, maxBytes int64) *Cache {
 	c := &Cache{dir: dir, home: home, maxBytes: maxBytes, now: time.Now}
 	c.sweep()
 	return c
 }
 
 // Get returns the bytes whose hash is h.
-func (c *Cache) Get(h Hash) ([]byte, error) {
+func (c *Cache) Get(h spec.Hash) ([]byte, error) {
 	return c.GetChecked(h, func(data []byte) bool { return spec.Sum(data) == h })
 }
 
 // GetChecked is Get for a caller that has a quicker way to tell that the bytes are sound.
-func (c *Cache) GetChecked(h Hash, sound func([]byte) bool) ([]byte, error) {
+func (c *Cache) GetChecked(h spec.Hash, sound func([]byte) bool) ([]byte, error) {
 	path := c.path(blobName(h))
 	data, err := readFile(path, maxBlobBytes)
 	if err == nil && !sound(data) {
@@ -71,14 +69,14 @@ func (c *Cache) GetChecked(h Hash, sound func([]byte) bool) ([]byte, error) {
 }
 
 // Put stores data, whose hash the caller vouches is h.
-func (c *Cache) Put(h Hash, data []byte) error {
+func (c *Cache) Put(h spec.Hash, data []byte) error {
 	path := c.path(blobName(h))
 	return c.ensure(path, data, func() bool { return hasSize(path, int64(len(data))) })
 }
 
 // Has reports whether a blob of the right size is there, without checking its bytes, and counts
 // that as a use.
-func (c *Cache) Has(h Hash, size int64) bool {
+func (c *Cache) Has(h spec.Hash, size int64) bool {
 	path := c.path(blobName(h))
 	present := hasSize(path, size)
 	if present {
@@ -93,7 +91,7 @@ func hasSize(path string, size int64) bool {
 }
 
 // Lookup returns the hash of the blob that the work named k produced.
-func (c *Cache) Lookup(k Key) (Hash, error) {
+func (c *Cache) Lookup(k spec.Key) (spec.Hash, error) {
 	path := c.path(linkName(k))
 	var h spec.Hash
 	data, err := readFile(path, linkBytes)
@@ -104,7 +102,7 @@ func (c *Cache) Lookup(k Key) (Hash, error) {
 }
 
 // Link records that the work named k produced the blob h, replacing any earlier answer.
-func (c *Cache) Link(k Key, h Hash) error {
+func (c *Cache) Link(k spec.Key, h spec.Hash) error {
 	path, data := c.path(linkName(k)), encodeLink(k, h)
 	return c.ensure(path, data, func() bool {
 		old, err := readFile(path, linkBytes)

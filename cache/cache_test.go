@@ -56,7 +56,7 @@ func wantBytes(t *testing.T, c *Cache, want int64) {
 }
 
 func TestReadingAnAbsentCacheCreatesNothing(t *testing.T) {
-	c := Open(filepath.Join(t.TempDir(), "cache"), 100)
+	c := Open("", filepath.Join(t.TempDir(), "cache"), 100)
 	if _, err := c.Get(spec.Hash{}); !errors.Is(err, ErrMissing) {
 		t.Errorf("Get: %v", err)
 	}
@@ -71,7 +71,7 @@ func TestReadingAnAbsentCacheCreatesNothing(t *testing.T) {
 }
 
 func TestRoundTripSurvivesDeletingTheFolder(t *testing.T) {
-	c := Open(filepath.Join(t.TempDir(), "a", "cache"), 0)
+	c := Open("", filepath.Join(t.TempDir(), "a", "cache"), 0)
 	for _, data := range [][]byte{[]byte("x"), []byte("x"), {}} {
 		h := spec.Sum(data)
 		must(t, c.Put(h, data))
@@ -94,7 +94,7 @@ func TestDamageIsReportedOnceAndRemoved(t *testing.T) {
 		"empty":   func([]byte) []byte { return nil },
 		"longer":  func(b []byte) []byte { return append(b, '\n') },
 	} {
-		c := Open(t.TempDir(), 0)
+		c := Open("", t.TempDir(), 0)
 		h := put(t, c, 1)
 		must(t, c.Link(key("k"), h))
 		for _, path := range []string{c.path(blobName(h)), c.path(linkName(key("k")))} {
@@ -120,7 +120,7 @@ func TestLinkIsBoundToItsKey(t *testing.T) {
 }
 
 func TestPutKeepsAWholeFileAndReplacesAShortOne(t *testing.T) {
-	c := Open(t.TempDir(), 0)
+	c := Open("", t.TempDir(), 0)
 	path := c.path(blobName(put(t, c, 1)))
 	before, err := os.Stat(path)
 	must(t, err)
@@ -134,7 +134,7 @@ func TestPutKeepsAWholeFileAndReplacesAShortOne(t *testing.T) {
 }
 
 func TestPruneRemovesLeastRecentlyUsed(t *testing.T) {
-	c := Open(t.TempDir(), 0)
+	c := Open("", t.TempDir(), 0)
 	ticking(c)
 	var hs []spec.Hash
 	for n := range 5 {
@@ -154,7 +154,7 @@ func TestPruneRemovesLeastRecentlyUsed(t *testing.T) {
 }
 
 func TestPruneRemovesOnlyItsOwn(t *testing.T) {
-	c := Open(t.TempDir(), 0)
+	c := Open("", t.TempDir(), 0)
 	hex := strings.Repeat("ab", 32)
 	kept := map[string]bool{
 		"notes.txt": true, hex + ".blob": true, "ab/hero.png": true, "ab/" + hex: true, "ab/x.tmp": true,
@@ -167,7 +167,7 @@ func TestPruneRemovesOnlyItsOwn(t *testing.T) {
 		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		must(t, os.WriteFile(path, nil, 0o666))
 	}
-	_, _, err := Open(c.dir, 0).Prune(0)
+	_, _, err := Open("", c.dir, 0).Prune(0)
 	must(t, err)
 	for name, want := range kept {
 		if got := exists(filepath.Join(c.dir, name)); got != want {
@@ -179,7 +179,7 @@ func TestPruneRemovesOnlyItsOwn(t *testing.T) {
 func TestTidyHoldsTheLimitAcrossProcesses(t *testing.T) {
 	dir := t.TempDir()
 	for n := range 40 {
-		c := Open(dir, 1000)
+		c := Open("", dir, 1000)
 		put(t, c, n)
 		must(t, c.Tidy())
 		if info, err := c.Info(); err != nil || info.Bytes > 1000 || info.Entries < min(n+1, 9) {
@@ -195,11 +195,11 @@ func TestTidyListsOnlyWhenTheTallyIsInDoubt(t *testing.T) {
 		"damaged": func(c *Cache, _ *time.Time) { c.appendTally("\x00") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := Open(t.TempDir(), 1000)
+			c := Open("", t.TempDir(), 1000)
 			now := ticking(c)
 			put(t, c, 0)
 			must(t, c.Tidy())
-			killed := Open(c.dir, 1000)
+			killed := Open("", c.dir, 1000)
 			for n := range 20 {
 				put(t, killed, n)
 			}
@@ -218,7 +218,7 @@ func TestSharersNeverSeePartOfAnEntry(t *testing.T) {
 	for range 4 {
 		wg.Go(func() {
 			for n := range 100 {
-				c := Open(dir, 500) // which sweeps away what the others are writing
+				c := Open("", dir, 500) // which sweeps away what the others are writing
 				h, data := blob(n % 10)
 				errs := []error{c.Put(h, data), c.Link(key("k"), h), c.Tidy()}
 				_, getErr := c.Get(h)
@@ -257,7 +257,7 @@ func FuzzTally(f *testing.F) {
 
 func TestACacheMakesItsFoldersAgainButNotItsProject(t *testing.T) {
 	home := t.TempDir()
-	c := OpenFor(home, filepath.Join(home, "state", "cache"), 0)
+	c := Open(home, filepath.Join(home, "state", "cache"), 0)
 	put(t, c, 1)
 	must(t, os.RemoveAll(filepath.Join(home, "state")))
 	put(t, c, 1)

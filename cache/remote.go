@@ -100,12 +100,12 @@ func secret(getenv func(string) string, name string) (string, error) {
 func (r *Remote) Writable() bool { return r.write }
 
 // Distrust says that the blob h matched its hash but held nonsense. That counts as damage.
-func (r *Remote) Distrust(h Hash) {
+func (r *Remote) Distrust(h spec.Hash) {
 	r.breaker.run(context.Background(), download, blobName(h), func(context.Context) error { return ErrDamaged })
 }
 
 // Lookup returns the hash of the blob that the work named k produced.
-func (r *Remote) Lookup(ctx context.Context, k Key) (Hash, bool) {
+func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
 	var h spec.Hash
 	ok := r.fetch(ctx, linkName(k), linkBytes, func(data []byte) (err error) {
 		h, err = decodeLink(k, data)
@@ -115,7 +115,7 @@ func (r *Remote) Lookup(ctx context.Context, k Key) (Hash, bool) {
 }
 
 // Get returns the bytes whose hash is h. More than limit bytes count as damage, and are not read.
-func (r *Remote) Get(ctx context.Context, h Hash, limit int64) ([]byte, bool) {
+func (r *Remote) Get(ctx context.Context, h spec.Hash, limit int64) ([]byte, bool) {
 	var blob []byte
 	ok := r.fetch(ctx, blobName(h), min(limit, maxBlobBytes), func(data []byte) error {
 		if spec.Sum(data) != h {
@@ -128,12 +128,12 @@ func (r *Remote) Get(ctx context.Context, h Hash, limit int64) ([]byte, bool) {
 }
 
 // Put uploads data, whose hash the caller vouches is h, over whatever the server has.
-func (r *Remote) Put(ctx context.Context, h Hash, data []byte) bool {
+func (r *Remote) Put(ctx context.Context, h spec.Hash, data []byte) bool {
 	return r.send(ctx, blobName(h), data)
 }
 
 // Link records that the work named k produced the blob h. Put the blob first.
-func (r *Remote) Link(ctx context.Context, k Key, h Hash) bool {
+func (r *Remote) Link(ctx context.Context, k spec.Key, h spec.Hash) bool {
 	return r.send(ctx, linkName(k), encodeLink(k, h))
 }
 

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // The addresses are those that the AWS SDK's own resolver gives. No request is made.
@@ -36,7 +38,7 @@ func TestTheSignatureLeavesOutAcceptEncoding(t *testing.T) {
 		}
 	})
 	r.Lookup(t.Context(), key("k"))
-	r.Link(t.Context(), key("k"), Hash{})
+	r.Link(t.Context(), key("k"), spec.Hash{})
 	for range 2 {
 		got := <-sent
 		if !strings.Contains(got, "host;x-amz-content-sha256;x-amz-date,") || strings.Contains(got, "accept-encoding") {
@@ -77,7 +79,7 @@ func TestS3ErrorsAreNamed(t *testing.T) {
 	} {
 		r := newRig(t, "s3", nil)
 		r.misbehave(status(c.status, s3Error(c.code)))
-		r.Link(t.Context(), key("k"), Hash{})
+		r.Link(t.Context(), key("k"), spec.Hash{})
 		r.wantWarnings(t, c.want)
 		if n := r.requests.Load(); n != c.requests {
 			t.Errorf("%s: %d requests, want %d", c.code, n, c.requests)

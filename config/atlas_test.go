@@ -74,7 +74,7 @@ func TestUnmatched(t *testing.T) {
 		[[atlas]]
 		each = "levels/*"
 		include = ["**/*.png", "*.gif"]`, "levels/b", "levels/c")
-	atlases, _, _ := p.Atlases()
+	atlases, _, _, _ := p.Targets()
 	files := map[string][]string{"a": {"ui/panel.png"}, "b": {"one.png"}, "c": nil}
 	equal(t, atlases[0].Unmatched(files["a"]).Error(),
 		`packrat.toml:4: sprite rule "panel*.png" matches no file in atlas "a"; did you mean "**/panel*.png"?`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/spec"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -76,10 +77,10 @@ func (d *Depends) LeadsInto(relDir string) bool {
 }
 
 // Unmatched returns a warning for each glob that fits none of some paths. file is the config's name.
-func (d *Depends) Unmatched(file string, paths []string) (warnings Problems) {
+func (d *Depends) Unmatched(file string, paths []string) (warnings spec.Problems) {
 	for _, g := range d.globs {
 		if !slices.ContainsFunc(paths, func(rel string) bool { return g.takesDependency(norm.NFC.String(rel)) }) {
-			warnings = append(warnings, Problem{File: file, Line: g.line,
+			warnings = append(warnings, spec.Problem{File: file, Line: g.line,
 				Message: `depends "` + g.text + `" matches no file, so no change will run the program again; correct the path, which is relative to ` + FileName})
 		}
 	}

@@ -31,7 +31,7 @@ type Treatment struct {
 	Run       []string      // a program and its arguments
 	Extension string        // of the program's outputs, with its dot; empty leaves each file's own
 	Timeout   time.Duration `json:"-"` // for one run
-	Pictures  *Options      // how loose pictures are converted
+	Pictures  *spec.Options // how loose pictures are converted
 	Extrude   int           // how far the tiles of Tiled tilesets are padded
 
 	depends []*glob

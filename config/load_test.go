@@ -67,7 +67,7 @@ func project(t testing.TB, text string, folders ...string) *Project {
 
 func first(t testing.TB, p *Project) *Atlas {
 	t.Helper()
-	atlases, _, errs := p.Atlases()
+	atlases, _, _, errs := p.Targets()
 	must(t, errs.Err())
 	return atlases[0]
 }

@@ -43,15 +43,9 @@ func (p *Project) problem(line int, format string, args ...any) spec.Problem {
 	return spec.Problem{File: p.shownFile(), Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
-// Atlases returns the atlases as the disk has them now, sorted by name. Those that are not safe
-// to build are left out, with an error. While there are errors, an atlas that is missing from
+// Targets returns the atlases and groups as the disk has them now, sorted by name. Those that are not safe
+// to build are left out, with an error. While there are errors, a target that is missing from
 // the list may still exist, so its outputs must stay.
-func (p *Project) Atlases() (atlases []*Atlas, warnings, errs spec.Problems) {
-	atlases, _, warnings, errs = p.Targets()
-	return atlases, warnings, errs
-}
-
-// Targets is Atlases with the groups of files beside them.
 func (p *Project) Targets() (atlases []*Atlas, groups []*Group, warnings, errs spec.Problems) {
 	all, warnings, errs := p.expand()
 	for _, a := range all {

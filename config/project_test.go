@@ -43,7 +43,7 @@ func TestEachGivesTheSameAtlasesBeforeAndAfterABuild(t *testing.T) {
 	} {
 		p := project(t, "[[atlas]]\n"+c.keys, strings.Split(c.folders, "|")...)
 		for range 2 {
-			atlases, warnings, errs := p.Atlases()
+			atlases, _, warnings, errs := p.Targets()
 			if names(atlases) != c.want || len(warnings)+len(errs) > 0 {
 				t.Errorf("%s: got %s, want %s; %v %v", c.keys, names(atlases), c.want, warnings, errs)
 			}
@@ -57,11 +57,11 @@ func TestEachGivesTheSameAtlasesBeforeAndAfterABuild(t *testing.T) {
 func TestEachIsNeverSilent(t *testing.T) {
 	for _, base := range []string{"art", "art [v2]"} {
 		p := project(t, "[[atlas]]\neach = '"+base+"/*'")
-		_, _, errs := p.Atlases()
+		_, _, _, errs := p.Targets()
 		mentions(t, errs, "packrat.toml:2", "does not exist")
 		must(t, os.Mkdir(filepath.Join(p.Dir, base), 0o777))
 		must(t, os.WriteFile(filepath.Join(p.Dir, base, "a.png"), nil, 0o666))
-		_, warnings, errs := p.Atlases()
+		_, _, warnings, errs := p.Targets()
 		must(t, errs.Err())
 		mentions(t, warnings, "matches no folder")
 	}
@@ -75,7 +75,7 @@ func TestAnUnreadableFolderIsAnError(t *testing.T) {
 	if _, err := os.ReadDir(art); err == nil {
 		t.Skip("this user can read any folder")
 	}
-	_, _, errs := p.Atlases()
+	_, _, _, errs := p.Targets()
 	mentions(t, errs, "cannot list art")
 }
 
@@ -93,7 +93,7 @@ func TestEachFollowsLinksButNotCircles(t *testing.T) {
 	link(t, p, "art/ui_a", "../elsewhere")
 	link(t, p, "art/ui_broken", "nowhere")
 	link(t, p, "art/x/up", "..")
-	atlases, _, errs := p.Atlases()
+	atlases, _, _, errs := p.Targets()
 	must(t, errs.Err())
 	equal(t, names(atlases), "ui_a")
 }
@@ -111,7 +111,7 @@ func TestConflictsOnDisk(t *testing.T) {
 	} {
 		p := project(t, c.text, "art/hero", "art/ui")
 		link(t, p, c.link, c.target)
-		atlases, _, errs := p.Atlases()
+		atlases, _, _, errs := p.Targets()
 		equal(t, names(atlases), c.left)
 		mentions(t, errs, c.want)
 	}
@@ -124,6 +124,6 @@ func TestAMissingRootAndAnOutInsideItAreLeftToTheScan(t *testing.T) {
 func TestAFileWhereEachLooksIsAnError(t *testing.T) {
 	p := project(t, "[[atlas]]\neach = 'art/*'")
 	must(t, os.WriteFile(filepath.Join(p.Dir, "art"), nil, 0o666))
-	_, _, errs := p.Atlases()
+	_, _, _, errs := p.Targets()
 	mentions(t, errs, `packrat.toml:2: each "art/*"`)
 }

@@ -35,7 +35,7 @@ func TestRenameRulesOfDefaultsComeFirst(t *testing.T) {
 		[[atlas]]
 		root = "b"
 		prefix = ""`)
-	atlases, _, _ := p.Atlases()
+	atlases, _, _, _ := p.Targets()
 	equal(t, []string{atlases[0].Renames.Apply("l 1"), atlases[1].Renames.Apply("l 1"), atlases[1].Prefix}, []string{"$1/l", "l_1", ""})
 }
 

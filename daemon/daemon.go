@@ -29,18 +29,6 @@ import (
 	"github.com/packrat-build/packrat/watch"
 )
 
-// These are the same types as in every other package of packrat that has them.
-type (
-	// Report says what one build did for one target.
-	Report = spec.Report
-	// EncodingReport gives the bytes and fidelity of an atlas's pages in one encoding.
-	EncodingReport = spec.EncodingReport
-	// Problem is an error, a warning or a note, with the file that it concerns.
-	Problem = spec.Problem
-	// Problems is a list of them, and an error.
-	Problems = spec.Problems
-)
-
 // Options says what to serve. Those that are set win over the config file. The functions may be
 // nil, and are called one at a time.
 type Options struct {
@@ -54,7 +42,7 @@ type Options struct {
 	// this machine's browser should open.
 	Ready func(url string)
 	// Report hears of each build that did or found something, from the first on.
-	Report func(Report)
+	Report func(spec.Report)
 	// Message hears each message that games are sent after Ready, as a line of JSON.
 	Message func(json []byte)
 	// Notice hears what a person should know: warnings, config errors, addresses.

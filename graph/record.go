@@ -70,9 +70,9 @@ type Result struct {
 	Frames, Pages  int
 	Area, Covered  int64
 	Warnings       spec.Problems
-	Notes          Problems
+	Notes          spec.Problems
 	UnmatchedRules []int
-	Encodings      []EncodingReport
+	Encodings      []spec.EncodingReport
 }
 
 // Output is one file in the output folder.
@@ -84,7 +84,7 @@ type Output struct {
 
 // Origin says what an output is and what it was made from. These are the graph's stored edges.
 type Origin struct {
-	OutputRole
+	spec.OutputRole
 	// The rest is set for the output of a group.
 	Source string   // relative to the root
 	Asset  string   // what the output would be called with no scale, encoding or hash
@@ -137,7 +137,7 @@ func (r *Result) code(c *wire.Codec) {
 	wire.List(c, (*[]spec.Problem)(&r.Warnings), wire.Problem)
 	wire.List(c, (*[]spec.Problem)(&r.Notes), wire.Problem)
 	c.Ints(&r.UnmatchedRules)
-	wire.List(c, &r.Encodings, func(e *EncodingReport, c *wire.Codec) {
+	wire.List(c, &r.Encodings, func(e *spec.EncodingReport, c *wire.Codec) {
 		c.String(&e.Encoding)
 		wire.Int(c, &e.Bytes)
 		wire.Optional(c, &e.PSNR, func(psnr *float64, c *wire.Codec) { c.Float(psnr) })

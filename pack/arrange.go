@@ -92,7 +92,7 @@ func (a *arranger) arrangeScale(scale int, runs []int) (variant, error) {
 }
 
 func needsEqualPages(o *spec.Options) bool {
-	return slices.ContainsFunc(Formats(), func(f Format) bool { return f.EqualPages && slices.Contains(o.Formats, f.Name) })
+	return slices.ContainsFunc(Formats(), func(f spec.Format) bool { return f.EqualPages && slices.Contains(o.Formats, f.Name) })
 }
 
 // equalise gives every page the greatest width and height among them, if a format needs that.

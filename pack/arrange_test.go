@@ -11,12 +11,12 @@ import (
 
 func TestDefoldGetsPagesOfOneSize(t *testing.T) {
 	for _, layout := range []string{spec.LayoutPacked, spec.LayoutGrid} {
-		f, o := new(folder), DefaultOptions("a")
+		f, o := new(folder), spec.DefaultOptions("a")
 		o.MaxWidth, o.MaxHeight, o.Layout = 64, 64, layout
 		add := func() {
 			n := len(f.files)
 			f.files = slices.Clone(f.files)
-			f.add(fmt.Sprintf("s%02dx.png", n), testart.PNG(testart.Sprite(28, 20+n, uint64(n))), DefaultSpriteOptions())
+			f.add(fmt.Sprintf("s%02dx.png", n), testart.PNG(testart.Sprite(28, 20+n, uint64(n))), trimmed)
 		}
 		sizes := func(a *Atlas) int { return len(slices.Compact(slices.Clone(a.variants[0].Pages))) }
 		for range 5 {

@@ -24,7 +24,7 @@ type request struct {
 func Build(ctx context.Context, in Input) (*Atlas, error) {
 	for _, name := range in.Options.Encodings() {
 		if _, known := encoders[name]; !known {
-			return nil, Problems{spec.Problemf(in.Root, "there is no encoding of pages named %q; start from DefaultOptions", name)}
+			return nil, spec.Problems{spec.Problemf(in.Root, "there is no encoding of pages named %q; start from DefaultOptions", name)}
 		}
 	}
 	settings, err := json.Marshal(in.Options)

@@ -14,20 +14,20 @@ import (
 
 // A few pictures in two sizes make edits that join and part duplicates, and that need new places.
 func TestEditedFilesGiveWhatTheWholeListGives(t *testing.T) {
-	for name, change := range map[string]func(*Options){
-		"plain":     func(*Options) {},
-		"no dedupe": func(o *Options) { o.Dedupe = false },
-		"grid":      func(o *Options) { o.Layout = spec.LayoutGrid },
-		"maps":      func(o *Options) { o.Maps, o.Scales = []string{"_n"}, []float64{1, 2} },
+	for name, change := range map[string]func(*spec.Options){
+		"plain":     func(*spec.Options) {},
+		"no dedupe": func(o *spec.Options) { o.Dedupe = false },
+		"grid":      func(o *spec.Options) { o.Layout = spec.LayoutGrid },
+		"maps":      func(o *spec.Options) { o.Maps, o.Scales = []string{"_n"}, []float64{1, 2} },
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
 		picture := func() []byte { return testart.PNG(testart.Sprite(6+random.IntN(8)/7, 9, random.Uint64N(30))) }
-		f, o := new(folder), DefaultOptions("a")
+		f, o := new(folder), spec.DefaultOptions("a")
 		o.MaxWidth, o.MaxHeight = 40, 48
 		change(&o)
 		for i := range 8 {
-			f.add(fmt.Sprintf("run_%d.png", i), picture(), DefaultSpriteOptions())
-			f.add(fmt.Sprintf("run_%d_n.png", i), picture(), DefaultSpriteOptions())
+			f.add(fmt.Sprintf("run_%d.png", i), picture(), trimmed)
+			f.add(fmt.Sprintf("run_%d_n.png", i), picture(), trimmed)
 		}
 		if o.Maps != nil {
 			picture = func() []byte { return testart.PNG(testart.Sprite(6, 9, random.Uint64N(30))) }
@@ -59,10 +59,10 @@ func (f *folder) replace(i int, data []byte) {
 
 func TestARecolourAllocatesNoMoreOftenInALargeAtlas(t *testing.T) {
 	allocations := func(sprites int) float64 {
-		f, o := new(folder), DefaultOptions("a")
+		f, o := new(folder), spec.DefaultOptions("a")
 		o.MaxWidth, o.MaxHeight = 64, 64
 		for i := range sprites {
-			f.add(fmt.Sprintf("s%dx.png", i), testart.PNG(testart.Sprite(4, 4, uint64(i))), DefaultSpriteOptions())
+			f.add(fmt.Sprintf("s%dx.png", i), testart.PNG(testart.Sprite(4, 4, uint64(i))), trimmed)
 		}
 		in := Input{Options: &o, Store: f, Live: true, Previous: build(t, f.input(&o))}
 		f.files = slices.Clone(f.files)
@@ -99,7 +99,7 @@ func TestATrailGivesTheHashOfAnyLaterFile(t *testing.T) {
 		if len(file) > 0 {
 			file[random.IntN(len(file))]++
 		}
-		var got Hash
+		var got spec.Hash
 		got, trail = trail.hash(strides(file), strides(before))
 		if got != spec.Sum(file) {
 			t.Fatalf("the hash of %d bytes after %d is wrong", len(file), len(before))

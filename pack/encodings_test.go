@@ -37,7 +37,7 @@ func replace(store *memory, f *File, picture image.Image) {
 func only(t *testing.T, from *memory, in Input, a *Atlas) *memory {
 	t.Helper()
 	store := new(memory)
-	keep := func(h Hash) {
+	keep := func(h spec.Hash) {
 		data, err := from.Get(h)
 		if err != nil {
 			t.Fatalf("%v never went to the store", h)
@@ -145,15 +145,15 @@ func TestChangingAPageOptionEqualsAColdBuild(t *testing.T) {
 	store := new(memory)
 	encodings := []string{spec.ImageBC7, spec.ImagePNG8, spec.ImageJPEG}
 	base := build(t, listed(store, 0, encodings...))
-	for name, change := range map[string]func(*Options){
-		"quality":     func(o *Options) { o.Quality = 20 },
-		"dither":      func(o *Options) { o.Dither = true },
-		"container":   func(o *Options) { o.Container = spec.ContainerKTX2 },
-		"mipmaps":     func(o *Options) { o.Mipmaps = true },
-		"align":       func(o *Options) { o.Align = 8 },
-		"premultiply": func(o *Options) { o.Alpha = spec.AlphaPremultiply },
-		"compression": func(o *Options) { o.Compression = spec.CompressionBest },
-		"no list":     func(o *Options) { o.Preferred = nil },
+	for name, change := range map[string]func(*spec.Options){
+		"quality":     func(o *spec.Options) { o.Quality = 20 },
+		"dither":      func(o *spec.Options) { o.Dither = true },
+		"container":   func(o *spec.Options) { o.Container = spec.ContainerKTX2 },
+		"mipmaps":     func(o *spec.Options) { o.Mipmaps = true },
+		"align":       func(o *spec.Options) { o.Align = 8 },
+		"premultiply": func(o *spec.Options) { o.Alpha = spec.AlphaPremultiply },
+		"compression": func(o *spec.Options) { o.Compression = spec.CompressionBest },
+		"no list":     func(o *spec.Options) { o.Preferred = nil },
 	} {
 		in := listed(store, 0, encodings...)
 		change(in.Options)
@@ -172,7 +172,7 @@ func TestRolesSayWhatEachOutputIs(t *testing.T) {
 	cold := build(t, in)
 	in.Previous = cold
 	a := build(t, in)
-	for name, want := range map[string]OutputRole{
+	for name, want := range map[string]spec.OutputRole{
 		"atlas_2.webp":           {Scale: 1, Page: 2, Encoding: "webp"},
 		"atlas@0.5x.json":        {Format: "packrat", Scale: 0.5},
 		"atlas_2.pixi.json":      {Format: "pixi", Scale: 1, Page: 2},
@@ -222,7 +222,7 @@ type cancelling struct {
 	cancel func()
 }
 
-func (c cancelling) Put(h Hash, data []byte) {
+func (c cancelling) Put(h spec.Hash, data []byte) {
 	c.memory.Put(h, data)
 	c.cancel()
 }
@@ -250,7 +250,7 @@ func TestAPanicInAnEncoderIsAProblem(t *testing.T) {
 	in := listed(new(memory), 0, spec.ImageWebP)
 	in.Root = "art"
 	_, err := Build(t.Context(), in)
-	var problems Problems
+	var problems spec.Problems
 	if !errors.As(err, &problems) || problems[0].File != "art" || !strings.Contains(problems[0].Message, "as webp (out of ink)") {
 		t.Errorf("got %v", err)
 	}

@@ -11,14 +11,14 @@ import (
 // exported is a file that a format or template has written.
 type exported struct {
 	export.File
-	role OutputRole
+	role spec.OutputRole
 }
 
 // export writes every format of one scale. It also returns the native manifest, if that is one of them.
 func (w *writer) export(scale int) (files []exported, native []byte, err error) {
 	o := w.Options
 	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.manifest(scale, false), Grids: w.now.grids(o, scale)}
-	add := func(made []export.File, role OutputRole) {
+	add := func(made []export.File, role spec.OutputRole) {
 		for _, f := range made {
 			role.Scale, role.Page, role.Encoding = o.Scales[scale], f.Page, f.Encoding
 			files = append(files, exported{f, role})
@@ -30,7 +30,7 @@ func (w *writer) export(scale int) (files []exported, native []byte, err error) 
 			hashed := o.HashedManifests && !isSourceCode(format)
 			return withNames(*atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
 		})
-		add(made, OutputRole{Format: format})
+		add(made, spec.OutputRole{Format: format})
 		errs = append(errs, spec.ProblemsOf(w.Root, err)...)
 		if format == "packrat" && len(made) == 1 {
 			native = made[0].Data
@@ -40,7 +40,7 @@ func (w *writer) export(scale int) (files []exported, native []byte, err error) 
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
 			return withNames(*atlas, o.HashedManifests, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, w.Templates[i], a) })
 		})
-		add(made, OutputRole{Template: i + 1})
+		add(made, spec.OutputRole{Template: i + 1})
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	if len(errs) > 0 {
@@ -82,7 +82,7 @@ func isSourceCode(format string) bool {
 }
 
 // store hands files to the store. The native manifest is large, and is not hashed a second time.
-func (w *writer) store(files []exported, native []byte, nativeHash Hash) []output {
+func (w *writer) store(files []exported, native []byte, nativeHash spec.Hash) []output {
 	outputs := make([]output, len(files))
 	for i, f := range files {
 		hash := nativeHash

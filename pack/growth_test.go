@@ -24,7 +24,7 @@ type folder struct {
 	reads map[string]int
 }
 
-func (f *folder) add(path string, data []byte, o SpriteOptions) {
+func (f *folder) add(path string, data []byte, o spec.SpriteOptions) {
 	f.Put(spec.Sum(data), data)
 	needs, support := Dependencies(path, data)
 	f.files = append(f.files, File{Path: path, Hash: spec.Sum(data), Options: o, Needs: needs, Support: support})
@@ -37,7 +37,7 @@ func (f *folder) Source(file *File) ([]byte, error) {
 	return f.Get(file.Hash)
 }
 
-func (f *folder) input(o *Options) Input {
+func (f *folder) input(o *spec.Options) Input {
 	f.reads = map[string]int{}
 	slices.SortFunc(f.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return Input{Options: o, Files: f.files, Store: f}
@@ -70,38 +70,40 @@ func TestReadsOfAFileDoNotGrow(t *testing.T) {
 		}
 		return list
 	}
-	for name, fill := range map[string]func(f *folder, o *Options, n int){
-		"frames": func(f *folder, _ *Options, n int) { f.add("a.ase", animation(8*n, 1, 0).Bytes(), SpriteOptions{}) },
-		"layers": func(f *folder, _ *Options, n int) {
-			f.add("a.ase", animation(2, 4*n, 0).Bytes(), SpriteOptions{Split: spec.SplitLayers})
+	for name, fill := range map[string]func(f *folder, o *spec.Options, n int){
+		"frames": func(f *folder, _ *spec.Options, n int) {
+			f.add("a.ase", animation(8*n, 1, 0).Bytes(), spec.SpriteOptions{})
 		},
-		"cells": func(f *folder, _ *Options, n int) {
-			f.add("a.png", testart.PNG(testart.Sprite(64, 8*n, 1)), SpriteOptions{Grid: &Grid{FrameWidth: 8, FrameHeight: 8}})
+		"layers": func(f *folder, _ *spec.Options, n int) {
+			f.add("a.ase", animation(2, 4*n, 0).Bytes(), spec.SpriteOptions{Split: spec.SplitLayers})
 		},
-		"files": func(f *folder, _ *Options, n int) {
+		"cells": func(f *folder, _ *spec.Options, n int) {
+			f.add("a.png", testart.PNG(testart.Sprite(64, 8*n, 1)), spec.SpriteOptions{Grid: &spec.Grid{FrameWidth: 8, FrameHeight: 8}})
+		},
+		"files": func(f *folder, _ *spec.Options, n int) {
 			for i := range 8 * n {
-				f.add(fmt.Sprintf("%dx.png", i), testart.PNG(testart.Sprite(8, 8, uint64(i))), SpriteOptions{})
+				f.add(fmt.Sprintf("%dx.png", i), testart.PNG(testart.Sprite(8, 8, uint64(i))), spec.SpriteOptions{})
 			}
 		},
-		"scales and maps": func(f *folder, o *Options, n int) {
+		"scales and maps": func(f *folder, o *spec.Options, n int) {
 			o.Scales = scales(n)
-			f.add("a.png", testart.PNG(testart.Sprite(16, 16, 0)), SpriteOptions{})
+			f.add("a.png", testart.PNG(testart.Sprite(16, 16, 0)), spec.SpriteOptions{})
 			for i := range n {
 				o.Maps = append(o.Maps, fmt.Sprintf("_%dm", i))
-				f.add("a"+o.Maps[i]+".png", testart.PNG(testart.Sprite(16, 16, uint64(1+i))), SpriteOptions{})
+				f.add("a"+o.Maps[i]+".png", testart.PNG(testart.Sprite(16, 16, uint64(1+i))), spec.SpriteOptions{})
 			}
 		},
-		"everything": func(f *folder, o *Options, n int) {
+		"everything": func(f *folder, o *spec.Options, n int) {
 			o.Scales, o.Maps, o.Dedupe, o.Alpha = scales(n/2), []string{"_n"}, false, spec.AlphaBleed
 			file := animation(2*n, 2, 0)
 			file.Tags = []testart.Tag{{Name: "a", To: n}, {Name: "b", From: 1, To: 2*n - 1}}
 			file.Slices = []testart.Slice{{Name: "s", Bounds: image.Rect(0, 0, 8, 8), Centre: image.Rect(2, 2, 6, 6)}}
-			f.add("a.ase", file.Bytes(), SpriteOptions{Split: spec.SplitLayers, Turn: 90, Crop: On})
-			f.add("a_n.ase", animation(2*n, 2, 1).Bytes(), SpriteOptions{})
+			f.add("a.ase", file.Bytes(), spec.SpriteOptions{Split: spec.SplitLayers, Turn: 90, Crop: spec.On})
+			f.add("a_n.ase", animation(2*n, 2, 1).Bytes(), spec.SpriteOptions{})
 		},
 	} {
 		for _, n := range []int{2, 8} {
-			f, o := new(folder), DefaultOptions("a")
+			f, o := new(folder), spec.DefaultOptions("a")
 			o.MaxWidth, o.MaxHeight = 18, 18
 			fill(f, &o, n)
 			want := build(t, f.input(&o))
@@ -132,13 +134,13 @@ func TestLimitsAreMetBeforeAnythingIsDecoded(t *testing.T) {
 		name   string
 		data   []byte
 		copies int
-		sprite SpriteOptions
+		sprite spec.SpriteOptions
 	}{
-		"its 10000 frames":    {"x.ase", testart.Aseprite{Width: 1, Height: 1, Frames: 10_000}.Bytes(), 26, SpriteOptions{}},
-		"its 9000 frames":     {"x.png", testart.PNG(testart.Sprite(100, 90, 1)), 28, SpriteOptions{Grid: &Grid{FrameWidth: 1, FrameHeight: 1}}},
-		"play 250000 frames ": {"x.ase", repeats.Bytes(), 5, SpriteOptions{}},
+		"its 10000 frames":    {"x.ase", testart.Aseprite{Width: 1, Height: 1, Frames: 10_000}.Bytes(), 26, spec.SpriteOptions{}},
+		"its 9000 frames":     {"x.png", testart.PNG(testart.Sprite(100, 90, 1)), 28, spec.SpriteOptions{Grid: &spec.Grid{FrameWidth: 1, FrameHeight: 1}}},
+		"play 250000 frames ": {"x.ase", repeats.Bytes(), 5, spec.SpriteOptions{}},
 	} {
-		f, o := new(folder), DefaultOptions("a")
+		f, o := new(folder), spec.DefaultOptions("a")
 		for i := range c.copies {
 			f.add(fmt.Sprint(i, c.name), c.data, c.sprite)
 		}
@@ -152,13 +154,13 @@ func TestLimitsAreMetBeforeAnythingIsDecoded(t *testing.T) {
 }
 
 func TestEnlargingCostsNoMoreThanWhatIsKept(t *testing.T) {
-	f, o := new(folder), DefaultOptions("a")
+	f, o := new(folder), spec.DefaultOptions("a")
 	o.Scales = []float64{16}
-	f.add("speck.png", testart.PNG(testart.Pad(testart.Sprite(2, 2, 1), 500, 500, 500, 500)), DefaultSpriteOptions())
+	f.add("speck.png", testart.PNG(testart.Pad(testart.Sprite(2, 2, 1), 500, 500, 500, 500)), trimmed)
 	if got := build(t, f.input(&o)).Sprites()[0]; got.Frame.Frame.Width > 48 || got.Source.Width != 16032 {
 		t.Errorf("the speck is %+v", got.Frame)
 	}
-	f.add("large.png", testart.PNG(testart.Sprite(200, 200, 1)), DefaultSpriteOptions())
+	f.add("large.png", testart.PNG(testart.Sprite(200, 200, 1)), trimmed)
 	_, err := Build(context.Background(), f.input(&o))
 	if err == nil || !strings.HasPrefix(err.Error(), "large.png: it needs at least 3184x3184 pixels at scale 16") {
 		t.Error(err)
@@ -198,15 +200,18 @@ func TestOverflowSurvivesAnyScratchFile(t *testing.T) {
 }
 
 func TestANewLayoutDecodesOneFileAlthoughOthersHoldTheBudget(t *testing.T) {
-	f, o := new(folder), DefaultOptions("a")
+	f, o := new(folder), spec.DefaultOptions("a")
 	for i := range 20 {
-		f.add(fmt.Sprintf("%02dx.png", i), testart.PNG(testart.Sprite(10+i, 20, uint64(i))), DefaultSpriteOptions())
+		f.add(fmt.Sprintf("%02dx.png", i), testart.PNG(testart.Sprite(10+i, 20, uint64(i))), trimmed)
 	}
 	before := build(t, f.input(&o))
-	f.add("new.png", testart.PNG(testart.Sprite(90, 70, 99)), DefaultSpriteOptions())
+	f.add("new.png", testart.PNG(testart.Sprite(90, 70, 99)), trimmed)
 	in := f.input(&o)
 	in.Previous, in.Budget = before, NewBudget(0)
 	if after := build(t, in); after.Decoded != 1 || !slices.Equal(after.Outputs, build(t, f.input(&o)).Outputs) {
 		t.Errorf("it decoded %d files, or its outputs are not a cold build's", after.Decoded)
 	}
 }
+
+// trimmed is the options of a file in an atlas whose config sets nothing.
+var trimmed = spec.SpriteOptions{Trim: spec.OnDefault}

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding"
 	"slices"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // trailStride is the size of the pieces into which a file that has none of its own is cut.
@@ -16,7 +18,7 @@ type hashTrail [][]byte
 
 // hash returns the hash of the file that some pieces make, and its trail. before holds the pieces
 // that t was made from.
-func (t hashTrail) hash(pieces, before [][]byte) (Hash, hashTrail) {
+func (t hashTrail) hash(pieces, before [][]byte) (spec.Hash, hashTrail) {
 	shared := 0
 	for shared < min(len(t), len(pieces), len(before)) && bytes.Equal(pieces[shared], before[shared]) {
 		shared++
@@ -32,7 +34,7 @@ func (t hashTrail) hash(pieces, before [][]byte) (Hash, hashTrail) {
 		state, _ := sum.(encoding.BinaryMarshaler).MarshalBinary()
 		trail = append(trail, state)
 	}
-	return Hash(sum.Sum(nil)), trail
+	return spec.Hash(sum.Sum(nil)), trail
 }
 
 func strides(file []byte) [][]byte { return slices.Collect(slices.Chunk(file, trailStride)) }

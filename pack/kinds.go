@@ -5,14 +5,15 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
 )
 
 // File is one input of an atlas.
 type File struct {
 	Path    string // below the root, with forward slashes
-	Hash    Hash
-	Options SpriteOptions
+	Hash    spec.Hash
+	Options spec.SpriteOptions
 	Texture string // short for a Needs of this one path; read only when Needs is empty
 	Support bool   // not a source in its own right
 	// Needs holds the Path of each other file that this one is made from, as Dependencies gives them.

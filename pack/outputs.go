@@ -21,7 +21,7 @@ type writer struct {
 // output is a file for the output folder, and what it is.
 type output struct {
 	Output
-	role OutputRole
+	role spec.OutputRole
 }
 
 // written is the files of an atlas.
@@ -78,7 +78,7 @@ func (w *writer) views(scale int) (views []View, outputs []output) {
 			}
 			view.Pages = append(view.Pages, named(&p.working))
 			for n := range p.outputs {
-				role := OutputRole{Scale: view.Scale, Page: i + 1, Map: suffix, Encoding: p.outputs[n].recipe.encoding}
+				role := spec.OutputRole{Scale: view.Scale, Page: i + 1, Map: suffix, Encoding: p.outputs[n].recipe.encoding}
 				outputs = append(outputs, output{named(&p.outputs[n]), role})
 			}
 			if !w.now.deferred {
@@ -182,7 +182,7 @@ func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]str
 
 // keptFiles lists the files of a's pages, and of the last finished ones, that are not outputs.
 func keptFiles(a *Atlas) []Output {
-	listed := map[Hash]bool{}
+	listed := map[spec.Hash]bool{}
 	for _, out := range a.Outputs {
 		listed[out.Hash] = true
 	}
@@ -244,4 +244,4 @@ func (w *writer) pageName(scale, layer, page int, encoding string, hash spec.Has
 }
 
 // hashMark returns what hashed_names puts before the extension of a file.
-func hashMark(h Hash) string { return "." + h.String()[:12] }
+func hashMark(h spec.Hash) string { return "." + h.String()[:12] }

@@ -5,10 +5,13 @@
 // result saves work and changes nothing.
 package pack
 
-import "github.com/packrat-build/packrat/pack/internal/export"
+import (
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/export"
+)
 
 // Formats returns the declarations of the built-in output formats.
-func Formats() []Format { return export.Formats() }
+func Formats() []spec.Format { return export.Formats() }
 
 // Store is a build's way to the outside. Its methods are called from several goroutines, and
 // neither side changes bytes that it has handed over or been handed.
@@ -16,14 +19,14 @@ type Store interface {
 	// Source returns the bytes that have f's hash.
 	Source(f *File) ([]byte, error)
 	// Get returns a page of the previous result. Failing costs time and nothing else.
-	Get(h Hash) ([]byte, error)
+	Get(h spec.Hash) ([]byte, error)
 	// Put takes a finished file.
-	Put(h Hash, data []byte)
+	Put(h spec.Hash, data []byte)
 }
 
 // Input describes one build of one atlas.
 type Input struct {
-	Options   *Options
+	Options   *spec.Options
 	Root      string   // what messages put before a file's path
 	Files     []File   // sorted by Path
 	Templates [][]byte // the text of each of Options.Templates
@@ -54,9 +57,9 @@ type Input struct {
 
 // Atlas is the result of a build. It never changes once made.
 type Atlas struct {
-	Outputs []Output     // pages before manifests
-	Roles   []OutputRole // one for each of Outputs
-	Views   []View       // the main variant first
+	Outputs []Output          // pages before manifests
+	Roles   []spec.OutputRole // one for each of Outputs
+	Views   []View            // the main variant first
 
 	// Deferred says that a live build has put off its slow encodings: Views are ready for games,
 	// but there are no Outputs. A live Build of the same files with Finish set and this result as
@@ -66,14 +69,14 @@ type Atlas struct {
 	// Store for. Their bytes went to Store.Put, in this build or an earlier one.
 	Kept []Output
 	// Encodings has the bytes and fidelity of the pages in Outputs, most wanted encoding first.
-	Encodings []EncodingReport
+	Encodings []spec.EncodingReport
 
 	Frames, Pages int
 	Area, Covered int64 // pixels of the main variant's pages, and those that sprites cover
 	// Live says that the outputs differ, or may differ, from those of a build without Input.Live.
 	Live     bool
-	Warnings Problems
-	Notes    Problems // advice about art that builds correctly
+	Warnings spec.Problems
+	Notes    spec.Problems // advice about art that builds correctly
 	// Skipped maps the Path of a file that gives no frame to the reason, such as another that wins over it.
 	Skipped        map[string]string
 	UnmatchedRules []int // positions in Options.AnimationRules
@@ -87,7 +90,7 @@ type Atlas struct {
 // earlier one.
 type Output struct {
 	Name string
-	Hash Hash
+	Hash spec.Hash
 	Size int64
 }
 
@@ -96,7 +99,7 @@ type View struct {
 	Scale        float64
 	Map          string
 	Manifest     []byte // in the native format
-	ManifestHash Hash
+	ManifestHash spec.Hash
 	// Pages are what games load. For an atlas with a list of encodings or a slow one they are
 	// lossless PNGs, which need not be among the outputs.
 	Pages []Output

@@ -13,10 +13,10 @@ import (
 const pixelArtFidelity = 50
 
 // reportEncodings sums up the outputs of every page.
-func reportEncodings(o *spec.Options, variants []variant) []EncodingReport {
-	var reports []EncodingReport
+func reportEncodings(o *spec.Options, variants []variant) []spec.EncodingReport {
+	var reports []spec.EncodingReport
 	for n, name := range o.Encodings() {
-		report := EncodingReport{Encoding: name}
+		report := spec.EncodingReport{Encoding: name}
 		var loss fidelity.Loss
 		for _, v := range variants {
 			for p := range v.allPages() {

@@ -26,7 +26,7 @@ Each atlas gets one line, with one of these words:
   restored   it was copied from a cache
   stale      it is out of date, and --check left it so
   failed     it has an error, and its old outputs were kept`,
-		ValidArgsFunction: a.atlasNames,
+		ValidArgsFunction: a.targetNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := a.findProject()
 			if err != nil {

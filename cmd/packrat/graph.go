@@ -15,7 +15,7 @@ func (a *app) graphCommand() *cobra.Command {
 		Use:               "graph [ATLAS...]",
 		Short:             "Print the dependency graph as DOT or JSON",
 		Example:           "  packrat graph hero | dot -Tsvg > hero.svg",
-		ValidArgsFunction: a.atlasNames,
+		ValidArgsFunction: a.targetNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.json = a.json || strings.EqualFold(format, "json")
 			if !a.json && !strings.EqualFold(format, "dot") {

@@ -114,16 +114,15 @@ func (a *app) conclude(code int, errs spec.Problems) error {
 	return nil
 }
 
-// atlasNames completes the name of an atlas.
-func (a *app) atlasNames(_ *cobra.Command, given []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+// targetNames completes the name of an atlas, a group or an index.
+func (a *app) targetNames(_ *cobra.Command, given []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if a.enterDir() != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	if project, err := a.load(); err == nil {
-		atlases, _, _ := project.Atlases()
-		for _, atlas := range atlases {
-			if !slices.Contains(given, atlas.Name) {
-				names = append(names, atlas.Name)
+		for _, t := range build.Resolve(project).Targets {
+			if !slices.Contains(given, t.Name) {
+				names = append(names, t.Name)
 			}
 		}
 	}

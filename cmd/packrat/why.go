@@ -23,7 +23,7 @@ func (a *app) whyCommand() *cobra.Command {
   packrat why hero                 whether the atlas is up to date, and why it was last built`,
 		Args: cobra.ExactArgs(1),
 		ValidArgsFunction: func(cmd *cobra.Command, given []string, word string) ([]string, cobra.ShellCompDirective) {
-			names, _ := a.atlasNames(cmd, given, word)
+			names, _ := a.targetNames(cmd, given, word)
 			return names, cobra.ShellCompDirectiveDefault
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {

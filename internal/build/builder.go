@@ -127,7 +127,7 @@ func OpenCache(project *config.Project, stateDir, dir string) *cache.Cache {
 	if dir == "" {
 		return nil
 	}
-	return cache.OpenFor(project.Dir, dir, project.Cache.MaxSize)
+	return cache.Open(project.Dir, dir, project.Cache.MaxSize)
 }
 
 // OpenStore returns the builder's memory with a project's cache behind it.

@@ -45,7 +45,7 @@ const (
 func optionsOf(t *testing.T, p *testproject.Project) map[string]string {
 	project, err := build.Load(p.Path(config.FileName))
 	must(t, err)
-	atlases, _, _ := project.Atlases()
+	atlases, _, _, _ := project.Targets()
 	values := map[string]string{}
 	for _, options := range []any{atlases[0].Options, atlases[0].Sprite("ui/ok.png"), atlases[0].Sprite("layers.ase")} {
 		v := reflect.ValueOf(options)

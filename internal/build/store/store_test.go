@@ -70,7 +70,7 @@ func TestAnOutputThatWasWrittenOverIsNotTakenOnItsStamp(t *testing.T) {
 
 func TestWhatIsRereadIsCheckedAgainstItsChecksum(t *testing.T) {
 	dir, data := t.TempDir(), []byte("a page")
-	s, hash := New(NewMemory(), cache.Open(dir, 0), func(string) {}), spec.Sum(data)
+	s, hash := New(NewMemory(), cache.Open("", dir, 0), func(string) {}), spec.Sum(data)
 	s.Save(hash, data)
 	if got, err := s.Reread(hash, crc32.ChecksumIEEE(data)); string(got) != "a page" {
 		t.Fatalf("it reads as %q, %v", got, err)
