@@ -28,7 +28,7 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) ([]var
 	runs := sync.OnceValue(a.runs)
 	variants := make([]variant, len(r.Options.Scales))
 	for scale := range variants {
-		if r.ctx.Err() != nil {
+		if parallel.Yield(r.ctx) != nil {
 			return nil, r.ctx.Err()
 		}
 		if kept, ok := a.keepSlots(scale); ok {

@@ -248,7 +248,7 @@ func (p *painter) run(j *job) error {
 
 // makeFile completes f, which is one of j's files, and returns its bytes.
 func (p *painter) makeFile(j *job, f *pageFile) ([]byte, error) {
-	if p.ctx.Err() != nil {
+	if parallel.Yield(p.ctx) != nil {
 		return nil, p.ctx.Err()
 	}
 	pieces, err := guard(p.Root, "encoding a page as "+f.recipe.encoding, func() ([][]byte, error) {

@@ -65,7 +65,7 @@ func (p *painter) renderBands(j *job) ([][]byte, error) {
 	}
 	var unreadable atomic.Bool
 	parallel.For(len(dirty), func(k int) {
-		if p.ctx.Err() != nil {
+		if parallel.Yield(p.ctx) != nil {
 			return
 		}
 		n := dirty[k]
@@ -82,7 +82,7 @@ func (p *painter) renderBands(j *job) ([][]byte, error) {
 		}
 		bands[n] = encode.Deflate(strip)
 	})
-	if p.ctx.Err() != nil {
+	if parallel.Yield(p.ctx) != nil {
 		return nil, p.ctx.Err()
 	}
 	if unreadable.Load() {

@@ -60,7 +60,7 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 		}
 	}
 	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
-		if data, err := l.Store.Get(donors[n].working.hash); err == nil && l.ctx.Err() == nil {
+		if data, err := l.Store.Get(donors[n].working.hash); err == nil && parallel.Yield(l.ctx) == nil {
 			l.cutPictures(&donors[n], data)
 		}
 	})

@@ -182,7 +182,7 @@ func (l *loader) reuseSources() (_ paged.List[source], todo []int) {
 // read fetches the files of the unit at position i.
 func (l *loader) read(i int) (sprite.Input, error) {
 	u := l.units.At(i)
-	if l.ctx.Err() != nil {
+	if parallel.Yield(l.ctx) != nil {
 		return sprite.Input{}, l.ctx.Err()
 	}
 	var errs spec.Problems

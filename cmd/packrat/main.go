@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/packrat-build/packrat/internal/fullclock" // for the command alone, since it concerns the whole process
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/version"
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
@@ -202,7 +203,7 @@ type cancellable struct {
 }
 
 func (c cancellable) Write(data []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
+	if err := parallel.Yield(c.ctx); err != nil {
 		return 0, err
 	}
 	return c.w.Write(data)

@@ -79,7 +79,7 @@ func (g *groupJob) takeRound(ctx context.Context, steps []step, isLast bool) *ro
 		g.mu.Lock()
 		isVoid := g.changed != nil && !isLast
 		g.mu.Unlock()
-		if ctx.Err() == nil && !isVoid {
+		if parallel.Yield(ctx) == nil && !isVoid {
 			r.pieces[i], r.failures[i] = g.take(ctx, steps, i)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/build/store"
@@ -132,7 +133,7 @@ func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 	var plan *publish.Plan
 	request, err := j.request(&record.Result)
 	if err == nil {
-		request.Linger, request.Interrupted = j.State.superseded != nil, ctx.Err
+		request.Linger, request.Interrupted = j.State.superseded != nil, func() error { return parallel.Yield(ctx) }
 		plan, err = j.folder().Inspect(request)
 	}
 	if ctx.Err() != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -108,7 +109,7 @@ func (j *job) removeLingering(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	request.Linger, request.Watched, request.Interrupted = false, len(record.Outputs) > manyOutputs, ctx.Err
+	request.Linger, request.Watched, request.Interrupted = false, len(record.Outputs) > manyOutputs, func() error { return parallel.Yield(ctx) }
 	plan, err := j.folder().Inspect(request)
 	if err != nil || len(plan.Missing)+len(plan.Differing) > 0 {
 		return false

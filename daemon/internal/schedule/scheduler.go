@@ -6,7 +6,10 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 // Priority says how urgent a job is.
@@ -43,7 +46,7 @@ type Job struct {
 	// Waits marks a job that spends its time waiting for other programs. However many of them run,
 	// they keep no other from starting.
 	Waits bool
-	// Run returns false if it gave up because ctx was done.
+	// Run returns false if it gave up because ctx was done. It pauses for quick saves in parallel.Yield.
 	Run func(ctx context.Context) (finished bool)
 }
 
@@ -179,14 +182,19 @@ func (s *Scheduler) start(t *target, job *task) {
 		s.running[job.Priority]++
 	}
 	ctx, cancel := context.WithCancel(job.ctx)
-	yielding := &yieldingContext{Context: ctx, way: &s.way}
 	job.cancel, job.interrupted, job.isQuick = cancel, false, job.Priority == Save
-	yielding.yields.Store(!job.isQuick)
+	var yields atomic.Bool
+	yields.Store(!job.isQuick)
+	yielding := parallel.WithPause(ctx, func() {
+		if yields.Load() {
+			s.way.await(ctx)
+		}
+	})
 	stopTimer := func() {}
 	if job.isQuick {
 		s.quickSaves++
 		stopTimer = s.clock.At(s.clock.Now().Add(quick), func() {
-			yielding.yields.Store(true)
+			yields.Store(true)
 			s.slowDown(t, job)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/testkit/testclock"
 )
 
@@ -146,7 +147,7 @@ func TestLongWorkPausesForAQuickSave(t *testing.T) {
 		defer close(step)
 		b.Submit(b.Context(), Job{Target: "one", Priority: Idle, Run: func(ctx context.Context) bool {
 			for range step {
-				b.events <- fmt.Sprint("asked: ", ctx.Err())
+				b.events <- fmt.Sprint("asked: ", parallel.Yield(ctx))
 			}
 			return true
 		}})

@@ -22,23 +22,13 @@ func (w *rightOfWay) claim(hold bool) {
 	}
 }
 
-// yieldingContext is the context of a job. Long work asks it often whether to stop, and that is
-// where the work pauses for a quick save, since goroutines have no priorities. A save stays quick
-// for a bounded time, so one that needs a lock of the paused job is delayed and never stuck.
-type yieldingContext struct {
-	context.Context
-	way    *rightOfWay
-	yields atomic.Bool
-}
-
-// Err waits until no quick save runs, and then answers like any context.
-func (c *yieldingContext) Err() error {
-	released := c.way.released.Load()
-	if released != nil && c.yields.Load() {
+// await returns once nobody holds the right of way, or ctx is done. A save stays quick for a bounded
+// time, so one that needs a lock of the waiting job is delayed and never stuck.
+func (w *rightOfWay) await(ctx context.Context) {
+	if released := w.released.Load(); released != nil {
 		select {
 		case <-*released:
-		case <-c.Done():
+		case <-ctx.Done():
 		}
 	}
-	return c.Context.Err()
 }

@@ -193,22 +193,21 @@ func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (f
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
-		h := &hasher{Scanner: s, cursor: disk.Cursor{Root: s.Root, Demand: s.Demand}}
-		defer h.cursor.Close()
+		cursor := &disk.Cursor{Root: s.Root, Demand: s.Demand}
+		defer cursor.Close()
 		at, _ := Find(old, paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
 			for at < old.Len() && old.At(at).Path < paths[i] {
 				at++
 			}
 			if at < old.Len() && old.At(at).Path == paths[i] && !force(paths[i]) {
-				if now, err := h.cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
+				if now, err := cursor.Stat(paths[i]); err == nil && old.At(at).Stamp.Vouches(now) {
 					files[i] = *old.At(at)
 					continue
 				}
 			}
-			failures[i] = h.add(&files[i], paths[i])
+			files[i], failures[i] = s.hash(cursor, paths[i])
 		}
-		h.flush()
 	})
 	kept := files[:0]
 	for i, err := range failures {

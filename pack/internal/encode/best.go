@@ -49,7 +49,7 @@ func finish[Scratch any](ctx context.Context, head, filtered []byte, shape defla
 		history := min(start, wholeRows(deflate.Window))
 		pieces[i] = compress(s, filtered[start-history:min(start+size, len(filtered))], history, shape)
 	})
-	if ctx.Err() != nil {
+	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
 	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
@@ -102,7 +102,7 @@ func filterByTrial(ctx context.Context, m *raster.Image, f *form) (filtered []by
 func inParallel[Scratch any](ctx context.Context, n int, do func(s *Scratch, i int)) {
 	scratches := sync.Pool{New: func() any { return new(Scratch) }}
 	parallel.For(n, func(i int) {
-		if ctx.Err() != nil {
+		if parallel.Yield(ctx) != nil {
 			return
 		}
 		s := scratches.Get().(*Scratch)

@@ -3,6 +3,8 @@ package palette
 import (
 	"context"
 	"math/bits"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 const (
@@ -30,7 +32,7 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		}
 		rest = rest[n:]
 	}
-	for len(clusters) < maxColours && ctx.Err() == nil {
+	for len(clusters) < maxColours && parallel.Yield(ctx) == nil {
 		best := 0
 		for i := range clusters {
 			if clusters[i].profit > clusters[best].profit {
@@ -56,7 +58,7 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 	}
 	book.move(&masses)
 	book.link()
-	for round := 0; round < refinings && ctx.Err() == nil; round++ {
+	for round := 0; round < refinings && parallel.Yield(ctx) == nil; round++ {
 		clear(masses[:])
 		for i := range cells {
 			c := &cells[i]

@@ -102,7 +102,7 @@ func (b *codebook) assign(ctx context.Context, indexes []byte, m *raster.Image) 
 		}
 		var index uint8
 		for i := n * piece; i < min((n+1)*piece, len(indexes)); i++ {
-			if i%checkEvery == 0 && ctx.Err() != nil {
+			if i%checkEvery == 0 && parallel.Yield(ctx) != nil {
 				return
 			}
 			c := colourAt(m, i)
@@ -125,7 +125,7 @@ func (b *codebook) assign(ctx context.Context, indexes []byte, m *raster.Image) 
 func (b *codebook) refit(ctx context.Context, indexes []byte, m *raster.Image) {
 	var masses [maxColours]mass
 	for i, index := range indexes {
-		if i%checkEvery == 0 && ctx.Err() != nil {
+		if i%checkEvery == 0 && parallel.Yield(ctx) != nil {
 			return
 		}
 		masses[index].add(b.point(colourAt(m, i)), 1)

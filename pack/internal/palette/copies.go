@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/entropy"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -76,7 +77,7 @@ func (b *codebook) favourCopies(ctx context.Context, indexes []byte, m *raster.I
 		c.tracks[runTracks+2] = track{stretch{distance: m.W + 1}, barred, price * costs.diagonal}
 	}
 	for start := 0; start < len(indexes); start += segment {
-		if start%checkEvery == 0 && ctx.Err() != nil {
+		if start%checkEvery == 0 && parallel.Yield(ctx) != nil {
 			return
 		}
 		c.settle(start, min(start+segment, len(indexes)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -30,7 +31,7 @@ func (b *codebook) dither(ctx context.Context, indexes []byte, m *raster.Image, 
 func (b *codebook) ditherSprite(ctx context.Context, indexes []byte, m *raster.Image, r image.Rectangle) {
 	// These hold sixteenths, and have a spare place at each end.
 	here, below := make([]point, r.Dx()+2), make([]point, r.Dx()+2)
-	for y := 0; y < r.Dy() && ctx.Err() == nil; y++ {
+	for y := 0; y < r.Dy() && parallel.Yield(ctx) == nil; y++ {
 		x, step := 1, 1
 		if y%2 == 1 {
 			x, step = r.Dx(), -1

@@ -3,6 +3,7 @@ package palette
 import (
 	"context"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -37,7 +38,7 @@ type cube struct {
 // histogram returns at most maxCells cells that cover the pixels of m.
 func histogram(ctx context.Context, m *raster.Image, s *space) []cell {
 	g := &grid{shift: 3}
-	for y := 0; y < m.H && (y == 0 || ctx.Err() == nil); y++ {
+	for y := 0; y < m.H && (y == 0 || parallel.Yield(ctx) == nil); y++ {
 		for i, end := y*m.W, (y+1)*m.W; i < end; {
 			c := colourAt(m, i)
 			run := 1

@@ -10,6 +10,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -65,7 +66,7 @@ func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts)
 		}
 		book.refit(ctx, out.Pix, m)
 	}
-	if ctx.Err() != nil {
+	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
 	for i, e := range book.entries {

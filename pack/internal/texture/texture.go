@@ -78,7 +78,7 @@ func Encode(ctx context.Context, codec Codec, page *raster.Image, o Options, ear
 			old = level{oldPixels, oldLevels[n]}
 		}
 		codes, encoded := codec.encodeLevel(ctx, pixels, old, shown, o.Options)
-		if ctx.Err() != nil {
+		if parallel.Yield(ctx) != nil {
 			return Result{}, ctx.Err()
 		}
 		file.Levels = append(file.Levels, codes)
@@ -116,7 +116,7 @@ func (c Codec) encodeLevel(ctx context.Context, m *raster.Image, old level, show
 	codes = make([]byte, codeBytes*columns*rows)
 	var count atomic.Int64
 	parallel.For(rows, func(row int) {
-		if ctx.Err() != nil {
+		if parallel.Yield(ctx) != nil {
 			return
 		}
 		var block, decoded texel.Block

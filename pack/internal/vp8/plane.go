@@ -58,7 +58,7 @@ func newPlanes(ctx context.Context, m *raster.Image, visibility *[256]uint8) (lu
 	}
 	lumaWeights, chromaWeights := make([]uint8, len(luma.source)), make([]uint8, len(blue.source))
 	parallel.For((m.H+1)/2, func(row int) {
-		if ctx.Err() != nil {
+		if parallel.Yield(ctx) != nil {
 			return
 		}
 		for column := range (m.W + 1) / 2 {
@@ -115,7 +115,7 @@ func (p *plane) prepare(ctx context.Context, weights []uint8) {
 	around := [...]int{-1, 1, -p.stride, p.stride, -p.stride - 1, -p.stride + 1, p.stride - 1, p.stride + 1}
 	sums := make([]int32, len(p.weights))
 	for round := uint8(visible); round <= reach; round++ {
-		for y := 0; y < p.h && ctx.Err() == nil; y++ {
+		for y := 0; y < p.h && parallel.Yield(ctx) == nil; y++ {
 			for x, at := 0, p.offset(0, y); x < p.w; x, at = x+1, at+1 {
 				if round == visible {
 					sums[y/4*(p.w/4)+x/4] += int32(weights[at])

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -79,7 +80,7 @@ func (e *encoder) choose(ctx context.Context, modeBytes int64) error {
 		kept = kept[:0]
 		for column := range e.columns {
 			n := row*e.columns + column
-			if n%16 == 0 && ctx.Err() != nil {
+			if n%16 == 0 && parallel.Yield(ctx) != nil {
 				return ctx.Err()
 			}
 			if n%learnEvery == 0 {

@@ -19,7 +19,7 @@ func (s *stream) decorrelate(ctx context.Context) tiling {
 		model := newByteModel()
 		var tile, trial []uint32
 		first := band * bandRows >> factors.bits
-		for ty := first; ty < min(first+bandRows>>factors.bits, factors.h) && ctx.Err() == nil; ty++ {
+		for ty := first; ty < min(first+bandRows>>factors.bits, factors.h) && parallel.Yield(ctx) == nil; ty++ {
 			model.update()
 			before := uint32(black)
 			for tx := range factors.w {

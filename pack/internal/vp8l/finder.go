@@ -5,6 +5,8 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 const (
@@ -58,7 +60,7 @@ func newFinder(ctx context.Context, s *stream) *finder {
 	}
 	const multiplier = 0x9e3779b97f4a7c15
 	for at, steps := 0, 0; at < len(s.pix); steps++ {
-		if steps%(1<<16) == 0 && ctx.Err() != nil {
+		if steps%(1<<16) == 0 && parallel.Yield(ctx) != nil {
 			break // The parsers stop too, and so read no more.
 		}
 		end := at + 1

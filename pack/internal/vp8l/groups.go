@@ -45,7 +45,7 @@ func (s *stream) group(ctx context.Context, grouped bool) {
 	s.groups = newTiling(s, sideBits)
 	all := newHistogram(s.cacheBits)
 	s.counts = []histogram{all}
-	if !grouped || ctx.Err() != nil {
+	if !grouped || parallel.Yield(ctx) != nil {
 		s.walk(ctx, all.addToken)
 		return
 	}
@@ -119,12 +119,12 @@ func newHalves(tiles []tile, all histogram, isSecond func(tile) bool) halves {
 
 // divide splits the tiles for as long as that saves bits, and returns the counts of each part.
 func divide(ctx context.Context, tiles []tile, all histogram, depth int) []histogram {
-	if depth == 0 || len(tiles) < 2 || ctx.Err() != nil {
+	if depth == 0 || len(tiles) < 2 || parallel.Yield(ctx) != nil {
 		return []histogram{all}
 	}
 	var best halves
 	consider := func(isSecond func(tile) bool) {
-		if best.second != nil && ctx.Err() != nil {
+		if best.second != nil && parallel.Yield(ctx) != nil {
 			return
 		}
 		h := newHalves(tiles, all, isSecond)
@@ -201,7 +201,7 @@ func (s *stream) regroup(ctx context.Context, tiles []tile) {
 	parallel.For((len(tiles)-1)/batch+1, func(n int) {
 		before := 0
 		for i := n * batch; i < min((n+1)*batch, len(tiles)); i++ {
-			if i%64 == 0 && ctx.Err() != nil {
+			if i%64 == 0 && parallel.Yield(ctx) != nil {
 				return
 			}
 			least := tiles[i].cost(costs[before]) - groupSwitch

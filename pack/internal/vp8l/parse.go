@@ -47,7 +47,7 @@ func (s *stream) parse(ctx context.Context, f *finder, choose func(p *parser, st
 	parsers := sync.Pool{New: func() any { return &parser{stream: s, finder: f, costs: costs} }}
 	s.matches = make([][]match, (len(s.pix)-1)/piecePixels+1)
 	parallel.For(len(s.matches), func(i int) {
-		if ctx.Err() == nil {
+		if parallel.Yield(ctx) == nil {
 			p := parsers.Get().(*parser)
 			s.matches[i] = slices.Clone(choose(p, i*piecePixels, min((i+1)*piecePixels, len(s.pix))))
 			parsers.Put(p)

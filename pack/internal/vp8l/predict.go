@@ -32,7 +32,7 @@ func (s *stream) predict(ctx context.Context, how prediction) tiling {
 	}
 	// Going upwards leaves the row above as it was.
 	row := make([]uint32, s.w)
-	for y := s.h - 1; y >= 0 && ctx.Err() == nil; y-- {
+	for y := s.h - 1; y >= 0 && parallel.Yield(ctx) == nil; y-- {
 		if y == 0 {
 			row[0] = subtract(s.pix[0], black)
 			for x := 1; x < s.w; x++ {
@@ -61,7 +61,7 @@ func (s *stream) choosePredictors(ctx context.Context, modes tiling, band int) {
 	model := newByteModel()
 	buffer := make([]uint32, 1<<modes.bits)
 	first := band * bandRows >> modes.bits
-	for ty := first; ty < min(first+bandRows>>modes.bits, modes.h) && ctx.Err() == nil; ty++ {
+	for ty := first; ty < min(first+bandRows>>modes.bits, modes.h) && parallel.Yield(ctx) == nil; ty++ {
 		model.update()
 		top, bottom := max(ty<<modes.bits, 1), min((ty+1)<<modes.bits, s.h)
 		before := predictSelect

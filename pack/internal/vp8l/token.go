@@ -3,6 +3,8 @@ package vp8l
 import (
 	"context"
 	"math/bits"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 // The five alphabets lie end to end, so that one number names a symbol of any of them. Lengths and
@@ -73,7 +75,7 @@ func (s *stream) walk(ctx context.Context, visit func(*token)) {
 		}
 	}
 	for i, piece := range s.matches {
-		if ctx.Err() != nil {
+		if parallel.Yield(ctx) != nil {
 			return
 		}
 		for _, m := range piece {

@@ -70,7 +70,7 @@ func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, 
 	s := r.apply(ctx, w, m, colours)
 	s.compress(ctx, true)
 	s.write(ctx, w, true)
-	if ctx.Err() != nil {
+	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
 	w.Align()

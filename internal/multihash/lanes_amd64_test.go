@@ -1,7 +1,0 @@
-//go:build !purego
-
-package multihash
-
-import "golang.org/x/sys/cpu"
-
-func init() { useLanes = cpu.X86.HasAVX2 }
