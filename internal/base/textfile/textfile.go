@@ -3,82 +3,70 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"unicode/utf16"
+	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/packrat-build/packrat/internal/base/lazy"
 )
 
-const mark = "\uFEFF"
-
-// UTF8 returns data as valid UTF-8 with no byte order mark. It converts UTF-16 of either byte
-// order, marked or not, and leaves line endings alone. The result may share memory with data.
-// An error gives the cause and the way out, and names no file.
+// UTF8 returns data as UTF-8 with no byte order mark. It converts UTF-16, and leaves line endings
+// alone. An error gives the cause and the way out, and names no file. The text is returned even
+// then, with the bytes that are at fault.
 func UTF8(data []byte) ([]byte, error) {
-	for _, utf32 := range []string{"\xFF\xFE\x00\x00", "\x00\x00\xFE\xFF"} {
-		if bytes.HasPrefix(data, []byte(utf32)) {
-			return nil, errors.New("the text is saved as UTF-32; save it as UTF-8")
-		}
-	}
-	if order := byteOrder(data); order != nil {
-		var err error
-		data, err = fromUTF16(data, order)
-		if err != nil {
-			return nil, err
-		}
-	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unmarked(data)), data) // these decoders never fail
 	// Tools that add a mark do not always look for one first.
-	for bytes.HasPrefix(data, []byte(mark)) {
-		data = data[len(mark):]
+	text = bytes.TrimLeft(text, "\uFEFF")
+	if bytes.IndexByte(text, 0) >= 0 {
+		return text, errors.New("the file holds a zero byte, so it is damaged or is UTF-32; restore it, or save it as UTF-8")
 	}
-	for i := 0; i < len(data); {
-		r, n := utf8.DecodeRune(data[i:])
-		switch {
-		case r == 0:
-			return nil, errors.New("this is not a text file: it holds a zero byte; restore it, or save it as UTF-8")
-		case r == utf8.RuneError && n == 1:
-			line := 1 + bytes.Count(data[:i], []byte("\n"))
-			return nil, fmt.Errorf("line %d is not UTF-8 (byte 0x%02X); save the file as UTF-8", line, data[i])
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if !utf8.Valid(line) {
+			return text, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", number)
 		}
-		i += n
 	}
-	return data, nil
+	return text, nil
 }
 
-// byteOrder returns nil unless data is UTF-16. Unmarked text is known by its first character,
-// which is ASCII in both TOML and JSON.
-func byteOrder(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 2:
-		return nil
-	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+// unmarked returns the decoder for text with no byte order mark. A stored config may be such UTF-16,
+// which is known by its first character being ASCII.
+func unmarked(data []byte) transform.Transformer {
+	switch bytes.IndexByte(data[:min(len(data), 2)], 0) {
+	case 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case 1:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	}
-	return nil
+	return transform.Nop
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
-	damaged := errors.New("the text looks like UTF-16 but is damaged or cut off; save it again as UTF-8")
-	if len(data)%2 != 0 {
-		return nil, damaged
+var declaration = lazy.Regexp(`^(\s*<\?xml\s[^>]*encoding\s*=\s*["'])([\w.:-]+)`)
+
+// XML is UTF8 for data that may be XML. Text that is not Unicode is read in the character set
+// that it declares. The result declares UTF-8, so it can be parsed, or edited and saved, as it is.
+func XML(data []byte) ([]byte, error) {
+	text, err := UTF8(data)
+	match := declaration().FindSubmatch(text)
+	if match == nil || bytes.EqualFold(match[2], []byte("UTF-8")) {
+		return text, err
 	}
-	out := make([]byte, 0, len(data)/2)
-	for i := 0; i < len(data); i += 2 {
-		r := rune(order.Uint16(data[i:]))
-		if utf16.IsSurrogate(r) {
-			i += 2
-			if i == len(data) {
-				return nil, damaged
-			}
-			r = utf16.DecodeRune(r, rune(order.Uint16(data[i:])))
-			if r == utf8.RuneError {
-				return nil, damaged
-			}
-		}
-		out = utf8.AppendRune(out, r)
+	label := strings.ToUpper(string(match[2]))
+	text = slices.Concat(match[1], []byte("UTF-8"), text[len(match[0]):])
+	if err == nil || strings.HasPrefix(label, "UTF") {
+		return text, err
 	}
-	return out, nil
+	charset, err := htmlindex.Get(label)
+	if err != nil {
+		return text, fmt.Errorf("the file is in the character set %.40q, which packrat does not know; save it as UTF-8", label)
+	}
+	text, _ = charset.NewDecoder().Bytes(text)
+	return UTF8(text)
 }

@@ -33,28 +33,29 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for data, want := range map[string]string{
 		"a\ncaf\xE9":                    "line 2 is not UTF-8",
-		"\xFF\xFEa\x00b":                "cut off",
-		"a\x00\x3D\xD8":                 "damaged",
-		"a\x00\x3D\xD8a\x00":            "damaged",
 		"\xFF\xFE\x00\x00a\x00\x00\x00": "UTF-32",
-		"\x00\x00\x00\x00":              "not a text file",
+		"\x00\x00\x00\x00":              "damaged",
+		"<a>\xE9</a>":                   "line 1 is not UTF-8",
+		"<?xml version='1.0' encoding='utf-8'?>\n<a>\xE9</a>":  "line 2 is not UTF-8",
+		"<?xml version='1.0' encoding='utf-16'?>\n<a>\xE9</a>": "line 2 is not UTF-8",
+		"<?xml version='1.0' encoding='IBM437'?><a>\x82</a>":   `character set "IBM437"`,
 	} {
-		if _, err := UTF8([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := XML([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", data, err, want)
 		}
 	}
 }
 
 func FuzzUTF8(f *testing.F) {
-	for _, seed := range []string{"", "a", mark + "{}", "\xFF\xFEa\x00", "\x00a\xD8\x3D\xDC\x00"} {
+	for _, seed := range []string{"", "a", "\uFEFF\uFEFF{}", "<?xml version='1.0' encoding='sjis'?>\x97E", "\xFF\xFEa\x00", "\x00a\xD8\x3D\xDC\x00"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := UTF8(data)
+		got, err := XML(data)
 		if err != nil {
 			return
 		}
-		if again, err := UTF8(got); !utf8.Valid(got) || err != nil || !bytes.Equal(again, got) {
+		if again, err := XML(got); !utf8.Valid(got) || err != nil || !bytes.Equal(again, got) {
 			t.Errorf("%q became %q, then %q, %v", data, got, again, err)
 		}
 	})

@@ -35,7 +35,7 @@ func Parse(name string, data []byte) (*Sheet, error) {
 	if len(data) > MaxBytes {
 		return nil, problemf(0, "the sheet has %d bytes, over the limit of %d MiB; split it into smaller sheets", len(data), MaxBytes>>20)
 	}
-	text, err := textfile.UTF8(data)
+	text, err := textfile.XML(data)
 	if err != nil {
 		return nil, problemf(0, "%v", err)
 	}

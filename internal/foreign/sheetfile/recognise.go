@@ -58,13 +58,11 @@ func Unreadable(data []byte) bool {
 }
 
 // legible returns what can be made out of data, from the first line that is no conflict marker.
-// Without its zero bytes, damaged UTF-16 or a half-written file still shows its ASCII.
+// Without its zero bytes, a half-written file still shows its ASCII.
 func legible(data []byte) []byte {
-	text, err := textfile.UTF8(data)
-	if err != nil {
-		text = bytes.ReplaceAll(data, []byte{0}, nil)
-		text = bytes.TrimLeft(text, "\uFEFF\uFFFD") // a byte order mark, or a part of one
-	}
+	text, _ := textfile.XML(data)
+	text = bytes.ReplaceAll(text, []byte{0}, nil)
+	text = bytes.Trim(text, "\uFFFD") // a part of a byte order mark, or of the last character
 	if textfile.ConflictLine(text) == 1 {
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 		return bytes.TrimPrefix(text, []byte("=======")) // which follows at once if one side is empty

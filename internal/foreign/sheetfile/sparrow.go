@@ -15,10 +15,7 @@ import (
 const maxDepth = 100
 
 func newXMLDecoder(text []byte) *xml.Decoder {
-	decoder := xml.NewDecoder(strings.NewReader(lineEndings.Replace(string(text))))
-	// The text is UTF-8 by now, whatever its declaration says.
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return decoder
+	return xml.NewDecoder(strings.NewReader(lineEndings.Replace(string(text))))
 }
 
 func (b *builder) readSparrow(text []byte) error {

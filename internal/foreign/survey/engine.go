@@ -11,6 +11,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/lazy"
+	"github.com/packrat-build/packrat/internal/base/textfile"
 )
 
 // engine is what the project's own files say about the game.
@@ -81,6 +82,7 @@ func textOf(dir string, patterns ...string) string {
 	var text []byte
 	for _, file := range find(dir, patterns...) {
 		data, _, _ := disk.Read(filepath.Join(dir, file), 1<<20)
+		data, _ = textfile.UTF8(data)
 		text = append(text, data...)
 	}
 	return string(text)

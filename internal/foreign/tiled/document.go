@@ -10,10 +10,11 @@ import (
 	"strconv"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
+	"github.com/packrat-build/packrat/internal/base/textfile"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// tag is a start tag, and where its text lies in the document.
+// tag is a start tag, and where it lies in the document once that is UTF-8.
 type tag struct {
 	xml.StartElement
 	from, to, line int
@@ -45,10 +46,11 @@ type picture struct {
 
 // parse returns the pictures that a map or a tileset file names.
 func parse(data []byte) (pictures []picture, err error) {
-	decoder := xml.NewDecoder(bytes.NewReader(data))
-	decoder.CharsetReader = func(label string, _ io.Reader) (io.Reader, error) {
-		return nil, fmt.Errorf("it is in %s and not UTF-8", label)
+	text, err := textfile.XML(data)
+	if err != nil {
+		return nil, err
 	}
+	decoder := xml.NewDecoder(bytes.NewReader(text))
 	var open []*tag
 	for elements := 0; ; {
 		from := int(decoder.InputOffset())

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/base/textfile"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -19,18 +20,22 @@ type Edit struct {
 	Replacements []Replacement // for a document, in its order
 }
 
-// Apply returns the edited file.
+// Apply returns the edited file. A document comes back as UTF-8.
 func (e Edit) Apply(data []byte) ([]byte, error) {
 	if e.Grid != nil {
 		return e.Grid.extrude(data)
 	}
+	text, err := textfile.XML(data)
+	if err != nil {
+		return nil, err
+	}
 	var edited []byte
 	done := 0
 	for _, r := range e.Replacements {
-		edited = append(append(edited, data[done:r.From]...), r.apply(data[r.From:r.To])...)
+		edited = append(append(edited, text[done:r.From]...), r.apply(text[r.From:r.To])...)
 		done = r.To
 	}
-	return append(edited, data[done:]...), nil
+	return append(edited, text[done:]...), nil
 }
 
 // planner works out the edits of one group.

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"errors"
 	"path"
 	"strconv"
@@ -65,7 +64,8 @@ type (
 // Template runs a user's template, whose source is text. An error is a spec.Problems that names
 // t.Source and, where it can, the line.
 func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
-	text = templateText(text)
+	// Bytes in another character set pass through to the output, since they may be what its reader expects.
+	text, _ = textfile.UTF8(text)
 	if err := checkTemplateSize(text); err != nil {
 		return nil, templateProblem(t, err)
 	}
@@ -90,16 +90,6 @@ func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
 		files = append(files, File{Name: a.hashed(withoutExtension(name), path.Ext(name)), Data: run.out, Page: page + 1})
 	}
 	return files, nil
-}
-
-// templateText drops a byte order mark and converts UTF-16. Bytes in any other character set
-// pass through to the output, since they may be what its reader expects.
-func templateText(data []byte) []byte {
-	text, err := textfile.UTF8(data)
-	if err != nil {
-		return bytes.TrimPrefix(data, []byte("\uFEFF"))
-	}
-	return text
 }
 
 // templateInputs returns the data of each file to write.

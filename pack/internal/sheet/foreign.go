@@ -10,10 +10,7 @@ import (
 // file, JSON in any state and a Git LFS pointer are not foreign, so that Parse gets to refuse them.
 func Foreign(data []byte) bool {
 	// The text is kept when it cannot be converted: libGDX writes in the system's character set.
-	text, err := textfile.UTF8(data)
-	if err == nil {
-		data = text
-	}
+	data, _ = textfile.UTF8(data)
 	data = bytes.TrimSpace(data[:min(len(data), 4096)])
 	if bytes.HasPrefix(data, []byte("{")) {
 		return false

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -29,18 +28,15 @@ const maxElements = 1_000_000
 
 // parse returns the settings of a project file.
 func parse(data []byte) (*node, error) {
-	text, err := textfile.UTF8(data)
+	text, err := textfile.XML(data)
 	if err != nil {
 		return nil, err
 	}
 	if bytes.Count(text, []byte("<")) > 2*maxElements {
 		return nil, fmt.Errorf("it has more than the limit of %d XML elements", maxElements)
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	// The text is UTF-8 by now, whatever its declaration says.
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	var root node
-	if err := decoder.Decode(&root); err != nil {
+	if err := xml.Unmarshal(text, &root); err != nil {
 		return nil, fmt.Errorf("it is not valid XML (%w); save it again in TexturePacker", err)
 	}
 	if len(root.Children) == 0 || root.Children[0].get("dataFormat") == nil {
