@@ -1,10 +1,8 @@
 package export
 
 import (
-	"errors"
 	"path"
 	"strconv"
-	"strings"
 	"text/template"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
@@ -74,7 +72,9 @@ func Template(t spec.Template, text []byte, a *Atlas) ([]File, error) {
 	if err != nil {
 		return nil, templateProblem(t, err)
 	}
-	run.meter(parsed, text)
+	for _, defined := range parsed.Templates() {
+		addWrites(defined.Root)
+	}
 
 	var files []File
 	for _, data := range templateInputs(a, t.PerPage) {
@@ -153,20 +153,12 @@ var (
 	templateType  = lazy.Regexp(`type \*?export\.template(\w+)`)
 )
 
-var hideMeter = strings.NewReplacer("("+compareFunction+" ", "(", compareFunction+" | ", "").Replace
-
 // templateProblem moves the line out of text/template's message, and packrat's internals too.
 func templateProblem(t spec.Template, err error) spec.Problems {
 	p := spec.Problem{File: t.Source, Message: err.Error()}
 	if match := templatePlace().FindStringSubmatch(p.Message); match != nil {
 		p.Line, _ = strconv.Atoi(match[1])
 		p.Message = templateType().ReplaceAllString(match[2], "type $1")
-	}
-	p.Message = hideMeter(p.Message)
-	for _, limit := range []error{errTemplateSteps, errTemplateDepth} {
-		if errors.Is(err, limit) {
-			p.Line, p.Message = 0, limit.Error()
-		}
 	}
 	return spec.Problems{p}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -69,6 +70,8 @@ func TestTemplateForEachPage(t *testing.T) {
 }
 
 func TestTemplateProblems(t *testing.T) {
+	usual := templateTime
+	defer func() { templateTime = usual }()
 	const huge = `{{$a := "x"}}{{range 20}}{{$a = print $a $a}}{{end}}{{$b := print $a ""}}`
 	for _, c := range []struct {
 		text, message string
@@ -83,23 +86,30 @@ func TestTemplateProblems(t *testing.T) {
 		{`{{xml "\x01"}}`, "control character", 1},
 		{`{{printf "%99999d" 1}}`, "below 1000", 1},
 		{`{{printf "%*d" 99999 1}}`, "below 1000", 1},
-		{"{{range 1000000000}}{{range 1000000000}}" + strings.Repeat("{{/**/}} ", 50) + "{{end}}{{end}}", "too many steps", 0},
-		{`{{define "a"}}{{if .}}{{template "a" (sub . 1)}}{{template "a" (sub . 1)}}` + strings.Repeat("{{/**/}} ", 50) + `{{end}}{{end}}{{template "a" 99}}`, "too many steps", 0},
+		{"{{range 1000000000}}{{range 1000000000}}" + strings.Repeat("{{/**/}} ", 50) + "{{end}}{{end}}", "takes too long", 0},
+		{`{{define "a"}}{{if .}}{{template "a" (sub . 1)}}{{template "a" (sub . 1)}}` + strings.Repeat("{{/**/}} ", 50) + `{{end}}{{end}}{{template "a" 99}}`, "takes too long", 0},
 		{`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`, "depth", 0},
 		{`{{define "a"}}` + strings.Repeat("{{range 1}}{{if 1}}", 10) + `{{template "a"}}` + strings.Repeat("{{end}}", 21) + `{{template "a"}}`, "depth", 0},
+		{`{{define "a"}}{{range 1}}{{template "a"}}{{end}}{{end}}{{template "a"}}`, "depth", 0},
+		{strings.Repeat("{{range 1}}", 6000) + strings.Repeat("{{end}}", 6000), "depth", 0},
+		{"{{with 0}}{{else}}{{range 9000000000000}}{{end}}{{end}}", "takes too long", 0},
 		{strings.Repeat("{{if 1}}", 6000) + strings.Repeat("{{end}}", 6000), "depth", 0},
 		{strings.Repeat("{{if 1}}", 1_000_000), "actions and variables", 0},
-		{huge + "{{range 900000}}{{if eq $a $b}}{{end}}{{end}}", "too many steps", 0},
-		{huge + "{{range 900000}}{{$_ := $a | index (index $.Pages 0).Maps}}{{end}}", "too many steps", 0},
+		{huge + "{{range 900000}}{{if eq $a $b}}{{end}}{{end}}", "takes too long", 0},
+		{huge + "{{range 900000}}{{$_ := $a | index (index $.Pages 0).Maps}}{{end}}", "takes too long", 0},
 		{huge + `{{range 900000}}{{replace "y" "" $a | len}}{{end}}`, "too much text", 1},
-		{huge + `{{range 900000}}{{printf "%.1s" $a}}{{end}}`, "too many steps", 0},
-		{"{{range 900000}}{{$_ := and" + strings.Repeat(" 0", 10_000) + "}}{{end}}", "too many steps", 0},
-		{"\n{{eq .Name 1}}", "at <eq (.Name) 1>", 2},
+		{huge + `{{range 900000}}{{printf "%.1s" $a}}{{end}}`, "takes too long", 0},
+		{"{{range 900000}}{{$_ := and" + strings.Repeat(" 0", 10_000) + "}}{{end}}", "takes too long", 0},
+		{"\n{{eq .Name 1}}", "at <eq .Name 1>", 2},
 		{"{{range 1000000000}}" + strings.Repeat("x", 1<<16) + "{{end}}", "too much text", 0},
 		{`{{$s := "x"}}{{range 99}}{{$s = print $s $s}}{{end}}`, "too much text", 1},
 		{`{{$s := "x"}}{{range 99}}{{$s = printf "%s%[1]s" $s}}{{end}}`, "too much text", 1},
 		{`{{$s := "xx"}}{{range 99}}{{$s = replace "x" $s $s}}{{end}}`, "too much text", 1},
 	} {
+		templateTime = usual
+		if c.message == "takes too long" {
+			templateTime = 50 * time.Millisecond
+		}
 		_, err := Template(userTemplate, []byte(c.text), sample())
 		var ps spec.Problems
 		if !errors.As(err, &ps) || ps[0].File != userTemplate.Source || ps[0].Line != c.line || !strings.Contains(ps[0].Message, c.message) {

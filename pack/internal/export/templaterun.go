@@ -1,67 +1,125 @@
 package export
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"text/template"
+	"text/template/parse"
+	"time"
 	"unicode"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-var errTemplateBytes = errors.New("the template makes too much text; look for a huge range or a value that keeps growing")
+// text/template has no limits of its own that would keep a process alive, and cannot be cancelled.
+const (
+	maxTemplateBytes = 16 << 20
+	// maxTemplateMarks bounds the parser, which recurses for each block and searches for each variable.
+	maxTemplateMarks = 50_000
+	// maxTemplateStack is in Go's calls. A template's block takes three or four, and so does its call.
+	maxTemplateStack = 16_000
+)
 
-// templateRun collects a template's output and bounds its work, in steps and bytes rather than
-// time so that every machine gives the same answer. The allowance grows with the atlas.
+// templateTime is how long a template may run, besides a millisecond for each frame.
+var templateTime = 10 * time.Second
+
+var (
+	errTemplateBytes = errors.New("the template makes too much text; look for a huge range or a value that keeps growing")
+	errTemplateTime  = errors.New("the template takes too long; look for a huge range or a template that calls itself")
+	errTemplateDepth = errors.New("the template passes the limit on the depth of blocks and calls; look for a template that calls itself")
+)
+
+func checkTemplateSize(text []byte) error {
+	if len(text) > maxTemplateBytes {
+		return fmt.Errorf("the template has %d bytes, over the limit of %d MiB; shorten it", len(text), maxTemplateBytes>>20)
+	}
+	if bytes.Count(text, []byte("{{"))+bytes.Count(text, []byte("$")) > maxTemplateMarks {
+		return fmt.Errorf("the template has more than %d actions and variables, the limit; use range for what repeats", maxTemplateMarks)
+	}
+	return nil
+}
+
+// templateRun collects a template's output, and stops it at its limits, which grow with the atlas.
 type templateRun struct {
-	out          []byte
-	steps, bytes int // what is left
-	depth        int
-	ids          map[string]string
-	manifest     *spec.Manifest
+	out      []byte
+	bytes    int // what is left
+	deadline time.Time
+	writes   int
+	ids      map[string]string
+	manifest *spec.Manifest
 }
 
 func newTemplateRun(m *spec.Manifest) *templateRun {
-	return &templateRun{steps: 2_000_000 + 1000*len(m.Frames), bytes: 32<<20 + 4096*len(m.Frames), manifest: m}
+	allowed := templateTime + time.Duration(len(m.Frames))*time.Millisecond
+	return &templateRun{bytes: 32<<20 + 4096*len(m.Frames), deadline: time.Now().Add(allowed), manifest: m}
+}
+
+// addWrites starts a block, and each within it, with an empty text. No loop or recursion can then
+// go on without calling Write.
+func addWrites(block *parse.ListNode) {
+	if block == nil {
+		return
+	}
+	for _, node := range block.Nodes {
+		var branch parse.BranchNode
+		switch node := node.(type) {
+		case *parse.IfNode:
+			branch = node.BranchNode
+		case *parse.WithNode:
+			branch = node.BranchNode
+		case *parse.RangeNode:
+			branch = node.BranchNode
+		}
+		addWrites(branch.List)
+		addWrites(branch.ElseList)
+	}
+	block.Nodes = slices.Insert(block.Nodes, 0, parse.Node(&parse.TextNode{}))
 }
 
 func (r *templateRun) Write(p []byte) (int, error) {
 	r.bytes -= len(p)
-	if r.bytes < 0 {
+	r.writes++
+	switch {
+	case r.bytes < 0:
 		return 0, errTemplateBytes
+	case time.Until(r.deadline) < 0:
+		return 0, errTemplateTime
+	case r.writes%256 == 0 && runtime.Callers(maxTemplateStack, make([]uintptr, 1)) > 0: // too slow for every write
+		return 0, errTemplateDepth
 	}
 	r.out = append(r.out, p...)
 	return len(p), nil
 }
 
-// made charges for a string that a function built, and for the bytes that it read beyond the
-// length of that string.
-func (r *templateRun) made(s string, read int) (string, error) {
+// made counts a string that a function built as output, since a variable can keep it.
+func (r *templateRun) made(s string) (string, error) {
 	r.bytes -= len(s)
 	if r.bytes < 0 {
 		return "", errTemplateBytes
 	}
-	return s, r.spend(max(read-len(s), 0) / bytesPerStep)
+	return s, nil
 }
 
 // funcs returns the functions that templates can call. Those of text/template's own that build
-// strings are replaced by metered ones.
+// strings are replaced by ones that count them.
 func (r *templateRun) funcs() template.FuncMap {
 	ofString := func(f func(string) string) any {
-		return func(s string) (string, error) { return r.made(f(s), len(s)) }
+		return func(s string) (string, error) { return r.made(f(s)) }
 	}
 	ofValues := func(f func(...any) string) any {
 		return func(args ...any) (string, error) {
-			size := printedSize(args, r.bytes)
-			if size > r.bytes {
+			if printedSize(args, r.bytes) > r.bytes {
 				return "", errTemplateBytes
 			}
-			return r.made(f(args...), size)
+			return r.made(f(args...))
 		}
 	}
 	return template.FuncMap{
@@ -108,7 +166,7 @@ func (r *templateRun) printf(format string, args ...any) (string, error) {
 	if int64(strings.Count(format, "%")+1)*int64(size+1000) > int64(r.bytes) {
 		return "", errTemplateBytes
 	}
-	return r.made(fmt.Sprintf(format, args...), len(format)+size)
+	return r.made(fmt.Sprintf(format, args...))
 }
 
 func (r *templateRun) json(v any) (string, error) {
@@ -121,21 +179,21 @@ func (r *templateRun) json(v any) (string, error) {
 	if err := encoder.Encode(v); err != nil {
 		return "", err
 	}
-	return r.made(strings.TrimSuffix(b.String(), "\n"), 0)
+	return r.made(strings.TrimSuffix(b.String(), "\n"))
 }
 
 func (r *templateRun) xml(s string) (string, error) {
 	if !fitsXML(s) {
 		return "", fmt.Errorf("XML has no way to write the control character in %q; rename it", s)
 	}
-	return r.made(escapeXML(s), len(s))
+	return r.made(escapeXML(s))
 }
 
 func (r *templateRun) replace(old, with, s string) (string, error) {
 	if int64(strings.Count(s, old))*int64(len(with)) > int64(r.bytes) {
 		return "", errTemplateBytes
 	}
-	return r.made(strings.ReplaceAll(s, old, with), len(s))
+	return r.made(strings.ReplaceAll(s, old, with))
 }
 
 // ident spells s as an identifier. No two keys or animation names of the atlas share one.
@@ -157,7 +215,7 @@ func (r *templateRun) ident(s string) (string, error) {
 	if unicode.IsDigit([]rune(id)[0]) {
 		id = "_" + id
 	}
-	return r.made(id, len(s))
+	return r.made(id)
 }
 
 // arithmetic lets op take whole numbers and fractions alike. A whole result is an int, which
