@@ -41,7 +41,11 @@ func Convert(dir string, data []byte) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := converter{script: readScript(string(text)), dir: dir}
+	tokens, err := tokensOf(string(text))
+	if err != nil {
+		return nil, err
+	}
+	c := converter{script: readScript(tokens), dir: dir}
 	c.isPixi = c.calls["pixiPipes"]
 	c.Entry = path.Clean(c.text("entry", "static"))
 	c.output = path.Clean(c.text("output", "dist"))

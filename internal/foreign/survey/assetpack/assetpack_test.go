@@ -75,6 +75,29 @@ func TestACommentEndsAtAnyLineEnd(t *testing.T) {
 	}
 }
 
+func TestCodeAboveTheSettingsHidesNone(t *testing.T) {
+	for _, code := range []string{
+		`const trim = (p) => p.replace(/\/*$/, "");`,
+		"function quoted(p) { return /[`'(]/.test(p) }",
+		`const half = sizes.default / 2, third = (1 + 2) / 3;`,
+		"const name = `a${b ? `/*` : { c: 1 }.c}`;",
+		`#!/usr/bin/env node`,
+		`import type { Config } from "x"; const all: Array<Config> = [first!] satisfies Config[];`,
+	} {
+		p, err := Convert(project(t), []byte(code+"\n"+sample+"/* The end. */"))
+		if err != nil || p.Index != "public/assets/all.json" {
+			t.Errorf("after %s: got %+v, %v", code, p, err)
+		}
+	}
+}
+
+func TestABrokenScriptIsRefused(t *testing.T) {
+	_, err := Convert(project(t), []byte("export default {\nentry: 'raw,\n}"))
+	if err == nil || !strings.Contains(err.Error(), "line 2 is not JavaScript") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAComputedEntryIsRefused(t *testing.T) {
 	_, err := Convert(project(t), []byte(`export default { entry: './' + folder }`))
 	if err == nil || !strings.Contains(err.Error(), "plain string") {

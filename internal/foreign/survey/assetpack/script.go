@@ -1,10 +1,15 @@
 package assetpack
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 )
@@ -26,12 +31,7 @@ type script struct {
 	used   map[string]bool
 }
 
-var token = lazy.Regexp(`//[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\d*\.\d+|[\w$]+|\S`)
-
-var (
-	word        = lazy.Regexp(`^[\w$]+$`)
-	plainScalar = lazy.Regexp(`^(true|false|\d+|\d*\.\d+)$`)
-)
+var plainScalar = lazy.Regexp(`^(true|false|\d+|\d*\.\d+)$`)
 
 // sections gives one name to the settings that pixiPipes and the single pipes spell differently.
 // An empty name is no part of a path.
@@ -41,11 +41,46 @@ var sections = map[string]string{
 	"compress": "compression", "texturePackerCompress": "compression", "spineAtlasCompress": "compression",
 }
 
+// tokensOf returns the tokens of a script, without its comments. It uses the lexer alone, since
+// the parser refuses TypeScript.
+func tokensOf(text string) ([]string, error) {
+	if strings.HasPrefix(text, "#!") {
+		text = "//" + text
+	}
+	lexer := js.NewLexer(parse.NewInputString(text))
+	var tokens []string
+	for last := js.SemicolonToken; ; {
+		kind, token := lexer.Next()
+		if (kind == js.DivToken || kind == js.DivEqToken) && precedesValue(last) {
+			kind, token = lexer.RegExp()
+		}
+		switch kind {
+		case js.ErrorToken:
+			if syntax, ok := errors.AsType[*parse.Error](lexer.Err()); ok {
+				return nil, fmt.Errorf("line %d is not JavaScript (%s); correct it", syntax.Line, syntax.Message)
+			}
+			return tokens, nil
+		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
+		default:
+			last = kind
+			tokens = append(tokens, string(token))
+		}
+	}
+}
+
+// precedesValue reports whether a slash after such a token starts a regular expression.
+func precedesValue(kind js.TokenType) bool {
+	switch kind {
+	case js.CloseParenToken, js.CloseBracketToken, js.IncrToken, js.DecrToken:
+		return false
+	case js.ReturnToken, js.TemplateStartToken, js.TemplateMiddleToken:
+		return true
+	}
+	return js.IsPunctuator(kind)
+}
+
 // readScript finds the properties of object literals, and runs nothing.
-func readScript(text string) *script {
-	tokens := slices.DeleteFunc(token().FindAllString(text, -1), func(t string) bool {
-		return strings.HasPrefix(t, "//") || strings.HasPrefix(t, "/*")
-	})
+func readScript(tokens []string) *script {
 	at := func(i int) string {
 		if i < 0 || i >= len(tokens) {
 			return ""
@@ -58,7 +93,7 @@ func readScript(text string) *script {
 		switch t {
 		case "(":
 			name := ""
-			if word().MatchString(at(i - 1)) {
+			if js.AsIdentifierName([]byte(at(i - 1))) {
 				name = at(i - 1)
 				s.calls[name] = true
 			}
