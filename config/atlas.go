@@ -149,6 +149,10 @@ func (a *Atlas) Fingerprint() spec.Key {
 	for _, rule := range a.rules {
 		parts = append(parts, texts(rule.match), rule.spriteChange)
 	}
+	return fingerprint(parts...)
+}
+
+func fingerprint(parts ...any) spec.Key {
 	data, err := json.Marshal(parts)
 	if err != nil {
 		// Only a number that is not finite fails, and the decoder lets none through.

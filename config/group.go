@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/json"
 	"path"
 	"strings"
 	"time"
@@ -82,9 +81,5 @@ func (g *Group) HashedNames() bool { return g.atlas.HashedNames }
 // Fingerprint covers every setting that decides which files are taken or what is written.
 func (g *Group) Fingerprint() spec.Key {
 	a := g.atlas
-	data, err := json.Marshal([]any{g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, a.HashedNames})
-	if err != nil {
-		panic(err) // only a number that is not finite fails, and the decoder lets none through
-	}
-	return spec.Key(spec.Sum(data))
+	return fingerprint(g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, a.HashedNames)
 }

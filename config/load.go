@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,7 +23,7 @@ func Find(dir string) (string, error) {
 		_, err = os.Stat(start)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot look for %s in %s: %w", FileName, dir, cause(err))
+		return "", fmt.Errorf("cannot look for %s in %s: %w", FileName, dir, disk.Cause(err))
 	}
 	for at := range disk.Upward(start) {
 		// A broken link counts: Load explains it, where going on would build another project.
@@ -54,24 +53,16 @@ func Load(file string, formats []spec.Format) (*Project, error) {
 }
 
 func read(file string) ([]byte, error) {
-	// Opening a pipe would wait for ever.
-	switch info, err := os.Stat(file); {
+	data, _, err := disk.Read(file, spec.MaxConfigBytes)
+	switch _, tooLarge := errors.AsType[*disk.TooLargeError](err); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("does not exist; run `packrat init` to write one")
-	case err == nil && !info.Mode().IsRegular():
+	case errors.Is(err, disk.ErrNotFile):
 		return nil, errors.New("is not a regular file; move it away and run `packrat init`")
-	}
-	var data []byte
-	f, err := os.Open(file)
-	if err == nil {
-		defer f.Close()
-		data, err = io.ReadAll(io.LimitReader(f, spec.MaxConfigBytes+1))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w; %s", cause(err), disk.Advice(err))
-	}
-	if len(data) > spec.MaxConfigBytes {
+	case tooLarge:
 		return nil, fmt.Errorf("is larger than the limit of %d MiB; use each and [defaults] to shorten it", spec.MaxConfigBytes>>20)
+	case err != nil:
+		return nil, fmt.Errorf("cannot be read: %w; %s", disk.Cause(err), disk.Advice(err))
 	}
 	return data, nil
 }

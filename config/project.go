@@ -3,9 +3,7 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -79,7 +77,7 @@ func (p *Project) expand() (atlases []*Atlas, warnings, errs spec.Problems) {
 		}
 		for _, dir := range slices.Sorted(maps.Keys(x.failed)) {
 			errs = append(errs, p.problem(b.lineOf("each"), `each "%s" cannot list %s: %v; make it a folder that can be read`,
-				b.each.text, disk.Relative(p.Dir, dir), cause(x.failed[dir])))
+				b.each.text, disk.Relative(p.Dir, dir), disk.Cause(x.failed[dir])))
 		}
 		switch {
 		case len(x.failed) > 0:
@@ -120,12 +118,4 @@ func (p *Project) Parents() []string {
 	}
 	slices.Sort(parents)
 	return slices.Compact(parents)
-}
-
-// cause strips the absolute path from a file system error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
