@@ -8,14 +8,12 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// Cells cuts a w by h image as g says, row by row. The error is a spec.Problems.
+// Cells cuts a w by h image as g says, row by row. The error is a spec.Problems. The grid must be
+// one that config or Parse has accepted.
 //
 // A cell size or a count that is left out follows from the image less a margin on both sides,
 // rounded down.
 func Cells(g spec.Grid, w, h int) ([]image.Rectangle, error) {
-	if problems := checkGrid(g); len(problems) > 0 {
-		return nil, problems
-	}
 	across, down := axes(g)
 	if problems := append(across.complete(w), down.complete(h)...); len(problems) > 0 {
 		return nil, problems
@@ -62,40 +60,6 @@ func LeftOut(g spec.Grid, w, h int) (cells iter.Seq[image.Rectangle], columns, r
 			}
 		}
 	}, columns, rows
-}
-
-// Grid returns the document's grid, or nil when it lists its frames.
-func (d *Document) Grid() *spec.Grid { return d.grid }
-
-// checkGrid finds the mistakes that do not depend on the image. A grid without any is small
-// enough that its arithmetic cannot overflow.
-func checkGrid(g spec.Grid) spec.Problems {
-	var problems spec.Problems
-	for _, field := range []struct {
-		name         string
-		value, limit int
-	}{
-		{"frame width", g.FrameWidth, spec.MaxSide},
-		{"frame height", g.FrameHeight, spec.MaxSide},
-		{"number of columns", g.Columns, spec.MaxSide},
-		{"number of rows", g.Rows, spec.MaxSide},
-		{"margin", g.Margin, spec.MaxSide},
-		{"spacing", g.Spacing, spec.MaxSide},
-		{"count", g.Count, spec.MaxFileFrames},
-	} {
-		if field.value < 0 {
-			problems = append(problems, problemf("the grid's %s is %d; it cannot be negative", field.name, field.value)...)
-		} else if field.value > field.limit {
-			problems = append(problems, problemf("the grid's %s is %d, over the limit of %d; lower it", field.name, field.value, field.limit)...)
-		}
-	}
-	if g.FrameWidth == 0 && g.Columns == 0 {
-		problems = append(problems, problemf("the grid has neither a frame width nor a number of columns; give one of them")...)
-	}
-	if g.FrameHeight == 0 && g.Rows == 0 {
-		problems = append(problems, problemf("the grid has neither a frame height nor a number of rows; give one of them")...)
-	}
-	return problems
 }
 
 // axis is one direction of a grid.

@@ -162,7 +162,7 @@ func (p *parser) grid(v *value) int {
 	if g.FrameHeight == 0 && g.Rows == 0 {
 		p.addf(v.line, `the grid has neither "frameHeight" nor "rows"; give one of them`)
 	}
-	p.doc.grid, p.doc.gridLine = &g, v.line
+	p.doc.Grid, p.doc.gridLine = &g, v.line
 	switch {
 	case len(p.problems) > before:
 		return 0

@@ -90,7 +90,7 @@ func (p *parser) reference(sequence string, v *value) int {
 	}
 	i, found := p.names[norm.NFC.String(name)]
 	switch {
-	case p.doc.grid != nil:
+	case p.doc.Grid != nil:
 		p.addf(v.line, "sequence %.80q lists %s, but the cells of a grid have no names; use numbers from 0, without quotes", sequence, v)
 	case !found && p.names != nil:
 		p.addf(v.line, `sequence %.80q lists %s, which is not in "packed"; correct the name`, sequence, v)

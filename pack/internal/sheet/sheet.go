@@ -13,9 +13,9 @@ import (
 
 // Document is a .atlas file, checked as far as is possible without its image.
 type Document struct {
-	Texture string // the image, relative to the document: clean, with forward slashes
+	Texture string     // the image, relative to the document: clean, with forward slashes
+	Grid    *spec.Grid // nil when it lists its frames
 
-	grid      *spec.Grid // nil when packed
 	gridLine  int
 	packed    []packedFrame
 	sequences []sequence
@@ -61,10 +61,12 @@ type Sequence struct {
 func (d *Document) Resolve(w, h int) (*Sheet, error) {
 	var r report
 	s := &Sheet{Warnings: slices.Clone(d.warnings)}
-	if d.grid != nil {
-		cells, err := Cells(*d.grid, w, h)
+	if d.Grid != nil {
+		cells, err := Cells(*d.Grid, w, h)
 		if err != nil {
-			r.addAll(d.gridLine, spec.ProblemsOf("", err))
+			for _, p := range spec.ProblemsOf("", err) {
+				r.addf(d.gridLine, "%s", p.Message)
+			}
 			return nil, r.err()
 		}
 		for _, cell := range cells {
@@ -116,12 +118,6 @@ func (r *report) addf(line int, format string, args ...any) {
 		return
 	}
 	r.problems = append(r.problems, spec.Problem{Line: line, Message: fmt.Sprintf(format, args...)})
-}
-
-func (r *report) addAll(line int, problems spec.Problems) {
-	for _, p := range problems {
-		r.addf(line, "%s", p.Message)
-	}
 }
 
 // err returns the mistakes in the order of their lines, or nil.

@@ -53,8 +53,6 @@ func wantProblems(t *testing.T, err error, want ...string) {
 
 func TestBadGrids(t *testing.T) {
 	for grid, want := range map[spec.Grid][]string{
-		{}:                                        {"0: neither a frame width", "0: neither a frame height"},
-		{Columns: 1, Rows: -1, Margin: 1 << 30}:   {"0: rows is -1", "0: margin is 1073741824"},
 		{FrameWidth: 201, Rows: 101}:              {"0: 201 pixels wide", "0: 101 pixels high"},
 		{FrameWidth: 70, Columns: 3, Rows: 1}:     {"0: 210 pixels wide"},
 		{Columns: 2, Rows: 2, Count: 5}:           {"0: holds only 4 cells"},

@@ -29,8 +29,8 @@ func (l *loader) readSheet() error {
 		if err != nil {
 			return nil, blame(err)
 		}
-		if document.Grid() != nil {
-			l.noteCellsLeftOut(*document.Grid(), m)
+		if document.Grid != nil {
+			l.noteCellsLeftOut(*document.Grid, m)
 		}
 		for _, q := range s.Sequences {
 			l.source.Runs = append(l.source.Runs, Run{Name: q.Name, Order: q.Frames, FPS: q.FPS, Loop: q.Loop, Next: q.Next, Passes: q.Passes})
