@@ -19,7 +19,7 @@ var formats = []spec.Format{
 	{Name: "packrat", Files: map[string]string{"packrat": ".json"}, Trim: true, Rotation: spec.Clockwise},
 	{Name: "pixi", Files: map[string]string{"pixi": ".pixi.json"}, Trim: true, Rotation: spec.Clockwise},
 	{Name: "libgdx", Files: map[string]string{"libgdx": ".gdx.atlas"}, Trim: true, Rotation: spec.CounterClockwise},
-	{Name: "nacatamalon", Files: map[string]string{"nacatamalon": ".atlas"}, PerPage: true, WholeRuns: true},
+	{Name: "nacatamalon", Files: map[string]string{"nacatamalon": ".atlas"}, WholeRuns: true},
 	{Name: "go", Files: map[string]string{"go": ".go"}, NamesOnly: true},
 }
 

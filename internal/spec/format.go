@@ -22,8 +22,6 @@ type Format struct {
 	Rotation Rotation
 	// NamesOnly marks a format that holds no geometry, so it constrains neither trim nor rotation.
 	NamesOnly bool
-	// PerPage marks a format that writes one file for each page.
-	PerPage bool
 	// WholeRuns marks a format whose animations must share a page with all their frames and
 	// with their `next`.
 	WholeRuns bool

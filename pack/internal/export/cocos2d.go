@@ -11,7 +11,7 @@ import (
 var cocos2d = format{
 	spec.Format{
 		Name: "cocos2d", Files: map[string]string{"cocos2d": ".plist", "cocos2d-anims": ".anims.plist"},
-		Trim: true, Rotation: spec.Clockwise, PerPage: true,
+		Trim: true, Rotation: spec.Clockwise,
 	},
 	writeCocos2d,
 }

@@ -123,7 +123,6 @@ func TestFileNames(t *testing.T) {
 	wantEqual(t, len(Formats()), len(want))
 	for _, f := range Formats() {
 		wantEqual(t, names(write(t, f.Name, sample())), want[f.Name])
-		wantEqual(t, f.PerPage, strings.Contains(want[f.Name], "_2"))
 		if strings.HasSuffix(f.Name, "-files") {
 			wantEqual(t, len(write(t, f.Name, empty())), 0)
 			continue

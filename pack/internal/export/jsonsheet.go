@@ -7,11 +7,11 @@ import "github.com/packrat-build/packrat/internal/spec"
 // are built from the same parts.
 var (
 	jsonHash = format{
-		spec.Format{Name: "json-hash", Files: map[string]string{"json-hash": ".hash.json"}, Trim: true, Rotation: spec.Clockwise, PerPage: true},
+		spec.Format{Name: "json-hash", Files: map[string]string{"json-hash": ".hash.json"}, Trim: true, Rotation: spec.Clockwise},
 		func(j *job) { writeJSONSheets(j, (*text).frameHash) },
 	}
 	jsonArray = format{
-		spec.Format{Name: "json-array", Files: map[string]string{"json-array": ".array.json"}, Trim: true, Rotation: spec.Clockwise, PerPage: true},
+		spec.Format{Name: "json-array", Files: map[string]string{"json-array": ".array.json"}, Trim: true, Rotation: spec.Clockwise},
 		func(j *job) { writeJSONSheets(j, (*text).frameArray) },
 	}
 )

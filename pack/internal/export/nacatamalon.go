@@ -10,7 +10,7 @@ import (
 )
 
 var nacatamalon = format{
-	spec.Format{Name: "nacatamalon", Files: map[string]string{"nacatamalon": ".atlas"}, PerPage: true, WholeRuns: true},
+	spec.Format{Name: "nacatamalon", Files: map[string]string{"nacatamalon": ".atlas"}, WholeRuns: true},
 	writeNacatamalon,
 }
 

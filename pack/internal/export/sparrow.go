@@ -8,7 +8,7 @@ import (
 )
 
 var sparrow = format{
-	spec.Format{Name: "sparrow", Files: map[string]string{"sparrow": ".xml"}, Trim: true, Rotation: spec.Clockwise, PerPage: true},
+	spec.Format{Name: "sparrow", Files: map[string]string{"sparrow": ".xml"}, Trim: true, Rotation: spec.Clockwise},
 	writeSparrow,
 }
 

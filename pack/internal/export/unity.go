@@ -10,7 +10,7 @@ import (
 
 // The file of the TexturePacker Importer for Unity, whose y axis points up. A Unity sprite has no
 // untrimmed size, so its pivot moves to keep a trimmed picture in its place.
-var unity = format{spec.Format{Name: "unity", Files: map[string]string{"unity": ".tpsheet"}, Trim: true, PerPage: true}, writeUnity}
+var unity = format{spec.Format{Name: "unity", Files: map[string]string{"unity": ".tpsheet"}, Trim: true}, writeUnity}
 
 var escapeUnity = strings.NewReplacer("%", "%25", "#", "%23", ":", "%3A", ";", "%3B").Replace
 
