@@ -3,6 +3,8 @@
 // It holds two kinds of entry. A blob is bytes, named by their hash. A link says which blob a
 // piece of work produced. Either may vanish or be damaged at any moment, so both are checked
 // whenever they are read, and a link may outlive its blob.
+//
+// This package is not part of packrat's Go API, and makes no promise of compatibility.
 package cache
 
 import (

@@ -1,5 +1,7 @@
 // Package config turns packrat.toml into checked rules, and holds the one matcher that says
 // which files belong to an atlas.
+//
+// This package is not part of packrat's Go API, and makes no promise of compatibility.
 package config
 
 import (

@@ -3,6 +3,8 @@
 // A batch never says what happened to a path, and may name one that did not change. The promise
 // is only this: after any change, a later batch names the path, or a folder above it, or asks
 // for a rescan. Whether a file is completely written is for the caller to find out.
+//
+// This package is not part of packrat's Go API, and makes no promise of compatibility.
 package watch
 
 import (

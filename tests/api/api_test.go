@@ -1,4 +1,4 @@
-// Package api_test uses packrat from another module, where nothing internal can be named.
+// Package api_test checks the two packages that other programs may import: the root and client.
 package api_test
 
 import (
@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"go/types"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat"
+	_ "github.com/packrat-build/packrat/client" // so that a change to it runs these tests again
 	"github.com/packrat-build/packrat/daemon"
-	"github.com/packrat-build/packrat/pack"
 )
 
 const module = "github.com/packrat-build/packrat"
@@ -64,29 +63,14 @@ func TestAnErrorCanBeNamed(t *testing.T) {
 	}
 }
 
-type store struct{ made chan pack.Hash }
-
-func (store) Source(f *pack.File) ([]byte, error) { return fs.ReadFile(art, f.Path) }
-func (store) Get(pack.Hash) ([]byte, error)       { return nil, fs.ErrNotExist }
-func (s store) Put(h pack.Hash, _ []byte)         { s.made <- h }
-
-func TestAStoreOfOnesOwn(t *testing.T) {
-	options, s := pack.DefaultOptions("hero"), store{make(chan pack.Hash, 9)}
-	atlas, err := pack.Build(t.Context(), pack.Input{Options: &options, Files: []pack.File{{Path: "jump_1.png"}}, Store: s})
-	must(t, err)
-	if <-s.made != atlas.Outputs[0].Hash {
-		t.Error("the store was not given the page")
-	}
-}
-
 func TestABuildIsHandedToADaemonThatReports(t *testing.T) {
 	dir := project(t, "[[atlas]]\nroot = 'hero'")
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	var reports []daemon.Report
+	var reports []packrat.Report
 	must(t, daemon.Run(ctx, daemon.Options{
 		Config: filepath.Join(dir, "packrat.toml"), Addr: "127.0.0.1:0",
-		Report: func(r daemon.Report) { reports = append(reports, r) },
+		Report: func(r packrat.Report) { reports = append(reports, r) },
 		Ready: func(string) {
 			go func() {
 				defer stop()
@@ -101,9 +85,10 @@ func TestABuildIsHandedToADaemonThatReports(t *testing.T) {
 	}
 }
 
-// publicPackages returns the types of every package that another module can import.
+// publicPackages returns the types of the packages that make up the API.
 func publicPackages(t *testing.T) (packages []*types.Package) {
-	list, err := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module, module+"/daemon", module+"/client", module+"/pack/unpack").Output()
+	public := []string{module, module + "/client"}
+	list, err := exec.Command("go", append([]string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...).Output()
 	must(t, err)
 	exports := map[string]string{}
 	for line := range strings.Lines(string(list)) {
@@ -111,12 +96,10 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 		exports[path] = file
 	}
 	imports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	for path := range exports {
-		if strings.HasPrefix(path, module) && !strings.Contains(path, "/internal") {
-			p, err := imports.Import(path)
-			must(t, err)
-			packages = append(packages, p)
-		}
+	for _, path := range public {
+		p, err := imports.Import(path)
+		must(t, err)
+		packages = append(packages, p)
 	}
 	return packages
 }
@@ -177,7 +160,7 @@ func TestEveryTypeInTheAPIHasAPublicName(t *testing.T) {
 			t.Errorf("%s.%s has no public name", name.Pkg().Path(), name.Name())
 		}
 	}
-	if len(mentioned) < 50 {
+	if len(mentioned) < 19 {
 		t.Errorf("only %d types were found", len(mentioned))
 	}
 }

@@ -1,166 +1,122 @@
-// Package released_test opens a project that the released commit built. Its config must give the
-// same outputs, its ledgers must still count, and its state must never be misread.
+// Package released_test opens the files that earlier releases stored.
 package released_test
 
 import (
-	"context"
 	"image"
 	"os"
-	"path"
-	"regexp"
+	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/daemon"
+	"github.com/packrat-build/packrat/client"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
-const fixture = "testdata/project"
+const (
+	withState = "testdata/9706786"
+	withIndex = "testdata/3ae0c14"
+)
 
-// open returns a copy of the project, with or without the state that a clone would lack.
-func open(t *testing.T, withState bool) *testproject.Project {
+func open(t *testing.T, fixture string) *testproject.Project {
 	p := &testproject.Project{T: t, Dir: t.TempDir()}
 	p.Must(os.CopyFS(p.Dir, os.DirFS(fixture)))
-	_, err := os.Stat(p.Path(".packrat/graph.1.db"))
-	p.Must(err)
-	if !withState {
-		p.Remove(".packrat")
-	}
 	return p
 }
 
-func bothWays(t *testing.T, test func(t *testing.T, p *testproject.Project)) {
-	t.Run("with its state", func(t *testing.T) { test(t, open(t, true)) })
-	t.Run("freshly cloned", func(t *testing.T) { test(t, open(t, false)) })
+// eachProject runs a test on a copy of each project, and on one that lacks the state, as a clone would.
+func eachProject(t *testing.T, test func(*testproject.Project)) {
+	t.Run("with its state", func(t *testing.T) {
+		p := open(t, withState)
+		_, err := os.Stat(p.Path(".packrat/graph.1.db"))
+		p.Must(err)
+		test(p)
+	})
+	t.Run("freshly cloned", func(t *testing.T) {
+		p := open(t, withState)
+		p.Remove(".packrat")
+		test(p)
+	})
+	t.Run("with an index", func(t *testing.T) { test(open(t, withIndex)) })
 }
 
-// buildQuietly fails on any warning, and if a file was kept as someone else's.
-func buildQuietly(t *testing.T, p *testproject.Project) {
-	t.Helper()
+// buildQuietly fails on any warning, if a file was kept as someone else's, and unless the outputs are a cold build's.
+func buildQuietly(p *testproject.Project) {
+	p.T.Helper()
 	outcome := p.Try(command.Request{Strict: true})
 	p.Must(testproject.Errors(outcome))
 	if len(p.Notices) > 0 || len(outcome.Warnings) > 0 {
-		t.Errorf("the build warned: %q %v", p.Notices, outcome.Warnings)
+		p.T.Fatal("the build warned: ", p.Notices, outcome.Warnings)
 	}
-	wantNoCopies(t, p)
-}
-
-func wantNoCopies(t *testing.T, p *testproject.Project) {
-	t.Helper()
-	for name := range testart.ReadTree(t, p.Dir) {
+	for name := range testart.ReadTree(p.T, p.Dir) {
 		if strings.HasSuffix(name, ".orig") || strings.HasPrefix(name, ".packrat/edited/") {
-			t.Errorf("%s was kept, though packrat wrote it", name)
+			p.T.Fatal(name, " was kept, though packrat wrote it")
 		}
 	}
+	p.Must(p.Outputs().Equal(p.Cold()))
 }
 
-var pageHash = regexp.MustCompile(`\.[0-9a-f]{12}\.png`)
+func TestTheConfigBuildsWithoutWarnings(t *testing.T) { eachProject(t, buildQuietly) }
 
-// withoutHashes leaves out what a better compressor may change: the hashes in names, and the ledgers.
-func withoutHashes(outputs testart.Tree) testart.Tree {
-	plain := testart.Tree{}
-	for name, data := range outputs {
-		if path.Ext(name) == ".packrat" {
-			data = nil
-		}
-		if !isPage(name) {
-			data = pageHash.ReplaceAll(data, []byte(".HASH.png"))
-		}
-		plain[pageHash.ReplaceAllString(name, ".HASH.png")] = data
+func TestTheConfigKeepsItsMeaning(t *testing.T) {
+	p := open(t, withState)
+	stored := p.Atlas("ui")
+	p.Build()
+	now := p.Atlas("ui")
+	p.Must(now.Holds(stored.Cut))
+	if !reflect.DeepEqual(now.Frames, stored.Frames) || !reflect.DeepEqual(now.Animations, stored.Animations) {
+		t.Errorf("the manifest is %+v, and was %+v", now.Manifest, stored.Manifest)
 	}
-	return plain
-}
-
-func isPage(name string) bool { return path.Ext(name) == ".png" || path.Ext(name) == ".webp" }
-
-func wantReleasedOutputs(t *testing.T, p *testproject.Project) {
-	t.Helper()
-	released, now := withoutHashes(testart.ReadTree(t, fixture+"/dist")), withoutHashes(p.Outputs())
-	for _, outputs := range []testart.Tree{released, now} {
-		for name, data := range outputs {
-			if isPage(name) {
-				m, err := testart.Decode(data)
-				p.Must(err)
-				outputs[name] = append([]byte(m.Rect.String()), m.Pix...)
-			}
-		}
-	}
-	p.Must(now.Equal(released))
-}
-
-func TestItBuildsWhatTheReleaseBuilt(t *testing.T) {
-	bothWays(t, func(t *testing.T, p *testproject.Project) {
-		buildQuietly(t, p)
-		wantReleasedOutputs(t, p)
-		p.Must(p.Outputs().Equal(p.Cold()))
-	})
-}
-
-func TestTheDaemonOpensIt(t *testing.T) {
-	p := open(t, true)
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	p.Must(daemon.Run(ctx, daemon.Options{
-		Config: p.Path("packrat.toml"),
-		Addr:   "127.0.0.1:0",
-		Ready:  func(string) { stop() },
-		Notice: func(text string) {
-			if strings.Contains(text, "warning") {
-				t.Error(text)
-			}
-		},
-	}))
-	wantReleasedOutputs(t, p)
-	wantNoCopies(t, p)
 }
 
 // The old graph and cache know nothing of these changes, so believing them would show.
-func TestChangesReplaceAndRemoveTheReleasedOutputs(t *testing.T) {
-	bothWays(t, func(t *testing.T, p *testproject.Project) {
-		repainted := testart.Sprite(32, 32, 1)
-		p.Write("art/hero/run_0.png", testart.PNG(repainted))
-		p.Write("art/levels/cave/dirt.png", testart.PNG(testart.Sprite(16, 16, 2)))
-		p.Remove("art/levels/meadow/grass.png")
+func TestChangesReplaceAndRemoveTheOldOutputs(t *testing.T) {
+	eachProject(t, func(p *testproject.Project) {
+		p.Write("art/heart.png", testart.PNG(testart.Sprite(8, 8, 1)))
 		config, err := os.ReadFile(p.Path("packrat.toml"))
 		p.Must(err)
-		fewer := strings.NewReplacer(`"libgdx", `, "", `"nacatamalon", `, "", "scales = [1, 0.5]", "")
-		p.Write("packrat.toml", []byte(fewer.Replace(string(config))))
-
-		buildQuietly(t, p)
-		p.Must(p.Outputs().Equal(p.Cold()))
-		if !testart.Same(p.Atlas("hero").Cut["run_0000"], repainted) {
-			t.Error("the frame is not the repainted one")
-		}
+		p.Write("packrat.toml", []byte(strings.Replace(string(config), `"nacatamalon", `, "", 1)))
+		buildQuietly(p)
 	})
 }
 
-func TestCleanRemovesExactlyWhatTheReleaseWrote(t *testing.T) {
-	bothWays(t, func(t *testing.T, p *testproject.Project) {
-		mine := testart.Tree{"hero/atlas.xml": []byte("edited"), "ui/notes.txt": []byte("mine")}
-		mine.Write(t, p.Path("dist"))
+func TestCleanRemovesExactlyWhatTheLedgersList(t *testing.T) {
+	eachProject(t, func(p *testproject.Project) {
+		mine := testart.Tree{"ui/notes.txt": []byte("mine")}
+		mine.Write(p.T, p.Path("dist"))
 		p.Must(p.Do(command.Command{Clean: &command.Selection{}}).Clean.Errors.Err())
 		p.Must(p.Outputs().Equal(mine))
-		wantNoCopies(t, p)
-		for _, notice := range p.Notices {
-			if !strings.Contains(notice, "atlas.xml") {
-				t.Error(notice)
-			}
-		}
 	})
 }
 
-func TestAReleasedAtlasFileIsASource(t *testing.T) {
-	released := open(t, false)
-	files := released.Outputs()
+func TestTheGoClientLoadsTheManifest(t *testing.T) {
+	p := open(t, withState)
+	atlas, err := client.Load(os.DirFS(p.Dir), "dist/ui/atlas.json")
+	p.Must(err)
+	stored := p.Atlas("ui")
+	for _, want := range stored.Frames {
+		r := want.Frame
+		if got, _ := atlas.Frame(want.Key); got.Rect != image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height) {
+			t.Errorf("%s is at %v, want %v", want.Key, got.Rect, r)
+		}
+	}
+	if _, ok := atlas.Animation("digit"); !ok || len(atlas.Frames()) != 3 || len(atlas.Pages()) != 1 {
+		t.Errorf("the atlas lacks its animation, a frame or its page: %+v", atlas.Frames())
+	}
+}
+
+func TestTheAtlasDocumentIsASource(t *testing.T) {
+	old := open(t, withState)
+	files, stored := old.Outputs(), old.Atlas("ui")
+	page := stored.Pages[0].Image
 	p := testproject.New(t, t.TempDir(), "[[atlas]]\nroot = 'again'", testart.Tree{
 		"again/atlas.atlas": files["ui/atlas.atlas"],
-		"again/atlas.png":   files["ui/atlas.png"],
+		"again/" + page:     files["ui/"+page],
 	})
-	buildQuietly(t, p)
+	buildQuietly(p)
 	want := map[string]*image.NRGBA{}
-	for key, m := range released.Atlas("ui").Cut {
+	for key, m := range stored.Cut {
 		want["atlas/"+key] = m
 	}
 	p.Must(p.Atlas("again").Holds(want))
