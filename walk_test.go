@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/packrat-build/packrat"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -23,9 +24,7 @@ func TestPackFollowsLinksAsBuildDoes(t *testing.T) {
 		"art/up": "..", "common/back": filepath.Join(dir, "art"),
 		"art/absolute": dir, "art/named": "../../" + filepath.Base(dir), "art/chained": "absolute",
 	} {
-		if err := os.Symlink(filepath.FromSlash(target), filepath.Join(dir, link)); err != nil {
-			t.Skip("no links can be made here:", err)
-		}
+		need.Symlink(t, filepath.FromSlash(target), filepath.Join(dir, link))
 	}
 	if _, err := packrat.Build(t.Context(), packrat.Options{Dir: dir}); err != nil {
 		t.Fatal(err)

@@ -10,12 +10,13 @@ import (
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func (p *project) git(args ...string) string {
 	p.Helper()
-	cmd := exec.Command(testart.Program(p, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
+	cmd := exec.Command(need.Program(p, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
 	cmd.Dir = p.dir
 	out, err := cmd.CombinedOutput()
 	p.must(unless(err == nil, "git %s: %v\n%s", args, err, out))
@@ -102,9 +103,10 @@ func TestTheDaemonIsFoundByAnotherSpellingOfItsPath(t *testing.T) {
 	p.start()
 	other := t.TempDir()
 	// Letter case and short names do the same on other systems.
-	if runtime.GOOS != "linux" || exec.Command("mount", "--bind", p.dir, other).Run() != nil {
-		t.Skip("needs the right to mount")
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has bind mounts")
 	}
+	need.Privilege(t, "mount", exec.Command("mount", "--bind", p.dir, other).Run())
 	defer func() { p.must(exec.Command("umount", other).Run()) }()
 	p.must(unless(control.Find(t.Context(), other) != nil, "no daemon is found"))
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testclock"
 )
@@ -112,9 +113,7 @@ func (p *project) rename(from, to string) { p.must(disk.Rename(p.path(from), p.p
 func (p *project) remove(rel string) { p.must(os.RemoveAll(p.path(rel))) }
 
 func (p *project) link(target, rel string) {
-	if err := os.Symlink(p.path(target), p.path(rel)); err != nil {
-		p.Skip(err)
-	}
+	need.Symlink(p, p.path(target), p.path(rel))
 }
 
 func (p *project) configure(settings string) { p.replace("packrat.toml", []byte(heroConfig+settings)) }

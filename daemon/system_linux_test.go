@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // spawn runs the daemon in a process of its own.
@@ -32,7 +34,7 @@ func TestTheKernelsQueueOverflows(t *testing.T) {
 	text, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
 	limit, err := strconv.Atoi(strings.TrimSpace(string(text)))
 	if err != nil || limit > 100_000 {
-		t.Skipf("the kernel's queue is out of reach: %q", text)
+		need.Missing(t, "a kernel queue that it can fill, not one of %q events", text)
 	}
 	p := newProject(t, "")
 	p.write("art/hero/0.txt", nil)
@@ -76,9 +78,7 @@ func TestAFileSizeLimit(t *testing.T) {
 func TestAFullDisk(t *testing.T) {
 	p := newProject(t, "")
 	p.must(os.Mkdir(p.path("dist"), 0o777))
-	if err := unix.Mount("tmpfs", p.path("dist"), "tmpfs", 0, "size=128k"); err != nil {
-		t.Skipf("needs the right to mount: %v", err)
-	}
+	need.Privilege(t, "mount", unix.Mount("tmpfs", p.path("dist"), "tmpfs", 0, "size=128k"))
 	t.Cleanup(func() { _ = unix.Unmount(p.path("dist"), unix.MNT_DETACH) })
 	p.write("dist/other/ballast", make([]byte, 96<<10))
 	p.start().survive("no space left on device", func() { p.remove("dist/other/ballast") })

@@ -12,7 +12,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // begin starts to write a file, and returns what finishes it.
@@ -94,7 +94,7 @@ func TestTheIndexNamesNoMissingFileDuringSaves(t *testing.T) {
 }
 
 func TestSlowProgramsHoldUpNoOtherSave(t *testing.T) {
-	testart.Program(t, "sh")
+	need.Program(t, "sh")
 	const config = `[[files]]
 each = 'slow/*'
 run = ['sh', '-c', 'grep -q 0 "$0" || { touch "$0.tmp"; exec sleep 1000; }; cp "$0" "$1"', '{in}', '{out}']
@@ -125,7 +125,7 @@ run = ['cp', '{in}', '{out}']
 }
 
 func TestTheDaemonFollowsWhatAProgramsArgumentsName(t *testing.T) {
-	testart.Program(t, "sh")
+	need.Program(t, "sh")
 	p := newProject(t, "[[files]]\nroot = 'raw'\nrun = ['sh', 'tools/x.sh', '{out}', 'report.txt']")
 	script := func(word string) { p.replace("tools/x.sh", []byte(`echo ran >> "$2"; echo `+word+` > "$1"`)) }
 	p.write("raw/a.txt", nil)
@@ -140,7 +140,7 @@ func TestTheDaemonFollowsWhatAProgramsArgumentsName(t *testing.T) {
 }
 
 func TestTheProgramsOfTheFirstBuildHoldUpNoSave(t *testing.T) {
-	testart.Program(t, "sh")
+	need.Program(t, "sh")
 	p := newProject(t, `[[files]]
 root = 'slow'
 run = ['sh', '-c', 'until [ -e go ]; do sleep 0.05; done; cp "$0" "$1"', '{in}', '{out}']
@@ -178,7 +178,7 @@ func TestAFileThatIsOpenAtTheStartHoldsUpNoSave(t *testing.T) {
 }
 
 func TestAnIndexDoesNotFailWhileANewGroupIsBuilt(t *testing.T) {
-	testart.Program(t, "sh")
+	need.Program(t, "sh")
 	const index = "[[index]]\nfile = 'dist/index.json'\n"
 	p := newProject(t, index)
 	p.write("slow/a.txt", []byte("a"))

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // inChild runs the calling test again in a process of its own, and reports whether this is that
@@ -37,17 +39,16 @@ func inChild(t *testing.T, namespaces uintptr) bool {
 	switch {
 	case errors.As(err, &exit):
 		t.Fatalf("%v\n%s", err, out)
-	case err != nil || bytes.Contains(out, []byte("--- SKIP")):
-		t.Skipf("not possible here: %v\n%s", err, out)
+	case bytes.Contains(out, []byte("--- SKIP")):
+		t.Skipf("skipped in the child:\n%s", out)
 	}
+	need.Privilege(t, "make a namespace", err)
 	return false
 }
 
 // limitNamespace lowers a limit of the child's user namespace alone.
 func limitNamespace(t *testing.T, name, value string) {
-	if err := os.WriteFile("/proc/sys/user/"+name, []byte(value), 0); err != nil {
-		t.Skip(err)
-	}
+	need.Privilege(t, "lower a namespace's limits", os.WriteFile("/proc/sys/user/"+name, []byte(value), 0))
 }
 
 func TestRunningOutOfWatchesFallsBackToPolling(t *testing.T) {
@@ -86,9 +87,7 @@ func TestMountsAndUnmountsAreSeen(t *testing.T) {
 	m.do("write art/disk/under")
 	m.watch(m.tree("art"), m.tree("flush"))
 	m.flush()
-	if err := syscall.Mount("tmpfs", m.path("art/disk"), "tmpfs", 0, ""); err != nil {
-		t.Skip(err)
-	}
+	need.Privilege(t, "mount", syscall.Mount("tmpfs", m.path("art/disk"), "tmpfs", 0, ""))
 	m.sync("mounting")
 	m.step("write art/disk/s/f")
 	m.flush()
@@ -102,7 +101,7 @@ func TestKernelQueueOverflowRescansAndWatchesAgain(t *testing.T) {
 	text, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
 	limit, err := strconv.Atoi(strings.TrimSpace(string(text)))
 	if err != nil || limit > 100_000 {
-		t.Skipf("the kernel's queue is out of reach: %q", text)
+		need.Missing(t, "a kernel queue that it can fill, not one of %q events", text)
 	}
 	m := newMirror(t, false)
 	m.do("write art/a, write art/b, write art/old/s/f")

@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // writes makes every content new and of the same size.
@@ -77,7 +79,7 @@ func (m *mirror) do(script string) {
 	for command := range strings.SplitSeq(script, ",") {
 		err := m.try(command)
 		if errors.Is(err, errNoLinks) {
-			m.t.Skip(err)
+			need.Missing(m.t, "symbolic links: %v", err)
 		}
 		// On Windows a deleted name may stay taken until whoever was looking at it lets go.
 		for limit := time.Now().Add(20 * time.Second); err != nil && runtime.GOOS == "windows" && time.Now().Before(limit); {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 func underWine() bool {
@@ -70,7 +72,7 @@ func TestAJunctionIsALink(t *testing.T) {
 		for path, target := range map[string]string{"art/outside": "x", "art/loop": "art"} {
 			out, _ := exec.Command("cmd", "/c", "mklink", "/J", m.path(path), m.path(target)).CombinedOutput()
 			if _, err := os.Readlink(m.path(path)); err != nil {
-				t.Skipf("junctions cannot be made here: %s", out)
+				need.Missing(t, "junctions: %s", out)
 			}
 		}
 		m.watch(m.tree("art"))

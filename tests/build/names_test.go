@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -73,7 +74,7 @@ func TestNamesDifferingOnlyInCaseAreTwoFrames(t *testing.T) {
 	art := pictures{"Hero": testart.Sprite(4, 4, 1), "hero": testart.Sprite(4, 4, 2)}
 	p := project(t, "", files(art))
 	if len(testart.ReadTree(t, p.Path("art"))) == 1 {
-		t.Skip("this file system ignores letter case")
+		need.Missing(t, "a file system that heeds letter case")
 	}
 	p.Build()
 	must(t, p.Atlas("a").Holds(art))

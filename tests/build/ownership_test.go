@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -139,9 +140,7 @@ func TestADiamondOfLinksIsRefused(t *testing.T) {
 			dir = "art"
 		}
 		for _, side := range []string{"left", "right"} {
-			if err := os.Symlink(p.Path(fmt.Sprint("level", n+1)), p.Path(dir+"/"+side)); err != nil {
-				t.Skip("links cannot be made here:", err)
-			}
+			need.Symlink(t, p.Path(fmt.Sprint("level", n+1)), p.Path(dir+"/"+side))
 		}
 	}
 	p.Refusal("art", "limit of 1000 paths")

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
@@ -13,10 +13,10 @@ func TestPlainLoopsWriteTheBytesOfTheAssembly(t *testing.T) {
 		t.Skip("packs 51 megapixels")
 	}
 	t.Parallel()
-	config, err := os.ReadFile(testart.Shared(t, "packrat.toml"))
+	config, err := os.ReadFile(need.Shared(t, "packrat.toml"))
 	must(t, err)
 	p := testproject.New(t, t.TempDir(), string(config), nil)
-	must(t, os.CopyFS(p.Path("art"), os.DirFS(testart.Shared(t, "art"))))
+	must(t, os.CopyFS(p.Path("art"), os.DirFS(need.Shared(t, "art"))))
 	p.Build()
 	want := p.Outputs()
 	p.Remove("dist")

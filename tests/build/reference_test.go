@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -27,9 +28,7 @@ func decoded(t *testing.T, tree testart.Tree) pictures {
 
 func checkPages(t *testing.T, p *testproject.Project) {
 	t.Run("pngcheck", func(t *testing.T) {
-		if _, err := exec.LookPath("pngcheck"); err != nil && os.Getenv("CI") == "" {
-			t.Skip("pngcheck is not installed")
-		}
+		need.Program(t, "pngcheck")
 		pages, _ := filepath.Glob(p.Path("dist/*/*.png"))
 		if out, err := exec.Command("pngcheck", pages...).CombinedOutput(); err != nil || len(pages) == 0 {
 			t.Errorf("%d pages: %v\n%s", len(pages), err, out)
@@ -38,7 +37,7 @@ func checkPages(t *testing.T, p *testproject.Project) {
 }
 
 func TestPngSuite(t *testing.T) {
-	suite := testart.ReadTree(t, testart.Shared(t, "conformance", "pngsuite"))
+	suite := testart.ReadTree(t, need.Shared(t, "conformance", "pngsuite"))
 	for name := range suite {
 		if name[0] == 'x' { // corrupt on purpose
 			project(t, "", testart.Tree{name: suite[name]}).Refusal(name)
@@ -61,10 +60,10 @@ func TestReferenceProject(t *testing.T) {
 	if testing.Short() {
 		t.Skip("packs 51 megapixels")
 	}
-	config, err := os.ReadFile(testart.Shared(t, "packrat.toml"))
+	config, err := os.ReadFile(need.Shared(t, "packrat.toml"))
 	must(t, err)
 	p := testproject.New(t, t.TempDir(), string(config), nil)
-	must(t, os.CopyFS(p.Path("art"), os.DirFS(testart.Shared(t, "art"))))
+	must(t, os.CopyFS(p.Path("art"), os.DirFS(need.Shared(t, "art"))))
 	// spright's page area for each atlas, with the same settings.
 	limits := map[string]int64{"toon": 11_048_960, "ui": 4_562_944, "particles": 18_510_971, "tiles": 3_810_048}
 	var frames int

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -53,13 +54,6 @@ func TestMissingRootIsNoDeletion(t *testing.T) {
 	must(t, p.Outputs().Equal(good))
 }
 
-func link(t *testing.T, target, path string) {
-	t.Helper()
-	if err := os.Symlink(target, path); err != nil {
-		t.Skip("links cannot be made here:", err)
-	}
-}
-
 func TestSourcesAreNeverOverwritten(t *testing.T) {
 	for name, c := range map[string]struct {
 		keys  string
@@ -85,7 +79,7 @@ func TestSourcesAreNeverOverwritten(t *testing.T) {
 				"s.atlas": []byte(`{"format": 1, "kind": "atlas", "texture": "../sheets/atlas.png", "grid": {"columns": 2, "rows": 2}}`),
 			})
 			for path, target := range c.links {
-				link(t, target, p.Path(path))
+				need.Symlink(t, target, p.Path(path))
 			}
 			before := testart.ReadTree(t, p.Dir)
 			p.Refusal(c.word)
@@ -142,7 +136,7 @@ func TestOutputThatIsALinkIsReplacedNotFollowed(t *testing.T) {
 	p.Build()
 	for _, name := range []string{"atlas.png", "atlas.json", ".atlas.packrat", ".atlas.packrat-stage-0"} {
 		p.Remove("dist/a/" + name)
-		link(t, "../../keep.txt", p.Path("dist/a/"+name))
+		need.Symlink(t, "../../keep.txt", p.Path("dist/a/"+name))
 	}
 	p.Build()
 	must(t, p.Outputs().Equal(p.Cold()))
@@ -154,7 +148,7 @@ func TestOutputThatIsALinkIsReplacedNotFollowed(t *testing.T) {
 func TestForgedLedgerRemovesNothingOutside(t *testing.T) {
 	source := png(3, 3, 1)
 	p := project(t, "", testart.Tree{"x.png": source, "../dist/a/notes.txt": []byte("mine"), "../dist/a/sub/x.png": source})
-	link(t, "../../art/x.png", p.Path("dist/a/link.png"))
+	need.Symlink(t, "../../art/x.png", p.Path("dist/a/link.png"))
 	var ledger string
 	for _, name := range []string{"../../art/x.png", p.Path("art/x.png"), `..\..\art\x.png`, "sub/x.png", "link.png", "notes.txt"} {
 		ledger += spec.Sum(source).String() + "  " + name + "\n"
@@ -196,7 +190,7 @@ func TestTwoAtlasesAimedAtOneFile(t *testing.T) {
 func TestLinksAreFollowedAndLoopsEnd(t *testing.T) {
 	p := project(t, "", testart.Tree{"x.png": png(3, 3, 1), "../else/y.png": png(3, 3, 2)})
 	for path, target := range map[string]string{"art/dir": "../else", "art/z.png": "../else/y.png", "art/loop": ".", "else/back": "../art", "art/gone.png": "nowhere"} {
-		link(t, target, p.Path(path))
+		need.Symlink(t, target, p.Path(path))
 	}
 	if warnings := p.Build()["a"].Warnings; len(warnings) != 1 || warnings[0].File != "art/gone.png" {
 		t.Error(warnings)

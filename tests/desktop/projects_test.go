@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -20,8 +21,8 @@ func inPrivateNetwork(t *testing.T) bool {
 	if os.Getenv("PRIVATE_NETWORK") != "" {
 		return true
 	}
-	if os.Getuid() != 0 && os.Getenv("CI") == "" {
-		t.Skip("only root can make network namespaces")
+	if os.Getuid() != 0 {
+		need.Missing(t, "root, to make network namespaces")
 	}
 	t.Parallel()
 	// An X server there cannot tell which displays are taken, and would replace another's socket.

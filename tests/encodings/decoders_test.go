@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -25,9 +26,7 @@ func must[T any](value T, err error) T {
 // run starts a program that the test cannot do without.
 func run(t *testing.T, program string, args ...string) {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not installed", program)
-	}
+	need.Program(t, program)
 	if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, output)
 	}

@@ -11,14 +11,13 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func fullDisk(t *testing.T) {
 	p := project(t)
-	if err := syscall.Mount("none", p.Dir, "tmpfs", 0, "size=1m"); err != nil {
-		t.Skip("a small file system cannot be mounted:", err)
-	}
+	need.Privilege(t, "mount", syscall.Mount("none", p.Dir, "tmpfs", 0, "size=1m"))
 	defer func() { p.Must(syscall.Unmount(p.Dir, syscall.MNT_DETACH)) }()
 	p.Write("packrat.toml", []byte(config))
 	// Space runs out at every point of a build in turn: in staging, in the cache, in the graph.

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"image"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -78,9 +78,7 @@ func TestNamesThatCannotBeWritten(t *testing.T) {
 
 func TestALinkInTheOutputFolderIsNotWrittenThrough(t *testing.T) {
 	p := project(t, "[[files]]\nroot = 'data'", tree{"data/sub/a.txt": []byte("new"), "elsewhere/a.txt": []byte("mine"), "dist/data/x": nil})
-	if err := os.Symlink(p.Path("elsewhere"), p.Path("dist/data/sub")); err != nil {
-		t.Skip("links cannot be made here:", err)
-	}
+	need.Symlink(t, p.Path("elsewhere"), p.Path("dist/data/sub"))
 	p.Refusal("dist/data/sub/a.txt", "link")
 	p.Must(testart.ReadTree(t, p.Path("elsewhere")).Equal(tree{"a.txt": []byte("mine")}))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -170,9 +171,7 @@ func TestCleanKeepsTheLastCopyOfARootThatWasDeleted(t *testing.T) {
 func TestASourceThatBecomesALinkToItsCopySurvives(t *testing.T) {
 	p := levelProject(t)
 	p.Remove("raw/1.txt")
-	if err := os.Symlink(p.Path("game/levels/1.txt"), p.Path("raw/1.txt")); err != nil {
-		t.Skip("links cannot be made here:", err)
-	}
+	need.Symlink(t, p.Path("game/levels/1.txt"), p.Path("raw/1.txt"))
 	for build := range 3 {
 		var warnings string
 		for _, report := range p.Try(command.Request{}).Files {

@@ -9,12 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 // recipe returns the config in docs/guides/other-files.md that runs a program, which must be installed.
 func recipe(t *testing.T, program string) string {
-	testart.Program(t, program)
+	need.Program(t, program)
 	page, err := os.ReadFile("../../docs/guides/other-files.md")
 	for _, block := range regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		if strings.Contains(block[1], `run = ["`+program) {

@@ -11,6 +11,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -111,7 +112,7 @@ func commit(p *testproject.Project) {
 }
 
 func repository(t *testing.T, config string, files tree) *testproject.Project {
-	testart.Program(t, "git")
+	need.Program(t, "git")
 	p := project(t, config, files)
 	p.Must(os.MkdirAll(p.Path(".packrat"), 0o777))
 	p.Write(".gitignore", []byte(".packrat/"))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -23,7 +24,7 @@ const embedded = `<?xml version="1.0" encoding="UTF-8"?>
 `
 
 func TestExtrudedMapsRenderAsBefore(t *testing.T) {
-	rasterizer, shared := testart.Program(t, "tmxrasterizer"), testart.Shared(t, "projects", "tiled")
+	rasterizer, shared := need.Program(t, "tmxrasterizer"), need.Shared(t, "projects", "tiled")
 	p := project(t, extrude, tree{"maps/embedded.tmx": []byte(embedded), "maps/sub/tiles.png": png(14, 11, 1)})
 	p.Must(os.CopyFS(p.Path("maps/desert"), os.DirFS(shared+"/desert")))
 	build(p)

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
+import { skipWithout } from "../web/lib/need.js";
 import { animations, flat, frames } from "./lib/art.js";
 import { assertDrawn, board, everyFrame, everyStep, sizes } from "./lib/board.js";
 import { assertExercises, awkwardBasename as basename, build, noArt, run, turning, write } from "./lib/project.js";
@@ -88,7 +89,7 @@ test("Godot 3 draws trimmed frames from several pages", async (t) => {
 });
 
 const creeps = path.join(import.meta.dirname, "../../../shared/projects/dodge-the-creeps");
-const noCreeps = !process.env.CI && !fs.existsSync(creeps) && "needs the public test files in ../shared";
+const noCreeps = skipWithout("the public test files in ../shared", fs.existsSync(creeps));
 
 // The game picks among the names of the enemies' animations at random, so it must find no others.
 test("Godot 3 draws Dodge the Creeps from a file for each frame and each group", { skip: noCreeps }, async (t) => {

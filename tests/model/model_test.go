@@ -18,6 +18,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -138,7 +139,7 @@ func (count *tally) run(t *rapid.T) {
 }
 
 func TestIncrementalEqualsCold(t *testing.T) {
-	testart.Program(t, "sh")
+	need.Program(t, "sh")
 	var count tally
 	var group sync.WaitGroup
 	for worker := range workers {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // wantSameRegions compares all that a game can learn from two atlases, except where regions lie.
@@ -55,7 +55,7 @@ func TestSkins(t *testing.T) {
 				p.Remove("raw/" + name)
 			}
 			buildCleanly(t, p)
-			shipped := testart.Shared(t, "projects/gdx-skins", c.skin, c.atlas)
+			shipped := need.Shared(t, "projects/gdx-skins", c.skin, c.atlas)
 			wantSameRegions(t, readSheet(t, p.Path(c.atlas)), readSheet(t, shipped), c.upToDate)
 			if c.upToDate {
 				// A few translucent pixels of the shipped pages are one level away from their sources.

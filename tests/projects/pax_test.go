@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/foreign/survey"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -26,7 +27,7 @@ func TestPaxBritannica(t *testing.T) {
 	})
 	t.Run("unpacked", func(t *testing.T) {
 		game := testproject.New(t, t.TempDir(), "", nil)
-		testart.ReadTree(t, testart.Shared(t, "projects/pax-britannica")).Write(t, game.Path("assets"))
+		testart.ReadTree(t, need.Shared(t, "projects/pax-britannica")).Write(t, game.Path("assets"))
 		sprites.Write(t, game.Path("art"))
 		game.Write("packrat.toml", []byte(survey.Take(game.Dir).Config))
 		game.Remove("assets")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/foreign/survey"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -15,7 +16,7 @@ import (
 func initialised(t *testing.T, name string) (*testproject.Project, survey.Survey) {
 	t.Helper()
 	dir := t.TempDir()
-	testart.ReadTree(t, testart.Shared(t, "projects", name)).Write(t, dir)
+	testart.ReadTree(t, need.Shared(t, "projects", name)).Write(t, dir)
 	found := survey.Take(dir)
 	return testproject.New(t, dir, found.Config, nil), found
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func conformance(t *testing.T, name string) []byte {
 	t.Helper()
-	return read(t, testart.Shared(t, "conformance", "aseprite", name))
+	return read(t, need.Shared(t, "conformance", "aseprite", name))
 }
 
 func TestAsepriteReferencePictures(t *testing.T) {

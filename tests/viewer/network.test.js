@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, findChromium, launch, openPage } from "../web/lib/browser.js";
+import { skipWithoutRoot } from "../web/lib/need.js";
 import { binary } from "../web/lib/project.js";
 import { twoHosts } from "./network.js";
 import { capture, exampleProject, holds, locate, readPicture, recolour, teal } from "./screen.js";
 
-const skip = process.getuid?.() !== 0 && !process.env.CI && "only root can make network namespaces";
 // These are set aside for documentation, and no route leads out of the two namespaces.
 const addresses = ["192.0.2.1", "192.0.2.2"];
 
-test("another host needs the token, and with it the viewer and the example follow saves", { skip }, async (t) => {
+test("another host needs the token, and with it the viewer and the example follow saves", { skip: skipWithoutRoot }, async (t) => {
   const project = exampleProject();
   t.after(() => project.close());
   const [studio, phone] = twoHosts(t, addresses);

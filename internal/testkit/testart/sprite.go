@@ -1,3 +1,4 @@
+// Package testart makes pictures and trees of files for tests, and reads atlases back.
 package testart
 
 import (

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { skipWithoutRoot } from "./need.js";
 
 /**
  * Runs the test file again with a loopback network of its own, and exits with its result. There the
@@ -6,8 +7,8 @@ import { spawnSync } from "node:child_process";
  */
 export function enterPrivateNetwork() {
   if (process.env.PRIVATE_NETWORK) return;
-  if (process.getuid?.() !== 0 && !process.env.CI) {
-    console.log("skipped: only root can make network namespaces");
+  if (skipWithoutRoot) {
+    console.log(`skipped: ${skipWithoutRoot}`);
     process.exit(0);
   }
   const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
