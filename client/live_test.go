@@ -38,7 +38,7 @@ func (g *game) untilNoProblem() {
 // via returns the URL of a proxy to the daemon, which answers 404 where lost says so.
 func (p *project) via(lost func(path string) bool) string {
 	target, err := url.Parse(p.url)
-	p.check(err)
+	p.Must(err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if lost(r.URL.Path) {
@@ -92,7 +92,7 @@ func TestFramesAndPagesComeAndGo(t *testing.T) {
 			before := g.atlas.Frames()
 			g.configure("padding = 9\n" + settings)
 			g.until("a repack", func() bool { return !slices.Equal(before, g.atlas.Frames()) })
-			g.check(g.differs())
+			g.Must(g.differs())
 		})
 	}
 }
@@ -136,9 +136,9 @@ func TestAPausedGameKeepsItsArtAndThenChainsPatches(t *testing.T) {
 
 func TestErrorsStandUntilRepaired(t *testing.T) {
 	g := start(t, "")
-	g.write("art/a.png", []byte("not a picture"))
+	g.Write("art/a.png", []byte("not a picture"))
 	g.untilProblem("art/a.png: ")
-	g.check(g.differs())
+	g.Must(g.differs())
 	late := g.play("atlas.json", g.url)
 	late.untilProblem("art/a.png: ")
 	g.save("a", g.art["a"])
@@ -146,9 +146,9 @@ func TestErrorsStandUntilRepaired(t *testing.T) {
 
 	g.configure("paddin = 1")
 	g.untilProblem("packrat.toml:4: ")
-	g.write("packrat.toml", []byte("[[atlas]]\nname = 'other'\nroot = 'art'\n"))
+	g.Configure("[[atlas]]\nname = 'other'\nroot = 'art'\n")
 	g.untilProblem(`no atlas named "hero"`)
-	g.check(g.differs())
+	g.Must(g.differs())
 	g.configure("")
 	g.untilNoProblem()
 }
@@ -159,7 +159,7 @@ func TestNoDaemonThenRestarts(t *testing.T) {
 	p.stop()
 	g := p.play("atlas.json", p.url)
 	for i := range 2 {
-		if g.check(g.differs()); g.live.Connected() || len(g.live.Problems()) > 0 {
+		if g.Must(g.differs()); g.live.Connected() || len(g.live.Problems()) > 0 {
 			t.Errorf("with no daemon: connected %v, problems %v", g.live.Connected(), g.live.Problems())
 		}
 		g.save("a", testart.Sprite(20+i, 7, 30))
@@ -235,7 +235,7 @@ func TestCompanionMapsLoadAndReload(t *testing.T) {
 	p := newProject(t, "maps = ['_n']\nscales = [1, 0.5]\ntrim = false\n")
 	saveMap := func(size int, seed uint64) *image.NRGBA {
 		m := testart.Sprite(size, size, seed)
-		p.write("art/a_n.png", testart.PNG(m))
+		p.Write("art/a_n.png", testart.PNG(m))
 		return m
 	}
 	want := saveMap(16, 50)

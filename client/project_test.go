@@ -7,21 +7,20 @@ import (
 	"image"
 	"image/draw"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/packrat-build/packrat/client"
 	"github.com/packrat-build/packrat/daemon"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // project is an atlas named "hero" on disk, with its daemon.
 type project struct {
 	*testing.T
-	dir     string
+	*testproject.Project
 	art     map[string]*image.NRGBA
 	options daemon.Options
 	url     string
@@ -34,8 +33,8 @@ func newProject(t *testing.T, settings string) *project {
 }
 
 func newLoneProject(t *testing.T, settings string) *project {
-	p := &project{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}}
-	p.options = daemon.Options{Config: filepath.Join(p.dir, "packrat.toml"), Addr: "127.0.0.1:0"}
+	p := &project{T: t, Project: &testproject.Project{T: t, Dir: t.TempDir()}, art: map[string]*image.NRGBA{}}
+	p.options = daemon.Options{Config: p.Path("packrat.toml"), Addr: "127.0.0.1:0"}
 	p.configure(settings)
 	for i, key := range []string{"a", "b", "c", "d"} {
 		p.save(key, testart.Sprite(16, 16, uint64(i)))
@@ -43,54 +42,29 @@ func newLoneProject(t *testing.T, settings string) *project {
 	return p
 }
 
-func (p *project) write(name string, data []byte) { testart.Tree{name: data}.Write(p, p.dir) }
-
 func (p *project) configure(settings string) {
-	p.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\n"+settings))
+	p.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\n" + settings)
 }
 
 func (p *project) save(key string, m *image.NRGBA) {
 	p.art[key] = m
-	p.write("art/"+key+".png", testart.PNG(m))
+	p.Write("art/"+key+".png", testart.PNG(m))
 }
 
 func (p *project) remove(key string) {
 	delete(p.art, key)
-	p.check(os.Remove(filepath.Join(p.dir, "art", key+".png")))
-}
-
-func (p *project) check(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
+	p.Must(os.Remove(p.Path("art/" + key + ".png")))
 }
 
 // serve starts the daemon, on the port it had before if it has run.
 func (p *project) serve() {
-	ctx, cancel := context.WithCancel(context.Background())
-	ready, done := make(chan string, 1), make(chan struct{})
 	o := p.options
-	o.Ready = func(url string) { ready <- url }
-	go func() {
-		defer close(done)
-		if err := daemon.Run(ctx, o); err != nil {
-			p.Error(err)
-		}
-	}()
-	p.stop = func() {
-		cancel()
-		<-done
-	}
-	p.Cleanup(p.stop)
-	select {
-	case p.url = <-ready:
-	case <-done:
-		p.FailNow()
-	}
-	u, err := url.Parse(p.url)
-	p.check(err)
-	p.options.Addr = u.Host
+	d := p.Launch(func(ctx context.Context, ready func(string)) error {
+		o.Ready = ready
+		return daemon.Run(ctx, o)
+	})
+	u := d.Await()
+	p.url, p.options.Addr, p.stop = u.String(), u.Host, d.Stop
 }
 
 // game stands in for an engine: its textures get only the regions that Update reports.
@@ -103,12 +77,12 @@ type game struct {
 }
 
 func (p *project) play(manifest, url string) *game {
-	return p.playFrom(os.DirFS(p.dir), manifest, url)
+	return p.playFrom(os.DirFS(p.Dir), manifest, url)
 }
 
 func (p *project) playFrom(files fs.FS, manifest, url string) *game {
 	atlas, err := client.Load(files, "dist/hero/"+manifest)
-	p.check(err)
+	p.Must(err)
 	g := &game{project: p, atlas: atlas, live: client.Follow(url, map[string]*client.Atlas{"hero": atlas})}
 	p.Cleanup(g.live.Close)
 	for _, page := range atlas.Pages() {

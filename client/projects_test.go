@@ -1,8 +1,6 @@
 package client_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 	"testing/fstest"
 
@@ -26,7 +24,7 @@ func (p *project) built(repainted bool) *project {
 // playEmbedded is play for a game that has its outputs in its binary, and so lies in no folder of the project.
 func (p *project) playEmbedded(url string) *game {
 	files := fstest.MapFS{}
-	for name, data := range testart.ReadTree(p, filepath.Join(p.dir, "dist")) {
+	for name, data := range p.Outputs() {
 		files["dist/"+name] = &fstest.MapFile{Data: data}
 	}
 	return p.playFrom(files, "atlas.json", url)
@@ -38,7 +36,7 @@ func TestAnotherProjectsDaemonIsRefused(t *testing.T) {
 	other, twin := p.built(true), p.built(false)
 	for _, g := range []*game{other.play("atlas.json", p.url), other.playEmbedded(p.url), twin.play("atlas.json", p.url)} {
 		g.untilProblem(refused)
-		if g.check(g.differs()); g.live.Connected() {
+		if g.Must(g.differs()); g.live.Connected() {
 			t.Error("the game is connected")
 		}
 	}
@@ -56,7 +54,7 @@ func TestAGameKeepsToItsProjectWhenThePortChangesHands(t *testing.T) {
 	twin.save("a", testart.Sprite(16, 16, 91))
 	twin.serve()
 	g.untilProblem(refused)
-	g.check(g.differs())
+	g.Must(g.differs())
 	twin.stop()
 
 	p.save("a", testart.Sprite(16, 16, 92))
@@ -70,7 +68,7 @@ func TestAGameWithOlderOutputsCatchesUp(t *testing.T) {
 	p.serve()
 	p.stop()
 	g := p.playEmbedded(p.url)
-	p.check(os.RemoveAll(filepath.Join(p.dir, ".packrat")))
+	p.Remove(".packrat")
 	p.save("a", testart.Sprite(16, 16, 93))
 	p.serve()
 	g.catchUp()
@@ -80,7 +78,7 @@ func TestAGameWithOnlyFilesIsJudgedByItsFolder(t *testing.T) {
 	const levels = "[[files]]\nname = 'levels'\nroot = 'levels'\n"
 	p, other := newLoneProject(t, levels), newLoneProject(t, levels)
 	for _, each := range []*project{p, other} {
-		each.write("levels/one.txt", []byte("first"))
+		each.Write("levels/one.txt", []byte("first"))
 	}
 	p.serve()
 	var heard string
@@ -93,9 +91,9 @@ func TestAGameWithOnlyFilesIsJudgedByItsFolder(t *testing.T) {
 	// The project around this folder has no such group.
 	g := follow()
 	g.until("the daemon", g.live.Connected)
-	p.write("levels/one.txt", []byte("second"))
+	p.Write("levels/one.txt", []byte("second"))
 	g.until("the file", func() bool { return heard == "second" })
 
-	t.Chdir(other.dir)
+	t.Chdir(other.Dir)
 	follow().untilProblem(refused)
 }

@@ -16,7 +16,7 @@ import (
 
 func (p *project) lacks(rel string) {
 	p.Helper()
-	p.must(unless(!exists(p.path(rel)), "%s is back", rel))
+	p.Must(unless(!exists(p.Path(rel)), "%s is back", rel))
 }
 
 // runClockUntil lets the stopped clock run until check passes.
@@ -31,10 +31,10 @@ func (p *project) runClockUntil(check func() error) {
 func TestOutputsReturnOnlyOnceTheirDeletionIsOver(t *testing.T) {
 	p := newProject(t, "")
 	p.startStopped()
-	good := p.outputs()
+	good := p.Outputs()
 	for _, name := range []string{"atlas.json", "atlas.png", ".atlas.packrat"} {
 		p.clock.Advance(restoreDelay / 2)
-		p.remove("dist/hero/" + name)
+		p.Remove("dist/hero/" + name)
 		p.eventually(func() error {
 			if p.clock.Waits(verifyDelay) {
 				p.clock.Advance(verifyDelay)
@@ -42,7 +42,7 @@ func TestOutputsReturnOnlyOnceTheirDeletionIsOver(t *testing.T) {
 			return unless(p.clock.Waits(restoreDelay), "the daemon has not noticed")
 		})
 	}
-	p.must(os.Remove(p.path("dist/hero"))) // as `git clean` does, which fails unless it is empty
+	p.Must(os.Remove(p.Path("dist/hero"))) // as `git clean` does, which fails unless it is empty
 	p.runClockUntil(p.outputsHold)
 	p.awaitOutputs(good)
 }
@@ -52,13 +52,13 @@ func TestOnlyASaveBringsDeletedOutputsBackAtOnce(t *testing.T) {
 	for name, change := range map[string]func(*project){
 		"a source is touched": func(p *project) {
 			p.clock.Advance(time.Millisecond) // so that the wait which follows is told from the first build's
-			p.remove("dist")
+			p.Remove("dist")
 			p.replace(source("a"), testart.PNG(p.art["a"]))
 		},
 		"a source is deleted": func(p *project) {
 			p.discard("a")
 			p.awaitTimer(saveGrace)
-			p.remove("dist")
+			p.Remove("dist")
 			p.clock.Advance(saveGrace)
 		},
 	} {
@@ -75,7 +75,7 @@ func TestOnlyASaveBringsDeletedOutputsBackAtOnce(t *testing.T) {
 	t.Run("a source is saved", func(t *testing.T) {
 		p := newProject(t, "")
 		g := p.startStopped()
-		p.remove("dist")
+		p.Remove("dist")
 		p.put("a", p.sprite(12, 9))
 		g.sync()
 	})
@@ -95,7 +95,7 @@ func TestAProjectThatIsDeletedSlowlyStaysDeleted(t *testing.T) {
 		g.sync()
 		p.lacks(".packrat")
 	}
-	p.remove(".")
+	p.Remove(".")
 	p.runClockUntil(func() error { return p.noticed("the project was moved or deleted") })
 	p.stop()
 	p.lacks(".")
@@ -134,6 +134,6 @@ func TestDeletedOutputsOfASlowEncodingReturn(t *testing.T) {
 	p.startStopped()
 	p.discard("a")
 	p.awaitTimer(saveGrace)
-	p.remove("dist")
-	p.runClockUntil(func() error { return unless(exists(p.path("dist/hero/atlas.webp")), "the page is not put back") })
+	p.Remove("dist")
+	p.runClockUntil(func() error { return unless(exists(p.Path("dist/hero/atlas.webp")), "the page is not put back") })
 }

@@ -16,36 +16,36 @@ import (
 
 func (g *game) nextFile() (change spec.FileChange) {
 	g.Helper()
-	g.must(json.Unmarshal(g.until("file").raw, &change))
+	g.Must(json.Unmarshal(g.until("file").raw, &change))
 	return change
 }
 
 func TestFilesAreAnnouncedAndServed(t *testing.T) {
 	inBothModes(t, "[[files]]\nroot = 'levels'\n[[index]]\nfile = 'dist/index.json'", func(p *project) {
-		p.write("levels/world/one.json", []byte("1"))
+		p.Write("levels/world/one.json", []byte("1"))
 		g := p.start()
 		hello := p.status().Files
-		p.must(unless(len(hello) == 1 && hello[0].Group == "levels" && hello[0].Path == "world/one.json", "hello lists %+v", hello))
+		p.Must(unless(len(hello) == 1 && hello[0].Group == "levels" && hello[0].Path == "world/one.json", "hello lists %+v", hello))
 
 		p.replace("levels/world/one.json", []byte("2"))
 		change := g.nextFile()
-		p.must(unless(string(p.get(change.URL).body) == "2" && string(p.get("/files/levels/world/one.json").body) == "2", "heard %+v", change))
-		p.must(unless(string(p.outputs()["levels/world/one.json"]) == "2", "the message came before the file"))
+		p.Must(unless(string(p.get(change.URL).body) == "2" && string(p.get("/files/levels/world/one.json").body) == "2", "heard %+v", change))
+		p.Must(unless(string(p.Outputs()["levels/world/one.json"]) == "2", "the message came before the file"))
 
-		p.write("levels/two.json", nil)
+		p.Write("levels/two.json", nil)
 		p.awaitFile("dist/index.json", "levels/two.json")
 		g.nextFile()
-		p.remove("levels/two.json")
+		p.Remove("levels/two.json")
 		change = g.nextFile()
-		p.must(unless(change.Removed && change.URL == "" && change.Path == "two.json", "heard %+v", change))
+		p.Must(unless(change.Removed && change.URL == "" && change.Path == "two.json", "heard %+v", change))
 
 		p.Log("an output in a subfolder is put back")
-		p.remove("dist/levels/world/one.json")
+		p.Remove("dist/levels/world/one.json")
 		p.awaitFile("dist/levels/world/one.json", "2")
 
 		p.Log("a whole folder of files drops no client")
 		for n := range 2 * queuedMessages {
-			p.write(fmt.Sprintf("many/%d.txt", n), nil)
+			p.Write(fmt.Sprintf("many/%d.txt", n), nil)
 		}
 		p.rename("many", "levels/many")
 		g.until("hello")
@@ -54,29 +54,29 @@ func TestFilesAreAnnouncedAndServed(t *testing.T) {
 
 func TestAFileThatIsEmptyInTheMiddleOfASaveIsNotAnnounced(t *testing.T) {
 	inBothModes(t, "[[files]]\nroot = 'levels'", func(p *project) {
-		p.write("levels/old.json", []byte("1"))
+		p.Write("levels/old.json", []byte("1"))
 		g := p.startStopped()
 		for _, name := range []string{"old.json", "new.json"} {
-			p.write("levels/"+name, nil)
+			p.Write("levels/"+name, nil)
 			p.awaitTimer(saveGrace)
 			p.clock.Advance(saveGrace - time.Millisecond)
-			p.write("levels/"+name, []byte("2"))
+			p.Write("levels/"+name, []byte("2"))
 			change := g.nextFile()
-			p.must(unless(change.Path == name && string(p.get(change.URL).body) == "2", "heard %+v", change))
+			p.Must(unless(change.Path == name && string(p.get(change.URL).body) == "2", "heard %+v", change))
 		}
 
 		p.Log("one that stays empty is meant so")
-		p.write("levels/old.json", nil)
+		p.Write("levels/old.json", nil)
 		p.awaitTimer(saveGrace)
 		p.clock.Advance(saveGrace)
 		r := p.get(g.nextFile().URL)
-		p.must(unless(r.status == http.StatusOK && len(r.body) == 0, "got %d %q", r.status, r.body))
+		p.Must(unless(r.status == http.StatusOK && len(r.body) == 0, "got %d %q", r.status, r.body))
 	})
 }
 
 func TestASavedFileIsStillServedAfterTheNextSave(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'levels'")
-	p.write("levels/one.json", []byte("at first"))
+	p.Write("levels/one.json", []byte("at first"))
 	g := p.start()
 	var urls []string
 	for n := range 3 {
@@ -85,13 +85,13 @@ func TestASavedFileIsStillServedAfterTheNextSave(t *testing.T) {
 	}
 	for n, url := range urls {
 		r := p.get(url)
-		p.must(unless(string(r.body) == fmt.Sprint(n), "save %d gives %d %q", n, r.status, r.body))
+		p.Must(unless(string(r.body) == fmt.Sprint(n), "save %d gives %d %q", n, r.status, r.body))
 	}
 }
 
 func TestAFileIsServedHoweverOftenOthersAreSaved(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'levels'")
-	p.write("levels/old.json", []byte("old"))
+	p.Write("levels/old.json", []byte("old"))
 	g := p.start()
 	url := p.status().Files[0].URL
 	var first string
@@ -99,22 +99,22 @@ func TestAFileIsServedHoweverOftenOthersAreSaved(t *testing.T) {
 		p.replace("levels/new.json", fmt.Append(nil, n))
 		first = cmp.Or(first, g.nextFile().URL)
 	}
-	p.must(unless(string(p.get(url).body) == "old", "the file that stayed is not served"))
-	p.must(unless(p.get(first).status == http.StatusNotFound, "a file of long ago is served"))
+	p.Must(unless(string(p.get(url).body) == "old", "the file that stayed is not served"))
+	p.Must(unless(p.get(first).status == http.StatusNotFound, "a file of long ago is served"))
 }
 
 // A save in such a group does not look at the other outputs itself.
 func TestDamageBesideASaveInALargeGroupIsMended(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'levels'")
 	for n := range 600 {
-		p.write(fmt.Sprintf("levels/%d.txt", n), fmt.Append(nil, n))
+		p.Write(fmt.Sprintf("levels/%d.txt", n), fmt.Append(nil, n))
 	}
 	g := p.start()
-	p.write("dist/levels/1.txt", []byte("x"))
-	p.remove("dist/levels/2.txt")
+	p.Write("dist/levels/1.txt", []byte("x"))
+	p.Remove("dist/levels/2.txt")
 	p.replace("levels/3.txt", []byte("saved"))
 	change := g.nextFile()
-	p.must(unless(change.Path == "3.txt" && string(p.get(change.URL).body) == "saved", "heard %+v", change))
+	p.Must(unless(change.Path == "3.txt" && string(p.get(change.URL).body) == "saved", "heard %+v", change))
 	p.awaitFile("dist/levels/1.txt", "1")
 	p.awaitFile("dist/levels/2.txt", "2")
 	p.awaitNotice("dist/levels/1.txt was changed after packrat wrote it")
@@ -122,7 +122,7 @@ func TestDamageBesideASaveInALargeGroupIsMended(t *testing.T) {
 
 func TestASaveFlowsDownAChain(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		p.write("packrat.toml", []byte("[[files]]\nroot = 'art/hero'\nout = 'made'\nimage = 'webp'\n[[atlas]]\nname = 'hero'\nroot = 'made'\nkeys = 'path'"))
+		p.Configure("[[files]]\nroot = 'art/hero'\nout = 'made'\nimage = 'webp'\n[[atlas]]\nname = 'hero'\nroot = 'made'\nkeys = 'path'")
 		g := p.start()
 		g.sync()
 		p.save("ui/ok")
@@ -135,59 +135,59 @@ func TestASaveFlowsDownAChain(t *testing.T) {
 func TestALargeFileIsServedFromTheDisk(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'films'")
 	film := append(make([]byte, 33<<20), "the end"...)
-	p.write("films/intro.webm", film)
+	p.Write("films/intro.webm", film)
 	p.start()
 	r := p.get(p.status().Files[0].URL, "Range", "bytes=-7")
-	p.must(unless(string(r.body) == "the end" && r.header.Get("Content-Type") == "video/webm", "got %d %q", r.status, r.body))
+	p.Must(unless(string(r.body) == "the end" && r.header.Get("Content-Type") == "video/webm", "got %d %q", r.status, r.body))
 }
 
 func TestSlowEncodingsFollowTheMessage(t *testing.T) {
 	p := newProject(t, "image = ['bc7', 'png8']")
 	p.fill(12)
 	g := p.startStopped()
-	before := p.outputs()
+	before := p.Outputs()
 	p.put("a", p.sprite(12, 9))
 	m := g.expect("atlas")
-	p.must(unless(m.Published != nil && !*m.Published && len(m.Patches) > 0, "heard %s", m.raw))
-	p.must(g.holds("hero", p.art)) // games get lossless pages
-	p.must(p.outputs().Equal(before))
+	p.Must(unless(m.Published != nil && !*m.Published && len(m.Patches) > 0, "heard %s", m.raw))
+	p.Must(g.holds("hero", p.art)) // games get lossless pages
+	p.Must(p.Outputs().Equal(before))
 
 	p.awaitTimer(encodeDelay)
 	p.clock.Advance(encodeDelay)
 	published := g.expect("published")
-	p.must(unless(published.Revision.Revision == m.Revision.Revision && p.status().Atlases[0].Published == nil, "heard %s", published.raw))
-	p.must(p.outputs().Equal(p.coldBuild()))
+	p.Must(unless(published.Revision.Revision == m.Revision.Revision && p.status().Atlases[0].Published == nil, "heard %s", published.raw))
+	p.WantCold()
 
 	p.Log("a clean exit finishes what is put off")
 	p.put("new", p.sprite(20, 9))
 	g.expect("atlas")
 	p.stop()
-	p.must(p.outputs().Equal(p.coldBuild()))
+	p.WantCold()
 }
 
 func TestTheLastGoodOutputsAreServedFromTheStart(t *testing.T) {
 	p := newProject(t, "")
 	revision := p.start().atlases["hero"].Revision
 	p.stop()
-	p.remove(".packrat")
-	p.write(source("a"), []byte("broken"))
+	p.Remove(".packrat")
+	p.Write(source("a"), []byte("broken"))
 	g := p.start()
-	p.must(unless(g.atlases["hero"].Revision == revision && len(g.heard[0].Errors) == 1, "hello is %s", g.heard[0].raw))
-	p.must(g.holds("hero", p.art))
+	p.Must(unless(g.atlases["hero"].Revision == revision && len(g.heard[0].Errors) == 1, "hello is %s", g.heard[0].raw))
+	p.Must(g.holds("hero", p.art))
 	p.save("a")
 	g.sync()
 }
 
 func TestRenumberedKeysAreAnnounced(t *testing.T) {
 	p := newProject(t, "")
-	p.write("packrat.toml", []byte("[[atlas]]\nroot = 'art/hero'"))
+	p.Configure("[[atlas]]\nroot = 'art/hero'")
 	for n := range 3 {
-		p.write(source(fmt.Sprint("digit_", n)), testart.PNG(p.sprite(5, 7)))
+		p.Write(source(fmt.Sprint("digit_", n)), testart.PNG(p.sprite(5, 7)))
 	}
 	g := p.start()
-	p.remove(source("digit_1"))
+	p.Remove(source("digit_1"))
 	var update spec.Update
-	p.must(json.Unmarshal(g.expect("atlas").raw, &update))
+	p.Must(json.Unmarshal(g.expect("atlas").raw, &update))
 	want := []spec.Repointed{{Key: "digit_0001", Was: source("digit_1"), Now: source("digit_2")}}
-	p.must(unless(slices.Equal(update.Repointed, want) && strings.Join(update.Sources.Removed, " ") == source("digit_1"), "heard %+v", update))
+	p.Must(unless(slices.Equal(update.Repointed, want) && strings.Join(update.Sources.Removed, " ") == source("digit_1"), "heard %+v", update))
 }

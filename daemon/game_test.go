@@ -31,17 +31,17 @@ type response struct {
 func (p *project) request(method, path string, headers ...string) response {
 	p.Helper()
 	req, err := http.NewRequestWithContext(p.Context(), method, p.url+path, nil)
-	p.must(err)
+	p.Must(err)
 	for pair := range slices.Chunk(headers, 2) {
 		if req.Header.Set(pair[0], pair[1]); pair[0] == "Host" {
 			req.Host = pair[1]
 		}
 	}
 	resp, err := web.RoundTrip(req)
-	p.must(err)
+	p.Must(err)
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
-	p.must(err)
+	p.Must(err)
 	return response{resp.StatusCode, resp.Header, body}
 }
 
@@ -58,8 +58,8 @@ func (p *project) fetch(path string) ([]byte, error) {
 func (p *project) getJSON(path string, to any) {
 	p.Helper()
 	data, err := p.fetch(path)
-	p.must(err)
-	p.must(json.Unmarshal(data, to))
+	p.Must(err)
+	p.Must(json.Unmarshal(data, to))
 }
 
 func (p *project) status() (hello spec.Hello) {
@@ -77,11 +77,11 @@ func (p *project) load(sheet spec.Sheet) (*testart.Atlas, error) {
 
 func (p *project) events() *bufio.Reader {
 	req, err := http.NewRequestWithContext(p.Context(), http.MethodGet, p.url+"/events?token="+p.Token, nil)
-	p.must(err)
+	p.Must(err)
 	resp, err := web.RoundTrip(req)
-	p.must(err)
+	p.Must(err)
 	p.Cleanup(func() { _ = resp.Body.Close() })
-	p.must(unless(resp.Header.Get("Content-Type") == "text/event-stream", "/events: %s %v", resp.Status, resp.Header))
+	p.Must(unless(resp.Header.Get("Content-Type") == "text/event-stream", "/events: %s %v", resp.Status, resp.Header))
 	return bufio.NewReader(resp.Body)
 }
 
@@ -102,12 +102,12 @@ func (p *project) dial(query string, o websocket.DialOptions) (*websocket.Conn, 
 // stall asks for a path and never reads the answer.
 func (p *project) stall(path string) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(p.url, "http://"))
-	p.must(err)
+	p.Must(err)
 	p.Cleanup(func() { _ = conn.Close() })
-	p.must(conn.(*net.TCPConn).SetReadBuffer(64 << 10))
+	p.Must(conn.(*net.TCPConn).SetReadBuffer(64 << 10))
 	_, err = fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"+
 		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n", path)
-	p.must(err)
+	p.Must(err)
 	return conn
 }
 
@@ -168,7 +168,7 @@ func (g *game) next(awaited any) (m message) {
 	if m.raw == nil {
 		g.Fatalf("no more messages after %d: %v", len(g.heard), awaited)
 	}
-	g.must(json.Unmarshal(m.raw, &m))
+	g.Must(json.Unmarshal(m.raw, &m))
 	switch g.heard = append(g.heard, m); m.Type {
 	case "hello":
 		g.atlases = map[string]spec.Revision{}
@@ -176,7 +176,7 @@ func (g *game) next(awaited any) (m message) {
 			g.atlases[r.Atlas] = r
 		}
 	case "atlas":
-		g.must(unless(m.Previous == g.atlases[m.Atlas].Revision, "%s does not follow %q", m.raw, g.atlases[m.Atlas].Revision))
+		g.Must(unless(m.Previous == g.atlases[m.Atlas].Revision, "%s does not follow %q", m.raw, g.atlases[m.Atlas].Revision))
 		g.atlases[m.Atlas] = m.Revision
 	case "removed":
 		delete(g.atlases, m.Atlas)
@@ -188,7 +188,7 @@ func (g *game) next(awaited any) (m message) {
 func (g *game) expect(kind string) message {
 	g.Helper()
 	m := g.next("want " + kind)
-	g.must(unless(m.Type == kind, "heard %s, want %s", m.raw, kind))
+	g.Must(unless(m.Type == kind, "heard %s, want %s", m.raw, kind))
 	return m
 }
 
@@ -234,6 +234,6 @@ func (g *game) sync() {
 func (g *game) undisturbed() {
 	g.Helper()
 	for _, m := range g.heard {
-		g.must(unless(m.Type != "error" && m.Type != "removed" && len(m.Removed) == 0, "the game heard %s", m.raw))
+		g.Must(unless(m.Type != "error" && m.Type != "removed" && len(m.Removed) == 0, "the game heard %s", m.raw))
 	}
 }

@@ -31,7 +31,7 @@ func TestHostsAreChecked(t *testing.T) {
 		p.wantStatus(want, "GET", "/status", "Host", host)
 	}
 	_, status := p.dial("", websocket.DialOptions{Host: "other.example"})
-	p.must(unless(status == 403, "a WebSocket for another host got %d", status))
+	p.Must(unless(status == 403, "a WebSocket for another host got %d", status))
 }
 
 func TestOriginsAreChecked(t *testing.T) {
@@ -47,12 +47,12 @@ func TestOriginsAreChecked(t *testing.T) {
 		}
 		for _, path := range []string{"/status", "/events", "/atlas/hero/atlas.png", g.atlases["hero"].Manifest, "/inspect"} {
 			h := p.wantStatus(want, "HEAD", path, "Origin", origin).header
-			p.must(unless(h.Get("Access-Control-Allow-Origin") == echo && h.Get("Vary") == "Origin", "%s from %s: %v", path, origin, h))
+			p.Must(unless(h.Get("Access-Control-Allow-Origin") == echo && h.Get("Vary") == "Origin", "%s from %s: %v", path, origin, h))
 		}
 		h := p.wantStatus(preflight, "OPTIONS", "/status", "Origin", origin).header
-		p.must(unless(strings.Contains(h.Get("Access-Control-Allow-Headers"), "Authorization") == allowed, "preflight from %s: %v", origin, h))
+		p.Must(unless(strings.Contains(h.Get("Access-Control-Allow-Headers"), "Authorization") == allowed, "preflight from %s: %v", origin, h))
 		_, status := p.dial("", websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}})
-		p.must(unless(status == socket, "a WebSocket from %s got %d", origin, status))
+		p.Must(unless(status == socket, "a WebSocket from %s got %d", origin, status))
 	}
 
 	p.configure("[serve]\norigins = ['null']")
@@ -64,7 +64,7 @@ func TestAToken(t *testing.T) {
 	p := newProject(t, "")
 	p.Token = "sesame"
 	g := p.start()
-	p.must(unless(p.card().URL == p.url+"/?token=sesame", "the URL is %s", p.card().URL))
+	p.Must(unless(p.card().URL == p.url+"/?token=sesame", "the URL is %s", p.card().URL))
 	for _, path := range []string{"/", "/status", "/events", "/inspect", "/atlas/hero/atlas.png", g.atlases["hero"].Manifest} {
 		p.wantStatus(401, "HEAD", path)
 		p.wantStatus(401, "HEAD", path+"?token=sesam", "Authorization", "Bearer sesame!")
@@ -75,7 +75,7 @@ func TestAToken(t *testing.T) {
 	}
 	for query, want := range map[string]int{"": 401, "?token=sesame": 101} {
 		_, status := p.dial(query, websocket.DialOptions{})
-		p.must(unless(status == want, "/ws%s got %d", query, status))
+		p.Must(unless(status == want, "/ws%s got %d", query, status))
 	}
 	p.wantStatus(204, "OPTIONS", "/status", "Origin", "http://localhost:1")
 	p.wantStatus(200, "GET", "/status?token=sesame", "Host", "192.0.2.1:7225", "Origin", "http://192.0.2.1:7225")
@@ -89,7 +89,7 @@ func TestListeningOnEveryAddressNeedsAToken(t *testing.T) {
 	p.Addr = "0.0.0.0:0"
 	p.attach(p.launch())
 	url, token, _ := strings.Cut(p.card().URL, "/?token=")
-	p.must(unless(strings.HasPrefix(url, "http://127.0.0.1:") && len(token) >= 26, "the URL is %s", p.card().URL))
+	p.Must(unless(strings.HasPrefix(url, "http://127.0.0.1:") && len(token) >= 26, "the URL is %s", p.card().URL))
 	p.wantStatus(401, "GET", "/status")
 	p.wantStatus(401, "GET", "/status?token=", "Authorization", "Bearer ")
 	p.wantStatus(200, "GET", "/status?token="+token)
@@ -106,10 +106,10 @@ func TestControlNeedsTheOwnersSecret(t *testing.T) {
 	}
 	p.wantStatus(400, "POST", "/control/do", control.SecretHeader, secret)
 	r := p.wantStatus(200, "POST", "/control/status", control.SecretHeader, secret)
-	p.must(unless(!strings.Contains(string(r.body), secret), "the secret is in %s", r.body))
-	info, err := os.Stat(p.path(".packrat/daemon.json"))
-	p.must(err)
-	p.must(unless(runtime.GOOS == "windows" || info.Mode().Perm() == 0o600, "the card's mode is %v", info.Mode()))
+	p.Must(unless(!strings.Contains(string(r.body), secret), "the secret is in %s", r.body))
+	info, err := os.Stat(p.Path(".packrat/daemon.json"))
+	p.Must(err)
+	p.Must(unless(runtime.GOOS == "windows" || info.Mode().Perm() == 0o600, "the card's mode is %v", info.Mode()))
 }
 
 func TestOnlyAllowedPagesCanEmbed(t *testing.T) {

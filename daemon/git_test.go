@@ -14,15 +14,6 @@ import (
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
-func (p *project) git(args ...string) string {
-	p.Helper()
-	cmd := exec.Command(need.Program(p, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
-	cmd.Dir = p.dir
-	out, err := cmd.CombinedOutput()
-	p.must(unless(err == nil, "git %s: %v\n%s", args, err, out))
-	return string(out)
-}
-
 func TestABranchSwitchLeavesCommittedOutputsAlone(t *testing.T) {
 	t.Parallel()
 	// git writes files in the order of their names, so outputs come before the art or after it.
@@ -32,22 +23,21 @@ func TestABranchSwitchLeavesCommittedOutputsAlone(t *testing.T) {
 			commit := func() {
 				p.start()
 				p.stop()
-				p.git("add", "-A")
-				p.git("commit", "-qm", "art")
+				p.Commit()
 			}
-			p.git("init", "-qb", "main")
+			p.Git("init -qb main")
 			commit()
-			p.git("checkout", "-qb", "more")
+			p.Git("checkout -qb more")
 			p.put("large", p.sprite(40, 30))
 			commit()
-			p.git("checkout", "-q", "main")
-			p.remove(".packrat") // so that only the disk has the other branch's outputs
+			p.Git("checkout -q main")
+			p.Remove(".packrat") // so that only the disk has the other branch's outputs
 			g := p.start()
 			p.awaitRest(func() {
-				p.git("checkout", "-q", "more")
+				p.Git("checkout -q more")
 				g.await("hero", p.art)
 			})
-			p.must(unless(p.git("status", "--short") == "", "the tree is dirty: %s", p.git("status", "--short")))
+			p.Must(unless(p.Git("status --short") == "", "the tree is dirty: %s", p.Git("status --short")))
 		})
 	}
 }
@@ -57,7 +47,7 @@ func TestACanonicalResultInTheCacheIsTaken(t *testing.T) {
 	p.fill(12)
 	g := p.start()
 	p.command(command.Command{Build: &command.Request{}})
-	canonical, removed := p.outputs(), p.art["s3x"]
+	canonical, removed := p.Outputs(), p.art["s3x"]
 	p.discard("s3x")
 	p.put("other", p.sprite(25, 25))
 	g.sync()
@@ -68,21 +58,21 @@ func TestACanonicalResultInTheCacheIsTaken(t *testing.T) {
 
 func TestWhatAColdBuildWouldReadReachesTheDaemon(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		p.must(os.Mkdir(p.path("one"), 0o777))
+		p.Must(os.Mkdir(p.Path("one"), 0o777))
 		p.link("one", "dist")
 		g := p.start()
 
 		p.Log("a ledger beside a sprite comes and goes")
 		picture := p.art["ui/ok"]
 		delete(p.art, "ui/ok")
-		p.write("art/hero/ui/.other.packrat", fmt.Appendf(nil, "%s  ok.png\n", spec.Sum(testart.PNG(picture))))
+		p.Write("art/hero/ui/.other.packrat", fmt.Appendf(nil, "%s  ok.png\n", spec.Sum(testart.PNG(picture))))
 		g.sync()
 		p.art["ui/ok"] = picture
-		p.remove("art/hero/ui/.other.packrat")
+		p.Remove("art/hero/ui/.other.packrat")
 		g.sync()
 
 		p.Log("out leads elsewhere, to a file of the user's")
-		p.write("two/hero/atlas.json", []byte("mine"))
+		p.Write("two/hero/atlas.json", []byte("mine"))
 		p.link("two", "next")
 		p.rename("next", "dist")
 		p.eventually(p.outputsHold)
@@ -93,7 +83,7 @@ func TestWhatAColdBuildWouldReadReachesTheDaemon(t *testing.T) {
 func TestASourceInAnInnerOutputFolderIsNoticed(t *testing.T) {
 	inBothModes(t, "out = 'art/hero/built'", func(p *project) {
 		g := p.start()
-		p.write("art/hero/built/mine.png", testart.PNG(p.sprite(3, 3)))
+		p.Write("art/hero/built/mine.png", testart.PNG(p.sprite(3, 3)))
 		g.until("error")
 	})
 }
@@ -106,7 +96,7 @@ func TestTheDaemonIsFoundByAnotherSpellingOfItsPath(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has bind mounts")
 	}
-	need.Privilege(t, "mount", exec.Command("mount", "--bind", p.dir, other).Run())
-	defer func() { p.must(exec.Command("umount", other).Run()) }()
-	p.must(unless(control.Find(t.Context(), other) != nil, "no daemon is found"))
+	need.Privilege(t, "mount", exec.Command("mount", "--bind", p.Dir, other).Run())
+	defer func() { p.Must(exec.Command("umount", other).Run()) }()
+	p.Must(unless(control.Find(t.Context(), other) != nil, "no daemon is found"))
 }

@@ -14,7 +14,7 @@ import (
 
 // page returns hero's page as a game would speak of it.
 func (p *project) page() string {
-	return spec.Sum(p.outputs()["hero/atlas.png"]).String() + ":hero"
+	return spec.Sum(p.Outputs()["hero/atlas.png"]).String() + ":hero"
 }
 
 // wantFit checks the verdict on some evidence, given as names and values, and that the streams agree with it.
@@ -65,7 +65,7 @@ func TestAGameIsKnownByItsPages(t *testing.T) {
 	p.save("a")
 	g.sync()
 	p.stop()
-	p.remove(".packrat/cache")
+	p.Remove(".packrat/cache")
 	p.start()
 	p.wantFit(spec.FitEarlier, "guessed", "", "has", first)
 	p.wantFit(spec.FitEarlier, "guessed", "", "has", second)
@@ -76,7 +76,7 @@ func TestPagesAreKnownThatTheFirstBuildReplaced(t *testing.T) {
 	p.start()
 	p.stop()
 	loaded := p.page()
-	p.remove(".packrat")
+	p.Remove(".packrat")
 	p.save("a")
 	p.start()
 	p.wantFit(spec.FitEarlier, "guessed", "", "has", loaded)
@@ -86,37 +86,37 @@ func TestAGameIsKnownByItsFolders(t *testing.T) {
 	p := newProject(t, "")
 	other, twin := p.stranger(), t.TempDir()
 	p.start()
-	p.must(os.WriteFile(filepath.Join(twin, "packrat.toml"), []byte(heroConfig), 0o666))
-	p.outputs().Write(t, filepath.Join(twin, "dist"))
+	p.Must(os.WriteFile(filepath.Join(twin, "packrat.toml"), []byte(heroConfig), 0o666))
+	p.Outputs().Write(t, filepath.Join(twin, "dist"))
 	unrelated, ourCopy, theirCopy := t.TempDir(), t.TempDir(), t.TempDir()
 	testart.Tree{"packrat.toml": []byte("[[atlas]]\nname = 'ui'\nroot = 'ui'\n")}.Write(t, unrelated)
-	p.outputs().Write(t, filepath.Join(ourCopy, "assets"))
-	other.outputs().Write(t, filepath.Join(theirCopy, "assets"))
+	p.Outputs().Write(t, filepath.Join(ourCopy, "assets"))
+	other.Outputs().Write(t, filepath.Join(theirCopy, "assets"))
 
-	p.wantFit(spec.FitCurrent, "guessed", "", "in", p.path("art"))
-	p.wantFit(spec.FitCurrent, "guessed", "", "in", p.path("dist/hero/atlas.json"), "in", other.dir, "has", other.page())
-	p.wantFit(spec.FitCurrent, "guessed", "", "in", t.TempDir(), "in", p.dir)
-	p.wantFit(spec.FitCurrent, "guessed", "", "in", other.dir, "has", p.page())
+	p.wantFit(spec.FitCurrent, "guessed", "", "in", p.Path("art"))
+	p.wantFit(spec.FitCurrent, "guessed", "", "in", p.Path("dist/hero/atlas.json"), "in", other.Dir, "has", other.page())
+	p.wantFit(spec.FitCurrent, "guessed", "", "in", t.TempDir(), "in", p.Dir)
+	p.wantFit(spec.FitCurrent, "guessed", "", "in", other.Dir, "has", p.page())
 	p.wantFit(spec.FitCurrent, "guessed", "", "in", ourCopy)
 	p.wantFit(spec.FitCurrent, "in", unrelated)
 	p.wantFit(spec.FitUnknown, "guessed", "", "in", unrelated)
-	p.wantFit(spec.FitUnknown, "guessed", "", "in", filepath.Dir(p.dir))
-	p.wantFit(spec.FitForeign, "in", other.dir)
+	p.wantFit(spec.FitUnknown, "guessed", "", "in", filepath.Dir(p.Dir))
+	p.wantFit(spec.FitForeign, "in", other.Dir)
 	p.wantFit(spec.FitForeign, "in", theirCopy)
-	p.wantFit(spec.FitForeign, "in", theirCopy, "in", p.dir, "has", other.page())
+	p.wantFit(spec.FitForeign, "in", theirCopy, "in", p.Dir, "has", other.page())
 	p.wantFit(spec.FitForeign, "in", twin, "has", p.page())
 }
 
 func TestAGameMayLieAroundItsProject(t *testing.T) {
 	p := newProject(t, "")
 	p.start()
-	p.wantFit(spec.FitCurrent, "guessed", "", "in", filepath.Dir(p.dir))
+	p.wantFit(spec.FitCurrent, "guessed", "", "in", filepath.Dir(p.Dir))
 }
 
 func TestAWebPageCannotHaveAFolderLookedAt(t *testing.T) {
 	p := newProject(t, "")
 	p.start()
-	path := "/events?guessed&in=" + url.QueryEscape(p.dir)
+	path := "/events?guessed&in=" + url.QueryEscape(p.Dir)
 	p.wantStatus(http.StatusOK, "HEAD", path)
 	p.wantStatus(http.StatusMisdirectedRequest, "HEAD", path, "Origin", "http://localhost:5173")
 	p.wantStatus(http.StatusMisdirectedRequest, "HEAD", path, "Sec-Fetch-Site", "same-site")
@@ -128,10 +128,10 @@ func TestAProjectKeepsItsID(t *testing.T) {
 	other.start()
 	id := p.status().Project
 	p.stop()
-	p.remove(".packrat")
+	p.Remove(".packrat")
 	p.start()
 	p.wantFit(spec.FitCurrent, "guessed", "", "project", id)
-	other.wantFit(spec.FitForeign, "project", id, "has", other.page(), "in", other.dir)
+	other.wantFit(spec.FitForeign, "project", id, "has", other.page(), "in", other.Dir)
 }
 
 func TestTheHistoryIsBounded(t *testing.T) {

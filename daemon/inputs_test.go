@@ -18,14 +18,14 @@ const levels = "\n[[atlas]]\neach = 'art/levels/*'\n"
 // tile saves the one sprite of an atlas in dir, and returns what that atlas should hold.
 func (p *project) tile(dir string) art {
 	m := p.sprite(8, 8)
-	p.write(dir+"/tile.png", testart.PNG(m))
+	p.Write(dir+"/tile.png", testart.PNG(m))
 	return art{"tile": m}
 }
 
 func (p *project) awaitFile(rel, text string) {
 	p.Helper()
 	p.eventually(func() error {
-		data, err := os.ReadFile(p.path(rel))
+		data, err := os.ReadFile(p.Path(rel))
 		return unless(err == nil && strings.Contains(string(data), text), "%s holds %q (%v), want %q", rel, data, err, text)
 	})
 }
@@ -33,7 +33,7 @@ func (p *project) awaitFile(rel, text string) {
 func (p *project) awaitGone(rel string) {
 	p.Helper()
 	p.eventually(func() error {
-		_, err := os.Lstat(p.path(rel))
+		_, err := os.Lstat(p.Path(rel))
 		return unless(os.IsNotExist(err), "%s is still there", rel)
 	})
 }
@@ -42,17 +42,17 @@ func TestTheConfigReloads(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
 		g := p.start()
 		want := p.tile("more")
-		p.write("packrat.toml", []byte(heroConfig+"exclude = 'ui'\n[[atlas]]\nroot = 'more'\n"))
+		p.Configure(heroConfig + "exclude = 'ui'\n[[atlas]]\nroot = 'more'\n")
 		p.rekey("ui", "")
 		g.sync()
 		g.await("more", want)
 		g.await("more", p.tile("more"))
 
 		p.Log("an excluded folder is watched once it is let in again")
-		p.remove("art/hero/ui/deep")
+		p.Remove("art/hero/ui/deep")
 		p.save("ui/ok")
 		p.configure("")
-		p.must(unless(g.until("removed").Atlas == "more", "another atlas went"))
+		p.Must(unless(g.until("removed").Atlas == "more", "another atlas went"))
 		p.awaitGone("dist/more")
 		g.sync()
 		p.save("ui/ok")
@@ -70,25 +70,25 @@ func TestABrokenConfigLeavesTheLastGoodOne(t *testing.T) {
 		g := p.start()
 		p.configure("pading = 3\n")
 		m := g.expect("error")
-		p.must(unless(m.Atlas == "" && m.File == "packrat.toml" && m.Line == 5 && strings.Contains(m.Message, "pading"), "heard %s", m.raw))
+		p.Must(unless(m.Atlas == "" && m.File == "packrat.toml" && m.Line == 5 && strings.Contains(m.Message, "pading"), "heard %s", m.raw))
 		p.awaitNotice("packrat.toml:5")
 		p.save("a")
 		g.sync()
-		p.must(unless(len(p.status().Errors) == 1, "the error does not stand: %+v", p.status()))
+		p.Must(unless(len(p.status().Errors) == 1, "the error does not stand: %+v", p.status()))
 
-		p.remove("packrat.toml")
-		p.must(unless(g.until("error").Line == 0, "the missing file is not reported"))
+		p.Remove("packrat.toml")
+		p.Must(unless(g.until("error").Line == 0, "the missing file is not reported"))
 		g.expect("hello")
 		p.configure("")
 		m = g.expect("hello")
-		p.must(unless(len(m.Errors) == 0 && len(m.Atlases) == 1, "heard %s", m.raw))
+		p.Must(unless(len(m.Errors) == 0 && len(m.Atlases) == 1, "heard %s", m.raw))
 	})
 }
 
 func TestALinkedConfigReloads(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		p.write("shared/real.toml", []byte(heroConfig))
-		p.remove("packrat.toml")
+		p.Write("shared/real.toml", []byte(heroConfig))
+		p.Remove("packrat.toml")
 		p.link("shared/real.toml", "packrat.toml")
 		g := p.start()
 		p.replace("shared/real.toml", []byte(heroConfig+"exclude = 'ui'"))
@@ -107,13 +107,13 @@ func TestEachFollowsItsFolders(t *testing.T) {
 		g.await("sea", want)
 
 		p.rename("art/levels/sea", "art/levels/lake")
-		p.must(unless(g.until("removed").Atlas == "sea", "another atlas went"))
+		p.Must(unless(g.until("removed").Atlas == "sea", "another atlas went"))
 		g.await("lake", want)
-		p.remove("art/levels/cave")
-		p.must(unless(g.until("removed").Atlas == "cave", "another atlas went"))
+		p.Remove("art/levels/cave")
+		p.Must(unless(g.until("removed").Atlas == "cave", "another atlas went"))
 		p.awaitGone("dist/sea")
 		p.awaitGone("dist/cave")
-		p.must(unless(p.get("/atlas/cave/atlas.json").status == 404, "a removed atlas is served"))
+		p.Must(unless(p.get("/atlas/cave/atlas.json").status == 404, "a removed atlas is served"))
 		g.await("cave", p.tile("art/levels/cave"))
 	})
 }
@@ -133,7 +133,7 @@ func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 			p.rename("away", dir)
 			if p.Poll {
 				// The parent may look the same at two polls. Then only a timer would find the folder, and the clock stands.
-				p.write("art/levels/"+wait.String()+".txt", nil)
+				p.Write("art/levels/"+wait.String()+".txt", nil)
 			}
 			g.await("cave", p.tile("art/levels/cave"))
 			g.undisturbed()
@@ -146,10 +146,10 @@ func TestEachFoldersThatComeBackAtOnceDisturbNobody(t *testing.T) {
 			p.clock.Advance(100 * time.Millisecond)
 			return unless(len(p.status().Errors) > 0, "no error is told")
 		})
-		p.must(unless(strings.Contains(g.expect("error").Message, "does not exist"), "heard %+v", g.heard))
+		p.Must(unless(strings.Contains(g.expect("error").Message, "does not exist"), "heard %+v", g.heard))
 		g.heard = nil
 		p.clock.Advance(time.Minute)
-		p.must(os.Mkdir(p.path("art/levels"), 0o777))
+		p.Must(os.Mkdir(p.Path("art/levels"), 0o777))
 		p.awaitTimer(folderGrace)
 		p.clock.Advance(folderGrace - time.Millisecond)
 		p.rename("away/cave", "art/levels/cave")
@@ -165,10 +165,10 @@ func TestASheetFollowsItsImage(t *testing.T) {
 			for i, key := range []string{"coin_0000", "coin_0001"} {
 				p.art[key] = testart.Pad(sheet.SubImage(image.Rect(8*i, 0, 8*i+8, 8)).(*image.NRGBA), 0, 0, 0, 0)
 			}
-			p.write(file, testart.PNG(sheet))
+			p.Write(file, testart.PNG(sheet))
 		}
 		point := func(texture string) {
-			p.write("art/hero/coin.atlas", []byte(`{"format":1,"kind":"atlas","texture":"`+texture+`","grid":{"frameWidth":8,"frameHeight":8}}`))
+			p.Write("art/hero/coin.atlas", []byte(`{"format":1,"kind":"atlas","texture":"`+texture+`","grid":{"frameWidth":8,"frameHeight":8}}`))
 		}
 		p.configure("trim = false")
 		paint("art/hero/coin.png")
@@ -180,7 +180,7 @@ func TestASheetFollowsItsImage(t *testing.T) {
 
 		p.Log("an image outside the root, which does not exist yet")
 		point("../sheets/coin.png")
-		p.remove("art/hero/coin.png")
+		p.Remove("art/hero/coin.png")
 		g.until("error")
 		for range 2 {
 			paint("art/sheets/coin.png")
@@ -191,7 +191,7 @@ func TestASheetFollowsItsImage(t *testing.T) {
 
 func TestATemplateIsAnInput(t *testing.T) {
 	inBothModes(t, "[[atlas.template]]\nsource = 'tools/list.tmpl'\nfile = 'list.txt'\n", func(p *project) {
-		p.write("tools/list.tmpl", []byte("{{len .Frames}} frames"))
+		p.Write("tools/list.tmpl", []byte("{{len .Frames}} frames"))
 		g := p.start()
 		p.awaitFile("dist/hero/list.txt", "4 frames")
 		p.replace("tools/list.tmpl", []byte("{{len .Frames}} images"))
@@ -200,9 +200,9 @@ func TestATemplateIsAnInput(t *testing.T) {
 			data, _ := p.fetch("/atlas/hero/list.txt")
 			return unless(string(data) == "4 images", "served %q", data)
 		})
-		p.write("tools/list.tmpl", []byte("{{len"))
-		p.must(unless(g.expect("error").File == "tools/list.tmpl", "heard %s", g.heard[len(g.heard)-1].raw))
-		p.write("tools/list.tmpl", []byte("mended"))
+		p.Write("tools/list.tmpl", []byte("{{len"))
+		p.Must(unless(g.expect("error").File == "tools/list.tmpl", "heard %s", g.heard[len(g.heard)-1].raw))
+		p.Write("tools/list.tmpl", []byte("mended"))
 		g.expect("atlas")
 		p.awaitFile("dist/hero/list.txt", "mended")
 	})
@@ -210,22 +210,22 @@ func TestATemplateIsAnInput(t *testing.T) {
 
 func TestScalesAndMapsAreVariants(t *testing.T) {
 	inBothModes(t, "maps = ['_n']\nscales = [1, 2]\nscale_filter = 'nearest'", func(p *project) {
-		p.write(source("a_n"), testart.PNG(p.sprite(12, 9)))
+		p.Write(source("a_n"), testart.PNG(p.sprite(12, 9)))
 		g := p.start()
 		normal := p.sprite(12, 9)
 		p.replace(source("a_n"), testart.PNG(normal))
 		m := g.expect("atlas")
-		p.must(unless(len(m.Variants) == 3 && slices.Equal(m.Changed, []string{"a"}), "heard %s", m.raw))
+		p.Must(unless(len(m.Variants) == 3 && slices.Equal(m.Changed, []string{"a"}), "heard %s", m.raw))
 		g.sync()
 		for _, v := range m.Variants {
 			atlas, err := p.load(v.Sheet)
-			p.must(err)
+			p.Must(err)
 			want, got := map[string]*image.NRGBA{"": p.art["a"], "_n": normal}[v.Map], atlas.Cut["a"]
 			scale := int(v.Scale)
-			p.must(unless(got.Rect.Size() == want.Rect.Size().Mul(scale) && got.At(5*scale, 3*scale) == want.At(5, 3), "the variant %v %q is wrong", v.Scale, v.Map))
+			p.Must(unless(got.Rect.Size() == want.Rect.Size().Mul(scale) && got.At(5*scale, 3*scale) == want.At(5, 3), "the variant %v %q is wrong", v.Scale, v.Map))
 		}
 		hello := p.status().Atlases[0]
-		p.must(unless(len(hello.Variants) == 3 && hello.Variants[0].Patches == nil && hello.Patches == nil, "hello has %+v", hello))
+		p.Must(unless(len(hello.Variants) == 3 && hello.Variants[0].Patches == nil && hello.Patches == nil, "hello has %+v", hello))
 	})
 }
 
@@ -234,7 +234,7 @@ func TestATemplateIsStillAnInputOfAnAtlasThatLeftAndCameBack(t *testing.T) {
 	const template = "[[atlas.template]]\nsource = 'tools/list.tmpl'\nfile = 'list.txt'\n"
 	const marker = "[[atlas]]\nroot = 'art/marker'\n"
 	p := newProject(t, template+"[[atlas]]\nroot = 'art/other'\n")
-	p.write("tools/list.tmpl", []byte("first"))
+	p.Write("tools/list.tmpl", []byte("first"))
 	p.tile("art/other")
 	p.tile("art/marker")
 	p.startStopped()

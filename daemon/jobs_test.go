@@ -26,10 +26,9 @@ run = ['sh', '-c', 'if [ -e hang ] || grep -q hang "$0"; then sleep 1000 & echo 
 // awaitHang waits for the program to hang, and returns a wait for its child's end.
 func (p *project) awaitHang() (awaitEnd func()) {
 	p.awaitFile("pid", "\n")
-	text, err := os.ReadFile(p.path("pid"))
-	p.must(err)
+	text := p.Read("pid")
 	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
-	p.must(err)
+	p.Must(err)
 	return func() {
 		p.eventually(func() error {
 			stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
@@ -40,7 +39,7 @@ func (p *project) awaitHang() (awaitEnd func()) {
 
 func TestASaveNeitherWaitsForSlowWorkNorLetsItFinish(t *testing.T) {
 	p := newProject(t, slowGroup)
-	p.write("levels/one.txt", []byte("first"))
+	p.Write("levels/one.txt", []byte("first"))
 	g := p.start()
 	p.replace("levels/one.txt", []byte("hang"))
 	awaitEnd := p.awaitHang()
@@ -55,9 +54,9 @@ func TestASaveNeitherWaitsForSlowWorkNorLetsItFinish(t *testing.T) {
 
 func TestAHandedOverBuildBlocksNoSaveAndEndsWithItsAsker(t *testing.T) {
 	p := newProject(t, slowGroup)
-	p.write("levels/one.txt", []byte("first"))
+	p.Write("levels/one.txt", []byte("first"))
 	g := p.start()
-	p.write("hang", nil)
+	p.Write("hang", nil)
 	ctx, interrupt := context.WithCancel(t.Context())
 	ended, card := make(chan error), p.card()
 	go func() {
@@ -67,18 +66,18 @@ func TestAHandedOverBuildBlocksNoSaveAndEndsWithItsAsker(t *testing.T) {
 	p.save("a")
 	g.sync()
 	interrupt()
-	p.must(unless(<-ended != nil, "the build ended by itself"))
+	p.Must(unless(<-ended != nil, "the build ended by itself"))
 	awaitEnd()
-	p.remove("hang")
+	p.Remove("hang")
 }
 
 func TestAHandedOverBuildCarriesItsFlags(t *testing.T) {
 	p := newProject(t, slowGroup)
-	p.write("levels/one.txt", []byte("first"))
+	p.Write("levels/one.txt", []byte("first"))
 	p.start()
 	cacheDir := t.TempDir()
 	built := p.command(command.Command{Build: &command.Request{Force: true, NoRun: true}, CacheDir: cacheDir}).Build
-	p.must(unless(built.Files[0].Status == spec.StatusFailed && strings.Contains(built.Files[0].Errors.Error(), "--no-run"), "built %+v", built))
-	page := spec.Sum(p.outputs()["hero/atlas.png"]).String()
-	p.must(unless(testart.ReadTree(t, cacheDir)[page[:2]+"/"+page+".blob"] != nil, "the asker's cache lacks the page"))
+	p.Must(unless(built.Files[0].Status == spec.StatusFailed && strings.Contains(built.Files[0].Errors.Error(), "--no-run"), "built %+v", built))
+	page := spec.Sum(p.Outputs()["hero/atlas.png"]).String()
+	p.Must(unless(testart.ReadTree(t, cacheDir)[page[:2]+"/"+page+".blob"] != nil, "the asker's cache lacks the page"))
 }

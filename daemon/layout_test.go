@@ -23,7 +23,7 @@ func (p *project) fill(n int) {
 
 func (g *game) places() map[string]spec.Frame {
 	atlas, err := g.load(g.atlases["hero"].Sheet)
-	g.must(err)
+	g.Must(err)
 	places := map[string]spec.Frame{}
 	for _, f := range atlas.Frames {
 		places[f.Key] = f
@@ -50,17 +50,17 @@ func TestTheLiveLayoutMovesNoOtherSprite(t *testing.T) {
 		}
 		m := g.expect("atlas")
 		lists := map[string][]string{"added": m.Added, "changed": m.Changed, "removed": m.Removed}
-		p.must(unless(slices.Equal(lists[step.list], []string{step.key}) && len(m.Added)+len(m.Changed)+len(m.Removed)+len(m.Moved) == 1, "heard %s", m.raw))
-		p.must(p.outputsHold()) // on disk before the message
+		p.Must(unless(slices.Equal(lists[step.list], []string{step.key}) && len(m.Added)+len(m.Changed)+len(m.Removed)+len(m.Moved) == 1, "heard %s", m.raw))
+		p.Must(p.outputsHold()) // on disk before the message
 		for key, now := range g.places() {
-			p.must(unless(key == step.key || now == before[key], "%s moved when %s was %s", key, step.key, step.list))
+			p.Must(unless(key == step.key || now == before[key], "%s moved when %s was %s", key, step.key, step.list))
 		}
 	}
 }
 
 func TestAFrameInsertedInAnAnimationMovesNoPicture(t *testing.T) {
 	p := newProject(t, "")
-	p.write("packrat.toml", []byte("[[atlas]]\nroot = 'art/hero'"))
+	p.Configure("[[atlas]]\nroot = 'art/hero'")
 	for _, n := range []int{1, 3, 4, 5} {
 		p.save(fmt.Sprint("run_", n))
 	}
@@ -69,7 +69,7 @@ func TestAFrameInsertedInAnAnimationMovesNoPicture(t *testing.T) {
 	p.put("run_2", p.sprite(12, 9))
 	g.expect("atlas")
 	for now, was := range map[string]string{"run_0000": "run_0000", "run_0002": "run_0001", "run_0004": "run_0003", "a": "a"} {
-		p.must(unless(g.places()[now].Frame == before[was].Frame, "the picture that was %s moved", was))
+		p.Must(unless(g.places()[now].Frame == before[was].Frame, "the picture that was %s moved", was))
 	}
 }
 
@@ -86,12 +86,12 @@ func TestBuildAndExitGiveTheBytesOfAColdBuild(t *testing.T) {
 				p.put(fmt.Sprintf("new%dx", round), p.sprite(31, 17))
 				p.put("a", p.sprite(20+round, 20))
 				g.sync()
-				cold := p.coldBuild()
+				cold := p.Cold()
 				check := p.command(command.Command{Build: &command.Request{Check: true}}).Build
-				p.must(unless(p.outputs().Equal(cold) != nil && check.Atlases[0].Status == spec.StatusStale, "the outputs are not live: %+v", check))
+				p.Must(unless(p.Outputs().Equal(cold) != nil && check.Atlases[0].Status == spec.StatusStale, "the outputs are not live: %+v", check))
 				makeCanonical()
-				p.must(p.outputs().Equal(cold))
-				p.must(unless(len(g.expect("atlas").Moved) > 0, "games are not told what moved"))
+				p.Must(p.Outputs().Equal(cold))
+				p.Must(unless(len(g.expect("atlas").Moved) > 0, "games are not told what moved"))
 			}
 		})
 	}
@@ -100,12 +100,12 @@ func TestBuildAndExitGiveTheBytesOfAColdBuild(t *testing.T) {
 func TestExitBuildsTheTargetsThatWereAddedJustBefore(t *testing.T) {
 	p := newProject(t, "")
 	p.startStopped()
-	p.write("art/levels/one.txt", []byte("one"))
+	p.Write("art/levels/one.txt", []byte("one"))
 	p.configure("[[files]]\nroot = 'art/levels'\n[[index]]\nfile = 'dist/index.json'\n")
 	p.stop()
-	outputs := p.outputs()
-	p.must(unless(outputs["levels/one.txt"] != nil && outputs["index.json"] != nil, "the new targets were not built"))
-	p.must(outputs.Equal(p.coldBuild()))
+	outputs := p.Outputs()
+	p.Must(unless(outputs["levels/one.txt"] != nil && outputs["index.json"] != nil, "the new targets were not built"))
+	p.Must(outputs.Equal(p.Cold()))
 }
 
 // textures is the pages that a game holds, by scale and map.
@@ -121,9 +121,9 @@ func sheets(r spec.Revision) map[string]spec.Sheet {
 
 func (p *project) picture(url string) *image.NRGBA {
 	data, err := p.fetch(url)
-	p.must(err)
+	p.Must(err)
 	m, err := testart.Decode(data)
-	p.must(err)
+	p.Must(err)
 	return m
 }
 
@@ -138,16 +138,16 @@ func (p *project) follow(held textures, r spec.Revision) (patched int) {
 		}
 		if len(sheet.Patches) > 0 {
 			patched++
-			p.must(unless(len(held[name]) == len(pages), "%s has patches for pages that the game lacks", name))
+			p.Must(unless(len(held[name]) == len(pages), "%s has patches for pages that the game lacks", name))
 			for _, patch := range sheet.Patches {
 				m, page := p.picture(patch.URL), held[name][patch.Page]
-				p.must(unless(m.Rect.Add(image.Pt(patch.X, patch.Y)).In(page.Rect), "%+v leaves its page", patch))
+				p.Must(unless(m.Rect.Add(image.Pt(patch.X, patch.Y)).In(page.Rect), "%+v leaves its page", patch))
 				for y := range m.Rect.Dy() {
 					copy(page.Pix[page.PixOffset(patch.X, patch.Y+y):], m.Pix[y*m.Stride:][:4*m.Rect.Dx()])
 				}
 			}
 			for i, page := range pages {
-				p.must(unless(page.Rect == held[name][i].Rect && bytes.Equal(page.Pix, held[name][i].Pix), "page %d of %s differs once patched", i, name))
+				p.Must(unless(page.Rect == held[name][i].Rect && bytes.Equal(page.Pix, held[name][i].Pix), "page %d of %s differs once patched", i, name))
 			}
 		}
 		held[name] = pages
@@ -197,7 +197,7 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 				}
 				patched += min(1, p.follow(held, g.expect("atlas").Revision))
 				if name != "grid" { // whose frames are as large as its cells
-					p.must(g.holds("hero", p.art))
+					p.Must(g.holds("hero", p.art))
 				}
 				if n == edits/2 {
 					p.command(command.Command{Build: &command.Request{}})
@@ -206,7 +206,7 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 					}
 				}
 			}
-			p.must(unless(patched > edits/3, "only %d of %d edits came with patches", patched, edits))
+			p.Must(unless(patched > edits/3, "only %d of %d edits came with patches", patched, edits))
 		})
 	}
 }
@@ -214,7 +214,7 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 func TestPatchesHoldAcrossConfigChanges(t *testing.T) {
 	p := newProject(t, "maps = ['_a', '_n']")
 	p.fill(24)
-	p.write(source("a_n"), testart.PNG(p.sprite(12, 9)))
+	p.Write(source("a_n"), testart.PNG(p.sprite(12, 9)))
 	g := p.start()
 	held := textures{}
 	p.follow(held, g.atlases["hero"])
@@ -235,5 +235,5 @@ func TestLossyPagesHaveNoPatches(t *testing.T) {
 	g := p.start()
 	p.put("a", p.sprite(12, 9))
 	m := g.expect("atlas")
-	p.must(unless(m.Patches == nil && p.get(m.Pages[0]).header.Get("Content-Type") == "image/jpeg", "heard %s", m.raw))
+	p.Must(unless(m.Patches == nil && p.get(m.Pages[0]).header.Get("Content-Type") == "image/jpeg", "heard %s", m.raw))
 }

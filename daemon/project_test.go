@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testclock"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 const patience = 90 * time.Second
@@ -45,8 +45,8 @@ type art = map[string]*image.NRGBA
 // project is a folder with the atlas "hero", and the daemon that serves it once started.
 type project struct {
 	*testing.T
+	*testproject.Project
 	Options
-	dir   string
 	art   art // what hero should hold
 	seed  uint64
 	url   string
@@ -68,8 +68,8 @@ func newProject(t *testing.T, settings string) *project {
 }
 
 func newLoneProject(t *testing.T, settings string) *project {
-	p := &project{T: t, dir: t.TempDir(), art: art{}}
-	p.Config, p.Addr = p.path("packrat.toml"), "127.0.0.1:0"
+	p := &project{T: t, Project: &testproject.Project{T: t, Dir: t.TempDir()}, art: art{}}
+	p.Config, p.Addr = p.Path("packrat.toml"), "127.0.0.1:0"
 	p.configure(settings)
 	for _, key := range []string{"a", "b", "ui/ok", "ui/deep/no"} {
 		p.save(key)
@@ -89,31 +89,18 @@ func inBothModes(t *testing.T, settings string, test func(*project)) {
 	}
 }
 
-func (p *project) must(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p *project) path(rel string) string { return filepath.Join(p.dir, rel) }
-
 func source(key string) string { return "art/hero/" + key + ".png" }
-
-func (p *project) write(rel string, data []byte) { testart.Tree{rel: data}.Write(p, p.dir) }
 
 // replace saves through a temporary file.
 func (p *project) replace(rel string, data []byte) {
-	p.write(rel+".tmp", data)
+	p.Write(rel+".tmp", data)
 	p.rename(rel+".tmp", rel)
 }
 
-func (p *project) rename(from, to string) { p.must(disk.Rename(p.path(from), p.path(to))) }
-
-func (p *project) remove(rel string) { p.must(os.RemoveAll(p.path(rel))) }
+func (p *project) rename(from, to string) { p.Must(disk.Rename(p.Path(from), p.Path(to))) }
 
 func (p *project) link(target, rel string) {
-	need.Symlink(p, p.path(target), p.path(rel))
+	need.Symlink(p, p.Path(target), p.Path(rel))
 }
 
 func (p *project) configure(settings string) { p.replace("packrat.toml", []byte(heroConfig+settings)) }
@@ -129,7 +116,7 @@ func (p *project) draw(key string) []byte {
 	return testart.PNG(p.art[key])
 }
 
-func (p *project) save(key string) { p.write(source(key), p.draw(key)) }
+func (p *project) save(key string) { p.Write(source(key), p.draw(key)) }
 
 func (p *project) put(key string, m *image.NRGBA) {
 	p.art[key] = m
@@ -138,7 +125,7 @@ func (p *project) put(key string, m *image.NRGBA) {
 
 func (p *project) discard(key string) {
 	delete(p.art, key)
-	p.remove(source(key))
+	p.Remove(source(key))
 }
 
 // rekey expects the frames below one folder under another, or with "" nowhere.
@@ -152,12 +139,9 @@ func (p *project) rekey(from, to string) {
 	}
 }
 
-// launch starts the daemon, and returns a channel with its URL once it is ready.
-func (p *project) launch() <-chan string {
-	ctx, cancel := context.WithCancel(context.Background())
-	ready, ended := make(chan string, 1), make(chan error, 1)
+// launch starts the daemon, and notes what it reports.
+func (p *project) launch() *testproject.Daemon {
 	o := p.Options
-	o.Ready = func(url string) { ready <- url }
 	o.Notice = func(text string) { p.locked(func() { p.notices = append(p.notices, text) }) }
 	o.Report = func(r spec.Report) {
 		var hook func()
@@ -168,29 +152,17 @@ func (p *project) launch() <-chan string {
 			hook()
 		}
 	}
-	go func() {
-		defer close(ready)
-		if p.clock != nil {
-			ended <- run(ctx, o, p.clock)
-		} else {
-			ended <- Run(ctx, o)
+	d := p.Launch(func(ctx context.Context, ready func(string)) error {
+		if o.Ready = ready; p.clock != nil {
+			return run(ctx, o, p.clock)
 		}
-	}()
-	p.stop = sync.OnceFunc(func() {
-		cancel()
-		if err := <-ended; err != nil {
-			p.Errorf("the daemon failed: %v", err)
-		}
+		return Run(ctx, o)
 	})
-	p.Cleanup(p.stop)
-	return ready
+	p.stop = d.Stop
+	return d
 }
 
-func (p *project) attach(ready <-chan string) {
-	if p.url, _, _ = strings.Cut(<-ready, "/?"); p.url == "" {
-		p.FailNow()
-	}
-}
+func (p *project) attach(d *testproject.Daemon) { p.url, _, _ = strings.Cut(d.Await().String(), "/?") }
 
 // start runs the daemon, and returns a game that has heard hello.
 func (p *project) start() *game {
@@ -267,7 +239,7 @@ func (p *project) noticed(part string) (err error) {
 
 // seal changes whenever the graph is written, and is nil meanwhile.
 func (p *project) seal() (sum []byte) {
-	names, _ := filepath.Glob(p.path(".packrat/graph.*.sum"))
+	names, _ := filepath.Glob(p.Path(".packrat/graph.*.sum"))
 	for _, name := range names {
 		sum, _ = os.ReadFile(name)
 	}
@@ -289,33 +261,17 @@ func (p *project) awaitRest(change func()) {
 
 // outputsHold checks hero's files against the art.
 func (p *project) outputsHold() error {
-	atlas, err := testart.Load(p.path("dist/hero/atlas.json"))
+	atlas, err := testart.Load(p.Path("dist/hero/atlas.json"))
 	if err != nil {
 		return err
 	}
 	return atlas.Holds(p.art)
 }
 
-func (p *project) outputs() testart.Tree { return testart.ReadTree(p, p.path("dist")) }
-
-// coldBuild returns the outputs of a build of the same config and art in a new folder.
-func (p *project) coldBuild() testart.Tree {
-	dir, inputs := p.TempDir(), testart.ReadTree(p, p.path("art"))
-	inputs.Write(p, filepath.Join(dir, "art"))
-	text, err := os.ReadFile(p.Config)
-	p.must(err)
-	testart.Tree{"packrat.toml": text}.Write(p, dir)
-	loaded, err := build.Load(filepath.Join(dir, "packrat.toml"))
-	p.must(err)
-	_, err = command.Here(p.Context(), loaded, "", command.Command{Build: &command.Request{}}, command.Listener{})
-	p.must(err)
-	return testart.ReadTree(p, filepath.Join(dir, "dist"))
-}
-
 func (p *project) card() (card *control.Daemon) {
 	p.Helper()
 	p.eventually(func() error {
-		card = control.Find(p.Context(), p.dir)
+		card = control.Find(p.Context(), p.Dir)
 		return unless(card != nil, "no daemon is found")
 	})
 	return card
@@ -323,7 +279,7 @@ func (p *project) card() (card *control.Daemon) {
 
 func (p *project) command(c command.Command) (answer command.Answer) {
 	p.Helper()
-	p.must(p.card().Call(p.Context(), "do", c, &answer))
+	p.Must(p.card().Call(p.Context(), "do", c, &answer))
 	return answer
 }
 
@@ -332,7 +288,7 @@ func (p *project) awaitClients(n int) {
 	card := p.card()
 	p.eventually(func() error {
 		var status control.Status
-		p.must(card.Call(p.Context(), "status", nil, &status))
+		p.Must(card.Call(p.Context(), "status", nil, &status))
 		return unless(status.Clients == n, "%d clients, want %d", status.Clients, n)
 	})
 }

@@ -27,28 +27,28 @@ func TestBothStreamsAndStatusSayTheSame(t *testing.T) {
 	conn, _ := p.dial("", websocket.DialOptions{})
 	same := func(m message) {
 		kind, data, err := conn.Read(t.Context())
-		p.must(unless(err == nil && kind == websocket.MessageText && bytes.Equal(data, m.raw), "the WebSocket has %s (%v), want %s", data, err, m.raw))
+		p.Must(unless(err == nil && kind == websocket.MessageText && bytes.Equal(data, m.raw), "the WebSocket has %s (%v), want %s", data, err, m.raw))
 	}
 	same(g.heard[0])
-	p.must(unless(bytes.Equal(bytes.TrimSpace(p.get("/status").body), g.heard[0].raw), "/status is not hello"))
-	p.must(conn.Write(t.Context(), websocket.MessageText, []byte("ignored")))
+	p.Must(unless(bytes.Equal(bytes.TrimSpace(p.get("/status").body), g.heard[0].raw), "/status is not hello"))
+	p.Must(conn.Write(t.Context(), websocket.MessageText, []byte("ignored")))
 
 	p.put("wide", p.sprite(40, 3))
 	m := g.expect("atlas")
 	same(m)
-	p.must(unless(bytes.Equal(<-echoed, m.raw), "Options.Message heard something else"))
+	p.Must(unless(bytes.Equal(<-echoed, m.raw), "Options.Message heard something else"))
 	var fields map[string]any
-	p.must(json.Unmarshal(m.raw, &fields))
+	p.Must(json.Unmarshal(m.raw, &fields))
 	for _, name := range []string{"type", "atlas", "revision", "previous", "manifest", "pages", "added", "changed", "moved", "removed"} {
-		p.must(unless(fields[name] != nil, "%s lacks %s", m.raw, name))
+		p.Must(unless(fields[name] != nil, "%s lacks %s", m.raw, name))
 	}
 
 	p.Log("a stopping daemon sends the canonical layout, then says goodbye")
 	go p.stop()
 	same(g.expect("atlas"))
 	_, _, err := conn.Read(t.Context())
-	p.must(unless(websocket.CloseStatus(err) == websocket.StatusGoingAway, "closed with %v", err))
-	p.must(unless(<-g.lines == nil, "the event stream goes on"))
+	p.Must(unless(websocket.CloseStatus(err) == websocket.StatusGoingAway, "closed with %v", err))
+	p.Must(unless(<-g.lines == nil, "the event stream goes on"))
 }
 
 func TestSmallPatchesArePushedToASocketThatAsks(t *testing.T) {
@@ -60,14 +60,14 @@ func TestSmallPatchesArePushedToASocketThatAsks(t *testing.T) {
 	conn, _ := p.dial("?patches", websocket.DialOptions{})
 	expect := func(want websocket.MessageType, parts ...[]byte) {
 		kind, data, err := conn.Read(t.Context())
-		p.must(unless(err == nil && kind == want && bytes.Equal(data, slices.Concat(parts...)), "got %.80q (%v), want %.80q", data, err, parts))
+		p.Must(unless(err == nil && kind == want && bytes.Equal(data, slices.Concat(parts...)), "got %.80q (%v), want %.80q", data, err, parts))
 	}
 	expect(websocket.MessageText, g.heard[0].raw)
 
 	p.put("a", p.sprite(12, 9))
 	m := g.expect("atlas")
 	patches := slices.Concat(m.Patches, m.Variants[0].Patches)
-	p.must(unless(len(patches) == 2, "heard %s", m.raw))
+	p.Must(unless(len(patches) == 2, "heard %s", m.raw))
 	for _, patch := range patches {
 		expect(websocket.MessageBinary, []byte(patch.URL+"\n"), p.get(patch.URL).body)
 	}
@@ -76,7 +76,7 @@ func TestSmallPatchesArePushedToASocketThatAsks(t *testing.T) {
 	p.Log("a large patch is left to be fetched")
 	p.put("large", p.sprite(300, 300))
 	m = g.expect("atlas")
-	p.must(unless(len(m.Patches) == 1 && len(p.get(m.Patches[0].URL).body) > maxPushed, "heard %s", m.raw))
+	p.Must(unless(len(m.Patches) == 1 && len(p.get(m.Patches[0].URL).body) > maxPushed, "heard %s", m.raw))
 	expect(websocket.MessageText, m.raw)
 }
 
@@ -85,28 +85,28 @@ func TestOutputsAreServedWithETags(t *testing.T) {
 	g := p.start()
 	for name, kind := range map[string]string{"atlas.png": "image/png", "atlas.pixi.json": "application/json"} {
 		r := p.get("/atlas/hero/" + name)
-		p.must(unless(bytes.Equal(r.body, p.outputs()["hero/"+name]) && r.header.Get("Content-Type") == kind && r.header.Get("Cache-Control") == "no-cache", "%s: %v", name, r.header))
+		p.Must(unless(bytes.Equal(r.body, p.Outputs()["hero/"+name]) && r.header.Get("Content-Type") == kind && r.header.Get("Cache-Control") == "no-cache", "%s: %v", name, r.header))
 	}
 	tag := p.get("/atlas/hero/atlas.png").header.Get("ETag")
-	p.must(unless(p.get("/atlas/hero/atlas.png", "If-None-Match", tag).status == http.StatusNotModified, "the ETag %s is not honoured", tag))
+	p.Must(unless(p.get("/atlas/hero/atlas.png", "If-None-Match", tag).status == http.StatusNotModified, "the ETag %s is not honoured", tag))
 	p.save("a")
 	g.await("hero", p.art) // by the native manifest, which is no output here
 	r := p.get("/atlas/hero/atlas.png", "If-None-Match", tag)
-	p.must(unless(r.status == http.StatusOK && bytes.Equal(r.body, p.outputs()["hero/atlas.png"]), "after a save: %d", r.status))
-	p.must(unless(bytes.Equal(p.get("/atlas/hero/atlas.png", "Range", "bytes=1-3").body, []byte("PNG")), "ranges are not honoured"))
+	p.Must(unless(r.status == http.StatusOK && bytes.Equal(r.body, p.Outputs()["hero/atlas.png"]), "after a save: %d", r.status))
+	p.Must(unless(bytes.Equal(p.get("/atlas/hero/atlas.png", "Range", "bytes=1-3").body, []byte("PNG")), "ranges are not honoured"))
 }
 
 func TestOnlyWhatPackratMadeIsServed(t *testing.T) {
 	p := newProject(t, "")
-	p.write("dist/hero/notes.txt", []byte("private"))
+	p.Write("dist/hero/notes.txt", []byte("private"))
 	p.start()
 	for _, path := range []string{
 		"/atlas/hero/notes.txt", "/atlas/hero/.atlas.packrat", "/atlas/hero/..%2F..%2Fpackrat.toml", "/atlas/nobody/atlas.png", "/atlas/hero/",
 		"/blob/" + spec.Sum([]byte(heroConfig)).String(), "/blob/nonsense.png", "/packrat.toml", "/.packrat/daemon.json", "/inspect/nobody",
 	} {
-		p.must(unless(p.get(path).status == http.StatusNotFound, "%s is answered with %d", path, p.get(path).status))
+		p.Must(unless(p.get(path).status == http.StatusNotFound, "%s is answered with %d", path, p.get(path).status))
 	}
-	p.must(unless(p.request(http.MethodPost, "/status").status == http.StatusMethodNotAllowed, "POST is accepted"))
+	p.Must(unless(p.request(http.MethodPost, "/status").status == http.StatusMethodNotAllowed, "POST is accepted"))
 }
 
 func TestBlobsOfRecentRevisionsStay(t *testing.T) {
@@ -121,13 +121,13 @@ func TestBlobsOfRecentRevisionsStay(t *testing.T) {
 	for i, m := range g.heard[1:] {
 		atlas, err := p.load(m.Sheet)
 		if i == 0 {
-			p.must(unless(err != nil && p.get(m.Patches[0].URL).status == http.StatusNotFound, "a revision is kept for ever"))
+			p.Must(unless(err != nil && p.get(m.Patches[0].URL).status == http.StatusNotFound, "a revision is kept for ever"))
 			continue
 		}
-		p.must(err)
-		p.must(atlas.Holds(history[i]))
+		p.Must(err)
+		p.Must(atlas.Holds(history[i]))
 		r := p.get(m.Patches[0].URL)
-		p.must(unless(m.Patches[0].URL == "/blob/"+spec.Sum(r.body).String()+".png" && strings.Contains(r.header.Get("Cache-Control"), "immutable"), "%v", r.header))
+		p.Must(unless(m.Patches[0].URL == "/blob/"+spec.Sum(r.body).String()+".png" && strings.Contains(r.header.Get("Cache-Control"), "immutable"), "%v", r.header))
 	}
 }
 
@@ -138,10 +138,10 @@ func TestInspect(t *testing.T) {
 	m := g.expect("atlas")
 	var overview spec.Overview
 	p.getJSON("/inspect", &overview)
-	p.must(unless(len(overview.Builds) == 2 && overview.Builds[0].Frames == 5 && overview.Atlases[0].Decoded == 1, "%+v", overview))
+	p.Must(unless(len(overview.Builds) == 2 && overview.Builds[0].Frames == 5 && overview.Atlases[0].Decoded == 1, "%+v", overview))
 	var origins spec.Origins
 	p.getJSON("/inspect/hero", &origins)
-	p.must(unless(origins.Revision == m.Revision.Revision && origins.Sources["ui/ok"] == source("ui/ok"), "%+v", origins))
+	p.Must(unless(origins.Revision == m.Revision.Revision && origins.Sources["ui/ok"] == source("ui/ok"), "%+v", origins))
 }
 
 func TestIdleStreamsAreKeptAlive(t *testing.T) {
@@ -162,12 +162,12 @@ func TestIdleStreamsAreKeptAlive(t *testing.T) {
 	for line := ""; line != ": keep-alive\n"; {
 		var err error
 		line, err = events.ReadString('\n')
-		p.must(err)
+		p.Must(err)
 	}
 	for range writeTimeout/keepAlive + 2 {
 		select {
 		case open := <-pings:
-			p.must(unless(open, "a client that answers no ping is dropped"))
+			p.Must(unless(open, "a client that answers no ping is dropped"))
 		case <-time.After(patience):
 			t.Fatal("no ping")
 		}
@@ -190,9 +190,9 @@ func TestStalledClientsAreDroppedAndDelayNothing(t *testing.T) {
 	p.awaitClients(1)
 	for _, conn := range stalled {
 		n, _ := io.Copy(io.Discard, conn)
-		p.must(unless(n < 8<<20, "a stalled client was sent all %d bytes", n))
+		p.Must(unless(n < 8<<20, "a stalled client was sent all %d bytes", n))
 	}
-	p.must(unless(p.join().atlases["hero"].Revision == g.atlases["hero"].Revision, "hello is behind"))
+	p.Must(unless(p.join().atlases["hero"].Revision == g.atlases["hero"].Revision, "hello is behind"))
 }
 
 func TestAClientFarBehindIsDroppedAtOnce(t *testing.T) {
@@ -215,7 +215,7 @@ func TestStalledClientsCannotKeepTheDaemonRunning(t *testing.T) {
 	socket := p.stall("/ws")
 	p.awaitClients(2)
 	p.stop()
-	p.must(socket.SetReadDeadline(time.Now().Add(patience)))
+	p.Must(socket.SetReadDeadline(time.Now().Add(patience)))
 	data, err := io.ReadAll(socket)
-	p.must(unless(err == nil && bytes.Contains(data, []byte("the daemon is stopping")), "read %q, %v", data, err))
+	p.Must(unless(err == nil && bytes.Contains(data, []byte("the daemon is stopping")), "read %q, %v", data, err))
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // storedPNG is quicker than testart.PNG, and gives other bytes for the same pixels.
@@ -45,10 +46,10 @@ func TestWaysOfSavingAFile(t *testing.T) {
 		g.sync()
 
 		p.Log("the same size, with the old time put back")
-		info, err := os.Stat(p.path(source("a")))
-		p.must(err)
+		info, err := os.Stat(p.Path(source("a")))
+		p.Must(err)
 		p.save("a")
-		p.must(os.Chtimes(p.path(source("a")), time.Time{}, info.ModTime()))
+		p.Must(os.Chtimes(p.Path(source("a")), time.Time{}, info.ModTime()))
 		g.sync()
 
 		p.Log("added, renamed, deleted")
@@ -66,7 +67,7 @@ func TestWaysOfSavingAFile(t *testing.T) {
 func TestDeleteThenCreateShowsNoMissingFrame(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
 		g := p.startStopped()
-		for _, lose := range []func(){func() { p.remove(source("a")) }, func() { p.rename(source("a"), source("a")+"~") }} {
+		for _, lose := range []func(){func() { p.Remove(source("a")) }, func() { p.rename(source("a"), source("a")+"~") }} {
 			lose()
 			p.awaitTimer(saveGrace)
 			p.clock.Advance(saveGrace - time.Millisecond)
@@ -107,7 +108,7 @@ func TestFoldersMove(t *testing.T) {
 		p.save("menu/deep/no")
 		g.sync()
 
-		p.write("elsewhere/sub/spark.png", p.draw("fx/sub/spark"))
+		p.Write("elsewhere/sub/spark.png", p.draw("fx/sub/spark"))
 		p.rename("elsewhere", "art/hero/fx")
 		g.sync()
 		p.save("fx/sub/spark")
@@ -116,7 +117,7 @@ func TestFoldersMove(t *testing.T) {
 		p.rename("art/hero/fx", "elsewhere")
 		p.rekey("fx", "")
 		g.sync()
-		p.remove("art/hero/menu")
+		p.Remove("art/hero/menu")
 		p.rekey("menu", "")
 		g.sync()
 	})
@@ -129,17 +130,17 @@ func TestTheRootGoesAndComesBack(t *testing.T) {
 			p.save("a")
 			g.sync()
 			// The daemon sees one file go before the rest.
-			p.remove(source("a"))
+			p.Remove(source("a"))
 			time.Sleep(20 * time.Millisecond)
 			p.rename("art", "trash")
 			m := g.until("error")
-			p.must(unless(m.File == "art/hero" && strings.Contains(m.Message, "not a folder that exists"), "heard %s", m.raw))
+			p.Must(unless(m.File == "art/hero" && strings.Contains(m.Message, "not a folder that exists"), "heard %s", m.raw))
 		})
 		clear(p.art)
 		p.save("again")
 		g.sync()
 
-		p.remove("art/hero")
+		p.Remove("art/hero")
 		clear(p.art)
 		p.save("at/once")
 		g.sync()
@@ -150,33 +151,33 @@ func TestTheRootGoesAndComesBack(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		p.write("library/file.png", p.draw("file"))
+		p.Write("library/file.png", p.draw("file"))
 		p.link("library/file.png", source("file"))
 		p.link("art/hero", "art/hero/ui/loop")
 		g := p.start()
 		g.sync()
-		p.write("library/file.png", p.draw("file"))
+		p.Write("library/file.png", p.draw("file"))
 		g.sync()
 		p.replace("library/file.png", p.draw("file"))
 		g.sync()
 
-		p.write("library/one/x.png", p.draw("linked/x"))
+		p.Write("library/one/x.png", p.draw("linked/x"))
 		p.link("library/one", "library/one/self")
 		p.link("library/one", "art/hero/linked")
 		g.sync()
-		p.write("library/one/sub/y.png", p.draw("linked/sub/y"))
+		p.Write("library/one/sub/y.png", p.draw("linked/sub/y"))
 		g.sync()
 
 		p.Log("the link is pointed elsewhere, and a target goes")
 		p.rekey("linked", "")
-		p.write("library/two/x.png", p.draw("linked/x"))
+		p.Write("library/two/x.png", p.draw("linked/x"))
 		p.link("library/two", "art/hero/.new")
 		p.rename("art/hero/.new", "art/hero/linked")
 		g.sync()
-		p.remove("library/file.png")
+		p.Remove("library/file.png")
 		delete(p.art, "file")
 		g.sync()
-		p.write("library/file.png", p.draw("file"))
+		p.Write("library/file.png", p.draw("file"))
 		g.sync()
 	})
 }
@@ -193,28 +194,28 @@ func TestABranchSwitchBecomesFewBuilds(t *testing.T) {
 			}
 			return tree
 		}
-		branch(0).Write(p, p.dir)
+		branch(0).Write(p, p.Dir)
 		g := p.start()
 		next, began := branch(files/4), time.Now()
 		for n := range files / 4 {
 			p.discard(key(n))
 		}
 		for name, data := range next {
-			p.remove(name)
-			p.write(name, data)
+			p.Remove(name)
+			p.Write(name, data)
 		}
 		took := time.Since(began)
 		g.sync()
 		// A writer that the machine keeps interrupting makes many bursts, not one.
 		n := len(p.builds()) - 1
 		p.Logf("%d builds for %v of writing", n, took)
-		p.must(unless(n <= 10+int(took/(20*time.Millisecond)), "too many builds"))
+		p.Must(unless(n <= 10+int(took/(20*time.Millisecond)), "too many builds"))
 	})
 }
 
 func TestAChangeDuringTheFirstBuild(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
-		var ready <-chan string
+		var ready *testproject.Daemon
 		p.duringBuild(func() { ready = p.launch() }, func() {
 			p.save("a")
 			p.save("new/folder")
@@ -229,7 +230,7 @@ func TestSavesRaceTheFirstBuild(t *testing.T) {
 	inBothModes(t, "", func(p *project) {
 		p.put("large", p.sprite(400, 400))
 		ready := p.launch()
-		for n := 0; len(ready) == 0 && n < 5000; n++ {
+		for n := 0; !ready.Ready() && n < 5000; n++ {
 			p.save("a")
 			time.Sleep(time.Millisecond)
 		}
@@ -249,7 +250,7 @@ func TestAChangeDuringARebuild(t *testing.T) {
 			p.discard("b")
 		})
 		g.sync()
-		p.must(unless(len(p.builds()) < 10, "%d builds", len(p.builds())))
+		p.Must(unless(len(p.builds()) < 10, "%d builds", len(p.builds())))
 	})
 }
 
@@ -259,7 +260,7 @@ func TestTooManyChangesToListAreRescanned(t *testing.T) {
 	// The loop is held by its own notice, so that changes pile up in the watcher.
 	p.duringBuild(func() { p.save("a") }, func() {
 		p.configure("[serve]\naddr = '127.0.0.1:1'")
-		p.write("art/hero/0.txt", nil)
+		p.Write("art/hero/0.txt", nil)
 		for n := range 40_000 {
 			p.rename(fmt.Sprintf("art/hero/%d.txt", n), fmt.Sprintf("art/hero/%d.txt", n+1))
 		}
@@ -267,7 +268,7 @@ func TestTooManyChangesToListAreRescanned(t *testing.T) {
 		p.configure("formats = ['packrat', 'css']")
 	})
 	g.sync()
-	p.eventually(func() error { _, err := os.Stat(p.path("dist/hero/atlas.css")); return err })
+	p.eventually(func() error { _, err := os.Stat(p.Path("dist/hero/atlas.css")); return err })
 }
 
 func TestASteadyStreamCannotStarveTheOutput(t *testing.T) {
@@ -279,7 +280,7 @@ func TestASteadyStreamCannotStarveTheOutput(t *testing.T) {
 		},
 		"temporary files that look like art": func(p *project, n int) {
 			temporary := source(fmt.Sprintf("temp%dx", n))
-			p.write(temporary, p.draw("a"))
+			p.Write(temporary, p.draw("a"))
 			time.Sleep(5 * time.Millisecond)
 			p.rename(temporary, source("a"))
 		},
@@ -289,7 +290,7 @@ func TestASteadyStreamCannotStarveTheOutput(t *testing.T) {
 				g := p.start()
 				deadline := time.Now().Add(patience)
 				for n := 0; len(p.builds()) < 8; n++ {
-					p.must(unless(time.Now().Before(deadline), "%d builds for %d saves", len(p.builds())-1, n))
+					p.Must(unless(time.Now().Before(deadline), "%d builds for %d saves", len(p.builds())-1, n))
 					save(p, n)
 					time.Sleep(200 * time.Microsecond)
 				}
@@ -319,7 +320,7 @@ func TestOwnWritesCauseNoBuild(t *testing.T) {
 			p.replace(source("a"), p.draw("a"))
 			g.sync()
 		})
-		p.must(unless(len(p.builds()) == 4, "want two builds of each atlas: %+v", p.builds()))
+		p.Must(unless(len(p.builds()) == 4, "want two builds of each atlas: %+v", p.builds()))
 	})
 }
 
@@ -329,5 +330,5 @@ func TestTheSamePixelsSavedAgainTellNobody(t *testing.T) {
 	p.awaitRest(func() { p.replace(source("a"), storedPNG(p.art["a"])) })
 	p.put("b", p.sprite(12, 9))
 	m := g.expect("atlas")
-	p.must(unless(slices.Equal(m.Changed, []string{"b"}), "heard %s", m.raw))
+	p.Must(unless(slices.Equal(m.Changed, []string{"b"}), "heard %s", m.raw))
 }

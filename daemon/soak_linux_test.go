@@ -20,7 +20,7 @@ import (
 type usage struct{ heap, goroutines, descriptors, cache, graph, outputs int64 }
 
 func (p *project) diskUse(pattern string) (total int64) {
-	tops, _ := filepath.Glob(p.path(pattern))
+	tops, _ := filepath.Glob(p.Path(pattern))
 	for _, top := range tops {
 		_ = filepath.WalkDir(top, func(_ string, e fs.DirEntry, err error) error {
 			if err == nil && !e.IsDir() {
@@ -40,7 +40,7 @@ func (p *project) usage() usage {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	open, err := os.ReadDir("/proc/self/fd")
-	p.must(err)
+	p.Must(err)
 	return usage{
 		int64(memory.HeapAlloc), int64(runtime.NumGoroutine()), int64(len(open)),
 		p.diskUse(".packrat/cache/??"), p.diskUse(".packrat/graph.*"), p.diskUse("dist"),
@@ -97,7 +97,7 @@ func TestSoak(t *testing.T) {
 			m := g.expect("atlas")
 			if g.heard, messages = nil, messages+1; n%20 == 0 {
 				_, err := p.load(m.Sheet)
-				p.must(err)
+				p.Must(err)
 			}
 			if n%100 == 50 { // only canonical builds fill the cache
 				p.command(command.Command{Build: &command.Request{}})
@@ -108,7 +108,7 @@ func TestSoak(t *testing.T) {
 		}
 		g.sync()
 		for _, hangUp := range leave {
-			p.must(hangUp())
+			p.Must(hangUp())
 		}
 		p.awaitClients(1 + readers)
 		p.locked(func() { p.reports = nil })

@@ -21,11 +21,11 @@ func (p *project) spawn() (*game, *os.Process) {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env, cmd.Stderr = append(os.Environ(), childConfig+"="+p.Config), os.Stderr
 	out, err := cmd.StdoutPipe()
-	p.must(err)
-	p.must(cmd.Start())
+	p.Must(err)
+	p.Must(cmd.Start())
 	p.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	line, err := bufio.NewReader(out).ReadString('\n')
-	p.must(err)
+	p.Must(err)
 	p.url = strings.TrimSpace(line)
 	return p.join(), cmd.Process
 }
@@ -37,17 +37,17 @@ func TestTheKernelsQueueOverflows(t *testing.T) {
 		need.Missing(t, "a kernel queue that it can fill, not one of %q events", text)
 	}
 	p := newProject(t, "")
-	p.write("art/hero/0.txt", nil)
-	p.write("art/hero/1.txt", nil)
+	p.Write("art/hero/0.txt", nil)
+	p.Write("art/hero/1.txt", nil)
 	g, process := p.spawn()
-	p.must(process.Signal(syscall.SIGSTOP))
+	p.Must(process.Signal(syscall.SIGSTOP))
 	for n := range 2 * limit { // the kernel merges repeats, so two files take turns
-		p.must(os.Chmod(p.path(fmt.Sprintf("art/hero/%d.txt", n%2)), 0o644))
+		p.Must(os.Chmod(p.Path(fmt.Sprintf("art/hero/%d.txt", n%2)), 0o644))
 	}
 	p.save("a")
 	p.rename("art/hero/ui", "art/hero/menu")
 	p.rekey("ui", "menu")
-	p.must(process.Signal(syscall.SIGCONT))
+	p.Must(process.Signal(syscall.SIGCONT))
 	g.sync()
 	p.save("menu/deep/no")
 	g.sync()
@@ -55,31 +55,31 @@ func TestTheKernelsQueueOverflows(t *testing.T) {
 
 // survive saves a sprite that there is no room to publish, and then calls mend, which sends no event.
 func (g *game) survive(cause string, mend func()) {
-	good, shown := g.outputs(), maps.Clone(g.art)
+	good, shown := g.Outputs(), maps.Clone(g.art)
 	g.put("large", g.sprite(100, 100))
 	m := g.expect("error")
-	g.must(unless(m.File == "dist/hero/atlas.png" && strings.Contains(m.Message, cause), "heard %s", m.raw))
-	g.must(g.outputs().Equal(good))
-	g.must(g.holds("hero", shown))
+	g.Must(unless(m.File == "dist/hero/atlas.png" && strings.Contains(m.Message, cause), "heard %s", m.raw))
+	g.Must(g.Outputs().Equal(good))
+	g.Must(g.holds("hero", shown))
 	mend()
 	g.sync()
-	g.must(unless(len(g.status().Errors) == 0, "the error stands"))
+	g.Must(unless(len(g.status().Errors) == 0, "the error stands"))
 }
 
 func TestAFileSizeLimit(t *testing.T) {
 	p := newProject(t, "")
 	g, process := p.spawn()
 	var usual unix.Rlimit
-	p.must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, nil, &usual))
-	p.must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 16 << 10, Max: usual.Max}, nil))
-	g.survive("file too large", func() { p.must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, &usual, nil)) })
+	p.Must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, nil, &usual))
+	p.Must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 16 << 10, Max: usual.Max}, nil))
+	g.survive("file too large", func() { p.Must(unix.Prlimit(process.Pid, unix.RLIMIT_FSIZE, &usual, nil)) })
 }
 
 func TestAFullDisk(t *testing.T) {
 	p := newProject(t, "")
-	p.must(os.Mkdir(p.path("dist"), 0o777))
-	need.Privilege(t, "mount", unix.Mount("tmpfs", p.path("dist"), "tmpfs", 0, "size=128k"))
-	t.Cleanup(func() { _ = unix.Unmount(p.path("dist"), unix.MNT_DETACH) })
-	p.write("dist/other/ballast", make([]byte, 96<<10))
-	p.start().survive("no space left on device", func() { p.remove("dist/other/ballast") })
+	p.Must(os.Mkdir(p.Path("dist"), 0o777))
+	need.Privilege(t, "mount", unix.Mount("tmpfs", p.Path("dist"), "tmpfs", 0, "size=128k"))
+	t.Cleanup(func() { _ = unix.Unmount(p.Path("dist"), unix.MNT_DETACH) })
+	p.Write("dist/other/ballast", make([]byte, 96<<10))
+	p.start().survive("no space left on device", func() { p.Remove("dist/other/ballast") })
 }

@@ -20,41 +20,41 @@ func (p *project) begin(rel, first, rest string) (finish func()) {
 	if runtime.GOOS != "linux" && runtime.GOOS != "windows" {
 		p.Skip("this system cannot say whether a file is open")
 	}
-	f, err := os.Create(p.path(rel))
-	p.must(err)
+	f, err := os.Create(p.Path(rel))
+	p.Must(err)
 	_, err = f.WriteString(first)
-	p.must(err)
+	p.Must(err)
 	return func() {
 		_, err := f.WriteString(rest)
-		p.must(err)
-		p.must(f.Close())
+		p.Must(err)
+		p.Must(f.Close())
 	}
 }
 
 func TestAFileIsPublishedOnlyOnceItIsClosed(t *testing.T) {
 	inBothModes(t, "[[files]]\nroot = 'levels'", func(p *project) {
-		p.write("levels/old.txt", []byte("before"))
+		p.Write("levels/old.txt", []byte("before"))
 		g := p.start()
 		for name, before := range map[string]string{"old.txt": "before", "new.txt": ""} {
 			finish := p.begin("levels/"+name, "half", "")
 			p.replace("levels/other.txt", []byte(name))
 			change := g.nextFile()
-			p.must(unless(change.Path == "other.txt", "heard %+v", change))
-			p.must(unless(string(p.outputs()["levels/"+name]) == before, "%s was published in part", name))
+			p.Must(unless(change.Path == "other.txt", "heard %+v", change))
+			p.Must(unless(string(p.Outputs()["levels/"+name]) == before, "%s was published in part", name))
 
 			finish() // which writes nothing, and so sends no event
 			change = g.nextFile()
-			p.must(unless(change.Path == name && string(p.get(change.URL).body) == "half", "heard %+v", change))
+			p.Must(unless(change.Path == name && string(p.get(change.URL).body) == "half", "heard %+v", change))
 		}
 	})
 }
 
 func TestABuildWaitsForAFileToBeClosed(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'levels'")
-	p.write("levels/a.txt", nil)
+	p.Write("levels/a.txt", nil)
 	finish := p.begin("levels/a.txt", "half", " and the rest")
 	loaded, err := build.Load(p.Config)
-	p.must(err)
+	p.Must(err)
 	attempts := 0
 	listener := command.Listener{Progress: func(id string, done float64, _ int) {
 		if id == "files:levels" && done == 1 {
@@ -64,9 +64,9 @@ func TestABuildWaitsForAFileToBeClosed(t *testing.T) {
 		}
 	}}
 	answer, err := command.Here(p.Context(), loaded, "", command.Command{Build: &command.Request{}}, listener)
-	p.must(err)
+	p.Must(err)
 	report := answer.Build.Files[0]
-	p.must(unless(report.Status == spec.StatusBuilt && string(p.outputs()["levels/a.txt"]) == "half and the rest", "%+v", report))
+	p.Must(unless(report.Status == spec.StatusBuilt && string(p.Outputs()["levels/a.txt"]) == "half and the rest", "%+v", report))
 }
 
 func TestTheIndexNamesNoMissingFileDuringSaves(t *testing.T) {
@@ -74,7 +74,7 @@ func TestTheIndexNamesNoMissingFileDuringSaves(t *testing.T) {
 	g := p.start()
 	paths := regexp.MustCompile(`"path": ?"([^"]*)"`)
 	index := func() string {
-		text, _ := os.ReadFile(p.path("dist/index.json"))
+		text, _ := os.ReadFile(p.Path("dist/index.json"))
 		return string(text)
 	}
 	for range 10 {
@@ -82,12 +82,12 @@ func TestTheIndexNamesNoMissingFileDuringSaves(t *testing.T) {
 		// The daemon is held after it has written the atlas, and before it turns to the index.
 		p.duringBuild(func() { p.put("a", p.sprite(12, 9)) }, func() {
 			for _, named := range paths.FindAllStringSubmatch(before, -1) {
-				p.must(unless(exists(p.path("dist/"+named[1])), "the index names %s, which is missing", named[1]))
+				p.Must(unless(exists(p.Path("dist/"+named[1])), "the index names %s, which is missing", named[1]))
 			}
 		})
 		g.await("hero", p.art)
 		p.eventually(func() error {
-			files, _ := filepath.Glob(p.path("dist/hero/atlas*"))
+			files, _ := filepath.Glob(p.Path("dist/hero/atlas*"))
 			return unless(index() != before && len(files) == 2, "the folder holds %q", files)
 		})
 	}
@@ -110,12 +110,12 @@ run = ['cp', '{in}', '{out}']
 		}
 	}
 	saveSlow("0")
-	p.write("quick/a.txt", []byte("0"))
+	p.Write("quick/a.txt", []byte("0"))
 	g := p.start()
 	saveSlow("1")
 	defer saveSlow("0") // or the daemon's last build would wait for them
 	p.eventually(func() error {
-		started, _ := filepath.Glob(p.path("slow/*/a.txt.tmp"))
+		started, _ := filepath.Glob(p.Path("slow/*/a.txt.tmp"))
 		return unless(len(started) == groups, "%d programs run", len(started))
 	})
 	p.save("a")
@@ -128,15 +128,15 @@ func TestTheDaemonFollowsWhatAProgramsArgumentsName(t *testing.T) {
 	need.Program(t, "sh")
 	p := newProject(t, "[[files]]\nroot = 'raw'\nrun = ['sh', 'tools/x.sh', '{out}', 'report.txt']")
 	script := func(word string) { p.replace("tools/x.sh", []byte(`echo ran >> "$2"; echo `+word+` > "$1"`)) }
-	p.write("raw/a.txt", nil)
+	p.Write("raw/a.txt", nil)
 	script("one")
 	g := p.start()
 	script("two")
 	p.awaitFile("dist/raw/a.txt", "two")
-	p.remove("tools")
+	p.Remove("tools")
 	g.until("error")
 	p.awaitRest(func() { script("three") }) // the report, which each run writes, starts no other
-	p.must(unless(strings.HasPrefix(string(p.outputs()["raw/a.txt"]), "three"), "the output is stale"))
+	p.Must(unless(strings.HasPrefix(string(p.Outputs()["raw/a.txt"]), "three"), "the output is stale"))
 }
 
 func TestTheProgramsOfTheFirstBuildHoldUpNoSave(t *testing.T) {
@@ -147,22 +147,22 @@ run = ['sh', '-c', 'until [ -e go ]; do sleep 0.05; done; cp "$0" "$1"', '{in}',
 [[index]]
 file = 'dist/index.json'
 `)
-	p.write("slow/a.txt", []byte("a"))
+	p.Write("slow/a.txt", []byte("a"))
 	ready := p.launch()
 	p.url = p.card().URL
 	g := p.join()
 	p.save("a")
 	g.sync()
-	p.must(unless(len(ready) == 0, "the daemon is ready before its first build is done"))
+	p.Must(unless(!ready.Ready(), "the daemon is ready before its first build is done"))
 
-	p.write("go", nil)
+	p.Write("go", nil)
 	p.attach(ready)
-	p.must(unless(strings.Contains(string(p.outputs()["index.json"]), "slow/a.txt"), "the first build is not complete"))
+	p.Must(unless(strings.Contains(string(p.Outputs()["index.json"]), "slow/a.txt"), "the first build is not complete"))
 }
 
 func TestAFileThatIsOpenAtTheStartHoldsUpNoSave(t *testing.T) {
 	p := newProject(t, "[[files]]\nroot = 'levels'")
-	p.write("levels/a.txt", nil)
+	p.Write("levels/a.txt", nil)
 	finish := p.begin("levels/a.txt", "half", " and the rest")
 	ready := p.launch()
 	p.url = p.card().URL
@@ -170,7 +170,7 @@ func TestAFileThatIsOpenAtTheStartHoldsUpNoSave(t *testing.T) {
 	g := p.join()
 	p.save("a")
 	g.sync()
-	p.must(unless(p.outputs()["levels/a.txt"] == nil, "it was published in part"))
+	p.Must(unless(p.Outputs()["levels/a.txt"] == nil, "it was published in part"))
 
 	finish()
 	p.attach(ready)
@@ -181,15 +181,15 @@ func TestAnIndexDoesNotFailWhileANewGroupIsBuilt(t *testing.T) {
 	need.Program(t, "sh")
 	const index = "[[index]]\nfile = 'dist/index.json'\n"
 	p := newProject(t, index)
-	p.write("slow/a.txt", []byte("a"))
+	p.Write("slow/a.txt", []byte("a"))
 	p.start()
 	// The program outlasts the time for which any failure is taken for half a save.
 	p.configure(index + "[[files]]\nroot = 'slow'\nrun = ['sh', '-c', 'sleep 1.5; cp \"$0\" \"$1\"', '{in}', '{out}']")
 	p.put("new", p.sprite(5, 5))
 	p.eventually(func() error {
-		return unless(strings.Contains(string(p.outputs()["index.json"]), "slow/a.txt"), "the index lacks the group")
+		return unless(strings.Contains(string(p.Outputs()["index.json"]), "slow/a.txt"), "the index lacks the group")
 	})
 	for _, report := range p.builds() {
-		p.must(unless(report.Status != spec.StatusFailed, "%+v", report))
+		p.Must(unless(report.Status != spec.StatusFailed, "%+v", report))
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/packrat-build/packrat"
 	_ "github.com/packrat-build/packrat/client" // so that a change to it runs these tests again
 	"github.com/packrat-build/packrat/daemon"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 const module = "github.com/packrat-build/packrat"
@@ -31,10 +32,9 @@ func must(t *testing.T, err error) {
 }
 
 func project(t *testing.T, config string) string {
-	dir := t.TempDir()
-	must(t, os.CopyFS(filepath.Join(dir, "hero"), art))
-	must(t, os.WriteFile(filepath.Join(dir, "packrat.toml"), []byte(config), 0o666))
-	return dir
+	p := testproject.New(t, t.TempDir(), config, nil)
+	p.Must(os.CopyFS(p.Path("hero"), art))
+	return p.Dir
 }
 
 func TestBuildAndPackGiveTheSameBytes(t *testing.T) {

@@ -101,7 +101,7 @@ func TestUnusedPagesGoAndOtherFilesStay(t *testing.T) {
 	}
 	p.Remove(".packrat") // ownership is in the ledger
 	p.Build()
-	if got := names(testart.ReadTree(t, p.Path("dist/a"))); got != ".atlas.packrat atlas.json atlas.png atlas_4.png atlas_9.png" {
+	if got := names(p.Tree("dist/a")); got != ".atlas.packrat atlas.json atlas.png atlas_4.png atlas_9.png" {
 		t.Error(got)
 	}
 }
@@ -109,7 +109,7 @@ func TestUnusedPagesGoAndOtherFilesStay(t *testing.T) {
 func TestDepartedAndMovedAtlasesLeaveNothing(t *testing.T) {
 	p := twoAtlases(t)
 	p.Remove("art/b")
-	p.Write("packrat.toml", []byte("[[atlas]]\neach = \"art/*\"\nout = \"dist/new\"\nbasename = \"{atlas}\"\n"))
+	p.Configure("[[atlas]]\neach = \"art/*\"\nout = \"dist/new\"\nbasename = \"{atlas}\"\n")
 	if o := p.Try(request{}); !slices.Equal(o.Removed, []string{"b"}) || names(p.Outputs()) != "new/.a.packrat new/a.json new/a.png" {
 		t.Errorf("removed %v, left %s", o.Removed, names(p.Outputs()))
 	}

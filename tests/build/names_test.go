@@ -73,7 +73,7 @@ func TestFrameNames(t *testing.T) {
 func TestNamesDifferingOnlyInCaseAreTwoFrames(t *testing.T) {
 	art := pictures{"Hero": testart.Sprite(4, 4, 1), "hero": testart.Sprite(4, 4, 2)}
 	p := project(t, "", files(art))
-	if len(testart.ReadTree(t, p.Path("art"))) == 1 {
+	if len(p.Tree("art")) == 1 {
 		need.Missing(t, "a file system that heeds letter case")
 	}
 	p.Build()

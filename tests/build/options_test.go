@@ -72,7 +72,7 @@ func TestEveryOptionChangesIncrementallyAsItDoesCold(t *testing.T) {
 	for i, change := range optionChanges {
 		var options [3]map[string]string
 		for step, keys := range []string{change[0], change[1], change[0]} {
-			p.Write(config.FileName, []byte("[[atlas]]\nroot = 'art'\n"+keys))
+			p.Configure("[[atlas]]\nroot = 'art'\n" + keys)
 			// With other art each time, no result is in the cache, and the build before is the start.
 			p.Write("art/count.png", png(4, 4, uint64(3*i+step)))
 			p.Build()

@@ -100,7 +100,7 @@ func TestLineEndsThatGitChangedAreStillOurs(t *testing.T) {
 	p = oneSprite(t, p.Dir, template)
 	p.Write("art/y.png", png(5, 5, 2))
 	p.Build()
-	must(t, p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 	if len(p.Notices) > 0 {
 		t.Errorf("told %q", p.Notices)
 	}
@@ -126,7 +126,7 @@ func TestNamesPassBetweenAtlasesInOneBuild(t *testing.T) {
 	for _, names := range [][2]string{{"1.json", "2.json"}, {"2.json", "3.json"}, {"3.json", "2.json"}, {"1.json", "3.json"}} {
 		p.Write("packrat.toml", config(names[0], names[1]))
 		p.Build()
-		must(t, p.Outputs().Equal(p.Cold()))
+		p.WantCold()
 	}
 }
 

@@ -56,7 +56,7 @@ func TestPngSuite(t *testing.T) {
 	}
 }
 
-func TestReferenceProject(t *testing.T) {
+func referenceProject(t *testing.T) *testproject.Project {
 	if testing.Short() {
 		t.Skip("packs 51 megapixels")
 	}
@@ -64,12 +64,17 @@ func TestReferenceProject(t *testing.T) {
 	must(t, err)
 	p := testproject.New(t, t.TempDir(), string(config), nil)
 	must(t, os.CopyFS(p.Path("art"), os.DirFS(need.Shared(t, "art"))))
+	return p
+}
+
+func TestReferenceProject(t *testing.T) {
+	p := referenceProject(t)
 	// spright's page area for each atlas, with the same settings.
 	limits := map[string]int64{"toon": 11_048_960, "ui": 4_562_944, "particles": 18_510_971, "tiles": 3_810_048}
 	var frames int
 	var area, bytes int64
 	for name, r := range p.Build() {
-		must(t, p.Atlas(name).Holds(decoded(t, testart.ReadTree(t, p.Path("art/"+name)))))
+		must(t, p.Atlas(name).Holds(decoded(t, p.Tree("art/"+name))))
 		if frames, area = frames+r.Frames, area+r.Area; r.Area > limits[name] {
 			t.Errorf("%s takes %d pixels", name, r.Area)
 		}
@@ -89,5 +94,5 @@ func TestReferenceProject(t *testing.T) {
 	if reports := p.Build(); reports["toon"].Decoded != 1 || reports["tiles"].Decoded != 1 || reports["ui"].Status != "fresh" {
 		t.Errorf("%+v", reports)
 	}
-	must(t, p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 }

@@ -27,7 +27,7 @@ func TestBadInputKeepsTheLastGoodOutput(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := twoAtlases(t)
-			good := testart.ReadTree(t, p.Path("dist/a"))
+			good := p.Tree("dist/a")
 			p.Write("art/a/"+c.file, c.data)
 			p.Write("art/b/x.png", png(9, 9, 77))
 			for range 2 { // a failure is never remembered as a success
@@ -35,7 +35,7 @@ func TestBadInputKeepsTheLastGoodOutput(t *testing.T) {
 					t.Errorf("%+v", o.Atlases[0])
 				}
 			}
-			must(t, testart.ReadTree(t, p.Path("dist/a")).Equal(good))
+			must(t, p.Tree("dist/a").Equal(good))
 			must(t, p.Atlas("b").Holds(pictures{"x": testart.Sprite(9, 9, 77)}))
 		})
 	}
@@ -122,12 +122,12 @@ func TestTypoInTheConfigRemovesNoOutput(t *testing.T) {
 	for _, typo := range []string{`root = "art/aa"`, `each = "art/*.png"`} {
 		p := twoAtlases(t)
 		good := p.Outputs()
-		p.Write("packrat.toml", []byte("[[atlas]]\n"+typo))
+		p.Configure("[[atlas]]\n" + typo)
 		p.Try(request{})
 		must(t, p.Outputs().Equal(good))
-		p.Write("packrat.toml", []byte("[[atlas]]\nroot = \"art/b\""))
+		p.Configure("[[atlas]]\nroot = \"art/b\"")
 		p.Build()
-		must(t, p.Outputs().Equal(p.Cold()))
+		p.WantCold()
 	}
 }
 
@@ -139,7 +139,7 @@ func TestOutputThatIsALinkIsReplacedNotFollowed(t *testing.T) {
 		need.Symlink(t, "../../keep.txt", p.Path("dist/a/"+name))
 	}
 	p.Build()
-	must(t, p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 	if kept, _ := os.ReadFile(p.Path("keep.txt")); string(kept) != "mine" {
 		t.Errorf("the link's target now holds %q", kept)
 	}

@@ -16,14 +16,14 @@ import (
 func TestGraphAsJSON(t *testing.T) {
 	c := checkout.New(t, checkout.Art())
 	unbuilt := untouched(t, c, "graph", "--json").WantExit(0)
-	c.Build()
-	if c.Run("graph", "--format", "json").Stdout != unbuilt.Stdout {
+	c.PackratBuild()
+	if c.Packrat("graph", "--format", "json").Stdout != unbuilt.Stdout {
 		t.Error("the graph depends on whether the project was built")
 	}
 
 	var g command.Dependencies
-	c.Run("graph", "hero", "--json").WantExit(0).Decode(&g)
-	files, kinds, ids := c.Read("."), map[string]int{}, map[string]bool{}
+	c.Packrat("graph", "hero", "--json").WantExit(0).Decode(&g)
+	files, kinds, ids := c.Tree("."), map[string]int{}, map[string]bool{}
 	for _, n := range g.Nodes {
 		kinds[n.Kind]++
 		if ids[n.ID] = true; n.Kind != "sprite" && n.Kind != "layout" && n.Hash != spec.Sum(files[n.Label]).String() {
@@ -54,8 +54,8 @@ func TestGraphAsJSON(t *testing.T) {
 			}
 		}
 	}
-	c.Run("graph", "nobody").WantExit(2).WantText(`"nobody"`)
-	c.Run("graph", "--format", "svg").WantExit(2).WantText("dot or json")
+	c.Packrat("graph", "nobody").WantExit(2).WantText(`"nobody"`)
+	c.Packrat("graph", "--format", "svg").WantExit(2).WantText("dot or json")
 }
 
 func TestGraphAsDOT(t *testing.T) {
@@ -78,7 +78,7 @@ func TestGraphAsDOT(t *testing.T) {
 		`  "sprite:ui/R&amp;D é" -> "page:ui/dist/ui/atlas.png";`,
 		"}\n",
 	}, "\n")
-	if have := c.Run("graph").WantExit(0).Stdout; have != want {
+	if have := c.Packrat("graph").WantExit(0).Stdout; have != want {
 		t.Errorf("the graph is\n%s\nwant\n%s", have, want)
 	}
 }

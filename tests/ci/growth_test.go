@@ -9,15 +9,16 @@ import (
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
 // cacheInfo returns what `cache info` says, having held it against the folder.
-func cacheInfo(t *testing.T, c *checkout.Checkout) (info cache.Info) {
+func cacheInfo(t *testing.T, c *testproject.Project) (info cache.Info) {
 	t.Helper()
-	c.Run("cache", "info", "--json").WantExit(0).Decode(&info)
+	c.Packrat("cache", "info", "--json").WantExit(0).Decode(&info)
 	var entries, bytes int
-	for name, data := range c.Read(".packrat/cache") {
+	for name, data := range c.Tree(".packrat/cache") {
 		if strings.HasSuffix(name, ".blob") || strings.HasSuffix(name, ".link") {
 			entries, bytes = entries+1, bytes+len(data)
 		}
@@ -31,9 +32,9 @@ func cacheInfo(t *testing.T, c *checkout.Checkout) (info cache.Info) {
 func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 	const limit = 80 << 10 // about five revisions
 	c := checkout.New(t, testart.Tree{"packrat.toml": []byte(checkout.Config + "[cache]\nmax_size = \"80 KiB\"\n")})
-	revision := func(n uint64) checkout.Result {
+	revision := func(n uint64) testproject.Result {
 		c.Write("art/hero/a.png", checkout.Sprite(n))
-		return c.Build()
+		return c.PackratBuild()
 	}
 	revision(0)
 	for n := range uint64(10) {
@@ -45,39 +46,39 @@ func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 	}
 	revision(10).WantWork(restored)
 	revision(1).WantWork(oneSprite)
-	c.WantColdOutputs()
+	c.WantCold()
 }
 
 func TestPrune(t *testing.T) {
 	c := built(t)
 	c.Write(".packrat/cache/notes.txt", []byte("not the cache's"))
 	full := cacheInfo(t, c)
-	c.Run("cache", "prune").WantExit(0).WantText("removed 0 entries")
+	c.Packrat("cache", "prune").WantExit(0).WantText("removed 0 entries")
 
 	var pruned struct{ Removed, Freed, Bytes int64 }
-	c.Run("cache", "prune", "--max-size", "200KiB", "--json").WantExit(0).Decode(&pruned)
+	c.Packrat("cache", "prune", "--max-size", "200KiB", "--json").WantExit(0).Decode(&pruned)
 	left := cacheInfo(t, c)
 	if left.Bytes == 0 || left.Bytes > 200<<10 || pruned.Bytes != left.Bytes ||
 		pruned.Freed != full.Bytes-left.Bytes || pruned.Removed != int64(full.Entries-left.Entries) {
 		t.Fatalf("%+v was pruned to %+v, and prune said %+v", full, left, pruned)
 	}
 	c.Remove("dist")
-	c.Build()
-	c.WantColdOutputs()
+	c.PackratBuild()
+	c.WantCold()
 
-	c.Run("cache", "prune", "--max-size", "plenty").WantExit(2).WantText("500MB")
-	c.Run("cache", "prune", "--all").WantExit(0)
-	if cacheInfo(t, c).Entries != 0 || c.Read(".packrat/cache")["notes.txt"] == nil {
+	c.Packrat("cache", "prune", "--max-size", "plenty").WantExit(2).WantText("500MB")
+	c.Packrat("cache", "prune", "--all").WantExit(0)
+	if cacheInfo(t, c).Entries != 0 || c.Tree(".packrat/cache")["notes.txt"] == nil {
 		t.Fatal("--all must remove every entry, and nothing else")
 	}
-	c.Build().WantWork(fresh, fresh, fresh)
+	c.PackratBuild().WantWork(fresh, fresh, fresh)
 }
 
 func TestGraphForgetsAndShrinks(t *testing.T) {
 	c := checkout.New(t, testart.Tree{"packrat.toml": []byte(checkout.Config)})
 	dot := testart.PNG(testart.Sprite(1, 1, 0))
 	size := func() (bytes int) {
-		for name, data := range c.Read(".packrat") {
+		for name, data := range c.Tree(".packrat") {
 			if strings.HasPrefix(name, "graph.") {
 				bytes += len(data)
 			}
@@ -89,13 +90,13 @@ func TestGraphForgetsAndShrinks(t *testing.T) {
 	for i := range 2000 {
 		c.Write(fmt.Sprintf("art/large/%s%d.png", deep, i), dot)
 	}
-	c.Build()
+	c.PackratBuild()
 	large := size()
 
 	for i := range 10 {
 		c.Remove("art")
 		c.Write(fmt.Sprintf("art/level%d/a.png", i), dot)
-		c.Build()
+		c.PackratBuild()
 	}
 	if small := size(); large < 1<<20 || small > 128<<10 {
 		t.Errorf("the graph went from %d to %d bytes", large, small)
@@ -104,5 +105,5 @@ func TestGraphForgetsAndShrinks(t *testing.T) {
 	if names := g.Names(); err != nil || len(names) != 1 || names[0] != "level9" {
 		t.Errorf("the graph knows %q (%v)", names, err)
 	}
-	c.WantColdOutputs()
+	c.WantCold()
 }

@@ -14,9 +14,9 @@ func TestSilentRemoteCostsOneWarning(t *testing.T) {
 	}
 	defer silent.Close()
 	c := checkout.New(t, checkout.Art(), "PACKRAT_REMOTE=http://"+silent.Addr().String(), "PACKRAT_REMOTE_TIMEOUT=1s")
-	c.Run("build", "--json", "--remote-mode", "read-write").WantExit(0).WantWarnings("too slow").WantWork(cold, cold, cold)
+	c.Packrat("build", "--json", "--remote-mode", "read-write").WantExit(0).WantWarnings("too slow").WantWork(cold, cold, cold)
 
-	c.Run("build", "--remote-mode", "write").WantExit(2).WantText("read-write")
+	c.Packrat("build", "--remote-mode", "write").WantExit(2).WantText("read-write")
 	c.Env = append(c.Env, "PACKRAT_REMOTE_TIMEOUT=30")
-	c.Run("build").WantExit(2).WantText("PACKRAT_REMOTE_TIMEOUT")
+	c.Packrat("build").WantExit(2).WantText("PACKRAT_REMOTE_TIMEOUT")
 }

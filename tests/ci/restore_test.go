@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
@@ -17,12 +18,12 @@ var (
 	fresh     = checkout.Fresh
 )
 
-func TestMain(m *testing.M) { checkout.Main(m) }
+func TestMain(m *testing.M) { testproject.Main(m) }
 
-func built(t *testing.T) *checkout.Checkout {
+func built(t *testing.T) *testproject.Project {
 	t.Helper()
 	c := checkout.New(t, checkout.Art())
-	c.Build().WantWork(cold, cold, cold)
+	c.PackratBuild().WantWork(cold, cold, cold)
 	return c
 }
 
@@ -32,15 +33,15 @@ func TestRestoredFolderSavesTheWork(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			same := checkout.New(t, checkout.Art())
 			same.Restore(first, folder)
-			same.Build().WantWork(restored, restored, restored)
-			same.Build().WantWork(fresh, fresh, fresh)
-			same.WantColdOutputs()
+			same.PackratBuild().WantWork(restored, restored, restored)
+			same.PackratBuild().WantWork(fresh, fresh, fresh)
+			same.WantCold()
 
 			changed := checkout.New(t, checkout.Art())
 			changed.Restore(first, folder)
 			changed.Write("art/items/e.png", checkout.Sprite(100))
-			changed.Build().WantWork(restored, oneSprite, restored)
-			changed.WantColdOutputs()
+			changed.PackratBuild().WantWork(restored, oneSprite, restored)
+			changed.WantCold()
 		})
 	}
 }
@@ -49,45 +50,45 @@ func TestGraphWithoutCacheGivesRightOutputs(t *testing.T) {
 	c := checkout.New(t, checkout.Art())
 	c.Restore(built(t), ".packrat")
 	c.Remove(".packrat/cache")
-	c.Build().WantWork(cold, cold, cold)
-	c.WantColdOutputs()
+	c.PackratBuild().WantWork(cold, cold, cold)
+	c.WantCold()
 }
 
 func TestEarlierBranchIsRestored(t *testing.T) {
 	c := built(t)
-	main := c.Read("dist")
+	main := c.Outputs()
 	c.Write("art/hero/a.png", checkout.Sprite(100))
 	c.Write("art/world/extra.png", checkout.Sprite(101))
-	c.Build()
-	branch := c.Read("dist")
+	c.PackratBuild()
+	branch := c.Outputs()
 
 	c.Remove("art")
 	checkout.Art().Write(t, c.Dir)
-	c.Build().WantWork(restored, fresh, restored)
-	if err := c.Read("dist").Equal(main); err != nil {
+	c.PackratBuild().WantWork(restored, fresh, restored)
+	if err := c.Outputs().Equal(main); err != nil {
 		t.Fatal(err)
 	}
 
 	c.Write("art/hero/a.png", checkout.Sprite(100))
 	c.Write("art/world/extra.png", checkout.Sprite(101))
-	c.Build().WantWork(restored, fresh, restored)
-	if err := c.Read("dist").Equal(branch); err != nil {
+	c.PackratBuild().WantWork(restored, fresh, restored)
+	if err := c.Outputs().Equal(branch); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func TestCacheCanBeMoved(t *testing.T) {
 	dir, unused := t.TempDir(), filepath.Join(t.TempDir(), "unused")
-	configured := func(dir string, env ...string) *checkout.Checkout {
+	configured := func(dir string, env ...string) *testproject.Project {
 		c := checkout.New(t, checkout.Art(), env...)
 		c.Write("packrat.toml", fmt.Appendf(nil, "%s[cache]\ndir = %q\n", checkout.Config, filepath.ToSlash(dir)))
 		return c
 	}
 	c := configured(unused, "PACKRAT_CACHE_DIR="+unused)
-	c.Build("--cache-dir", dir).WantWork(cold, cold, cold)
-	configured(unused, "PACKRAT_CACHE_DIR="+dir).Build().WantWork(restored, restored, restored)
-	configured(dir).Build().WantWork(restored, restored, restored)
-	if _, err := os.Stat(unused); err == nil || len(c.Read(".packrat/cache")) > 0 {
+	c.PackratBuild("--cache-dir", dir).WantWork(cold, cold, cold)
+	configured(unused, "PACKRAT_CACHE_DIR="+dir).PackratBuild().WantWork(restored, restored, restored)
+	configured(dir).PackratBuild().WantWork(restored, restored, restored)
+	if _, err := os.Stat(unused); err == nil || len(c.Tree(".packrat/cache")) > 0 {
 		t.Fatal("a folder that was overruled was written to")
 	}
 }
@@ -97,7 +98,7 @@ func TestProjectsShareOneCacheAtOnce(t *testing.T) {
 	for name, limit := range map[string]string{"roomy": "1 GiB", "evicting": "64 KiB"} {
 		t.Run(name, func(t *testing.T) {
 			env := "PACKRAT_CACHE_DIR=" + t.TempDir()
-			var projects []*checkout.Checkout
+			var projects []*testproject.Project
 			for i := range 4 {
 				c := checkout.New(t, checkout.Art(), env)
 				c.Write("packrat.toml", fmt.Appendf(nil, "%s[cache]\nmax_size = %q\n", checkout.Config, limit))
@@ -105,7 +106,7 @@ func TestProjectsShareOneCacheAtOnce(t *testing.T) {
 				projects = append(projects, c)
 			}
 			for range 3 {
-				var waits []func() checkout.Result
+				var waits []func() testproject.Result
 				for _, c := range projects {
 					c.Remove("dist")
 					waits = append(waits, c.Start("build"))
@@ -115,9 +116,9 @@ func TestProjectsShareOneCacheAtOnce(t *testing.T) {
 				}
 			}
 			for _, c := range projects {
-				c.WantColdOutputs()
+				c.WantCold()
 				if name == "roomy" {
-					checkout.New(t, c.Sources(), env).Build().WantWork(restored, restored, restored)
+					c.Clone(t.TempDir(), env).PackratBuild().WantWork(restored, restored, restored)
 				}
 			}
 		})

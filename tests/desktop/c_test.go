@@ -59,7 +59,7 @@ func TestCGame(t *testing.T) {
 		},
 		"maps, and a daemon that hangs": func(s *stage) {
 			s.configure("maps = ['_n']\nscales = [1, 0.5]")
-			s.write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 40)))
+			s.Write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 40)))
 			s.serve()
 			s.daemon.signal(syscall.SIGSTOP)
 			s.play(s.url, game)
@@ -67,7 +67,7 @@ func TestCGame(t *testing.T) {
 			s.untilDrawn()
 			s.daemon.signal(syscall.SIGCONT)
 			s.untilPrinted("map _n page", 1)
-			s.write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 41)))
+			s.Write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 41)))
 			s.untilPrinted("map _n patch", 1)
 			s.shows("the art itself")
 		},

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,10 +59,9 @@ var sampleMessages = []string{
 // survivesGarbledMessages plays a game against a server that garbles what it says, and then says
 // it properly. The game must live, and end on the right art.
 func (s *stage) survivesGarbledMessages(command ...string) {
-	s.build()
+	s.Packrat("build").WantExit(0)
 	read := func(name string) []byte {
-		data, err := os.ReadFile(filepath.Join(s.dir, "dist/hero", name))
-		check(s.T, err)
+		data := s.Read("dist/hero/" + name)
 		return data
 	}
 	manifest, page := read("atlas.json"), read("atlas.png")

@@ -4,8 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -20,14 +18,6 @@ func painted(width, height int, blue uint8) *image.NRGBA {
 		}
 	}
 	return m
-}
-
-func (s *stage) build() {
-	s.Helper()
-	out, err := exec.Command(os.Getenv("PACKRAT"), "-C", s.dir, "build").CombinedOutput()
-	if err != nil {
-		s.Fatalf("%v\n%s", err, out)
-	}
 }
 
 // resembles waits until the art on screen is within 32 dB of the saved art.
@@ -59,7 +49,7 @@ func (s *stage) drawsAndReloads(settings string, command ...string) {
 	s.configure(settings)
 	s.serve() // only to find a port
 	s.daemon.stop()
-	s.build()
+	s.Packrat("build").WantExit(0)
 	s.play(s.url, command...)
 	s.resembles("the built pages")
 	s.serve()
@@ -93,7 +83,7 @@ func TestLoveFollowsMapsAndSampling(t *testing.T) {
 	saveMap := func(key string, seed uint64) {
 		size := s.art[key].Rect.Size()
 		s.art[key] = testart.Sprite(size.X, size.Y, seed)
-		s.write("art/"+key+"_shown.png", testart.PNG(s.art[key]))
+		s.Write("art/"+key+"_shown.png", testart.PNG(s.art[key]))
 	}
 	s.remove("c")
 	for key := range s.art {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,13 +51,13 @@ func TestTwoProjects(t *testing.T) {
 func twins(t *testing.T) (a, b *stage) {
 	a, b = loveStage(t), loveStage(t)
 	moved := filepath.Join(t.TempDir(), "a &in=é#%")
-	check(t, os.Rename(a.dir, moved))
-	a.dir = moved
+	check(t, os.Rename(a.Dir, moved))
+	a.Dir = moved
 	for _, s := range []*stage{a, b} {
-		s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n"+
-			"[[files]]\nname = 'levels'\nroot = 'levels'\n"))
-		s.write("levels/one.txt", []byte("first"))
-		s.build()
+		s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" +
+			"[[files]]\nname = 'levels'\nroot = 'levels'\n")
+		s.Write("levels/one.txt", []byte("first"))
+		s.Packrat("build").WantExit(0)
 	}
 	return a, b
 }
@@ -71,7 +70,7 @@ func (s *stage) serveWith(addr string) {
 
 func (s *stage) edit(level string, seed uint64) {
 	s.save("a", testart.Sprite(12, 12, seed))
-	s.write("levels/one.txt", []byte(level))
+	s.Write("levels/one.txt", []byte(level))
 }
 
 func (s *stage) refuses() {
@@ -142,7 +141,7 @@ func TestACopyLeavesAGameToTheOriginal(t *testing.T) {
 		return
 	}
 	original, repainted := twins(t)
-	page, err := os.ReadFile(filepath.Join(original.dir, "dist/hero/atlas.png"))
+	page, err := os.ReadFile(filepath.Join(original.Dir, "dist/hero/atlas.png"))
 	check(t, err)
 	status := func(s *stage) int {
 		response, err := http.Head(fmt.Sprintf("%s/events?guessed&has=%x:hero", s.url, sha256.Sum256(page)))
@@ -166,7 +165,7 @@ func TestAChosenAddressThatIsTakenIsAnError(t *testing.T) {
 	a, b := twins(t)
 	a.serveWith("")
 	b.configure("[serve]\naddr = 7225")
-	out, err := exec.Command(os.Getenv("PACKRAT"), "-C", b.dir, "serve").CombinedOutput()
+	out, err := b.Command("packrat", "serve").CombinedOutput()
 	if err == nil || !strings.Contains(string(out), "cannot listen on 127.0.0.1:7225:") {
 		t.Errorf("%v: %s", err, out)
 	}

@@ -128,7 +128,7 @@ func (s *stage) followsRecordedSequences(command ...string) {
 	readJSON(s.T, recordingFile, &r.recording)
 	readJSON(s.T, "../recorded/sequences.json", &sequences)
 	for name, data := range r.Outputs {
-		s.write("dist/hero/"+name, data)
+		s.Write("dist/hero/"+name, data)
 	}
 	server := httptest.NewServer(r)
 	s.Cleanup(server.Close)
@@ -151,7 +151,7 @@ func (s *stage) reaches(what string, m moment, loadedLevel string) {
 	s.art = map[string]*image.NRGBA{}
 	for key, data := range m.Art {
 		picture, err := testart.Decode(data)
-		check(s.T, err)
+		s.Must(err)
 		s.art[key] = picture
 	}
 	s.shows(what)

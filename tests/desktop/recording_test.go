@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -40,11 +39,11 @@ var projectID = regexp.MustCompile(`"project":"\w+",`)
 func (s *stage) record() {
 	// Phaser cannot draw a turned frame, and this one fits no other way.
 	s.remove("c")
-	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nformats = ['packrat', 'pixi', 'phaser']\n"+
-		"[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n[[files]]\nname = 'levels'\nroot = 'levels'\n"))
+	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nformats = ['packrat', 'pixi', 'phaser']\n" +
+		"[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n[[files]]\nname = 'levels'\nroot = 'levels'\n")
 	now := moment{Level: "first"}
-	s.write("levels/one.txt", []byte(now.Level))
-	s.write("levels/still.txt", nil)
+	s.Write("levels/one.txt", []byte(now.Level))
+	s.Write("levels/still.txt", nil)
 	s.serve()
 	events := s.get("/events")
 	defer events.Close()
@@ -65,14 +64,14 @@ func (s *stage) record() {
 		r.Moments[name] = now
 	}
 	note("start")
-	r.Outputs = testart.ReadTree(s, filepath.Join(s.dir, "dist/hero"))
+	r.Outputs = s.Tree("dist/hero")
 	delete(r.Outputs, ".atlas.packrat")
 	s.save("a", testart.Sprite(12, 12, 10))
 	note("recolour")
 	s.save("b", testart.Sprite(12, 12, 11))
 	note("another recolour")
 	now.Level = "second"
-	s.write("levels/one.txt", []byte(now.Level))
+	s.Write("levels/one.txt", []byte(now.Level))
 	note("level")
 	s.save("b", testart.Sprite(20, 18, 12))
 	note("resize")
@@ -81,7 +80,7 @@ func (s *stage) record() {
 	s.remove("a")
 	note("removed frame")
 	now.Broken = "art/b.png"
-	s.write(now.Broken, []byte("not a picture"))
+	s.Write(now.Broken, []byte("not a picture"))
 	note("broken file")
 	now.Broken = ""
 	s.save("b", testart.Sprite(20, 18, 13))
@@ -89,12 +88,12 @@ func (s *stage) record() {
 	s.remove("f")
 	note("removed page")
 	now.Level = "removed"
-	check(s.T, os.Remove(filepath.Join(s.dir, "levels/one.txt")))
+	s.Must(os.Remove(s.Path("levels/one.txt")))
 	note("removed level")
 
 	text, err := json.MarshalIndent(r, "", " ")
-	check(s.T, err)
-	check(s.T, os.WriteFile(recordingFile, append(text, '\n'), 0o666))
+	s.Must(err)
+	s.Must(os.WriteFile(recordingFile, append(text, '\n'), 0o666))
 }
 
 func (s *stage) nextMessage(events *bufio.Scanner) string {
@@ -110,10 +109,10 @@ func (s *stage) nextMessage(events *bufio.Scanner) string {
 // get returns the body of one of the daemon's paths.
 func (s *stage) get(path string) io.ReadCloser {
 	address, err := url.Parse(s.url)
-	check(s.T, err)
+	s.Must(err)
 	address.Path = path
 	response, err := http.Get(address.String())
-	check(s.T, err)
+	s.Must(err)
 	if response.StatusCode != http.StatusOK {
 		s.Fatalf("%s: %s", path, response.Status)
 	}
@@ -124,6 +123,6 @@ func (s *stage) read(path string) []byte {
 	body := s.get(path)
 	defer body.Close()
 	data, err := io.ReadAll(body)
-	check(s.T, err)
+	s.Must(err)
 	return data
 }

@@ -42,8 +42,8 @@ func TestLoveFollowsRecordedSequences(t *testing.T) {
 
 func loveStage(t *testing.T) *stage {
 	s := newStage(t)
-	testart.ReadTree(t, "love").Write(t, s.dir)
-	testart.ReadTree(t, "../../client/love").Write(t, s.dir)
+	testart.ReadTree(t, "love").Write(t, s.Dir)
+	testart.ReadTree(t, "../../client/love").Write(t, s.Dir)
 	return s
 }
 
@@ -78,13 +78,13 @@ func (s *stage) reloads(command ...string) {
 
 	s.configure("padding = 4\nborder = 1\nalpha = 'premultiply'")
 	s.game.until(s.T, "a repack", func() bool {
-		manifest, _ := os.ReadFile(filepath.Join(s.dir, "dist/hero/atlas.json"))
+		manifest, _ := os.ReadFile(s.Path("dist/hero/atlas.json"))
 		return strings.Contains(string(manifest), "premultiplied")
 	})
 	s.save("e", testart.Sprite(8, 8, 14))
 	s.shows("a full repack, premultiplied")
 
-	s.write("art/b.png", []byte("not a picture"))
+	s.Write("art/b.png", []byte("not a picture"))
 	s.untilState("an error", problems, 1)
 	s.shows("the last good art, beside a broken file")
 	s.save("b", testart.Sprite(20, 18, 15))
@@ -114,7 +114,7 @@ func (s *stage) reloads(command ...string) {
 
 func (s *stage) order(name string) {
 	before := strings.Count(s.game.output(), "obeyed "+name)
-	s.write(name, nil)
+	s.Write(name, nil)
 	s.untilPrinted("obeyed "+name, before+1)
 }
 
@@ -147,7 +147,7 @@ func TestLoveLifeCycle(t *testing.T) {
 	s.order("close")
 	s.untilState("the connection to end", connected, 0)
 	s.game.until(t, "the daemon to lose its client", func() bool {
-		status, _ := exec.Command(os.Getenv("PACKRAT"), "-C", s.dir, "status", "--json").Output()
+		status, _ := s.Command("packrat", "status", "--json").Output()
 		return strings.Contains(string(status), `"clients":0`)
 	})
 	s.order("quit")
@@ -171,7 +171,7 @@ func TestLoveReportsWhatKeepsAnAtlasFromReloading(t *testing.T) {
 	s.shows("the game's own files")
 	for _, spoil := range []func(){
 		func() { s.configure("image = 'webp'") },
-		func() { s.write("packrat.toml", []byte("[[atlas]]\nname = 'other'\nroot = 'art'\n")) },
+		func() { s.Configure("[[atlas]]\nname = 'other'\nroot = 'art'\n") },
 	} {
 		spoil()
 		s.untilState("a problem", problems, 1)

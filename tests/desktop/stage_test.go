@@ -6,11 +6,11 @@ import (
 	"image/draw"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // The pixels of the row below the sprites, by which a test game tells its state.
@@ -25,7 +25,7 @@ const (
 // its key's first letter.
 type stage struct {
 	*testing.T
-	dir          string
+	*testproject.Project
 	art          map[string]*image.NRGBA
 	addr, url    string
 	token        string
@@ -34,7 +34,8 @@ type stage struct {
 }
 
 func newStage(t *testing.T) *stage {
-	s := &stage{T: t, dir: t.TempDir(), art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", token: "s3cret &+", screen: newScreen(t, 256, 144)}
+	p := &testproject.Project{T: t, Dir: t.TempDir(), Binary: os.Getenv("PACKRAT")}
+	s := &stage{T: t, Project: p, art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", token: "s3cret &+", screen: newScreen(t, 256, 144)}
 	s.configure("")
 	s.save("a", testart.Sprite(12, 12, 1))
 	s.save("b", testart.Sprite(12, 12, 2))
@@ -43,26 +44,24 @@ func newStage(t *testing.T) *stage {
 	return s
 }
 
-func (s *stage) write(name string, data []byte) { testart.Tree{name: data}.Write(s, s.dir) }
-
 func (s *stage) configure(settings string) {
-	s.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n"+settings+
-		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n"))
+	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n" + settings +
+		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n")
 }
 
 func (s *stage) save(key string, m *image.NRGBA) {
 	s.art[key] = m
-	s.write("art/"+key+".png", testart.PNG(m))
+	s.Write("art/"+key+".png", testart.PNG(m))
 }
 
 func (s *stage) remove(key string) {
 	delete(s.art, key)
-	check(s.T, os.Remove(filepath.Join(s.dir, "art", key+".png")))
+	s.Must(os.Remove(s.Path("art/" + key + ".png")))
 }
 
 // serve starts the daemon, on the port it had before if it has run.
 func (s *stage) serve() {
-	s.daemon = start(s.T, s.dir, []string{"PACKRAT_TOKEN=" + s.token}, os.Getenv("PACKRAT"), "serve", "--json", "--addr", s.addr)
+	s.daemon = start(s.T, s.Dir, []string{"PACKRAT_TOKEN=" + s.token}, s.Binary, "serve", "--json", "--addr", s.addr)
 	var ready struct{ Type, URL string }
 	s.daemon.until(s.T, "the daemon", func() bool {
 		for line := range strings.Lines(s.daemon.output()) {
@@ -73,12 +72,12 @@ func (s *stage) serve() {
 		return false
 	})
 	u, err := url.Parse(ready.URL)
-	check(s.T, err)
+	s.Must(err)
 	s.addr, s.url = u.Host, ready.URL
 }
 
 func (s *stage) play(url string, command ...string) {
-	s.game = start(s.T, s.dir, append(s.screen.env, "PACKRAT_URL="+url), command...)
+	s.game = start(s.T, s.Dir, append(s.screen.env, "PACKRAT_URL="+url), command...)
 	s.Cleanup(s.screen.keep)
 }
 

@@ -210,7 +210,7 @@ func TestARecolourEqualsAColdBuild(t *testing.T) {
 	ball.SetNRGBA(20, 20, color.NRGBA{R: 255, A: 255})
 	p.Write("art/ballc.png", testart.PNG(ball))
 	p.Build()
-	p.Must(p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 }
 
 func wantNotes(t *testing.T, report spec.Report, parts ...string) {
@@ -272,7 +272,7 @@ func TestAlignedSpritesAreWhole(t *testing.T) {
 func TestHashedManifestsStillFindEachOther(t *testing.T) {
 	p := newProject(t, "hashed_names = 'all'\nmax_size = 64\nimage = ['webp', 'png']\nformats = ['packrat', 'pixi', 'typescript']", balls())
 	p.Build()
-	outputs, links := testart.ReadTree(t, p.Path("dist/a")), 0
+	outputs, links := p.Tree("dist/a"), 0
 	delete(outputs, ".atlas.packrat")
 	for name, data := range outputs {
 		if hashed := strings.Contains(name, "."+spec.Sum(data).String()[:12]+"."); hashed == (name == "atlas.ts") {

@@ -10,7 +10,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"os"
 	"strings"
 	"testing"
 
@@ -90,7 +89,7 @@ type placed struct {
 // wantFrames checks the frames of the atlas, by the pixels of its map "_n" if it has one.
 func wantFrames(t *testing.T, p *testproject.Project, want []placed) {
 	t.Helper()
-	outputs := testart.ReadTree(t, p.Path("dist/art"))
+	outputs := p.Tree("dist/art")
 	var manifest spec.Manifest
 	for name, data := range outputs {
 		if strings.HasSuffix(name, ".json") {
@@ -245,8 +244,7 @@ func largeUnpack(t *testing.T) {
 	if out, code := capped(p, "unpack", "x.json", "-o", "loose"); code != 0 {
 		t.Fatalf("exit %d:\n%.600s", code, out)
 	}
-	data, err := os.ReadFile(p.Path("loose/x.png"))
-	p.Must(err)
+	data := p.Read("loose/x.png")
 	got, err := testart.Decode(data)
 	p.Must(err)
 	if got.Rect.Max != source {

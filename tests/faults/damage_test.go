@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 var damages = map[string]func([]byte) []byte{
@@ -29,7 +30,7 @@ var damages = map[string]func([]byte) []byte{
 func damagedState(t *testing.T) {
 	start := project(t)
 	build(t, start)
-	state := testart.ReadTree(t, start.Path(".packrat"))
+	state := start.Tree(".packrat")
 	// One atlas is then restored from the cache, and the other builds on its stored state.
 	start.Remove("dist")
 	start.Write("art/a/run_1.png", testart.PNG(testart.Sprite(40, 40, 99)))
@@ -37,7 +38,7 @@ func damagedState(t *testing.T) {
 	for kind, damage := range damages {
 		all := testart.Tree{}
 		trial := func(damaged testart.Tree, mustWarn bool) {
-			p := copyOf(t, start)
+			p := testproject.Copy(t, t.TempDir(), start.Dir)
 			damaged.Write(t, p.Path(".packrat"))
 			out := build(t, p)
 			if warnings := strings.Count(out, "warning:"); warnings > 1 || mustWarn && warnings == 0 || p.Outputs().Equal(want) != nil {
@@ -59,7 +60,7 @@ func damagedState(t *testing.T) {
 
 	// Things of the wrong kind, and a card left by a daemon that is gone.
 	for _, name := range []string{"", "cache", "lock", "graph.1.db", "graph.1.db.sum", "graph.new", "daemon.json"} {
-		p := copyOf(t, start)
+		p := testproject.Copy(t, t.TempDir(), start.Dir)
 		info, err := os.Stat(p.Path(".packrat/" + name))
 		if p.Remove(".packrat/" + name); err == nil && info.IsDir() || name == "daemon.json" {
 			p.Write(".packrat/"+name, []byte("{"))

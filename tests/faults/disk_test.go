@@ -5,7 +5,6 @@ package faults_test
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -19,7 +18,7 @@ func fullDisk(t *testing.T) {
 	p := project(t)
 	need.Privilege(t, "mount", syscall.Mount("none", p.Dir, "tmpfs", 0, "size=1m"))
 	defer func() { p.Must(syscall.Unmount(p.Dir, syscall.MNT_DETACH)) }()
-	p.Write("packrat.toml", []byte(config))
+	p.Configure(config)
 	// Space runs out at every point of a build in turn: in staging, in the cache, in the graph.
 	failures := 0
 	for free := int64(0); free <= 160<<10; free += 4 << 10 {
@@ -73,8 +72,8 @@ func permissions(t *testing.T) {
 	root := os.Geteuid() == 0
 	run := func(wantCode int, words ...string) {
 		t.Helper()
-		cmd := exec.Command(packrat, "build")
-		if cmd.Dir = p.Dir; root {
+		cmd := p.Command(packrat, "build")
+		if root {
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 			p.Must(filepath.WalkDir(p.Dir, func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
 		}
@@ -103,15 +102,15 @@ func permissions(t *testing.T) {
 		run(0, "a  fresh")
 	}
 
-	good := testart.ReadTree(t, p.Path("dist/a"))
+	good := p.Tree("dist/a")
 	redraw(p, 1)
 	p.Must(os.Chmod(p.Path("dist/a"), 0o555))
 	run(1, "dist/a/", "cannot be written: permission denied", "b  built")
-	p.Must(testart.ReadTree(t, p.Path("dist/a")).Equal(good))
+	p.Must(p.Tree("dist/a").Equal(good))
 	p.Must(os.Chmod(p.Path("dist/a"), 0o755))
 
 	p.Must(os.Chmod(p.Path(".packrat"), 0))
 	run(0, "warning: .packrat cannot be used", "a  built")
 	p.Must(os.Chmod(p.Path(".packrat"), 0o755))
-	p.Must(p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 }

@@ -5,7 +5,6 @@ package faults_test
 import (
 	"bytes"
 	"math/rand/v2"
-	"os/exec"
 	"path"
 	"strconv"
 	"strings"
@@ -51,7 +50,7 @@ func killAtEveryStep(t *testing.T) {
 		redraw(start, 1)
 		second := start.Cold()
 		for step := 1; ; step++ {
-			p := copyOf(t, start)
+			p := testproject.Copy(t, t.TempDir(), start.Dir)
 			// One core, so that a step has the same number in every run.
 			out, code := p.Run([]string{"GOMAXPROCS=1", "PACKRAT_KILL_AT=" + strconv.Itoa(step)}, packrat, "build")
 			if code == 0 {
@@ -65,7 +64,7 @@ func killAtEveryStep(t *testing.T) {
 			seen[strings.Fields(point)[0]] = true
 			checkWhole(t, p, first, second)
 			// The art may go on, or go back, before the next run.
-			back := copyOf(t, p)
+			back := testproject.Copy(t, t.TempDir(), p.Dir)
 			checkRecovery(t, p, second)
 			redraw(back, 0)
 			checkRecovery(t, back, first)
@@ -86,8 +85,7 @@ func killAtRandom(t *testing.T) {
 	for kills, edition := 0, 1; kills < 200; edition++ {
 		before := p.Outputs()
 		redraw(p, edition)
-		cmd := exec.Command(packrat, "build")
-		cmd.Dir = p.Dir
+		cmd := p.Command(packrat, "build")
 		p.Must(cmd.Start())
 		time.Sleep(rand.N(span))
 		_ = cmd.Process.Kill()

@@ -4,7 +4,6 @@ package faults_test
 
 import (
 	"os"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"syscall"
@@ -34,7 +33,7 @@ func killWhileTargetsChange(t *testing.T) {
 	want := start.Cold()
 	start.Write("art/comes/a.png", sprite(4))
 	for step := 1; ; step++ {
-		p := copyOf(t, start)
+		p := testproject.Copy(t, t.TempDir(), start.Dir)
 		out, code := p.Run([]string{"GOMAXPROCS=1", "PACKRAT_KILL_AT=" + strconv.Itoa(step)}, packrat, "build")
 		if code == 0 {
 			t.Logf("killed at each of %d steps", step-1)
@@ -47,7 +46,7 @@ func killWhileTargetsChange(t *testing.T) {
 			}
 		}
 		p.Remove("art/comes")
-		reset := copyOf(t, p)
+		reset := testproject.Copy(t, t.TempDir(), p.Dir)
 		committed.Write(t, reset.Path("dist"))
 		reset.Remove("data/new.txt")
 		reset.Write("art/stays/a.png", sprite(1))
@@ -60,7 +59,7 @@ func killWhileTargetsChange(t *testing.T) {
 			t.Fatalf("after the next build, %v:\n%s", err, out)
 		}
 		kept := false
-		for _, data := range testart.ReadTree(t, p.Path(".packrat/edited")) {
+		for _, data := range p.Tree(".packrat/edited") {
 			kept = kept || string(data) == "the user's"
 		}
 		if !kept {
@@ -75,8 +74,7 @@ func hangUp(t *testing.T) {
 	p := testproject.New(t, t.TempDir(), config, testart.Tree{"raw/a.txt": nil})
 	p.Must(syscall.Mkfifo(p.Path("pipe"), 0o666))
 	// The tests themselves may run under nohup.
-	cmd := exec.Command("env", "--default-signal=HUP", packrat, "build")
-	cmd.Dir = p.Dir
+	cmd := p.Command("env", "--default-signal=HUP", packrat, "build")
 	p.Must(cmd.Start())
 	pipe, err := os.Open(p.Path("pipe"))
 	p.Must(err)

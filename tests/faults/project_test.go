@@ -5,7 +5,6 @@ package faults_test
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"strings"
 	"testing"
@@ -65,16 +64,9 @@ func build(t *testing.T, p *testproject.Project) string {
 	return out
 }
 
-// copyOf returns a project with the same files, in another place.
-func copyOf(t *testing.T, p *testproject.Project) *testproject.Project {
-	c := &testproject.Project{T: t, Dir: t.TempDir()}
-	c.Must(os.CopyFS(c.Dir, os.DirFS(p.Dir)))
-	return c
-}
-
 // temporary returns the files in .packrat that a finished build should not leave.
 func temporary(p *testproject.Project) (names []string) {
-	for name := range testart.ReadTree(p.T, p.Path(".packrat")) {
+	for name := range p.Tree(".packrat") {
 		if base := path.Base(name); strings.Contains(name, "tmp") || strings.HasSuffix(base, ".new") {
 			names = append(names, name)
 		}

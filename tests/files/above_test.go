@@ -24,11 +24,11 @@ func TestAnOutAboveItsRootNeverCostsASource(t *testing.T) {
 		"build": func(p *testproject.Project) { p.Build() },
 		"clean": func(p *testproject.Project) { p.Do(command.Command{Clean: &command.Selection{}}) },
 		"move the outputs": func(p *testproject.Project) {
-			p.Write("packrat.toml", []byte("[[atlas]]\nroot = 'assets/ui'"))
+			p.Configure("[[atlas]]\nroot = 'assets/ui'")
 			p.Build()
 		},
 		"change the basename": func(p *testproject.Project) {
-			p.Write("packrat.toml", []byte(aboveRoot+"basename = 'other'"))
+			p.Configure(aboveRoot + "basename = 'other'")
 			p.Build()
 		},
 	} {
@@ -39,7 +39,7 @@ func TestAnOutAboveItsRootNeverCostsASource(t *testing.T) {
 			}
 			p.Write("assets/.atlas.packrat", claim)
 			act(p)
-			p.Must(testart.ReadTree(t, p.Path("assets/ui")).Equal(testart.Tree{"atlas.png": sprite}))
+			p.Must(p.Tree("assets/ui").Equal(testart.Tree{"atlas.png": sprite}))
 		})
 	}
 }

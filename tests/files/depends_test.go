@@ -121,7 +121,7 @@ func TestAProgramSeesNoOutputThatWaitsForTheIndex(t *testing.T) {
 	p.Build()
 	t.Log("the reader is new, so the index cannot go first")
 	p.Write("lv/a.txt", []byte("two"))
-	configure(p, levels+reader)
+	p.Configure(levels + reader)
 	p.Build()
 	wantOutput(t, p, "raw/all.txt", "two")
 

@@ -29,7 +29,7 @@ func build(p *testproject.Project) spec.Report {
 	p.T.Helper()
 	outcome := p.Try(command.Request{})
 	p.Must(testproject.Errors(outcome))
-	p.Must(p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 	return outcome.Files[0]
 }
 
@@ -80,7 +80,7 @@ func TestALinkInTheOutputFolderIsNotWrittenThrough(t *testing.T) {
 	p := project(t, "[[files]]\nroot = 'data'", tree{"data/sub/a.txt": []byte("new"), "elsewhere/a.txt": []byte("mine"), "dist/data/x": nil})
 	need.Symlink(t, p.Path("elsewhere"), p.Path("dist/data/sub"))
 	p.Refusal("dist/data/sub/a.txt", "link")
-	p.Must(testart.ReadTree(t, p.Path("elsewhere")).Equal(tree{"a.txt": []byte("mine")}))
+	p.Must(p.Tree("elsewhere").Equal(tree{"a.txt": []byte("mine")}))
 }
 
 func TestLoosePictures(t *testing.T) {
@@ -119,7 +119,7 @@ func TestChains(t *testing.T) {
 		}
 	}
 
-	p.Write("packrat.toml", []byte(strings.Replace(config, "root = 'raw'", "name = 'raw'\nroot = 'dist/second'", 1)))
+	p.Configure(strings.Replace(config, "root = 'raw'", "name = 'raw'\nroot = 'dist/second'", 1))
 	p.Refusal("packrat.toml:", "made from its own outputs", "raw from second from raw")
 }
 
@@ -178,7 +178,7 @@ func TestMistakesInTheConfig(t *testing.T) {
 		"[[index]]\nformat = 'pixi'":                  "needs file",
 		"[[atlas]]\nroot = 'art'\n[[index]]\nformat = 'pixi'\nfile = 'i.json'": "add that to this atlas's formats",
 	} {
-		p.Write("packrat.toml", []byte("[[files]]\nroot = 'data'\n"+keys))
+		p.Configure("[[files]]\nroot = 'data'\n" + keys)
 		p.Refusal("packrat.toml:", words)
 	}
 }

@@ -24,7 +24,7 @@ func TestSideFilesAreLeftOutUnlessIncludeSpellsThemOut(t *testing.T) {
 	p := project(t, "[[files]]\nroot = 'raw'\n", files)
 	build(p)
 	wantNames(t, p, wanted)
-	configure(p, "[[files]]\nroot = 'raw'\ninclude = ['*.part', '*.orig', '*.txt']\nexclude = '#*'")
+	p.Configure("[[files]]\nroot = 'raw'\ninclude = ['*.part', '*.orig', '*.txt']\nexclude = '#*'")
 	build(p)
 	wantNames(t, p, "raw/a.txt.orig raw/a.zip.part raw/a~b.txt raw/origin.txt raw/ship.part")
 }
@@ -64,11 +64,11 @@ func TestALinkPublishesNothingHidden(t *testing.T) {
 	}
 	wantNames(t, p, "raw/a.txt raw/lib/font.ttf raw/pkg/x.css")
 
-	configure(p, config+"include = ['*.txt', 'settings.txt']")
+	p.Configure(config + "include = ['*.txt', 'settings.txt']")
 	p.Build()
 	wantNames(t, p, "raw/a.txt raw/settings.txt")
 
-	configure(p, "[[files]]\neach = 'many/*'")
+	p.Configure("[[files]]\neach = 'many/*'")
 	p.Remove("raw")
 	if warnings := p.Try(command.Request{}).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0].Message, "many/meta") {
 		t.Errorf("warned of %v", warnings)

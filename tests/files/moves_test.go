@@ -41,8 +41,6 @@ func wantHolders(t *testing.T, p *testproject.Project, text, want string) {
 	}
 }
 
-func configure(p *testproject.Project, config string) { p.Write("packrat.toml", []byte(config)) }
-
 func clean(p *testproject.Project, names ...string) {
 	p.Do(command.Command{Clean: &command.Selection{Atlases: names}})
 }
@@ -58,11 +56,11 @@ func TestASourceThatIsPutOverItsCopySurvives(t *testing.T) {
 	afterwards := map[string]func(p *testproject.Project){
 		"a build":             func(*testproject.Project) {},
 		"a clean":             func(p *testproject.Project) { clean(p) },
-		"the group is gone":   func(p *testproject.Project) { p.Remove("raw"); configure(p, otherGroup) },
-		"the out is changed":  func(p *testproject.Project) { configure(p, strings.Replace(levels, "game/", "public/", 1)) },
+		"the group is gone":   func(p *testproject.Project) { p.Remove("raw"); p.Configure(otherGroup) },
+		"the out is changed":  func(p *testproject.Project) { p.Configure(strings.Replace(levels, "game/", "public/", 1)) },
 		"the state is lost":   func(p *testproject.Project) { p.Remove(".packrat") },
 		"the name is reused":  func(p *testproject.Project) { p.Write("raw/1.txt", []byte("new")) },
-		"an index is written": func(p *testproject.Project) { configure(p, levels+"[[index]]\nfile = 'game/index.json'") },
+		"an index is written": func(p *testproject.Project) { p.Configure(levels + "[[index]]\nfile = 'game/index.json'") },
 	}
 	for way, put := range ways {
 		for then, change := range afterwards {
@@ -95,7 +93,7 @@ func TestAFormerOutputFolderCanBecomeARoot(t *testing.T) {
 		t.Run(root, func(t *testing.T) {
 			p := levelProject(t)
 			p.Must(os.Rename(p.Path("raw/1.txt"), p.Path("game/levels/1.txt")))
-			configure(p, "[[files]]\nname = 'raw'\nout = 'public'\nroot = '"+root+"'")
+			p.Configure("[[files]]\nname = 'raw'\nout = 'public'\nroot = '" + root + "'")
 			p.Build()
 			wantHolders(t, p, "precious", "game/levels/1.txt "+copied)
 		})
@@ -109,7 +107,7 @@ func TestCopiesThatCanBeMadeAgainLeaveNothingBehind(t *testing.T) {
 	}{
 		"the source is deleted": {func(p *testproject.Project) { p.Remove("raw/1.txt") }, ""},
 		"the source is edited":  {func(p *testproject.Project) { p.Write("raw/1.txt", []byte("new")) }, ""},
-		"the group is gone":     {func(p *testproject.Project) { configure(p, otherGroup) }, "raw/1.txt"},
+		"the group is gone":     {func(p *testproject.Project) { p.Configure(otherGroup) }, "raw/1.txt"},
 		"a clone renames the source": {func(p *testproject.Project) {
 			p.Write("game/levels/1.txt", []byte("precious"))
 			p.Remove(".packrat")
@@ -118,7 +116,7 @@ func TestCopiesThatCanBeMadeAgainLeaveNothingBehind(t *testing.T) {
 		"the out moves up to the same files": {func(p *testproject.Project) {
 			p.Write("all/levels/1.txt", []byte("precious"))
 			p.Remove("raw")
-			configure(p, otherGroup+"[[files]]\nroot = 'all'\nout = 'game'\n")
+			p.Configure(otherGroup + "[[files]]\nroot = 'all'\nout = 'game'\n")
 		}, "all/levels/1.txt game/levels/1.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -82,7 +82,7 @@ func TestAProgramsFailureKeepsTheLastGoodResult(t *testing.T) {
 	if o := p.Try(command.Request{NoRun: true}); o.Files[0].Ran > 0 || !strings.Contains(o.Files[0].Errors.Error(), "--no-run") {
 		t.Errorf("--no-run gave %+v", o.Files[0])
 	}
-	p.Write("packrat.toml", []byte(toolConfig+"timeout = 0.05"))
+	p.Configure(toolConfig + "timeout = 0.05")
 	p.Refusal("time limit of 50ms")
 	p.Must(p.Outputs().Equal(good))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
@@ -24,7 +23,7 @@ const (
 func wantCold(p *testproject.Project) {
 	p.T.Helper()
 	p.Build()
-	p.Must(p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 }
 
 func wantWholeIndex(t *testing.T, p *testproject.Project) {
@@ -43,16 +42,16 @@ func TestOldOutputsStayUntilTheIndexHasChanged(t *testing.T) {
 	for name, change := range map[string]func(p *testproject.Project){
 		"a sprite is redrawn": func(p *testproject.Project) { p.Write("art/a.png", png(4, 4, 2)) },
 		"a file is deleted":   func(p *testproject.Project) { p.Remove("data/1.txt") },
-		"an out is changed":   func(p *testproject.Project) { configure(p, config+"out = 'dist/else'\n"+broken) },
+		"an out is changed":   func(p *testproject.Project) { p.Configure(config + "out = 'dist/else'\n" + broken) },
 		"a group is gone": func(p *testproject.Project) {
 			p.Remove("data")
-			configure(p, nativeIndex+hashedArt+broken)
+			p.Configure(nativeIndex + hashedArt + broken)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := project(t, config, tree{"art/a.png": png(4, 4, 1), "data/1.txt": []byte("1"), "data/2.txt": []byte("2"), "new/b.png": []byte("junk")})
 			p.Build()
-			configure(p, config+broken)
+			p.Configure(config + broken)
 			change(p)
 			for range 2 {
 				p.Refusal("it is left as it was")
@@ -96,27 +95,16 @@ func TestAnOutputThatWaitsForTheIndexIsNoSource(t *testing.T) {
 	}
 }
 
-func git(p *testproject.Project, words string) {
-	p.T.Helper()
-	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
-	out, code := p.Run(env, append([]string{"git", "-c", "user.name=test", "-c", "user.email=test@example.com"}, strings.Fields(words)...)...)
-	if code != 0 && !strings.Contains(out, "CONFLICT") {
-		p.T.Fatal(words, ": ", out)
-	}
-}
-
 func commit(p *testproject.Project) {
 	p.Build()
-	git(p, "add -A")
-	git(p, "commit -qm next")
+	p.Commit()
 }
 
 func repository(t *testing.T, config string, files tree) *testproject.Project {
-	need.Program(t, "git")
 	p := project(t, config, files)
 	p.Must(os.MkdirAll(p.Path(".packrat"), 0o777))
 	p.Write(".gitignore", []byte(".packrat/"))
-	git(p, "init -q -b main")
+	p.Git("init -q -b main")
 	commit(p)
 	return p
 }
@@ -127,7 +115,7 @@ func TestGitPutsBackAnOlderLedger(t *testing.T) {
 	p.Write("raw/ghost.png", png(5, 5, 2))
 	p.Build()
 	p.Remove("raw/ghost.png")
-	git(p, "reset -q --hard")
+	p.Git("reset -q --hard")
 	if r := p.Try(command.Request{Check: true}).Files[0]; r.Status != spec.StatusStale {
 		t.Errorf("the check gave %+v", r)
 	}
@@ -140,13 +128,13 @@ func TestAMergeLeavesNoOutputOfEitherBranch(t *testing.T) {
 		files["art/"+name+".png"] = png(20+i, 20+i, uint64(i))
 	}
 	p := repository(t, nativeIndex+hashedArt, files)
-	git(p, "checkout -qb other")
+	p.Git("checkout -qb other")
 	p.Write("art/y.png", png(3, 3, 1))
 	commit(p)
-	git(p, "checkout -q main")
+	p.Git("checkout -q main")
 	p.Write("art/z.png", png(4, 4, 2))
 	commit(p)
-	git(p, "merge other")
+	p.Git("merge other")
 	if ledger := p.Outputs()["art/.atlas.packrat"]; !strings.Contains(string(ledger), "<<<<<<<") {
 		t.Fatalf("the merge left the ledger\n%s", ledger)
 	}
@@ -216,7 +204,7 @@ func TestTheFirstStageOfAChainIsRenamed(t *testing.T) {
 			for i, name := range []string{"m", "z", "b"} {
 				p.Remove("raw/sub/more")
 				p.Write("raw/sub/more/"+name+".png", png(5, 5, uint64(i)))
-				configure(p, strings.Replace(config, "NAME", name, 1))
+				p.Configure(strings.Replace(config, "NAME", name, 1))
 				wantCold(p)
 			}
 		})
@@ -231,7 +219,7 @@ func TestAnEachFindsTheFoldersThatAGroupMakesInTheSameBuild(t *testing.T) {
 				if reports := p.Build(); len(reports) != want {
 					t.Errorf("it built %+v", reports)
 				}
-				p.Must(p.Outputs().Equal(p.Cold()))
+				p.WantCold()
 			}
 			wantAtlases(1)
 			p.Write("raw/b/x.png", png(5, 5, 2))
@@ -245,7 +233,7 @@ func TestAnEachFindsTheFoldersThatAGroupMakesInTheSameBuild(t *testing.T) {
 func TestCleanRemovesTheIndexWhileTheConfigHasErrors(t *testing.T) {
 	p := project(t, nativeIndex+hashedArt, tree{"art/a.png": png(4, 4, 1)})
 	p.Build()
-	configure(p, nativeIndex+hashedArt+"[[atlas]]\neach = 'nowhere/*'")
+	p.Configure(nativeIndex + hashedArt + "[[atlas]]\neach = 'nowhere/*'")
 	clean(p)
 	wantNames(t, p, "")
 }
@@ -254,7 +242,7 @@ func TestGitBringsBackTheOutputsOfAnAtlasThatIsGone(t *testing.T) {
 	p := repository(t, "[[atlas]]\neach = 'art/*'", tree{"art/a/x.png": png(4, 4, 1), "art/b/x.png": png(5, 5, 2)})
 	p.Remove("art/b")
 	p.Build()
-	git(p, "checkout -- dist")
+	p.Git("checkout -- dist")
 	if removed := p.Try(command.Request{Check: true}).Removed; len(removed) != 1 {
 		t.Errorf("the check would remove %q", removed)
 	}

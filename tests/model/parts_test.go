@@ -66,18 +66,18 @@ func (w *world) files(folder string, sources pictures) testart.Tree {
 }
 
 // coldOutputs returns what the part builds to in a new folder, with no cache.
-func (p *part) coldOutputs(t testart.T) testart.Tree {
+func (p *part) coldOutputs(t testproject.T) testart.Tree {
 	if p.cold != nil {
 		return p.cold
 	}
-	dir, err := os.MkdirTemp("", "packrat-cold")
+	dir, err := os.MkdirTemp("", "packrat-part")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
 	project := testproject.New(t, dir, p.config, p.inputs)
 	project.Must(os.MkdirAll(project.Path(p.root), 0o777))
-	p.cold = project.BuildWithoutState()
+	p.cold = project.Cold()
 	return p.cold
 }
 

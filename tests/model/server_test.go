@@ -24,10 +24,9 @@ import (
 
 // server is a running daemon.
 type server struct {
-	url    string
-	cancel context.CancelFunc
-	ended  chan error
-	news   chan struct{}
+	*testproject.Daemon
+	url  string
+	news chan struct{}
 }
 
 func (w *world) glob(pattern string) []string {
@@ -37,35 +36,26 @@ func (w *world) glob(pattern string) []string {
 }
 
 func (w *world) start() {
-	ctx, cancel := context.WithCancel(context.Background())
-	s := &server{cancel: cancel, ended: make(chan error, 1), news: make(chan struct{}, 1)}
-	ready := make(chan string)
+	s := &server{news: make(chan struct{}, 1)}
 	notify := func() {
 		select {
 		case s.news <- struct{}{}:
 		default:
 		}
 	}
-	go func() {
-		s.ended <- daemon.Run(ctx, daemon.Options{
+	s.Daemon = w.Launch(func(ctx context.Context, ready func(string)) error {
+		return daemon.Run(ctx, daemon.Options{
 			Config: w.Path("packrat.toml"), Addr: "127.0.0.1:0",
-			Ready: func(url string) { ready <- url }, Message: func([]byte) { notify() }, Report: func(spec.Report) { notify() },
+			Ready: ready, Message: func([]byte) { notify() }, Report: func(spec.Report) { notify() },
 		})
-	}()
-	select {
-	case s.url = <-ready:
-		w.server = s
-	case err := <-s.ended:
-		w.T.Fatal("the daemon did not start:", err)
-	}
+	})
+	s.url, w.server = s.Await().String(), s
 }
 
 func (w *world) stop() {
-	s := w.server
-	if s != nil {
+	if w.server != nil {
+		w.server.Stop()
 		w.server = nil
-		s.cancel()
-		w.Must(<-s.ended)
 	}
 }
 

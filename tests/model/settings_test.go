@@ -157,5 +157,5 @@ func (s settings) indexConfig() string {
 
 func (w *world) writeConfig() {
 	s := w.settings
-	w.Write("packrat.toml", []byte(s.artConfig()+s.chainConfig()+s.extraConfig()+s.indexConfig()))
+	w.Configure(s.artConfig() + s.chainConfig() + s.extraConfig() + s.indexConfig())
 }

@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,12 +34,11 @@ to = "player/"
 // A creep plays one of its SpriteFrames' animations at random, so any other name there is a bug.
 func TestDodgeTheCreeps(t *testing.T) {
 	p, _ := initialised(t, "dodge-the-creeps")
-	p.Write("packrat.toml", []byte(dodgeConfig))
+	p.Configure(dodgeConfig)
 	buildCleanly(t, p)
 
 	for group, want := range map[string][]string{"enemy": {"fly", "swim", "walk"}, "player": {"up", "walk"}} {
-		text, err := os.ReadFile(p.Path("dist/art/atlas.animations/" + group + ".tres"))
-		p.Must(err)
+		text := p.Read("dist/art/atlas.animations/" + group + ".tres")
 		var names []string
 		for _, match := range regexp.MustCompile(`"name": &"([^"]*)"`).FindAllSubmatch(text, -1) {
 			names = append(names, string(match[1]))
@@ -49,8 +47,7 @@ func TestDodgeTheCreeps(t *testing.T) {
 			t.Errorf("%s has %q with %d frames, want %q with two each", group, names, frames, want)
 		}
 	}
-	source, err := os.ReadFile(p.Path("enemySwimming_2.png"))
-	p.Must(err)
+	source := p.Read("enemySwimming_2.png")
 	if !testart.Same(p.Atlas("art").Cut["enemy/swim_0001"], decoded(t, "the source", source)) {
 		t.Error("enemy/swim_0001 is not the second swimming picture")
 	}

@@ -29,7 +29,7 @@ func TestPaxBritannica(t *testing.T) {
 		game := testproject.New(t, t.TempDir(), "", nil)
 		testart.ReadTree(t, need.Shared(t, "projects/pax-britannica")).Write(t, game.Path("assets"))
 		sprites.Write(t, game.Path("art"))
-		game.Write("packrat.toml", []byte(survey.Take(game.Dir).Config))
+		game.Configure(survey.Take(game.Dir).Config)
 		game.Remove("assets")
 		buildCleanly(t, game)
 		check(t, game.Path("assets/pack.atlas"))

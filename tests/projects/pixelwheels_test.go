@@ -75,7 +75,7 @@ func TestPixelWheels(t *testing.T) {
 
 	for atlas, filter := range map[string]string{"sprites": "nearest", "ui": "linear"} {
 		sheet := readSheet(t, p.Path("dist/"+atlas+"/"+atlas+".atlas"))
-		built, expected := regionsOf(sheet), expectedRegions(testart.ReadTree(t, p.Path(atlas)))
+		built, expected := regionsOf(sheet), expectedRegions(p.Tree(atlas))
 		if len(built) != len(expected) || sheet.Pages[0].Filter != filter {
 			t.Errorf("%s has %d regions and the filter %q, want %d and %q", atlas, len(built), sheet.Pages[0].Filter, len(expected), filter)
 		}

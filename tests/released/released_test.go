@@ -19,26 +19,20 @@ const (
 	withIndex = "testdata/3ae0c14"
 )
 
-func open(t *testing.T, fixture string) *testproject.Project {
-	p := &testproject.Project{T: t, Dir: t.TempDir()}
-	p.Must(os.CopyFS(p.Dir, os.DirFS(fixture)))
-	return p
-}
-
 // eachProject runs a test on a copy of each project, and on one that lacks the state, as a clone would.
 func eachProject(t *testing.T, test func(*testproject.Project)) {
 	t.Run("with its state", func(t *testing.T) {
-		p := open(t, withState)
+		p := testproject.Copy(t, t.TempDir(), withState)
 		_, err := os.Stat(p.Path(".packrat/graph.1.db"))
 		p.Must(err)
 		test(p)
 	})
 	t.Run("freshly cloned", func(t *testing.T) {
-		p := open(t, withState)
+		p := testproject.Copy(t, t.TempDir(), withState)
 		p.Remove(".packrat")
 		test(p)
 	})
-	t.Run("with an index", func(t *testing.T) { test(open(t, withIndex)) })
+	t.Run("with an index", func(t *testing.T) { test(testproject.Copy(t, t.TempDir(), withIndex)) })
 }
 
 // buildQuietly fails on any warning, if a file was kept as someone else's, and unless the outputs are a cold build's.
@@ -54,13 +48,13 @@ func buildQuietly(p *testproject.Project) {
 			p.T.Fatal(name, " was kept, though packrat wrote it")
 		}
 	}
-	p.Must(p.Outputs().Equal(p.Cold()))
+	p.WantCold()
 }
 
 func TestTheConfigBuildsWithoutWarnings(t *testing.T) { eachProject(t, buildQuietly) }
 
 func TestTheConfigKeepsItsMeaning(t *testing.T) {
-	p := open(t, withState)
+	p := testproject.Copy(t, t.TempDir(), withState)
 	stored := p.Atlas("ui")
 	p.Build()
 	now := p.Atlas("ui")
@@ -74,9 +68,7 @@ func TestTheConfigKeepsItsMeaning(t *testing.T) {
 func TestChangesReplaceAndRemoveTheOldOutputs(t *testing.T) {
 	eachProject(t, func(p *testproject.Project) {
 		p.Write("art/heart.png", testart.PNG(testart.Sprite(8, 8, 1)))
-		config, err := os.ReadFile(p.Path("packrat.toml"))
-		p.Must(err)
-		p.Write("packrat.toml", []byte(strings.Replace(string(config), `"nacatamalon", `, "", 1)))
+		p.Configure(strings.Replace(string(p.Read("packrat.toml")), `"nacatamalon", `, "", 1))
 		buildQuietly(p)
 	})
 }
@@ -91,7 +83,7 @@ func TestCleanRemovesExactlyWhatTheLedgersList(t *testing.T) {
 }
 
 func TestTheGoClientLoadsTheManifest(t *testing.T) {
-	p := open(t, withState)
+	p := testproject.Copy(t, t.TempDir(), withState)
 	atlas, err := client.Load(os.DirFS(p.Dir), "dist/ui/atlas.json")
 	p.Must(err)
 	stored := p.Atlas("ui")
@@ -107,7 +99,7 @@ func TestTheGoClientLoadsTheManifest(t *testing.T) {
 }
 
 func TestTheAtlasDocumentIsASource(t *testing.T) {
-	old := open(t, withState)
+	old := testproject.Copy(t, t.TempDir(), withState)
 	files, stored := old.Outputs(), old.Atlas("ui")
 	page := stored.Pages[0].Image
 	p := testproject.New(t, t.TempDir(), "[[atlas]]\nroot = 'again'", testart.Tree{

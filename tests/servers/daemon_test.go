@@ -12,14 +12,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
 // serve starts c's daemon. It returns a function that saves a sprite under the name KEY.png in
 // the atlas hero, and waits until games are told of it.
-func (t team) serve(c *checkout.Checkout) (save func(key string)) {
+func (t team) serve(c *testproject.Project) (save func(key string)) {
 	t.Helper()
-	cmd := c.Command("serve", "--json", "--addr", "127.0.0.1:0")
+	cmd := c.Command("packrat", "serve", "--json", "--addr", "127.0.0.1:0")
 	cmd.Stderr = os.Stderr
 	stdout, err := cmd.StdoutPipe()
 	check(t.T, err)
@@ -59,17 +60,17 @@ func liveResults(t team) {
 	c := t.job(writer, "read-write")
 	save := t.serve(c)
 	save("_first")
-	c.Run("build", "--check").WantExit(1).WantText("live")
-	c.Build("items")
+	c.Packrat("build", "--check").WantExit(1).WantText("live")
+	c.PackratBuild("items")
 	if !slices.Equal(t.entries(), before) {
 		t.Fatal("a live result was uploaded")
 	}
 
 	// A build that is handed to the daemon makes the outputs canonical, and shares those.
-	c.Build()
-	other := checkout.New(t.T, c.Sources(), t.via(t.addr, reader, "read")...)
-	other.Build().WantWork(restored, restored, restored)
-	other.WantColdOutputs()
+	c.PackratBuild()
+	other := c.Clone(t.TempDir(), t.via(t.addr, reader, "read")...)
+	other.PackratBuild().WantWork(restored, restored, restored)
+	other.WantCold()
 }
 
 func savesNeverWait(t team) {
@@ -78,7 +79,7 @@ func savesNeverWait(t team) {
 	c := checkout.New(t.T, checkout.Art(), t.via(t.relay(func(bytes int) bool { return traffic.Add(int64(bytes)) > 0 }), writer, "read-write")...)
 	save := t.serve(c)
 	var status struct{ Atlases []struct{ Decoded int } }
-	c.Run("status", "--json").WantExit(0).Decode(&status)
+	c.Packrat("status", "--json").WantExit(0).Decode(&status)
 	if len(status.Atlases) != len(checkout.Atlases) || status.Atlases[0].Decoded > 0 {
 		t.Errorf("the first build did not come from the server: %+v", status)
 	}

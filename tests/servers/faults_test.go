@@ -15,13 +15,14 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
 // result returns what the server has for an atlas that c has built.
-func (t team) result(c *checkout.Checkout, atlas string) (spec.Hash, *graph.Result) {
+func (t team) result(c *testproject.Project, atlas string) (spec.Hash, *graph.Result) {
 	t.Helper()
-	g, err := graph.Open(filepath.Join(c.Dir, ".packrat"))
+	g, err := graph.Open(c.Path(".packrat"))
 	check(t.T, err)
 	r := g.Get(atlas).Result
 	h, found := t.remote().Lookup(t.Context(), r.Key)
@@ -54,12 +55,12 @@ func damagedEntries(t team) {
 		if !ok || !remote.Put(t.Context(), damage.blob, damage.change(data)) {
 			t.Fatal("the blob could not be damaged")
 		}
-		for _, c := range []*checkout.Checkout{t.job(reader, "read"), t.job(writer, "read-write")} {
-			c.Run("build").WantExit(0).WantWarnings("damaged")
-			check(t.T, c.Read("dist").Equal(first.Read("dist")))
+		for _, c := range []*testproject.Project{t.job(reader, "read"), t.job(writer, "read-write")} {
+			c.Packrat("build").WantExit(0).WantWarnings("damaged")
+			check(t.T, c.Outputs().Equal(first.Outputs()))
 		}
 		// The writer has mended it.
-		t.job(reader, "read").Build().WantWork(restored, restored, restored)
+		t.job(reader, "read").PackratBuild().WantWork(restored, restored, restored)
 	}
 }
 
@@ -69,9 +70,9 @@ func expiredEntries(t team) {
 	result, r := t.result(first, "hero")
 	for _, blob := range []spec.Hash{r.Outputs[0].Hash, r.Outputs[len(r.Outputs)-1].Hash, r.State, result} {
 		t.remove(t.T, t.folder, blob.String()+".blob")
-		for _, c := range []*checkout.Checkout{t.job(reader, "read"), t.job(writer, "read-write")} {
-			c.Build()
-			check(t.T, c.Read("dist").Equal(first.Read("dist")))
+		for _, c := range []*testproject.Project{t.job(reader, "read"), t.job(writer, "read-write")} {
+			c.PackratBuild()
+			check(t.T, c.Outputs().Equal(first.Outputs()))
 		}
 		if !slices.Equal(t.entries(), all) {
 			t.Fatalf("the writer did not put %s back", blob)
@@ -93,9 +94,9 @@ func escapingEntries(t team) {
 			t.Fatal("the entry could not be replaced")
 		}
 		c := t.job(reader, "read")
-		c.Run("build").WantExit(0).WantWarnings("damaged")
-		check(t.T, c.Read("dist").Equal(first.Read("dist")))
-		check(t.T, c.Sources().Equal(checkout.Art()))
+		c.Packrat("build").WantExit(0).WantWarnings("damaged")
+		check(t.T, c.Outputs().Equal(first.Outputs()))
+		check(t.T, c.Clone(t.TempDir()).Tree(".").Equal(checkout.Art()))
 	}
 	if files, _ := os.ReadDir(outside); len(files) > 0 {
 		t.Errorf("%s was written", files[0].Name())
@@ -139,7 +140,7 @@ func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 
 // serverStops kills the server while one job is amid its downloads and another amid its uploads.
 func serverStops(t team) {
-	want := t.seed().Read("dist")
+	want := t.seed().Outputs()
 	var arrived atomic.Int32
 	killed := make(chan struct{})
 	partWay := func() string {
@@ -163,13 +164,13 @@ func serverStops(t team) {
 		})
 	}
 	empty := team{t.server, t.T, t.folder + "-empty"}
-	jobs := []*checkout.Checkout{
+	jobs := []*testproject.Project{
 		checkout.New(t.T, checkout.Art(), t.via(partWay(), reader, "read")...),
 		checkout.New(t.T, checkout.Art(), empty.via(partWay(), writer, "read-write")...),
 	}
-	for i, wait := range []func() checkout.Result{jobs[0].Start("build"), jobs[1].Start("build")} {
+	for i, wait := range []func() testproject.Result{jobs[0].Start("build"), jobs[1].Start("build")} {
 		wait().WantExit(0).WantWarnings("going on without it")
-		check(t.T, jobs[i].Read("dist").Equal(want))
+		check(t.T, jobs[i].Outputs().Equal(want))
 	}
 	if arrived.Load() != 2 {
 		t.Fatal("a job never got part of the way")
@@ -177,8 +178,8 @@ func serverStops(t team) {
 	<-killed
 
 	late := t.job(writer, "read-write")
-	r := late.Run("build", "--json").WantExit(0).WantWarnings("cannot be reached").WantWork(cold, cold, cold)
-	if check(t.T, late.Read("dist").Equal(want)); !strings.Contains(r.Stderr, t.folder) {
+	r := late.Packrat("build", "--json").WantExit(0).WantWarnings("cannot be reached").WantWork(cold, cold, cold)
+	if check(t.T, late.Outputs().Equal(want)); !strings.Contains(r.Stderr, t.folder) {
 		t.Errorf("the warning does not name the cache: %s", r.Stderr)
 	}
 }

@@ -36,11 +36,11 @@ func TestSeaweedFS(t *testing.T) {
 	s := startSeaweed(t)
 	t.Run("missing bucket", func(t *testing.T) {
 		c := team{s, t, "x"}.job(writer, "read")
-		c.Run("build", "--remote", "s3://absent/x").WantExit(0).WantWarnings("create the bucket")
+		c.Packrat("build", "--remote", "s3://absent/x").WantExit(0).WantWarnings("create the bucket")
 	})
 	t.Run("a prefix that needs escaping", func(t *testing.T) {
 		folder := "a b+c=é(1)"
-		team{s, t, folder}.job(writer, "read-write").Run("build").WantExit(0).WantWarnings()
+		team{s, t, folder}.job(writer, "read-write").Packrat("build").WantExit(0).WantWarnings()
 		if len(s.list(t, folder)) == 0 {
 			t.Error("nothing was stored under the prefix")
 		}
@@ -142,6 +142,6 @@ func noOtherHost(t team) {
 		for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "AWS_EC2_METADATA_SERVICE_ENDPOINT", "AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_ENDPOINT_URL_STS"} {
 			env = append(env, name+"="+mock.URL)
 		}
-		checkout.New(t.T, checkout.Art(), env...).Run("build").WantExit(0).WantWarnings(warning)
+		checkout.New(t.T, checkout.Art(), env...).Packrat("build").WantExit(0).WantWarnings(warning)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
@@ -23,7 +24,7 @@ const timeout = 3 * time.Minute
 // patient keeps a busy machine from looking like a slow server.
 var patient = "PACKRAT_REMOTE_TIMEOUT=" + timeout.String()
 
-func TestMain(m *testing.M) { checkout.Main(m) }
+func TestMain(m *testing.M) { testproject.Main(m) }
 
 type account struct{ name, secret string }
 
@@ -58,16 +59,16 @@ func (t team) via(addr string, as account, mode string) []string {
 }
 
 // job returns a fresh checkout of the usual art.
-func (t team) job(as account, mode string) *checkout.Checkout {
+func (t team) job(as account, mode string) *testproject.Project {
 	t.Helper()
 	return checkout.New(t.T, checkout.Art(), t.via(t.addr, as, mode)...)
 }
 
 // seed builds the usual art and uploads it.
-func (t team) seed() *checkout.Checkout {
+func (t team) seed() *testproject.Project {
 	t.Helper()
 	c := t.job(writer, "read-write")
-	c.Build().WantWork(cold, cold, cold)
+	c.PackratBuild().WantWork(cold, cold, cold)
 	return c
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/tests/ci/checkout"
 )
 
@@ -43,39 +44,39 @@ func runSuite(t *testing.T, s *server) {
 
 func secondCheckout(t team) {
 	first, second := t.seed(), t.job(reader, "read")
-	second.Build().WantWork(restored, restored, restored)
-	check(t.T, second.Read("dist").Equal(first.Read("dist")))
+	second.PackratBuild().WantWork(restored, restored, restored)
+	check(t.T, second.Outputs().Equal(first.Outputs()))
 
 	second.Write("art/items/e.png", checkout.Sprite(100))
-	second.Build().WantWork(fresh, oneSprite, fresh)
-	second.WantColdOutputs()
+	second.PackratBuild().WantWork(fresh, oneSprite, fresh)
+	second.WantCold()
 
-	t.job(reader, "read").Build("--force").WantWork(cold, cold, cold)
-	t.job(reader, "off").Build().WantWork(cold, cold, cold)
+	t.job(reader, "read").PackratBuild("--force").WantWork(cold, cold, cold)
+	t.job(reader, "off").PackratBuild().WantWork(cold, cold, cold)
 }
 
 // A job with no cache of its own meets a commit that nobody has built.
 func nextCommit(t team) {
 	t.seed()
-	for _, work := range []checkout.Work{oneSprite, restored} {
+	for _, work := range []testproject.Work{oneSprite, restored} {
 		c := t.job(writer, "read-write")
 		c.Write("art/items/e.png", checkout.Sprite(100))
-		c.Build().WantWork(restored, work, restored)
-		c.WantColdOutputs()
+		c.PackratBuild().WantWork(restored, work, restored)
+		c.WantCold()
 	}
 }
 
 func lateUpload(t team) {
 	c := t.job(writer, "off")
-	c.Build()
-	c.Build("--remote-mode", "read-write").WantWork(fresh, fresh, fresh)
-	t.job(reader, "read").Build().WantWork(restored, restored, restored)
+	c.PackratBuild()
+	c.PackratBuild("--remote-mode", "read-write").WantWork(fresh, fresh, fresh)
+	t.job(reader, "read").PackratBuild().WantWork(restored, restored, restored)
 }
 
 func readOnly(t team) {
-	t.job(writer, "read").Build().WantWork(cold, cold, cold)
-	t.job(writer, "").Build().WantWork(cold, cold, cold)
-	t.job(reader, "read-write").Run("build").WantExit(0).WantWarnings("refused an upload")
+	t.job(writer, "read").PackratBuild().WantWork(cold, cold, cold)
+	t.job(writer, "").PackratBuild().WantWork(cold, cold, cold)
+	t.job(reader, "read-write").Packrat("build").WantExit(0).WantWarnings("refused an upload")
 	if names := t.entries(); len(names) > 0 {
 		t.Fatalf("uploaded %q", names)
 	}
@@ -90,10 +91,10 @@ func wrongCredentials(t team) {
 	secrets := []string{stranger.name, stranger.secret, base64.StdEncoding.EncodeToString([]byte(stranger.name + ":" + stranger.secret))}
 	c := t.job(stranger, "read-write")
 	c.Write("art/hero/a.png", checkout.Sprite(100))
-	c.Run("build", "--json", "--strict").WantExit(0).WantWork(cold, cold, cold).WantWarnings("refused a download (40").WantNoText(secrets...)
-	c.WantColdOutputs()
-	c.Run("build", "--remote", "http://"+stranger.name+":"+stranger.secret+"@"+t.addr+"/").WantExit(2).WantNoText(secrets...)
-	for name, data := range c.Read(".") {
+	c.Packrat("build", "--json", "--strict").WantExit(0).WantWork(cold, cold, cold).WantWarnings("refused a download (40").WantNoText(secrets...)
+	c.WantCold()
+	c.Packrat("build", "--remote", "http://"+stranger.name+":"+stranger.secret+"@"+t.addr+"/").WantExit(2).WantNoText(secrets...)
+	for name, data := range c.Tree(".") {
 		if slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(string(data), secret) }) {
 			t.Errorf("%s holds a credential", name)
 		}
@@ -104,13 +105,13 @@ func wrongCredentials(t team) {
 }
 
 func shards(t team) {
-	var waits []func() checkout.Result
+	var waits []func() testproject.Result
 	for i := range 2 {
 		waits = append(waits, t.job(writer, "read-write").Start("build", "--json", "--shard", fmt.Sprint(i+1, "/2")))
 	}
 	waits[0]().WantExit(0).WantWarnings().WantWork(cold, cold)
 	waits[1]().WantExit(0).WantWarnings().WantWork(cold)
 	collector := t.job(reader, "read")
-	collector.Build().WantWork(restored, restored, restored)
-	collector.WantColdOutputs()
+	collector.PackratBuild().WantWork(restored, restored, restored)
+	collector.WantCold()
 }

@@ -42,11 +42,11 @@ func TestMoreKindsAreReadOnlyWhenAskedFor(t *testing.T) {
 	p.holds(want)
 
 	page = testart.Sprite(6, 6, 4)
-	p.write("raw/far.png", testart.PNG(page))
+	p.Write("raw/far.png", testart.PNG(page))
 	want["far/door"] = crop(page, 1, 2, 3, 4)
 	p.holds(want)
 
-	p.write("art/far.json", []byte(sheet[:60]))
+	p.Write("art/far.json", []byte(sheet[:60]))
 	if problems := p.attempt().Errors; len(problems) != 1 || problems[0].File != "art/far.json" {
 		t.Errorf("a sheet that is cut off gave %q", problems)
 	}

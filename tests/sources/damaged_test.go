@@ -28,7 +28,7 @@ func TestADamagedSheetIsAnErrorAndItsPageIsNoSprite(t *testing.T) {
 			"version https://git-lfs.github.com/spec/v1\n":                        "LFS",
 			fmt.Sprintf("<<<<<<< HEAD\n%[1]s=======\n%[1]s>>>>>>> art\n", c.text): "merge conflict",
 		} {
-			p.write(file, []byte(text))
+			p.Write(file, []byte(text))
 			problems := p.attempt().Errors
 			if len(problems) != 1 || problems[0].File != file || !strings.Contains(problems[0].Message, cause) {
 				t.Errorf("%s as %q gave %q, want %q", c.file, text, problems, cause)
@@ -51,7 +51,7 @@ func TestFilesThatAreNoSheetsDoNotStopABuild(t *testing.T) {
 	})
 	p.holds(pictures{"hero": hero})
 
-	p.write("art/blank.json", nil)
+	p.Write("art/blank.json", nil)
 	wantProblems(t, p.attempt().Errors, "art/blank.json if it is no sheet, add it to `exclude`")
 	p.configure("also_read = 'sheets'\nexclude = 'blank.json'")
 	p.holds(pictures{"hero": hero})

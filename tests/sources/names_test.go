@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -82,9 +81,7 @@ func TestAnAnimationThatARuleNamesKeepsItsLastFrame(t *testing.T) {
 		t.Run(config, func(t *testing.T) {
 			p := newProject(t, config, files)
 			p.build()
-			if err := os.Remove(filepath.Join(p.dir, "art", "jump_1.png")); err != nil {
-				t.Fatal(err)
-			}
+			p.Must(os.Remove(p.Path("art/jump_1.png")))
 			wantAnimations(t, p, want...)
 		})
 	}
@@ -99,7 +96,7 @@ func TestFramesOfAGridByNumber(t *testing.T) {
 	const a, b = "a: a_0000 a_0001 a_0002 a_0003", "b: b_0000 b_0001 b_0002 b_0003"
 	wantAnimations(t, p, a, "go: a_0003 a_0000 a_0001 a_0002 a_0001 a_0000")
 
-	p.write("art/b.png", sheet)
+	p.Write("art/b.png", sheet)
 	wantProblems(t, p.attempt().Errors[:1], `packrat.toml:6 say which with source`)
 	p.configure(grid + `animation = [
 		{name = 'b/walk', frames = '1-2'}, {name = 'x', source = 'b.png', frames = 0},

@@ -16,9 +16,9 @@ import (
 )
 
 func (p project) wantOutputs(want ...string) {
-	p.t.Helper()
+	p.T.Helper()
 	if got := slices.Sorted(maps.Keys(p.outputs())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
-		p.t.Errorf("the outputs are %q, want %q", got, want)
+		p.T.Errorf("the outputs are %q, want %q", got, want)
 	}
 }
 
@@ -68,7 +68,7 @@ func TestJPEGPagesWarnOfTransparency(t *testing.T) {
 	p.wantOutputs("atlas.json", "atlas.jpg")
 	wantNear(t, p.atlas("atlas.json").Cut["sky"], sky, 10)
 
-	p.write("art/tree.png", testart.PNG(testart.Pad(solid(4, 4), 1, 1, 1, 1)))
+	p.Write("art/tree.png", testart.PNG(testart.Pad(solid(4, 4), 1, 1, 1, 1)))
 	wantProblems(t, p.build().Warnings, "art/tree.png transparent")
 }
 
@@ -101,10 +101,10 @@ func TestCompanionMaps(t *testing.T) {
 	p.wantOutputs("atlas.json", "atlas.png", "atlas_n.png")
 
 	knightMap = testart.Sprite(10, 46, 6)
-	p.write("art/knight_n.png", testart.PNG(knightMap))
+	p.Write("art/knight_n.png", testart.PNG(knightMap))
 	check()
 
-	p.write("art/knight_n.png", testart.PNG(twin))
+	p.Write("art/knight_n.png", testart.PNG(twin))
 	wantProblems(t, p.attempt().Errors, "art/knight_n.png 10x46")
 }
 
@@ -115,7 +115,7 @@ func twoPages() testart.Tree {
 
 func TestTemplates(t *testing.T) {
 	p := newProject(t, "formats = []\nmax_size = 16\n[[atlas.template]]\nsource = 'list.tmpl'\nfile = '{atlas}.txt'\nper_page = true", twoPages())
-	p.write("list.tmpl", []byte("{{range .Frames}}{{ident .Key}} {{.Height}}{{end}}"))
+	p.Write("list.tmpl", []byte("{{range .Frames}}{{ident .Key}} {{.Height}}{{end}}"))
 	written := func() []string {
 		p.build()
 		out := p.outputs()
@@ -124,13 +124,13 @@ func TestTemplates(t *testing.T) {
 	wantJSON(t, written(), `["A 16","UiOk 12"]`)
 	p.wantOutputs("atlas_1.png", "atlas_2.png", "hero_1.txt", "hero_2.txt")
 
-	p.write("list.tmpl", []byte("{{.Page.Image}}"))
+	p.Write("list.tmpl", []byte("{{.Page.Image}}"))
 	if r := p.build(); r.Status != "built" || r.Decoded > 0 || r.PagesEncoded > 0 {
 		t.Errorf("editing the template gave %+v", r)
 	}
 	wantJSON(t, written(), `["atlas_1.png","atlas_2.png"]`)
 
-	p.write("list.tmpl", []byte("\n{{.Colour}}"))
+	p.Write("list.tmpl", []byte("\n{{.Colour}}"))
 	wantProblems(t, p.attempt().Errors, "list.tmpl:2 Colour")
 }
 
@@ -171,7 +171,7 @@ func TestHashedPageNamesFollowTheirContent(t *testing.T) {
 	p := newProject(t, "hashed_names = true\nformats = ['packrat', 'css']", nil)
 	for seed := range uint64(2) {
 		m := testart.Sprite(9, 9, seed)
-		p.write("art/a.png", testart.PNG(m))
+		p.Write("art/a.png", testart.PNG(m))
 		page := p.holds(pictures{"a": m}).Pages[0].Image
 		out := p.outputs()
 		sum := sha256.Sum256(out[page])

@@ -7,90 +7,69 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 type pictures = map[string]*image.NRGBA
 
 // project has one atlas, "hero", which is built from art/ into out/.
-type project struct {
-	t   *testing.T
-	dir string
-}
+type project struct{ *testproject.Project }
 
 // newProject takes the rest of the atlas's table, and files relative to the project.
 func newProject(t *testing.T, config string, files testart.Tree) project {
 	t.Helper()
-	p := project{t, t.TempDir()}
-	files.Write(t, p.dir)
+	p := project{testproject.New(t, t.TempDir(), "", files)}
 	p.configure(config)
 	return p
 }
 
 func (p project) configure(config string) {
-	p.t.Helper()
-	p.write("packrat.toml", []byte("[[atlas]]\nname = 'hero'\nroot = 'art'\nout = 'out'\n"+config))
-}
-
-func (p project) write(name string, data []byte) {
-	p.t.Helper()
-	testart.Tree{name: data}.Write(p.t, p.dir)
+	p.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nout = 'out'\n" + config)
 }
 
 // attempt is one run of `packrat build`: it knows only what earlier runs left on disk.
 func (p project) attempt() spec.Report {
-	p.t.Helper()
-	config, err := build.Load(filepath.Join(p.dir, "packrat.toml"))
-	if err != nil {
-		p.t.Fatal(err)
+	p.T.Helper()
+	o := p.Try(command.Request{})
+	if len(o.Errors) > 0 || len(o.Atlases) != 1 {
+		p.T.Fatalf("the build gave %+v", o)
 	}
-	answer, _ := command.Here(p.t.Context(), config, filepath.Join(p.dir, ".packrat"), command.Command{Build: &command.Request{}}, command.Listener{})
-	if len(answer.Build.Errors) > 0 || len(answer.Build.Atlases) != 1 {
-		p.t.Fatalf("the build gave %+v", answer.Build)
-	}
-	return answer.Build.Atlases[0]
+	return o.Atlases[0]
 }
 
 func (p project) build() spec.Report {
-	p.t.Helper()
+	p.T.Helper()
 	report := p.attempt()
-	if len(report.Errors) > 0 {
-		p.t.Fatal(report.Errors)
-	}
+	p.Must(report.Errors.Err())
 	return report
 }
 
 func (p project) outputs() testart.Tree {
-	p.t.Helper()
-	tree := testart.ReadTree(p.t, filepath.Join(p.dir, "out"))
+	p.T.Helper()
+	tree := p.Tree("out")
 	delete(tree, ".atlas.packrat")
 	return tree
 }
 
 func (p project) atlas(manifest string) *testart.Atlas {
-	p.t.Helper()
-	a, err := testart.Load(filepath.Join(p.dir, "out", manifest))
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	p.T.Helper()
+	a, err := testart.Load(p.Path("out/" + manifest))
+	p.Must(err)
 	return a
 }
 
 // holds builds, and fails unless the atlas has exactly these pictures.
 func (p project) holds(want pictures) *testart.Atlas {
-	p.t.Helper()
+	p.T.Helper()
 	p.build()
 	a := p.atlas("atlas.json")
-	if err := a.Holds(want); err != nil {
-		p.t.Fatal(err)
-	}
+	p.Must(a.Holds(want))
 	return a
 }
 

@@ -3,7 +3,6 @@ package sources_test
 import (
 	"image"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -42,12 +41,10 @@ func TestPackedAtlasFile(t *testing.T) {
 		`{"name":"knight/walk","frames":["knight/step","knight/stand","knight/step"],"fps":8,"loop":false,"next":"knight/rest"}`)
 
 	sheet = testart.Sprite(16, 9, 2)
-	p.write("art/sheets/all.png", testart.PNG(sheet))
+	p.Write("art/sheets/all.png", testart.PNG(sheet))
 	p.holds(cells(sheet))
 
-	if err := os.Remove(filepath.Join(p.dir, "art", "knight.atlas")); err != nil {
-		t.Fatal(err)
-	}
+	p.Must(os.Remove(p.Path("art/knight.atlas")))
 	p.holds(pictures{"sheets/all": sheet})
 }
 
@@ -57,11 +54,11 @@ func TestGridAtlasFileFollowsAnImageOutsideTheRoot(t *testing.T) {
 	wantProblems(t, p.attempt().Errors, "art/coin.atlas raw/coin.png")
 
 	sheet := testart.Sprite(8, 5, 1)
-	p.write("raw/coin.png", testart.PNG(sheet))
+	p.Write("raw/coin.png", testart.PNG(sheet))
 	p.holds(pictures{"coin_0000": crop(sheet, 0, 0, 4, 5), "coin_0001": crop(sheet, 4, 0, 4, 5)})
 
 	sheet = testart.Sprite(12, 3, 2)
-	p.write("raw/coin.png", testart.PNG(sheet))
+	p.Write("raw/coin.png", testart.PNG(sheet))
 	p.holds(pictures{"coin_0000": crop(sheet, 0, 0, 4, 3), "coin_0001": crop(sheet, 4, 0, 4, 3), "coin_0002": crop(sheet, 8, 0, 4, 3)})
 }
 

@@ -43,7 +43,7 @@ func TestSplitByLayers(t *testing.T) {
 	wantJSON(t, a.Animations[1], `{"name":"h/top/fly","frames":["h/top/fly_0000","h/top/fly_0001"],"loop":true,"durations":[10,20]}`)
 
 	file.Frames = 1
-	p.write("art/h.ase", file.Bytes())
+	p.Write("art/h.ase", file.Bytes())
 	p.configure("rename = {from = '/', to = '-'}\n" + rule + "trim = 'crop'\nlayers = ['sketch', 'top/rotor']")
 	p.holds(pictures{"h-sketch": step, "h-top": rotor})
 }
@@ -95,11 +95,11 @@ func TestSplitBySlices(t *testing.T) {
 
 	file.Frames, file.Slices = 2, []testart.Slice{{Name: "late", First: 1, Bounds: image.Rect(0, 0, 2, 2)}}
 	file.Layers[0].Cels = cels(canvas, inner)
-	p.write("art/ui.ase", file.Bytes())
+	p.Write("art/ui.ase", file.Bytes())
 	p.holds(pictures{"late_0000": blank(2, 2), "late_0001": crop(inner, 0, 0, 2, 2)})
 
 	file.Slices = nil
-	p.write("art/ui.ase", file.Bytes())
+	p.Write("art/ui.ase", file.Bytes())
 	wantProblems(t, p.build().Warnings, "art/ui.ase shows no slices")
 }
 

@@ -1,11 +1,10 @@
-package checkout
+package testproject
 
 import (
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -15,7 +14,7 @@ type Result struct {
 	Stdout, Stderr string
 	code           int
 	args           []string
-	t              *testing.T
+	t              T
 }
 
 // Work is what a build did for one atlas.
@@ -23,14 +22,6 @@ type Work struct {
 	Status           string
 	Decoded, Encoded int
 }
-
-// What a build may do for an atlas of Art.
-var (
-	Cold      = Work{spec.StatusBuilt, Sprites, Pages}
-	OneSprite = Work{spec.StatusBuilt, 1, 1}
-	Restored  = Work{Status: spec.StatusRestored}
-	Fresh     = Work{Status: spec.StatusFresh}
-)
 
 func (r Result) fail(format string, args ...any) {
 	r.t.Helper()
