@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"bufio"
 	"fmt"
 	"maps"
 	"os"
@@ -14,19 +13,16 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/packrat-build/packrat/internal/testkit/need"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 // spawn runs the daemon in a process of its own.
 func (p *project) spawn() (*game, *os.Process) {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env, cmd.Stderr = append(os.Environ(), childConfig+"="+p.Config), os.Stderr
-	out, err := cmd.StdoutPipe()
-	p.Must(err)
-	p.Must(cmd.Start())
-	p.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	line, err := bufio.NewReader(out).ReadString('\n')
-	p.Must(err)
-	p.url = strings.TrimSpace(line)
+	daemon := testproject.Spawn(p.T, cmd)
+	daemon.Until(p.T, "its URL", func() bool { return strings.HasSuffix(daemon.Output(), "\n") })
+	p.url = strings.TrimSpace(daemon.Output())
 	return p.join(), cmd.Process
 }
 

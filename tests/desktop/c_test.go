@@ -61,11 +61,11 @@ func TestCGame(t *testing.T) {
 			s.configure("maps = ['_n']\nscales = [1, 0.5]")
 			s.Write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 40)))
 			s.serve()
-			s.daemon.signal(syscall.SIGSTOP)
+			s.daemon.Signal(syscall.SIGSTOP)
 			s.play(s.url, game)
 			s.shows("the game's own files")
 			s.untilDrawn()
-			s.daemon.signal(syscall.SIGCONT)
+			s.daemon.Signal(syscall.SIGCONT)
 			s.untilPrinted("map _n page", 1)
 			s.Write("art/a_n.png", testart.PNG(testart.Sprite(12, 12, 41)))
 			s.untilPrinted("map _n patch", 1)
@@ -75,7 +75,7 @@ func TestCGame(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t)
 			story(s)
-			s.game.stop()
+			s.game.Stop()
 			if !s.game.ProcessState.Success() {
 				t.Error("the game did not end cleanly")
 			}

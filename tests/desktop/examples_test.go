@@ -66,14 +66,14 @@ func playExample(t *testing.T, engine string) {
 	game := start(t, dir, env, filepath.Join(dir, "examples", engine, "run"), "--addr", "127.0.0.1:0")
 	hero, heart, grass, plank := art("hero/idle_0.png"), art("ui/heart.png"), art("world/tiles/grass.png"), art("world/tiles/plank.png")
 	heroAt := image.Pt(56, 116)
-	game.until(t, "art from each atlas", func() bool {
+	game.Until(t, "art from each atlas", func() bool {
 		m := screen.read()
 		return holds(m, hero, heroAt) && holds(m, heart, image.Pt(12, 13)) && holds(m, grass, image.Pt(0, 148))
 	})
 
 	draw.Draw(hero, image.Rect(8, 8, 24, 24), image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)
 	save("hero/idle_0.png", testart.PNG(hero))
-	game.until(t, "the edited hero", func() bool { return holds(screen.read(), hero, heroAt) })
+	game.Until(t, "the edited hero", func() bool { return holds(screen.read(), hero, heroAt) })
 
 	level := files["data/level.txt"]
 	coinOnHero := withCell(level, 4, 7, 'o')
@@ -81,19 +81,19 @@ func playExample(t *testing.T, engine string) {
 		t.Error("the sound played before a coin was taken")
 	}
 	save("data/level.txt", coinOnHero)
-	game.until(t, "the sound of a coin", speaker.heardTone.Load)
+	game.Until(t, "the sound of a coin", speaker.heardTone.Load)
 
 	save("data/coin.wav", hum(files["data/coin.wav"]))
 	save("data/level.txt", withCell(level, 8, 2, '='))
-	game.until(t, "an added plank", func() bool { return holds(screen.read(), plank, image.Pt(128, 36)) })
+	game.Until(t, "an added plank", func() bool { return holds(screen.read(), plank, image.Pt(128, 36)) })
 	screen.keep()
 	if speaker.heardHum.Load() {
 		t.Error("the first sound passes for the saved one")
 	}
 	save("data/level.txt", coinOnHero)
-	game.until(t, "the saved sound", speaker.heardHum.Load)
+	game.Until(t, "the saved sound", speaker.heardHum.Load)
 
-	game.stop()
+	game.Stop()
 	if exec.Command(os.Getenv("PACKRAT"), "-C", dir, "status").Run() == nil {
 		t.Error("the daemon outlived the game")
 	}

@@ -25,14 +25,14 @@ func (s *stage) hearsFiles(command ...string) {
 	s.Must(os.Remove(s.Path("levels/one.txt")))
 	s.untilPrinted("file one.txt: removed", 1)
 
-	s.daemon.stop()
+	s.daemon.Stop()
 	s.untilState("the daemon to go", connected, 0)
 	s.Write("levels/one.txt", []byte("while away"))
 	s.Must(os.RemoveAll(s.Path("levels/deep")))
 	s.serve()
 	s.untilPrinted("file one.txt: while away", 1)
 	s.untilPrinted("file deep/é 2.txt: removed", 1)
-	if out := s.game.output(); strings.Contains(out, "still.txt") || strings.Contains(out, "other.txt") {
+	if out := s.game.Output(); strings.Contains(out, "still.txt") || strings.Contains(out, "other.txt") {
 		s.Error("the game heard of a file that did not change, or of another group")
 	}
 }

@@ -92,7 +92,7 @@ func (s *stage) survivesGarbledMessages(command ...string) {
 		select {
 		case messages <- message:
 			time.Sleep(time.Millisecond) // spreads the messages over the game's frames
-		case <-s.game.exited:
+		case <-s.game.Exited:
 			s.Fatal("the game ended")
 		}
 	}
@@ -113,9 +113,9 @@ func (s *stage) survivesGarbledMessages(command ...string) {
 	// The game may be about to drop this connection, so the last word is repeated.
 	last := `{"type":"hello","protocol":1,"errors":[],"files":[{"group":"levels","path":"last","url":"/blob/last.json"}],` +
 		`"atlases":[{"atlas":"hero","revision":"last","manifest":"/blob/last.json","pages":["/blob/last.png"]}]}`
-	s.game.until(s.T, "the last message", func() bool {
+	s.game.Until(s.T, "the last message", func() bool {
 		send([]byte(last))
-		return strings.Contains(s.game.output(), "file last:")
+		return strings.Contains(s.game.Output(), "file last:")
 	})
 	s.untilDrawn()
 	s.shows("the right art, after garbled messages")
@@ -127,5 +127,5 @@ func TestLoveSurvivesGarbledInput(t *testing.T) {
 	s := loveStage(t)
 	s.survivesGarbledMessages("env", "FUZZ_ROUNDS="+strconv.Itoa(fuzzRounds()), "love", ".")
 	s.untilPrinted("fuzzed", 1)
-	t.Log(regexp.MustCompile("fuzzed.*").FindString(s.game.output()))
+	t.Log(regexp.MustCompile("fuzzed.*").FindString(s.game.Output()))
 }

@@ -25,7 +25,7 @@ func (s *stage) resembles(what string) {
 	s.Helper()
 	want := s.expected()
 	var fidelity float64
-	s.game.until(s.T, what, func() bool {
+	s.game.Until(s.T, what, func() bool {
 		got := s.screen.read()
 		var squares, samples float64
 		for i, v := range want.Pix {
@@ -48,7 +48,7 @@ func (s *stage) drawsAndReloads(settings string, command ...string) {
 	s.save("b", painted(14, 30, 200))
 	s.configure(settings)
 	s.serve() // only to find a port
-	s.daemon.stop()
+	s.daemon.Stop()
 	s.Packrat("build").WantExit(0)
 	s.play(s.url, command...)
 	s.resembles("the built pages")

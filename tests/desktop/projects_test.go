@@ -78,7 +78,7 @@ func (s *stage) refuses() {
 	s.untilState("a refusal", problems, 1)
 	s.untilDrawn()
 	s.shows("its own art")
-	if s.state(connected) != 0 || strings.Contains(s.game.output(), "theirs") {
+	if s.state(connected) != 0 || strings.Contains(s.game.Output(), "theirs") {
 		s.Error("the game has followed another project")
 	}
 }
@@ -108,8 +108,8 @@ func sharePorts(t *testing.T, command []string) {
 	a.edit("ours", 51)
 	a.follows("ours")
 
-	a.daemon.stop()
-	b.daemon.stop()
+	a.daemon.Stop()
+	b.daemon.Stop()
 	a.serveWith("")
 	b.untilState("a refusal", problems, 1)
 	b.serveWith("")
@@ -126,12 +126,12 @@ func shareAddress(t *testing.T, command []string) {
 	a.play(b.url, command...)
 	a.refuses()
 
-	b.daemon.stop()
+	b.daemon.Stop()
 	a.edit("ours", 61)
 	a.serveWith(b.addr)
 	a.follows("ours")
 
-	a.daemon.stop()
+	a.daemon.Stop()
 	b.serve()
 	a.refuses()
 }

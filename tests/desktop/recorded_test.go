@@ -138,7 +138,7 @@ func (s *stage) followsRecordedSequences(command ...string) {
 	for _, name := range slices.Sorted(maps.Keys(sequences)) {
 		for _, step := range slices.Concat([]step{begin}, sequences[name]) {
 			r.take(step)
-			s.game.until(s.T, "the game to listen", r.listening)
+			s.game.Until(s.T, "the game to listen", r.listening)
 			s.reaches(name+": "+step.moment(), r.Moments[step.moment()], r.Moments["start"].Level)
 		}
 	}
@@ -155,10 +155,10 @@ func (s *stage) reaches(what string, m moment, loadedLevel string) {
 		s.art[key] = picture
 	}
 	s.shows(what)
-	s.game.until(s.T, "the error of "+what, func() bool { return (s.state(problems) > 0) == (m.Broken != "") })
-	s.game.until(s.T, "the level of "+what, func() bool {
+	s.game.Until(s.T, "the error of "+what, func() bool { return (s.state(problems) > 0) == (m.Broken != "") })
+	s.game.Until(s.T, "the level of "+what, func() bool {
 		level := loadedLevel
-		for _, heard := range heardLevel.FindAllStringSubmatch(s.game.output(), -1) {
+		for _, heard := range heardLevel.FindAllStringSubmatch(s.game.Output(), -1) {
 			level = heard[1]
 		}
 		return level == m.Level

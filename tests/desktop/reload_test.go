@@ -49,7 +49,7 @@ func loveStage(t *testing.T) *stage {
 
 func (s *stage) reloads(command ...string) {
 	s.serve()
-	s.daemon.stop()
+	s.daemon.Stop()
 	s.play(s.url, command...)
 	s.shows("the game's own files, with no daemon")
 	if s.untilDrawn(); s.state(connected) != 0 || s.state(problems) != 0 {
@@ -60,7 +60,7 @@ func (s *stage) reloads(command ...string) {
 
 	s.save("a", testart.Sprite(12, 12, 10))
 	s.shows("a recolour")
-	if !strings.Contains(s.game.output(), "patched") {
+	if !strings.Contains(s.game.Output(), "patched") {
 		s.Error("the recolour took a whole page")
 	}
 	s.save("b", testart.Sprite(20, 18, 11))
@@ -77,7 +77,7 @@ func (s *stage) reloads(command ...string) {
 	s.untilState("one page", pages, 1)
 
 	s.configure("padding = 4\nborder = 1\nalpha = 'premultiply'")
-	s.game.until(s.T, "a repack", func() bool {
+	s.game.Until(s.T, "a repack", func() bool {
 		manifest, _ := os.ReadFile(s.Path("dist/hero/atlas.json"))
 		return strings.Contains(string(manifest), "premultiplied")
 	})
@@ -93,18 +93,18 @@ func (s *stage) reloads(command ...string) {
 
 	for i := range 30 {
 		s.save([]string{"b", "e"}[i%2], testart.Sprite(8+i/10*2, 8, uint64(100+i)))
-		builds := strings.Count(s.daemon.output(), `"type":"atlas"`)
+		builds := strings.Count(s.daemon.Output(), `"type":"atlas"`)
 		if i%3 == 0 {
 			s.save("g", testart.Sprite(4, 4, uint64(200+i)))
-			s.daemon.until(s.T, "a build", func() bool { return strings.Count(s.daemon.output(), `"type":"atlas"`) > builds })
+			s.daemon.Until(s.T, "a build", func() bool { return strings.Count(s.daemon.Output(), `"type":"atlas"`) > builds })
 		}
 	}
 	s.shows("the last of many rapid saves")
 
 	for i, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		s.daemon.signal(signal)
+		s.daemon.Signal(signal)
 		s.untilState("the daemon to go", connected, 0)
-		<-s.daemon.exited
+		<-s.daemon.Exited
 		s.shows("the art it had, once the daemon is " + signal.String())
 		s.save("a", testart.Sprite(14, 10, uint64(20+i)))
 		s.serve()
@@ -113,7 +113,7 @@ func (s *stage) reloads(command ...string) {
 }
 
 func (s *stage) order(name string) {
-	before := strings.Count(s.game.output(), "obeyed "+name)
+	before := strings.Count(s.game.Output(), "obeyed "+name)
 	s.Write(name, nil)
 	s.untilPrinted("obeyed "+name, before+1)
 }
@@ -126,32 +126,32 @@ func TestLoveLifeCycle(t *testing.T) {
 	s.untilState("a connection", connected, 1)
 	s.save("a", testart.Sprite(12, 12, 30))
 	s.shows("a patch")
-	if n := strings.Count(s.game.output(), "changed hero"); n != 1 {
+	if n := strings.Count(s.game.Output(), "changed hero"); n != 1 {
 		t.Errorf("onChange was called %d times for one save", n)
 	}
 	s.order("setMode")
 	s.untilDrawn()
 	s.shows("the patch, after the window's mode changed")
 
-	s.daemon.signal(syscall.SIGSTOP)
+	s.daemon.Signal(syscall.SIGSTOP)
 	s.order("restart")
 	s.untilPrinted("started", 2)
 	s.untilDrawn()
 	s.shows("a restarted game, while the daemon hangs")
 	s.order("restart")
 	s.untilPrinted("started", 3)
-	s.daemon.signal(syscall.SIGCONT)
+	s.daemon.Signal(syscall.SIGCONT)
 	s.save("a", testart.Sprite(16, 16, 31))
 	s.shows("a save after that")
 
 	s.order("close")
 	s.untilState("the connection to end", connected, 0)
-	s.game.until(t, "the daemon to lose its client", func() bool {
+	s.game.Until(t, "the daemon to lose its client", func() bool {
 		status, _ := s.Command("packrat", "status", "--json").Output()
 		return strings.Contains(string(status), `"clients":0`)
 	})
 	s.order("quit")
-	s.game.until(t, "a clean exit", func() bool { return !s.game.running() && s.game.ProcessState.Success() })
+	s.game.Until(t, "a clean exit", func() bool { return !s.game.Running() && s.game.ProcessState.Success() })
 }
 
 func TestLoveReportsAWrongToken(t *testing.T) {

@@ -26,8 +26,8 @@ func newScreen(t *testing.T, width, height int) *screen {
 	server := start(t, dir, nil, "Xvfb", "-displayfd", "1", "-fbdir", dir, "-nocursor", "-noreset", "-nolisten", "tcp",
 		"-screen", "0", fmt.Sprintf("%dx%dx24", width, height))
 	var number []string
-	server.until(t, "a display", func() bool {
-		number = regexp.MustCompile(`(?m)^(\d+)\n`).FindStringSubmatch(server.output())
+	server.Until(t, "a display", func() bool {
+		number = regexp.MustCompile(`(?m)^(\d+)\n`).FindStringSubmatch(server.Output())
 		return number != nil
 	})
 	return &screen{t, filepath.Join(dir, "Xvfb_screen0"), image.Pt(width, height), []string{"DISPLAY=:" + number[1], "WAYLAND_DISPLAY=", "SDL_VIDEODRIVER=x11"}}

@@ -1,10 +1,8 @@
 package desktop_test
 
 import (
-	"encoding/json"
 	"image"
 	"image/draw"
-	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -29,7 +27,7 @@ type stage struct {
 	art          map[string]*image.NRGBA
 	addr, url    string
 	token        string
-	daemon, game *process
+	daemon, game *testproject.Process
 	screen       *screen
 }
 
@@ -61,19 +59,8 @@ func (s *stage) remove(key string) {
 
 // serve starts the daemon, on the port it had before if it has run.
 func (s *stage) serve() {
-	s.daemon = start(s.T, s.Dir, []string{"PACKRAT_TOKEN=" + s.token}, s.Binary, "serve", "--json", "--addr", s.addr)
-	var ready struct{ Type, URL string }
-	s.daemon.until(s.T, "the daemon", func() bool {
-		for line := range strings.Lines(s.daemon.output()) {
-			if json.Unmarshal([]byte(line), &ready) == nil && ready.Type == "ready" {
-				return true
-			}
-		}
-		return false
-	})
-	u, err := url.Parse(ready.URL)
-	s.Must(err)
-	s.addr, s.url = u.Host, ready.URL
+	daemon, u := s.Serve(s.T, s.addr, "PACKRAT_TOKEN="+s.token)
+	s.daemon, s.addr, s.url = daemon, u.Host, u.String()
 }
 
 func (s *stage) play(url string, command ...string) {
@@ -85,12 +72,12 @@ func (s *stage) state(which int) uint8 { return s.screen.read().NRGBAAt(which, 1
 
 func (s *stage) untilState(what string, which int, want uint8) {
 	s.Helper()
-	s.game.until(s.T, what, func() bool { return s.state(which) == want })
+	s.game.Until(s.T, what, func() bool { return s.state(which) == want })
 }
 
 func (s *stage) untilPrinted(text string, times int) {
 	s.Helper()
-	s.game.until(s.T, text, func() bool { return strings.Count(s.game.output(), text) >= times })
+	s.game.Until(s.T, text, func() bool { return strings.Count(s.game.Output(), text) >= times })
 }
 
 // untilDrawn waits for three more frames, so that the screen holds none that began earlier.
@@ -98,7 +85,7 @@ func (s *stage) untilDrawn() {
 	s.Helper()
 	for range 3 {
 		before := s.state(framesDrawn)
-		s.game.until(s.T, "another frame", func() bool { return s.state(framesDrawn) != before })
+		s.game.Until(s.T, "another frame", func() bool { return s.state(framesDrawn) != before })
 	}
 }
 
@@ -118,7 +105,7 @@ func (s *stage) expected() *image.RGBA {
 func (s *stage) shows(what string) {
 	s.Helper()
 	want := s.expected()
-	s.game.until(s.T, what, func() bool {
+	s.game.Until(s.T, what, func() bool {
 		got := s.screen.read()
 		for i, v := range want.Pix {
 			if max(v, got.Pix[i])-min(v, got.Pix[i]) > 2 {

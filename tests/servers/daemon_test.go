@@ -3,11 +3,8 @@
 package servers
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
 	"net"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,37 +17,13 @@ import (
 // the atlas hero, and waits until games are told of it.
 func (t team) serve(c *testproject.Project) (save func(key string)) {
 	t.Helper()
-	cmd := c.Command("packrat", "serve", "--json", "--addr", "127.0.0.1:0")
-	cmd.Stderr = os.Stderr
-	stdout, err := cmd.StdoutPipe()
-	check(t.T, err)
-	check(t.T, cmd.Start())
-	deadline := time.AfterFunc(timeout, func() { _ = cmd.Process.Kill() })
-	t.Cleanup(func() {
-		deadline.Stop()
-		_ = cmd.Wait()
-	})
-	lines := bufio.NewScanner(stdout)
-	await := func(kind, added string) {
-		t.Helper()
-		for lines.Scan() {
-			var m struct {
-				Type  string
-				Added []string
-			}
-			if check(t.T, json.Unmarshal(lines.Bytes(), &m)); m.Type == kind && (added == "" || slices.Contains(m.Added, added)) {
-				return
-			}
-		}
-		t.Fatalf("the daemon never said %s %s", kind, added)
-	}
-	await("ready", "")
+	daemon, _ := c.Serve(t.T, "127.0.0.1:0")
 	seed := uint64(100)
 	return func(key string) {
 		t.Helper()
 		seed++
 		c.Write("art/hero/"+key+".png", checkout.Sprite(seed))
-		await("atlas", key)
+		daemon.Await(t.T, "atlas", key)
 	}
 }
 

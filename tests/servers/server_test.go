@@ -3,14 +3,10 @@
 package servers
 
 import (
-	"context"
 	"net"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -123,30 +119,14 @@ func freePorts(t *testing.T, n int) (ports []string) {
 // launch starts a server in dir and waits until it is ready. It returns a function that kills it.
 func launch(t *testing.T, dir string, ready func() bool, program string, args ...string) (kill func()) {
 	t.Helper()
-	log, err := os.Create(filepath.Join(dir, "log"))
-	check(t, err)
-	defer log.Close()
 	cmd := exec.Command(program, args...)
+	if cmd.Err != nil {
+		t.Fatalf("%v; scripts/test-servers installs the servers", cmd.Err)
+	}
 	// An empty environment keeps the user's own settings, such as AWS keys, from the server.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, []string{"HOME=" + dir, "TMPDIR=" + dir}, log, log
-	if err := cmd.Start(); err != nil {
-		t.Fatalf("%v; scripts/test-servers installs the servers", err)
-	}
-	running, ended := context.WithCancel(context.Background())
-	go func() {
-		_ = cmd.Wait()
-		ended()
-	}()
-	kill = sync.OnceFunc(func() {
-		_ = cmd.Process.Kill()
-		<-running.Done()
-	})
-	t.Cleanup(kill)
-	for deadline := time.Now().Add(timeout); !ready(); time.Sleep(100 * time.Millisecond) {
-		if running.Err() != nil || time.Now().After(deadline) {
-			text, _ := os.ReadFile(log.Name())
-			t.Fatalf("%s did not get ready:\n%s", program, text)
-		}
-	}
-	return kill
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "TMPDIR=" + dir}
+	server := testproject.Spawn(t, cmd)
+	t.Cleanup(server.Kill)
+	server.Until(t, program, ready)
+	return server.Kill
 }
