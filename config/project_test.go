@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 func names(atlases []*Atlas) string {
@@ -19,9 +20,7 @@ func names(atlases []*Atlas) string {
 
 func link(t *testing.T, p *Project, name, target string) {
 	t.Helper()
-	if err := os.Symlink(filepath.FromSlash(target), filepath.Join(p.Dir, name)); err != nil {
-		t.Skipf("no symbolic links here: %v", err)
-	}
+	need.Symlink(t, filepath.FromSlash(target), filepath.Join(p.Dir, name))
 }
 
 func TestEachGivesTheSameAtlasesBeforeAndAfterABuild(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 func sharedFile(t *testing.T, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(testart.Shared(t, "conformance", "aseprite", name))
+	data, err := os.ReadFile(need.Shared(t, "conformance", "aseprite", name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,11 +7,11 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/texel"
@@ -121,10 +121,7 @@ func astcencDecode(t testing.TB, path string) []texel.Block {
 }
 
 func astcenc(t testing.TB, args ...string) *os.ProcessState {
-	_, err := exec.LookPath("astcenc")
-	if err != nil {
-		texeltest.Unavailable(t, "astcenc")
-	}
+	need.Program(t, "astcenc")
 	return texeltest.Run(t, "astcenc", args...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"
 )
@@ -88,6 +89,6 @@ func pythonWithPillow(t *testing.T) string {
 			return python
 		}
 	}
-	texeltest.Unavailable(t, "Pillow (python3-pil)")
+	need.Missing(t, "Pillow (python3-pil)")
 	return ""
 }

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -281,7 +281,7 @@ func TestPlainPNGAddsNoAllocation(t *testing.T) {
 }
 
 func TestAsepriteInfo(t *testing.T) {
-	dir := testart.Shared(t, "conformance", "aseprite")
+	dir := need.Shared(t, "conformance", "aseprite")
 	got := mustRead(t, "a.ase", load(t, dir, "user_data.aseprite"))
 	if len(got.frames) != 8 || len(got.Durations) != 8 || len(got.Tags) != 3 || !slices.Equal(got.Tags[1].Order, []int{3, 4}) {
 		t.Errorf("%d frames, %+v", len(got.frames), got.Info)

@@ -3,12 +3,12 @@ package decode
 import (
 	"bytes"
 	"compress/zlib"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/pack/internal/testart"
 )
 
@@ -142,8 +142,8 @@ func TestPSDVariants(t *testing.T) {
 // agree with them. It ignores the layers' count, spot colours, and the transparency of some modes.
 func TestPSDToolsAgrees(t *testing.T) {
 	const python = "/usr/bin/python3" // the one that Debian's packages are for
-	if err := exec.Command(python, "-c", "import importlib.util as u; assert u.find_spec('psd_tools')").Run(); err != nil && os.Getenv("CI") == "" {
-		t.Skip("python3-psd-tools is not installed")
+	if err := exec.Command(python, "-c", "import importlib.util as u; assert u.find_spec('psd_tools')").Run(); err != nil {
+		need.Missing(t, "python3-psd-tools: %v", err)
 	}
 	var documents []byte
 	var got []uint32

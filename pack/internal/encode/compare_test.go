@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 	"github.com/packrat-build/packrat/pack/internal/encode"
@@ -21,10 +22,10 @@ import (
 // BenchmarkCompressors compresses every band of the reference project's pages on one core. The
 // library is given the rows already filtered, and is spared the checksums.
 func BenchmarkCompressors(b *testing.B) {
-	config, err := os.ReadFile(testart.Shared(b, "packrat.toml"))
+	config, err := os.ReadFile(need.Shared(b, "packrat.toml"))
 	p := testproject.New(b, b.TempDir(), string(config), nil)
 	p.Must(err)
-	p.Must(os.CopyFS(p.Path("art"), os.DirFS(testart.Shared(b, "art"))))
+	p.Must(os.CopyFS(p.Path("art"), os.DirFS(need.Shared(b, "art"))))
 	p.Build()
 	var bands []*raster.Image
 	var filtered [][]byte

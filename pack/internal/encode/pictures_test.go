@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -91,9 +92,7 @@ func wantPNG(t *testing.T, file []byte, want *raster.Image) {
 // runTool returns what an installed program prints about file.
 func runTool(t *testing.T, name string, file []byte, args ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath(name); err != nil {
-		t.Skipf("needs %s: %v", name, err)
-	}
+	need.Program(t, name)
 	path := filepath.Join(t.TempDir(), "page")
 	if err := os.WriteFile(path, file, 0o644); err != nil {
 		t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 // references has the pages and area that spright needs for each atlas of the reference project.
@@ -56,7 +56,7 @@ func referenceItems(t testing.TB, atlas string) []Item {
 	}
 	var items []Item
 	seen := map[[sha256.Size]byte]bool{}
-	err := filepath.WalkDir(testart.Shared(t, "art", atlas), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(need.Shared(t, "art", atlas), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.EqualFold(filepath.Ext(path), ".png") {
 			return err
 		}

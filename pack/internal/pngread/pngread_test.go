@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/need"
 )
 
 type sample struct {
@@ -21,7 +21,7 @@ type sample struct {
 
 func sharedFiles(t testing.TB, elem ...string) (files []sample) {
 	t.Helper()
-	err := filepath.WalkDir(testart.Shared(t, elem...), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(need.Shared(t, elem...), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".png" {
 			return err
 		}

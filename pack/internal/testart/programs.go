@@ -10,19 +10,17 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // Run gives input to a program and returns its output. The arguments IN and OUT stand for the two
-// files. Without the program, the test is skipped, or fails when CI is set.
+// files. The test needs the program.
 func Run(t testing.TB, input []byte, program string, args ...string) []byte {
 	t.Helper()
-	_, err := exec.LookPath(program)
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
+	need.Program(t, program)
 	dir := t.TempDir()
-	err = os.WriteFile(filepath.Join(dir, "IN"), input, 0o600)
+	err := os.WriteFile(filepath.Join(dir, "IN"), input, 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
@@ -71,7 +72,7 @@ var Atlases = []string{"toon", "ui", "particles", "tiles"}
 func Art(t testing.TB, atlas string, count int) []texel.Block {
 	t.Helper()
 	var files []string
-	err := filepath.WalkDir(testart.Shared(t, "art", atlas), func(path string, _ os.DirEntry, err error) error {
+	err := filepath.WalkDir(need.Shared(t, "art", atlas), func(path string, _ os.DirEntry, err error) error {
 		if filepath.Ext(path) == ".png" {
 			files = append(files, path)
 		}

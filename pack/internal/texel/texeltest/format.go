@@ -26,15 +26,6 @@ var (
 	data          = texel.Options{Data: true}
 )
 
-// Unavailable skips a test for want of a program, except under CI, where it fails.
-func Unavailable(t testing.TB, program string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatalf("CI must have %s", program)
-	}
-	t.Skipf("needs %s", program)
-}
-
 // Run runs a program, and fails the test if that fails.
 func Run(t testing.TB, program string, args ...string) *os.ProcessState {
 	t.Helper()
