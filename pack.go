@@ -24,7 +24,7 @@ type Atlas struct {
 	Warnings, Notes Problems
 }
 
-// Pack makes one atlas from the art in fsys, with the same bytes as Build would write. Each setting
+// Pack makes one atlas from the art in fsys, with the same bytes as Build would write with no lock. Each setting
 // is a key of packrat.toml and its value as a flag of `packrat pack` spells it, such as
 // "max_size=1024" or "formats=pixi,css". An error about the settings or the art is Problems.
 func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
@@ -46,7 +46,7 @@ func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 		return nil, err
 	}
 	warnings := slices.Concat(found.warnings, packed.Warnings)
-	atlas := &Atlas{Files: map[string][]byte{}, Manifest: packed.Views[0].Manifest, Warnings: warnings, Notes: packed.Notes}
+	atlas := &Atlas{Files: map[string][]byte{}, Manifest: packed.Native(), Warnings: warnings, Notes: slices.Concat(packed.Notes, packed.LossNotes)}
 	for _, o := range packed.Outputs {
 		atlas.Files[o.Name] = store.blobs[o.Hash]
 	}

@@ -55,6 +55,7 @@ type Options struct {
 	Shard, Shards int
 
 	Force  bool // trust no cache
+	Repack bool // pack the atlases afresh, whatever places packrat.lock gives their sprites
 	Check  bool // change no output, and fail if any is stale
 	Strict bool // fail on warnings
 	NoRun  bool // start no program, and send no credentials to a server that only the config names
@@ -92,7 +93,7 @@ func Build(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	c := command.Command{Build: &command.Request{
-		Atlases: o.Atlases, Shard: o.Shard, Shards: o.Shards, Force: o.Force, Check: o.Check, Strict: o.Strict, NoRun: o.NoRun,
+		Atlases: o.Atlases, Shard: o.Shard, Shards: o.Shards, Force: o.Force, Repack: o.Repack, Check: o.Check, Strict: o.Strict, NoRun: o.NoRun,
 	}}
 	c.Share, err = command.RemoteOf(project, o.Remote, o.RemoteMode, os.Environ())
 	if dir := cmp.Or(o.CacheDir, os.Getenv("PACKRAT_CACHE_DIR")); dir != "" && err == nil {
@@ -125,7 +126,7 @@ func failures(r *Result, o Options) Problems {
 	}
 	if o.Check {
 		for _, name := range r.Removed {
-			all = append(all, spec.Problemf("", "%s is no longer in the project, but its outputs are still there", name))
+			all = append(all, spec.Problemf("", "%s is no longer in the project, but its outputs or its lines in the lock are still there", name))
 		}
 	}
 	return all

@@ -8,7 +8,7 @@ import (
 
 // pageKeys say how pages are arranged and encoded.
 var pageKeys = keyTable[block]{
-	wordKey("layout", "how sprites are arranged on a page", func(b *block) *string { return &b.Layout }, spec.LayoutPacked, spec.LayoutGrid),
+	wordKey("layout", "how sprites are arranged on a page", func(b *block) *string { return &b.Layout }, spec.LayoutPacked, spec.LayoutGrid, spec.LayoutFixed),
 	intKey("columns", "the width of the grid layout, in cells", 1, spec.MaxSide, func(b *block) *int { return &b.Columns }),
 	intKey("align", "start sprites at multiples of this many pixels", 1, maxGap, func(b *block) *int { return &b.Align }),
 	newKey("image", "the encodings to write, with the fallback last", oneOrList(oneWord(encodingNames()...), 1, unbounded), (*decoder).images).

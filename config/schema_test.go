@@ -101,5 +101,5 @@ func TestTheSchemaAndTheFlagsGiveDefaults(t *testing.T) {
 	equal(t, atlas["rotate"].Default, any(false))
 	equal(t, atlas["columns"].Default, nil)
 	equal(t, s.Definitions["sprite"].Properties["extrude"].Default, nil)
-	mentions(t, Keys(), "pixels between sprites (default 2)", "packed, grid (default packed)", "formats to write (default packrat)")
+	mentions(t, Keys(), "pixels between sprites (default 2)", "packed, grid, fixed (default packed)", "formats to write (default packrat)")
 }

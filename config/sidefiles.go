@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/spec/places"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -87,6 +88,8 @@ var sideFiles = []sideFile{
 	{".rej", afterExtension},
 	{".sync-conflict-", anywhere},
 	{"conflicted copy ", anywhere},
+	// What every build may write
+	{places.FileName, wholeName(places.FileName)},
 	// What systems leave
 	{"thumbs.db", atEnd},
 	{"desktop.ini", wholeName("desktop.ini")},

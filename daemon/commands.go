@@ -45,7 +45,7 @@ func (d *daemon) serveCommand(w http.ResponseWriter, r *http.Request) {
 		defer mu.Unlock()
 		notices = append(notices, text)
 	}
-	session := d.session(build.Canonical)
+	session := d.session()
 	session.Remote, err = c.Share.Open(notice)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

@@ -4,6 +4,8 @@
 // One goroutine, the loop, follows the config and routes changes to targets. Each target is built
 // by a job of its own, which hands an immutable snapshot to the hub. The HTTP side reads only the
 // hub and the store, so no client can delay a build.
+//
+// The package is packrat's own, and makes no promise of compatibility.
 package daemon
 
 import (
@@ -70,10 +72,14 @@ type daemon struct {
 	mail      mailbox
 	git       checkouts
 
+	lockTrouble atomic.Value // why the lock could not be written the last time, as a string
+
 	// Only the loop replaces these.
 	config  atomic.Pointer[config.Project]
 	project atomic.Pointer[build.Project]
 	store   atomic.Pointer[store.Store]
+
+	configSettles atomic.Bool // the config has changed, and has yet to be read
 
 	// Only the loop uses these.
 	claim
@@ -82,8 +88,8 @@ type daemon struct {
 	upkeep
 }
 
-// Run serves until ctx is done or `packrat stop` is run, then makes the outputs canonical and
-// returns nil. A mistake in the config is returned as Problems.
+// Run serves until ctx is done or `packrat stop` is run, then finishes what saves have left
+// to do, and returns nil. A mistake in the config is returned as Problems.
 func Run(ctx context.Context, o Options) error { return run(ctx, o, schedule.SystemClock{}) }
 
 func run(ctx context.Context, o Options, clock schedule.Clock) error {
@@ -128,7 +134,7 @@ func run(ctx context.Context, o Options, clock schedule.Clock) error {
 
 func (d *daemon) openBuilder(project *config.Project) {
 	var err error
-	d.builder, err = build.Open(build.Options{StateDir: control.StateDir(project.Dir), Resident: true})
+	d.builder, err = build.Open(project, control.StateDir(project.Dir))
 	d.useConfig(project)
 	if err != nil {
 		d.store.Load().Trouble(err)
@@ -153,7 +159,7 @@ func (d *daemon) serve(listener net.Listener) error {
 		d.loop()
 		d.scheduler.Close()
 		if d.reclaim() == "" {
-			d.lastBuild()
+			d.catchUp()
 			d.hub.written.save()
 		}
 		d.followers.silenceAll()
@@ -173,6 +179,6 @@ func (d *daemon) serve(listener net.Listener) error {
 }
 
 // session returns one that uses the daemon's own cache.
-func (d *daemon) session(goal build.Goal) *build.Session {
-	return &build.Session{Builder: d.builder, Store: d.store.Load(), Goal: goal}
+func (d *daemon) session() *build.Session {
+	return &build.Session{Builder: d.builder, Store: d.store.Load()}
 }

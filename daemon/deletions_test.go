@@ -108,16 +108,16 @@ func TestAStreamOfDeletionsIsWaitedOutUnlessSomethingIsSaved(t *testing.T) {
 		for i := range files {
 			files[i] = graph.File{Path: fmt.Sprintf("%04d.png", i), Hash: spec.Hash{1}}
 		}
-		listing := scan.NewListing(files, nil, nil)
+		listing := scan.NewListing(graph.NewFiles(files), graph.Files{}, nil)
 		state := build.State{
-			Listing: listing, Record: &build.Record{Files: listing.Files}, Packed: &build.Packed{Inputs: build.Inputs{Files: listing.Files}},
+			Listing: listing, Record: &graph.Record{Inputs: graph.Inputs{Files: listing.Files}}, Packed: &build.Packed{Inputs: graph.Inputs{Files: listing.Files}},
 		}
 		saves, began := newHalfSaves(), time.Now()
 		var waited time.Duration
 		for gone := 1; ; gone++ {
 			left := append([]graph.File{{Path: files[0].Path, Hash: first}}, files[1+gone:]...)
 			var proceed bool
-			state.Listing, proceed = saves.review(&build.Target{}, state, scan.NewListing(left, nil, nil), began.Add(waited))
+			state.Listing, proceed = saves.review(&build.Target{}, state, scan.NewListing(graph.NewFiles(left), graph.Files{}, nil), began.Add(waited))
 			if proceed {
 				break
 			}

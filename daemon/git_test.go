@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/need"
@@ -28,7 +27,12 @@ func TestABranchSwitchLeavesCommittedOutputsAlone(t *testing.T) {
 			p.Git("init -qb main")
 			commit()
 			p.Git("checkout -qb more")
+			p.configure(fmt.Sprintf("out = '%s'\npadding = 5", out))
+			commit()
+			// Neither the other branch's config nor a part of this art would give these places.
+			p.fill(30)
 			p.put("large", p.sprite(40, 30))
+			p.discard("b")
 			commit()
 			p.Git("checkout -q main")
 			p.Remove(".packrat") // so that only the disk has the other branch's outputs
@@ -40,20 +44,6 @@ func TestABranchSwitchLeavesCommittedOutputsAlone(t *testing.T) {
 			p.Must(unless(p.Git("status --short") == "", "the tree is dirty: %s", p.Git("status --short")))
 		})
 	}
-}
-
-func TestACanonicalResultInTheCacheIsTaken(t *testing.T) {
-	p := newProject(t, "")
-	p.fill(12)
-	g := p.start()
-	p.command(command.Command{Build: &command.Request{}})
-	canonical, removed := p.Outputs(), p.art["s3x"]
-	p.discard("s3x")
-	p.put("other", p.sprite(25, 25))
-	g.sync()
-	p.discard("other")
-	p.put("s3x", removed)
-	p.awaitOutputs(canonical)
 }
 
 func TestWhatAColdBuildWouldReadReachesTheDaemon(t *testing.T) {

@@ -44,16 +44,11 @@ func (h *halfSaves) Due() time.Time { return h.absences.Due() }
 func (h *halfSaves) review(t *build.Target, before build.State, now *scan.Listing, lookedAt time.Time) (*scan.Listing, bool) {
 	built := before.Built()
 	var absent []string
-	was, is := now.Against(before.Listing.Files)
-	graph.Compare(was, is, func(f graph.File, change graph.Change) {
-		unfinished := f.Hash == emptyHash
-		if change == graph.Removed {
-			_, unfinished = scan.Find(built, f.Path)
-		}
-		if unfinished {
+	for f, change := range now.Files.Since(before.Listing.Files) {
+		if change == graph.Removed && built.Get(f.Path) != nil || change != graph.Removed && f.Hash == emptyHash {
 			absent = append(absent, f.Path)
 		}
-	})
+	}
 	excused := h.absences.Update(absent, lookedAt)
 	notes, unfinished := h.writes.update(now, t)
 	if len(excused)+len(unfinished) == 0 {
@@ -79,18 +74,17 @@ func (h *halfSaves) review(t *build.Target, before build.State, now *scan.Listin
 
 // asBuilt returns a listing in which some sorted paths are as they were last built. Only what was
 // built can stand in, since its bytes are no longer there to read.
-func asBuilt(now *scan.Listing, built scan.Files, paths []string) *scan.Listing {
+func asBuilt(now *scan.Listing, built graph.Files, paths []string) *scan.Listing {
 	files := slices.DeleteFunc(slices.Clone(now.Files.Slice()), func(f graph.File) bool {
 		_, replaced := slices.BinarySearch(paths, f.Path)
 		return replaced
 	})
 	for _, rel := range paths {
-		if at, found := scan.Find(built, rel); found {
-			standIn := *built.At(at)
+		if f := built.Get(rel); f != nil {
+			standIn := *f
 			standIn.Stamp = scan.StandIn
 			files = append(files, standIn)
 		}
 	}
-	scan.Sort(files)
-	return scan.NewListing(files, now.Extras, now.Notes)
+	return scan.NewListing(graph.NewFiles(files), now.Extras, now.Notes)
 }

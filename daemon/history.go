@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/build/publish"
@@ -92,8 +91,8 @@ func (h *history) note(hashes []spec.Hash) {
 }
 
 // noteOutputs notes those of a target's outputs that its last snapshot, which may be nil, lacks.
-func (h *history) noteOutputs(before *snapshot, now []graph.Output) {
-	var earlier []graph.Output
+func (h *history) noteOutputs(before *snapshot, now []spec.Output) {
+	var earlier []spec.Output
 	if before != nil {
 		earlier = before.outputs
 	}

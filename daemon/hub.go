@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -125,7 +126,7 @@ func (h *hub) report(id string, r spec.Report, now *snapshot) {
 			h.recent.add(id, now.blobs)
 			messages = append(now.news(before, recovered), h.fewOrHello(fileNews(before, now))...)
 		}
-		if r.Kind == "" && r.Status != spec.StatusFailed {
+		if build.KindOf(id).HasPages && r.Status != spec.StatusFailed {
 			t.errors = nil // the atlas's own message clears them
 		}
 		return append(messages, h.replaceErrors(&t.errors, spec.FailuresOf(r))...)
@@ -183,7 +184,7 @@ func (h *hub) remove(id string) (known bool) {
 		}
 		delete(h.targets, id)
 		h.recent.remove(id)
-		if t.report.Kind == "" {
+		if build.KindOf(id).HasPages {
 			return []any{spec.Removal{Type: "removed", Atlas: id}}
 		}
 		return append(h.fewOrHello(fileNews(t.snapshot, nil)), h.replaceErrors(&t.errors, nil)...)
@@ -205,8 +206,8 @@ func (h *hub) helloLocked() spec.Hello {
 		if t.snapshot == nil {
 			continue
 		}
-		for i := range t.snapshot.groupOutputs() {
-			hello.Files = append(hello.Files, t.snapshot.groupFile(i))
+		for i := range t.snapshot.handedOn() {
+			hello.Files = append(hello.Files, t.snapshot.file(i))
 		}
 		if t.snapshot.revision.Revision != "" {
 			hello.Atlases = append(hello.Atlases, t.snapshot.revision)
@@ -226,6 +227,16 @@ func (h *hub) reports() (latest spec.Reports, builds []spec.Build, clients int) 
 	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
 }
 
+// errorsOf returns the errors of a target that games have been told of.
+func (h *hub) errorsOf(id string) []spec.Failure {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if t := h.targets[id]; t != nil {
+		return t.errors
+	}
+	return nil
+}
+
 func (h *hub) snapshot(id string) *snapshot {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -242,7 +253,7 @@ func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
 	b, listed := h.recent.blobs[hash]
 	if !listed {
 		for _, t := range h.targets {
-			if t.snapshot != nil && t.snapshot.isOutput != nil {
+			if t.snapshot != nil {
 				lookups = append(lookups, t.snapshot.isOutput)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -70,7 +69,7 @@ func (d *daemon) fitOfFiles(project *build.Project, held []heldFile) spec.Fit {
 		case d.hub.written.has(f.mark) || d.hasCached(project, f.hash):
 			earlier++
 		case f.target == "": // it may be no output at all
-		case slices.ContainsFunc(project.Targets, func(t *build.Target) bool { return t.Atlas != nil && t.Name == f.target }):
+		case slices.ContainsFunc(project.Targets, func(t *build.Target) bool { return t.Kind.HasPages && t.Name == f.target }):
 			return spec.FitForeign
 		default:
 			strange++
@@ -128,7 +127,7 @@ func (d *daemon) fitOfFolder(project *build.Project, folder string, wants []stri
 
 // hasOutput reports whether any target's outputs, as games know them now, include a file.
 func (h *hub) hasOutput(m mark) bool {
-	var lists [][]graph.Output
+	var lists [][]spec.Output
 	h.mu.Lock()
 	for _, t := range h.targets {
 		if t.snapshot != nil {
@@ -136,8 +135,8 @@ func (h *hub) hasOutput(m mark) bool {
 		}
 	}
 	h.mu.Unlock()
-	return slices.ContainsFunc(lists, func(outputs []graph.Output) bool {
-		return slices.ContainsFunc(outputs, func(o graph.Output) bool { return markOf(o.Hash) == m })
+	return slices.ContainsFunc(lists, func(outputs []spec.Output) bool {
+		return slices.ContainsFunc(outputs, func(o spec.Output) bool { return markOf(o.Hash) == m })
 	})
 }
 
@@ -171,7 +170,7 @@ func (d *daemon) samples() map[string]string {
 	project, pages := d.project.Load(), map[string]string{}
 	for _, t := range project.Targets {
 		record := d.builder.State(t.ID).Record
-		if t.Atlas == nil || record == nil || len(record.Outputs) == 0 {
+		if !t.Kind.HasPages || record == nil || len(record.Outputs) == 0 {
 			continue
 		}
 		if page, inside := disk.Below(project.Dir, filepath.Join(t.Out, record.Outputs[0].Name)); inside {

@@ -31,7 +31,7 @@ func (g *game) places() map[string]spec.Frame {
 	return places
 }
 
-func TestTheLiveLayoutMovesNoOtherSprite(t *testing.T) {
+func TestASaveMovesNoOtherSprite(t *testing.T) {
 	p := newProject(t, "rotate = true\nmax_size = 160")
 	p.fill(40)
 	g := p.start()
@@ -73,28 +73,50 @@ func TestAFrameInsertedInAnAnimationMovesNoPicture(t *testing.T) {
 	}
 }
 
-func TestBuildAndExitGiveTheBytesOfAColdBuild(t *testing.T) {
+func TestTheDaemonsOutputsAreABuilds(t *testing.T) {
 	t.Parallel()
 	for name, settings := range map[string]string{
-		"plain": "", "best": "compression = 'best'", "libgdx": "formats = ['libgdx', 'packrat']\nscales = [1, 0.5]",
+		"plain": "", "best": "compression = 'best'", "bc7": "image = ['bc7', 'png']", "libgdx": "formats = ['libgdx', 'packrat']\nscales = [1, 0.5]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, settings)
 			p.fill(20)
 			g := p.start()
-			for round, makeCanonical := range []func(){func() { p.command(command.Command{Build: &command.Request{}}) }, p.stop} {
-				p.put(fmt.Sprintf("new%dx", round), p.sprite(31, 17))
-				p.put("a", p.sprite(20+round, 20))
-				g.sync()
-				cold := p.Cold()
-				check := p.command(command.Command{Build: &command.Request{Check: true}}).Build
-				p.Must(unless(p.Outputs().Equal(cold) != nil && check.Atlases[0].Status == spec.StatusStale, "the outputs are not live: %+v", check))
-				makeCanonical()
-				p.Must(p.Outputs().Equal(cold))
-				p.Must(unless(len(g.expect("atlas").Moved) > 0, "games are not told what moved"))
-			}
+			p.put("new", p.sprite(31, 17))
+			p.put("a", p.sprite(20, 20))
+			g.sync()
+			check := p.command(command.Command{Build: &command.Request{Check: true}}).Build
+			p.Must(unless(check.Atlases[0].Status == spec.StatusFresh, "the check says %+v", check))
+			p.WantCold()
+			outputs, lock := p.Outputs(), p.Read("packrat.lock")
+			p.stop()
+			p.Must(p.Outputs().Equal(outputs))
+			p.Must(unless(bytes.Equal(p.Read("packrat.lock"), lock), "stopping changed the lock"))
 		})
 	}
+}
+
+func TestTheDaemonFollowsTheLock(t *testing.T) {
+	inBothModes(t, "", func(p *project) {
+		p.fill(20)
+		g := p.start()
+		p.put("new", p.sprite(31, 17))
+		g.sync()
+		kept, lock := p.Outputs(), p.Read("packrat.lock")
+		p.Log("a repack is handed over")
+		p.command(command.Command{Build: &command.Request{Repack: true}})
+		p.Must(unless(len(g.expect("atlas").Moved) > 0, "games are not told what moved"))
+		fresh := p.Outputs()
+		p.Log("the old lock comes back")
+		p.replace("packrat.lock", lock)
+		p.awaitOutputs(kept)
+		p.Log("it is damaged, and then deleted")
+		p.replace("packrat.lock", append(slices.Clone(lock), "rubbish\n"...))
+		p.Must(unless(g.until("error").File == "packrat.lock", "the error does not name the lock"))
+		p.Remove("packrat.lock")
+		p.awaitOutputs(fresh)
+		p.awaitFile("packrat.lock", "new.png")
+	})
 }
 
 func TestExitBuildsTheTargetsThatWereAddedJustBefore(t *testing.T) {
@@ -195,14 +217,14 @@ func TestOldPagesPlusPatchesEqualNewPages(t *testing.T) {
 					m.Pix[m.PixOffset(1, 0)+3] = 0
 					p.put(key, m)
 				}
-				patched += min(1, p.follow(held, g.expect("atlas").Revision))
+				patched += min(1, p.follow(held, g.until("atlas").Revision))
 				if name != "grid" { // whose frames are as large as its cells
 					p.Must(g.holds("hero", p.art))
 				}
 				if n == edits/2 {
-					p.command(command.Command{Build: &command.Request{}})
+					p.command(command.Command{Build: &command.Request{Repack: true}})
 					for now := p.status().Atlases[0]; g.atlases["hero"].Revision != now.Revision; {
-						p.follow(held, g.expect("atlas").Revision)
+						p.follow(held, g.until("atlas").Revision)
 					}
 				}
 			}

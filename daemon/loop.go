@@ -1,9 +1,13 @@
 package daemon
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/command/control"
+	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/watch"
 )
 
@@ -20,7 +24,7 @@ func (d *daemon) loop() {
 	alarm := schedule.NewAlarm(d.clock, func() { d.mail.post(func() {}) })
 	defer alarm.Stop()
 	for {
-		alarm.Set(schedule.Earliest(d.configDue, d.claimDue, d.resolveAt, d.flush.Due(), d.restore.Due()))
+		alarm.Set(schedule.Earliest(d.configDue, d.lockDue, d.claimDue, d.resolveAt, d.flush.Due(), d.restore.Due()))
 		var batch watch.Batch
 		select {
 		case <-d.ctx.Done():
@@ -49,9 +53,13 @@ func (d *daemon) turn(batch watch.Batch) (lost string) {
 	if schedule.Passed(d.configDue, d.clock.Now()) {
 		d.reloadConfig(true)
 	}
+	if schedule.Passed(d.lockDue, d.clock.Now()) {
+		d.followLock()
+	}
 	if schedule.Passed(d.resolveAt, d.clock.Now()) || d.reshapes(batch) {
 		d.resolve()
 	}
+	d.configSettles.Store(!d.configDue.IsZero())
 	d.route(batch)
 	d.watchNewExtras()
 	d.tellProjectErrors()
@@ -73,11 +81,14 @@ func (d *daemon) collect(batches chan<- watch.Batch) {
 	}
 }
 
-// noteOwnFiles looks in a batch for the config file and the state folder.
+// noteOwnFiles looks in a batch for the config file, the lock and the state folder.
 func (d *daemon) noteOwnFiles(batch watch.Batch) {
 	project := d.config.Load()
 	state := control.StateDir(project.Dir)
 	touchesConfig, touchesState := batch.Rescan, batch.Rescan
+	if batch.Rescan || slices.Contains(batch.Paths, filepath.Join(project.Dir, places.FileName)) {
+		d.lockDue = d.clock.Now()
+	}
 	for _, path := range batch.Paths {
 		touchesConfig = touchesConfig || disk.Within(path, project.File)
 		touchesState = touchesState || disk.Within(state, path)

@@ -35,7 +35,7 @@ func (p *pauses) holds(meetsOldOutputs bool, now time.Time) bool {
 
 func (p *pauses) note(r *build.Result, now time.Time) {
 	p.restless++
-	if !r.Restless {
+	if r.Failure != build.Restless {
 		p.restless, p.restEnds = 0, time.Time{}
 	}
 	if p.restless >= restlessBuilds {

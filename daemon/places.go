@@ -36,7 +36,7 @@ func configAt(own *build.Project, path string) string {
 
 // inOutputs leaves out the folder of an index, which may be anywhere above the others.
 func inOutputs(project *build.Project, path string) bool {
-	return slices.ContainsFunc(project.Targets, func(t *build.Target) bool { return t.Index == nil && disk.Within(t.RealOut, path) })
+	return slices.ContainsFunc(project.Targets, func(t *build.Target) bool { return !t.Kind.ListsOthers && disk.Within(t.RealOut, path) })
 }
 
 // couldOwn reports whether a game that lies in the project of a config file may be that project's.

@@ -145,10 +145,10 @@ func TestADaemonThatLostItsProjectLeavesTheOutputsAlone(t *testing.T) {
 		p.rename(".packrat", "trash")
 		second.start()
 	})
+	before := len(p.builds())
 	p.runClockUntil(func() error { return p.noticed("taken this project over") })
 	p.stop()
-	last := p.builds()[len(p.builds())-1]
-	p.Must(unless(last.Live, "it made the outputs canonical: %+v", last))
+	p.Must(unless(len(p.builds()) == before, "it built on its way out: %+v", p.builds()[before:]))
 	p.Must(unless(p.card().URL == second.url, "the new daemon lost its card"))
 }
 

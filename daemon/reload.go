@@ -21,11 +21,15 @@ const (
 // configState is the loop's knowledge of the config file.
 type configState struct {
 	configDue    time.Time     // when to read it; zero if it has not changed
+	lockDue      time.Time     // likewise for the lock
 	configHash   spec.Hash     // of the text that was last read
 	configErrors spec.Problems // standing; the last good config is in use
 }
 
-func (d *daemon) configChanged() { d.configDue = d.clock.Now().Add(configSettle) }
+func (d *daemon) configChanged() {
+	d.configDue = d.clock.Now().Add(configSettle)
+	d.configSettles.Store(true)
+}
 
 // reloadConfig follows the config file, unless it is broken. If patient, a mistake is
 // reported only when the same text is read twice.

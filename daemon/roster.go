@@ -7,6 +7,7 @@ import (
 
 	"github.com/packrat-build/packrat/daemon/internal/schedule"
 	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 // folderGrace is how long a target's folder has to come back, as it does in a branch switch.
@@ -100,7 +101,12 @@ func (d *daemon) retireDeparted() {
 			continue
 		}
 		d.whileGone(id, "retire", func(project *build.Project) bool {
-			w, retired := d.session(build.Live).Retire(project, id)
+			session := d.session()
+			w, retired := session.Retire(project, id)
+			if name := spritename.Normal(id); retired && slices.Contains(session.Strays(project), name) {
+				d.builder.Lock.Drop(name)
+				d.saveLock()
+			}
 			for _, text := range w.Notices {
 				d.callbacks.warn(text)
 			}
@@ -114,7 +120,7 @@ func (d *daemon) clearAway() {
 	d.retireDeparted()
 	for _, id := range d.builder.Untidy(d.project.Load()) {
 		d.follower(id).submit(schedule.Idle, "tidy", func(ctx context.Context) bool {
-			for _, text := range d.session(build.Live).Tidy(ctx, d.project.Load(), id) {
+			for _, text := range d.session().Tidy(ctx, d.project.Load(), id) {
 				d.callbacks.warn(text)
 			}
 			return ctx.Err() == nil

@@ -141,9 +141,9 @@ func (d *daemon) serveOverview(w http.ResponseWriter, _ *http.Request) {
 
 func (d *daemon) serveOrigins(w http.ResponseWriter, r *http.Request) {
 	s := d.hub.snapshot(r.PathValue("name"))
-	if s == nil || s.origins == nil {
+	if s.atlas() == nil {
 		http.NotFound(w, r)
 		return
 	}
-	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: s.origins(), Root: s.root, Outputs: slices.Sorted(maps.Keys(s.files()))})
+	writeJSON(w, spec.Origins{Revision: s.revision.Revision, Sources: origins(s.packed), Root: s.target.ShownRoot, Outputs: slices.Sorted(maps.Keys(s.files()))})
 }

@@ -43,9 +43,8 @@ func TestBothStreamsAndStatusSayTheSame(t *testing.T) {
 		p.Must(unless(fields[name] != nil, "%s lacks %s", m.raw, name))
 	}
 
-	p.Log("a stopping daemon sends the canonical layout, then says goodbye")
+	p.Log("a stopping daemon says goodbye")
 	go p.stop()
-	same(g.expect("atlas"))
 	_, _, err := conn.Read(t.Context())
 	p.Must(unless(websocket.CloseStatus(err) == websocket.StatusGoingAway, "closed with %v", err))
 	p.Must(unless(<-g.lines == nil, "the event stream goes on"))

@@ -22,20 +22,20 @@ type routing struct {
 
 	dependents []*build.Target // the groups that have `depends`
 
-	parentsAt, rootsAt, outsAt, extrasAt places
+	parentsAt, rootsAt, outsAt, extrasAt pathTable
 }
 
-// places finds targets by a path of theirs.
-type places struct {
+// pathTable finds targets by a path of theirs.
+type pathTable struct {
 	at    map[string][]*build.Target // whose path it is
 	below map[string][]*build.Target // whose path it is, or lies below it
 }
 
-func newPlaces() places {
-	return places{map[string][]*build.Target{}, map[string][]*build.Target{}}
+func newPathTable() pathTable {
+	return pathTable{map[string][]*build.Target{}, map[string][]*build.Target{}}
 }
 
-func (p places) add(path string, t *build.Target) {
+func (p pathTable) add(path string, t *build.Target) {
 	p.at[path] = append(p.at[path], t)
 	for dir := range disk.Upward(path) {
 		p.below[dir] = append(p.below[dir], t)
@@ -45,7 +45,7 @@ func (p places) add(path string, t *build.Target) {
 // watch tells the watcher which folders matter, and notes whose they are.
 func (d *daemon) watch() {
 	folders := []watch.Target{{Path: d.card.Dir}, {Path: control.StateDir(d.card.Dir)}}
-	d.parentsAt, d.rootsAt, d.outsAt, d.extrasAt = newPlaces(), newPlaces(), newPlaces(), newPlaces()
+	d.parentsAt, d.rootsAt, d.outsAt, d.extrasAt = newPathTable(), newPathTable(), newPathTable(), newPathTable()
 	d.dependents = nil
 	for _, dir := range d.parents {
 		folders = append(folders, watch.Target{Path: dir})
@@ -60,12 +60,12 @@ func (d *daemon) watch() {
 			folders = append(folders, watch.Target{Path: t.Out, Recursive: true, Skip: d.holdsNoOutput})
 		}
 		d.outsAt.add(t.Out, t)
-		if t.Index == nil {
+		if t.HasRoot() {
 			folders = append(folders, matching(t.Root, t))
 			d.rootsAt.add(t.Root, t)
 		}
-		if t.Group != nil && t.Group.Depends() != nil {
-			folders = append(folders, matching(d.card.Dir, t.Group.Depends()))
+		if t.Depends != nil {
+			folders = append(folders, matching(d.card.Dir, t.Depends))
 			d.dependents = append(d.dependents, t)
 		}
 		for _, extra := range d.extras[t.ID] {
@@ -113,7 +113,7 @@ func (d *daemon) reshapes(batch watch.Batch) bool {
 			return true
 		}
 		hasMoved := func(t *build.Target) bool {
-			return t.Index == nil && disk.Real(t.Root) != t.RealRoot || disk.Real(t.Out) != t.RealOut
+			return t.HasRoot() && disk.Real(t.Root) != t.RealRoot || disk.Real(t.Out) != t.RealOut
 		}
 		return slices.ContainsFunc(slices.Concat(d.rootsAt.below[changed], d.outsAt.below[changed]), hasMoved) || d.mayBeStray(changed)
 	})
@@ -163,8 +163,7 @@ func (d *daemon) routeInput(changed string, touched map[*build.Target][]string) 
 	}
 	for _, t := range d.dependents {
 		rel, inProject := disk.Below(d.card.Dir, changed)
-		depends := t.Group.Depends()
-		if inProject && (depends.Takes(rel) || depends.Enters(rel) && disk.IsFolder(changed)) && !d.builder.IsProgramFile(project, t, changed) {
+		if inProject && (t.Depends.Takes(rel) || t.Depends.Enters(rel) && disk.IsFolder(changed)) && !d.builder.IsProgramFile(project, t, changed) {
 			extraUsers = append(slices.Clip(extraUsers), t)
 		}
 	}

@@ -14,31 +14,27 @@ import (
 // snapshot is one state of a target as games see it. Only an atlas has a revision.
 // It never changes once made.
 type snapshot struct {
+	target *build.Target
 	// revision is for a client that holds nothing, and update for one that holds the snapshot before.
 	revision spec.Revision
 	update   spec.Update
-	// slow says that the atlas has an encoding whose arrival on disk is announced by itself.
-	slow    bool
-	outputs []graph.Output
-	// files returns their hashes by name.
-	files func() map[string]spec.Hash
-	// blobs are all that the revision and its outputs name. Those that the store lacks come with
-	// their bytes. A group may have thousands, so it lists only those that it gained or lost.
-	blobs map[spec.Hash][]byte
-	// isOutput is set for a group or an index, and finds the blobs that it does not list.
+
+	outputs []spec.Output
+	// files returns their hashes by name, and isOutput finds one by its hash.
+	files    func() map[string]spec.Hash
 	isOutput func(spec.Hash) bool
-	// groupFile is set for a group. It returns one of the outputs as games are told of it.
-	groupFile func(i int) spec.File
-	// origins, if set, returns each frame's source file by its key.
-	origins func() map[string]string
-	root    string // relative to the project
+	// blobs are all that the revision names, and the outputs that came or went with it. Those that the
+	// store lacks come with their bytes.
+	blobs map[spec.Hash][]byte
+	// packed is the atlas that the revision shows, if this daemon has drawn it.
+	packed *build.Packed
 }
 
-func newSnapshot(atlas string, outputs []graph.Output) *snapshot {
-	none := []string{}
+// newSnapshot describes some outputs. before is the snapshot that it follows, or nil.
+func newSnapshot(t *build.Target, outputs []spec.Output, before *snapshot) *snapshot {
 	s := &snapshot{
-		revision: spec.Revision{Atlas: atlas}, outputs: outputs, blobs: map[spec.Hash][]byte{},
-		update: spec.Update{Type: "atlas", Added: none, Changed: none, Moved: none, Removed: none},
+		target: t, revision: spec.Revision{Atlas: t.Name}, update: emptyUpdate(),
+		outputs: outputs, isOutput: lookupOf(outputs), blobs: map[spec.Hash][]byte{},
 	}
 	s.files = sync.OnceValue(func() map[string]spec.Hash {
 		files := make(map[string]spec.Hash, len(outputs))
@@ -47,42 +43,61 @@ func newSnapshot(atlas string, outputs []graph.Output) *snapshot {
 		}
 		return files
 	})
-	return s
-}
-
-func (s *snapshot) addBlobs(outputs []graph.Output) {
-	for _, o := range outputs {
+	var earlier []spec.Output
+	if before != nil {
+		earlier = before.outputs
+	}
+	first, was, is := withoutEqualEnds(earlier, outputs)
+	for _, o := range is[first:] {
 		s.blobs[o.Hash] = nil
 	}
-}
-
-// outputsOf returns those of a target's last good build, if it has had one.
-func outputsOf(r *build.Result) []graph.Output {
-	if r.State.Record == nil {
-		return nil
+	for _, o := range was[first:] {
+		if _, isRecent := before.blobs[o.Hash]; !isRecent {
+			s.blobs[o.Hash] = nil
+		}
 	}
-	return r.State.Record.Outputs
+	return s
 }
 
-// atlasSnapshot describes the result of an atlas. before is the atlas that games were last shown, or nil.
-func atlasSnapshot(r *build.Result, before *build.Packed) *snapshot {
-	packed := r.State.Packed
-	s := newSnapshot(r.Target.Name, outputsOf(r))
-	s.addBlobs(s.outputs)
-	s.slow = r.Target.Atlas.AnyEncoding(func(e spec.Encoding) bool { return e.Slow })
+func emptyUpdate() spec.Update {
+	none := []string{}
+	return spec.Update{Type: "atlas", Added: none, Changed: none, Moved: none, Removed: none}
+}
+
+// snapshotOf describes a good result. before is the snapshot that games were last shown, or nil.
+func snapshotOf(r *build.Result, before *snapshot) *snapshot {
+	var outputs []spec.Output
+	if r.State.Record != nil {
+		outputs = r.State.Record.Outputs
+	}
+	s := newSnapshot(r.Target, outputs, before)
+	s.packed = r.State.Packed
+	if s.packed == nil {
+		return s
+	}
 	s.revision.Warnings = r.Report.Warnings
-	if packed.Deferred {
+	if r.Report.Pending {
 		s.revision.Published = new(false)
 	}
-	s.show(packed.Shown.Views, packed.Pages, r.Patchable)
-	s.root = r.Target.ShownRoot
-	s.origins = func() map[string]string { return origins(s.root, packed.Shown) }
-	s.noteChanges(before, packed)
+	shown := before.atlas()
+	s.show(s.packed.Shown.Views, s.packed.Pages, shown != nil && shown.Serial == s.packed.PatchedFrom)
+	s.noteChanges(shown)
 	return s
+}
+
+// atlas returns s.packed. s may be nil.
+func (s *snapshot) atlas() *build.Packed {
+	if s == nil {
+		return nil
+	}
+	return s.packed
 }
 
 // show names the views in the revision and the update. pages holds the bytes that the store lacks.
 func (s *snapshot) show(views []pack.View, pages map[spec.Hash][]byte, patchable bool) {
+	if len(views) == 0 {
+		return
+	}
 	url := func(h spec.Hash, extension string, data []byte) string {
 		if s.blobs[h] == nil {
 			s.blobs[h] = data
@@ -92,7 +107,8 @@ func (s *snapshot) show(views []pack.View, pages map[spec.Hash][]byte, patchable
 	var plain, patched []spec.Variant
 	var identity []byte
 	for _, view := range views {
-		v := spec.Variant{Scale: view.Scale, Map: view.Map, Sheet: spec.Sheet{Manifest: url(view.ManifestHash, ".json", view.Manifest), Pages: []string{}}}
+		manifest, hash := view.Manifest()
+		v := spec.Variant{Scale: view.Scale, Map: view.Map, Sheet: spec.Sheet{Manifest: url(hash, ".json", manifest), Pages: []string{}}}
 		identity = append(identity, v.Manifest...)
 		for i, page := range view.Pages {
 			v.Pages = append(v.Pages, url(page.Hash, path.Ext(page.Name), pages[page.Hash]))
@@ -111,17 +127,18 @@ func (s *snapshot) show(views []pack.View, pages map[spec.Hash][]byte, patchable
 	s.update.Sheet, s.update.Variants = patched[0].Sheet, patched[1:]
 }
 
-func origins(root string, atlas *pack.Atlas) map[string]string {
+// origins returns the source file of each frame of an atlas, by its key.
+func origins(atlas *build.Packed) map[string]string {
 	files := map[string]string{}
-	for _, sprite := range atlas.Sprites() {
-		files[sprite.Key] = path.Join(root, sprite.Files[0])
+	for _, sprite := range atlas.Shown.Sprites() {
+		files[sprite.Key] = path.Join(atlas.Inputs.Root, sprite.Files[0])
 	}
 	return files
 }
 
 // noteChanges lists in the update what happened to frames and to source files.
-func (s *snapshot) noteChanges(before, now *build.Packed) {
-	u := &s.update
+func (s *snapshot) noteChanges(before *build.Packed) {
+	u, now := &s.update, s.packed
 	if before == nil {
 		u.Added = now.Shown.Since(nil).Added
 		return
@@ -130,14 +147,13 @@ func (s *snapshot) noteChanges(before, now *build.Packed) {
 	u.Added, u.Changed, u.Moved, u.Removed = changes.Added, changes.Changed, changes.Moved, changes.Removed
 	u.Sources = &spec.FileChanges{Added: []string{}, Changed: []string{}, Removed: []string{}}
 	lists := map[graph.Change]*[]string{graph.Added: &u.Sources.Added, graph.Changed: &u.Sources.Changed, graph.Removed: &u.Sources.Removed}
-	former, current := now.Listing.Against(before.Files)
-	graph.Compare(former, current, func(f graph.File, change graph.Change) {
-		*lists[change] = append(*lists[change], path.Join(s.root, f.Path))
-	})
+	for f, change := range now.Inputs.Files.Since(before.Inputs.Files) {
+		*lists[change] = append(*lists[change], path.Join(now.Inputs.Root, f.Path))
+	}
 	if len(u.Sources.Added)+len(u.Sources.Removed) == 0 || len(u.Changed) == 0 {
 		return
 	}
-	was, is := origins(s.root, before.Shown), s.origins()
+	was, is := origins(before), origins(now)
 	for _, key := range u.Changed {
 		if was[key] != is[key] {
 			u.Repointed = append(u.Repointed, spec.Repointed{Key: key, Was: was[key], Now: is[key]})
@@ -160,12 +176,12 @@ func (s *snapshot) news(before *snapshot, recovered bool) (messages []any) {
 		update.Previous = was.Revision
 		messages = append(messages, update)
 	case recovered || !slices.Equal(now.Warnings, was.Warnings):
-		update := newSnapshot(now.Atlas, nil).update
+		update := emptyUpdate()
 		update.Revision, update.Previous = now, now.Revision
 		messages = append(messages, update)
 	}
 	wasPending := was.Published != nil
-	if now.Published == nil && (wasPending || s.slow && now.Revision != was.Revision) {
+	if now.Published == nil && (wasPending || s.target.Slow && now.Revision != was.Revision) {
 		messages = append(messages, spec.Publication{Type: "published", Atlas: now.Atlas, Revision: now.Revision})
 	}
 	return messages

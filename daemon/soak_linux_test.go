@@ -99,7 +99,7 @@ func TestSoak(t *testing.T) {
 				_, err := p.load(m.Sheet)
 				p.Must(err)
 			}
-			if n%100 == 50 { // only canonical builds fill the cache
+			if n%100 == 50 { // a command flushes the cache at once
 				p.command(command.Command{Build: &command.Request{}})
 				for now := p.status().Atlases[0]; g.atlases["hero"].Revision != now.Revision; messages++ {
 					g.expect("atlas")

@@ -33,6 +33,10 @@ func (d *daemon) start() <-chan struct{} {
 			beginGrace()
 		}
 		runner.Apply(d.ctx, slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return !t.WaitsForPrograms() }), true)
+		for _, name := range runner.Session.Strays(runner.Project) {
+			d.builder.Lock.Drop(name)
+		}
+		d.saveLock()
 	}()
 
 	select {
@@ -52,7 +56,7 @@ func (d *daemon) start() <-chan struct{} {
 // firstRunner is the only one of the daemon's own that asks a remote cache, so no save ever waits
 // for a server.
 func (d *daemon) firstRunner(project *build.Project) *command.Runner {
-	session := d.session(build.Live)
+	session := d.session()
 	source, err := command.RemoteOf(project.Project, "", "", os.Environ())
 	if err == nil {
 		session.Remote, err = source.Open(d.callbacks.warn)

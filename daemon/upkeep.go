@@ -72,6 +72,7 @@ func (d *daemon) keepUp() {
 	d.clearAway()
 	d.warnOfProject()
 	d.scheduler.Submit(d.ctx, schedule.Job{Priority: schedule.Idle, Kind: "flush", Run: func(context.Context) bool {
+		d.saveLock()
 		d.builder.Flush(d.store.Load())
 		d.hub.written.save()
 		return true

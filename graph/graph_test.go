@@ -15,19 +15,34 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
+// alike compares every field.
+func alike(a, b *Record) bool {
+	plain := func(r Record) any {
+		files := [][]File{r.Files.Slice(), r.Extras.Slice()}
+		r.Files, r.Extras = Files{}, Files{}
+		return []any{r, files}
+	}
+	return reflect.DeepEqual(plain(*a), plain(*b))
+}
+
 func sample(name string, files int) *Record {
 	r := &Record{
-		Name: name, Out: "dist/" + name, Basename: "atlas", Live: true, Reasons: []string{"why"},
-		Inputs: Inputs{Version: "1", Settings: spec.Key{1}, Root: "art", Extras: []File{{Path: "../t.tmpl", Hash: spec.Hash{2}}}},
+		Name: name, Out: "dist/" + name, Basename: "atlas", Reasons: []string{"why"},
+		Inputs: Inputs{Version: "1", Settings: spec.Key{1}, Root: "art", Extras: NewFiles([]File{{Path: "../t.tmpl", Hash: spec.Hash{2}}}), Lock: spec.Hash{10}},
 		Result: Result{
-			Key: spec.Key{3}, Outputs: []Output{{"atlas.png", spec.Hash{4}, 5}}, State: spec.Hash{6}, Frames: 7, Pages: 1, Area: 8, Covered: 9,
+			Key: spec.Key{3}, Asked: spec.Key{11}, Places: spec.Hash{10}, Repacked: "why", State: spec.Hash{6}, Frames: 7, Pages: 1, Area: 8, Covered: 9,
 			Warnings: spec.Problems{{File: "a", Line: 1, Message: "m"}}, UnmatchedRules: []int{2},
 		},
-		Stamps: []spec.Stamp{{Size: 5, Modified: -1, Changed: 2, Inode: 1 << 63}},
 	}
+	r.Outputs = []spec.Output{{
+		Name: "atlas.png", Hash: spec.Hash{4}, Size: 5, Stamp: spec.Stamp{Size: 5, Modified: -1, Changed: 2, Inode: 1 << 63},
+		Origin: spec.Origin{Step: spec.Key{12}, Loss: spec.Loss{SquaredError: 1, Visible: 2, PixelArt: true}},
+	}}
+	var list []File
 	for i := range files {
-		r.Files = append(r.Files, File{Path: fmt.Sprintf("%04d.png", i), Hash: spec.Hash{byte(i)}, Stamp: spec.Stamp{Size: 1}, Texture: "t", Foreign: true})
+		list = append(list, File{Path: fmt.Sprintf("%04d.png", i), Hash: spec.Hash{byte(i)}, Stamp: spec.Stamp{Size: 1}, Needs: []string{"t", "u"}, Foreign: true})
 	}
+	r.Files = NewFiles(list)
 	return r
 }
 
@@ -50,7 +65,7 @@ func TestRecordsSurviveAndAreForgotten(t *testing.T) {
 		t.Fatal(err)
 	}
 	again, err := Open(g.dir)
-	if err != nil || !slices.Equal(again.Names(), []string{"a"}) || !reflect.DeepEqual(again.Get("a"), sample("a", 3)) {
+	if err != nil || !slices.Equal(again.Names(), []string{"a"}) || !alike(again.Get("a"), sample("a", 3)) {
 		t.Fatalf("read %v, %+v, %v", again.Names(), again.Get("a"), err)
 	}
 }
@@ -113,11 +128,12 @@ func TestNoFlippedByteIsBelieved(t *testing.T) {
 
 func TestStale(t *testing.T) {
 	was, now := sample("a", 3), sample("a", 4)
-	now.Files[3].Stamp.Size = 9
+	now.Files.At(3).Stamp.Size = 9
 	if same := sample("a", 4); now.Sum() != same.Sum() || same.Stale(&now.Inputs) != nil {
 		t.Error("a stamp alone makes an atlas stale")
 	}
-	now.Files, now.Files[1].Hash, now.Extras[0].Hash, now.Settings = now.Files[1:], spec.Hash{99}, spec.Hash{}, spec.Key{}
+	now.Files.At(1).Hash, now.Extras.At(0).Hash = spec.Hash{99}, spec.Hash{}
+	now.Files, now.Settings = NewFiles(now.Files.Slice()[1:]), spec.Key{}
 	want := []string{"its settings changed", "art/0000.png was removed", "art/0001.png changed", "art/0003.png was added", "t.tmpl changed"}
 	if got := was.Stale(&now.Inputs); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -132,7 +148,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add(EncodeResult(&sample("a", 0).Result))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r, again Record
-		if wire.Decode(data, r.code) == nil && (wire.Decode(wire.Encode(r.code), again.code) != nil || !reflect.DeepEqual(r, again)) {
+		if wire.Decode(data, r.code) == nil && (wire.Decode(wire.Encode(r.code), again.code) != nil || !alike(&r, &again)) {
 			t.Error("a record does not survive being written")
 		}
 		if result, err := DecodeResult(data); err == nil {

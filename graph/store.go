@@ -23,7 +23,7 @@ import (
 )
 
 // The bucket's name is the schema's version. Change it with the encoding of Record.
-var bucket = []byte("records 2")
+var bucket = []byte("records 3")
 
 // ErrDamaged says that a graph could not be trusted, and was dropped.
 var ErrDamaged = errors.New("the build graph is damaged")
@@ -57,7 +57,7 @@ func Open(dir string) (*Graph, error) {
 		return b.ForEach(func(_, value []byte) error {
 			r := new(Record)
 			end := len(value) - crc32.Size
-			if end < 0 || !bytes.Equal(value[end:], checksum(nil, value[:end])) || wire.Decode(value[:end], r.code) != nil || len(r.Stamps) != len(r.Outputs) {
+			if end < 0 || !bytes.Equal(value[end:], checksum(nil, value[:end])) || wire.Decode(value[:end], r.code) != nil {
 				return ErrDamaged
 			}
 			g.records[r.Name], g.sizes[r.Name] = r, len(value)

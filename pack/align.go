@@ -5,8 +5,8 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/layout"
 )
 
-// The layout knows nothing of alignment. It puts each item against the border or the padding of
-// other items, so places are aligned whenever the border, the padding and all sizes are.
+// The layout puts each item against the edge of a page's room or the padding of another item, so places
+// are aligned whenever the room, the border, the padding and all sizes are.
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
@@ -16,6 +16,7 @@ func layoutRules(o *spec.Options) layout.Rules {
 		MaxW: o.MaxWidth, MaxH: o.MaxHeight, Padding: roundUp(o.Padding, align), Border: roundUp(o.Border, align),
 		PowerOfTwo: o.PowerOfTwo, Square: o.Square, MultipleOf: o.SideMultiple(),
 		Multipack: o.Multipack, StrictGroups: o.WholeRuns, Columns: o.Columns,
+		Align: align, Fixed: o.Layout == spec.LayoutFixed,
 	}
 }
 

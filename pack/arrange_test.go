@@ -18,7 +18,7 @@ func TestDefoldGetsPagesOfOneSize(t *testing.T) {
 			f.files = slices.Clone(f.files)
 			f.add(fmt.Sprintf("s%02dx.png", n), testart.PNG(testart.Sprite(28, 20+n, uint64(n))), trimmed)
 		}
-		sizes := func(a *Atlas) int { return len(slices.Compact(slices.Clone(a.variants[0].Pages))) }
+		sizes := func(a *Files) int { return len(slices.Compact(slices.Clone(a.variants[0].Pages))) }
 		for range 5 {
 			add()
 		}
@@ -28,9 +28,7 @@ func TestDefoldGetsPagesOfOneSize(t *testing.T) {
 		}
 		o.Formats = []string{"defold"}
 		for step := range 5 {
-			in := f.input(&o)
-			in.Previous, in.Live = previous, step > 0
-			previous = build(t, in)
+			previous = build(t, after(previous, f.input(&o)))
 			if previous.Pages < 2 || sizes(previous) != 1 {
 				t.Errorf("%s, step %d: the pages are %v", layout, step, previous.variants[0].Pages)
 			}

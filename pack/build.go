@@ -1,18 +1,20 @@
 package pack
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
 	"path"
-	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// request is what every step of one Build is given. No step changes it.
+// request is what every step of one Draw is given. No step changes it.
 type request struct {
 	Input
 	ctx      context.Context
@@ -20,13 +22,26 @@ type request struct {
 	settings raster.Digest // of Options and Root
 }
 
-// Build packs an atlas. An error about its input is Problems and lists every file at fault.
-func Build(ctx context.Context, in Input) (*Atlas, error) {
-	for _, name := range in.Options.Encodings() {
-		if _, known := encoders[name]; !known {
-			return nil, spec.Problems{spec.Problemf(in.Root, "there is no encoding of pages named %q; start from DefaultOptions", name)}
-		}
+// Build takes all three steps, and caches none.
+func Build(ctx context.Context, in Input) (*Files, error) {
+	atlas, err := Draw(ctx, in)
+	if err != nil {
+		return nil, err
 	}
+	encodings := atlas.Encodings(nil)
+	encoded, failures := make([]spec.Output, len(encodings)), make([]error, len(encodings))
+	parallel.Limit(PagesInFlight(), len(encodings), func(i int) {
+		encoded[i], _, failures[i] = encodings[i].Run(ctx, in, nil)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	return atlas.Write(in, encoded, nil)
+}
+
+// Draw lays out an atlas and draws its pages. An error about the art is spec.Problems and lists
+// every file at fault, and one about the lock is a places.BadLine.
+func Draw(ctx context.Context, in Input) (*Atlas, error) {
 	settings, err := json.Marshal(in.Options)
 	if err != nil {
 		return nil, err
@@ -56,50 +71,32 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	variants, err := arrange(r, frames, loader.reusePixels)
+	arranged, lock, err := arrange(r, frames, loader.reusePixels)
 	if err != nil {
 		return nil, err
 	}
-	painted, err := paint(r, loader, frames, variants)
+	a := &Atlas{Lock: lock, options: r.Options, root: r.Root, urgent: r.followsResultInMemory()}
+	a.state = state{frameSet: *frames, arrangement: arranged, settings: r.settings, selection: loader.selection, cost: loader.cost}
+	if !bytes.Equal(lock, r.Lock) {
+		a.Repacked = a.repacked
+	}
+	a.PagesDrawn, err = paint(loader, &a.state)
 	if err != nil {
 		return nil, err
 	}
-	for scale := range variants {
-		variants[scale].layers = painted.layers[scale]
-	}
-	a := &Atlas{state: state{frameSet: *frames, variants: variants, settings: r.settings, templates: templatesDigest(r.Templates)}}
-	a.selection, a.cost = loader.selection, loader.cost
-	a.deferred = painted.deferred
-	if a.deferred && !r.Repaint {
-		a.lastFinished = r.old.finished()
-	}
-	written, err := write(r, &a.state)
-	if err != nil {
-		return nil, err
-	}
-	a.Views, a.manifests = written.views, written.manifests
-	for _, out := range written.outputs {
-		a.Outputs, a.Roles = append(a.Outputs, out.Output), append(a.Roles, out.role)
-	}
-	layers := 1 + len(r.Options.Maps)
-	for i := range a.Views {
-		a.Views[i].Patches = patches(r, loader, i/layers, i%layers, &variants[i/layers])
-	}
-
+	a.addViews(loader)
 	a.measure(r.Previous)
-	a.Skipped = maps.Clone(loader.skipped)
-	a.Deferred, a.Kept = a.deferred, keptFiles(a)
-	if !a.Deferred {
-		a.Encodings = reportEncodings(r.Options, variants)
-	}
-	a.Live = painted.provisional || slices.ContainsFunc(variants, func(v variant) bool { return v.adjusted })
-	a.Decoded, a.PagesEncoded, a.BlocksEncoded = loader.decodedCount(), painted.encoded, painted.blocks
-	for _, said := range []advice{loader.advice, frames.advice, adviseOnPages(r, a), engineAdvice(r, &a.state)} {
+	a.Skipped, a.Decoded = maps.Clone(loader.skipped), loader.decodedCount()
+	for _, said := range []advice{loader.advice, frames.advice, adviseOnPages(a), engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}
 	return a, nil
 }
+
+// followsResultInMemory reports whether Previous came from Draw, and not from a cache. Games may
+// then be holding its pages, and waiting for these.
+func (r *request) followsResultInMemory() bool { return r.old.plan != nil }
 
 // measure fills in the figures that follow from the state.
 func (a *Atlas) measure(previous *Atlas) {

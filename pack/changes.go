@@ -10,7 +10,7 @@ type Changes struct {
 	Removed []string
 }
 
-// Since compares a with an earlier result of Build, which may be nil.
+// Since compares a with an earlier result of Draw, which may be nil.
 func (a *Atlas) Since(old *Atlas) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Moved: []string{}, Removed: []string{}}
 	kept := 0

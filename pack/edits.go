@@ -8,7 +8,16 @@ import (
 	"github.com/packrat-build/packrat/internal/base/paged"
 )
 
-var errNotEditable = errors.New("pack: Input.Edited needs a Previous that Build returned for the same Options and Root")
+// A result shares with the one before it all but the parts of these lists that an edit touches. That
+// makes a save in a large atlas five times as fast.
+type (
+	unitList   = paged.List[unit]
+	sourceList = paged.List[source]
+)
+
+func listOf[T any](items []T) paged.List[T] { return paged.Of(items) }
+
+var errNotEditable = errors.New("pack: Input.Edited needs a Previous that Draw returned for the same Options and Root")
 
 // editUnits returns the previous result's selection with the edited files in place of their
 // earlier versions, and the positions of the units that this changes.
@@ -62,7 +71,7 @@ func (u unit) with(f *File) unit {
 }
 
 // editSources is reuseSources for a build in which only some units can differ from the previous result's.
-func (l *loader) editSources(edited []int) (sources paged.List[source], todo []int) {
+func (l *loader) editSources(edited []int) (sources sourceList, todo []int) {
 	keys := newSourceKeys(l.request)
 	l.cost = l.old.cost
 	sources = l.old.sources.Edit(edited, func(n int, s *source) {

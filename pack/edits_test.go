@@ -38,13 +38,13 @@ func TestEditedFilesGiveWhatTheWholeListGives(t *testing.T) {
 		previous := build(t, f.input(&o))
 		for step := range 80 {
 			f.files = slices.Clone(f.files)
-			in := Input{Options: &o, Store: f, Previous: previous}
+			in := after(previous, Input{Options: &o, Store: f})
 			for _, i := range random.Perm(len(f.files))[:1+random.IntN(2)] {
 				f.replace(i, picture())
 				in.Edited = append(in.Edited, f.files[i])
 			}
-			got, cold := build(t, in), build(t, f.input(&o))
-			if !slices.Equal(got.Outputs, cold.Outputs) || got.Covered != cold.Covered || !reflect.DeepEqual(got.Since(previous), cold.Since(previous)) {
+			got, cold := build(t, in), build(t, cold(after(previous, f.input(&o))))
+			if !slices.Equal(got.Outputs, cold.Outputs) || got.Covered != cold.Covered || !reflect.DeepEqual(got.Since(previous.Atlas), cold.Since(previous.Atlas)) || !bytes.Equal(got.Lock, cold.Lock) {
 				t.Fatalf("%s, step %d: the outputs are %v, and those of a cold build %v", name, step, got.Outputs, cold.Outputs)
 			}
 			previous = got
@@ -64,11 +64,20 @@ func TestARecolourAllocatesNoMoreOftenInALargeAtlas(t *testing.T) {
 		for i := range sprites {
 			f.add(fmt.Sprintf("s%dx.png", i), testart.PNG(testart.Sprite(4, 4, uint64(i))), trimmed)
 		}
-		in := Input{Options: &o, Store: f, Live: true, Previous: build(t, f.input(&o))}
+		earlier := build(t, f.input(&o))
+		in := after(earlier, Input{Options: &o, Store: f})
 		f.files = slices.Clone(f.files)
 		f.replace(0, testart.PNG(testart.Sprite(4, 4, 1<<20)))
 		in.Edited = f.files[:1]
-		return testing.AllocsPerRun(5, func() { build(t, in) })
+		return testing.AllocsPerRun(5, func() {
+			atlas, err := Draw(t.Context(), in)
+			if err == nil {
+				_, err = atlas.Write(in, nil, earlier)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		})
 	}
 	// Each of the pages that are added has a name and a role.
 	if small, large := allocations(100), allocations(1000); large > small+400 {
@@ -87,23 +96,5 @@ func TestEditedFilesNeedAResultToEdit(t *testing.T) {
 		if _, err := Build(t.Context(), in); err == nil {
 			t.Error("it built")
 		}
-	}
-}
-
-func TestATrailGivesTheHashOfAnyLaterFile(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var trail hashTrail
-	var before []byte
-	for range 200 {
-		file := append(bytes.Clone(before), make([]byte, 6*trailStride)...)[:random.IntN(6)*trailStride+random.IntN(2)*random.IntN(trailStride)]
-		if len(file) > 0 {
-			file[random.IntN(len(file))]++
-		}
-		var got spec.Hash
-		got, trail = trail.hash(strides(file), strides(before))
-		if got != spec.Sum(file) {
-			t.Fatalf("the hash of %d bytes after %d is wrong", len(file), len(before))
-		}
-		before = file
 	}
 }

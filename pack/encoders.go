@@ -47,13 +47,21 @@ func encodeJPEG(_ context.Context, d drawing, r recipe) (encoded, error) {
 	if err != nil {
 		return encoded{}, err
 	}
-	return encoded{file: file, loss: fidelity.Measure(flat, shown, fidelity.Options{AsIs: true}).Inexact()}, nil
+	return encoded{file: file, loss: stored(fidelity.Measure(flat, shown, fidelity.Options{AsIs: true}).Inexact())}, nil
 }
 
 // lossOf compares a page with what a game gets from its file.
-func lossOf(d drawing, r recipe, shown *raster.Image) fidelity.Loss {
+func lossOf(d drawing, r recipe, shown *raster.Image) spec.Loss {
 	asIs := r.premultiplied || r.data
-	return fidelity.Measure(d.pixels, shown, fidelity.Options{AsIs: asIs, HiddenColour: asIs || r.hiddenColour})
+	return stored(fidelity.Measure(d.pixels, shown, fidelity.Options{AsIs: asIs, HiddenColour: asIs || r.hiddenColour}))
+}
+
+func stored(l fidelity.Loss) spec.Loss {
+	return spec.Loss{SquaredError: l.SquaredError, Visible: l.Visible}
+}
+
+func psnrOf(l spec.Loss) float64 {
+	return fidelity.Loss{SquaredError: l.SquaredError, Visible: l.Visible}.PSNR()
 }
 
 func paletteOptions(d drawing, r recipe) palette.Options {
@@ -86,9 +94,7 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 			Options: texel.Options{Premultiplied: r.premultiplied, Data: r.data},
 			Mipmaps: r.mipmaps, KTX2: r.container == spec.ContainerKTX2,
 		}
-		var earlier texture.Earlier
-		earlier.Pixels, earlier.File = d.earlier()
-		made, err := texture.Encode(ctx, codec, d.pixels, options, earlier)
+		made, err := texture.Encode(ctx, codec, d.pixels, options, d.earlier)
 		if err != nil {
 			return encoded{}, err
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"image"
 	"image/color"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -33,75 +32,40 @@ func replace(store *memory, f *File, picture image.Image) {
 	store.Put(f.Hash, data)
 }
 
-// only returns a store with the sources of in and the files that a asks to have kept.
-func only(t *testing.T, from *memory, in Input, a *Atlas) *memory {
-	t.Helper()
-	store := new(memory)
-	keep := func(h spec.Hash) {
-		data, err := from.Get(h)
-		if err != nil {
-			t.Fatalf("%v never went to the store", h)
-		}
-		store.Put(h, data)
-	}
-	for _, f := range in.Files {
-		keep(f.Hash)
-	}
-	for _, out := range slices.Concat(a.Outputs, a.Kept) {
-		keep(out.Hash)
-	}
-	return store
-}
-
 func TestEveryEncodingHasAnEncoder(t *testing.T) {
 	for _, e := range spec.Encodings {
 		a := build(t, listed(new(memory), 0, e.Name))
-		if exact := a.Encodings[0].PSNR == nil; exact != e.Lossless || !strings.Contains(a.Outputs[0].Name, e.Extension) {
+		if exact := a.Fidelity[0].PSNR == nil; exact != e.Lossless || !strings.Contains(a.Outputs[0].Name, e.Extension) {
 			t.Errorf("%s gives %s, exact: %v", e.Name, a.Outputs[0].Name, exact)
 		}
 	}
-	if _, err := Build(t.Context(), listed(new(memory), 0, "tiff")); err == nil || !strings.Contains(err.Error(), `"tiff"`) {
-		t.Errorf("an unknown encoding gives %v", err)
-	}
 }
 
-func TestSlowEncodingsArePutOffAndFinished(t *testing.T) {
+func TestGamesAreShownPagesThatSlowEncodingsDoNotChange(t *testing.T) {
 	for _, hashed := range []bool{false, true} {
 		store := new(memory)
-		var previous *Atlas
-		step := func(edit uint8, live, finish bool) *Atlas {
+		input := func(edit uint8) Input {
 			in := listed(store, edit, spec.ImageASTC, spec.ImageWebPLossy, spec.ImagePNG8)
 			in.Options.HashedNames = hashed
-			in.Live, in.Finish = live, finish
-			if live {
-				store = only(t, store, in, previous)
-				in.Store, in.Previous = store, previous
-			}
-			previous = build(t, in)
-			return previous
+			return in
 		}
-		step(0, false, false)
-		step(1, true, false)
-		deferred := step(2, true, false)
-		if !deferred.Deferred || !deferred.Live || deferred.Outputs != nil || deferred.BlocksEncoded != 0 || len(deferred.Views[0].Patches) != 1 {
-			t.Fatalf("a live build gave outputs %v and %d patches", deferred.Outputs, len(deferred.Views[0].Patches))
+		in := after(build(t, input(0)), input(1))
+		drawn, err := Draw(t.Context(), in)
+		if err != nil || len(drawn.Views[0].Patches) != 1 {
+			t.Fatalf("drawing gave %+v, %v", drawn, err)
 		}
-		for _, page := range deferred.Views[0].Pages {
+		for _, page := range drawn.Views[0].Pages {
 			if data, _ := store.Get(page.Hash); !bytes.HasPrefix(data, []byte("\x89PNG")) || !strings.HasSuffix(page.Name, ".png") {
 				t.Errorf("games are shown %s, which is no PNG", page.Name)
 			}
 		}
-
-		finished := step(2, true, true)
-		if finished.Deferred || finished.Live || finished.Decoded != 0 || finished.PagesEncoded != 1 || finished.BlocksEncoded != 1 {
-			t.Errorf("finishing decoded %d files, and encoded %d pages and %d blocks", finished.Decoded, finished.PagesEncoded, finished.BlocksEncoded)
+		written := build(t, in)
+		_, was := drawn.Views[0].Manifest()
+		if _, now := written.Views[0].Manifest(); was != now || !slices.Equal(drawn.Views[0].Pages, written.Views[0].Pages) {
+			t.Error("encoding changed what games hold")
 		}
-		if was, now := deferred.Views[0], finished.Views[0]; was.ManifestHash != now.ManifestHash || !slices.Equal(was.Pages, now.Pages) {
-			t.Error("finishing changed what games hold")
-		}
-		cold := step(2, false, false)
-		if !slices.Equal(finished.Outputs, cold.Outputs) || !reflect.DeepEqual(finished.Encodings, cold.Encodings) {
-			t.Errorf("finishing gave %v, and a cold build %v", finished.Outputs, cold.Outputs)
+		if last := written.Outputs[len(written.Outputs)-1]; spec.Sum(written.Native()) != last.Hash {
+			t.Errorf("the native manifest is not %s", last.Name)
 		}
 	}
 }
@@ -110,32 +74,32 @@ func TestOnlyChangedBlocksAreEncoded(t *testing.T) {
 	for _, name := range []string{spec.ImageBC7, spec.ImageASTC} {
 		for _, mipmaps := range []bool{false, true} {
 			store := new(memory)
-			before, after := listed(store, 0, name), listed(store, 255, name)
-			before.Options.Mipmaps, after.Options.Mipmaps = mipmaps, mipmaps
-			cold, earlier := build(t, after), build(t, before)
-			var err error
-			after.Previous, err = Load(earlier.Save())
+			before, later := listed(store, 0, name), listed(store, 255, name)
+			before.Options.Mipmaps, later.Options.Mipmaps = mipmaps, mipmaps
+			want, earlier := build(t, later), build(t, before)
+			loaded, err := Load(earlier.Save())
 			if err != nil {
 				t.Fatal(err)
 			}
-			after.Store = only(t, store, after, earlier)
-			got := build(t, after)
+			files := map[spec.Key][]byte{}
+			for i, e := range earlier.Encodings(nil) {
+				files[e.Key], _ = store.Get(earlier.Outputs[i].Hash)
+			}
+			total := 0
+			for i, e := range want.Encodings(loaded) {
+				got, blocks, err := e.Run(t.Context(), later, files[e.Earlier])
+				if err != nil || got.Hash != want.Outputs[i].Hash {
+					t.Errorf("%s, mipmaps %v: page %d is not a cold build's: %v", name, mipmaps, i, err)
+				}
+				total += blocks
+			}
 			// One pixel lies in one block of each level, or in up to four where a side is odd.
 			least, most := 1, 1
 			if mipmaps {
 				least, most = 2, 16
 			}
-			if got.Decoded != 1 || got.BlocksEncoded < least || got.BlocksEncoded > most || !slices.Equal(got.Outputs, cold.Outputs) {
-				t.Errorf("%s, mipmaps %v: decoded %d, encoded %d of %d blocks", name, mipmaps, got.Decoded, got.BlocksEncoded, cold.BlocksEncoded)
-			}
-
-			// A cache that has dropped the working pages costs time and nothing else.
-			outputsOnly := only(t, store, after, &Atlas{Outputs: earlier.Outputs})
-			after.Store = outputsOnly
-			got = build(t, after)
-			only(t, outputsOnly, after, got)
-			if !slices.Equal(got.Outputs, cold.Outputs) {
-				t.Errorf("%s, mipmaps %v: lost pages changed the outputs", name, mipmaps)
+			if total < least || total > most {
+				t.Errorf("%s, mipmaps %v: encoded %d blocks", name, mipmaps, total)
 			}
 		}
 	}
@@ -158,7 +122,7 @@ func TestChangingAPageOptionEqualsAColdBuild(t *testing.T) {
 		in := listed(store, 0, encodings...)
 		change(in.Options)
 		cold := build(t, in)
-		in.Previous = base
+		in.Previous = base.Atlas
 		if got := build(t, in); !slices.Equal(got.Outputs, cold.Outputs) || slices.Equal(got.Outputs, base.Outputs) {
 			t.Errorf("%s: got %v, cold %v, before %v", name, got.Outputs, cold.Outputs, base.Outputs)
 		}
@@ -169,8 +133,6 @@ func TestRolesSayWhatEachOutputIs(t *testing.T) {
 	in := listed(new(memory), 0, spec.ImageWebP, spec.ImagePNG)
 	in.Options.Formats, in.Options.Scales = []string{"packrat", "pixi"}, []float64{1, 0.5}
 	in.Options.MaxHeight = 32
-	cold := build(t, in)
-	in.Previous = cold
 	a := build(t, in)
 	for name, want := range map[string]spec.OutputRole{
 		"atlas_2.webp":           {Scale: 1, Page: 2, Encoding: "webp"},
@@ -178,41 +140,40 @@ func TestRolesSayWhatEachOutputIs(t *testing.T) {
 		"atlas_2.pixi.json":      {Format: "pixi", Scale: 1, Page: 2},
 		"atlas_1.pixi.webp.json": {Format: "pixi", Scale: 1, Page: 1, Encoding: "webp"},
 	} {
-		at := slices.IndexFunc(a.Outputs, func(out Output) bool { return out.Name == name })
-		if at < 0 || a.Roles[at] != want || !slices.Equal(a.Roles, cold.Roles) {
-			t.Errorf("%s is not %+v among %+v", name, want, a.Roles)
+		at := slices.IndexFunc(a.Outputs, func(out spec.Output) bool { return out.Name == name })
+		if at < 0 || a.Outputs[at].OutputRole != want {
+			t.Errorf("%s is not %+v among %+v", name, want, a.Outputs)
 		}
 	}
 }
 
 func TestLossyPagesGetNoPatches(t *testing.T) {
 	store := new(memory)
-	in := listed(store, 1, spec.ImageJPEG)
-	in.Live, in.Previous = true, build(t, listed(store, 0, spec.ImageJPEG))
-	if a := build(t, in); a.Deferred || a.Views[0].Patches != nil {
-		t.Errorf("deferred: %v, with %d patches", a.Deferred, len(a.Views[0].Patches))
+	in := after(build(t, listed(store, 0, spec.ImageJPEG)), listed(store, 1, spec.ImageJPEG))
+	if patches := build(t, in).Views[0].Patches; patches != nil {
+		t.Errorf("there are %d patches", len(patches))
 	}
 }
 
-func TestLiveLayoutStaysAligned(t *testing.T) {
+func TestAKeptLayoutStaysAligned(t *testing.T) {
 	store := new(memory)
-	var previous *Atlas
+	previous := &Files{Atlas: &Atlas{}}
 	for n := 20; n < 30; n++ {
 		in := input(store, n, 0)
 		in.Options.Align, in.Options.Border, in.Options.MaxWidth, in.Options.MaxHeight = 6, 1, 200, 190
 		for i := range in.Files {
 			in.Files[i].Options.Extrude = i % 3
 		}
-		in.Live, in.Previous = true, previous
-		previous = build(t, in)
+		now := build(t, after(previous, in))
+		if n > 20 && len(now.Since(previous.Atlas).Moved) > 0 {
+			t.Errorf("the layout of %d sprites was not kept", n)
+		}
+		previous = now
 		for _, s := range previous.Sprites() {
 			if r := s.Frame.Frame; r.X%6 != 0 || r.Y%6 != 0 {
 				t.Fatalf("among %d sprites, %s lies at %v", n, s.Key, r)
 			}
 		}
-	}
-	if !previous.Live {
-		t.Error("no layout was adjusted")
 	}
 }
 

@@ -1,52 +1,44 @@
 package pack
 
 import (
-	"bytes"
 	"strconv"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/export"
 )
 
-// exported is a file that a format or template has written.
-type exported struct {
-	export.File
-	role spec.OutputRole
-}
-
-// export writes every format of one scale. It also returns the native manifest, if that is one of them.
-func (w *writer) export(scale int) (files []exported, native []byte, err error) {
-	o := w.Options
-	atlas := &export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: w.manifest(scale, false), Grids: w.now.grids(o, scale)}
+// export writes every format and template of one scale.
+func (f *Files) export(in Input, scale int) error {
+	o := f.options
+	atlas := export.Atlas{Options: o, Suffix: scaleSuffix(o.Scales[scale]), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
 	add := func(made []export.File, role spec.OutputRole) {
-		for _, f := range made {
-			role.Scale, role.Page, role.Encoding = o.Scales[scale], f.Page, f.Encoding
-			files = append(files, exported{f, role})
+		for _, file := range made {
+			role.Scale, role.Page, role.Encoding = o.Scales[scale], file.Page, file.Encoding
+			out := spec.Output{Name: file.Name, Hash: spec.Sum(file.Data), Size: int64(len(file.Data)), OutputRole: role}
+			in.Store.Put(out.Hash, file.Data)
+			f.manifests[scale] = append(f.manifests[scale], out)
+			if role.Format == "packrat" && f.showsOwnNames() {
+				f.variants[scale].shown.offer(file.Data, out.Hash)
+			}
 		}
 	}
 	var errs spec.Problems
 	for _, format := range o.Formats {
-		made, err := guard(w.Root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) {
+		made, err := guard(f.root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) {
 			hashed := o.HashedManifests && !isSourceCode(format)
-			return withNames(*atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
+			return withNames(atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
 		})
 		add(made, spec.OutputRole{Format: format})
-		errs = append(errs, spec.ProblemsOf(w.Root, err)...)
-		if format == "packrat" && len(made) == 1 {
-			native = made[0].Data
-		}
+		errs = append(errs, spec.ProblemsOf(f.root, err)...)
 	}
 	for i, t := range o.Templates {
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
-			return withNames(*atlas, o.HashedManifests, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, w.Templates[i], a) })
+			return withNames(atlas, o.HashedManifests, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
 		})
 		add(made, spec.OutputRole{Template: i + 1})
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
-	if len(errs) > 0 {
-		return nil, nil, errs
-	}
-	return files, native, nil
+	return errs.Err()
 }
 
 // withNames returns the files that write makes, under their usual names or hashed ones.
@@ -79,18 +71,4 @@ func isSourceCode(format string) bool {
 		}
 	}
 	return false
-}
-
-// store hands files to the store. The native manifest is large, and is not hashed a second time.
-func (w *writer) store(files []exported, native []byte, nativeHash spec.Hash) []output {
-	outputs := make([]output, len(files))
-	for i, f := range files {
-		hash := nativeHash
-		if !bytes.Equal(f.Data, native) {
-			hash = spec.Sum(f.Data)
-		}
-		w.Store.Put(hash, f.Data)
-		outputs[i] = output{Output{Name: f.Name, Hash: hash, Size: int64(len(f.Data))}, f.role}
-	}
-	return outputs
 }

@@ -110,13 +110,13 @@ func TestReadsOfAFileDoNotGrow(t *testing.T) {
 			in := f.input(&o)
 			in.Budget = NewBudget(0)
 			got := build(t, in)
-			if f.mostReads() > 2 || got.PagesEncoded < n || !slices.Equal(got.Outputs, want.Outputs) {
-				t.Errorf("%s × %d: a file was read %d times for %d pages, or the outputs differ", name, n, f.mostReads(), got.PagesEncoded)
+			if f.mostReads() > 2 || got.PagesDrawn < n || !slices.Equal(got.Outputs, want.Outputs) {
+				t.Errorf("%s × %d: a file was read %d times for %d pages, or the outputs differ", name, n, f.mostReads(), got.PagesDrawn)
 			}
 
 			// The sources are known now, but their pixels are lost.
 			in = f.input(&o)
-			in.Budget, in.Previous, in.Repaint = NewBudget(0), want, true
+			in.Budget, in.Previous = NewBudget(0), want.Without(func(spec.Hash) bool { return true })
 			got = build(t, in)
 			if f.mostReads() != 1 || !slices.Equal(got.Outputs, want.Outputs) {
 				t.Errorf("%s × %d: repainting read a file %d times, or the outputs differ", name, n, f.mostReads())
@@ -207,7 +207,7 @@ func TestANewLayoutDecodesOneFileAlthoughOthersHoldTheBudget(t *testing.T) {
 	before := build(t, f.input(&o))
 	f.add("new.png", testart.PNG(testart.Sprite(90, 70, 99)), trimmed)
 	in := f.input(&o)
-	in.Previous, in.Budget = before, NewBudget(0)
+	in.Previous, in.Budget = before.Atlas, NewBudget(0)
 	if after := build(t, in); after.Decoded != 1 || !slices.Equal(after.Outputs, build(t, f.input(&o)).Outputs) {
 		t.Errorf("it decoded %d files, or its outputs are not a cold build's", after.Decoded)
 	}

@@ -14,17 +14,9 @@ type File struct {
 	Path    string // below the root, with forward slashes
 	Hash    spec.Hash
 	Options spec.SpriteOptions
-	Texture string // short for a Needs of this one path; read only when Needs is empty
-	Support bool   // not a source in its own right
+	Support bool // not a source in its own right
 	// Needs holds the Path of each other file that this one is made from, as Dependencies gives them.
 	Needs []string
-}
-
-func (f *File) needs() []string {
-	if len(f.Needs) == 0 && f.Texture != "" {
-		return []string{f.Texture}
-	}
-	return f.Needs
 }
 
 // sourceKind declares how files of one kind relate to the files around them. Pictures that stand
@@ -103,17 +95,4 @@ func Dependencies(file string, data []byte) (needs []string, foreign bool) {
 		needs[i] = path.Join(path.Dir(file), need)
 	}
 	return needs, foreign
-}
-
-// IsSheet reports whether a file's name makes it a sheet document.
-func IsSheet(file string) bool { return strings.EqualFold(path.Ext(file), ".atlas") }
-
-// Texture returns the path of the image that a sheet document cuts up; it is empty when the
-// document is broken. Foreign says that the file is some other tool's, and no source at all.
-func Texture(file string, data []byte) (texture string, foreign bool) {
-	needs, foreign := atlasDependencies(file, data)
-	if foreign || len(needs) == 0 {
-		return "", foreign
-	}
-	return path.Join(path.Dir(file), needs[0]), false
 }

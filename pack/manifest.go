@@ -64,3 +64,42 @@ func (s *state) grids(o *spec.Options, scale int) []spec.Grid {
 	}
 	return grids
 }
+
+// manifestWith returns the native manifest of one scale. hashOf gives what a hashed name holds.
+func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string) spec.Hash) *spec.Manifest {
+	v := &a.variants[scale]
+	pages := make([]spec.Page, len(v.Pages))
+	for i, size := range v.Pages {
+		pages[i] = spec.Page{Width: size.Width, Height: size.Height}
+		for layer := range v.layers {
+			at, names := position{scale, layer, i}, map[string]string{}
+			for _, encoding := range a.options.Encodings() {
+				names[encoding] = a.pageName(at, encoding, hashOf(at, encoding))
+			}
+			nameLayer(&pages[i], a.options, layer, names)
+		}
+	}
+	return a.manifest(a.options, scale, pages)
+}
+
+// nameLayer enters in page the file names of one of its layers, which are given by encoding.
+func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]string) {
+	listed := len(o.Encodings()) > 1
+	if layer == 0 {
+		page.Image = names[o.Image]
+		if listed {
+			page.Images = names
+		}
+		return
+	}
+	if page.Maps == nil {
+		page.Maps = map[string]string{}
+	}
+	page.Maps[o.Maps[layer-1]] = names[o.Image]
+	if listed {
+		if page.MapImages == nil {
+			page.MapImages = map[string]map[string]string{}
+		}
+		page.MapImages[o.Maps[layer-1]] = names
+	}
+}

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
 // frameSet is the sources of an atlas and the frames that they give.
 type frameSet struct {
-	sources paged.List[source]
+	sources sourceList
 
 	// The rest is not stored, so plan is nil in a state that was loaded.
 	plan *naming.Plan
@@ -31,7 +30,7 @@ func (s *frameSet) frame(i int) *sprite.Frame {
 }
 
 // nameFrames gives every frame its key.
-func nameFrames(r *request, sources paged.List[source]) (*frameSet, error) {
+func nameFrames(r *request, sources sourceList) (*frameSet, error) {
 	old := r.old
 	changed, sameNames := changedSources(r, sources)
 	sameShapes := sameNames
@@ -64,7 +63,7 @@ func nameFrames(r *request, sources paged.List[source]) (*frameSet, error) {
 
 // changedSources returns the positions of the sources that are not the previous result's, if that
 // had the same paths and options.
-func changedSources(r *request, sources paged.List[source]) (changed []int, samePaths bool) {
+func changedSources(r *request, sources sourceList) (changed []int, samePaths bool) {
 	old := r.old
 	if old.plan == nil || old.settings != r.settings || old.sources.Len() != sources.Len() {
 		return nil, false

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,29 +11,66 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
-// writer names the pages of a state and makes its manifests.
-type writer struct {
-	*request
-	now *state
+// Files is the outputs of an atlas. It never changes once made.
+type Files struct {
+	*Atlas
+	// Outputs has the pages before the manifests. Their bytes went to Store.Put, now or earlier.
+	Outputs []spec.Output
+	// Fidelity has the bytes and the loss of the pages in each encoding, most wanted first.
+	Fidelity []spec.EncodingReport
+	// LossNotes tells of pages that will look worse than their art.
+	LossNotes spec.Problems
+
+	pages     map[encodedPage]spec.Hash
+	manifests [][]spec.Output // by scale
+	templates raster.Digest
 }
 
-// output is a file for the output folder, and what it is.
-type output struct {
-	Output
-	role spec.OutputRole
+type encodedPage struct {
+	position
+	encoding string
 }
 
-// written is the files of an atlas.
-type written struct {
-	outputs   []output
-	views     []View
-	manifests []manifests // by scale
+// Write names a's pages and makes its manifests. encoded holds the output of each of a's Encodings, and
+// earlier, which may be nil, is a result whose manifests the Store still has.
+func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, error) {
+	o := a.options
+	f := &Files{Atlas: a, pages: map[encodedPage]spec.Hash{}, templates: templatesDigest(in.Templates)}
+	for at, p := range a.everyPage() {
+		for _, encoding := range o.Encodings() {
+			out := p.file.output()
+			if recipeFor(o, encoding, at.layer) != p.file.recipe {
+				out, encoded = encoded[0], encoded[1:]
+			}
+			out.Name = a.pageName(at, encoding, out.Hash)
+			out.OutputRole = spec.OutputRole{Scale: o.Scales[at.scale], Page: at.page + 1, Map: mapOf(o, at.layer), Encoding: encoding}
+			f.Outputs, f.pages[encodedPage{at, encoding}] = append(f.Outputs, out), out.Hash
+		}
+	}
+	f.reportFidelity()
+	f.manifests = make([][]spec.Output, len(a.variants))
+	for scale, v := range a.variants {
+		if earlier != nil && earlier.templates == f.templates && earlier.variant(scale).shown == v.shown {
+			f.manifests[scale] = earlier.manifests[scale]
+		} else if err := f.export(in, scale); err != nil {
+			return nil, err
+		}
+		f.Outputs = append(f.Outputs, f.manifests[scale]...)
+	}
+	return f, checkNames(o, f.Outputs)
 }
 
-// manifests is the files that describe one scale.
-type manifests struct {
-	outputs []output
-	trail   hashTrail // of the native manifest that games are shown
+// Native returns the native manifest of the main scale, whichever formats were asked for.
+func (f *Files) Native() []byte {
+	if !f.showsOwnNames() {
+		return export.Native(f.manifestOf(0))
+	}
+	text, _ := f.Views[0].Manifest()
+	return text
+}
+
+func (f *Files) manifestOf(scale int) *spec.Manifest {
+	return f.manifestWith(scale, func(at position, encoding string) spec.Hash { return f.pages[encodedPage{at, encoding}] })
 }
 
 func templatesDigest(templates [][]byte) raster.Digest {
@@ -46,170 +82,8 @@ func templatesDigest(templates [][]byte) raster.Digest {
 	}))
 }
 
-// write names the pages and makes the manifests, unless the previous ones still hold.
-func write(r *request, now *state) (*written, error) {
-	w := &writer{r, now}
-	result := &written{manifests: make([]manifests, len(now.variants))}
-	for scale := range now.variants {
-		views, pages := w.views(scale)
-		result.outputs = append(result.outputs, pages...)
-		described, err := w.describeViews(scale, views)
-		if err != nil {
-			return nil, err
-		}
-		result.views = append(result.views, views...)
-		result.manifests[scale] = described
-	}
-	for _, described := range result.manifests {
-		result.outputs = append(result.outputs, described.outputs...)
-	}
-	return result, checkNames(r.Options, result.outputs)
-}
-
-// views returns those of one scale, still without their manifest, and all the outputs of their pages.
-func (w *writer) views(scale int) (views []View, outputs []output) {
-	o, v := w.Options, &w.now.variants[scale]
-	for layer, suffix := range slices.Concat([]string{""}, o.Maps) {
-		view := View{Scale: o.Scales[scale], Map: suffix}
-		for i := range v.layers[layer] {
-			p := &v.layers[layer][i]
-			named := func(f *pageFile) Output {
-				return Output{Name: w.pageName(scale, layer, i, f.recipe.encoding, f.hash), Hash: f.hash, Size: f.bytes}
-			}
-			view.Pages = append(view.Pages, named(&p.working))
-			for n := range p.outputs {
-				role := spec.OutputRole{Scale: view.Scale, Page: i + 1, Map: suffix, Encoding: p.outputs[n].recipe.encoding}
-				outputs = append(outputs, output{named(&p.outputs[n]), role})
-			}
-			if !w.now.deferred {
-				view.Outputs = append(view.Outputs, named(p.fallback()))
-			}
-		}
-		views = append(views, view)
-	}
-	return views, outputs
-}
-
-// describeViews gives the views of one scale their manifest, and returns its manifests for the disk.
-func (w *writer) describeViews(scale int, views []View) (described manifests, err error) {
-	o, deferred := w.Options, w.now.deferred
-	var before manifests
-	var shown View
-	if w.old.settings == w.settings {
-		before, shown = w.old.manifests[scale], w.Previous.Views[scale*len(views)]
-	}
-	unchanged := w.now.variants[scale].unmoved && w.now.templates == w.old.templates && !o.HashedNames && !w.Repaint
-	native, nativeHash := shown.Manifest, shown.ManifestHash
-	switch {
-	case unchanged && deferred:
-		described.trail = before.trail
-	case unchanged && !w.old.deferred:
-		described = before
-	default:
-		var files []exported
-		files, native, err = w.describe(scale)
-		if err != nil {
-			return described, err
-		}
-		nativeHash, described.trail = before.trail.hash(strides(native), strides(shown.Manifest))
-		described.outputs = w.store(files, native, nativeHash)
-	}
-	for i := range views {
-		views[i].Manifest, views[i].ManifestHash = native, nativeHash
-	}
-	return described, nil
-}
-
-// describe writes the manifests of one scale: those for the disk, and the one that games are shown.
-func (w *writer) describe(scale int) (files []exported, native []byte, err error) {
-	o := w.Options
-	if !w.now.deferred {
-		files, native, err = w.export(scale)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	// Games get their manifest before slow files have hashes, and it must not change when they do.
-	if native == nil || o.HashedNames && isSlow(o) {
-		native = export.Native(w.manifest(scale, isSlow(o)))
-	}
-	return files, native, nil
-}
-
-// manifest returns the native manifest of one scale. With byWorkingFile, a hashed name holds the
-// hash of the page's working file in place of its own.
-func (w *writer) manifest(scale int, byWorkingFile bool) *spec.Manifest {
-	o, v := w.Options, &w.now.variants[scale]
-	pages := make([]spec.Page, len(v.Pages))
-	for i, size := range v.Pages {
-		pages[i] = spec.Page{Width: size.Width, Height: size.Height}
-		for layer := range v.layers {
-			p, names := &v.layers[layer][i], map[string]string{}
-			for n, encoding := range o.Encodings() {
-				hash := p.working.hash
-				if !byWorkingFile {
-					hash = p.outputs[n].hash
-				}
-				names[encoding] = w.pageName(scale, layer, i, encoding, hash)
-			}
-			nameLayer(&pages[i], o, layer, names)
-		}
-	}
-	return w.now.manifest(o, scale, pages)
-}
-
-// nameLayer enters in page the file names of one of its layers, which are given by encoding.
-func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]string) {
-	listed := len(o.Preferred) > 0
-	if layer == 0 {
-		page.Image = names[o.Image]
-		if listed {
-			page.Images = names
-		}
-		return
-	}
-	if page.Maps == nil {
-		page.Maps = map[string]string{}
-	}
-	page.Maps[o.Maps[layer-1]] = names[o.Image]
-	if listed {
-		if page.MapImages == nil {
-			page.MapImages = map[string]map[string]string{}
-		}
-		page.MapImages[o.Maps[layer-1]] = names
-	}
-}
-
-// keptFiles lists the files of a's pages, and of the last finished ones, that are not outputs.
-func keptFiles(a *Atlas) []Output {
-	listed := map[spec.Hash]bool{}
-	for _, out := range a.Outputs {
-		listed[out.Hash] = true
-	}
-	var kept []Output
-	keep := func(out Output) {
-		if !listed[out.Hash] {
-			listed[out.Hash] = true
-			kept = append(kept, out)
-		}
-	}
-	for _, view := range a.Views {
-		for _, page := range view.Pages {
-			keep(page)
-		}
-	}
-	for _, v := range a.lastFinished {
-		for p := range v.allPages() {
-			for _, f := range append([]pageFile{p.working}, p.outputs...) {
-				keep(Output{Hash: f.hash, Size: f.bytes})
-			}
-		}
-	}
-	return kept
-}
-
 // checkNames refuses two outputs of one name. Letter case is ignored, as it is on Windows and macOS.
-func checkNames(o *spec.Options, outputs []output) error {
+func checkNames(o *spec.Options, outputs []spec.Output) error {
 	seen := map[string]bool{}
 	for _, out := range outputs {
 		name := strings.ToLower(out.Name)
@@ -228,15 +102,21 @@ func scaleSuffix(scale float64) string {
 	return "@" + strconv.FormatFloat(scale, 'f', -1, 64) + "x"
 }
 
-func (w *writer) pageName(scale, layer, page int, encoding string, hash spec.Hash) string {
-	o := w.Options
-	name := o.Basename + scaleSuffix(o.Scales[scale])
-	if len(w.now.variants[scale].Pages) > 1 {
-		name += "_" + strconv.Itoa(page+1)
+// mapOf returns the suffix of a layer's companion map, or "" for the sprites' own.
+func mapOf(o *spec.Options, layer int) string {
+	if layer == 0 {
+		return ""
 	}
-	if layer > 0 {
-		name += o.Maps[layer-1]
+	return o.Maps[layer-1]
+}
+
+func (a *Atlas) pageName(at position, encoding string, hash spec.Hash) string {
+	o := a.options
+	name := o.Basename + scaleSuffix(o.Scales[at.scale])
+	if len(a.variants[at.scale].Pages) > 1 {
+		name += "_" + strconv.Itoa(at.page+1)
 	}
+	name += mapOf(o, at.layer)
 	if o.HashedNames {
 		name += hashMark(hash)
 	}

@@ -1,8 +1,11 @@
 // Package pack turns source bytes into page and manifest bytes. It touches no disk, clock or
 // database: whatever it reads or makes goes through the caller's Store.
 //
-// Unless Input.Live is set, the bytes depend only on the files and the options. A previous
-// result saves work and changes nothing.
+// An atlas is made in three steps: Draw gives its pages, each of its Encodings turns one of those
+// into another kind of file, and Write names them all and adds the manifests. The bytes depend only
+// on the files, the options and the lock. An earlier result saves work and changes nothing.
+//
+// The package is packrat's own, and makes no promise of compatibility.
 package pack
 
 import (
@@ -18,7 +21,7 @@ func Formats() []spec.Format { return export.Formats() }
 type Store interface {
 	// Source returns the bytes that have f's hash.
 	Source(f *File) ([]byte, error)
-	// Get returns a page of the previous result. Failing costs time and nothing else.
+	// Get returns a page. To Draw, a failure costs time and nothing else.
 	Get(h spec.Hash) ([]byte, error)
 	// Put takes a finished file.
 	Put(h spec.Hash, data []byte)
@@ -32,20 +35,18 @@ type Input struct {
 	Templates [][]byte // the text of each of Options.Templates
 	Store     Store
 
-	// Previous is any earlier result, or nil.
+	// Lock is what packrat.lock says of the atlas, as package places reads it. Without it the
+	// sprites are packed afresh.
+	Lock []byte
+
+	// Previous is any earlier result whose pages the Store has, or nil.
 	Previous *Atlas
 	// Edited, if it is not empty, takes the place of Files, and saves going through them. It says
 	// that they are the files of Previous, except that these have other bytes; their Needs and
-	// Options are as they were. Previous must be a result of Build for the same Options and Root,
+	// Options are as they were. Previous must be a result of Draw for the same Options and Root,
 	// whose Files the caller has not changed since.
 	Edited []File
-	// Live leaves sprites where Previous has them when it can, compresses for speed, and
-	// works out patches.
-	Live bool
-	// Finish makes a live build encode what it would otherwise put off; see Atlas.Deferred.
-	Finish bool
-	// Repaint says that the files of Previous are lost, so that none may be counted on.
-	Repaint bool
+
 	// Budget bounds the pixels held between decoding and drawing. Nil is no bound.
 	Budget *Budget
 	// Scratch, if set, opens a temporary file for sprites that are past Budget and too costly to
@@ -55,57 +56,40 @@ type Input struct {
 	Progress func(done float64)
 }
 
-// Atlas is the result of a build. It never changes once made.
+// Atlas is the result of Draw. It never changes once made.
 type Atlas struct {
-	Outputs []Output          // pages before manifests
-	Roles   []spec.OutputRole // one for each of Outputs
-	Views   []View            // the main variant first
-
-	// Deferred says that a live build has put off its slow encodings: Views are ready for games,
-	// but there are no Outputs. A live Build of the same files with Finish set and this result as
-	// Previous makes them, and its Views have the same pages and manifests.
-	Deferred bool
-	// Kept lists the files besides Outputs that Views name or that the next build may ask the
-	// Store for. Their bytes went to Store.Put, in this build or an earlier one.
-	Kept []Output
-	// Encodings has the bytes and fidelity of the pages in Outputs, most wanted encoding first.
-	Encodings []spec.EncodingReport
+	Views []View // the main scale first
+	// Lock is the lines of the places that the sprites now have. Given those, Draw gives this result.
+	Lock []byte
+	// Repacked says why the places of Input.Lock were given up, if they were.
+	Repacked string
 
 	Frames, Pages int
-	Area, Covered int64 // pixels of the main variant's pages, and those that sprites cover
-	// Live says that the outputs differ, or may differ, from those of a build without Input.Live.
-	Live     bool
+	Area, Covered int64 // pixels of the main scale's pages, and those that sprites cover
+
 	Warnings spec.Problems
 	Notes    spec.Problems // advice about art that builds correctly
 	// Skipped maps the Path of a file that gives no frame to the reason, such as another that wins over it.
 	Skipped        map[string]string
 	UnmatchedRules []int // positions in Options.AnimationRules
 
-	Decoded, PagesEncoded, BlocksEncoded int // the work this build did
+	Decoded, PagesDrawn int // the work that Draw did
 
 	state
-}
-
-// Output is a file for the output folder. Its bytes went to Store.Put, in this build or an
-// earlier one.
-type Output struct {
-	Name string
-	Hash spec.Hash
-	Size int64
+	options *spec.Options
+	root    string
+	urgent  bool // it follows a result in memory, as a save does
 }
 
 // View is one scale of an atlas, or one companion map, as a running game sees it.
 type View struct {
-	Scale        float64
-	Map          string
-	Manifest     []byte // in the native format
-	ManifestHash spec.Hash
-	// Pages are what games load. For an atlas with a list of encodings or a slow one they are
-	// lossless PNGs, which need not be among the outputs.
-	Pages []Output
-	// Outputs are the same pages as the manifests name them, in the fallback encoding. A deferred
-	// result has none.
-	Outputs []Output
+	Scale float64
+	Map   string
+	// Manifest returns the native manifest and its hash.
+	Manifest func() ([]byte, spec.Hash)
+	// Pages are what games load. Where the atlas has Encodings they are lossless PNGs, which need not
+	// be among the outputs. Their bytes went to Store.Put, in this Draw or an earlier one.
+	Pages []spec.Output
 	// Patches turn the pages of Input.Previous into these; nil when that is not worth doing.
 	Patches []Patch
 }

@@ -6,38 +6,45 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack/internal/fidelity"
 )
 
 // pixelArtFidelity is the PSNR below which the changes show in flat colours at a large zoom.
 const pixelArtFidelity = 50
 
-// reportEncodings sums up the outputs of every page.
-func reportEncodings(o *spec.Options, variants []variant) []spec.EncodingReport {
-	var reports []spec.EncodingReport
-	for n, name := range o.Encodings() {
+// reportFidelity sums up the pages, while they are all of f.Outputs.
+func (f *Files) reportFidelity() {
+	for _, name := range f.options.Encodings() {
 		report := spec.EncodingReport{Encoding: name}
-		var loss fidelity.Loss
-		for _, v := range variants {
-			for p := range v.allPages() {
-				report.Bytes += p.outputs[n].bytes
-				loss = loss.Plus(p.outputs[n].loss)
+		var total spec.Loss
+		worstPixelArt := math.Inf(1)
+		for _, page := range f.Outputs {
+			if page.Encoding != name {
+				continue
+			}
+			report.Bytes += page.Size
+			total.SquaredError += page.Loss.SquaredError
+			total.Visible += page.Loss.Visible
+			if page.Loss.PixelArt {
+				worstPixelArt = min(worstPixelArt, psnrOf(page.Loss))
 			}
 		}
-		if loss.SquaredError > 0 {
-			report.PSNR = new(math.Round(100*loss.PSNR()) / 100)
+		if total.SquaredError > 0 {
+			report.PSNR = new(math.Round(100*psnrOf(total)) / 100)
 		}
-		reports = append(reports, report)
+		f.Fidelity = append(f.Fidelity, report)
+		if worstPixelArt < pixelArtFidelity {
+			f.LossNotes = append(f.LossNotes, spec.Problemf(f.root,
+				`the atlas %q looks like pixel art, whose colours %s changes (%.1f dB); set image = "png" or "webp" to keep them exact`, f.options.Name, name, worstPixelArt))
+		}
 	}
-	return reports
 }
 
-// adviseOnPages notes settings that have no effect, and pages that will look worse than their art.
-func adviseOnPages(r *request, a *Atlas) advice {
-	o := r.Options
+// adviseOnPages notes settings that have no effect, and how far mipmaps keep sprites apart.
+func adviseOnPages(a *Atlas) advice {
+	o := a.options
 	var said advice
 	note := func(format string, args ...any) {
-		said.notes = append(said.notes, spec.Problemf(r.Root, format, args...))
+		said.notes = append(said.notes, spec.Problemf(a.root, format, args...))
 	}
 	for _, setting := range []struct {
 		key    string
@@ -58,11 +65,6 @@ func adviseOnPages(r *request, a *Atlas) advice {
 		note("the sprites of the atlas %q stay apart down to mip level %d, at 1/%d of their size; for one more, set align = %d, power_of_two = true and a padding above 0",
 			o.Name, levels, 1<<levels, alignForMipLevel(o, levels+1))
 	}
-	for _, name := range o.Encodings() {
-		if psnr := worstPixelArt(a, name); psnr < pixelArtFidelity {
-			note(`the atlas %q looks like pixel art, whose colours %s changes (%.1f dB); set image = "png" or "webp" to keep them exact`, o.Name, name, psnr)
-		}
-	}
 	return said
 }
 
@@ -74,20 +76,4 @@ func encodingsWith(has func(spec.Encoding) bool) string {
 		}
 	}
 	return strings.Join(names, ", ")
-}
-
-// worstPixelArt returns the lowest fidelity of one encoding among the pages that look like pixel art.
-// A deferred result repeats what was last known, so that a note does not come and go with each save.
-func worstPixelArt(a *Atlas, encoding string) float64 {
-	worst := math.Inf(1)
-	for _, v := range a.finished() {
-		for p := range v.allPages() {
-			for _, f := range p.outputs {
-				if f.pixelArt && f.recipe.encoding == encoding {
-					worst = min(worst, f.loss.PSNR())
-				}
-			}
-		}
-	}
-	return worst
 }

@@ -3,7 +3,6 @@ package pack
 import (
 	"encoding/binary"
 	"image"
-	"iter"
 	"runtime"
 	"slices"
 
@@ -16,21 +15,8 @@ import (
 
 func bandCount(size spec.Size) int { return (size.Height + encode.BandRows - 1) / encode.BandRows }
 
-// pagesInFlight is enough pages at once to cover the steps of one that use a single core.
-func pagesInFlight() int { return max(2, runtime.GOMAXPROCS(0)/4) }
-
-// allPages yields the pages of every layer.
-func (v *variant) allPages() iter.Seq[*page] {
-	return func(yield func(*page) bool) {
-		for _, pages := range v.layers {
-			for i := range pages {
-				if !yield(&pages[i]) {
-					return
-				}
-			}
-		}
-	}
-}
+// PagesInFlight is enough pages at once to cover the steps of one that use a single core.
+func PagesInFlight() int { return max(2, runtime.GOMAXPROCS(0)/4) }
 
 func (v *variant) page(layer, i int) *page {
 	if layer < len(v.layers) && i < len(v.layers[layer]) {

@@ -13,9 +13,9 @@ import (
 const maxPatches = 128
 
 // patches returns the rectangles that turn one layer's previous pages into its new ones.
-func patches(r *request, l *loader, scale, layer int, v *variant) []Patch {
-	old, pages := r.old.variant(scale), v.layers[layer]
-	if !r.Live || r.old.plan == nil || layer >= len(old.layers) || !slices.Equal(old.Pages, v.Pages) {
+func patches(l *loader, scale, layer int, v *variant) []Patch {
+	old, pages := l.old.variant(scale), v.layers[layer]
+	if !l.followsResultInMemory() || layer >= len(old.layers) || !slices.Equal(old.Pages, v.Pages) {
 		return nil
 	}
 	type region struct {
@@ -27,7 +27,7 @@ func patches(r *request, l *loader, scale, layer int, v *variant) []Patch {
 	var changed, total int64
 	for n := range pages {
 		was, now := &old.layers[layer][n], &pages[n]
-		if !was.working.recipe.lossless() || !now.working.recipe.lossless() {
+		if !was.file.recipe.lossless() || !now.file.recipe.lossless() {
 			return nil
 		}
 		total += int64(now.size.Width) * int64(now.size.Height)

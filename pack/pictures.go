@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"math"
 	"runtime"
@@ -25,9 +26,28 @@ type Budget struct {
 
 // NewBudget returns a budget of so many bytes.
 func NewBudget(bytes int64) *Budget {
-	b := &Budget{quickPages: make(chan struct{}, pagesInFlight()), heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+	b := &Budget{quickPages: make(chan struct{}, PagesInFlight()), heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
 	b.free.Store(bytes)
 	return b
+}
+
+// awaitTurn bounds how many pages of a recipe the builds that share a budget make at once, since a
+// page in flight holds its pixels or its sprites whatever the budget. Quick pages never wait for
+// heavy ones, and urgent work waits for none. b may be nil.
+func (b *Budget) awaitTurn(ctx context.Context, r recipe, urgent bool) (done func()) {
+	if b == nil || urgent || r != banded && !spec.EncodingNamed(r.encoding).Heavy {
+		return func() {}
+	}
+	turns := b.heavyPages
+	if r == banded {
+		turns = b.quickPages
+	}
+	select {
+	case turns <- struct{}{}:
+		return func() { <-turns }
+	case <-ctx.Done():
+		return func() {}
+	}
 }
 
 // pictures holds one build's decoded sprites, as far as the budget goes.

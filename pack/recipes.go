@@ -3,11 +3,13 @@ package pack
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/texture"
 )
 
 // recipe is an encoding with the settings that it heeds, and no others. Pages of equal content
@@ -47,7 +49,7 @@ func recipeFor(o *spec.Options, name string, layer int) recipe {
 	return r
 }
 
-func (r *recipe) lossless() bool { return spec.EncodingNamed(r.encoding).Lossless }
+func (r recipe) lossless() bool { return spec.EncodingNamed(r.encoding).Lossless }
 
 func (r *recipe) code(c *wire.Codec) {
 	c.String(&r.encoding)
@@ -58,29 +60,52 @@ func (r *recipe) code(c *wire.Codec) {
 	}
 }
 
-// isSlow reports whether a live build puts off the outputs of an atlas.
-func isSlow(o *spec.Options) bool {
-	return o.AnyEncoding(func(e spec.Encoding) bool { return e.Slow })
+// IsSlow reports whether an atlas has Encodings that take too long for a save to wait for.
+func IsSlow(o *spec.Options) bool {
+	return slices.ContainsFunc(o.Encodings(), func(name string) bool {
+		return spec.EncodingNamed(name).Slow || recipeFor(o, name, 0).best
+	})
 }
 
-// isStaged reports whether each page is first drawn as a banded PNG, from which its outputs are
-// then made. An atlas with one quick encoding draws its pages straight into that.
-func isStaged(o *spec.Options) bool { return len(o.Preferred) > 0 || isSlow(o) }
+// IsStaged reports whether each page is drawn as a banded PNG, from which its outputs are then made.
+// An atlas with one quick encoding draws its pages straight into that.
+func IsStaged(o *spec.Options) bool { return len(o.Encodings()) > 1 || IsSlow(o) }
+
+// drawnRecipe returns the recipe of the files that Draw makes.
+func drawnRecipe(o *spec.Options, layer int) recipe {
+	if IsStaged(o) {
+		return banded
+	}
+	return recipeFor(o, o.Image, layer)
+}
 
 // drawing is a whole page as an encoder gets it.
 type drawing struct {
 	pixels  *raster.Image
 	sprites []image.Rectangle // what each one paints
-	// earlier returns the pixels of the page that was last finished in this one's place, and its
-	// file of the same recipe. Both are nil when either is not to be had.
-	earlier func() (*raster.Image, []byte)
+	// earlier is the page that was last encoded in this one's place by the same recipe, or is empty.
+	earlier texture.Earlier
+}
+
+func (p *page) drawing(pixels *raster.Image) drawing {
+	d := drawing{pixels: pixels}
+	for i := range p.cells {
+		d.sprites = append(d.sprites, p.cells[i].footprint(p.size))
+	}
+	return d
 }
 
 // encoded is what an encoder makes.
 type encoded struct {
 	file   []byte
-	loss   fidelity.Loss // zero for a lossless encoding
-	blocks int           // those that were encoded and not reused
+	loss   spec.Loss // zero for a lossless encoding
+	blocks int       // those that were encoded and not reused
+}
+
+func (r recipe) encode(ctx context.Context, d drawing) (encoded, error) {
+	made, err := encoders[r.encoding].encode(ctx, d, r)
+	made.loss.PixelArt = made.loss.SquaredError > 0 && !r.data && fidelity.IsPixelArt(d.pixels)
+	return made, err
 }
 
 // encoder makes the pages of one of spec.Encodings.

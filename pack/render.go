@@ -31,12 +31,12 @@ func takeStrip(w, h int) *raster.Image {
 }
 
 // renderBanded returns the pieces of j's page as a banded PNG, drawing all of it if its base cannot be read.
-func (p *painter) renderBanded(j *job) ([][]byte, error) {
-	pieces, err := p.renderBands(j)
+func (l *loader) renderBanded(j *job) ([][]byte, error) {
+	pieces, err := l.renderBands(j)
 	if errors.Is(err, errNoBase) {
-		j.base, j.basePieces = nil, nil
+		j.base = nil
 		j.compare()
-		return p.renderBands(j)
+		return l.renderBands(j)
 	}
 	return pieces, err
 }
@@ -44,12 +44,12 @@ func (p *painter) renderBanded(j *job) ([][]byte, error) {
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
 // was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
 // the sprites that changed are needed.
-func (p *painter) renderBands(j *job) ([][]byte, error) {
-	before, err := p.baseBands(j)
+func (l *loader) renderBands(j *job) ([][]byte, error) {
+	before, err := l.baseBands(j)
 	if err != nil {
 		return nil, err
 	}
-	pictures, err := p.fetch(j.page, j.draw)
+	pictures, err := l.fetch(j.page, j.draw)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (p *painter) renderBands(j *job) ([][]byte, error) {
 	}
 	var unreadable atomic.Bool
 	parallel.For(len(dirty), func(k int) {
-		if parallel.Yield(p.ctx) != nil {
+		if parallel.Yield(l.ctx) != nil {
 			return
 		}
 		n := dirty[k]
@@ -82,25 +82,25 @@ func (p *painter) renderBands(j *job) ([][]byte, error) {
 		}
 		bands[n] = encode.Deflate(strip)
 	})
-	if parallel.Yield(p.ctx) != nil {
-		return nil, p.ctx.Err()
+	if parallel.Yield(l.ctx) != nil {
+		return nil, l.ctx.Err()
 	}
 	if unreadable.Load() {
 		return nil, errNoBase
 	}
-	j.working.adlers = make([]uint32, len(bands))
+	j.file.adlers = make([]uint32, len(bands))
 	for n, band := range bands {
-		j.working.adlers[n] = band.Adler
+		j.file.adlers[n] = band.Adler
 	}
 	return encode.Assemble(j.size.Width, j.size.Height, bands), nil
 }
 
-// baseBands returns the bands of j's base, if it has one, and sets j.basePieces.
-func (p *painter) baseBands(j *job) ([]encode.Band, error) {
+// baseBands returns the bands of j's base, if it has one.
+func (l *loader) baseBands(j *job) ([]encode.Band, error) {
 	if j.base == nil {
 		return nil, nil
 	}
-	data, err := p.Store.Get(j.base.working.hash)
+	data, err := l.Store.Get(j.base.file.hash)
 	if err != nil {
 		return nil, errNoBase
 	}
@@ -110,9 +110,8 @@ func (p *painter) baseBands(j *job) ([]encode.Band, error) {
 	}
 	bands := make([]encode.Band, len(chunks))
 	for n, chunk := range chunks {
-		bands[n] = encode.Band{Chunk: chunk, Adler: j.base.working.adlers[n]}
+		bands[n] = encode.Band{Chunk: chunk, Adler: j.base.file.adlers[n]}
 	}
-	j.basePieces = encode.Assemble(j.base.size.Width, j.base.size.Height, bands)
 	return bands, nil
 }
 
@@ -137,4 +136,15 @@ func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 		}
 	}
 	return nil
+}
+
+// renderWhole encodes j's page by a recipe that needs all its pixels at once.
+func (l *loader) renderWhole(j *job) (encoded, error) {
+	pictures, err := l.fetch(j.page, everyCell(j.page))
+	if err != nil {
+		return encoded{}, err
+	}
+	pixels := raster.New(j.size.Width, j.size.Height)
+	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(pixels, image.Point{}, pictures[i]) })
+	return j.file.recipe.encode(l.ctx, j.drawing(pixels))
 }

@@ -27,7 +27,7 @@ func toDraw(jobs []*job) (pictures []raster.Digest) {
 // reusePixels cuts pictures out of the previous result's pages, so that a new layout decodes only
 // the sources that changed. Each is checked against its digest.
 func (l *loader) reusePixels(pictures []raster.Digest) {
-	if len(l.old.variants) == 0 || l.Repaint {
+	if len(l.old.variants) == 0 {
 		return
 	}
 	wanted := map[raster.Digest]bool{}
@@ -46,7 +46,7 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 			var cells []cell
 			var bytes int64
 			for _, c := range p.cells {
-				if wanted[c.picture] && p.working.recipe.lossless() {
+				if wanted[c.picture] && p.file.recipe.lossless() {
 					delete(wanted, c.picture)
 					cells, bytes = append(cells, c), bytes+4*int64(c.w)*int64(c.h)
 				}
@@ -59,8 +59,8 @@ func (l *loader) reusePixels(pictures []raster.Digest) {
 			}
 		}
 	}
-	parallel.Limit(pagesInFlight(), len(donors), func(n int) {
-		if data, err := l.Store.Get(donors[n].working.hash); err == nil && parallel.Yield(l.ctx) == nil {
+	parallel.Limit(PagesInFlight(), len(donors), func(n int) {
+		if data, err := l.Store.Get(donors[n].file.hash); err == nil && parallel.Yield(l.ctx) == nil {
 			l.cutPictures(&donors[n], data)
 		}
 	})
@@ -77,7 +77,7 @@ func (l *loader) cutPictures(p *page, file []byte) {
 			pictures[i] = raster.New(c.h, c.w)
 		}
 	})
-	if p.working.recipe != banded {
+	if p.file.recipe != banded {
 		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(c *raster.Canvas) error {
 			m := c.Picture()
 			parallel.For(len(p.cells), func(i int) { p.cells[i].cutFrom(m, 0, pictures[i]) })

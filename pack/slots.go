@@ -49,8 +49,8 @@ func (s sets) join(a, b int) {
 	s[max(a, b)] = min(a, b)
 }
 
-// runs returns, for each frame, the first frame of those it should share a page with.
-func (a *arranger) runs() []int {
+// findRuns returns, for each frame, the first frame of those it should share a page with.
+func (a *arranger) findRuns() []int {
 	plan := a.plan
 	s := newSets(len(plan.Frames))
 	for _, animation := range plan.Animations {
@@ -75,49 +75,75 @@ func (a *arranger) runs() []int {
 	return s
 }
 
-// assignSlots gives each frame its slot at one scale. With apart, frames share a slot only
-// within a run.
-func (a *arranger) assignSlots(scale int, runs []int, apart bool) (slots []slot, slotOf []int) {
-	type identity struct {
-		look
-		run, file, sub int32
+// sharing has, for each frame, the first frame that shares its slot.
+type sharing []int
+
+// shareBy has the frames that have equal keys share.
+func shareBy[K comparable](frames int, keyOf func(frame int) K) sharing {
+	s, first := make(sharing, frames), make(map[K]int, frames)
+	for i := range s {
+		key := keyOf(i)
+		twin, found := first[key]
+		if !found {
+			twin, first[key] = i, i
+		}
+		s[i] = twin
 	}
-	var lengths []int
-	if apart {
-		lengths = make([]int, len(runs))
-		for _, run := range runs {
-			lengths[run]++
+	return s
+}
+
+// fills reports whether s, which may come from a cache, makes just so many slots.
+func (s sharing) fills(slots int) bool {
+	for i, first := range s {
+		if first < 0 || first > i || s[first] != first {
+			return false
+		}
+		if first == i {
+			slots--
 		}
 	}
+	return slots == 0
+}
+
+// twins returns which frames may share a slot at one scale.
+func (a *arranger) twins(scale int) sharing {
 	frames := a.plan.Frames
-	slots, slotOf = make([]slot, 0, len(frames)), make([]int, len(frames))
-	seen := make(map[identity]int, len(frames))
-	for i, f := range frames {
-		id := identity{look: lookOf(a.frame(i), scale)}
-		switch {
-		case a.Options.Layout == spec.LayoutGrid:
-			id.file = int32(i)
-		case !a.Options.Dedupe:
-			id.file, id.sub = int32(f.File), int32(f.Sub)
-		}
-		if apart && lengths[runs[i]] > 1 {
-			id.run = int32(runs[i]) + 1
-		}
-		n, ok := seen[id]
-		if !ok {
-			n = len(slots)
-			seen[id] = n
-			slots = append(slots, slot{i, id.look})
-		}
-		slotOf[i] = n
+	switch {
+	case a.Options.Layout == spec.LayoutGrid:
+		return upTo(len(frames))
+	case !a.Options.Dedupe:
+		return shareBy(len(frames), func(i int) [2]int { return [2]int{frames[i].File, frames[i].Sub} })
 	}
-	return slots, slotOf
+	return shareBy(len(frames), func(i int) look { return lookOf(a.frame(i), scale) })
+}
+
+// longRuns returns, for each frame, a number that only the frames of its run have, or 0 if it is alone.
+func longRuns(runs []int) []int {
+	long := make([]int, len(runs))
+	for frame, run := range runs {
+		if frame != run {
+			long[frame], long[run] = run+1, run+1
+		}
+	}
+	return long
+}
+
+// variantOf gives each frame its slot at one scale.
+func (a *arranger) variantOf(scale int, p placement) variant {
+	v := variant{placement: p, align: a.Options.Alignment(), slots: make([]slot, 0, len(p.sharing)), slotOf: make([]int, len(p.sharing))}
+	for i, first := range p.sharing {
+		if first == i {
+			v.slotOf[i], v.slots = len(v.slots), append(v.slots, slot{i, lookOf(a.frame(i), scale)})
+		}
+		v.slotOf[i] = v.slotOf[first]
+	}
+	return v
 }
 
 // items returns the slots as the layout sees them. A group's number is one more than its first slot.
-func (a *arranger) items(scale int, v *variant, runs []int) []layout.Item {
+func (a *arranger) items(scale int, v *variant) []layout.Item {
 	groups := newSets(len(v.slots))
-	for frame, run := range runs {
+	for frame, run := range a.runs {
 		groups.join(v.slotOf[frame], v.slotOf[run])
 	}
 	items := make([]layout.Item, len(v.slots))

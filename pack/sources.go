@@ -6,7 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
@@ -40,12 +39,12 @@ func (s *source) code(c *wire.Codec) {
 type loader struct {
 	*request
 	selection
-	edited   []int              // the only units that can differ from the previous result's, given Input.Edited
-	decoded  []atomic.Bool      // by unit
-	decoding []sync.Mutex       // by unit; held while it is decoded for a page
-	sources  paged.List[source] // by unit, once they are loaded
-	cost     sprite.Cost        // of those
-	reused   int64              // the bytes of the pictures that have been cut from old pages
+	edited   []int         // the only units that can differ from the previous result's, given Input.Edited
+	decoded  []atomic.Bool // by unit
+	decoding []sync.Mutex  // by unit; held while it is decoded for a page
+	sources  sourceList    // by unit, once they are loaded
+	cost     sprite.Cost   // of those
+	reused   int64         // the bytes of the pictures that have been cut from old pages
 	pictures *pictures
 }
 
@@ -143,7 +142,7 @@ func (l *loader) keeper(manyFrames bool) sprite.Keep {
 
 // reuseSources takes what it can from the previous result, and returns the units that are left.
 // It sets l.cost to that of the others.
-func (l *loader) reuseSources() (_ paged.List[source], todo []int) {
+func (l *loader) reuseSources() (_ sourceList, todo []int) {
 	if len(l.Edited) > 0 {
 		return l.editSources(l.edited)
 	}
@@ -176,7 +175,7 @@ func (l *loader) reuseSources() (_ paged.List[source], todo []int) {
 			l.cost = l.cost.Plus(s.Cost())
 		}
 	}
-	return paged.Of(sources), todo
+	return listOf(sources), todo
 }
 
 // read fetches the files of the unit at position i.
@@ -239,10 +238,10 @@ func (l *loader) explainMissing(u *unit, document *sprite.File, missing int) err
 		return spec.Problemf(document.Path, "the sheet names no image; export it again, or add it to `exclude`")
 	case u.foreign:
 		return spec.Problemf(document.Path, "its page %s is missing, or is not source art; restore the image, or add the sheet to `exclude`",
-			l.path(u.file.needs()[missing]))
+			l.path(u.file.Needs[missing]))
 	}
 	return spec.Problemf(document.Path, "its texture %s is missing, or is not source art; restore the image or correct \"texture\"",
-		l.path(u.file.needs()[missing]))
+		l.path(u.file.Needs[missing]))
 }
 
 // decode makes the source of the unit at position i from its files.

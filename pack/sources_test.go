@@ -91,7 +91,7 @@ func TestPackedSheetsReadBackAsTheirSources(t *testing.T) {
 		again.Keys, again.AlsoRead = spec.KeysPath, []string{spec.ReadSheets}
 		again.Renames = spec.Renames{{From: regexp.MustCompile(`^old/[^/]+/`)}}
 		second := build(t, packed.input(&again))
-		if got, want := describeAll(second), describeAll(first); got != want || first.Pages < 2 || len(second.Skipped) != 1 {
+		if got, want := describeAll(second.Atlas), describeAll(first.Atlas); got != want || first.Pages < 2 || len(second.Skipped) != 1 {
 			t.Errorf("%s, on %d pages, skipping %q:\n%swant\n%s", format, first.Pages, second.Skipped, got, want)
 		}
 	}
@@ -114,9 +114,9 @@ func TestAForeignAtlasIsASourceOnlyWhenAskedFor(t *testing.T) {
 		f.files = slices.DeleteFunc(f.files, func(file File) bool { return file.Path == "two.png" })
 		f.add("two.png", testart.PNG(testart.Sprite(4, 4, 2+seed)), spec.SpriteOptions{})
 		in := f.input(&o)
-		in.Previous = before
+		in.Previous = before.Atlas
 		after := build(t, in)
-		changes, b := after.Since(before), after.Sprites()[1]
+		changes, b := after.Since(before.Atlas), after.Sprites()[1]
 		if after.Frames != 2 || b.Key != "s/b" || b.Part != "b" || len(changes.Changed) != int(seed) {
 			t.Errorf("got %+v, with the changes %+v", after.Sprites(), changes)
 		}

@@ -7,26 +7,20 @@ type Sprite struct {
 	spec.Frame
 	Files []string // the Path of its source, then of any texture and companion maps
 	Part  string   // the layer, slice or region of the source that it comes from, if that is split
-	Pages []Output // the one it lies on in each of Atlas.Views
+	Pages []int    // the one it lies on at each scale, from 0
 }
 
-// Sprites returns the frames of a result of Build, in the manifest's order.
+// Sprites returns the frames of a result of Draw, in the manifest's order.
 func (a *Atlas) Sprites() []Sprite {
 	sprites := make([]Sprite, len(a.plan.Frames))
-	layers := len(a.Views) / len(a.variants)
 	for i, f := range a.plan.Frames {
 		s := a.sources.At(f.File)
 		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, a.selection.units.At(f.File).companions()...)}
 		if len(s.Parts) > 0 {
 			sprites[i].Part = s.Parts[f.Sub/s.PartFrames()].Name
 		}
-		for n, view := range a.Views {
-			v := &a.variants[n/layers]
-			pages := view.Pages
-			if view.Outputs != nil {
-				pages = view.Outputs
-			}
-			sprites[i].Pages = append(sprites[i].Pages, pages[v.Places[v.slotOf[i]].Page])
+		for _, v := range a.variants {
+			sprites[i].Pages = append(sprites[i].Pages, v.Places[v.slotOf[i]].Page)
 		}
 	}
 	return sprites

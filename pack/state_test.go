@@ -38,13 +38,25 @@ func input(store *memory, n int, seed uint64) Input {
 	return in
 }
 
-func build(t testing.TB, in Input) *Atlas {
+func build(t testing.TB, in Input) *Files {
 	t.Helper()
 	a, err := Build(context.Background(), in)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return a
+}
+
+// after returns in as the next build after an earlier one, with its lock.
+func after(earlier *Files, in Input) Input {
+	in.Previous, in.Lock = earlier.Atlas, earlier.Lock
+	return in
+}
+
+// cold returns in with nothing to start from but its lock.
+func cold(in Input) Input {
+	in.Previous = nil
+	return in
 }
 
 func TestNewLayoutDecodesOnlyTheNewSprite(t *testing.T) {
@@ -55,15 +67,15 @@ func TestNewLayoutDecodesOnlyTheNewSprite(t *testing.T) {
 		"webp":              func(o *spec.Options) { o.Image = spec.ImageWebP },
 	} {
 		store := new(memory)
-		before, after := input(store, 30, 0), input(store, 31, 100)
+		before, later := input(store, 30, 0), input(store, 31, 100)
 		change(before.Options)
-		change(after.Options)
-		want := build(t, after)
-		after.Previous = build(t, before)
-		got := build(t, after)
-		turned := slices.ContainsFunc(after.Previous.Sprites(), func(s Sprite) bool { return s.Rotated })
-		if got.Decoded != 1 || !slices.Equal(got.Outputs, want.Outputs) || !turned || len(got.Since(after.Previous).Moved) < 15 {
-			t.Errorf("%s: decoded %d, moved %d, turned %v", name, got.Decoded, len(got.Since(after.Previous).Moved), turned)
+		change(later.Options)
+		want := build(t, later)
+		later.Previous = build(t, before).Atlas
+		got := build(t, later)
+		turned := slices.ContainsFunc(later.Previous.Sprites(), func(s Sprite) bool { return s.Rotated })
+		if got.Decoded != 1 || !slices.Equal(got.Outputs, want.Outputs) || !turned || len(got.Since(later.Previous).Moved) < 15 {
+			t.Errorf("%s: decoded %d, moved %d, turned %v", name, got.Decoded, len(got.Since(later.Previous).Moved), turned)
 		}
 	}
 }
@@ -102,6 +114,7 @@ func FuzzState(f *testing.F) {
 	earlier := input(store, 2, 0)
 	earlier.Options = staged.Options
 	f.Add(build(f, earlier).Save(), true)
+	lock := build(f, input(store, 4, 0)).Lock
 	f.Fuzz(func(t *testing.T, saved []byte, blocks bool) {
 		in := plain
 		if blocks {
@@ -112,7 +125,7 @@ func FuzzState(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, in.Live = range []bool{false, true} {
+		for _, in.Lock = range [][]byte{nil, lock} {
 			a, err := Build(context.Background(), in)
 			if err != nil && strings.Contains(err.Error(), "bug in packrat") {
 				t.Fatal(err)

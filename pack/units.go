@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
@@ -46,7 +45,7 @@ func (u *unit) companions() (paths []string) {
 
 // selection is the outcome of choosing sources among the files of an atlas.
 type selection struct {
-	units   paged.List[unit]
+	units   unitList
 	skipped map[string]string // as Atlas.Skipped
 	advice
 }
@@ -67,7 +66,7 @@ func findUnits(r *request) selection {
 	if len(r.Options.Maps) > 0 {
 		s.attachMaps(r)
 	}
-	return selection{paged.Of(s.units), s.skipped, s.advice}
+	return selection{listOf(s.units), s.skipped, s.advice}
 }
 
 // collect makes a unit of each source, and gives each document the images that it cuts up.
@@ -89,7 +88,7 @@ func (s *selector) collect(r *request) {
 			s.skipped[f.Path] = `it is another tool's sheet; add "sheets" to also_read to pack its frames one by one`
 		default:
 			u := unit{file: f, foreign: kind.foreign || f.Support}
-			for _, need := range f.needs() {
+			for _, need := range f.Needs {
 				picture := findPicture(r.Files, need)
 				u.images = append(u.images, unitImage{file: picture})
 				serves[picture] = true

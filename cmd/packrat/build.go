@@ -46,6 +46,7 @@ Each atlas gets one line, with one of these words:
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.Force, "force", false, "read and pack everything again, trusting no cache")
+	flags.BoolVar(&o.Repack, "repack", false, "pack the atlases afresh, whatever places packrat.lock gives their sprites")
 	flags.BoolVar(&o.Check, "check", false, "write no output, list what is out of date and why, and exit 1 if anything is")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&o.NoRun, "no-run", false, "fail rather than start a program, and send no credentials to a server that only the config names")
@@ -85,7 +86,7 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 	a.summaries(o.All())
 	for _, name := range o.Removed {
 		if check {
-			a.say("%s  stale: it is no longer in the project, but its outputs are still there", name)
+			a.say("%s  stale: it is no longer in the project, but its outputs or its lines in the lock are still there", name)
 		} else {
 			a.say("%s  removed: it is no longer in the project", name)
 		}

@@ -20,6 +20,9 @@ func (t *terminal) summaries(reports []spec.Report) {
 		if len(r.Encodings) > 0 {
 			t.say("%-*s  %s", width, "", encodings(r.Encodings))
 		}
+		if r.Repacked != "" && r.Status != spec.StatusStale {
+			t.say("%-*s  packed afresh, because %s", width, "", r.Repacked)
+		}
 		if r.Status == spec.StatusStale {
 			for _, reason := range r.Reasons {
 				t.say("  - %s", reason)
@@ -47,7 +50,7 @@ func figures(r spec.Report) string {
 		return "failed    its outputs are left as they were"
 	case r.Status == spec.StatusFailed:
 		return r.Status
-	case r.Kind != "":
+	case r.Kind != spec.KindAtlas:
 		ran := ""
 		if r.Ran > 0 {
 			ran = count(r.Ran, "run ", "runs")

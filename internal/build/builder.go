@@ -1,5 +1,5 @@
-// Package build brings one target up to date, once: scan, decide, make, publish, record. A check
-// stops before publishing. `packrat build` and the daemon both run it, and it knows nothing of
+// Package build brings one target up to date, once: scan, plan, make, publish, record. A check
+// compares in place of publishing. `packrat build` and the daemon both run it, and it knows nothing of
 // clocks or messages.
 //
 // The caller holds the project's lock, and updates each target on one goroutine at a time.
@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/cache"
@@ -18,10 +17,12 @@ import (
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/fault"
+	"github.com/packrat-build/packrat/internal/build/lock"
 	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/build/store"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/version"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -36,30 +37,25 @@ const (
 // State is what is known of a target between two builds. Nothing it points to ever changes.
 type State struct {
 	Listing *scan.Listing // may be ahead of Record, while the target fails
-	Record  *Record       // the last good build, or nil
+	Record  *graph.Record // the last good build, or nil
 	Packed  *Packed       // an atlas that is kept in memory, or nil
 
-	summary *summary // of the inputs that were last looked at, or nil
+	// lost says that the last job counted on a file that is in no cache.
+	lost bool
 	// superseded is an earlier build, some of whose outputs Tidy has yet to remove, or nil.
-	superseded *Record
+	superseded *graph.Record
 	// placed says that the outputs of Record were on disk when this process last looked.
 	placed bool
 	// accounted is the number of the last writing whose files Record has, or that are gone.
 	accounted int
 }
 
-// Options says where a builder keeps what it knows.
-type Options struct {
-	// StateDir holds the graph and, unless it is moved, the cache. With none, nothing is kept.
-	StateDir string
-	// Resident keeps each atlas in memory, ready to be shown, and leaves caching it to Flush.
-	Resident bool
-}
-
 // Builder holds the state of every target of one project. It is safe for concurrent use.
 type Builder struct {
-	Options
 	Memory *store.Memory
+	Lock   *lock.File
+
+	stateDir string // holds the graph and, unless it is moved, the cache. With none, nothing is kept
 
 	pixels           *pack.Budget
 	sources, outputs allowance
@@ -81,34 +77,34 @@ type Builder struct {
 	graph    *graph.Graph // nil without a StateDir
 }
 
-// Open returns a builder that knows what the graph in o.StateDir does. It is usable even when
-// there is an error, which then says that the graph was lost.
-func Open(o Options) (*Builder, error) {
+// Open returns a builder that knows what the graph in stateDir does. It is usable even when
+// there is an error, which then says that the graph was lost. A project with no config file keeps no lock.
+func Open(project *config.Project, stateDir string) (*Builder, error) {
 	b := &Builder{
-		Options: o, Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
-		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(o.StateDir), unrecorded: openUnrecorded(o.StateDir), boot: disk.Boot(),
+		stateDir: stateDir, Lock: lock.Beside(project.File), Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
+		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(stateDir), unrecorded: openUnrecorded(stateDir), boot: disk.Boot(),
 		states: map[string]State{}, unsaved: map[string]bool{}, folders: publish.NewFolders(),
 	}
 	b.sources.Store(sourceBudget)
 	b.outputs.Store(outputBudget)
-	if o.StateDir == "" {
+	if stateDir == "" {
 		return b, nil
 	}
 	var err error
-	b.graph, err = graph.Open(o.StateDir)
+	b.graph, err = graph.Open(stateDir)
 	// Nothing is synced, so a power failure may have kept a file's stamp and lost its bytes.
 	rebooted := b.boot == "" || b.boot != b.journal.Boot
 	for _, id := range b.graph.Names() {
+		s := State{Record: b.graph.Get(id)}
 		if rebooted {
-			doubtStamps(b.graph.Get(id))
+			s.Record.DoubtStamps()
 			b.unsaved[id] = true
 		}
-		s := State{Record: loadRecord(b.graph.Get(id))}
-		if !slices.ContainsFunc(b.journal.placesOf(id), s.Record.place().holdsLedgerOf) {
-			b.journal.add(id, s.Record.place())
+		if !slices.ContainsFunc(b.journal.placesOf(id), placeOn(s.Record).holdsLedgerOf) {
+			b.journal.add(id, placeOn(s.Record))
 		}
 		if s.Record.Version == version.String() {
-			s.Listing = scan.NewListing(s.Record.Files.Slice(), s.Record.Extras, nil)
+			s.Listing = scan.NewListing(s.Record.Files, s.Record.Extras, nil)
 		}
 		b.states[id] = s
 	}
@@ -132,7 +128,7 @@ func OpenCache(project *config.Project, stateDir, dir string) *cache.Cache {
 
 // OpenStore returns the builder's memory with a project's cache behind it.
 func (b *Builder) OpenStore(project *config.Project, cacheDir string, warn func(string)) *store.Store {
-	return store.New(b.Memory, OpenCache(project, b.StateDir, cacheDir), warn)
+	return store.New(b.Memory, OpenCache(project, b.stateDir, cacheDir), warn)
 }
 
 // State returns what is known of a target. Its Listing is never nil.
@@ -177,13 +173,13 @@ func (b *Builder) folder(p *Project, realDir string) *publish.Folder {
 // writes nothing below its folder, which is often above all the others.
 func (b *Builder) outputFolders(p *Project) (dirs []string) {
 	for _, t := range p.Targets {
-		if t.Index == nil {
+		if !t.Kind.ListsOthers {
 			dirs = append(dirs, t.RealOut)
 		}
 	}
 	for id, places := range b.journal.all() {
 		for _, at := range places {
-			if t := p.Target(id); !IsIndex(id) && (t == nil || len(places) > 1 || at.Out != p.Relative(t.Out)) {
+			if t := p.Target(id); !KindOf(id).ListsOthers && (t == nil || len(places) > 1 || at.Out != p.Relative(t.Out)) {
 				dirs = append(dirs, disk.Real(disk.Absolute(p.Dir, at.Out)))
 			}
 		}
@@ -207,8 +203,8 @@ func (b *Builder) Flush(s *store.Store) {
 	for id := range unsaved {
 		state := b.State(id)
 		accounted[id] = state.accounted
-		if record := state.cached(s); record != nil {
-			b.graph.Put(record.stored())
+		if record := state.Packed.cache(s, state.Record, s.Get); record != nil {
+			b.graph.Put(record)
 		} else {
 			b.graph.Forget(id)
 		}
@@ -223,12 +219,19 @@ func (b *Builder) Flush(s *store.Store) {
 }
 
 // Built returns the sources whose products are at hand, so that a build can do without their files.
-func (state State) Built() scan.Files {
+func (state State) Built() graph.Files {
 	switch {
 	case state.Packed != nil:
-		return state.Packed.Files
-	case state.Record != nil && strings.HasPrefix(state.Record.Name, groupPrefix):
+		return state.Packed.Inputs.Files
+	case state.Record != nil && KindOf(state.Record.Name).HandsOn:
 		return state.Record.Files
 	}
-	return scan.Files{}
+	return graph.Files{}
+}
+
+// Salvage returns what games can be shown of a target that has failed ever since this process started.
+func (b *Builder) Salvage(t *Target) ([]spec.Output, []pack.View) {
+	outputs, views := t.maker.salvage(t, b.State(t.ID).Record)
+	b.Memory.Published(t.ID, t.Out, outputs)
+	return outputs, views
 }

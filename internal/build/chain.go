@@ -11,7 +11,7 @@ import (
 func (p *Project) linkChains() {
 	groupsAt := map[string][]*Target{}
 	for _, t := range p.Targets {
-		if t.Group != nil {
+		if t.Kind.HandsOn {
 			groupsAt[t.RealOut] = append(groupsAt[t.RealOut], t)
 		}
 	}
@@ -63,8 +63,7 @@ func (p *Project) mayRead(t, other *Target) bool {
 		return true
 	}
 	out, inProject := disk.Below(p.Dir, other.Out)
-	depends := t.Group.Depends()
-	return depends != nil && inProject && depends.LeadsInto(out)
+	return t.Depends != nil && inProject && t.Depends.LeadsInto(out)
 }
 
 // reaches reports whether t is the goal, or is made from it.
@@ -132,7 +131,7 @@ func (p *Project) IndexTargets() (targets []*Target) {
 func (p *Project) GeneratesTargets() bool {
 	outs := map[string]bool{}
 	for _, t := range p.Targets {
-		if t.Group != nil {
+		if t.Kind.HandsOn {
 			outs[t.Out] = true
 		}
 	}

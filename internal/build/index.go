@@ -14,22 +14,24 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// indexPrefix begins the ID of an index.
-const indexPrefix = "index:"
+var indexes = &Kind{Name: spec.KindIndex, prefix: "index:", ListsOthers: true}
+
+type indexMaker struct {
+	plainMaker
+	config.Index
+}
 
 // indexTarget has no root. Its inputs are what the other targets last published.
 func (p *Project) indexTarget(x config.Index) *Target {
 	name, out := p.Relative(x.File), filepath.Dir(x.File)
 	return &Target{
-		ID: indexPrefix + name, Name: name, Label: "the index " + name, Line: x.Line, Out: out, RealOut: disk.Real(out),
-		Basename: filepath.Base(x.File) + ".index", Settings: spec.Key(spec.Sum([]byte(x.Format))), Index: &x, kind: indexKind{},
+		Kind: indexes, ID: indexes.prefix + name, Name: name, Label: "the index " + name, Line: x.Line, Out: out, RealOut: disk.Real(out),
+		Basename: filepath.Base(x.File) + ".index", Settings: spec.Key(spec.Sum([]byte(x.Format))), maker: &indexMaker{Index: x},
 	}
 }
 
-type indexKind struct{}
-
 // scan lists each other target as a file whose content is what the index would say of it.
-func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
+func (*indexMaker) scan(j *Job, _ *scan.Listing, _ []string) *scan.Listing {
 	var files []graph.File
 	var notes []scan.Note
 	for _, t := range j.Target.Upstream {
@@ -42,14 +44,13 @@ func (indexKind) scan(j *job, _ *scan.Listing, _ []string) *scan.Listing {
 		j.assets = append(j.assets, assets...)
 		files = append(files, graph.File{Path: t.ID, Hash: digest})
 	}
-	scan.Sort(files)
-	return scan.NewListing(files, nil, notes)
+	return scan.NewListing(graph.NewFiles(files), graph.Files{}, notes)
 }
 
 // whyUnlisted says what keeps an index from naming a target's outputs, or returns "".
-func (j *job) whyUnlisted(t *Target, state State) string {
+func (j *Job) whyUnlisted(t *Target, state State) string {
 	record := state.Record
-	if record == nil || record.Out != j.project.Relative(t.Out) || len(record.Origins) != len(record.Outputs) {
+	if record == nil || record.Out != j.project.Relative(t.Out) {
 		return t.Label + " has not been built"
 	}
 	if state.placed {
@@ -59,7 +60,7 @@ func (j *job) whyUnlisted(t *Target, state State) string {
 	defer cursor.Close()
 	for _, o := range record.Outputs {
 		if _, err := cursor.Stat(o.Name); err != nil {
-			j.Transient = true
+			j.blame(Silent)
 			return "it would name " + path.Join(record.Out, o.Name) + ", which is missing; build " + t.Label
 		}
 	}
@@ -67,10 +68,9 @@ func (j *job) whyUnlisted(t *Target, state State) string {
 }
 
 // assetsOf lists a target's outputs, which lie in dir as seen from the index, and hashes that list.
-func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset, digest spec.Hash) {
-	for i, o := range record.Outputs {
-		origin := record.Origins[i]
-		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Atlas != nil, Path: path.Join(dir, origin.Asset)}
+func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset, digest spec.Hash) {
+	for _, o := range record.Outputs {
+		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Kind.HasPages, Path: path.Join(dir, o.Asset)}
 		if asset.Atlas {
 			asset.Path = path.Join(dir, t.Basename)
 		}
@@ -78,19 +78,27 @@ func assetsOf(t *Target, record *Record, dir string) (assets []index.Asset, dige
 			assets = append(assets, asset)
 		}
 		last := &assets[len(assets)-1]
-		last.Files = append(last.Files, index.File{Path: path.Join(dir, o.Name), OutputRole: origin.OutputRole})
+		last.Files = append(last.Files, index.File{Path: path.Join(dir, o.Name), OutputRole: o.OutputRole})
 	}
 	text, _ := json.Marshal(assets)
 	return assets, spec.Sum(text)
 }
 
-func (indexKind) bring(_ context.Context, j *job, d decision) error {
-	text, err := index.Write(j.Target.Index.Format, j.assets)
+func (m *indexMaker) make(_ context.Context, j *Job) (*graph.Result, error) {
+	text, err := index.Write(m.Format, j.assets)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	output := graph.Output{Name: filepath.Base(j.Target.Index.File), Hash: spec.Sum(text), Size: int64(len(text))}
+	output := spec.Output{Name: filepath.Base(m.File), Hash: spec.Sum(text), Size: int64(len(text))}
 	j.stash.Put(output.Hash, text)
-	result := &graph.Result{Key: j.key, Outputs: []graph.Output{output}, Origins: []graph.Origin{{}}}
-	return j.publish(product{Result: result, source: j.stash.supply(result), made: d.action != fresh})
+	return &graph.Result{Key: j.key, Outputs: []spec.Output{output}}, nil
+}
+
+func (*indexMaker) trace(g *Graph, r *Result) {
+	id := g.output(r, "manifest", "", &r.State.Record.Outputs[0])
+	for _, upstream := range r.State.Record.Files.Paths() {
+		for _, output := range g.outputs[upstream] {
+			g.edge(output, id)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/fault"
 	"github.com/packrat-build/packrat/internal/build/publish"
@@ -28,14 +29,14 @@ type place struct {
 
 func (p *Project) placeOf(t *Target) place { return place{p.Relative(t.Out), t.Basename, t.ShownRoot} }
 
-func (r *Record) place() place { return place{r.Out, r.Basename, r.Root} }
+func placeOn(r *graph.Record) place { return place{r.Out, r.Basename, r.Root} }
 
 func (at place) holdsLedgerOf(other place) bool {
 	return at.Out == other.Out && at.Basename == other.Basename
 }
 
-// facts is the journal as it is stored.
-type facts struct {
+// journalFile is the journal as it is stored.
+type journalFile struct {
 	// Boot names the start of the machine since which every stamp in the graph was taken.
 	Boot   string             `json:"boot"`
 	Places map[string][]place `json:"places"` // by ID
@@ -55,7 +56,7 @@ type journal struct {
 	file string // empty if nothing is kept
 
 	mu sync.Mutex
-	facts
+	journalFile
 	indexIDs map[string]bool // those of Places that are indexes
 	unsaved  bool
 }
@@ -66,15 +67,15 @@ func openJournal(stateDir string) *journal {
 	if stateDir != "" {
 		j.file = filepath.Join(stateDir, journalName)
 		data, _, _ := disk.Read(j.file, maxJournalBytes)
-		if json.Unmarshal(data, &j.facts) != nil {
-			j.facts = facts{}
+		if json.Unmarshal(data, &j.journalFile) != nil {
+			j.journalFile = journalFile{}
 		}
 	}
 	if j.Places == nil {
 		j.Places = map[string][]place{}
 	}
 	for id := range j.Places {
-		if IsIndex(id) {
+		if KindOf(id).ListsOthers {
 			j.indexIDs[id] = true
 		}
 	}
@@ -89,7 +90,7 @@ func (j *journal) write() {
 	if j.file == "" {
 		return
 	}
-	data, _ := json.Marshal(j.facts)
+	data, _ := json.Marshal(j.journalFile)
 	j.unsaved = writeWhole(j.file, data) != nil
 	fault.Point("journal written")
 }
@@ -124,7 +125,7 @@ func (j *journal) add(id string, at place) {
 		j.Places[id] = append(slices.DeleteFunc(slices.Clone(j.Places[id]), at.holdsLedgerOf), at)
 		j.unsaved = true
 	}
-	if IsIndex(id) {
+	if KindOf(id).ListsOthers {
 		j.indexIDs[id] = true
 	}
 }

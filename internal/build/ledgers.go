@@ -22,7 +22,7 @@ func (p *Project) standing(t *Target, l publish.Listing, isFormer func(publish.L
 		return scan.Sources // the user has pointed the root at these very files
 	case isFormer != nil && isFormer(l):
 		return scan.FormerOutputs
-	case p.isCopied(l) && (ofGroup || t.Group != nil):
+	case p.isCopied(l) && (ofGroup || t.Kind.HandsOn):
 		return scan.Sources // but a page is never a sprite by accident
 	}
 	return scan.OthersOutputs
@@ -42,7 +42,7 @@ func (p *Project) isCopied(l publish.Listing) bool {
 }
 
 // isFormer reports whether a ledger is at a place of the journal.
-func (j *job) isFormer(l publish.Listing) bool {
+func (j *Job) isFormer(l publish.Listing) bool {
 	for _, places := range j.session.Builder.journal.all() {
 		for _, at := range places {
 			if at.Basename == l.Basename && disk.Real(disk.Absolute(j.project.Dir, at.Out)) == l.Dir {
@@ -54,7 +54,7 @@ func (j *job) isFormer(l publish.Listing) bool {
 }
 
 // scanner returns what finds the job's inputs.
-func (j *job) scanner() *scan.Scanner {
+func (j *Job) scanner() *scan.Scanner {
 	s := j.project.Scanner(j.Target)
 	s.Standing = func(l publish.Listing) scan.Standing { return j.project.standing(j.Target, l, j.isFormer) }
 	return s

@@ -10,10 +10,10 @@ import (
 
 // refuge returns the folders for files that were in the way, and may be the user's.
 func (b *Builder) refuge() publish.Refuge {
-	if b.StateDir == "" {
+	if b.stateDir == "" {
 		return publish.Refuge{}
 	}
-	return publish.Refuge{Lasting: filepath.Join(b.StateDir, "edited"), Passing: filepath.Join(b.StateDir, "replaced")}
+	return publish.Refuge{Lasting: filepath.Join(b.stateDir, "edited"), Passing: filepath.Join(b.stateDir, "replaced")}
 }
 
 // whyKept says what happened to a file whose bytes were moved. Nothing is said of a superseded one.

@@ -1,11 +1,12 @@
 package build
 
 import (
-	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/build/lock"
+	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -13,82 +14,78 @@ import (
 // Packed is an atlas in memory. It never changes once a job has ended.
 type Packed struct {
 	*pack.Atlas
-	Inputs                // that it was made from
-	Listing *scan.Listing // of those inputs
-	Key     spec.Key
-
-	// Shown is the atlas as games see it, and Pages holds those of its pages that are no outputs.
+	Inputs graph.Inputs // that it was made from, with the lock that it made
+	// Shown is the atlas as games see it, and Pages holds those of its pages that may be no outputs.
+	// Only Job.Load sets them.
 	Shown *pack.Atlas
 	Pages map[spec.Hash][]byte
+	// PatchedFrom is the Serial of the one whose pages the patches of Shown apply to, or 0.
+	Serial, PatchedFrom uint64
+
+	key     spec.Key // of Inputs
+	asked   spec.Key // with the lock that it was given
+	lines   lock.Lines
+	encoded *pack.Atlas // the latest whose encodings were run, or nil
+	files   *pack.Files // the latest that were written, or nil
 }
 
-// maxEdits is the most changed files that are worth looking up one by one.
-const maxEdits = 256
+var serials atomic.Uint64
 
-// edits returns the sources that have other bytes in a job's inputs, or nil if anything else differs.
-func (p *Packed) edits(j *job) (edited []*graph.File) {
-	sameBytes := func(a, b graph.File) bool { return a.Path == b.Path && a.Hash == b.Hash }
-	if p.Settings != j.inputs.Settings || p.Root != j.inputs.Root || !slices.EqualFunc(p.Extras, j.inputs.Extras, sameBytes) {
-		return nil
+// draft returns the result that p is a part of, without its outputs.
+func (p *Packed) draft() *graph.Result {
+	r := &graph.Result{
+		Key: p.key, Asked: p.asked, Places: p.lines.Hash(), Repacked: p.Repacked,
+		Frames: p.Frames, Pages: p.Atlas.Pages, Area: p.Area, Covered: p.Covered,
+		Warnings: p.Warnings, Notes: p.Notes, UnmatchedRules: p.UnmatchedRules,
 	}
-	former, current := j.State.Listing.Against(p.Files)
-	if len(former) != len(current) {
-		return nil
+	if p.files != nil { // so that a note does not come and go with each save
+		r.Notes = slices.Concat(r.Notes, p.files.LossNotes)
 	}
-	for i := range current {
-		was, is := &former[i], &current[i]
-		if was.Path != is.Path {
-			return nil
-		}
-		if was.Hash == is.Hash {
-			continue
-		}
-		if len(edited) == maxEdits || was.Foreign != is.Foreign || !slices.Equal(was.Needs(), is.Needs()) {
-			return nil
-		}
-		edited = append(edited, is)
-	}
-	return edited
+	return r
 }
 
-// show fills in what games see of an atlas that was just packed from in.
-func (j *job) show(ctx context.Context, in pack.Input, packed *Packed) error {
-	var before *pack.Atlas
-	if j.State.Packed != nil {
-		before = j.State.Packed.Shown
+// keepPacked keeps what later builds can use of an atlas that was delivered. Caching would delay a save's
+// message, so for one that stays in memory it is left to Flush.
+func (j *Job) keepPacked() {
+	switch {
+	case j.packed == nil:
+	case j.packed.Shown != nil:
+		j.holdPacked()
+	case j.Report.Status != spec.StatusStale:
+		j.State.Record = j.packed.cache(j.session.Store, j.State.Record, j.stash.Get)
 	}
-	packed.Shown = packed.Atlas
-	if in.Options.Rotation == spec.CounterClockwise {
-		// The native manifest can only say "turned clockwise", so games get a packing of their own.
-		options := *in.Options
-		options.Rotation, options.Formats, options.Templates = spec.Clockwise, nil, nil
-		in.Options, in.Previous, in.Live, in.Finish, in.Progress = &options, before, true, false, nil
-		var err error
-		packed.Shown, err = pack.Build(ctx, in)
-		if err != nil {
-			return err
-		}
-	}
-	// Patches go by a view's position, and clients by its scale and map.
-	j.Patchable = before != nil && in.Previous == before &&
-		slices.EqualFunc(before.Views, packed.Shown.Views, func(a, b pack.View) bool { return a.Scale == b.Scale && a.Map == b.Map })
+}
 
-	isOutput := map[spec.Hash]bool{}
-	for _, o := range packed.Outputs {
-		isOutput[o.Hash] = true
+func (j *Job) holdPacked() {
+	j.State.Packed = j.packed
+	j.stash.remember()
+}
+
+// cache stores the result of a record, if that is p's, and returns the record with its State filled
+// in. Both p and the record may be nil.
+func (p *Packed) cache(s *store.Store, record *graph.Record, read func(spec.Hash) ([]byte, error)) *graph.Record {
+	if p == nil || record == nil || p.key != record.Key || !s.HasCache() {
+		return record
 	}
-	packed.Pages = map[spec.Hash][]byte{}
-	for _, view := range packed.Shown.Views {
-		for _, page := range view.Pages {
-			if isOutput[page.Hash] {
-				continue
-			}
-			data, err := j.stash.Get(page.Hash)
-			if err != nil {
-				return err
-			}
-			packed.Pages[page.Hash] = data
+	readHeld := func(h spec.Hash) ([]byte, error) {
+		if data, ok := p.Pages[h]; ok {
+			return data, nil
 		}
+		return read(h)
 	}
-	return nil
+	for _, view := range p.Views {
+		s.SaveOutputs(&graph.Result{Outputs: view.Pages}, readHeld) // which only saves the next build work
+	}
+	state := p.Save()
+	cached := *record
+	cached.State = spec.Sum(state)
+	hasLines := len(p.Lock) == 0 || s.Save(p.lines.Hash(), p.Lock)
+	if !hasLines || !s.SaveOutputs(&cached.Result, readHeld) || !s.Save(cached.State, state) {
+		return record
+	}
+	s.LinkResult(&cached.Result, latestKey(record.Name, record.Settings))
+	if cached.State == record.State {
+		return record
+	}
+	return &cached
 }

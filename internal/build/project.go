@@ -13,6 +13,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/pack"
 )
 
@@ -40,12 +41,12 @@ type Project struct {
 // Resolve finds out which targets a config has now, and refuses those that are not safe to build.
 func Resolve(c *config.Project) *Project {
 	p := &Project{Project: c, outs: scan.Outs{}}
-	atlases, groups, warnings, errs := c.Targets()
+	atlasConfigs, groupConfigs, warnings, errs := c.Targets()
 	p.Warnings, p.Errors = warnings, errs
-	for _, a := range atlases {
+	for _, a := range atlasConfigs {
 		p.Targets = append(p.Targets, p.atlasTarget(a))
 	}
-	for _, g := range groups {
+	for _, g := range groupConfigs {
 		p.Targets = append(p.Targets, p.groupTarget(g))
 	}
 	for _, t := range p.Targets {
@@ -153,7 +154,7 @@ func (p *Project) inRootBelow(realOut string) func(name string) bool {
 func (p *Project) inOwnRootWithin(realOut string) func(name string) bool {
 	var roots []string
 	for _, t := range p.Targets {
-		if t.Index == nil && t.Feeders == nil && disk.Within(strings.ToLower(realOut), strings.ToLower(t.RealRoot)) {
+		if t.HasRoot() && t.Feeders == nil && disk.Within(strings.ToLower(realOut), strings.ToLower(t.RealRoot)) {
 			roots = append(roots, strings.ToLower(t.RealRoot))
 		}
 	}
@@ -165,21 +166,12 @@ func (p *Project) inOwnRootWithin(realOut string) func(name string) bool {
 
 // Scanner returns what finds a target's inputs. It streams the files that it has to hash.
 func (p *Project) Scanner(t *Target) *scan.Scanner {
-	s := &scan.Scanner{Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Templates: t.Templates, Demand: disk.Closed}
+	s := &scan.Scanner{Matcher: t.Matcher, Root: t.Root, Label: t.Label, Outs: p.outs, Demand: disk.Closed}
 	s.Standing = func(l publish.Listing) scan.Standing { return p.standing(t, l, nil) }
 	for _, group := range t.Feeders {
 		s.Feeders = append(s.Feeders, scan.Feeder{RealOut: group.RealOut, Basename: group.Basename})
 	}
-	if t.Group != nil {
-		s.RefusesLink = t.refusesLink
-	}
-	// Half a picture does not decode, and packrat's own outputs appear whole.
-	if t.Group != nil && t.Feeders == nil {
-		s.Demand = disk.ClosedOrStill
-	}
-	if t.Atlas != nil {
-		s.PassedOver, s.OtherSheets = t.Atlas.PassedOver, t.Atlas.Reads(spec.ReadSheets)
-	}
+	t.maker.guide(t, s)
 	return s
 }
 
@@ -205,17 +197,17 @@ func (p *Project) allInputs() map[string]string {
 	add := func(file string) { inputs[strings.ToLower(disk.Real(file))] = p.Relative(file) }
 	if p.File != "" {
 		add(p.File)
+		add(filepath.Join(p.Dir, places.FileName))
 	}
 	for _, t := range p.Targets {
 		s := p.Scanner(t)
 		s.Outs, s.Demand = nil, disk.Nothing // a link may lead into an output folder
 		var paths []string
-		if t.Group != nil {
-			paths = s.Paths()
-		} else if t.Atlas != nil {
-			s.Read = func(spec.Hash, []byte) {} // only its bytes say what a sheet needs
+		if s.Read != nil { // its sources may name others
 			l := s.Update(&scan.Listing{}, scan.All)
-			paths = PathsOf(slices.Concat(l.Files.Slice(), l.Extras))
+			paths = slices.Concat(l.Files.Paths(), l.Extras.Paths())
+		} else if t.HasRoot() {
+			paths = s.Paths()
 		}
 		for _, rel := range paths {
 			add(disk.Absolute(t.Root, rel))

@@ -4,65 +4,43 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/graph"
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/build/publish"
-	"github.com/packrat-build/packrat/internal/build/scan"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// Inputs is graph.Inputs with its files in a list that a save need not copy. The embedded one has none.
-type Inputs struct {
-	graph.Inputs
-	Files scan.Files
-}
-
-// Record is a graph.Record as it is held in memory, with its files as in Inputs.
-type Record struct {
-	graph.Record
-	Files scan.Files
-}
-
-func loadRecord(stored *graph.Record) *Record {
-	r := &Record{*stored, paged.Of(stored.Files)}
-	r.Inputs.Files = nil
-	return r
-}
-
-// doubtStamps has each file of a record that was just read hashed once more.
-func doubtStamps(r *graph.Record) {
-	for i, stamp := range r.Stamps {
-		r.Stamps[i] = stamp.Doubted()
+// record makes a result the target's last good build.
+func (j *Job) record(r *graph.Result, done *publish.Plan) {
+	t, was := j.Target, j.State.Record
+	now := &graph.Record{Name: t.ID, Out: j.project.Relative(t.Out), Basename: t.Basename, Inputs: j.inputs, Result: *r, Reasons: j.Report.Reasons}
+	now.Lock, now.Outputs = r.Places, withStamps(r.Outputs, done.Files)
+	if was != nil && len(now.Reasons) == 0 {
+		now.Reasons = was.Reasons
 	}
-	for _, files := range [][]graph.File{r.Files, r.Extras} {
-		for i := range files {
-			files[i].Stamp = files[i].Stamp.Doubted()
-		}
+	if !now.Equal(was) { // so that a build which changed nothing writes nothing
+		j.State.Record = now
+	}
+	j.State.placed = true
+	j.Report.Notes = append(j.Report.Notes, r.Notes...)
+	if r.Key != j.key {
+		j.Report.Repacked = r.Repacked
 	}
 }
 
-// published returns the outputs, each with its stamp.
-func (r *Record) published() []publish.File {
+// withStamps returns outputs with the stamps that some files, one for each, have.
+func withStamps(outputs []spec.Output, files []publish.File) []spec.Output {
+	stamped := slices.Clone(outputs)
+	for i := range stamped {
+		stamped[i].Stamp = files[i].Stamp
+	}
+	return stamped
+}
+
+// publishedBy returns the outputs of a record, each with its stamp.
+func publishedBy(r *graph.Record) []publish.File {
 	files := make([]publish.File, len(r.Outputs))
-	for i, o := range r.Outputs {
-		files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size, Stamp: r.Stamps[i]}
+	for i := range r.Outputs {
+		o := &r.Outputs[i]
+		files[i] = publish.File{Name: o.Name, Hash: o.Hash, Size: o.Size, Stamp: o.Stamp}
 	}
 	return files
-}
-
-// stored returns r as the graph keeps it.
-func (r *Record) stored() *graph.Record {
-	whole := r.Record
-	whole.Files = r.Files.Slice()
-	return &whole
-}
-
-// orEarlier returns was in place of a record that says the same, so that a build which changed
-// nothing writes nothing.
-func orEarlier(now, was *Record) *Record {
-	same := was != nil && was.Key == now.Key && was.State == now.State && was.Live == now.Live && was.Out == now.Out &&
-		slices.Equal(was.Reasons, now.Reasons) && slices.Equal(was.Outputs, now.Outputs) && slices.Equal(was.Stamps, now.Stamps) &&
-		slices.Equal(was.Files.Without(now.Files), now.Files.Without(was.Files)) && slices.Equal(was.Extras, now.Extras)
-	if same {
-		return was
-	}
-	return now
 }

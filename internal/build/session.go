@@ -9,27 +9,29 @@ import (
 	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
-	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// maxRaces is how often a build starts again because a file was saved while it was being read.
-const maxRaces = 3
-
 // Session is one command, or one save: what it asks for, and the caches it may use. It is safe
 // for concurrent use.
 type Session struct {
-	Builder  *Builder
-	Store    *store.Store
-	Remote   *cache.Remote // to read from, or nil
-	Goal     Goal
-	Strict   bool // fail on warnings
+	Builder *Builder
+	Store   *store.Store
+	Remote  *cache.Remote // to read from, or nil
+
+	Force    bool            // trust no record and no cache
+	Repack   map[string]bool // the targets whose places in the lock are given up, by ID
+	Strict   bool            // fail on warnings
 	Programs Programs
+	// IsSave says that somebody is at work, and waits to see the result. Its programs then go first, its
+	// budgets only warn, and the caller verifies the outputs afterwards.
+	IsSave bool
 	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
 	Progress func(id string, done float64)
 
 	checked       sync.Map // by ID, the State that a checked target would have
+	readLock      sync.Once
 	readInputs    sync.Once
 	inputs        map[string]string
 	changedInputs atomic.Bool
@@ -51,61 +53,28 @@ type Result struct {
 	Report spec.Report
 	// State is the target's state afterwards or, after a check, what it would be.
 	State State
-	// Patchable says that the patches of State.Packed apply to the pages that games were shown before.
-	Patchable bool
 	// Notices tell of files that were kept from harm.
 	Notices []string
-	// Transient says that the cause of a failure may go without any change to the inputs.
-	Transient bool
-	// Contested says that it failed because another target has yet to give up a file's name.
-	Contested bool
-	// Unfinished says that it failed because an input is still being written.
-	Unfinished bool
-	// Restless says that it failed because a dependency changed while its program ran.
-	Restless bool
+	// Failure says more of the cause, if the report says that it failed.
+	Failure Failure
 
-	provenances map[string]provenance // of a group's steps, by source
-	downloaded  bool                  // from the remote cache
-	raced       bool                  // a file changed between being hashed and being read
+	key         spec.Key // that the job asked for
+	provenances map[spec.Key]provenance
 }
 
-// Review sees a target's inputs before and after a scan. It returns those to build from, and
-// false if they should only be remembered for now.
-type Review func(before State, now *scan.Listing) (listing *scan.Listing, proceed bool)
+// Failure says what may end one.
+type Failure uint8
 
-// Update looks again at some paths below a target's root, where "" is all of it, and brings the
-// outputs up to date. It returns nil if ctx ended first, or if review, which may be nil, said to wait.
-func (s *Session) Update(ctx context.Context, p *Project, t *Target, paths []string, review Review) *Result {
-	if t.Index != nil {
-		s.Builder.indexing.RLock()
-		defer s.Builder.indexing.RUnlock()
-	}
-	for races := 0; ; races++ {
-		j := s.newJob(p, t, applying)
-		result := j.run(ctx, paths, review)
-		s.Builder.setState(t.ID, j.State)
-		if result != nil && !s.Builder.waitsForIndex(p, t.ID) {
-			result.Notices = append(result.Notices, s.Tidy(ctx, p, t.ID)...)
-		}
-		// A file that is saved during a build is no fault of the user's. A reviewer will hear of it.
-		if result == nil || !result.raced || review != nil || races == maxRaces {
-			return result
-		}
-		paths = scan.All
-	}
-}
-
-// Check says what Update would do, and changes no output and no state.
-func (s *Session) Check(ctx context.Context, p *Project, t *Target) *Result {
-	return s.remember(s.newJob(p, t, checking).run(ctx, scan.All, nil))
-}
-
-func (s *Session) remember(r *Result) *Result {
-	if r != nil {
-		s.checked.Store(r.Target.ID, r.State)
-	}
-	return r
-}
+// The kinds of failure. Each from Silent on may end without any change to the inputs.
+const (
+	Lasting    Failure = iota
+	Silent             // no event tells of its cause, such as a full disk
+	Contested          // another target has yet to give up a file's name
+	Unfinished         // an input is still being written
+	Raced              // a file changed while it was being read
+	Restless           // a dependency changed while its program ran
+	Lost               // a file that was counted on is in no cache; the next job will not count on it
+)
 
 // StateOf returns a target's state or, if this session has checked it, what that would be.
 func (s *Session) StateOf(id string) State {
@@ -115,41 +84,36 @@ func (s *Session) StateOf(id string) State {
 	return s.Builder.State(id)
 }
 
-// Examine is Check for a caller who needs to see an atlas's frames, even if nothing is stale.
-func (s *Session) Examine(ctx context.Context, p *Project, t *Target) *Result {
-	return s.remember(s.newJob(p, t, examining).run(ctx, scan.All, nil))
-}
-
 // Verify reports whether a target's outputs are as its last build left them. It remembers the
 // stamps of those that are, so that the next build need not read them, and forgets the others'.
 // The answer means nothing if ctx has ended.
 func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
-	j := s.newJob(p, t, checking)
+	j := s.newJob(p, t)
 	record := j.State.Record
 	if record == nil {
 		return true
 	}
-	verified := *record
-	var plan *publish.Plan
+	var found *publish.Plan
 	request, err := j.request(&record.Result)
 	if err == nil {
-		request.Linger, request.Interrupted = j.State.superseded != nil, func() error { return parallel.Yield(ctx) }
-		plan, err = j.folder().Inspect(request)
+		request.DryRun, request.Linger = true, j.State.superseded != nil
+		request.Interrupted = func() error { return parallel.Yield(ctx) }
+		found, err = j.folder().Inspect(request)
 	}
 	if ctx.Err() != nil {
 		return false
 	}
+	stamped := make([]publish.File, len(record.Outputs))
 	if err == nil {
-		verified.Stamps = stampsOf(plan)
-	} else {
-		verified.Stamps = make([]spec.Stamp, len(record.Outputs))
+		stamped = found.Files
 	}
-	if !slices.Equal(verified.Stamps, record.Stamps) {
-		j.State.Record = &verified
+	if !slices.EqualFunc(record.Outputs, stamped, func(o spec.Output, f publish.File) bool { return o.Stamp == f.Stamp }) {
+		j.State.Record = new(*record)
+		j.State.Record.Outputs = withStamps(record.Outputs, stamped)
 	}
-	j.State.placed = err == nil && len(plan.Missing) == 0
+	j.State.placed = err == nil && len(found.Missing) == 0
 	s.Builder.setState(t.ID, j.State)
-	return err == nil && !plan.Changes()
+	return err == nil && !found.Changes()
 }
 
 // allInputs reads every input of the project once a session.

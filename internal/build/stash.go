@@ -3,13 +3,13 @@ package build
 import (
 	"errors"
 	"hash/crc32"
-	"io"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -39,7 +39,7 @@ type stash struct {
 	sources, outputs *allowance
 	root             string
 	// listed holds the sources as the scan found them. It is only read.
-	listed scan.Files
+	listed graph.Files
 	// earlier holds pages of the last build that no store need have. It is only read.
 	earlier map[spec.Hash][]byte
 	// raced says that a file changed between being hashed and being decoded.
@@ -48,13 +48,14 @@ type stash struct {
 	mu                   sync.Mutex
 	read, made           map[spec.Hash][]byte
 	spilled              map[spec.Hash]uint32 // the CRC-32 of what was made and went straight to the cache
+	large                map[spec.Hash]string // the files of outputs that are too large for memory and the cache
 	readBytes, madeBytes int64                // taken from the allowances
 }
 
 func newStash(s *Session, root string) *stash {
 	return &stash{
 		store: s.Store, sources: &s.Builder.sources, outputs: &s.Builder.outputs, root: root,
-		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{},
+		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{}, large: map[spec.Hash]string{},
 	}
 }
 
@@ -92,12 +93,12 @@ func (s *stash) Source(f *pack.File) ([]byte, error) {
 // untouched reports whether a source still has the stamp that it had when it was hashed. Asked
 // after reading, that also shows a write that came in between.
 func (s *stash) untouched(f *pack.File, file string) bool {
-	at, found := scan.Find(s.listed, f.Path)
-	if !found || s.listed.At(at).Hash != f.Hash {
+	listed := s.listed.Get(f.Path)
+	if listed == nil || listed.Hash != f.Hash {
 		return false
 	}
 	now, err := disk.Stat(file)
-	return err == nil && s.listed.At(at).Stamp.Vouches(now)
+	return err == nil && listed.Stamp.Vouches(now)
 }
 
 func (s *stash) Get(h spec.Hash) ([]byte, error) {
@@ -134,17 +135,39 @@ func (s *stash) Put(h spec.Hash, data []byte) {
 	}
 }
 
-// supply returns what writes the outputs of a result, from what was made or is stored.
-func (s *stash) supply(r *graph.Result) publish.Source {
-	return func(i int, w io.Writer) error { return s.write(r.Outputs[i].Hash, w) }
+// putLarge takes over a file that has a folder to itself.
+func (s *stash) putLarge(h spec.Hash, file string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if twin, ok := s.large[h]; ok {
+		_ = os.RemoveAll(filepath.Dir(twin))
+	}
+	s.large[h] = file
 }
 
-func (s *stash) write(h spec.Hash, w io.Writer) error {
+// lacks reports whether some bytes are lost. It holds on to those that it finds, since another process
+// may evict them from a shared cache.
+func (s *stash) lacks(h spec.Hash) bool {
 	data, err := s.Get(h)
 	if err == nil {
-		_, err = w.Write(data)
+		s.Put(h, data)
 	}
-	return err
+	return err != nil
+}
+
+// pagesOf returns the bytes of the pages that an atlas shows.
+func (s *stash) pagesOf(atlas *pack.Atlas) (map[spec.Hash][]byte, error) {
+	pages := map[spec.Hash][]byte{}
+	for _, view := range atlas.Views {
+		for _, page := range view.Pages {
+			data, err := s.Get(page.Hash)
+			if err != nil {
+				return nil, err
+			}
+			pages[page.Hash] = data
+		}
+	}
+	return pages, nil
 }
 
 // remember hands what was made over to the store's memory.
@@ -158,4 +181,7 @@ func (s *stash) release() {
 	s.sources.Add(s.readBytes)
 	s.outputs.Add(s.madeBytes)
 	s.read, s.made = nil, nil
+	for _, file := range s.large {
+		_ = os.RemoveAll(filepath.Dir(file))
+	}
 }

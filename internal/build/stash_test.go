@@ -9,7 +9,6 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -24,7 +23,7 @@ func TestASourceThatChangedSinceItWasHashedIsRefused(t *testing.T) {
 				t.Fatal(err)
 			}
 			if s.listed.Len() == 0 {
-				s.listed = paged.Of([]graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file, f.Hash).Stamp(file)}})
+				s.listed = graph.NewFiles([]graph.File{{Path: f.Path, Hash: f.Hash, Stamp: disk.SetMark(file, f.Hash).Stamp(file)}})
 			}
 			data, err := s.Source(f)
 			if errors.Is(err, errRaced) != (text == "new") || err == nil && string(data) != "old"+rest {

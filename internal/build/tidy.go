@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
-	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -20,7 +20,7 @@ func (b *Builder) indexFiles(p *Project) map[string]string {
 		files[id] = disk.Absolute(p.Dir, NameOf(id))
 	}
 	for _, x := range p.Indexes() {
-		files[indexPrefix+p.Relative(x.File)] = x.File
+		files[indexes.prefix+p.Relative(x.File)] = x.File
 	}
 	return files
 }
@@ -28,13 +28,13 @@ func (b *Builder) indexFiles(p *Project) map[string]string {
 // waitsForIndex reports whether the old outputs of a target must stay until Tidy or Retire finds
 // that no index names them.
 func (b *Builder) waitsForIndex(p *Project, id string) bool {
-	return !IsIndex(id) && len(b.indexFiles(p)) > 0
+	return !KindOf(id).ListsOthers && len(b.indexFiles(p)) > 0
 }
 
 // indexesAreCurrent reports whether each index on disk names just what a target has on record, or
 // nothing of a target that is gone. The caller has the target to itself, so that stays true.
 func (b *Builder) indexesAreCurrent(p *Project, id string) bool {
-	if IsIndex(id) {
+	if KindOf(id).ListsOthers {
 		return true
 	}
 	b.indexing.Lock() // an index that is being built may have read an earlier record
@@ -47,17 +47,16 @@ func (b *Builder) indexesAreCurrent(p *Project, id string) bool {
 	return true
 }
 
-func (b *Builder) indexIsCurrent(p *Project, index *Record, file, id string) bool {
+func (b *Builder) indexIsCurrent(p *Project, index *graph.Record, file, id string) bool {
 	if index == nil || len(index.Outputs) != 1 || !publish.HasHash(file, []spec.Hash{index.Outputs[0].Hash}) {
 		return false
 	}
-	at, listed := scan.Find(index.Files, id)
-	t := p.Target(id)
-	if t == nil || !listed {
-		return t == nil && !listed
+	t, listed := p.Target(id), index.Files.Get(id)
+	if t == nil || listed == nil {
+		return t == nil && listed == nil
 	}
 	_, digest := assetsOf(t, b.State(id).Record, disk.Relative(filepath.Dir(file), t.Out))
-	return index.Files.At(at).Hash == digest
+	return listed.Hash == digest
 }
 
 // formerPlaces returns those at which a target wrote before it had its present one.
@@ -80,7 +79,7 @@ func (b *Builder) isUntidy(p *Project, t *Target) bool {
 	if state.superseded == nil && len(b.journal.placesOf(t.ID)) < 2 {
 		return false
 	}
-	return state.Record != nil && state.Record.place().holdsLedgerOf(p.placeOf(t))
+	return state.Record != nil && placeOn(state.Record).holdsLedgerOf(p.placeOf(t))
 }
 
 // Tidy removes the outputs that a target no longer uses, and those at its former places, unless an
@@ -90,9 +89,9 @@ func (s *Session) Tidy(ctx context.Context, p *Project, id string) (notices []st
 	if t == nil || !b.isUntidy(p, t) || !b.indexesAreCurrent(p, id) {
 		return nil
 	}
-	j := s.newJob(p, t, applying)
+	j := s.newJob(p, t)
 	for _, at := range b.formerPlaces(p, t) {
-		j.Notices = append(j.Notices, s.withdrawFormer(p, id, at, applying).Notices...)
+		j.Notices = append(j.Notices, s.withdrawFormer(p, id, at, removing).Notices...)
 		b.journal.forget(id, at)
 	}
 	if j.removeLingering(ctx) {
@@ -103,13 +102,13 @@ func (s *Session) Tidy(ctx context.Context, p *Project, id string) (notices []st
 }
 
 // removeLingering reports whether it is done. Outputs that need mending are left to a build.
-func (j *job) removeLingering(ctx context.Context) bool {
+func (j *Job) removeLingering(ctx context.Context) bool {
 	record := j.State.Record
 	request, err := j.request(&record.Result)
 	if err != nil {
 		return false
 	}
-	request.Linger, request.Watched, request.Interrupted = false, len(record.Outputs) > manyOutputs, func() error { return parallel.Yield(ctx) }
+	request.Watched, request.Interrupted = len(record.Outputs) > manyOutputs, func() error { return parallel.Yield(ctx) }
 	plan, err := j.folder().Inspect(request)
 	if err != nil || len(plan.Missing)+len(plan.Differing) > 0 {
 		return false
@@ -126,7 +125,7 @@ func (j *job) removeLingering(ctx context.Context) bool {
 }
 
 // noteSuperseded keeps the record of files that have yet to be removed, by which they are judged.
-func (j *job) noteSuperseded(was *Record, plan *publish.Plan) {
+func (j *Job) noteSuperseded(was *graph.Record, plan *publish.Plan) {
 	if plan.Lingers() || len(j.session.Builder.journal.placesOf(j.Target.ID)) > 1 {
 		j.State.superseded = cmp.Or(j.State.superseded, was, j.State.Record)
 	} else {
@@ -135,7 +134,7 @@ func (j *job) noteSuperseded(was *Record, plan *publish.Plan) {
 }
 
 // account notes that the target has written nothing that its record lacks and that is still there.
-func (j *job) account() {
+func (j *Job) account() {
 	j.State.superseded = nil
 	j.State.accounted = j.session.Builder.unrecorded.last(j.Target.ID, j.State.accounted)
 }
@@ -146,4 +145,4 @@ func (b *Builder) MeetsOldOutputs(p *Project, t *Target) bool {
 	return t.readsFolders() && slices.ContainsFunc(t.Upstream, func(up *Target) bool { return b.isUntidy(p, up) })
 }
 
-func (t *Target) readsFolders() bool { return t.RunsPrograms() && t.Group.Depends() != nil }
+func (t *Target) readsFolders() bool { return t.RunsPrograms() && t.Depends != nil }

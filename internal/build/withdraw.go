@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
@@ -26,8 +26,13 @@ func (w *Withdrawal) add(more Withdrawal) {
 	w.Removed, w.Notices = append(w.Removed, more.Removed...), append(w.Notices, more.Notices...)
 }
 
-// IsIndex reports whether an ID is that of an index.
-func IsIndex(id string) bool { return strings.HasPrefix(id, indexPrefix) }
+// withdrawing says whether outputs go, or are only listed.
+type withdrawing bool
+
+const (
+	removing    withdrawing = true
+	onlyListing withdrawing = false
+)
 
 // Departed returns the IDs of the known targets that the project no longer has. While the project
 // has errors, there is no telling.
@@ -67,12 +72,12 @@ func (s *Session) Retire(p *Project, id string) (w Withdrawal, retired bool) {
 		return w, false
 	}
 	for _, at := range b.journal.placesOf(id) {
-		w.add(s.withdrawFormer(p, id, at, applying))
+		w.add(s.withdrawFormer(p, id, at, removing))
 		b.journal.forget(id, at)
 	}
 	b.unrecorded.forget(map[string]int{id: b.unrecorded.last(id, 0)})
 	b.setState(id, State{})
-	b.Memory.Published(id, "", nil, nil)
+	b.Memory.Published(id, "", nil)
 	b.writers.set(id, "", "", nil)
 	return w, true
 }
@@ -80,24 +85,24 @@ func (s *Session) Retire(p *Project, id string) (w Withdrawal, retired bool) {
 // WouldRetire says what Retire would remove.
 func (s *Session) WouldRetire(p *Project, id string) (w Withdrawal) {
 	for _, at := range s.Builder.journal.placesOf(id) {
-		w.add(s.withdrawFormer(p, id, at, checking))
+		w.add(s.withdrawFormer(p, id, at, onlyListing))
 	}
 	return w
 }
 
 // Clean removes the files that packrat wrote for a target.
 func (s *Session) Clean(ctx context.Context, p *Project, t *Target) (w Withdrawal) {
-	b, j := s.Builder, s.newJob(p, t, applying)
-	if t.Group != nil && ctx.Err() == nil {
-		j.State.Listing = j.scan(scan.All) // a copy may go if a source has its bytes
+	b, j := s.Builder, s.newJob(p, t)
+	if t.Kind.HandsOn && ctx.Err() == nil {
+		j.State.Listing = t.maker.scan(j, j.State.Listing, scan.All) // a copy may go if a source has its bytes
 	}
 	j.State.placed = false
 	b.setState(t.ID, j.State)
 	for _, at := range b.formerPlaces(p, t) {
-		w.add(s.withdrawFormer(p, t.ID, at, applying))
+		w.add(s.withdrawFormer(p, t.ID, at, removing))
 		b.journal.forget(t.ID, at)
 	}
-	last, err := s.withdraw(p, t.ID, p.placeOf(t), applying)
+	last, err := s.withdraw(p, t.ID, p.placeOf(t), removing)
 	w.add(last)
 	w.Errors = spec.ProblemsOf("", p.outputProblem(t.Out, err))
 	return w
@@ -108,7 +113,7 @@ func (p *Project) RemoveEmpty(dir string) { p.removeEmpty(dir, nil) }
 
 // withdrawFormer removes a target's outputs from a place, unless a target of this or another
 // project writes there now.
-func (s *Session) withdrawFormer(p *Project, id string, at place, why purpose) Withdrawal {
+func (s *Session) withdrawFormer(p *Project, id string, at place, how withdrawing) Withdrawal {
 	if !publish.PlainName(at.Basename) || filepath.Base(at.Basename) != at.Basename {
 		return Withdrawal{}
 	}
@@ -118,38 +123,38 @@ func (s *Session) withdrawFormer(p *Project, id string, at place, why purpose) W
 			return Withdrawal{}
 		}
 	}
-	w, err := s.withdraw(p, id, at, why)
+	w, err := s.withdraw(p, id, at, how)
 	if err != nil && !errors.As(err, new(*publish.ProjectError)) {
 		w.Notices = append(w.Notices, p.outputProblem(dir, err).Error())
 	}
-	if why == applying && len(w.Removed) > 0 {
+	if how == removing && len(w.Removed) > 0 {
 		p.removeEmpty(dir, p.aboveOuts) // another target may be about to write there
 	}
 	return w
 }
 
 // withdraw removes a ledger, and the files that it or the target's record vouches for.
-func (s *Session) withdraw(p *Project, id string, at place, why purpose) (w Withdrawal, err error) {
+func (s *Session) withdraw(p *Project, id string, at place, how withdrawing) (w Withdrawal, err error) {
 	b, dir := s.Builder, disk.Absolute(p.Dir, at.Out)
 	realDir, state := disk.Real(dir), b.State(id)
 	request := publish.Request{
-		Basename: at.Basename, Dir: p.Dir, Project: p.File, DryRun: why != applying,
-		Spared: p.inRootBelow(realDir), Judge: b.judgeOf(p, id, at, state.Listing, state.superseded, state.Record).whileWithdrawing(),
+		Basename: at.Basename, Dir: p.Dir, Project: p.File, DryRun: how == onlyListing,
+		Spared: p.inRootBelow(realDir), Judge: b.judgeOf(p, id, at, state).whileWithdrawing(),
 		Unrecorded: b.unrecorded.since(state.accounted, id, at),
 	}
 	if request.Judge != nil {
 		request.Spared = p.inOwnRootWithin(realDir)
 	}
-	for _, r := range []*Record{state.superseded, state.Record} {
-		if r != nil && r.place().holdsLedgerOf(at) {
-			request.Earlier = r.published()
+	for _, r := range []*graph.Record{state.superseded, state.Record} {
+		if r != nil && placeOn(r).holdsLedgerOf(at) {
+			request.Earlier = publishedBy(r)
 		}
 	}
 	plan, err := b.folder(p, realDir).Inspect(request)
 	if err != nil {
 		return w, err
 	}
-	if why == applying {
+	if how == removing {
 		var kept []publish.Kept
 		kept, err = plan.Apply(nil, b.refuge())
 		w.Notices = p.noticesOf(dir, slices.Concat(kept, plan.Left))

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build/owners"
 	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // writers knows which targets have published at each path. It is safe for concurrent use.
@@ -21,11 +21,11 @@ type writers struct {
 // written is where a target has published.
 type written struct {
 	out, basename string
-	outputs       []graph.Output
+	outputs       []spec.Output
 }
 
 // set notes a target's outputs, its ledger, and the folders below out that hold outputs.
-func (w *writers) set(id, out, basename string, outputs []graph.Output) {
+func (w *writers) set(id, out, basename string, outputs []spec.Output) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.last == nil {
@@ -41,8 +41,8 @@ func (w *writers) set(id, out, basename string, outputs []graph.Output) {
 	}
 }
 
-func sameNames(a, b []graph.Output) bool {
-	return slices.EqualFunc(a, b, func(a, b graph.Output) bool { return a.Name == b.Name })
+func sameNames(a, b []spec.Output) bool {
+	return slices.EqualFunc(a, b, func(a, b spec.Output) bool { return a.Name == b.Name })
 }
 
 // paths yields the absolute path of each file and folder.
@@ -64,7 +64,7 @@ func (w written) paths(yield func(string, struct{}) bool) {
 }
 
 // Writers returns the targets that have an output or a ledger at an absolute path or, for a folder
-// within their output folder, below it. Only a resident builder knows.
+// within their output folder, below it.
 func (b *Builder) Writers(path string) []string {
 	b.writers.mu.Lock()
 	defer b.writers.mu.Unlock()

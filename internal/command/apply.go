@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/build"
-	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -45,13 +44,13 @@ func (r *Runner) Update(ctx context.Context, targets []*build.Target) Results {
 	for _, level := range byLevel(targets) {
 		if slices.ContainsFunc(level, func(t *build.Target) bool { return r.Session.Builder.MeetsOldOutputs(r.Project, t) }) {
 			// The index goes first, so that they can go. It has another turn, and can fail then.
-			indexes := slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return t.Index == nil })
+			indexes := slices.DeleteFunc(slices.Clone(targets), func(t *build.Target) bool { return !t.Kind.ListsOthers })
 			results.add(r.each(ctx, indexes, r.update(func(result *build.Result) bool { return result.Report.Status != spec.StatusFailed })))
 			r.tidy(ctx)
 		}
-		first := r.each(ctx, level, r.update(func(result *build.Result) bool { return !result.Contested }))
+		first := r.each(ctx, level, r.update(func(result *build.Result) bool { return result.Failure != build.Contested }))
 		// A file's name may be passing from one target to another, which is known once all have run.
-		contested := slices.DeleteFunc(level, func(t *build.Target) bool { return first[t.ID] == nil || !first[t.ID].Contested })
+		contested := slices.DeleteFunc(level, func(t *build.Target) bool { return first[t.ID] == nil || first[t.ID].Failure != build.Contested })
 		maps.Copy(first, r.each(ctx, contested, r.update(isLastTry)))
 		results.add(first)
 	}
@@ -60,9 +59,7 @@ func (r *Runner) Update(ctx context.Context, targets []*build.Target) Results {
 
 // update returns the step that builds a target, and tells of the result if that is final.
 func (r *Runner) update(isFinal func(*build.Result) bool) step {
-	bring := r.patiently(func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
-		return r.Session.Update(ctx, p, t, scan.All, nil)
-	})
+	bring := r.patiently(r.Host.Update)
 	return func(ctx context.Context, p *build.Project, t *build.Target) *build.Result {
 		result := bring(ctx, p, t)
 		if result != nil && isFinal(result) {

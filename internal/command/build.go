@@ -16,6 +16,7 @@ type Request struct {
 	Atlases       []string // none means all
 	Shard, Shards int      // from 1; with Shards, only every Shards-th target is built
 	Force         bool     // trust no graph and no cache
+	Repack        bool     // give up the places in the lock
 	Check         bool     // change no output; report what would change
 	Strict        bool     // fail on warnings
 	NoRun         bool     // start no program
@@ -24,8 +25,8 @@ type Request struct {
 // Outcome is the result of a build, and the object that `build --json` prints.
 type Outcome struct {
 	spec.Reports
-	// Removed names the targets that are gone from the project, whose outputs were removed or,
-	// in a check, would be.
+	// Removed names the targets that are gone from the project, whose outputs and lines in the
+	// lock were removed or, in a check, would be.
 	Removed  []string      `json:"removed,omitempty"`
 	Warnings spec.Problems `json:"warnings,omitempty"`
 	Errors   spec.Problems `json:"errors,omitempty"` // in the config or the command
@@ -34,20 +35,21 @@ type Outcome struct {
 // maxPasses bounds the builds of a project whose groups make the folders that an `each` finds.
 const maxPasses = 4
 
-func (r *Runner) build(ctx context.Context, request Request) Outcome {
+// build carries out a request. share says that it has caches of its own to fill.
+func (r *Runner) build(ctx context.Context, request Request, share bool) Outcome {
 	s := r.Session
-	s.Strict = request.Strict
+	s.Strict, s.Force = request.Strict, request.Force
 	if request.NoRun {
 		s.Programs = build.Refuse
-	}
-	if request.Force {
-		s.Goal = build.Forced
 	}
 	outcome, results := Outcome{Reports: spec.Reports{Atlases: []spec.Report{}}}, Results{}
 	var chosen []*build.Target
 	for pass := 1; ; pass++ {
 		var unknown spec.Problems
 		chosen, unknown = r.choose(request.Atlases)
+		if request.Repack {
+			unknown = append(unknown, r.repack(chosen, request)...)
+		}
 		outcome.Errors = slices.Concat(r.Project.Errors, unknown)
 		if len(unknown) > 0 {
 			return outcome
@@ -60,6 +62,9 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 			break
 		}
 	}
+	if len(request.Atlases) == 0 && request.Shards == 0 && ctx.Err() == nil {
+		outcome.Removed = r.dropStrays(outcome.Removed, request.Check)
+	}
 	var uploads []*build.Result
 	for _, t := range chosen {
 		if result := results[t.ID]; result != nil {
@@ -68,9 +73,9 @@ func (r *Runner) build(ctx context.Context, request Request) Outcome {
 		}
 	}
 	outcome.Warnings = r.Project.AllWarnings(s.StateOf)
-	if s.Remote != nil && s.Remote.Writable() {
-		s.Builder.Flush(s.Store) // so that an upload which is interrupted loses nothing
-		parallel.Limit(store.Transfers, len(uploads), func(i int) { s.Upload(ctx, uploads[i]) })
+	if share {
+		r.Save() // so that an upload which is interrupted loses nothing
+		parallel.Limit(store.Transfers, len(uploads), func(i int) { s.Share(ctx, uploads[i]) })
 	}
 	return outcome
 }
@@ -83,7 +88,7 @@ func (r *Runner) buildOnce(ctx context.Context, targets []*build.Target, request
 	if !request.Check {
 		return r.Apply(ctx, targets, isWhole)
 	}
-	results = r.each(ctx, targets, r.patiently(r.Session.Check))
+	results = r.each(ctx, targets, r.patiently(check))
 	if isWhole {
 		departed = r.dismiss(ctx, r.Session.WouldRetire)
 	}
@@ -119,7 +124,7 @@ func (r Request) share(targets []*build.Target) (mine []*build.Target) {
 		if _, known := shardOf[first]; !known {
 			shardOf[first] = len(shardOf)%r.Shards + 1
 		}
-		if t.Index == nil && shardOf[first] == r.Shard {
+		if !t.Kind.ListsOthers && shardOf[first] == r.Shard {
 			mine = append(mine, t)
 		}
 	}
@@ -147,10 +152,10 @@ func withUpstream(targets []*build.Target) []*build.Target {
 // files that they name.
 func (r *Runner) withIndexes(targets []*build.Target, request Request) []*build.Target {
 	for _, t := range r.Project.Targets {
-		if t.Index == nil || request.Shards > 0 || slices.Contains(targets, t) || r.Session.Builder.State(t.ID).Record == nil {
+		if !t.Kind.ListsOthers || request.Shards > 0 || slices.Contains(targets, t) || r.Session.Builder.State(t.ID).Record == nil {
 			continue
 		}
-		if _, err := disk.Stat(t.Index.File); err == nil {
+		if _, err := disk.Stat(disk.Absolute(r.Project.Dir, t.Name)); err == nil {
 			targets = append(targets, t)
 		}
 	}

@@ -29,7 +29,7 @@ func (r *Runner) clean(ctx context.Context, names []string) Cleaned {
 		departed = r.Session.Builder.Departed(r.Project)
 	}
 	indexes := r.Project.IndexTargets() // which would name what is about to go
-	chosen = slices.DeleteFunc(chosen, func(t *build.Target) bool { return t.Index != nil })
+	chosen = slices.DeleteFunc(chosen, func(t *build.Target) bool { return t.Kind.ListsOthers })
 	chosen = append(chosen, indexes...)
 	ids := slices.Concat(departed, idsOf(chosen))
 	done := r.withdraw(ctx, ids, func(p *build.Project, id string) build.Withdrawal {

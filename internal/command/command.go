@@ -49,6 +49,8 @@ type Host interface {
 	// ctx is done. Work has its target to itself, is given the project as it is by then, and may
 	// be started again.
 	Each(ctx context.Context, ids []string, work Work)
+	// Update ends a job, from within work, by bringing its outputs up to date.
+	Update(context.Context, *build.Job) *build.Result
 	// Updated and Cleaned hear, from within work, what was done to a target's outputs.
 	Updated(*build.Result)
 	Cleaned(id string)
@@ -74,6 +76,9 @@ func (a *Alone) Resolve(context.Context) *build.Project {
 	return a.Project
 }
 
+// Update keeps nothing in memory.
+func (*Alone) Update(ctx context.Context, j *build.Job) *build.Result { return j.Update(ctx) }
+
 // Updated does nothing.
 func (*Alone) Updated(*build.Result) {}
 
@@ -95,14 +100,14 @@ type Runner struct {
 
 // Do carries out a command and records what it did.
 func (r *Runner) Do(ctx context.Context, c Command) (a Answer) {
-	defer r.Session.Builder.Flush(r.Session.Store)
+	defer r.Save()
 	r.Session.Builder.Recall(r.Project)
 	if c.Build == nil {
 		r.Session.Programs = build.Skip // only a build starts any
 	}
 	switch {
 	case c.Build != nil:
-		a.Build = new(r.build(ctx, *c.Build))
+		a.Build = new(r.build(ctx, *c.Build, c.CacheDir != "" || r.Session.Remote != nil))
 	case c.Why != nil:
 		a.Why = new(r.why(ctx, *c.Why))
 	case c.Clean != nil:
@@ -111,6 +116,14 @@ func (r *Runner) Do(ctx context.Context, c Command) (a Answer) {
 		a.Graph = new(r.dependencies(ctx, c.Graph.Atlases))
 	}
 	return a
+}
+
+// Save writes the lock, the graph and the cache.
+func (r *Runner) Save() {
+	if err := r.Session.Builder.Lock.Save(); err != nil {
+		r.Notice(err.Error())
+	}
+	r.Session.Builder.Flush(r.Session.Store)
 }
 
 // choose returns the targets that have some names, or all, and the names that none has.

@@ -81,7 +81,7 @@ func Here(ctx context.Context, project *config.Project, stateDir string, c Comma
 	if err != nil {
 		return Answer{}, spec.ProblemsOf("", err)
 	}
-	builder, err := build.Open(build.Options{StateDir: stateDir})
+	builder, err := build.Open(project, stateDir)
 	session := &build.Session{Builder: builder, Store: builder.OpenStore(project, c.CacheDir, l.notice), Remote: remote}
 	if err != nil {
 		session.Store.Trouble(err)

@@ -41,7 +41,7 @@ func (r *Runner) tidy(ctx context.Context) {
 func (r *Runner) withdraw(ctx context.Context, ids []string, do func(*build.Project, string) build.Withdrawal) map[string]build.Withdrawal {
 	done := map[string]build.Withdrawal{}
 	for _, indexes := range []bool{true, false} {
-		wave := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return build.IsIndex(id) != indexes })
+		wave := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return build.KindOf(id).ListsOthers != indexes })
 		maps.Copy(done, collect(ctx, r.Host, wave, func(_ context.Context, p *build.Project, id string) (build.Withdrawal, bool) {
 			w := do(p, id)
 			r.tell(w.Notices)

@@ -4,6 +4,7 @@ package spec
 const (
 	LayoutPacked = "packed"
 	LayoutGrid   = "grid"
+	LayoutFixed  = "fixed"
 
 	AlphaClear       = "clear"
 	AlphaKeep        = "keep"

@@ -44,7 +44,7 @@ type Encoding struct {
 	Lossless  bool
 	// Block is the side of the squares that are encoded each on its own, or 0 when there are none.
 	Block int
-	// Slow marks an encoding that a live build puts off, showing lossless pages meanwhile.
+	// Slow marks an encoding that takes too long for a save to wait for.
 	Slow bool
 	// Heavy marks an encoding that takes many times a page's memory, and keeps two cores busy with one.
 	Heavy bool
@@ -81,21 +81,6 @@ type EncodingReport struct {
 	// when the pages are exact.
 	PSNR *float64 `json:"psnr,omitempty"`
 }
-
-// OutputRole says what one output file of an atlas is: a page, or a file of a format or template.
-type OutputRole struct {
-	Format   string // empty for a page or a template's file
-	Template int    // position in Options.Templates, from 1; 0 for any other file
-	Scale    float64
-	Page     int    // from 1; 0 for a file about the whole atlas
-	Map      string // the suffix of a companion map's page
-	// Encoding is that of a page. A format's file has one if it names only the pages of that
-	// encoding, in place of the fallback.
-	Encoding string
-}
-
-// IsPage reports whether the output is an image.
-func (r OutputRole) IsPage() bool { return r.Format == "" && r.Template == 0 }
 
 // Encodings returns the names of the atlas's encodings, most wanted first. The last is Image.
 func (o *Options) Encodings() []string { return append(slices.Clip(o.Preferred), o.Image) }

@@ -14,15 +14,16 @@ const (
 	StatusFailed   = "failed"
 )
 
-// Values of Report.Kind. That of an atlas is empty.
+// Values of Report.Kind.
 const (
+	KindAtlas = "" // so JSON leaves it out
 	KindFiles = "files"
 	KindIndex = "index"
 )
 
 // KindWord returns what messages call a kind of target.
 func KindWord(kind string) string {
-	return map[string]string{"": "atlas", KindFiles: "group", KindIndex: "index"}[kind]
+	return map[string]string{KindAtlas: "atlas", KindFiles: "group", KindIndex: "index"}[kind]
 }
 
 // Report says what one build did for one target. It is an item of `build --json`.
@@ -42,8 +43,8 @@ type Report struct {
 	Files         int              `json:"files,omitempty"` // the outputs of a group
 	Ran           int              `json:"ran"`             // programs that a group started
 	Millis        float64          `json:"ms"`
-	Live          bool             `json:"live,omitempty"`    // the outputs are not the canonical bytes
-	Pending       bool             `json:"pending,omitempty"` // games have it, but slow encodings keep it from the disk
+	Repacked      string           `json:"repacked,omitempty"` // why the places in the lock were given up
+	Pending       bool             `json:"pending,omitempty"`  // games have it, but slow encodings keep it from the disk
 	Reasons       []string         `json:"reasons,omitempty"`
 	Warnings      Problems         `json:"warnings,omitempty"`
 	Notes         Problems         `json:"notes,omitempty"` // advice, which never fails a build
@@ -101,7 +102,7 @@ func FailuresOf(r Report) (list []Failure) {
 		switch r.Kind {
 		case KindFiles:
 			f.Group = r.Name
-		case "":
+		case KindAtlas:
 			f.Atlas = r.Name
 		}
 		list = append(list, f)

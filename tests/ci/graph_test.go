@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -44,7 +45,7 @@ func TestGraphAsJSON(t *testing.T) {
 	}
 	for _, f := range atlas.Frames {
 		sprite := "sprite:hero/" + f.Key
-		for _, e := range []command.Edge{
+		for _, e := range []build.Edge{
 			{From: "file:art/hero/" + f.Key + ".png", To: sprite},
 			{From: sprite, To: "layout:hero/layout"},
 			{From: sprite, To: "page:hero/dist/hero/" + atlas.Pages[f.Page].Image},

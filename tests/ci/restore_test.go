@@ -56,7 +56,7 @@ func TestGraphWithoutCacheGivesRightOutputs(t *testing.T) {
 
 func TestEarlierBranchIsRestored(t *testing.T) {
 	c := built(t)
-	main := c.Outputs()
+	main, lock := c.Outputs(), c.Read("packrat.lock")
 	c.Write("art/hero/a.png", checkout.Sprite(100))
 	c.Write("art/world/extra.png", checkout.Sprite(101))
 	c.PackratBuild()
@@ -64,6 +64,7 @@ func TestEarlierBranchIsRestored(t *testing.T) {
 
 	c.Remove("art")
 	checkout.Art().Write(t, c.Dir)
+	c.Write("packrat.lock", lock)
 	c.PackratBuild().WantWork(restored, fresh, restored)
 	if err := c.Outputs().Equal(main); err != nil {
 		t.Fatal(err)

@@ -135,7 +135,7 @@ func (r *round) addAtlas(how recipe) {
 	var pages []page
 	var bytes int64
 	for i, out := range made.Outputs {
-		role := made.Roles[i]
+		role := out.OutputRole
 		if !role.IsPage() {
 			continue
 		}
@@ -149,7 +149,7 @@ func (r *round) addAtlas(how recipe) {
 		})
 		bytes += out.Size
 	}
-	if report := made.Encodings[0]; report.Bytes != bytes {
+	if report := made.Fidelity[0]; report.Bytes != bytes {
 		r.t.Errorf("%s has %d bytes, and reports %d", label, bytes, report.Bytes)
 	}
 	if err := holds(store, twin.Views[0], sprites, how); err != nil {
@@ -157,14 +157,15 @@ func (r *round) addAtlas(how recipe) {
 	}
 	r.checks = append(r.checks, func() {
 		if r.checkPages("atlas pages", pages) {
-			r.checkReport(label, pages, made.Encodings[0])
+			r.checkReport(label, pages, made.Fidelity[0])
 		}
 	})
 }
 
 // holds returns an error unless each frame of a view is its source, in the recipe's kind of alpha.
 func holds(store *memoryStore, view pack.View, sprites art, how recipe) error {
-	a, err := testart.Read(view.Manifest, func(i int, _ string) ([]byte, error) { return store.Get(view.Pages[i].Hash) })
+	manifest, _ := view.Manifest()
+	a, err := testart.Read(manifest, func(i int, _ string) ([]byte, error) { return store.Get(view.Pages[i].Hash) })
 	if err != nil {
 		return err
 	}
@@ -217,9 +218,9 @@ func (r *round) addPatches(how recipe) {
 	// The edit must be less than half of the page, or there are no patches.
 	sprites["e"] = drawOdd(r.random, image.Pt(100, 100))
 	settings := append(how.settings(), "trim=false", "dedupe=false")
-	before := r.pack(store, settings, sprites, pack.Input{Live: true})
+	before := r.pack(store, settings, sprites, pack.Input{})
 	sprites["a"] = drawOdd(r.random, sprites["a"].Rect.Size())
-	after := r.pack(store, settings, sprites, pack.Input{Live: true, Previous: before})
+	after := r.pack(store, settings, sprites, pack.Input{Previous: before.Atlas, Lock: before.Lock})
 	label := fmt.Sprint("the live atlas ", settings, " of ", sprites)
 	for i, view := range after.Views {
 		if view.Patches == nil {
@@ -253,7 +254,7 @@ func (r *round) addPatches(how recipe) {
 }
 
 // pack completes in with the settings and the art, and builds it.
-func (r *round) pack(store *memoryStore, settings []string, sources art, in pack.Input) *pack.Atlas {
+func (r *round) pack(store *memoryStore, settings []string, sources art, in pack.Input) *pack.Files {
 	r.t.Helper()
 	rules := must(config.Rules(settings, pack.Formats()))
 	in.Options, in.Store = &rules.Options, store

@@ -67,10 +67,10 @@ func killAtEveryStep(t *testing.T) {
 			back := testproject.Copy(t, t.TempDir(), p.Dir)
 			checkRecovery(t, p, second)
 			redraw(back, 0)
-			checkRecovery(t, back, first)
+			checkRecovery(t, back, back.Cold())
 		}
 	}
-	for _, kind := range []string{"created", "staged", "renamed", "removed", "cached", "before", "graph"} {
+	for _, kind := range []string{"created", "staged", "renamed", "removed", "cached", "lock", "before", "graph"} {
 		if !seen[kind] {
 			t.Errorf("no kill at a step of the kind %q", kind)
 		}

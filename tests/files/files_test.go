@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	building "github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/need"
@@ -113,7 +114,7 @@ func TestChains(t *testing.T) {
 		t.Errorf("the frame is %v", size)
 	}
 	edges := p.Do(command.Command{Graph: &command.Selection{}}).Graph.Edges
-	for _, e := range []command.Edge{{From: "file:raw/x.png", To: "file:dist/raw/x.png"}, {From: "file:dist/raw/x.png", To: "file:dist/second/x@2x.png"}} {
+	for _, e := range []building.Edge{{From: "file:raw/x.png", To: "file:dist/raw/x.png"}, {From: "file:dist/raw/x.png", To: "file:dist/second/x@2x.png"}} {
 		if !slices.Contains(edges, e) {
 			t.Errorf("%v is not among %v", e, edges)
 		}

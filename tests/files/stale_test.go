@@ -172,7 +172,7 @@ func forgeStamp(p *testproject.Project, id, file string) {
 	g, err := graph.Open(p.Path(".packrat"))
 	p.Must(err)
 	record := g.Get(id)
-	record.Stamps[0], err = disk.Stat(p.Path(file))
+	record.Outputs[0].Stamp, err = disk.Stat(p.Path(file))
 	p.Must(err)
 	g.Put(record)
 	p.Must(g.Save())

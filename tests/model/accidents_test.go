@@ -20,7 +20,7 @@ func (w *world) settle() {
 	if w.server == nil {
 		w.Build()
 	} else {
-		w.server.await(w)
+		w.server.await(w, func() error { return w.server.serves(w) })
 	}
 }
 

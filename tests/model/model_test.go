@@ -1,5 +1,5 @@
 // Package model_test applies random changes to a project, and checks after each that every frame
-// equals its source and that canonical outputs equal a cold build's.
+// equals its source and that the outputs are those of a cold build with the same lock.
 //
 // It is seeded and quick by default. PACKRAT_MODEL_RUNS=N makes it N runs of about 100 steps, from
 // random seeds and side by side.
@@ -59,8 +59,7 @@ type world struct {
 	settings   settings
 	parts      map[string]*part // as of the last check
 	server     *server          // nil unless a daemon runs
-	// drifted says that a daemon has had changes to follow, so its outputs need not be canonical.
-	drifted bool
+	commit     *commit          // the last that can be gone back to, or nil
 }
 
 func newWorld(t *rapid.T, dir string) *world {
@@ -75,6 +74,7 @@ func newWorld(t *rapid.T, dir string) *world {
 		usersBytes: map[string]string{},
 		settings:   drawSettings(t),
 	}
+	w.Must(os.Mkdir(w.Path(".git"), 0o777))
 	w.writeConfig()
 	w.furnishFixed()
 	w.furnishGroups()
@@ -110,6 +110,10 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		"move over a copy":       w.moveOverCopy,
 		"write during a build":   w.writeDuringBuild,
 		"reset the outputs":      w.resetOutputs,
+		"add beside the others":  w.addBeside,
+		"commit or go back":      w.commitOrGoBack,
+		"merge":                  w.merge,
+		"repack":                 w.repack,
 	}
 }
 
@@ -140,6 +144,7 @@ func (count *tally) run(t *rapid.T) {
 
 func TestIncrementalEqualsCold(t *testing.T) {
 	need.Program(t, "sh")
+	need.Program(t, "git")
 	var count tally
 	var group sync.WaitGroup
 	for worker := range workers {
@@ -153,9 +158,10 @@ func TestIncrementalEqualsCold(t *testing.T) {
 
 func (w *world) check() {
 	w.settle()
-	if w.server == nil || !w.drifted {
-		w.checkCanonical()
+	if w.server == nil {
+		w.Must(w.equalsCold())
+	} else {
+		w.server.await(w, w.equalsCold)
 	}
 	w.keepsUsersBytes()
-	w.drifted = true
 }

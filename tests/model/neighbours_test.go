@@ -2,7 +2,7 @@ package model_test
 
 import (
 	"fmt"
-	"maps"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -55,12 +55,19 @@ func (w *world) intrude(t *rapid.T) {
 	}
 }
 
-// ownOutputs returns what is below dist, less the user's files.
+// ownOutputs returns what is below dist, less the user's files. A daemon may be moving some just now.
 func (w *world) ownOutputs() testart.Tree {
-	outputs := w.Outputs()
-	maps.DeleteFunc(outputs, func(_ string, data []byte) bool { return strings.HasPrefix(string(data), "the user's") })
+	outputs, dist := testart.Tree{}, os.DirFS(w.Path("dist"))
+	_ = fs.WalkDir(dist, ".", func(name string, _ fs.DirEntry, _ error) error {
+		if data, err := fs.ReadFile(dist, name); err == nil && !isUsers(name, data) {
+			outputs[name] = data
+		}
+		return nil
+	})
 	return outputs
 }
+
+func isUsers(_ string, data []byte) bool { return strings.HasPrefix(string(data), "the user's") }
 
 // keepsUsersBytes fails unless everything that the user wrote is still somewhere. A file is only
 // ever moved along this list, so a daemon cannot hide one by moving it meanwhile.
@@ -80,7 +87,7 @@ func (w *world) find(text string) string {
 			}
 		}
 	}
-	w.T.Fatal("these bytes are lost: ", text)
+	w.T.Fatal("these bytes are lost: ", text, ", last seen in ", w.usersBytes[text])
 	return ""
 }
 

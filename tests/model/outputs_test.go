@@ -43,28 +43,38 @@ func readIndex(read reader) (atlases, files []indexItem, err error) {
 
 func isLedger(file string) bool { return strings.HasSuffix(file, ".packrat") }
 
-// checkCanonical fails unless the outputs are a cold build's, hold their sources, and are all in the index.
-func (w *world) checkCanonical() {
+// equalsCold returns an error unless the outputs and the lock are those of a cold build with that lock,
+// and the outputs hold their sources and are all in the index.
+func (w *world) equalsCold() error {
 	outputs := w.ownOutputs()
 	read := func(file string) ([]byte, error) { return outputs[file], nil }
 	atlases, files, err := readIndex(read)
-	w.Must(err)
+	if err != nil {
+		return err
+	}
 	for _, item := range atlases {
-		p := w.parts[item.Name]
-		// The comparison below shows that these are the bytes which were checked before.
-		if p == nil || !p.verified["cold"] {
-			w.Must(w.holdsFrames(item, read))
-			p.verified["cold"] = true
+		if err := w.holdsFrames(item, read); err != nil {
+			return err
 		}
 	}
-
-	cold := testart.Tree{}
-	for _, p := range w.parts {
-		maps.Copy(cold, p.coldOutputs(w.T))
+	cold, lines := testart.Tree{}, w.lockLines()
+	for name, p := range w.parts {
+		p.buildCold(w.T, lines[name])
+		if p.lines != lines[name] {
+			return fmt.Errorf("a cold build of %s turns the lines\n%s\ninto\n%s", name, lines[name], p.lines)
+		}
+		maps.Copy(cold, p.cold)
+		delete(lines, name)
+	}
+	if len(lines) > 0 {
+		return fmt.Errorf("the lock has stray lines: %q", lines)
 	}
 	maps.DeleteFunc(outputs, func(file string, _ []byte) bool { return path.Dir(file) == "." })
-	w.Must(outputs.Equal(cold))
-
+	own := maps.Clone(cold)
+	maps.DeleteFunc(own, isUsers) // copies of the user's text
+	if err := outputs.Equal(own); err != nil {
+		return err
+	}
 	maps.DeleteFunc(cold, func(file string, _ []byte) bool { return isLedger(file) })
 	listed := testart.Tree{}
 	for _, item := range slices.Concat(atlases, files) {
@@ -73,8 +83,9 @@ func (w *world) checkCanonical() {
 		}
 	}
 	if err := listed.Equal(cold); err != nil {
-		w.T.Fatal("in the index, ", err)
+		return fmt.Errorf("in the index, %w", err)
 	}
+	return nil
 }
 
 // atlasesOnDisk returns an error unless the index names the model's atlases, and each holds its frames.

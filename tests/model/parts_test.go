@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -18,8 +19,10 @@ type part struct {
 	inputs testart.Tree // by path in the project
 	frames func() pictures
 
-	cold     testart.Tree
-	verified map[string]bool
+	// The outputs and the lines that a cold build makes when it is given some lines.
+	cold         testart.Tree
+	given, lines string
+	verified     map[string]bool
 }
 
 // updateParts describes the model as parts, by the name of their atlas or group.
@@ -65,10 +68,10 @@ func (w *world) files(folder string, sources pictures) testart.Tree {
 	return files
 }
 
-// coldOutputs returns what the part builds to in a new folder, with no cache.
-func (p *part) coldOutputs(t testproject.T) testart.Tree {
-	if p.cold != nil {
-		return p.cold
+// buildCold builds the part in a new folder, with no cache.
+func (p *part) buildCold(t testproject.T, lines string) {
+	if p.cold != nil && p.given == lines {
+		return
 	}
 	dir, err := os.MkdirTemp("", "packrat-part")
 	if err != nil {
@@ -77,8 +80,9 @@ func (p *part) coldOutputs(t testproject.T) testart.Tree {
 	defer os.RemoveAll(dir)
 	project := testproject.New(t, dir, p.config, p.inputs)
 	project.Must(os.MkdirAll(project.Path(p.root), 0o777))
-	p.cold = project.Cold()
-	return p.cold
+	project.Write(lockFile, []byte(lockHeader+lines))
+	p.cold, p.given = project.BuildWithoutState(), lines
+	p.lines = strings.Join(slices.Collect(maps.Values(linesByAtlas(project.Read(lockFile)))), "")
 }
 
 // verifyOnce returns an error unless an atlas holds the part's frames. The id stands for all its bytes.

@@ -65,7 +65,7 @@ func (w *world) toggle(*rapid.T) {
 		return
 	}
 	w.stop()
-	w.checkCanonical() // before any build could put it right
+	w.Must(w.equalsCold()) // before any build could put it right
 }
 
 func (w *world) restart(t *rapid.T) {
@@ -84,11 +84,19 @@ func (w *world) handOver(t *rapid.T) {
 	if rapid.Bool().Draw(t, "right after a save") {
 		w.add(t)
 	}
+	w.request(command.Request{})
+}
+
+// request has a build made: by the daemon, if one runs.
+func (w *world) request(r command.Request) {
+	if w.server == nil {
+		w.Must(testproject.Errors(w.Try(r)))
+		return
+	}
 	var answer command.Answer
 	ctx := context.Background()
-	w.Must(control.Find(ctx, w.Dir).Call(ctx, "do", command.Command{Build: &command.Request{}}, &answer))
+	w.Must(control.Find(ctx, w.Dir).Call(ctx, "do", command.Command{Build: &r}, &answer))
 	w.Must(testproject.Errors(answer.Build))
-	w.drifted = false
 }
 
 func (s *server) get(path string) ([]byte, error) {
@@ -138,11 +146,12 @@ func (s *server) servesAtlas(p *part, r spec.Revision) error {
 	})
 }
 
-// servesFiles compares the groups with a cold build. They have no live form, so they must equal it.
+// servesFiles compares the groups with a cold build.
 func (w *world) servesFiles(hello spec.Hello) error {
 	want := map[string]string{}
 	for _, name := range []string{"chained", "extra"} {
-		for file, data := range w.parts[name].coldOutputs(w.T) {
+		w.parts[name].buildCold(w.T, w.lockLines()[name])
+		for file, data := range w.parts[name].cold {
 			if !isLedger(file) && !strings.HasPrefix(file, "chained/") {
 				want[file] = spec.Sum(data).String()
 			}
@@ -161,14 +170,15 @@ func (w *world) servesFiles(hello spec.Hello) error {
 	return nil
 }
 
-// await waits for the daemon to catch up.
-func (s *server) await(w *world) {
+// await waits until the daemon has caught up, which is when check passes.
+func (s *server) await(w *world, check func() error) {
 	timeout := time.After(2 * time.Minute) // many runs may share a busy machine
-	for err := s.serves(w); err != nil; err = s.serves(w) {
+	for err := check(); err != nil; err = check() {
 		select {
 		case <-s.news:
+		case <-time.After(100 * time.Millisecond): // no message tells of the lock
 		case <-timeout:
-			w.T.Fatal("the daemon never caught up:", err, "; now:", s.serves(w))
+			w.T.Fatal("the daemon never caught up:", err)
 		}
 	}
 }

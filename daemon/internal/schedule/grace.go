@@ -101,6 +101,3 @@ func (f *Failure) Note(signature string, silent bool, now time.Time) (settled bo
 	}
 	return true, time.Time{}
 }
-
-// Standing reports whether the last attempt failed.
-func (f *Failure) Standing() bool { return f.signature != "" }

@@ -263,3 +263,10 @@ func (s *Scheduler) Close() {
 	s.mu.Unlock()
 	s.active.Wait()
 }
+
+// Crowded reports whether more saves wait than there are workers to start them.
+func (s *Scheduler) Crowded() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.queues[Save]) > s.workers
+}

@@ -20,3 +20,9 @@ func Problem(p *spec.Problem, c *Codec) {
 	Int(c, &p.Line)
 	c.String(&p.Message)
 }
+
+// Loss codes a loss.
+func Loss(l *spec.Loss, c *Codec) {
+	Int(c, &l.SquaredError, &l.Visible)
+	c.Bool(&l.PixelArt)
+}

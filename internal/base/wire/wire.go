@@ -11,8 +11,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-
-	"github.com/packrat-build/packrat/internal/base/paged"
 )
 
 // ErrMalformed reports bytes that are not an encoding of the type asked for.
@@ -166,15 +164,6 @@ func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
 		var zero T
 		*v = append(*v, zero)
 		item(&(*v)[i], c)
-	}
-}
-
-// Paged codes a paged list as List does a slice.
-func Paged[T any](c *Codec, v *paged.List[T], item func(*T, *Codec)) {
-	items := v.Slice()
-	List(c, &items, item)
-	if c.reading {
-		*v = paged.Of(items)
 	}
 }
 

@@ -64,13 +64,12 @@ type Plan struct {
 	Left []Kept
 	// Ledger is the ledger's name if its list has to change.
 	Ledger string
-	// Replaced says that the ledger is not the one that the last build left, as after a checkout.
-	Replaced bool
 
 	folder     *Folder
 	home       string // the project's folder
 	project    string // as the ledger should give it
 	found      ledger
+	replaced   bool      // that is not the one that the last build left, as after a checkout
 	earlier    []entry   // what the last build wrote, sorted
 	wanted     []entry   // likewise for Files
 	lingering  []entry   // the unused files that stay for now, sorted
@@ -112,7 +111,7 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	if err := p.compare(elsewhere); err != nil {
 		return nil, err
 	}
-	if p.Replaced || !exists || len(r.Unrecorded) > 0 || !p.ledgerIsRight() {
+	if p.replaced || !exists || len(r.Unrecorded) > 0 || !p.ledgerIsRight() {
 		p.findUnused()
 	}
 	if !p.ledgerIsRight() || exists && p.leavesNothing() {
@@ -137,7 +136,7 @@ func entriesOf(files []File) []entry {
 	return entries
 }
 
-// loadLedger sets found and Replaced. It parses the ledger only if that is not the last build's.
+// loadLedger sets found and replaced. It parses the ledger only if that is not the last build's.
 func (p *Plan) loadLedger() (exists bool, err error) {
 	name := LedgerName(p.Basename)
 	text, _, err := disk.Read(p.path(name), maxLedger)
@@ -152,7 +151,7 @@ func (p *Plan) loadLedger() (exists bool, err error) {
 	}
 	p.found = parseLedger(text)
 	inUse := slices.DeleteFunc(slices.Clone(p.found.entries), func(e entry) bool { return e.lingers })
-	p.Replaced = !slices.Equal(inUse, p.earlier)
+	p.replaced = !slices.Equal(inUse, p.earlier)
 	if other := p.otherProject(p.folder.dir, p.found.project); other != "" {
 		return true, &ProjectError{name, other}
 	}

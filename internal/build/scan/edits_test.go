@@ -17,10 +17,15 @@ type everything struct{}
 func (everything) Enters(string) bool { return true }
 func (everything) Takes(string) bool  { return true }
 
-func changes(was, now []graph.File) (list []string) {
-	graph.Compare(was, now, func(f graph.File, c graph.Change) { list = append(list, f.Path+" "+string(c)) })
+func changes(was, now graph.Files) (list []string) {
+	for f, c := range now.Since(was) {
+		list = append(list, f.Path+" "+string(c))
+	}
 	return list
 }
+
+// unshared returns a copy that has nothing in common with any other list.
+func unshared(f graph.Files) graph.Files { return graph.NewFiles(slices.Clone(f.Slice())) }
 
 func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 	s, random := &Scanner{Matcher: everything{}, Root: t.TempDir()}, rand.New(rand.NewPCG(1, 2))
@@ -42,15 +47,14 @@ func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 			}
 		}
 		now := s.Update(listings[len(listings)-1], paths)
-		if wrong := changes(s.Update(&Listing{}, All).Files.Slice(), now.Files.Slice()); wrong != nil {
+		if wrong := changes(s.Update(&Listing{}, All).Files, now.Files); wrong != nil {
 			t.Fatalf("step %d: %v", step, wrong)
 		}
 		for _, earlier := range listings[max(0, len(listings)-3):] {
-			was, is := now.Against(earlier.Files)
-			if got, want := changes(was, is), changes(earlier.Files.Slice(), now.Files.Slice()); !slices.Equal(got, want) {
+			if got, want := changes(earlier.Files, now.Files), changes(unshared(earlier.Files), unshared(now.Files)); !slices.Equal(got, want) {
 				t.Fatalf("step %d: the changes are %v, not %v", step, got, want)
 			}
-			if len(is) < now.Files.Len() {
+			if now.Files.At(0) == earlier.Files.At(0) || now.Files.At(now.Files.Len()-1) == earlier.Files.At(earlier.Files.Len()-1) {
 				narrowed++
 			}
 		}

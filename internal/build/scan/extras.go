@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/packrat-build/packrat/internal/base/paged"
+	"github.com/packrat-build/packrat/graph"
 )
 
 // ExtraPaths returns the inputs that no rule takes, whether or not they exist: the templates,
@@ -15,8 +15,8 @@ func (s *Scanner) ExtraPaths(l *Listing) []string {
 		if document.Foreign && !s.OtherSheets {
 			continue
 		}
-		for _, need := range document.Needs() {
-			if _, taken := Find(l.Files, need); !taken {
+		for _, need := range document.Needs {
+			if l.Files.Get(need) == nil {
 				paths = append(paths, path.Clean(need))
 			}
 		}
@@ -33,10 +33,10 @@ func (s *Scanner) addExtras(old, now *Listing) {
 	// A template or a texture must not be an output, but a program may read one.
 	var outputs written
 	paths = slices.DeleteFunc(paths, func(p string) bool { return !slices.Contains(s.Others, p) && outputs.has(s, s.abs(p)) })
-	extras, notes := s.examine(paths, paged.Of(old.Extras), func(string) bool { return false })
-	now.Extras, now.Notes = extras, append(now.Notes, notes...)
+	extras, notes := s.examine(paths, old.Extras, func(string) bool { return false })
+	now.Extras, now.Notes = graph.NewFiles(extras), append(now.Notes, notes...)
 	for _, t := range s.Templates {
-		if _, found := Find(paged.Of(now.Extras), t); !found && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
+		if now.Extras.Get(t) == nil && !slices.ContainsFunc(notes, func(n Note) bool { return n.Path == t }) {
 			now.Notes = append(now.Notes, Note{t, "the template is missing, or is itself an output; create it, or correct its `source`", Fatal})
 		}
 	}

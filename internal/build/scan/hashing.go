@@ -21,9 +21,7 @@ func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 		return graph.File{}, err
 	}
 	f := graph.File{Path: rel, Stamp: stamp, Hash: spec.Sum(data)}
-	needs, foreign := pack.Dependencies(rel, data)
-	f.Foreign = foreign
-	f.SetNeeds(needs)
+	f.Needs, f.Foreign = pack.Dependencies(rel, data)
 	s.Read(f.Hash, data)
 	return f, nil
 }

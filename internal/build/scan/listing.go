@@ -11,21 +11,16 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// Files is a list of files that is sorted by path.
-type Files = paged.List[graph.File]
-
 // Listing is a target's inputs as the disk last showed them. Its lists are sorted by path, and
 // never change once made.
 type Listing struct {
-	Files  Files
-	Extras []graph.File
-	Notes  []Note
+	Files, Extras graph.Files
+	Notes         []Note
 	// Documents are those of Files that need other files, or that are another tool's.
 	Documents []graph.File
 }
@@ -68,18 +63,13 @@ var All = []string{""}
 // StandIn is the stamp of a file that is listed although it is gone or empty. No file has it.
 var StandIn = spec.Stamp{Size: -1}
 
-// Find returns the position of a path in a sorted list, or of the first file after it.
-func Find(files Files, path string) (int, bool) {
-	return files.Search(func(f *graph.File) int { return strings.Compare(f.Path, path) })
-}
-
 // span returns the part of a sorted list that lies below the folder dir.
-func span(files Files, dir string) (first, end int) {
+func span(files graph.Files, dir string) (first, end int) {
 	if dir == "" {
 		return 0, files.Len()
 	}
-	first, _ = Find(files, dir+"/")
-	end, _ = Find(files, dir+"0") // the byte after '/'
+	first, _ = files.Find(dir + "/")
+	end, _ = files.Find(dir + "0") // the byte after '/'
 	return first, end
 }
 
@@ -106,11 +96,6 @@ func (s *Scanner) advice(rel string) string {
 		return ""
 	}
 	return s.PassedOver(rel)
-}
-
-// Sort puts files in the order of a listing.
-func Sort(files []graph.File) {
-	slices.SortFunc(files, func(a, b graph.File) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // Paths returns the files that the matcher takes, without reading any.
@@ -157,7 +142,7 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 	if old.isEditedBy(fresh, paths) && len(notes) == 0 {
 		now = old.withEdits(fresh)
 	} else {
-		now = NewListing(merge(old.Files, fresh, paths, notes), nil, nil)
+		now = NewListing(graph.NewFiles(merge(old.Files, fresh, paths, notes)), graph.Files{}, nil)
 	}
 	now.Notes = notes
 	for _, n := range old.Notes {
@@ -179,7 +164,7 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 	return len(paths) == 0 || runtime.GOOS == "linux" && len(paths) <= 16 && !slices.ContainsFunc(paths, func(path string) bool {
 		// A stand-in may exist and yet be skipped, which only a walk can tell.
-		if i, found := Find(old.Files, path); !found || old.Files.At(i).Stamp == StandIn {
+		if f := old.Files.Get(path); f == nil || f.Stamp == StandIn {
 			return true
 		}
 		info, err := os.Lstat(s.abs(path))
@@ -188,14 +173,14 @@ func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 }
 
 // examine returns the files at some sorted paths, reading those that old does not vouch for.
-func (s *Scanner) examine(paths []string, old Files, force func(string) bool) (files []graph.File, notes []Note) {
+func (s *Scanner) examine(paths []string, old graph.Files, force func(string) bool) (files []graph.File, notes []Note) {
 	const chunk = 64 // files for each turn of a worker
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
 		cursor := &disk.Cursor{Root: s.Root, Demand: s.Demand}
 		defer cursor.Close()
-		at, _ := Find(old, paths[n*chunk])
+		at, _ := old.Find(paths[n*chunk])
 		for i := n * chunk; i < min(len(paths), (n+1)*chunk); i++ {
 			for at < old.Len() && old.At(at).Path < paths[i] {
 				at++

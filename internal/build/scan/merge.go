@@ -8,14 +8,14 @@ import (
 
 // merge returns listed with fresh in place of what it had at some paths and below them, except where
 // a fatal note says that nothing could be seen.
-func merge(listed Files, fresh []graph.File, paths []string, notes []Note) []graph.File {
+func merge(listed graph.Files, fresh []graph.File, paths []string, notes []Note) []graph.File {
 	old := listed.Slice()
 	looked := make([]bool, len(old))
 	mark := func(path string, value bool) {
 		for i, end := span(listed, path); i < end; i++ {
 			looked[i] = value
 		}
-		if i, found := Find(listed, path); found {
+		if i, found := listed.Find(path); found {
 			looked[i] = value
 		}
 	}
@@ -44,7 +44,7 @@ func merge(listed Files, fresh []graph.File, paths []string, notes []Note) []gra
 		}
 	}
 	for _, f := range fresh {
-		place, replaces := Find(listed, f.Path)
+		place, replaces := listed.Find(f.Path)
 		keepUntil(place)
 		files = append(files, f)
 		if replaces {

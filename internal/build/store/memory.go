@@ -6,7 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/owners"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -38,12 +37,8 @@ func (f *file) path() string { return filepath.Join(f.dir, f.name) }
 
 // untouched reports whether the file is still the one that was last seen to have its hash.
 func (f *file) untouched() bool {
-	checked := f.checked.Load()
-	if checked == nil {
-		return false
-	}
 	now, err := disk.Stat(f.path())
-	return err == nil && checked.Vouches(now)
+	return err == nil && f.checked.Load().Vouches(now)
 }
 
 // NewMemory returns a memory that keeps no blob until it is given a budget.
@@ -59,17 +54,14 @@ func (m *Memory) SetBudget(bytes int64) {
 	m.shrink()
 }
 
-// Published says which files a target has in its output folder. stamps is nil, or has one for each
-// that vouches for its hash. Neither list may change afterwards.
-func (m *Memory) Published(target, dir string, outputs []graph.Output, stamps []spec.Stamp) {
+// Published says which files a target has in its output folder. The list must not change afterwards.
+func (m *Memory) Published(target, dir string, outputs []spec.Output) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.outputs.Set(target, func(yield func(spec.Hash, *file) bool) {
 		for i, o := range outputs {
 			f := &file{dir: dir, name: o.Name, size: o.Size}
-			if stamps != nil {
-				f.checked.Store(&stamps[i])
-			}
+			f.checked.Store(&outputs[i].Stamp)
 			if !yield(o.Hash, f) {
 				return
 			}

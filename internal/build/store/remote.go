@@ -36,51 +36,49 @@ func RemoteResult(ctx context.Context, remote *cache.Remote, k spec.Key, accept 
 	return r
 }
 
-// FetchOutputs brings the outputs that the cache lacks from a server, and reports whether all
-// came. Those that the cache cannot take go to keep.
-func (s *Store) FetchOutputs(ctx context.Context, remote *cache.Remote, r *graph.Result, keep func(spec.Hash, []byte)) bool {
+// Fetch brings the files of a result that the cache lacks from a server, and reports whether all that
+// matter came. Those that the cache cannot take go to keep.
+func (s *Store) Fetch(ctx context.Context, remote *cache.Remote, r *graph.Result, keep func(spec.Hash, []byte)) bool {
+	fetch := func(h spec.Hash, least, most int64) bool {
+		data, ok := remote.Get(ctx, h, most)
+		ok = ok && int64(len(data)) >= least
+		if ok && !s.Save(h, data) {
+			keep(h, data)
+		}
+		return ok
+	}
 	var failed atomic.Bool
 	parallel.Limit(Transfers, len(r.Outputs), func(i int) {
-		o := r.Outputs[i]
-		if failed.Load() || s.Has(o.Hash, o.Size) {
-			return
-		}
-		data, ok := remote.Get(ctx, o.Hash, o.Size)
-		if !ok || int64(len(data)) != o.Size {
+		if o := &r.Outputs[i]; !failed.Load() && !s.Has(o.Hash, o.Size) && !fetch(o.Hash, o.Size, o.Size) {
 			failed.Store(true)
-		} else if !s.Save(o.Hash, data) {
-			keep(o.Hash, data)
 		}
 	})
-	return !failed.Load()
+	// Without the state the result is still good, and the next change just costs a full build.
+	// But only a build can make the state again, so one that may mend the entry does that.
+	hasState := r.State == spec.Hash{} || fetch(r.State, 0, maxStateBytes) || !remote.Writable()
+	return hasState && !failed.Load() && (r.Places == spec.Hash{} || fetch(r.Places, 0, maxStateBytes))
 }
 
-// FetchState reports whether a server has r's state, which it puts in the cache under latest.
-func (s *Store) FetchState(ctx context.Context, remote *cache.Remote, r *graph.Result, latest spec.Key) bool {
-	state, ok := remote.Get(ctx, r.State, maxStateBytes)
-	if ok && s.Save(r.State, state) {
-		s.Link(latest, r.State)
-	}
-	return ok
-}
-
-// Upload sends a result to a server, under its own key and any others. The links go last, so
+// Upload sends a result to a server, under its own keys and any others. The links go last, so
 // that nobody finds a result before its files.
 func (s *Store) Upload(ctx context.Context, remote *cache.Remote, r *graph.Result, others ...spec.Key) {
+	blobs := []spec.Hash{r.Places, r.State}
 	for _, o := range r.Outputs {
-		data, err := s.Get(o.Hash)
-		if err != nil || !remote.Put(ctx, o.Hash, data) {
+		blobs = append(blobs, o.Hash)
+	}
+	for _, h := range blobs {
+		if h == (spec.Hash{}) {
+			continue
+		}
+		data, err := s.Get(h)
+		if err != nil && h != r.State || err == nil && !remote.Put(ctx, h, data) {
 			return
 		}
-	}
-	state, err := s.Cached(r.State)
-	if err == nil && !remote.Put(ctx, r.State, state) {
-		return
 	}
 	data := graph.EncodeResult(r)
 	h := spec.Sum(data)
 	sent := remote.Put(ctx, h, data)
-	for _, k := range append([]spec.Key{r.Key}, others...) {
+	for _, k := range append(r.Keys(), others...) {
 		sent = sent && remote.Link(ctx, k, h)
 	}
 }

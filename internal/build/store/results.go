@@ -20,8 +20,11 @@ func decodeResult(data []byte, accept Accept) *graph.Result {
 
 // Result returns the result that the cache has for a key, or nil.
 func (s *Store) Result(k spec.Key, accept Accept) *graph.Result {
-	h, found := s.Lookup(k)
-	if !found {
+	if s.cache == nil {
+		return nil
+	}
+	h, err := s.cache.Lookup(k)
+	if !s.succeeded(err) {
 		return nil
 	}
 	data, err := s.Cached(h)
@@ -33,17 +36,6 @@ func (s *Store) Result(k spec.Key, accept Accept) *graph.Result {
 		s.Trouble(cache.ErrDamaged)
 	}
 	return r
-}
-
-// SaveResult stores a result with its outputs, which read supplies, and the state that the next
-// build starts from. It returns the state's hash. The link comes last, so a crash leaves nothing
-// that points at missing files.
-func (s *Store) SaveResult(r graph.Result, state []byte, read func(spec.Hash) ([]byte, error)) (stateHash spec.Hash, saved bool) {
-	if !s.SaveOutputs(&r, read) {
-		return stateHash, false
-	}
-	r.State = spec.Sum(state)
-	return r.State, s.Save(r.State, state) && s.LinkResult(&r)
 }
 
 // SaveOutputs stores those outputs of a result that the cache lacks, and reports whether it has all.
@@ -61,14 +53,16 @@ func (s *Store) SaveOutputs(r *graph.Result, read func(spec.Hash) ([]byte, error
 	return true
 }
 
-// LinkResult makes a result whose files are in the cache findable by its key.
-func (s *Store) LinkResult(r *graph.Result) bool {
+// LinkResult makes a result whose files are in the cache findable by its keys, and by any others. So
+// that a crash leaves nothing that points at missing files, it comes last.
+func (s *Store) LinkResult(r *graph.Result, others ...spec.Key) {
 	data := graph.EncodeResult(r)
 	h := spec.Sum(data)
 	if !s.Save(h, data) {
-		return false
+		return
 	}
 	fault.Point("cached the result")
-	s.Link(r.Key, h)
-	return true
+	for _, k := range append(r.Keys(), others...) {
+		s.succeeded(s.cache.Link(k, h))
+	}
 }

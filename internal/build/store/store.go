@@ -101,22 +101,6 @@ func (s *Store) Has(h spec.Hash, size int64) bool {
 	return true
 }
 
-// Lookup returns the blob that the cache links to a key.
-func (s *Store) Lookup(k spec.Key) (h spec.Hash, found bool) {
-	if s.cache == nil {
-		return h, false
-	}
-	h, err := s.cache.Lookup(k)
-	return h, s.succeeded(err)
-}
-
-// Link records in the cache that the work named k produced the blob h.
-func (s *Store) Link(k spec.Key, h spec.Hash) {
-	if s.cache != nil {
-		s.succeeded(s.cache.Link(k, h))
-	}
-}
-
 // Tidy keeps the cache within its size, if anything was written to it.
 func (s *Store) Tidy() {
 	if s.cache != nil && s.wrote.Swap(false) {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/cache"
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -18,7 +17,7 @@ func withOutput(t *testing.T, written, onDisk string) (*Store, spec.Hash) {
 	if err := os.WriteFile(filepath.Join(dir, "out"), []byte(onDisk), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: int64(len(written))}}, nil)
+	s.Published("atlas", dir, []spec.Output{{Name: "out", Hash: hash, Size: int64(len(written))}})
 	return s, hash
 }
 
@@ -56,7 +55,7 @@ func TestAnOutputThatWasWrittenOverIsNotTakenOnItsStamp(t *testing.T) {
 	if err := os.WriteFile(file, []byte("page"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s.Published("atlas", dir, []graph.Output{{Name: "out", Hash: hash, Size: 4}}, []spec.Stamp{disk.SetMark(file, hash).Stamp(file)})
+	s.Published("atlas", dir, []spec.Output{{Name: "out", Hash: hash, Size: 4, Stamp: disk.SetMark(file, hash).Stamp(file)}})
 	if got, err := s.Get(hash); string(got) != "page" {
 		t.Errorf("it reads as %q, %v", got, err)
 	}

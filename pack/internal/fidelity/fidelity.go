@@ -75,11 +75,6 @@ func squaredError(a, b uint32, asIs bool) int64 {
 	return sum
 }
 
-// Plus returns the loss over two pages.
-func (l Loss) Plus(other Loss) Loss {
-	return Loss{l.SquaredError + other.SquaredError, l.Visible + other.Visible}
-}
-
 // PSNR returns the fidelity in decibels, which is infinite when nothing was lost. The error is
 // shared among the visible pixels only, so that empty space does not flatter a page.
 func (l Loss) PSNR() float64 {

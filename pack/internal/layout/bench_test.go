@@ -70,16 +70,16 @@ func BenchmarkAdjust(b *testing.B) {
 			all, hints := slices.Concat(items, more), fixed(l, len(more))
 			change(hints)
 			for b.Loop() {
-				if _, ok := Adjust(all, hints, l.Pages, plain); !ok {
+				if _, err := Adjust(all, hints, l.Pages, plain); err != nil {
 					b.Fatal("not adjusted")
 				}
 			}
 		})
 	}
-	run("one changed", func(hints []Hint) { hints[7].Kind = Near })
+	run("one changed", func(hints []Hint) { hints[7].Kind = Resized })
 	run("all changed", func(hints []Hint) {
 		for i := range hints {
-			hints[i].Kind = Near
+			hints[i].Kind = Resized
 		}
 	})
 	for _, n := range []int{1, 5000, 50_000} {

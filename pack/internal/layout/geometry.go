@@ -18,7 +18,7 @@ type geometry struct {
 }
 
 func newGeometry(r Rules) geometry {
-	r.MultipleOf = max(r.MultipleOf, 1)
+	r.MultipleOf, r.Align = max(r.MultipleOf, 1), max(r.Align, 1)
 	r.Padding = min(r.Padding, spec.MaxSide) // as good as any more: no two items share a page
 	s := geometry{Rules: r}
 	if r.Square {
@@ -55,8 +55,9 @@ func (s *geometry) side(n int) int {
 	return n
 }
 
-// room returns the padded units along a side of a page.
-func (s *geometry) room(side int) int { return side - 2*s.Border + s.Padding }
+// room returns the padded units along a side of a page. It ends on a multiple of Align, since
+// items may stand against the far edge.
+func (s *geometry) room(side int) int { return side - side%s.Align - 2*s.Border + s.Padding }
 
 // size returns the smallest page with room for w by h padded units.
 func (s *geometry) size(w, h int) spec.Size {

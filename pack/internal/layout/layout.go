@@ -5,6 +5,7 @@
 package layout
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -28,6 +29,11 @@ type Rules struct {
 
 	Columns int // cells in a row, for Grid; 0 leaves the number to it
 
+	// Align is what every place is a multiple of, or 0. Padding, Border and all sizes must be multiples too.
+	Align int
+	// Fixed keeps Adjust from moving an item, and from changing the width or the number of a page.
+	Fixed bool
+
 	Multipack    bool // more than one page is allowed
 	StrictGroups bool // a group that cannot share a page is an error; otherwise it is split
 }
@@ -44,21 +50,39 @@ type Layout struct {
 	Places []Place
 }
 
+// Area returns that of all the pages.
+func (l Layout) Area() (sum int64) {
+	for _, size := range l.Pages {
+		sum += area(size.Width, size.Height)
+	}
+	return sum
+}
+
 // HintKind says how much an item's earlier place counts.
 type HintKind uint8
 
-// The kinds of hint.
+// The kinds of hint. Where two items want the same pixels, the later kind has them.
 const (
-	None  HintKind = iota // new: it has no earlier place
-	Fixed                 // unchanged: it stays exactly where it is
-	Near                  // changed: its earlier place is tried first
+	None      HintKind = iota // it has no earlier place
+	Inherited                 // an item of its size has left the place
+	Resized                   // the place is its own, but it had another size
+	Same                      // the place is its own
 )
 
 // Hint is what Adjust knows of an item's earlier place.
 type Hint struct {
 	Place
-	Kind HintKind
+	Kind  HintKind
+	Users int // how many frames show the item
 }
+
+// ErrNoRoom says that the items cannot be added to a layout, although they may fit a new one.
+var ErrNoRoom = errors.New("an item fits no page")
+
+// StuckError reports the items that cannot stay in their places under Rules.Fixed.
+type StuckError struct{ Items []int }
+
+func (e *StuckError) Error() string { return fmt.Sprintf("the items %v would have to move", e.Items) }
 
 // TooLargeError reports the first item that fits no page, turned or not.
 type TooLargeError struct {

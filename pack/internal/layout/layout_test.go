@@ -35,6 +35,9 @@ func verify(t fataler, items []Item, r Rules, l Layout) {
 			it.W, it.H = it.H, it.W
 		}
 		b, size := box{i, at.X, at.Y, at.X + it.W, at.Y + it.H}, l.Pages[at.Page]
+		if align := max(r.Align, 1); at.X%align != 0 || at.Y%align != 0 {
+			t.Fatalf("%+v is not aligned to %d", b, align)
+		}
 		if min(b.x0, b.y0, size.Width-b.x1, size.Height-b.y1) < r.Border {
 			t.Fatalf("%+v crosses the border of a page of %v", b, size)
 		}
@@ -49,7 +52,7 @@ func verify(t fataler, items []Item, r Rules, l Layout) {
 			t.Fatalf("a page of %v breaks the rules %+v", size, r)
 		}
 		on := boxes[p]
-		if len(on) == 0 {
+		if len(on) == 0 && !r.Fixed {
 			t.Fatalf("page %d is empty", p)
 		}
 		slices.SortFunc(on, func(a, b box) int { return a.y0 - b.y0 })
@@ -122,7 +125,7 @@ func mustPack(t fataler, items []Item, r Rules) Layout {
 func fixed(l Layout, more int) []Hint {
 	hints := make([]Hint, len(l.Places)+more)
 	for i, at := range l.Places {
-		hints[i] = Hint{Place: at, Kind: Fixed}
+		hints[i] = Hint{Place: at, Kind: Same}
 	}
 	return hints
 }

@@ -190,3 +190,23 @@ func TestPackWorkIsLinear(t *testing.T) {
 		}
 	}
 }
+
+func TestPlacesAreAlignedOnPagesOfAnyWidth(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r, items := drawRules(t), drawItems(t, 30)
+		r.Align = rapid.SampledFrom([]int{3, 4, 8}).Draw(t, "align")
+		align := func(n int) int { return ceilDiv(n, r.Align) * r.Align }
+		r.Padding, r.Border = align(r.Padding), align(r.Border)
+		for i := range items {
+			items[i].W, items[i].H = align(items[i].W), align(items[i].H)
+		}
+		l, err := Pack(items, r)
+		if err != nil || len(items) == 0 {
+			t.Skip(err)
+		}
+		verify(t, items, r, l)
+		if again, err := Adjust(items, fixed(l, 0), l.Pages, r); err != nil || !reflect.DeepEqual(again, l) {
+			t.Fatalf("adjusting %+v to no change gives %+v, %v", l, again, err)
+		}
+	})
+}

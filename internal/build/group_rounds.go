@@ -18,21 +18,21 @@ const (
 	maxRounds = 4
 )
 
-// round is one pass over the steps of a group.
+// round is one pass over the treatments of a group.
 type round struct {
-	steps    []step
-	pieces   [][]piece // of each step
-	failures []error
+	treatments []treatment
+	outputs    [][]spec.Output // of each treatment
+	failures   []error
 }
 
-// takeRounds takes the steps until the files that they depend on have stood still for a whole round,
+// takeRounds takes the treatments until the files that they depend on have stood still for a whole round,
 // or have turned out to be programFiles.
-func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error) {
+func (g *groupJob) takeRounds(ctx context.Context, treatments []treatment) (*round, error) {
 	changes := map[string]int{} // how many rounds each file has changed in
 	for count := 1; ; count++ {
 		ranBefore := g.ran.Load()
 		isLast := count == maxRounds
-		r := g.takeRound(ctx, steps, isLast)
+		r := g.takeRound(ctx, treatments, isLast)
 		changed := g.changed
 		if g.ran.Load() > ranBefore {
 			g.noteProgramFiles(nil)
@@ -40,7 +40,7 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 			changed = slices.Compact(slices.Sorted(slices.Values(append(changed, since...))))
 		}
 		if len(changed) == 0 {
-			g.linkPending(steps)
+			g.linkPending(treatments)
 			return r, ctx.Err()
 		}
 		if ctx.Err() != nil {
@@ -51,20 +51,19 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 		}
 		isRead := func(rel string) bool { return !g.mayBeWritten(rel) || isLast && changes[rel] < count }
 		if at := slices.IndexFunc(changed, isRead); at >= 0 {
-			g.Restless = true
-			g.stash.raced.Store(true)
+			g.blame(Restless)
 			return nil, spec.Problemf(g.inProject(changed[at]),
-				"it kept changing while %s ran, which depends on it; build again once it is saved, or have the program write elsewhere", g.Target.Group.Run[0])
+				"it kept changing while %s ran, which depends on it; build again once it is saved, or have the program write elsewhere", g.group.Run[0])
 		}
 		if isLast {
 			g.noteProgramFiles(changed)
 		}
 		now, _ := g.rescanDependencies()
 		var err error
-		steps, err = g.replan(now)
+		treatments, err = g.replan(now)
 		if err != nil || isLast {
-			r.steps = steps
-			g.linkPending(steps)
+			r.treatments = treatments
+			g.linkPending(treatments)
 			return r, err
 		}
 		g.pending = nil
@@ -72,44 +71,45 @@ func (g *groupJob) takeRounds(ctx context.Context, steps []step) (*round, error)
 }
 
 // takeRound gives up once a dependency has changed, unless it is the last.
-func (g *groupJob) takeRound(ctx context.Context, steps []step, isLast bool) *round {
-	r := &round{steps, make([][]piece, len(steps)), make([]error, len(steps))}
+func (g *groupJob) takeRound(ctx context.Context, treatments []treatment, isLast bool) *round {
+	r := &round{treatments, make([][]spec.Output, len(treatments)), make([]error, len(treatments))}
 	g.lastCheckpoint, g.changed = time.Now(), nil
-	parallel.For(len(steps), func(i int) {
+	parallel.For(len(treatments), func(i int) {
 		g.mu.Lock()
 		isVoid := g.changed != nil && !isLast
 		g.mu.Unlock()
 		if parallel.Yield(ctx) == nil && !isVoid {
-			r.pieces[i], r.failures[i] = g.take(ctx, steps, i)
+			link := func(result *graph.Result) { g.await(treatments, finished{i, result}) }
+			r.outputs[i], r.failures[i] = g.treat(ctx, &treatments[i], link)
 		}
 	})
 	return r
 }
 
-// replan makes a listing the job's, and returns its steps. Only its dependencies may differ.
-func (g *groupJob) replan(now *scan.Listing) (steps []step, err error) {
+// replan makes a listing the job's, and returns its treatments. Only its dependencies may differ.
+func (g *groupJob) replan(now *scan.Listing) (treatments []treatment, err error) {
 	g.State.Listing, g.inputs.Extras = now, now.Extras
-	g.key = g.inputs.SumOfParts(g.State.summary.parts)
+	g.key = g.inputs.Sum()
 	if err := g.readErrors(); err != nil {
 		return nil, err
 	}
-	steps, _, err = g.plan()
-	return steps, err
+	treatments, _, err = g.treatments()
+	return treatments, err
 }
 
-// finished is the result of a step, whose outputs are in the cache.
+// finished is the result of a treatment, whose outputs are in the cache.
 type finished struct {
-	step   int
-	result *graph.Result
+	position int // of its treatment
+	result   *graph.Result
 }
 
 // await has a result linked to its key once the dependencies are seen to be what the key says. That
 // is done now and then in a long round, so that neither a kill nor a change wastes much.
-func (g *groupJob) await(steps []step, f finished) {
+func (g *groupJob) await(treatments []treatment, f finished) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pending = append(g.pending, f)
-	if g.Target.Group.Run != nil {
+	if g.group.Run != nil {
 		if g.changed != nil || time.Since(g.lastCheckpoint) < checkpointPause {
 			return
 		}
@@ -119,13 +119,13 @@ func (g *groupJob) await(steps []step, f finished) {
 			return
 		}
 	}
-	g.linkPending(steps)
+	g.linkPending(treatments)
 }
 
-func (g *groupJob) linkPending(steps []step) {
+func (g *groupJob) linkPending(treatments []treatment) {
 	for _, f := range g.pending {
-		if f.step < len(steps) {
-			f.result.Key = steps[f.step].key
+		if f.position < len(treatments) {
+			f.result.Key = treatments[f.position].key
 			g.session.Store.LinkResult(f.result)
 		}
 	}

@@ -23,15 +23,14 @@ func (b *Builder) IsProgramFile(p *Project, t *Target, file string) bool {
 }
 
 // mayBeWritten reports whether nothing says that a dependency is only read.
-func (j *job) mayBeWritten(rel string) bool {
-	g, file := j.Target.Group, disk.Absolute(j.Target.Root, rel)
-	itself, _ := program.Find(j.project.Dir, g.Run[0])
-	depends := g.Depends()
+func (j *Job) mayBeWritten(rel string) bool {
+	depends, file := j.Target.Depends, disk.Absolute(j.Target.Root, rel)
+	itself, _ := program.Find(j.project.Dir, j.Target.run[0])
 	return file != itself && !program.IsScript(rel) && (depends == nil || !depends.Names(j.inProject(rel)))
 }
 
 // noteProgramFiles takes the stamps of the known ones afresh, and adds some by their paths from the root.
-func (j *job) noteProgramFiles(added []string) {
+func (j *Job) noteProgramFiles(added []string) {
 	journal := j.session.Builder.journal
 	names := slices.Collect(maps.Keys(journal.programFiles(j.Target.ID)))
 	for _, rel := range added {
@@ -45,7 +44,7 @@ func (j *job) noteProgramFiles(added []string) {
 }
 
 // reviewProgramFiles makes dependencies again of those that somebody else has written since.
-func (j *job) reviewProgramFiles() {
+func (j *Job) reviewProgramFiles() {
 	journal := j.session.Builder.journal
 	files := maps.Clone(journal.programFiles(j.Target.ID))
 	if !j.Target.RunsPrograms() {
@@ -61,16 +60,16 @@ func (j *job) reviewProgramFiles() {
 }
 
 // othersMayWrite keeps two groups that share a report from starting each other for ever.
-func (j *job) othersMayWrite(file string) bool {
+func (j *Job) othersMayWrite(file string) bool {
 	return slices.ContainsFunc(j.project.Targets, func(t *Target) bool {
 		return t != j.Target && j.session.Builder.IsProgramFile(j.project, t, file)
 	})
 }
 
 // programFileNotes says which files are not followed for that reason.
-func (j *job) programFileNotes() (notes spec.Problems) {
+func (j *Job) programFileNotes() (notes spec.Problems) {
 	for _, name := range slices.Sorted(maps.Keys(j.session.Builder.journal.programFiles(j.Target.ID))) {
-		notes = append(notes, spec.Problemf(name, "%s seems to write it, so it is no dependency; if the program only reads it, name it in `depends`", path.Base(j.Target.Group.Run[0])))
+		notes = append(notes, spec.Problemf(name, "%s seems to write it, so it is no dependency; if the program only reads it, name it in `depends`", path.Base(j.Target.run[0])))
 	}
 	return notes
 }

@@ -19,11 +19,11 @@ type copies struct {
 	project *Project
 	group   *Target // nil if it has left the project
 	at      place
-	records []*Record // of its earlier builds
+	records []*graph.Record // of its earlier builds
 	// stems returns the paths of its present sources, each cut at the end of its bare name.
 	stems func() map[string]bool
 	// origins returns what the builds on record made each output from.
-	origins func() map[graph.Output]origin
+	origins func() map[publish.File]origin
 	// sources returns the files that groups have now, by the hashes that their last scans found.
 	sources func() map[spec.Hash][]string
 }
@@ -34,13 +34,13 @@ type origin struct {
 	root string // absolute
 }
 
-// judgeOf returns the judge of what a target wrote at a place, or nil if it is no group.
-// own is the group's present listing, and each record may be nil.
-func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, records ...*Record) *copies {
-	if !strings.HasPrefix(id, groupPrefix) {
+// judgeOf returns the judge of what a target wrote at a place, or nil if it hands no file on.
+func (b *Builder) judgeOf(p *Project, id string, at place, state State) *copies {
+	if !KindOf(id).HandsOn {
 		return nil
 	}
-	records = slices.DeleteFunc(records, func(r *Record) bool { return r == nil })
+	own := state.Listing
+	records := slices.DeleteFunc([]*graph.Record{state.superseded, state.Record}, func(r *graph.Record) bool { return r == nil })
 	c := &copies{project: p, group: p.Target(id), at: at, records: records}
 	c.stems = sync.OnceValue(func() map[string]bool {
 		stems := map[string]bool{}
@@ -49,7 +49,7 @@ func (b *Builder) judgeOf(p *Project, id string, at place, own *scan.Listing, re
 		}
 		return stems
 	})
-	c.origins = sync.OnceValue(func() map[graph.Output]origin { return originsOf(p, records) })
+	c.origins = sync.OnceValue(func() map[publish.File]origin { return originsOf(p, records) })
 	c.sources = sync.OnceValue(func() map[spec.Hash][]string { return b.sourcesOf(p, id, own) })
 	return c
 }
@@ -86,9 +86,9 @@ func (c *copies) whileWithdrawing() func(publish.Old) publish.Fate {
 // isOwn reports whether a file is the very one that packrat wrote. A source that was once an output
 // has the mark too, and only a record tells the two apart.
 func (c *copies) isOwn(old publish.Old) bool {
-	wasSource := func(r *Record) bool {
-		at, found := scan.Find(r.Files, old.Name)
-		return found && r.Files.At(at).Stamp.Modified == old.Stamp.Modified
+	wasSource := func(r *graph.Record) bool {
+		source := r.Files.Get(old.Name)
+		return source != nil && source.Stamp.Modified == old.Stamp.Modified
 	}
 	return disk.Marked(old.Stamp, old.Hash) && len(c.records) > 0 && !slices.ContainsFunc(c.records, wasSource)
 }
@@ -103,26 +103,13 @@ func (c *copies) isLinkedFromRoot(old publish.Old) bool {
 	return disk.SameFile(c.namesake(old), c.fileOf(old))
 }
 
-// refusesLink also keeps a group from taking a source for its own copy, and so for packrat's to remove.
-func (t *Target) refusesLink(rel, realRoot, target string) string {
-	g := t.Group
-	keepsNames := g.Run == nil && g.Pictures == nil && !g.HashedNames()
-	if keepsNames && target == disk.Absolute(t.RealOut, rel) {
-		return "skipped, because it is a link to the place of its own copy; move the file back, or delete the link"
-	}
-	return g.RefusesLink(rel, realRoot, target)
-}
-
-func originsOf(p *Project, records []*Record) map[graph.Output]origin {
-	origins := map[graph.Output]origin{}
+func originsOf(p *Project, records []*graph.Record) map[publish.File]origin {
+	origins := map[publish.File]origin{}
 	for _, r := range records {
-		if len(r.Origins) != len(r.Outputs) {
-			continue
-		}
 		root := disk.Absolute(p.Dir, r.Root)
-		for i, o := range r.Outputs {
-			if at, found := scan.Find(r.Files, r.Origins[i].Source); found {
-				origins[graph.Output{Name: o.Name, Hash: o.Hash}] = origin{*r.Files.At(at), root}
+		for _, o := range r.Outputs {
+			if source := r.Files.Get(o.Source); source != nil {
+				origins[publish.File{Name: o.Name, Hash: o.Hash}] = origin{*source, root}
 			}
 		}
 	}
@@ -137,7 +124,7 @@ func (b *Builder) sourcesOf(p *Project, id string, own *scan.Listing) map[spec.H
 		if t.ID != id {
 			listing = b.State(t.ID).Listing
 		}
-		if t.Group == nil || t.ID != id && t.Feeders != nil {
+		if !t.Kind.HandsOn || t.ID != id && t.Feeders != nil {
 			continue
 		}
 		for _, f := range listing.Files.All() {
@@ -148,7 +135,7 @@ func (b *Builder) sourcesOf(p *Project, id string, own *scan.Listing) map[spec.H
 }
 
 func (c *copies) judge(old publish.Old) publish.Fate {
-	from, recorded := c.origins()[graph.Output{Name: old.Name, Hash: old.Hash}]
+	from, recorded := c.origins()[publish.File{Name: old.Name, Hash: old.Hash}]
 	source := c.namesake(old)
 	if recorded {
 		source = disk.Absolute(from.root, from.Path)
@@ -197,11 +184,7 @@ func (c *copies) isElsewhere(old publish.Old, likeliest string) bool {
 // mayHaveSource reports whether the group changes the endings of names, and has a source that differs
 // from an output only there.
 func (c *copies) mayHaveSource(old publish.Old) bool {
-	if c.group == nil {
-		return false
-	}
-	g := c.group.Group
-	return (g.HashedNames() || g.Run != nil || g.Pictures != nil) && c.stems()[stemOf(old.Name)]
+	return c.group != nil && c.group.changesEndings && c.stems()[stemOf(old.Name)]
 }
 
 // stemOf returns a path less any scale, hash and extension.
@@ -218,7 +201,7 @@ func (p *Project) hasSourcesAt(file string) bool {
 	file = disk.Real(file)
 	for _, t := range p.Targets {
 		rel, inside := disk.Below(t.RealRoot, file)
-		if t.Index == nil && inside && t.Feeders == nil && !t.InOut(rel) && t.Takes(rel) {
+		if t.HasRoot() && inside && t.Feeders == nil && !t.InOut(rel) && t.Takes(rel) {
 			return true
 		}
 	}

@@ -16,13 +16,13 @@ import (
 
 // dependencies returns the files besides its sources that decide what a group's program makes, by
 // their paths from the root: the program, the files among its arguments, and those in `depends`.
-func (j *job) dependencies() (paths []string) {
+func (j *Job) dependencies() (paths []string) {
 	t, p := j.Target, j.project
-	if len(t.Group.Run) == 0 {
+	if len(t.run) == 0 {
 		return nil
 	}
 	var files []string
-	if file, err := program.Find(p.Dir, t.Group.Run[0]); err == nil {
+	if file, err := program.Find(p.Dir, t.run[0]); err == nil {
 		files = append(files, file)
 	}
 	for _, file := range t.named {
@@ -30,8 +30,8 @@ func (j *job) dependencies() (paths []string) {
 			files = append(files, file)
 		}
 	}
-	if depends := t.Group.Depends(); depends != nil {
-		finder := &scan.Scanner{Matcher: dependsMatcher{depends}, Root: p.Dir, Standing: j.standingForDepends}
+	if t.Depends != nil {
+		finder := &scan.Scanner{Matcher: dependsMatcher{t.Depends}, Root: p.Dir, Standing: j.standingForDepends}
 		for _, rel := range finder.Paths() {
 			files = append(files, disk.Absolute(p.Dir, rel))
 		}
@@ -44,10 +44,22 @@ func (j *job) dependencies() (paths []string) {
 	return paths
 }
 
-// NamedInputs returns the absolute paths that the arguments of a target's program may name, whether
-// or not they exist, less the files that the program is known to write.
-func (b *Builder) NamedInputs(p *Project, t *Target) []string {
-	return slices.DeleteFunc(slices.Clone(t.named), func(file string) bool { return b.IsProgramFile(p, t, file) })
+func (j *Job) scanWithDependencies(old *scan.Listing, paths []string) *scan.Listing {
+	scanner := j.scanner()
+	scanner.Others = j.dependencies()
+	return scanner.Update(old, paths)
+}
+
+// Extras returns the absolute paths of a target's inputs that no rule takes, with those that are missing
+// and may come.
+func (b *Builder) Extras(p *Project, t *Target, l *scan.Listing) []string {
+	scanner := p.Scanner(t)
+	scanner.Others = l.Extras.Paths()
+	paths := scanner.ExtraPaths(l)
+	for i, rel := range paths {
+		paths[i] = disk.Absolute(t.Root, rel)
+	}
+	return append(paths, slices.DeleteFunc(slices.Clone(t.named), func(file string) bool { return b.IsProgramFile(p, t, file) })...)
 }
 
 // dependsMatcher leaves out packrat's own hidden files in an output folder.
@@ -58,7 +70,7 @@ func (d dependsMatcher) Takes(rel string) bool {
 }
 
 // standingForDepends takes any file but the outputs of a target that may be built later.
-func (j *job) standingForDepends(l publish.Listing) scan.Standing {
+func (j *Job) standingForDepends(l publish.Listing) scan.Standing {
 	writer := j.project.byLedger[ledgerKey(l.Dir, l.Basename)]
 	if writer != nil && !slices.Contains(j.Target.Upstream, writer) {
 		return scan.Outputs
@@ -67,17 +79,17 @@ func (j *job) standingForDepends(l publish.Listing) scan.Standing {
 }
 
 // inProject returns the path from the project's folder of one that is given from the target's root.
-func (j *job) inProject(rel string) string {
+func (j *Job) inProject(rel string) string {
 	return j.project.Relative(disk.Absolute(j.Target.Root, rel))
 }
 
 // idleDepends returns a warning for each glob of `depends` that matches nothing.
-func (j *job) idleDepends() spec.Problems {
-	depends := j.Target.Group.Depends()
+func (j *Job) idleDepends() spec.Problems {
+	depends := j.Target.Depends
 	if depends == nil {
 		return nil
 	}
-	paths := PathsOf(j.inputs.Extras)
+	paths := slices.Clone(j.inputs.Extras.Paths())
 	for i, rel := range paths {
 		paths[i] = j.inProject(rel)
 	}
@@ -87,13 +99,13 @@ func (j *job) idleDepends() spec.Problems {
 
 // rescanDependencies returns the listing with the dependencies as they are now, and the paths of
 // those that have come, gone or been written since the job's scan.
-func (j *job) rescanDependencies() (now *scan.Listing, changed []string) {
-	now = j.scanGroup(j.State.Listing, nil)
+func (j *Job) rescanDependencies() (now *scan.Listing, changed []string) {
+	now = j.scanWithDependencies(j.State.Listing, nil)
 	was := map[string]graph.File{}
-	for _, f := range j.inputs.Extras {
-		was[f.Path] = f
+	for _, f := range j.inputs.Extras.All() {
+		was[f.Path] = *f
 	}
-	for _, f := range now.Extras {
+	for _, f := range now.Extras.All() {
 		// The stamp also shows an edit that was undone.
 		if before := was[f.Path]; before.Hash != f.Hash || !before.Stamp.SameFile(f.Stamp) {
 			changed = append(changed, f.Path)

@@ -1,0 +1,165 @@
+package lock
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/base/textfile"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
+)
+
+const (
+	versionLine = "# packrat lock "
+	version     = "1"
+	header      = versionLine + version + "\n# where each sprite lies. Commit this file; after a merge, `packrat build` settles its conflicts.\n"
+)
+
+// Lines is what a lock says of one atlas: sorted, each once, and with plain line ends.
+type Lines struct {
+	Text []byte
+	hash func() spec.Hash
+}
+
+// NewLines returns the lines that package places wrote.
+func NewLines(text []byte) Lines {
+	return Lines{text, sync.OnceValue(func() spec.Hash { return spec.Sum(text) })}
+}
+
+// Hash is zero if there are no lines.
+func (l Lines) Hash() spec.Hash {
+	if len(l.Text) == 0 {
+		return spec.Hash{}
+	}
+	return l.hash()
+}
+
+func (l Lines) equal(other Lines) bool { return bytes.Equal(l.Text, other.Text) }
+
+// contents is one version of the file.
+type contents struct {
+	text       []byte // nil if there is no file
+	atlases    map[string]Lines
+	conflicted bool
+	err        error
+}
+
+// split sorts the lines of a file by atlas. Every build does this, so it reads only the first of
+// each run of lines, and leaves the others until an atlas is packed.
+func split(data []byte) contents {
+	text, err := textfile.UTF8(data)
+	if err != nil {
+		return contents{text: data, err: spec.ProblemsOf(places.FileName, err)}
+	}
+	c := contents{text: text, atlases: map[string]Lines{}}
+	var sides conflict
+	var versions []string
+	var name string
+	var prefix []byte
+	var run [][]byte
+	byAtlas := map[string][][]byte{}
+	for line := range bytes.Lines(text) {
+		line = bytes.Trim(line, " \t\r\n")
+		switch {
+		case len(line) == 0 || sides.hides(line):
+		case bytes.HasPrefix(line, []byte(versionLine)):
+			versions = append(versions, string(line[len(versionLine):]))
+		case line[0] == '#':
+		case prefix != nil && bytes.HasPrefix(line, prefix):
+			run = append(run, line)
+		default:
+			byAtlas[name] = run
+			var bad error
+			name, bad = places.AtlasOf(line)
+			prefix, run = []byte(places.Prefix(name)), append(byAtlas[name], line)
+			if c.err == nil {
+				c.err = c.locate(bad)
+			}
+		}
+	}
+	byAtlas[name] = run
+	for name, lines := range byAtlas {
+		if len(lines) > 0 {
+			c.atlases[name] = join(lines)
+		}
+	}
+	c.conflicted = sides.met
+	if err := checkVersions(versions); err != nil && len(c.atlases)+len(versions) > 0 {
+		c.err = err
+	}
+	return c
+}
+
+func join(lines [][]byte) Lines {
+	slices.SortFunc(lines, bytes.Compare)
+	lines = slices.CompactFunc(lines, bytes.Equal)
+	return NewLines(bytes.Join(append(lines, nil), []byte("\n")))
+}
+
+func checkVersions(versions []string) error {
+	if len(versions) == 0 {
+		return spec.Problemf(places.FileName, "it lacks its first line, %q; restore the file, or delete it to pack every atlas afresh", versionLine+version)
+	}
+	for _, v := range versions {
+		if v != version {
+			return spec.Problemf(places.FileName, "it has version %.20q, and this packrat reads only version %s; upgrade packrat", v, version)
+		}
+	}
+	return nil
+}
+
+// locate gives a places.BadLine its file and number, and returns any other error as it is.
+func (c *contents) locate(err error) error {
+	bad, isBad := err.(places.BadLine) //nolint:errorlint // package places never wraps one
+	if !isBad {
+		return err
+	}
+	isIt := func(line string) bool { return strings.Trim(line, " \t\r") == string(bad) }
+	return spec.Problem{File: places.FileName, Line: 1 + slices.IndexFunc(strings.Split(string(c.text), "\n"), isIt), Message: bad.Error()}
+}
+
+// format returns the file that has some atlases' lines.
+func format(atlases map[string]Lines) []byte {
+	parts := [][]byte{[]byte(header)}
+	for lines := range maps.Values(atlases) {
+		parts = append(parts, lines.Text)
+	}
+	slices.SortFunc(parts[1:], bytes.Compare)
+	return bytes.Join(parts, nil)
+}
+
+// conflict follows git's markers through a file. Both sides count, but not the common ancestor that
+// the styles diff3 and zdiff3 show, which may hold longer markers of its own.
+type conflict struct {
+	met      bool
+	ancestor int // the length of the marker that began it, while within one
+}
+
+// hides reports whether the next line is a marker, or is the ancestor's.
+func (c *conflict) hides(line []byte) bool {
+	const shortestMarker = 7
+	sign := line[0]
+	if sign != '<' && sign != '|' && sign != '=' && sign != '>' {
+		return c.ancestor > 0
+	}
+	length := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
+	switch {
+	case length < shortestMarker:
+		return c.ancestor > 0
+	case sign == '|' && c.ancestor == 0:
+		c.ancestor = length
+	case sign == '=' && c.ancestor == length:
+		c.ancestor = 0
+	}
+	c.met = true
+	return true
+}
+
+// AreOf reports whether lines from elsewhere can be read, and are all about one atlas.
+func (l Lines) AreOf(atlas string) bool {
+	_, err := places.Parse(l.Text)
+	return err == nil && split([]byte(header + string(l.Text))).atlases[atlas].equal(l)
+}

@@ -1,0 +1,75 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/build/lock"
+	"github.com/packrat-build/packrat/internal/build/store"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// readLock takes the target's lines from the lock. One look at the file serves the whole session.
+func (j *Job) readLock() (err error) {
+	if j.Target.Kind.HasPages {
+		file := j.session.Builder.Lock
+		j.session.readLock.Do(file.Refresh)
+		j.lock, err = file.Get(j.Target.LockName())
+	}
+	if err != nil {
+		j.blame(Silent)
+	}
+	return err
+}
+
+// IsRelocked reports whether the target's lines are other than those that its last build left.
+func (j *Job) IsRelocked() bool {
+	if j.State.Record == nil {
+		return len(j.lock.Text) > 0
+	}
+	return j.State.Record.Lock != j.lock.Hash()
+}
+
+// linesOf returns the lines that a result has the target keep in the lock.
+func (j *Job) linesOf(r *graph.Result) (lock.Lines, error) {
+	switch {
+	case r.Places == j.lock.Hash():
+		return j.lock, nil
+	case r.Places == spec.Hash{}:
+		return lock.Lines{}, nil
+	case j.packed != nil:
+		return j.packed.lines, nil
+	}
+	text, err := j.stash.Get(r.Places)
+	if lines := lock.NewLines(text); err == nil && lines.AreOf(j.Target.LockName()) {
+		return lines, nil
+	}
+	return lock.Lines{}, store.ErrLost
+}
+
+func (j *Job) whyLockIsStale(r *graph.Result) string {
+	if !j.Target.Kind.HasPages {
+		return ""
+	}
+	return j.session.Builder.Lock.WhyStale(j.lock.Hash(), r.Places)
+}
+
+// Strays returns the atlases that have lines in the lock, and that the project surely no longer has.
+// An atlas that is only mistyped, or whose folder a group has yet to make, must not lose its places.
+func (s *Session) Strays(p *Project) []string {
+	if p.GeneratesTargets() {
+		if slices.ContainsFunc(p.Targets, func(t *Target) bool { return t.Kind.HandsOn && !s.StateOf(t.ID).placed }) {
+			return nil
+		}
+		p = Resolve(p.Project)
+	}
+	if len(p.Errors)+len(p.Warnings) > 0 {
+		return nil
+	}
+	has := map[string]bool{}
+	for _, t := range p.Targets {
+		has[t.LockName()] = true
+	}
+	s.readLock.Do(s.Builder.Lock.Refresh)
+	return slices.DeleteFunc(s.Builder.Lock.Atlases(), func(name string) bool { return has[name] })
+}

@@ -1,0 +1,47 @@
+package spec
+
+// Output is one file of an output folder.
+type Output struct {
+	Name string
+	Hash Hash
+	Size int64
+	OutputRole
+	Origin
+	// Stamp vouches for the file on this machine's disk. It is zero until the file is there.
+	Stamp Stamp
+}
+
+// SameAs reports whether two outputs have one name and the same bytes.
+func (o *Output) SameAs(other *Output) bool { return o.Name == other.Name && o.Hash == other.Hash }
+
+// OutputRole says what one output file of an atlas is: a page, or a file of a format or template.
+type OutputRole struct {
+	Format   string // empty for a page or a template's file
+	Template int    // position in Options.Templates, from 1; 0 for any other file
+	Scale    float64
+	Page     int    // from 1; 0 for a file about the whole atlas
+	Map      string // the suffix of a companion map's page
+	// Encoding is that of a page. A format's file has one if it names only the pages of that
+	// encoding, in place of the fallback.
+	Encoding string
+}
+
+// IsPage reports whether the output is an image.
+func (r OutputRole) IsPage() bool { return r.Format == "" && r.Template == 0 }
+
+// Origin says how an output was made. These are the graph's stored edges.
+type Origin struct {
+	Step Key // of the work that made it, if that is cached by itself
+	Loss Loss
+	// The rest is set for the output of a group.
+	Source string // relative to the root
+	Asset  string // what the output would be called with no scale, encoding or hash
+	Ending string // what follows the stem in its name, less any hash
+}
+
+// Loss is the difference between a page and what its file shows.
+type Loss struct {
+	SquaredError int64 // summed over the four channels of every pixel; 0 only for an exact copy
+	Visible      int64 // the pixels of the page that are not fully transparent
+	PixelArt     bool  // the page looks like pixel art; worked out only when something was lost
+}

@@ -1,0 +1,119 @@
+// Package places reads and writes the lines that packrat.lock has for one atlas:
+//
+//	hero 1x page 1 512x256
+//	hero 1x sprite run_0.png 1 18,0 32x48
+//	hero rules max_size=2048x2048 padding=2
+//
+// Each line stands alone, so it means the same wherever a merge puts it.
+package places
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// FileName is the name of a project's lock, which lies beside its config.
+const FileName = "packrat.lock"
+
+// Atlas is what some lines say. After a merge they may say several things of one page or sprite.
+type Atlas struct {
+	Rules   []string            // the settings that the sprites were packed under
+	Layouts map[float64]*Layout // by scale
+}
+
+// Layout is an atlas at one scale.
+type Layout struct {
+	Pages   []Page
+	Sprites []Sprite
+}
+
+// Page is the size of the page at a position, from 0.
+type Page struct {
+	Page int
+	spec.Size
+}
+
+// Sprite is where a picture lies.
+type Sprite struct {
+	Name string
+	Corner
+	spec.Size // upright
+}
+
+// Corner is the top left of a picture, as a manifest gives it.
+type Corner struct {
+	Page, X, Y int
+	Rotated    bool
+}
+
+// Prefix returns what each line of an atlas begins with.
+func Prefix(atlas string) string { return string(appendWord(nil, atlas)) + " " }
+
+// Lines returns a as the sorted lines of the atlas that has a name.
+func (a Atlas) Lines(name string) []byte {
+	var text []byte
+	var ends []int
+	endLine := func() {
+		text = append(text, '\n')
+		ends = append(ends, len(text))
+	}
+	for scale, l := range a.Layouts {
+		prefix := Prefix(name) + strconv.FormatFloat(scale, 'f', -1, 64) + "x "
+		text = slices.Grow(text, (len(prefix)+64)*len(l.Sprites))
+		for _, p := range l.Pages {
+			text = appendNumber(append(text, prefix...), "page ", p.Page+1)
+			text = appendSize(text, p.Size)
+			endLine()
+		}
+		for i := range l.Sprites {
+			text = l.Sprites[i].appendTo(append(text, prefix...))
+			endLine()
+		}
+	}
+	for _, rules := range a.Rules {
+		text = append(text, Prefix(name)+"rules "+rules...)
+		endLine()
+	}
+	lines, start := make([][]byte, len(ends)), 0
+	for i, end := range ends {
+		lines[i], start = text[start:end], end
+	}
+	slices.SortFunc(lines, bytes.Compare)
+	return bytes.Join(lines, nil)
+}
+
+func (s *Sprite) appendTo(text []byte) []byte {
+	text = appendWord(append(text, "sprite "...), s.Name)
+	text = appendNumber(text, " ", s.Page+1)
+	text = appendNumber(text, " ", s.X)
+	text = appendNumber(text, ",", s.Y)
+	text = appendSize(text, s.Size)
+	if s.Rotated {
+		text = append(text, " rotated"...)
+	}
+	return text
+}
+
+func appendSize(text []byte, s spec.Size) []byte {
+	return appendNumber(appendNumber(text, " ", s.Width), "x", s.Height)
+}
+
+func appendNumber(text []byte, before string, n int) []byte {
+	return strconv.AppendInt(append(text, before...), int64(n), 10)
+}
+
+// appendWord quotes a name that has spaces, or that could pass for a comment or a conflict marker.
+func appendWord(text []byte, word string) []byte {
+	isPlain := word != "" && !strings.Contains(`"#<=>|`, word[:1])
+	for i := 0; isPlain && i < len(word); i++ {
+		isPlain = word[i] > ' '
+	}
+	if isPlain {
+		return append(text, word...)
+	}
+	return strconv.AppendQuote(text, word)
+}

@@ -1,0 +1,112 @@
+package pack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/base/wire"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+	"github.com/packrat-build/packrat/pack/internal/texture"
+)
+
+// Encoding is the step that turns one lossless page into one output.
+type Encoding struct {
+	// Key covers all that decides the output, but for packrat's version.
+	Key spec.Key
+	// Earlier is the Key of an output whose blocks can be reused, or zero.
+	Earlier spec.Key
+	// Page is the same for the encodings of one page.
+	Page int
+
+	atlas       *Atlas
+	page, older *page
+	recipe      recipe
+}
+
+// Encodings returns the steps between a's pages and its outputs. earlier is the atlas whose encodings
+// were last run, or nil.
+func (a *Atlas) Encodings(earlier *Atlas) (all []Encoding) {
+	count := 0
+	for at, p := range a.everyPage() {
+		count++
+		for _, name := range a.options.Encodings() {
+			e := Encoding{Page: count, atlas: a, page: p, recipe: recipeFor(a.options, name, at.layer)}
+			if e.recipe == p.file.recipe {
+				continue
+			}
+			e.Key = e.keyOf(p)
+			if earlier != nil && spec.EncodingNamed(name).Block > 0 {
+				e.older = earlier.variant(at.scale).page(at.layer, at.page)
+			}
+			if e.older != nil {
+				e.Earlier = e.keyOf(e.older)
+			}
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func (e *Encoding) keyOf(p *page) spec.Key {
+	return spec.Key(spec.Sum(wire.Encode(func(c *wire.Codec) {
+		c.Fixed(p.file.hash[:])
+		c.Fixed(p.content[:])
+		e.recipe.code(c)
+	})))
+}
+
+// Run makes the output, which has no name yet, and returns how many blocks it had to encode. earlier
+// is the output of e.Earlier, or nil. If the Store lacks the page, the error is the Store's.
+func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Output, blocks int, _ error) {
+	defer in.Budget.awaitTurn(ctx, e.recipe, e.atlas.urgent)()
+	made, err := guard(in.Root, "encoding a page as "+e.recipe.encoding, func() (encoded, error) {
+		pixels, err := e.page.inflate(ctx, in.Store)
+		if err != nil {
+			return encoded{}, err
+		}
+		d := e.page.drawing(pixels)
+		if earlier != nil {
+			if before, err := e.older.inflate(ctx, in.Store); err == nil {
+				d.earlier = texture.Earlier{Pixels: before, File: earlier}
+			}
+		}
+		return e.recipe.encode(ctx, d)
+	})
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return spec.Output{}, 0, err
+	}
+	out := spec.Output{Hash: spec.Sum(made.file), Size: int64(len(made.file)), Origin: spec.Origin{Loss: made.loss}}
+	in.Store.Put(out.Hash, made.file)
+	return out, made.blocks, nil
+}
+
+var errNotBanded = errors.New("a page is not what the cache says of it; run `packrat build --force`")
+
+// inflate returns the pixels of a page whose file is banded.
+func (p *page) inflate(ctx context.Context, store Store) (*raster.Image, error) {
+	if err := parallel.Yield(ctx); err != nil {
+		return nil, err
+	}
+	file, err := store.Get(p.file.hash)
+	if err != nil {
+		return nil, err
+	}
+	chunks, err := encode.Split(file)
+	if err != nil || len(chunks) != len(p.bands) {
+		return nil, errNotBanded
+	}
+	pixels, failures := raster.New(p.size.Width, p.size.Height), make([]error, len(chunks))
+	parallel.For(len(chunks), func(n int) {
+		stride, rows := 4*pixels.W, p.rows(n)
+		band := &raster.Image{W: pixels.W, H: rows, Pix: pixels.Pix[n*encode.BandRows*stride:][:rows*stride]}
+		failures[n] = encode.Inflate(chunks[n], band)
+	})
+	if cmp.Or(failures...) != nil {
+		return nil, errNotBanded
+	}
+	return pixels, nil
+}

@@ -1,0 +1,169 @@
+package pack
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
+	"github.com/packrat-build/packrat/pack/internal/layout"
+)
+
+// A kept layout is given up once it is larger than a fresh one by both of these together.
+const (
+	maxWastePercent = 15
+	wasteAllowance  = 256 * 256
+)
+
+func isWasteful(kept, fresh int64) bool {
+	return 100*(kept-wasteAllowance) > (100+maxWastePercent)*fresh
+}
+
+// keepOrRepack returns the layout that keeps the places of a lock or, with the reason, a fresh one.
+func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout) (_ variant, repacked string, _ error) {
+	kept, err := a.keep(scale, twins, locked)
+	switch {
+	case a.Options.Layout == spec.LayoutFixed && err == nil:
+		return kept, "", a.checkWidths(scale, &kept, locked)
+	case a.Options.Layout != spec.LayoutFixed && errors.Is(err, layout.ErrNoRoom):
+		fresh, err := a.search(scale, twins)
+		return fresh, "there was no room for a sprite" + a.atScale(scale), err
+	case err != nil:
+		return kept, "", a.explain(err, scale, &kept)
+	}
+	// A search takes long, and can seldom do so much better.
+	least := layout.Floor(a.items(scale, new(a.variantOf(scale, placement{sharing: twins}))), len(kept.Pages), layoutRules(a.Options))
+	if !isWasteful(kept.Area(), least) || a.isAsLocked(scale, &kept, locked) {
+		return kept, "", nil
+	}
+	fresh, err := a.search(scale, twins)
+	if err != nil || !isWasteful(kept.Area(), fresh.Area()) {
+		return kept, "", nil //nolint:nilerr // a search may fail on pages that are nearly full
+	}
+	return fresh, fmt.Sprintf("keeping its sprites in place%s would take %d%% more area", a.atScale(scale), 100*kept.Area()/fresh.Area()-100), nil
+}
+
+// keep leaves each frame where the lock has it, if it still fits there, and finds room for the others.
+func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v variant, err error) {
+	pages, claims := pagesIn(locked), a.claims(scale, locked.Sprites)
+	v = a.variantOf(scale, placement{sharing: a.sharingOf(claims, twins, len(pages))})
+	hints := make([]layout.Hint, len(v.slots))
+	for frame, c := range claims {
+		hint, lead := &hints[v.slotOf[frame]], v.lead(a.frame(frame).Extrude)
+		hint.Users++
+		if c.kind > hint.Kind && c.Page < len(pages) {
+			hint.Kind, hint.Place = c.kind, layout.Place{Page: c.Page, X: c.X - lead, Y: c.Y - lead, Rotated: c.Rotated}
+		}
+	}
+	v.Layout, err = layout.Adjust(a.items(scale, &v), hints, pages, layoutRules(a.Options))
+	v.Layout = a.equalise(v.Layout)
+	return v, err
+}
+
+// pagesIn returns the sizes of a lock's pages: the larger where a merge has left two, and zero where it
+// has left none. No lock has more pages than lines.
+func pagesIn(locked *places.Layout) []spec.Size {
+	sizes, count := make([]spec.Size, len(locked.Pages)+len(locked.Sprites)), 0
+	note := func(page int, size spec.Size) {
+		if page < len(sizes) {
+			sizes[page] = spec.Size{Width: max(sizes[page].Width, size.Width), Height: max(sizes[page].Height, size.Height)}
+			count = max(count, page+1)
+		}
+	}
+	for _, p := range locked.Pages {
+		note(p.Page, p.Size)
+	}
+	for _, s := range locked.Sprites {
+		note(s.Page, spec.Size{})
+	}
+	return sizes[:count]
+}
+
+// sharingOf has twins share a slot if they claim the same place, so that neither moves when one is
+// repainted to match the other. A frame with no claim joins a twin, unless that could part it from
+// its run.
+func (a *arranger) sharingOf(claims []claim, twins sharing, pages int) sharing {
+	type circle struct{ twin, run int }
+	type key struct {
+		circle
+		places.Corner
+	}
+	runs := make([]int, len(twins))
+	if pages > 1 {
+		runs = longRuns(a.runs)
+	}
+	claimed := func(i int) key { return key{circle{twins[i], -1}, claims[i].Corner} }
+	hosts := map[circle]int{}
+	for i, c := range slices.Backward(claims) {
+		if c.kind != layout.None {
+			hosts[circle{twins[i], 0}], hosts[circle{twins[i], runs[i]}] = i, i
+		}
+	}
+	return shareBy(len(twins), func(i int) key {
+		host, found := hosts[circle{twins[i], runs[i]}]
+		switch {
+		case claims[i].kind != layout.None:
+			return claimed(i)
+		case a.Options.Layout == spec.LayoutFixed:
+			return key{circle: circle{i, 0}}
+		case found:
+			return claimed(host)
+		}
+		return key{circle: circle{twins[i], runs[i]}}
+	})
+}
+
+// isAsLocked reports whether v says just what the lock does.
+func (a *arranger) isAsLocked(scale int, v *variant, locked *places.Layout) bool {
+	lines := func(l *places.Layout) []byte {
+		return places.Atlas{Layouts: map[float64]*places.Layout{1: l}}.Lines("")
+	}
+	return bytes.Equal(lines(a.placesOf(scale, v)), lines(locked))
+}
+
+// checkWidths refuses settings under which a page of a fixed layout cannot keep its width.
+func (a *arranger) checkWidths(scale int, v *variant, locked *places.Layout) error {
+	for n, size := range pagesIn(locked) {
+		if size.Width > 0 && size.Width != v.Pages[n].Width {
+			return spec.Problemf(a.Root, "page %d%s would be %d pixels wide in place of %d, and %s changes no page's width; undo the change to the settings or the art",
+				n+1, a.atScale(scale), v.Pages[n].Width, size.Width, fixedLayout)
+		}
+	}
+	return nil
+}
+
+// rulesOf spells the settings that the lock notes. A layout would survive some changes to these, which
+// would then seem to have no effect.
+func rulesOf(o *spec.Options) string {
+	return fmt.Sprintf("max_size=%dx%d padding=%d border=%d power_of_two=%t square=%t multiple_of=%d align=%d dedupe=%t",
+		o.MaxWidth, o.MaxHeight, o.Padding, o.Border, o.PowerOfTwo, o.Square, o.SideMultiple(), o.Alignment(), o.Dedupe)
+}
+
+// lockOf returns the lines that keep the places of some variants. A grid follows the order of its
+// frames, and needs none.
+func (a *arranger) lockOf(variants []variant) []byte {
+	if a.Options.Layout == spec.LayoutGrid || len(a.plan.Frames) == 0 {
+		return nil
+	}
+	locked := places.Atlas{Rules: []string{rulesOf(a.Options)}, Layouts: map[float64]*places.Layout{}}
+	for scale := range variants {
+		locked.Layouts[a.Options.Scales[scale]] = a.placesOf(scale, &variants[scale])
+	}
+	return locked.Lines(spritename.Normal(a.Options.Name))
+}
+
+func (a *arranger) placesOf(scale int, v *variant) *places.Layout {
+	l := &places.Layout{Sprites: make([]places.Sprite, len(v.slotOf))}
+	for n, size := range v.Pages {
+		l.Pages = append(l.Pages, places.Page{Page: n, Size: size})
+	}
+	for frame, n := range v.slotOf {
+		at, lead := v.Places[n], v.lead(a.frame(frame).Extrude)
+		corner := places.Corner{Page: at.Page, X: at.X + lead, Y: at.Y + lead, Rotated: at.Rotated}
+		l.Sprites[frame] = places.Sprite{Name: a.lockName(frame), Corner: corner, Size: a.sizeOf(frame, scale)}
+	}
+	return l
+}

@@ -1,0 +1,60 @@
+package pack
+
+import (
+	"sync"
+
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/export"
+)
+
+// addViews describes a's pages as games see them.
+func (a *Atlas) addViews(l *loader) {
+	for scale := range a.variants {
+		v := &a.variants[scale]
+		if v.unmoved && !a.options.HashedNames {
+			v.shown = l.old.variants[scale].shown
+		} else {
+			v.shown = &shownManifest{write: func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }}
+		}
+		for layer, pages := range v.layers {
+			view := View{Scale: a.options.Scales[scale], Map: mapOf(a.options, layer), Manifest: v.shown.get, Patches: patches(l, scale, layer, v)}
+			for i := range pages {
+				out := pages[i].file.output()
+				out.Name = a.pageName(position{scale, layer, i}, pages[i].file.recipe.encoding, out.Hash)
+				view.Pages = append(view.Pages, out)
+			}
+			a.Views = append(a.Views, view)
+		}
+	}
+}
+
+// drawnHash is what a hashed name holds in the manifest that games are shown. They get that before
+// slow files have hashes, and it must not change when those do.
+func (a *Atlas) drawnHash(at position, _ string) spec.Hash {
+	return a.variants[at.scale].layers[at.layer][at.page].file.hash
+}
+
+// showsOwnNames reports whether the manifest that games are shown is the native one on disk.
+func (a *Atlas) showsOwnNames() bool { return !a.options.HashedNames || !IsStaged(a.options) }
+
+// shownManifest is made only if somebody asks for it, and only once, since it is large. Results whose
+// manifests are sure to be the same share one.
+type shownManifest struct {
+	once  sync.Once
+	write func() []byte
+	text  []byte
+	hash  spec.Hash
+}
+
+func (m *shownManifest) get() ([]byte, spec.Hash) {
+	m.once.Do(func() {
+		m.text = m.write()
+		m.hash, m.write = spec.Sum(m.text), nil
+	})
+	return m.text, m.hash
+}
+
+// offer spares m the work, when the same text has been made for the disk.
+func (m *shownManifest) offer(text []byte, hash spec.Hash) {
+	m.once.Do(func() { m.text, m.hash, m.write = text, hash, nil })
+}
