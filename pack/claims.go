@@ -84,21 +84,32 @@ func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	return claims
 }
 
-// shiftedLines returns the lines of numbered frames of which several have another size now. That is
-// how it looks when a frame was put in or taken out, and the later ones have moved up or down a number.
+// shiftedLines returns the lines of resized frames that are numbered alike, if one of them now has the size
+// of another's line. That is how it looks when a frame was put in or taken out, and the later ones have
+// moved up or down a number.
 func shiftedLines(seekers []seeker) (lines []*places.Sprite) {
-	resized := map[string]int{}
-	for _, s := range seekers {
-		if s.own != nil {
-			resized[withoutDigits(s.name)]++
+	had, isShifted := map[likeness]bool{}, map[string]bool{}
+	resized := slices.DeleteFunc(slices.Clone(seekers), func(s seeker) bool { return s.own == nil })
+	for _, s := range resized {
+		had[likeness{s.own.Size, withoutDigits(s.name)}] = true
+	}
+	for _, s := range resized {
+		if family := withoutDigits(s.name); had[likeness{s.size, family}] {
+			isShifted[family] = true
 		}
 	}
-	for _, s := range seekers {
-		if s.own != nil && resized[withoutDigits(s.name)] > 1 {
+	for _, s := range resized {
+		if isShifted[withoutDigits(s.name)] {
 			lines = append(lines, s.own)
 		}
 	}
 	return lines
+}
+
+// likeness is what a frame must have in common with a line to inherit it.
+type likeness struct {
+	spec.Size
+	family string
 }
 
 func withoutDigits(name string) string {
@@ -113,18 +124,14 @@ type heirs struct {
 
 // inherit gives each such frame the first free line of its size and family.
 func (h heirs) inherit(seekers []seeker, lines []*places.Sprite, familyOf func(name string) string) {
-	type key struct {
-		spec.Size
-		family string
-	}
-	free := map[key][]*places.Sprite{}
+	free := map[likeness][]*places.Sprite{}
 	for _, line := range lines {
-		if k := (key{line.Size, familyOf(line.Name)}); !h.taken[line] {
+		if k := (likeness{line.Size, familyOf(line.Name)}); !h.taken[line] {
 			free[k] = append(free[k], line)
 		}
 	}
 	for _, s := range seekers {
-		if k := (key{s.size, familyOf(s.name)}); h.claims[s.frame].kind == layout.None && len(free[k]) > 0 {
+		if k := (likeness{s.size, familyOf(s.name)}); h.claims[s.frame].kind == layout.None && len(free[k]) > 0 {
 			h.claims[s.frame], h.taken[free[k][0]] = claim{free[k][0].Corner, layout.Inherited}, true
 			free[k] = free[k][1:]
 		}

@@ -126,14 +126,14 @@ func (a *adjuster) put(ids []int, page int, r reach) bool {
 	return true
 }
 
-// score prefers the tightest hole inside the page, then the least growth in height, then the least
+// score prefers the smallest hole inside the page, then the least growth in height, then the least
 // growth of any kind.
 func (a *adjuster) score(p *keptPage, f rect, w, h int, r reach) int64 {
 	needW, needH := max(p.w, int(f.x0)+w), max(p.h, int(f.y0)+h)
 	isSlender := needH > max(4*needW, 512) && a.mayWiden(p)
 	switch {
 	case needW == p.w && needH == p.h:
-		return shortSideFit(rect{f.x0, f.y0, min(f.x1, int32(p.w)), min(f.y1, int32(p.h))}, w, h)
+		return areaFit(rect{f.x0, f.y0, min(f.x1, int32(p.w)), min(f.y1, int32(p.h))}, w, h)
 	case r >= taller && needW == p.w && !isSlender && !a.Square:
 		return 1<<50 | int64(needH)<<20 | int64(f.x0)
 	case r == wider:

@@ -1,0 +1,237 @@
+package lock_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
+	"github.com/packrat-build/packrat/pack"
+)
+
+func TestOneAddedSpriteChangesOnePage(t *testing.T) {
+	for _, settings := range []string{"", "rotate = true\nhashed_names = true", "image = 'png8'", "scales = [1, 0.5]\nextrude = 1\nalign = 4"} {
+		p := newProject(t, "max_size = 128\n"+settings, 160)
+		if strings.Contains(settings, "png8") {
+			p.art = nil
+		}
+		before, outputs := p.places(), p.Outputs()
+		p.Write("art/new.png", testart.PNG(testart.Sprite(9, 9, 0)))
+		if p.art != nil {
+			p.art["new"] = testart.Sprite(9, 9, 0)
+		}
+		report := p.rebuild()
+		p.wantStill(before)
+		changed := 0
+		for name, data := range p.Outputs() {
+			if strings.HasSuffix(name, ".png") && !strings.Contains(name, "@") && !bytes.Equal(data, outputs[name]) {
+				changed++
+			}
+		}
+		if changed != 1 || report.Pages < 4 || report.Decoded != 1 {
+			t.Errorf("%s: %d of %d pages changed, and %d files were decoded", settings, changed, report.Pages, report.Decoded)
+		}
+	}
+}
+
+func TestARepaintLeavesTheLockAlone(t *testing.T) {
+	p := newProject(t, "", 10)
+	p.draw("a", 12, 12)
+	p.draw("b", 12, 12)
+	p.rebuild()
+	lock := p.Read(lockFile)
+	p.draw("a", 12, 12)
+	p.rebuild()
+	p.put("a", p.art["b"])
+	if p.rebuild(); !bytes.Equal(p.Read(lockFile), lock) {
+		t.Errorf("the lock is now\n%s", p.Read(lockFile))
+	}
+}
+
+func TestDuplicatesJoinAndPart(t *testing.T) {
+	p := newProject(t, "", 10)
+	p.put("a", p.art["s3x"])
+	p.put("b", p.art["s3x"])
+	p.rebuild()
+	before := p.places()
+	if before["a"] != before["s3x"] || before["b"] != before["s3x"] {
+		t.Fatalf("the copies lie at %v", before)
+	}
+	p.draw("a", p.art["a"].Rect.Dx(), p.art["a"].Rect.Dy())
+	p.rebuild()
+	p.wantStill(before, "a")
+}
+
+func TestASpriteThatStillFitsStays(t *testing.T) {
+	p := newProject(t, "", 30)
+	before := p.places()
+	size := p.art["s5x"].Rect.Size()
+	p.draw("s5x", size.X-2, size.Y-1)
+	p.draw("s99x", size.X, size.Y) // just what would fit in its place
+	p.draw("s6x", 40, 40)
+	p.discard("s7x")
+	p.rebuild()
+	p.wantStill(before, "s5x", "s6x")
+	if was, now := before["s5x"].rect, p.places()["s5x"].rect; now.X != was.X || now.Y != was.Y {
+		t.Errorf("the smaller sprite has moved from %v to %v", was, now)
+	}
+}
+
+func TestPicturesKeepTheirPlacesUnderOtherNames(t *testing.T) {
+	frames := func(sides ...int) (all []*image.NRGBA) {
+		for _, side := range sides {
+			all = append(all, testart.Pad(testart.Sprite(side, side, uint64(side)), 0, 0, 30-side, 30-side))
+		}
+		return all
+	}
+	asFiles := func(pattern string) func(*project, []*image.NRGBA) {
+		return func(p *project, all []*image.NRGBA) {
+			for i, m := range all {
+				p.Write(fmt.Sprintf(pattern, i), testart.PNG(m))
+			}
+		}
+	}
+	asAseprite := func(p *project, all []*image.NRGBA) {
+		p.Write("art/run.ase", testart.Aseprite{Width: 30, Height: 30, Frames: len(all), Layers: []testart.Layer{{Name: "a", Cels: all}}}.Bytes())
+	}
+	numberedByWidth := func(p *project, all []*image.NRGBA) {
+		for _, m := range all {
+			p.Write(fmt.Sprintf("art/run_%d.png", bytes.Count(m.Pix[:120], []byte{0, 0, 0, 0})), testart.PNG(m))
+		}
+	}
+	files := asFiles("art/run_%d.png")
+	for name, c := range map[string][2]func(*project, []*image.NRGBA){
+		"keys are renumbered":  {numberedByWidth, numberedByWidth},
+		"files are renumbered": {files, files},
+		"a folder is renamed":  {files, asFiles("art/moved/dash_%d.png")},
+		"frames in one file":   {asAseprite, asAseprite},
+	} {
+		for _, later := range [][]*image.NRGBA{frames(20, 9, 12, 25, 17, 14), frames(20, 25, 17, 14), frames(20, 12, 25, 14)} {
+			p := newProject(t, "", 1)
+			p.art = nil
+			p.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\n")
+			bySide := func(write func(*project, []*image.NRGBA), all []*image.NRGBA) map[int]place {
+				p.Remove("art")
+				write(p, all)
+				p.rebuild()
+				places := map[int]place{}
+				for _, at := range p.places() {
+					places[at.rect.Width] = at
+				}
+				return places
+			}
+			before := bySide(c[0], frames(20, 12, 25, 17, 14))
+			for side, now := range bySide(c[1], later) {
+				if was, had := before[side]; had && now != was {
+					t.Errorf("%s, to %d frames: the picture of %d pixels has moved from %v to %v", name, len(later), side, was, now)
+				}
+			}
+		}
+	}
+}
+
+func TestWhenAnAtlasIsPackedAfresh(t *testing.T) {
+	for want, change := range map[string]func(*project){
+		"more area": func(p *project) {
+			for i := range 20 {
+				p.discard(fmt.Sprintf("big%dx", i))
+			}
+		},
+		"page settings": func(p *project) { p.Configure(hero + "multipack = false\nmax_size = 1000\npadding = 1") },
+		"no room":       func(p *project) { p.draw("wide", 1000, 500) },
+	} {
+		p := newProject(t, "multipack = false\nmax_size = 1000", 1)
+		for i := range 24 {
+			p.draw(fmt.Sprintf("big%dx", i), 130+i, 140-i)
+		}
+		p.Must(testproject.Errors(p.Try(command.Request{Repack: true})))
+		change(p)
+		if said := p.rebuild().Repacked; !strings.Contains(said, want) {
+			t.Errorf("the build says %q, want %q", said, want)
+		}
+		fresh := p.Clone(t.TempDir())
+		fresh.Remove(lockFile)
+		p.Must(fresh.BuildWithoutState().Equal(p.Outputs()))
+		if said := p.Build()["hero"].Repacked; said != "" {
+			t.Errorf("the next build says %q", said)
+		}
+	}
+}
+
+func TestARepackAndAMissingLockGiveAFreshLayout(t *testing.T) {
+	p := newProject(t, "", 20)
+	p.draw("new", 40, 40)
+	p.rebuild()
+	kept, lock := p.Outputs(), p.Read(lockFile)
+	p.Must(testproject.Errors(p.Try(command.Request{Force: true})))
+	p.Must(p.Outputs().Equal(kept))
+	p.Must(testproject.Errors(p.Try(command.Request{Repack: true, Atlases: []string{"hero"}})))
+	fresh := p.Outputs()
+	if fresh.Equal(kept) == nil {
+		t.Fatal("the repack changed nothing")
+	}
+	p.Remove(lockFile)
+	p.wantCheck(spec.StatusFresh)
+	p.Write(lockFile, lock)
+	p.wantCheck(spec.StatusStale)
+	p.rebuild()
+	p.Must(p.Outputs().Equal(kept))
+	p.Remove(lockFile)
+	p.rebuild()
+	p.Must(p.Outputs().Equal(fresh))
+}
+
+func TestAFixedLayoutMovesNothing(t *testing.T) {
+	const fixed = "layout = 'fixed'\nmax_size = 128\n"
+	p := newProject(t, fixed, 20)
+	before, width := p.places(), p.Atlas("hero").Pages[0].Width
+	p.draw("wide", 126, 30)
+	p.put("copy", p.art["s1x"])
+	for i := 2; i < 20; i++ {
+		p.discard(fmt.Sprintf("s%dx", i))
+	}
+	p.rebuild()
+	p.Must(testproject.Errors(p.Try(command.Request{Repack: true})))
+	p.wantStill(before)
+	if page := p.Atlas("hero").Pages[0]; page.Width != width || p.places()["copy"] == before["s1x"] {
+		t.Errorf("the page is %+v, or a repaint of the copy would need a new place", page)
+	}
+
+	lock, outputs := p.Read(lockFile), p.Outputs()
+	if err := testproject.Errors(p.Try(command.Request{Repack: true, Atlases: []string{"hero"}})); err == nil {
+		t.Error("it was repacked by name")
+	}
+	p.Configure(hero + fixed + "power_of_two = true")
+	p.Refusal("width")
+	p.Configure(hero + fixed)
+	p.draw("s0x", 128, 128)
+	p.Refusal("art/s0x.png", "s0x.png\" from packrat.lock")
+	if !bytes.Equal(p.Read(lockFile), lock) || p.Outputs().Equal(outputs) != nil {
+		t.Error("a build that failed changed the lock or the outputs")
+	}
+	p.Write(lockFile, regexp.MustCompile(`.*s0x.*\n`).ReplaceAll(lock, nil))
+	p.rebuild()
+	p.wantStill(before, "s0x")
+}
+
+func TestEveryFormatTakesAnEmptyPage(t *testing.T) {
+	for _, format := range pack.Formats() {
+		p := newProject(t, fmt.Sprintf("layout = 'fixed'\nmax_size = 32\nformats = ['%s']\n", format.Name), 1)
+		p.Remove(lockFile)
+		p.draw("s0x", 32, 32)
+		p.Build()
+		p.draw("first", 32, 32)
+		p.draw("second", 32, 32)
+		p.Build()
+		p.discard("s0x")
+		if pages := p.Build()["hero"].Pages; pages != 3 {
+			t.Errorf("%s: there are %d pages", format.Name, pages)
+		}
+	}
+}
