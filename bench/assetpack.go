@@ -56,7 +56,7 @@ func (b *bench) measureGame() {
 // coldGame records one packer's figures, and returns the names of the pictures that it wrote.
 func (b *bench) coldGame(column, dir string, command ...string) (pictures []string) {
 	before := childrenCPU()
-	c := repeat(b.runs, removing(dir, "public", ".packrat", ".assetpack"), dir, command...)
+	c := repeat(b.runs, removing(dir, "public", ".packrat", "packrat.lock", ".assetpack"), dir, command...)
 	cpu := (childrenCPU() - before).Seconds() / float64(b.runs)
 
 	var size float64

@@ -59,6 +59,9 @@ func main() {
 	if len(chosen) == 0 && *against == "" {
 		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm", "game"}
 	}
+	if len(chosen) > 0 && *against != "" {
+		log.Fatal("-against has rows of its own, so name no part")
+	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
 		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm, game and scale", chosen[i])
 	}

@@ -30,7 +30,7 @@ func removing(dir string, names ...string) func() {
 
 // cold records the cost of a build from nothing, and the pages that it leaves in dist.
 func (b *bench) cold(column string, runs int, dir string, command ...string) {
-	c := repeat(runs, removing(dir, "dist", ".packrat", ".assetpack"), dir, command...)
+	c := repeat(runs, removing(dir, "dist", ".packrat", "packrat.lock", ".assetpack"), dir, command...)
 	area, size := measurePages(filepath.Join(dir, "dist"))
 	b.table.set(column, rowCold, seconds, c.seconds)
 	b.table.set(column, rowMemory, mebibytes, c.memory)

@@ -40,7 +40,7 @@ func (b *bench) measureInTurns(other string) {
 	build := func(c *contender) float64 { return run(c.dir, c.binary, "build").seconds }
 
 	row(rowCold, 10*b.runs, func(c *contender) float64 {
-		removing(c.dir, "dist", ".packrat")()
+		removing(c.dir, "dist", ".packrat", "packrat.lock")()
 		return build(c)
 	})
 	row(rowUnchanged, 10*b.runs, build)
@@ -59,8 +59,12 @@ func (b *bench) measureInTurns(other string) {
 		defer c.daemon.stop()
 	}
 	for _, atlas := range b.edited {
-		row(rowSave(atlas), 10*b.runs, func(c *contender) float64 {
-			return c.daemon.sample(1, `"type":"atlas"`, func() func() { return c.artists[atlas].draw(recolour) })[0]
-		})
+		save := func(change edit) func(*contender) float64 {
+			return func(c *contender) float64 {
+				return c.daemon.sample(1, `"type":"atlas"`, func() func() { return c.artists[atlas].draw(change) })[0]
+			}
+		}
+		row(rowSave(atlas), 10*b.runs, save(recolour))
+		row(rowSave(atlas)+", sprite enlarged", 3*b.runs, save(enlarge))
 	}
 }

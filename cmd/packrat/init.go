@@ -12,6 +12,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/foreign/survey"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -53,6 +54,7 @@ func (a *app) initCommand() *cobra.Command {
 				a.say("not carried over from %s: %s", p.File, p.Message)
 			}
 			a.say("Next, run `packrat build`, or `packrat serve --open` to repack on every save.")
+			a.say("Commit %s and %s, which the first build writes. After a merge, run `packrat build` again.", config.FileName, places.FileName)
 			a.object(map[string]any{
 				"file": config.FileName, "atlases": append([]string{}, found.Atlases...), "files": found.Sprites,
 				"leftOut":    append([]survey.Omission{}, found.LeftOut...),

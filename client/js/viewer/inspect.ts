@@ -28,7 +28,6 @@ export interface Report {
   fill: number;
   bytes: number;
   ms: number;
-  live?: boolean;
   reasons?: string[];
   warnings?: Problem[];
   notes?: Problem[];

@@ -79,7 +79,7 @@ export function showNotices(store: Store): void {
   store.watch(["project", "art"], () => {
     const memory = textureBytes(store.atlas.manifest, pageArea(store.atlas.manifest));
     find("#atlas-name").textContent = store.name ?? "";
-    find("#summary").textContent = dotted(memory > 0 && `${bytes(memory)} as textures`, store.report()?.live && "live layout");
+    find("#summary").textContent = memory > 0 ? `${bytes(memory)} as textures` : "";
     empty.textContent = placeholder(store);
     empty.hidden = empty.textContent === "";
   });

@@ -4,6 +4,22 @@
 // packrat has put there, so a crash at any step leaves nothing that the next run cannot tidy.
 // No file is destroyed where it lies. It is taken away in one step, looked at afterwards, and
 // kept unless it is what packrat wrote and can make again.
+//
+// A plan is applied in this order, so a full disk changes nothing:
+//
+//  1. Every new file, and the ledgers, are written under staging names.
+//  2. The files in the way are checked to be as they were inspected, and on Windows not to be open.
+//  3. A ledger that lists both the old files and the new is renamed in.
+//  4. Each page, then each manifest, is exchanged with the file in its place. Unused files get hidden names.
+//  5. The trimmed ledger is renamed in.
+//  6. Each file that was taken is destroyed, if it is what was inspected and nobody is writing it, or else
+//     kept. The next run does the same for those that a kill left.
+//
+// Windows and network drives cannot exchange two files. There a hard link keeps the old one, which misses
+// only a save by rename in the instant between the link and the rename.
+//
+// Nothing is synced. State that a power failure damages fails its checksum, and after each start of the
+// machine every source and output is hashed once more.
 package publish
 
 import (

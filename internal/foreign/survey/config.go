@@ -10,6 +10,7 @@ import (
 
 const header = `# packrat build         brings every atlas up to date
 # packrat serve --open  repacks on every save, and tells running games
+# Commit this file and packrat.lock, which keeps sprites in place. After a merge, run packrat build.
 # Paths are relative to this file. Any key under [defaults] can also be set for one [[atlas]].
 
 [defaults]

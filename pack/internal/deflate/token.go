@@ -3,6 +3,10 @@
 // forget everything between calls, so their output depends on nothing but their input.
 //
 // Output ends on a byte boundary and has no final block: pieces can be joined in any number.
+//
+// Rows looks for matches only at whole pixels. One pass links each pixel to where its next one, two and four
+// were last seen, and a second parses two rows at once. Painted art takes only long matches, so it keeps
+// only the last of those links. Optimal searches deeper, and prices each 32 KiB by the symbols before it.
 package deflate
 
 import (

@@ -4,6 +4,9 @@
 // A page is a banded PNG: every BandRows rows are filtered and deflated on their own and stored in
 // their own IDAT chunk. Any reader takes it for an ordinary PNG, yet bands compress in parallel
 // and an edit replaces only the bands it touches.
+//
+// Each band ends with a sync flush, and chooses its filter and its shortest match by trying up to five pairs
+// on a sample of its own pixels.
 package encode
 
 import (

@@ -2,6 +2,10 @@
 //
 // Every result depends on the input alone: arithmetic is integer, ties break by item index and
 // search effort is counted in steps.
+//
+// Pack places large sets by a best-fit skyline, and small ones also by MaxRects. It tries several orders
+// and page shapes, shrinks each page, and deals pairs of pages out again. Each page chooses among a bounded
+// sample of the items left, so the time grows about linearly.
 package layout
 
 import (

@@ -1,5 +1,8 @@
 // Package raster holds pictures in memory and the loops that work on their pixels. All of its
 // arithmetic is integer, so every processor gives the same bytes.
+//
+// The hot loops here and in the packages that inflate, unfilter and deflate have AVX2 versions, and most have
+// NEON ones. Each is tested beside guard pages, against a plain one that the build tag purego selects.
 package raster
 
 // Image is a picture whose rows follow each other without padding. A pixel is four bytes,

@@ -19,7 +19,7 @@ const binary =
 const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
 child.on("error", ({ message }) => fail(`cannot run ${binary} (${message}); install packrat again`));
 
-// A terminal sends Ctrl-C to the program too, and a second signal would end it before its outputs are canonical.
+// A terminal sends Ctrl-C to the program too, and a second signal would end it before its outputs are written.
 const inTerminal = [0, 1, 2].some((descriptor) => isatty(descriptor));
 process.on("SIGINT", () => {
   if (!inTerminal) child.kill("SIGINT");

@@ -136,7 +136,7 @@ async function start(project: Project, addr: string | undefined, onExit: OnExit)
     async stop() {
       stopping = true;
       const timer = setTimeout(() => child.kill("SIGKILL"), stopGrace);
-      // Windows has no SIGTERM, and a daemon that is killed leaves its live layout on disk.
+      // Windows has no SIGTERM, and a daemon that is killed leaves its slow encodings unwritten.
       if (process.platform === "win32" && child.exitCode === null) await launch(project, ["stop"]).done;
       kill();
       await ended;

@@ -2226,7 +2226,7 @@ function showNotices(store2) {
   store2.watch(["project", "art"], () => {
     const memory = textureBytes(store2.atlas.manifest, pageArea(store2.atlas.manifest));
     find("#atlas-name").textContent = store2.name ?? "";
-    find("#summary").textContent = dotted(memory > 0 && `${bytes(memory)} as textures`, store2.report()?.live && "live layout");
+    find("#summary").textContent = memory > 0 ? `${bytes(memory)} as textures` : "";
     empty.textContent = placeholder(store2);
     empty.hidden = empty.textContent === "";
   });
