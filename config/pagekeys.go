@@ -12,7 +12,7 @@ var pageKeys = keyTable[block]{
 	intKey("columns", "the width of the grid layout, in cells", 1, spec.MaxSide, func(b *block) *int { return &b.Columns }),
 	intKey("align", "start sprites at multiples of this many pixels", 1, maxGap, func(b *block) *int { return &b.Align }),
 	newKey("image", "the encodings to write, with the fallback last", oneOrList(oneWord(encodingNames()...), 1, unbounded), (*decoder).images).
-		withDefault(func(b *block) any { return b.Image }),
+		withDefault(func(b *block) any { return b.Fallback() }),
 	wordKey("container", "the kind of file that holds bc7 and astc pages", func(b *block) *string { return &b.Container },
 		spec.ContainerKTX, spec.ContainerKTX2),
 	wordKey("compression", "the effort spent on making png and png8 pages small", func(b *block) *string { return &b.Compression },
@@ -55,8 +55,7 @@ func (d *decoder) images(v *value, b *block) {
 		}
 	}
 	if len(names) > 0 {
-		last := len(names) - 1
-		b.Image, b.Preferred = names[last], append([]string(nil), names[:last]...)
+		b.Encodings = names
 	}
 }
 

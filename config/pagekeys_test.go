@@ -8,10 +8,10 @@ import (
 
 func TestImageListEndsWithItsFallback(t *testing.T) {
 	a := first(t, project(t, hero+"image = ['astc', 'WebP_Lossy', 'png8']\ncontainer = 'ktx2'\nalign = 6"))
-	equal(t, []any{a.Preferred, a.Image, a.Extension("astc"), a.Alignment()}, []any{[]string{"astc", "webp-lossy"}, "png8", ".astc.ktx2", 12})
+	equal(t, []any{a.Encodings, a.Fallback(), a.Extension("astc"), a.Alignment()}, []any{[]string{"astc", "webp-lossy", "png8"}, "png8", ".astc.ktx2", 12})
 
 	a = first(t, project(t, "[defaults]\nimage = ['bc7', 'png']\n"+hero+"image = 'jpg'"))
-	equal(t, a.Encodings(), []string{spec.ImageJPEG})
+	equal(t, a.Encodings, []string{spec.ImageJPEG})
 }
 
 func TestStoredMipmapsImplyPowersOfTwo(t *testing.T) {

@@ -33,7 +33,7 @@ func (a *Atlas) Encodings(earlier *Atlas) (all []Encoding) {
 	count := 0
 	for at, p := range a.everyPage() {
 		count++
-		for _, name := range a.options.Encodings() {
+		for _, name := range a.options.Encodings {
 			e := Encoding{Page: count, atlas: a, page: p, recipe: recipeFor(a.options, name, at.layer)}
 			if e.recipe == p.file.recipe {
 				continue

@@ -19,7 +19,7 @@ import (
 func listed(store *memory, edit uint8, encodings ...string) Input {
 	in := input(store, 12, 0)
 	in.Options.MaxWidth, in.Options.MaxHeight = 64, 64
-	in.Options.Preferred, in.Options.Image = encodings[:len(encodings)-1], encodings[len(encodings)-1]
+	in.Options.Encodings = encodings
 	picture := testart.Sprite(16, 16, 7)
 	picture.SetNRGBA(5, 5, color.NRGBA{R: edit, A: 255})
 	replace(store, &in.Files[0], picture)
@@ -117,7 +117,7 @@ func TestChangingAPageOptionEqualsAColdBuild(t *testing.T) {
 		"align":       func(o *spec.Options) { o.Align = 8 },
 		"premultiply": func(o *spec.Options) { o.Alpha = spec.AlphaPremultiply },
 		"compression": func(o *spec.Options) { o.Compression = spec.CompressionBest },
-		"no list":     func(o *spec.Options) { o.Preferred = nil },
+		"no list":     func(o *spec.Options) { o.Encodings = []string{o.Fallback()} },
 	} {
 		in := listed(store, 0, encodings...)
 		change(in.Options)

@@ -73,7 +73,7 @@ func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string
 		pages[i] = spec.Page{Width: size.Width, Height: size.Height}
 		for layer := range v.layers {
 			at, names := position{scale, layer, i}, map[string]string{}
-			for _, encoding := range a.options.Encodings() {
+			for _, encoding := range a.options.Encodings {
 				names[encoding] = a.pageName(at, encoding, hashOf(at, encoding))
 			}
 			nameLayer(&pages[i], a.options, layer, names)
@@ -84,9 +84,9 @@ func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string
 
 // nameLayer enters in page the file names of one of its layers, which are given by encoding.
 func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]string) {
-	listed := len(o.Encodings()) > 1
+	listed := len(o.Encodings) > 1
 	if layer == 0 {
-		page.Image = names[o.Image]
+		page.Image = names[o.Fallback()]
 		if listed {
 			page.Images = names
 		}
@@ -95,7 +95,7 @@ func nameLayer(page *spec.Page, o *spec.Options, layer int, names map[string]str
 	if page.Maps == nil {
 		page.Maps = map[string]string{}
 	}
-	page.Maps[o.Maps[layer-1]] = names[o.Image]
+	page.Maps[o.Maps[layer-1]] = names[o.Fallback()]
 	if listed {
 		if page.MapImages == nil {
 			page.MapImages = map[string]map[string]string{}

@@ -37,7 +37,7 @@ func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, 
 	o := a.options
 	f := &Files{Atlas: a, pages: map[encodedPage]spec.Hash{}, templates: templatesDigest(in.Templates)}
 	for at, p := range a.everyPage() {
-		for _, encoding := range o.Encodings() {
+		for _, encoding := range o.Encodings {
 			out := p.file.output()
 			if recipeFor(o, encoding, at.layer) != p.file.recipe {
 				out, encoded = encoded[0], encoded[1:]

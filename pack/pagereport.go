@@ -13,7 +13,7 @@ const pixelArtFidelity = 50
 
 // reportFidelity sums up the pages, while they are all of f.Outputs.
 func (f *Files) reportFidelity() {
-	for _, name := range f.options.Encodings() {
+	for _, name := range f.options.Encodings {
 		report := spec.EncodingReport{Encoding: name}
 		var total spec.Loss
 		worstPixelArt := math.Inf(1)
@@ -57,7 +57,7 @@ func adviseOnPages(a *Atlas) advice {
 	} {
 		if setting.set && !o.AnyEncoding(setting.heeded) {
 			note("`%s` has no effect on the %s pages of the atlas %q; it is for %s",
-				setting.key, strings.Join(o.Encodings(), " and "), o.Name, encodingsWith(setting.heeded))
+				setting.key, strings.Join(o.Encodings, " and "), o.Name, encodingsWith(setting.heeded))
 		}
 	}
 	if o.Mipmaps && len(a.variants[0].slots) > 1 {

@@ -62,21 +62,21 @@ func (r *recipe) code(c *wire.Codec) {
 
 // IsSlow reports whether an atlas has Encodings that take too long for a save to wait for.
 func IsSlow(o *spec.Options) bool {
-	return slices.ContainsFunc(o.Encodings(), func(name string) bool {
+	return slices.ContainsFunc(o.Encodings, func(name string) bool {
 		return spec.EncodingNamed(name).Slow || recipeFor(o, name, 0).best
 	})
 }
 
 // IsStaged reports whether each page is drawn as a banded PNG, from which its outputs are then made.
 // An atlas with one quick encoding draws its pages straight into that.
-func IsStaged(o *spec.Options) bool { return len(o.Encodings()) > 1 || IsSlow(o) }
+func IsStaged(o *spec.Options) bool { return len(o.Encodings) > 1 || IsSlow(o) }
 
 // drawnRecipe returns the recipe of the files that Draw makes.
 func drawnRecipe(o *spec.Options, layer int) recipe {
 	if IsStaged(o) {
 		return banded
 	}
-	return recipeFor(o, o.Image, layer)
+	return recipeFor(o, o.Fallback(), layer)
 }
 
 // drawing is a whole page as an encoder gets it.

@@ -3,6 +3,7 @@ package pack
 import (
 	"encoding/json"
 	"path"
+	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -25,7 +26,7 @@ func newSourceKeys(r *request) *sourceKeys {
 	return &sourceKeys{request: r, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
 		wire.Int(c, &o.TrimThreshold, new(len(o.Maps)))
 		c.String(&o.Alpha)
-		c.Bool(new(o.HasEncoding(spec.ImageJPEG)))
+		c.Bool(new(slices.Contains(o.Encodings, spec.ImageJPEG)))
 		c.String(&o.ScaleFilter)
 		wire.List(c, &o.Scales, func(s *float64, c *wire.Codec) { c.Float(s) })
 	}))}

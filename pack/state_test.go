@@ -64,7 +64,7 @@ func TestNewLayoutDecodesOnlyTheNewSprite(t *testing.T) {
 		"clockwise":         func(*spec.Options) {},
 		"counter-clockwise": func(o *spec.Options) { o.Rotation, o.Formats = spec.CounterClockwise, []string{"libgdx"} },
 		"best":              func(o *spec.Options) { o.Compression = spec.CompressionBest },
-		"webp":              func(o *spec.Options) { o.Image = spec.ImageWebP },
+		"webp":              func(o *spec.Options) { o.Encodings = []string{spec.ImageWebP} },
 	} {
 		store := new(memory)
 		before, later := input(store, 30, 0), input(store, 31, 100)
@@ -110,7 +110,7 @@ func FuzzState(f *testing.F) {
 	f.Add(build(f, input(store, 3, 0)).Save(), false)
 	f.Add(build(f, input(store, 4, 0)).Save(), false)
 	plain, staged := input(store, 4, 100), input(store, 2, 100)
-	staged.Options.Image = spec.ImageBC7
+	staged.Options.Encodings = []string{spec.ImageBC7}
 	earlier := input(store, 2, 0)
 	earlier.Options = staged.Options
 	f.Add(build(f, earlier).Save(), true)

@@ -80,7 +80,7 @@ func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	j.noteProvenance(j.key, madeHere)
 	r := packed.draft()
 	r.Asked, r.Outputs = j.key, packed.files.Outputs
-	if !slices.Equal(m.Encodings(), []string{spec.ImagePNG}) { // for that there is no choice to inform
+	if !slices.Equal(m.Encodings, []string{spec.ImagePNG}) { // for that there is no choice to inform
 		r.Encodings = packed.files.Fidelity
 	}
 	if j.State.Record != nil {

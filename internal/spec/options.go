@@ -47,7 +47,7 @@ type Options struct {
 	Dedupe        bool
 	Alpha         string
 
-	Image       string
+	Encodings   []string // of pages, most wanted first; the last is the fallback
 	Compression string
 	Quality     int // of JPEG pages, 1 to 100
 	HashedNames bool
@@ -71,7 +71,7 @@ func DefaultOptions(name string) Options {
 		Name: name, Basename: "atlas", Formats: []string{"packrat"},
 		MaxWidth: 2048, MaxHeight: 2048, Multipack: true, Padding: 2, MultipleOf: 1, Layout: LayoutPacked,
 		Rotation: Clockwise, Dedupe: true, Alpha: AlphaClear,
-		Image: ImagePNG, Compression: CompressionFast, Quality: 90,
+		Encodings: []string{ImagePNG}, Compression: CompressionFast, Quality: 90,
 		Scales: []float64{1}, ScaleFilter: FilterSmooth,
 		Animations: AnimationsNumbered, Keys: KeysIndexed,
 	}

@@ -24,8 +24,6 @@ const (
 
 // PageOptions holds the settings that shape pages beyond their size and fallback encoding.
 type PageOptions struct {
-	// Preferred lists the encodings that are wanted more than Options.Image, most wanted first.
-	Preferred []string
 	Container string // of block encodings; empty means ContainerKTX
 	Mipmaps   bool
 	Dither    bool
@@ -82,17 +80,12 @@ type EncodingReport struct {
 	PSNR *float64 `json:"psnr,omitempty"`
 }
 
-// Encodings returns the names of the atlas's encodings, most wanted first. The last is Image.
-func (o *Options) Encodings() []string { return append(slices.Clip(o.Preferred), o.Image) }
-
-// HasEncoding reports whether pages are written in the encoding of this name.
-func (o *Options) HasEncoding(name string) bool {
-	return o.Image == name || slices.Contains(o.Preferred, name)
-}
+// Fallback returns the encoding that a format names if it can name only one.
+func (o *Options) Fallback() string { return o.Encodings[len(o.Encodings)-1] }
 
 // AnyEncoding reports whether one of the atlas's encodings has a property.
 func (o *Options) AnyEncoding(has func(Encoding) bool) bool {
-	return slices.ContainsFunc(o.Encodings(), func(name string) bool { return has(EncodingNamed(name)) })
+	return slices.ContainsFunc(o.Encodings, func(name string) bool { return has(EncodingNamed(name)) })
 }
 
 // Extension returns the ending of a page's file name in the encoding of this name.
@@ -107,7 +100,7 @@ func (o *Options) Extension(name string) string {
 // Block returns the side of the largest block among the atlas's encodings, or 1 when none has any.
 func (o *Options) Block() int {
 	side := 1
-	for _, name := range o.Encodings() {
+	for _, name := range o.Encodings {
 		side = max(side, EncodingNamed(name).Block)
 	}
 	return side

@@ -14,11 +14,11 @@ import (
 func Advise(o *spec.Options, animations []spec.Animation, page func(key string) int) (warnings, notes []string) {
 	for _, format := range o.Formats {
 		e := engines[format]
-		for _, encoding := range o.Encodings() {
+		for _, encoding := range o.Encodings {
 			ending := o.Extension(encoding)
 			switch {
 			case !slices.ContainsFunc(e.cannotLoad, func(suffix string) bool { return strings.HasSuffix(ending, suffix) }):
-			case encoding == o.Image:
+			case encoding == o.Fallback():
 				warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s cannot load; set image = "png", or end a list of encodings with it`,
 					format, ending, e.name))
 			case e.prefersKTX1 && o.Container == spec.ContainerKTX2 && spec.EncodingNamed(encoding).Block > 0:

@@ -26,10 +26,8 @@ func TestAdvice(t *testing.T) {
 		{format: "sparrow", image: "png", split: true, note: `"run" lies on several pages`},
 	} {
 		a := sample()
-		encodings := strings.Fields(c.image)
-		last := len(encodings) - 1
 		a.Options.Formats, a.Options.Container = []string{c.format}, c.container
-		a.Options.Preferred, a.Options.Image = encodings[:last], encodings[last]
+		a.Options.Encodings = strings.Fields(c.image)
 		if c.split {
 			a.Manifest.Frames[1].Page = 1
 		}

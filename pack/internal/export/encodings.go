@@ -14,11 +14,11 @@ type encodedImage struct {
 
 // encodings returns the atlas's list of encodings, most wanted first, or nil when it has only one.
 func (a *Atlas) encodings() []spec.Encoding {
-	if len(a.Options.Preferred) == 0 {
+	if len(a.Options.Encodings) == 1 {
 		return nil
 	}
 	var all []spec.Encoding
-	for _, name := range a.Options.Encodings() {
+	for _, name := range a.Options.Encodings {
 		all = append(all, spec.EncodingNamed(name))
 	}
 	return all

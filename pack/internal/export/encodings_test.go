@@ -10,7 +10,7 @@ import (
 // withWebP is the sample with WebP pages before its PNG ones, and settings for sampling them.
 func withWebP() *Atlas {
 	a := sample()
-	a.Options.Preferred = []string{"webp"}
+	a.Options.Encodings = []string{"webp", "png"}
 	both := func(png string) map[string]string {
 		return map[string]string{"png": png, "webp": strings.TrimSuffix(png, "png") + "webp"}
 	}

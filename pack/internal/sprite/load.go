@@ -76,7 +76,7 @@ type divider func(m *raster.Canvas, frame, layer int) ([]piece, error)
 func Load(in Input, keep Keep) (*Source, error) {
 	l := &loader{
 		Input: in, keep: keep,
-		checksOpacity: in.Options.HasEncoding(spec.ImageJPEG), source: &Source{Opaque: true, Numbered: in.Sprite.Numbered},
+		checksOpacity: slices.Contains(in.Options.Encodings, spec.ImageJPEG), source: &Source{Opaque: true, Numbered: in.Sprite.Numbered},
 	}
 	read := l.readFile
 	switch {
