@@ -76,10 +76,10 @@ func (g *Group) Stem(rel string) string {
 }
 
 // HashedNames reports whether each output has a hash of its content in its name.
-func (g *Group) HashedNames() bool { return g.atlas.HashedNames }
+func (g *Group) HashedNames() bool { return g.atlas.HashedNames != spec.HashNone }
 
 // Fingerprint covers every setting that decides which files are taken or what is written.
 func (g *Group) Fingerprint() spec.Key {
 	a := g.atlas
-	return fingerprint(g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, a.HashedNames)
+	return fingerprint(g.Treatment, texts(g.depends), texts(a.include), texts(a.exclude), a.Renames, g.HashedNames())
 }

@@ -97,7 +97,7 @@ func (d *decoder) settleGroup(b *block) {
 	b.Padding, b.MaxWidth, b.MaxHeight = 0, spec.MaxSide, spec.MaxSide
 	d.settle(b)
 	options := b.Options
-	options.Name, options.Formats, options.Renames, options.HashedNames = "", nil, nil, false
+	options.Name, options.Formats, options.Renames, options.HashedNames = "", nil, nil, spec.HashNone
 	b.treatment.Pictures = &options
 }
 

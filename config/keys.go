@@ -90,7 +90,7 @@ var generalKeys = keyTable[block]{
 		spec.AlphaClear, spec.AlphaKeep, spec.AlphaBleed, spec.AlphaPremultiply),
 	newKey("hashed_names", `put a hash of its content in each page's name; "all" does so for manifests too`,
 		onOffOr(hashAll), (*decoder).hashedNames).
-		withDefault(func(b *block) any { return b.HashedNames }),
+		withDefault(func(b *block) any { return b.HashedNames != spec.HashNone }),
 	newKey("scales", "the sizes to write, where 1 is the size of the sources",
 		oneOrList(anyNumber(minScale, maxScale), 1, maxVariants), (*decoder).scales).
 		withDefault(func(b *block) any { return b.Scales }),

@@ -61,12 +61,11 @@ func (d *decoder) images(v *value, b *block) {
 
 // hashedNames reads true, false or "all".
 func (d *decoder) hashedNames(v *value, b *block) {
-	word := v.word()
-	if !slices.Contains([]string{"true", "false", hashAll}, word) {
+	hashing, ok := map[string]spec.Hashing{"false": spec.HashNone, "true": spec.HashPages, hashAll: spec.HashAll}[v.word()]
+	if !ok {
 		d.fail(v, `must be true, false or "all", not %s`, v)
-		return
 	}
-	b.HashedNames, b.HashedManifests = word != "false", word == hashAll
+	b.HashedNames = hashing
 }
 
 // settlePages checks the page keys against each other, and derives what follows from them.

@@ -46,7 +46,9 @@ func TestGamesAreShownPagesThatSlowEncodingsDoNotChange(t *testing.T) {
 		store := new(memory)
 		input := func(edit uint8) Input {
 			in := listed(store, edit, spec.ImageASTC, spec.ImageWebPLossy, spec.ImagePNG8)
-			in.Options.HashedNames = hashed
+			if hashed {
+				in.Options.HashedNames = spec.HashPages
+			}
 			return in
 		}
 		in := after(build(t, input(0)), input(1))

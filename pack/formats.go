@@ -25,7 +25,7 @@ func (f *Files) export(in Input, scale int) error {
 	var errs spec.Problems
 	for _, format := range o.Formats {
 		made, err := guard(f.root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) {
-			hashed := o.HashedManifests && !isSourceCode(format)
+			hashed := o.HashedNames == spec.HashAll && !isSourceCode(format)
 			return withNames(atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
 		})
 		add(made, spec.OutputRole{Format: format})
@@ -33,7 +33,7 @@ func (f *Files) export(in Input, scale int) error {
 	}
 	for i, t := range o.Templates {
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
-			return withNames(atlas, o.HashedManifests, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
+			return withNames(atlas, o.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
 		})
 		add(made, spec.OutputRole{Template: i + 1})
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)

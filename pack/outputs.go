@@ -117,7 +117,7 @@ func (a *Atlas) pageName(at position, encoding string, hash spec.Hash) string {
 		name += "_" + strconv.Itoa(at.page+1)
 	}
 	name += mapOf(o, at.layer)
-	if o.HashedNames {
+	if o.HashedNames != spec.HashNone {
 		name += hashMark(hash)
 	}
 	return name + o.Extension(encoding)

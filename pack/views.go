@@ -11,7 +11,7 @@ import (
 func (a *Atlas) addViews(l *loader) {
 	for scale := range a.variants {
 		v := &a.variants[scale]
-		if v.unmoved && !a.options.HashedNames {
+		if v.unmoved && a.options.HashedNames == spec.HashNone {
 			v.shown = l.old.variants[scale].shown
 		} else {
 			v.shown = &shownManifest{write: func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }}
@@ -35,7 +35,9 @@ func (a *Atlas) drawnHash(at position, _ string) spec.Hash {
 }
 
 // showsOwnNames reports whether the manifest that games are shown is the native one on disk.
-func (a *Atlas) showsOwnNames() bool { return !a.options.HashedNames || !IsStaged(a.options) }
+func (a *Atlas) showsOwnNames() bool {
+	return a.options.HashedNames == spec.HashNone || !IsStaged(a.options)
+}
 
 // shownManifest is made only if somebody asks for it, and only once, since it is large. Results whose
 // manifests are sure to be the same share one.

@@ -50,7 +50,7 @@ type Options struct {
 	Encodings   []string // of pages, most wanted first; the last is the fallback
 	Compression string
 	Quality     int // of JPEG pages, 1 to 100
-	HashedNames bool
+	HashedNames Hashing
 
 	Scales      []float64 // distinct; the first is the main variant, and is 1 when 1 is listed
 	ScaleFilter string
@@ -76,6 +76,16 @@ func DefaultOptions(name string) Options {
 		Animations: AnimationsNumbered, Keys: KeysIndexed,
 	}
 }
+
+// Hashing says which outputs have a hash of their content in their names.
+type Hashing uint8
+
+// The choices. Each covers more than the one before.
+const (
+	HashNone Hashing = iota
+	HashPages
+	HashAll // the files of formats and templates too, but for source code
+)
 
 // Template is a user's own output format, written in Go's text/template.
 type Template struct {

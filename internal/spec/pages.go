@@ -29,8 +29,6 @@ type PageOptions struct {
 	Dither    bool
 	Align     int // sprites start at multiples of this; 0 when off
 	Columns   int // cells in a row of the grid layout; 0 leaves it to the packer
-	// HashedManifests extends Options.HashedNames to the files of formats.
-	HashedManifests bool
 	// QualitySet says that Options.Quality was asked for, and is not merely the default.
 	QualitySet bool
 }
