@@ -25,8 +25,7 @@ type block struct {
 	templates        []template
 	formatsWrong     bool
 
-	trim    *bool // nil leaves it to the formats
-	crop    bool
+	trim    spec.TrimMode // the formats decide it, unless the key is set
 	rotate  bool
 	extrude int
 	rules   []*spriteRule
@@ -116,10 +115,7 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 	a := &Atlas{
 		Options: b.Options, Root: root, Line: b.line, MaxPages: b.maxPages, MaxBytes: b.maxBytes,
 		file: p.shownFile(), block: b, include: b.include, exclude: b.exclude, rules: b.rules,
-		sprite: spec.SpriteOptions{
-			Trim: switchFor(*b.trim, spec.OnDefault), Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude,
-			Crop: switchFor(b.crop, spec.OnDefault),
-		},
+		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude},
 	}
 	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, filename.After(root))
 	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }

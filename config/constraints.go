@@ -72,8 +72,8 @@ func (d *decoder) settleFormats(b *block) {
 		declare(d.setting("layout", spec.LayoutGrid), "use the packed layout", b.lines["layout"], false, spec.NoRotation)
 	}
 
-	refuse := func(asked *bool, key string, line int, obstacles []obstacle) {
-		if asked == nil || !*asked || len(obstacles) == 0 {
+	refuse := func(asked bool, key string, line int, obstacles []obstacle) {
+		if !asked || len(obstacles) == 0 {
 			return
 		}
 		var reasons []string
@@ -83,20 +83,23 @@ func (d *decoder) settleFormats(b *block) {
 		d.failAt(line, "%s, but %s; turn %s off for this atlas, or %s",
 			d.setting(key, true), strings.Join(reasons, ", and "), d.label(key), obstacles[0].wayOut)
 	}
-	refuse(b.trim, "trim", b.lines["trim"], noTrim)
-	refuse(&b.rotate, "rotate", b.lines["rotate"], noRotation)
+	// A cropped sprite looks untrimmed to a format, so nothing stands in the way of that.
+	refuse(b.trim == spec.TrimEdges, "trim", b.lines["trim"], noTrim)
+	refuse(b.rotate, "rotate", b.lines["rotate"], noRotation)
 	for _, rule := range b.rules {
-		refuse(rule.Trim, "trim", rule.lines["trim"], noTrim)
-		refuse(rule.Rotate, "rotate", rule.lines["rotate"], noRotation)
+		refuse(isSetTo(rule.Trim, spec.TrimEdges), "trim", rule.lines["trim"], noTrim)
+		refuse(isSetTo(rule.Rotate, true), "rotate", rule.lines["rotate"], noRotation)
 	}
-	if b.trim == nil {
-		b.trim = new(noTrim == nil)
+	if !b.has("trim") && noTrim == nil && b.treatment == nil {
+		b.trim = spec.TrimEdges
 	}
 }
 
+func isSetTo[T comparable](setting *T, want T) bool { return setting != nil && *setting == want }
+
 // rotates reports whether the atlas or one of its sprite rules asks for rotation.
 func (b *block) rotates() bool {
-	return b.rotate || slices.ContainsFunc(b.rules, func(rule *spriteRule) bool { return rule.Rotate != nil && *rule.Rotate })
+	return b.rotate || slices.ContainsFunc(b.rules, func(rule *spriteRule) bool { return isSetTo(rule.Rotate, true) })
 }
 
 // settleFileNames drops the names that [defaults] gives to formats this atlas does not write, and

@@ -50,7 +50,6 @@ var groupKeys = slices.Concat(atlasKeys.only("name", "root", "each", "include", 
 
 func newGroupBlock() *block {
 	b := newBlock()
-	b.trim = new(false)
 	b.treatment = &Treatment{Timeout: defaultTimeout}
 	return b
 }

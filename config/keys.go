@@ -79,7 +79,7 @@ var generalKeys = keyTable[block]{
 	intKey("extrude", "times to repeat each sprite's edge pixels, against seams between tiles", 0, maxGap,
 		func(b *block) *int { return &b.extrude }),
 	newKey("trim", `cut off transparent edges, which is the default if every format allows it; "crop" also forgets the untrimmed size`,
-		onOffOr(trimCrop), func(d *decoder, v *value, b *block) { d.trim(v, &b.trim, &b.crop) }),
+		onOffOr(trimCrop), func(d *decoder, v *value, b *block) { b.trim = d.trim(v) }),
 	intKey("trim_threshold", "the highest alpha that trimming counts as transparent", 0, 254, func(b *block) *int { return &b.TrimThreshold }),
 	boolKey("rotate", "turn sprites where that packs tighter", func(b *block) *bool { return &b.rotate }),
 	boolKey("dedupe", "store equal sprites once", func(b *block) *bool { return &b.Dedupe }),

@@ -77,7 +77,7 @@ func TestDefaults(t *testing.T) {
 	a := first(t, p)
 	equal(t, a.Options, spec.DefaultOptions("hero"))
 	equal(t, []string{a.Root, a.Out}, []string{filepath.Join(p.Dir, "art", "hero"), filepath.Join(p.Dir, "dist", "hero")})
-	equal(t, a.Sprite("a.png"), spec.SpriteOptions{Trim: spec.OnDefault})
+	equal(t, a.Sprite("a.png"), spec.SpriteOptions{Trim: spec.TrimEdges})
 	equal(t, p.Serve, Serve{Addr: "127.0.0.1:7225", Memory: 256 << 20})
 	equal(t, p.Cache, Cache{MaxSize: 1 << 30, RemoteMode: "read"})
 }
@@ -165,9 +165,9 @@ func TestEveryKey(t *testing.T) {
 		},
 	})
 	equal(t, []any{a.Root, a.Line, a.MaxPages, a.MaxBytes}, []any{filepath.Join(p.Dir, "art", "hero"), 11, 2, int64(8 << 20)})
-	equal(t, a.Sprite("a.png"), spec.SpriteOptions{Rotate: spec.OnDefault, Extrude: 1})
+	equal(t, a.Sprite("a.png"), spec.SpriteOptions{TrimByRule: true, Rotate: spec.OnDefault, Extrude: 1})
 	equal(t, a.Sprite("hud/a.png"), spec.SpriteOptions{
-		Trim: spec.On, Rotate: spec.OnDefault, Extrude: 1, Pivot: &spec.Pivot{X: 0.5, Y: 1},
+		Trim: spec.TrimEdges, TrimByRule: true, Rotate: spec.OnDefault, Extrude: 1, Pivot: &spec.Pivot{X: 0.5, Y: 1},
 		NineSlice: &spec.NineSlice{Left: 1, Top: 2, Right: 3, Bottom: 4},
 		Grid:      &spec.Grid{FrameWidth: 8, Rows: 2, Margin: 1, Spacing: 2, Count: 3}, Layers: []string{"body/*"},
 	})
@@ -292,13 +292,13 @@ func TestDefaultsCannotMultiplyWithoutBound(t *testing.T) {
 
 func TestFormatsDecideTrimAndRotation(t *testing.T) {
 	for keys, want := range map[string][]any{
-		"formats = ['libgdx', 'go']":                          {spec.OnDefault, spec.NoRotation, false},
-		"formats = ['libgdx', 'go']\nrotate = true":           {spec.OnDefault, spec.CounterClockwise, false},
-		"formats = ['libgdx', 'pixi']":                        {spec.OnDefault, spec.NoRotation, false},
-		"formats = ['nacatamalon', 'pixi']":                   {spec.Off, spec.NoRotation, true},
-		"formats = 'go'":                                      {spec.OnDefault, spec.Clockwise, false},
-		"layout = 'grid'":                                     {spec.Off, spec.Clockwise, false},
-		"template = {source = 't', file = 'f', trim = false}": {spec.Off, spec.NoRotation, false},
+		"formats = ['libgdx', 'go']":                          {spec.TrimEdges, spec.NoRotation, false},
+		"formats = ['libgdx', 'go']\nrotate = true":           {spec.TrimEdges, spec.CounterClockwise, false},
+		"formats = ['libgdx', 'pixi']":                        {spec.TrimEdges, spec.NoRotation, false},
+		"formats = ['nacatamalon', 'pixi']":                   {spec.TrimNone, spec.NoRotation, true},
+		"formats = 'go'":                                      {spec.TrimEdges, spec.Clockwise, false},
+		"layout = 'grid'":                                     {spec.TrimNone, spec.Clockwise, false},
+		"template = {source = 't', file = 'f', trim = false}": {spec.TrimNone, spec.NoRotation, false},
 	} {
 		a := first(t, project(t, hero+keys))
 		equal(t, []any{a.Sprite("a.png").Trim, a.Rotation, a.WholeRuns}, want)

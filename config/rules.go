@@ -10,8 +10,8 @@ import (
 // spriteChange is what a sprite rule sets; nil leaves a setting as it was. Its fields are
 // exported so that all of them reach the fingerprint.
 type spriteChange struct {
-	Trim, Rotate  *bool
-	Crop          bool // counts only beside Trim
+	Trim          *spec.TrimMode
+	Rotate        *bool
 	Extrude, Turn *int
 	Split         *string
 	Numbered      *bool
@@ -30,8 +30,7 @@ type spriteRule struct {
 
 func (c *spriteChange) apply(to *spec.SpriteOptions) {
 	if c.Trim != nil {
-		to.Trim = switchFor(*c.Trim, spec.On)
-		to.Crop = switchFor(c.Crop, spec.On)
+		to.Trim, to.TrimByRule = *c.Trim, true
 	}
 	if c.Rotate != nil {
 		to.Rotate = switchFor(*c.Rotate, spec.On)
@@ -113,7 +112,7 @@ var spriteKeys = keyTable[spriteRule]{
 	newKey("match", "globs of the files to change, relative to the root", someGlobs, (*decoder).spriteMatch).
 		required(`a sprite rule needs match, such as match = "ui/*.png"`),
 	newKey("trim", `cut off transparent edges; "crop" also forgets the untrimmed size`, onOffOr(trimCrop),
-		func(d *decoder, v *value, r *spriteRule) { d.trim(v, &r.Trim, &r.Crop) }),
+		func(d *decoder, v *value, r *spriteRule) { r.Trim = new(d.trim(v)) }),
 	newKey("rotate", "turn these sprites where that packs tighter", onOrOff,
 		func(d *decoder, v *value, r *spriteRule) { d.optional(v, &r.Rotate) }),
 	// The default is the atlas's, so the field is made only when the key is read.

@@ -50,13 +50,12 @@ func (d *decoder) prefix(v *value, b *block) {
 
 // trim reads true, false or "crop". A cropped sprite does not count as trimmed, since no format
 // has anything to express about it.
-func (d *decoder) trim(v *value, trim **bool, crop *bool) {
-	word := v.word()
-	if word != "true" && word != "false" && word != trimCrop {
+func (d *decoder) trim(v *value) spec.TrimMode {
+	mode, ok := map[string]spec.TrimMode{"false": spec.TrimNone, "true": spec.TrimEdges, trimCrop: spec.TrimCrop}[v.word()]
+	if !ok {
 		d.fail(v, `must be true or false, or "crop", not %s`, v)
-		return
 	}
-	*trim, *crop = new(word == "true"), word == trimCrop
+	return mode
 }
 
 var renameKey = tablesKey("rename", "rules that change names, applied in order", (*decoder).renameRule)

@@ -98,7 +98,7 @@ func TestReadsOfAFileDoNotGrow(t *testing.T) {
 			file := animation(2*n, 2, 0)
 			file.Tags = []testart.Tag{{Name: "a", To: n}, {Name: "b", From: 1, To: 2*n - 1}}
 			file.Slices = []testart.Slice{{Name: "s", Bounds: image.Rect(0, 0, 8, 8), Centre: image.Rect(2, 2, 6, 6)}}
-			f.add("a.ase", file.Bytes(), spec.SpriteOptions{Split: spec.SplitLayers, Turn: 90, Crop: spec.On})
+			f.add("a.ase", file.Bytes(), spec.SpriteOptions{Split: spec.SplitLayers, Turn: 90, Trim: spec.TrimCrop, TrimByRule: true})
 			f.add("a_n.ase", animation(2*n, 2, 1).Bytes(), spec.SpriteOptions{})
 		},
 	} {
@@ -214,4 +214,4 @@ func TestANewLayoutDecodesOneFileAlthoughOthersHoldTheBudget(t *testing.T) {
 }
 
 // trimmed is the options of a file in an atlas whose config sets nothing.
-var trimmed = spec.SpriteOptions{Trim: spec.OnDefault}
+var trimmed = spec.SpriteOptions{Trim: spec.TrimEdges}

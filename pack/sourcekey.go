@@ -58,7 +58,9 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 		c.String(&u.file.Path)
 	}
 
-	wire.Int(c, &o.Trim, &o.Rotate, &o.Crop)
+	wire.Int(c, &o.Trim)
+	c.Bool(&o.TrimByRule)
+	wire.Int(c, &o.Rotate)
 	wire.Int(c, &o.Extrude, &o.Turn)
 	wire.Optional(c, &o.Pivot, wire.Pivot)
 	wire.Optional(c, &o.NineSlice, wire.NineSlice)

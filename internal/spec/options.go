@@ -104,18 +104,29 @@ const (
 	On               // asked for by a sprite rule
 )
 
+// TrimMode says what becomes of a sprite's transparent edges.
+type TrimMode uint8
+
+// The modes.
+const (
+	TrimNone  TrimMode = iota
+	TrimEdges          // they are cut off, and the sprite keeps its size
+	TrimCrop           // they are cut off, and the untrimmed size is forgotten
+)
+
 // SpriteOptions is what the atlas and its sprite rules say about one source file.
 type SpriteOptions struct {
-	Trim, Rotate Switch
-	Crop         Switch // trim, and forget the untrimmed size; Trim is then Off
-	Extrude      int
-	Pivot        *Pivot
-	NineSlice    *NineSlice
-	Grid         *Grid
-	Layers       []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
-	Split        string   // SplitLayers, SplitSlices or empty
-	Turn         int      // degrees clockwise: 0, 90, 180 or 270
-	Numbered     bool     // its frames are numbered even if there is only one
+	Trim       TrimMode
+	TrimByRule bool // a sprite rule chose Trim, so a nine-slice follows it too
+	Rotate     Switch
+	Extrude    int
+	Pivot      *Pivot
+	NineSlice  *NineSlice
+	Grid       *Grid
+	Layers     []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
+	Split      string   // SplitLayers, SplitSlices or empty
+	Turn       int      // degrees clockwise: 0, 90, 180 or 270
+	Numbered   bool     // its frames are numbered even if there is only one
 }
 
 // Grid cuts a sheet into equal cells. Zero means "not given". Each axis needs its cell size or

@@ -31,7 +31,8 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 	}
 	so := l.Sprite
 	stretches := p.guides || p.marks.NineSlice != nil || so.NineSlice != nil
-	on := func(s spec.Switch) bool { return s == spec.On || s == spec.OnDefault && !stretches }
+	trims := func(mode spec.TrimMode) bool { return so.Trim == mode && (so.TrimByRule || !stretches) }
+	rotates := so.Rotate == spec.On || so.Rotate == spec.OnDefault && !stretches
 
 	p.turn(v.size(), so.Turn)
 	v, err = v.turned(so.Turn)
@@ -39,7 +40,7 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 		return Frame{}, err
 	}
 	p.kept = v.bounds()
-	if on(so.Crop) {
+	if trims(spec.TrimCrop) {
 		p.kept = orOnePixel(v.visible(l.Options.TrimThreshold))
 		p.crop(v.size(), p.kept)
 		v = v.part(p.kept)
@@ -49,16 +50,16 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 	}
 
 	f := Frame{
-		Label: p.label, Rotate: on(so.Rotate) && !p.guides, Extrude: so.Extrude, Pivot: p.pivot,
+		Label: p.label, Rotate: rotates && !p.guides, Extrude: so.Extrude, Pivot: p.pivot,
 		Cuts: make([]Cut, len(l.Options.Scales)),
 	}
 	for i := range f.Cuts {
 		s := l.scaling(v, p, i)
-		window, err := l.window(v, &s, on(so.Trim), f.Rotate)
+		window, err := l.window(v, &s, trims(spec.TrimEdges), f.Rotate)
 		if err != nil {
 			return Frame{}, err
 		}
-		if err := l.spendOn(window, &s, func() { f.Cuts[i] = l.cutAt(v, &s, window, on(so.Trim)) }); err != nil {
+		if err := l.spendOn(window, &s, func() { f.Cuts[i] = l.cutAt(v, &s, window, trims(spec.TrimEdges)) }); err != nil {
 			return Frame{}, err
 		}
 		f.Cuts[i].Marks = p.marks.scaled(&s)

@@ -70,7 +70,7 @@ func FuzzLoad(f *testing.F) {
 		o := spec.DefaultOptions("a")
 		o.Scales, o.Maps = []float64{1, 0.3, 2}, []string{"_n"}
 		so := spec.SpriteOptions{
-			Turn: 90 * int(choices&3), Trim: spec.Switch(choices >> 2 & 1 * 2), Crop: spec.Switch(choices >> 3 & 1 * 2),
+			Turn: 90 * int(choices&3), Trim: spec.TrimMode(choices >> 2 & 3 % 3), TrimByRule: true,
 			Split: []string{"", spec.SplitLayers, spec.SplitSlices}[choices>>6%3],
 		}
 		if choices&16 != 0 {
