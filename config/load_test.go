@@ -155,7 +155,7 @@ func TestEveryKey(t *testing.T) {
 		Name: "hero", Basename: "hero-sheet", Formats: []string{"pixi", "go"}, Filenames: map[string]string{"pixi": "hero.json"},
 		Templates: []spec.Template{{Source: "tools/list.tmpl", File: "hero.txt", PerPage: true}},
 		MaxWidth:  1024, MaxHeight: 512, Padding: 4, Border: 1, PowerOfTwo: true, Square: true, MultipleOf: 4, Layout: "packed",
-		Rotation: spec.Clockwise, TrimThreshold: 3, Alpha: "bleed", Encodings: []string{"jpeg"}, Compression: "best", Quality: 70, PageOptions: spec.PageOptions{QualitySet: true}, HashedNames: spec.HashPages,
+		Rotation: spec.Clockwise, TrimThreshold: 3, Alpha: "bleed", Encodings: []string{"jpeg"}, Compression: "best", Quality: 70, QualitySet: true, HashedNames: spec.HashPages,
 		Scales: []float64{1, 0.5, 2}, ScaleFilter: "nearest", Maps: []string{"_n"}, Animations: "folders", Keys: "path",
 		AnimationRules: []spec.AnimationRule{
 			{Match: "**", FPS: 18, Line: 62},

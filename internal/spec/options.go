@@ -28,11 +28,15 @@ const (
 // filled in. It is part of cache keys, so it holds no absolute path and no line number that
 // JSON encoding would see.
 type Options struct {
-	Name      string
-	Basename  string            // {atlas} already replaced
-	Formats   []string          // names of built-in formats
-	Filenames map[string]string // Format.Files key to the file name that replaces the usual one
-	Templates []Template
+	Name        string
+	Basename    string            // {atlas} already replaced
+	Formats     []string          // names of built-in formats
+	Filenames   map[string]string // Format.Files key to the file name that replaces the usual one
+	Templates   []Template
+	HashedNames Hashing
+	// DefoldFolder is the output folder's path in a Defold project, in which {atlas} stands for
+	// the atlas's name. Without it the format "defold" writes no animations.
+	DefoldFolder string
 
 	MaxWidth, MaxHeight int
 	Multipack           bool
@@ -40,6 +44,8 @@ type Options struct {
 	PowerOfTwo, Square  bool
 	MultipleOf          int // 1 when off
 	Layout              string
+	Columns             int // cells in a row of the grid layout; 0 leaves it to the packer
+	Align               int // sprites start at multiples of this; 0 when off
 
 	Rotation      Rotation // the direction all formats agree on; NoRotation when they cannot
 	WholeRuns     bool     // some format needs an animation on one page with its `next`
@@ -48,9 +54,15 @@ type Options struct {
 	Alpha         string
 
 	Encodings   []string // of pages, most wanted first; the last is the fallback
+	Container   string   // of block encodings; empty means ContainerKTX
 	Compression string
-	Quality     int // of JPEG pages, 1 to 100
-	HashedNames Hashing
+	Quality     int  // of lossy pages, 1 to 100
+	QualitySet  bool // Quality was asked for, and is not merely the default
+	Dither      bool
+
+	Mipmaps bool
+	Filter  string // FilterNearest or FilterLinear; empty leaves it to each format
+	Wrap    string // "x", "y" or "xy"; empty when pages do not repeat
 
 	Scales      []float64 // distinct; the first is the main variant, and is 1 when 1 is listed
 	ScaleFilter string
@@ -59,10 +71,7 @@ type Options struct {
 	Animations     string
 	Keys           string
 	AnimationRules []AnimationRule
-
 	SourceOptions
-	PageOptions
-	EngineOptions
 }
 
 // DefaultOptions returns the options of an atlas whose config sets nothing.

@@ -22,17 +22,6 @@ const (
 	ContainerKTX2 = "ktx2"
 )
 
-// PageOptions holds the settings that shape pages beyond their size and fallback encoding.
-type PageOptions struct {
-	Container string // of block encodings; empty means ContainerKTX
-	Mipmaps   bool
-	Dither    bool
-	Align     int // sprites start at multiples of this; 0 when off
-	Columns   int // cells in a row of the grid layout; 0 leaves it to the packer
-	// QualitySet says that Options.Quality was asked for, and is not merely the default.
-	QualitySet bool
-}
-
 // Encoding declares one kind of page.
 type Encoding struct {
 	Name      string // as the key `image` spells it
