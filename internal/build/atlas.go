@@ -22,7 +22,6 @@ import (
 var atlases = &Kind{Name: spec.KindAtlas, HasPages: true}
 
 type atlasMaker struct {
-	plainMaker
 	*config.Atlas
 	templates []string // relative to the root
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -16,7 +15,7 @@ import (
 
 // salvage reads the outputs that the ledger lists. There are views only if a native manifest and all its
 // pages are among them.
-func (m *atlasMaker) salvage(t *Target, _ *graph.Record) (outputs []spec.Output, views []pack.View) {
+func (m *atlasMaker) salvage(t *Target) (outputs []spec.Output, views []pack.View) {
 	byName := map[string]spec.Output{}
 	manifests, texts := map[float64]spec.Manifest{}, map[float64][]byte{} // by scale
 	listed := publish.Read(t.Out, t.Basename).Hashes

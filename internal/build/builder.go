@@ -231,7 +231,10 @@ func (state State) Built() graph.Files {
 
 // Salvage returns what games can be shown of a target that has failed ever since this process started.
 func (b *Builder) Salvage(t *Target) ([]spec.Output, []pack.View) {
-	outputs, views := t.maker.salvage(t, b.State(t.ID).Record)
+	outputs, views := t.maker.salvage(t)
+	if r := b.State(t.ID).Record; r != nil && !t.Kind.HasPages {
+		outputs = r.Outputs
+	}
 	b.Memory.Published(t.ID, t.Out, outputs)
 	return outputs, views
 }

@@ -37,7 +37,7 @@ func KindOf(id string) *Kind {
 // NameOf returns the name of the target that has an ID.
 func NameOf(id string) string { return strings.TrimPrefix(id, KindOf(id).prefix) }
 
-// maker is the part of building a target that depends on its kind. It embeds plainMaker.
+// maker is the part of building a target that depends on its kind. It may embed plainMaker.
 type maker interface {
 	// scan returns a listing with some paths below the root looked at again.
 	scan(j *Job, old *scan.Listing, paths []string) *scan.Listing
@@ -59,23 +59,17 @@ type maker interface {
 	useOf(r *Result, rel string) Use
 	// shared returns the results by which a remote cache holds a record.
 	shared(r *graph.Record) []*graph.Result
-	// salvage returns what games can be shown of a target that fails, from what an earlier run left.
-	salvage(t *Target, r *graph.Record) ([]spec.Output, []pack.View)
+	// salvage returns what games can be shown of a target with pages that fails, from its output folder.
+	salvage(t *Target) ([]spec.Output, []pack.View)
 }
 
 // plainMaker has the methods that a kind may do without.
 type plainMaker struct{}
 
-func (plainMaker) guide(*Target, *scan.Scanner)                {}
-func (plainMaker) advise(*Job)                                 {}
-func (plainMaker) load(context.Context, *Job) (*Packed, error) { return nil, nil }
-func (plainMaker) isCached(context.Context, *Job) bool         { return false }
-func (plainMaker) useOf(*Result, string) Use                   { return Use{} }
-func (plainMaker) shared(*graph.Record) []*graph.Result        { return nil }
-
-func (plainMaker) salvage(_ *Target, r *graph.Record) ([]spec.Output, []pack.View) {
-	if r == nil {
-		return nil, nil
-	}
-	return r.Outputs, nil
-}
+func (plainMaker) guide(*Target, *scan.Scanner)                 {}
+func (plainMaker) advise(*Job)                                  {}
+func (plainMaker) load(context.Context, *Job) (*Packed, error)  { return nil, nil }
+func (plainMaker) isCached(context.Context, *Job) bool          { return false }
+func (plainMaker) useOf(*Result, string) Use                    { return Use{} }
+func (plainMaker) shared(*graph.Record) []*graph.Result         { return nil }
+func (plainMaker) salvage(*Target) ([]spec.Output, []pack.View) { return nil, nil }
