@@ -127,9 +127,7 @@ func (a *Atlas) Sprite(rel string) spec.SpriteOptions {
 		}
 	}
 	// libGDX draws a rotated nine-patch on its side, so no rule can ask for one.
-	if options.Rotate == spec.On && slices.Contains(a.Formats, "libgdx") {
-		options.Rotate = spec.OnDefault
-	}
+	options.RotateByRule = options.RotateByRule && !slices.Contains(a.Formats, "libgdx")
 	return options
 }
 

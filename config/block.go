@@ -115,7 +115,7 @@ func (p *Project) atlas(b *block, root string) *Atlas {
 	a := &Atlas{
 		Options: b.Options, Root: root, Line: b.line, MaxPages: b.maxPages, MaxBytes: b.maxBytes,
 		file: p.shownFile(), block: b, include: b.include, exclude: b.exclude, rules: b.rules,
-		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: switchFor(b.rotate, spec.OnDefault), Extrude: b.extrude},
+		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: b.rotate, Extrude: b.extrude},
 	}
 	a.Name = strings.ReplaceAll(cmp.Or(b.Name, folderMark), folderMark, filename.After(root))
 	named := func(text string) string { return strings.ReplaceAll(text, atlasMark, a.Name) }

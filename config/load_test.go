@@ -165,9 +165,9 @@ func TestEveryKey(t *testing.T) {
 		},
 	})
 	equal(t, []any{a.Root, a.Line, a.MaxPages, a.MaxBytes}, []any{filepath.Join(p.Dir, "art", "hero"), 11, 2, int64(8 << 20)})
-	equal(t, a.Sprite("a.png"), spec.SpriteOptions{TrimByRule: true, Rotate: spec.OnDefault, Extrude: 1})
+	equal(t, a.Sprite("a.png"), spec.SpriteOptions{TrimByRule: true, Rotate: true, Extrude: 1})
 	equal(t, a.Sprite("hud/a.png"), spec.SpriteOptions{
-		Trim: spec.TrimEdges, TrimByRule: true, Rotate: spec.OnDefault, Extrude: 1, Pivot: &spec.Pivot{X: 0.5, Y: 1},
+		Trim: spec.TrimEdges, TrimByRule: true, Rotate: true, Extrude: 1, Pivot: &spec.Pivot{X: 0.5, Y: 1},
 		NineSlice: &spec.NineSlice{Left: 1, Top: 2, Right: 3, Bottom: 4},
 		Grid:      &spec.Grid{FrameWidth: 8, Rows: 2, Margin: 1, Spacing: 2, Count: 3}, Layers: []string{"body/*"},
 	})

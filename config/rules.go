@@ -33,7 +33,7 @@ func (c *spriteChange) apply(to *spec.SpriteOptions) {
 		to.Trim, to.TrimByRule = *c.Trim, true
 	}
 	if c.Rotate != nil {
-		to.Rotate = switchFor(*c.Rotate, spec.On)
+		to.Rotate, to.RotateByRule = *c.Rotate, true
 	}
 	if c.Extrude != nil {
 		to.Extrude = *c.Extrude
@@ -61,13 +61,6 @@ func (c *spriteChange) apply(to *spec.SpriteOptions) {
 	} else if c.Layers != nil {
 		to.Layers = nil
 	}
-}
-
-func switchFor(on bool, state spec.Switch) spec.Switch {
-	if on {
-		return state
-	}
-	return spec.Off
 }
 
 // needs reports a table that lacks key, unless a misspelling of it has been reported already.

@@ -60,7 +60,8 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 
 	wire.Int(c, &o.Trim)
 	c.Bool(&o.TrimByRule)
-	wire.Int(c, &o.Rotate)
+	c.Bool(&o.Rotate)
+	c.Bool(&o.RotateByRule)
 	wire.Int(c, &o.Extrude, &o.Turn)
 	wire.Optional(c, &o.Pivot, wire.Pivot)
 	wire.Optional(c, &o.NineSlice, wire.NineSlice)

@@ -76,7 +76,7 @@ func TestPackedSheetsReadBackAsTheirSources(t *testing.T) {
 		}
 		for i := range 6 {
 			m := testart.Pad(testart.Sprite(5+i, 30-i, uint64(i)), i, 1, 2, 3)
-			loose.add(fmt.Sprintf("hero/run_%d.png", i), testart.PNG(m), spec.SpriteOptions{Trim: spec.TrimEdges, TrimByRule: true, Rotate: spec.On})
+			loose.add(fmt.Sprintf("hero/run_%d.png", i), testart.PNG(m), spec.SpriteOptions{Trim: spec.TrimEdges, TrimByRule: true, Rotate: true, RotateByRule: true})
 		}
 		loose.add("marked.png", testart.PNG(testart.Sprite(8, 8, 7)), extra)
 		first := build(t, loose.input(&o))

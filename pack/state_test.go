@@ -33,7 +33,7 @@ func input(store *memory, n int, seed uint64) Input {
 	for i := range n {
 		data := testart.PNG(testart.Sprite(5+i*7%23, 4+i*5%19, uint64(i)+seed*uint64((i+1)/n)))
 		store.Put(spec.Sum(data), data)
-		in.Files = append(in.Files, File{Path: fmt.Sprintf("s%02d_x.png", i), Hash: spec.Sum(data), Options: spec.SpriteOptions{Trim: spec.TrimEdges, TrimByRule: true, Rotate: spec.On}})
+		in.Files = append(in.Files, File{Path: fmt.Sprintf("s%02d_x.png", i), Hash: spec.Sum(data), Options: spec.SpriteOptions{Trim: spec.TrimEdges, TrimByRule: true, Rotate: true, RotateByRule: true}})
 	}
 	return in
 }

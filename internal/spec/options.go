@@ -103,16 +103,6 @@ type Template struct {
 	PerPage bool   // run once for each page, numbering the files like the pages
 }
 
-// Switch is a sprite setting together with who chose it. A nine-slice follows only On.
-type Switch uint8
-
-// The states of a Switch.
-const (
-	Off       Switch = iota
-	OnDefault        // on for the atlas as a whole
-	On               // asked for by a sprite rule
-)
-
 // TrimMode says what becomes of a sprite's transparent edges.
 type TrimMode uint8
 
@@ -125,17 +115,19 @@ const (
 
 // SpriteOptions is what the atlas and its sprite rules say about one source file.
 type SpriteOptions struct {
-	Trim       TrimMode
-	TrimByRule bool // a sprite rule chose Trim, so a nine-slice follows it too
-	Rotate     Switch
-	Extrude    int
-	Pivot      *Pivot
-	NineSlice  *NineSlice
-	Grid       *Grid
-	Layers     []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
-	Split      string   // SplitLayers, SplitSlices or empty
-	Turn       int      // degrees clockwise: 0, 90, 180 or 270
-	Numbered   bool     // its frames are numbered even if there is only one
+	Trim   TrimMode
+	Rotate bool
+	// These say that a sprite rule chose the setting, and not the atlas. Only then does a nine-slice follow it.
+	TrimByRule, RotateByRule bool
+
+	Extrude   int
+	Pivot     *Pivot
+	NineSlice *NineSlice
+	Grid      *Grid
+	Layers    []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
+	Split     string   // SplitLayers, SplitSlices or empty
+	Turn      int      // degrees clockwise: 0, 90, 180 or 270
+	Numbered  bool     // its frames are numbered even if there is only one
 }
 
 // Grid cuts a sheet into equal cells. Zero means "not given". Each axis needs its cell size or

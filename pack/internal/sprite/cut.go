@@ -32,7 +32,7 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 	so := l.Sprite
 	stretches := p.guides || p.marks.NineSlice != nil || so.NineSlice != nil
 	trims := func(mode spec.TrimMode) bool { return so.Trim == mode && (so.TrimByRule || !stretches) }
-	rotates := so.Rotate == spec.On || so.Rotate == spec.OnDefault && !stretches
+	rotates := so.Rotate && (so.RotateByRule || !stretches)
 
 	p.turn(v.size(), so.Turn)
 	v, err = v.turned(so.Turn)
