@@ -58,7 +58,8 @@ func (j *Job) whyLockIsStale(r *graph.Result) string {
 // An atlas that is only mistyped, or whose folder a group has yet to make, must not lose its places.
 func (s *Session) Strays(p *Project) []string {
 	if p.GeneratesTargets() {
-		if slices.ContainsFunc(p.Targets, func(t *Target) bool { return t.Kind.HandsOn && !s.StateOf(t.ID).placed }) {
+		isUnmade := func(t *Target) bool { return t.Kind.HandsOn && !s.StateOf(t.ID).placed }
+		if s.lacksSources.Load() || slices.ContainsFunc(p.Targets, isUnmade) {
 			return nil
 		}
 		p = Resolve(p.Project)

@@ -3,6 +3,8 @@ package build
 import (
 	"strings"
 	"testing"
+
+	"github.com/packrat-build/packrat/internal/build/scan"
 )
 
 func TestStrays(t *testing.T) {
@@ -42,5 +44,17 @@ func TestStrays(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestACheckFindsNoStrayInAFolderThatAGroupWouldMake(t *testing.T) {
+	f := newFixture(t, heroAtlas)
+	f.build("hero")
+	f.write("made/other/a.png", sprite(3))
+	f.configure("[[files]]\nname = 'copies'\nroot = 'art'\nout = 'made'\n[[atlas]]\neach = 'made/*'\n")
+	s := f.session()
+	s.Scan(f.project, f.project.Target(GroupID("copies")), scan.All).Check(t.Context())
+	if got := s.Strays(f.project); len(got) > 0 {
+		t.Errorf("got %q", got)
 	}
 }

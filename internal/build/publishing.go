@@ -58,6 +58,7 @@ func (j *Job) compare(_ context.Context, r *graph.Result) error {
 	var differences []string
 	if work.Changes() {
 		differences = j.differences(work)
+		j.session.lacksSources.CompareAndSwap(false, j.Target.Kind.HandsOn)
 	}
 	if why := j.whyLockIsStale(r); why != "" {
 		differences = append(differences, why)

@@ -35,6 +35,7 @@ type Session struct {
 	readInputs    sync.Once
 	inputs        map[string]string
 	changedInputs atomic.Bool
+	lacksSources  atomic.Bool // a check has found that a group would make or remove some
 }
 
 // Programs says what is done for a file whose program has to run.

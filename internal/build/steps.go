@@ -105,6 +105,9 @@ func (j *Job) take(ctx context.Context, s step, do func() ([]spec.Output, error)
 	if r := (&graph.Result{Key: s.key, Outputs: outputs}); j.session.Store.SaveOutputs(r, j.stash.Get) {
 		link(r)
 	}
+	j.steps.mu.Lock()
+	defer j.steps.mu.Unlock()
+	delete(j.steps.known, s.key) // so that an equal file or page finds it, once it is linked
 	return outputs, nil
 }
 

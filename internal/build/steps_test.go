@@ -155,3 +155,11 @@ func show(results []*graph.Result) (text string) {
 	}
 	return text
 }
+
+func TestAJobDoesAStepOnce(t *testing.T) {
+	f := newFixture(t, heroAtlas)
+	j := f.job()
+	if !f.takeSome(j) || f.takeSome(j) {
+		t.Error("want the step done the first time, and only then")
+	}
+}
