@@ -1,12 +1,10 @@
 package pack
 
 import (
-	"bytes"
 	"cmp"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -106,17 +104,16 @@ func (l *loader) makeFile(j *job) error {
 	if err := parallel.Yield(l.ctx); err != nil {
 		return err
 	}
-	made, err := guard(l.Root, "encoding a page as "+j.file.recipe.encoding, func() (encoded, error) {
-		if j.file.recipe != banded {
-			return l.renderWhole(j)
+	file, err := guard(l.Root, "encoding a page as "+j.file.recipe.encoding, func() ([]byte, error) {
+		if j.file.recipe == banded {
+			return l.renderBanded(j)
 		}
-		pieces, err := l.renderBanded(j)
-		return encoded{file: bytes.Join(pieces, nil)}, err
+		return l.renderWhole(j)
 	})
 	if err != nil {
 		return err
 	}
-	j.file.hash, j.file.bytes, j.file.loss = spec.Sum(made.file), int64(len(made.file)), made.loss
-	l.Store.Put(j.file.hash, made.file)
+	j.file.bytes = int64(len(file))
+	l.Store.Put(j.file.hash, file)
 	return nil
 }

@@ -1,12 +1,15 @@
 package pack
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"image"
 	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -30,15 +33,23 @@ func takeStrip(w, h int) *raster.Image {
 	return m
 }
 
-// renderBanded returns the pieces of j's page as a banded PNG, drawing all of it if its base cannot be read.
-func (l *loader) renderBanded(j *job) ([][]byte, error) {
+// renderBanded returns j's page as a banded PNG, drawing all of it if its base cannot be read.
+func (l *loader) renderBanded(j *job) (file []byte, _ error) {
 	pieces, err := l.renderBands(j)
 	if errors.Is(err, errNoBase) {
 		j.base = nil
 		j.compare()
-		return l.renderBands(j)
+		pieces, err = l.renderBands(j)
 	}
-	return pieces, err
+	hash := func() {
+		sum := sha256.New()
+		for _, piece := range pieces {
+			sum.Write(piece)
+		}
+		sum.Sum(j.file.hash[:0])
+	}
+	parallel.Do(hash, func() { file = bytes.Join(pieces, nil) })
+	return file, err
 }
 
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
@@ -139,12 +150,14 @@ func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 }
 
 // renderWhole encodes j's page by a recipe that needs all its pixels at once.
-func (l *loader) renderWhole(j *job) (encoded, error) {
+func (l *loader) renderWhole(j *job) ([]byte, error) {
 	pictures, err := l.fetch(j.page, everyCell(j.page))
 	if err != nil {
-		return encoded{}, err
+		return nil, err
 	}
 	pixels := raster.New(j.size.Width, j.size.Height)
 	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(pixels, image.Point{}, pictures[i]) })
-	return j.file.recipe.encode(l.ctx, j.drawing(pixels))
+	made, err := j.file.recipe.encode(l.ctx, j.drawing(pixels))
+	j.file.hash, j.file.loss = spec.Sum(made.file), made.loss
+	return made.file, err
 }

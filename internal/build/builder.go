@@ -17,6 +17,7 @@ import (
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/fault"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/lock"
 	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/build/publish"
@@ -91,7 +92,7 @@ func Open(project *config.Project, stateDir string) (*Builder, error) {
 		return b, nil
 	}
 	var err error
-	b.graph, err = graph.Open(stateDir)
+	parallel.Do(func() { b.graph, err = graph.Open(stateDir) }, b.Lock.Refresh)
 	// Nothing is synced, so a power failure may have kept a file's stamp and lost its bytes.
 	rebooted := b.boot == "" || b.boot != b.journal.Boot
 	for _, id := range b.graph.Names() {

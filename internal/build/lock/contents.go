@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/textfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/places"
@@ -41,50 +42,48 @@ func (l Lines) equal(other Lines) bool { return bytes.Equal(l.Text, other.Text) 
 
 // contents is one version of the file.
 type contents struct {
-	text       []byte // nil if there is no file
+	data       []byte // nil if there is no file
 	atlases    map[string]Lines
 	conflicted bool
 	err        error
 }
 
-// split sorts the lines of a file by atlas. Every build does this, so it reads only the first of
-// each run of lines, and leaves the others until an atlas is packed.
+// split sorts the lines of a file by atlas. Every build does this, so it copies nothing of a file that is as
+// packrat wrote it, and reads only the first line of each atlas. The others wait until that is packed.
 func split(data []byte) contents {
-	text, err := textfile.UTF8(data)
+	// Files under autocrlf are common, and must not take the slow way.
+	text, err := textfile.UTF8(disk.WithPlainLineEnds(data))
 	if err != nil {
-		return contents{text: data, err: spec.ProblemsOf(places.FileName, err)}
+		return contents{data: data, err: spec.ProblemsOf(places.FileName, err)}
 	}
-	c := contents{text: text, atlases: map[string]Lines{}}
+	c := contents{data: data, atlases: map[string]Lines{}}
 	var sides conflict
 	var versions []string
-	var name string
-	var prefix []byte
-	var run [][]byte
-	byAtlas := map[string][][]byte{}
-	for line := range bytes.Lines(text) {
-		line = bytes.Trim(line, " \t\r\n")
+	runs := map[string][][]byte{}
+	for rest := text; len(rest) > 0; {
+		line, after, _ := bytes.Cut(rest, []byte("\n"))
+		line = bytes.Trim(line, " \t\r")
 		switch {
 		case len(line) == 0 || sides.hides(line):
 		case bytes.HasPrefix(line, []byte(versionLine)):
 			versions = append(versions, string(line[len(versionLine):]))
-		case line[0] == '#':
-		case prefix != nil && bytes.HasPrefix(line, prefix):
-			run = append(run, line)
-		default:
-			byAtlas[name] = run
-			var bad error
-			name, bad = places.AtlasOf(line)
-			prefix, run = []byte(places.Prefix(name)), append(byAtlas[name], line)
+		case line[0] != '#':
+			name, bad := places.AtlasOf(line)
 			if c.err == nil {
 				c.err = c.locate(bad)
 			}
+			run := sortedRun(rest, []byte(places.Prefix(name)))
+			if len(run) > 0 {
+				after = rest[len(run):]
+			} else {
+				run = slices.Concat(line, []byte("\n"))
+			}
+			runs[name] = append(runs[name], run)
 		}
+		rest = after
 	}
-	byAtlas[name] = run
-	for name, lines := range byAtlas {
-		if len(lines) > 0 {
-			c.atlases[name] = join(lines)
-		}
+	for name, parts := range runs {
+		c.atlases[name] = merge(parts)
 	}
 	c.conflicted = sides.met
 	if err := checkVersions(versions); err != nil && len(c.atlases)+len(versions) > 0 {
@@ -93,10 +92,26 @@ func split(data []byte) contents {
 	return c
 }
 
-func join(lines [][]byte) Lines {
-	slices.SortFunc(lines, bytes.Compare)
-	lines = slices.CompactFunc(lines, bytes.Equal)
-	return NewLines(bytes.Join(append(lines, nil), []byte("\n")))
+// sortedRun returns as much of the start of a text as is tidy lines with a prefix, in order.
+func sortedRun(text, prefix []byte) []byte {
+	var last []byte
+	end := 0
+	for line := range bytes.Lines(text) {
+		isTidy := bytes.HasPrefix(line, prefix) && line[len(line)-1] == '\n' && line[len(line)-2] > ' '
+		if !isTidy || bytes.Compare(last, line) >= 0 {
+			break
+		}
+		last, end = line, end+len(line)
+	}
+	return text[:end]
+}
+
+func merge(runs [][]byte) Lines {
+	if len(runs) == 1 {
+		return NewLines(runs[0])
+	}
+	lines := slices.SortedFunc(bytes.Lines(bytes.Join(runs, nil)), bytes.Compare)
+	return NewLines(bytes.Join(slices.CompactFunc(lines, bytes.Equal), nil))
 }
 
 func checkVersions(versions []string) error {
@@ -117,8 +132,9 @@ func (c *contents) locate(err error) error {
 	if !isBad {
 		return err
 	}
+	text, _ := textfile.UTF8(c.data)
 	isIt := func(line string) bool { return strings.Trim(line, " \t\r") == string(bad) }
-	return spec.Problem{File: places.FileName, Line: 1 + slices.IndexFunc(strings.Split(string(c.text), "\n"), isIt), Message: bad.Error()}
+	return spec.Problem{File: places.FileName, Line: 1 + slices.IndexFunc(strings.Split(string(text), "\n"), isIt), Message: bad.Error()}
 }
 
 // format returns the file that has some atlases' lines.

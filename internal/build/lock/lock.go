@@ -63,7 +63,7 @@ func (f *File) refresh() {
 	case disk.Missing(err):
 	case err != nil:
 		now.err = spec.Problemf(places.FileName, "it cannot be read: %v; %s", disk.Cause(err), disk.Advice(err))
-	case len(data) > 0 && bytes.Equal(data, f.stored.text):
+	case len(data) > 0 && bytes.Equal(data, f.stored.data):
 		return
 	default:
 		now = split(data)
@@ -127,7 +127,7 @@ func (f *File) WhyStale(was, now spec.Hash) string {
 	switch {
 	case f.stored.conflicted:
 		return places.FileName + " has git's conflict markers"
-	case was != now && f.stored.text != nil:
+	case was != now && f.stored.data != nil:
 		return places.FileName + " does not give its sprites the places that a build would"
 	}
 	return ""
@@ -174,7 +174,7 @@ func (f *File) Save() error {
 	if err := f.write(text); err != nil {
 		return fmt.Errorf("%s cannot be written: %w; until it can, sprites may move from build to build", places.FileName, disk.Cause(err))
 	}
-	f.stamp, f.stored = spec.Stamp{}, contents{text: text, atlases: atlases}
+	f.stamp, f.stored = spec.Stamp{}, contents{data: text, atlases: atlases}
 	clear(f.pending)
 	return nil
 }
