@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
@@ -20,20 +21,29 @@ import (
 type arranger struct {
 	*request
 	*frameSet
-	runs []int // as findRuns gives them
+	runs      []int // as findRuns gives them
+	locked    func() (places.Atlas, error)
+	lockNames func() []string // by frame
 	// prepare gets pictures ready that are about to be drawn in new places.
 	prepare func([]raster.Digest)
 }
 
-// arrange gives every frame its place at every scale, and returns the lock that says so. The
-// variants have no pages yet.
-func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (_ arrangement, lock []byte, _ error) {
+// arrange gives every frame its place at every scale. The variants have no pages yet, and lock returns
+// the lines that say where the frames are.
+func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now arrangement, lock func() []byte, err error) {
 	a := &arranger{request: r, frameSet: frames, prepare: prepare}
 	old, given := r.old.arrangement, sprite.Sum(r.Lock)
+	sameLock := func() []byte { return r.Lock }
+	newLock := func() []byte { return a.lockOf(now.variants) }
 	if a.sameShapes && given == old.lockMade {
 		if kept, ok := a.keepSlots(); ok {
-			return kept, r.Lock, nil
+			return kept, sameLock, nil
 		}
+	}
+	a.locked = sync.OnceValues(func() (places.Atlas, error) { return places.Parse(r.Lock) })
+	a.lockNames = sync.OnceValue(a.nameForLock)
+	if r.followsResultInMemory() { // then something has to move, and a game is waiting
+		go a.locked() //nolint:errcheck // the next call returns the error too
 	}
 	a.runs = a.findRuns()
 	twins := make([]sharing, len(r.Options.Scales))
@@ -44,18 +54,13 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (_ arr
 	holds := key == old.key && len(old.variants) == len(twins) && !slices.ContainsFunc(old.variants, a.isForOthers)
 	switch {
 	case holds && given == old.lockMade:
-		return a.reuse(), r.Lock, nil
+		return a.reuse(), sameLock, nil
 	case holds && given == old.lockGiven:
-		now := a.reuse()
-		return now, a.lockOf(now.variants), nil
+		return a.reuse(), newLock, nil
 	}
-	now, err := a.placeAll(twins)
-	if err != nil {
-		return now, nil, err
-	}
-	lock = a.lockOf(now.variants)
-	now.key, now.lockGiven, now.lockMade = key, given, sprite.Sum(lock)
-	return now, lock, nil
+	now, err = a.placeAll(twins)
+	now.key, now.lockGiven = key, given
+	return now, newLock, err
 }
 
 // layoutKey covers all that decides the places besides the lock, and no pixel.
@@ -100,7 +105,7 @@ func (a *arranger) reuse() arrangement {
 
 // placeAll keeps the places of the lock where it can, and otherwise packs afresh.
 func (a *arranger) placeAll(twins []sharing) (now arrangement, err error) {
-	locked, err := places.Parse(a.Lock)
+	locked, err := a.locked()
 	if err != nil {
 		return now, err
 	}

@@ -75,14 +75,15 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Atlas{Lock: lock, options: r.Options, root: r.Root, urgent: r.followsResultInMemory()}
+	a := &Atlas{options: r.Options, root: r.Root, urgent: r.followsResultInMemory()}
 	a.state = state{frameSet: *frames, arrangement: arranged, settings: r.settings, selection: loader.selection, cost: loader.cost}
-	if !bytes.Equal(lock, r.Lock) {
-		a.Repacked = a.repacked
-	}
-	a.PagesDrawn, err = paint(loader, &a.state)
+	parallel.Do(func() { a.PagesDrawn, err = paint(loader, &a.state) }, func() { a.Lock = lock() })
 	if err != nil {
 		return nil, err
+	}
+	a.lockMade = sprite.Sum(a.Lock)
+	if !bytes.Equal(a.Lock, r.Lock) {
+		a.Repacked = a.repacked
 	}
 	a.addViews(loader)
 	a.measure(r.Previous)

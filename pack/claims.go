@@ -16,15 +16,19 @@ type claim struct {
 	kind layout.HintKind
 }
 
-// lockName returns what the lock calls a frame. A still goes by its file and not by its key, since
-// adding one frame to an animation renumbers the rest.
-func (a *arranger) lockName(frame int) string {
-	f := &a.plan.Frames[frame]
-	source := a.sources.At(f.File)
-	if source.isStill() {
-		return spritename.Normal(source.path)
+// nameForLock returns what the lock calls each frame. A still goes by its file and not by its key,
+// since adding one frame to an animation renumbers the rest.
+func (a *arranger) nameForLock() []string {
+	names := make([]string, len(a.plan.Frames))
+	for i := range names {
+		f := &a.plan.Frames[i]
+		source := a.sources.At(f.File)
+		names[i] = spritename.Normal(source.path)
+		if !source.isStill() {
+			names[i] += "#" + f.Key
+		}
 	}
-	return spritename.Normal(source.path) + "#" + f.Key
+	return names
 }
 
 func (s *source) isStill() bool { return len(s.Frames) == 1 }
@@ -51,8 +55,8 @@ func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	}
 	claims := make([]claim, len(a.plan.Frames))
 	var seekers []seeker
-	for frame := range claims {
-		s := seeker{frame: frame, name: a.lockName(frame), size: a.sizeOf(frame, scale)}
+	for frame, name := range a.lockNames() {
+		s := seeker{frame: frame, name: name, size: a.sizeOf(frame, scale)}
 		own := byName[s.name]
 		delete(byName, s.name)
 		if at := slices.IndexFunc(own, func(line places.Sprite) bool { return line.Size == s.size }); at >= 0 {

@@ -96,13 +96,13 @@ func (a *arranger) sharingOf(claims []claim, twins sharing, pages int) sharing {
 		runs = longRuns(a.runs)
 	}
 	claimed := func(i int) key { return key{circle{twins[i], -1}, claims[i].Corner} }
-	hosts := map[circle]int{}
-	for i, c := range slices.Backward(claims) {
-		if c.kind != layout.None {
+	twinned, hosts := twins.sharers(), map[circle]int{}
+	for _, i := range slices.Backward(twinned) {
+		if claims[i].kind != layout.None {
 			hosts[circle{twins[i], 0}], hosts[circle{twins[i], runs[i]}] = i, i
 		}
 	}
-	return shareBy(len(twins), func(i int) key {
+	return shareAmong(len(twins), twinned, func(i int) key {
 		host, found := hosts[circle{twins[i], runs[i]}]
 		switch {
 		case claims[i].kind != layout.None:
@@ -163,7 +163,7 @@ func (a *arranger) placesOf(scale int, v *variant) *places.Layout {
 	for frame, n := range v.slotOf {
 		at, lead := v.Places[n], v.lead(a.frame(frame).Extrude)
 		corner := places.Corner{Page: at.Page, X: at.X + lead, Y: at.Y + lead, Rotated: at.Rotated}
-		l.Sprites[frame] = places.Sprite{Name: a.lockName(frame), Corner: corner, Size: a.sizeOf(frame, scale)}
+		l.Sprites[frame] = places.Sprite{Name: a.lockNames()[frame], Corner: corner, Size: a.sizeOf(frame, scale)}
 	}
 	return l
 }

@@ -26,7 +26,7 @@ func (a *arranger) explain(err error, scale int, v *variant) error {
 			frame := v.slots[i].frame
 			errs = append(errs, spec.Problemf(a.path(a.sources.At(a.plan.Frames[frame].File).path),
 				"it no longer has its place to itself%s, and %s moves no sprite; undo the change, or give it a new place by deleting the line of %q from %s",
-				at, fixedLayout, a.lockName(frame), places.FileName))
+				at, fixedLayout, a.lockNames()[frame], places.FileName))
 		}
 		return errs
 	case errors.Is(err, layout.ErrNoRoom):

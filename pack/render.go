@@ -34,37 +34,24 @@ func takeStrip(w, h int) *raster.Image {
 }
 
 // renderBanded returns j's page as a banded PNG, drawing all of it if its base cannot be read.
-func (l *loader) renderBanded(j *job) (file []byte, _ error) {
-	pieces, err := l.renderBands(j)
+func (l *loader) renderBanded(j *job) ([]byte, error) {
+	file, err := l.renderBands(j)
 	if errors.Is(err, errNoBase) {
 		j.base = nil
 		j.compare()
-		pieces, err = l.renderBands(j)
+		return l.renderBands(j)
 	}
-	hash := func() {
-		sum := sha256.New()
-		for _, piece := range pieces {
-			sum.Write(piece)
-		}
-		sum.Sum(j.file.hash[:0])
-	}
-	parallel.Do(hash, func() { file = bytes.Join(pieces, nil) })
 	return file, err
 }
 
 // renderBands encodes a banded PNG without ever holding its pixels whole. A band that is as it
 // was in the base keeps its compressed bytes; any other starts from the base's pixels, so only
 // the sprites that changed are needed.
-func (l *loader) renderBands(j *job) ([][]byte, error) {
+func (l *loader) renderBands(j *job) (file []byte, _ error) {
 	before, err := l.baseBands(j)
 	if err != nil {
 		return nil, err
 	}
-	pictures, err := l.fetch(j.page, j.draw)
-	if err != nil {
-		return nil, err
-	}
-	inBand := j.byBand(j.draw)
 	bands := make([]encode.Band, len(j.bands))
 	var dirty []int
 	for n := range bands {
@@ -74,6 +61,36 @@ func (l *loader) renderBands(j *job) ([][]byte, error) {
 			dirty = append(dirty, n)
 		}
 	}
+	// Hashing a page takes longer than drawing a few bands, so it starts with those above them.
+	sum := sha256.New()
+	hash := func(pieces [][]byte) {
+		for _, piece := range pieces {
+			sum.Write(piece)
+		}
+	}
+	pieces := encode.Assemble(j.size.Width, j.size.Height, bands)
+	early := 1 + append(dirty, len(bands))[0]
+	parallel.Do(func() { err = l.drawBands(j, dirty, before, bands) }, func() { hash(pieces[:early]) })
+	if err != nil {
+		return nil, err
+	}
+	pieces = encode.Assemble(j.size.Width, j.size.Height, bands)
+	parallel.Do(func() { hash(pieces[early:]) }, func() { file = bytes.Join(pieces, nil) })
+	sum.Sum(j.file.hash[:0])
+	j.file.adlers = make([]uint32, len(bands))
+	for n, band := range bands {
+		j.file.adlers[n] = band.Adler
+	}
+	return file, nil
+}
+
+// drawBands fills in the dirty ones among the bands of j's page. before holds those of its base.
+func (l *loader) drawBands(j *job, dirty []int, before, bands []encode.Band) error {
+	pictures, err := l.fetch(j.page, j.draw)
+	if err != nil {
+		return err
+	}
+	inBand := j.byBand(j.draw)
 	var unreadable atomic.Bool
 	parallel.For(len(dirty), func(k int) {
 		if parallel.Yield(l.ctx) != nil {
@@ -94,16 +111,12 @@ func (l *loader) renderBands(j *job) ([][]byte, error) {
 		bands[n] = encode.Deflate(strip)
 	})
 	if parallel.Yield(l.ctx) != nil {
-		return nil, l.ctx.Err()
+		return l.ctx.Err()
 	}
 	if unreadable.Load() {
-		return nil, errNoBase
+		return errNoBase
 	}
-	j.file.adlers = make([]uint32, len(bands))
-	for n, band := range bands {
-		j.file.adlers[n] = band.Adler
-	}
-	return encode.Assemble(j.size.Width, j.size.Height, bands), nil
+	return nil
 }
 
 // baseBands returns the bands of j's base, if it has one.

@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"slices"
+
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/layout"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -80,16 +82,27 @@ type sharing []int
 
 // shareBy has the frames that have equal keys share.
 func shareBy[K comparable](frames int, keyOf func(frame int) K) sharing {
-	s, first := make(sharing, frames), make(map[K]int, frames)
-	for i := range s {
+	return shareAmong(frames, upTo(frames), keyOf)
+}
+
+// shareAmong is shareBy for some of the frames, in order. The others share with none.
+func shareAmong[K comparable](frames int, some []int, keyOf func(frame int) K) sharing {
+	s, first := upTo(frames), make(map[K]int, len(some))
+	for _, i := range some {
 		key := keyOf(i)
-		twin, found := first[key]
-		if !found {
-			twin, first[key] = i, i
+		if twin, found := first[key]; found {
+			s[i] = twin
+		} else {
+			first[key] = i
 		}
-		s[i] = twin
 	}
 	return s
+}
+
+// sharers returns the frames that are not alone in their slots, in order.
+func (s sharing) sharers() []int {
+	shares := longRuns(s)
+	return slices.DeleteFunc(upTo(len(s)), func(i int) bool { return shares[i] == 0 })
 }
 
 // fills reports whether s, which may come from a cache, makes just so many slots.

@@ -5,14 +5,17 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
 	// firstLimit is all the memory that Go may use before its first collection, so that a build with
 	// little to do makes none.
 	firstLimit = 56 << 20
-	// pace is GOGC from then on. A heap of pixels is cheap to collect, and costly to double.
-	pace = 50
+	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
+	leastSlack = 26 << 20
+	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
+	maxPace = 200
 )
 
 // tuneHeap sets the collector's pace, unless the user has.
@@ -22,9 +25,21 @@ func tuneHeap() {
 	}
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(firstLimit)
-	afterFirstCollection := func(struct{}) {
-		debug.SetGCPercent(pace)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}
-	runtime.AddCleanup(new(*int), afterFirstCollection, struct{}{})
+	paceAfterNextCollection()
+}
+
+func paceAfterNextCollection() {
+	runtime.AddCleanup(new(*int), paceCollector, struct{}{})
+}
+
+// paceCollector lets garbage grow with what a collection costs, which is the part of the heap that
+// holds pointers. Go's own pace would let a heap of pixels, which is cheap to collect, double.
+func paceCollector(struct{}) {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live := max(heap[0].Value.Uint64(), 1)
+	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
+	debug.SetGCPercent(int(min(100*slack/live, maxPace)))
+	debug.SetMemoryLimit(math.MaxInt64)
+	paceAfterNextCollection()
 }
