@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
+	"hash"
 	"image"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -61,27 +63,41 @@ func (l *loader) renderBands(j *job) (file []byte, _ error) {
 			dirty = append(dirty, n)
 		}
 	}
-	// Hashing a page takes longer than drawing a few bands, so it starts with those above them.
-	sum := sha256.New()
-	hash := func(pieces [][]byte) {
-		for _, piece := range pieces {
-			sum.Write(piece)
-		}
+	// Hashing a page takes longer than drawing a few bands, so it goes on beside that.
+	above := encode.Assemble(j.size.Width, j.size.Height, bands)[:1+append(dirty, len(bands))[0]]
+	var sums pieceSums
+	if j.base != nil && j.base.size == j.size {
+		sums = slices.Clone(j.base.file.sums[:min(len(above), len(j.base.file.sums))])
 	}
-	pieces := encode.Assemble(j.size.Width, j.size.Height, bands)
-	early := 1 + append(dirty, len(bands))[0]
-	parallel.Do(func() { err = l.drawBands(j, dirty, before, bands) }, func() { hash(pieces[:early]) })
+	parallel.Do(func() { err = l.drawBands(j, dirty, before, bands) }, func() { sums = sums.through(above) })
 	if err != nil {
 		return nil, err
 	}
-	pieces = encode.Assemble(j.size.Width, j.size.Height, bands)
-	parallel.Do(func() { hash(pieces[early:]) }, func() { file = bytes.Join(pieces, nil) })
-	sum.Sum(j.file.hash[:0])
+	pieces := encode.Assemble(j.size.Width, j.size.Height, bands)
+	parallel.Do(func() { j.file.sums = sums.through(pieces) }, func() { file = bytes.Join(pieces, nil) })
+	j.file.sums[len(pieces)-1].Sum(j.file.hash[:0])
 	j.file.adlers = make([]uint32, len(bands))
 	for n, band := range bands {
 		j.file.adlers[n] = band.Adler
 	}
 	return file, nil
+}
+
+// pieceSums is the state of a file's hash after each of its pieces. Going on from the last that
+// has not changed spares a save a tenth of its time.
+type pieceSums []hash.Cloner
+
+// through adds the states after those of a file's pieces that s has not reached.
+func (s pieceSums) through(pieces [][]byte) pieceSums {
+	for _, piece := range pieces[len(s):] {
+		sum := sha256.New().(hash.Cloner)
+		if len(s) > 0 {
+			sum, _ = s[len(s)-1].Clone() // SHA-256 can always be cloned
+		}
+		sum.Write(piece)
+		s = append(s, sum)
+	}
+	return s
 }
 
 // drawBands fills in the dirty ones among the bands of j's page. before holds those of its base.

@@ -67,7 +67,8 @@ type pageFile struct {
 	recipe recipe
 	hash   spec.Hash
 	bytes  int64
-	adlers []uint32 // by band, when the recipe is banded
+	adlers []uint32  // by band, when the recipe is banded
+	sums   pieceSums // of a banded file that was made by this process; not stored
 	loss   spec.Loss
 }
 
