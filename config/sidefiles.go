@@ -97,18 +97,18 @@ var sideFiles = []sideFile{
 	{"zone.identifier", atEnd},
 }
 
-// markLetters spares most names the search for most marks.
-var markLetters = func() (all []uint64) {
+// markPairs spares most names the search for most marks.
+var markPairs = func() (all []uint64) {
 	for _, kind := range sideFiles {
-		all = append(all, lettersOf([]byte(kind.mark)))
+		all = append(all, pairsOf([]byte(kind.mark)))
 	}
 	return all
 }()
 
-// lettersOf returns a set that has a bit for each byte of text. Several bytes share each bit.
-func lettersOf(text []byte) (set uint64) {
-	for _, c := range text {
-		set |= 1 << (c % 61)
+// pairsOf returns a set that has a bit for each two neighbouring bytes of text. Several pairs share each bit.
+func pairsOf(text []byte) (set uint64) {
+	for i := 1; i < len(text); i++ {
+		set |= 1 << ((5*text[i-1] + text[i]) % 64)
 	}
 	return set
 }
@@ -122,16 +122,19 @@ func sideMark(name string) string {
 			lower[i] = c - 'A' + 'a'
 		}
 	}
-	letters := lettersOf(lower)
-	for i, needed := range markLetters {
+	pairs := pairsOf(lower)
+	for i, needed := range markPairs {
 		kind := &sideFiles[i]
-		if needed&^letters != 0 || !bytes.Contains(lower, []byte(kind.mark)) {
+		if needed&^pairs != 0 || !bytes.Contains(lower, []byte(kind.mark)) {
 			continue
 		}
 		name := string(lower)
 		if kind.fits(name, name[strings.LastIndex(name, kind.mark)+len(kind.mark):]) {
 			return kind.mark
 		}
+	}
+	if string(lower) == name {
+		return ""
 	}
 	return mergeToolMark(name)
 }

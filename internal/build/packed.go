@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/lock"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -73,14 +74,21 @@ func (p *Packed) cache(s *store.Store, record *graph.Record, read func(spec.Hash
 		}
 		return read(h)
 	}
-	for _, view := range p.Views {
-		s.SaveOutputs(&graph.Result{Outputs: view.Pages}, readHeld) // which only saves the next build work
-	}
-	state := p.Save()
 	cached := *record
-	cached.State = spec.Sum(state)
-	hasLines := len(p.Lock) == 0 || s.Save(p.lines.Hash(), p.Lock)
-	if !hasLines || !s.SaveOutputs(&cached.Result, readHeld) || !s.Save(cached.State, state) {
+	var hasOutputs, hasState bool
+	saveOutputs := func() {
+		for _, view := range p.Views {
+			s.SaveOutputs(&graph.Result{Outputs: view.Pages}, readHeld) // which only saves the next build work
+		}
+		hasOutputs = s.SaveOutputs(&record.Result, readHeld)
+	}
+	saveState := func() {
+		state := p.Save()
+		cached.State = spec.Sum(state)
+		hasState = (len(p.Lock) == 0 || s.Save(p.lines.Hash(), p.Lock)) && s.Save(cached.State, state)
+	}
+	parallel.Do(saveOutputs, saveState)
+	if !hasOutputs || !hasState {
 		return record
 	}
 	s.LinkResult(&cached.Result, latestKey(record.Name, record.Settings))

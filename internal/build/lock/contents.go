@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/textfile"
@@ -22,23 +21,21 @@ const (
 // Lines is what a lock says of one atlas: sorted, each once, and with plain line ends.
 type Lines struct {
 	Text []byte
-	hash func() spec.Hash
+	hash spec.Hash
 }
 
 // NewLines returns the lines that package places wrote.
 func NewLines(text []byte) Lines {
-	return Lines{text, sync.OnceValue(func() spec.Hash { return spec.Sum(text) })}
+	if len(text) == 0 {
+		return Lines{}
+	}
+	return Lines{text, spec.Sum(text)}
 }
 
 // Hash is zero if there are no lines.
-func (l Lines) Hash() spec.Hash {
-	if len(l.Text) == 0 {
-		return spec.Hash{}
-	}
-	return l.hash()
-}
+func (l Lines) Hash() spec.Hash { return l.hash }
 
-func (l Lines) equal(other Lines) bool { return bytes.Equal(l.Text, other.Text) }
+func (l Lines) equal(other Lines) bool { return l.hash == other.hash }
 
 // contents is one version of the file.
 type contents struct {
