@@ -48,8 +48,7 @@ type contents struct {
 // split sorts the lines of a file by atlas. Every build does this, so it copies nothing of a file that is as
 // packrat wrote it, and reads only the first line of each atlas. The others wait until that is packed.
 func split(data []byte) contents {
-	// Files under autocrlf are common, and must not take the slow way.
-	text, err := textfile.UTF8(disk.WithPlainLineEnds(data))
+	text, err := textOf(data)
 	if err != nil {
 		return contents{data: data, err: spec.ProblemsOf(places.FileName, err)}
 	}
@@ -87,6 +86,14 @@ func split(data []byte) contents {
 		c.err = err
 	}
 	return c
+}
+
+// textOf undoes what an editor or git did to the encoding and the line ends of a file.
+func textOf(data []byte) ([]byte, error) {
+	if bytes.HasPrefix(data, []byte(header)) {
+		return data, nil
+	}
+	return textfile.UTF8(disk.WithPlainLineEnds(data))
 }
 
 // sortedRun returns as much of the start of a text as is tidy lines with a prefix, in order.
@@ -129,7 +136,7 @@ func (c *contents) locate(err error) error {
 	if !isBad {
 		return err
 	}
-	text, _ := textfile.UTF8(c.data)
+	text, _ := textOf(c.data)
 	isIt := func(line string) bool { return strings.Trim(line, " \t\r") == string(bad) }
 	return spec.Problem{File: places.FileName, Line: 1 + slices.IndexFunc(strings.Split(string(text), "\n"), isIt), Message: bad.Error()}
 }
