@@ -80,7 +80,7 @@ func (w *world) keepsUsersBytes() {
 }
 
 func (w *world) find(text string) string {
-	for _, pattern := range []string{"dist/*/*", "dist/*/*.orig", ".packrat/edited/*/*", ".packrat/replaced/*/*"} {
+	for _, pattern := range []string{"dist/*/*", "dist/*/.*", "dist/*/*.orig", ".packrat/edited/*/*", ".packrat/replaced/*/*"} {
 		for _, file := range w.glob(pattern) {
 			if holds(file, text) {
 				return file

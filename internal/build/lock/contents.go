@@ -93,7 +93,8 @@ func textOf(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte(header)) {
 		return data, nil
 	}
-	return textfile.UTF8(disk.WithPlainLineEnds(data))
+	text, err := textfile.UTF8(data)
+	return bytes.ReplaceAll(disk.WithPlainLineEnds(text), []byte("\r"), []byte("\n")), err
 }
 
 // sortedRun returns as much of the start of a text as is tidy lines with a prefix, in order.
