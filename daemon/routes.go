@@ -52,16 +52,25 @@ func (d *daemon) routes() http.Handler {
 }
 
 // contentTypes does not depend on the system's tables, which on Windows can be wrong for scripts.
+// Pages have theirs in spec.Encodings.
 var contentTypes = map[string]string{
-	".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp", ".json": "application/json",
-	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".xml": "application/xml",
+	".json": "application/json", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".xml": "application/xml",
 	".ktx": "image/ktx", ".ktx2": "image/ktx2", ".jpeg": "image/jpeg", ".gif": "image/gif", ".svg": "image/svg+xml",
 	".ogg": "audio/ogg", ".mp3": "audio/mpeg", ".wav": "audio/wav", ".m4a": "audio/mp4", ".mp4": "video/mp4", ".webm": "video/webm",
 	".woff2": "font/woff2", ".ttf": "font/ttf",
 }
 
+func contentType(name string) string {
+	for _, e := range spec.Encodings {
+		if e.Extension == path.Ext(name) {
+			return e.MediaType
+		}
+	}
+	return contentTypes[path.Ext(name)]
+}
+
 func setType(w http.ResponseWriter, name string) {
-	if t := contentTypes[path.Ext(name)]; t != "" {
+	if t := contentType(name); t != "" {
 		w.Header().Set("Content-Type", t)
 	}
 }
@@ -105,7 +114,7 @@ func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, 
 		return
 	}
 	header := w.Header()
-	header.Set("Content-Type", cmp.Or(contentTypes[path.Ext(name)], "text/plain; charset=utf-8"))
+	header.Set("Content-Type", cmp.Or(contentType(name), "text/plain; charset=utf-8"))
 	header.Set("Content-Security-Policy", "script-src 'none'") // a template can write anything
 	header.Set("Cache-Control", caching)
 	header.Set("ETag", `"`+hash.String()+`"`)

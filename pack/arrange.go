@@ -110,10 +110,10 @@ func (a *arranger) placeAll(twins []sharing) (now arrangement, err error) {
 		return now, err
 	}
 	switch {
-	case a.Options.Layout == spec.LayoutGrid || len(a.plan.Frames) == 0:
-		clear(locked.Layouts)
+	case !a.hasPlaces():
+		locked.Layouts = nil
 	case a.Options.Layout != spec.LayoutFixed && len(locked.Rules) > 0 && !slices.Contains(locked.Rules, rulesOf(a.Options)):
-		clear(locked.Layouts)
+		locked.Layouts = nil
 		now.repacked = "its page settings changed"
 	}
 	now.variants = make([]variant, len(twins))
@@ -122,10 +122,13 @@ func (a *arranger) placeAll(twins []sharing) (now arrangement, err error) {
 			return now, err
 		}
 		var repacked string
-		if kept := locked.Layouts[a.Options.Scales[scale]]; kept != nil {
-			now.variants[scale], repacked, err = a.keepOrRepack(scale, twins[scale], kept)
-		} else {
+		switch kept := locked.Layouts[a.Options.Scales[scale]]; {
+		case kept == nil:
 			now.variants[scale], err = a.packAfresh(scale, twins[scale])
+		case a.Options.Layout == spec.LayoutFixed:
+			now.variants[scale], err = a.keepFixed(scale, twins[scale], locked)
+		default:
+			now.variants[scale], repacked, err = a.keepOrRepack(scale, twins[scale], kept)
 		}
 		if err != nil {
 			return now, err

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -76,6 +77,7 @@ func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	}
 	slices.SortFunc(seekers, func(x, y seeker) int { return strings.Compare(x.name, y.name) })
 	h := heirs{claims: claims, taken: map[*places.Sprite]bool{}}
+	h.inherit(slices.DeleteFunc(slices.Clone(seekers), func(s seeker) bool { return s.own != nil }), left, path.Base)
 	if a.Options.Layout != spec.LayoutFixed {
 		h.inherit(seekers, slices.Concat(shiftedLines(seekers), left), withoutDigits)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -24,11 +25,13 @@ func isWasteful(kept, fresh int64) bool {
 
 // keepOrRepack returns the layout that keeps the places of a lock or, with the reason, a fresh one.
 func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout) (_ variant, repacked string, _ error) {
-	kept, err := a.keep(scale, twins, locked)
+	if holdsTwoLayouts(locked) {
+		fresh, err := a.search(scale, twins)
+		return fresh, "the sides of a merge had packed it differently" + a.atScale(scale), err
+	}
+	kept, _, err := a.keep(scale, twins, locked)
 	switch {
-	case a.Options.Layout == spec.LayoutFixed && err == nil:
-		return kept, "", a.checkWidths(scale, &kept, locked)
-	case a.Options.Layout != spec.LayoutFixed && errors.Is(err, layout.ErrNoRoom):
+	case errors.Is(err, layout.ErrNoRoom):
 		fresh, err := a.search(scale, twins)
 		return fresh, "there was no room for a sprite" + a.atScale(scale), err
 	case err != nil:
@@ -46,11 +49,24 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 	return fresh, fmt.Sprintf("keeping its sprites in place%s would take %d%% more area", a.atScale(scale), 100*kept.Area()/fresh.Area()-100), nil
 }
 
+// holdsTwoLayouts reports whether a merge has left two places for many sprites, as it does after one
+// branch has repacked. Taking some from each would move most of the others, and leave holes.
+func holdsTwoLayouts(locked *places.Layout) bool {
+	const fewest, oneIn = 4, 8
+	doubled := 0
+	for i := 1; i < len(locked.Sprites); i++ {
+		if this, last := &locked.Sprites[i], &locked.Sprites[i-1]; this.Name == last.Name && this.Size == last.Size {
+			doubled++
+		}
+	}
+	return doubled >= fewest && doubled*oneIn > len(locked.Sprites)
+}
+
 // keep leaves each frame where the lock has it, if it still fits there, and finds room for the others.
-func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v variant, err error) {
+func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v variant, hints []layout.Hint, err error) {
 	pages, claims := pagesIn(locked), a.claims(scale, locked.Sprites)
 	v = a.variantOf(scale, placement{sharing: a.sharingOf(claims, twins, len(pages))})
-	hints := make([]layout.Hint, len(v.slots))
+	hints = make([]layout.Hint, len(v.slots))
 	for frame, c := range claims {
 		hint, lead := &hints[v.slotOf[frame]], v.lead(a.frame(frame).Extrude)
 		hint.Users++
@@ -60,7 +76,7 @@ func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v vari
 	}
 	v.Layout, err = layout.Adjust(a.items(scale, &v), hints, pages, layoutRules(a.Options))
 	v.Layout = a.equalise(v.Layout)
-	return v, err
+	return v, hints, err
 }
 
 // pagesIn returns the sizes of a lock's pages: the larger where a merge has left two, and zero where it
@@ -124,17 +140,6 @@ func (a *arranger) isAsLocked(scale int, v *variant, locked *places.Layout) bool
 	return bytes.Equal(lines(a.placesOf(scale, v)), lines(locked))
 }
 
-// checkWidths refuses settings under which a page of a fixed layout cannot keep its width.
-func (a *arranger) checkWidths(scale int, v *variant, locked *places.Layout) error {
-	for n, size := range pagesIn(locked) {
-		if size.Width > 0 && size.Width != v.Pages[n].Width {
-			return spec.Problemf(a.Root, "page %d%s would be %d pixels wide in place of %d, and %s changes no page's width; undo the change to the settings or the art",
-				n+1, a.atScale(scale), v.Pages[n].Width, size.Width, fixedLayout)
-		}
-	}
-	return nil
-}
-
 // rulesOf spells the settings that the lock notes. A layout would survive some changes to these, which
 // would then seem to have no effect.
 func rulesOf(o *spec.Options) string {
@@ -142,17 +147,27 @@ func rulesOf(o *spec.Options) string {
 		o.MaxWidth, o.MaxHeight, o.Padding, o.Border, o.PowerOfTwo, o.Square, o.SideMultiple(), o.Alignment(), o.Dedupe)
 }
 
-// lockOf returns the lines that keep the places of some variants. A grid follows the order of its
-// frames, and needs none.
+// lockOf returns the lines that keep the places of some variants.
 func (a *arranger) lockOf(variants []variant) []byte {
-	if a.Options.Layout == spec.LayoutGrid || len(a.plan.Frames) == 0 {
+	locked := places.Atlas{Rules: []string{rulesOf(a.Options)}, Layouts: map[float64]*places.Layout{}}
+	if a.Options.Layout == spec.LayoutFixed { // whose places outlast a while without a scale, or without art
+		was, _ := a.locked()
+		maps.Copy(locked.Layouts, was.Layouts)
+	}
+	for scale := range variants {
+		if a.hasPlaces() {
+			locked.Layouts[a.Options.Scales[scale]] = a.placesOf(scale, &variants[scale])
+		}
+	}
+	if len(locked.Layouts) == 0 {
 		return nil
 	}
-	locked := places.Atlas{Rules: []string{rulesOf(a.Options)}, Layouts: map[float64]*places.Layout{}}
-	for scale := range variants {
-		locked.Layouts[a.Options.Scales[scale]] = a.placesOf(scale, &variants[scale])
-	}
 	return locked.Lines(spritename.Normal(a.Options.Name))
+}
+
+// hasPlaces reports whether there is anything for a lock to keep. A grid follows the order of its frames.
+func (a *arranger) hasPlaces() bool {
+	return a.Options.Layout != spec.LayoutGrid && len(a.plan.Frames) > 0
 }
 
 func (a *arranger) placesOf(scale int, v *variant) *places.Layout {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/pack/internal/layout"
 )
 
@@ -18,17 +17,7 @@ func (a *arranger) explain(err error, scale int, v *variant) error {
 	var group *layout.GroupError
 	var overflow *layout.OverflowError
 	var columns *layout.ColumnsError
-	var stuck *layout.StuckError
 	switch {
-	case errors.As(err, &stuck):
-		var errs spec.Problems
-		for _, i := range stuck.Items {
-			frame := v.slots[i].frame
-			errs = append(errs, spec.Problemf(a.path(a.sources.At(a.plan.Frames[frame].File).path),
-				"it no longer has its place to itself%s, and %s moves no sprite; undo the change, or give it a new place by deleting the line of %q from %s",
-				at, fixedLayout, a.lockNames()[frame], places.FileName))
-		}
-		return errs
 	case errors.Is(err, layout.ErrNoRoom):
 		return spec.Problemf(a.Root, "the new sprites do not fit beside the old%s, and %s moves no sprite and widens no page; raise max_size, or set multipack = true", at, fixedLayout)
 	case errors.As(err, &columns):
@@ -73,8 +62,6 @@ func wholeRunFormats(o *spec.Options) (names []string) {
 	}
 	return names
 }
-
-const fixedLayout = `layout = "` + spec.LayoutFixed + `"`
 
 // atScale returns the words that say which scale a message is about, if it is not the art's own.
 func (a *arranger) atScale(scale int) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -78,7 +79,8 @@ func (l *loader) cutPictures(p *page, file []byte) {
 		}
 	})
 	if p.file.recipe != banded {
-		_, _ = sprite.Decode(sprite.File{Data: file}, decode.Options{}, func(c *raster.Canvas) error {
+		name := "page" + spec.EncodingNamed(p.file.recipe.encoding).Extension
+		_, _ = sprite.Decode(sprite.File{Path: name, Data: file}, decode.Options{}, func(c *raster.Canvas) error {
 			m := c.Picture()
 			parallel.For(len(p.cells), func(i int) { p.cells[i].cutFrom(m, 0, pictures[i]) })
 			return nil

@@ -141,6 +141,8 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 
 func firstReason(r spec.Report) string {
 	switch {
+	case r.Repacked != "" && r.Status != spec.StatusFailed:
+		return "packed afresh, because " + r.Repacked
 	case len(r.Reasons) == 0 || r.Status == spec.StatusFailed:
 		return ""
 	case len(r.Reasons) == 1:

@@ -12,7 +12,8 @@ import (
 )
 
 // Kind is what all the targets of one kind have in common. Code outside a kind's own files goes by
-// these traits, and by what a target's maker does.
+// these traits, and by what a target's maker does. For an index to list them, a kind's targets set
+// their Bundle, and its outputs their Asset.
 type Kind struct {
 	Name   string // as in a report
 	prefix string // begins the ID of each such target

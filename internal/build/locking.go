@@ -7,6 +7,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build/lock"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
 )
 
 // readLock takes the target's lines from the lock. One look at the file serves the whole session.
@@ -54,9 +55,34 @@ func (j *Job) whyLockIsStale(r *graph.Result) string {
 	return j.session.Builder.Lock.WhyStale(j.lock.Hash(), r.Places)
 }
 
-// Strays returns the atlases that have lines in the lock, and that the project surely no longer has.
-// An atlas that is only mistyped, or whose folder a group has yet to make, must not lose its places.
+// checkRenaming refuses to pack a fixed layout afresh while the lock may have its places under another name.
+func (j *Job) checkRenaming(r *graph.Result) error {
+	if !j.Target.Fixed || len(j.lock.Text) > 0 || r.Places == (spec.Hash{}) {
+		return nil
+	}
+	for _, stray := range j.session.strays(j.project) {
+		return j.project.problem(j.Target.Line, "%s has a fixed layout and no lines in %s, which has some for %q; if it was renamed, rename those lines, and otherwise delete them",
+			j.Target.Label, places.FileName, stray)
+	}
+	return nil
+}
+
+// Strays returns the atlases whose lines can go. None can while a fixed layout might be waiting for them.
 func (s *Session) Strays(p *Project) []string {
+	strays := s.strays(p)
+	mayBeRenamed := func(t *Target) bool {
+		lines, _ := s.Builder.Lock.Get(t.LockName())
+		return t.Fixed && len(lines.Text) == 0 && !s.StateOf(t.ID).placed
+	}
+	if slices.ContainsFunc(p.Targets, mayBeRenamed) {
+		return nil
+	}
+	return strays
+}
+
+// strays returns the atlases that have lines in the lock, and that the project surely no longer has.
+// An atlas that is only mistyped, or whose folder a group has yet to make, must not lose its places.
+func (s *Session) strays(p *Project) []string {
 	if p.GeneratesTargets() {
 		isUnmade := func(t *Target) bool { return t.Kind.HandsOn && !s.StateOf(t.ID).placed }
 		if s.lacksSources.Load() || slices.ContainsFunc(p.Targets, isUnmade) {

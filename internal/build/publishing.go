@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/places"
 )
 
 // manyOutputs is more than a save can afford to look at.
@@ -44,6 +46,9 @@ func (j *Job) publish(ctx context.Context, r *graph.Result) error {
 	b.Lock.Put(t.LockName(), j.lock, lines)
 	j.conclude(work)
 	j.record(r, work)
+	if t.Fixed && len(j.lock.Text) == 0 && len(work.Differing) > 0 {
+		j.Report.Repacked = places.FileName + " had no lines for it"
+	}
 	j.session.Store.Published(t.ID, t.Out, j.State.Record.Outputs)
 	j.noteSuperseded(was, work)
 	return nil
@@ -75,7 +80,7 @@ func (j *Job) folder() *publish.Folder { return j.session.Builder.folder(j.proje
 
 // inspect compares the output folder with a result that may be published. adjust completes the request.
 func (j *Job) inspect(r *graph.Result, adjust func(*publish.Request)) (*publish.Plan, error) {
-	if err := j.judge(r); err != nil {
+	if err := cmp.Or(j.judge(r), j.checkRenaming(r)); err != nil {
 		return nil, err
 	}
 	request, err := j.request(r)

@@ -26,10 +26,12 @@ const (
 type Encoding struct {
 	Name      string // as the key `image` spells it
 	Extension string // with its dot; that of a block encoding is followed by its container's
+	MediaType string // by which browsers know it; empty if they cannot show it
 	Lossless  bool
 	// Block is the side of the squares that are encoded each on its own, or 0 when there are none.
 	Block int
-	// Slow marks an encoding that takes too long for a save to wait for.
+	// Slow marks an encoding that takes too long for a save to wait for, or that the clients cannot read.
+	// Games are then shown PNG.
 	Slow bool
 	// Heavy marks an encoding that takes many times a page's memory, and keeps two cores busy with one.
 	Heavy bool
@@ -39,11 +41,11 @@ type Encoding struct {
 
 // Encodings lists every kind of page. The first is the default.
 var Encodings = []Encoding{
-	{Name: ImagePNG, Extension: ".png", Lossless: true},
-	{Name: ImageWebP, Extension: ".webp", Lossless: true, Heavy: true},
-	{Name: ImageJPEG, Extension: ".jpg", Quality: true},
-	{Name: ImagePNG8, Extension: ".png", Slow: true, Quality: true, Dither: true},
-	{Name: ImageWebPLossy, Extension: ".webp", Slow: true, Quality: true, Dither: true},
+	{Name: ImagePNG, Extension: ".png", MediaType: "image/png", Lossless: true},
+	{Name: ImageWebP, Extension: ".webp", MediaType: "image/webp", Lossless: true, Heavy: true},
+	{Name: ImageJPEG, Extension: ".jpg", MediaType: "image/jpeg", Quality: true},
+	{Name: ImagePNG8, Extension: ".png", MediaType: "image/png", Slow: true, Quality: true, Dither: true},
+	{Name: ImageWebPLossy, Extension: ".webp", MediaType: "image/webp", Slow: true, Quality: true, Dither: true},
 	{Name: ImageBC7, Extension: ".bc7", Block: 4, Slow: true},
 	{Name: ImageASTC, Extension: ".astc", Block: 4, Slow: true},
 }

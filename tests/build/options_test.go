@@ -33,6 +33,7 @@ var optionChanges = [][2]string{
 	{"", "nine_patches = 'any'"}, {"", "filter = 'linear'"}, {"", "wrap = 'x'"},
 	{"formats = ['defold']", "formats = ['defold']\ndefold_folder = '/art'"},
 	{"", rule + "pivot = [0.5, 1]"}, {"", rule + "nine_slice = 1"}, {"", rule + "grid = { columns = 2, rows = 1 }"}, {"", rule + "turn = 90"},
+	{"", rule + "trim = false"}, {"", rule + "rotate = true"},
 	{"", rule + "numbered = true"}, {"", layered + "layers = ['top']"}, {"", layered + "split = 'layers'"},
 }
 

@@ -3,9 +3,12 @@ package lock_test
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/command"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
 func (p *project) commit() {
@@ -80,4 +83,27 @@ func TestGitStoresLittleMoreThanTheChangedBands(t *testing.T) {
 	if grown, page := stored()-first, len(p.Outputs()["hero/atlas.png"]); grown > page/10 {
 		t.Errorf("git has grown by %d bytes, and the page has %d", grown, page)
 	}
+}
+
+func TestMergingARepackGivesATightLayout(t *testing.T) {
+	p := newProject(t, "", 40)
+	for i := range 10 {
+		p.discard(fmt.Sprintf("s%dx", 3*i))
+	}
+	p.Build()
+	p.Git("init -qb ours")
+	p.commit()
+	p.Git("checkout -qb theirs")
+	p.draw("new", 33, 20)
+	p.commit()
+	p.Git("checkout -q ours")
+	p.Must(testproject.Errors(p.Try(command.Request{Repack: true})))
+	p.commit()
+	p.Git("merge -q theirs")
+	if why := p.rebuild().Repacked; !strings.Contains(why, "merge") {
+		t.Errorf("it was packed afresh because %q", why)
+	}
+	merged := p.Outputs()
+	p.Remove(lockFile)
+	p.Must(p.BuildWithoutState().Equal(merged))
 }

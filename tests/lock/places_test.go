@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
-	"github.com/packrat-build/packrat/pack"
 )
 
 func TestOneAddedSpriteChangesOnePage(t *testing.T) {
@@ -185,53 +183,4 @@ func TestARepackAndAMissingLockGiveAFreshLayout(t *testing.T) {
 	p.Remove(lockFile)
 	p.rebuild()
 	p.Must(p.Outputs().Equal(fresh))
-}
-
-func TestAFixedLayoutMovesNothing(t *testing.T) {
-	const fixed = "layout = 'fixed'\nmax_size = 128\n"
-	p := newProject(t, fixed, 20)
-	before, width := p.places(), p.Atlas("hero").Pages[0].Width
-	p.draw("wide", 126, 30)
-	p.put("copy", p.art["s1x"])
-	for i := 2; i < 20; i++ {
-		p.discard(fmt.Sprintf("s%dx", i))
-	}
-	p.rebuild()
-	p.Must(testproject.Errors(p.Try(command.Request{Repack: true})))
-	p.wantStill(before)
-	if page := p.Atlas("hero").Pages[0]; page.Width != width || p.places()["copy"] == before["s1x"] {
-		t.Errorf("the page is %+v, or a repaint of the copy would need a new place", page)
-	}
-
-	lock, outputs := p.Read(lockFile), p.Outputs()
-	if err := testproject.Errors(p.Try(command.Request{Repack: true, Atlases: []string{"hero"}})); err == nil {
-		t.Error("it was repacked by name")
-	}
-	p.Configure(hero + fixed + "power_of_two = true")
-	p.Refusal("width")
-	p.Configure(hero + fixed)
-	p.draw("s0x", 128, 128)
-	p.Refusal("art/s0x.png", "s0x.png\" from packrat.lock")
-	if !bytes.Equal(p.Read(lockFile), lock) || p.Outputs().Equal(outputs) != nil {
-		t.Error("a build that failed changed the lock or the outputs")
-	}
-	p.Write(lockFile, regexp.MustCompile(`.*s0x.*\n`).ReplaceAll(lock, nil))
-	p.rebuild()
-	p.wantStill(before, "s0x")
-}
-
-func TestEveryFormatTakesAnEmptyPage(t *testing.T) {
-	for _, format := range pack.Formats() {
-		p := newProject(t, fmt.Sprintf("layout = 'fixed'\nmax_size = 32\nformats = ['%s']\n", format.Name), 1)
-		p.Remove(lockFile)
-		p.draw("s0x", 32, 32)
-		p.Build()
-		p.draw("first", 32, 32)
-		p.draw("second", 32, 32)
-		p.Build()
-		p.discard("s0x")
-		if pages := p.Build()["hero"].Pages; pages != 3 {
-			t.Errorf("%s: there are %d pages", format.Name, pages)
-		}
-	}
 }

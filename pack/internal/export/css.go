@@ -69,12 +69,12 @@ func cssPicture(j *job, f *spec.Frame) string {
 // cssImageSet lets the browser choose among a page's encodings. One that does not know image-set
 // ignores the declaration, and keeps the fallback.
 func cssImageSet(j *job, page spec.Page) string {
-	images := slices.DeleteFunc(j.ranked(page.Images), func(image encodedImage) bool { return mediaType(image.encoding) == "" })
+	images := slices.DeleteFunc(j.ranked(page.Images), func(image encodedImage) bool { return image.encoding.MediaType == "" })
 	if len(images) == 0 || len(images) == 1 && images[0].file == page.Image {
 		return ""
 	}
 	return " background-image: image-set(" + list(images, func(image encodedImage) string {
-		return fmt.Sprintf(`url("%s") type("%s")`, urlOf(image.file), mediaType(image.encoding))
+		return fmt.Sprintf(`url("%s") type("%s")`, urlOf(image.file), image.encoding.MediaType)
 	}) + ");"
 }
 

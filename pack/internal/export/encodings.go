@@ -1,8 +1,6 @@
 package export
 
 import (
-	"strings"
-
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -77,15 +75,4 @@ func pageProperties(j *job, p spec.Page) []string {
 		properties = append(properties, `"premultiplied": true`)
 	}
 	return properties
-}
-
-// mediaType is the type by which a browser knows an encoding, or "" for one that it cannot show.
-func mediaType(e spec.Encoding) string {
-	switch {
-	case e.Block > 0:
-		return ""
-	case e.Extension == ".jpg":
-		return "image/jpeg"
-	}
-	return "image/" + strings.TrimPrefix(e.Extension, ".")
 }
