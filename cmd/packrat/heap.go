@@ -15,7 +15,7 @@ const (
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
 	leastSlack = 26 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
-	maxPace = 200
+	maxPace = 400
 )
 
 // tuneHeap sets the collector's pace, unless the user has.

@@ -56,7 +56,9 @@ func (*atlasMaker) scan(j *Job, old *scan.Listing, paths []string) *scan.Listing
 func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	if found := j.find(ctx, m.whole(j)); found != nil {
 		j.steps.restored.Store(true)
-		return found, nil
+		copied := *found
+		copied.Outputs = slices.Clone(found.Outputs)
+		return &copied, nil
 	}
 	in, err := m.input(j)
 	if err == nil && j.packed == nil {
@@ -78,7 +80,7 @@ func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	j.packed = &packed
 	j.noteProvenance(j.key, madeHere)
 	r := packed.draft()
-	r.Asked, r.Outputs = j.key, packed.files.Outputs
+	r.Asked, r.Outputs = j.key, slices.Clone(packed.files.Outputs)
 	if !slices.Equal(m.Encodings, []string{spec.ImagePNG}) { // for that there is no choice to inform
 		r.Encodings = packed.files.Fidelity
 	}

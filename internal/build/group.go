@@ -104,6 +104,10 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 		if r.failures[i] != nil {
 			errs = append(errs, spec.ProblemsOf(g.shown(t.file), r.failures[i])...)
 		}
+		if t.do == nil {
+			copied := spec.Output{Name: t.extension, Hash: t.file.Hash, Size: g.sizeOf(t.file)}
+			result.Outputs = append(result.Outputs, g.name(&r.treatments[i], copied))
+		}
 		for _, o := range r.outputs[i] {
 			result.Outputs = append(result.Outputs, g.name(&r.treatments[i], o))
 		}

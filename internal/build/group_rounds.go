@@ -21,7 +21,7 @@ const (
 // round is one pass over the treatments of a group.
 type round struct {
 	treatments []treatment
-	outputs    [][]spec.Output // of each treatment
+	outputs    [][]spec.Output // of each treatment that is more than a copy
 	failures   []error
 }
 
@@ -75,6 +75,9 @@ func (g *groupJob) takeRound(ctx context.Context, treatments []treatment, isLast
 	r := &round{treatments, make([][]spec.Output, len(treatments)), make([]error, len(treatments))}
 	g.lastCheckpoint, g.changed = time.Now(), nil
 	parallel.For(len(treatments), func(i int) {
+		if treatments[i].do == nil {
+			return
+		}
 		g.mu.Lock()
 		isVoid := g.changed != nil && !isLast
 		g.mu.Unlock()

@@ -32,9 +32,6 @@ type treatment struct {
 
 // treat returns the outputs of a treatment, each named by its ending. link is as for take.
 func (g *groupJob) treat(ctx context.Context, t *treatment, link func(*graph.Result)) ([]spec.Output, error) {
-	if t.do == nil {
-		return []spec.Output{{Name: t.extension, Hash: t.file.Hash, Size: g.sizeOf(t.file)}}, nil
-	}
 	s := partStep(t.key, true)
 	if g.Target.RunsPrograms() && g.session.Programs == Skip && g.find(ctx, s) == nil {
 		return []spec.Output{{Name: t.extension}}, nil

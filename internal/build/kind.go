@@ -43,7 +43,7 @@ type maker interface {
 	// scan returns a listing with some paths below the root looked at again.
 	scan(j *Job, old *scan.Listing, paths []string) *scan.Listing
 	// make returns the result of the job's inputs. The bytes of its outputs are in the job's stash,
-	// or are those of a source.
+	// or are those of a source. The list of them is the job's to change.
 	make(ctx context.Context, j *Job) (*graph.Result, error)
 	// trace adds to a graph how the outputs of a result come from its inputs.
 	trace(g *Graph, r *Result)

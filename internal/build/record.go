@@ -12,7 +12,12 @@ import (
 func (j *Job) record(r *graph.Result, done *publish.Plan) {
 	t, was := j.Target, j.State.Record
 	now := &graph.Record{Name: t.ID, Out: j.project.Relative(t.Out), Basename: t.Basename, Inputs: j.inputs, Result: *r, Reasons: j.Report.Reasons}
-	now.Lock, now.Outputs = r.Places, withStamps(r.Outputs, done.Files)
+	now.Lock = r.Places
+	if j.plan.stands {
+		now.Outputs = withStamps(r.Outputs, done.Files)
+	} else {
+		setStamps(now.Outputs, done.Files)
+	}
 	if was != nil && len(now.Reasons) == 0 {
 		now.Reasons = was.Reasons
 	}
@@ -26,13 +31,20 @@ func (j *Job) record(r *graph.Result, done *publish.Plan) {
 	}
 }
 
-// withStamps returns outputs with the stamps that some files, one for each, have.
+// withStamps is setStamps for the outputs of a record, which it copies if they have to change.
 func withStamps(outputs []spec.Output, files []publish.File) []spec.Output {
-	stamped := slices.Clone(outputs)
-	for i := range stamped {
-		stamped[i].Stamp = files[i].Stamp
+	if !slices.EqualFunc(outputs, files, func(o spec.Output, f publish.File) bool { return o.Stamp == f.Stamp }) {
+		outputs = slices.Clone(outputs)
+		setStamps(outputs, files)
 	}
-	return stamped
+	return outputs
+}
+
+// setStamps gives outputs the stamps that some files, one for each, have.
+func setStamps(outputs []spec.Output, files []publish.File) {
+	for i := range outputs {
+		outputs[i].Stamp = files[i].Stamp
+	}
 }
 
 // publishedBy returns the outputs of a record, each with its stamp.

@@ -3,7 +3,6 @@ package build
 import (
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/build/owners"
@@ -42,7 +41,15 @@ func (w *writers) set(id, out, basename string, outputs []spec.Output) {
 }
 
 func sameNames(a, b []spec.Output) bool {
-	return slices.EqualFunc(a, b, func(a, b spec.Output) bool { return a.Name == b.Name })
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a { // by position, since an output is large
+		if a[i].Name != b[i].Name {
+			return false
+		}
+	}
+	return true
 }
 
 // paths yields the absolute path of each file and folder.

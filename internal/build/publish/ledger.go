@@ -128,6 +128,9 @@ func sorted(entries []entry) []entry {
 
 // merged returns the entries of two sorted lists as one. Of two for one file, it keeps the first list's.
 func merged(a, b []entry) []entry {
+	if len(b) == 0 || slices.Equal(a, b) {
+		return a
+	}
 	all := make([]entry, 0, max(len(a), len(b))+1)
 	for len(a) > 0 && len(b) > 0 {
 		switch order := compareEntries(a[0], b[0]); {
