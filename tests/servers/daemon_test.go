@@ -27,23 +27,23 @@ func (t team) serve(c *testproject.Project) (save func(key string)) {
 	}
 }
 
-func liveResults(t team) {
+func savedResults(t team) {
 	t.seed()
 	before := t.entries()
 	c := t.job(writer, "read-write")
 	save := t.serve(c)
 	save("_first")
-	c.Packrat("build", "--check").WantExit(1).WantText("live")
 	c.PackratBuild("items")
 	if !slices.Equal(t.entries(), before) {
-		t.Fatal("a live result was uploaded")
+		t.Fatal("a save was uploaded")
 	}
 
-	// A build that is handed to the daemon makes the outputs canonical, and shares those.
+	// A build that is handed to the daemon shares what the saves made.
 	c.PackratBuild()
 	other := c.Clone(t.TempDir(), t.via(t.addr, reader, "read")...)
 	other.PackratBuild().WantWork(restored, restored, restored)
 	other.WantCold()
+	c.Packrat("build", "--check").WantExit(0)
 }
 
 func savesNeverWait(t team) {

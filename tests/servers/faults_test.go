@@ -90,13 +90,17 @@ func escapingEntries(t team) {
 		_, r := t.result(first, "hero")
 		r.Outputs[0].Name = name
 		data := graph.EncodeResult(r)
-		if !remote.Put(t.Context(), spec.Sum(data), data) || !remote.Link(t.Context(), r.Key, spec.Sum(data)) {
-			t.Fatal("the entry could not be replaced")
+		for _, key := range r.Keys() {
+			if !remote.Put(t.Context(), spec.Sum(data), data) || !remote.Link(t.Context(), key, spec.Sum(data)) {
+				t.Fatal("the entry could not be replaced")
+			}
 		}
 		c := t.job(reader, "read")
 		c.Packrat("build").WantExit(0).WantWarnings("damaged")
 		check(t.T, c.Outputs().Equal(first.Outputs()))
-		check(t.T, c.Clone(t.TempDir()).Tree(".").Equal(checkout.Art()))
+		committed := checkout.Art()
+		committed["packrat.lock"] = first.Read("packrat.lock")
+		check(t.T, c.Clone(t.TempDir()).Tree(".").Equal(committed))
 	}
 	if files, _ := os.ReadDir(outside); len(files) > 0 {
 		t.Errorf("%s was written", files[0].Name())

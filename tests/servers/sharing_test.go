@@ -34,7 +34,7 @@ func runSuite(t *testing.T, s *server) {
 		{"damaged-entries", damagedEntries},
 		{"expired-entries", expiredEntries},
 		{"escaping-entries", escapingEntries},
-		{"live-results", liveResults},
+		{"saved-results", savedResults},
 		{"saves-never-wait", savesNeverWait},
 		{"server-stops", serverStops}, // last, since it kills the server
 	} {
