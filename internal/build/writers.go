@@ -20,7 +20,7 @@ type writers struct {
 // written is where a target has published.
 type written struct {
 	out, basename string
-	outputs       []spec.Output
+	outputs       []spec.Output // read only their names: a job may still be setting their stamps
 }
 
 // set notes a target's outputs, its ledger, and the folders below out that hold outputs.
@@ -55,8 +55,8 @@ func sameNames(a, b []spec.Output) bool {
 // paths yields the absolute path of each file and folder.
 func (w written) paths(yield func(string, struct{}) bool) {
 	names := map[string]bool{}
-	for _, o := range w.outputs {
-		for name := o.Name; name != "." && !names[name]; name = path.Dir(name) {
+	for i := range w.outputs {
+		for name := w.outputs[i].Name; name != "." && !names[name]; name = path.Dir(name) {
 			names[name] = true
 		}
 	}
