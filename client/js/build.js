@@ -60,10 +60,12 @@ const parts = {
         pixi: "src/pixi/index.ts",
         phaser: "src/phaser/index.ts",
       });
+      await bundle("dist/site/client", { auto: "src/auto/index.ts" }, { format: "iife" });
       await bundle("dist/node", { launcher: "src/npm/launcher.ts" }, { platform: "node", packages: "external" });
       const footer = { js: await notices("mrmime/license", "range-parser/LICENSE") };
       await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", external: ["vite"], footer });
-      await bundle("dist/release", { core: "src/release/core.ts", pixi: "src/release/pixi.ts", phaser: "src/release/phaser.ts" });
+      const released = ["core", "pixi", "phaser", "auto"].map((name) => [name, `src/release/${name}.ts`]);
+      await bundle("dist/release", Object.fromEntries(released));
     },
   },
   viewer: {

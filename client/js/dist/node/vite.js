@@ -163,6 +163,29 @@ function announceMoves(server, tracker, ids) {
   return () => tracker.onMove.delete(moved);
 }
 
+// src/vite/auto.ts
+import { readFile } from "node:fs/promises";
+var script = new URL("../site/client/auto.js", import.meta.url);
+function scriptPath({ base }) {
+  return `${base}@packrat/auto.js`;
+}
+function autoTags(config) {
+  const classic = { src: scriptPath(config) };
+  const module = { type: "module", src: `${config.base}@id/@packrat/client/auto` };
+  return [classic, module].map((attrs) => ({ tag: "script", attrs, injectTo: "head-prepend" }));
+}
+function serveAuto(config) {
+  return (req, res, next) => {
+    if (req.url !== scriptPath(config)) {
+      next();
+      return;
+    }
+    readFile(script).then((code) => {
+      res.writeHead(200, { ...config.server.headers, "Content-Type": "text/javascript", "Cache-Control": "no-cache" }).end(code);
+    }, next);
+  };
+}
+
 // src/vite/cli.ts
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
@@ -300,7 +323,7 @@ function viteOfProgram() {
 import { stat as stat2 } from "node:fs/promises";
 
 // src/vite/outputs.ts
-import { readdir, readFile, realpath, rm, stat } from "node:fs/promises";
+import { readdir, readFile as readFile2, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 var ledgerName = /^\..+\.packrat$/;
 var ledgerLine = /^[0-9a-f]{64} {2}(.+)$/gm;
@@ -331,7 +354,7 @@ async function readLedgers(dir) {
   const names = /* @__PURE__ */ new Set();
   for (const entry of await readdir(dir).catch(() => [])) {
     if (!isLedger(entry)) continue;
-    const text = await readFile(join(dir, entry), "utf8").catch(() => "");
+    const text = await readFile2(join(dir, entry), "utf8").catch(() => "");
     for (const [, name = ""] of text.matchAll(ledgerLine)) names.add(name);
   }
   return names;
@@ -1135,7 +1158,8 @@ async function* messages(address, id, signal) {
 var entries = /* @__PURE__ */ new Map([
   ["@packrat/client", { live: "../site/client/packrat.js", release: "../release/core.js" }],
   ["@packrat/client/pixi", { live: "../site/client/pixi.js", release: "../release/pixi.js" }],
-  ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/phaser.js" }]
+  ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/phaser.js" }],
+  ["@packrat/client/auto", { live: "../site/client/auto.js", release: "../release/auto.js" }]
 ]);
 var virtual = "\0packrat:";
 function packrat(options = {}) {
@@ -1163,6 +1187,7 @@ function packrat(options = {}) {
     },
     async configureServer(server) {
       devServer = server;
+      server.middlewares.use(serveAuto(server.config));
       const addMiddleware = await outputMiddleware(server);
       const { logger } = server.config;
       const log = (level, text) => {
@@ -1185,6 +1210,9 @@ function packrat(options = {}) {
         logger.info(`  \u279C  packrat: ${daemon.tracker.url}`);
       };
       return addMiddleware;
+    },
+    transformIndexHtml() {
+      return serving && options.auto !== false ? autoTags(config) : [];
     },
     async buildStart() {
       if (config.command !== "build") return;

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { EnvironmentModuleNode, Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { installedBinary } from "../npm/binary.js";
 import { announcement, announceMoves } from "./announce.js";
+import { autoTags, serveAuto } from "./auto.js";
 import { build, running, serve, type Project } from "./cli.js";
 import { lease, type Tracked } from "./lease.js";
 import { outputMiddleware } from "./middleware.js";
@@ -18,12 +19,15 @@ export interface PackratOptions {
   binary?: string;
   /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
   addr?: string;
+  /** Whether the dev server adds the script that reloads art in any engine to each page. The default is true. */
+  auto?: boolean;
 }
 
 const entries = new Map([
   ["@packrat/client", { live: "../site/client/packrat.js", release: "../release/core.js" }],
   ["@packrat/client/pixi", { live: "../site/client/pixi.js", release: "../release/pixi.js" }],
   ["@packrat/client/phaser", { live: "../site/client/phaser.js", release: "../release/phaser.js" }],
+  ["@packrat/client/auto", { live: "../site/client/auto.js", release: "../release/auto.js" }],
 ]);
 
 const virtual = "\0packrat:";
@@ -64,6 +68,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
 
     async configureServer(server) {
       devServer = server;
+      server.middlewares.use(serveAuto(server.config));
       const addMiddleware = await outputMiddleware(server);
       const { logger } = server.config;
       const log: Log = (level, text) => {
@@ -87,6 +92,10 @@ export default function packrat(options: PackratOptions = {}): Plugin {
         logger.info(`  ➜  packrat: ${daemon.tracker.url}`);
       };
       return addMiddleware;
+    },
+
+    transformIndexHtml() {
+      return serving && options.auto !== false ? autoTags(config) : [];
     },
 
     async buildStart() {

@@ -6,6 +6,8 @@ export interface PackratOptions {
     binary?: string;
     /** Where a daemon that the plugin starts listens. The default is packrat's usual port, or any if that is taken. */
     addr?: string;
+    /** Whether the dev server adds the script that reloads art in any engine to each page. The default is true. */
+    auto?: boolean;
 }
 /**
  * Runs the daemon beside Vite's dev server and tells `hotReload` where it is. For production, runs

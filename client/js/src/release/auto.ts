@@ -1,0 +1,2 @@
+// A released game follows nothing.
+export {};
