@@ -1,4 +1,5 @@
 import { Atlas, pageURL } from "../atlas.js";
+import { claimPage } from "./claim.js";
 import { Session, type HotReload, type HotReloadOptions } from "./session.js";
 import type { Target } from "./target.js";
 
@@ -11,6 +12,7 @@ export function hotReload(
   options: HotReloadOptions = {},
 ): HotReload {
   const session = new Session(options);
+  if (session.hasAddress) claimPage();
   const named = !(atlases instanceof Atlas) && !Array.isArray(atlases);
   for (const [name, atlas] of Object.entries(atlases instanceof Atlas ? [atlases] : atlases)) {
     session.follow(atlas, () => atlasTarget(atlas, named ? name : undefined));

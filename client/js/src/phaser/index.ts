@@ -1,3 +1,4 @@
+import { claimPage } from "../live/claim.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
 import type { Game, Texture } from "./engine.js";
 import { fileReplacer, noteLoadedFiles } from "./files.js";
@@ -31,6 +32,7 @@ export function hotReload(
   sessions.get(game)?.stop();
   sessions.set(game, session);
   if (!session.hasAddress) return session;
+  claimPage();
 
   const plays = new Plays(game);
   const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));

@@ -1,5 +1,6 @@
 import type { Application, AssetsClass, Spritesheet, Texture } from "pixi.js";
 import { intercept } from "../intercept.js";
+import { claimPage } from "../live/claim.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
 import { fileReplacer } from "./files.js";
 import { Lookups } from "./lookups.js";
@@ -28,6 +29,7 @@ export function hotReload(
 ): HotReload {
   const session = new Session(options);
   if (!session.hasAddress) return session;
+  claimPage();
   const lookups = new Lookups(app, assets.cache);
   const views = new Views(app, (uid) => lookups.textureFor(uid));
   session.onStop(() => {

@@ -364,6 +364,12 @@ async function loadAtlas(url, { scale = 1, signal } = {}) {
   return new Atlas(manifest, pages, address.href);
 }
 
+// src/live/claim.ts
+function claimPage() {
+  Reflect.set(globalThis, /* @__PURE__ */ Symbol.for("packrat.adapter"), true);
+  globalThis.dispatchEvent?.(new Event("packrat:adapter"));
+}
+
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 var firstPort = 7225;
@@ -1582,6 +1588,7 @@ var Session = class {
 // src/live/canvas.ts
 function hotReload(atlases, options = {}) {
   const session = new Session(options);
+  if (session.hasAddress) claimPage();
   const named = !(atlases instanceof Atlas) && !Array.isArray(atlases);
   for (const [name, atlas] of Object.entries(atlases instanceof Atlas ? [atlases] : atlases)) {
     session.follow(atlas, () => atlasTarget(atlas, named ? name : void 0));

@@ -1,3 +1,9 @@
+// src/live/claim.ts
+function claimPage() {
+  Reflect.set(globalThis, /* @__PURE__ */ Symbol.for("packrat.adapter"), true);
+  globalThis.dispatchEvent?.(new Event("packrat:adapter"));
+}
+
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 var firstPort = 7225;
@@ -2114,6 +2120,7 @@ function hotReload(gameOrScene, options = {}) {
   sessions.get(game)?.stop();
   sessions.set(game, session);
   if (!session.hasAddress) return session;
+  claimPage();
   const plays = new Plays(game);
   const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
   const follow = (texture) => {

@@ -12,6 +12,12 @@ function intercept(owner, name, wrap) {
   };
 }
 
+// src/live/claim.ts
+function claimPage() {
+  Reflect.set(globalThis, /* @__PURE__ */ Symbol.for("packrat.adapter"), true);
+  globalThis.dispatchEvent?.(new Event("packrat:adapter"));
+}
+
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 var firstPort = 7225;
@@ -2088,6 +2094,7 @@ var liveSheets = /* @__PURE__ */ new WeakMap();
 function hotReload(app, assets, options = {}) {
   const session = new Session(options);
   if (!session.hasAddress) return session;
+  claimPage();
   const lookups = new Lookups(app, assets.cache);
   const views = new Views(app, (uid) => lookups.textureFor(uid));
   session.onStop(() => {
