@@ -69,6 +69,7 @@ func (f *follower) concludeFailure(r *build.Result, midSave bool, now time.Time)
 		outputs, views := d.builder.Salvage(r.Target)
 		s = newSnapshot(r.Target, outputs, nil)
 		s.show(views, nil, false)
+		s.shown.views = views
 	}
 	f.announce(r, s)
 	return retryAt

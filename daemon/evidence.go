@@ -34,7 +34,13 @@ type heldFile struct {
 
 func evidenceOf(r *http.Request) evidence {
 	query := r.URL.Query()
-	e := evidence{project: query.Get("project"), guessed: query.Has("guessed"), wants: query["want"]}
+	e := evidence{project: query.Get("project"), guessed: query.Has("guessed")}
+	for _, text := range query["want"] {
+		e.wants = append(e.wants, text, parseWant(text, false).name)
+	}
+	if e.project == "" && (e.guessed || query.Has("has") || query.Has("in")) {
+		e.project = string(parseCursor(query.Get("since"))[projectPart])
+	}
 	for _, value := range query["has"] {
 		digits, target, _ := strings.Cut(value, ":")
 		if m, ok := parseMark(digits); ok && len(e.held) < mostHeld {

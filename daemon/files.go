@@ -23,7 +23,7 @@ func (s *snapshot) handedOn() []spec.Output {
 // file returns one of those as games are told of it.
 func (s *snapshot) file(i int) spec.File {
 	o := &s.outputs[i]
-	file := spec.File{Group: s.target.Name, Path: o.Name, URL: "/blob/" + o.Hash.String() + url.PathEscape(path.Ext(o.Name))}
+	file := spec.File{Group: s.target.Name, Path: o.Name, URL: blobURL(o.Hash, url.PathEscape(path.Ext(o.Name)))}
 	if s.target.HashesNames {
 		file.Unhashed = strings.TrimSuffix(o.Asset, path.Ext(o.Asset)) + o.Ending
 	}
@@ -55,7 +55,7 @@ func withoutEqualEnds(was, is []spec.Output) (first int, _, _ []spec.Output) {
 }
 
 // fileNews returns a message for each file of a group that is new, different or gone.
-func fileNews(before, now *snapshot) (messages []any) {
+func fileNews(before, now *snapshot) (messages []spec.FileChange) {
 	first, was, is := withoutEqualEnds(before.handedOn(), now.handedOn())
 	// A file whose name holds its hash is the same file under each of those names.
 	identity := func(f spec.File) string { return cmp.Or(f.Unhashed, f.Path) }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/build"
@@ -28,6 +29,9 @@ type hub struct {
 	// project is the ID that hello gives, and written hears of every output. Both are set before the first build.
 	project string
 	written *history
+	// listings is set with those.
+	listings *listings
+	asking   atomic.Int32 // the games that wait for an answer from /follow
 
 	mu      sync.Mutex
 	targets map[string]*shown // by ID
@@ -36,6 +40,8 @@ type hub struct {
 	recent  recentBlobs
 	clients map[*client]bool
 	closed  bool
+	// outdated is closed, and replaced, at each change.
+	outdated chan struct{}
 }
 
 // shown is one target as clients know it.
@@ -43,12 +49,14 @@ type shown struct {
 	snapshot *snapshot // nil until it has built
 	report   spec.Report
 	errors   []spec.Failure
+	journal  *journal // nil until it has built
 }
 
 // client is one stream. Its queue is closed when the daemon stops.
 type client struct {
-	queue chan outgoing
-	drop  func() // ends the stream, even in the middle of a write
+	queue  chan outgoing
+	drop   func() // ends the stream, even in the middle of a write
+	isTool bool   // it is no game
 }
 
 // outgoing is an encoded message, with the patches that a client may have asked to be sent first.
@@ -59,7 +67,7 @@ type outgoing struct {
 
 func newHub(memory blobMemory, echo func([]byte)) *hub {
 	return &hub{
-		opened: make(chan struct{}), echo: echo, written: new(history),
+		opened: make(chan struct{}), echo: echo, written: new(history), listings: new(listings), outdated: make(chan struct{}),
 		targets: map[string]*shown{}, recent: newRecentBlobs(memory), clients: map[*client]bool{},
 	}
 }
@@ -99,10 +107,48 @@ func (h *hub) change(edit func() []any) {
 			}
 		}
 	}
+	h.outdate()
 	h.mu.Unlock()
 	for _, line := range lines {
 		h.echo(line)
 	}
+}
+
+func (h *hub) outdate() {
+	close(h.outdated)
+	h.outdated = make(chan struct{})
+}
+
+// present is the hub's state at one moment.
+type present struct {
+	targets  map[string]*snapshot // those that have one, by ID
+	problems []spec.Trouble
+	outdated <-chan struct{}
+	isLast   bool
+}
+
+func (h *hub) present() present {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	now := present{targets: make(map[string]*snapshot, len(h.targets)), problems: []spec.Trouble{}, outdated: h.outdated, isLast: h.closed}
+	for id, t := range h.targets {
+		if t.snapshot != nil {
+			now.targets[id] = t.snapshot
+		}
+	}
+	for _, f := range h.failures() {
+		now.problems = append(now.problems, spec.Trouble{Atlas: f.Atlas, Group: f.Group, File: f.File, Line: f.Line, Message: f.Message})
+	}
+	return now
+}
+
+// failures returns the errors that stand.
+func (h *hub) failures() []spec.Failure {
+	all := append([]spec.Failure{}, h.errors...)
+	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
+		all = append(all, h.targets[id].errors...)
+	}
+	return all
 }
 
 // report takes the end of a target's build, and the snapshot that games should now see. A failure
@@ -124,7 +170,13 @@ func (h *hub) report(id string, r spec.Report, now *snapshot) {
 			t.snapshot = now
 			h.written.noteOutputs(before, now.outputs)
 			h.recent.add(id, now.blobs)
-			messages = append(now.news(before, recovered), h.fewOrHello(fileNews(before, now))...)
+			files := fileNews(before, now)
+			if before == nil {
+				t.journal = newJournal()
+			} else {
+				t.journal.note(files)
+			}
+			messages = append(now.news(before, recovered), h.fewOrHello(files)...)
 		}
 		if build.KindOf(id).HasPages && r.Status != spec.StatusFailed {
 			t.errors = nil // the atlas's own message clears them
@@ -134,9 +186,12 @@ func (h *hub) report(id string, r spec.Report, now *snapshot) {
 }
 
 // fewOrHello replaces more messages than a client's queue should take by the whole state.
-func (h *hub) fewOrHello(messages []any) []any {
-	if len(messages) > queuedMessages/2 {
+func (h *hub) fewOrHello(changes []spec.FileChange) (messages []any) {
+	if len(changes) > queuedMessages/2 {
 		return []any{h.helloLocked()}
+	}
+	for _, change := range changes {
+		messages = append(messages, change)
 	}
 	return messages
 }
@@ -199,10 +254,9 @@ func (h *hub) hello() spec.Hello {
 }
 
 func (h *hub) helloLocked() spec.Hello {
-	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Project: h.project, Atlases: []spec.Revision{}, Errors: append([]spec.Failure{}, h.errors...)}
+	hello := spec.Hello{Type: "hello", Protocol: spec.Protocol, Project: h.project, Atlases: []spec.Revision{}, Errors: h.failures()}
 	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
 		t := h.targets[id]
-		hello.Errors = append(hello.Errors, t.errors...)
 		if t.snapshot == nil {
 			continue
 		}
@@ -216,15 +270,20 @@ func (h *hub) helloLocked() spec.Hello {
 	return hello
 }
 
-// reports returns each target's latest report, the recent builds and the number of clients.
-func (h *hub) reports() (latest spec.Reports, builds []spec.Build, clients int) {
+// reports returns each target's latest report, the recent builds and the number of games.
+func (h *hub) reports() (latest spec.Reports, builds []spec.Build, games int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	latest.Atlases = []spec.Report{}
 	for _, id := range slices.Sorted(maps.Keys(h.targets)) {
 		latest.Add(h.targets[id].report)
 	}
-	return latest, append([]spec.Build{}, h.builds...), len(h.clients)
+	for c := range h.clients {
+		if !c.isTool {
+			games++
+		}
+	}
+	return latest, append([]spec.Build{}, h.builds...), games + int(h.asking.Load())
 }
 
 // errorsOf returns the errors of a target that games have been told of.
@@ -264,13 +323,13 @@ func (h *hub) blob(hash spec.Hash) ([]byte, bool) {
 
 // subscribe returns a client whose queue starts with hello and misses nothing after it, or nil
 // once the hub is closed.
-func (h *hub) subscribe(drop func()) *client {
+func (h *hub) subscribe(drop func(), isTool bool) *client {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
 		return nil
 	}
-	c := &client{queue: make(chan outgoing, queuedMessages), drop: drop}
+	c := &client{queue: make(chan outgoing, queuedMessages), drop: drop, isTool: isTool}
 	c.queue <- outgoing{line: encode(h.helloLocked())}
 	h.clients[c] = true
 	h.streams.Add(1)
@@ -292,6 +351,8 @@ func (h *hub) close() {
 		close(c.queue)
 	}
 	clear(h.clients)
+	h.outdate()
 	h.mu.Unlock()
+	h.listings.writers.Wait()
 	h.streams.Wait()
 }

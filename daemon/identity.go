@@ -7,6 +7,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build"
+	"github.com/packrat-build/packrat/internal/command/control"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -15,6 +16,7 @@ func (d *daemon) identify(project *build.Project) {
 	// The ID is the same at each start and differs for a copy of the project, yet names no path.
 	d.hub.project = spec.Sum([]byte("packrat project\x00" + disk.Real(project.Dir))).String()[:16]
 	d.hub.written = readHistory(project)
+	d.hub.listings = newListings(filepath.Join(control.StateDir(project.Dir), "followed"))
 	for _, t := range project.Targets {
 		if record := d.builder.State(t.ID).Record; record != nil {
 			d.hub.written.noteOutputs(nil, record.Outputs)

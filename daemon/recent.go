@@ -47,12 +47,7 @@ func newRecentBlobs(memory blobMemory) recentBlobs {
 // add notes a target's newest revision.
 func (r *recentBlobs) add(id string, blobs map[spec.Hash][]byte) {
 	for hash, data := range blobs {
-		b := r.blobs[hash]
-		b.users++
-		if b.data == nil {
-			b.data = data
-		}
-		r.blobs[hash] = b
+		r.use(hash, data)
 	}
 	if count := len(r.revisions[id]); count > 0 {
 		r.supersede(&r.revisions[id][count-1], blobs)
@@ -68,6 +63,24 @@ func (r *recentBlobs) add(id string, blobs map[spec.Hash][]byte) {
 			r.trim(other, len(r.revisions[other])-1)
 		}
 	}
+}
+
+// attach adds a blob to a target's newest revision.
+func (r *recentBlobs) attach(id string, hash spec.Hash, data []byte) {
+	if revisions := r.revisions[id]; len(revisions) > 0 {
+		newest := &revisions[len(revisions)-1]
+		newest.hashes = append(newest.hashes, hash)
+		r.use(hash, data)
+	}
+}
+
+func (r *recentBlobs) use(hash spec.Hash, data []byte) {
+	b := r.blobs[hash]
+	b.users++
+	if b.data == nil {
+		b.data = data
+	}
+	r.blobs[hash] = b
 }
 
 // supersede counts the bytes of a revision that its successor does without.

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/packrat-build/packrat/client/js"
@@ -20,6 +21,7 @@ import (
 func (d *daemon) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
+		"GET /follow":                 d.forOwnGames(d.serveFollow),
 		"GET /events":                 d.forOwnGames(d.serveEvents),
 		"GET /ws":                     d.forOwnGames(d.serveWebSocket),
 		"GET /status":                 d.serveHello,
@@ -78,7 +80,9 @@ func setType(w http.ResponseWriter, name string) {
 func writeJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
-	_, _ = w.Write(append(encode(value), '\n'))
+	body := append(encode(value), '\n')
+	w.Header().Set("Content-Length", strconv.Itoa(len(body))) // small clients do not read chunks
+	_, _ = w.Write(body)
 }
 
 func (d *daemon) serveBlob(w http.ResponseWriter, r *http.Request) {

@@ -197,8 +197,8 @@ func TestStalledClientsAreDroppedAndDelayNothing(t *testing.T) {
 func TestAClientFarBehindIsDroppedAtOnce(t *testing.T) {
 	h := newHub(store.NewMemory(), func([]byte) {})
 	var dropped []int
-	slow := h.subscribe(func() { dropped = append(dropped, 0) })
-	quick := h.subscribe(func() { dropped = append(dropped, 1) })
+	slow := h.subscribe(func() { dropped = append(dropped, 0) }, false)
+	quick := h.subscribe(func() { dropped = append(dropped, 1) }, false)
 	for n := range 2 * queuedMessages {
 		<-quick.queue
 		h.change(func() []any { return []any{spec.Removal{Atlas: fmt.Sprint(n)}} })

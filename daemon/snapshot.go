@@ -21,13 +21,17 @@ type snapshot struct {
 
 	outputs []spec.Output
 	// files returns their hashes by name, and isOutput finds one by its hash.
-	files    func() map[string]spec.Hash
-	isOutput func(spec.Hash) bool
+	files      func() map[string]spec.Hash
+	isOutput   func(spec.Hash) bool
+	byBaseName func() map[string][]*spec.Output
 	// blobs are all that the revision names, and the outputs that came or went with it. Those that the
 	// store lacks come with their bytes.
 	blobs map[spec.Hash][]byte
 	// packed is the atlas that the revision shows, if this daemon has drawn it.
 	packed *build.Packed
+	// shown is what /follow sends. stored is the same, but that frames are turned as they are on disk.
+	shown, stored viewSet
+	extras        extras
 }
 
 // newSnapshot describes some outputs. before is the snapshot that it follows, or nil.
@@ -43,6 +47,7 @@ func newSnapshot(t *build.Target, outputs []spec.Output, before *snapshot) *snap
 		}
 		return files
 	})
+	s.byBaseName = sync.OnceValue(func() map[string][]*spec.Output { return baseNamesOf(outputs) })
 	var earlier []spec.Output
 	if before != nil {
 		earlier = before.outputs
@@ -92,9 +97,26 @@ func snapshotOf(r *build.Result, before *snapshot) *snapshot {
 		s.revision.Published = new(false)
 	}
 	shown := before.atlas()
-	s.show(s.packed.Shown.Views, s.packed.Pages, shown != nil && shown.Serial == s.packed.PatchedFrom)
+	patchable := shown != nil && shown.Serial == s.packed.PatchedFrom
+	s.show(s.packed.Shown.Views, s.packed.Pages, patchable)
 	s.noteChanges(shown)
+	if before == nil {
+		before = new(snapshot)
+	}
+	s.shown = s.viewSetOf(s.packed.Shown.Views, before.shown, patchable)
+	s.stored = s.shown
+	if s.packed.Shown != s.packed.Atlas {
+		s.stored = s.viewSetOf(s.packed.Views, before.stored, patchable)
+	}
 	return s
+}
+
+// keep lists a blob and returns its URL. data is nil if the store has it.
+func (s *snapshot) keep(h spec.Hash, extension string, data []byte) string {
+	if s.blobs[h] == nil {
+		s.blobs[h] = data
+	}
+	return blobURL(h, extension)
 }
 
 // atlas returns s.packed. s may be nil.
@@ -110,26 +132,20 @@ func (s *snapshot) show(views []pack.View, pages map[spec.Hash][]byte, patchable
 	if len(views) == 0 {
 		return
 	}
-	url := func(h spec.Hash, extension string, data []byte) string {
-		if s.blobs[h] == nil {
-			s.blobs[h] = data
-		}
-		return "/blob/" + h.String() + extension
-	}
 	var plain, patched []spec.Variant
 	var identity []byte
 	for _, view := range views {
 		manifest, hash := view.Manifest()
-		v := spec.Variant{Scale: view.Scale, Map: view.Map, Sheet: spec.Sheet{Manifest: url(hash, ".json", manifest), Pages: []string{}}}
+		v := spec.Variant{Scale: view.Scale, Map: view.Map, Sheet: spec.Sheet{Manifest: s.keep(hash, ".json", manifest), Pages: []string{}}}
 		identity = append(identity, v.Manifest...)
 		for i, page := range view.Pages {
-			v.Pages = append(v.Pages, url(page.Hash, path.Ext(page.Name), pages[page.Hash]))
+			v.Pages = append(v.Pages, s.keep(page.Hash, path.Ext(page.Name), pages[page.Hash]))
 			identity = append(identity, v.Pages[i]...)
 		}
 		plain = append(plain, v)
 		for i := 0; patchable && i < len(view.Patches); i++ {
 			p := view.Patches[i]
-			v.Patches = append(v.Patches, spec.Patch{Page: p.Page, X: p.X, Y: p.Y, URL: url(spec.Sum(p.Image), ".png", p.Image)})
+			v.Patches = append(v.Patches, spec.Patch{Page: p.Page, X: p.X, Y: p.Y, URL: s.keep(spec.Sum(p.Image), ".png", p.Image)})
 		}
 		patched = append(patched, v)
 	}

@@ -17,10 +17,10 @@ var (
 
 // stream sends a new client its messages until it goes, stalls or the daemon stops; only then
 // is goodbye called. send is given no line for a keep-alive, and must return once its ctx is done.
-func (d *daemon) stream(ctx context.Context, goodbye func(), send func(ctx context.Context, message outgoing) error) {
+func (d *daemon) stream(ctx context.Context, r *http.Request, goodbye func(), send func(ctx context.Context, message outgoing) error) {
 	ctx, drop := context.WithCancel(ctx)
 	defer drop()
-	c := d.hub.subscribe(drop)
+	c := d.hub.subscribe(drop, r.URL.Query().Has("tool"))
 	if c == nil {
 		return
 	}
@@ -57,7 +57,7 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	controller := http.NewResponseController(w)
-	d.stream(r.Context(), func() {}, func(ctx context.Context, message outgoing) error {
+	d.stream(r.Context(), r, func() {}, func(ctx context.Context, message outgoing) error {
 		aborted := make(chan struct{})
 		stop := context.AfterFunc(ctx, func() {
 			_ = controller.SetWriteDeadline(time.Unix(1, 0))
@@ -99,7 +99,7 @@ func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	}()
 	goodbye := func() { _ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping") }
 	wantsPatches := r.URL.Query().Has("patches")
-	d.stream(ctx, goodbye, func(sending context.Context, message outgoing) error {
+	d.stream(ctx, r, goodbye, func(sending context.Context, message outgoing) error {
 		for i := 0; wantsPatches && i < len(message.pushes); i++ {
 			if err := conn.Write(sending, websocket.MessageBinary, message.pushes[i]); err != nil {
 				return err

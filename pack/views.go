@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -12,12 +14,13 @@ func (a *Atlas) addViews(l *loader) {
 	for scale := range a.variants {
 		v := &a.variants[scale]
 		if v.unmoved && a.options.HashedNames == spec.HashNone {
-			v.shown = l.old.variants[scale].shown
+			v.shown, v.libGDX = l.old.variants[scale].shown, l.old.variants[scale].libGDX
 		} else {
 			v.shown = &shownManifest{write: func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }}
+			v.libGDX = &shownManifest{write: func() []byte { return a.libGDXText(scale) }}
 		}
 		for layer, pages := range v.layers {
-			view := View{Scale: a.options.Scales[scale], Map: mapOf(a.options, layer), Manifest: v.shown.get, Patches: patches(l, scale, layer, v)}
+			view := View{Scale: a.options.Scales[scale], Map: mapOf(a.options, layer), Manifest: v.shown.get, LibGDX: v.libGDX.get, Patches: patches(l, scale, layer, v)}
 			for i := range pages {
 				out := pages[i].file.output()
 				out.Name = a.pageName(position{scale, layer, i}, pages[i].file.recipe.encoding, out.Hash)
@@ -26,6 +29,21 @@ func (a *Atlas) addViews(l *loader) {
 			a.Views = append(a.Views, view)
 		}
 	}
+}
+
+// libGDXText returns the file of the first libGDX format among a's, or nil if there is none to write.
+func (a *Atlas) libGDXText(scale int) []byte {
+	o := a.options
+	first := slices.IndexFunc(o.Formats, func(format string) bool { return strings.HasPrefix(format, "libgdx") })
+	if first < 0 {
+		return nil
+	}
+	manifest := inLockedOrder(a.manifestWith(scale, a.drawnHash), a.Lock)
+	files, err := export.Write(o.Formats[first], &export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: manifest})
+	if err != nil {
+		return nil // Write reports it
+	}
+	return files[0].Data
 }
 
 // drawnHash is what a hashed name holds in the manifest that games are shown. They get that before

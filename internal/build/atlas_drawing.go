@@ -187,8 +187,11 @@ func (m *atlasMaker) load(ctx context.Context, j *Job) (*Packed, error) {
 	if held != nil && slices.EqualFunc(held.Shown.Views, packed.Shown.Views, isAlike) {
 		packed.PatchedFrom = held.Serial
 	}
-	if packed.Shown != packed.Atlas || pack.IsStaged(&m.Options) {
-		packed.Pages, err = j.stash.pagesOf(packed.Shown)
+	switch {
+	case pack.IsStaged(&m.Options):
+		packed.Pages, err = j.stash.pagesOf(slices.Concat(packed.Shown.Views, packed.Views))
+	case packed.Shown != packed.Atlas:
+		packed.Pages, err = j.stash.pagesOf(packed.Shown.Views)
 	}
 	return packed, err
 }

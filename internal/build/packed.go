@@ -16,7 +16,7 @@ import (
 type Packed struct {
 	*pack.Atlas
 	Inputs graph.Inputs // that it was made from, with the lock that it made
-	// Shown is the atlas as games see it, and Pages holds those of its pages that may be no outputs.
+	// Shown is the atlas as games see it, and Pages holds the pages of both that may be no outputs.
 	// Only Job.Load sets them.
 	Shown *pack.Atlas
 	Pages map[spec.Hash][]byte

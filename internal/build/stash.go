@@ -155,11 +155,14 @@ func (s *stash) lacks(h spec.Hash) bool {
 	return err != nil
 }
 
-// pagesOf returns the bytes of the pages that an atlas shows.
-func (s *stash) pagesOf(atlas *pack.Atlas) (map[spec.Hash][]byte, error) {
+// pagesOf returns the bytes of the pages of some views.
+func (s *stash) pagesOf(views []pack.View) (map[spec.Hash][]byte, error) {
 	pages := map[spec.Hash][]byte{}
-	for _, view := range atlas.Views {
+	for _, view := range views {
 		for _, page := range view.Pages {
+			if pages[page.Hash] != nil {
+				continue
+			}
 			data, err := s.Get(page.Hash)
 			if err != nil {
 				return nil, err

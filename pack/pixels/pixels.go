@@ -9,6 +9,7 @@ import (
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/cutout"
 	"github.com/packrat-build/packrat/pack/internal/decode"
+	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
@@ -39,6 +40,15 @@ func First(name string, data []byte) (first *image.NRGBA, err error) {
 		return first, nil
 	}
 	return nil, err
+}
+
+// PNG returns a page of any other encoding as a PNG.
+func PNG(name string, data []byte) ([]byte, error) {
+	m, err := First(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return encode.Patch(&raster.Image{W: m.Rect.Dx(), H: m.Rect.Dy(), Pix: m.Pix}), nil
 }
 
 // survive turns a decoder's panic into an error, since any picture in a project may be looked at.
