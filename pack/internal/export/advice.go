@@ -17,6 +17,9 @@ func Advise(o *spec.Options, animations []spec.Animation, page func(key string) 
 		for _, encoding := range o.Encodings {
 			ending := o.Extension(encoding)
 			switch {
+			case e.name == godot4Engine && ending == ".astc.ktx" && encoding == o.Fallback():
+				warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s takes for HDR textures; set container = "ktx2"`,
+					format, ending, e.name))
 			case !slices.ContainsFunc(e.cannotLoad, func(suffix string) bool { return strings.HasSuffix(ending, suffix) }):
 			case encoding == o.Fallback():
 				warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s cannot load; set image = "png", or end a list of encodings with it`,
@@ -35,7 +38,10 @@ func Advise(o *spec.Options, animations []spec.Animation, page func(key string) 
 	return warnings, notes
 }
 
-// engines describes the engine of each format that serves only one, where it is known to lack a reader.
+// godot4Engine reads ASTC from KTX 1 as HDR, which few GPUs have, because that container has no word for the difference.
+const godot4Engine = "Godot 4"
+
+// engines describes the engine of each format that serves only one, where it is known to lack a reader or to misread.
 var engines = map[string]struct {
 	name        string
 	cannotLoad  []string // endings of file names
@@ -52,6 +58,8 @@ var engines = map[string]struct {
 	"nacatamalon":   {"NacatamalOn", []string{".ktx", ".ktx2"}, false},
 	"cocos2d":       {"cocos2d", []string{".ktx", ".ktx2"}, false},
 	"css":           {"a browser", []string{".ktx", ".ktx2"}, false},
+	"godot":         {godot4Engine, nil, false},
+	"godot-files":   {godot4Engine, nil, false},
 	"godot3":        {"Godot 3", []string{".ktx", ".ktx2"}, false},
 	"godot3-files":  {"Godot 3", []string{".ktx", ".ktx2"}, false},
 }
