@@ -61,27 +61,28 @@ func TestGodot4(t *testing.T) {
 
 [ext_resource type="Texture2D" path="atlas_2.png" id="2"]
 
-[sub_resource type="AtlasTexture" id="1"]
+[sub_resource type="AtlasTexture" id="12577688657049143587"]
 resource_name = "run_0000"
 atlas = ExtResource("1")
 region = Rect2(0, 1, 10, 20)
 
-[sub_resource type="AtlasTexture" id="2"]
+[sub_resource type="AtlasTexture" id="9494567301236602223"]
 resource_name = "run_0001"
 atlas = ExtResource("1")
 region = Rect2(12, 1, 10, 20)
 margin = Rect2(1, 2, 4, 6)
 
-[sub_resource type="AtlasTexture" id="3"]
+[sub_resource type="AtlasTexture" id="13594299171586994604"]
 resource_name = "ui/ok"
 atlas = ExtResource("2")
 region = Rect2(3, 1, 10, 20)
 
 [resource]
 animations = [
-{"name": &"run", "speed": 20.0, "loop": false, "frames": [{"duration": 2.0, "texture": SubResource("1")}, {"duration": 5.0, "texture": SubResource("2")}, {"duration": 1.0, "texture": SubResource("1")}]},
-{"name": &"\"猫\"\u000a\\", "speed": 12.0, "loop": true, "frames": [{"duration": 1.0, "texture": SubResource("3")}]}
+{"name": &"run", "speed": 20.0, "loop": false, "frames": [{"duration": 2.0, "texture": SubResource("12577688657049143587")}, {"duration": 5.0, "texture": SubResource("9494567301236602223")}, {"duration": 1.0, "texture": SubResource("12577688657049143587")}]},
+{"name": &"\"猫\"\u000a\\", "speed": 12.0, "loop": true, "frames": [{"duration": 1.0, "texture": SubResource("13594299171586994604")}]}
 ]
+metadata/packrat = {"atlas": "hero", "scale": 1.0, "file": "atlas.tres"}
 `)
 }
 

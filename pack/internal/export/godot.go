@@ -1,6 +1,8 @@
 package export
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,7 +22,9 @@ var (
 type godotDialect struct {
 	format     int
 	texture    string // the type of a page
-	idQuote    string // around a resource's number
+	idQuote    string // around a resource's id
+	idBits     int    // how much of a key's hash fits in an id
+	metadata   string // the line that gives a resource the metadata "packrat"
 	namePrefix string
 	hasFlags   bool // a texture says how it is sampled; otherwise the node that draws it does
 	// steps returns the items of an animation's "frames", and its speed.
@@ -28,7 +32,7 @@ type godotDialect struct {
 }
 
 var godot4Dialect = godotDialect{
-	format: 3, texture: "Texture2D", idQuote: `"`, namePrefix: "&",
+	format: 3, texture: "Texture2D", idQuote: `"`, idBits: 63, metadata: "metadata/packrat = %s\n", namePrefix: "&",
 	steps: func(a *spec.Animation, textures map[string]string) ([]string, float64) {
 		ms, fps := durations(a), frameRate(a)
 		beat := slices.Min(ms)
@@ -44,7 +48,8 @@ var godot4Dialect = godotDialect{
 }
 
 var godot3Dialect = godotDialect{
-	format: 2, texture: "Texture", hasFlags: true,
+	// An id is an int32, and the editor counts on from the highest when it saves a copy in a scene.
+	format: 2, texture: "Texture", idBits: 29, metadata: "__meta__ = {\"packrat\": %s}\n", hasFlags: true,
 	steps: func(a *spec.Animation, textures map[string]string) ([]string, float64) {
 		keys, fps := steady(a)
 		items := make([]string, len(keys))
@@ -59,21 +64,55 @@ func (d godotDialect) write(j *job) {
 	m := j.Manifest
 	t := d.header("SpriteFrames", len(m.Pages)+len(m.Frames))
 	for i, p := range m.Pages {
-		d.external(&t, p.Image, i+1)
+		d.external(&t, p.Image, d.id(uint64(i+1)))
 	}
+	ids := d.frameIDs(m.Frames)
 	textures := make(map[string]string, len(m.Frames))
 	for i := range m.Frames {
 		f := &m.Frames[i]
-		textures[f.Key] = "SubResource(" + d.id(i+1) + ")"
-		t.addf("[sub_resource type=\"AtlasTexture\" id=%s]\n", d.id(i+1))
-		d.atlasTexture(&t, m, f, f.Page+1)
+		textures[f.Key] = "SubResource(" + ids[f.Key] + ")"
+		t.addf("[sub_resource type=\"AtlasTexture\" id=%s]\n", ids[f.Key])
+		d.atlasTexture(&t, m, f, d.id(uint64(f.Page+1)))
 		t.add("\n")
 	}
 	d.spriteFrames(&t, m.Animations, textures)
+	unhashed := *j
+	unhashed.HashMarks = nil // a file cannot hold its own hash
+	d.origin(&t, j, unhashed.fileName(j.format.Name, wholeAtlas), "")
 	j.emit(wholeAtlas, t)
 }
 
-func (d godotDialect) id(n int) string { return d.idQuote + strconv.Itoa(n) + d.idQuote }
+func (d godotDialect) id(n uint64) string { return d.idQuote + strconv.FormatUint(n, 10) + d.idQuote }
+
+// frameIDs gives each key an id that follows from it. Godot finds a loaded sub-resource by its id, so
+// one that passed to another key would show the wrong picture. For that reason, when keys collide none
+// keeps the id, and each is hashed again. No id is low enough to be taken for a position.
+func (d godotDialect) frameIDs(frames []spec.Frame) map[string]string {
+	var waiting []string
+	for i := range frames {
+		waiting = append(waiting, frames[i].Key)
+	}
+	slices.Sort(waiting)
+	waiting = slices.Compact(waiting)
+
+	ids, claims := map[string]string{}, map[string]int{}
+	for round := 0; len(waiting) > 0; round++ {
+		for _, key := range waiting {
+			sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", round, key))
+			ids[key] = d.id(1<<d.idBits | binary.BigEndian.Uint64(sum[:])>>(64-d.idBits))
+			claims[ids[key]]++
+		}
+		waiting = slices.DeleteFunc(waiting, func(key string) bool { return claims[ids[key]] == 1 })
+	}
+	return ids
+}
+
+// origin ends a resource with the metadata by which the add-on knows its atlas. The file's name tells it
+// from a copy that the user has made to edit. More holds further items.
+func (d godotDialect) origin(t *text, j *job, file, more string) {
+	t.addf(d.metadata, fmt.Sprintf(`{"atlas": %s, "scale": %s, "file": %s%s}`,
+		godotString(j.Options.Name), godotFloat(j.scale()), godotString(file), more))
+}
 
 // header starts a resource that loads the given number of others.
 func (d godotDialect) header(kind string, others int) text {
@@ -81,14 +120,14 @@ func (d godotDialect) header(kind string, others int) text {
 }
 
 // external refers to the texture in a file, which is relative to the one being written.
-func (d godotDialect) external(t *text, file string, id int) {
-	t.addf("[ext_resource type=%q path=%s id=%s]\n\n", d.texture, godotString(file), d.id(id))
+func (d godotDialect) external(t *text, file, id string) {
+	t.addf("[ext_resource type=%q path=%s id=%s]\n\n", d.texture, godotString(file), id)
 }
 
 // atlasTexture writes the properties of f, whose page is the external resource pageID.
-func (d godotDialect) atlasTexture(t *text, m *spec.Manifest, f *spec.Frame, pageID int) {
+func (d godotDialect) atlasTexture(t *text, m *spec.Manifest, f *spec.Frame, pageID string) {
 	t.addf("resource_name = %s\natlas = ExtResource(%s)\nregion = Rect2(%d, %d, %d, %d)\n",
-		godotString(f.Key), d.id(pageID), f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
+		godotString(f.Key), pageID, f.Frame.X, f.Frame.Y, f.Frame.Width, f.Frame.Height)
 	if f.Trimmed {
 		t.addf("margin = Rect2(%d, %d, %d, %d)\n", f.Offset.X, f.Offset.Y, f.Source.Width-f.Frame.Width, f.Source.Height-f.Frame.Height)
 	}
@@ -115,7 +154,7 @@ func godotFlags(m *spec.Manifest) int {
 	return flags
 }
 
-// spriteFrames ends a SpriteFrames resource. Textures says how it refers to each frame.
+// spriteFrames writes the main part of a SpriteFrames resource. Textures says how it refers to each frame.
 func (d godotDialect) spriteFrames(t *text, animations []spec.Animation, textures map[string]string) {
 	t.add("[resource]\nanimations = [")
 	for i := range animations {

@@ -28,22 +28,26 @@ const godotExtension = ".tres"
 func (d godotDialect) writeFiles(j *job) {
 	m := j.Manifest
 	textureFolder := j.fileName(j.format.Name, wholeAtlas)
+	animationFolder := j.fileName(j.format.Name+"-anims", wholeAtlas)
+	// From any one file, the add-on can tell where every other is or will be.
+	folders := fmt.Sprintf(`, "sprites": %s, "animations": %s`, godotString(textureFolder), godotString(animationFolder))
 	textureFile := func(key string) string { return textureFolder + "/" + key + godotExtension }
 	for i := range m.Frames {
 		f := &m.Frames[i]
 		checkPath(j, "frame", f.Key, f.Key)
 		file := textureFile(f.Key)
 		t := d.header("AtlasTexture", 1)
-		d.external(&t, seenFrom(file, m.Pages[f.Page].Image), 1)
+		d.external(&t, seenFrom(file, m.Pages[f.Page].Image), d.id(1))
 		t.add("[resource]\n")
-		d.atlasTexture(&t, m, f, 1)
+		d.atlasTexture(&t, m, f, d.id(1))
+		d.origin(&t, j, file, folders)
 		j.add(file, t)
 	}
 
-	groups := animationGroups(j)
+	groups, ids := animationGroups(j), d.frameIDs(m.Frames)
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		// The animations that are in no folder lie beside the folder, where no group can clash with them.
-		file := j.fileName(j.format.Name+"-anims", wholeAtlas)
+		file := animationFolder
 		if group != "" {
 			file += "/" + group
 		}
@@ -54,14 +58,14 @@ func (d godotDialect) writeFiles(j *job) {
 		for _, a := range groups[group] {
 			for _, key := range a.Frames {
 				if textures[key] == "" {
-					id := len(textures) + 1
-					textures[key] = "ExtResource(" + d.id(id) + ")"
-					d.external(&externals, seenFrom(file, textureFile(key)), id)
+					textures[key] = "ExtResource(" + ids[key] + ")"
+					d.external(&externals, seenFrom(file, textureFile(key)), ids[key])
 				}
 			}
 		}
 		t := append(d.header("SpriteFrames", len(textures)), externals...)
 		d.spriteFrames(&t, groups[group], textures)
+		d.origin(&t, j, file, folders)
 		j.add(file, t)
 	}
 }

@@ -111,17 +111,19 @@ resource_name = "ui/ok"
 atlas = ExtResource("1")
 region = Rect2(3, 1, 10, 20)
 margin = Rect2(1, 2, 4, 6)
+metadata/packrat = {"atlas": "hero", "scale": 1.0, "file": "atlas.sprites/ui/ok.tres", "sprites": "atlas.sprites", "animations": "atlas.animations"}
 `)
 	wantEqual(t, string(files[3].Data), `[gd_resource type="SpriteFrames" load_steps=3 format=3]
 
-[ext_resource type="Texture2D" path="../../atlas.sprites/run_0000.tres" id="1"]
+[ext_resource type="Texture2D" path="../../atlas.sprites/run_0000.tres" id="12577688657049143587"]
 
-[ext_resource type="Texture2D" path="../../atlas.sprites/run_0001.tres" id="2"]
+[ext_resource type="Texture2D" path="../../atlas.sprites/run_0001.tres" id="9494567301236602223"]
 
 [resource]
 animations = [
-{"name": &"run", "speed": 20.0, "loop": false, "frames": [{"duration": 2.0, "texture": ExtResource("1")}, {"duration": 5.0, "texture": ExtResource("2")}, {"duration": 1.0, "texture": ExtResource("1")}]}
+{"name": &"run", "speed": 20.0, "loop": false, "frames": [{"duration": 2.0, "texture": ExtResource("12577688657049143587")}, {"duration": 5.0, "texture": ExtResource("9494567301236602223")}, {"duration": 1.0, "texture": ExtResource("12577688657049143587")}]}
 ]
+metadata/packrat = {"atlas": "hero", "scale": 1.0, "file": "atlas.animations/cast/hero.tres", "sprites": "atlas.sprites", "animations": "atlas.animations"}
 `)
 	a.Manifest.Animations[0].Name = "../run"
 	wantRefusal(t, "godot-files", a, "../run", "rename it")
