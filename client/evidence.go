@@ -36,13 +36,12 @@ func originOf(fsys fs.FS, name string, pages []page) *origin {
 }
 
 // evidenceOf returns the query by which a daemon tells whether the game is of its project.
-func evidenceOf(atlases map[string]*Atlas, groups []string) url.Values {
-	query := url.Values{"want": groups}
+func evidenceOf(atlases map[string]*Atlas) url.Values {
+	query := url.Values{}
 	var file string
 	for _, name := range slices.Sorted(maps.Keys(atlases)) {
 		o := cmp.Or(atlases[name].origin, new(origin))
 		file = cmp.Or(file, o.file)
-		query.Add("want", name)
 		for _, hash := range o.hashes {
 			query.Add("has", hash+":"+name)
 		}

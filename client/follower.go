@@ -1,156 +1,190 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"image"
 	"maps"
-	"sync/atomic"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
 	"time"
 
-	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// quietFailures pass without a word: the usual cause is a daemon that is stopping, or a blob
-// that a newer revision pushed out.
-const quietFailures = 2
+const (
+	firstRetry   = 50 * time.Millisecond
+	longestRetry = time.Second
+	// quietFailures pass without a word: the usual cause is a daemon that is stopping, or a blob
+	// that a newer revision pushed out.
+	quietFailures = 2
+	// waitingFiles bounds what is fetched for a game that is paused.
+	waitingFiles = 64
+)
 
-// follower fetches one atlas's revisions. It has at most one delivery under way, so none lands
-// out of order, and nothing piles up while a game is paused.
+// started is before the game can have loaded any file.
+var started = time.Now()
+
+// follower asks the daemon, and hands the game each answer. It asks again only once the game has taken
+// that, so nothing lands out of order, and nothing piles up while a game is paused.
 type follower struct {
 	*connection
-	name    string
-	atlas   *Atlas // touched only by the game's goroutine
-	mirror  *mirror
-	ready   chan *delivery
-	taken   chan *contents // what the atlas holds once a delivery is dealt with
-	problem atomic.Pointer[Problem]
+	evidence url.Values
+	cursor   string
+	held     map[string]*contents // by want
+	again    []string             // the wants for which the cursor no longer speaks
+
+	files chan File
+	ready chan []*delivery
+	taken chan map[string]*contents // what the atlases then hold
+
+	mu        sync.Mutex
+	groups    []string
+	newGroups []string           // those that no question has named yet
+	interrupt context.CancelFunc // ends the question that is under way
+	connected bool
+	problems  []Problem
 }
 
-// retryAfter waits twice as long after each failure in a row, up to a few seconds.
-func retryAfter(failures int) <-chan time.Time { return time.After(firstRetry << min(failures, 7)) }
+// wantOf returns how the daemon is asked for an atlas.
+func wantOf(name string, a *Atlas) string {
+	return name + "@" + strconv.FormatFloat(a.Scale(), 'g', -1, 64)
+}
 
-func (f *follower) run(ctx context.Context, held *contents) {
+func (f *follower) run(ctx context.Context) {
 	defer f.transport.CloseIdleConnections()
-	scale, failures := held.scale, 0
-	for ctx.Err() == nil {
-		revision, steps, changed := f.mirror.newest(f.name)
-		d, err := f.prepare(ctx, held, sheetsAt(revision, scale), steps)
-		var retry <-chan time.Time
-		if err != nil {
-			failures++
-			if failures > quietFailures {
-				f.problem.Store(&Problem{Atlas: f.name, Message: fmt.Sprintf("cannot reload %q: %v", f.name, err)})
-			}
-			retry = retryAfter(failures)
-		} else {
-			failures = 0
-			f.problem.Store(nil)
+	for failures := 0; ctx.Err() == nil; {
+		asking, query := f.question(ctx)
+		answer, err := f.ask(asking, query)
+		switch {
+		case err == nil:
+			err = f.take(ctx, answer, failures)
+		case asking.Err() != nil:
+			continue
+		case isRefusal(err):
+			f.setStatus(false, []Problem{{Message: err.Error()}})
+		default:
+			f.setStatus(false, nil)
 		}
-		if d != nil {
-			f.ready <- d
-			changed = nil
+		if err == nil {
+			failures = 0
+			continue
 		}
 		select {
-		case held = <-f.taken:
-		case <-changed:
-		case <-retry:
+		case <-time.After(min(firstRetry<<min(failures, 8), longestRetry)):
+			failures++
 		case <-ctx.Done():
 		}
 	}
 }
 
-// prepare fetches what held lacks of a revision's sheets. It returns nil if that is nothing.
-func (f *follower) prepare(ctx context.Context, held *contents, sheets map[string]spec.Sheet, steps trail) (*delivery, error) {
-	blob := sheets[colour].Manifest
-	if blob == "" || blob == held.blob && maps.EqualFunc(held.layers, sheets, sameBlobs) {
-		return nil, nil
+// question returns the next query, and a context that ends if the game comes to want more.
+func (f *follower) question(ctx context.Context) (context.Context, url.Values) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.interrupt()
+	ctx, f.interrupt = context.WithCancel(ctx)
+	f.again, f.newGroups = append(f.again, f.newGroups...), nil
+	query := maps.Clone(f.evidence)
+	query["want"] = slices.AppendSeq(slices.Clone(f.groups), maps.Keys(f.held))
+	query["again"] = f.again
+	query.Set("since", f.cursor)
+	query.Set("age", fmt.Sprintf("%.3f", time.Since(started).Seconds()))
+	return ctx, query
+}
+
+func (f *follower) addGroup(name string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.groups, f.newGroups = append(f.groups, name), append(f.newGroups, name)
+	f.interrupt()
+}
+
+// take hands an answer to the game, and moves the cursor on. failures counts those in a row before it.
+func (f *follower) take(ctx context.Context, answer *spec.Answer, failures int) error {
+	var problems []Problem
+	for _, p := range answer.Problems {
+		problems = append(problems, Problem{p.Atlas, p.File, p.Line, p.Message})
 	}
-	m := held.manifest
-	if blob != m.blob {
-		data, err := f.fetch(ctx, blob)
-		if err != nil {
-			return nil, err
-		}
-		m, err = parseManifest(data)
-		if err != nil {
-			return nil, err
-		}
-		m.blob = blob
+	deliveries, problem := f.prepare(ctx, answer)
+	if problem != nil && failures >= quietFailures {
+		problems = append(problems, *problem)
 	}
-	d := &delivery{from: held, to: &contents{m, layers{}}, patches: map[string][][]*image.NRGBA{}}
-	for suffix, sheet := range sheets {
-		if len(m.sizes) != len(sheet.Pages) {
-			return nil, errors.New("the daemon's pages do not match its manifest")
+	f.setStatus(true, problems)
+	if problem != nil {
+		return problem
+	}
+	f.cursor, f.again = answer.Cursor, nil
+	if len(deliveries) == 0 {
+		return nil
+	}
+	f.ready <- deliveries
+	select {
+	case f.held = <-f.taken:
+	case <-ctx.Done():
+	}
+	for _, d := range deliveries {
+		if f.held[d.want] != d.to {
+			f.again = append(f.again, d.want)
 		}
-		pages, patches := make([]page, len(m.sizes)), make([][]*image.NRGBA, len(m.sizes))
-		err := inParallel(len(pages), func(i int) (err error) {
-			var old page
-			if i < len(held.layers[suffix]) && held.sizes[i] == m.sizes[i] {
-				old = held.layers[suffix][i]
+	}
+	return nil
+}
+
+// prepare fetches what an answer names. Files go to the game at once, since hearing of one twice does no harm.
+func (f *follower) prepare(ctx context.Context, answer *spec.Answer) (deliveries []*delivery, _ *Problem) {
+	for _, news := range answer.Files {
+		if err := f.handFile(ctx, news); err != nil {
+			return nil, &Problem{Atlas: news.Group, Message: fmt.Sprintf("cannot reload %q: %v", news.Path, err)}
+		}
+	}
+	for _, change := range answer.Atlases {
+		if f.held[change.Want] == nil {
+			continue
+		}
+		d, err := f.fetchDelivery(ctx, f.held[change.Want], change)
+		if err != nil {
+			if !slices.Contains(f.again, change.Want) {
+				f.again = append(f.again, change.Want)
 			}
-			pages[i], patches[i], err = f.fetchPage(ctx, old, sheet.Pages[i], m.sizes[i], steps)
-			return err
-		})
-		if err != nil {
-			return nil, err
+			return nil, &Problem{Atlas: change.Atlas, Message: fmt.Sprintf("cannot reload %q: %v", change.Atlas, err)}
 		}
-		d.to.layers[suffix], d.patches[suffix] = pages, patches
+		if d.changesAnything() {
+			deliveries = append(deliveries, d)
+		}
 	}
-	return d, nil
+	return deliveries, nil
 }
 
-// fetchPage returns old's pixels and the patches that they need, or else a whole new page. Old is
-// the zero page if the atlas has none of that size.
-func (f *follower) fetchPage(ctx context.Context, old page, blob string, size image.Point, steps trail) (page, []*image.NRGBA, error) {
-	if old.pixels != nil {
-		if old.blob == blob {
-			return old, nil, nil
-		}
-		patches := f.fetchPatches(ctx, steps.between(old.blob, blob), size)
-		if len(patches) > 0 {
-			return page{blob, old.pixels}, patches, nil
-		}
-	}
-	data, err := f.fetch(ctx, blob)
-	if err != nil {
-		return page{}, nil, err
-	}
-	pixels, err := decodePage(data, size)
-	return page{blob, pixels}, nil, err
-}
-
-// fetchPatches returns all of the patches or none; the whole page can always stand in for them.
-func (f *follower) fetchPatches(ctx context.Context, patches []spec.Patch, pageSize image.Point) []*image.NRGBA {
-	pictures := make([]*image.NRGBA, len(patches))
-	err := inParallel(len(patches), func(i int) error {
-		data, err := f.fetch(ctx, patches[i].URL)
-		if err != nil {
-			return err
-		}
-		m, err := decode(data)
-		if err != nil {
-			return err
-		}
-		m.Rect = m.Rect.Add(image.Pt(patches[i].X, patches[i].Y))
-		if !m.Rect.In(image.Rectangle{Max: pageSize}) {
-			return errors.New("a patch lies off its page")
-		}
-		pictures[i] = m
-		return nil
-	})
-	if err != nil {
+func (f *follower) handFile(ctx context.Context, news spec.FileNews) (err error) {
+	f.mu.Lock()
+	isWanted := slices.Contains(f.groups, news.Group)
+	f.mu.Unlock()
+	if !isWanted {
 		return nil
 	}
-	return pictures
+	file := File{Group: news.Group, Path: news.Path, Removed: news.Removed}
+	if !file.Removed {
+		if file.Data, err = f.fetch(ctx, news.URL); err != nil {
+			return err
+		}
+	}
+	select {
+	case f.files <- file:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
 }
 
-// inParallel runs job for each number below n, and returns the first error.
-func inParallel(n int, job func(i int) error) error {
-	errs := make([]error, n)
-	parallel.Limit(parallelFetches, n, func(i int) { errs[i] = job(i) })
-	return cmp.Or(errs...)
+func (f *follower) setStatus(connected bool, problems []Problem) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.connected, f.problems = connected, problems
+}
+
+func (f *follower) status() (connected bool, problems []Problem) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.connected, slices.Clone(f.problems)
 }

@@ -2,10 +2,7 @@ package client
 
 import (
 	"context"
-	"fmt"
 	"image"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -15,14 +12,12 @@ import (
 // and changes an atlas only inside Update. The methods of a nil *Live do nothing, so a release
 // build can just leave out the call to [Follow].
 type Live struct {
-	mirror        *mirror
-	connection    *connection // nil if the URL is malformed, and after Close
-	followers     []*follower
-	fileFollowers []*fileFollower
-	ctx           context.Context // ends at Close
-	stop          context.CancelFunc
-	running       sync.WaitGroup
-	listening     sync.Once
+	follower *follower
+	atlases  map[string]*Atlas // by want
+	onFile   map[string][]func(File)
+	start    func() // has the follower begin, unless it has
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 }
 
 // Change says that an atlas has taken a new revision. An engine frees its textures past
@@ -40,6 +35,14 @@ type Change struct {
 type Region struct {
 	Page int
 	Rect image.Rectangle
+}
+
+// File is an output of a [[files]] group that has changed.
+type File struct {
+	Group   string
+	Path    string // below the group's output folder, with forward slashes and without what hashed_names adds
+	Data    []byte // nil when Removed
+	Removed bool
 }
 
 // Problem is a build error, or a reason why the game cannot reload.
@@ -62,34 +65,48 @@ func (p Problem) Error() string {
 // own project is followed. While it does not answer, the atlases stay as they are.
 func Follow(url string, atlases map[string]*Atlas) *Live {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &Live{mirror: &mirror{changed: make(chan struct{})}, ctx: ctx, stop: stop}
-	c, err := newConnection(url)
+	f := &follower{
+		evidence: evidenceOf(atlases), interrupt: func() {},
+		files: make(chan File, waitingFiles), ready: make(chan []*delivery, 1), taken: make(chan map[string]*contents, 1),
+	}
+	l := &Live{follower: f, atlases: map[string]*Atlas{}, onFile: map[string][]func(File){}, start: func() {}, stop: stop}
+	var err error
+	f.connection, err = newConnection(url)
 	if err != nil {
-		l.mirror.disconnect(err)
+		f.setStatus(false, []Problem{{Message: err.Error()}})
 		return l
 	}
-	l.connection = c
-	if len(atlases) > 0 {
-		l.listen(atlases)
+	for name, atlas := range atlases {
+		l.atlases[wantOf(name, atlas)] = atlas
 	}
-	for _, name := range slices.Sorted(maps.Keys(atlases)) {
-		f := &follower{name: name, atlas: atlases[name], connection: c, mirror: l.mirror, ready: make(chan *delivery, 1), taken: make(chan *contents, 1)}
-		held := f.atlas.now
-		l.followers = append(l.followers, f)
-		l.running.Go(func() { f.run(ctx, held) })
+	f.held = l.held()
+	l.start = sync.OnceFunc(func() { l.running.Go(func() { f.run(ctx) }) })
+	// A game with no atlas begins at its next call, since only a group's name tells whose it is.
+	if len(atlases) > 0 {
+		l.start()
 	}
 	return l
 }
 
-// listen starts to look for the daemon, unless that has begun. A game with no atlas begins at its
-// next call, since only a group's name tells what it follows.
-func (l *Live) listen(atlases map[string]*Atlas, groups ...string) {
-	l.listening.Do(func() {
-		if c := l.connection; c != nil {
-			evidence := evidenceOf(atlases, groups)
-			l.running.Go(func() { c.listen(l.ctx, l.mirror, evidence) })
-		}
-	})
+func (l *Live) held() map[string]*contents {
+	held := make(map[string]*contents, len(l.atlases))
+	for want, atlas := range l.atlases {
+		held[want] = atlas.now
+	}
+	return held
+}
+
+// OnFile has Update call changed for each file of a group that is saved, added or removed, from the
+// start of the program on. Of several quick saves it may hear only the last. A game that started before
+// its daemon hears of every file of the group on connecting, since any may have changed. Call OnFile
+// right after [Follow], on the goroutine that calls Update.
+func (l *Live) OnFile(group string, changed func(File)) {
+	if l == nil {
+		return
+	}
+	l.onFile[group] = append(l.onFile[group], changed)
+	l.follower.addGroup(group)
+	l.start()
 }
 
 // Update puts the revisions that have arrived into their atlases, pixels and frame data
@@ -99,21 +116,23 @@ func (l *Live) Update() (changes []Change) {
 	if l == nil {
 		return nil
 	}
-	l.listen(nil)
-	for _, f := range l.followers {
-		select {
-		case d := <-f.ready:
+	l.start()
+	f := l.follower
+	select {
+	case deliveries := <-f.ready:
+		for _, d := range deliveries {
 			// Another Live may have moved the atlas on, and then the patches no longer fit.
-			if d.from == f.atlas.now {
-				changes = append(changes, d.apply(f.atlas))
+			if atlas := l.atlases[d.want]; d.from == atlas.now {
+				changes = append(changes, d.apply(atlas))
 			}
-			f.taken <- f.atlas.now
-		default:
 		}
+		f.taken <- l.held()
+	default:
 	}
-	for _, f := range l.fileFollowers {
-		for range len(f.ready) {
-			f.changed(<-f.ready)
+	for range len(f.files) {
+		file := <-f.files
+		for _, changed := range l.onFile[file.Group] {
+			changed(file)
 		}
 	}
 	return changes
@@ -121,38 +140,23 @@ func (l *Live) Update() (changes []Change) {
 
 // Connected reports whether a daemon is there.
 func (l *Live) Connected() bool {
-	if l == nil {
-		return false
-	}
-	l.listen(nil)
-	connected, _ := l.mirror.status()
+	connected, _ := l.status()
 	return connected
 }
 
 // Problems returns the project's standing build errors, and whatever keeps an atlas from
 // reloading, such as a wrong token or name. A daemon that is away is no problem.
 func (l *Live) Problems() []Problem {
-	if l == nil {
-		return nil
-	}
-	l.listen(nil)
-	connected, problems := l.mirror.status()
-	if !connected {
-		return problems
-	}
-	for _, f := range l.followers {
-		if l.mirror.lacks(f.name) {
-			problems = append(problems, Problem{Atlas: f.name, Message: fmt.Sprintf("the daemon has no atlas named %q; `packrat status` lists the names", f.name)})
-		} else if p := f.problem.Load(); p != nil {
-			problems = append(problems, *p)
-		}
-	}
-	for _, f := range l.fileFollowers {
-		if p := f.problem.Load(); p != nil {
-			problems = append(problems, *p)
-		}
-	}
+	_, problems := l.status()
 	return problems
+}
+
+func (l *Live) status() (connected bool, problems []Problem) {
+	if l == nil {
+		return false, nil
+	}
+	l.start()
+	return l.follower.status()
 }
 
 // Close stops following, and returns once the background work has ended. The atlases keep the
@@ -163,6 +167,5 @@ func (l *Live) Close() {
 	}
 	l.stop()
 	l.running.Wait()
-	l.mirror.disconnect(nil)
-	l.connection, l.followers, l.fileFollowers = nil, nil, nil
+	l.follower, l.start = &follower{interrupt: func() {}}, func() {}
 }

@@ -185,7 +185,7 @@ func TestLostBlobsAreReportedAndRetried(t *testing.T) {
 	p := newProject(t, "")
 	p.serve()
 	var working atomic.Bool
-	g := p.play("atlas.json", p.via(func(path string) bool { return path != "/events" && !working.Load() }))
+	g := p.play("atlas.json", p.via(func(path string) bool { return path != "/follow" && !working.Load() }))
 	g.save("a", testart.Sprite(16, 16, 41))
 	g.untilProblem(`cannot reload "hero"`)
 	working.Store(true)
@@ -222,7 +222,7 @@ func TestFollowingAgainAfterClose(t *testing.T) {
 
 func TestAnotherProtocolIsRefused(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, "data: {\"type\": \"hello\", \"protocol\": 2, \"atlases\": {}}\n\n")
+		_, _ = io.WriteString(w, `{"protocol": 2, "atlases": {}}`)
 	}))
 	defer server.Close()
 	t.Setenv("PACKRAT_URL", server.URL)

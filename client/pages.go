@@ -6,7 +6,6 @@ import (
 	"image"
 	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -14,7 +13,7 @@ import (
 // colour stands where a companion map has its suffix, for the pages that hold the art itself.
 const colour = ""
 
-// page is a decoded image with the name that the daemon has for it.
+// page is a decoded image with the name that the daemon has for it, or "" once it has been patched.
 type page struct {
 	blob   string
 	pixels *image.NRGBA
@@ -88,8 +87,4 @@ func loadPage(fsys fs.FS, dir string, files []string, size image.Point) (page, e
 		}
 	}
 	return page{}, failure
-}
-
-func sameBlobs(pages []page, sheet spec.Sheet) bool {
-	return slices.EqualFunc(pages, sheet.Pages, func(p page, blob string) bool { return p.blob == blob })
 }

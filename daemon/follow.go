@@ -62,15 +62,22 @@ func seconds(query url.Values, name string, otherwise time.Duration) (time.Durat
 	return time.Duration(min(number, years) * float64(time.Second)), nil
 }
 
-// serveFollow answers as soon as there is news for the game, or once it has waited long enough.
+// serveFollow reads the question before any wait, since the game's age counts from its arrival.
 func (d *daemon) serveFollow(w http.ResponseWriter, r *http.Request) {
 	q, err := questionOf(r, d.hub.project)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	d.hub.asking.Add(1)
-	defer d.hub.asking.Add(-1)
+	d.onceOpen(d.forOwnGames(func(w http.ResponseWriter, r *http.Request) { d.reply(w, r, q) }))(w, r)
+}
+
+// reply answers as soon as there is news for the game, or once it has waited long enough.
+func (d *daemon) reply(w http.ResponseWriter, r *http.Request, q question) {
+	if !r.URL.Query().Has("tool") {
+		d.hub.asking.Add(1)
+		defer d.hub.asking.Add(-1)
+	}
 	deadline := time.NewTimer(q.wait)
 	defer deadline.Stop()
 	for isLate := q.wait == 0; ; {

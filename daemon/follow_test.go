@@ -126,7 +126,7 @@ func TestWantsChooseAScale(t *testing.T) {
 	p.start()
 	p.link("dist", "linked")
 	for want, half := range map[string]bool{
-		"hero": false, "hero@1": false, "hero@0.5": true, "hero@0.25": false,
+		"hero": false, "hero@1": false, "hero@0.5": true, "hero@0.50000001": true, "hero@0.25": false,
 		"hero/atlas.json": false, "./atlas@0.5x.json": true, `dist\hero\atlas@0.5x.pixi.json`: true, "hero/atlas@0.5x.0123456789ab.json": true,
 		p.Path("dist/hero/atlas@0.5x.json"): true, p.Path("linked/hero/atlas.json"): false,
 	} {

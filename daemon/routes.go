@@ -21,7 +21,6 @@ import (
 func (d *daemon) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /follow":                 d.forOwnGames(d.serveFollow),
 		"GET /events":                 d.forOwnGames(d.serveEvents),
 		"GET /ws":                     d.forOwnGames(d.serveWebSocket),
 		"GET /status":                 d.serveHello,
@@ -31,16 +30,9 @@ func (d *daemon) routes() http.Handler {
 		"GET /inspect":                d.serveOverview,
 		"GET /inspect/{name}":         d.serveOrigins,
 	} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			select {
-			case <-d.hub.opened:
-				handler(w, r)
-			case <-d.ctx.Done():
-				http.Error(w, "the daemon is stopping", http.StatusServiceUnavailable)
-			case <-r.Context().Done():
-			}
-		})
+		mux.HandleFunc(pattern, d.onceOpen(handler))
 	}
+	mux.HandleFunc("GET /follow", d.serveFollow)
 	mux.HandleFunc("POST /control/status", d.serveStatus)
 	mux.HandleFunc("POST /control/stop", d.serveStop)
 	mux.HandleFunc("POST /control/do", d.serveCommand)
@@ -51,6 +43,19 @@ func (d *daemon) routes() http.Handler {
 		site.ServeHTTP(w, r)
 	})
 	return d.gate.guard(mux)
+}
+
+// onceOpen has requests wait for the first build.
+func (d *daemon) onceOpen(handler http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-d.hub.opened:
+			handler(w, r)
+		case <-d.ctx.Done():
+			http.Error(w, "the daemon is stopping", http.StatusServiceUnavailable)
+		case <-r.Context().Done():
+		}
+	}
 }
 
 // contentTypes does not depend on the system's tables, which on Windows can be wrong for scripts.

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"math"
 	"path"
 	"slices"
 	"sync"
@@ -54,10 +55,9 @@ func (s *snapshot) viewSetOf(views []pack.View, before viewSet, patchable bool) 
 
 // at returns the views of a scale, or else those of the first: the art, and then each companion map.
 func (s viewSet) at(scale float64) []pack.View {
-	if len(s.views) > 0 && !slices.ContainsFunc(s.views, func(v pack.View) bool { return v.Scale == scale }) {
-		scale = s.views[0].Scale
-	}
-	return slices.DeleteFunc(slices.Clone(s.views), func(v pack.View) bool { return v.Scale != scale })
+	// A game may have kept the scale in 32 bits.
+	first := max(0, slices.IndexFunc(s.views, func(v pack.View) bool { return math.Abs(v.Scale-scale) < 1e-6 }))
+	return slices.DeleteFunc(slices.Clone(s.views), func(v pack.View) bool { return v.Scale != s.views[first].Scale })
 }
 
 // patchesBetween returns none if there is a gap, or too many.
