@@ -1,19 +1,19 @@
 package desktop_test
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
@@ -43,82 +43,70 @@ func garble(r *rand.Rand, text []byte) []byte {
 	return slices.Concat(text[:place[0]], []byte(wrongValues[r.IntN(len(wrongValues))]), text[place[1]:])
 }
 
-// Messages of every type. Each round has a number, so that its blobs are new to the game.
+// Each round has a number, so that its blobs are new to the game.
 var sampleMessages = []string{
-	`{"type":"hello","protocol":1,"errors":[{"atlas":"x","file":"f","line":1,"message":"m"}],` +
+	`{"protocol":1,"cursor":"a#","problems":[{"atlas":"x","file":"f","line":1,"message":"m"}],` +
 		`"files":[{"group":"levels","path":"p","url":"/blob/#.txt"}],` +
-		`"atlases":[{"atlas":"hero","revision":"a#","manifest":"/blob/a#.json","pages":["/blob/a#.png"]}]}`,
-	`{"type":"atlas","atlas":"hero","revision":"b#","previous":"a#","manifest":"/blob/b#.json","pages":["/blob/b#.png"],` +
-		`"patches":[{"page":0,"x":1,"y":1,"url":"/blob/patch"}],` +
-		`"variants":[{"scale":1,"map":"_n","manifest":"/blob/b#.json","pages":["/blob/n#.png"]}]}`,
-	`{"type":"error","atlas":"hero","file":"f","line":1,"message":"m"}`,
-	`{"type":"file","group":"levels","path":"q","url":"/blob/#.txt"}`,
-	`{"type":"removed","atlas":"other"}`,
+		`"atlases":[{"atlas":"hero","want":"hero","manifest":"/blob/a#.json","images":[{"page":0,"x":0,"y":0,"url":"/blob/a#.png","whole":true}]}]}`,
+	`{"protocol":1,"cursor":"b#","problems":[],"files":[{"group":"levels","path":"q","removed":true}],` +
+		`"atlases":[{"atlas":"hero","want":"hero","images":[{"page":0,"x":1,"y":1,"url":"/blob/patch","whole":false}],` +
+		`"maps":{"_n":[{"page":0,"x":0,"y":0,"url":"/blob/n#.png","whole":true}]}}]}`,
 }
 
-// survivesGarbledMessages plays a game against a server that garbles what it says, and then says
-// it properly. The game must live, and end on the right art.
-func (s *stage) survivesGarbledMessages(command ...string) {
-	s.Packrat("build").WantExit(0)
-	read := func(name string) []byte {
-		data := s.Read("dist/hero/" + name)
-		return data
-	}
-	manifest, page := read("atlas.json"), read("atlas.png")
-	messages := make(chan []byte)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		blob := page
-		switch {
-		case r.URL.Path == "/events":
-			for w.(http.Flusher).Flush(); ; w.(http.Flusher).Flush() {
-				select {
-				case message := <-messages:
-					_, _ = fmt.Fprintf(w, "data: %s\n\n", message)
-				case <-r.Context().Done():
-					return
-				}
-			}
-		case r.URL.Path == "/blob/patch":
-			blob = testart.PNG(testart.Sprite(3, 3, 1))
-		case strings.HasSuffix(r.URL.Path, ".json"):
-			blob = manifest
-		}
-		w.Header().Set("Content-Length", strconv.Itoa(len(blob)))
-		_, _ = w.Write(blob)
-	}))
-	s.Cleanup(server.Close)
-	s.play(server.URL, command...)
-	send := func(message []byte) {
-		select {
-		case messages <- message:
-			time.Sleep(time.Millisecond) // spreads the messages over the game's frames
-		case <-s.game.Exited:
-			s.Fatal("the game ended")
-		}
-	}
+const lastAnswer = `{"protocol":1,"cursor":"last","problems":[],"files":[],` +
+	`"atlases":[{"atlas":"hero","want":"hero","manifest":"/blob/last.json","images":[{"page":0,"x":0,"y":0,"url":"/blob/last.png","whole":true}]}]}`
 
+// survivesGarbledMessages plays a game against a server that garbles its answers, and then answers
+// properly. The game must live, and end on the right art.
+func (s *stage) survivesGarbledMessages(command ...string) {
+	s.configureForEveryEngine()
+	s.Packrat("build").WantExit(0)
+	manifests := map[string][]byte{"": s.Read("dist/hero/atlas.json"), "libgdx": s.Read("dist/hero/atlas.gdx.atlas")}
+	page := s.Read("dist/hero/atlas.png")
 	seed := rand.Uint64()
 	s.Log("seed", seed)
 	r := rand.New(rand.NewPCG(seed, 0))
-	for round := range fuzzRounds() / 20 {
-		garbled := r.IntN(len(sampleMessages))
-		for i, sample := range sampleMessages {
-			message := bytes.ReplaceAll([]byte(sample), []byte("#"), []byte(strconv.Itoa(round)))
-			if i == garbled {
-				message = garble(r, message)
-			}
-			send(message)
+	var mu sync.Mutex
+	var answered int
+	var manifest []byte
+	var isDone atomic.Bool
+	next := func(question url.Values) []byte {
+		mu.Lock()
+		defer mu.Unlock()
+		manifest = manifests[question.Get("format")]
+		round := answered / 4
+		if round >= fuzzRounds()/40 {
+			return answerTo(question, lastAnswer)
 		}
+		// A good answer follows each garbled one, so that the game does not wait longer and longer.
+		answer := answerTo(question, strings.ReplaceAll(sampleMessages[answered/2%2], "#", strconv.Itoa(round)))
+		if answered++; answered%2 == 1 && answered/2%2 == round%2 {
+			return garble(r, answer)
+		}
+		return answer
 	}
-	// The game may be about to drop this connection, so the last word is repeated.
-	last := `{"type":"hello","protocol":1,"errors":[],"files":[{"group":"levels","path":"last","url":"/blob/last.json"}],` +
-		`"atlases":[{"atlas":"hero","revision":"last","manifest":"/blob/last.json","pages":["/blob/last.png"]}]}`
-	s.game.Until(s.T, "the last message", func() bool {
-		send([]byte(last))
-		return strings.Contains(s.game.Output(), "file last:")
-	})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch path := r.URL.Path; {
+		case path == "/follow" && r.FormValue("since") == "last" && r.FormValue("again") == "" && r.FormValue("wait") != "0":
+			isDone.Store(true)
+			<-r.Context().Done()
+		case path == "/follow":
+			send(w, next(r.URL.Query()))
+		case path == "/blob/patch":
+			send(w, testart.PNG(testart.Sprite(3, 3, 1)))
+		case strings.HasSuffix(path, ".json"):
+			mu.Lock()
+			defer mu.Unlock()
+			send(w, manifest)
+		default:
+			send(w, page)
+		}
+	}))
+	s.Cleanup(server.Close)
+	s.play(server.URL, command...)
+	s.game.Until(s.T, "the last answer", isDone.Load)
 	s.untilDrawn()
-	s.shows("the right art, after garbled messages")
+	s.shows("the right art, after garbled answers")
 	s.untilState("no problem", problems, 0)
 }
 

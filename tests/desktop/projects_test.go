@@ -54,9 +54,7 @@ func twins(t *testing.T) (a, b *stage) {
 	check(t, os.Rename(a.Dir, moved))
 	a.Dir = moved
 	for _, s := range []*stage{a, b} {
-		s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" +
-			"[[files]]\nname = 'levels'\nroot = 'levels'\n")
-		s.Write("levels/one.txt", []byte("first"))
+		s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" + levels)
 		s.Packrat("build").WantExit(0)
 	}
 	return a, b
@@ -144,7 +142,7 @@ func TestACopyLeavesAGameToTheOriginal(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(original.Dir, "dist/hero/atlas.png"))
 	check(t, err)
 	status := func(s *stage) int {
-		response, err := http.Head(fmt.Sprintf("%s/events?guessed&has=%x:hero", s.url, sha256.Sum256(page)))
+		response, err := http.Head(fmt.Sprintf("%s/follow?wait=0&guessed&has=%x:hero", s.url, sha256.Sum256(page)))
 		check(t, err)
 		defer response.Body.Close()
 		return response.StatusCode

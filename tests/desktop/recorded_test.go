@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"flag"
-	"fmt"
 	"image"
 	"maps"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -38,83 +33,15 @@ func (s step) moment() string {
 	return cmp.Or(s.Hello, s.Reconnect)
 }
 
-// replay stands in for the daemon that was recorded.
-type replay struct {
-	recording
-	mu     sync.Mutex
-	now    step
-	stream chan string // nil while no game listens
-}
-
-func (r *replay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	if request.URL.Path == "/events" {
-		r.serveEvents(w, request)
-		return
-	}
-	r.mu.Lock()
-	now := r.now
-	r.mu.Unlock()
-	_, patches, _ := strings.Cut(r.Moments[now.moment()].Message, `"patches":[`)
-	patches, _, _ = strings.Cut(patches, "]")
-	blob, known := r.Blobs[request.URL.Path]
-	if !known || now.LosePatches && strings.Contains(patches, request.URL.Path) {
-		http.NotFound(w, request)
-		return
-	}
-	w.Header().Set("Content-Length", strconv.Itoa(len(blob)))
-	_, _ = w.Write(blob)
-}
-
-func (r *replay) serveEvents(w http.ResponseWriter, request *http.Request) {
-	stream := make(chan string, len(r.Moments))
-	r.mu.Lock()
-	r.stream = stream
-	stream <- r.Moments[r.now.moment()].Hello
-	r.mu.Unlock()
-	for {
-		select {
-		case message, open := <-stream:
-			if !open {
-				return
-			}
-			_, _ = fmt.Fprintf(w, "data: %s\n\n", message)
-			w.(http.Flusher).Flush()
-		case <-request.Context().Done():
-			return
-		}
-	}
-}
-
-func (r *replay) listening() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.stream != nil
-}
-
-// take needs a game that is listening.
-func (r *replay) take(s step) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.now = s
-	if s.Before != nil {
-		r.stream <- string(s.Before)
-	}
-	for _, name := range s.Send {
-		r.stream <- r.Moments[name].Message
-	}
-	if s.Hello != "" {
-		r.stream <- r.Moments[s.Hello].Hello
-	}
-	if s.Reconnect != "" {
-		close(r.stream)
-		r.stream = nil
-	}
-}
-
 func readJSON(t *testing.T, file string, value any) {
 	data, err := os.ReadFile(file)
 	check(t, err)
 	check(t, json.Unmarshal(data, value))
+}
+
+func readSequences(t *testing.T) (sequences map[string][]step) {
+	readJSON(t, "../recorded/sequences.json", &sequences)
+	return sequences
 }
 
 // followsRecordedSequences plays a game the sequences that every client is played.
@@ -123,10 +50,9 @@ func (s *stage) followsRecordedSequences(command ...string) {
 		newStage(s.T).record()
 	}
 	begin := step{Reconnect: "start"}
-	r := &replay{now: begin}
-	var sequences map[string][]step
+	r := &replay{now: begin, stepped: make(chan struct{})}
 	readJSON(s.T, recordingFile, &r.recording)
-	readJSON(s.T, "../recorded/sequences.json", &sequences)
+	sequences := readSequences(s.T)
 	for name, data := range r.Outputs {
 		s.Write("dist/hero/"+name, data)
 	}
@@ -138,7 +64,7 @@ func (s *stage) followsRecordedSequences(command ...string) {
 	for _, name := range slices.Sorted(maps.Keys(sequences)) {
 		for _, step := range slices.Concat([]step{begin}, sequences[name]) {
 			r.take(step)
-			s.game.Until(s.T, "the game to listen", r.listening)
+			s.game.Until(s.T, "the game to take the answer", r.isTaken)
 			s.reaches(name+": "+step.moment(), r.Moments[step.moment()], r.Moments["start"].Level)
 		}
 	}
@@ -161,6 +87,6 @@ func (s *stage) reaches(what string, m moment, loadedLevel string) {
 		for _, heard := range heardLevel.FindAllStringSubmatch(s.game.Output(), -1) {
 			level = heard[1]
 		}
-		return level == m.Level
+		return level == m.Level || s.noFiles
 	})
 }

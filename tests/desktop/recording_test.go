@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -28,6 +27,8 @@ type moment struct {
 	Art     map[string][]byte `json:"art"`
 	Level   string            `json:"level"`
 	Broken  string            `json:"broken,omitempty"`
+	// Answers are those of /follow, by format and then by the moment of the cursor.
+	Answers map[string]map[string]string `json:"answers"`
 }
 
 var blobURL = regexp.MustCompile(`/blob/[^"]+`)
@@ -35,20 +36,35 @@ var blobURL = regexp.MustCompile(`/blob/[^"]+`)
 // projectID follows from the temporary folder, so it is left out of the recording.
 var projectID = regexp.MustCompile(`"project":"\w+",`)
 
+// A cursor holds that ID too.
+var cursorOf = regexp.MustCompile(`"cursor":"([^"]+)"`)
+
+// momentsBefore returns the moments from which some step leads to each.
+func momentsBefore(sequences map[string][]step) map[string][]string {
+	before := map[string][]string{}
+	for _, steps := range sequences {
+		last := "start"
+		for _, step := range steps {
+			before[step.moment()] = append(before[step.moment()], last)
+			last = step.moment()
+		}
+	}
+	return before
+}
+
 // record edits a project under a real daemon, and writes recordingFile.
 func (s *stage) record() {
-	// Phaser cannot draw a turned frame, and this one fits no other way.
-	s.remove("c")
-	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nformats = ['packrat', 'pixi', 'phaser']\n" +
-		"[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n[[files]]\nname = 'levels'\nroot = 'levels'\n")
+	s.configureForEveryEngine()
 	now := moment{Level: "first"}
-	s.Write("levels/one.txt", []byte(now.Level))
 	s.Write("levels/still.txt", nil)
 	s.serve()
 	events := s.get("/events")
 	defer events.Close()
 	lines := bufio.NewScanner(events)
 	r := recording{Moments: map[string]moment{}, Blobs: map[string][]byte{}}
+
+	cursors := map[[2]string]string{} // by format and moment
+	before := momentsBefore(readSequences(s.T))
 
 	// Each edit is of one file, so it causes one message.
 	note := func(name string) {
@@ -58,7 +74,22 @@ func (s *stage) record() {
 		for key, m := range s.art {
 			now.Art[key] = testart.PNG(m)
 		}
-		for _, blob := range blobURL.FindAllString(now.Message+now.Hello, -1) {
+		said := now.Message + now.Hello
+		now.Answers = map[string]map[string]string{"": {}, "libgdx": {}}
+		for format, answers := range now.Answers {
+			for _, since := range append(before[name], "") {
+				cursor, isPast := cursors[[2]string{format, since}]
+				if since != "" && !isPast || since == name {
+					continue
+				}
+				answer := strings.TrimSpace(string(s.read("/follow?want=hero&want=levels&wait=0&format=" + format + "&since=" + cursor)))
+				cursor = cursorOf.FindStringSubmatch(answer)[1]
+				cursors[[2]string{format, name}] = cursor
+				answers[since] = strings.Replace(answer, cursor, "", 1)
+				said += answer
+			}
+		}
+		for _, blob := range blobURL.FindAllString(said, -1) {
 			r.Blobs[blob] = s.read(blob)
 		}
 		r.Moments[name] = now
@@ -108,10 +139,10 @@ func (s *stage) nextMessage(events *bufio.Scanner) string {
 
 // get returns the body of one of the daemon's paths.
 func (s *stage) get(path string) io.ReadCloser {
-	address, err := url.Parse(s.url)
+	request, err := http.NewRequest(http.MethodGet, "http://"+s.addr+path, nil)
 	s.Must(err)
-	address.Path = path
-	response, err := http.Get(address.String())
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	response, err := http.DefaultClient.Do(request)
 	s.Must(err)
 	if response.StatusCode != http.StatusOK {
 		s.Fatalf("%s: %s", path, response.Status)

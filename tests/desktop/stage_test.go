@@ -19,6 +19,9 @@ const (
 	pages
 )
 
+// levels is the group that test games follow.
+const levels = "[[files]]\nname = 'levels'\nroot = 'levels'\n"
+
 // stage is a project with one atlas, its daemon, and a game that draws each frame in the slot of
 // its key's first letter.
 type stage struct {
@@ -27,6 +30,7 @@ type stage struct {
 	art          map[string]*image.NRGBA
 	addr, url    string
 	token        string
+	noFiles      bool // the game's client follows no group
 	daemon, game *testproject.Process
 	screen       *screen
 }
@@ -35,6 +39,7 @@ func newStage(t *testing.T) *stage {
 	p := &testproject.Project{T: t, Dir: t.TempDir(), Binary: os.Getenv("PACKRAT")}
 	s := &stage{T: t, Project: p, art: map[string]*image.NRGBA{}, addr: "127.0.0.1:0", token: "s3cret &+", screen: newScreen(t, 256, 144)}
 	s.configure("")
+	s.Write("levels/one.txt", []byte("first"))
 	s.save("a", testart.Sprite(12, 12, 1))
 	s.save("b", testart.Sprite(12, 12, 2))
 	s.save("c", testart.Pad(testart.Sprite(56, 6, 3), 1, 7, 3, 1)) // fits its page only when turned
@@ -44,7 +49,14 @@ func newStage(t *testing.T) *stage {
 
 func (s *stage) configure(settings string) {
 	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n" + settings +
-		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n")
+		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" + levels)
+}
+
+// configureForEveryEngine has no turned frames, since engines turn them in different ways.
+func (s *stage) configureForEveryEngine() {
+	s.remove("c")
+	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nformats = ['packrat', 'pixi', 'phaser', 'libgdx', 'godot3']\n" +
+		"[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" + levels)
 }
 
 func (s *stage) save(key string, m *image.NRGBA) {
