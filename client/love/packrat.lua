@@ -8,7 +8,7 @@
 -- This file runs twice: as the module, and as the thread that fetches and decodes. Its sections are:
 --
 --   Manifests    reading JSON, manifests and images, for both
---   The thread   talking to the game, HTTP, messages, fetching, and the loop
+--   The thread   HTTP, fetching, and the loop that asks the daemon what has changed
 --   Atlases      packrat.load, and drawing
 --   Following    packrat.follow, which starts the thread and takes what it delivers
 
@@ -196,224 +196,113 @@ local function decodeImage(bytes, size)
   return pixels
 end
 
+local function sha256(bytes) return love.data.encode("string", "hex", love.data.hash("sha256", bytes)) end
+
 local function parameter(name, value)
-  return "&" .. name .. "=" .. value:gsub("[^%w]", function(c) return ("%%%02X"):format(c:byte()) end)
+  return "&" .. name .. "=" .. value:gsub("[^%w._-]", function(c) return ("%%%02X"):format(c:byte()) end)
 end
 
 -- The thread ---------------------------------------------------------------------------------------------------------
 
 if ... == THREAD then
-  local _, url, held, groups, evidence, inbox, outbox = ...
-  for _, module in ipairs({ "data", "event", "filesystem", "image" }) do require("love." .. module) end
+  local _, url, query, began, held, groups, inbox, outbox = ...
+  for _, module in ipairs({ "data", "event", "filesystem", "image", "timer" }) do require("love." .. module) end
   local socket = require("socket")
 
-  -- Seconds. No wait is longer than TICK, so the thread soon notices that it should stop.
-  -- SILENCE is three of the daemon's keep-alives.
-  local TICK, SILENCE, FIRST_RETRY, LONGEST_RETRY = 0.02, 45, 0.05, 1
-  local KEPT_STEPS, MOST_PATCHES, QUIET_FAILURES, WAITING_FILES = 64, 64, 2, 8
+  local TICK = 0.02 -- seconds; no wait on the network is longer, so the thread soon notices that it should stop
+  local FIRST_PORT, LAST_PORT = 7225, 7232
+  local MISMATCH = "the daemon's pages do not match its manifest"
+  local QUIET_FAILURES = 2 -- usually a daemon that is stopping, or a blob that a newer revision pushed out
 
-  -- With no URL, these ports are tried. One that is slow to connect or to answer must not hide the next.
-  local FIRST_PORT, LAST_PORT, GUESS_CONNECT, GUESS_ANSWER = 7225, 7232, 0.25, 2
-
+  local guessed, stopped = url == "", false
+  began = began or love.timer.getTime()
   local authority, prefix = url:match("^http://([^/?#]+)([^?#]*)")
-  local authorities, guessed = { authority }, url == ""
-  if guessed then
-    prefix, evidence = "", evidence .. "&guessed"
-    for port = FIRST_PORT, LAST_PORT do authorities[#authorities + 1] = "127.0.0.1:" .. port end
-  end
-  local project = "" -- the ID in the last hello, which outlasts its daemon
-  local token = url:match("[?&](token=[^&#%s]*)")
-  local revisions -- by atlas; nil while there is no daemon
-  local problems, trail, stopped = {}, {}, false
-  local firstAttempt, waitingFiles = true, 0
-
-  -- The thread: talking to the game ----------------------------------------------------------------------------------
-
-  local function send(message)
-    outbox:push(message)
-    love.event.push(EVENT)
-  end
-
-  -- The game sends an atlas's name once it has taken its delivery, `true` for each file, and `false` to stop.
-  local function running(wait)
-    local note
-    if wait then note = inbox:demand(wait) else note = inbox:pop() end
-    while note ~= nil do
-      if note == true then
-        waitingFiles = waitingFiles - 1
-      elseif note then
-        held[note].waiting = false
-      else
-        stopped = true
-      end
-      note = inbox:pop()
-    end
-    return not stopped
-  end
+  local token = url:match("[?&](token=[^&#%s]*)") or ""
 
   -- The thread: HTTP -------------------------------------------------------------------------------------------------
 
-  local function patiently(attempt, seconds)
-    local deadline = socket.gettime() + (seconds or SILENCE)
+  local peer -- the connection, which is kept alive
+
+  local function hangUp()
+    if peer then peer:close() end
+    peer = nil
+  end
+
+  local function patiently(seconds, attempt)
+    local deadline = socket.gettime() + seconds
     while not attempt() do
-      if not running() or socket.gettime() > deadline then error("the daemon does not answer", 0) end
+      if inbox:peek() == false or socket.gettime() > deadline then error("the daemon does not answer", 0) end
     end
   end
 
-  local function receive(peer, amount)
-    local parts = {}
-    repeat
-      local whole, failure, part
-      patiently(function()
-        whole, failure, part = peer:receive(amount)
-        if not whole and failure ~= "timeout" then error("the connection is lost: " .. failure, 0) end
+  -- Takes what a socket's call returns. A timeout only means that there is more to do.
+  local function alive(result, failure, ...)
+    if not result and failure ~= "timeout" then error("the connection is lost: " .. failure, 0) end
+    return result, ...
+  end
+
+  local function connect(seconds)
+    local host, port = authority:match("^%[?(.-)%]?:(%d+)$")
+    host = host or authority:match("^%[?(.-)%]?$")
+    peer = assert(host:find(":") and socket.tcp6() or socket.tcp4())
+    peer:settimeout(0)
+    alive(peer:connect(host, port or 80))
+    patiently(seconds, function() return select(2, socket.select(nil, { peer }, TICK))[1] end)
+    peer:settimeout(TICK, "t")
+    peer:settimeout(TICK)
+  end
+
+  local function receive(amount, seconds)
+    local parts, whole, part = {}, amount == 0, nil
+    while not whole do
+      patiently(seconds, function()
+        whole, part = alive(peer:receive(amount))
         return whole or part ~= ""
       end)
       parts[#parts + 1] = whole or part
       if not whole and amount ~= "*l" then amount = amount - #part end
-    until whole
+    end
     return table.concat(parts)
   end
 
-  -- Returns what `read` makes of a path's body. HTTP/1.0 rules out chunked answers.
-  -- An error that is a table is a refusal: trying again will not change it.
-  local function get(path, read, query)
-    local hurried = guessed and not revisions
-    local host, port = authority:match("^%[?(.-)%]?:(%d+)$")
-    host = host or authority:match("^%[?(.-)%]?$")
-    local peer = assert(host:find(":") and socket.tcp6() or socket.tcp4())
-    local ok, result = pcall(function()
-      peer:settimeout(0)
-      peer:connect(host, port or 80)
-      patiently(function() return select(2, socket.select(nil, { peer }, TICK))[1] end, hurried and GUESS_CONNECT)
-      peer:settimeout(TICK, "t")
-      peer:settimeout(TICK)
-      local target = prefix:gsub("/$", "") .. path .. "?" .. (token or "") .. (query or "")
-      assert(peer:send(("GET %s HTTP/1.0\r\nHost: %s\r\n\r\n"):format(target, authority)))
-      if hurried then patiently(function() return socket.select({ peer }, nil, TICK)[1] end, GUESS_ANSWER) end
-      local status, length = receive(peer, "*l"):match("^%S+ (%d+)"), nil
-      repeat
-        local header = receive(peer, "*l")
-        length = length or tonumber(header:lower():match("^content%-length:%s*(%d+)"))
-      until header == ""
-      if status == "401" or status == "403" then
-        error({ authority .. " answered " .. status .. "; use the URL that `packrat status` prints, with its token" })
-      elseif status == "421" then
-        error({ "the daemon at " .. authority .. " does not serve this game's project; "
-          .. "run `packrat serve` in the project, and start the game from its folder" })
-      elseif status ~= "200" then
-        error(("%s answered %s"):format(path, status), 0)
-      end
-      return read(peer, length)
+  local function exchange(request, seconds)
+    local sent = 0
+    patiently(seconds, function()
+      local all, some = alive(peer:send(request, sent + 1))
+      sent = all or some
+      return all
     end)
-    peer:close()
-    if not ok then error(result, 0) end
-    return result
+    local status, length = receive("*l", seconds):match("^%S+ (%d+)"), nil
+    repeat
+      local header = receive("*l", seconds)
+      length = length or tonumber(header:lower():match("^content%-length:%s*(%d+)"))
+    until header == ""
+    return tonumber(status), receive(length or error("the answer has no length", 0), seconds)
   end
 
-  -- The thread: messages ---------------------------------------------------------------------------------------------
-
-  -- Returns, by layer, a revision's sheets of a scale, or else those of its first scale.
-  local function sheetsAt(revision, scale)
-    local sheets, laterScales = { [COLOUR] = revision }, {}
-    for _, variant in ipairs(revision.variants or {}) do
-      if not variant.map then laterScales[variant.scale] = true end
+  -- Returns a status and a body. HTTP/1.0 rules out chunked answers. A hurried request soon gives up.
+  local function get(path, parameters, hurried)
+    if not path:find("^/%g*$") then error("the daemon's answer is damaged", 0) end
+    local request = ("GET %s%s?%s%s HTTP/1.0\r\nHost: %s\r\nConnection: keep-alive\r\n\r\n")
+      :format((prefix or ""):gsub("/$", ""), path, token, parameters, authority)
+    local patience = hurried and 2 or 45
+    if peer then
+      local ok, status, body = pcall(exchange, request, patience)
+      if ok then return status, body end
+      hangUp() -- a server may close a connection between two requests
     end
-    for _, variant in ipairs(revision.variants or {}) do
-      if variant.scale == scale or not laterScales[scale] and not laterScales[variant.scale] then
-        sheets[variant.map or COLOUR] = variant
-      end
-    end
-    return sheets
-  end
-
-  -- A step says that patches turn one page into another. Pages are named by their content, so it holds for ever.
-  local function recordSteps(before, after)
-    for i, to in ipairs(after.pages) do
-      local step = { from = before.pages[i], to = to }
-      for _, patch in ipairs(after.patches or {}) do
-        if patch.page + 1 == i then step[#step + 1] = patch end
-      end
-      if #step > 0 then table.insert(trail, 1, step) end
-      trail[KEPT_STEPS + 1] = nil
-    end
-  end
-
-  -- A group has the URL of each path as the game `holds` it, and as the daemon has it `now`.
-  -- With `loaded`, the game is taken to have this version already.
-  local function hearFile(file, loaded)
-    local group, path = groups[file.group], file.unhashed or file.path
-    if not group or type(path) ~= "string" then return end
-    group.now[path], group.unsure[path] = file.url, true
-    if loaded then group.holds[path] = file.url end
-  end
-
-  local function hearFiles(files)
-    for _, group in pairs(groups) do
-      group.now, group.unsure = {}, {}
-      for path in pairs(group.holds) do group.unsure[path] = true end
-    end
-    -- A game that started beside its daemon has loaded these itself.
-    for _, file in ipairs(files) do hearFile(file, firstAttempt) end
-    firstAttempt = false
-  end
-
-  local function checkProblem(p)
-    if type(p.atlas) ~= "string" or type(p.file) ~= "string" or type(p.message) ~= "string" then damaged("an error") end
-    return p
-  end
-
-  local function hear(message)
-    local name, kind = message.atlas, message.type
-    if kind == "hello" then
-      if message.protocol ~= PROTOCOL then
-        error({ ("the daemon speaks protocol %s; use the packrat.lua of its version"):format(message.protocol) })
-      end
-      revisions, problems = {}, {}
-      project = type(message.project) == "string" and message.project or ""
-      for i, problem in ipairs(message.errors) do problems[i] = checkProblem(problem) end
-      for _, revision in ipairs(message.atlases) do revisions[revision.atlas] = revision end
-      hearFiles(message.files or {})
-    elseif kind == "file" then
-      hearFile(message)
-    elseif kind == "error" then
-      problems[#problems + 1] = checkProblem(message)
-    elseif kind == "atlas" or kind == "removed" then
-      local before = revisions[name]
-      if held[name] and before and before.revision == message.previous then
-        local sheets = sheetsAt(message, held[name].scale)
-        for layer, old in pairs(sheetsAt(before, held[name].scale)) do
-          if sheets[layer] then recordSteps(old, sheets[layer]) end
-        end
-      end
-      revisions[name] = kind == "atlas" and message or nil
-      for i = #problems, 1, -1 do
-        if problems[i].atlas == name then table.remove(problems, i) end
-      end
-    end
+    connect(hurried and 0.25 or 5)
+    return exchange(request, patience)
   end
 
   -- The thread: fetching ---------------------------------------------------------------------------------------------
 
-  -- Returns the patches from one page to another, or nil if there is a gap or the page is the cheaper way.
-  local function fetchPatches(from, to, size)
-    local patches = {}
-    for _, step in ipairs(trail) do
-      if step.to == to and to ~= from then
-        to = step.from
-        for i, patch in ipairs(step) do table.insert(patches, i, patch) end
-      end
-    end
-    if to ~= from or #patches > MOST_PATCHES then return nil end
-    for i, patch in ipairs(patches) do
-      local pixels = decodeImage(get(patch.url, receive))
-      local fits = patch.x >= 0 and patch.x + pixels:getWidth() <= size.width
-        and patch.y >= 0 and patch.y + pixels:getHeight() <= size.height
-      if not fits or pixels:getFormat() ~= "rgba8" then return nil end
-      patches[i] = { x = patch.x, y = patch.y, pixels = pixels }
-    end
-    return patches
+  local function fetch(blob)
+    local status, body = get(blob, "")
+    return status == 200 and body or error("the daemon did not send it", 0)
   end
+
+  local function namesHash(blob, hash) return hash and blob:find(hash, 1, true) end
 
   local function equal(a, b)
     if type(a) ~= "table" or type(b) ~= "table" then return a == b end
@@ -436,157 +325,184 @@ if ... == THREAD then
     return changes
   end
 
-  -- Returns the patches that a page needs, which may be none, or else all its pixels.
-  local function fetchPage(from, to, oldSize, size)
-    if from and oldSize and oldSize.width == size.width and oldSize.height == size.height then
-      local ok, patches = pcall(fetchPatches, from, to, size)
-      if ok and patches then return { patches = patches } end
-    end
-    return { pixels = decodeImage(get(to, receive), size) }
+  local function fetchPixels(image, size)
+    local pixels = decodeImage(fetch(image.url), size)
+    return pixels:getFormat() == "rgba8" and pixels or error(MISMATCH, 0)
   end
 
-  -- One delivery is under way for an atlas at most, so nothing piles up while the game is paused.
-  local function deliver(name, has, sheets)
-    local delivery, blobs = { name = name, layers = {} }, {}
-    local before = has.parsed or has.text and parseManifest(has.text)
-    local after = before
-    if not before or sheets[COLOUR].manifest ~= has.manifest then
-      after = parseManifest(get(sheets[COLOUR].manifest, receive))
-      delivery.manifest = before and difference(before, after) or after
+  -- Returns each page's new pixels and patches, and what the game then holds. That is nothing for a page that it
+  -- lacks, and otherwise its size, with its file's hash until it is patched.
+  local function fetchLayer(images, sizes, before)
+    local changes, after = {}, {}
+    for i, size in ipairs(sizes) do
+      local fits = before[i] and before[i].width == size.width and before[i].height == size.height
+      changes[i], after[i] = { patches = {} }, fits and before[i] or nil
     end
-    for layer, sheet in pairs(sheets) do
-      if type(layer) ~= "string" or #sheet.pages ~= #after.pages then
-        error("the daemon's pages do not match its manifest", 0)
+    for _, image in ipairs(images) do
+      local i = image.page + 1
+      local size = sizes[i] or error(MISMATCH, 0)
+      if image.whole ~= true then
+        local x, y, pixels = image.x, image.y, fetchPixels(image)
+        local fits = x >= 0 and y >= 0 and x + pixels:getWidth() <= size.width and y + pixels:getHeight() <= size.height
+        if not fits or not after[i] then error(MISMATCH, 0) end
+        table.insert(changes[i].patches, { x = x, y = y, pixels = pixels })
+        after[i] = { width = size.width, height = size.height }
+      elseif not namesHash(image.url, after[i] and after[i].hash) then
+        changes[i] = { pixels = fetchPixels(image, size), patches = {} }
+        after[i] = { width = size.width, height = size.height }
       end
-      delivery.layers[layer], blobs[layer] = {}, sheet.pages
-      for i, size in ipairs(after.pages) do
-        local from = has.blobs[layer] and has.blobs[layer][i]
-        delivery.layers[layer][i] = fetchPage(from, sheet.pages[i], before and before.pages[i], size)
-      end
     end
-    local differs = delivery.manifest or not equal(blobs, has.blobs)
-    has.manifest, has.blobs, has.parsed = sheets[COLOUR].manifest, blobs, after
-    if differs then
-      has.waiting = true
-      send(delivery)
-    end
+    for i = 1, #sizes do if not after[i] then error(MISMATCH, 0) end end
+    return changes, after
   end
 
-  -- Keeps the score of an atlas or a group. The usual cause of a failure is a daemon that is stopping, or a blob that a
-  -- newer revision pushed out, so the first few pass without a word.
-  local function noteOutcome(has, name, ok, failure)
-    has.failures = ok and 0 or (has.failures or 0) + 1
-    has.retryAt = ok and 0 or socket.gettime() + FIRST_RETRY * 2 ^ math.min(has.failures, 7)
-    has.problem = has.failures > QUIET_FAILURES and ("cannot reload %q: %s"):format(name, failure[1] or failure)
-  end
-
-  -- Returns whether anything was tried.
-  local function catchUp(name, has)
-    local revision = revisions[name]
-    local resting = has.failed == revision and socket.gettime() < (has.retryAt or 0)
-    if not revision or has.waiting or has.reached == revision or resting then return false end
-    local ok, failure = pcall(function() deliver(name, has, sheetsAt(revision, has.scale)) end)
-    noteOutcome(has, name, ok, failure)
-    if ok then has.reached = revision else has.failed = revision end
-    -- Lua cannot see how large an ImageData is, and would keep these for long.
-    collectgarbage()
-    return true
-  end
-
-  -- Returns whether anything was tried.
-  local function catchUpFiles(name, group)
-    if socket.gettime() < (group.retryAt or 0) then return false end
-    local tried, failed, failure = false, nil, nil
-    for path in pairs(group.unsure) do
-      if waitingFiles >= WAITING_FILES then break end
-      local blob, ok, bytes = group.now[path], true, nil
-      if blob ~= group.holds[path] then
-        if blob then ok, bytes = pcall(get, blob, receive) end
-        if ok then
-          waitingFiles = waitingFiles + 1
-          send({ group = name, path = path, bytes = bytes })
-        end
-      end
-      if ok then
-        group.holds[path], group.unsure[path] = blob, nil
-      else
-        failed, failure = path, bytes
-      end
-      tried = true
+  -- Returns what the game must apply, if anything, and what it then holds.
+  local function fetchAtlas(entry, before)
+    before.manifest = before.manifest or before.text and parseManifest(before.text)
+    local change = { layers = {} }
+    local after = { want = before.want, manifest = before.manifest, hash = before.hash, layers = {} }
+    if entry.manifest and not namesHash(entry.manifest, before.hash) then
+      after.manifest, after.hash = parseManifest(fetch(entry.manifest)), nil
+      change.manifest = before.manifest and difference(before.manifest, after.manifest) or after.manifest
     end
-    if tried then noteOutcome(group, failed, not failed, failure) end
-    return tried
+    local pages, maps = after.manifest.pages, entry.maps or {}
+    local lists = {} -- the manifest says which maps there are, and the answer only which have changed
+    for suffix in pairs(pages[1] and pages[1].maps or {}) do
+      lists[suffix] = maps[suffix] or before.layers[suffix] and {}
+    end
+    lists[COLOUR] = entry.images or {}
+    for layer, images in pairs(lists) do
+      change.layers[layer], after.layers[layer] = fetchLayer(images, pages, before.layers[layer] or {})
+    end
+    local differs = change.manifest
+    for _, layer in pairs(change.layers) do
+      for _, page in ipairs(layer) do differs = differs or page.pixels or page.patches[1] end
+    end
+    return differs and change or nil, after
+  end
+
+  -- Returns all that an answer brings, and counts it as `held`. Or else it returns nil and a problem.
+  local function fetchAnswer(answer)
+    local delivery, holds, name = { atlases = {}, files = {} }, {}, ""
+    local ok, failure = pcall(function()
+      for _, entry in ipairs(answer.atlases) do
+        name = tostring(entry.atlas)
+        if held[name] then delivery.atlases[name], holds[name] = fetchAtlas(entry, held[name]) end
+      end
+      for i, file in ipairs(next(groups) and answer.files or {}) do
+        name = tostring(file.group)
+        local bytes = not file.removed and fetch(file.url) or nil
+        delivery.files[i] = { group = name, path = tostring(file.path), bytes = bytes }
+      end
+    end)
+    if not ok then return nil, { atlas = name, file = "", message = ("cannot reload %q: %s"):format(name, failure) } end
+    for each, has in pairs(holds) do held[each] = has end
+    return delivery
   end
 
   -- The thread: the loop ---------------------------------------------------------------------------------------------
 
-  local function report()
-    local all, failing = {}, {}
-    for i, problem in ipairs(problems) do all[i], failing[problem.atlas] = problem, true end
-    for name, has in pairs(revisions and held or {}) do
-      local message = revisions[name] and has.problem or not revisions[name] and not failing[name]
-        and ("the daemon has no atlas named %q; `packrat status` lists the names"):format(name)
-      if message then all[#all + 1] = { atlas = name, file = "", message = message } end
-    end
-    for name, group in pairs(revisions and groups or {}) do
-      if group.problem then all[#all + 1] = { atlas = name, file = "", message = group.problem } end
-    end
-    send({ connected = revisions ~= nil, problems = all })
+  local cursor = "" -- of the last answer that the game was given
+  local failures = 0 -- in a row
+  local told = { connected = false, problems = {} }
+
+  local function send(message)
+    outbox:push(message)
+    love.event.push(EVENT)
   end
 
-  local delay = FIRST_RETRY
-  local function listen(peer)
-    local unread, heardAt = "", socket.gettime()
-    peer:settimeout(0)
-    while running() and socket.gettime() < heardAt + SILENCE do
-      socket.select({ peer }, nil, TICK)
-      -- All that has arrived is heard before anything is fetched, so outdated revisions are skipped.
-      local news, line, failure = false
-      repeat
-        line, failure, unread = peer:receive("*l", unread)
-        if line then
-          unread, heardAt = "", socket.gettime()
-          if line:find("^data:") then
-            hear(decodeJSON(line:sub(6)))
-            news, delay = true, FIRST_RETRY
-          end
-        end
-      until not line
-      if failure ~= "timeout" then return end
-      running()
-      for name, has in pairs(revisions and held or {}) do news = catchUp(name, has) or news end
-      for name, group in pairs(revisions and groups or {}) do news = catchUpFiles(name, group) or news end
-      if news then report() end
+  local function report(connected, problems)
+    local status = { connected = connected, problems = problems }
+    if not equal(status, told) then send(status) end
+    told = status
+  end
+
+  local function parseAnswer(text)
+    local answer = decodeJSON(text)
+    if (answer.protocol or PROTOCOL) ~= PROTOCOL then return nil end
+    assert(type(answer.cursor) == "string")
+    for i, p in ipairs(answer.problems) do
+      local problem = { atlas = p.atlas or "", file = p.file or "", line = tonumber(p.line), message = p.message }
+      for _, field in ipairs({ "atlas", "file", "message" }) do assert(type(problem[field]) == "string") end
+      answer.problems[i] = problem
+    end
+    return answer
+  end
+
+  local function question()
+    local wait = told.connected and failures == 0 and 25 or 0
+    local age = love.timer.getTime() - began
+    local parts = { query, parameter("since", cursor), ("&wait=%d&age=%.4f"):format(wait, age) }
+    if guessed then table.insert(parts, "&guessed") end
+    if told.connected and failures > QUIET_FAILURES then
+      -- Patches are not trusted after a failure that lasts.
+      for _, atlas in pairs(held) do table.insert(parts, parameter("again", atlas.want)) end
+    end
+    return table.concat(parts)
+  end
+
+  -- Returns an answer, or else nil and the daemon's refusal, if it gave one.
+  local function ask(hurried)
+    local _, status, body = pcall(get, "/follow", question(), hurried)
+    local parsed, answer = false, nil
+    if status == 200 then parsed, answer = pcall(parseAnswer, body) end
+    if parsed and answer then return answer end
+    hangUp()
+    local refused = authority .. " refused the game: "
+    if status == 401 or status == 403 or status == 421 then return nil, refused .. body:match("[ -~]*") end
+    -- A 404 on a guessed port is likely to be some other program's.
+    if parsed or status == 404 and not guessed then
+      return nil, refused .. "it speaks another protocol; use the packrat.lua of its version"
     end
   end
 
-  -- Listens to the first daemon that takes the game, for as long as it can. Returns a refusal, if there was one.
-  local function visit()
-    if #authorities == 0 then
-      return "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints"
+  -- Likewise, from the first daemon that takes the game.
+  local function search()
+    if not guessed and not authority then
+      return nil, "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints"
     end
+    if not guessed or told.connected then return ask() end
     local refusal
-    for _, each in ipairs(authorities) do
-      authority = each
-      local _, failure = pcall(get, "/events", listen, evidence .. parameter("project", project))
-      local answer = type(failure) == "table" and failure[1] or nil
-      if revisions or stopped then return answer end
-      refusal = answer or refusal
+    for port = FIRST_PORT, LAST_PORT do
+      authority = "127.0.0.1:" .. port
+      local answer, why = ask(true)
+      if answer then return answer end
+      refusal = why or refusal
     end
-    return refusal
+    return nil, refusal
   end
 
-  local refused
-  repeat
-    local refusal = visit()
-    if revisions or refusal ~= refused then
-      revisions, refused = nil, refusal
-      problems = { refusal and { atlas = "", file = "", message = refusal } }
-      report()
+  -- Returns whether the game was sent anything.
+  local function step()
+    local answer, refusal = search()
+    if not answer then
+      failures = failures + 1
+      return report(false, { refusal and { atlas = "", file = "", message = refusal } })
     end
-    firstAttempt = false
-    delay = math.min(delay * 2, LONGEST_RETRY)
-  until stopped or not running(delay)
+    local delivery, problem = fetchAnswer(answer)
+    if delivery then
+      cursor, failures = answer.cursor, 0
+    else
+      hangUp()
+      failures = told.connected and failures + 1 or 1
+      if failures > QUIET_FAILURES then table.insert(answer.problems, problem) end
+    end
+    local brings = delivery and (next(delivery.atlases) or delivery.files[1])
+    if brings then send(delivery) end
+    report(true, answer.problems)
+    return brings
+  end
+
+  -- The game says `true` once it has applied a delivery, so nothing piles up while it is paused, and `false` to stop.
+  repeat
+    if step() then
+      collectgarbage() -- Lua cannot see how large an ImageData is, and would keep these for long
+      stopped = not inbox:demand()
+    elseif failures > 0 then
+      stopped = inbox:demand(math.min(2 ^ failures / 32, 1)) == false
+    end
+  until stopped or inbox:peek() == false
+  hangUp()
   return
 end
 
@@ -607,8 +523,8 @@ local packrat = {}
 ---@field mipmaps boolean
 ---@field package pixels table<love.Image, love.ImageData> what LÖVE restores a page from when the window's mode changes
 ---@field package quads table<string, love.Quad>
----@field package loaded? table the manifest's text and the daemon's names for the files, until first followed
----@field package origin { path: string, pages: string[] } where it was loaded from, and the blobs of those pages
+---@field package loaded? table the manifest's text, and the size and hash of each page, until first followed
+---@field package origin { path: string, pages: string[] } where it was loaded from, and the hashes of those pages
 ---@field package live? packrat.Live
 local Atlas = {}
 Atlas.__index = Atlas
@@ -709,11 +625,6 @@ local function apply(atlas, delivery)
   end
 end
 
--- The daemon's URL for these bytes, so that what the game has in its own files is not fetched again.
-local function blobName(bytes, file)
-  return "/blob/" .. love.data.encode("string", "hex", love.data.hash("sha256", bytes)) .. (file:match("%.%w+$") or "")
-end
-
 -- The encodings that LÖVE reads, in the order they are tried, and what each needs of the graphics card.
 local ENCODINGS = {
   { name = "astc", format = "ASTC4x4" }, { name = "bc7", format = "BC7" },
@@ -776,22 +687,25 @@ function packrat.load(path, read)
     local ok, result = false, failure
     if bytes then ok, result = pcall(parse, bytes, ...) end
     if not ok then error(("%s: %s"):format(file, result), 3) end
-    return result, blobName(bytes, file), bytes
+    return result, sha256(bytes), bytes
   end
-  local manifest, blob, text = open("", { path }, false, parseManifest)
+  local manifest, manifestHash, text = open("", { path }, false, parseManifest)
   local folder = path:gsub("[^/\\]*$", "")
-  local layers, loaded = {}, { manifest = blob, text = text, blobs = {} }
-  for layer, files in pairs(pageFiles(manifest.pages)) do
-    local pages, blobs = {}, {}
-    for i, size in ipairs(manifest.pages) do
-      local pixels, name = open(folder, files[i] or {}, layer ~= COLOUR, decodePage, size)
-      if not pixels then break end
-      pages[i], blobs[i] = { pixels = pixels }, name
-    end
-    if #pages == #manifest.pages then layers[layer], loaded.blobs[layer] = pages, blobs end
-  end
   local root = not read and love.filesystem.getRealDirectory(path)
-  local origin = { path = root and root .. "/" .. path or path, pages = loaded.blobs[COLOUR] }
+  local origin = { path = root and root .. "/" .. path or path, pages = {} }
+  local layers, loaded = {}, { hash = manifestHash, text = text, layers = {} }
+  for layer, files in pairs(pageFiles(manifest.pages)) do
+    local pages, held = {}, {}
+    for i, size in ipairs(manifest.pages) do
+      local pixels, hash = open(folder, files[i] or {}, layer ~= COLOUR, decodePage, size)
+      if not pixels then break end
+      pages[i] = { pixels = pixels }
+      -- Only these can take a patch.
+      held[i] = pixels:getFormat() == "rgba8" and { width = size.width, height = size.height, hash = hash }
+      if layer == COLOUR then origin.pages[i] = hash end
+    end
+    if #pages == #manifest.pages then layers[layer], loaded.layers[layer] = pages, held end
+  end
   local atlas = setmetatable({ pages = {}, maps = {}, pixels = {}, loaded = loaded, origin = origin }, Atlas)
   apply(atlas, { manifest = manifest, layers = layers })
   return atlas
@@ -882,23 +796,40 @@ local Live = {}
 Live.__index = Live
 
 local chunk = debug.getinfo(1, "f").func
+-- When the game began to load its files. LÖVE steps its timer just before main.lua, and again before the first frame.
+local began = love.timer and love.timer.getTime() - love.timer.step()
 local following = {} ---@type packrat.Live[]
+
+-- The game's functions are called last, so that they find every atlas current.
+local function take(live, delivery)
+  local changed = {}
+  for name, change in pairs(delivery.atlases) do
+    local atlas = live.atlases[name]
+    if atlas and atlas.live == live then
+      apply(atlas, change)
+      changed[name] = atlas
+    end
+  end
+  live.inbox:push(true)
+  for name, atlas in pairs(changed) do
+    if live.onChange then live.onChange(atlas, name) end
+  end
+  for _, file in ipairs(delivery.files) do
+    if live.onFile[file.group] then live.onFile[file.group](file.path, file.bytes) end
+  end
+end
 
 ---Takes what the thread has ready, without waiting. LÖVE's event loop calls this before `love.update`;
 ---only a `love.run` that ignores `love.handlers` has to.
 function Live:update()
   for _ = 1, self.outbox:getCount() do
     local message = self.outbox:pop()
-    local atlas = message and self.atlases[message.name]
-    if atlas and atlas.live == self then
-      apply(atlas, message)
-      self.inbox:push(message.name)
-      if self.onChange then self.onChange(atlas, message.name) end
-    elseif message and self.onFile[message.group] then
-      self.inbox:push(true)
-      self.onFile[message.group](message.path, message.bytes)
-    elseif message and message.problems and not self.closed then
-      self.connected, self.problems = message.connected, message.problems
+    if message and not self.closed then
+      if message.atlases then
+        take(self, message)
+      else
+        self.connected, self.problems = message.connected, message.problems
+      end
     end
   end
 end
@@ -906,22 +837,18 @@ end
 ---Stops following, without waiting. The atlases keep the art they have.
 function Live:close()
   self.inbox:push(false)
-  self.closed, self.atlases, self.onFile = true, {}, {}
+  self.closed, self.atlases, self.onFile, self.onChange = true, {}, {}, nil
   self.connected, self.problems = false, {}
   self:update()
 end
 
--- Returns the query by which a daemon tells whether the game is of its project.
-local function evidenceOf(atlases, groups)
+-- Returns the parameters by which a daemon tells whether the game is of its project.
+local function evidenceOf(atlases)
   local parts, path = {}, ""
   for name, atlas in pairs(atlases) do
     path = atlas.origin.path
-    parts[#parts + 1] = parameter("want", name)
-    for _, blob in ipairs(atlas.origin.pages) do
-      parts[#parts + 1] = parameter("has", blob:match("^/blob/(%x+)") .. ":" .. name)
-    end
+    for _, hash in ipairs(atlas.origin.pages) do parts[#parts + 1] = parameter("has", hash .. ":" .. name) end
   end
-  for name in pairs(groups) do parts[#parts + 1] = parameter("want", name) end
   for _, folder in ipairs({ path, love.filesystem.getSource(), love.filesystem.getWorkingDirectory() }) do
     parts[#parts + 1] = parameter("in", folder)
   end
@@ -940,16 +867,18 @@ function packrat.follow(atlases, options)
     connected = false, problems = {}, atlases = {}, onChange = options.onChange, onFile = options.onFile or {},
     inbox = inbox, outbox = outbox,
   }, Live)
-  local groups = {}
-  for name in pairs(live.onFile) do groups[name] = { holds = {}, now = {}, unsure = {} } end
+  local query, groups = "", {}
   for name, atlas in pairs(atlases) do
     if type(name) ~= "string" then error("name each atlas, as in packrat.follow({ hero = hero })", 2) end
-    held[name] = atlas.loaded or { blobs = {} }
-    held[name].scale, live.atlases[name], atlas.live, atlas.loaded = atlas.scale, atlas, live, nil
+    held[name] = atlas.loaded or { layers = {} }
+    held[name].want = name .. "@" .. atlas.scale
+    live.atlases[name], atlas.live, atlas.loaded = atlas, live, nil
+    query = query .. parameter("want", held[name].want)
   end
+  for name in pairs(live.onFile) do groups[name], query = true, query .. parameter("want", name) end
   local thread = love.thread.newThread(love.filesystem.newFileData(string.dump(chunk), "packrat.lua"))
   local url = options.url or os.getenv("PACKRAT_URL") or ""
-  thread:start(THREAD, url, held, groups, evidenceOf(atlases, groups), inbox, outbox)
+  thread:start(THREAD, url, query .. evidenceOf(atlases), began, held, groups, inbox, outbox)
 
   -- LÖVE cannot quit or restart cleanly while a thread runs. This is collected when it closes the game's Lua state.
   live.guard = newproxy(true)

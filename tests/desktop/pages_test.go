@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"os"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -76,6 +77,19 @@ func TestLoveDrawsEachEncoding(t *testing.T) {
 	}
 }
 
+func TestLoveFollowsAnEncodingThatItCannotLoad(t *testing.T) {
+	t.Parallel()
+	s := loveStage(t)
+	s.serve()
+	s.play(s.url, "love", ".")
+	s.untilState("a connection", connected, 1)
+	s.configure("image = 'webp'")
+	s.untilPrinted("changed hero", 1)
+	s.save("b", testart.Sprite(20, 18, 35))
+	s.shows("a save in a WebP atlas")
+	s.untilState("no problem", problems, 0)
+}
+
 func TestLoveFollowsMapsAndSampling(t *testing.T) {
 	t.Parallel()
 	s := loveStage(t)
@@ -101,4 +115,11 @@ func TestLoveFollowsMapsAndSampling(t *testing.T) {
 	s.untilPrinted("page rgba8 nearest clamp repeat mipmaps", 1)
 	saveMap("a", 1001)
 	s.shows("a saved map, with mipmaps")
+
+	for key, m := range s.art {
+		s.Must(os.Remove(s.Path("art/" + key + "_shown.png")))
+		s.save(key, testart.Sprite(m.Rect.Dx(), m.Rect.Dy(), 2000+uint64(key[0])))
+	}
+	s.configure("")
+	s.shows("the art itself, once the map is gone")
 }

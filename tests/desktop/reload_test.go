@@ -163,20 +163,75 @@ func TestLoveReportsAWrongToken(t *testing.T) {
 	s.shows("the game's own files")
 }
 
-func TestLoveReportsWhatKeepsAnAtlasFromReloading(t *testing.T) {
+func TestLoveReportsAnAtlasThatTheDaemonLacks(t *testing.T) {
 	t.Parallel()
 	s := loveStage(t)
 	s.serve()
 	s.play(s.url, "love", ".")
-	s.shows("the game's own files")
-	for _, spoil := range []func(){
-		func() { s.configure("image = 'webp'") },
-		func() { s.Configure("[[atlas]]\nname = 'other'\nroot = 'art'\n") },
-	} {
-		spoil()
-		s.untilState("a problem", problems, 1)
-		s.shows("the last good art")
-		s.configure("")
-		s.untilState("no problem", problems, 0)
+	s.untilState("a connection", connected, 1)
+	s.Configure(strings.Replace(string(s.Read("packrat.toml")), "'hero'", "'other'", 1))
+	s.untilState("a problem", problems, 1)
+	s.shows("the last good art")
+	s.configure("")
+	s.untilState("no problem", problems, 0)
+	s.save("a", testart.Sprite(12, 12, 32))
+	s.shows("a save after that")
+}
+
+func TestLoveHearsFilesSavedAsItLoads(t *testing.T) {
+	t.Parallel()
+	s := loveStage(t)
+	s.hearsFilesSavedAsItLoads("love", ".")
+
+	// A game that restarts for each file would otherwise never stop.
+	s.order("restart")
+	s.order("load")
+	s.untilPrinted("started", 2)
+	s.saveLevel("later.txt")
+	s.untilPrinted("file later.txt", 1)
+	s.untilDrawn()
+	if strings.Count(s.game.Output(), "file during.txt") != 1 {
+		t.Error("the restarted game heard of a file that it had loaded")
 	}
+}
+
+func TestLoveKeepsOneConnection(t *testing.T) {
+	t.Parallel()
+	loveStage(t).keepsOneConnection("love", ".")
+}
+
+func TestLoveOutlastsABadRelay(t *testing.T) {
+	t.Parallel()
+	loveStage(t).outlastsABadRelay("love", ".")
+}
+
+func TestLoveFetchesOnlyWhatItLacks(t *testing.T) {
+	t.Parallel()
+	s := loveStage(t)
+	s.serve()
+	r := s.relay()
+	s.play(r.url, "love", ".")
+	s.untilState("a connection", connected, 1)
+	if n := r.blobs.Load(); n != 0 {
+		t.Errorf("the game fetched %d blobs that it had loaded", n)
+	}
+
+	loaded := s.art["a"]
+	s.save("a", testart.Sprite(12, 12, 33))
+	s.shows("a patch")
+	s.daemon.Stop()
+	s.save("a", loaded)
+	s.serve()
+	s.shows("the page that it loaded, which it has patched since")
+}
+
+func TestLoveFollowsItsScale(t *testing.T) {
+	t.Parallel()
+	s := loveStage(t)
+	s.configure("scales = [1, 0.5]")
+	s.serve()
+	s.play(s.url, "env", "MANIFEST=dist/hero/atlas@0.5x.json", "love", ".")
+	s.untilState("a connection", connected, 1)
+	s.save("a", testart.Sprite(12, 12, 34))
+	s.untilPrinted("changed hero at scale 0.5", 1)
 }

@@ -1,13 +1,22 @@
 -- The game that reload_test.go watches. ebitengine/main.go draws the same screen.
 io.stdout:setvbuf("no")
+local isBenchmark = os.getenv("BENCH")
+
+-- The test gives an order by making a file of its name.
+if os.getenv("SLOW_LOAD") then
+  print("loading")
+  while not os.remove("load") do love.timer.sleep(0.01) end
+  print("obeyed load")
+end
+
 local packrat = require("packrat")
 require("lookup")
 if os.getenv("FUZZ_ROUNDS") then require("fuzz") end
 
 -- Without the collector, only what the client itself releases is freed.
-collectgarbage("stop")
+if not isBenchmark then collectgarbage("stop") end
 local otherImages = love.graphics.getStats().images
-local atlas = packrat.load("dist/hero/atlas.json")
+local atlas = packrat.load(os.getenv("MANIFEST") or "dist/hero/atlas.json")
 
 local function describePage()
   local page = atlas.pages[1]
@@ -18,7 +27,7 @@ end
 
 local live = packrat.follow({ hero = atlas }, {
   onChange = function(_, name)
-    print("changed " .. name)
+    print(("changed %s at scale %g"):format(name, atlas.scale))
     describePage()
   end,
   onFile = { levels = function(path, bytes) print(("file %s: %s"):format(path, bytes or "removed")) end },
@@ -33,7 +42,6 @@ function Image:replacePixels(pixels, ...)
   return replacePixels(self, pixels, ...)
 end
 
--- The test gives an order by making a file of its name.
 local orders = {
   restart = function() love.event.quit("restart") end,
   quit = function() love.event.quit() end,
@@ -51,15 +59,18 @@ function love.update()
   local images = otherImages + #atlas.pages
   for _, pages in pairs(atlas.maps) do images = images + #pages end
   assert(love.graphics.getStats().images == images, "a replaced texture was not freed")
-  love.timer.sleep(0.01)
+  if not isBenchmark then love.timer.sleep(0.01) end -- love.run sleeps for 1 ms too
 end
+
+local letters = {}
+for letter in ("abcdefghijklmnopqrstuvwxyz"):gmatch(".") do letters[letter] = true end
 
 local drawn = 0
 function love.draw()
   love.graphics.setColor(1, 1, 1)
   -- The companion map "_shown" is drawn in place of the art.
   local shown = setmetatable({ pages = atlas.maps._shown }, { __index = atlas })
-  for key in pairs(atlas.frames) do
+  for key in pairs(isBenchmark and letters or atlas.frames) do
     local slot = (key:byte() or 0) - ("a"):byte()
     shown:draw(key, slot % 4 * 64 + 32, math.floor(slot / 4) * 64 + 32)
   end
