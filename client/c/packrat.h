@@ -108,8 +108,8 @@ const packrat_frame *packrat_frame_at(const packrat_atlas *atlas, const char *an
 
 typedef struct packrat_live packrat_live;
 
-/* An image file. A patch is a PNG that replaces the rectangle at x, y of a page, alpha included.
- * Anything else is a whole page, which may be new or have a new size. */
+/* A PNG file, whatever the atlas's encoding. A patch replaces the rectangle at x, y of a page, alpha
+ * included. Anything else is a whole page, which may be new or have a new size. */
 typedef struct {
   int page;
   const char *map; /* the companion map's suffix, or "" for the art itself */
@@ -126,7 +126,7 @@ typedef struct {
   packrat_event_type type;
   const char *name; /* of the atlas, or of the group of files */
 
-  /* PACKRAT_ATLAS: apply all the images, and free the textures past atlas->page_count. */
+  /* PACKRAT_ATLAS: apply all the images in order, and free the textures past atlas->page_count. */
   packrat_atlas *atlas;
   const packrat_image *images;
   int image_count;
@@ -156,8 +156,8 @@ packrat_live *packrat_connect(const char *url);
  * brings every page. Call it again to get every page anew, as after losing the textures. */
 void packrat_follow(packrat_live *live, const char *name, double scale);
 
-/* Follows a group of files. Call it before the first poll. A game that started before its daemon
- * hears of every file on connecting, since any may have changed. */
+/* Follows a group of files, and brings those that were saved since the program started. A game that
+ * started before its daemon hears of every file on connecting, since any may have changed. */
 void packrat_follow_files(packrat_live *live, const char *group);
 
 /* Does the network's work without waiting, and returns true with the next event if there is one.
@@ -185,7 +185,7 @@ void packrat_close(packrat_live *live);
 
 enum {
   PKR_MAX_DEPTH = 32,        /* of JSON */
-  PKR_MAX_BYTES = 1 << 30,   /* of a manifest, a message or a blob */
+  PKR_MAX_BYTES = 1 << 30,   /* of a manifest, an answer or a blob */
   PKR_MAX_NUMBER = 1 << 28,  /* so that sums of two cannot overflow */
   PKR_DEFAULT_FPS = 12
 };
@@ -213,22 +213,14 @@ typedef struct {
 
 /* A document owns its text, in which strings are unescaped in place. */
 typedef struct {
-  int users;
   char *text;
   pkr_value *values;
   int count, capacity;
   char *at; /* while parsing */
 } pkr_document;
 
-static pkr_document *pkr_keep(pkr_document *d) {
-  if (d) d->users++;
-  return d;
-}
-
 static void pkr_drop(pkr_document *d) {
   if (!d) return;
-  d->users--;
-  if (d->users > 0) return;
   free(d->text);
   free(d->values);
   free(d);
@@ -382,7 +374,7 @@ static bool pkr_parse_value(pkr_document *d, const char *key, int depth) {
 
 /* Returns NULL for text that is not JSON. */
 static pkr_document *pkr_parse_json(const char *text, size_t size) {
-  pkr_document *d = size < PKR_MAX_BYTES ? pkr_keep(PKR_NEW(pkr_document)) : NULL;
+  pkr_document *d = size < PKR_MAX_BYTES ? PKR_NEW(pkr_document) : NULL;
   if (!d) return NULL;
   d->text = PKR_ARRAY_OF(char, size);
   d->at = d->text;
@@ -689,7 +681,7 @@ void packrat_close(packrat_live *live) { (void)live; }
 
 #else
 
-/* Sockets ---------------------------------------------------------------------------------------- */
+/* The system ------------------------------------------------------------------------------------- */
 
 #ifdef _WIN32
 #include <winsock2.h>
@@ -730,12 +722,21 @@ static bool pkr_program_path(char *to, int room) {
   wchar_t wide[MAX_PATH];
   return pkr_to_utf8(wide, GetModuleFileNameW(NULL, wide, MAX_PATH), to, room);
 }
+
+static double pkr_seconds(FILETIME t) { return (t.dwHighDateTime * 4294967296.0 + t.dwLowDateTime) / 1e7; }
+
+static double pkr_program_age(void) {
+  FILETIME now, start, end, kernel, user;
+  GetSystemTimeAsFileTime(&now);
+  return GetProcessTimes(GetCurrentProcess(), &start, &end, &kernel, &user) ? pkr_seconds(now) - pkr_seconds(start) : 0;
+}
 #else
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <unistd.h>
 typedef int pkr_socket;
 typedef size_t pkr_size;
@@ -761,6 +762,19 @@ static bool pkr_working_folder(char *to, int room) { return getcwd(to, (size_t)r
 
 /* The daemon follows this link, on a system that has it. */
 static bool pkr_program_path(char *to, int room) { return snprintf(to, (size_t)room, "/proc/%ld/exe", (long)getpid()) > 0; }
+
+static double pkr_clock(void) {
+  struct timeval now;
+  gettimeofday(&now, NULL);
+  return (double)now.tv_sec + (double)now.tv_usec / 1e6;
+}
+
+static double pkr_started_at;
+
+/* Runs before main, since a game may load its files long before it connects. */
+__attribute__((constructor)) static void pkr_note_start(void) { pkr_started_at = pkr_clock(); }
+
+static double pkr_program_age(void) { return pkr_clock() - pkr_started_at; }
 #endif
 
 #ifdef MSG_NOSIGNAL
@@ -771,19 +785,78 @@ static bool pkr_program_path(char *to, int room) { return snprintf(to, (size_t)r
 
 enum {
   PKR_PROTOCOL = 1,
-  PKR_SILENCE = 45,              /* seconds: three of the daemon's keep-alives */
-  PKR_CONNECT_SECONDS = 5,
-  PKR_FIRST_PORT = 7225,         /* the ports that are tried when no URL is given */
+  PKR_FIRST_PORT = 7225, /* the ports that are tried when no URL is given */
   PKR_PORTS = 8,
-  PKR_GUESS_SECONDS = 2,         /* a busy stranger on one of those must not hide the next */
   PKR_MAX_PATH = 4096,
-  PKR_BYTES_A_POLL = 1 << 20,    /* for each request, so that a large page does not cost a frame */
+  PKR_MAX_MESSAGE = 512,
   PKR_MAX_HEADER_BYTES = 16384,
-  PKR_PARALLEL_FETCHES = 8,
-  PKR_MOST_PATCHES = 64,         /* past this, one request for the whole page is the cheaper way */
-  PKR_MOST_ERRORS = 1024,
-  PKR_QUIET_FAILURES = 2         /* usually a daemon that is stopping, or a blob that a newer revision pushed out */
+  PKR_BYTES_A_POLL = 8 << 20, /* of one reply, so that a large file does not cost a frame */
+  PKR_QUIET_FAILURES = 2      /* usually a daemon that is stopping, or a blob that a newer revision pushed out */
 };
+
+static const char pkr_header_end[] = "\r\n\r\n";
+
+/* Text ------------------------------------------------------------------------------------------- */
+
+/* Bytes that are followed by a zero. Once memory has run out, it stays `spoilt` until it is cleared. */
+typedef struct {
+  char *data;
+  size_t size, capacity;
+  bool spoilt;
+} pkr_buffer;
+
+static void pkr_clear(pkr_buffer *b) {
+  free(b->data);
+  memset(b, 0, sizeof *b);
+}
+
+static void pkr_append(pkr_buffer *b, const char *bytes, size_t size) {
+  if (!b->spoilt && b->size + size >= b->capacity) {
+    size_t capacity = 2 * (b->size + size) + 1;
+    char *data = b->size + size < PKR_MAX_BYTES ? (char *)realloc(b->data, capacity) : NULL;
+    b->spoilt = !data;
+    if (!data) return;
+    b->data = data;
+    b->capacity = capacity;
+  }
+  if (b->spoilt) return;
+  memcpy(b->data + b->size, bytes, size);
+  b->size += size;
+  b->data[b->size] = 0;
+}
+
+static void pkr_write(pkr_buffer *b, const char *text) { pkr_append(b, text, strlen(text)); }
+
+static void pkr_write_parameter(pkr_buffer *query, const char *name, const char *value) {
+  pkr_write(query, "&");
+  pkr_write(query, name);
+  pkr_write(query, "=");
+  for (; *value; value++) {
+    char escape[4];
+    snprintf(escape, sizeof escape, "%%%02X", (unsigned)(unsigned char)*value);
+    bool is_letter = (*value | 0x20) >= 'a' && (*value | 0x20) <= 'z';
+    if (is_letter || pkr_is_digit(*value) || strchr("-._", *value)) pkr_append(query, value, 1);
+    else pkr_write(query, escape);
+  }
+}
+
+/* Counts in billionths, since printing a fraction would follow the game's locale. */
+static void pkr_write_decimal(pkr_buffer *b, double number) {
+  char text[32];
+  long long billionths = number > 0 && number < 1e9 ? (long long)(number * 1e9 + 0.5) : 0;
+  int size = snprintf(text, sizeof text, "%ld.%09ld", (long)(billionths / 1000000000), (long)(billionths % 1000000000));
+  while (text[size - 1] == '0') size--;
+  pkr_append(b, text, (size_t)(text[size - 1] == '.' ? size - 1 : size));
+}
+
+/* Returns NULL without memory. */
+static char *pkr_clone(const char *bytes, size_t size) {
+  char *clone = PKR_ARRAY_OF(char, size);
+  if (clone) memcpy(clone, bytes, size);
+  return clone;
+}
+
+/* Addresses -------------------------------------------------------------------------------------- */
 
 typedef struct {
   union {
@@ -842,643 +915,468 @@ static bool pkr_parse_url(pkr_daemon *d, const char *url) {
          pkr_copy(d->query, sizeof d->query, query, strcspn(query, "#")) && pkr_parse_address(d);
 }
 
-/* Requests --------------------------------------------------------------------------------------- */
+/* HTTP ------------------------------------------------------------------------------------------- */
 
-typedef enum { PKR_IDLE, PKR_SENDING, PKR_HEADER, PKR_BODY, PKR_DONE, PKR_FAILED } pkr_state;
-
-/* One GET. HTTP/1.0 rules out chunked answers. */
+/* One connection, which is kept alive. Requests are sent at once, and their replies come in order. */
 typedef struct {
-  pkr_state state;
+  pkr_daemon daemon;
   pkr_socket socket;
-  double deadline;
-  char *data; /* the request while it is sent, then the header, then the body; a zero byte follows */
-  size_t size, capacity, sent;
-  int status;
-  long length; /* of the body, or -1 if the answer does not say */
-} pkr_request;
+  bool has_replied; /* on this socket */
+  pkr_buffer out, in;
+  size_t sent, answered; /* bytes of out */
+  double active_at;      /* when the socket was last asked for something, or gave something */
+} pkr_link;
 
-static bool pkr_under_way(const pkr_request *r) { return r->state >= PKR_SENDING && r->state <= PKR_BODY; }
+typedef struct {
+  long status;
+  char *body; /* followed by a zero byte; its receiver frees it */
+  size_t size;
+} pkr_reply;
 
-static void pkr_finish(pkr_request *r, pkr_state state) {
-  if (pkr_under_way(r) && r->socket != PKR_NO_SOCKET) pkr_close_socket(r->socket);
-  r->state = state;
+typedef enum { PKR_WAITING, PKR_READY, PKR_BROKEN } pkr_progress;
+
+/* Closes the socket, and keeps the unanswered requests for the next. */
+static void pkr_disconnect(pkr_link *link) {
+  if (link->socket != PKR_NO_SOCKET) pkr_close_socket(link->socket);
+  link->socket = PKR_NO_SOCKET;
+  link->has_replied = false;
+  link->sent = link->answered;
+  pkr_clear(&link->in);
 }
 
-static void pkr_reset(pkr_request *r) {
-  pkr_finish(r, PKR_IDLE);
-  free(r->data);
-  memset(r, 0, sizeof *r);
+static void pkr_forget_requests(pkr_link *link) {
+  pkr_clear(&link->out);
+  link->sent = link->answered = 0;
 }
 
-static bool pkr_append(pkr_request *r, const char *bytes, size_t size) {
-  if (r->size + size >= PKR_MAX_BYTES) return false;
-  if (r->size + size >= r->capacity) {
-    size_t capacity = 2 * (r->size + size) + 1;
-    char *data = (char *)realloc(r->data, capacity);
-    if (!data) return false;
-    r->data = data;
-    r->capacity = capacity;
+/* Queues a GET. Each of the parameters starts with "&". HTTP/1.0 rules out chunked replies. */
+static void pkr_request(pkr_link *link, const char *path, const char *parameters, double now) {
+  const pkr_daemon *d = &link->daemon;
+  const char *query = *d->query || !*parameters ? d->query : "?";
+  const char *parts[] = {
+      "GET ", d->prefix, path, query, parameters, " HTTP/1.0\r\nHost: ", d->authority, "\r\nConnection: keep-alive\r\n\r\n",
+  };
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) pkr_write(&link->out, parts[i]);
+  if (path[0] != '/' || !pkr_is_plain(path)) link->out.spoilt = true;
+  link->active_at = now;
+}
+
+/* Connects if need be, and sends what the socket takes. Returns false if it is broken. */
+static bool pkr_send(pkr_link *link, double now) {
+  const pkr_daemon *d = &link->daemon;
+  if (link->socket == PKR_NO_SOCKET) {
+    link->socket = socket(d->address.any.sa_family, SOCK_STREAM, 0);
+    link->active_at = now;
+    if (link->socket == PKR_NO_SOCKET || !pkr_prepare_socket(link->socket)) return false;
+    if (connect(link->socket, &d->address.any, d->address_size) != 0 && !pkr_would_wait()) return false;
   }
-  memcpy(r->data + r->size, bytes, size);
-  r->size += size;
-  r->data[r->size] = 0;
+  if (link->sent == link->out.size) return true;
+  int fault = 0;
+  socklen_t size = sizeof fault;
+  getsockopt(link->socket, SOL_SOCKET, SO_ERROR, (char *)&fault, &size);
+  if (fault) return false;
+  long sent = (long)send(link->socket, link->out.data + link->sent, (pkr_size)(link->out.size - link->sent), PKR_SEND_FLAGS);
+  if (sent < 0) return pkr_would_wait();
+  link->sent += (size_t)sent;
+  link->active_at = now;
   return true;
 }
 
-static void pkr_consume(pkr_request *r, size_t size) {
-  if (size == 0) return;
-  r->size -= size;
-  memmove(r->data, r->data + size, r->size + 1);
-}
-
-/* Appends "&name=value". Without memory the value is cut short, and so names nothing. */
-static void pkr_append_parameter(pkr_request *query, const char *name, const char *value) {
-  char text[16];
-  snprintf(text, sizeof text, "&%s=", name);
-  bool ok = pkr_append(query, text, strlen(text));
-  for (; ok && *value; value++) {
-    snprintf(text, sizeof text, "%%%02X", (unsigned)(unsigned char)*value);
-    ok = pkr_append(query, text, strlen(text));
-  }
-}
-
-/* Each of the parameters starts with "&". */
-static void pkr_get_with(pkr_request *r, const pkr_daemon *d, const char *path, const char *parameters, double now) {
-  const char *query = *d->query || !*parameters ? d->query : "?";
-  const char *parts[] = {"GET ", d->prefix, path, query, parameters, " HTTP/1.0\r\nHost: ", d->authority, "\r\n\r\n"};
-  bool ok = path[0] == '/' && pkr_is_plain(path);
-  pkr_reset(r);
-  for (size_t i = 0; ok && i < sizeof parts / sizeof *parts; i++) ok = pkr_append(r, parts[i], strlen(parts[i]));
-  r->state = PKR_SENDING;
-  r->deadline = now + (double)PKR_CONNECT_SECONDS;
-  r->socket = ok ? socket(d->address.any.sa_family, SOCK_STREAM, 0) : PKR_NO_SOCKET;
-  ok = r->socket != PKR_NO_SOCKET && pkr_prepare_socket(r->socket);
-  ok = ok && (connect(r->socket, &d->address.any, d->address_size) == 0 || pkr_would_wait());
-  if (!ok) pkr_finish(r, PKR_FAILED);
-}
-
-static void pkr_get_path(pkr_request *r, const pkr_daemon *d, const char *path, double now) { pkr_get_with(r, d, path, "", now); }
-
-static void pkr_send(pkr_request *r, double now) {
-  int fault = 0;
-  socklen_t size = sizeof fault;
-  getsockopt(r->socket, SOL_SOCKET, SO_ERROR, (char *)&fault, &size);
-  long sent = fault ? -1 : (long)send(r->socket, r->data + r->sent, (pkr_size)(r->size - r->sent), PKR_SEND_FLAGS);
-  if (sent < 0) {
-    if (fault || !pkr_would_wait()) pkr_finish(r, PKR_FAILED);
-    return;
-  }
-  r->sent += (size_t)sent;
-  if (r->sent < r->size) return;
-  pkr_consume(r, r->size);
-  r->state = PKR_HEADER;
-  r->deadline = now + (double)PKR_SILENCE;
-}
-
-static void pkr_parse_header(pkr_request *r) {
+/* Takes the first reply out of what has arrived, if all of it has. */
+static pkr_progress pkr_take_reply(pkr_buffer *in, pkr_reply *reply) {
   static const char length_field[] = "\ncontent-length:";
-  char *end = strstr(r->data, "\r\n\r\n");
-  if (!end) {
-    if (r->size > PKR_MAX_HEADER_BYTES) pkr_finish(r, PKR_FAILED);
-    return;
-  }
-  *end = 0;
-  for (char *c = r->data; c < end; c++) {
+  if (in->spoilt) return PKR_BROKEN;
+  char *body = in->data ? strstr(in->data, pkr_header_end) : NULL;
+  if (!body) return in->size > PKR_MAX_HEADER_BYTES ? PKR_BROKEN : PKR_WAITING;
+  body += strlen(pkr_header_end);
+  for (char *c = in->data; c < body; c++) {
     if (*c >= 'A' && *c <= 'Z') *c = (char)(*c - 'A' + 'a');
   }
-  const char *length = strstr(r->data, length_field);
-  long status = strtol(r->data + strcspn(r->data, " "), NULL, 10);
-  r->status = status > 0 && status < 1000 ? (int)status : 0;
-  r->length = length ? strtol(length + strlen(length_field), NULL, 10) : -1;
-  pkr_consume(r, (size_t)(end - r->data) + strlen("\r\n\r\n"));
-  r->state = PKR_BODY;
-  if (r->status != 200) pkr_finish(r, PKR_FAILED);
+  const char *field = strstr(in->data, length_field);
+  long length = field && field < body ? strtol(field + strlen(length_field), NULL, 10) : -1;
+  if (length < 0 || length >= PKR_MAX_BYTES) return PKR_BROKEN;
+  size_t end = (size_t)(body - in->data) + (size_t)length;
+  if (in->size < end) return PKR_WAITING;
+
+  reply->status = strtol(in->data + strcspn(in->data, " "), NULL, 10);
+  reply->size = (size_t)length;
+  reply->body = pkr_clone(body, reply->size);
+  in->size -= end;
+  memmove(in->data, in->data + end, in->size + 1);
+  return reply->body ? PKR_READY : PKR_BROKEN;
 }
 
-/* Takes bytes of the answer. A size of 0 is the end of the connection. */
-static void pkr_receive(pkr_request *r, const char *bytes, size_t size) {
-  if (size == 0) {
-    pkr_finish(r, r->state == PKR_BODY && r->length < 0 ? PKR_DONE : PKR_FAILED);
-    return;
-  }
-  if (!pkr_append(r, bytes, size)) pkr_finish(r, PKR_FAILED);
-  if (r->state == PKR_HEADER) pkr_parse_header(r);
-  if (r->state == PKR_BODY && r->length >= 0 && r->size >= (size_t)r->length) pkr_finish(r, PKR_DONE);
-}
-
-/* Reads before it looks at the clock, so a game that was paused loses no connection. */
-static void pkr_advance(pkr_request *r, double now) {
+static pkr_progress pkr_receive(pkr_link *link, double now, pkr_reply *reply) {
   char bytes[16384];
-  if (r->state == PKR_SENDING) pkr_send(r, now);
-  for (long total = 0; total < PKR_BYTES_A_POLL && (r->state == PKR_HEADER || r->state == PKR_BODY);) {
-    long size = (long)recv(r->socket, bytes, (pkr_size)sizeof bytes, 0);
-    if (size < 0) {
-      if (!pkr_would_wait()) pkr_finish(r, PKR_FAILED);
-      break;
-    }
-    pkr_receive(r, bytes, (size_t)size);
-    r->deadline = now + (double)PKR_SILENCE;
+  pkr_progress progress = pkr_take_reply(&link->in, reply);
+  for (long total = 0; progress == PKR_WAITING && total < PKR_BYTES_A_POLL;) {
+    long size = (long)recv(link->socket, bytes, (pkr_size)sizeof bytes, 0);
+    if (size <= 0) return size < 0 && pkr_would_wait() ? PKR_WAITING : PKR_BROKEN;
+    pkr_append(&link->in, bytes, (size_t)size);
+    link->active_at = now;
     total += size;
+    progress = pkr_take_reply(&link->in, reply);
   }
-  if (pkr_under_way(r) && now > r->deadline) pkr_finish(r, PKR_FAILED);
+  return progress;
 }
 
-/* What a game follows ---------------------------------------------------------------------------- */
-
-/* A part of a message, which it keeps alive. Both are NULL for none. */
-typedef struct {
-  pkr_document *document;
-  const pkr_value *value;
-} pkr_part;
-
-static void pkr_set(pkr_part *part, pkr_document *document, const pkr_value *value) {
-  pkr_keep(document);
-  pkr_drop(part->document);
-  part->document = document;
-  part->value = value;
+/* Works towards the reply to the oldest request. It reads before it looks at the clock, so a game that
+ * was paused loses nothing. A hurried link soon gives up: Windows takes seconds to say that nobody listens. */
+static pkr_progress pkr_await(pkr_link *link, double now, bool hurried, pkr_reply *reply) {
+  if (link->out.spoilt) return PKR_BROKEN;
+  pkr_progress progress = pkr_send(link, now) ? pkr_receive(link, now, reply) : PKR_BROKEN;
+  if (progress == PKR_BROKEN && link->has_replied) {
+    /* A server may close a connection between two requests. */
+    pkr_disconnect(link);
+    return pkr_await(link, now, hurried, reply);
+  }
+  if (progress == PKR_READY) {
+    link->has_replied = true;
+    link->answered = (size_t)(strstr(link->out.data + link->answered, pkr_header_end) - link->out.data) + strlen(pkr_header_end);
+    if (link->answered == link->out.size) {
+      pkr_forget_requests(link);
+      pkr_clear(&link->in);
+    }
+  }
+  double to_connect = hurried ? 0.25 : 5, to_reply = hurried ? 2 : 45; /* seconds */
+  double patience = link->sent == link->answered ? to_connect : to_reply;
+  return progress == PKR_WAITING && now > link->active_at + patience ? PKR_BROKEN : progress;
 }
 
-typedef struct {
-  int failures;
-  double retry_at;
-  char problem[256]; /* empty while failures are few */
-} pkr_retry;
+/* Deliveries ------------------------------------------------------------------------------------- */
 
-static void pkr_note_failure(pkr_retry *retry, double now, const char *name, const char *why) {
-  if (retry->failures < 7) retry->failures++;
-  retry->retry_at = now + 0.05 * (1 << retry->failures);
-  if (retry->failures > PKR_QUIET_FAILURES) snprintf(retry->problem, sizeof retry->problem, "cannot reload \"%s\": %s", name, why);
-}
-
-typedef struct {
-  const char *url;
-  pkr_request request;
-} pkr_fetch;
-
-/* One revision on its way. A newer one waits for it, so none lands out of order. */
-typedef struct {
-  pkr_part revision;
-  packrat_atlas *atlas; /* NULL until its manifest is there */
-  pkr_request manifest;
-  packrat_image *images;
-  pkr_fetch *fetches; /* one for each image */
-  int count;
-} pkr_delivery;
-
-typedef struct pkr_follower {
-  struct pkr_follower *next;
+/* An atlas or a group that the game follows. */
+typedef struct pkr_want {
+  struct pkr_want *next;
+  packrat_event_type type;
   char *name;
   double scale;
-  pkr_part newest, held; /* revisions: the daemon's, and the game's */
-  packrat_atlas *atlas;  /* of the one held */
-  pkr_delivery delivery;
-  pkr_retry retry;
-} pkr_follower;
+  bool again;           /* the game needs all of the atlas, whatever the cursor says */
+  packrat_atlas *atlas; /* the last that the game was given */
+} pkr_want;
 
+static pkr_want *pkr_find_want(pkr_want *wants, packrat_event_type type, const char *name) {
+  while (wants && (wants->type != type || !pkr_same(wants->name, name))) wants = wants->next;
+  return wants;
+}
+
+/* A URL, and the fields of an event or an image that will own its bytes. */
 typedef struct {
-  char *path;
-  char *newest, *held; /* URLs; NULL where the file is absent */
-} pkr_file;
+  const packrat_event *event;
+  const char *url;
+  const unsigned char **data;
+  size_t *size;
+} pkr_blob;
 
-typedef struct pkr_group {
-  struct pkr_group *next;
-  char *name;
-  pkr_file *files; /* sorted by path */
-  int count, capacity;
-  int cursor, unchecked; /* the file to look at, and how many from there may have changed */
-  char *path, *url;      /* of the request */
-  pkr_request request;
-  pkr_retry retry;
-} pkr_group;
-
-struct packrat_live {
-  pkr_daemon daemon;
-  bool has_address, connected, first_attempt;
-  bool guessed;        /* no URL was given */
-  int guess;           /* which of the usual ports is being tried */
-  double asked_at;     /* when the stream was asked for */
-  char folder[PKR_MAX_PATH], program[PKR_MAX_PATH];
-  char project[64];    /* the ID in the last hello, which outlasts its daemon */
-  const char *refusal; /* an answer that trying again will not change */
-  const char *refused; /* the same, while there are more ports to try */
-  pkr_request stream;
-  size_t scanned; /* bytes of the stream known to hold no line's end */
-  double retry_at, retry_delay;
-  pkr_follower *followers;
-  pkr_group *groups;
-  pkr_part errors[PKR_MOST_ERRORS];
-  int error_count;
-  /* What the last event points to. */
-  pkr_delivery handed;
-  pkr_request handed_file;
-  char *handed_path;
-};
-
-static char *pkr_clone(const char *text) {
-  char *clone = PKR_ARRAY_OF(char, strlen(text));
-  if (clone) memcpy(clone, text, strlen(text));
-  return clone;
-}
-
-/* Takes NULL and "" alike for none. */
-static void pkr_replace(char **field, const char *text) {
-  char *clone = text && *text ? pkr_clone(text) : NULL;
-  free(*field);
-  *field = clone;
-}
+/* The events that one answer becomes. An atlas's event holds its new manifest in `data` until that is parsed. */
+typedef struct {
+  packrat_event *events;
+  packrat_image *images;
+  pkr_blob *blobs;
+  int event_count, image_count, blob_count;
+  int fetched, handed; /* blobs, and events */
+} pkr_delivery;
 
 static void pkr_discard(pkr_delivery *d) {
-  for (int i = 0; i < d->count; i++) pkr_reset(&d->fetches[i].request);
-  pkr_reset(&d->manifest);
-  pkr_drop(d->revision.document);
-  packrat_release(d->atlas);
+  for (int i = 0; i < d->fetched; i++) free((void *)*d->blobs[i].data);
+  for (int i = 0; i < d->event_count; i++) packrat_release(d->events[i].atlas);
+  free(d->events);
   free(d->images);
-  free(d->fetches);
+  free(d->blobs);
   memset(d, 0, sizeof *d);
 }
 
-/* Following atlases ------------------------------------------------------------------------------ */
+static packrat_event *pkr_plan_event(pkr_delivery *d, const pkr_want *want) {
+  packrat_event *event = &d->events[d->event_count++];
+  event->type = want->type;
+  event->name = want->name;
+  return event;
+}
 
-/* Says whether a scale is one of a revision's later ones, whose art is among the variants. */
-static bool pkr_is_later_scale(const pkr_value *revision, double scale) {
-  PKR_EACH(variant, pkr_get(revision, "variants")) {
-    if (pkr_number(variant, "scale") == scale && !*pkr_string(variant, "map")) return true;
+/* Adds to the last event. */
+static void pkr_plan_blob(pkr_delivery *d, const char *url, const unsigned char **data, size_t *size) {
+  pkr_blob blob = {&d->events[d->event_count - 1], url, data, size};
+  d->blobs[d->blob_count++] = blob;
+}
+
+static void pkr_plan_images(pkr_delivery *d, const pkr_value *list, const char *map) {
+  PKR_EACH(v, list) {
+    packrat_image *image = &d->images[d->image_count++];
+    image->page = pkr_int(v, "page");
+    image->map = map;
+    image->is_patch = !pkr_is(v, "whole", PKR_TRUE);
+    image->x = image->is_patch ? pkr_int(v, "x") : 0;
+    image->y = image->is_patch ? pkr_int(v, "y") : 0;
+    pkr_plan_blob(d, pkr_string(v, "url"), &image->data, &image->size);
   }
-  return false;
 }
 
-/* Returns the sheet of a map, or with "" of the art, at a scale or else at the first scale. */
-static const pkr_value *pkr_sheet(const pkr_value *revision, double scale, const char *map) {
-  bool later = pkr_is_later_scale(revision, scale);
-  if (!later && !*map) return revision;
-  PKR_EACH(variant, pkr_get(revision, "variants")) {
-    if (!pkr_same(pkr_string(variant, "map"), map)) continue;
-    double its = pkr_number(variant, "scale");
-    if (later ? its == scale : !pkr_is_later_scale(revision, its)) return variant;
+static void pkr_plan_atlas(pkr_delivery *d, const pkr_want *want, const pkr_value *atlases) {
+  PKR_EACH(v, atlases) {
+    if (!pkr_same(pkr_string(v, "atlas"), want->name)) continue;
+    packrat_event *event = pkr_plan_event(d, want);
+    if (pkr_get(v, "manifest")) pkr_plan_blob(d, pkr_string(v, "manifest"), &event->data, &event->size);
+    event->images = d->images + d->image_count;
+    pkr_plan_images(d, pkr_get(v, "images"), "");
+    PKR_EACH(map, pkr_get(v, "maps")) pkr_plan_images(d, map, map->key);
+    event->image_count = (int)(d->images + d->image_count - event->images);
+    return;
   }
-  return NULL;
 }
 
-static void pkr_plan_image(pkr_delivery *d, const char *map, int page, const char *url, const pkr_value *patch) {
-  packrat_image image = {page, map, patch != NULL, pkr_int(patch, "x"), pkr_int(patch, "y"), NULL, 0};
-  d->images[d->count] = image;
-  d->fetches[d->count++].url = url;
-}
-
-static bool pkr_plan_patches(pkr_delivery *d, const char *map, int page, const pkr_value *patches) {
-  int before = d->count;
-  if (pkr_length(patches) > PKR_MOST_PATCHES) return false;
-  PKR_EACH(patch, patches) {
-    if (pkr_int(patch, "page") == page) pkr_plan_image(d, map, page, pkr_string(patch, "url"), patch);
+static void pkr_plan_files(pkr_delivery *d, const pkr_want *want, const pkr_value *files) {
+  PKR_EACH(v, files) {
+    if (!pkr_same(pkr_string(v, "group"), want->name) || !*pkr_string(v, "path")) continue;
+    packrat_event *event = pkr_plan_event(d, want);
+    event->path = pkr_string(v, "path");
+    if (!pkr_is(v, "removed", PKR_TRUE)) pkr_plan_blob(d, pkr_string(v, "url"), &event->data, &event->size);
   }
-  return d->count > before;
 }
 
-/* Lists the images of one sheet that the game lacks. After a failure, patches are not trusted. */
-static bool pkr_plan_sheet(pkr_follower *f, const pkr_value *sheet, const char *map) {
-  pkr_delivery *d = &f->delivery;
-  const pkr_value *old_pages = pkr_get(pkr_sheet(f->held.value, f->scale, map), "pages");
-  const pkr_value *old = old_pages ? old_pages + 1 : NULL;
-  int old_count = pkr_length(old_pages), page = 0;
-  bool follows = f->retry.failures == 0 && pkr_same(pkr_string(d->revision.value, "previous"), pkr_string(f->held.value, "revision"));
-  if (pkr_length(pkr_get(sheet, "pages")) != d->atlas->page_count) return false;
-  PKR_EACH(url, pkr_get(sheet, "pages")) {
-    const packrat_page *size = &d->atlas->pages[page];
-    bool has = page < old_count && page < f->atlas->page_count &&
-               f->atlas->pages[page].width == size->width && f->atlas->pages[page].height == size->height;
-    bool done = has && (pkr_same(old->string, url->string) || (follows && pkr_plan_patches(d, map, page, pkr_get(sheet, "patches"))));
-    if (!done) pkr_plan_image(d, map, page, url->string, NULL);
-    if (page < old_count) old += old->span;
-    page++;
+/* Returns false without memory. Each event, image and blob takes at least one of the answer's values. */
+static bool pkr_plan(pkr_delivery *d, const pkr_want *wants, const pkr_value *answer) {
+  d->events = PKR_ARRAY_OF(packrat_event, answer->span);
+  d->images = PKR_ARRAY_OF(packrat_image, answer->span);
+  d->blobs = PKR_ARRAY_OF(pkr_blob, answer->span);
+  if (!d->events || !d->images || !d->blobs) return false;
+  /* Atlases go first, since a file may name their new frames. */
+  for (const pkr_want *want = wants; want; want = want->next) {
+    if (want->type == PACKRAT_ATLAS) pkr_plan_atlas(d, want, pkr_get(answer, "atlases"));
+  }
+  for (const pkr_want *want = wants; want; want = want->next) {
+    if (want->type == PACKRAT_FILE) pkr_plan_files(d, want, pkr_get(answer, "files"));
   }
   return true;
-}
-
-/* This and the next two return NULL, or what went wrong. */
-static const char *pkr_plan(pkr_follower *f) {
-  pkr_delivery *d = &f->delivery;
-  const pkr_value *revision = d->revision.value;
-  d->images = PKR_ARRAY_OF(packrat_image, revision->span); /* each image takes at least one value */
-  d->fetches = PKR_ARRAY_OF(pkr_fetch, revision->span);
-  if (!d->images || !d->fetches) return pkr_no_memory;
-  bool ok = pkr_plan_sheet(f, pkr_sheet(revision, f->scale, ""), "");
-  PKR_EACH(variant, pkr_get(revision, "variants")) {
-    const char *map = pkr_string(variant, "map");
-    if (ok && *map && pkr_sheet(revision, f->scale, map) == variant) ok = pkr_plan_sheet(f, variant, map);
-  }
-  return ok ? NULL : "the daemon's pages do not match its manifest";
-}
-
-static const char *pkr_advance_manifest(packrat_live *live, pkr_follower *f, double now) {
-  pkr_delivery *d = &f->delivery;
-  const char *url = pkr_string(pkr_sheet(d->revision.value, f->scale, ""), "manifest"), *why = NULL;
-  if (f->atlas && pkr_same(url, pkr_string(pkr_sheet(f->held.value, f->scale, ""), "manifest"))) {
-    d->atlas = packrat_retain(f->atlas);
-    return pkr_plan(f);
-  }
-  if (d->manifest.state == PKR_IDLE) pkr_get_path(&d->manifest, &live->daemon, url, now);
-  pkr_advance(&d->manifest, now);
-  if (d->manifest.state == PKR_FAILED) return "its manifest could not be fetched";
-  if (d->manifest.state != PKR_DONE) return NULL;
-  d->atlas = packrat_parse(d->manifest.data, d->manifest.size, &why);
-  return d->atlas ? pkr_plan(f) : why;
 }
 
 static int pkr_png_side(const unsigned char *bytes) { return bytes[0] || bytes[1] ? 0 : bytes[2] << 8 | bytes[3]; }
 
-/* Says whether an engine can upload an image without checking its size. Only PNG gives that cheaply. */
+/* Says whether an engine can upload an image without checking its size. */
 static bool pkr_fits(const packrat_atlas *atlas, const packrat_image *image) {
-  if (image->size < 24 || memcmp(image->data, "\x89PNG", 4) != 0) return !image->is_patch;
+  if (image->size < 24 || memcmp(image->data, "\x89PNG", 4) != 0) return false;
   packrat_rect r = {image->x, image->y, pkr_png_side(image->data + 16), pkr_png_side(image->data + 20)};
-  if (image->is_patch) return pkr_lies_on_page(atlas, image->page, r);
-  return r.width == atlas->pages[image->page].width && r.height == atlas->pages[image->page].height;
+  if (!pkr_lies_on_page(atlas, image->page, r)) return false;
+  return image->is_patch || (r.width == atlas->pages[image->page].width && r.height == atlas->pages[image->page].height);
 }
 
-static const char *pkr_advance_images(packrat_live *live, pkr_delivery *d, double now, bool *complete) {
-  int under_way = 0;
-  for (int i = 0; i < d->count && under_way < PKR_PARALLEL_FETCHES; i++) {
-    pkr_request *r = &d->fetches[i].request;
-    if (r->state == PKR_IDLE) pkr_get_path(r, &live->daemon, d->fetches[i].url, now);
-    pkr_advance(r, now);
-    if (r->state == PKR_FAILED) return "a page could not be fetched";
-    if (r->state != PKR_DONE) {
-      under_way++;
-      continue;
-    }
-    d->images[i].data = (const unsigned char *)r->data;
-    d->images[i].size = r->size;
-    if (!pkr_fits(d->atlas, &d->images[i])) return "a page does not have the size that its manifest gives";
+/* Says whether the game will have all of a page: it has one of that size, or the event begins by bringing it. */
+static bool pkr_covers(const packrat_event *event, const packrat_atlas *held, int page) {
+  const packrat_page *old = held && page < held->page_count ? &held->pages[page] : NULL;
+  if (old && old->width == event->atlas->pages[page].width && old->height == event->atlas->pages[page].height) return true;
+  for (int i = 0; i < event->image_count; i++) {
+    if (event->images[i].page == page && !*event->images[i].map) return !event->images[i].is_patch;
   }
-  *complete = under_way == 0;
-  return NULL;
+  return false;
 }
 
-static bool pkr_advance_follower(packrat_live *live, pkr_follower *f, double now, packrat_event *event) {
-  pkr_delivery *d = &f->delivery;
-  if (!d->revision.value) {
-    if (!f->newest.value || f->newest.value == f->held.value || now < f->retry.retry_at) return false;
-    pkr_set(&d->revision, f->newest.document, f->newest.value);
-  }
-  bool complete = false;
-  const char *fault = d->atlas ? NULL : pkr_advance_manifest(live, f, now);
-  if (!fault && d->atlas) fault = pkr_advance_images(live, d, now, &complete);
-  if (fault) {
-    pkr_note_failure(&f->retry, now, f->name, fault);
-    if (f->newest.value != d->revision.value) f->retry.retry_at = now;
-    pkr_discard(d);
-  }
-  if (!complete) return false;
-
-  bool differs = d->count > 0 || d->atlas != f->atlas;
-  memset(&f->retry, 0, sizeof f->retry);
-  pkr_set(&f->held, d->revision.document, d->revision.value);
-  packrat_release(f->atlas);
-  f->atlas = packrat_retain(d->atlas);
-  if (!differs) {
-    pkr_discard(d);
-    return false;
-  }
-  event->type = PACKRAT_ATLAS;
-  event->name = f->name;
-  event->atlas = d->atlas;
-  event->images = d->images;
-  event->image_count = d->count;
-  live->handed = *d;
-  memset(d, 0, sizeof *d);
-  return true;
+/* Gives an atlas's event its atlas. Returns NULL, or why the game could not apply the event. */
+static const char *pkr_complete(packrat_event *event, packrat_atlas *held) {
+  const char *why = "the daemon sent no manifest";
+  event->atlas = event->data ? packrat_parse((const char *)event->data, event->size, &why) : packrat_retain(held);
+  if (!event->atlas) return why;
+  bool ok = true;
+  for (int i = 0; ok && i < event->image_count; i++) ok = pkr_fits(event->atlas, &event->images[i]);
+  for (int page = 0; ok && page < event->atlas->page_count; page++) ok = pkr_covers(event, held, page);
+  return ok ? NULL : "the daemon's pages do not match its manifest";
 }
 
-/* Following files -------------------------------------------------------------------------------- */
+/* The loop: ask, fetch, hand over ---------------------------------------------------------------- */
 
-/* Adds the file if it is new. Returns NULL without memory. */
-static pkr_file *pkr_file_at(pkr_group *g, const char *path) {
-  int low = 0, high = g->count;
-  while (low < high) {
-    int middle = low + (high - low) / 2, order = strcmp(g->files[middle].path, path);
-    if (order == 0) return &g->files[middle];
-    if (order < 0) low = middle + 1;
-    else high = middle;
-  }
-  if (g->count == g->capacity) {
-    pkr_file *files = (pkr_file *)realloc(g->files, (2 * (size_t)g->capacity + 16) * sizeof(pkr_file));
-    if (!files) return NULL;
-    g->files = files;
-    g->capacity = 2 * g->capacity + 16;
-  }
-  pkr_file file = {pkr_clone(path), NULL, NULL};
-  if (!file.path) return NULL;
-  memmove(g->files + low + 1, g->files + low, (size_t)(g->count - low) * sizeof(pkr_file));
-  g->files[low] = file;
-  g->count++;
-  return &g->files[low];
-}
+typedef enum { PKR_RESTING, PKR_ASKING, PKR_FETCHING, PKR_HANDING } pkr_stage;
 
-/* With loaded, the game is taken to have this version already. */
-static void pkr_hear_file(packrat_live *live, const pkr_value *entry, bool loaded) {
-  const char *path = pkr_string(entry, "unhashed");
-  if (!*path) path = pkr_string(entry, "path");
-  for (pkr_group *g = live->groups; g && *path; g = g->next) {
-    pkr_file *file = pkr_same(g->name, pkr_string(entry, "group")) ? pkr_file_at(g, path) : NULL;
-    if (!file) continue;
-    pkr_replace(&file->newest, pkr_string(entry, "url"));
-    if (loaded) pkr_replace(&file->held, file->newest);
-    g->unchecked = g->count;
+struct packrat_live {
+  pkr_link link;
+  bool has_address, guessed;
+  int guess; /* which of the usual ports is being tried */
+  char folder[PKR_MAX_PATH], program[PKR_MAX_PATH];
+  pkr_want *wants;
+  pkr_buffer cursor; /* of the last answer that was fetched whole */
+
+  pkr_stage stage;
+  double rest_until;
+  int failures;              /* in a row */
+  pkr_document *answer;      /* the last; NULL while there is no daemon */
+  packrat_problem *problems; /* the answer's */
+  int problem_count;
+  pkr_delivery delivery;
+  char trouble[PKR_MAX_MESSAGE]; /* the client's own problem, or "" */
+  const char *troubled;          /* the name that it concerns, while there is a daemon */
+  char refusal[PKR_MAX_MESSAGE]; /* what becomes the trouble, if no other port takes the game */
+};
+
+/* Takes NULL for none. The delivery must be empty, since it points into the answer. */
+static void pkr_set_answer(packrat_live *live, pkr_document *answer) {
+  pkr_drop(live->answer);
+  free(live->problems);
+  const pkr_value *list = answer ? pkr_get(answer->values, "problems") : NULL;
+  live->answer = answer;
+  live->problems = PKR_ARRAY_OF(packrat_problem, pkr_length(list));
+  live->problem_count = 0;
+  PKR_EACH(v, live->problems ? list : NULL) {
+    packrat_problem problem = {pkr_string(v, "atlas"), pkr_string(v, "file"), pkr_int(v, "line"), pkr_string(v, "message")};
+    live->problems[live->problem_count++] = problem;
   }
 }
 
-/* Goes round the files, so that one that keeps failing does not hold up the others. */
-static const pkr_file *pkr_next_changed(pkr_group *g) {
-  while (g->unchecked > 0) {
-    g->unchecked--;
-    g->cursor = (g->cursor + 1) % g->count;
-    const pkr_file *file = &g->files[g->cursor];
-    if (!pkr_same(file->newest ? file->newest : "", file->held ? file->held : "")) return file;
-  }
-  memset(&g->retry, 0, sizeof g->retry);
-  return NULL;
+/* Drops whatever is under way. The cursor stays, so the next answer makes up for it. */
+static void pkr_abandon(packrat_live *live) {
+  pkr_disconnect(&live->link);
+  pkr_forget_requests(&live->link);
+  pkr_discard(&live->delivery);
+  live->stage = PKR_RESTING;
 }
 
-static bool pkr_advance_group(packrat_live *live, pkr_group *g, double now, packrat_event *event) {
-  if (!g->path) {
-    const pkr_file *changed = live->connected && now >= g->retry.retry_at ? pkr_next_changed(g) : NULL;
-    if (!changed) return false;
-    pkr_replace(&g->path, changed->path);
-    pkr_replace(&g->url, changed->newest);
-    if (!g->path) return false;
-    if (g->url) pkr_get_path(&g->request, &live->daemon, g->url, now);
-  }
-  pkr_advance(&g->request, now);
-  if (pkr_under_way(&g->request)) return false;
-  g->unchecked = g->count; /* this file may have changed again meanwhile */
-  pkr_file *file = g->request.state == PKR_FAILED ? NULL : pkr_file_at(g, g->path);
-  if (!file) {
-    pkr_note_failure(&g->retry, now, g->path, "it could not be fetched");
-    pkr_reset(&g->request);
-    pkr_replace(&g->path, NULL);
-    return false;
-  }
-  pkr_replace(&file->held, g->url);
-  event->type = PACKRAT_FILE;
-  event->name = g->name;
-  event->path = g->path;
-  event->data = (const unsigned char *)g->request.data;
-  event->size = g->request.size;
-  live->handed_path = g->path;
-  live->handed_file = g->request;
-  g->path = NULL;
-  memset(&g->request, 0, sizeof g->request);
-  return true;
-}
-
-/* Messages --------------------------------------------------------------------------------------- */
-
-static void pkr_add_error(packrat_live *live, pkr_document *d, const pkr_value *error) {
-  if (live->error_count == PKR_MOST_ERRORS) return;
-  pkr_part part = {pkr_keep(d), error};
-  live->errors[live->error_count++] = part;
-}
-
-/* Clears the errors of an atlas, or with NULL all. */
-static void pkr_clear_errors(packrat_live *live, const char *atlas) {
-  int kept = 0;
-  for (int i = 0; i < live->error_count; i++) {
-    if (atlas && !pkr_same(pkr_string(live->errors[i].value, "atlas"), atlas)) live->errors[kept++] = live->errors[i];
-    else pkr_drop(live->errors[i].document);
-  }
-  live->error_count = kept;
-}
-
-/* Takes a NULL revision for a removal. */
-static void pkr_hear_revision(packrat_live *live, const char *atlas, pkr_document *d, const pkr_value *revision) {
-  for (pkr_follower *f = live->followers; f; f = f->next) {
-    if (!pkr_same(f->name, atlas)) continue;
-    pkr_set(&f->newest, revision ? d : NULL, revision);
-    f->retry.retry_at = 0;
-  }
-}
-
-static void pkr_forget_daemon(packrat_live *live) {
-  live->connected = false;
-  pkr_clear_errors(live, NULL);
-  for (pkr_follower *f = live->followers; f; f = f->next) pkr_set(&f->newest, NULL, NULL);
-  for (pkr_group *g = live->groups; g; g = g->next) {
-    for (int i = 0; i < g->count; i++) pkr_replace(&g->files[i].newest, NULL);
-    g->unchecked = g->count;
-  }
-}
-
-static void pkr_hear_hello(packrat_live *live, pkr_document *d) {
-  pkr_forget_daemon(live);
-  if (pkr_int(d->values, "protocol") != PKR_PROTOCOL) {
-    live->refusal = "the daemon speaks another protocol; use the packrat.h of its version";
-    return;
-  }
-  PKR_EACH(error, pkr_get(d->values, "errors")) pkr_add_error(live, d, error);
-  PKR_EACH(revision, pkr_get(d->values, "atlases")) pkr_hear_revision(live, pkr_string(revision, "atlas"), d, revision);
-  PKR_EACH(entry, pkr_get(d->values, "files")) pkr_hear_file(live, entry, live->first_attempt);
-  snprintf(live->project, sizeof live->project, "%s", pkr_string(d->values, "project"));
-  live->connected = true;
-  live->first_attempt = false;
-  live->refusal = NULL;
-  live->retry_delay = 0;
-}
-
-/* Returns false for text that is not JSON. A message of an unknown type is passed over. */
-static bool pkr_hear(packrat_live *live, const char *text, size_t size) {
-  pkr_document *d = pkr_parse_json(text, size);
-  if (!d) return false;
-  const char *type = pkr_string(d->values, "type"), *atlas = pkr_string(d->values, "atlas");
-  if (pkr_same(type, "hello")) {
-    pkr_hear_hello(live, d);
-  } else if (!live->connected) {
-    /* Nothing makes sense before a hello. */
-  } else if (pkr_same(type, "error")) {
-    pkr_add_error(live, d, d->values);
-  } else if (pkr_same(type, "file")) {
-    pkr_hear_file(live, d->values, false);
-  } else if (pkr_same(type, "atlas") || pkr_same(type, "removed")) {
-    pkr_clear_errors(live, atlas);
-    pkr_hear_revision(live, atlas, d, pkr_same(type, "atlas") ? d->values : NULL);
-  }
-  pkr_drop(d);
-  return true;
-}
-
-/* Hears every whole line that has arrived, so outdated revisions are never fetched. */
-static void pkr_hear_lines(packrat_live *live) {
-  static const char field[] = "data:";
-  pkr_request *r = &live->stream;
-  size_t start = 0;
-  if (r->status != 200) return;
-  for (; live->scanned < r->size; live->scanned++) {
-    if (r->data[live->scanned] != '\n') continue;
-    const char *line = r->data + start;
-    bool is_message = strncmp(line, field, strlen(field)) == 0;
-    if (is_message && !pkr_hear(live, line + strlen(field), live->scanned - start - strlen(field))) pkr_finish(r, PKR_FAILED);
-    start = live->scanned + 1;
-  }
-  pkr_consume(r, start);
-  live->scanned -= start;
-}
-
-/* Asks for the stream, with the evidence by which a daemon tells whether the game is of its project. */
-static void pkr_open_stream(packrat_live *live, double now) {
-  pkr_request query;
-  memset(&query, 0, sizeof query);
-  if (live->guessed) {
-    snprintf(live->daemon.authority, sizeof live->daemon.authority, "127.0.0.1:%d", PKR_FIRST_PORT + live->guess);
-    pkr_parse_address(&live->daemon);
-    pkr_append_parameter(&query, "guessed", "");
-  }
-  pkr_append_parameter(&query, "project", live->project);
-  pkr_append_parameter(&query, "in", live->folder);
-  pkr_append_parameter(&query, "in", live->program);
-  for (const pkr_follower *f = live->followers; f; f = f->next) pkr_append_parameter(&query, "want", f->name);
-  for (const pkr_group *g = live->groups; g; g = g->next) pkr_append_parameter(&query, "want", g->name);
-  if (query.data) pkr_get_with(&live->stream, &live->daemon, "/events", query.data, now);
-  live->asked_at = now;
-  pkr_reset(&query);
-}
-
-/* Windows takes seconds to say that nobody listens on a port. */
-static bool pkr_is_slow_guess(const packrat_live *live, double now) {
-  pkr_state state = live->stream.state;
-  double waited = now - live->asked_at;
-  return live->guessed && ((state == PKR_SENDING && waited > 0.25) || (state == PKR_HEADER && waited > (double)PKR_GUESS_SECONDS));
-}
-
-static const char *pkr_refusal(int status) {
-  if (status == 401 || status == 403) return "the daemon refused the game; use the URL that `packrat status` prints, with its token";
-  if (status != 421) return NULL;
-  return "the daemon does not serve this game's project; run `packrat serve` in the project, and start the game from its folder";
+static void pkr_back_off(packrat_live *live, double now) {
+  if (live->failures < 5) live->failures++;
+  live->rest_until = now + (1 << live->failures) / 32.0;
 }
 
 /* Goes on to the next port, or else waits to begin again. */
-static void pkr_end_stream(packrat_live *live, double now) {
-  const char *refusal = pkr_refusal(live->stream.status);
-  bool more = live->guessed && !live->connected && live->guess + 1 < PKR_PORTS;
-  if (refusal || live->connected) live->refused = refusal;
+static void pkr_fail_to_ask(packrat_live *live, double now) {
+  bool more = live->guessed && !live->answer && live->guess + 1 < PKR_PORTS;
   live->guess = more ? live->guess + 1 : 0;
-  live->scanned = 0;
-  pkr_forget_daemon(live);
-  pkr_reset(&live->stream);
+  pkr_abandon(live);
+  pkr_set_answer(live, NULL);
   if (more) return;
-  live->refusal = live->refused;
-  live->refused = NULL;
-  live->first_attempt = false;
-  live->retry_delay = live->retry_delay < 0.5 ? 2 * live->retry_delay + 0.05 : 1;
-  live->retry_at = now + live->retry_delay;
+  memcpy(live->trouble, live->refusal, sizeof live->trouble);
+  live->refusal[0] = 0;
+  pkr_back_off(live, now);
 }
 
-static void pkr_advance_stream(packrat_live *live, double now) {
-  pkr_request *r = &live->stream;
-  if (r->state == PKR_IDLE) {
-    if (now < live->retry_at) return;
-    pkr_open_stream(live, now);
+/* A failure that lasts is reported, and patches are then not trusted. */
+static void pkr_fail_to_fetch(packrat_live *live, double now, const packrat_event *event, const char *why) {
+  pkr_back_off(live, now);
+  if (live->failures > PKR_QUIET_FAILURES) {
+    snprintf(live->trouble, sizeof live->trouble, "cannot reload \"%s\": %s", event->path ? event->path : event->name, why);
+    live->troubled = event->name;
+    for (pkr_want *want = live->wants; want; want = want->next) want->again = want->type == PACKRAT_ATLAS;
   }
-  pkr_advance(r, now);
-  pkr_hear_lines(live);
-  if (!pkr_under_way(r) || pkr_is_slow_guess(live, now)) pkr_end_stream(live, now);
+  pkr_abandon(live);
+}
+
+static void pkr_write_want(pkr_buffer *query, const char *parameter, const pkr_want *want) {
+  pkr_write_parameter(query, parameter, want->name);
+  if (want->type != PACKRAT_ATLAS) return;
+  pkr_write(query, "@");
+  pkr_write_decimal(query, want->scale);
+}
+
+static void pkr_ask(packrat_live *live, double now) {
+  pkr_buffer query = {NULL, 0, 0, false};
+  pkr_write_parameter(&query, "since", live->cursor.data ? live->cursor.data : "");
+  pkr_write_parameter(&query, "wait", live->answer && live->failures == 0 ? "25" : "0");
+  pkr_write(&query, "&age=");
+  pkr_write_decimal(&query, pkr_program_age());
+  for (const pkr_want *want = live->wants; want; want = want->next) {
+    pkr_write_want(&query, "want", want);
+    if (want->again) pkr_write_want(&query, "again", want);
+  }
+  pkr_write_parameter(&query, "in", live->folder);
+  pkr_write_parameter(&query, "in", live->program);
+  if (live->guessed) {
+    snprintf(live->link.daemon.authority, sizeof live->link.daemon.authority, "127.0.0.1:%d", PKR_FIRST_PORT + live->guess);
+    pkr_parse_address(&live->link.daemon);
+    pkr_write(&query, "&guessed");
+  }
+  if (!query.spoilt) {
+    pkr_request(&live->link, "/follow", query.data, now);
+    live->stage = PKR_ASKING;
+  }
+  pkr_clear(&query);
+}
+
+static void pkr_note_refusal(packrat_live *live, const char *why) {
+  int line = (int)strcspn(why, "\r\n");
+  snprintf(live->refusal, sizeof live->refusal, "%s refused the game: %.*s", live->link.daemon.authority, line, why);
+}
+
+/* Returns NULL for anything but an answer. A 404 on a guessed port is likely to be some other program's. */
+static pkr_document *pkr_read_answer(packrat_live *live, const pkr_reply *reply) {
+  pkr_document *answer = reply->status == 200 ? pkr_parse_json(reply->body, reply->size) : NULL;
+  const pkr_value *protocol = answer ? pkr_get(answer->values, "protocol") : NULL;
+  if (reply->status == 401 || reply->status == 403 || reply->status == 421) {
+    pkr_note_refusal(live, reply->body);
+  } else if ((protocol && (int)pkr_bounded(protocol) != PKR_PROTOCOL) || (reply->status == 404 && !live->guessed)) {
+    pkr_note_refusal(live, "it speaks another protocol; use the packrat.h of its version");
+  } else if (answer && *pkr_string(answer->values, "cursor")) {
+    return answer;
+  }
+  pkr_drop(answer);
+  return NULL;
+}
+
+static void pkr_await_answer(packrat_live *live, double now) {
+  pkr_reply reply = {0, NULL, 0};
+  if (pkr_await(&live->link, now, live->guessed && !live->answer, &reply) == PKR_WAITING) return;
+  pkr_document *answer = reply.body ? pkr_read_answer(live, &reply) : NULL;
+  free(reply.body);
+  if (!answer || !pkr_plan(&live->delivery, live->wants, answer->values)) {
+    pkr_drop(answer);
+    pkr_fail_to_ask(live, now);
+    return;
+  }
+  if (!live->answer) {
+    live->failures = 0;
+    live->trouble[0] = live->refusal[0] = 0;
+  }
+  pkr_set_answer(live, answer);
+  for (int i = 0; i < live->delivery.blob_count; i++) pkr_request(&live->link, live->delivery.blobs[i].url, "", now);
+  live->stage = PKR_FETCHING;
+}
+
+/* Takes a fetched answer's cursor, unless the game could not apply all of it. */
+static void pkr_accept(packrat_live *live, double now) {
+  for (int i = 0; i < live->delivery.event_count; i++) {
+    packrat_event *event = &live->delivery.events[i];
+    const pkr_want *want = pkr_find_want(live->wants, event->type, event->name);
+    const char *why = event->type == PACKRAT_ATLAS ? pkr_complete(event, want->again ? NULL : want->atlas) : NULL;
+    if (why) {
+      pkr_fail_to_fetch(live, now, event, why);
+      return;
+    }
+  }
+  for (pkr_want *want = live->wants; want; want = want->next) want->again = false;
+  pkr_clear(&live->cursor);
+  pkr_write(&live->cursor, pkr_string(live->answer->values, "cursor"));
+  live->failures = 0;
+  live->trouble[0] = 0;
+  live->stage = PKR_HANDING;
+}
+
+static void pkr_await_blobs(packrat_live *live, double now) {
+  pkr_delivery *d = &live->delivery;
+  for (; d->fetched < d->blob_count; d->fetched++) {
+    const pkr_blob *blob = &d->blobs[d->fetched];
+    pkr_reply reply = {0, NULL, 0};
+    if (pkr_await(&live->link, now, false, &reply) == PKR_WAITING) return;
+    if (reply.status != 200 || !reply.body) {
+      free(reply.body);
+      pkr_fail_to_fetch(live, now, blob->event, "the daemon did not send it");
+      return;
+    }
+    *blob->data = (const unsigned char *)reply.body;
+    *blob->size = reply.size;
+  }
+  pkr_accept(live, now);
+}
+
+/* Returns false past the last event. An atlas that the game has just asked for again is left to the next answer. */
+static bool pkr_hand_over(packrat_live *live, packrat_event *event) {
+  pkr_delivery *d = &live->delivery;
+  while (d->handed < d->event_count) {
+    *event = d->events[d->handed++];
+    if (event->type == PACKRAT_FILE) return true;
+    pkr_want *want = pkr_find_want(live->wants, PACKRAT_ATLAS, event->name);
+    if (want->again) continue;
+    packrat_release(want->atlas);
+    want->atlas = packrat_retain(event->atlas);
+    event->data = NULL;
+    event->size = 0;
+    return true;
+  }
+  pkr_discard(d);
+  live->stage = PKR_RESTING;
+  return false;
 }
 
 /* The calls of a game ---------------------------------------------------------------------------- */
@@ -1491,139 +1389,78 @@ packrat_live *packrat_connect(const char *url) {
   if (!pkr_working_folder(live->folder, PKR_MAX_PATH)) live->folder[0] = 0;
   if (!pkr_program_path(live->program, PKR_MAX_PATH)) live->program[0] = 0;
   pkr_start_sockets();
-  live->first_attempt = true;
-  live->has_address = live->guessed || pkr_parse_url(&live->daemon, url);
+  live->link.socket = PKR_NO_SOCKET;
+  live->has_address = live->guessed || pkr_parse_url(&live->link.daemon, url);
   if (!live->has_address) {
-    live->refusal = "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints, with an IP address";
+    snprintf(live->trouble, sizeof live->trouble, "%s",
+             "the daemon's URL is not like http://127.0.0.1:7225; use the one that `packrat status` prints, with an IP address");
   }
   return live;
 }
 
-void packrat_follow(packrat_live *live, const char *name, double scale) {
-  if (!live) return;
-  pkr_follower **link = &live->followers;
-  while (*link && !pkr_same((*link)->name, name)) link = &(*link)->next;
-  pkr_follower *f = *link;
-  if (!f) {
-    f = PKR_NEW(pkr_follower);
-    if (f) f->name = pkr_clone(name);
-    if (!f || !f->name) {
-      free(f);
-      return;
-    }
-    /* A daemon that took a game with no atlas could not tell whose it is. */
-    if (!live->followers) live->project[0] = 0;
-    *link = f;
-    /* Only a new hello tells of an atlas that nobody was following. */
-    pkr_reset(&live->stream);
-    live->scanned = 0;
-    pkr_forget_daemon(live);
+/* Finds or adds a want, and has the next poll ask for it. Returns NULL without memory. */
+static pkr_want *pkr_renew_want(packrat_live *live, packrat_event_type type, const char *name) {
+  if (live->stage != PKR_HANDING) pkr_abandon(live);
+  /* A daemon that took a game with no wants could not tell whose it is. */
+  if (!live->wants) pkr_clear(&live->cursor);
+  pkr_want *want = pkr_find_want(live->wants, type, name);
+  if (want) return want;
+  want = PKR_NEW(pkr_want);
+  if (want) want->name = pkr_clone(name, strlen(name));
+  if (!want || !want->name) {
+    free(want);
+    return NULL;
   }
-  f->scale = scale;
-  pkr_discard(&f->delivery);
-  pkr_set(&f->held, NULL, NULL);
-  packrat_release(f->atlas);
-  f->atlas = NULL;
+  want->type = type;
+  want->next = live->wants;
+  live->wants = want;
+  return want;
+}
+
+void packrat_follow(packrat_live *live, const char *name, double scale) {
+  pkr_want *want = live ? pkr_renew_want(live, PACKRAT_ATLAS, name) : NULL;
+  if (!want) return;
+  want->scale = scale;
+  want->again = true;
 }
 
 void packrat_follow_files(packrat_live *live, const char *group) {
-  pkr_group *g = live ? PKR_NEW(pkr_group) : NULL;
-  if (g) g->name = pkr_clone(group);
-  if (!g || !g->name) {
-    free(g);
-    return;
-  }
-  g->next = live->groups;
-  live->groups = g;
-}
-
-static void pkr_forget_event(packrat_live *live) {
-  pkr_discard(&live->handed);
-  pkr_reset(&live->handed_file);
-  pkr_replace(&live->handed_path, NULL);
+  if (live) pkr_renew_want(live, PACKRAT_FILE, group);
 }
 
 bool packrat_poll(packrat_live *live, double seconds, packrat_event *event) {
   if (!live || !live->has_address) return false;
-  pkr_forget_event(live);
-  memset(event, 0, sizeof *event);
-  pkr_advance_stream(live, seconds);
-  for (pkr_follower *f = live->followers; f; f = f->next) {
-    if (pkr_advance_follower(live, f, seconds, event)) return true;
+  for (bool asked = false;; asked = true) {
+    if (live->stage == PKR_ASKING) pkr_await_answer(live, seconds);
+    if (live->stage == PKR_FETCHING) pkr_await_blobs(live, seconds);
+    if (live->stage == PKR_HANDING && pkr_hand_over(live, event)) return true;
+    if (asked || live->stage != PKR_RESTING || (live->failures > 0 && seconds < live->rest_until)) return false;
+    pkr_ask(live, seconds);
   }
-  for (pkr_group *g = live->groups; g; g = g->next) {
-    if (pkr_advance_group(live, g, seconds, event)) return true;
-  }
-  return false;
 }
 
-bool packrat_connected(const packrat_live *live) { return live && live->connected; }
-
-/* Returns why an atlas does not reload, or "". */
-static const char *pkr_follower_problem(const packrat_live *live, const pkr_follower *f) {
-  if (f->newest.value) return f->retry.problem;
-  for (int i = 0; i < live->error_count; i++) {
-    if (pkr_same(pkr_string(live->errors[i].value, "atlas"), f->name)) return "";
-  }
-  return "the daemon has no atlas of this name; `packrat status` lists the names";
-}
-
-/* Counts *index down past a problem, if there is a message, and fills in the one at 0. */
-static bool pkr_is_wanted(int *index, packrat_problem *problem, const char *atlas, const char *message) {
-  if (!*message) return false;
-  packrat_problem found = {atlas, "", 0, message};
-  *problem = found;
-  *index -= 1;
-  return *index == -1;
-}
+bool packrat_connected(const packrat_live *live) { return live && live->answer; }
 
 bool packrat_problem_at(const packrat_live *live, int index, packrat_problem *problem) {
-  if (!live || index < 0) return false;
-  if (!live->connected) return live->refusal && pkr_is_wanted(&index, problem, "", live->refusal);
-  if (index < live->error_count) {
-    const pkr_value *e = live->errors[index].value;
-    packrat_problem found = {pkr_string(e, "atlas"), pkr_string(e, "file"), pkr_int(e, "line"), pkr_string(e, "message")};
-    *problem = found;
-    return true;
-  }
-  index -= live->error_count;
-  for (const pkr_follower *f = live->followers; f; f = f->next) {
-    if (pkr_is_wanted(&index, problem, f->name, pkr_follower_problem(live, f))) return true;
-  }
-  for (const pkr_group *g = live->groups; g; g = g->next) {
-    if (pkr_is_wanted(&index, problem, g->name, g->retry.problem)) return true;
-  }
-  return false;
+  if (!live || index < 0 || index >= live->problem_count + (*live->trouble != 0)) return false;
+  packrat_problem own = {live->answer ? live->troubled : "", "", 0, live->trouble};
+  *problem = index < live->problem_count ? live->problems[index] : own;
+  return true;
 }
 
 void packrat_close(packrat_live *live) {
   if (!live) return;
-  pkr_forget_event(live);
-  pkr_forget_daemon(live);
-  pkr_reset(&live->stream);
-  while (live->followers) {
-    pkr_follower *f = live->followers;
-    live->followers = f->next;
-    pkr_discard(&f->delivery);
-    pkr_drop(f->held.document);
-    packrat_release(f->atlas);
-    free(f->name);
-    free(f);
+  pkr_abandon(live);
+  while (live->wants) {
+    pkr_want *want = live->wants;
+    live->wants = want->next;
+    packrat_release(want->atlas);
+    free(want->name);
+    free(want);
   }
-  while (live->groups) {
-    pkr_group *g = live->groups;
-    live->groups = g->next;
-    for (int i = 0; i < g->count; i++) {
-      free(g->files[i].path);
-      free(g->files[i].held);
-    }
-    pkr_reset(&g->request);
-    free(g->files);
-    free(g->path);
-    free(g->url);
-    free(g->name);
-    free(g);
-  }
+  pkr_drop(live->answer);
+  pkr_clear(&live->cursor);
+  free(live->problems);
   free(live);
   pkr_stop_sockets();
 }

@@ -1,7 +1,7 @@
 /* A libFuzzer target that plays the daemon, through stand-ins for the socket calls.
  *
- * The input is parts separated by \1: a URL, and then the answer to each request in turn. The first
- * request is for /events. Each \2 in an answer holds the rest back until the next read. */
+ * The input is parts separated by \1: a URL, and then all that each connection receives. Each \2 holds
+ * the rest back until the next read. */
 #include <arpa/inet.h>
 #include <assert.h>
 #include <errno.h>
@@ -44,7 +44,7 @@ static long fake_recv(int s, char *to, size_t room) {
   return (long)size;
 }
 
-#define socket(family, type, protocol) fake_socket()
+#define socket(family, type, protocol) ((void)(family), fake_socket())
 #define recv(s, to, room, flags) fake_recv(s, to, room)
 #define send(s, from, size, flags) (size)
 #define close(s) ((void)(s), closed++)
@@ -71,6 +71,16 @@ static void use_atlas(const packrat_atlas *atlas) {
   }
 }
 
+/* Checks what an engine relies on when it uploads an image. */
+static void check_image(const packrat_atlas *atlas, const packrat_image *image) {
+  assert(image->page >= 0 && image->page < atlas->page_count && image->size >= 24);
+  const packrat_page *page = &atlas->pages[image->page];
+  int width = image->data[18] << 8 | image->data[19], height = image->data[22] << 8 | image->data[23];
+  assert(image->x >= 0 && image->x + width <= page->width && image->y >= 0 && image->y + height <= page->height);
+  assert(image->is_patch || (width == page->width && height == page->height));
+  sink = strlen(image->map) + image->data[image->size];
+}
+
 static void use_event(const packrat_event *event) {
   if (getenv("PRINT_EVENTS")) {
     puts(event->type == PACKRAT_FILE ? "file" : event->image_count > 0 && event->images[0].is_patch ? "patch" : "page");
@@ -80,11 +90,7 @@ static void use_event(const packrat_event *event) {
     return;
   }
   use_atlas(event->atlas);
-  for (int i = 0; i < event->image_count; i++) {
-    const packrat_image *image = &event->images[i];
-    assert(image->page >= 0 && image->page < event->atlas->page_count);
-    sink = strlen(image->map) + image->data[image->size];
-  }
+  for (int i = 0; i < event->image_count; i++) check_image(event->atlas, &event->images[i]);
 }
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size) {
@@ -101,10 +107,15 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   free(url);
   packrat_follow(live, "hero", size % 2 ? 1 : 0.5);
   packrat_follow_files(live, "levels");
+  int again_at = getenv("PRINT_EVENTS") ? -1 : (int)(size % (2 * FRAMES));
   for (int frame = 0; frame < FRAMES; frame++) {
     packrat_event event;
     packrat_problem problem;
-    while (packrat_poll(live, frame, &event)) use_event(&event);
+    while (packrat_poll(live, frame, &event)) {
+      if (frame == again_at) packrat_follow(live, "hero", 1); /* the event must outlast this */
+      use_event(&event);
+    }
+    if (frame == again_at) packrat_follow(live, "hero", 1);
     for (int i = 0; packrat_problem_at(live, i, &problem); i++) sink = strlen(problem.message) + strlen(problem.atlas);
   }
   packrat_close(live);
