@@ -67,6 +67,7 @@ static bool play(SDL_Renderer *renderer) {
   Sprites art;
   if (!sprites_load(&art, renderer, "dist/hero")) return false;
   if (getenv("SLOW_LOAD")) {
+    SDL_Delay(500); /* the daemon's idea of when this began is late by as long as a request takes to arrive */
     puts("loading");
     while (!is_ordered("load")) SDL_Delay(10);
   }

@@ -4,6 +4,7 @@ local isBenchmark = os.getenv("BENCH")
 
 -- The test gives an order by making a file of its name.
 if os.getenv("SLOW_LOAD") then
+  love.timer.sleep(0.5) -- the daemon's idea of when this began is late by as long as a request takes to arrive
   print("loading")
   while not os.remove("load") do love.timer.sleep(0.01) end
   print("obeyed load")
