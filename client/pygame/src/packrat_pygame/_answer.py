@@ -56,7 +56,8 @@ def prepare(answer: object, atlases: Sequence[Atlas], fetch: Fetch) -> Answer:
     for entry in get(answer, "atlases", list):
         for atlas in atlases:
             if _want(atlas) == get(entry, "want", str):
-                manifest = parse(fetch(get(entry, "manifest", str))) if "manifest" in entry else None
+                url = get(entry, "manifest", str, "")
+                manifest = parse(fetch(url), atlas._sheet.reuse) if url else None
                 fetched[atlas] = manifest, [_fetch_image(image, fetch) for image in get(entry, "images", list, [])]
     # No page is patched until the last request has succeeded.
     updates = {atlas: advance(atlas._sheet, *parts) for atlas, parts in fetched.items()}

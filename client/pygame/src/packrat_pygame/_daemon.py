@@ -113,6 +113,8 @@ class Daemon:
             raise ValueError(f"/follow has the status {status}; is this a current packrat?")
         answer = json.loads(body)
         get(answer, "cursor", str)
+        if answer.get("protocol", 1) != 1:
+            raise RefusedError("the daemon speaks another version of the protocol; update packrat-pygame")
         return answer
 
     def _get(self, path: str, query: Query, patience: float) -> tuple[int, bytes]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pygame import Rect
@@ -59,10 +60,9 @@ class Timing(NamedTuple):
     next: str | None
 
 
-def parse(data: bytes) -> Object:
-    """Returns a manifest whose entries are still to be checked."""
-    # One call into C would hold the interpreter's lock to its end. The hook lets a game's thread take turns.
-    manifest: Object = json.loads(data, object_hook=lambda entry: entry)
+def parse(data: bytes, reuse: Callable[[Object], Object] | None = None) -> Object:
+    """Returns a manifest whose entries are still to be checked. `reuse` may exchange each object for an equal one."""
+    manifest: Object = json.loads(data, object_hook=reuse)
     if not isinstance(manifest, dict) or manifest.get("format") != "packrat":
         raise ValueError('this is not a native manifest; add "packrat" to the atlas\'s formats')
     if manifest.get("version") != 1:

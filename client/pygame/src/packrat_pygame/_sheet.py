@@ -44,6 +44,19 @@ class Sheet:
     pages: dict[int, Surface] = field(default_factory=dict)
     digests: dict[str, tuple[Size, bool, bytes]] = field(default_factory=dict)  # of each frame's picture
 
+    def reuse(self, raw: Object) -> Object:
+        """Exchanges a frame or an animation that is being parsed for this sheet's own, if they are equal.
+
+        Thousands of new objects would start a full garbage collection, which stops the game's thread too. And a parser
+        that never called back into Python would hold the interpreter's lock to its end.
+        """
+        key, name = raw.get("key"), raw.get("name")
+        if isinstance(key, str):
+            known = self.frames[key].raw if key in self.frames else raw
+        else:
+            known = self.animations.get(name, raw) if isinstance(name, str) else raw
+        return known if known == raw else raw
+
 
 class Update(NamedTuple):
     """The differences between two sheets that a game can see. Applying them cannot fail."""
@@ -70,16 +83,16 @@ def advance(old: Sheet, manifest: Object | None, images: Sequence[Image]) -> Upd
 
 
 def _read(manifest: Object, old: Sheet) -> Sheet:
-    """An entry that is as it was stays the same object, and is not checked again."""
+    """What `Sheet.reuse` has found unchanged is not checked again."""
     frames = {}
     for raw in get(manifest, "frames", list):
         key = get(raw, "key", str)
         known = old.frames.get(key)
-        frames[key] = known if known and known.raw == raw else Entry(raw, read_place(raw), read_marks(raw))
+        frames[key] = known if known and known.raw is raw else Entry(raw, read_place(raw), read_marks(raw))
     animations = {}
     for raw in get(manifest, "animations", list):
         name = get(raw, "name", str)
-        animations[name] = old.animations[name] if old.animations.get(name) == raw else raw
+        animations[name] = raw
         if not all(key in frames for key in get(raw, "frames", list)):
             raise ValueError(f'the animation "{name}" names a frame that is not there')
     sizes = [read_size(page) for page in get(manifest, "pages", list)]
