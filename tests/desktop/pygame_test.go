@@ -47,7 +47,7 @@ func TestPygame(t *testing.T) {
 		t.Run(engine+"/reloads", func(t *testing.T) { newStage(t).reloads(pygameGame(t, engine)...) })
 		t.Run(engine+"/calls", func(t *testing.T) {
 			command := pygameCommand(t, engine, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--basetemp", t.TempDir(), "pygame")
-			t.Log(run(t, "env", slices.Concat(newScreen(t, 64, 64).env, command)...))
+			t.Log(run(t, slices.Concat([]string{"env"}, newScreen(t, 64, 64).env, command)...))
 		})
 	}
 	t.Run("files", func(t *testing.T) { newStage(t).hearsFiles(pygameGame(t, "pygame")...) })
