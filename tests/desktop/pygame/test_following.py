@@ -8,13 +8,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pygame
 import pytest
 from conftest import Project, pixels, sprite, until, until_shown
 
 import packrat_pygame as packrat
-from packrat_pygame import _live, _sheet
+from packrat_pygame import _daemon, _live, _sheet
 from packrat_pygame._surface import FrameSurface
 
 
@@ -183,6 +184,25 @@ def test_a_problem_is_logged_once(project: Project, caplog: pytest.LogCaptureFix
         until(lambda: ("one.txt", level) in heard)  # noqa: B023
     assert (live.problems[0].atlas, live.problems[0].file) == ("hero", "art/a.png")
     assert caplog.text.count("packrat: art/a.png: ") == 1
+
+
+def test_a_game_hears_of_the_files_that_are_younger_than_it(project: Project, monkeypatch: pytest.MonkeyPatch) -> None:
+    project.configure("[[files]]\nname = 'levels'\nroot = 'levels'")
+    project.save("a", sprite(4, 4, 1))
+    project.write("levels/one.txt", b"first")
+    url = project.serve()
+
+    def heard_at(age: float) -> list[object]:
+        monkeypatch.setattr(_daemon, "_STARTED", time.monotonic() - age)
+        heard = []
+        live = packrat.follow(url, files={"levels": lambda *file: heard.append(file)})
+        until(lambda: live.connected)
+        live.close()
+        until(lambda: not live._thread.is_alive())
+        return heard
+
+    assert heard_at(3600) == [("one.txt", b"first")]
+    assert heard_at(0) == []
 
 
 def test_a_malformed_url_is_a_problem_that_keeps_the_token_to_itself(project: Project) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 import pygame
 import pytest
@@ -86,6 +87,22 @@ def test_errors_name_the_file_and_the_cause(project: Project) -> None:
     pygame.image.save(sprite(1, 1, 1), project.folder / "dist/hero/atlas.png")
     with pytest.raises(packrat.AtlasError, match="page 0 is not the"):
         project.load()
+
+
+def test_any_wrong_value_in_a_manifest_is_an_atlas_error_or_harmless(project: Project) -> None:
+    project.configure("image = ['webp', 'png']\n[[atlas.sprite]]\nmatch = '*'\npivot = [0, 1]\nnine_slice = 1")
+    project.save("a", sprite(4, 4, 1))
+    project.build()
+    text = (project.folder / "dist/hero/atlas.json").read_text()
+    refused = 0
+    for value in re.finditer(r'(?<=[:[])(?= ?("[^"]*"|\w+|\[[^][]*\]|\{[^{}]*\}))', text):
+        for wrong in "null", "[[]]", "{}", '""', "-1", "1e999", "4294967296":
+            project.write("dist/hero/atlas.json", (text[: value.start(1)] + wrong + text[value.end(1) :]).encode())
+            try:
+                packrat.unload(project.load())
+            except packrat.AtlasError:
+                refused += 1
+    assert refused > 100
 
 
 def test_frame_data(project: Project) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,9 +16,6 @@ from ._pixels import decode
 from ._sheet import Image, Update, advance
 
 Fetch = Callable[[str], bytes]
-
-# A game imports its libraries before it reads its files.
-_STARTED = time.monotonic()
 
 
 class File(NamedTuple):
@@ -39,7 +35,7 @@ class Answer(NamedTuple):
 
 def question(atlases: Sequence[Atlas], groups: Collection[str], cursor: str, current: Collection[Atlas]) -> Query:
     """Only the `current` atlases are as the cursor says."""
-    query = [("since", cursor), ("age", f"{time.monotonic() - _STARTED:.3f}")]
+    query = [("since", cursor)]
     query += [("want", want) for want in dict.fromkeys([*map(_want, atlases), *groups])]
     query += [("again", _want(atlas)) for atlas in atlases if cursor and atlas not in current]
     query += [("has", f"{digest[:12]}:{atlas._name or ''}") for atlas in atlases for digest in atlas._page_hashes]

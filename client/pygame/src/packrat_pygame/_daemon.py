@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import socket
 import threading
+import time
 from contextlib import closing, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -21,6 +22,9 @@ _REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.MISDIRECT
 _WAIT = 25
 _PATIENCE = _WAIT + 10
 _PATIENCE_FOR_A_GUESS = 2
+
+# A game imports its libraries before it reads its files.
+_STARTED = time.monotonic()
 
 
 class Problem(NamedTuple):
@@ -106,7 +110,8 @@ class Daemon:
         raise failure
 
     def _follow(self, query: Query, patience: float) -> object:
-        status, body = self._get("/follow", query, patience)
+        age = time.monotonic() - _STARTED  # for each port anew, since the last may have taken seconds
+        status, body = self._get("/follow", [*query, ("age", f"{age:.3f}")], patience)
         if status == HTTPStatus.SERVICE_UNAVAILABLE:
             raise AwayError
         if status != HTTPStatus.OK:

@@ -30,7 +30,8 @@ def read_atlas(path: Path, name: str | None) -> Atlas:
 def _read_page(folder: Path, page: object) -> tuple[pygame.Surface, str]:
     """Returns the first encoding that is there and can be read, and the SHA-256 of its file."""
     fallback, listed = get(page, "image", str), get(page, "images", dict, {})
-    preferred = [listed[encoding] for encoding in _ENCODINGS if listed.get(encoding, fallback) != fallback]
+    files = [get(listed, encoding, str, fallback) for encoding in _ENCODINGS]
+    preferred = [file for file in files if file != fallback]
     failures = []
     for file in [*preferred, fallback]:
         if file.endswith((".ktx", ".ktx2")):
