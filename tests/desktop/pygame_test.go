@@ -45,10 +45,6 @@ func TestPygame(t *testing.T) {
 	t.Parallel()
 	for _, engine := range []string{"pygame", "pygame-ce"} {
 		t.Run(engine+"/reloads", func(t *testing.T) { newStage(t).reloads(pygameGame(t, engine)...) })
-		t.Run(engine+"/calls", func(t *testing.T) {
-			command := pygameCommand(t, engine, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--basetemp", t.TempDir(), "pygame")
-			t.Log(run(t, slices.Concat([]string{"env"}, newScreen(t, 64, 64).env, command)...))
-		})
 	}
 	t.Run("files", func(t *testing.T) { newStage(t).hearsFiles(pygameGame(t, "pygame")...) })
 	t.Run("garbled", func(t *testing.T) { newStage(t).survivesGarbledMessages(pygameGame(t, "pygame")...) })
@@ -66,6 +62,16 @@ func TestPygame(t *testing.T) {
 		s.play("http://"+s.addr+"/?token=wrong", game...)
 		s.refuses()
 	})
+}
+
+func TestPygameCalls(t *testing.T) {
+	t.Parallel()
+	for _, engine := range []string{"pygame", "pygame-ce"} {
+		t.Run(engine, func(t *testing.T) {
+			command := pygameCommand(t, engine, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--basetemp", t.TempDir(), "pygame")
+			t.Log(run(t, slices.Concat([]string{"env"}, newScreen(t, 64, 64).env, command)...))
+		})
+	}
 }
 
 func TestPygameKeepsToItsProject(t *testing.T) {
