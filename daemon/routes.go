@@ -27,6 +27,7 @@ func (d *daemon) routes() http.Handler {
 		"GET /blob/{name}":            d.serveBlob,
 		"GET /atlas/{name}/{file...}": d.serveAtlasFile,
 		"GET /files/{name}/{file...}": d.serveGroupFile,
+		"GET /outputs":                d.serveOutputs,
 		"GET /inspect":                d.serveOverview,
 		"GET /inspect/{name}":         d.serveOrigins,
 	} {
