@@ -60,7 +60,7 @@ const parts = {
         pixi: "src/pixi/index.ts",
         phaser: "src/phaser/index.ts",
       });
-      await bundle("dist/site/client", { auto: "src/auto/index.ts" }, { format: "iife" });
+      await bundle("dist/site/client", { auto: "src/auto/index.ts" }, { format: "iife", inject: ["src/auto/globals.ts"] });
       await bundle("dist/node", { launcher: "src/npm/launcher.ts" }, { platform: "node", packages: "external" });
       const footer = { js: await notices("mrmime/license", "range-parser/LICENSE") };
       await bundle("dist/node", { vite: "src/vite/index.ts" }, { platform: "node", external: ["vite"], footer });
