@@ -99,11 +99,10 @@ func (u *catchingUp) change(libGDX bool) (*spec.AtlasChange, error) {
 
 // manifest returns "" if the game holds it.
 func (u *catchingUp) manifest(view pack.View, libGDX bool) (string, error) {
-	write := view.Manifest
+	text, hash := view.Manifest()
 	if libGDX {
-		write = view.LibGDX
+		text, hash = view.LibGDX(u.format)
 	}
-	text, hash := write()
 	if text == nil {
 		return "", fmt.Errorf("the atlas %q is not written for libGDX; add \"libgdx\" to its `formats`", u.target.Name)
 	}

@@ -156,7 +156,7 @@ func TestLibGDXGetsWhatWouldBeOnDisk(t *testing.T) {
 	t.Parallel()
 	for _, settings := range []string{
 		"formats = ['libgdx']\nfilenames.libgdx = 'hero.atlas'",
-		"formats = ['libgdx-legacy']\nfilenames.libgdx-legacy = 'hero.atlas'\nimage = ['astc', 'png']",
+		"formats = ['libgdx', 'libgdx-legacy']\nfilenames.libgdx-legacy = 'hero.atlas'\nimage = ['astc', 'png']",
 	} {
 		t.Run(settings, func(t *testing.T) {
 			p := newProject(t, "rotate = true\nmax_size = [32, 64]\n"+settings)

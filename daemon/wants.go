@@ -56,7 +56,8 @@ func withoutHashMark(name string) string {
 // wanted is a target that answers a want.
 type wanted struct {
 	*snapshot
-	scale float64 // zero for the first
+	scale  float64 // zero for the first
+	format string  // of the manifest, if it was wanted by its path
 }
 
 // everything returns a want for each atlas and group.
@@ -85,7 +86,7 @@ func (w want) find(project *build.Project, targets map[string]*snapshot, isLocal
 	var found []wanted
 	for _, id := range []string{name, build.GroupID(name)} {
 		if s := targets[id]; s != nil && s.target.Name == name {
-			found = append(found, wanted{s, scale})
+			found = append(found, wanted{s, scale, ""})
 		}
 	}
 	if found == nil && !slices.ContainsFunc(project.Targets, func(t *build.Target) bool { return t.Name == name && !t.Kind.ListsOthers }) {
@@ -104,7 +105,7 @@ func (w want) findPath(project *build.Project, targets map[string]*snapshot, isL
 			name := withoutHashMark(o.Name)
 			isFile := isLocal && w.path == path.Join(filepath.ToSlash(s.target.RealOut), name)
 			if isFile || strings.HasSuffix("/"+path.Join(project.Relative(s.target.Out), name), "/"+w.path) {
-				found = append(found, wanted{s, o.Scale})
+				found = append(found, wanted{s, o.Scale, o.Format})
 				break
 			}
 		}

@@ -41,7 +41,7 @@ type variant struct {
 	slotOf  []int // by frame
 	unmoved bool  // frames lie where they lay in the previous result
 	shown   *shownManifest
-	libGDX  *shownManifest
+	libGDX  libGDXTexts
 }
 
 // placement is a layout, and the frames that share each of its places.

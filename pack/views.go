@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +18,7 @@ func (a *Atlas) addViews(l *loader) {
 			v.shown, v.libGDX = l.old.variants[scale].shown, l.old.variants[scale].libGDX
 		} else {
 			v.shown = &shownManifest{write: func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }}
-			v.libGDX = &shownManifest{write: func() []byte { return a.libGDXText(scale) }}
+			v.libGDX = a.libGDXTexts(scale)
 		}
 		for layer, pages := range v.layers {
 			view := View{Scale: a.options.Scales[scale], Map: mapOf(a.options, layer), Manifest: v.shown.get, LibGDX: v.libGDX.get, Patches: patches(l, scale, layer, v)}
@@ -31,19 +32,33 @@ func (a *Atlas) addViews(l *loader) {
 	}
 }
 
-// libGDXText returns the file of the first libGDX format among a's, or nil if there is none to write.
-func (a *Atlas) libGDXText(scale int) []byte {
-	o := a.options
-	first := slices.IndexFunc(o.Formats, func(format string) bool { return strings.HasPrefix(format, "libgdx") })
-	if first < 0 {
-		return nil
+// libGDXTexts holds the file of each of an atlas's libGDX formats, and the first of them under "" too.
+type libGDXTexts map[string]*shownManifest
+
+func (a *Atlas) libGDXTexts(scale int) libGDXTexts {
+	o, texts := a.options, libGDXTexts{}
+	for _, format := range slices.Backward(o.Formats) {
+		if !strings.HasPrefix(format, "libgdx") {
+			continue
+		}
+		texts[format] = &shownManifest{write: func() []byte {
+			manifest := inLockedOrder(a.manifestWith(scale, a.drawnHash), a.Lock)
+			files, err := export.Write(format, &export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: manifest})
+			if err != nil {
+				return nil // Write reports it
+			}
+			return files[0].Data
+		}}
+		texts[""] = texts[format]
 	}
-	manifest := inLockedOrder(a.manifestWith(scale, a.drawnHash), a.Lock)
-	files, err := export.Write(o.Formats[first], &export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: manifest})
-	if err != nil {
-		return nil // Write reports it
+	return texts
+}
+
+func (t libGDXTexts) get(format string) ([]byte, spec.Hash) {
+	if len(t) == 0 {
+		return nil, spec.Hash{}
 	}
-	return files[0].Data
+	return cmp.Or(t[format], t[""]).get()
 }
 
 // drawnHash is what a hashed name holds in the manifest that games are shown. They get that before

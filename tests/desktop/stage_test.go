@@ -30,7 +30,8 @@ type stage struct {
 	art          map[string]*image.NRGBA
 	addr, url    string
 	token        string
-	noFiles      bool // the game's client follows no group
+	settings     string // lines that every configure adds to the atlas
+	noFiles      bool   // the game's client follows no group
 	daemon, game *testproject.Process
 	screen       *screen
 }
@@ -48,7 +49,7 @@ func newStage(t *testing.T) *stage {
 }
 
 func (s *stage) configure(settings string) {
-	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n" + settings +
+	s.Configure("[[atlas]]\nname = 'hero'\nroot = 'art'\nmax_size = [48, 64]\nrotate = true\n" + s.settings + settings +
 		"\n[[atlas.sprite]]\nmatch = '*.png'\npivot = [0.5, 0.5]\n" + levels)
 }
 
