@@ -2,7 +2,6 @@
 package desktop_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -77,10 +76,7 @@ func (s *stage) reloads(command ...string) {
 	s.untilState("one page", pages, 1)
 
 	s.configure("padding = 4\nborder = 1\nalpha = 'premultiply'")
-	s.game.Until(s.T, "a repack", func() bool {
-		manifest, _ := os.ReadFile(s.Path("dist/hero/atlas.json"))
-		return strings.Contains(string(manifest), "premultiplied")
-	})
+	s.Packrat("build").WantExit(0)
 	s.save("e", testart.Sprite(8, 8, 14))
 	s.shows("a full repack, premultiplied")
 
