@@ -65,6 +65,7 @@ type daemon struct {
 
 	gate      *gate
 	hub       *hub
+	browsers  browsers
 	watcher   *watch.Watcher
 	scheduler *schedule.Scheduler
 	builder   *build.Builder

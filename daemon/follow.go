@@ -78,6 +78,11 @@ func (d *daemon) reply(w http.ResponseWriter, r *http.Request, q question) {
 		d.hub.asking.Add(1)
 		defer d.hub.asking.Add(-1)
 	}
+	if release, ok := d.browsers.hold(r); ok {
+		defer release()
+	} else {
+		q.wait = min(q.wait, turn)
+	}
 	deadline := time.NewTimer(q.wait)
 	defer deadline.Stop()
 	for isLate := q.wait == 0; ; {

@@ -56,6 +56,16 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead {
 		return
 	}
+	if known := d.browsers.relayOf(r); known != nil {
+		known.answer(w, nil)
+		return
+	}
+	release, ok := d.browsers.hold(r)
+	if !ok {
+		d.startRelay(w, r)
+		return
+	}
+	defer release()
 	controller := http.NewResponseController(w)
 	d.stream(r.Context(), r, func() {}, func(ctx context.Context, message outgoing) error {
 		aborted := make(chan struct{})
@@ -68,15 +78,19 @@ func (d *daemon) serveEvents(w http.ResponseWriter, r *http.Request) {
 				<-aborted // the controller may not be used once the handler has returned
 			}
 		}()
-		event := []byte(": keep-alive\n\n")
-		if message.line != nil {
-			event = slices.Concat([]byte("data: "), message.line, []byte("\n\n"))
-		}
-		if _, err := w.Write(event); err != nil {
+		if _, err := w.Write(eventOf(message)); err != nil {
 			return err
 		}
 		return controller.Flush()
 	})
+}
+
+// eventOf returns a message, or a keep-alive, as a Server-Sent Event.
+func eventOf(message outgoing) []byte {
+	if message.line == nil {
+		return []byte(": keep-alive\n\n")
+	}
+	return slices.Concat([]byte("data: "), message.line, []byte("\n\n"))
 }
 
 func (d *daemon) serveWebSocket(w http.ResponseWriter, r *http.Request) {
