@@ -30,11 +30,12 @@ export class Game {
     this.#onCollect = onCollect;
   }
 
-  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its place and its score. */
+  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its score, and its place if that is free. */
   async readLevel(content: Response): Promise<void> {
     const level = new Level(await content.text());
     if (level.width === 0) return;
     if (!this.#level) this.#hero.respawn(level.start);
+    this.#hero.settle(level);
     this.#level = level;
     this.#treasure = level.treasure(this.now);
   }

@@ -22,12 +22,19 @@ export class Hero {
     [this.#x, this.#y, this.#fall] = [start.x, start.y - height, 0];
   }
 
+  /** Finds a place in a level that has changed: on top of whatever covers the hero, or else at the start. */
+  settle(level: Level): void {
+    if (this.#x + halfWidth > level.width) this.respawn(level.start);
+    while (this.#touchesWall(level, this.#x - halfWidth + 1) || this.#touchesWall(level, this.#x + halfWidth - 1)) {
+      [this.#y, this.#fall] = [level.rowTop(this.#y - sole), 0];
+    }
+  }
+
   /** Moves on by `dt` seconds, which must be too few to cross a tile in. */
   step(level: Level, dt: number, now: number, { left, right, jump }: Controls): void {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    const blocked = [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
-    if (!blocked) this.#x = x;
+    if (!this.#touchesWall(level, x + way * halfWidth)) this.#x = x;
 
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;
     // Letting go early makes a lower jump.
@@ -38,6 +45,10 @@ export class Hero {
     if (name !== this.thing.name) Object.assign(this.thing, { name, since: now });
     if (way !== 0) this.thing.flipped = way < 0;
     Object.assign(this.thing, { x: Math.round(this.#x), y: Math.round(this.#y) });
+  }
+
+  #touchesWall(level: Level, x: number): boolean {
+    return [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x, this.#y - up)));
   }
 
   /** Lands only on a top edge, and only from above, so that planks let a jump through. */
