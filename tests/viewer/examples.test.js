@@ -193,6 +193,42 @@ test("the examples start without a plank and a zero, say so, and get them back",
   }
 });
 
+test("the examples start without a level and a sound, say so, and get them back", async (t) => {
+  t.after(restoreData);
+  for (const file of [levelFile, soundFile]) project.remove(file);
+  await project.run("build");
+  const games = [];
+  for (const address of Object.values(examples)) games.push(await openListening(t, await address()));
+  for (const { page } of games) await eventually(async () => assert.deepEqual((await overlaid(page)).sort(), ["coin.wav", "level.txt"]));
+
+  for (const { page } of games) await page.evaluate(() => (window.neverReloaded = true));
+  project.replace(soundFile, sound);
+  project.replace(levelFile, levelWith([2, 7, "o"]));
+  for (const { page, hears, hold } of games) {
+    await page.getByRole("alert").waitFor({ state: "detached" });
+    await hold("ArrowLeft", () => hears(sound));
+    assert.ok(await page.evaluate(() => window.neverReloaded));
+    await page.close();
+  }
+});
+
+test("the hero stands on the ground after the level is cut short behind it, or raised around it", async (t) => {
+  t.after(restoreData);
+  const saveLevel = (...rows) => project.replace(levelFile, rows.join("\n"));
+  const ground = (columns) => "#".repeat(columns);
+  saveLevel(`${".".repeat(30)}@`, ground(40));
+  await project.run("build");
+  const { sees } = await openListening(t, await examples.canvas());
+  const idle = readdirSync(join(project.dir, "examples/art/hero")).flatMap((file) => (file.startsWith("idle") ? art(`hero/${file}`) : []));
+  const standsAt = (x, y) => sees(`the rat at ${x}, ${y}`, (screen) => idle.some((frame) => holds(screen, frame, x - 16, y - 32)));
+
+  await standsAt(168, 164);
+  saveLevel("....@", ground(20));
+  await standsAt(72, 164);
+  saveLevel(".@", ground(20), ground(20), ground(20));
+  await standsAt(72, 132);
+});
+
 test("the production examples play the saved level and sound, and neither promise hot reload nor ship ledgers", async (t) => {
   t.after(restoreData);
   project.write(levelFile, levelWith(addedPlank, [2, 7, "o"]));

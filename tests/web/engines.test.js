@@ -6,13 +6,13 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compose, flat, picture } from "./lib/art.js";
 import { eventually, launch } from "./lib/browser.js";
-import { draws, engines, following, inEach, openGame, overlaid, startGame } from "./lib/games.js";
+import { draws, engines, following, inEach, oldPhasers, openGame, overlaid, startGame } from "./lib/games.js";
 import { Project } from "./lib/project.js";
 import { serveFiles } from "./lib/server.js";
 
 // firefox.test.js plays the story again, to one game of each adapter.
 const inFirefox = new URL(import.meta.url).search === "?firefox";
-const chosen = inFirefox ? engines.filter(({ version }) => version !== 3) : engines;
+const chosen = inFirefox ? engines.filter(({ version }) => version !== 3) : [...engines, ...oldPhasers];
 
 const screen = { width: 256, height: 64 };
 const slots = [
@@ -70,13 +70,13 @@ rotate = false
   );
 }
 
-function expected() {
+function expected(engine) {
   const layers = slots.filter(({ key, hidden }) => art.has(key) && !hidden);
   return compose(
     screen.width,
     screen.height,
     layers.map(({ key, x, y }) => {
-      const [u, v] = key === "flag" ? settings.pivot : [0.5, 0.5];
+      const [u, v] = key === "flag" && !engine.ignoresPivots ? settings.pivot : [0.5, 0.5];
       return { art: art.get(key), left: x - u * art.get(key).width, top: y - v * art.get(key).height };
     }),
   );
@@ -98,7 +98,7 @@ const alerts = (page, place) => eventually(async () => assert.match((await overl
 const hasNoAlert = (page) => eventually(async () => assert.deepEqual(await overlaid(page, "[role=alert]"), []));
 const each = (t, check) => inEach(t, pages, check);
 const inAll = (action, argument) => Promise.all(pages.map((page) => page.evaluate(action, argument)));
-const current = (page) => draws(page, expected());
+const current = (page) => draws(page, expected(page.engine));
 const manifest = () => JSON.parse(readFileSync(join(project.dir, "dist/turned/atlas.json")));
 
 /** Plays a round, and checks that since the last check both runners went through `want` with no jump. */

@@ -1,7 +1,7 @@
 // Loose pictures, JSON and sounds of a [[files]] group, loaded through an index and saved under running games.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { compose, picture } from "./lib/art.js";
+import { compose, picture, silence } from "./lib/art.js";
 import { eventually, launch } from "./lib/browser.js";
 import { draws, engines, inEach, openGame, overlaid } from "./lib/games.js";
 import { Project } from "./lib/project.js";
@@ -25,17 +25,6 @@ hashed_names = true
 `;
 const hero = picture(16, 16, [90, 90, 0]);
 let project, files, browser, pages, sky;
-
-/** Returns a WAV file of silence, with one byte a sample. */
-function silence(seconds) {
-  const rate = 8000;
-  const file = Buffer.alloc(44 + rate * seconds, 128);
-  file.write("RIFF....WAVEfmt ");
-  file.write("data", 36);
-  const numbers = { 4: file.length - 8, 16: 16, 20: 0x10001, 24: rate, 28: rate, 32: 0x80001, 40: rate * seconds };
-  for (const [at, value] of Object.entries(numbers)) file.writeUInt32LE(value, Number(at));
-  return file;
-}
 
 const saveSky = (art) => project.replace("raw/sky.png", (sky = art));
 const drawsSky = (page) => draws(page, compose(64, 64, [{ art: sky, left: 0, top: 0 }, { art: hero, left: 44, top: 44 }]));

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { compose, picture } from "./lib/art.js";
 import { eventually, launch } from "./lib/browser.js";
-import { draws, engines, excuseMissingArt, inEach, openGame, overlaid, reloadGame } from "./lib/games.js";
+import { draws, engines, excuseMissingArt, inEach, oldPhasers, openGame, overlaid, reloadGame } from "./lib/games.js";
 import { Project } from "./lib/project.js";
 import { serveFiles } from "./lib/server.js";
 
@@ -58,7 +58,7 @@ before(async () => {
   files = await serveFiles(project.dir);
   browser = await launch();
   const setup = { ...screen, folder: "/project/dist/things", slots, url: project.url, early: true, mayFail: true };
-  const chosen = engines.filter(({ renderer }) => renderer !== "CANVAS");
+  const chosen = [...engines.filter(({ renderer }) => renderer !== "CANVAS"), oldPhasers[0]];
   pages = await Promise.all(chosen.map((engine) => openGame(browser, files, engine, setup)));
 });
 
@@ -71,6 +71,7 @@ after(async () => {
 test("a game whose atlas has never built shows the cause, and starts once it is mended", async (t) => {
   for (const page of pages) {
     await page.getByRole("alert").getByText("art/plank.png").waitFor();
+    assert.match((await overlaid(page, "h2")).join(), /has never built/);
     // Whatever the engines said about the failed load ends with the page that said it.
     page.once("framenavigated", () => (page.complaints.length = 0));
   }
@@ -125,6 +126,7 @@ test("a daemon that starts with a broken sprite shows the cause over the last go
   await project.serve();
   await Promise.all(pages.map(reloadGame));
   await allSettle(t, ["art/plank.png"]);
+  for (const page of pages) assert.match((await overlaid(page, "h2")).join(), /the last art that built/);
   art.plank = picture(16, 16, [0, 255, 255]);
   restore("plank");
   await allSettle(t);

@@ -15,6 +15,10 @@ export class Misses {
     if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
   }
 
+  forget(kind: Missing["kind"], name: string): void {
+    this.#names[kind].delete(name);
+  }
+
   /** Forgets the names that exist by now, and returns the others. */
   remaining(exists: (missing: Missing) => boolean): Missing[] {
     const remaining: Missing[] = [];

@@ -1,6 +1,7 @@
 // Each game exports start(setup), builds its scene, and only then turns hot reload on. With
 // `early`, it turns it on before it loads, as a game does that must cope with missing art. With `best`,
 // it leaves the choice of encoding and filter to the client, and waits for `follow` to turn it on.
+// `slow` is the address of one more file, which an engine loads after the atlas and before it builds its scene.
 import { Atlas, hotReload, loadAtlas } from "/packrat/packrat.js";
 
 export async function start({ folder, scale, slots, width, height, options, onFrame, early, best }) {

@@ -1,5 +1,7 @@
 // Games that load everything through an index. Each shows a loose picture and an atlas's frame,
 // and holds a level and a sound.
+import { importPhaser } from "./engines.js";
+
 const folder = "/project/dist";
 
 async function pixi(_, options) {
@@ -18,8 +20,7 @@ async function pixi(_, options) {
 }
 
 async function phaser({ version }, options) {
-  const module = await import(`/engines/phaser${version}/dist/phaser.esm.min.js`);
-  const Phaser = module.default ?? module;
+  const Phaser = await importPhaser(version);
   const { hotReload } = await import("/packrat/phaser.js");
   return new Promise((resolve) => {
     const scene = {

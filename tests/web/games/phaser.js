@@ -1,8 +1,8 @@
 import { hotReload, loadAtlas } from "/packrat/phaser.js";
+import { importPhaser } from "./engines.js";
 
-export async function start({ version, renderer, folder, file, slots, width, height, options, onFrame, early, best }) {
-  const module = await import(`/engines/phaser${version}/dist/phaser.esm.min.js`);
-  const Phaser = module.default ?? module;
+export async function start({ version, renderer, folder, file, slots, width, height, options, onFrame, early, best, slow }) {
+  const Phaser = await importPhaser(version);
   const atlas = folder.split("/").at(-1);
 
   const scene = await new Promise((resolve) => {
@@ -22,6 +22,7 @@ export async function start({ version, renderer, folder, file, slots, width, hei
           if (best) loadAtlas(this, atlas, `${folder}/atlas.phaser.json`);
           else this.load.multiatlas(atlas, `${folder}/${file ?? "atlas.phaser.json"}`, folder);
           this.load.json("anims", `${folder}/atlas.anims.json`);
+          if (slow) this.load.text("slow", slow);
         },
         create() {
           this.anims.fromJSON(this.cache.json.get("anims"));
@@ -35,15 +36,16 @@ export async function start({ version, renderer, folder, file, slots, width, hei
   const kinds = {
     sprite: (x, y, key) => scene.add.image(x, y, atlas, key),
     listed: (x, y, key) => scene.add.image(x, y, atlas).setFrame(key),
-    // Phaser draws nine-slices only with WebGL.
+    // Phaser draws nine-slices only with WebGL, and since 3.60.
     nine: (x, y, key) =>
-      renderer === "WEBGL" ? scene.add.nineslice(x, y, atlas, key, 16, 16) : kinds.sprite(x, y, key),
+      renderer === "WEBGL" && scene.add.nineslice ? scene.add.nineslice(x, y, atlas, key, 16, 16) : kinds.sprite(x, y, key),
     tile: (x, y, key) => scene.add.tileSprite(x, y, 16, 16, atlas, key),
     animation: (x, y, name) => scene.add.sprite(x, y, atlas).play(name),
     "animation of its own": (x, y, name) => {
       const sprite = scene.add.sprite(x, y, atlas);
       const frames = scene.anims.get(name).frames.map(({ textureFrame }) => ({ key: atlas, frame: textureFrame }));
-      sprite.anims.create({ key: "mine", frames, frameRate: 12, repeat: -1 });
+      // Before 3.50 all animations are the game's.
+      (sprite.anims.create ? sprite.anims : scene.anims).create({ key: "mine", frames, frameRate: 12, repeat: -1 });
       return sprite.play("mine");
     },
   };

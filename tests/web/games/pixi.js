@@ -1,7 +1,7 @@
 import * as PIXI from "/engines/pixi.js/dist/pixi.min.mjs";
 import { configureAssets, hotReload } from "/packrat/pixi.js";
 
-export async function start({ folder, file, renderer, slots, width, height, options, onFrame, alphaMode, early, best }) {
+export async function start({ folder, file, renderer, slots, width, height, options, onFrame, alphaMode, early, best, slow }) {
   const app = new PIXI.Application();
   await app.init({ width, height, background: 0x202020, preference: renderer });
   document.body.append(app.canvas);
@@ -14,6 +14,7 @@ export async function start({ folder, file, renderer, slots, width, height, opti
   const src = `${folder}/${file ?? "atlas.pixi.json"}`;
   const textureOptions = best ? {} : { scaleMode: "nearest", ...(alphaMode && { alphaMode }) };
   const sheet = await PIXI.Assets.load({ src, data: { textureOptions } });
+  if (slow) await fetch(slow);
 
   const kinds = {
     sprite: (key) => new PIXI.Sprite(PIXI.Texture.from(key)),

@@ -1,4 +1,4 @@
-// Test pictures, and what a screen that shows them must look like.
+// Test pictures and sounds, and what a screen that shows them must look like.
 import { PNG } from "pngjs";
 
 export const background = [32, 32, 32];
@@ -23,6 +23,17 @@ export function flat(width, height, rgba) {
   const png = new PNG({ width, height });
   for (let i = 0; i < png.data.length; i += 4) png.data.set(rgba, i);
   return png;
+}
+
+/** Returns a WAV file of silence, with one byte a sample. */
+export function silence(seconds) {
+  const rate = 8000;
+  const file = Buffer.alloc(44 + rate * seconds, 128);
+  file.write("RIFF....WAVEfmt ");
+  file.write("data", 36);
+  const numbers = { 4: file.length - 8, 16: 16, 20: 0x10001, 24: rate, 28: rate, 32: 0x80001, 40: rate * seconds };
+  for (const [at, value] of Object.entries(numbers)) file.writeUInt32LE(value, Number(at));
+  return file;
 }
 
 /** Returns the screen that shows each `{ art, left, top }` over the background. */

@@ -55,6 +55,21 @@ export async function openPage(browser, viewport = { width: 320, height: 320 }) 
   return page;
 }
 
+/** Keeps a page from getting the answers to some requests, as they were when it `asked`, until `release` is called. */
+export async function holdAnswers(page, pattern) {
+  const hold = {};
+  const released = new Promise((resolve) => (hold.release = resolve));
+  let onAsked;
+  hold.asked = new Promise((resolve) => (onAsked = resolve));
+  await page.route(pattern, async (route) => {
+    const response = await route.fetch();
+    onAsked();
+    await released;
+    await route.fulfill({ response });
+  });
+  return hold;
+}
+
 /** Runs `check` until it no longer throws. */
 export async function eventually(check) {
   const began = Date.now();

@@ -11,6 +11,12 @@ export const engines = [
   { name: "Phaser 4", game: "phaser", version: 4, renderer: "WEBGL", gpu: true },
 ];
 
+/** Each has other textures than 3.90, and the first also has other animations. */
+export const oldPhasers = [
+  { name: "Phaser 3.21", game: "phaser", version: 321, renderer: "WEBGL", gpu: true, ignoresPivots: true },
+  { name: "Phaser 3.55", game: "phaser", version: 355, renderer: "WEBGL", gpu: true },
+];
+
 /** Opens a page on the file server and starts one of the games in it, as it will after every reload. */
 export async function openGame(browser, files, engine, setup) {
   return startGame(await openPage(browser), files, engine, setup);
@@ -43,7 +49,7 @@ export async function inEach(t, pages, check) {
 
 /** Forgets the warnings in which the engines themselves name a missing frame or animation. */
 export function excuseMissingArt(page) {
-  const known = /has no frame|^Missing animation|was not found in the Cache/;
+  const known = /has no frame|^Texture.frame missing|^Missing animation|was not found in the Cache/;
   page.complaints = page.complaints.filter((text) => !known.test(text));
 }
 

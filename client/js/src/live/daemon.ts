@@ -29,13 +29,12 @@ export class Daemon {
   readonly #files = new Map<string, GroupFile>();
   readonly #pushed = new Pushed();
   #connected = false;
-  #wasAway = false;
   #socket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #delay = firstRetry;
   #heard = 0;
 
-  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
   constructor(url?: string | URL, finder?: Finder) {
     this.#address = daemonAddress(url);
     this.#finder = finder;
@@ -59,11 +58,6 @@ export class Daemon {
   /** The outputs of the groups of files. */
   get files(): GroupFile[] {
     return [...this.#files.values()];
-  }
-
-  /** Whether the daemon has ever failed to answer. */
-  get wasAway(): boolean {
-    return this.#wasAway;
   }
 
   /** The errors that stand; none while offline. */
@@ -153,11 +147,36 @@ export class Daemon {
     if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
 
+  /**
+   * Returns the names of the groups of files, empty ones too.
+   * @internal
+   */
+  async groups(): Promise<string[]> {
+    const overview = await this.#get<{ files?: { name: string }[] }>("/inspect");
+    return overview?.files?.map(({ name }) => name) ?? [];
+  }
+
+  /**
+   * Returns the files that were written or removed since the web page began to load, or undefined if there is no answer.
+   * @internal
+   */
+  async filesSinceLoad(): Promise<Omit<GroupFile, "url">[] | undefined> {
+    const groups = new Set(this.files.map(({ group }) => group));
+    if (groups.size === 0) return [];
+    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1000;
+    const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
+    for (const group of groups) query.append("want", group);
+    return (await this.#get<{ files?: Omit<GroupFile, "url">[] }>(`/follow?${String(query)}`))?.files;
+  }
+
   async #status(): Promise<Hello | undefined> {
+    const message = await this.#get<Message>("/status");
+    return message?.type === "hello" ? message : undefined;
+  }
+
+  async #get<T>(path: string): Promise<T | undefined> {
     try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = (await response.json()) as Message;
-      return message.type === "hello" ? message : undefined;
+      return (await (await request(this.resolve(path), { cache: "no-store", signal: this.#closing.signal })).json()) as T;
     } catch {
       return undefined;
     }
@@ -177,6 +196,7 @@ export class Daemon {
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (!finder) url.searchParams.set("tool", "");
     // Another project's daemon may have taken the port since.
     if (found.project !== undefined) url.searchParams.set("project", found.project);
     const socket = (this.#socket = new WebSocket(url));
@@ -194,7 +214,6 @@ export class Daemon {
   }
 
   #retry(): void {
-    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }

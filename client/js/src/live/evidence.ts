@@ -1,6 +1,7 @@
 import { fileAt } from "./files.js";
 import { words } from "./match.js";
 import type { GroupFile } from "./message.js";
+import { fileName, isCode, isServed, watchRequests } from "./requests.js";
 
 /** An atlas that a game holds. */
 export interface Holding {
@@ -44,20 +45,9 @@ export class Evidence {
 
   constructor(signal: AbortSignal) {
     this.#signal = signal;
-    const note = (entries: PerformanceEntryList) => {
-      for (const { name, decodedBodySize } of entries as PerformanceResourceTiming[]) {
-        const wanted = /^https?:/.test(name) && !/\/blob\/|\/status(\?|$)/.test(name);
-        if (wanted && this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
-      }
-    };
-    note(performance.getEntriesByType("resource"));
-    const observer = new PerformanceObserver((list) => {
-      note(list.getEntries());
-    });
-    observer.observe({ type: "resource" });
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-    });
+    watchRequests(({ name, decodedBodySize }) => {
+      if (this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
+    }, signal);
   }
 
   /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
@@ -143,22 +133,8 @@ export class Evidence {
     const attempt = `${url} ${state}`;
     if (this.#failed.has(attempt)) return undefined;
     const response = await fetch(url, { cache: "no-store", signal: this.#signal }).catch(() => undefined);
-    // Many dev servers answer with the game's HTML for a file that they lack.
-    if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+    if (response && isServed(response)) return response;
     this.#failed.add(attempt);
     return undefined;
-  }
-}
-
-function isCode(url: string): boolean {
-  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
-}
-
-function fileName(url: string): string {
-  const name = url.replace(/[?#].*/, "").replace(/.*\//, "");
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
   }
 }

@@ -1,5 +1,6 @@
 import { fileID, type Daemon, type DaemonEvent } from "./daemon.js";
 import type { GroupFile } from "./message.js";
+import { plainPath } from "./requests.js";
 
 /** An output of a `[[files]]` group that was written or removed. */
 export interface FileChange {
@@ -10,32 +11,45 @@ export interface FileChange {
   url: string | undefined;
 }
 
-/** Puts a file's new content into a game. `isFile` tells whether a URL that the game loaded is that file's. */
-export type Replacer = (content: URL, isFile: (loaded: string) => boolean) => Promise<void>;
+/**
+ * Puts a file's new content into a game. `isFile` tells whether a URL that the game loaded is that file's.
+ * It is "too late" if the game failed to load the file, and has gone on or stopped with no place for it.
+ */
+export type Replacer = (content: URL, isFile: (loaded: string) => boolean) => Promise<"done" | "too late">;
 
 /** How long the message about a newer save may take, in milliseconds, once that save has made a file fail to load. */
 const newerSaveWait = 1000;
 
-/** Tells a game of changed files, one at a time and in order, also of those that changed while the daemon was away. */
+/** Stands for the URL of what a game has, where that may be anything. It is unlike any that a daemon lists. */
+const unknown = "";
+
+/**
+ * By file, the content that an `onFile` of this web page last heard of. A game that restarts in
+ * `onFile`, and calls `hotReload` again, must not hear of the same save for ever.
+ */
+const told = new Map<string, string | undefined>();
+
+/** Tells a game of changed files, one at a time and in order, also of those that changed before it connected or while it was not. */
 export class FileFollower {
   /** Set by an adapter that replaces files itself. It runs before the game is told. */
-  replacer: Replacer | undefined;
+  replacer: ((...file: Parameters<Replacer>) => Promise<unknown>) | undefined;
   readonly #daemon: Daemon;
-  readonly #onFile: (change: FileChange) => void;
+  readonly #onFile: ((change: FileChange) => void) | undefined;
   readonly #unsubscribe: () => void;
-  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  /** What the game has, or is about to be told of. It is undefined until a daemon has listed its files. */
   #files: Map<string, GroupFile> | undefined;
+  /** The first list, until the daemon has said which of those files the game may have loaded too early. */
+  #assumed: Map<string, GroupFile> | undefined;
   /** The project that `#files` are of. */
   #project: string | undefined;
   #queue = Promise.resolve();
   #stopped = false;
   #onChange: (() => void) | undefined;
 
-  constructor(daemon: Daemon, onFile: (change: FileChange) => void) {
+  constructor(daemon: Daemon, onFile?: (change: FileChange) => void) {
     this.#daemon = daemon;
     this.#onFile = onFile;
-    if (daemon.connected) this.#files = byID(daemon.files);
-    this.#project = daemon.project;
+    if (daemon.connected) this.#take(daemon.files, daemon.project);
     this.#unsubscribe = daemon.subscribe((event) => {
       this.#hear(event);
     });
@@ -48,14 +62,32 @@ export class FileFollower {
 
   #hear(event: DaemonEvent): void {
     if (event.type === "file") this.#note(event, event.url);
-    if (event.type !== "hello") return;
-    const listed = byID(event.files ?? []);
-    // A game that started before the daemon may have loaded any file before it was rebuilt.
-    if (this.#files && event.project !== this.#project) this.#files = new Map();
-    this.#files ??= this.#daemon.wasAway ? new Map() : listed;
-    this.#project = event.project;
+    if (event.type === "hello") this.#take(event.files ?? [], event.project);
+  }
+
+  #take(files: GroupFile[], project: string | undefined): void {
+    const listed = byID(files);
+    if (!this.#files) [this.#files, this.#assumed] = [listed, new Map(listed)];
+    else if (project !== this.#project) [this.#files, this.#assumed] = [new Map(), undefined];
+    this.#project = project;
     for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, undefined);
     for (const file of listed.values()) this.#note(file, file.url);
+    if (this.#assumed) void this.#catchUp();
+  }
+
+  async #catchUp(): Promise<void> {
+    const changed = await this.#daemon.filesSinceLoad();
+    const assumed = this.#assumed;
+    if (!changed || !assumed) return;
+    this.#assumed = undefined;
+    for (const file of changed) {
+      const id = fileID(file);
+      const first = assumed.get(id);
+      const isOvertaken = this.#files?.get(id) !== first;
+      if (isOvertaken || (told.has(id) && told.get(id) === first?.url)) continue;
+      this.#files?.set(id, { ...file, url: unknown });
+      this.#note(file, first?.url);
+    }
   }
 
   #note(file: Omit<GroupFile, "url">, url: string | undefined): void {
@@ -74,7 +106,7 @@ export class FileFollower {
       const vouched = this.#project === undefined || (await this.#daemon.vouch(true));
       if (!isNewest()) return;
       if (!vouched) {
-        files.set(id, { group, path, url: "" }); // unlike any that the next hello can list
+        files.set(id, { group, path, url: unknown });
         return;
       }
       const content = url === undefined ? undefined : this.#daemon.resolve(url);
@@ -85,7 +117,9 @@ export class FileFollower {
         await this.#superseded(isNewest);
         if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
       }
-      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+      if (!isNewest() || !this.#onFile) return;
+      told.set(id, url);
+      this.#onFile({ group, path, url: content?.href });
     };
     this.#queue = this.#queue.then(tell).catch(reportError);
   }
@@ -114,24 +148,15 @@ export function fileAt(url: string, files: Iterable<GroupFile>): GroupFile | und
   const fitting = [...files].filter(({ path }) => endsWith(url, path));
   const longest = Math.max(...fitting.map(({ path }) => path.length));
   const best = fitting.filter(({ path }) => path.length === longest);
-  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  const named = best.length === 1 ? best : best.filter(({ group }) => pathOf(url).includes(`/${group}/`));
   return named.length === 1 ? named[0] : undefined;
 }
 
 function endsWith(url: string, path: string): boolean {
-  return plainPath(url).endsWith(`/${path}`);
-}
-
-function plainPath(url: string): string {
-  const path = `/${url.replace(/[?#].*/, "")}`;
-  try {
-    return withoutHash(decodeURIComponent(path));
-  } catch {
-    return withoutHash(path);
-  }
+  return pathOf(url).endsWith(`/${path}`);
 }
 
 /** Drops what `hashed_names` adds, which differs between the file that was loaded and the new one. */
-function withoutHash(path: string): string {
-  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+function pathOf(url: string): string {
+  return `/${plainPath(url)}`.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
 }

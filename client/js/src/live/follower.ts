@@ -3,7 +3,7 @@ import type { Missing } from "../missing.js";
 import { allPictures, context, fetchManifest, free, toCanvas, type Picture } from "../picture.js";
 import type { Daemon, DaemonEvent } from "./daemon.js";
 import type { Holding } from "./evidence.js";
-import { matchAtlas } from "./match.js";
+import { matchAtlas, words } from "./match.js";
 import type { Revision, Update } from "./message.js";
 import { mapOf, planPages, sheetOf, type PagePlan } from "./plan.js";
 import type { PageChange, Target } from "./target.js";
@@ -66,6 +66,12 @@ export class Follower {
 
   get #active(): boolean {
     return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+
+  /** Reports whether the game loaded frames that may be of an atlas which the daemon does not list, or with no `atlas`, any frames. */
+  mayShow(atlas: string | undefined): boolean {
+    const { name, hints, keys } = this.#target.identity;
+    return keys.length > 0 && (atlas === undefined || (name === undefined ? hints.flatMap(words) : [name]).includes(atlas));
   }
 
   /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */

@@ -3,8 +3,11 @@ import type { Failure, Repointing } from "./message.js";
 
 /** One paragraph of the overlay. */
 export interface Notice {
-  /** A "failure" is a build's. "missing" is the game's, and a "change" needs only a look. A "stranger" is another project's daemon. */
-  kind: "failure" | "missing" | "change" | "stranger";
+  /**
+   * A "failure" is a build's, and so is "unbuilt", where no earlier one succeeded. "missing" is the game's, and a
+   * "change" needs only a look. A "stranger" is another project's daemon, and the game's own may be "away".
+   */
+  kind: "failure" | "unbuilt" | "missing" | "change" | "stranger" | "away";
   place: string;
   message: string;
 }
@@ -21,6 +24,13 @@ export function missingNotice({ kind, name }: Missing, atlas: string | undefined
   const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
   return { kind: "missing", place: name, message };
 }
+
+export function absentNotice(group: string, path: string): Notice {
+  const message = `The game asks for this file, but the group "${group}" does not have it. Restore it, or correct the name in the game.`;
+  return { kind: "missing", place: path, message };
+}
+
+export const awayNotice: Notice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
 
 /** Says that keys which a game may use now show the pictures of other files. */
 export function repointedNotice(atlas: string, repointed: readonly Repointing[]): Notice {

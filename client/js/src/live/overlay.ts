@@ -22,9 +22,11 @@ const mostShown = 20;
 /** The panel is headed by the kind of its first notice. */
 const headings: Record<Notice["kind"], string> = {
   failure: "packrat: the game shows the last art that built",
+  unbuilt: "packrat: the game lacks art that has never built",
   missing: "packrat: the game asks for art that does not exist",
   change: "packrat: frames were renumbered",
   stranger: "packrat: the game does not reload",
+  away: "packrat: the game does not reload",
 };
 
 /** A panel of notices over the page. The game keeps running, and keeps its focus, behind it. */
@@ -49,7 +51,7 @@ export class Overlay {
       host.remove();
     };
     const panel = element("section", element("h2", headings[first.kind]), dismiss);
-    panel.role = first.kind === "change" ? "status" : "alert";
+    panel.role = first.kind === "change" || first.kind === "away" ? "status" : "alert";
     for (const { place, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place), "\n", message));
     }

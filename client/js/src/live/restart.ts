@@ -1,5 +1,6 @@
 import type { Daemon } from "./daemon.js";
 import { words } from "./match.js";
+import { watchRequests } from "./requests.js";
 
 const pause = 250;
 // A dev server serves a new file only once its own watcher has seen it, and slow encodings follow the message.
@@ -14,12 +15,9 @@ export function restartWhenBuilt(daemon: Daemon, followed: () => Promise<(string
   if (typeof document === "undefined") return () => undefined;
   const stopping = new AbortController();
   const requested = new Set<string>();
-  const observer = new PerformanceObserver((entries) => {
-    for (const { name } of entries.getEntries()) {
-      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
-    }
-  });
-  observer.observe({ type: "resource", buffered: true });
+  watchRequests(({ name }) => {
+    if (/\.json(\?|$)/.test(name)) requested.add(name);
+  }, stopping.signal);
 
   const restartFor = async (atlas: string) => {
     const names = await followed();
@@ -42,7 +40,6 @@ export function restartWhenBuilt(daemon: Daemon, followed: () => Promise<(string
   });
   return () => {
     stopping.abort();
-    observer.disconnect();
     unsubscribe();
   };
 }

@@ -13,7 +13,7 @@ export interface HotReloadOptions {
   url?: string | URL;
   /** Whether build errors, missing frames and renumbered keys show over the page. The default is true. */
   overlay?: boolean;
-  /** Whether the page reloads once an atlas that it could not load has built. The default is true. */
+  /** Whether the page reloads once an atlas or a file that it could not load has built. The default is true. */
   restart?: boolean;
   /** Called after an atlas in the game took a revision, the daemon's first included. */
   onUpdate?: (update: { atlas: string; revision: string }) => void;
@@ -57,7 +57,7 @@ export class Session implements HotReload, LinkUser {
     this.hasAddress = address !== undefined;
     this.#options = options;
     this.#link = Link.join(options.url === undefined ? undefined : address, this);
-    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
+    this.#files = new FileFollower(this.#link.daemon, options.onFile);
     if (!this.hasAddress) return;
 
     const { daemon } = this.#link;
@@ -89,6 +89,10 @@ export class Session implements HotReload, LinkUser {
     return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
 
+  mayShow(atlas: string | undefined): boolean {
+    return [...this.#followers.values()].some((follower) => follower.mayShow(atlas));
+  }
+
   holdings(): Holding[] {
     this.#discovery?.scan();
     return [...this.#followers.values()].flatMap((follower) => (follower.unloaded ? [] : follower.holding));
@@ -109,8 +113,16 @@ export class Session implements HotReload, LinkUser {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery: Discovery): void {
     this.#discovery = discovery;
-    this.#files.replacer = discovery.replaceFile;
+    this.#files.replacer = async (content, isFile) => {
+      const outcome = await discovery.replaceFile(content, isFile);
+      if (outcome === "too late" && this.#options.restart !== false && !this.#stopped) location.reload();
+    };
     discovery.scan();
+  }
+
+  /** Tells of a load that failed out of the web page's sight, as in a worker. */
+  noteFailedLoad(url: string): void {
+    this.#link.absences?.noteRequest(url);
   }
 
   /** Runs `cleanup` when the session stops. */

@@ -2,8 +2,9 @@ import { sameList } from "../live/lists.js";
 import type { Animation as Run, Manifest } from "../manifest.js";
 import type { Missing } from "../missing.js";
 import { defaultFPS, isStill } from "../timing.js";
-import type { Animation, FrameConfig, Game, GameObject, Texture } from "./engine.js";
-import { blankName } from "./placeholders.js";
+import type { Animation, Animations, FrameConfig, Game, GameObject, Pace, Texture } from "./engine.js";
+import { Origins, type Origin } from "./origins.js";
+import { blankName, type Placeholders } from "./placeholders.js";
 
 /**
  * Keeps a game's animations in step with an atlas's. One follows the atlas animation whose frames
@@ -12,27 +13,41 @@ import { blankName } from "./placeholders.js";
 export class LiveAnimations {
   readonly #game: Game;
   readonly #texture: Texture;
-  readonly #names = new WeakMap<Animation, string>();
-  /** The animations that play nothing, because the atlas no longer has theirs. */
-  readonly #gone = new Set<Animation>();
+  readonly #placeholders: Placeholders;
+  readonly #origins: Origins;
+  /** "lost" is for one whose frames were all gone before it could be told from the game's "own". */
+  readonly #known = new WeakMap<Animation, Origin | "own" | "lost">();
+  /** The names of the animations that show nothing, because the atlas no longer has their frames. */
+  readonly #gone = new Map<Animation, string>();
+  #runs: ReadonlyMap<string, Run> | undefined;
+  /** The atlas's animations that the game's files lack, until it is known that the game would have loaded them. */
+  readonly #added = new Set<string>();
 
-  constructor(game: Game, texture: Texture) {
+  /** `loaded` holds the frame keys that the game's files had. */
+  constructor(game: Game, texture: Texture, placeholders: Placeholders, loaded: ReadonlySet<string>) {
     this.#game = game;
     this.#texture = texture;
+    this.#placeholders = placeholders;
+    this.#origins = new Origins(loaded);
   }
 
-  /** `had` holds the frame keys of before this change. */
-  apply(manifest: Manifest, previous: Manifest | undefined, had: ReadonlySet<string>, objects: Set<GameObject>): void {
-    const byName = (runs: Run[] = []) => new Map(runs.map((run) => [run.name, run]));
-    const runs = byName(manifest.animations);
-    const formerRuns = byName(previous?.animations);
-    // At the first change, all that is known of the past is which frames the game's files had.
-    const recognise = previous
-      ? recogniser(formerRuns, () => true)
-      : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
-    const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
+  /** Takes a new revision. `had` holds the frame keys of before it. */
+  take({ animations, frames }: Manifest, had: ReadonlySet<string>): void {
+    for (const { name, frames } of animations) {
+      if (this.#runs ? !this.#runs.has(name) : frames.some((key) => !had.has(key))) this.#added.add(name);
+    }
+    this.#runs = new Map(animations.map((run) => [run.name, run]));
+    this.#origins.note(animations, new Set(frames.map(({ key }) => key)));
+  }
+
+  /** Brings the game's animations to the last revision that was taken, and adds those of the `awaited` names. */
+  apply(objects: () => Set<GameObject>, awaited: string[]): void {
+    const runs = this.#runs;
+    if (!runs) return;
+    const owners: Animations[] = [this.#game.anims];
     const players = new Map<Animation | null, GameObject[]>();
-    for (const object of objects) {
+    for (const object of objects()) {
+      if (object.anims) owners.push(object.anims);
       const playing = object.anims?.currentAnim;
       if (playing && !players.get(playing)?.push(object)) players.set(playing, [object]);
     }
@@ -41,34 +56,53 @@ export class LiveAnimations {
     this.#gone.clear();
     for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
       if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
-      const name = this.#names.get(animation) ?? recognise(animation);
-      if (name === undefined) continue;
-      this.#names.set(animation, name);
+      const origin = this.#recognise(animation);
+      if (origin === "lost") this.#gone.set(animation, animation.key);
+      if (typeof origin === "string") continue;
+      const { name } = origin;
       namesakes ||= animation.key === name;
       const run = runs.get(name);
-      if (!run) this.#gone.add(animation);
-      const former = run && formerRuns.get(name);
-      this.#update(animation, run ?? { name, frames: [blankName] }, former, players.get(animation) ?? []);
+      if (!run) this.#gone.set(animation, name);
+      this.#update(animation, run ?? { name, frames: [blankName] }, run && origin.run, players.get(animation) ?? []);
+      origin.run = run;
     }
 
     // A game that uses the atlas's own names would have loaded a new animation with the others.
-    for (const run of namesakes ? manifest.animations : []) {
-      const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
-      if (isNew && !isStill(run) && !this.#game.anims.exists(run.name)) this.create(run);
+    for (const name of [...awaited, ...(namesakes ? this.#added : [])]) {
+      const run = runs.get(name);
+      if (run && !isStill(run) && !this.#game.anims.exists(name)) this.#create(run);
     }
+    if (namesakes) this.#added.clear();
   }
 
-  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
-  create(run: Run): void {
-    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
+  /** Returns the name of the animation that an object plays, if that is gone. */
+  goneFrom({ anims }: GameObject): string | undefined {
+    return anims?.currentAnim ? this.#gone.get(anims.currentAnim) : undefined;
   }
 
   /** Lists the animations that are gone, and that one of `objects` still plays. */
   missing(objects: () => Iterable<GameObject>): Missing[] {
     if (this.#gone.size === 0) return [];
-    const played = new Set([...objects()].map(({ anims }) => anims?.currentAnim));
-    const names = [...this.#gone].flatMap((animation) => (played.has(animation) ? (this.#names.get(animation) ?? []) : []));
-    return names.map((name) => ({ kind: "animation", name }));
+    const names = new Set([...objects()].flatMap((object) => this.goneFrom(object) ?? []));
+    return [...names].map((name) => ({ kind: "animation", name }));
+  }
+
+  #recognise(animation: Animation): Origin | "own" | "lost" {
+    const known = this.#known.get(animation);
+    if (typeof known === "object") return known;
+    const { key } = animation;
+    const frames = frameKeys(animation);
+    // Deletions could make any of the game's own look like one of the atlas's, so a guess is made only once.
+    const guess = () => this.#origins.likely(key, frames) ?? (this.#origins.areLost(frames) ? "lost" : "own");
+    const origin = this.#origins.exact(key, frames) ?? (known === "own" ? known : guess());
+    this.#known.set(animation, origin);
+    if (origin !== "own") this.#placeholders.excuse(frames);
+    return origin;
+  }
+
+  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
+  #create(run: Run): void {
+    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
   }
 
   #configs(run: Run): FrameConfig[] {
@@ -78,10 +112,7 @@ export class LiveAnimations {
 
   #update(animation: Animation, run: Run, former: Run | undefined, players: GameObject[]): void {
     const old = animation.frames;
-    const reframed = !sameList(
-      old.map(({ textureFrame }) => String(textureFrame)),
-      run.frames,
-    );
+    const reframed = !sameList(frameKeys(animation), run.frames);
     // Timing that the game chose stays until the art's own timing changes.
     const retimed = former !== undefined && !sameList(unevenDurations(former), unevenDurations(run));
     const frameRate = former && rateOf(former) !== rateOf(run) ? rateOf(run) : animation.frameRate;
@@ -113,33 +144,26 @@ export class LiveAnimations {
       if (!state?.currentFrame) continue;
       if (!frames.includes(state.currentFrame)) state.currentFrame = last;
       const { frame } = state.currentFrame;
-      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame);
+      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame.name);
       const rate = state.frameRate === animation.frameRate ? frameRate : state.frameRate;
-      animation.calculateDuration(state, frames.length, null, rate);
-      if (state.repeat === animation.repeat && repeat !== state.repeat) {
-        Object.assign(state, { repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
+      setPace(state, frames.length, rate);
+      const field = "_repeat" in state ? "_repeat" : "repeat";
+      if (state[field] === animation.repeat && repeat !== state[field]) {
+        Object.assign(state, { [field]: repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
       }
     }
     animation.repeat = repeat;
-    animation.calculateDuration(animation, frames.length, null, frameRate);
+    setPace(animation, frames.length, frameRate);
   }
 }
 
-/** Returns a function that names the one of `runs` an animation has the frames of, counting only `shared` keys. */
-function recogniser(
-  runs: ReadonlyMap<string, Run>,
-  shared: (key: string) => boolean,
-): (animation: Animation) => string | undefined {
-  const listKey = (keys: string[]) => keys.filter(shared).join("\0");
-  const byFrames = new Map(
-    [...runs.values()].filter((run) => !isStill(run)).map((run) => [listKey(run.frames), run.name]),
-  );
-  return (animation) => {
-    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
-    const namesake = runs.get(animation.key);
-    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
-    return keys.some(shared) ? byFrames.get(listKey(keys)) : undefined;
-  };
+function frameKeys({ frames }: Animation): string[] {
+  return frames.map(({ textureFrame }) => String(textureFrame));
+}
+
+/** Sets the speed of an animation, or of a sprite that plays one. Phaser has a call for it only since 3.50. */
+function setPace(target: Pace, frames: number, frameRate: number): void {
+  Object.assign(target, { frameRate, duration: (1000 * frames) / frameRate, msPerFrame: 1000 / frameRate });
 }
 
 // The next three agree with what packrat writes in atlas.anims.json.

@@ -1,5 +1,5 @@
-// The parts of Phaser that a reload touches, as they are in both 3.90 and 4. Each version's own
-// declarations describe only itself, and leave out the private members.
+// The parts of Phaser that a reload touches, from 3.21 to 4. What early versions lack is optional.
+// Each version's own declarations describe only itself, and leave out the private members.
 
 export interface Game {
   renderer: { gl?: WebGLRenderingContext | null } | null;
@@ -8,13 +8,13 @@ export interface Game {
     list: Record<string, Texture>;
     addAtlasJSONArray(key: string, pages: object[], entries: object[], normalMaps?: object[]): Texture | null;
   };
-  anims: Animations & {
+  anims: Animations & Emitter & {
     exists(key: string): boolean;
     create(config: { key: string; frames: FrameConfig[]; frameRate: number; repeat: number }): Animation | false;
   };
-  scene: { scenes: { sys: Systems }[]; systemScene?: Scene | null };
+  scene: { scenes: { sys: Systems; load?: Loader }[]; systemScene?: Scene | null };
   cache: Record<"json" | "tilemap" | "audio", Cache> & { custom: Partial<Record<string, Cache>> };
-  sound: { context?: AudioContext; getAll(key: string): { currentMarker: unknown }[] };
+  sound: { context?: AudioContext; sounds: { key: string; currentMarker: unknown }[] };
 }
 
 export interface Cache {
@@ -34,7 +34,10 @@ export interface Scene {
 export interface Loader extends Emitter {
   /** Null once its scene is destroyed. */
   systems: { game: Game } | null;
+  inflight: Set<LoaderFile> | { entries: LoaderFile[] };
+  isLoading(): boolean;
   text(key: string, url: string): unknown;
+  checkLoadQueue(): void;
   fileProcessComplete(file: LoaderFile): void;
 }
 
@@ -42,6 +45,8 @@ export interface LoaderFile {
   type: string;
   key: string;
   src: string;
+  state: number;
+  multiFile?: { files: LoaderFile[] };
   xhrLoader: XMLHttpRequest;
   onProcess(): void;
   onProcessComplete(): void;
@@ -51,7 +56,7 @@ export interface LoaderFile {
 /** A scene's plugins. It has none until it boots. */
 export interface Systems {
   displayList?: { list: GameObject[] };
-  updateList?: { getActive(): GameObject[] };
+  updateList?: { getActive?(): GameObject[] };
   make?: { sprite(config: { key: string }, add: boolean): { anims: AnimationState; destroy(): void } };
 }
 
@@ -86,7 +91,7 @@ export interface Source {
   isPowerOf2: boolean;
   scaleMode: number;
   compressionAlgorithm: unknown;
-  glTexture: GLTexture | null;
+  glTexture: GLTexture | WebGLTexture | null;
   setFilter(mode: number): void;
   destroy(): void;
 }
@@ -126,7 +131,7 @@ export interface TextureFrame extends VerticalUVs {
   data: { trim: boolean; scale9: boolean; is3Slice: boolean; scale9Borders: object };
   setSize(width: number, height: number, x: number, y: number): void;
   setTrim(sourceWidth: number, sourceHeight: number, x: number, y: number, width: number, height: number): void;
-  setScale9(x: number, y: number, width: number, height: number): void;
+  setScale9?(x: number, y: number, width: number, height: number): void;
   updateUVs(): VerticalUVs;
   setCropUVs(...args: unknown[]): VerticalUVs;
   updateUVsInverted(): void;
@@ -134,7 +139,7 @@ export interface TextureFrame extends VerticalUVs {
 }
 
 export interface Animations {
-  anims: { getArray(): Animation[] } | null;
+  anims?: { getArray(): Animation[] } | null;
 }
 
 export interface FrameConfig {
@@ -143,14 +148,18 @@ export interface FrameConfig {
   duration: number;
 }
 
-export interface Animation {
+export interface Pace {
+  frameRate: number;
+  duration: number;
+  msPerFrame: number;
+}
+
+export interface Animation extends Pace {
   key: string;
   frames: AnimationFrame[];
-  frameRate: number;
   repeat: number;
   getFrames(textures: Game["textures"], frames: FrameConfig[]): AnimationFrame[];
   updateFrameSequence(): void;
-  calculateDuration(target: Animation | AnimationState, frames: number, duration: null, frameRate: number): void;
 }
 
 export interface AnimationFrame {
@@ -166,16 +175,20 @@ export interface AnimationFrame {
 /** What a game passes to `play`. */
 export type PlayRequest = string | { key: PlayRequest };
 
-export interface AnimationState extends Animations {
+type Start = (request: PlayRequest, ...rest: unknown[]) => unknown;
+
+export interface AnimationState extends Animations, Pace {
   parent: GameObject | null;
   animationManager: unknown;
-  exists(key: string): boolean;
+  exists?(key: string): boolean;
   play(request: PlayRequest): unknown;
-  startAnimation(request: PlayRequest): unknown;
+  /** Before 3.50 this and `repeat` have the names with an underscore. */
+  startAnimation: Start;
+  _startAnimation: Start;
   currentAnim: Animation | null;
   currentFrame: AnimationFrame | null;
-  frameRate: number;
   repeat: number;
+  _repeat?: number;
   repeatCounter: number;
 }
 
@@ -191,7 +204,7 @@ export interface GameObject {
   flipY?: boolean;
   isCropped?: boolean;
   _crop?: unknown;
-  setFrame?(frame: TextureFrame | string): void;
+  setFrame?(name: string): void;
   setSizeToFrame?(): void;
   setOrigin?(x: number, y: number): void;
   updateDisplayOrigin?(): void;

@@ -1,8 +1,8 @@
-import { intercept } from "../intercept.js";
 import type { Replacer } from "../live/files.js";
 import { refillJSON } from "../live/lists.js";
 import { fetchPicture, request, toCanvas } from "../picture.js";
-import type { Cache, Game, Loader, Scene } from "./engine.js";
+import type { Cache, Game } from "./engine.js";
+import type { Loads } from "./loads.js";
 import { gameObjects, lookOf, refreshObject } from "./objects.js";
 import { applyPages } from "./pages.js";
 
@@ -17,44 +17,20 @@ const replacers = new Map<string, Replace>([
   ["audio", replaceSound],
 ]);
 
-interface LoadedFile {
-  type: string;
-  key: string;
-  url: string;
-}
-
-/** For each game, the URL of every file that it has loaded, by type and key. Phaser itself forgets them. */
-const loaded = new WeakMap<Game, Map<string, LoadedFile>>();
-
-/** Notes the files that `game` loads from now on, until the returned function is called. */
-export function noteLoadedFiles(game: Game): () => void {
-  const files = loaded.get(game) ?? new Map<string, LoadedFile>();
-  loaded.set(game, files);
-  let stopIntercepting: (() => void) | undefined;
-  const begin = ({ load }: Scene) => {
-    stopIntercepting = intercept(Object.getPrototypeOf(load) as Loader, "fileProcessComplete", (complete) => {
-      return function (this: Loader, file) {
-        const { type, key, src: url } = file;
-        if (this.systems?.game === game && replacers.has(type)) files.set(`${type} ${key}`, { type, key, url });
-        complete.call(this, file);
-      };
-    });
-  };
-  if (game.scene.systemScene) begin(game.scene.systemScene);
-  else game.events.once("systemready", begin);
-  return () => {
-    game.events.off("systemready", begin);
-    stopIntercepting?.();
-  };
-}
-
 /** Replaces what `game` loaded from a file, in place. `isPage` tells the keys of packrat's atlases. */
-export function fileReplacer(game: Game, isPage: (key: string) => boolean): Replacer {
+export function fileReplacer(game: Game, loads: Loads, isPage: (key: string) => boolean): Replacer {
   return async (content, isFile) => {
-    for (const { type, key, url } of [...(loaded.get(game)?.values() ?? [])]) {
-      if (!isFile(url) || (type === "image" && isPage(key))) continue;
-      await replacers.get(type)?.(game, key, content);
+    for (const load of await loads.of(isFile)) {
+      const { type, key } = load;
+      if (load.failed) {
+        if (!loads.canFill(load)) return "too late";
+        await addSound(game, key, content);
+        load.failed = false;
+      } else if (type !== "image" || !isPage(key)) {
+        await replacers.get(type)?.(game, key, content);
+      }
     }
+    return "done";
   };
 }
 
@@ -97,14 +73,17 @@ async function replaceTilemap({ cache }: Game, key: string, content: URL): Promi
   refillJSON((cache.tilemap.get(key) as { data: unknown } | undefined)?.data, data);
 }
 
-async function replaceSound({ cache, sound }: Game, key: string, content: URL): Promise<void> {
+async function replaceSound(game: Game, key: string, content: URL): Promise<void> {
+  if (game.cache.audio.exists(key)) await addSound(game, key, content);
+}
+
+async function addSound({ cache, sound }: Game, key: string, content: URL): Promise<void> {
   // Only the Web Audio manager has a context.
   if (!sound.context) return;
   const audioBuffer = await sound.context.decodeAudioData(await (await request(content)).arrayBuffer());
-  if (!cache.audio.exists(key)) return;
   cache.audio.add(key, audioBuffer);
   const { duration } = audioBuffer;
-  for (const instance of sound.getAll(key)) {
+  for (const instance of sound.sounds.filter((other) => other.key === key)) {
     Object.assign(instance, { audioBuffer, totalDuration: duration }, instance.currentMarker ? {} : { duration });
   }
 }

@@ -1,7 +1,8 @@
 import { claimPage } from "../live/claim.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
 import type { Game, Texture } from "./engine.js";
-import { fileReplacer, noteLoadedFiles } from "./files.js";
+import { fileReplacer } from "./files.js";
+import { Loads } from "./loads.js";
 import { Plays } from "./plays.js";
 import { LiveTexture } from "./texture.js";
 
@@ -13,8 +14,9 @@ export interface PhaserHotReloadOptions extends HotReloadOptions {
   textures?: Readonly<Record<string, string>>;
 }
 
-// What was learnt about a texture outlives a session, so that a second call can take over.
+// What was learnt about a texture or a file outlives a session, so that a second call can take over.
 const liveTextures = new WeakMap<Texture, LiveTexture>();
+const loadsByGame = new WeakMap<Game, Loads>();
 const sessions = new WeakMap<Game, Session>();
 
 /**
@@ -34,7 +36,17 @@ export function hotReload(
   if (!session.hasAddress) return session;
   claimPage();
 
-  const plays = new Plays(game);
+  // An animation may be made from a file that was loaded before the last save. The game finishes making it first.
+  let isAdopting = false;
+  const adoptAnimations = () => {
+    if (isAdopting) return;
+    isAdopting = true;
+    queueMicrotask(() => {
+      for (const texture of Object.values(game.textures.list)) liveTextures.get(texture)?.animate(plays);
+      isAdopting = false;
+    });
+  };
+  const plays = new Plays(game, adoptAnimations);
   const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
   const follow = (texture: Texture) => {
     if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) return;
@@ -50,8 +62,10 @@ export function hotReload(
     Object.values(game.textures.list).forEach(follow);
   };
   const isPage = (key: string) => game.textures.list[key]?.customData.meta?.app === "packrat";
-  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, isPage) });
-  session.onStop(noteLoadedFiles(game));
+  const loads = loadsByGame.get(game) ?? new Loads(game);
+  loadsByGame.set(game, loads);
+  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, loads, isPage) });
+  session.onStop(loads.watch());
 
   // A scene asks for frames as soon as their texture is added, which is before the next scan.
   const followAdded = (_key: string, texture: Texture) => {
@@ -61,9 +75,11 @@ export function hotReload(
     session.stop();
   };
   game.textures.on("addtexture", followAdded);
+  game.anims.on("add", adoptAnimations);
   game.events.once("destroy", stop);
   session.onStop(() => {
     game.textures.off("addtexture", followAdded);
+    game.anims.off("add", adoptAnimations);
     game.events.off("destroy", stop);
     plays.stop();
   });

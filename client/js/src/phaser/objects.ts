@@ -21,7 +21,7 @@ export function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }: T
 export function gameObjects(game: Game): Set<GameObject> {
   const objects = new Set<GameObject>();
   for (const { sys } of game.scene.scenes) {
-    for (const object of [...(sys.displayList?.list ?? []), ...(sys.updateList?.getActive() ?? [])])
+    for (const object of [...(sys.displayList?.list ?? []), ...(sys.updateList?.getActive?.() ?? [])])
       objects.add(object);
   }
   // A Set's loop also visits what is added during it.

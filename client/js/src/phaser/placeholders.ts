@@ -2,7 +2,7 @@ import { intercept } from "../intercept.js";
 import { Misses, type Missing } from "../missing.js";
 import { blankPicture } from "../picture.js";
 import type { GameObject, Source, Texture, TextureFrame } from "./engine.js";
-import { createSource, destroySource } from "./pages.js";
+import { createSource, destroySource, moveFrame } from "./pages.js";
 
 /** The name of the frame that stands for an animation which does not exist. */
 export const blankName = "__BLANK";
@@ -50,7 +50,7 @@ export class Placeholders {
   get(key: string): TextureFrame | undefined {
     if (!this.#frames.has(key)) {
       // With a centre that does not span it, a NineSlice made from it has all nine parts.
-      this.#texture.add(key, 0, 0, 0, 1, 1)?.setScale9(0, 0, 0, 0);
+      this.#texture.add(key, 0, 0, 0, 1, 1)?.setScale9?.(0, 0, 0, 0);
       this.retire(key);
     }
     return this.#frames.get(key);
@@ -65,7 +65,8 @@ export class Placeholders {
     this.#blank ??= createSource(texture, first, blankPicture());
     // One clear pixel, not none: an object given an empty frame stays hidden after its next one.
     const { realWidth, realHeight } = frame;
-    Object.assign(frame, { source: this.#blank, sourceIndex: 0, rotated: false });
+    moveFrame(frame, this.#blank, 0);
+    frame.rotated = false;
     frame.setSize(1, 1, 0, 0);
     frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
     Reflect.deleteProperty(texture.frames, key);
@@ -81,6 +82,11 @@ export class Placeholders {
     this.#texture.frames[key] = frame;
     this.#texture.frameTotal++;
     return frame;
+  }
+
+  /** Forgets that names were asked for, because that was on behalf of an animation which speaks for itself. */
+  excuse(keys: string[]): void {
+    for (const key of keys) this.#misses.forget("frame", key);
   }
 
   /** Lists the names that were asked for, or that one of `objects` shows. */

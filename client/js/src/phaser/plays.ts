@@ -6,12 +6,15 @@ import { blankFrame } from "./placeholders.js";
 /** Remembers the sprites that were told to play an animation which does not exist, and plays it once it does. */
 export class Plays {
   readonly #game: Game;
+  readonly #onOwnAnimation: () => void;
   readonly #misses = new Misses();
   readonly #waiting = new Map<AnimationState, PlayRequest>();
   #stopIntercepting: (() => void) | undefined;
 
-  constructor(game: Game) {
+  /** `onOwnAnimation` is called when a sprite plays one of its own, of whose making Phaser tells nobody. */
+  constructor(game: Game, onOwnAnimation: () => void) {
     this.#game = game;
+    this.#onOwnAnimation = onOwnAnimation;
   }
 
   /** Begins to watch, if it has not yet and the game has a scene to make a sprite in. */
@@ -26,10 +29,10 @@ export class Plays {
     const noteStart = (state: AnimationState, request: PlayRequest) => {
       if (state.animationManager === this.#game.anims) this.#noteStart(state, request);
     };
-    this.#stopIntercepting = intercept(shared, "startAnimation", (start) => {
-      return function (this: AnimationState, request: PlayRequest) {
+    this.#stopIntercepting = intercept(shared, "startAnimation" in shared ? "startAnimation" : "_startAnimation", (start) => {
+      return function (this: AnimationState, request: PlayRequest, ...rest: unknown[]) {
         noteStart(this, request);
-        return start.call(this, request);
+        return start.call(this, request, ...rest);
       };
     });
   }
@@ -54,7 +57,9 @@ export class Plays {
   #noteStart(state: AnimationState, request: PlayRequest): void {
     const name = nameOf(request);
     this.#waiting.delete(state);
-    if (state.exists(name) || this.#game.anims.exists(name)) return;
+    const isOwn = state.exists?.(name) === true;
+    if (isOwn) this.#onOwnAnimation();
+    if (isOwn || this.#game.anims.exists(name)) return;
     this.#misses.add("animation", name);
     this.#waiting.set(state, request);
 
@@ -62,7 +67,7 @@ export class Plays {
     const frame = state.parent?.frame;
     if (state.currentAnim || !frame?.texture || frame.name !== frame.texture.firstFrame) return;
     const blank = blankFrame(frame.texture);
-    if (blank) state.parent?.setFrame?.(blank);
+    if (blank) state.parent?.setFrame?.(blank.name);
   }
 }
 

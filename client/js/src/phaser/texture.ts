@@ -1,11 +1,10 @@
 import type { Change, Target } from "../live/target.js";
 import { changedSampling, uprightSize, type Frame, type Manifest } from "../manifest.js";
 import { free, type Picture } from "../picture.js";
-import { isStill } from "../timing.js";
 import { LiveAnimations } from "./animations.js";
 import type { Game, PageData, Source, Texture, TextureFrame } from "./engine.js";
 import { gameObjects, lookOf, refreshObject, type Look } from "./objects.js";
-import { applyPages } from "./pages.js";
+import { applyPages, moveFrame } from "./pages.js";
 import { Placeholders } from "./placeholders.js";
 import type { Plays } from "./plays.js";
 import { applySampling } from "./sampling.js";
@@ -22,6 +21,8 @@ export class LiveTexture {
   #keys: Set<string>;
   /** Whether premultiplied pages were loaded as such. Phaser's own loader takes every image to be straight. */
   readonly #knowsAlpha: boolean;
+  /** The early versions of Phaser 3 do not read them, and a reload must not move what they drew. */
+  readonly #knowsPivots: boolean;
   #pictures: Picture[] = [];
 
   /** Reports whether a texture came from a JSON atlas. */
@@ -33,7 +34,6 @@ export class LiveTexture {
     this.#game = game;
     this.#texture = texture;
     this.placeholders = new Placeholders(texture);
-    this.#animations = new LiveAnimations(game, texture);
     this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
     const names = Object.keys(texture.frames).filter((name) => name !== base);
     // The JSON parsers leave each frame's entry on it.
@@ -41,22 +41,28 @@ export class LiveTexture {
       (name) => (texture.frames[name] as { customData?: { frame?: object } }).customData?.frame,
     );
     this.#keys = new Set(parsed.length > 0 ? parsed : names);
-    game.textures.once(`removetexture-${texture.key}`, () => {
+    this.#animations = new LiveAnimations(game, texture, this.placeholders, this.#keys);
+    this.#knowsPivots = !Object.values(texture.frames).some(({ customData, customPivot }) => "pivot" in customData && !customPivot);
+    const onRemoved = (key: string) => {
+      if (key !== texture.key) return;
+      game.textures.off("removetexture", onRemoved);
       this.placeholders.destroy();
       this.#pictures.forEach(free);
-    });
+    };
+    game.textures.on("removetexture", onRemoved);
   }
 
   target(name: string | undefined, plays: Plays): Target {
     const texture = this.#texture;
     const { image = "", normalMap = "", scale } = pageData(texture);
     const objects = () => gameObjects(this.#game);
+    const unexplained = () => [...objects()].filter((object) => this.#animations.goneFrom(object) === undefined);
     const pages = texture.customData.textures?.flatMap((page) => page.image ?? []) ?? [image];
     return {
       identity: { name, hints: [texture.key, image], keys: [...this.#keys], pages },
       scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
       alive: () => texture.manager !== null,
-      missing: () => [...this.placeholders.missing(objects), ...this.#animations.missing(objects)],
+      missing: () => [...this.placeholders.missing(unexplained), ...this.#animations.missing(objects)],
       decoding: ({ premultiplied }) => (premultiplied && this.#knowsAlpha ? "restore" : "straight"),
       chooseMap: (available) => {
         if (texture.dataSource.length === 0) return undefined;
@@ -67,6 +73,13 @@ export class LiveTexture {
         this.#apply(change, plays);
       },
     };
+  }
+
+  /** Brings the game's animations up to date, also those that it has made since the last change. */
+  animate(plays: Plays): void {
+    const awaited = plays.missing().map(({ name }) => name);
+    this.#animations.apply(() => gameObjects(this.#game), awaited);
+    plays.resume();
   }
 
   #apply({ manifest, previous, pages, mapPages }: Change, plays: Plays): void {
@@ -87,10 +100,8 @@ export class LiveTexture {
     }
     for (const object of objects) refreshObject(object, texture, looks);
     if (manifest === previous) return;
-    this.#animations.apply(manifest, previous, had, objects);
-    const awaited = new Set(plays.missing().map(({ name }) => name));
-    for (const run of manifest.animations) if (awaited.has(run.name) && !isStill(run)) this.#animations.create(run);
-    plays.resume();
+    this.#animations.take(manifest, had);
+    this.animate(plays);
   }
 
   #placeFrames(manifest: Manifest): void {
@@ -99,7 +110,7 @@ export class LiveTexture {
     for (const frame of manifest.frames) {
       const source = texture.source[frame.page];
       const live = this.#list(frame.key);
-      if (live && source) place(live, frame, source);
+      if (live && source) place(live, this.#knowsPivots ? frame : { ...frame, pivot: undefined }, source);
     }
     for (const key of this.#keys) if (!keys.has(key)) this.placeholders.retire(key);
     this.#keys = keys;
@@ -124,8 +135,8 @@ function pageData({ customData }: Texture): PageData {
 function place(live: TextureFrame, frame: Frame, source: Source): void {
   const { width, height } = uprightSize(frame);
   const { offset, pivot, nineSlice, rotated } = frame;
-  Object.assign(live, { source, sourceIndex: frame.page, rotated });
-  Object.assign(live, { customPivot: pivot !== undefined, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
+  moveFrame(live, source, frame.page);
+  Object.assign(live, { rotated, customPivot: pivot !== undefined, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
   live.setSize(width, height, frame.frame.x, frame.frame.y);
   // Also for a frame that is not trimmed, because setSize leaves old offsets behind.
   live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
@@ -134,6 +145,6 @@ function place(live: TextureFrame, frame: Frame, source: Source): void {
   if (rotated) live.updateUVsInverted();
   if (nineSlice) {
     const { left, top, right, bottom } = nineSlice;
-    live.setScale9(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
+    live.setScale9?.(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
   }
 }

@@ -1,4 +1,5 @@
 import type { AssetsClass, Texture } from "pixi.js";
+import { intercept } from "../intercept.js";
 import type { Replacer } from "../live/files.js";
 import { isPlainObject, refillJSON } from "../live/lists.js";
 import { fetchPicture, free, request, toCanvas } from "../picture.js";
@@ -11,6 +12,30 @@ interface Sound {
   media: { context: { audioContext: AudioContext }; nodes: { bufferSource: AudioBufferSourceNode }; _source: unknown };
 }
 
+/** The part of PixiJS's loader through which each file goes. */
+interface Loader {
+  _getLoadPromiseAndParser(url: string, ...rest: unknown[]): { promise: Promise<unknown> };
+}
+
+/** For each `Assets`, the URLs whose last load failed. PixiJS itself forgets them. */
+const failures = new WeakMap<AssetsClass, Set<string>>();
+
+/** Notes the files that `assets` fails to load from now on, until the returned function is called. */
+export function noteFailedLoads(assets: AssetsClass, onFailure: (url: string) => void): () => void {
+  const failed = failures.get(assets) ?? new Set<string>();
+  failures.set(assets, failed);
+  const loader = assets.loader as unknown as Loader;
+  return intercept(loader, "_getLoadPromiseAndParser", (load) => (url, ...rest) => {
+    const loading = load.call(loader, url, ...rest);
+    failed.delete(url);
+    loading.promise.catch(() => {
+      failed.add(url);
+      onFailure(url);
+    });
+    return loading;
+  });
+}
+
 /**
  * Replaces what `assets` loaded from a file, in place. It goes by the loader's own list, which
  * also has the pictures that other assets brought in, such as the pages of a Spine atlas.
@@ -20,11 +45,12 @@ export function fileReplacer(assets: AssetsClass, views: Views, isPage: (texture
   return async (content, isFile) => {
     for (const [url, { promise }] of Object.entries(assets.loader.promiseCache)) {
       if (!isFile(url)) continue;
-      const asset: unknown = await promise;
+      const asset: unknown = await promise.catch(() => undefined);
       if (isPicture(asset) && !isPage(asset)) await replaceTexture(asset, content, views);
       else if (isSound(asset)) await replaceSound(asset, content);
       else if (Array.isArray(asset) || isPlainObject(asset)) refillJSON(asset, await (await request(content)).json());
     }
+    return [...(failures.get(assets) ?? [])].some(isFile) ? "too late" : "done";
   };
 }
 

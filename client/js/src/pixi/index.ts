@@ -2,7 +2,7 @@ import type { Application, AssetsClass, Spritesheet, Texture } from "pixi.js";
 import { intercept } from "../intercept.js";
 import { claimPage } from "../live/claim.js";
 import { Session, type HotReload, type HotReloadOptions } from "../live/session.js";
-import { fileReplacer } from "./files.js";
+import { fileReplacer, noteFailedLoads } from "./files.js";
 import { Lookups } from "./lookups.js";
 import { LiveSheet } from "./sheet.js";
 import { Views } from "./views.js";
@@ -56,6 +56,11 @@ export function hotReload(
   const isPage = ({ source }: Texture) =>
     [...cachedSheets(assets).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
   session.discover({ scan, missing: () => lookups.missing(), replaceFile: fileReplacer(assets, views, isPage) });
+  session.onStop(
+    noteFailedLoads(assets, (url) => {
+      session.noteFailedLoad(url);
+    }),
+  );
 
   // A game looks frames up as soon as their sheet has loaded, which is before the next scan.
   session.onStop(
