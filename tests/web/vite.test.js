@@ -1,6 +1,6 @@
 // The plugin, installed outside the checkout and run by real Vite.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { compose, picture } from "./lib/art.js";
@@ -8,14 +8,14 @@ import { eventually, launch, openPage, shows } from "./lib/browser.js";
 import { overlaid } from "./lib/games.js";
 import { installClient } from "./lib/package.js";
 import { Project } from "./lib/project.js";
-import { startVite, viteBuild } from "./lib/vite.js";
+import { folderOf, startVite, viteBuild } from "./lib/vite.js";
 
 const screen = (art) => compose(64, 64, [{ art, left: 0, top: 0 }]);
 let project, browser;
 
 const config = (options = "") => `
 import packrat from "@packrat/client/vite";
-export default { plugins: [packrat({ addr: "127.0.0.1:0", ${options} })], build: { outDir: "site" } };
+export default { plugins: [packrat({ addr: "127.0.0.1:0", ${options} })], build: { outDir: "site", target: "es2022" } };
 `;
 
 // Importing an output puts it in Vite's module graph, where a change would reload the page.
@@ -64,8 +64,8 @@ function save(width, colour) {
 }
 
 /** Runs Vite's dev or preview server and opens its page. */
-async function start(t, command) {
-  const server = await startVite(t, project, command);
+async function start(t, command, options) {
+  const server = await startVite(t, project, command, options);
   server.page = await openPage(browser);
   t.after(() => server.page.close());
   await server.page.goto(server.url);
@@ -74,9 +74,13 @@ async function start(t, command) {
 
 const build = () => viteBuild(project);
 
-test("the dev server starts the daemon, never reloads the page for art, and stops what it started", async (t) => {
+const countsGames = (games) => eventually(async () => assert.equal((await project.status()).clients, games));
+
+async function startsAndStopsTheDaemon(t, vite) {
+  project.write("main.js", main);
+  project.write("vite.config.js", config());
   const first = save(24, [200, 0, 0]);
-  const server = await start(t, "dev");
+  const server = await start(t, "dev", { vite });
   const { page } = server;
   await shows(page, first);
   const { url, pid } = await project.status();
@@ -91,6 +95,7 @@ test("the dev server starts the daemon, never reloads the page for art, and stop
   await shows(page, save(48, [0, 0, 200]));
   assert.equal(await page.evaluate(() => window.score), 42);
   assert.doesNotMatch(server.output, /page reload/);
+  await countsGames(1);
 
   project.write("main.js", `${main}window.edited = true;`);
   await page.waitForFunction(() => window.edited);
@@ -102,6 +107,53 @@ test("the dev server starts the daemon, never reloads the page for art, and stop
 
   await server.stop();
   await eventually(async () => assert.equal((await project.status()).running, false));
+}
+
+test("the dev server starts the daemon, never reloads the page for art, and stops what it started", (t) => startsAndStopsTheDaemon(t));
+
+test("so does Vite 5, in a package that is not of type module, and it builds for production", async (t) => {
+  const [link, manifest] = ["node_modules/vite", "package.json"].map((path) => join(project.dir, path));
+  const settings = readFileSync(manifest, "utf8");
+  t.after(() => {
+    rmSync(link);
+    project.write("package.json", settings);
+  });
+  symlinkSync(folderOf("vite5"), link, "junction");
+  project.write("package.json", "{}");
+  await startsAndStopsTheDaemon(t, "vite5");
+  await viteBuild(project, "vite5");
+  assert.ok(readdirSync(join(project.dir, "site/things")).includes("atlas.png"));
+});
+
+test("when the dev server that started the daemon stops, another starts the next, but not after `packrat stop`", async (t) => {
+  t.after(() => project.write("vite.config.js", config()));
+  const apart = 'export default ({ mode }) => ({ ...settings, cacheDir: `node_modules/.vite/${mode}` });';
+  project.write("vite.config.js", config().replace("export default", "const settings =") + apart);
+  const first = await startVite(t, project, "dev", { mode: "first" });
+  const second = await start(t, "dev", { mode: "second" });
+  await shows(second.page, save(24, [70, 0, 0]));
+  await second.page.evaluate(() => (window.score = 42));
+  const { pid } = await project.status();
+
+  // Ctrl+C reaches both, and gives Vite no time to close.
+  await first.stop("SIGINT");
+  process.kill(pid, "SIGINT");
+  await eventually(() => assert.match(second.output, /is back/));
+  await shows(second.page, save(26, [0, 70, 0]));
+  assert.equal(await second.page.evaluate(() => window.score), 42);
+
+  const third = await start(t, "dev", { mode: "third" });
+  await countsGames(2);
+  await second.stop();
+  await eventually(() => assert.match(third.output, /is back/));
+  await shows(third.page, save(28, [0, 0, 70]));
+  assert.doesNotMatch(second.output + third.output, /the daemon stopped/);
+
+  const fourth = await startVite(t, project, "dev", { mode: "fourth" });
+  await project.run("stop");
+  for (const server of [third, fourth]) await eventually(() => assert.match(server.output, /the daemon stopped/));
+  await third.page.getByRole("status").getByText("It has stopped").waitFor();
+  assert.equal((await project.status()).running, false);
 });
 
 test("the dev server uses a daemon that is running, and leaves it running", async (t) => {

@@ -122,7 +122,7 @@ var require_range_parser = __commonJS({
 });
 
 // src/vite/index.ts
-import { isAbsolute, join as join3, resolve } from "node:path";
+import { isAbsolute, join as join5, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // src/npm/binary.ts
@@ -138,6 +138,12 @@ function installedBinary(from) {
   }
 }
 
+// src/vite/client.ts
+function clientOf(server) {
+  const { environments, config, ws: hot } = server;
+  return environments?.client ?? { config, hot, moduleGraph: server.moduleGraph };
+}
+
 // src/vite/announce.ts
 var event = "packrat:daemon";
 function announcement({ url, id }) {
@@ -150,7 +156,7 @@ if (import.meta.hot) {
 `;
 }
 function announceMoves(server, tracker, ids) {
-  const { hot, moduleGraph } = server.environments.client;
+  const { hot, moduleGraph } = clientOf(server);
   const tell = () => {
     hot.send(event, { url: tracker.url });
   };
@@ -228,12 +234,12 @@ async function build(project) {
 }
 async function running(project) {
   const status = parse((await launch(project, ["status", "--json"]).done).stdout);
-  return status.running ? status.url : void 0;
+  return status.running && status.url !== void 0 ? { url: status.url, pid: status.pid } : void 0;
 }
 async function serve(project, addr, onExit) {
   const theirs = async () => {
-    const url = await running(project);
-    return url === void 0 ? void 0 : { url, stop: () => Promise.resolve() };
+    const daemon = await running(project);
+    return daemon && { ...daemon, isOwn: false, stop: () => Promise.resolve() };
   };
   const startOrJoin = (at) => start(project, at, onExit).catch(async (error) => {
     const served = await theirs();
@@ -266,12 +272,15 @@ async function start(project, addr, onExit) {
       reject(failure("serve", result));
     }, reject);
   });
+  const pid = (await running(project))?.pid;
   let stopping = false;
   void ended.then((result) => {
     if (!stopping) onExit(lastWords(result));
   });
   return {
     url,
+    pid,
+    isOwn: true,
     async stop() {
       stopping = true;
       const timer = setTimeout(() => child.kill("SIGKILL"), stopGrace);
@@ -281,6 +290,75 @@ async function start(project, addr, onExit) {
       clearTimeout(timer);
     }
   };
+}
+
+// src/vite/keeper.ts
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+var Keeper = class {
+  #project;
+  #addr;
+  #log;
+  #onExit;
+  /** The daemon that this server started last, or is starting. */
+  #own = Promise.resolve(void 0);
+  /** The process ID of the daemon that was found last. */
+  #pid;
+  #stopped = false;
+  /** `onExit` is called if a daemon that this server started ends by itself. */
+  constructor(project, addr, log, onExit) {
+    this.#project = project;
+    this.#addr = addr;
+    this.#log = log;
+    this.#onExit = onExit;
+  }
+  /** Returns the address of the project's daemon, which it starts if there is none. */
+  async start() {
+    const serving = this.#serve();
+    this.#own = serving.catch(() => void 0);
+    return (await serving).url;
+  }
+  /** Returns the address of the project's daemon, which it starts only if the last went with another dev server. */
+  async find() {
+    const daemon = await running(this.#project);
+    if (daemon) this.#pid = daemon.pid;
+    else if (!this.#stopped && this.#pid !== void 0 && this.#named() === this.#pid) return this.start();
+    return daemon?.url;
+  }
+  async stop() {
+    this.#stopped = true;
+    await (await this.#own)?.stop();
+  }
+  async #serve() {
+    const served = await serve(this.#project, this.#addr, (cause) => {
+      this.#name(void 0);
+      if (cause !== void 0) this.#log("error", cause);
+      this.#onExit();
+    });
+    this.#pid = served.pid;
+    if (!served.isOwn) return served;
+    this.#name(served.pid);
+    return {
+      ...served,
+      stop: () => {
+        if (this.#pid === served.pid) this.#name(served.pid);
+        return served.stop();
+      }
+    };
+  }
+  #named() {
+    const file = markOf(this.#project.dir);
+    return existsSync(file) ? Number(readFileSync(file, "utf8")) : void 0;
+  }
+  #name(pid) {
+    const file = markOf(this.#project.dir);
+    if (pid === void 0) rmSync(file, { force: true });
+    else if (existsSync(dirname(file))) writeFileSync(file, String(pid));
+  }
+};
+function markOf(dir) {
+  const isProject = existsSync(join(dir, "packrat.toml")) || dir === dirname(dir);
+  return isProject ? join(dir, ".packrat", "vite.pid") : markOf(dirname(dir));
 }
 
 // src/vite/lease.ts
@@ -309,13 +387,15 @@ async function lease(dir, open2) {
 // src/vite/access.ts
 import { realpathSync } from "node:fs";
 import { createRequire as createRequire2 } from "node:module";
+import { join as join2 } from "node:path";
 import { pathToFileURL } from "node:url";
 async function accessCheck(server) {
-  const { isFileLoadingAllowed } = await import("vite").catch(viteOfProgram);
-  return (file) => isFileLoadingAllowed(server.environments.client.config, file);
+  const vite = await viteNear(join2(server.config.root, "package.json")).catch(() => import("vite")).catch(() => viteNear(realpathSync(process.argv[1] ?? ".")));
+  if (Number.parseInt(vite.version) >= 6) return (file) => vite.isFileLoadingAllowed(clientOf(server).config, file);
+  return (file) => !/[?#]/.test(file) && vite.isFileServingAllowed(file, server);
 }
-function viteOfProgram() {
-  const manifest = createRequire2(realpathSync(process.argv[1] ?? ".")).resolve("vite/package.json");
+async function viteNear(file) {
+  const manifest = createRequire2(file).resolve("vite/package.json");
   return import(new URL("dist/node/index.js", pathToFileURL(manifest)).href);
 }
 
@@ -324,7 +404,7 @@ import { stat as stat2 } from "node:fs/promises";
 
 // src/vite/outputs.ts
 import { readdir, readFile as readFile2, realpath, rm, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname as dirname2, join as join3 } from "node:path";
 var ledgerName = /^\..+\.packrat$/;
 var ledgerLine = /^[0-9a-f]{64} {2}(.+)$/gm;
 var tick = 2e3;
@@ -334,9 +414,9 @@ function isLedger(file) {
 }
 async function isOutput(file) {
   let name = basename(file);
-  for (let dir = dirname(file); ; dir = dirname(dir)) {
+  for (let dir = dirname2(file); ; dir = dirname2(dir)) {
     if ((await listedIn(dir)).has(name)) return true;
-    if (dir === dirname(dir)) return false;
+    if (dir === dirname2(dir)) return false;
     name = `${basename(dir)}/${name}`;
   }
 }
@@ -354,7 +434,7 @@ async function readLedgers(dir) {
   const names = /* @__PURE__ */ new Set();
   for (const entry of await readdir(dir).catch(() => [])) {
     if (!isLedger(entry)) continue;
-    const text = await readFile2(join(dir, entry), "utf8").catch(() => "");
+    const text = await readFile2(join3(dir, entry), "utf8").catch(() => "");
     for (const [, name = ""] of text.matchAll(ledgerLine)) names.add(name);
   }
   return names;
@@ -362,8 +442,8 @@ async function readLedgers(dir) {
 async function removeCopiedLedgers(publicDir, outDir) {
   for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) {
     if (!isLedger(path)) continue;
-    const copy = await realpath(join(outDir, path)).catch(() => void 0);
-    if (copy !== void 0 && copy !== await realpath(join(publicDir, path))) await rm(join(outDir, path));
+    const copy = await realpath(join3(outDir, path)).catch(() => void 0);
+    if (copy !== void 0 && copy !== await realpath(join3(publicDir, path))) await rm(join3(outDir, path));
   }
 }
 
@@ -924,8 +1004,9 @@ function aliased({ resolve: resolve2, root }, path) {
 }
 
 // src/vite/modules.ts
-function refreshModules({ config, environments }) {
-  const { moduleGraph } = environments.client;
+function refreshModules(server) {
+  const { config } = server;
+  const { moduleGraph } = clientOf(server);
   const tags = /* @__PURE__ */ new Map();
   async function refresh(file) {
     if (file === void 0 || !moduleGraph.getModulesByFile(file)?.size) return;
@@ -943,13 +1024,13 @@ function refreshModules({ config, environments }) {
 }
 
 // src/vite/public.ts
-import { existsSync, statSync } from "node:fs";
+import { existsSync as existsSync2, statSync } from "node:fs";
 import { readdir as readdir2 } from "node:fs/promises";
-import { join as join2 } from "node:path";
+import { join as join4 } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 async function introduceOutput({ config, watcher }, source, resolves) {
   const file = source.startsWith("/") ? fileInPublic(config, source) : void 0;
-  if (file === void 0 || !await isOutput(file) || !existsSync(file) || await resolves()) return;
+  if (file === void 0 || !await isOutput(file) || !existsSync2(file) || await resolves()) return;
   watcher.emit("add", file);
   await nextTurn();
 }
@@ -959,11 +1040,11 @@ function refindPublicFolder({ config, watcher }) {
   let known = atRisk ? identity(publicDir) : void 0;
   let announced = Promise.resolve();
   function announceFile(file) {
-    if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
+    if (existsSync2(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
   }
   async function announce() {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(join2(publicDir, path));
+    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(join4(publicDir, path));
     await nextTurn();
   }
   if (atRisk) watcher.on("unlink", announceFile);
@@ -990,14 +1071,15 @@ async function outputMiddleware(server) {
     return file !== void 0 && !file.endsWith(".html") && allowed(file) ? file : void 0;
   };
   return () => {
-    insertBefore(middlewares, "viteCachedTransformMiddleware", refindPublicFolder(server));
-    insertBefore(middlewares, "viteCachedTransformMiddleware", refreshModules(server));
-    insertBefore(middlewares, "viteServePublicMiddleware", serveOutputs(server, inPublic));
-    insertBefore(middlewares, "viteServeRawFsMiddleware", serveOutputs(server, inProject));
+    const firstToServe = /^vite(CachedTransform|ServePublic|Transform)Middleware$/;
+    insertBefore(middlewares, firstToServe, refindPublicFolder(server));
+    insertBefore(middlewares, firstToServe, refreshModules(server));
+    insertBefore(middlewares, /^viteServePublicMiddleware$/, serveOutputs(server, inPublic));
+    insertBefore(middlewares, /^viteServeRawFsMiddleware$/, serveOutputs(server, inProject));
   };
 }
 function insertBefore({ stack }, name, handle) {
-  const place = stack.findIndex((layer) => typeof layer.handle === "function" && layer.handle.name === name);
+  const place = stack.findIndex((layer) => typeof layer.handle === "function" && name.test(layer.handle.name));
   if (place >= 0) stack.splice(place, 0, { route: "", handle });
 }
 function serveOutputs({ config }, locate) {
@@ -1099,11 +1181,11 @@ var Tracker = class _Tracker {
   /** Called when `url` has changed. */
   onMove = /* @__PURE__ */ new Set();
   #stopping = new AbortController();
-  /** `url` is where the project's daemon is now. */
-  static async start(project, url, log) {
+  static async start(keeper, log) {
+    const url = await keeper.start();
     const hello = await fetch(resolvePath(new URL(url), "/status")).then((response) => response.json()).catch(() => void 0);
     const tracker = new _Tracker(url, hello?.project);
-    void tracker.#follow(project, log);
+    void tracker.#follow(keeper, log);
     return tracker;
   }
   constructor(url, id) {
@@ -1113,25 +1195,27 @@ var Tracker = class _Tracker {
   stop() {
     this.#stopping.abort();
   }
-  async #follow(project, log) {
+  async #follow(keeper, log) {
     const news = new News(log);
     const { signal } = this.#stopping;
     const stopped = () => signal.aborted;
     let url = this.url;
-    let away = false;
+    let daemon = "here";
     while (!stopped()) {
       if (url !== void 0) {
         this.#moveTo(url);
         for await (const message of messages(url, this.id, signal)) {
-          if (away) log("info", `the daemon is back at ${url}`);
-          away = false;
+          if (daemon !== "here") log("info", `the daemon is back at ${url}`);
+          daemon = "here";
           news.hear(message);
         }
       }
-      if (!away && !stopped()) log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
-      away = true;
+      if (daemon === "here") daemon = "gone";
       await sleep(retryPause, void 0, { ref: false });
-      url = stopped() ? void 0 : await running(project).catch(() => void 0);
+      url = stopped() ? void 0 : await keeper.find().catch(() => void 0);
+      if (url !== void 0 || daemon === "missed" || stopped()) continue;
+      log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
+      daemon = "missed";
     }
   }
   #moveTo(url) {
@@ -1143,6 +1227,7 @@ var Tracker = class _Tracker {
 async function* messages(address, id, signal) {
   try {
     const url = resolvePath(new URL(address), "/events");
+    url.searchParams.set("tool", "");
     if (id !== void 0) url.searchParams.set("project", id);
     const { body } = await fetch(url, { signal });
     if (!body) return;
@@ -1166,10 +1251,16 @@ function packrat(options = {}) {
   let config;
   let project;
   let serving = false;
-  const daemons = /* @__PURE__ */ new WeakMap();
+  const daemons = /* @__PURE__ */ new Map();
   let tracker;
   let devServer;
   const outputs = /* @__PURE__ */ new Set();
+  async function updatable(file, modules, isDeleted) {
+    if (modules.length === 0) return void 0;
+    if (await isOutput(file)) outputs.add(file);
+    else if (!isDeleted) outputs.delete(file);
+    return outputs.has(file) ? modules.filter(onlyStyles) : void 0;
+  }
   return {
     name: "packrat",
     enforce: "pre",
@@ -1180,7 +1271,7 @@ function packrat(options = {}) {
     async configResolved(resolved) {
       config = resolved;
       project = {
-        binary: options.binary ?? process.env.PACKRAT ?? installedBinary(join3(config.root, "package.json")) ?? "packrat",
+        binary: options.binary ?? process.env.PACKRAT ?? installedBinary(join5(config.root, "package.json")) ?? "packrat",
         dir: resolve(config.root, options.dir ?? ".")
       };
       if (serving && await running(project) === void 0) await build(project).catch(() => void 0);
@@ -1193,11 +1284,12 @@ function packrat(options = {}) {
       const log = (level, text) => {
         logger[level](`packrat: ${text}`, { timestamp: true });
       };
-      const forget = () => daemons.get(server.environments.client)?.forget();
-      const daemon = await lease(project.dir, () => serveAndLog(project, options.addr, log, forget));
+      const owner = server.environments?.client ?? {};
+      const forget = () => daemons.get(owner)?.forget();
+      const daemon = await lease(project.dir, () => track(new Keeper(project, options.addr, log, forget), log));
       tracker = daemon.tracker;
       const stopAnnouncing = announceMoves(server, tracker, [...entries.keys()].map((source) => virtual + source));
-      daemons.set(server.environments.client, {
+      daemons.set(owner, {
         ...daemon,
         stop() {
           stopAnnouncing();
@@ -1223,7 +1315,10 @@ function packrat(options = {}) {
       if (dir !== void 0 && config.publicDir) await removeCopiedLedgers(config.publicDir, resolve(config.root, dir));
     },
     async closeBundle() {
-      await daemons.get(this.environment)?.stop();
+      const [owner = {}] = "environment" in this ? [this.environment] : daemons.keys();
+      const daemon = daemons.get(owner);
+      daemons.delete(owner);
+      await daemon?.stop();
     },
     async resolveId(source, importer) {
       if (devServer) await introduceOutput(devServer, source, () => this.resolve(source, importer));
@@ -1243,26 +1338,19 @@ function packrat(options = {}) {
     hotUpdate: {
       // After the plugins that add modules, such as the one for import.meta.glob.
       order: "post",
-      async handler({ type, file, modules }) {
-        if (modules.length === 0) return void 0;
-        if (await isOutput(file)) outputs.add(file);
-        else if (type !== "delete") outputs.delete(file);
-        return outputs.has(file) ? modules.filter(onlyStyles) : void 0;
-      }
-    }
+      handler: ({ type, file, modules }) => updatable(file, modules, type === "delete")
+    },
+    // Only Vite 5 calls this one.
+    handleHotUpdate: ({ file, modules }) => updatable(file, modules, false)
   };
 }
-async function serveAndLog(project, addr, log, onExit) {
-  const served = await serve(project, addr, (cause) => {
-    if (cause !== void 0) log("error", cause);
-    onExit();
-  });
-  const tracker = await Tracker.start(project, served.url, log);
+async function track(keeper, log) {
+  const tracker = await Tracker.start(keeper, log);
   return {
     tracker,
     stop() {
       tracker.stop();
-      return served.stop();
+      return keeper.stop();
     }
   };
 }

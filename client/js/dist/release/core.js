@@ -64,6 +64,9 @@ var Misses = class {
   add(kind, name) {
     if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
   }
+  forget(kind, name) {
+    this.#names[kind].delete(name);
+  }
   /** Forgets the names that exist by now, and returns the others. */
   remaining(exists) {
     const remaining = [];

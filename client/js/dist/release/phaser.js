@@ -108,13 +108,55 @@ function parseKTX(buffer, file) {
   return { compressed: true, format: "KTX", internalFormat, generateMipmap: false, width, height, mipmaps, topDown: true };
 }
 
+// src/phaser/gl.ts
+function glTextureOf(game, { glTexture, image }) {
+  const gl = game.renderer?.gl;
+  if (!gl || !glTexture) return void 0;
+  if ("webGLTexture" in glTexture) return glTexture;
+  const whileBound = (action) => {
+    const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
+    gl.bindTexture(gl.TEXTURE_2D, glTexture);
+    const result = action();
+    gl.bindTexture(gl.TEXTURE_2D, bound);
+    return result;
+  };
+  const parameters = [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER];
+  const values = whileBound(() => parameters.map((name) => gl.getTexParameter(gl.TEXTURE_2D, name)));
+  const [wrapS = 0, wrapT = 0, minFilter = 0, magFilter = 0] = values;
+  return {
+    webGLTexture: glTexture,
+    pixels: image,
+    flipY: false,
+    pma: true,
+    format: gl.RGBA,
+    ...{ wrapS, wrapT, minFilter, magFilter },
+    update(pixels, width, height, flipY, ...sampling) {
+      whileBound(() => {
+        parameters.forEach((name, i) => {
+          gl.texParameteri(gl.TEXTURE_2D, name, sampling[i] ?? 0);
+        });
+        gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, flipY);
+        gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        if (usesMipmaps(gl, sampling[2])) gl.generateMipmap(gl.TEXTURE_2D);
+      });
+      Object.assign(glTexture, { width, height });
+    }
+  };
+}
+function usesMipmaps(gl, minFilter) {
+  return minFilter !== gl.NEAREST && minFilter !== gl.LINEAR;
+}
+
 // src/phaser/sampling.ts
 var filterModes = { linear: 0, nearest: 1 };
 function applySampling(game, source, { filter, wrap, mipmaps }) {
   if (filter) source.setFilter(filterModes[filter]);
+  if (!source.isPowerOf2 || !(wrap ?? mipmaps)) return;
   const gl = game.renderer?.gl;
-  const { glTexture, width, height } = source;
-  if (!gl || !glTexture || !source.isPowerOf2 || !(wrap ?? mipmaps)) return;
+  const glTexture = glTextureOf(game, source);
+  if (!gl || !glTexture) return;
+  const { width, height } = source;
   const { pixels, flipY, magFilter, format } = glTexture;
   const mode = (axis) => wrap?.includes(axis) ? gl.REPEAT : gl.CLAMP_TO_EDGE;
   const wraps = wrap ? [mode("x"), mode("y")] : [glTexture.wrapS, glTexture.wrapT];

@@ -7,6 +7,7 @@ export interface Missing {
 export declare class Misses {
     #private;
     add(kind: Missing["kind"], name: string): void;
+    forget(kind: Missing["kind"], name: string): void;
     /** Forgets the names that exist by now, and returns the others. */
     remaining(exists: (missing: Missing) => boolean): Missing[];
 }

@@ -1,4 +1,5 @@
 import type { ViteDevServer } from "vite";
+import { clientOf } from "./client.js";
 import type { Tracker } from "./tracker.js";
 
 const event = "packrat:daemon";
@@ -16,7 +17,7 @@ if (import.meta.hot) {
 
 /** Tells open pages when the daemon moves, and renews the modules with these IDs, until the returned function is called. */
 export function announceMoves(server: ViteDevServer, tracker: Tracker, ids: string[]): () => void {
-  const { hot, moduleGraph } = server.environments.client;
+  const { hot, moduleGraph } = clientOf(server);
   const tell = () => {
     hot.send(event, { url: tracker.url });
   };

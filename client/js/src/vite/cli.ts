@@ -19,14 +19,20 @@ interface Line {
   type?: string;
   url?: string;
   running?: boolean;
+  pid?: number;
 }
 
 /** Called if a daemon that the plugin started ends by itself, with its last words if it failed. */
 type OnExit = (cause: string | undefined) => void;
 
-/** A daemon, and the way to stop it if it is ours. */
-export interface Served {
+interface Running {
   url: string;
+  pid: number | undefined;
+}
+
+/** A daemon, and the way to stop it if it is ours. */
+export interface Served extends Running {
+  isOwn: boolean;
   stop(): Promise<void>;
 }
 
@@ -76,17 +82,17 @@ export async function build(project: Project): Promise<string> {
   return result.stderr.trim();
 }
 
-/** Returns the address of the project's daemon, if it has one. */
-export async function running(project: Project): Promise<string | undefined> {
+/** Returns the project's daemon, if it has one. */
+export async function running(project: Project): Promise<Running | undefined> {
   const status = parse((await launch(project, ["status", "--json"]).done).stdout);
-  return status.running ? status.url : undefined;
+  return status.running && status.url !== undefined ? { url: status.url, pid: status.pid } : undefined;
 }
 
 /** Returns the project's daemon, starting one if there is none, once its first build is done. */
 export async function serve(project: Project, addr: string | undefined, onExit: OnExit): Promise<Served> {
   const theirs = async () => {
-    const url = await running(project);
-    return url === undefined ? undefined : { url, stop: () => Promise.resolve() };
+    const daemon = await running(project);
+    return daemon && { ...daemon, isOwn: false, stop: () => Promise.resolve() };
   };
   // Another dev server may start one at the same moment.
   const startOrJoin = (at: string | undefined) =>
@@ -127,12 +133,16 @@ async function start(project: Project, addr: string | undefined, onExit: OnExit)
     }, reject);
   });
 
+  // The program may be a script that runs the daemon.
+  const pid = (await running(project))?.pid;
   let stopping = false;
   void ended.then((result) => {
     if (!stopping) onExit(lastWords(result));
   });
   return {
     url,
+    pid,
+    isOwn: true,
     async stop() {
       stopping = true;
       const timer = setTimeout(() => child.kill("SIGKILL"), stopGrace);

@@ -1,10 +1,11 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { EnvironmentModuleNode, Plugin, ResolvedConfig, ViteDevServer } from "vite";
+import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { installedBinary } from "../npm/binary.js";
 import { announcement, announceMoves } from "./announce.js";
 import { autoTags, serveAuto } from "./auto.js";
-import { build, running, serve, type Project } from "./cli.js";
+import { build, running, type Project } from "./cli.js";
+import { Keeper } from "./keeper.js";
 import { lease, type Tracked } from "./lease.js";
 import { outputMiddleware } from "./middleware.js";
 import type { Log } from "./news.js";
@@ -32,6 +33,12 @@ const entries = new Map([
 
 const virtual = "\0packrat:";
 
+/** A module, in any version of Vite. */
+interface Imported {
+  file: string | null;
+  importers: ReadonlySet<Imported>;
+}
+
 /**
  * Runs the daemon beside Vite's dev server and tells `hotReload` where it is. For production, runs
  * `packrat build` first and leaves the reload code out of the bundle.
@@ -41,11 +48,19 @@ export default function packrat(options: PackratOptions = {}): Plugin {
   let project: Project;
   let serving = false;
   // One plugin object may serve a dev server and its successor at once.
-  const daemons = new WeakMap<object, { forget(): void; stop(): Promise<void> }>();
+  const daemons = new Map<object, { forget(): void; stop(): Promise<void> }>();
   let tracker: Tracker | undefined;
   let devServer: ViteDevServer | undefined;
   // A deleted output has left its ledger by the time Vite reports it.
   const outputs = new Set<string>();
+
+  /** Returns which of a changed file's modules Vite may update, or undefined for a file that is no output. */
+  async function updatable<Module extends Imported>(file: string, modules: Module[], isDeleted: boolean): Promise<Module[] | undefined> {
+    if (modules.length === 0) return undefined;
+    if (await isOutput(file)) outputs.add(file);
+    else if (!isDeleted) outputs.delete(file);
+    return outputs.has(file) ? modules.filter(onlyStyles) : undefined;
+  }
 
   return {
     name: "packrat",
@@ -74,11 +89,12 @@ export default function packrat(options: PackratOptions = {}): Plugin {
       const log: Log = (level, text) => {
         logger[level](`packrat: ${text}`, { timestamp: true });
       };
-      const forget = () => daemons.get(server.environments.client)?.forget();
-      const daemon = await lease(project.dir, () => serveAndLog(project, options.addr, log, forget));
+      const owner = (server as Partial<ViteDevServer>).environments?.client ?? {};
+      const forget = () => daemons.get(owner)?.forget();
+      const daemon = await lease(project.dir, () => track(new Keeper(project, options.addr, log, forget), log));
       tracker = daemon.tracker;
       const stopAnnouncing = announceMoves(server, tracker, [...entries.keys()].map((source) => virtual + source));
-      daemons.set(server.environments.client, {
+      daemons.set(owner, {
         ...daemon,
         stop() {
           stopAnnouncing();
@@ -109,7 +125,11 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     },
 
     async closeBundle() {
-      await daemons.get(this.environment)?.stop();
+      // Vite 5 does not say which server closes. In a restart it is the older one.
+      const [owner = {}] = "environment" in (this as object) ? [this.environment] : daemons.keys();
+      const daemon = daemons.get(owner);
+      daemons.delete(owner);
+      await daemon?.stop();
     },
 
     async resolveId(source, importer) {
@@ -131,27 +151,21 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     hotUpdate: {
       // After the plugins that add modules, such as the one for import.meta.glob.
       order: "post",
-      async handler({ type, file, modules }) {
-        if (modules.length === 0) return undefined;
-        if (await isOutput(file)) outputs.add(file);
-        else if (type !== "delete") outputs.delete(file);
-        return outputs.has(file) ? modules.filter(onlyStyles) : undefined;
-      },
+      handler: ({ type, file, modules }) => updatable(file, modules, type === "delete"),
     },
+
+    // Only Vite 5 calls this one.
+    handleHotUpdate: ({ file, modules }) => updatable(file, modules, false),
   };
 }
 
-async function serveAndLog(project: Project, addr: string | undefined, log: Log, onExit: () => void): Promise<Tracked> {
-  const served = await serve(project, addr, (cause) => {
-    if (cause !== undefined) log("error", cause);
-    onExit();
-  });
-  const tracker = await Tracker.start(project, served.url, log);
+async function track(keeper: Keeper, log: Log): Promise<Tracked> {
+  const tracker = await Tracker.start(keeper, log);
   return {
     tracker,
     stop() {
       tracker.stop();
-      return served.stop();
+      return keeper.stop();
     },
   };
 }
@@ -161,7 +175,7 @@ function pathOf(file: string): string {
 }
 
 /** Style sheets, and the images that only they use, are swapped by Vite without a reload. */
-function onlyStyles(module: EnvironmentModuleNode): boolean {
-  const isStyle = ({ file }: EnvironmentModuleNode) => /\.(css|s[ac]ss|less|styl)$/.test(file ?? "");
+function onlyStyles(module: Imported): boolean {
+  const isStyle = ({ file }: Imported) => /\.(css|s[ac]ss|less|styl)$/.test(file ?? "");
   return isStyle(module) || (module.importers.size > 0 && [...module.importers].every(isStyle));
 }

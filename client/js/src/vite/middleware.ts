@@ -29,15 +29,17 @@ export async function outputMiddleware(server: ViteDevServer): Promise<() => voi
   };
 
   return () => {
-    insertBefore(middlewares, "viteCachedTransformMiddleware", refindPublicFolder(server));
-    insertBefore(middlewares, "viteCachedTransformMiddleware", refreshModules(server));
-    insertBefore(middlewares, "viteServePublicMiddleware", serveOutputs(server, inPublic));
-    insertBefore(middlewares, "viteServeRawFsMiddleware", serveOutputs(server, inProject));
+    // Vite 5.0 has no cache of its own before the transform, and a project may have no public folder.
+    const firstToServe = /^vite(CachedTransform|ServePublic|Transform)Middleware$/;
+    insertBefore(middlewares, firstToServe, refindPublicFolder(server));
+    insertBefore(middlewares, firstToServe, refreshModules(server));
+    insertBefore(middlewares, /^viteServePublicMiddleware$/, serveOutputs(server, inPublic));
+    insertBefore(middlewares, /^viteServeRawFsMiddleware$/, serveOutputs(server, inProject));
   };
 }
 
-function insertBefore({ stack }: Connect.Server, name: string, handle: Connect.NextHandleFunction): void {
-  const place = stack.findIndex((layer) => typeof layer.handle === "function" && layer.handle.name === name);
+function insertBefore({ stack }: Connect.Server, name: RegExp, handle: Connect.NextHandleFunction): void {
+  const place = stack.findIndex((layer) => typeof layer.handle === "function" && name.test(layer.handle.name));
   if (place >= 0) stack.splice(place, 0, { route: "", handle });
 }
 

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import type { Connect, ViteDevServer } from "vite";
+import { clientOf } from "./client.js";
 import { isOutput } from "./outputs.js";
 import { tagOf } from "./send.js";
 import { fileInProject, fileInPublic } from "./urls.js";
@@ -8,8 +9,9 @@ import { fileInProject, fileInPublic } from "./urls.js";
  * Returns middleware that has Vite read an imported output again if it has changed. Vite keeps a
  * module until its watcher objects, and that ignores `build.outDir` and can lose a deleted folder.
  */
-export function refreshModules({ config, environments }: ViteDevServer): Connect.NextHandleFunction {
-  const { moduleGraph } = environments.client;
+export function refreshModules(server: ViteDevServer): Connect.NextHandleFunction {
+  const { config } = server;
+  const { moduleGraph } = clientOf(server);
   const tags = new Map<string, string | undefined>();
 
   async function refresh(file: string | undefined): Promise<void> {

@@ -4,7 +4,7 @@ import type { ReadableStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { resolvePath } from "../live/address.js";
 import type { Hello, Message } from "../live/message.js";
-import { running, type Project } from "./cli.js";
+import type { Keeper } from "./keeper.js";
 import { News, type Log } from "./news.js";
 
 const retryPause = 1000;
@@ -19,13 +19,13 @@ export class Tracker {
   readonly onMove = new Set<() => void>();
   readonly #stopping = new AbortController();
 
-  /** `url` is where the project's daemon is now. */
-  static async start(project: Project, url: string, log: Log): Promise<Tracker> {
+  static async start(keeper: Keeper, log: Log): Promise<Tracker> {
+    const url = await keeper.start();
     const hello = await fetch(resolvePath(new URL(url), "/status"))
       .then((response) => response.json() as Promise<Hello>)
       .catch(() => undefined);
     const tracker = new Tracker(url, hello?.project);
-    void tracker.#follow(project, log);
+    void tracker.#follow(keeper, log);
     return tracker;
   }
 
@@ -38,25 +38,27 @@ export class Tracker {
     this.#stopping.abort();
   }
 
-  async #follow(project: Project, log: Log): Promise<void> {
+  async #follow(keeper: Keeper, log: Log): Promise<void> {
     const news = new News(log);
     const { signal } = this.#stopping;
     const stopped = () => signal.aborted;
     let url: string | undefined = this.url;
-    let away = false;
+    let daemon: "here" | "gone" | "missed" = "here";
     while (!stopped()) {
       if (url !== undefined) {
         this.#moveTo(url);
         for await (const message of messages(url, this.id, signal)) {
-          if (away) log("info", `the daemon is back at ${url}`);
-          away = false;
+          if (daemon !== "here") log("info", `the daemon is back at ${url}`);
+          daemon = "here";
           news.hear(message);
         }
       }
-      if (!away && !stopped()) log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
-      away = true;
+      if (daemon === "here") daemon = "gone";
       await sleep(retryPause, undefined, { ref: false });
-      url = stopped() ? undefined : await running(project).catch(() => undefined);
+      url = stopped() ? undefined : await keeper.find().catch(() => undefined);
+      if (url !== undefined || daemon === "missed" || stopped()) continue;
+      log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
+      daemon = "missed";
     }
   }
 
@@ -71,6 +73,7 @@ export class Tracker {
 async function* messages(address: string, id: string | undefined, signal: AbortSignal): AsyncGenerator<Message> {
   try {
     const url = resolvePath(new URL(address), "/events");
+    url.searchParams.set("tool", "");
     if (id !== undefined) url.searchParams.set("project", id);
     const { body } = await fetch(url, { signal });
     if (!body) return;

@@ -63,8 +63,8 @@ function changedSampling(before, now) {
     ...now.mipmaps !== before.mipmaps && { mipmaps: now.mipmaps }
   };
 }
-function checkManifest(json, file) {
-  const fail = (cause) => new Error(`${file}: ${cause}`);
+function checkManifest(json, file2) {
+  const fail = (cause) => new Error(`${file2}: ${cause}`);
   const head = json ?? {};
   if (head.format !== "packrat") {
     throw fail(`not a packrat manifest; list "packrat" in the atlas's formats and load its atlas.json`);
@@ -213,12 +213,11 @@ var Daemon = class {
   #files = /* @__PURE__ */ new Map();
   #pushed = new Pushed();
   #connected = false;
-  #wasAway = false;
   #socket;
   #timer;
   #delay = firstRetry;
   #heard = 0;
-  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
   constructor(url, finder) {
     this.#address = daemonAddress(url);
     this.#finder = finder;
@@ -238,10 +237,6 @@ var Daemon = class {
   /** The outputs of the groups of files. */
   get files() {
     return [...this.#files.values()];
-  }
-  /** Whether the daemon has ever failed to answer. */
-  get wasAway() {
-    return this.#wasAway;
   }
   /** The errors that stand; none while offline. */
   get errors() {
@@ -320,11 +315,33 @@ var Daemon = class {
     const hello = await this.#status();
     if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
+  /**
+   * Returns the names of the groups of files, empty ones too.
+   * @internal
+   */
+  async groups() {
+    const overview = await this.#get("/inspect");
+    return overview?.files?.map(({ name }) => name) ?? [];
+  }
+  /**
+   * Returns the files that were written or removed since the web page began to load, or undefined if there is no answer.
+   * @internal
+   */
+  async filesSinceLoad() {
+    const groups = new Set(this.files.map(({ group }) => group));
+    if (groups.size === 0) return [];
+    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
+    for (const group of groups) query.append("want", group);
+    return (await this.#get(`/follow?${String(query)}`))?.files;
+  }
   async #status() {
+    const message = await this.#get("/status");
+    return message?.type === "hello" ? message : void 0;
+  }
+  async #get(path) {
     try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
+      return await (await request(this.resolve(path), { cache: "no-store", signal: this.#closing.signal })).json();
     } catch {
       return void 0;
     }
@@ -343,6 +360,7 @@ var Daemon = class {
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (!finder) url.searchParams.set("tool", "");
     if (found.project !== void 0) url.searchParams.set("project", found.project);
     const socket = this.#socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
@@ -358,7 +376,6 @@ var Daemon = class {
     if (finder) void this.#watch(socket, finder);
   }
   #retry() {
-    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }
@@ -379,7 +396,7 @@ var Daemon = class {
         this.#atlases = new Map(event.atlases.map((revision) => [revision.atlas, revision]));
         this.#errors = event.errors;
         this.#files.clear();
-        for (const file of event.files ?? []) this.#files.set(fileID(file), file);
+        for (const file2 of event.files ?? []) this.#files.set(fileID(file2), file2);
         break;
       case "file":
         if (event.url === void 0) this.#files.delete(fileID(event));
@@ -415,16 +432,54 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
+// src/live/requests.ts
+function watchRequests(listener, signal) {
+  const note = (entries) => {
+    for (const entry of entries) {
+      if (/^https?:/.test(entry.name) && !/\/blob\/|\/(status|follow|inspect)(\?|$)/.test(entry.name)) listener(entry);
+    }
+  };
+  note(performance.getEntriesByType("resource"));
+  const observer = new PerformanceObserver((list) => {
+    note(list.getEntries());
+  });
+  observer.observe({ type: "resource" });
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+  });
+}
+function isServed(response) {
+  return response.ok && !response.headers.get("Content-Type")?.includes("html");
+}
+function isCode(url) {
+  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
+}
+function fileName(url) {
+  return plainPath(url).replace(/.*\//, "");
+}
+function plainPath(url) {
+  const path = url.replace(/[?#].*/, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
 // src/live/files.ts
 var newerSaveWait = 1e3;
+var unknown = "";
+var told = /* @__PURE__ */ new Map();
 var FileFollower = class {
   /** Set by an adapter that replaces files itself. It runs before the game is told. */
   replacer;
   #daemon;
   #onFile;
   #unsubscribe;
-  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  /** What the game has, or is about to be told of. It is undefined until a daemon has listed its files. */
   #files;
+  /** The first list, until the daemon has said which of those files the game may have loaded too early. */
+  #assumed;
   /** The project that `#files` are of. */
   #project;
   #queue = Promise.resolve();
@@ -433,8 +488,7 @@ var FileFollower = class {
   constructor(daemon, onFile) {
     this.#daemon = daemon;
     this.#onFile = onFile;
-    if (daemon.connected) this.#files = byID(daemon.files);
-    this.#project = daemon.project;
+    if (daemon.connected) this.#take(daemon.files, daemon.project);
     this.#unsubscribe = daemon.subscribe((event) => {
       this.#hear(event);
     });
@@ -445,18 +499,35 @@ var FileFollower = class {
   }
   #hear(event) {
     if (event.type === "file") this.#note(event, event.url);
-    if (event.type !== "hello") return;
-    const listed = byID(event.files ?? []);
-    if (this.#files && event.project !== this.#project) this.#files = /* @__PURE__ */ new Map();
-    this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
-    this.#project = event.project;
-    for (const [id, file] of this.#files) if (!listed.has(id)) this.#note(file, void 0);
-    for (const file of listed.values()) this.#note(file, file.url);
+    if (event.type === "hello") this.#take(event.files ?? [], event.project);
   }
-  #note(file, url) {
-    const id = fileID(file);
-    const { group } = file;
-    const path = file.unhashed ?? file.path;
+  #take(files, project) {
+    const listed = byID(files);
+    if (!this.#files) [this.#files, this.#assumed] = [listed, new Map(listed)];
+    else if (project !== this.#project) [this.#files, this.#assumed] = [/* @__PURE__ */ new Map(), void 0];
+    this.#project = project;
+    for (const [id, file2] of this.#files) if (!listed.has(id)) this.#note(file2, void 0);
+    for (const file2 of listed.values()) this.#note(file2, file2.url);
+    if (this.#assumed) void this.#catchUp();
+  }
+  async #catchUp() {
+    const changed = await this.#daemon.filesSinceLoad();
+    const assumed = this.#assumed;
+    if (!changed || !assumed) return;
+    this.#assumed = void 0;
+    for (const file2 of changed) {
+      const id = fileID(file2);
+      const first = assumed.get(id);
+      const isOvertaken = this.#files?.get(id) !== first;
+      if (isOvertaken || told.has(id) && told.get(id) === first?.url) continue;
+      this.#files?.set(id, { ...file2, url: unknown });
+      this.#note(file2, first?.url);
+    }
+  }
+  #note(file2, url) {
+    const id = fileID(file2);
+    const { group } = file2;
+    const path = file2.unhashed ?? file2.path;
     const files = this.#files ??= /* @__PURE__ */ new Map();
     if (files.get(id)?.url === url) return;
     if (url === void 0) files.delete(id);
@@ -468,18 +539,20 @@ var FileFollower = class {
       const vouched = this.#project === void 0 || await this.#daemon.vouch(true);
       if (!isNewest()) return;
       if (!vouched) {
-        files.set(id, { group, path, url: "" });
+        files.set(id, { group, path, url: unknown });
         return;
       }
       const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
-      const isFile = (loaded2) => endsWith(loaded2, path) && fileAt(loaded2, files.values()) === files.get(id);
+      const isFile = (loaded) => endsWith(loaded, path) && fileAt(loaded, files.values()) === files.get(id);
       try {
         if (content) await this.replacer?.(content, isFile);
       } catch (error) {
         await this.#superseded(isNewest);
         if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
       }
-      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+      if (!isNewest() || !this.#onFile) return;
+      told.set(id, url);
+      this.#onFile({ group, path, url: content?.href });
     };
     this.#queue = this.#queue.then(tell).catch(reportError);
   }
@@ -495,41 +568,33 @@ var FileFollower = class {
   }
 };
 function byID(files) {
-  return new Map(files.map((file) => [fileID(file), { ...file, path: file.unhashed ?? file.path }]));
+  return new Map(files.map((file2) => [fileID(file2), { ...file2, path: file2.unhashed ?? file2.path }]));
 }
 function fileAt(url, files) {
   const fitting = [...files].filter(({ path }) => endsWith(url, path));
   const longest = Math.max(...fitting.map(({ path }) => path.length));
   const best = fitting.filter(({ path }) => path.length === longest);
-  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  const named = best.length === 1 ? best : best.filter(({ group }) => pathOf(url).includes(`/${group}/`));
   return named.length === 1 ? named[0] : void 0;
 }
 function endsWith(url, path) {
-  return plainPath(url).endsWith(`/${path}`);
+  return pathOf(url).endsWith(`/${path}`);
 }
-function plainPath(url) {
-  const path = `/${url.replace(/[?#].*/, "")}`;
-  try {
-    return withoutHash(decodeURIComponent(path));
-  } catch {
-    return withoutHash(path);
-  }
-}
-function withoutHash(path) {
-  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+function pathOf(url) {
+  return `/${plainPath(url)}`.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
 }
 
 // src/live/match.ts
 async function matchAtlas({ name, hints, keys }, names, keysOf) {
   if (name !== void 0) return name;
-  const loaded2 = new Set(keys);
+  const loaded = new Set(keys);
   const likeness = async (candidate) => {
     const theirs = await keysOf(candidate);
-    const shared = theirs.filter((key) => loaded2.has(key)).length;
-    return shared === 0 ? 0 : shared / (loaded2.size + theirs.length - shared);
+    const shared = theirs.filter((key) => loaded.has(key)).length;
+    return shared === 0 ? 0 : shared / (loaded.size + theirs.length - shared);
   };
   for (const word of new Set(hints.flatMap(words))) {
-    if (names.includes(word) && (loaded2.size === 0 || await likeness(word) > 0)) return word;
+    if (names.includes(word) && (loaded.size === 0 || await likeness(word) > 0)) return word;
   }
   const scores = await Promise.all(names.map(likeness));
   const alike = names.filter((_, i) => (scores[i] ?? 0) > 0.5);
@@ -538,9 +603,9 @@ async function matchAtlas({ name, hints, keys }, names, keysOf) {
 }
 function words(hint) {
   const path = hint.replace(/^\w+:\/\/[^/]*/, "").replace(/[?#].*/, "");
-  const [file = "", ...folders] = path.split("/").map(unescaped).reverse();
-  const stem = file.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
-  return [hint, file.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
+  const [file2 = "", ...folders] = path.split("/").map(unescaped).reverse();
+  const stem = file2.replace(/(@[\d.]+x)?(_\d+)?(@[\d.]+x)?\.[a-z].*$/i, "");
+  return [hint, file2.replace(/(@[\d.]+x)?\.[a-z].*$/i, ""), stem, ...folders];
 }
 function unescaped(segment) {
   try {
@@ -558,17 +623,17 @@ function mapOf(revision, scale, map) {
   return map === void 0 ? void 0 : revision.variants?.find((v) => v.map === map && v.scale === scale);
 }
 var mostPatches = 64;
-function planPages(pick, held, trail, wanted) {
+function planPages(pick2, held, trail, wanted) {
   const unbroken = trail.at(-1)?.revision === wanted.revision && trail.every((update, i) => update.previous === (trail[i - 1] ?? held)?.revision);
-  return (pick(wanted)?.pages ?? []).map((url, page) => {
-    let current = held && pick(held)?.pages[page];
+  return (pick2(wanted)?.pages ?? []).map((url, page) => {
+    let current = held && pick2(held)?.pages[page];
     if (current === url) return { patches: [] };
     if (current === void 0 || !unbroken) return { url };
     const patches = [];
     for (const update of trail) {
-      const sheet = pick(update);
+      const sheet = pick2(update);
       if (sheet?.pages[page] === current) continue;
-      const step = sheet?.patches?.filter((patch) => patch.page === page) ?? [];
+      const step = sheet?.patches?.filter((patch2) => patch2.page === page) ?? [];
       if (step.length === 0) return { url };
       patches.push(...step);
       current = sheet?.pages[page];
@@ -620,6 +685,11 @@ var Follower = class {
   }
   get #active() {
     return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Reports whether the game loaded frames that may be of an atlas which the daemon does not list, or with no `atlas`, any frames. */
+  mayShow(atlas) {
+    const { name, hints, keys } = this.#target.identity;
+    return keys.length > 0 && (atlas === void 0 || (name === void 0 ? hints.flatMap(words) : [name]).includes(atlas));
   }
   /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
   missing() {
@@ -698,14 +768,14 @@ var Follower = class {
     this.#trail = [];
     if (!wanted || wanted.revision === held?.revision.revision) return;
     if (project !== daemon.project || !await daemon.vouch(held !== void 0)) return;
-    const pick = (revision) => sheetOf(revision, target.scale);
-    const manifest = held && pick(held.revision).manifest === pick(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick(wanted).manifest), init);
+    const pick2 = (revision) => sheetOf(revision, target.scale);
+    const manifest = held && pick2(held.revision).manifest === pick2(wanted).manifest ? held.manifest : await fetchManifest(daemon.resolve(pick2(wanted).manifest), init);
     const map = target.chooseMap?.(wanted.variants?.flatMap((variant) => variant.map ?? []) ?? []);
     const pickMap = (revision) => mapOf(revision, manifest.scale ?? 1, map);
     const decoding = target.decoding(manifest);
     const steps = decoding === "raw" ? [] : trail;
     const base2 = held && target.decoding(held.manifest) === decoding ? held : void 0;
-    const plans = planPages(pick, base2?.revision, steps, wanted);
+    const plans = planPages(pick2, base2?.revision, steps, wanted);
     const mapPlans = planPages(pickMap, base2?.map === map ? base2?.revision : void 0, steps, wanted);
     const urls = [...plans, ...mapPlans].flatMap((plan) => "url" in plan ? plan.url : plan.patches.map((p) => p.url));
     const pictures = await allPictures(urls.map((url) => daemon.picture(url, decoding, init)));
@@ -744,8 +814,94 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
-// src/live/evidence.ts
+// src/live/notices.ts
+var mostExamples = 3;
+function failureNotice({ atlas, group = "", file: file2, line, message }) {
+  return { kind: "failure", place: (file2 || atlas || group) + (line ? `:${String(line)}` : ""), message };
+}
+function missingNotice({ kind, name }, atlas) {
+  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
+  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
+  return { kind: "missing", place: name, message };
+}
+function absentNotice(group, path) {
+  const message = `The game asks for this file, but the group "${group}" does not have it. Restore it, or correct the name in the game.`;
+  return { kind: "missing", place: path, message };
+}
+var awayNotice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
+function repointedNotice(atlas, repointed) {
+  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
+  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+  return { kind: "change", place: atlas, message: lines.join("\n") };
+}
+
+// src/live/absences.ts
 var mostRequests = 4e3;
+var Absences = class {
+  #daemon;
+  #signal;
+  #seen = /* @__PURE__ */ new Set();
+  #unchecked = /* @__PURE__ */ new Set();
+  /** By URL. */
+  #absent = /* @__PURE__ */ new Map();
+  #groups;
+  #checks = Promise.resolve();
+  constructor(daemon, signal) {
+    this.#daemon = daemon;
+    this.#signal = signal;
+    watchRequests(({ name }) => {
+      this.noteRequest(name);
+    }, signal);
+    daemon.subscribe(({ type }) => {
+      if (type === "hello") this.#groups = void 0;
+      for (const url of this.#absent.keys()) this.#unchecked.add(url);
+      this.#checkSoon();
+    });
+  }
+  get notices() {
+    return [...this.#absent.values()].map(({ group, path }) => absentNotice(group, path));
+  }
+  /** Reports whether the game lacks a file of a group. */
+  concern(group) {
+    return [...this.#absent.values()].some((file2) => file2.group === group);
+  }
+  /** The web page's own requests are seen without this, but not those of a worker. */
+  noteRequest(requested) {
+    const url = requested.replace(/[?#].*/, "");
+    const isData = /^[^.].*\./.test(fileName(url)) && !isCode(url);
+    if (!isData || this.#seen.has(url) || this.#seen.size >= mostRequests) return;
+    this.#seen.add(url);
+    this.#unchecked.add(url);
+    this.#checkSoon();
+  }
+  #checkSoon() {
+    this.#checks = this.#checks.then(() => this.#check()).catch(reportError);
+  }
+  async #check() {
+    if (!this.#daemon.connected || this.#unchecked.size === 0) return;
+    const groups = await (this.#groups ??= this.#daemon.groups());
+    for (const url of this.#unchecked) {
+      this.#unchecked.delete(url);
+      const path = plainPath(new URL(url).pathname);
+      const group = groups.find((name) => path.includes(`/${name}/`));
+      if (group !== void 0 && !fileAt(url, this.#daemon.files) && await this.#isLacking(url)) {
+        this.#absent.set(url, { group, path: path.slice(path.indexOf(`/${group}/`) + `/${group}/`.length) });
+      } else {
+        this.#absent.delete(url);
+      }
+    }
+  }
+  /** Only the game's own server is asked again, and no answer proves nothing. */
+  async #isLacking(url) {
+    if (new URL(url).origin !== location.origin) return false;
+    const response = await fetch(url, { method: "HEAD", cache: "no-store", signal: this.#signal }).catch(() => void 0);
+    return response !== void 0 && (response.status === 404 || response.ok && !isServed(response));
+  }
+};
+
+// src/live/evidence.ts
+var mostRequests2 = 4e3;
 var mostFiles = 8;
 var largestFile = 4 << 20;
 var Evidence = class {
@@ -759,20 +915,9 @@ var Evidence = class {
   #signal;
   constructor(signal) {
     this.#signal = signal;
-    const note = (entries) => {
-      for (const { name, decodedBodySize } of entries) {
-        const wanted = /^https?:/.test(name) && !/\/blob\/|\/status(\?|$)/.test(name);
-        if (wanted && this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
-      }
-    };
-    note(performance.getEntriesByType("resource"));
-    const observer = new PerformanceObserver((list) => {
-      note(list.getEntries());
-    });
-    observer.observe({ type: "resource" });
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-    });
+    watchRequests(({ name, decodedBodySize }) => {
+      if (this.#requested.size < mostRequests2) this.#requested.set(name, decodedBodySize);
+    }, signal);
   }
   /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
   async remember(holdings) {
@@ -788,13 +933,13 @@ var Evidence = class {
   }
   /** Returns a few of the groups' files that the game has loaded. */
   ofFiles(files, state) {
-    const plain = files.map((file) => ({ ...file, path: file.unhashed ?? file.path }));
+    const plain = files.map((file2) => ({ ...file2, path: file2.unhashed ?? file2.path }));
     const stem = (path) => fileName(path).split(".")[0];
     const stems = new Set(plain.map(({ path }) => stem(path)));
     const places = [];
     for (const [url, size] of this.#requested) {
-      const file = places.length < mostFiles && size <= largestFile && stems.has(stem(url)) && fileAt(url, plain);
-      if (file) places.push({ name: file.group, url });
+      const file2 = places.length < mostFiles && size <= largestFile && stems.has(stem(url)) && fileAt(url, plain);
+      if (file2) places.push({ name: file2.group, url });
     }
     return this.#examine(places, state);
   }
@@ -848,22 +993,11 @@ var Evidence = class {
     const attempt = `${url} ${state}`;
     if (this.#failed.has(attempt)) return void 0;
     const response = await fetch(url, { cache: "no-store", signal: this.#signal }).catch(() => void 0);
-    if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+    if (response && isServed(response)) return response;
     this.#failed.add(attempt);
     return void 0;
   }
 };
-function isCode(url) {
-  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
-}
-function fileName(url) {
-  const name = url.replace(/[?#].*/, "").replace(/.*\//, "");
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
-}
 
 // src/live/finder.ts
 var Rank = { Foreign: 0, Unproven: 1, Failing: 2, Named: 3, Earlier: 4, Current: 5 };
@@ -1018,13 +1152,13 @@ var Finder = class {
     const verdict = await this.#verdict(address, exhibits);
     if (verdict?.project !== project) return void 0;
     if (!isAccepted(verdict) || this.#authors.has(project)) return verdict;
-    const loaded2 = this.#proof ?? exhibits.map((exhibit) => ({ ...exhibit, hash: exhibit.first ?? exhibit.hash }));
-    const changed = loaded2.some(({ hash }) => !exhibits.some((exhibit) => exhibit.hash === hash));
-    const past = changed ? await this.#verdict(address, loaded2) : verdict;
+    const loaded = this.#proof ?? exhibits.map((exhibit) => ({ ...exhibit, hash: exhibit.first ?? exhibit.hash }));
+    const changed = loaded.some(({ hash }) => !exhibits.some((exhibit) => exhibit.hash === hash));
+    const past = changed ? await this.#verdict(address, loaded) : verdict;
     if (past?.project !== project) return void 0;
     if (!isAccepted(past)) return { ...verdict, fit: "foreign" };
     this.#authors.add(project);
-    if (loaded2.length > 0) this.#proof = loaded2;
+    if (loaded.length > 0) this.#proof = loaded;
     return verdict;
   }
   #verdict(address, exhibits) {
@@ -1054,23 +1188,6 @@ function refusalOf({ address, rank, covers }) {
   return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
 }
 
-// src/live/notices.ts
-var mostExamples = 3;
-function failureNotice({ atlas, group = "", file, line, message }) {
-  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
-}
-function missingNotice({ kind, name }, atlas) {
-  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
-  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
-  return { kind: "missing", place: name, message };
-}
-function repointedNotice(atlas, repointed) {
-  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
-  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
-  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
-  return { kind: "change", place: atlas, message: lines.join("\n") };
-}
-
 // src/live/overlay.ts
 var style = `
   :host { all: initial; }
@@ -1091,9 +1208,11 @@ var style = `
 var mostShown = 20;
 var headings = {
   failure: "packrat: the game shows the last art that built",
+  unbuilt: "packrat: the game lacks art that has never built",
   missing: "packrat: the game asks for art that does not exist",
   change: "packrat: frames were renumbered",
-  stranger: "packrat: the game does not reload"
+  stranger: "packrat: the game does not reload",
+  away: "packrat: the game does not reload"
 };
 var Overlay = class {
   #host;
@@ -1114,7 +1233,7 @@ var Overlay = class {
       host.remove();
     };
     const panel = element("section", element("h2", headings[first.kind]), dismiss);
-    panel.role = first.kind === "change" ? "status" : "alert";
+    panel.role = first.kind === "change" || first.kind === "away" ? "status" : "alert";
     for (const { place: place2, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place2), "\n", message));
     }
@@ -1135,14 +1254,19 @@ function element(tag, ...children) {
 
 // src/live/link.ts
 var links = /* @__PURE__ */ new Map();
+var restartTime = 5e3;
 var Link = class _Link {
   daemon;
+  absences;
+  #closing = new AbortController();
   #address;
   #finder;
   #overlay = new Overlay();
   #users = /* @__PURE__ */ new Set();
   /** By atlas. Each stands until that atlas changes again. */
   #repointed = /* @__PURE__ */ new Map();
+  /** When the daemon that the game followed went away. */
+  #lost;
   /** `address` is the one that the game gave, if any. */
   static join(address, user) {
     const link = links.get(address) ?? new _Link(address);
@@ -1155,6 +1279,7 @@ var Link = class _Link {
     const where = whereabouts(address);
     this.#finder = where && new Finder(where, () => [...this.#users].flatMap((user) => user.holdings()));
     this.daemon = new Daemon(address, this.#finder);
+    this.absences = where && typeof location !== "undefined" ? new Absences(this.daemon, this.#closing.signal) : void 0;
     this.daemon.subscribe((event) => {
       this.#hear(event);
       this.refreshOverlay();
@@ -1165,25 +1290,40 @@ var Link = class _Link {
     this.#users.delete(user);
     this.refreshOverlay();
     if (this.#users.size > 0) return;
+    this.#closing.abort();
     this.daemon.close();
     links.delete(this.#address);
   }
   refreshOverlay() {
     const users = [...this.#users].filter((user) => user.wantsOverlay);
+    this.#overlay.show(users.length > 0 ? this.#notices(users) : []);
+  }
+  #notices(users) {
     const refusal = this.#finder?.refusal;
-    if (users.length > 0 && refusal !== void 0) {
-      this.#overlay.show([{ kind: "stranger", place: "daemon", message: refusal }]);
-      return;
-    }
-    if (users.length === 0 || !this.daemon.connected) {
-      this.#overlay.show([]);
-      return;
-    }
-    const failures = this.daemon.errors.map(failureNotice);
-    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+    if (refusal !== void 0) return [{ kind: "stranger", place: "daemon", message: refusal }];
+    if (!this.daemon.connected) return this.#lost !== void 0 && Date.now() - this.#lost > restartTime ? [awayNotice] : [];
+    const unbuilt = this.daemon.errors.filter((failure) => !this.#hasBuilt(failure));
+    return [
+      ...unbuilt.map((failure) => ({ ...failureNotice(failure), kind: "unbuilt" })),
+      ...this.daemon.errors.filter((failure) => !unbuilt.includes(failure)).map(failureNotice),
+      ...users.flatMap((user) => user.notices()),
+      ...this.absences?.notices ?? [],
+      ...this.#repointed.values()
+    ];
+  }
+  /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
+  #hasBuilt({ atlas, group }) {
+    const { atlases, files } = this.daemon;
+    const mayShow = (name) => [...this.#users].some((user) => user.mayShow(name));
+    if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
+    if (group) return files.some((file2) => file2.group === group) || this.absences?.concern(group) !== true;
+    return atlases.size > 0 || mayShow();
   }
   #hear(event) {
-    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "offline") {
+      this.#lost = Date.now();
+      this.#repointed.clear();
+    }
     if (event.type === "removed") this.#repointed.delete(event.atlas);
     if (event.type !== "atlas" || event.previous === event.revision) return;
     if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
@@ -1198,12 +1338,9 @@ function restartWhenBuilt(daemon, followed) {
   if (typeof document === "undefined") return () => void 0;
   const stopping = new AbortController();
   const requested = /* @__PURE__ */ new Set();
-  const observer = new PerformanceObserver((entries) => {
-    for (const { name } of entries.getEntries()) {
-      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
-    }
-  });
-  observer.observe({ type: "resource", buffered: true });
+  watchRequests(({ name }) => {
+    if (/\.json(\?|$)/.test(name)) requested.add(name);
+  }, stopping.signal);
   const restartFor = async (atlas) => {
     const names = await followed();
     if (names.includes(atlas)) return;
@@ -1223,7 +1360,6 @@ function restartWhenBuilt(daemon, followed) {
   });
   return () => {
     stopping.abort();
-    observer.disconnect();
     unsubscribe();
   };
 }
@@ -1254,7 +1390,7 @@ var Session = class {
     this.hasAddress = address !== void 0;
     this.#options = options;
     this.#link = Link.join(options.url === void 0 ? void 0 : address, this);
-    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
+    this.#files = new FileFollower(this.#link.daemon, options.onFile);
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
     const look = () => {
@@ -1282,6 +1418,9 @@ var Session = class {
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
     return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
+  mayShow(atlas) {
+    return [...this.#followers.values()].some((follower) => follower.mayShow(atlas));
+  }
   holdings() {
     this.#discovery?.scan();
     return [...this.#followers.values()].flatMap((follower) => follower.unloaded ? [] : follower.holding);
@@ -1300,8 +1439,15 @@ var Session = class {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery) {
     this.#discovery = discovery;
-    this.#files.replacer = discovery.replaceFile;
+    this.#files.replacer = async (content, isFile) => {
+      const outcome = await discovery.replaceFile(content, isFile);
+      if (outcome === "too late" && this.#options.restart !== false && !this.#stopped) location.reload();
+    };
     discovery.scan();
+  }
+  /** Tells of a load that failed out of the web page's sight, as in a worker. */
+  noteFailedLoad(url) {
+    this.#link.absences?.noteRequest(url);
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {
@@ -1330,20 +1476,6 @@ var Session = class {
     return Promise.all([...this.#followers.values()].map((follower) => follower.identify().catch(() => void 0)));
   }
 };
-
-// src/intercept.ts
-function intercept(owner, name, wrap) {
-  const original = owner[name];
-  let current = wrap(original);
-  const forward = function(...args) {
-    return current.apply(this, args);
-  };
-  owner[name] = forward;
-  return () => {
-    current = original;
-    if (owner[name] === forward) owner[name] = original;
-  };
-}
 
 // src/live/lists.ts
 function sameList(a, b) {
@@ -1379,7 +1511,7 @@ function lookOf({ realWidth, realHeight, customPivot, pivotX, pivotY }) {
 function gameObjects(game) {
   const objects = /* @__PURE__ */ new Set();
   for (const { sys } of game.scene.scenes) {
-    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive() ?? []])
+    for (const object of [...sys.displayList?.list ?? [], ...sys.updateList?.getActive?.() ?? []])
       objects.add(object);
   }
   for (const { list } of objects) if (Array.isArray(list)) for (const child of list) objects.add(child);
@@ -1441,6 +1573,46 @@ function uploadPatches(gl, page, patches) {
   gl.bindTexture(gl.TEXTURE_2D, bound);
 }
 
+// src/phaser/gl.ts
+function glTextureOf(game, { glTexture, image }) {
+  const gl = game.renderer?.gl;
+  if (!gl || !glTexture) return void 0;
+  if ("webGLTexture" in glTexture) return glTexture;
+  const whileBound = (action) => {
+    const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
+    gl.bindTexture(gl.TEXTURE_2D, glTexture);
+    const result = action();
+    gl.bindTexture(gl.TEXTURE_2D, bound);
+    return result;
+  };
+  const parameters = [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER];
+  const values = whileBound(() => parameters.map((name) => gl.getTexParameter(gl.TEXTURE_2D, name)));
+  const [wrapS = 0, wrapT = 0, minFilter = 0, magFilter = 0] = values;
+  return {
+    webGLTexture: glTexture,
+    pixels: image,
+    flipY: false,
+    pma: true,
+    format: gl.RGBA,
+    ...{ wrapS, wrapT, minFilter, magFilter },
+    update(pixels, width, height, flipY, ...sampling) {
+      whileBound(() => {
+        parameters.forEach((name, i) => {
+          gl.texParameteri(gl.TEXTURE_2D, name, sampling[i] ?? 0);
+        });
+        gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, flipY);
+        gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        if (usesMipmaps(gl, sampling[2])) gl.generateMipmap(gl.TEXTURE_2D);
+      });
+      Object.assign(glTexture, { width, height });
+    }
+  };
+}
+function usesMipmaps(gl, minFilter) {
+  return minFilter !== gl.NEAREST && minFilter !== gl.LINEAR;
+}
+
 // src/phaser/pages.ts
 function createSource(texture, model, picture) {
   const source = new model.constructor(texture, picture);
@@ -1452,25 +1624,32 @@ function destroySource(source) {
   source.destroy();
   freeResource(image);
 }
+function moveFrame(frame, source, sourceIndex) {
+  Object.assign(frame, { source, sourceIndex }, Object.hasOwn(frame, "glTexture") && { glTexture: source.glTexture });
+}
 function applyPages(game, texture, sources, pages) {
   const [first] = sources;
   if (!first || pages.length === 0) return;
-  const gl = game.renderer?.gl;
   pages.forEach(({ picture, replaced, patches }, i) => {
     const source = sources[i];
     if (!source) sources[i] = createSource(texture, first, picture);
-    else if (replaced) replace(gl, source, picture);
-    else if (gl && source.glTexture && patches.length > 0) {
-      const { webGLTexture, flipY, pma, minFilter } = source.glTexture;
-      const mipmaps = minFilter !== gl.NEAREST && minFilter !== gl.LINEAR;
-      uploadPatches(gl, { texture: webGLTexture, height: source.height, flipY, premultiplied: pma, mipmaps }, patches);
-    }
+    else if (replaced) replace(game, source, picture);
+    else if (patches.length > 0) patch(game, source, patches);
   });
   sources.splice(pages.length).forEach(destroySource);
 }
-function replace(gl, source, picture) {
+function patch(game, source, patches) {
+  const gl = game.renderer?.gl;
+  const glTexture = glTextureOf(game, source);
+  if (!gl || !glTexture) return;
+  const { webGLTexture: texture, flipY, pma: premultiplied, minFilter } = glTexture;
+  uploadPatches(gl, { texture, height: source.height, flipY, premultiplied, mipmaps: usesMipmaps(gl, minFilter) }, patches);
+}
+function replace(game, source, picture) {
   const { width, height } = picture;
-  const { image: old, glTexture } = source;
+  const { image: old } = source;
+  const gl = game.renderer?.gl;
+  const glTexture = glTextureOf(game, source);
   const isPowerOf2 = (width & width - 1) === 0 && (height & height - 1) === 0;
   Object.assign(source, { source: picture, image: picture, width, height, isPowerOf2, compressionAlgorithm: null });
   if (gl && glTexture) {
@@ -1489,33 +1668,19 @@ var replacers = /* @__PURE__ */ new Map([
   ["tilemapJSON", replaceTilemap],
   ["audio", replaceSound]
 ]);
-var loaded = /* @__PURE__ */ new WeakMap();
-function noteLoadedFiles(game) {
-  const files = loaded.get(game) ?? /* @__PURE__ */ new Map();
-  loaded.set(game, files);
-  let stopIntercepting;
-  const begin = ({ load }) => {
-    stopIntercepting = intercept(Object.getPrototypeOf(load), "fileProcessComplete", (complete) => {
-      return function(file) {
-        const { type, key, src: url } = file;
-        if (this.systems?.game === game && replacers.has(type)) files.set(`${type} ${key}`, { type, key, url });
-        complete.call(this, file);
-      };
-    });
-  };
-  if (game.scene.systemScene) begin(game.scene.systemScene);
-  else game.events.once("systemready", begin);
-  return () => {
-    game.events.off("systemready", begin);
-    stopIntercepting?.();
-  };
-}
-function fileReplacer(game, isPage) {
+function fileReplacer(game, loads, isPage) {
   return async (content, isFile) => {
-    for (const { type, key, url } of [...loaded.get(game)?.values() ?? []]) {
-      if (!isFile(url) || type === "image" && isPage(key)) continue;
-      await replacers.get(type)?.(game, key, content);
+    for (const load of await loads.of(isFile)) {
+      const { type, key } = load;
+      if (load.failed) {
+        if (!loads.canFill(load)) return "too late";
+        await addSound(game, key, content);
+        load.failed = false;
+      } else if (type !== "image" || !isPage(key)) {
+        await replacers.get(type)?.(game, key, content);
+      }
     }
+    return "done";
   };
 }
 async function replaceImage(game, key, content) {
@@ -1547,16 +1712,111 @@ async function replaceTilemap({ cache }, key, content) {
   const data = await (await request(content)).json();
   refillJSON(cache.tilemap.get(key)?.data, data);
 }
-async function replaceSound({ cache, sound }, key, content) {
+async function replaceSound(game, key, content) {
+  if (game.cache.audio.exists(key)) await addSound(game, key, content);
+}
+async function addSound({ cache, sound }, key, content) {
   if (!sound.context) return;
   const audioBuffer = await sound.context.decodeAudioData(await (await request(content)).arrayBuffer());
-  if (!cache.audio.exists(key)) return;
   cache.audio.add(key, audioBuffer);
   const { duration } = audioBuffer;
-  for (const instance of sound.getAll(key)) {
+  for (const instance of sound.sounds.filter((other) => other.key === key)) {
     Object.assign(instance, { audioBuffer, totalDuration: duration }, instance.currentMarker ? {} : { duration });
   }
 }
+
+// src/intercept.ts
+function intercept(owner, name, wrap) {
+  const original = owner[name];
+  let current = wrap(original);
+  const forward = function(...args) {
+    return current.apply(this, args);
+  };
+  owner[name] = forward;
+  return () => {
+    current = original;
+    if (owner[name] === forward) owner[name] = original;
+  };
+}
+
+// src/phaser/loads.ts
+var complete = 17;
+var lookInterval2 = 20;
+var Loads = class {
+  #game;
+  /** By type and key. */
+  #finished = /* @__PURE__ */ new Map();
+  #pending = /* @__PURE__ */ new Map();
+  constructor(game) {
+    this.#game = game;
+  }
+  /** Notes the files that the game loads from now on, until the returned function is called. */
+  watch() {
+    const { scene, events } = this.#game;
+    const stops = [];
+    const begin = () => {
+      if (stops.length > 0) return;
+      const loaders = [scene.systemScene, ...scene.scenes].flatMap((other) => other?.load ?? []);
+      if (loaders.length > 0) stops.push(...this.#watchLoaders(Object.getPrototypeOf(loaders[0])));
+      for (const loader of loaders) this.#noteStarted(loader);
+    };
+    const starts = ["systemready", "ready", "poststep"];
+    begin();
+    for (const event of starts) events.on(event, begin);
+    return () => {
+      for (const event of starts) events.off(event, begin);
+      for (const stop of stops) stop();
+    };
+  }
+  /** Returns the loads of one file, once those that are under way have ended. They may be bringing its old content. */
+  async of(isFile) {
+    while (this.#isLoading(isFile)) await new Promise((resolve) => setTimeout(resolve, lookInterval2));
+    return [...this.#finished.values()].filter(({ url }) => isFile(url));
+  }
+  /** A game asks for a sound each time that it plays it. From any other file it has built what it could by now. */
+  canFill({ type, missed }) {
+    return type === "audio" && !missed && this.#game.sound.context !== void 0;
+  }
+  #isLoading(isFile) {
+    for (const [file2, loader] of this.#pending) if (!loader.isLoading()) this.#pending.delete(file2);
+    return [...this.#pending.keys()].some((file2) => (file2.multiFile?.files ?? [file2]).some(({ src }) => isFile(src)));
+  }
+  #noteStarted(loader) {
+    const { inflight } = loader;
+    for (const file2 of inflight instanceof Set ? inflight : inflight.entries) this.#pending.set(file2, loader);
+  }
+  #watchLoaders(shared) {
+    const isOurs = (loader) => loader.systems?.game === this.#game;
+    const started = (loader) => {
+      this.#noteStarted(loader);
+    };
+    const ended = (file2) => {
+      const { type, key, src: url } = file2;
+      this.#pending.delete(file2);
+      this.#finished.set(`${type} ${key}`, { type, key, url, failed: file2.state !== complete, missed: false });
+    };
+    const { audio } = this.#game.cache;
+    return [
+      intercept(audio, "get", (get) => (key) => {
+        const load = this.#finished.get(`audio ${key}`);
+        if (load?.failed) load.missed = true;
+        return get.call(audio, key);
+      }),
+      intercept(shared, "checkLoadQueue", (check) => {
+        return function() {
+          check.call(this);
+          if (isOurs(this)) started(this);
+        };
+      }),
+      intercept(shared, "fileProcessComplete", (finish) => {
+        return function(file2) {
+          if (isOurs(this)) ended(file2);
+          finish.call(this, file2);
+        };
+      })
+    ];
+  }
+};
 
 // src/missing.ts
 var mostRemembered = 256;
@@ -1564,6 +1824,9 @@ var Misses = class {
   #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
   add(kind, name) {
     if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  forget(kind, name) {
+    this.#names[kind].delete(name);
   }
   /** Forgets the names that exist by now, and returns the others. */
   remaining(exists) {
@@ -1610,7 +1873,7 @@ var Placeholders = class {
   /** Returns the placeholder of a name that the texture lacks. */
   get(key) {
     if (!this.#frames.has(key)) {
-      this.#texture.add(key, 0, 0, 0, 1, 1)?.setScale9(0, 0, 0, 0);
+      this.#texture.add(key, 0, 0, 0, 1, 1)?.setScale9?.(0, 0, 0, 0);
       this.retire(key);
     }
     return this.#frames.get(key);
@@ -1623,7 +1886,8 @@ var Placeholders = class {
     if (!frame || !first) return;
     this.#blank ??= createSource(texture, first, blankPicture());
     const { realWidth, realHeight } = frame;
-    Object.assign(frame, { source: this.#blank, sourceIndex: 0, rotated: false });
+    moveFrame(frame, this.#blank, 0);
+    frame.rotated = false;
     frame.setSize(1, 1, 0, 0);
     frame.setTrim(realWidth, realHeight, 0, 0, 1, 1);
     Reflect.deleteProperty(texture.frames, key);
@@ -1638,6 +1902,10 @@ var Placeholders = class {
     this.#texture.frames[key] = frame;
     this.#texture.frameTotal++;
     return frame;
+  }
+  /** Forgets that names were asked for, because that was on behalf of an animation which speaks for itself. */
+  excuse(keys) {
+    for (const key of keys) this.#misses.forget("frame", key);
   }
   /** Lists the names that were asked for, or that one of `objects` shows. */
   missing(objects) {
@@ -1655,11 +1923,14 @@ var Placeholders = class {
 // src/phaser/plays.ts
 var Plays = class {
   #game;
+  #onOwnAnimation;
   #misses = new Misses();
   #waiting = /* @__PURE__ */ new Map();
   #stopIntercepting;
-  constructor(game) {
+  /** `onOwnAnimation` is called when a sprite plays one of its own, of whose making Phaser tells nobody. */
+  constructor(game, onOwnAnimation) {
     this.#game = game;
+    this.#onOwnAnimation = onOwnAnimation;
   }
   /** Begins to watch, if it has not yet and the game has a scene to make a sprite in. */
   watch() {
@@ -1672,10 +1943,10 @@ var Plays = class {
     const noteStart = (state, request2) => {
       if (state.animationManager === this.#game.anims) this.#noteStart(state, request2);
     };
-    this.#stopIntercepting = intercept(shared, "startAnimation", (start) => {
-      return function(request2) {
+    this.#stopIntercepting = intercept(shared, "startAnimation" in shared ? "startAnimation" : "_startAnimation", (start) => {
+      return function(request2, ...rest) {
         noteStart(this, request2);
-        return start.call(this, request2);
+        return start.call(this, request2, ...rest);
       };
     });
   }
@@ -1695,13 +1966,15 @@ var Plays = class {
   #noteStart(state, request2) {
     const name = nameOf(request2);
     this.#waiting.delete(state);
-    if (state.exists(name) || this.#game.anims.exists(name)) return;
+    const isOwn = state.exists?.(name) === true;
+    if (isOwn) this.#onOwnAnimation();
+    if (isOwn || this.#game.anims.exists(name)) return;
     this.#misses.add("animation", name);
     this.#waiting.set(state, request2);
     const frame = state.parent?.frame;
     if (state.currentAnim || !frame?.texture || frame.name !== frame.texture.firstFrame) return;
     const blank = blankFrame(frame.texture);
-    if (blank) state.parent?.setFrame?.(blank);
+    if (blank) state.parent?.setFrame?.(blank.name);
   }
 };
 function nameOf(request2) {
@@ -1717,26 +1990,91 @@ function isStill({ name, frames, fps, loop, next, durations }) {
   return frames.length === 1 && untimed && (key === name || stem(key) === name || key === stem(name));
 }
 
+// src/phaser/origins.ts
+var Origins = class {
+  /** The frame keys that the game's own files had. */
+  #loaded;
+  /** By their frames, the first version of each animation that had those. */
+  #versions = /* @__PURE__ */ new Map();
+  /** The current animations, by those of their frames that are also loaded ones. */
+  #current = /* @__PURE__ */ new Map();
+  #keys = /* @__PURE__ */ new Set();
+  constructor(loaded) {
+    this.#loaded = loaded;
+  }
+  /** Takes the animations and the frame keys of a new revision. */
+  note(runs, keys) {
+    this.#keys = keys;
+    this.#current = /* @__PURE__ */ new Map();
+    for (const run of runs) {
+      file(this.#versions, run.frames, run);
+      file(this.#current, this.#shared(run.frames), run);
+    }
+  }
+  /** Looks for a version with exactly these frames. `key` is what the game calls its animation. */
+  exact(key, frames) {
+    const run = pick(this.#versions, key, frames);
+    return run && { name: run.name, run };
+  }
+  /** Of the versions before the first revision, all that is known is which frames the game's files had. */
+  likely(key, frames) {
+    const run = pick(this.#current, key, this.#shared(frames));
+    return run && { name: run.name, run: void 0 };
+  }
+  /** Reports whether the game's files had all of these frames, and the atlas now has none. */
+  areLost(frames) {
+    return frames.length > 0 && frames.every((key) => this.#loaded.has(key) && !this.#keys.has(key));
+  }
+  #shared(frames) {
+    return frames.filter((key) => this.#loaded.has(key) && this.#keys.has(key));
+  }
+};
+function file(index, frames, run) {
+  const id = frames.join("\0");
+  const runs = index.get(id) ?? [];
+  if (!runs.some(({ name }) => name === run.name)) index.set(id, [...runs, run]);
+}
+function pick(index, key, frames) {
+  const runs = index.get(frames.join("\0")) ?? [];
+  return runs.find(({ name }) => name === key) ?? (frames.length > 0 ? runs.find((run) => !isStill(run)) : void 0);
+}
+
 // src/phaser/animations.ts
 var LiveAnimations = class {
   #game;
   #texture;
-  #names = /* @__PURE__ */ new WeakMap();
-  /** The animations that play nothing, because the atlas no longer has theirs. */
-  #gone = /* @__PURE__ */ new Set();
-  constructor(game, texture) {
+  #placeholders;
+  #origins;
+  /** "lost" is for one whose frames were all gone before it could be told from the game's "own". */
+  #known = /* @__PURE__ */ new WeakMap();
+  /** The names of the animations that show nothing, because the atlas no longer has their frames. */
+  #gone = /* @__PURE__ */ new Map();
+  #runs;
+  /** The atlas's animations that the game's files lack, until it is known that the game would have loaded them. */
+  #added = /* @__PURE__ */ new Set();
+  /** `loaded` holds the frame keys that the game's files had. */
+  constructor(game, texture, placeholders, loaded) {
     this.#game = game;
     this.#texture = texture;
+    this.#placeholders = placeholders;
+    this.#origins = new Origins(loaded);
   }
-  /** `had` holds the frame keys of before this change. */
-  apply(manifest, previous, had, objects) {
-    const byName = (runs2 = []) => new Map(runs2.map((run) => [run.name, run]));
-    const runs = byName(manifest.animations);
-    const formerRuns = byName(previous?.animations);
-    const recognise = previous ? recogniser(formerRuns, () => true) : recogniser(runs, (key) => had.has(key) && this.#texture.has(key));
-    const owners = [this.#game.anims, ...[...objects].flatMap(({ anims }) => anims ?? [])];
+  /** Takes a new revision. `had` holds the frame keys of before it. */
+  take({ animations, frames }, had) {
+    for (const { name, frames: frames2 } of animations) {
+      if (this.#runs ? !this.#runs.has(name) : frames2.some((key) => !had.has(key))) this.#added.add(name);
+    }
+    this.#runs = new Map(animations.map((run) => [run.name, run]));
+    this.#origins.note(animations, new Set(frames.map(({ key }) => key)));
+  }
+  /** Brings the game's animations to the last revision that was taken, and adds those of the `awaited` names. */
+  apply(objects, awaited) {
+    const runs = this.#runs;
+    if (!runs) return;
+    const owners = [this.#game.anims];
     const players = /* @__PURE__ */ new Map();
-    for (const object of objects) {
+    for (const object of objects()) {
+      if (object.anims) owners.push(object.anims);
       const playing = object.anims?.currentAnim;
       if (playing && !players.get(playing)?.push(object)) players.set(playing, [object]);
     }
@@ -1744,30 +2082,46 @@ var LiveAnimations = class {
     this.#gone.clear();
     for (const animation of owners.flatMap((owner) => owner.anims?.getArray() ?? [])) {
       if (!animation.frames.every(({ frame }) => frame.texture === this.#texture)) continue;
-      const name = this.#names.get(animation) ?? recognise(animation);
-      if (name === void 0) continue;
-      this.#names.set(animation, name);
+      const origin = this.#recognise(animation);
+      if (origin === "lost") this.#gone.set(animation, animation.key);
+      if (typeof origin === "string") continue;
+      const { name } = origin;
       namesakes ||= animation.key === name;
       const run = runs.get(name);
-      if (!run) this.#gone.add(animation);
-      const former = run && formerRuns.get(name);
-      this.#update(animation, run ?? { name, frames: [blankName] }, former, players.get(animation) ?? []);
+      if (!run) this.#gone.set(animation, name);
+      this.#update(animation, run ?? { name, frames: [blankName] }, run && origin.run, players.get(animation) ?? []);
+      origin.run = run;
     }
-    for (const run of namesakes ? manifest.animations : []) {
-      const isNew = previous ? !formerRuns.has(run.name) : run.frames.some((key) => !had.has(key));
-      if (isNew && !isStill(run) && !this.#game.anims.exists(run.name)) this.create(run);
+    for (const name of [...awaited, ...namesakes ? this.#added : []]) {
+      const run = runs.get(name);
+      if (run && !isStill(run) && !this.#game.anims.exists(name)) this.#create(run);
     }
+    if (namesakes) this.#added.clear();
   }
-  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
-  create(run) {
-    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
+  /** Returns the name of the animation that an object plays, if that is gone. */
+  goneFrom({ anims }) {
+    return anims?.currentAnim ? this.#gone.get(anims.currentAnim) : void 0;
   }
   /** Lists the animations that are gone, and that one of `objects` still plays. */
   missing(objects) {
     if (this.#gone.size === 0) return [];
-    const played = new Set([...objects()].map(({ anims }) => anims?.currentAnim));
-    const names = [...this.#gone].flatMap((animation) => played.has(animation) ? this.#names.get(animation) ?? [] : []);
-    return names.map((name) => ({ kind: "animation", name }));
+    const names = new Set([...objects()].flatMap((object) => this.goneFrom(object) ?? []));
+    return [...names].map((name) => ({ kind: "animation", name }));
+  }
+  #recognise(animation) {
+    const known = this.#known.get(animation);
+    if (typeof known === "object") return known;
+    const { key } = animation;
+    const frames = frameKeys(animation);
+    const guess2 = () => this.#origins.likely(key, frames) ?? (this.#origins.areLost(frames) ? "lost" : "own");
+    const origin = this.#origins.exact(key, frames) ?? (known === "own" ? known : guess2());
+    this.#known.set(animation, origin);
+    if (origin !== "own") this.#placeholders.excuse(frames);
+    return origin;
+  }
+  /** Adds an animation of the atlas to the game's, as atlas.anims.json would have. */
+  #create(run) {
+    this.#game.anims.create({ key: run.name, frames: this.#configs(run), frameRate: rateOf(run), repeat: repeatOf(run) });
   }
   #configs(run) {
     const durations = unevenDurations(run);
@@ -1775,10 +2129,7 @@ var LiveAnimations = class {
   }
   #update(animation, run, former, players) {
     const old = animation.frames;
-    const reframed = !sameList(
-      old.map(({ textureFrame }) => String(textureFrame)),
-      run.frames
-    );
+    const reframed = !sameList(frameKeys(animation), run.frames);
     const retimed = former !== void 0 && !sameList(unevenDurations(former), unevenDurations(run));
     const frameRate = former && rateOf(former) !== rateOf(run) ? rateOf(run) : animation.frameRate;
     const repeat = former && repeatOf(former) !== repeatOf(run) ? repeatOf(run) : animation.repeat;
@@ -1804,28 +2155,23 @@ var LiveAnimations = class {
       if (!state?.currentFrame) continue;
       if (!frames.includes(state.currentFrame)) state.currentFrame = last;
       const { frame } = state.currentFrame;
-      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame);
+      if (showing.has(player) && player.frame !== frame) player.setFrame?.(frame.name);
       const rate = state.frameRate === animation.frameRate ? frameRate : state.frameRate;
-      animation.calculateDuration(state, frames.length, null, rate);
-      if (state.repeat === animation.repeat && repeat !== state.repeat) {
-        Object.assign(state, { repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
+      setPace(state, frames.length, rate);
+      const field = "_repeat" in state ? "_repeat" : "repeat";
+      if (state[field] === animation.repeat && repeat !== state[field]) {
+        Object.assign(state, { [field]: repeat, repeatCounter: repeat < 0 ? Number.MAX_VALUE : repeat });
       }
     }
     animation.repeat = repeat;
-    animation.calculateDuration(animation, frames.length, null, frameRate);
+    setPace(animation, frames.length, frameRate);
   }
 };
-function recogniser(runs, shared) {
-  const listKey = (keys) => keys.filter(shared).join("\0");
-  const byFrames = new Map(
-    [...runs.values()].filter((run) => !isStill(run)).map((run) => [listKey(run.frames), run.name])
-  );
-  return (animation) => {
-    const keys = animation.frames.map(({ textureFrame }) => String(textureFrame));
-    const namesake = runs.get(animation.key);
-    if (namesake && keys.length > 0 && listKey(keys) === listKey(namesake.frames)) return namesake.name;
-    return keys.some(shared) ? byFrames.get(listKey(keys)) : void 0;
-  };
+function frameKeys({ frames }) {
+  return frames.map(({ textureFrame }) => String(textureFrame));
+}
+function setPace(target, frames, frameRate) {
+  Object.assign(target, { frameRate, duration: 1e3 * frames / frameRate, msPerFrame: 1e3 / frameRate });
 }
 function rateOf({ fps = defaultFPS, durations }) {
   return durations ? 1e3 * durations.length / durations.reduce((sum, ms) => sum + Math.max(ms, 1), 0) : fps;
@@ -1841,9 +2187,11 @@ function repeatOf({ loop }) {
 var filterModes = { linear: 0, nearest: 1 };
 function applySampling(game, source, { filter, wrap, mipmaps }) {
   if (filter) source.setFilter(filterModes[filter]);
+  if (!source.isPowerOf2 || !(wrap ?? mipmaps)) return;
   const gl = game.renderer?.gl;
-  const { glTexture, width, height } = source;
-  if (!gl || !glTexture || !source.isPowerOf2 || !(wrap ?? mipmaps)) return;
+  const glTexture = glTextureOf(game, source);
+  if (!gl || !glTexture) return;
+  const { width, height } = source;
   const { pixels, flipY, magFilter, format } = glTexture;
   const mode = (axis) => wrap?.includes(axis) ? gl.REPEAT : gl.CLAMP_TO_EDGE;
   const wraps = wrap ? [mode("x"), mode("y")] : [glTexture.wrapS, glTexture.wrapT];
@@ -1862,6 +2210,8 @@ var LiveTexture = class {
   #keys;
   /** Whether premultiplied pages were loaded as such. Phaser's own loader takes every image to be straight. */
   #knowsAlpha;
+  /** The early versions of Phaser 3 do not read them, and a reload must not move what they drew. */
+  #knowsPivots;
   #pictures = [];
   /** Reports whether a texture came from a JSON atlas. */
   static isAtlas(texture) {
@@ -1871,28 +2221,33 @@ var LiveTexture = class {
     this.#game = game;
     this.#texture = texture;
     this.placeholders = new Placeholders(texture);
-    this.#animations = new LiveAnimations(game, texture);
     this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
     const names = Object.keys(texture.frames).filter((name) => name !== base);
     const parsed = names.filter(
       (name) => texture.frames[name].customData?.frame
     );
     this.#keys = new Set(parsed.length > 0 ? parsed : names);
-    game.textures.once(`removetexture-${texture.key}`, () => {
+    this.#animations = new LiveAnimations(game, texture, this.placeholders, this.#keys);
+    this.#knowsPivots = !Object.values(texture.frames).some(({ customData, customPivot }) => "pivot" in customData && !customPivot);
+    const onRemoved = (key) => {
+      if (key !== texture.key) return;
+      game.textures.off("removetexture", onRemoved);
       this.placeholders.destroy();
       this.#pictures.forEach(free);
-    });
+    };
+    game.textures.on("removetexture", onRemoved);
   }
   target(name, plays) {
     const texture = this.#texture;
     const { image = "", normalMap = "", scale } = pageData(texture);
     const objects = () => gameObjects(this.#game);
+    const unexplained = () => [...objects()].filter((object) => this.#animations.goneFrom(object) === void 0);
     const pages = texture.customData.textures?.flatMap((page) => page.image ?? []) ?? [image];
     return {
       identity: { name, hints: [texture.key, image], keys: [...this.#keys], pages },
       scale: Number(/@([\d.]+)x/.exec(image)?.[1] ?? scale ?? 1),
       alive: () => texture.manager !== null,
-      missing: () => [...this.placeholders.missing(objects), ...this.#animations.missing(objects)],
+      missing: () => [...this.placeholders.missing(unexplained), ...this.#animations.missing(objects)],
       decoding: ({ premultiplied }) => premultiplied && this.#knowsAlpha ? "restore" : "straight",
       chooseMap: (available) => {
         if (texture.dataSource.length === 0) return void 0;
@@ -1903,6 +2258,12 @@ var LiveTexture = class {
         this.#apply(change, plays);
       }
     };
+  }
+  /** Brings the game's animations up to date, also those that it has made since the last change. */
+  animate(plays) {
+    const awaited = plays.missing().map(({ name }) => name);
+    this.#animations.apply(() => gameObjects(this.#game), awaited);
+    plays.resume();
   }
   #apply({ manifest, previous, pages, mapPages }, plays) {
     const texture = this.#texture;
@@ -1921,10 +2282,8 @@ var LiveTexture = class {
     }
     for (const object of objects) refreshObject(object, texture, looks);
     if (manifest === previous) return;
-    this.#animations.apply(manifest, previous, had, objects);
-    const awaited = new Set(plays.missing().map(({ name }) => name));
-    for (const run of manifest.animations) if (awaited.has(run.name) && !isStill(run)) this.#animations.create(run);
-    plays.resume();
+    this.#animations.take(manifest, had);
+    this.animate(plays);
   }
   #placeFrames(manifest) {
     const texture = this.#texture;
@@ -1932,7 +2291,7 @@ var LiveTexture = class {
     for (const frame of manifest.frames) {
       const source = texture.source[frame.page];
       const live = this.#list(frame.key);
-      if (live && source) place(live, frame, source);
+      if (live && source) place(live, this.#knowsPivots ? frame : { ...frame, pivot: void 0 }, source);
     }
     for (const key of this.#keys) if (!keys.has(key)) this.placeholders.retire(key);
     this.#keys = keys;
@@ -1952,8 +2311,8 @@ function pageData({ customData }) {
 function place(live, frame, source) {
   const { width, height } = uprightSize(frame);
   const { offset, pivot, nineSlice, rotated } = frame;
-  Object.assign(live, { source, sourceIndex: frame.page, rotated });
-  Object.assign(live, { customPivot: pivot !== void 0, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
+  moveFrame(live, source, frame.page);
+  Object.assign(live, { rotated, customPivot: pivot !== void 0, pivotX: pivot?.x ?? 0, pivotY: pivot?.y ?? 0 });
   live.setSize(width, height, frame.frame.x, frame.frame.y);
   live.setTrim(frame.source.width, frame.source.height, offset.x, offset.y, width, height);
   Object.assign(live.data, { trim: frame.trimmed, scale9: false, is3Slice: false });
@@ -1961,7 +2320,7 @@ function place(live, frame, source) {
   if (rotated) live.updateUVsInverted();
   if (nineSlice) {
     const { left, top, right, bottom } = nineSlice;
-    live.setScale9(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
+    live.setScale9?.(left, top, frame.source.width - left - right, frame.source.height - top - bottom);
   }
 }
 
@@ -1970,40 +2329,40 @@ var gpuEncodings = /* @__PURE__ */ new Map([
   ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
   ["astc", { webGL: "WEBGL_compressed_texture_astc", webGPU: "texture-compression-astc" }]
 ]);
-function isGPUTexture(file) {
-  return /\.ktx2?$/.test(file);
+function isGPUTexture(file2) {
+  return /\.ktx2?$/.test(file2);
 }
 async function loadBest({ image, images = {} }, device, where, load) {
-  const preferred = Object.entries(images).filter(([, file]) => file !== image);
+  const preferred = Object.entries(images).filter(([, file2]) => file2 !== image);
   const fallbackEncoding = /\.(\w+)\.ktx2?$/.exec(image)?.[1] ?? "";
   const files = [...preferred, [fallbackEncoding, image]].flatMap(
-    ([encoding, file]) => canDraw(device, encoding, file) ? file : []
+    ([encoding, file2]) => canDraw(device, encoding, file2) ? file2 : []
   );
   const last = files.pop();
   if (last === void 0) {
     throw new Error(`${where}: ${image} cannot be drawn here; end the atlas's image list with "png8" or "png" to fall back on`);
   }
-  for (const file of files) {
+  for (const file2 of files) {
     try {
-      return await load(file);
+      return await load(file2);
     } catch {
       continue;
     }
   }
   return load(last);
 }
-function canDraw({ gl, features }, encoding, file) {
-  if (!isGPUTexture(file)) return true;
+function canDraw({ gl, features }, encoding, file2) {
+  if (!isGPUTexture(file2)) return true;
   const needs = gpuEncodings.get(encoding);
-  if (!needs || file.endsWith(".ktx2")) return false;
+  if (!needs || file2.endsWith(".ktx2")) return false;
   return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
 }
 
 // src/phaser/ktx.ts
 var signature = "\xABKTX 11\xBB\r\n\n";
 var offsets = { internalFormat: 28, width: 36, height: 40, levels: 56, keysLength: 60, keys: 64 };
-function parseKTX(buffer, file) {
-  const damaged = () => new Error(`${file}: not a whole KTX 1 texture; run packrat build again`);
+function parseKTX(buffer, file2) {
+  const damaged = () => new Error(`${file2}: not a whole KTX 1 texture; run packrat build again`);
   const view = new DataView(buffer);
   const number = (at2) => {
     if (at2 + 4 > buffer.byteLength) throw damaged();
@@ -2057,15 +2416,15 @@ function turned(frame, uvs) {
 function loadAtlas(scene, key, url) {
   const { load, sys } = scene;
   if (Object.hasOwn(sys.game.textures.list, key)) return;
-  const takeOver = (_key, _type, _loader, file) => {
-    file.onProcess = () => {
-      addAtlas(sys.game, key, new URL(file.src, document.baseURI), file.xhrLoader.responseText).then(
+  const takeOver = (_key, _type, _loader, file2) => {
+    file2.onProcess = () => {
+      addAtlas(sys.game, key, new URL(file2.src, document.baseURI), file2.xhrLoader.responseText).then(
         () => {
-          file.onProcessComplete();
+          file2.onProcessComplete();
         },
         (error) => {
           console.error(error);
-          file.onProcessError();
+          file2.onProcessError();
         }
       );
     };
@@ -2076,12 +2435,12 @@ function loadAtlas(scene, key, url) {
 }
 async function addAtlas(game, key, url, text) {
   const entries = parseEntries(text, shown(url));
-  const beside = (file) => Object.assign(new URL(file, url), { search: url.search });
+  const beside = (file2) => Object.assign(new URL(file2, url), { search: url.search });
   const loadPage = (entry) => {
     const compressible = entry.premultiplied && !(entry.normalMap && isBottomUp(game));
-    return loadBest(entry, compressible ? { gl: game.renderer?.gl } : {}, shown(url), async (file) => {
-      if (isGPUTexture(file)) return parseKTX(await (await request(beside(file))).arrayBuffer(), shown(beside(file)));
-      return entry.premultiplied ? fetchPicture(beside(file), "restore") : fetchImage(beside(file));
+    return loadBest(entry, compressible ? { gl: game.renderer?.gl } : {}, shown(url), async (file2) => {
+      if (isGPUTexture(file2)) return parseKTX(await (await request(beside(file2))).arrayBuffer(), shown(beside(file2)));
+      return entry.premultiplied ? fetchPicture(beside(file2), "restore") : fetchImage(beside(file2));
     });
   };
   const [pages, normalMaps] = await Promise.all([
@@ -2092,8 +2451,8 @@ async function addAtlas(game, key, url, text) {
   const texture = game.textures.addAtlasJSONArray(key, pages, entries, normalMaps.length > 0 ? normalMaps : void 0);
   for (const source of [...texture?.source ?? [], ...texture?.dataSource ?? []]) applySampling(game, source, entries[0] ?? {});
 }
-function parseEntries(text, file) {
-  const wrong = `${file}: not a Phaser atlas; list "phaser" in the atlas's formats and load its atlas.phaser.json`;
+function parseEntries(text, file2) {
+  const wrong = `${file2}: not a Phaser atlas; list "phaser" in the atlas's formats and load its atlas.phaser.json`;
   let json;
   try {
     json = JSON.parse(text);
@@ -2113,6 +2472,7 @@ async function fetchImage(url) {
 
 // src/phaser/index.ts
 var liveTextures = /* @__PURE__ */ new WeakMap();
+var loadsByGame = /* @__PURE__ */ new WeakMap();
 var sessions = /* @__PURE__ */ new WeakMap();
 function hotReload(gameOrScene, options = {}) {
   const game = gameOrScene.sys?.game ?? gameOrScene;
@@ -2121,7 +2481,16 @@ function hotReload(gameOrScene, options = {}) {
   sessions.set(game, session);
   if (!session.hasAddress) return session;
   claimPage();
-  const plays = new Plays(game);
+  let isAdopting = false;
+  const adoptAnimations = () => {
+    if (isAdopting) return;
+    isAdopting = true;
+    queueMicrotask(() => {
+      for (const texture of Object.values(game.textures.list)) liveTextures.get(texture)?.animate(plays);
+      isAdopting = false;
+    });
+  };
+  const plays = new Plays(game, adoptAnimations);
   const names = new Map(Object.entries(options.textures ?? {}).map(([name, key]) => [key, name]));
   const follow = (texture) => {
     if (!names.has(texture.key) && !LiveTexture.isAtlas(texture)) return;
@@ -2137,8 +2506,10 @@ function hotReload(gameOrScene, options = {}) {
     Object.values(game.textures.list).forEach(follow);
   };
   const isPage = (key) => game.textures.list[key]?.customData.meta?.app === "packrat";
-  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, isPage) });
-  session.onStop(noteLoadedFiles(game));
+  const loads = loadsByGame.get(game) ?? new Loads(game);
+  loadsByGame.set(game, loads);
+  session.discover({ scan, missing: () => plays.missing(), replaceFile: fileReplacer(game, loads, isPage) });
+  session.onStop(loads.watch());
   const followAdded = (_key, texture) => {
     follow(texture);
   };
@@ -2146,9 +2517,11 @@ function hotReload(gameOrScene, options = {}) {
     session.stop();
   };
   game.textures.on("addtexture", followAdded);
+  game.anims.on("add", adoptAnimations);
   game.events.once("destroy", stop);
   session.onStop(() => {
     game.textures.off("addtexture", followAdded);
+    game.anims.off("add", adoptAnimations);
     game.events.off("destroy", stop);
     plays.stop();
   });

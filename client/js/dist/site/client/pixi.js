@@ -227,12 +227,11 @@ var Daemon = class {
   #files = /* @__PURE__ */ new Map();
   #pushed = new Pushed();
   #connected = false;
-  #wasAway = false;
   #socket;
   #timer;
   #delay = firstRetry;
   #heard = 0;
-  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
   constructor(url, finder) {
     this.#address = daemonAddress(url);
     this.#finder = finder;
@@ -252,10 +251,6 @@ var Daemon = class {
   /** The outputs of the groups of files. */
   get files() {
     return [...this.#files.values()];
-  }
-  /** Whether the daemon has ever failed to answer. */
-  get wasAway() {
-    return this.#wasAway;
   }
   /** The errors that stand; none while offline. */
   get errors() {
@@ -334,11 +329,33 @@ var Daemon = class {
     const hello = await this.#status();
     if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
+  /**
+   * Returns the names of the groups of files, empty ones too.
+   * @internal
+   */
+  async groups() {
+    const overview = await this.#get("/inspect");
+    return overview?.files?.map(({ name }) => name) ?? [];
+  }
+  /**
+   * Returns the files that were written or removed since the web page began to load, or undefined if there is no answer.
+   * @internal
+   */
+  async filesSinceLoad() {
+    const groups = new Set(this.files.map(({ group }) => group));
+    if (groups.size === 0) return [];
+    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
+    for (const group of groups) query.append("want", group);
+    return (await this.#get(`/follow?${String(query)}`))?.files;
+  }
   async #status() {
+    const message = await this.#get("/status");
+    return message?.type === "hello" ? message : void 0;
+  }
+  async #get(path) {
     try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
+      return await (await request(this.resolve(path), { cache: "no-store", signal: this.#closing.signal })).json();
     } catch {
       return void 0;
     }
@@ -357,6 +374,7 @@ var Daemon = class {
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (!finder) url.searchParams.set("tool", "");
     if (found.project !== void 0) url.searchParams.set("project", found.project);
     const socket = this.#socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
@@ -372,7 +390,6 @@ var Daemon = class {
     if (finder) void this.#watch(socket, finder);
   }
   #retry() {
-    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }
@@ -429,16 +446,54 @@ function sameFailure(a, b) {
   return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
 }
 
+// src/live/requests.ts
+function watchRequests(listener, signal) {
+  const note = (entries) => {
+    for (const entry of entries) {
+      if (/^https?:/.test(entry.name) && !/\/blob\/|\/(status|follow|inspect)(\?|$)/.test(entry.name)) listener(entry);
+    }
+  };
+  note(performance.getEntriesByType("resource"));
+  const observer = new PerformanceObserver((list) => {
+    note(list.getEntries());
+  });
+  observer.observe({ type: "resource" });
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+  });
+}
+function isServed(response) {
+  return response.ok && !response.headers.get("Content-Type")?.includes("html");
+}
+function isCode(url) {
+  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
+}
+function fileName(url) {
+  return plainPath(url).replace(/.*\//, "");
+}
+function plainPath(url) {
+  const path = url.replace(/[?#].*/, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
 // src/live/files.ts
 var newerSaveWait = 1e3;
+var unknown = "";
+var told = /* @__PURE__ */ new Map();
 var FileFollower = class {
   /** Set by an adapter that replaces files itself. It runs before the game is told. */
   replacer;
   #daemon;
   #onFile;
   #unsubscribe;
-  /** Undefined while the game may be taken to have loaded what the daemon will list. */
+  /** What the game has, or is about to be told of. It is undefined until a daemon has listed its files. */
   #files;
+  /** The first list, until the daemon has said which of those files the game may have loaded too early. */
+  #assumed;
   /** The project that `#files` are of. */
   #project;
   #queue = Promise.resolve();
@@ -447,8 +502,7 @@ var FileFollower = class {
   constructor(daemon, onFile) {
     this.#daemon = daemon;
     this.#onFile = onFile;
-    if (daemon.connected) this.#files = byID(daemon.files);
-    this.#project = daemon.project;
+    if (daemon.connected) this.#take(daemon.files, daemon.project);
     this.#unsubscribe = daemon.subscribe((event) => {
       this.#hear(event);
     });
@@ -459,13 +513,30 @@ var FileFollower = class {
   }
   #hear(event) {
     if (event.type === "file") this.#note(event, event.url);
-    if (event.type !== "hello") return;
-    const listed = byID(event.files ?? []);
-    if (this.#files && event.project !== this.#project) this.#files = /* @__PURE__ */ new Map();
-    this.#files ??= this.#daemon.wasAway ? /* @__PURE__ */ new Map() : listed;
-    this.#project = event.project;
+    if (event.type === "hello") this.#take(event.files ?? [], event.project);
+  }
+  #take(files, project) {
+    const listed = byID(files);
+    if (!this.#files) [this.#files, this.#assumed] = [listed, new Map(listed)];
+    else if (project !== this.#project) [this.#files, this.#assumed] = [/* @__PURE__ */ new Map(), void 0];
+    this.#project = project;
     for (const [id2, file] of this.#files) if (!listed.has(id2)) this.#note(file, void 0);
     for (const file of listed.values()) this.#note(file, file.url);
+    if (this.#assumed) void this.#catchUp();
+  }
+  async #catchUp() {
+    const changed = await this.#daemon.filesSinceLoad();
+    const assumed = this.#assumed;
+    if (!changed || !assumed) return;
+    this.#assumed = void 0;
+    for (const file of changed) {
+      const id2 = fileID(file);
+      const first = assumed.get(id2);
+      const isOvertaken = this.#files?.get(id2) !== first;
+      if (isOvertaken || told.has(id2) && told.get(id2) === first?.url) continue;
+      this.#files?.set(id2, { ...file, url: unknown });
+      this.#note(file, first?.url);
+    }
   }
   #note(file, url) {
     const id2 = fileID(file);
@@ -482,7 +553,7 @@ var FileFollower = class {
       const vouched = this.#project === void 0 || await this.#daemon.vouch(true);
       if (!isNewest()) return;
       if (!vouched) {
-        files.set(id2, { group, path, url: "" });
+        files.set(id2, { group, path, url: unknown });
         return;
       }
       const content = url === void 0 ? void 0 : this.#daemon.resolve(url);
@@ -493,7 +564,9 @@ var FileFollower = class {
         await this.#superseded(isNewest);
         if (isNewest()) console.warn(`packrat: cannot reload ${path}:`, error);
       }
-      if (isNewest()) this.#onFile({ group, path, url: content?.href });
+      if (!isNewest() || !this.#onFile) return;
+      told.set(id2, url);
+      this.#onFile({ group, path, url: content?.href });
     };
     this.#queue = this.#queue.then(tell).catch(reportError);
   }
@@ -515,22 +588,14 @@ function fileAt(url, files) {
   const fitting = [...files].filter(({ path }) => endsWith(url, path));
   const longest = Math.max(...fitting.map(({ path }) => path.length));
   const best = fitting.filter(({ path }) => path.length === longest);
-  const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url).includes(`/${group}/`));
+  const named = best.length === 1 ? best : best.filter(({ group }) => pathOf(url).includes(`/${group}/`));
   return named.length === 1 ? named[0] : void 0;
 }
 function endsWith(url, path) {
-  return plainPath(url).endsWith(`/${path}`);
+  return pathOf(url).endsWith(`/${path}`);
 }
-function plainPath(url) {
-  const path = `/${url.replace(/[?#].*/, "")}`;
-  try {
-    return withoutHash(decodeURIComponent(path));
-  } catch {
-    return withoutHash(path);
-  }
-}
-function withoutHash(path) {
-  return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+function pathOf(url) {
+  return `/${plainPath(url)}`.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
 }
 
 // src/live/match.ts
@@ -634,6 +699,11 @@ var Follower = class {
   }
   get #active() {
     return !this.#stopping.signal.aborted && !this.unloaded;
+  }
+  /** Reports whether the game loaded frames that may be of an atlas which the daemon does not list, or with no `atlas`, any frames. */
+  mayShow(atlas) {
+    const { name, hints, keys } = this.#target.identity;
+    return keys.length > 0 && (atlas === void 0 || (name === void 0 ? hints.flatMap(words) : [name]).includes(atlas));
   }
   /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
   missing() {
@@ -758,8 +828,94 @@ function buildPage(plan, held, arrived, patchable) {
   return { picture: page, replaced: false, patches };
 }
 
-// src/live/evidence.ts
+// src/live/notices.ts
+var mostExamples = 3;
+function failureNotice({ atlas, group = "", file, line, message }) {
+  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
+}
+function missingNotice({ kind, name }, atlas) {
+  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
+  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
+  return { kind: "missing", place: name, message };
+}
+function absentNotice(group, path) {
+  const message = `The game asks for this file, but the group "${group}" does not have it. Restore it, or correct the name in the game.`;
+  return { kind: "missing", place: path, message };
+}
+var awayNotice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
+function repointedNotice(atlas, repointed) {
+  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
+  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+  return { kind: "change", place: atlas, message: lines.join("\n") };
+}
+
+// src/live/absences.ts
 var mostRequests = 4e3;
+var Absences = class {
+  #daemon;
+  #signal;
+  #seen = /* @__PURE__ */ new Set();
+  #unchecked = /* @__PURE__ */ new Set();
+  /** By URL. */
+  #absent = /* @__PURE__ */ new Map();
+  #groups;
+  #checks = Promise.resolve();
+  constructor(daemon, signal) {
+    this.#daemon = daemon;
+    this.#signal = signal;
+    watchRequests(({ name }) => {
+      this.noteRequest(name);
+    }, signal);
+    daemon.subscribe(({ type }) => {
+      if (type === "hello") this.#groups = void 0;
+      for (const url of this.#absent.keys()) this.#unchecked.add(url);
+      this.#checkSoon();
+    });
+  }
+  get notices() {
+    return [...this.#absent.values()].map(({ group, path }) => absentNotice(group, path));
+  }
+  /** Reports whether the game lacks a file of a group. */
+  concern(group) {
+    return [...this.#absent.values()].some((file) => file.group === group);
+  }
+  /** The web page's own requests are seen without this, but not those of a worker. */
+  noteRequest(requested) {
+    const url = requested.replace(/[?#].*/, "");
+    const isData = /^[^.].*\./.test(fileName(url)) && !isCode(url);
+    if (!isData || this.#seen.has(url) || this.#seen.size >= mostRequests) return;
+    this.#seen.add(url);
+    this.#unchecked.add(url);
+    this.#checkSoon();
+  }
+  #checkSoon() {
+    this.#checks = this.#checks.then(() => this.#check()).catch(reportError);
+  }
+  async #check() {
+    if (!this.#daemon.connected || this.#unchecked.size === 0) return;
+    const groups = await (this.#groups ??= this.#daemon.groups());
+    for (const url of this.#unchecked) {
+      this.#unchecked.delete(url);
+      const path = plainPath(new URL(url).pathname);
+      const group = groups.find((name) => path.includes(`/${name}/`));
+      if (group !== void 0 && !fileAt(url, this.#daemon.files) && await this.#isLacking(url)) {
+        this.#absent.set(url, { group, path: path.slice(path.indexOf(`/${group}/`) + `/${group}/`.length) });
+      } else {
+        this.#absent.delete(url);
+      }
+    }
+  }
+  /** Only the game's own server is asked again, and no answer proves nothing. */
+  async #isLacking(url) {
+    if (new URL(url).origin !== location.origin) return false;
+    const response = await fetch(url, { method: "HEAD", cache: "no-store", signal: this.#signal }).catch(() => void 0);
+    return response !== void 0 && (response.status === 404 || response.ok && !isServed(response));
+  }
+};
+
+// src/live/evidence.ts
+var mostRequests2 = 4e3;
 var mostFiles = 8;
 var largestFile = 4 << 20;
 var Evidence = class {
@@ -773,20 +929,9 @@ var Evidence = class {
   #signal;
   constructor(signal) {
     this.#signal = signal;
-    const note = (entries) => {
-      for (const { name, decodedBodySize } of entries) {
-        const wanted = /^https?:/.test(name) && !/\/blob\/|\/status(\?|$)/.test(name);
-        if (wanted && this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
-      }
-    };
-    note(performance.getEntriesByType("resource"));
-    const observer = new PerformanceObserver((list) => {
-      note(list.getEntries());
-    });
-    observer.observe({ type: "resource" });
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-    });
+    watchRequests(({ name, decodedBodySize }) => {
+      if (this.#requested.size < mostRequests2) this.#requested.set(name, decodedBodySize);
+    }, signal);
   }
   /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
   async remember(holdings) {
@@ -862,22 +1007,11 @@ var Evidence = class {
     const attempt = `${url} ${state}`;
     if (this.#failed.has(attempt)) return void 0;
     const response = await fetch(url, { cache: "no-store", signal: this.#signal }).catch(() => void 0);
-    if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+    if (response && isServed(response)) return response;
     this.#failed.add(attempt);
     return void 0;
   }
 };
-function isCode(url) {
-  return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url));
-}
-function fileName(url) {
-  const name = url.replace(/[?#].*/, "").replace(/.*\//, "");
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
-}
 
 // src/live/finder.ts
 var Rank = { Foreign: 0, Unproven: 1, Failing: 2, Named: 3, Earlier: 4, Current: 5 };
@@ -1068,23 +1202,6 @@ function refusalOf({ address, rank, covers }) {
   return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
 }
 
-// src/live/notices.ts
-var mostExamples = 3;
-function failureNotice({ atlas, group = "", file, line, message }) {
-  return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
-}
-function missingNotice({ kind, name }, atlas) {
-  const lack = atlas === void 0 ? "no loaded atlas has it" : `the atlas "${atlas}" does not have it`;
-  const message = `The game asks for this ${kind}, but ${lack}. Restore its art, or correct the name in the game.`;
-  return { kind: "missing", place: name, message };
-}
-function repointedNotice(atlas, repointed) {
-  const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
-  if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
-  lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
-  return { kind: "change", place: atlas, message: lines.join("\n") };
-}
-
 // src/live/overlay.ts
 var style = `
   :host { all: initial; }
@@ -1105,9 +1222,11 @@ var style = `
 var mostShown = 20;
 var headings = {
   failure: "packrat: the game shows the last art that built",
+  unbuilt: "packrat: the game lacks art that has never built",
   missing: "packrat: the game asks for art that does not exist",
   change: "packrat: frames were renumbered",
-  stranger: "packrat: the game does not reload"
+  stranger: "packrat: the game does not reload",
+  away: "packrat: the game does not reload"
 };
 var Overlay = class {
   #host;
@@ -1128,7 +1247,7 @@ var Overlay = class {
       host.remove();
     };
     const panel = element("section", element("h2", headings[first.kind]), dismiss);
-    panel.role = first.kind === "change" ? "status" : "alert";
+    panel.role = first.kind === "change" || first.kind === "away" ? "status" : "alert";
     for (const { place: place2, message } of notices.slice(0, mostShown)) {
       panel.append(element("p", element("b", place2), "\n", message));
     }
@@ -1149,14 +1268,19 @@ function element(tag, ...children) {
 
 // src/live/link.ts
 var links = /* @__PURE__ */ new Map();
+var restartTime = 5e3;
 var Link = class _Link {
   daemon;
+  absences;
+  #closing = new AbortController();
   #address;
   #finder;
   #overlay = new Overlay();
   #users = /* @__PURE__ */ new Set();
   /** By atlas. Each stands until that atlas changes again. */
   #repointed = /* @__PURE__ */ new Map();
+  /** When the daemon that the game followed went away. */
+  #lost;
   /** `address` is the one that the game gave, if any. */
   static join(address, user) {
     const link = links.get(address) ?? new _Link(address);
@@ -1169,6 +1293,7 @@ var Link = class _Link {
     const where = whereabouts(address);
     this.#finder = where && new Finder(where, () => [...this.#users].flatMap((user) => user.holdings()));
     this.daemon = new Daemon(address, this.#finder);
+    this.absences = where && typeof location !== "undefined" ? new Absences(this.daemon, this.#closing.signal) : void 0;
     this.daemon.subscribe((event) => {
       this.#hear(event);
       this.refreshOverlay();
@@ -1179,25 +1304,40 @@ var Link = class _Link {
     this.#users.delete(user);
     this.refreshOverlay();
     if (this.#users.size > 0) return;
+    this.#closing.abort();
     this.daemon.close();
     links.delete(this.#address);
   }
   refreshOverlay() {
     const users = [...this.#users].filter((user) => user.wantsOverlay);
+    this.#overlay.show(users.length > 0 ? this.#notices(users) : []);
+  }
+  #notices(users) {
     const refusal = this.#finder?.refusal;
-    if (users.length > 0 && refusal !== void 0) {
-      this.#overlay.show([{ kind: "stranger", place: "daemon", message: refusal }]);
-      return;
-    }
-    if (users.length === 0 || !this.daemon.connected) {
-      this.#overlay.show([]);
-      return;
-    }
-    const failures = this.daemon.errors.map(failureNotice);
-    this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+    if (refusal !== void 0) return [{ kind: "stranger", place: "daemon", message: refusal }];
+    if (!this.daemon.connected) return this.#lost !== void 0 && Date.now() - this.#lost > restartTime ? [awayNotice] : [];
+    const unbuilt = this.daemon.errors.filter((failure) => !this.#hasBuilt(failure));
+    return [
+      ...unbuilt.map((failure) => ({ ...failureNotice(failure), kind: "unbuilt" })),
+      ...this.daemon.errors.filter((failure) => !unbuilt.includes(failure)).map(failureNotice),
+      ...users.flatMap((user) => user.notices()),
+      ...this.absences?.notices ?? [],
+      ...this.#repointed.values()
+    ];
+  }
+  /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
+  #hasBuilt({ atlas, group }) {
+    const { atlases, files } = this.daemon;
+    const mayShow = (name) => [...this.#users].some((user) => user.mayShow(name));
+    if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
+    if (group) return files.some((file) => file.group === group) || this.absences?.concern(group) !== true;
+    return atlases.size > 0 || mayShow();
   }
   #hear(event) {
-    if (event.type === "offline") this.#repointed.clear();
+    if (event.type === "offline") {
+      this.#lost = Date.now();
+      this.#repointed.clear();
+    }
     if (event.type === "removed") this.#repointed.delete(event.atlas);
     if (event.type !== "atlas" || event.previous === event.revision) return;
     if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
@@ -1212,12 +1352,9 @@ function restartWhenBuilt(daemon, followed) {
   if (typeof document === "undefined") return () => void 0;
   const stopping = new AbortController();
   const requested = /* @__PURE__ */ new Set();
-  const observer = new PerformanceObserver((entries) => {
-    for (const { name } of entries.getEntries()) {
-      if (/\.json(\?|$)/.test(name) && !name.includes("/blob/")) requested.add(name);
-    }
-  });
-  observer.observe({ type: "resource", buffered: true });
+  watchRequests(({ name }) => {
+    if (/\.json(\?|$)/.test(name)) requested.add(name);
+  }, stopping.signal);
   const restartFor = async (atlas) => {
     const names = await followed();
     if (names.includes(atlas)) return;
@@ -1237,7 +1374,6 @@ function restartWhenBuilt(daemon, followed) {
   });
   return () => {
     stopping.abort();
-    observer.disconnect();
     unsubscribe();
   };
 }
@@ -1268,7 +1404,7 @@ var Session = class {
     this.hasAddress = address !== void 0;
     this.#options = options;
     this.#link = Link.join(options.url === void 0 ? void 0 : address, this);
-    this.#files = new FileFollower(this.#link.daemon, (change) => options.onFile?.(change));
+    this.#files = new FileFollower(this.#link.daemon, options.onFile);
     if (!this.hasAddress) return;
     const { daemon } = this.#link;
     const look = () => {
@@ -1296,6 +1432,9 @@ var Session = class {
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
     return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
+  mayShow(atlas) {
+    return [...this.#followers.values()].some((follower) => follower.mayShow(atlas));
+  }
   holdings() {
     this.#discovery?.scan();
     return [...this.#followers.values()].flatMap((follower) => follower.unloaded ? [] : follower.holding);
@@ -1314,8 +1453,15 @@ var Session = class {
   /** Looks into an engine now, and from time to time while a daemon is there. */
   discover(discovery) {
     this.#discovery = discovery;
-    this.#files.replacer = discovery.replaceFile;
+    this.#files.replacer = async (content, isFile) => {
+      const outcome = await discovery.replaceFile(content, isFile);
+      if (outcome === "too late" && this.#options.restart !== false && !this.#stopped) location.reload();
+    };
     discovery.scan();
+  }
+  /** Tells of a load that failed out of the web page's sight, as in a worker. */
+  noteFailedLoad(url) {
+    this.#link.absences?.noteRequest(url);
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {
@@ -1562,15 +1708,31 @@ function patch(renderer, source, patches) {
 }
 
 // src/pixi/files.ts
+var failures = /* @__PURE__ */ new WeakMap();
+function noteFailedLoads(assets, onFailure) {
+  const failed = failures.get(assets) ?? /* @__PURE__ */ new Set();
+  failures.set(assets, failed);
+  const loader = assets.loader;
+  return intercept(loader, "_getLoadPromiseAndParser", (load) => (url, ...rest) => {
+    const loading = load.call(loader, url, ...rest);
+    failed.delete(url);
+    loading.promise.catch(() => {
+      failed.add(url);
+      onFailure(url);
+    });
+    return loading;
+  });
+}
 function fileReplacer(assets, views, isPage) {
   return async (content, isFile) => {
     for (const [url, { promise }] of Object.entries(assets.loader.promiseCache)) {
       if (!isFile(url)) continue;
-      const asset = await promise;
+      const asset = await promise.catch(() => void 0);
       if (isPicture(asset) && !isPage(asset)) await replaceTexture(asset, content, views);
       else if (isSound(asset)) await replaceSound(asset, content);
       else if (Array.isArray(asset) || isPlainObject(asset)) refillJSON(asset, await (await request(content)).json());
     }
+    return [...failures.get(assets) ?? []].some(isFile) ? "too late" : "done";
   };
 }
 function isPicture(asset) {
@@ -1607,6 +1769,9 @@ var Misses = class {
   #names = { frame: /* @__PURE__ */ new Set(), animation: /* @__PURE__ */ new Set() };
   add(kind, name) {
     if (this.#names[kind].size < mostRemembered) this.#names[kind].add(name);
+  }
+  forget(kind, name) {
+    this.#names[kind].delete(name);
   }
   /** Forgets the names that exist by now, and returns the others. */
   remaining(exists) {
@@ -2117,6 +2282,11 @@ function hotReload(app, assets, options = {}) {
   };
   const isPage = ({ source }) => [...cachedSheets(assets).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
   session.discover({ scan, missing: () => lookups.missing(), replaceFile: fileReplacer(assets, views, isPage) });
+  session.onStop(
+    noteFailedLoads(assets, (url) => {
+      session.noteFailedLoad(url);
+    })
+  );
   session.onStop(
     intercept(assets.cache, "set", (set) => (key, value) => {
       set.call(assets.cache, key, value);

@@ -86,12 +86,18 @@ var Hero = class {
   respawn(start) {
     [this.#x, this.#y, this.#fall] = [start.x, start.y - height, 0];
   }
+  /** Finds a place in a level that has changed: on top of whatever covers the hero, or else at the start. */
+  settle(level) {
+    if (this.#x + halfWidth > level.width) this.respawn(level.start);
+    while (this.#touchesWall(level, this.#x - halfWidth + 1) || this.#touchesWall(level, this.#x + halfWidth - 1)) {
+      [this.#y, this.#fall] = [level.rowTop(this.#y - sole), 0];
+    }
+  }
   /** Moves on by `dt` seconds, which must be too few to cross a tile in. */
   step(level, dt, now, { left, right, jump }) {
     const way = Number(right) - Number(left);
     const x = this.#x + way * speed * dt;
-    const blocked = [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x + way * halfWidth, this.#y - up)));
-    if (!blocked) this.#x = x;
+    if (!this.#touchesWall(level, x + way * halfWidth)) this.#x = x;
     if (jump && this.#airborne < grace && this.#fall >= 0) this.#fall = -leap;
     this.#fall += gravity * dt * (this.#fall < 0 && !jump ? 2.5 : 1);
     this.#descend(level, dt);
@@ -99,6 +105,9 @@ var Hero = class {
     if (name !== this.thing.name) Object.assign(this.thing, { name, since: now });
     if (way !== 0) this.thing.flipped = way < 0;
     Object.assign(this.thing, { x: Math.round(this.#x), y: Math.round(this.#y) });
+  }
+  #touchesWall(level, x) {
+    return [sole, height / 2, height].some((up) => "#x".includes(level.cellAt(x, this.#y - up)));
   }
   /** Lands only on a top edge, and only from above, so that planks let a jump through. */
   #descend(level, dt) {
@@ -186,11 +195,12 @@ var Game = class {
     this.#controls = controls;
     this.#onCollect = onCollect;
   }
-  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its place and its score. */
+  /** Takes a version of level.txt. The game begins with the first, and later the hero keeps its score, and its place if that is free. */
   async readLevel(content) {
     const level = new Level(await content.text());
     if (level.width === 0) return;
     if (!this.#level) this.#hero.respawn(level.start);
+    this.#hero.settle(level);
     this.#level = level;
     this.#treasure = level.treasure(this.now);
   }

@@ -1023,6 +1023,11 @@ var Follower = class {
   get #active() {
     return !this.#stopping.signal.aborted && !this.unloaded;
   }
+  /** Reports whether the game loaded frames that may be of an atlas which the daemon does not list, or with no `atlas`, any frames. */
+  mayShow(atlas) {
+    const { name, hints, keys } = this.#target.identity;
+    return keys.length > 0 && (atlas === void 0 || (name === void 0 ? hints.flatMap(words) : [name]).includes(atlas));
+  }
   /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
   missing() {
     return this.#held && this.#active ? this.#target.missing() : [];
@@ -2718,12 +2723,11 @@ var Daemon = class {
   #files = /* @__PURE__ */ new Map();
   #pushed = new Pushed();
   #connected = false;
-  #wasAway = false;
   #socket;
   #timer;
   #delay = firstRetry;
   #heard = 0;
-  /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+  /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
   constructor(url, finder) {
     this.#address = daemonAddress(url);
     this.#finder = finder;
@@ -2743,10 +2747,6 @@ var Daemon = class {
   /** The outputs of the groups of files. */
   get files() {
     return [...this.#files.values()];
-  }
-  /** Whether the daemon has ever failed to answer. */
-  get wasAway() {
-    return this.#wasAway;
   }
   /** The errors that stand; none while offline. */
   get errors() {
@@ -2825,11 +2825,33 @@ var Daemon = class {
     const hello = await this.#status();
     if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
   }
+  /**
+   * Returns the names of the groups of files, empty ones too.
+   * @internal
+   */
+  async groups() {
+    const overview = await this.#get("/inspect");
+    return overview?.files?.map(({ name }) => name) ?? [];
+  }
+  /**
+   * Returns the files that were written or removed since the web page began to load, or undefined if there is no answer.
+   * @internal
+   */
+  async filesSinceLoad() {
+    const groups = new Set(this.files.map(({ group }) => group));
+    if (groups.size === 0) return [];
+    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
+    for (const group of groups) query.append("want", group);
+    return (await this.#get(`/follow?${String(query)}`))?.files;
+  }
   async #status() {
+    const message = await this.#get("/status");
+    return message?.type === "hello" ? message : void 0;
+  }
+  async #get(path) {
     try {
-      const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-      const message = await response.json();
-      return message.type === "hello" ? message : void 0;
+      return await (await request(this.resolve(path), { cache: "no-store", signal: this.#closing.signal })).json();
     } catch {
       return void 0;
     }
@@ -2848,6 +2870,7 @@ var Daemon = class {
     const url = this.resolve("/ws");
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     url.searchParams.set("patches", "");
+    if (!finder) url.searchParams.set("tool", "");
     if (found.project !== void 0) url.searchParams.set("project", found.project);
     const socket = this.#socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
@@ -2863,7 +2886,6 @@ var Daemon = class {
     if (finder) void this.#watch(socket, finder);
   }
   #retry() {
-    this.#wasAway = true;
     this.#timer = setTimeout(() => void this.#open(), this.#delay);
     this.#delay = Math.min(this.#delay * 1.5, longestRetry);
   }

@@ -7,7 +7,7 @@ export type DaemonEvent = Message | {
 /** A connection to the daemon that mirrors its state and comes back by itself. */
 export declare class Daemon {
     #private;
-    /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+    /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
     constructor(url?: string | URL, finder?: Finder);
     get connected(): boolean;
     /** The ID of the project that was last connected to. */
@@ -16,8 +16,6 @@ export declare class Daemon {
     get atlases(): ReadonlyMap<string, Revision>;
     /** The outputs of the groups of files. */
     get files(): GroupFile[];
-    /** Whether the daemon has ever failed to answer. */
-    get wasAway(): boolean;
     /** The errors that stand; none while offline. */
     get errors(): readonly Failure[];
     /** Returns the URL, token included, of one of the daemon's paths. */

@@ -8,14 +8,17 @@ export interface FileChange {
     /** Where the new content is, token included. It is undefined for a file that was removed. */
     url: string | undefined;
 }
-/** Puts a file's new content into a game. `isFile` tells whether a URL that the game loaded is that file's. */
-export type Replacer = (content: URL, isFile: (loaded: string) => boolean) => Promise<void>;
-/** Tells a game of changed files, one at a time and in order, also of those that changed while the daemon was away. */
+/**
+ * Puts a file's new content into a game. `isFile` tells whether a URL that the game loaded is that file's.
+ * It is "too late" if the game failed to load the file, and has gone on or stopped with no place for it.
+ */
+export type Replacer = (content: URL, isFile: (loaded: string) => boolean) => Promise<"done" | "too late">;
+/** Tells a game of changed files, one at a time and in order, also of those that changed before it connected or while it was not. */
 export declare class FileFollower {
     #private;
     /** Set by an adapter that replaces files itself. It runs before the game is told. */
-    replacer: Replacer | undefined;
-    constructor(daemon: Daemon, onFile: (change: FileChange) => void);
+    replacer: ((...file: Parameters<Replacer>) => Promise<unknown>) | undefined;
+    constructor(daemon: Daemon, onFile?: (change: FileChange) => void);
     stop(): void;
 }
 /**

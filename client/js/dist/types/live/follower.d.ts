@@ -12,6 +12,8 @@ export declare class Follower {
     /** The atlas's name in packrat.toml, once it is known. */
     get name(): string | undefined;
     get holding(): Holding;
+    /** Reports whether the game loaded frames that may be of an atlas which the daemon does not list, or with no `atlas`, any frames. */
+    mayShow(atlas: string | undefined): boolean;
     /** Lists nothing until the target has taken a revision, which may bring what the game's files lacked. */
     missing(): Missing[];
     /** Returns the atlas's name, looking for it among the daemon's atlases if it is not known. */

@@ -1,3 +1,4 @@
+import { Absences } from "./absences.js";
 import { Daemon } from "./daemon.js";
 import type { Holding } from "./evidence.js";
 import { type Notice } from "./notices.js";
@@ -6,11 +7,14 @@ export interface LinkUser {
     readonly wantsOverlay: boolean;
     notices(): Notice[];
     holdings(): Holding[];
+    /** Reports whether the game has art that may be from an atlas, or with none given, any art. */
+    mayShow(atlas: string | undefined): boolean;
 }
 /** The connection and the overlay that every session with one daemon shares. */
 export declare class Link {
     #private;
     readonly daemon: Daemon;
+    readonly absences: Absences | undefined;
     /** `address` is the one that the game gave, if any. */
     static join(address: string | undefined, user: LinkUser): Link;
     private constructor();

@@ -9,7 +9,7 @@ export interface HotReloadOptions {
     url?: string | URL;
     /** Whether build errors, missing frames and renumbered keys show over the page. The default is true. */
     overlay?: boolean;
-    /** Whether the page reloads once an atlas that it could not load has built. The default is true. */
+    /** Whether the page reloads once an atlas or a file that it could not load has built. The default is true. */
     restart?: boolean;
     /** Called after an atlas in the game took a revision, the daemon's first included. */
     onUpdate?: (update: {
@@ -39,11 +39,14 @@ export declare class Session implements HotReload, LinkUser {
     constructor(options: HotReloadOptions);
     get wantsOverlay(): boolean;
     notices(): Notice[];
+    mayShow(atlas: string | undefined): boolean;
     holdings(): Holding[];
     /** Keeps `asset`, a game's object for an atlas, up to date, unless this session already does. */
     follow(asset: object, createTarget: () => Target): void;
     /** Looks into an engine now, and from time to time while a daemon is there. */
     discover(discovery: Discovery): void;
+    /** Tells of a load that failed out of the web page's sight, as in a worker. */
+    noteFailedLoad(url: string): void;
     /** Runs `cleanup` when the session stops. */
     onStop(cleanup: () => void): void;
     stop(): void;

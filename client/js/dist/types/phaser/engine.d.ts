@@ -7,7 +7,7 @@ export interface Game {
         list: Record<string, Texture>;
         addAtlasJSONArray(key: string, pages: object[], entries: object[], normalMaps?: object[]): Texture | null;
     };
-    anims: Animations & {
+    anims: Animations & Emitter & {
         exists(key: string): boolean;
         create(config: {
             key: string;
@@ -19,6 +19,7 @@ export interface Game {
     scene: {
         scenes: {
             sys: Systems;
+            load?: Loader;
         }[];
         systemScene?: Scene | null;
     };
@@ -27,7 +28,8 @@ export interface Game {
     };
     sound: {
         context?: AudioContext;
-        getAll(key: string): {
+        sounds: {
+            key: string;
             currentMarker: unknown;
         }[];
     };
@@ -50,13 +52,22 @@ export interface Loader extends Emitter {
     systems: {
         game: Game;
     } | null;
+    inflight: Set<LoaderFile> | {
+        entries: LoaderFile[];
+    };
+    isLoading(): boolean;
     text(key: string, url: string): unknown;
+    checkLoadQueue(): void;
     fileProcessComplete(file: LoaderFile): void;
 }
 export interface LoaderFile {
     type: string;
     key: string;
     src: string;
+    state: number;
+    multiFile?: {
+        files: LoaderFile[];
+    };
     xhrLoader: XMLHttpRequest;
     onProcess(): void;
     onProcessComplete(): void;
@@ -68,7 +79,7 @@ export interface Systems {
         list: GameObject[];
     };
     updateList?: {
-        getActive(): GameObject[];
+        getActive?(): GameObject[];
     };
     make?: {
         sprite(config: {
@@ -111,7 +122,7 @@ export interface Source {
     isPowerOf2: boolean;
     scaleMode: number;
     compressionAlgorithm: unknown;
-    glTexture: GLTexture | null;
+    glTexture: GLTexture | WebGLTexture | null;
     setFilter(mode: number): void;
     destroy(): void;
 }
@@ -153,14 +164,14 @@ export interface TextureFrame extends VerticalUVs {
     };
     setSize(width: number, height: number, x: number, y: number): void;
     setTrim(sourceWidth: number, sourceHeight: number, x: number, y: number, width: number, height: number): void;
-    setScale9(x: number, y: number, width: number, height: number): void;
+    setScale9?(x: number, y: number, width: number, height: number): void;
     updateUVs(): VerticalUVs;
     setCropUVs(...args: unknown[]): VerticalUVs;
     updateUVsInverted(): void;
     updateCropUVs(crop: unknown, flipX?: boolean, flipY?: boolean): void;
 }
 export interface Animations {
-    anims: {
+    anims?: {
         getArray(): Animation[];
     } | null;
 }
@@ -169,14 +180,17 @@ export interface FrameConfig {
     frame: string;
     duration: number;
 }
-export interface Animation {
+export interface Pace {
+    frameRate: number;
+    duration: number;
+    msPerFrame: number;
+}
+export interface Animation extends Pace {
     key: string;
     frames: AnimationFrame[];
-    frameRate: number;
     repeat: number;
     getFrames(textures: Game["textures"], frames: FrameConfig[]): AnimationFrame[];
     updateFrameSequence(): void;
-    calculateDuration(target: Animation | AnimationState, frames: number, duration: null, frameRate: number): void;
 }
 export interface AnimationFrame {
     textureFrame: string | number;
@@ -191,16 +205,19 @@ export interface AnimationFrame {
 export type PlayRequest = string | {
     key: PlayRequest;
 };
-export interface AnimationState extends Animations {
+type Start = (request: PlayRequest, ...rest: unknown[]) => unknown;
+export interface AnimationState extends Animations, Pace {
     parent: GameObject | null;
     animationManager: unknown;
-    exists(key: string): boolean;
+    exists?(key: string): boolean;
     play(request: PlayRequest): unknown;
-    startAnimation(request: PlayRequest): unknown;
+    /** Before 3.50 this and `repeat` have the names with an underscore. */
+    startAnimation: Start;
+    _startAnimation: Start;
     currentAnim: Animation | null;
     currentFrame: AnimationFrame | null;
-    frameRate: number;
     repeat: number;
+    _repeat?: number;
     repeatCounter: number;
 }
 export interface GameObject {
@@ -215,7 +232,7 @@ export interface GameObject {
     flipY?: boolean;
     isCropped?: boolean;
     _crop?: unknown;
-    setFrame?(frame: TextureFrame | string): void;
+    setFrame?(name: string): void;
     setSizeToFrame?(): void;
     setOrigin?(x: number, y: number): void;
     updateDisplayOrigin?(): void;
@@ -230,3 +247,4 @@ export interface GameObject {
     dirty?: boolean;
     updateTileTexture?(): void;
 }
+export {};

@@ -20,6 +20,8 @@ export declare class Placeholders {
     retire(key: string): void;
     /** Puts a placeholder back into the texture, if there is one of that name. */
     revive(key: string): TextureFrame | undefined;
+    /** Forgets that names were asked for, because that was on behalf of an animation which speaks for itself. */
+    excuse(keys: string[]): void;
     /** Lists the names that were asked for, or that one of `objects` shows. */
     missing(objects: () => Iterable<GameObject>): Missing[];
     destroy(): void;

@@ -10,4 +10,6 @@ export declare class LiveTexture {
     static isAtlas(texture: Texture): boolean;
     constructor(game: Game, texture: Texture);
     target(name: string | undefined, plays: Plays): Target;
+    /** Brings the game's animations up to date, also those that it has made since the last change. */
+    animate(plays: Plays): void;
 }

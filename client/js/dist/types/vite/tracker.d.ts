@@ -1,4 +1,4 @@
-import { type Project } from "./cli.js";
+import type { Keeper } from "./keeper.js";
 import { type Log } from "./news.js";
 /** Follows a project's daemon through its restarts, whoever starts it and at whatever address, and logs its news. */
 export declare class Tracker {
@@ -9,8 +9,7 @@ export declare class Tracker {
     readonly id: string | undefined;
     /** Called when `url` has changed. */
     readonly onMove: Set<() => void>;
-    /** `url` is where the project's daemon is now. */
-    static start(project: Project, url: string, log: Log): Promise<Tracker>;
+    static start(keeper: Keeper, log: Log): Promise<Tracker>;
     private constructor();
     stop(): void;
 }
