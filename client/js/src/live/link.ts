@@ -3,6 +3,7 @@ import { whereabouts } from "./address.js";
 import { Daemon, type DaemonEvent } from "./daemon.js";
 import type { Holding } from "./evidence.js";
 import { Finder } from "./finder.js";
+import { words } from "./match.js";
 import type { Failure } from "./message.js";
 import { awayNotice, failureNotice, repointedNotice, type Notice } from "./notices.js";
 import { Overlay } from "./overlay.js";
@@ -12,8 +13,8 @@ export interface LinkUser {
   readonly wantsOverlay: boolean;
   notices(): Notice[];
   holdings(): Holding[];
-  /** Reports whether the game has art that may be from an atlas, or with none given, any art. */
-  mayShow(atlas: string | undefined): boolean;
+  /** Reports whether the game has art that may be from an atlas, or with none given, any art. Without this, its holdings decide. */
+  mayShow?(atlas: string | undefined): boolean;
 }
 
 const links = new Map<string | undefined, Link>();
@@ -87,7 +88,7 @@ export class Link {
   /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
   #hasBuilt({ atlas, group }: Failure): boolean {
     const { atlases, files } = this.daemon;
-    const mayShow = (name?: string) => [...this.#users].some((user) => user.mayShow(name));
+    const mayShow = (name?: string) => [...this.#users].some((user) => user.mayShow?.(name) ?? holds(user, name));
     if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
     if (group) return files.some((file) => file.group === group) || this.absences?.concern(group) !== true;
     return atlases.size > 0 || mayShow();
@@ -103,4 +104,8 @@ export class Link {
     if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
     else this.#repointed.delete(event.atlas);
   }
+}
+
+function holds(user: LinkUser, atlas: string | undefined): boolean {
+  return user.holdings().some(({ pages }) => atlas === undefined || pages.flatMap(words).includes(atlas));
 }

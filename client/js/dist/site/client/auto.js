@@ -834,12 +834,11 @@
     #files = /* @__PURE__ */ new Map();
     #pushed = new Pushed();
     #connected = false;
-    #wasAway = false;
     #socket;
     #timer;
     #delay = firstRetry;
     #heard = 0;
-    /** `url` may carry a `?token=`. Without a finder, whichever project is served there is followed. */
+    /** `url` may carry a `?token=`. Without a finder, this is a tool and no game: it follows whichever project is served there. */
     constructor(url2, finder) {
       this.#address = daemonAddress(url2);
       this.#finder = finder;
@@ -859,10 +858,6 @@
     /** The outputs of the groups of files. */
     get files() {
       return [...this.#files.values()];
-    }
-    /** Whether the daemon has ever failed to answer. */
-    get wasAway() {
-      return this.#wasAway;
     }
     /** The errors that stand; none while offline. */
     get errors() {
@@ -941,11 +936,33 @@
       const hello = await this.#status();
       if (hello && hello.project === this.#project && this.#connected && heard === this.#heard) this.#receive(hello);
     }
+    /**
+     * Returns the names of the groups of files, empty ones too.
+     * @internal
+     */
+    async groups() {
+      const overview = await this.#get("/inspect");
+      return overview?.files?.map(({ name }) => name) ?? [];
+    }
+    /**
+     * Returns the files that were written or removed since the web page began to load, or undefined if there is no answer.
+     * @internal
+     */
+    async filesSinceLoad() {
+      const groups = new Set(this.files.map(({ group }) => group));
+      if (groups.size === 0) return [];
+      const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+      const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
+      for (const group of groups) query.append("want", group);
+      return (await this.#get(`/follow?${String(query)}`))?.files;
+    }
     async #status() {
+      const message = await this.#get("/status");
+      return message?.type === "hello" ? message : void 0;
+    }
+    async #get(path) {
       try {
-        const response = await request(this.resolve("/status"), { cache: "no-store", signal: this.#closing.signal });
-        const message = await response.json();
-        return message.type === "hello" ? message : void 0;
+        return await (await request(this.resolve(path), { cache: "no-store", signal: this.#closing.signal })).json();
       } catch {
         return void 0;
       }
@@ -964,6 +981,7 @@
       const url2 = this.resolve("/ws");
       url2.protocol = url2.protocol === "https:" ? "wss:" : "ws:";
       url2.searchParams.set("patches", "");
+      if (!finder) url2.searchParams.set("tool", "");
       if (found.project !== void 0) url2.searchParams.set("project", found.project);
       const socket = this.#socket = new WebSocket(url2);
       socket.binaryType = "arraybuffer";
@@ -979,7 +997,6 @@
       if (finder) void this.#watch(socket, finder);
     }
     #retry() {
-      this.#wasAway = true;
       this.#timer = setTimeout(() => void this.#open(), this.#delay);
       this.#delay = Math.min(this.#delay * 1.5, longestRetry);
     }
@@ -1036,28 +1053,135 @@
     return a.atlas === b.atlas && a.group === b.group && a.file === b.file && a.line === b.line && a.message === b.message;
   }
 
+  // src/live/requests.ts
+  function watchRequests2(listener, signal) {
+    const note = (entries) => {
+      for (const entry of entries) {
+        if (/^https?:/.test(entry.name) && !/\/blob\/|\/(status|follow|inspect)(\?|$)/.test(entry.name)) listener(entry);
+      }
+    };
+    note(performance.getEntriesByType("resource"));
+    const observer = new PerformanceObserver((list) => {
+      note(list.getEntries());
+    });
+    observer.observe({ type: "resource" });
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+    });
+  }
+  function isServed(response) {
+    return response.ok && !response.headers.get("Content-Type")?.includes("html");
+  }
+  function isCode(url2) {
+    return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url2));
+  }
+  function fileName(url2) {
+    return plainPath(url2).replace(/.*\//, "");
+  }
+  function plainPath(url2) {
+    const path = url2.replace(/[?#].*/, "");
+    try {
+      return decodeURIComponent(path);
+    } catch {
+      return path;
+    }
+  }
+
   // src/live/files.ts
   function fileAt(url2, files) {
     const fitting = [...files].filter(({ path }) => endsWith(url2, path));
     const longest = Math.max(...fitting.map(({ path }) => path.length));
     const best = fitting.filter(({ path }) => path.length === longest);
-    const named = best.length === 1 ? best : best.filter(({ group }) => plainPath(url2).includes(`/${group}/`));
+    const named = best.length === 1 ? best : best.filter(({ group }) => pathOf(url2).includes(`/${group}/`));
     return named.length === 1 ? named[0] : void 0;
   }
   function endsWith(url2, path) {
-    return plainPath(url2).endsWith(`/${path}`);
+    return pathOf(url2).endsWith(`/${path}`);
   }
-  function plainPath(url2) {
-    const path = `/${url2.replace(/[?#].*/, "")}`;
-    try {
-      return withoutHash(decodeURIComponent(path));
-    } catch {
-      return withoutHash(path);
+  function pathOf(url2) {
+    return `/${plainPath(url2)}`.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
+  }
+
+  // src/live/notices.ts
+  var mostExamples = 3;
+  function failureNotice({ atlas, group = "", file, line, message }) {
+    return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
+  }
+  function absentNotice(group, path) {
+    const message = `The game asks for this file, but the group "${group}" does not have it. Restore it, or correct the name in the game.`;
+    return { kind: "missing", place: path, message };
+  }
+  var awayNotice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
+  function repointedNotice(atlas, repointed) {
+    const lines = repointed.slice(0, mostExamples).map(({ key: key2, was, now }) => `${key2} now shows ${now}, not ${was}`);
+    if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
+    lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
+    return { kind: "change", place: atlas, message: lines.join("\n") };
+  }
+
+  // src/live/absences.ts
+  var mostRequests = 4e3;
+  var Absences = class {
+    #daemon;
+    #signal;
+    #seen = /* @__PURE__ */ new Set();
+    #unchecked = /* @__PURE__ */ new Set();
+    /** By URL. */
+    #absent = /* @__PURE__ */ new Map();
+    #groups;
+    #checks = Promise.resolve();
+    constructor(daemon, signal) {
+      this.#daemon = daemon;
+      this.#signal = signal;
+      watchRequests2(({ name }) => {
+        this.noteRequest(name);
+      }, signal);
+      daemon.subscribe(({ type }) => {
+        if (type === "hello") this.#groups = void 0;
+        for (const url2 of this.#absent.keys()) this.#unchecked.add(url2);
+        this.#checkSoon();
+      });
     }
-  }
-  function withoutHash(path) {
-    return path.replace(/\.[0-9a-f]{12}(?=(\.[^./]+)?$)/, "");
-  }
+    get notices() {
+      return [...this.#absent.values()].map(({ group, path }) => absentNotice(group, path));
+    }
+    /** Reports whether the game lacks a file of a group. */
+    concern(group) {
+      return [...this.#absent.values()].some((file) => file.group === group);
+    }
+    /** The web page's own requests are seen without this, but not those of a worker. */
+    noteRequest(requested) {
+      const url2 = requested.replace(/[?#].*/, "");
+      const isData = /^[^.].*\./.test(fileName(url2)) && !isCode(url2);
+      if (!isData || this.#seen.has(url2) || this.#seen.size >= mostRequests) return;
+      this.#seen.add(url2);
+      this.#unchecked.add(url2);
+      this.#checkSoon();
+    }
+    #checkSoon() {
+      this.#checks = this.#checks.then(() => this.#check()).catch(reportError);
+    }
+    async #check() {
+      if (!this.#daemon.connected || this.#unchecked.size === 0) return;
+      const groups = await (this.#groups ??= this.#daemon.groups());
+      for (const url2 of this.#unchecked) {
+        this.#unchecked.delete(url2);
+        const path = plainPath(new URL(url2).pathname);
+        const group = groups.find((name) => path.includes(`/${name}/`));
+        if (group !== void 0 && !fileAt(url2, this.#daemon.files) && await this.#isLacking(url2)) {
+          this.#absent.set(url2, { group, path: path.slice(path.indexOf(`/${group}/`) + `/${group}/`.length) });
+        } else {
+          this.#absent.delete(url2);
+        }
+      }
+    }
+    /** Only the game's own server is asked again, and no answer proves nothing. */
+    async #isLacking(url2) {
+      if (new URL(url2).origin !== location.origin) return false;
+      const response = await fetch(url2, { method: "HEAD", cache: "no-store", signal: this.#signal }).catch(() => void 0);
+      return response !== void 0 && (response.status === 404 || response.ok && !isServed(response));
+    }
+  };
 
   // src/live/match.ts
   function words(hint) {
@@ -1075,7 +1199,7 @@
   }
 
   // src/live/evidence.ts
-  var mostRequests = 4e3;
+  var mostRequests2 = 4e3;
   var mostFiles = 8;
   var largestFile = 4 << 20;
   var Evidence = class {
@@ -1089,20 +1213,9 @@
     #signal;
     constructor(signal) {
       this.#signal = signal;
-      const note = (entries) => {
-        for (const { name, decodedBodySize } of entries) {
-          const wanted = /^https?:/.test(name) && !/\/blob\/|\/status(\?|$)/.test(name);
-          if (wanted && this.#requested.size < mostRequests) this.#requested.set(name, decodedBodySize);
-        }
-      };
-      note(performance.getEntriesByType("resource"));
-      const observer = new PerformanceObserver((list) => {
-        note(list.getEntries());
-      });
-      observer.observe({ type: "resource" });
-      signal.addEventListener("abort", () => {
-        observer.disconnect();
-      });
+      watchRequests2(({ name, decodedBodySize }) => {
+        if (this.#requested.size < mostRequests2) this.#requested.set(name, decodedBodySize);
+      }, signal);
     }
     /** Takes the first look while no daemon answers. By the time one does, another project's server may have the game's address. */
     async remember(holdings) {
@@ -1178,22 +1291,11 @@
       const attempt = `${url2} ${state}`;
       if (this.#failed.has(attempt)) return void 0;
       const response = await fetch(url2, { cache: "no-store", signal: this.#signal }).catch(() => void 0);
-      if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+      if (response && isServed(response)) return response;
       this.#failed.add(attempt);
       return void 0;
     }
   };
-  function isCode(url2) {
-    return /\.([cm]?[jt]sx?|css|html|wasm)$/.test(fileName(url2));
-  }
-  function fileName(url2) {
-    const name = url2.replace(/[?#].*/, "").replace(/.*\//, "");
-    try {
-      return decodeURIComponent(name);
-    } catch {
-      return name;
-    }
-  }
 
   // src/live/finder.ts
   var Rank = { Foreign: 0, Unproven: 1, Failing: 2, Named: 3, Earlier: 4, Current: 5 };
@@ -1384,18 +1486,6 @@
     return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
   }
 
-  // src/live/notices.ts
-  var mostExamples = 3;
-  function failureNotice({ atlas, group = "", file, line, message }) {
-    return { kind: "failure", place: (file || atlas || group) + (line ? `:${String(line)}` : ""), message };
-  }
-  function repointedNotice(atlas, repointed) {
-    const lines = repointed.slice(0, mostExamples).map(({ key: key2, was, now }) => `${key2} now shows ${now}, not ${was}`);
-    if (repointed.length > mostExamples) lines.push(`and ${String(repointed.length - mostExamples)} more keys`);
-    lines.push('If the game asks for these frames by key, set keys = "path", which never renumbers.');
-    return { kind: "change", place: atlas, message: lines.join("\n") };
-  }
-
   // src/live/overlay.ts
   var style = `
   :host { all: initial; }
@@ -1416,9 +1506,11 @@
   var mostShown = 20;
   var headings = {
     failure: "packrat: the game shows the last art that built",
+    unbuilt: "packrat: the game lacks art that has never built",
     missing: "packrat: the game asks for art that does not exist",
     change: "packrat: frames were renumbered",
-    stranger: "packrat: the game does not reload"
+    stranger: "packrat: the game does not reload",
+    away: "packrat: the game does not reload"
   };
   var Overlay = class {
     #host;
@@ -1439,7 +1531,7 @@
         host.remove();
       };
       const panel = element("section", element("h2", headings[first.kind]), dismiss);
-      panel.role = first.kind === "change" ? "status" : "alert";
+      panel.role = first.kind === "change" || first.kind === "away" ? "status" : "alert";
       for (const { place: place2, message } of notices.slice(0, mostShown)) {
         panel.append(element("p", element("b", place2), "\n", message));
       }
@@ -1460,14 +1552,19 @@
 
   // src/live/link.ts
   var links = /* @__PURE__ */ new Map();
+  var restartTime = 5e3;
   var Link = class _Link {
     daemon;
+    absences;
+    #closing = new AbortController();
     #address;
     #finder;
     #overlay = new Overlay();
     #users = /* @__PURE__ */ new Set();
     /** By atlas. Each stands until that atlas changes again. */
     #repointed = /* @__PURE__ */ new Map();
+    /** When the daemon that the game followed went away. */
+    #lost;
     /** `address` is the one that the game gave, if any. */
     static join(address, user) {
       const link = links.get(address) ?? new _Link(address);
@@ -1480,6 +1577,7 @@
       const where = whereabouts(address);
       this.#finder = where && new Finder(where, () => [...this.#users].flatMap((user) => user.holdings()));
       this.daemon = new Daemon(address, this.#finder);
+      this.absences = where && typeof location !== "undefined" ? new Absences(this.daemon, this.#closing.signal) : void 0;
       this.daemon.subscribe((event) => {
         this.#hear(event);
         this.refreshOverlay();
@@ -1490,31 +1588,49 @@
       this.#users.delete(user);
       this.refreshOverlay();
       if (this.#users.size > 0) return;
+      this.#closing.abort();
       this.daemon.close();
       links.delete(this.#address);
     }
     refreshOverlay() {
       const users = [...this.#users].filter((user) => user.wantsOverlay);
+      this.#overlay.show(users.length > 0 ? this.#notices(users) : []);
+    }
+    #notices(users) {
       const refusal = this.#finder?.refusal;
-      if (users.length > 0 && refusal !== void 0) {
-        this.#overlay.show([{ kind: "stranger", place: "daemon", message: refusal }]);
-        return;
-      }
-      if (users.length === 0 || !this.daemon.connected) {
-        this.#overlay.show([]);
-        return;
-      }
-      const failures = this.daemon.errors.map(failureNotice);
-      this.#overlay.show([...failures, ...users.flatMap((user) => user.notices()), ...this.#repointed.values()]);
+      if (refusal !== void 0) return [{ kind: "stranger", place: "daemon", message: refusal }];
+      if (!this.daemon.connected) return this.#lost !== void 0 && Date.now() - this.#lost > restartTime ? [awayNotice] : [];
+      const unbuilt = this.daemon.errors.filter((failure) => !this.#hasBuilt(failure));
+      return [
+        ...unbuilt.map((failure) => ({ ...failureNotice(failure), kind: "unbuilt" })),
+        ...this.daemon.errors.filter((failure) => !unbuilt.includes(failure)).map(failureNotice),
+        ...users.flatMap((user) => user.notices()),
+        ...this.absences?.notices ?? [],
+        ...this.#repointed.values()
+      ];
+    }
+    /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
+    #hasBuilt({ atlas, group }) {
+      const { atlases, files } = this.daemon;
+      const mayShow = (name) => [...this.#users].some((user) => user.mayShow?.(name) ?? holds(user, name));
+      if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
+      if (group) return files.some((file) => file.group === group) || this.absences?.concern(group) !== true;
+      return atlases.size > 0 || mayShow();
     }
     #hear(event) {
-      if (event.type === "offline") this.#repointed.clear();
+      if (event.type === "offline") {
+        this.#lost = Date.now();
+        this.#repointed.clear();
+      }
       if (event.type === "removed") this.#repointed.delete(event.atlas);
       if (event.type !== "atlas" || event.previous === event.revision) return;
       if (event.repointed?.length) this.#repointed.set(event.atlas, repointedNotice(event.atlas, event.repointed));
       else this.#repointed.delete(event.atlas);
     }
   };
+  function holds(user, atlas) {
+    return user.holdings().some(({ pages }) => atlas === void 0 || pages.flatMap(words).includes(atlas));
+  }
 
   // src/live/plan.ts
   function sheetOf(revision, scale) {
@@ -1627,12 +1743,12 @@
     }
     /** Returns the outputs that have the file name of a URL, but for the hash that it may hold. */
     named(url2) {
-      return this.#byName.get(unhashed(baseName(pathOf(url2)))) ?? [];
+      return this.#byName.get(unhashed(baseName(pathOf2(url2)))) ?? [];
     }
     /** Returns the atlas that a URL claims to be a page of, by its file name and its folder. */
     atlasAt(url2) {
       const folder = (path) => path.split("/").at(-2);
-      const pages = this.named(url2).filter(({ output }) => output.isPage && folder(output.path) === folder(pathOf(url2)));
+      const pages = this.named(url2).filter(({ output }) => output.isPage && folder(output.path) === folder(pathOf2(url2)));
       return closest(url2, pages)[0]?.target.name;
     }
     /** Returns a target of an earlier listing as it is now. */
@@ -1648,14 +1764,14 @@
     return revision?.published !== false;
   }
   function closest(url2, candidates) {
-    const folders = pathOf(url2).split("/").reverse().slice(1);
+    const folders = pathOf2(url2).split("/").reverse().slice(1);
     const scores = candidates.map(({ output }) => {
       const own = output.path.split("/").reverse().slice(1);
       return [...own, void 0].findIndex((folder, i) => folder === void 0 || folder !== folders[i]);
     });
     return candidates.filter((_, i) => scores[i] === Math.max(...scores));
   }
-  function pathOf(url2) {
+  function pathOf2(url2) {
     const { pathname } = new URL(url2);
     try {
       return decodeURIComponent(pathname);
@@ -1943,7 +2059,7 @@
   async function served({ url: url2 }, candidates) {
     const names = new Set(candidates.map(({ output }) => baseName(output.path)));
     const ask = async (name) => {
-      const renamed = name === baseName(pathOf(url2)) ? url2 : new URL(encodeURIComponent(name) + new URL(url2).search, url2).href;
+      const renamed = name === baseName(pathOf2(url2)) ? url2 : new URL(encodeURIComponent(name) + new URL(url2).search, url2).href;
       const { hash, opaque } = await probe(renamed, "reload", candidates);
       return candidates.filter(({ output }) => opaque ?? output.hash === hash);
     };
@@ -1962,7 +2078,7 @@
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     const hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
     const isScript = response.headers.get("Content-Type")?.includes("javascript");
-    const isCompiled = isScript && candidates.some(({ output }) => output.hash !== hash && pathOf(url2).endsWith(`/${output.path}`));
+    const isCompiled = isScript && candidates.some(({ output }) => output.hash !== hash && pathOf2(url2).endsWith(`/${output.path}`));
     return isCompiled ? { opaque: true } : { hash };
   }
 
@@ -2096,7 +2212,7 @@
     }
     /** Any picture of the game may be a page. Asking for one on another origin could put an error in the console. */
     holdings() {
-      const pictures = [...loads.origins.values()].filter(({ url: url2, answered }) => answered && /\.(png|webp|jpg|ktx2?)$/.test(pathOf(url2)));
+      const pictures = [...loads.origins.values()].filter(({ url: url2, answered }) => answered && /\.(png|webp|jpg|ktx2?)$/.test(pathOf2(url2)));
       const known = pictures.filter((origin) => this.#inventory.has(origin));
       const own = pictures.filter(({ url: url2 }) => url2.startsWith(`${location.origin}/`));
       return [.../* @__PURE__ */ new Set([...known, ...own])].slice(0, mostExhibits).map(({ url: url2 }) => ({ name: this.#listing?.atlasAt(url2), pages: [url2] }));
@@ -2148,7 +2264,7 @@
     async #plan(listing) {
       const { files } = this.#inventory;
       const { fault } = this.#audit;
-      if (fault) return `the game still shows the old ${pathOf(fault.url)}`;
+      if (fault) return `the game still shows the old ${pathOf2(fault.url)}`;
       const outdated = files.find((file) => file.outdated);
       if (outdated) return `${outdated.output.path} is newer than what the game loaded`;
       const assets = listing.targets.flatMap(({ kind, outputs: outputs2 }) => kind === "index" ? [] : outputs2);
@@ -2202,7 +2318,7 @@
       const behind = files.find((_, i) => lags[i]);
       if (behind) {
         const message2 = `The game's server does not have the newest ${behind.output.path}. Serve the output folder itself, or copy it again.`;
-        if (this.#tries >= quietTries) this.#notice = { kind: "stranger", place: pathOf(behind.origin.url), message: message2 };
+        if (this.#tries >= quietTries) this.#notice = { kind: "stranger", place: pathOf2(behind.origin.url), message: message2 };
         return false;
       }
       if (this.#state !== "busy") return true;

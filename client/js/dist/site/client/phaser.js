@@ -1314,7 +1314,7 @@ var Link = class _Link {
   /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
   #hasBuilt({ atlas, group }) {
     const { atlases, files } = this.daemon;
-    const mayShow = (name) => [...this.#users].some((user) => user.mayShow(name));
+    const mayShow = (name) => [...this.#users].some((user) => user.mayShow?.(name) ?? holds(user, name));
     if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
     if (group) return files.some((file2) => file2.group === group) || this.absences?.concern(group) !== true;
     return atlases.size > 0 || mayShow();
@@ -1330,6 +1330,9 @@ var Link = class _Link {
     else this.#repointed.delete(event.atlas);
   }
 };
+function holds(user, atlas) {
+  return user.holdings().some(({ pages }) => atlas === void 0 || pages.flatMap(words).includes(atlas));
+}
 
 // src/live/restart.ts
 var pause = 250;

@@ -1328,7 +1328,7 @@ var Link = class _Link {
   /** A daemon does not list what has failed ever since it started, but the game may have loaded that from an earlier build. */
   #hasBuilt({ atlas, group }) {
     const { atlases, files } = this.daemon;
-    const mayShow = (name) => [...this.#users].some((user) => user.mayShow(name));
+    const mayShow = (name) => [...this.#users].some((user) => user.mayShow?.(name) ?? holds(user, name));
     if (atlas !== "") return atlases.has(atlas) || mayShow(atlas);
     if (group) return files.some((file) => file.group === group) || this.absences?.concern(group) !== true;
     return atlases.size > 0 || mayShow();
@@ -1344,6 +1344,9 @@ var Link = class _Link {
     else this.#repointed.delete(event.atlas);
   }
 };
+function holds(user, atlas) {
+  return user.holdings().some(({ pages }) => atlas === void 0 || pages.flatMap(words).includes(atlas));
+}
 
 // src/live/restart.ts
 var pause = 250;
@@ -2148,9 +2151,9 @@ function keepUp(view, was, now) {
       if (now.borders && view[edges[side]] === was.borders?.[side]) view[edges[side]] = now.borders[side];
     }
   } else if (!("tileScale" in view)) {
-    const holds = (size, k, old) => !!size && Math.abs(Math.abs(k * old) - size) < 1e-6;
-    if (holds(view._width, scale.x, was.width)) scale.x *= was.width / now.width;
-    if (holds(view._height, scale.y, was.height)) scale.y *= was.height / now.height;
+    const holds2 = (size, k, old) => !!size && Math.abs(Math.abs(k * old) - size) < 1e-6;
+    if (holds2(view._width, scale.x, was.width)) scale.x *= was.width / now.width;
+    if (holds2(view._height, scale.y, was.height)) scale.y *= was.height / now.height;
   }
 }
 function carryOn(sprite, { former, list, durations }) {

@@ -7,8 +7,8 @@ export interface LinkUser {
     readonly wantsOverlay: boolean;
     notices(): Notice[];
     holdings(): Holding[];
-    /** Reports whether the game has art that may be from an atlas, or with none given, any art. */
-    mayShow(atlas: string | undefined): boolean;
+    /** Reports whether the game has art that may be from an atlas, or with none given, any art. Without this, its holdings decide. */
+    mayShow?(atlas: string | undefined): boolean;
 }
 /** The connection and the overlay that every session with one daemon shares. */
 export declare class Link {
