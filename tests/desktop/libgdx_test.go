@@ -24,8 +24,6 @@ var (
 	newestGDX = gdxVersion{"1.14.2", "libgdx", "dist/hero/atlas.gdx.atlas"}
 )
 
-func (v gdxVersion) formats() string { return "formats = ['" + v.format + "']\n" }
-
 func (v gdxVersion) jars(t *testing.T) string {
 	cache, err := os.UserCacheDir()
 	check(t, err)
@@ -56,8 +54,8 @@ func (classes gdxGames) command(t *testing.T, v gdxVersion, args ...string) []st
 // stage returns a stage and the command of the game Slots, with some Java properties.
 func (classes gdxGames) stage(t *testing.T, v gdxVersion, properties ...string) (*stage, []string) {
 	s := newStage(t)
-	s.noFiles = true
-	s.configure(v.formats())
+	s.noFiles, s.settings = true, "formats = ['"+v.format+"']\n"
+	s.configure("")
 	return s, classes.command(t, v, slices.Concat([]string{"-Datlas=" + v.manifest}, properties, []string{"Slots"})...)
 }
 
@@ -73,6 +71,7 @@ func TestLibGDX(t *testing.T) {
 		})
 	}
 	for name, story := range map[string]func(*stage, ...string){
+		"reloads":   (*stage).reloads,
 		"recorded":  (*stage).followsRecordedSequences,
 		"garbled":   (*stage).survivesGarbledMessages,
 		"relay":     (*stage).outlastsABadRelay,
@@ -158,7 +157,7 @@ func (classes gdxGames) drawsTheFormat(t *testing.T, v gdxVersion) {
 // drawsPalettes has pages of one colour, whose palettes old decoders could take for grey or opaque.
 func (classes gdxGames) drawsPalettes(t *testing.T) {
 	s, command := classes.stage(t, oldestGDX, "-Dplain=true")
-	s.configure(oldestGDX.formats() + "image = 'png8'")
+	s.configure("image = 'png8'")
 	s.remove("c")
 	s.remove("d & é")
 	s.save("a", filled(48, 64, color.NRGBA{90, 90, 90, 255}))
@@ -170,7 +169,7 @@ func (classes gdxGames) drawsPalettes(t *testing.T) {
 
 func (classes gdxGames) drawsKTX(t *testing.T, v gdxVersion, settings string) {
 	s, command := classes.stage(t, v)
-	s.drawsAndReloads(v.formats()+settings, command...)
+	s.drawsAndReloads(settings, command...)
 	s.untilPrinted("loaded 1 KTXTextureData", 1)
 	s.untilPrinted("patched", 1)
 }
@@ -199,7 +198,7 @@ func (classes gdxGames) findsADeletedFrame(t *testing.T) {
 }
 
 func (s *stage) gdxFollowsMipmaps(command ...string) {
-	s.configure(newestGDX.formats() + "align = 8")
+	s.configure("align = 8")
 	stripes := filled(32, 32, color.NRGBA{0, 0, 0, 255})
 	for x := 0; x < 32; x += 4 {
 		draw.Draw(stripes, image.Rect(x, 0, x+1, 32), image.NewUniform(color.NRGBA{240, 0, 0, 255}), image.Point{}, draw.Src)
@@ -209,7 +208,7 @@ func (s *stage) gdxFollowsMipmaps(command ...string) {
 	s.play(s.url, command...)
 	s.untilState("a connection", connected, 1)
 	s.order("shrink")
-	s.configure(newestGDX.formats() + "align = 8\nmipmaps = true")
+	s.configure("align = 8\nmipmaps = true")
 	s.game.Until(s.T, "the mean of the stripes", func() bool { return s.screen.read().NRGBAAt(32, 32).R == 60 })
 	for _, m := range []*image.NRGBA{filled(32, 32, color.NRGBA{0, 255, 0, 255}), filled(40, 40, color.NRGBA{0, 0, 255, 255})} {
 		s.save("a", m)
