@@ -129,6 +129,13 @@ describe("outputs", { concurrency: 3 }, () => {
     for (const art of [repainted, shrunk]) await tab.takes("in place", () => save(art), art);
   });
 
+  test("a companion map", async (t) => {
+    const prepare = (project) => project.write("art/run_n.png", first);
+    const ofMap = { code: game.code.replace("pages[0].image", "pages[0].maps._n") };
+    const { tab, project } = await started(t, { settings: 'maps = ["_n"]', frames: [sprite(44)], prepare }, ofMap);
+    await tab.takes("in place", () => project.replace("art/run_n.png", repainted), repainted);
+  });
+
   test("a compressed page reloads once it is on disk", async (t) => {
     const code = `window.size = (await (await fetch("dist/hero/atlas.bc7.ktx")).arrayBuffer()).byteLength;\n${game.code}`;
     const { tab, save } = await started(t, { settings: 'image = ["bc7", "png"]' }, { code });
@@ -160,6 +167,12 @@ describe("servers and daemons", { concurrency: 3 }, () => {
     const stage = await play(t, browser, game, { before });
     await stage.tab.start(stage.url, repainted);
     assert.equal(stage.tab.loads, 2);
+  });
+
+  test("a page from an origin that does not let it be read reloads", async (t) => {
+    const abroad = { code: game.code.replace("src: page", 'src: new URL(page, location.href.replace("127.0.0.1", "localhost"))') };
+    const { tab, save } = await started(t, {}, abroad);
+    await tab.takes("reload", () => save(repainted), repainted);
   });
 
   test("a browser's cache brings no old art back", async (t) => {
@@ -220,6 +233,26 @@ describe("servers and daemons", { concurrency: 3 }, () => {
     await eventually(async () => assert.match(await notices(tab), /serves another project/));
     await tab.shows(first);
     assert.deepEqual(tab.events, ["load"]);
+  });
+
+  test("it keeps none of the game's pictures, canvases and textures alive", async (t) => {
+    const litter = `
+      const gl = new OffscreenCanvas(1, 1).getContext("webgl");
+      window.litter = await (async () => {
+        const file = await (await fetch(page)).blob();
+        const [bitmap, canvas, texture] = [await createImageBitmap(file), document.createElement("canvas"), gl.createTexture()];
+        canvas.getContext("2d").drawImage(bitmap, 0, 0);
+        gl.bindTexture(gl.TEXTURE_2D, texture);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, canvas);
+        gl.bindTexture(gl.TEXTURE_2D, null);
+        return Object.entries({ file, bitmap, canvas, texture }).map(([name, made]) => [name, new WeakRef(made)]);
+      })();`;
+    const { tab, save } = await started(t, {}, { code: game.code + litter });
+    await tab.takes("in place", () => save(repainted), repainted);
+    await eventually(async () => {
+      await tab.page.requestGC();
+      assert.deepEqual(await tab.page.evaluate(() => globalThis.litter.flatMap(([name, made]) => (made.deref() ? name : []))), []);
+    });
   });
 
   test("it stands back for an adapter, and leaves the browser as it was", async (t) => {

@@ -28,3 +28,11 @@ for (const engine of engines) {
     assert.deepEqual(tab.page.complaints, []);
   });
 }
+
+test("WebGPU's mipmaps, which only the game can make, take a reload", async (t) => {
+  const code = engines.find(({ context }) => context === "webgpu").code.replace("generateMipmaps: false", "generateMipmaps: true");
+  const [first, saved] = [sprite(0, { alpha: 255 }), sprite(99, { alpha: 255 })];
+  const { tab, url, save } = await play(t, browsers.webgpu, { code }, { frames: [first] });
+  await tab.start(url, first);
+  await tab.takes("reload", () => save(saved), saved);
+});

@@ -1,10 +1,11 @@
 // Follows pixels through 2D canvases, and repaints those that are mere collages of pictures.
 import type { Rect, Size } from "../manifest.js";
+import type { Canvas } from "../picture.js";
 import { bounds, contains, overlaps, touched } from "./boxes.js";
 import { after, afterAccess, around, prototypeOf } from "./hooks.js";
 import type { Origin } from "./origins.js";
 import { sourceOf, type Source, type View } from "./sources.js";
-import { escaped, surfaceOf, type Canvas } from "./surface.js";
+import { escaped, surfaceOf } from "./surface.js";
 import { ensure, WeakList } from "./weak.js";
 
 type Context = CanvasRenderingContext2D;
@@ -94,7 +95,6 @@ export function watchCanvases(): void {
     const drawing = drawings.get(canvas);
     if (drawing) drawing.stamps = [];
   });
-  // A canvas is also cleared by its attributes and by a lost context. Its stamps are then no longer what it shows.
   after<Element>(Element.prototype, ["setAttribute"], (element, [name]) => {
     if (element instanceof HTMLCanvasElement && (name === "width" || name === "height")) noteReset(element);
   });

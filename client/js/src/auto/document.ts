@@ -1,4 +1,4 @@
-import { originAt, type Origin } from "./origins.js";
+import { absolute, originAt, type Origin } from "./origins.js";
 
 /** Returns the files that the browser itself may be showing: in an image that can be seen, or by any style. */
 export function shownByDocument(): Set<Origin> {
@@ -9,7 +9,7 @@ export function shownByDocument(): Set<Origin> {
 function urlsIn(root: Document | ShadowRoot): string[] {
   const ofElement = (element: Element): string[] => [
     ...(element instanceof HTMLImageElement && element.getClientRects().length > 0 ? [element.currentSrc] : []),
-    ...(element instanceof SVGImageElement ? resolved(element.href.baseVal, element.baseURI) : []),
+    ...(element instanceof SVGImageElement ? [absolute(element.href.baseVal)] : []),
     ...(element instanceof HTMLInputElement ? [element.src] : []),
     ...urlsInStyle(element.getAttribute("style") ?? "", element.baseURI),
     ...(element.shadowRoot ? urlsIn(element.shadowRoot) : []),
@@ -30,9 +30,5 @@ function urlsInSheet(sheet: CSSStyleSheet): string[] {
 }
 
 function urlsInStyle(style: string, base: string): string[] {
-  return [...style.matchAll(/url\(\s*(["']?)(?!data:)(.*?)\1\s*\)/g)].flatMap(([, , url = ""]) => resolved(url, base));
-}
-
-function resolved(url: string, base: string): string[] {
-  return URL.canParse(url, base) ? [new URL(url, base).href] : [];
+  return [...style.matchAll(/url\(\s*(["']?)(?!data:)(.*?)\1\s*\)/g)].map(([, , url]) => absolute(url, base));
 }

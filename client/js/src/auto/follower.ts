@@ -165,12 +165,8 @@ export class Follower implements LinkUser {
       if (this.#tries >= quietTries) this.#notice = { kind: "stranger", place: pathOf(behind.origin.url), message };
       return false;
     }
-    if (this.#state !== "busy") return true;
-    if (this.#reloader.reload(listing.state)) {
-      console.info(`packrat: reloading the page: ${reason}`);
-      // The game may ask the user whether to leave, and then stays for the next save.
-      return true;
-    }
+    // A newer save will be looked at first.
+    if (this.#state !== "busy" || this.#reloader.reload(listing.state, reason)) return true;
     const message = `Reloading has not helped: ${reason}. A cache or a service worker may hold old files.`;
     this.#notice = { kind: "stranger", place: "page", message };
     return true;

@@ -97,9 +97,10 @@ export function watchLoads(): void {
   for (const name of ["Worker", "SharedWorker"]) afterNew(name, noteUnwatched);
 }
 
-function absolute(url: unknown): string {
+/** Returns "" for what is no URL. */
+export function absolute(url: unknown, base = document.baseURI): string {
   try {
-    return new URL(url instanceof Request ? url.url : String(url), document.baseURI).href;
+    return new URL(url instanceof Request ? url.url : String(url), base).href;
   } catch {
     return "";
   }

@@ -4,7 +4,7 @@ const mostInARow = 2;
 
 /** The reloads that led to this page, all for one state of the outputs. */
 interface Streak {
-  state: string;
+  state?: string;
   count: number;
 }
 
@@ -12,15 +12,19 @@ interface Streak {
 export class Reloader {
   #streak = takeStreak();
   #firstState: string | undefined;
+  /** The game may ask the user whether to leave, and must not ask again until the next save. */
+  #requested: string | undefined;
 
   /** Notes the state of the outputs. Any change in them is a new reason to reload. */
   observe(state: string): void {
     this.#firstState ??= state;
-    if (state !== this.#firstState || (this.#streak && this.#streak.state !== state && this.#streak.state !== "")) this.#streak = undefined;
+    const isOfStreak = (this.#streak?.state ?? state) === state;
+    if (state !== this.#firstState || !isOfStreak) this.#streak = undefined;
   }
 
   /** Reports whether the page is being reloaded. */
-  reload(state: string): boolean {
+  reload(state: string, reason: string): boolean {
+    if (state === this.#requested) return true;
     const count = this.#streak?.count ?? 0;
     if (count >= mostInARow) return false;
     try {
@@ -28,6 +32,8 @@ export class Reloader {
     } catch {
       // The next page finds that it cannot use the storage.
     }
+    this.#requested = state;
+    console.info(`packrat: reloading the page: ${reason}`);
     location.reload();
     return true;
   }
@@ -42,6 +48,6 @@ function takeStreak(): Streak | undefined {
   } catch {
     // With nowhere to count, a page that was reloaded must wait for the outputs to change.
     const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    return navigation?.type === "reload" ? { state: "", count: mostInARow } : undefined;
+    return navigation?.type === "reload" ? { count: mostInARow } : undefined;
   }
 }

@@ -1,7 +1,7 @@
 // What the game draws from: images and bitmaps of files, and what stands in for them once a page has changed.
 import { after, afterNew, around, prototypeOf } from "./hooks.js";
-import { decodeBlob, noteLoad, noteUnwatched, originAt, wallTime, type Origin } from "./origins.js";
-import { escaped, shareSurface, surfaceOf, type Marks } from "./surface.js";
+import { absolute, decodeBlob, noteLoad, noteUnwatched, originAt, wallTime, type Origin } from "./origins.js";
+import { escaped, shareSurface, surfaceOf, unmarked, type Marks } from "./surface.js";
 import { ensure, WeakList } from "./weak.js";
 
 /** One way of decoding a file. It lives for as long as anything that was made with it can be repainted. */
@@ -9,28 +9,27 @@ export class View {
   readonly origin: Origin;
   /** The replacement of the file, decoded in the same way. */
   standIn: HTMLImageElement | ImageBitmap | undefined;
-  /** The version of the file that the game's own picture, or the stand-in, shows. */
-  version = 0;
+  /** Says which version of the file the game's own picture, or the stand-in, shows. */
+  marks: Marks;
   /** The arguments of each `createImageBitmap` on the way, after the source. */
   readonly #steps: unknown[][];
   readonly #start: "image" | "blob";
 
-  constructor(origin: Origin, start: "image" | "blob", steps: unknown[][] = []) {
+  constructor(origin: Origin, start: "image" | "blob", version: number, steps: unknown[][] = []) {
     this.origin = origin;
+    this.marks = new Map([[origin, version]]);
     this.#start = start;
     this.#steps = steps;
     ensure(viewsByOrigin, origin, () => new WeakList<View>()).add(this);
   }
 
-  get marks(): Marks {
-    return new Map([[this.origin, this.version]]);
+  get version(): number {
+    return this.marks.get(this.origin) ?? 0;
   }
 
   /** Returns the view of a bitmap that is made from this one. */
   derive(args: unknown[]): View {
-    const view = new View(this.origin, this.#start, [...this.#steps, copied(args)]);
-    view.version = this.version;
-    return view;
+    return new View(this.origin, this.#start, this.version, [...this.#steps, copied(args)]);
   }
 
   async decode(file: Blob): Promise<HTMLImageElement | ImageBitmap> {
@@ -51,12 +50,13 @@ const viewsByOrigin = new WeakMap<Origin, WeakList<View>>();
 const imageViews = new WeakMap<Origin, View>();
 /** Has every bitmap that was seen to be made, with or without a view. */
 const bitmapViews = new WeakMap<ImageBitmap, View | undefined>();
-const unmarked: Marks = new Map();
+/** A game may draw an image thousands of times in a frame. */
+const lastDrawn = new WeakMap<HTMLImageElement, { url: string; view: View | undefined }>();
 
 export function sourceOf(picture: unknown): Source {
   const view = viewOf(picture);
   if (view) return { picture: view.standIn ?? picture, marks: view.marks, view };
-  if (picture instanceof SVGImageElement) noteUntraced(new URL(picture.href.baseVal, picture.baseURI).href);
+  if (picture instanceof SVGImageElement) noteUntraced(absolute(picture.href.baseVal));
   return { picture, marks: typeof picture === "object" && picture !== null ? surfaceOf(picture).marks : unmarked };
 }
 
@@ -71,11 +71,16 @@ function viewOf(picture: unknown): View | undefined {
   if (picture instanceof ImageBitmap && !bitmapViews.has(picture)) noteUnwatched();
   // A closed bitmap, and an image that has not loaded, must fail as they would have.
   if (picture instanceof ImageBitmap) return picture.width > 0 ? bitmapViews.get(picture) : undefined;
-  const origin = picture instanceof HTMLImageElement && picture.naturalWidth > 0 ? originAt(picture.currentSrc) : undefined;
-  if (!origin) return undefined;
+  if (!(picture instanceof HTMLImageElement) || picture.naturalWidth === 0) return undefined;
+  const url = picture.currentSrc;
+  const known = lastDrawn.get(picture);
+  if (known?.url === url) return known.view;
+  const origin = originAt(url);
   // The timeline has not told of it yet, and of an image from a browser's memory it may never.
-  if (origin.last === 0) setTimeout(noteIfUnlisted, 1000, origin);
-  return imageViewOf(origin);
+  if (origin?.last === 0) setTimeout(noteIfUnlisted, 1000, origin);
+  const view = origin && imageViewOf(origin);
+  lastDrawn.set(picture, { url, view });
+  return view;
 }
 
 function noteIfUnlisted(origin: Origin): void {
@@ -89,7 +94,7 @@ function noteUntraced(url: string): void {
 
 /** All images of one file share a view, so one that is first drawn after a save has a stand-in too. */
 function imageViewOf(origin: Origin): View {
-  return ensure(imageViews, origin, () => new View(origin, "image"));
+  return ensure(imageViews, origin, () => new View(origin, "image", 0));
 }
 
 /** Decodes a page's replacement for every view. The returned function puts it in place, all at once. */
@@ -104,7 +109,7 @@ export async function prepareReplacement(origin: Origin, file: Blob): Promise<()
     // A view that was made meanwhile stays at its version, and its marks tell if that matters.
     for (const [view, standIn] of decoded) {
       if (view.standIn instanceof ImageBitmap) view.standIn.close();
-      Object.assign(view, { standIn, version: origin.version });
+      Object.assign(view, { standIn, marks: new Map([[origin, origin.version]]) });
     }
   };
 }
@@ -157,9 +162,7 @@ export function watchSources(): void {
 function sourceOfBlob(blob: Blob): Source {
   const origin = decodeBlob(blob);
   if (!origin) return { picture: blob, marks: unmarked };
-  const view = new View(origin, "blob");
-  view.version = origin.version;
-  // Only its derived view is kept.
+  const view = new View(origin, "blob", origin.version);
   return { picture: origin.replacement ?? blob, marks: view.marks, view };
 }
 

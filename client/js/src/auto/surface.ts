@@ -7,7 +7,7 @@ import { ensure, WeakList } from "./weak.js";
 /** The oldest version of each file that went into some pixels. */
 export type Marks = ReadonlyMap<Origin, number>;
 
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export const unmarked: Marks = new Map();
 
 export class Surface {
   readonly marks = new Map<Origin, number>();

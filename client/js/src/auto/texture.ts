@@ -1,11 +1,11 @@
 // What WebGL and WebGPU have in common: the uploads into a texture, and doing them again.
 import type { Rect, Size } from "../manifest.js";
-import { context, createCanvas, free } from "../picture.js";
+import { context, createCanvas, free, type Canvas } from "../picture.js";
 import { clipped, contains, overlaps } from "./boxes.js";
 import { collageOf, restamp, separateStamps, type Stamp } from "./canvas.js";
 import type { Origin } from "./origins.js";
 import type { Source, View } from "./sources.js";
-import { Surface, type Canvas, type Marks } from "./surface.js";
+import { Surface, type Marks } from "./surface.js";
 import { WeakList } from "./weak.js";
 
 /** How to do an upload again, with everything but the picture as it was. */

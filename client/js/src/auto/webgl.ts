@@ -4,7 +4,7 @@ import { contains } from "./boxes.js";
 import { sizeOf } from "./canvas.js";
 import { after, around, prototypeOf } from "./hooks.js";
 import { sourceOf } from "./sources.js";
-import { escaped, surfaceOf, type Surface } from "./surface.js";
+import { escaped, surfaceOf, unmarked, type Surface } from "./surface.js";
 import { Texture, type Repeat } from "./texture.js";
 import { ensure } from "./weak.js";
 
@@ -39,6 +39,9 @@ const extensions = new WeakMap<object, GL>();
 const textures = new WeakMap<object, Texture>();
 const attachments = new WeakMap<WebGLFramebuffer, Map<number, Texture>>();
 const mipmapped = new WeakSet<WebGLTexture>();
+/** The size of each plain texture and renderbuffer. A clear or a blit need not reach all of one that is not here. */
+const sizes = new WeakMap<Surface, Size>();
+const watchedExtensions = new WeakSet<object>();
 let repeating = false;
 
 const stateOf = (gl: GL) => ensure(states, gl, () => new State());
@@ -80,8 +83,10 @@ function watchBindings(prototype: object | undefined): void {
     const state = stateOf(gl);
     for (const use of ["drawing", "reading"] as const) if (state[use] === framebuffer) state[use] = null;
   });
-  after<GL>(prototype, ["framebufferTexture2D", "framebufferRenderbuffer"], (gl, [target, point, , handle]) => {
+  after<GL>(prototype, ["framebufferTexture2D", "framebufferRenderbuffer"], (gl, [target, point, , handle, level]) => {
     attach(gl, target, point as number, handle);
+    // Clearing a smaller level leaves the others.
+    if (handle && level) sizes.delete(textureOf(handle));
   });
   after<GL>(prototype, ["framebufferTextureLayer"], (gl, [target, point, handle]) => {
     attach(gl, target, point as number, handle);
@@ -108,24 +113,23 @@ function targetsOf(gl: GL): Surface[] {
   const state = stateOf(gl);
   if (!state.drawing && !state.inFrame) {
     state.inFrame = true;
-    // Not at the next task: nothing is cleared before the browser has shown it.
+    // Nothing is cleared before the browser has shown it.
     requestAnimationFrame(() => setTimeout(() => (state.inFrame = false)));
-    if (gl.getContextAttributes()?.preserveDrawingBuffer === false && "isConnected" in gl.canvas && gl.canvas.isConnected) surfaceOf(gl.canvas).clear();
+    const isShown = "isConnected" in gl.canvas && gl.canvas.isConnected;
+    if (isShown && gl.getContextAttributes()?.preserveDrawingBuffer === false) surfaceOf(gl.canvas).clear();
   }
   return buffersOf(gl, state.drawing);
 }
 
 function noteDraw(gl: GL): void {
   const targets = targetsOf(gl);
-  for (const target of targets) target.absorb(nothing);
+  for (const target of targets) target.absorb(unmarked);
   for (const handle of stateOf(gl).bound.values()) {
     const texture = textures.get(handle);
     if (!texture?.marks.size) continue;
     for (const target of targets) if (target !== texture) target.absorb(texture.marks);
   }
 }
-
-const nothing = new Map<never, never>();
 
 function watchDraws(prototype: object | undefined): void {
   after(prototype, ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"], noteDraw);
@@ -142,8 +146,6 @@ function watchDraws(prototype: object | undefined): void {
   });
 }
 
-const watchedExtensions = new WeakSet<object>();
-
 /** Instanced and multiple draws are methods of extensions, whose classes have no global names. */
 function watchExtension(prototype: object): void {
   if (watchedExtensions.has(prototype)) return;
@@ -155,15 +157,12 @@ function watchExtension(prototype: object): void {
   });
 }
 
-/** The size of each plain texture and renderbuffer. A clear or a blit need not reach all of one that is not here. */
-const sizes = new WeakMap<Surface, Size>();
-
 function noteClear(gl: GL): void {
   const [target, ...others] = targetsOf(gl);
   if (!target?.marks.size) return;
   const isWhole = others.length === 0 && (gl.getParameter(gl.COLOR_WRITEMASK) as boolean[]).slice(0, 3).every(Boolean);
   if (isWhole && reachesAll(gl, target)) target.clear();
-  else target.absorb(nothing);
+  else target.absorb(unmarked);
 }
 
 /** Reports whether the scissor, and `box` if there is one, take in all of what is drawn into. */
@@ -223,7 +222,7 @@ function watchUploads(prototype: object | undefined): void {
       if (!handle) return undefined;
       const texture = textureOf(handle);
       if (target !== TEXTURE_2D || level !== 0) {
-        texture.absorb(source?.marks ?? nothing);
+        texture.absorb(source?.marks ?? unmarked);
         return undefined;
       }
       const call2D = parseUpload(method, args as number[], sizeOf(source?.picture ?? {}));
@@ -238,7 +237,7 @@ function watchUploads(prototype: object | undefined): void {
   });
   after<GL>(prototype, ["compressedTexImage2D", "compressedTexSubImage2D"], (gl, [target]) => {
     const handle = boundTo(gl, target);
-    if (handle) textureOf(handle).absorb(nothing);
+    if (handle) textureOf(handle).absorb(unmarked);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Size } from "../manifest.js";
 import { sizeOf } from "./canvas.js";
 import { after, around, prototypeOf } from "./hooks.js";
 import { sourceOf } from "./sources.js";
-import { escaped, surfaceOf, type Surface } from "./surface.js";
+import { escaped, surfaceOf, unmarked, type Surface } from "./surface.js";
 import { Texture, type Repeat } from "./texture.js";
 import { ensure } from "./weak.js";
 
@@ -44,7 +44,7 @@ export function watchWebGPU(): void {
     escaped.absorb(surfaceIn((from as GPUTexelCopyTextureInfo).texture).marks);
   });
   const noteWrite = (to: unknown) => {
-    surfaceIn((to as GPUTexelCopyTextureInfo).texture).absorb(new Map());
+    surfaceIn((to as GPUTexelCopyTextureInfo).texture).absorb(unmarked);
   };
   after(encoder, ["copyBufferToTexture"], (_, [, to]) => {
     noteWrite(to);
@@ -90,7 +90,7 @@ function begin({ view, resolveTarget, loadOp }: GPURenderPassColorAttachment): S
   const isWhole = (target: object) => !partial.has(target) && !(target instanceof GPUTexture && target.depthOrArrayLayers > 1);
   const drawn = surfaceIn(view);
   if (loadOp === "clear" && isWhole(view)) drawn.clear();
-  drawn.absorb(new Map());
+  drawn.absorb(unmarked);
   if (!resolveTarget) return [drawn];
   const resolved = surfaceIn(resolveTarget);
   if (isWhole(resolveTarget)) resolved.clear();

@@ -231,9 +231,9 @@
     watchTimeline();
     for (const name of ["Worker", "SharedWorker"]) afterNew(name, noteUnwatched);
   }
-  function absolute(url2) {
+  function absolute(url2, base = document.baseURI) {
     try {
-      return new URL(url2 instanceof Request ? url2.url : String(url2), document.baseURI).href;
+      return new URL(url2 instanceof Request ? url2.url : String(url2), base).href;
     } catch {
       return "";
     }
@@ -355,6 +355,7 @@
   }
 
   // src/auto/surface.ts
+  var unmarked = /* @__PURE__ */ new Map();
   var Surface = class {
     marks = /* @__PURE__ */ new Map();
     /** The files that have been replaced since their pixels came here. */
@@ -400,25 +401,24 @@
     origin;
     /** The replacement of the file, decoded in the same way. */
     standIn;
-    /** The version of the file that the game's own picture, or the stand-in, shows. */
-    version = 0;
+    /** Says which version of the file the game's own picture, or the stand-in, shows. */
+    marks;
     /** The arguments of each `createImageBitmap` on the way, after the source. */
     #steps;
     #start;
-    constructor(origin, start2, steps = []) {
+    constructor(origin, start2, version, steps = []) {
       this.origin = origin;
+      this.marks = /* @__PURE__ */ new Map([[origin, version]]);
       this.#start = start2;
       this.#steps = steps;
       ensure(viewsByOrigin, origin, () => new WeakList()).add(this);
     }
-    get marks() {
-      return /* @__PURE__ */ new Map([[this.origin, this.version]]);
+    get version() {
+      return this.marks.get(this.origin) ?? 0;
     }
     /** Returns the view of a bitmap that is made from this one. */
     derive(args) {
-      const view = new _View(this.origin, this.#start, [...this.#steps, copied(args)]);
-      view.version = this.version;
-      return view;
+      return new _View(this.origin, this.#start, this.version, [...this.#steps, copied(args)]);
     }
     async decode(file) {
       let picture = this.#start === "image" ? await decodeImage(file) : file;
@@ -429,11 +429,11 @@
   var viewsByOrigin = /* @__PURE__ */ new WeakMap();
   var imageViews = /* @__PURE__ */ new WeakMap();
   var bitmapViews = /* @__PURE__ */ new WeakMap();
-  var unmarked = /* @__PURE__ */ new Map();
+  var lastDrawn = /* @__PURE__ */ new WeakMap();
   function sourceOf(picture) {
     const view = viewOf(picture);
     if (view) return { picture: view.standIn ?? picture, marks: view.marks, view };
-    if (picture instanceof SVGImageElement) noteUntraced(new URL(picture.href.baseVal, picture.baseURI).href);
+    if (picture instanceof SVGImageElement) noteUntraced(absolute(picture.href.baseVal));
     return { picture, marks: typeof picture === "object" && picture !== null ? surfaceOf(picture).marks : unmarked };
   }
   function ownMarksOf(picture) {
@@ -443,10 +443,15 @@
   function viewOf(picture) {
     if (picture instanceof ImageBitmap && !bitmapViews.has(picture)) noteUnwatched();
     if (picture instanceof ImageBitmap) return picture.width > 0 ? bitmapViews.get(picture) : void 0;
-    const origin = picture instanceof HTMLImageElement && picture.naturalWidth > 0 ? originAt(picture.currentSrc) : void 0;
-    if (!origin) return void 0;
-    if (origin.last === 0) setTimeout(noteIfUnlisted, 1e3, origin);
-    return imageViewOf(origin);
+    if (!(picture instanceof HTMLImageElement) || picture.naturalWidth === 0) return void 0;
+    const url2 = picture.currentSrc;
+    const known = lastDrawn.get(picture);
+    if (known?.url === url2) return known.view;
+    const origin = originAt(url2);
+    if (origin?.last === 0) setTimeout(noteIfUnlisted, 1e3, origin);
+    const view = origin && imageViewOf(origin);
+    lastDrawn.set(picture, { url: url2, view });
+    return view;
   }
   function noteIfUnlisted(origin) {
     if (origin.last === 0) noteLoad(origin.url, wallTime(0), wallTime(0));
@@ -456,7 +461,7 @@
     if (origin) origin.untraced = true;
   }
   function imageViewOf(origin) {
-    return ensure(imageViews, origin, () => new View(origin, "image"));
+    return ensure(imageViews, origin, () => new View(origin, "image", 0));
   }
   async function prepareReplacement(origin, file) {
     imageViewOf(origin);
@@ -468,7 +473,7 @@
       origin.version++;
       for (const [view, standIn] of decoded) {
         if (view.standIn instanceof ImageBitmap) view.standIn.close();
-        Object.assign(view, { standIn, version: origin.version });
+        Object.assign(view, { standIn, marks: /* @__PURE__ */ new Map([[origin, origin.version]]) });
       }
     };
   }
@@ -515,8 +520,7 @@
   function sourceOfBlob(blob) {
     const origin = decodeBlob(blob);
     if (!origin) return { picture: blob, marks: unmarked };
-    const view = new View(origin, "blob");
-    view.version = origin.version;
+    const view = new View(origin, "blob", origin.version);
     return { picture: origin.replacement ?? blob, marks: view.marks, view };
   }
   function watchEscapes() {
@@ -1648,7 +1652,7 @@
   function urlsIn(root) {
     const ofElement = (element2) => [
       ...element2 instanceof HTMLImageElement && element2.getClientRects().length > 0 ? [element2.currentSrc] : [],
-      ...element2 instanceof SVGImageElement ? resolved(element2.href.baseVal, element2.baseURI) : [],
+      ...element2 instanceof SVGImageElement ? [absolute(element2.href.baseVal)] : [],
       ...element2 instanceof HTMLInputElement ? [element2.src] : [],
       ...urlsInStyle(element2.getAttribute("style") ?? "", element2.baseURI),
       ...element2.shadowRoot ? urlsIn(element2.shadowRoot) : []
@@ -1665,10 +1669,7 @@
     }
   }
   function urlsInStyle(style2, base) {
-    return [...style2.matchAll(/url\(\s*(["']?)(?!data:)(.*?)\1\s*\)/g)].flatMap(([, , url2 = ""]) => resolved(url2, base));
-  }
-  function resolved(url2, base) {
-    return URL.canParse(url2, base) ? [new URL(url2, base).href] : [];
+    return [...style2.matchAll(/url\(\s*(["']?)(?!data:)(.*?)\1\s*\)/g)].map(([, , url2]) => absolute(url2, base));
   }
 
   // src/auto/frames.ts
@@ -2088,19 +2089,25 @@
   var Reloader = class {
     #streak = takeStreak();
     #firstState;
+    /** The game may ask the user whether to leave, and must not ask again until the next save. */
+    #requested;
     /** Notes the state of the outputs. Any change in them is a new reason to reload. */
     observe(state) {
       this.#firstState ??= state;
-      if (state !== this.#firstState || this.#streak && this.#streak.state !== state && this.#streak.state !== "") this.#streak = void 0;
+      const isOfStreak = (this.#streak?.state ?? state) === state;
+      if (state !== this.#firstState || !isOfStreak) this.#streak = void 0;
     }
     /** Reports whether the page is being reloaded. */
-    reload(state) {
+    reload(state, reason) {
+      if (state === this.#requested) return true;
       const count = this.#streak?.count ?? 0;
       if (count >= mostInARow) return false;
       try {
         sessionStorage.setItem(key, JSON.stringify({ state, count: count + 1 }));
       } catch {
       }
+      this.#requested = state;
+      console.info(`packrat: reloading the page: ${reason}`);
       location.reload();
       return true;
     }
@@ -2113,7 +2120,7 @@
       return stored ? JSON.parse(stored) : void 0;
     } catch {
       const [navigation] = performance.getEntriesByType("navigation");
-      return navigation?.type === "reload" ? { state: "", count: mostInARow } : void 0;
+      return navigation?.type === "reload" ? { count: mostInARow } : void 0;
     }
   }
 
@@ -2321,11 +2328,7 @@
         if (this.#tries >= quietTries) this.#notice = { kind: "stranger", place: pathOf2(behind.origin.url), message: message2 };
         return false;
       }
-      if (this.#state !== "busy") return true;
-      if (this.#reloader.reload(listing.state)) {
-        console.info(`packrat: reloading the page: ${reason}`);
-        return true;
-      }
+      if (this.#state !== "busy" || this.#reloader.reload(listing.state, reason)) return true;
       const message = `Reloading has not helped: ${reason}. A cache or a service worker may hold old files.`;
       this.#notice = { kind: "stranger", place: "page", message };
       return true;
@@ -2360,6 +2363,8 @@
   var textures2 = /* @__PURE__ */ new WeakMap();
   var attachments = /* @__PURE__ */ new WeakMap();
   var mipmapped = /* @__PURE__ */ new WeakSet();
+  var sizes = /* @__PURE__ */ new WeakMap();
+  var watchedExtensions = /* @__PURE__ */ new WeakSet();
   var repeating = false;
   var stateOf = (gl) => ensure(states, gl, () => new State());
   var textureOf = (handle) => ensure(textures2, handle, () => new Texture());
@@ -2397,8 +2402,9 @@
       const state = stateOf(gl);
       for (const use of ["drawing", "reading"]) if (state[use] === framebuffer) state[use] = null;
     });
-    after(prototype, ["framebufferTexture2D", "framebufferRenderbuffer"], (gl, [target, point, , handle]) => {
+    after(prototype, ["framebufferTexture2D", "framebufferRenderbuffer"], (gl, [target, point, , handle, level]) => {
       attach(gl, target, point, handle);
+      if (handle && level) sizes.delete(textureOf(handle));
     });
     after(prototype, ["framebufferTextureLayer"], (gl, [target, point, handle]) => {
       attach(gl, target, point, handle);
@@ -2421,20 +2427,20 @@
     if (!state.drawing && !state.inFrame) {
       state.inFrame = true;
       requestAnimationFrame(() => setTimeout(() => state.inFrame = false));
-      if (gl.getContextAttributes()?.preserveDrawingBuffer === false && "isConnected" in gl.canvas && gl.canvas.isConnected) surfaceOf(gl.canvas).clear();
+      const isShown = "isConnected" in gl.canvas && gl.canvas.isConnected;
+      if (isShown && gl.getContextAttributes()?.preserveDrawingBuffer === false) surfaceOf(gl.canvas).clear();
     }
     return buffersOf(gl, state.drawing);
   }
   function noteDraw(gl) {
     const targets = targetsOf(gl);
-    for (const target of targets) target.absorb(nothing);
+    for (const target of targets) target.absorb(unmarked);
     for (const handle of stateOf(gl).bound.values()) {
       const texture = textures2.get(handle);
       if (!texture?.marks.size) continue;
       for (const target of targets) if (target !== texture) target.absorb(texture.marks);
     }
   }
-  var nothing = /* @__PURE__ */ new Map();
   function watchDraws(prototype) {
     after(prototype, ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"], noteDraw);
     after(prototype, ["getExtension"], (gl, _, extension) => {
@@ -2449,7 +2455,6 @@
       if (buffer === gl.COLOR) noteClear(gl);
     });
   }
-  var watchedExtensions = /* @__PURE__ */ new WeakSet();
   function watchExtension(prototype) {
     if (watchedExtensions.has(prototype)) return;
     watchedExtensions.add(prototype);
@@ -2459,13 +2464,12 @@
       if (gl) noteDraw(gl);
     });
   }
-  var sizes = /* @__PURE__ */ new WeakMap();
   function noteClear(gl) {
     const [target, ...others] = targetsOf(gl);
     if (!target?.marks.size) return;
     const isWhole = others.length === 0 && gl.getParameter(gl.COLOR_WRITEMASK).slice(0, 3).every(Boolean);
     if (isWhole && reachesAll(gl, target)) target.clear();
-    else target.absorb(nothing);
+    else target.absorb(unmarked);
   }
   function reachesAll(gl, target, box) {
     const size = stateOf(gl).drawing ? sizes.get(target) : { width: gl.drawingBufferWidth, height: gl.drawingBufferHeight };
@@ -2519,7 +2523,7 @@
         if (!handle) return void 0;
         const texture = textureOf(handle);
         if (target !== TEXTURE_2D || level !== 0) {
-          texture.absorb(source?.marks ?? nothing);
+          texture.absorb(source?.marks ?? unmarked);
           return void 0;
         }
         const call2D = parseUpload(method, args, sizeOf(source?.picture ?? {}));
@@ -2534,7 +2538,7 @@
     });
     after(prototype, ["compressedTexImage2D", "compressedTexSubImage2D"], (gl, [target]) => {
       const handle = boundTo(gl, target);
-      if (handle) textureOf(handle).absorb(nothing);
+      if (handle) textureOf(handle).absorb(unmarked);
     });
   }
   function parseUpload(method, args, size) {
@@ -2627,7 +2631,7 @@
       escaped.absorb(surfaceIn(from.texture).marks);
     });
     const noteWrite = (to) => {
-      surfaceIn(to.texture).absorb(/* @__PURE__ */ new Map());
+      surfaceIn(to.texture).absorb(unmarked);
     };
     after(encoder, ["copyBufferToTexture"], (_, [, to]) => {
       noteWrite(to);
@@ -2669,12 +2673,12 @@
     const isWhole = (target) => !partial.has(target) && !(target instanceof GPUTexture && target.depthOrArrayLayers > 1);
     const drawn = surfaceIn(view);
     if (loadOp === "clear" && isWhole(view)) drawn.clear();
-    drawn.absorb(/* @__PURE__ */ new Map());
+    drawn.absorb(unmarked);
     if (!resolveTarget) return [drawn];
-    const resolved2 = surfaceIn(resolveTarget);
-    if (isWhole(resolveTarget)) resolved2.clear();
-    resolved2.absorb(drawn.marks);
-    return [drawn, resolved2];
+    const resolved = surfaceIn(resolveTarget);
+    if (isWhole(resolveTarget)) resolved.clear();
+    resolved.absorb(drawn.marks);
+    return [drawn, resolved];
   }
   function numbers(value, names) {
     const given = value ?? {};

@@ -38,3 +38,5 @@ export declare function noteUnwatched(): void;
 /** Converts a time of the `performance` clock, which stands still while the computer sleeps. */
 export declare function wallTime(time: number): number;
 export declare function watchLoads(): void;
+/** Returns "" for what is no URL. */
+export declare function absolute(url: unknown, base?: string): string;

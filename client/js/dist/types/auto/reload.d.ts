@@ -4,5 +4,5 @@ export declare class Reloader {
     /** Notes the state of the outputs. Any change in them is a new reason to reload. */
     observe(state: string): void;
     /** Reports whether the page is being reloaded. */
-    reload(state: string): boolean;
+    reload(state: string, reason: string): boolean;
 }

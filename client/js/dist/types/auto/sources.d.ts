@@ -6,10 +6,10 @@ export declare class View {
     readonly origin: Origin;
     /** The replacement of the file, decoded in the same way. */
     standIn: HTMLImageElement | ImageBitmap | undefined;
-    /** The version of the file that the game's own picture, or the stand-in, shows. */
-    version: number;
-    constructor(origin: Origin, start: "image" | "blob", steps?: unknown[][]);
-    get marks(): Marks;
+    /** Says which version of the file the game's own picture, or the stand-in, shows. */
+    marks: Marks;
+    constructor(origin: Origin, start: "image" | "blob", version: number, steps?: unknown[][]);
+    get version(): number;
     /** Returns the view of a bitmap that is made from this one. */
     derive(args: unknown[]): View;
     decode(file: Blob): Promise<HTMLImageElement | ImageBitmap>;

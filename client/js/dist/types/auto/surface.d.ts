@@ -1,7 +1,7 @@
 import type { Origin } from "./origins.js";
 /** The oldest version of each file that went into some pixels. */
 export type Marks = ReadonlyMap<Origin, number>;
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export declare const unmarked: Marks;
 export declare class Surface {
     readonly marks: Map<Origin, number>;
     /** The files that have been replaced since their pixels came here. */

@@ -1,7 +1,8 @@
 import type { Rect, Size } from "../manifest.js";
+import { type Canvas } from "../picture.js";
 import type { Origin } from "./origins.js";
 import type { Source } from "./sources.js";
-import { Surface, type Canvas, type Marks } from "./surface.js";
+import { Surface, type Marks } from "./surface.js";
 /** How to do an upload again, with everything but the picture as it was. */
 export interface Repeat {
     /** That of the picture that was uploaded. */
