@@ -23,8 +23,12 @@ var (
 
 // engines gives a stage, and the command of its game, for each client.
 var engines = map[string]func(*testing.T) (*stage, []string){
-	"go":   func(t *testing.T) (*stage, []string) { return newStage(t), []string{ebitengineGame(t)} },
-	"love": func(t *testing.T) (*stage, []string) { return loveStage(t), []string{"love", "."} },
+	"go":     func(t *testing.T) (*stage, []string) { return newStage(t), []string{ebitengineGame(t)} },
+	"love":   func(t *testing.T) (*stage, []string) { return loveStage(t), []string{"love", "."} },
+	"c":      cStage,
+	"godot":  godotStage,
+	"libgdx": libgdxStage,
+	"pygame": pygameStage,
 }
 
 // TestSaveToScreen is the benchmark of docs/performance.md. It fails only if a save does not show.
@@ -70,6 +74,11 @@ func (s *stage) timeSaves(side func(save int) int) string {
 	}
 	times = slices.Sorted(slices.Values(times[warmUps:]))
 	return fmt.Sprintf("%.1f ms | %.1f ms", times[len(times)/2], times[len(times)*95/100])
+}
+
+// cStage has no sanitizers, which would be timed too.
+func cStage(t *testing.T) (*stage, []string) {
+	return newStage(t), []string{compile(t, "clang -std=c99", "game.c", "-O2 -fno-sanitize=all "+run(t, "pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image"))}
 }
 
 func ebitengineGame(t *testing.T) string {

@@ -34,10 +34,8 @@ func TestTwoProjects(t *testing.T) {
 	if !inPrivateNetwork(t) {
 		return
 	}
-	ebitengine := filepath.Join(t.TempDir(), "game")
-	run(t, "go", "build", "-o", ebitengine, "./ebitengine")
 	games := map[string][]string{
-		"go":   {ebitengine},
+		"go":   {ebitengineGame(t)},
 		"love": {"love", "."},
 		"c":    {compile(t, "clang -std=c99", "game.c", run(t, "pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image"))},
 	}

@@ -2,8 +2,6 @@
 package desktop_test
 
 import (
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,10 +11,7 @@ import (
 
 func TestEbitengine(t *testing.T) {
 	t.Parallel()
-	game := filepath.Join(t.TempDir(), "game")
-	if out, err := exec.Command("go", "build", "-o", game, "./ebitengine").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	game := ebitengineGame(t)
 	t.Run("reloads", func(t *testing.T) { newStage(t).reloads(game) })
 	t.Run("files", func(t *testing.T) { newStage(t).hearsFiles(game) })
 	t.Run("garbled", func(t *testing.T) { newStage(t).survivesGarbledMessages(game) })

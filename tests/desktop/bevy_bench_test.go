@@ -1,0 +1,5 @@
+//go:build bevy
+
+package desktop_test
+
+func init() { engines["bevy"] = bevyStage }
