@@ -156,6 +156,15 @@ describe("outputs", { concurrency: 3 }, () => {
 });
 
 describe("servers and daemons", { concurrency: 3 }, () => {
+  test("the overlay tells of a daemon that has gone, and what was saved meanwhile arrives with the next", async (t) => {
+    const { tab, project, save } = await started(t);
+    await project.stop();
+    await eventually(async () => assert.match(await notices(tab), /daemon/));
+    save(shrunk);
+    await tab.takes("in place", () => project.serve(), shrunk);
+    assert.equal(await notices(tab), "");
+  });
+
   test("a save while the page loads arrives", async (t) => {
     let pending = true;
     const before = async (path, bytes) => {

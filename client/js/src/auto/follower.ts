@@ -16,6 +16,8 @@ const retryPause = 250;
 /** After so many tries the user is told what is waited for, and they become rare. */
 const quietTries = 8;
 const mostExhibits = 32;
+/** No message tells that a daemon stays away, or has refused the game. */
+const overlayInterval = 500;
 
 export class Follower implements LinkUser {
   readonly wantsOverlay = true;
@@ -24,6 +26,9 @@ export class Follower implements LinkUser {
   readonly #atlases = new Map<string, LoadedAtlas>();
   readonly #reloader = new Reloader();
   readonly #audit = new Audit(() => void this.#run());
+  readonly #overlayTimer = setInterval(() => {
+    this.#link.refreshOverlay();
+  }, overlayInterval);
   #listing: Listing | undefined;
   #notice: Notice | undefined;
   #state: "idle" | "busy" | "due" | "stopped" = "idle";
@@ -55,6 +60,7 @@ export class Follower implements LinkUser {
   stop(): void {
     this.#state = "stopped";
     clearTimeout(this.#timer);
+    clearInterval(this.#overlayTimer);
     loads.listener = undefined;
     this.#audit.stop();
     this.#link.leave(this);

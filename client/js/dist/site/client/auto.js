@@ -2194,6 +2194,7 @@
   var retryPause = 250;
   var quietTries = 8;
   var mostExhibits = 32;
+  var overlayInterval = 500;
   var Follower = class {
     wantsOverlay = true;
     #link;
@@ -2201,6 +2202,9 @@
     #atlases = /* @__PURE__ */ new Map();
     #reloader = new Reloader();
     #audit = new Audit(() => void this.#run());
+    #overlayTimer = setInterval(() => {
+      this.#link.refreshOverlay();
+    }, overlayInterval);
     #listing;
     #notice;
     #state = "idle";
@@ -2227,6 +2231,7 @@
     stop() {
       this.#state = "stopped";
       clearTimeout(this.#timer);
+      clearInterval(this.#overlayTimer);
       loads.listener = void 0;
       this.#audit.stop();
       this.#link.leave(this);
