@@ -8,12 +8,13 @@ import { capture, locate, recolour, teal } from "./screen.js";
 import { plainProject, view } from "./session.js";
 
 test("atlases, search and a frame's details, by keyboard alone", async (t) => {
-  const { page, says, draws, press } = await view(t);
+  const { project, page, says, draws, press } = await view(t);
   await says(".atlas b", ["hero", "ui", "world"]);
   await says(".atlas[aria-current=true]", /20 frames · 1 page · [\d.]+ KiB\d+% full/);
   await says("#animations small", ["2 at 8 fps", "8 at 8 fps", "2 at 8 fps · once", "8 at 14 fps"]);
   await says("#example", "Play the example");
   await draws(teal);
+  assert.equal((await project.status()).clients, 0, "the viewer counts as a game");
 
   await press("[", "/");
   await page.keyboard.type("LANTERN_2.png");

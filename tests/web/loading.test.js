@@ -1,5 +1,7 @@
 // Games whose art and files are saved while they load, or are not there to be loaded.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { compose, picture, silence } from "./lib/art.js";
 import { eventually, holdAnswers, launch, openPage } from "./lib/browser.js";
@@ -119,6 +121,21 @@ test("an animation that is lost before the daemon is first heard goes by its own
   project.atOnce(() => saveJump(5));
   await inEach(t, pages, async (page) => {
     await endsOn(page, 4);
+    await lists(page, []);
+  });
+});
+
+test("a game whose atlas has no sprites says so, and shows the first that come", async (t) => {
+  await prepare(() => readdirSync(join(project.dir, "art")).forEach((file) => project.remove(`art/${file}`)));
+  await Promise.all(pages.map((page) => start(page, { ...jumper, mayFail: true })));
+  for (const page of pages) {
+    // Only a canvas game holds an atlas that is empty, and asks it for names.
+    await eventually(async () => assert.ok((await overlaid(page)).includes(hasLoader(page) ? "things" : "jump")));
+    page.once("framenavigated", () => (page.complaints.length = 0));
+  }
+  project.atOnce(() => saveJump(2));
+  await inEach(t, pages, async (page) => {
+    await endsOn(page, 1);
     await lists(page, []);
   });
 });

@@ -30,6 +30,10 @@ export function absentNotice(group: string, path: string): Notice {
   return { kind: "missing", place: path, message };
 }
 
+export function emptyNotice(atlas: string): Notice {
+  return { kind: "missing", place: atlas, message: "The game asks for this atlas, but it has no sprites. Add some, or check its root in packrat.toml." };
+}
+
 export const awayNotice: Notice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
 
 /** Says that keys which a game may use now show the pictures of other files. */

@@ -7,49 +7,62 @@ const pause = 250;
 const mostTries = 240;
 
 /**
- * Starts a game that could not start. An atlas that has never built has no files, and no engine
- * tries a failed load again, so the page is reloaded once they are there. `followed` gives the
- * names of the atlases that the game did load. The returned function ends the watch.
+ * Starts a game that could not start. An atlas that has never built has no files, one with no sprites has
+ * no pages, and no engine loads either again. So the web page is reloaded once they are there.
  */
-export function restartWhenBuilt(daemon: Daemon, followed: () => Promise<(string | undefined)[]>): () => void {
-  if (typeof document === "undefined") return () => undefined;
-  const stopping = new AbortController();
-  const requested = new Set<string>();
-  watchRequests(({ name }) => {
-    if (/\.json(\?|$)/.test(name)) requested.add(name);
-  }, stopping.signal);
+export class Restarter {
+  readonly #daemon: Daemon;
+  readonly #signal: AbortSignal;
+  /** The JSON files that the web page has asked for. */
+  readonly #requested = new Set<string>();
 
-  const restartFor = async (atlas: string) => {
-    const names = await followed();
-    if (names.includes(atlas)) return;
+  constructor(daemon: Daemon, signal: AbortSignal) {
+    this.#daemon = daemon;
+    this.#signal = signal;
+    watchRequests(({ name }) => {
+      if (/\.json(\?|$)/.test(name)) this.#requested.add(name);
+    }, signal);
+  }
+
+  /** Returns the atlases that the game asked for, and that have no sprites. */
+  empty(): string[] {
+    const atlases = [...this.#daemon.atlases.values()];
+    return atlases.flatMap(({ atlas, pages }) => (pages.length === 0 && this.#manifestsOf(atlas).length > 0 ? atlas : []));
+  }
+
+  /** `followed` gives the names of the atlases that the game did load. The returned function ends the watch. */
+  restartWhenBuilt(followed: () => Promise<(string | undefined)[]>): () => void {
+    const daemon = this.#daemon;
+    const awaited = new Set<string>();
+    return daemon.subscribe(() => {
+      for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) awaited.add(atlas);
+      for (const { atlas, pages } of daemon.atlases.values()) {
+        if (pages.length === 0) awaited.add(atlas);
+        else if (awaited.delete(atlas)) void followed().then((names) => this.#restartFor(atlas, names));
+      }
+    });
+  }
+
+  async #restartFor(atlas: string, followed: (string | undefined)[]): Promise<void> {
+    if (followed.includes(atlas)) return;
     // An output folder need not be named after its atlas, so a game with no atlas at all restarts too.
-    const wanted = [...requested].filter((url) => words(url).includes(atlas));
-    if (wanted.length === 0 && names.length > 0) return;
-    await untilServed(wanted, stopping.signal);
-    if (!stopping.signal.aborted) location.reload();
-  };
+    const wanted = this.#manifestsOf(atlas);
+    if (wanted.length === 0 && followed.length > 0) return;
+    await untilServed(wanted, this.#signal);
+    if (!this.#signal.aborted) location.reload();
+  }
 
-  const unbuilt = new Set<string>();
-  const unsubscribe = daemon.subscribe(() => {
-    for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) unbuilt.add(atlas);
-    for (const atlas of unbuilt) {
-      if (!daemon.atlases.has(atlas)) continue;
-      unbuilt.delete(atlas);
-      void restartFor(atlas);
-    }
-  });
-  return () => {
-    stopping.abort();
-    unsubscribe();
-  };
+  #manifestsOf(atlas: string): string[] {
+    return [...this.#requested].filter((url) => words(url).includes(atlas));
+  }
 }
 
-/** Waits, for a limited time, until one of `urls` answers with JSON. */
+/** Waits, for a limited time, until one of `urls` answers with a manifest that names a page. */
 async function untilServed(urls: string[], signal: AbortSignal): Promise<void> {
-  const load = async (url: string) => (await fetch(url, { cache: "no-store", signal })).json() as Promise<unknown>;
+  const namesPage = async (url: string) => /"image":\s*"[^"]/.test(await (await fetch(url, { cache: "no-store", signal })).text());
   for (let tries = 0; tries < mostTries && !signal.aborted; tries++) {
     await new Promise((resolve) => setTimeout(resolve, pause));
-    const answers = await Promise.allSettled(urls.map(load));
-    if (urls.length === 0 || answers.some(({ status }) => status === "fulfilled")) return;
+    const answers = await Promise.all(urls.map((url) => namesPage(url).catch(() => false)));
+    if (urls.length === 0 || answers.includes(true)) return;
   }
 }

@@ -4,8 +4,8 @@ import type { Holding } from "./evidence.js";
 import { FileFollower, type FileChange, type Replacer } from "./files.js";
 import { Follower } from "./follower.js";
 import { Link, type LinkUser } from "./link.js";
-import { missingNotice, type Notice } from "./notices.js";
-import { restartWhenBuilt } from "./restart.js";
+import { emptyNotice, missingNotice, type Notice } from "./notices.js";
+import { Restarter } from "./restart.js";
 import type { Target } from "./target.js";
 
 export interface HotReloadOptions {
@@ -49,6 +49,7 @@ export class Session implements HotReload, LinkUser {
   readonly #followers = new Map<object, Follower>();
   readonly #files: FileFollower;
   readonly #cleanups: (() => void)[] = [];
+  #restarter: Restarter | undefined;
   #discovery: Discovery | undefined;
   #stopped = false;
 
@@ -73,7 +74,7 @@ export class Session implements HotReload, LinkUser {
         if (type === "hello") look();
       }),
     );
-    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    if (typeof document !== "undefined") this.#watchUnbuilt();
     this.#link.refreshOverlay();
   }
 
@@ -86,7 +87,9 @@ export class Session implements HotReload, LinkUser {
       follower.missing().map((missing) => missingNotice(missing, follower.name)),
     );
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, undefined));
-    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
+    const followed = [...this.#followers.values()].map(({ name }) => name);
+    const empty = (this.#restarter?.empty() ?? []).filter((atlas) => !followed.includes(atlas)).map(emptyNotice);
+    return [...new Map([...empty, ...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
 
   mayShow(atlas: string | undefined): boolean {
@@ -138,6 +141,15 @@ export class Session implements HotReload, LinkUser {
     this.#followers.clear();
     this.#files.stop();
     this.#link.leave(this);
+  }
+
+  #watchUnbuilt(): void {
+    const stopping = new AbortController();
+    this.onStop(() => {
+      stopping.abort();
+    });
+    this.#restarter = new Restarter(this.#link.daemon, stopping.signal);
+    if (this.#options.restart !== false) this.onStop(this.#restarter.restartWhenBuilt(() => this.#followedNames()));
   }
 
   #look(): void {

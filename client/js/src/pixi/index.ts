@@ -82,6 +82,8 @@ function cachedSheets(assets: AssetsClass): Map<Spritesheet, string[]> {
   return found;
 }
 
+/** An atlas with no sprites loads as a plain object that looks like a sheet, but has no page. */
 function isSheet(asset: unknown): asset is Spritesheet {
-  return Boolean((asset as Partial<Spritesheet> | null | undefined)?.linkedSheets);
+  const { linkedSheets, textureSource } = (asset ?? {}) as Partial<Spritesheet>;
+  return Boolean(linkedSheets && textureSource);
 }

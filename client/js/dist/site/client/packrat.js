@@ -1085,6 +1085,9 @@ function absentNotice(group, path) {
   const message = `The game asks for this file, but the group "${group}" does not have it. Restore it, or correct the name in the game.`;
   return { kind: "missing", place: path, message };
 }
+function emptyNotice(atlas) {
+  return { kind: "missing", place: atlas, message: "The game asks for this atlas, but it has no sprites. Add some, or check its root in packrat.toml." };
+}
 var awayNotice = { kind: "away", place: "daemon", message: "It has stopped. Run `packrat serve`, and the game catches up." };
 function repointedNotice(atlas, repointed) {
   const lines = repointed.slice(0, mostExamples).map(({ key, was, now }) => `${key} now shows ${now}, not ${was}`);
@@ -1594,41 +1597,52 @@ function holds(user, atlas) {
 // src/live/restart.ts
 var pause = 250;
 var mostTries = 240;
-function restartWhenBuilt(daemon, followed) {
-  if (typeof document === "undefined") return () => void 0;
-  const stopping = new AbortController();
-  const requested = /* @__PURE__ */ new Set();
-  watchRequests(({ name }) => {
-    if (/\.json(\?|$)/.test(name)) requested.add(name);
-  }, stopping.signal);
-  const restartFor = async (atlas) => {
-    const names = await followed();
-    if (names.includes(atlas)) return;
-    const wanted = [...requested].filter((url) => words(url).includes(atlas));
-    if (wanted.length === 0 && names.length > 0) return;
-    await untilServed(wanted, stopping.signal);
-    if (!stopping.signal.aborted) location.reload();
-  };
-  const unbuilt = /* @__PURE__ */ new Set();
-  const unsubscribe = daemon.subscribe(() => {
-    for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) unbuilt.add(atlas);
-    for (const atlas of unbuilt) {
-      if (!daemon.atlases.has(atlas)) continue;
-      unbuilt.delete(atlas);
-      void restartFor(atlas);
-    }
-  });
-  return () => {
-    stopping.abort();
-    unsubscribe();
-  };
-}
+var Restarter = class {
+  #daemon;
+  #signal;
+  /** The JSON files that the web page has asked for. */
+  #requested = /* @__PURE__ */ new Set();
+  constructor(daemon, signal) {
+    this.#daemon = daemon;
+    this.#signal = signal;
+    watchRequests(({ name }) => {
+      if (/\.json(\?|$)/.test(name)) this.#requested.add(name);
+    }, signal);
+  }
+  /** Returns the atlases that the game asked for, and that have no sprites. */
+  empty() {
+    const atlases = [...this.#daemon.atlases.values()];
+    return atlases.flatMap(({ atlas, pages }) => pages.length === 0 && this.#manifestsOf(atlas).length > 0 ? atlas : []);
+  }
+  /** `followed` gives the names of the atlases that the game did load. The returned function ends the watch. */
+  restartWhenBuilt(followed) {
+    const daemon = this.#daemon;
+    const awaited = /* @__PURE__ */ new Set();
+    return daemon.subscribe(() => {
+      for (const { atlas } of daemon.errors) if (atlas !== "" && !daemon.atlases.has(atlas)) awaited.add(atlas);
+      for (const { atlas, pages } of daemon.atlases.values()) {
+        if (pages.length === 0) awaited.add(atlas);
+        else if (awaited.delete(atlas)) void followed().then((names) => this.#restartFor(atlas, names));
+      }
+    });
+  }
+  async #restartFor(atlas, followed) {
+    if (followed.includes(atlas)) return;
+    const wanted = this.#manifestsOf(atlas);
+    if (wanted.length === 0 && followed.length > 0) return;
+    await untilServed(wanted, this.#signal);
+    if (!this.#signal.aborted) location.reload();
+  }
+  #manifestsOf(atlas) {
+    return [...this.#requested].filter((url) => words(url).includes(atlas));
+  }
+};
 async function untilServed(urls, signal) {
-  const load = async (url) => (await fetch(url, { cache: "no-store", signal })).json();
+  const namesPage = async (url) => /"image":\s*"[^"]/.test(await (await fetch(url, { cache: "no-store", signal })).text());
   for (let tries = 0; tries < mostTries && !signal.aborted; tries++) {
     await new Promise((resolve) => setTimeout(resolve, pause));
-    const answers = await Promise.allSettled(urls.map(load));
-    if (urls.length === 0 || answers.some(({ status }) => status === "fulfilled")) return;
+    const answers = await Promise.all(urls.map((url) => namesPage(url).catch(() => false)));
+    if (urls.length === 0 || answers.includes(true)) return;
   }
 }
 
@@ -1643,6 +1657,7 @@ var Session = class {
   #followers = /* @__PURE__ */ new Map();
   #files;
   #cleanups = [];
+  #restarter;
   #discovery;
   #stopped = false;
   constructor(options) {
@@ -1665,7 +1680,7 @@ var Session = class {
         if (type === "hello") look();
       })
     );
-    if (options.restart !== false) this.onStop(restartWhenBuilt(daemon, () => this.#followedNames()));
+    if (typeof document !== "undefined") this.#watchUnbuilt();
     this.#link.refreshOverlay();
   }
   get wantsOverlay() {
@@ -1676,7 +1691,9 @@ var Session = class {
       (follower) => follower.missing().map((missing) => missingNotice(missing, follower.name))
     );
     const ofEngine = (this.#discovery?.missing() ?? []).map((missing) => missingNotice(missing, void 0));
-    return [...new Map([...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
+    const followed = [...this.#followers.values()].map(({ name }) => name);
+    const empty = (this.#restarter?.empty() ?? []).filter((atlas) => !followed.includes(atlas)).map(emptyNotice);
+    return [...new Map([...empty, ...ofEngine, ...ofAtlases].map((notice) => [notice.place, notice])).values()];
   }
   mayShow(atlas) {
     return [...this.#followers.values()].some((follower) => follower.mayShow(atlas));
@@ -1721,6 +1738,14 @@ var Session = class {
     this.#followers.clear();
     this.#files.stop();
     this.#link.leave(this);
+  }
+  #watchUnbuilt() {
+    const stopping = new AbortController();
+    this.onStop(() => {
+      stopping.abort();
+    });
+    this.#restarter = new Restarter(this.#link.daemon, stopping.signal);
+    if (this.#options.restart !== false) this.onStop(this.#restarter.restartWhenBuilt(() => this.#followedNames()));
   }
   #look() {
     for (const [asset, follower] of this.#followers) {

@@ -14,6 +14,7 @@ export declare function failureNotice({ atlas, group, file, line, message }: Fai
 /** `atlas` is undefined where the engine looks a name up in all atlases at once. */
 export declare function missingNotice({ kind, name }: Missing, atlas: string | undefined): Notice;
 export declare function absentNotice(group: string, path: string): Notice;
+export declare function emptyNotice(atlas: string): Notice;
 export declare const awayNotice: Notice;
 /** Says that keys which a game may use now show the pictures of other files. */
 export declare function repointedNotice(atlas: string, repointed: readonly Repointing[]): Notice;
