@@ -16,14 +16,17 @@ export class Absences {
   readonly #unchecked = new Set<string>();
   /** By URL. */
   readonly #absent = new Map<string, { group: string; path: string }>();
+  #anyFailed = false;
   #groups: Promise<string[]> | undefined;
   #checks = Promise.resolve();
 
   constructor(daemon: Daemon, signal: AbortSignal) {
     this.#daemon = daemon;
     this.#signal = signal;
-    watchRequests(({ name }) => {
-      this.noteRequest(name);
+    watchRequests((request) => {
+      // Not every browser tells these.
+      const { responseStatus = 0, contentType = "" } = request as { responseStatus?: number; contentType?: string };
+      this.noteRequest(request.name, responseStatus >= 400 || contentType.includes("html"));
     }, signal);
     daemon.subscribe(({ type }) => {
       if (type === "hello") this.#groups = undefined;
@@ -42,10 +45,11 @@ export class Absences {
   }
 
   /** The web page's own requests are seen without this, but not those of a worker. */
-  noteRequest(requested: string): void {
+  noteRequest(requested: string, failed: boolean): void {
     const url = requested.replace(/[?#].*/, "");
     const isData = /^[^.].*\./.test(fileName(url)) && !isCode(url);
     if (!isData || this.#seen.has(url) || this.#seen.size >= mostRequests) return;
+    this.#anyFailed ||= failed;
     this.#seen.add(url);
     this.#unchecked.add(url);
     this.#checkSoon();
@@ -57,9 +61,12 @@ export class Absences {
 
   async #check(): Promise<void> {
     if (!this.#daemon.connected || this.#unchecked.size === 0) return;
-    const groups = await (this.#groups ??= this.#daemon.groups());
-    for (const url of this.#unchecked) {
-      this.#unchecked.delete(url);
+    const urls = [...this.#unchecked];
+    this.#unchecked.clear();
+    // A group with no files is not in hello, and is worth a request only once a load is known to have failed.
+    const all = this.#anyFailed ? await (this.#groups ??= this.#daemon.groups()) : [];
+    const groups = [...new Set([...all, ...this.#daemon.files.map(({ group }) => group)])];
+    for (const url of urls) {
       const path = plainPath(new URL(url).pathname);
       const group = groups.find((name) => path.includes(`/${name}/`));
       if (group !== undefined && !fileAt(url, this.#daemon.files) && (await this.#isLacking(url))) {

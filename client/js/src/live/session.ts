@@ -125,7 +125,7 @@ export class Session implements HotReload, LinkUser {
 
   /** Tells of a load that failed out of the web page's sight, as in a worker. */
   noteFailedLoad(url: string): void {
-    this.#link.absences?.noteRequest(url);
+    this.#link.absences?.noteRequest(url, true);
   }
 
   /** Runs `cleanup` when the session stops. */

@@ -1132,13 +1132,15 @@
     #unchecked = /* @__PURE__ */ new Set();
     /** By URL. */
     #absent = /* @__PURE__ */ new Map();
+    #anyFailed = false;
     #groups;
     #checks = Promise.resolve();
     constructor(daemon, signal) {
       this.#daemon = daemon;
       this.#signal = signal;
-      watchRequests2(({ name }) => {
-        this.noteRequest(name);
+      watchRequests2((request2) => {
+        const { responseStatus = 0, contentType = "" } = request2;
+        this.noteRequest(request2.name, responseStatus >= 400 || contentType.includes("html"));
       }, signal);
       daemon.subscribe(({ type }) => {
         if (type === "hello") this.#groups = void 0;
@@ -1154,10 +1156,11 @@
       return [...this.#absent.values()].some((file) => file.group === group);
     }
     /** The web page's own requests are seen without this, but not those of a worker. */
-    noteRequest(requested) {
+    noteRequest(requested, failed) {
       const url2 = requested.replace(/[?#].*/, "");
       const isData = /^[^.].*\./.test(fileName(url2)) && !isCode(url2);
       if (!isData || this.#seen.has(url2) || this.#seen.size >= mostRequests) return;
+      this.#anyFailed ||= failed;
       this.#seen.add(url2);
       this.#unchecked.add(url2);
       this.#checkSoon();
@@ -1167,9 +1170,11 @@
     }
     async #check() {
       if (!this.#daemon.connected || this.#unchecked.size === 0) return;
-      const groups = await (this.#groups ??= this.#daemon.groups());
-      for (const url2 of this.#unchecked) {
-        this.#unchecked.delete(url2);
+      const urls = [...this.#unchecked];
+      this.#unchecked.clear();
+      const all = this.#anyFailed ? await (this.#groups ??= this.#daemon.groups()) : [];
+      const groups = [.../* @__PURE__ */ new Set([...all, ...this.#daemon.files.map(({ group }) => group)])];
+      for (const url2 of urls) {
         const path = plainPath(new URL(url2).pathname);
         const group = groups.find((name) => path.includes(`/${name}/`));
         if (group !== void 0 && !fileAt(url2, this.#daemon.files) && await this.#isLacking(url2)) {

@@ -848,13 +848,15 @@ var Absences = class {
   #unchecked = /* @__PURE__ */ new Set();
   /** By URL. */
   #absent = /* @__PURE__ */ new Map();
+  #anyFailed = false;
   #groups;
   #checks = Promise.resolve();
   constructor(daemon, signal) {
     this.#daemon = daemon;
     this.#signal = signal;
-    watchRequests(({ name }) => {
-      this.noteRequest(name);
+    watchRequests((request2) => {
+      const { responseStatus = 0, contentType = "" } = request2;
+      this.noteRequest(request2.name, responseStatus >= 400 || contentType.includes("html"));
     }, signal);
     daemon.subscribe(({ type }) => {
       if (type === "hello") this.#groups = void 0;
@@ -870,10 +872,11 @@ var Absences = class {
     return [...this.#absent.values()].some((file2) => file2.group === group);
   }
   /** The web page's own requests are seen without this, but not those of a worker. */
-  noteRequest(requested) {
+  noteRequest(requested, failed) {
     const url = requested.replace(/[?#].*/, "");
     const isData = /^[^.].*\./.test(fileName(url)) && !isCode(url);
     if (!isData || this.#seen.has(url) || this.#seen.size >= mostRequests) return;
+    this.#anyFailed ||= failed;
     this.#seen.add(url);
     this.#unchecked.add(url);
     this.#checkSoon();
@@ -883,9 +886,11 @@ var Absences = class {
   }
   async #check() {
     if (!this.#daemon.connected || this.#unchecked.size === 0) return;
-    const groups = await (this.#groups ??= this.#daemon.groups());
-    for (const url of this.#unchecked) {
-      this.#unchecked.delete(url);
+    const urls = [...this.#unchecked];
+    this.#unchecked.clear();
+    const all = this.#anyFailed ? await (this.#groups ??= this.#daemon.groups()) : [];
+    const groups = [.../* @__PURE__ */ new Set([...all, ...this.#daemon.files.map(({ group }) => group)])];
+    for (const url of urls) {
       const path = plainPath(new URL(url).pathname);
       const group = groups.find((name) => path.includes(`/${name}/`));
       if (group !== void 0 && !fileAt(url, this.#daemon.files) && await this.#isLacking(url)) {
@@ -1467,7 +1472,7 @@ var Session = class {
   }
   /** Tells of a load that failed out of the web page's sight, as in a worker. */
   noteFailedLoad(url) {
-    this.#link.absences?.noteRequest(url);
+    this.#link.absences?.noteRequest(url, true);
   }
   /** Runs `cleanup` when the session stops. */
   onStop(cleanup) {

@@ -11,5 +11,5 @@ export declare class Absences {
     /** Reports whether the game lacks a file of a group. */
     concern(group: string): boolean;
     /** The web page's own requests are seen without this, but not those of a worker. */
-    noteRequest(requested: string): void;
+    noteRequest(requested: string, failed: boolean): void;
 }
