@@ -184,7 +184,10 @@ for (const [state, careful, spoil] of [
   ["missing, which stopped the game,", false, () => project.remove("raw/jump.wav")],
 ]) {
   test(`a sound that was ${state} plays once it is restored`, async (t) => {
-    await prepare(spoil);
+    await prepare(() => {
+      saveData(3);
+      spoil();
+    });
     await Promise.all(pages.map((page) => start(page, { ...plain(page), careful, mayFail: !careful })));
     if (state !== "broken") await Promise.all(pages.map((page) => lists(page, ["jump.wav"])));
     for (const page of pages) await page.evaluate(() => (window.neverReloaded = true));
