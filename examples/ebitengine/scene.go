@@ -15,6 +15,8 @@ const (
 	// In pixels and ticks.
 	runSpeed, jumpSpeed, gravity = 1.6, 5.1, 0.22
 	halfWidth, height            = 6, 22
+	// Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
+	sole = 0.001
 )
 
 // thing is an animation that began at some time, with its top left corner at x, y.
@@ -40,13 +42,24 @@ func newScene(l level, onCollect func()) *scene {
 	return &scene{level: l, onCollect: onCollect, hero: thing{animation: "idle", x: l.startX, y: l.startY}, facing: 1, hearts: 3}
 }
 
-// changeLevel takes a saved level, unless it is empty. The hero keeps its score, and its height above the last row.
+// changeLevel takes a saved level, unless it is empty. The hero keeps its score, and its height above
+// the last row if there is room.
 func (s *scene) changeLevel(l level) {
 	if len(l.rows) == 0 {
 		return
 	}
 	s.hero.y += float64((len(l.rows) - len(s.level.rows)) * tile)
 	s.level, s.treasures = l, nil
+	if s.hero.x+halfWidth >= float64(l.columns*tile) {
+		s.hero.x, s.hero.y = l.startX, l.startY
+	}
+	for s.isInWall(s.hero.x) {
+		s.hero.y, s.fall = math.Floor((s.hero.y-sole)/tile)*tile, 0
+	}
+}
+
+func (s *scene) isInWall(x float64) bool {
+	return s.touches(x, s.hero.y-sole, '#', 'x') || s.touches(x, s.hero.y-height/2, '#', 'x')
 }
 
 // touches reports whether the hero's width, at x and the height y, meets one of the kinds of cell.
@@ -86,9 +99,7 @@ func (s *scene) move(direction float64, jump bool) {
 	if direction != 0 {
 		s.facing = direction
 	}
-	// Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
-	const sole = 0.001
-	if x := h.x + direction*runSpeed; !s.touches(x, h.y-sole, '#', 'x') && !s.touches(x, h.y-height/2, '#', 'x') {
+	if x := h.x + direction*runSpeed; !s.isInWall(x) {
 		h.x = x
 	}
 	if jump && s.grounded {

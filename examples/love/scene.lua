@@ -3,6 +3,8 @@ local level = require("level")
 local TILE = level.tile
 local RUN_SPEED, JUMP_SPEED, GRAVITY = 96, 310, 800 -- pixels and seconds
 local HALF_WIDTH, HEIGHT = 6, 22
+-- Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
+local SOLE = 0.001
 local TREASURES = { o = "coin", C = "cheese" }
 
 ---@alias Thing { animation: string, since: number, x: number, y: number }
@@ -31,28 +33,32 @@ function Scene.new(onCollect)
   }, Scene)
 end
 
----Takes a saved level. The hero keeps its score, and its height above the last row.
----@param text string
-function Scene:changeLevel(text)
-  local rowsBefore = level.rows
-  level.read(text)
-  self.hero.y = self.hero.y + (level.rows - rowsBefore) * TILE
-  self.treasures = {}
-end
-
 -- Whether the hero's width, at x and the height y, meets one of the kinds of cell.
 local function touches(x, y, kinds)
   local function at(edge) return level.cell(math.floor(edge / TILE), math.floor(y / TILE)) end
   return (at(x - HALF_WIDTH) .. at(x + HALF_WIDTH)):find(kinds) ~= nil
 end
 
+local function isInWall(x, y)
+  return touches(x, y - SOLE, "[#x]") or touches(x, y - HEIGHT / 2, "[#x]")
+end
+
+---Takes a saved level. The hero keeps its score, and its height above the last row if there is room.
+---@param text string
+function Scene:changeLevel(text)
+  local hero, rowsBefore = self.hero, level.rows
+  level.read(text)
+  hero.y = hero.y + (level.rows - rowsBefore) * TILE
+  if hero.x + HALF_WIDTH >= level.columns * TILE then hero.x, hero.y = level.startX, level.startY end
+  while isInWall(hero.x, hero.y) do hero.y, self.fall = math.floor((hero.y - SOLE) / TILE) * TILE, 0 end
+  self.treasures = {}
+end
+
 local function move(scene, dt, direction, jump)
   local hero = scene.hero
   if direction ~= 0 then scene.facing = direction end
   local x = hero.x + direction * RUN_SPEED * dt
-  -- Walls stop the body from just above its feet, or it could slip into one as it starts to fall.
-  local sole = hero.y - 0.001
-  if not touches(x, sole, "[#x]") and not touches(x, hero.y - HEIGHT / 2, "[#x]") then hero.x = x end
+  if not isInWall(x, hero.y) then hero.x = x end
   if jump and scene.grounded then scene.fall = -JUMP_SPEED end
   scene.fall = scene.fall + GRAVITY * dt
   -- Only the top of a cell is a floor, so the hero can jump through planks.

@@ -93,6 +93,14 @@ func playExample(t *testing.T, engine string) {
 	save("data/level.txt", coinOnHero)
 	game.Until(t, "the saved sound", speaker.heardHum.Load)
 
+	rows := bytes.Fields(level)
+	save("data/level.txt", slices.Concat(level, rows[len(rows)-1]))
+	game.Until(t, "the hero on higher ground", func() bool { return holds(screen.read(), hero, heroAt.Sub(image.Pt(0, 16))) })
+	if engine != "sdl2" { // whose hero only stops at the edge
+		save("data/level.txt", []byte(".@.\n###\n###\n###\n"))
+		game.Until(t, "the hero within a narrow level", func() bool { return holds(screen.read(), hero, heroAt.Sub(image.Pt(48, 16))) })
+	}
+
 	game.Stop()
 	if exec.Command(os.Getenv("PACKRAT"), "-C", dir, "status").Run() == nil {
 		t.Error("the daemon outlived the game")
