@@ -63,7 +63,7 @@ export class Finder {
 
   /** Reports whether a save may be taken from the daemon just found, which it may not while another fits as well. */
   allowsSaves(): boolean {
-    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give hotReload the url that `packrat status` prints.";
+    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give the address that `packrat status` prints as url or data-url.";
     return !this.#tied;
   }
 
@@ -235,5 +235,5 @@ function refusalOf({ address, rank, covers }: Answer): string | undefined {
   const advice = "Run `packrat serve` in the game's project";
   if (rank === Rank.Foreign) return `${daemon} serves another project. ${advice}. If it runs already, reload the page.`;
   if (rank !== Rank.Unproven || covers.length === 0) return undefined;
-  return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
+  return `${daemon} may serve another project. ${advice}, and give the address that it prints as url or data-url.`;
 }

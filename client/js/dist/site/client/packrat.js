@@ -1298,7 +1298,7 @@ var Finder = class {
   }
   /** Reports whether a save may be taken from the daemon just found, which it may not while another fits as well. */
   allowsSaves() {
-    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give hotReload the url that `packrat status` prints.";
+    if (this.#tied) this.refusal = "Two running projects have the game's art. Repaint a sprite, or give the address that `packrat status` prints as url or data-url.";
     return !this.#tied;
   }
   close() {
@@ -1450,7 +1450,7 @@ function refusalOf({ address, rank, covers }) {
   const advice = "Run `packrat serve` in the game's project";
   if (rank === Rank.Foreign) return `${daemon} serves another project. ${advice}. If it runs already, reload the page.`;
   if (rank !== Rank.Unproven || covers.length === 0) return void 0;
-  return `${daemon} may serve another project. ${advice}, and give hotReload the url that it prints.`;
+  return `${daemon} may serve another project. ${advice}, and give the address that it prints as url or data-url.`;
 }
 
 // src/live/overlay.ts
