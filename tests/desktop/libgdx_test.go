@@ -85,6 +85,7 @@ func TestLibGDX(t *testing.T) {
 		})
 	}
 	subtest("named copy", games.followsANamedCopy)
+	subtest("classpath copy", games.followsAClasspathCopy)
 	subtest("deleted", games.findsADeletedFrame)
 	for _, v := range []gdxVersion{oldestGDX, newestGDX} {
 		subtest(v.number+"/format", func(t *testing.T) { games.drawsTheFormat(t, v) })
@@ -183,6 +184,19 @@ func (classes gdxGames) followsANamedCopy(t *testing.T) {
 	s.Packrat("build").WantExit(0)
 	s.play(s.url, command...)
 	s.shows("what was saved since the copy was made")
+	s.gdxChanged(1)
+}
+
+func (classes gdxGames) followsAClasspathCopy(t *testing.T) {
+	s, command := classes.stage(t, newestGDX, "-Datlas=hero/atlas.gdx.atlas")
+	command[slices.Index(command, "-cp")+1] += ":" + s.Path("resources")
+	s.serve()
+	s.Tree("dist").Write(t, s.Path("resources"))
+	s.save("a", testart.Sprite(12, 12, 42))
+	s.Packrat("build").WantExit(0)
+	s.play(s.url, command...)
+	s.shows("a repaint since the copy was made")
+	s.gdxChanged(1)
 }
 
 // findsADeletedFrame has a game that looks a region up in every frame, whether the atlas lists it or not.
@@ -227,13 +241,23 @@ func (s *stage) gdxReportsRefusals(command ...string) {
 	}
 }
 
+// gdxChanged checks how often onChange has run.
+func (s *stage) gdxChanged(want int) {
+	s.Helper()
+	s.order("mark") // what the game printed before has arrived once this has
+	if n := strings.Count(s.game.Output(), "changed"); n != want {
+		s.Errorf("onChange ran %d times, want %d", n, want)
+	}
+}
+
 func (s *stage) gdxLetsGo(command ...string) {
 	s.serve()
 	s.play(s.url, command...)
 	s.untilState("a connection", connected, 1)
+	s.gdxChanged(0)
 	s.save("a", testart.Sprite(12, 12, 30))
 	s.shows("a patch")
-	s.untilPrinted("changed", 2)
+	s.gdxChanged(1)
 	s.order("dispose")
 	s.untilState("the connection to end", connected, 0)
 	s.game.Until(s.T, "the daemon to lose its client", func() bool {

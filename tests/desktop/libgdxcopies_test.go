@@ -10,7 +10,10 @@ import (
 )
 
 // The size of a gallery in libgdx/Gallery.java.
-const galleryWidth, galleryHeight, galleryCell = 640, 256, 64
+const galleryWidth, galleryHeight, galleryCell = 640, 320, 64
+
+// The cell of its first animation.
+const animationCell = 13
 
 const gallerySkin = `{
 com.badlogic.gdx.graphics.g2d.BitmapFont: {font: {file: font.fnt}},
@@ -57,6 +60,17 @@ func (g *gallery) halves() (live, fresh []byte) {
 	return pix[:len(pix)/2], pix[len(pix)/2:]
 }
 
+func (g *gallery) isBlank(cell int) bool {
+	const columns = galleryWidth / galleryCell
+	screen := g.screen.read()
+	for i := range galleryCell * galleryCell {
+		if c := screen.NRGBAAt(cell%columns*galleryCell+i%galleryCell, cell/columns*galleryCell+i/galleryCell); c.R|c.G|c.B != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // agrees makes an edit, and waits until it has changed both galleries alike.
 func (g *gallery) agrees(what string, edit func()) {
 	g.Helper()
@@ -94,6 +108,9 @@ func (classes gdxGames) keepsCopiesRight(t *testing.T, v gdxVersion, mode string
 	g.paint("ui/longtrimmed", 50, 4, 1, 2, 3, 4)
 	g.paint("ui/sheet", 16, 16)
 	g.paint("ui/font", 16, 8)
+	g.paint("ui/spark", 8, 8)
+	cell := withGuides(testart.Sprite(12, 12, 4), image.Rect(3, 4, 4, 5), image.Rect(2, 2, 9, 9))
+	g.Write("ui/cell.9.png", cell)
 	g.paint("ui/twina", 6, 6)
 	g.duplicate("ui/twina.png", "ui/twinb.png")
 	g.duplicate("ui/twina.png", "ui/twinc.png")
@@ -152,8 +169,21 @@ func (classes gdxGames) keepsCopiesRight(t *testing.T, v gdxVersion, mode string
 			g.paint("ui/long", 50+extra, extra+2)
 			g.paint("ui/longtrimmed", 46+extra, extra, 2, 0, 1, 3)
 			g.paint("ui/sheet", 16+extra, 16)
+			g.paint("ui/spark", 8+extra, 8)
 			g.paint("ui/font", 16, 8+extra)
 			panel(10+extra, 12, 3, image.Rect(4, 6, 5, 7))
+		})
+	}
+	for _, side := range []int{12, 24} {
+		g.agrees("a nine-patch that becomes a plain picture", func() {
+			g.Remove("ui/cell.9.png")
+			g.paint("ui/cell", side, side)
+			g.paint("ui/dot", 1, 1)
+		})
+		g.agrees("its edges returning", func() {
+			g.Remove("ui/cell.png")
+			g.Write("ui/cell.9.png", cell)
+			g.paint("ui/dot", 1, 1)
 		})
 	}
 	g.agrees("added frames", func() {
@@ -165,6 +195,19 @@ func (classes gdxGames) keepsCopiesRight(t *testing.T, v gdxVersion, mode string
 		g.Remove("ui/run_3.png")
 	})
 	g.agrees("a frame that returns", func() { g.paint("ui/run_1", 7, 7, 0, 1, 3, 1) })
+	frames := 3
+	for _, next := range []int{5, 2, 3} {
+		for i := range frames {
+			g.Remove(fmt.Sprintf("ui/run_%d.png", i))
+		}
+		g.game.Until(t, "an animation without frames", func() bool { return g.isBlank(animationCell) })
+		frames = next
+		g.agrees("an animation that is exported again", func() {
+			for i := range frames {
+				g.paint(fmt.Sprintf("ui/run_%d", i), 7, 7, 0, 1, 3, 1)
+			}
+		})
+	}
 	g.agrees("a lost context", func() {
 		g.order("lose")
 		g.paint("ui/dot", 1, 1)

@@ -1,8 +1,11 @@
+import com.badlogic.gdx.Version;
 import com.badlogic.gdx.graphics.Color;
 import com.badlogic.gdx.graphics.Texture;
 import com.badlogic.gdx.graphics.g2d.Animation;
 import com.badlogic.gdx.graphics.g2d.Batch;
 import com.badlogic.gdx.graphics.g2d.NinePatch;
+import com.badlogic.gdx.graphics.g2d.ParticleEmitter;
+import com.badlogic.gdx.graphics.g2d.ParticleEmitter.ScaledNumericValue;
 import com.badlogic.gdx.graphics.g2d.Sprite;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
@@ -22,7 +25,9 @@ import java.util.function.Consumer;
 final class Gallery {
     static final int CELL = 64;
     static final int COLUMNS = 10;
-    static final int ROWS = 4;
+    static final int ROWS = 5;
+    /** How many steps of an animation are drawn. Beyond its end, that is the last one. */
+    private static final int STEPS = 5;
 
     final List<Consumer<Batch>> cells = new ArrayList<>();
 
@@ -31,6 +36,8 @@ final class Gallery {
         addTrimmed(atlas);
         addBare(atlas);
         addAnimations(atlas);
+        addParticle(atlas, 0);
+        addParticle(atlas, 0.002f);
         // libGDX itself cannot cut, or turn, a region that was loaded flipped.
         if (!flipped) {
             add(atlas.createSprite("long"));
@@ -55,6 +62,52 @@ final class Gallery {
 
     private void add(Drawable drawable) {
         cells.add(batch -> drawable.draw(batch, 0, 0, drawable.getMinWidth(), drawable.getMinHeight()));
+    }
+
+    private void add(Animation<AtlasRegion> animation) {
+        float first = animation.getAnimationDuration();
+        cells.add(batch -> {
+            Object[] keyFrames = ((Animation<?>) animation).getKeyFrames();
+            if (keyFrames.length < first || keyFrames.length != animation.getAnimationDuration()) {
+                throw new IllegalStateException(first + " key frames became " + keyFrames.length + ", for " + animation.getAnimationDuration() + " s");
+            }
+            for (int time = 0; time < STEPS; time++) {
+                AtlasRegion frame = animation.getKeyFrame(time);
+                batch.draw(frame, time * 12 + frame.offsetX, frame.offsetY);
+            }
+        });
+    }
+
+    /** Adds a particle that stands still. Each update of its emitter works out its scale again. */
+    private void addParticle(TextureAtlas atlas, float secondsPerFrame) {
+        ParticleEmitter emitter = new ParticleEmitter();
+        emitter.setMaxParticleCount(1);
+        ScaledNumericValue size;
+        try {
+            if (Version.isLower(1, 9, 7)) {
+                ParticleEmitter.class.getMethod("setSprite", Sprite.class).invoke(emitter, atlas.createSprite("spark"));
+                size = (ScaledNumericValue) ParticleEmitter.class.getMethod("getScale").invoke(emitter);
+            } else {
+                ParticleEmitter.class.getMethod("setSprites", Array.class).invoke(emitter, atlas.createSprites("spark"));
+                size = (ScaledNumericValue) ParticleEmitter.class.getMethod("getXScale").invoke(emitter);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+        size.setHigh(48);
+        size.setTimeline(new float[] {0, 1});
+        size.setScaling(new float[] {1, 1});
+        emitter.getLife().setHigh(1_000_000);
+        emitter.getTransparency().setHigh(1);
+        emitter.setAdditive(false);
+        emitter.setPosition(CELL / 2, CELL / 2);
+        emitter.start();
+        emitter.addParticle();
+        emitter.update(0.002f);
+        cells.add(batch -> {
+            emitter.update(secondsPerFrame);
+            emitter.draw(batch);
+        });
     }
 
     private void addTrimmed(TextureAtlas atlas) {
@@ -104,13 +157,10 @@ final class Gallery {
         for (int i = 0; i < regions.size; i++) {
             regions.get(i).flip(true, false);
         }
-        Animation<AtlasRegion> ofRegions = new Animation<>(1, regions);
-        cells.add(batch -> {
-            for (int time = 0; time < ofRegions.getAnimationDuration(); time++) {
-                AtlasRegion frame = ofRegions.getKeyFrame(time);
-                batch.draw(frame, time * 12 + frame.offsetX, frame.offsetY);
-            }
-        });
+        add(new Animation<>(1, regions));
+        // This one is all of the animation while that has two frames, and must not grow with it.
+        regions.truncate(2);
+        add(new Animation<>(1, regions));
 
         Array<Sprite> sprites = atlas.createSprites("run");
         for (int i = 0; i < sprites.size; i++) {
@@ -119,7 +169,7 @@ final class Gallery {
         }
         Animation<Sprite> ofSprites = new Animation<>(1, sprites);
         cells.add(batch -> {
-            for (int time = 0; time < ofSprites.getAnimationDuration(); time++) {
+            for (int time = 0; time < STEPS; time++) {
                 ofSprites.getKeyFrame(time).setX(time * 12);
                 ofSprites.getKeyFrame(time).draw(batch);
             }
@@ -147,9 +197,11 @@ final class Gallery {
     }
 
     private void addSkin(Skin skin) {
-        for (String name : new String[] {"plain", "hero", "long", "panel", "paneltwin", "red"}) {
+        for (String name : new String[] {"plain", "hero", "long", "panel", "paneltwin", "red", "cell"}) {
             add(skin.getDrawable(name));
         }
+        Drawable cell = skin.getDrawable("cell");
+        cells.add(batch -> cell.draw(batch, cell.getLeftWidth(), cell.getBottomHeight(), 48, 48));
         add(skin.newDrawable("hero", Color.YELLOW));
         add(skin.newDrawable("plain", Color.YELLOW));
         add(skin.getTiledDrawable("plain"));

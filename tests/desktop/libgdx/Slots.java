@@ -51,6 +51,7 @@ public final class Slots extends TestGame {
         Pixmap pixel = new Pixmap(1, 1, Pixmap.Format.RGBA8888);
         pixel.drawPixel(0, 0, -1);
         white = new Texture(pixel);
+        orders.put("mark", () -> { });
         orders.put("dispose", atlas::dispose);
         orders.put("shrink", () -> sprites.values().forEach(sprite -> sprite.setScale(0.25f)));
         reportPatches();

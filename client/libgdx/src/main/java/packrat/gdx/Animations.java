@@ -6,41 +6,35 @@ import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
 import com.badlogic.gdx.graphics.g2d.TextureRegion;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 
-/** Adds and drops key frames in the animations that play all the regions of a name, in order. */
+/**
+ * Updates the animations that were made from all the regions of a name, in order. None gets shorter, because games index
+ * getKeyFrames(), which is the very array that is played. The last frame fills the rest.
+ */
 final class Animations {
-    private final List<Runnable> updates = new ArrayList<>();
+    /** The steps that each animation was left with, or none if it was made from only a part. That cannot be told once frames have gone. */
+    private final Map<Animation<?>, List<Frame>> followed = new WeakHashMap<>();
 
-    Animations(Layout layout, List<Frame> before, List<Frame> after, List<Object> objects) {
-        Map<String, List<Frame>> oldSteps = byName(before);
-        Map<String, List<Frame>> newSteps = byName(after);
-        for (Object object : objects) {
-            if (!(object instanceof Animation)) {
+    /** Returns what gives animations their new steps, once every frame has its slot and region. */
+    List<Runnable> read(List<Object> objects, Frames frames, List<Frame> listed) {
+        List<Runnable> updates = new ArrayList<>();
+        for (Animation<?> animation : Search.only(Animation.class, objects)) {
+            List<Frame> steps = stepsOf((Object[]) Fields.get(animation, "keyFrames"), frames.layout);
+            if (steps.isEmpty()) {
                 continue;
             }
-            List<Frame> steps = stepsOf((Object[]) Fields.get(object, "keyFrames"), layout);
-            String name = steps.isEmpty() ? null : steps.get(0).name;
-            if (steps.equals(oldSteps.get(name)) && newSteps.containsKey(name) && !steps.equals(newSteps.get(name))) {
-                updates.add(() -> replaceSteps((Animation<?>) object, steps, newSteps.get(name)));
+            String name = steps.get(0).name;
+            if (steps.equals(followed.containsKey(animation) ? followed.get(animation) : frames.found(name))) {
+                updates.add(() -> followed.put(animation, replaceSteps(animation, steps, Frames.named(listed, name))));
+            } else {
+                followed.put(animation, Collections.emptyList());
             }
         }
-    }
-
-    void update() {
-        for (Runnable update : updates) {
-            update.run();
-        }
-    }
-
-    private static Map<String, List<Frame>> byName(List<Frame> frames) {
-        Map<String, List<Frame>> steps = new HashMap<>();
-        for (Frame frame : frames) {
-            Frames.group(steps, frame.name).add(frame);
-        }
-        return steps;
+        return updates;
     }
 
     /** Returns no steps unless every key frame shows a whole frame of the atlas. */
@@ -56,19 +50,29 @@ final class Animations {
         return steps;
     }
 
-    private static void replaceSteps(Animation<?> animation, List<Frame> before, List<Frame> after) {
+    /** Returns the steps that the animation has afterwards. */
+    private static List<Frame> replaceSteps(Animation<?> animation, List<Frame> before, List<Frame> frames) {
+        List<Frame> after = new ArrayList<>(frames);
+        while (!frames.isEmpty() && after.size() < before.size()) {
+            after.add(frames.get(frames.size() - 1));
+        }
         Object[] old = (Object[]) Fields.get(animation, "keyFrames");
+        if (after.isEmpty() || after.equals(before) || isGamesOwn(old[0])) {
+            return before;
+        }
         Object[] keyFrames = Arrays.copyOf(old, after.size());
         for (int i = 0; i < keyFrames.length; i++) {
-            int kept = before.indexOf(after.get(i));
+            // A repeat is an object of its own, for a game that flips each key frame.
+            int kept = i < frames.size() ? before.indexOf(after.get(i)) : -1;
             Object keyFrame = kept >= 0 ? old[kept] : copyLike((TextureRegion) old[0], before.get(0), after.get(i));
-            if (!old.getClass().getComponentType().isInstance(keyFrame) || isGamesOwn(old[0])) {
-                return;
+            if (!old.getClass().getComponentType().isInstance(keyFrame)) {
+                return before;
             }
             keyFrames[i] = keyFrame;
         }
         Fields.set(animation, "keyFrames", keyFrames);
         animation.setFrameDuration(animation.getFrameDuration()); // works out the whole duration again
+        return after;
     }
 
     // The game may cast its key frames to a subclass, of which no new one can be made here.

@@ -4,6 +4,7 @@ import com.badlogic.gdx.graphics.Texture;
 import com.badlogic.gdx.graphics.g2d.Batch;
 import com.badlogic.gdx.graphics.g2d.BitmapFont;
 import com.badlogic.gdx.graphics.g2d.NinePatch;
+import com.badlogic.gdx.graphics.g2d.ParticleEmitter.Particle;
 import com.badlogic.gdx.graphics.g2d.Sprite;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasSprite;
@@ -30,10 +31,8 @@ final class Copies {
         this.reshaped = reshaped;
         // A font's glyphs, and the text laid out with them, point into its regions, so those stay.
         Set<Object> fontRegions = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Object object : objects) {
-            if (object instanceof BitmapFont) {
-                detachRegions((BitmapFont) object, fontRegions);
-            }
+        for (BitmapFont font : Search.only(BitmapFont.class, objects)) {
+            detachRegions(font, fontRegions);
         }
         for (Object object : objects) {
             if (object instanceof TextureRegion && !fontRegions.contains(object)) {
@@ -163,7 +162,24 @@ final class Copies {
             repointCorners(sprite, old);
             sprite.setBounds(x, y, newWidth, newHeight);
             sprite.setOrigin(follow(originX, width / 2, newWidth / 2), follow(originY, height / 2, newHeight / 2));
+            if (sprite instanceof Particle) {
+                sprite.translate((width - newWidth) / 2, (height - newHeight) / 2);
+                rescale((Particle) sprite, width / newWidth, height / newHeight);
+            }
         };
+    }
+
+    // An emitter centres a particle, and divides the effect's sizes by the sprite's. Without a yScale, the height goes with the width.
+    private static void rescale(Particle particle, float across, float down) {
+        boolean ownHeight = false;
+        for (String name : new String[] {"scale", "scaleDiff", "xScale", "xScaleDiff", "yScale", "yScaleDiff"}) {
+            if (Fields.has(Particle.class, name)) {
+                float scale = (Float) Fields.get(particle, name);
+                ownHeight |= name.startsWith("y") && scale != 0;
+                Fields.set(particle, name, scale * (name.startsWith("y") ? down : across));
+            }
+        }
+        particle.setScale(particle.getScaleX() * across, particle.getScaleY() * (ownHeight ? down : across));
     }
 
     private static Box bareSize(Shape shape, boolean sideways) {

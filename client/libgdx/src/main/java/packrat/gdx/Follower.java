@@ -5,7 +5,9 @@ import com.badlogic.gdx.LifecycleListener;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -100,19 +102,25 @@ final class Follower implements LifecycleListener {
         problems = Collections.unmodifiableList(current);
     }
 
-    /** Changes nothing if any part of the answer is unusable. */
-    private void apply(Answer answer) {
-        List<Runnable> updates = new ArrayList<>();
+    /** Returns the next cursor. It changes nothing if any part of the answer is unusable. */
+    private String apply(Answer answer) {
+        Map<LiveAtlas, Mirror.Next> updates = new LinkedHashMap<>();
         for (LiveAtlas atlas : atlases) {
             if (answer.changes.containsKey(atlas.want)) {
-                updates.add(atlas.prepare(answer.changes.get(atlas.want)));
+                updates.put(atlas, atlas.mirror.new Next(answer.changes.get(atlas.want)));
             }
         }
-        for (Runnable update : updates) {
-            update.run();
+        Search search = new Search();
+        boolean differs = false;
+        for (Map.Entry<LiveAtlas, Mirror.Next> update : updates.entrySet()) {
+            differs |= update.getKey().apply(update.getValue(), search);
         }
         cursor = answer.cursor;
         report(true, answer.problems);
+        if (differs) {
+            onChange.run();
+        }
+        return cursor;
     }
 
     /** Follows one set of atlases. */
@@ -168,7 +176,10 @@ final class Follower implements LifecycleListener {
                 String since = onRenderThread(() -> cursor);
                 for (boolean answered = false;; answered = true) {
                     Answer answer = new Answer(daemon.follow(wants, again, since, answered), daemon);
-                    since = onRenderThread(() -> take(answer));
+                    since = onRenderThread(() -> apply(answer));
+                    if (!answered) {
+                        background(new Thread(Search::rehearse));
+                    }
                     again.clear();
                     retryMillis = FIRST_RETRY_MILLIS;
                 }
@@ -181,14 +192,6 @@ final class Follower implements LifecycleListener {
                 again.addAll(wants);
                 return "cannot follow the daemon: " + unusable;
             }
-        }
-
-        private String take(Answer answer) {
-            apply(answer);
-            if (!answer.changes.isEmpty()) {
-                onChange.run();
-            }
-            return cursor;
         }
 
         /** Runs a task between two frames, unless this loop has been replaced by then. */

@@ -21,6 +21,7 @@ final class Frames {
     private final TextureAtlas atlas;
     private final Array<AtlasRegion> regions;
     private final boolean flip;
+    private final Animations animations = new Animations();
     private final List<Frame> all = new ArrayList<>();
     /** The frames that the manifest has, in its order. */
     private List<Frame> listed;
@@ -37,19 +38,22 @@ final class Frames {
             Search.startFrom(region);
             all.add(frame);
         }
-        layout.separatePatches();
+        layout.readPictures();
         listed = new ArrayList<>(all);
     }
 
-    void update(Mirror.Next next) {
+    /** Reports whether anything differs from what the game had. */
+    boolean update(Mirror.Next next, Search search) {
         Map<Frame, Picture> pictures = match(next.pictures);
         List<Frame> after = new ArrayList<>(pictures.keySet());
         Set<Frame> changed = new HashSet<>();
+        boolean differs = next.hasPatches();
         for (Frame frame : all) {
             Picture picture = pictures.containsKey(frame) ? pictures.get(frame) : standIn(frame, next.pictures);
             if (picture == null ? frame.picture != null || listed.contains(frame) : !picture.liesLike(frame.picture) || next.patches(picture)) {
                 changed.add(frame);
             }
+            differs = differs || picture != null && !picture.looksLike(frame.picture);
             frame.picture = picture;
         }
         Set<Frame> leaving = layout.repaint(changed);
@@ -61,26 +65,45 @@ final class Frames {
         }
         if (reshaped.isEmpty() && listed.equals(after)) {
             layout.upload();
-            return;
+            return differs;
         }
 
         // Copies are recognised by where they point, so they are found before any slot changes.
-        List<Object> objects = Search.run();
+        List<Object> objects = search.objects();
         Copies copies = new Copies(layout, reshaped, objects);
-        Animations animations = new Animations(layout, listed, after, objects);
+        List<Runnable> newSteps = animations.read(objects, this, after);
         for (Frame frame : all) {
             if (frame.slot == null || leaving.contains(frame)) {
                 layout.move(frame);
             } else if (reshaped.contains(frame)) {
-                layout.replaceEdges(frame);
+                frame.slot.shape = frame.picture.shape.laid(frame.slot.shape.trim, frame.slot.shape.turned);
             }
         }
         layout.upload();
         copies.move();
         listed = after;
         relist();
-        animations.update();
+        for (Runnable update : newSteps) {
+            update.run();
+        }
         Skins.addRegions(atlas, objects);
+        return true;
+    }
+
+    /** Returns the frames whose regions findRegions returns. */
+    List<Frame> found(String name) {
+        List<Frame> frames = named(listed, name);
+        return frames.isEmpty() ? named(all, name) : frames;
+    }
+
+    static List<Frame> named(List<Frame> frames, String name) {
+        List<Frame> named = new ArrayList<>();
+        for (Frame frame : frames) {
+            if (frame.name.equals(name)) {
+                named.add(frame);
+            }
+        }
+        return named;
     }
 
     /** Finds a frame for each picture, in order: the one that has had its name and index, or else a new one. */
@@ -112,7 +135,7 @@ final class Frames {
         return frame;
     }
 
-    static List<Frame> group(Map<String, List<Frame>> groups, String key) {
+    private static List<Frame> group(Map<String, List<Frame>> groups, String key) {
         if (!groups.containsKey(key)) {
             groups.put(key, new ArrayList<>());
         }

@@ -4,6 +4,7 @@ import com.badlogic.gdx.graphics.Texture;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
 import com.badlogic.gdx.graphics.g2d.TextureRegion;
 import com.badlogic.gdx.graphics.glutils.FileTextureData;
+import com.badlogic.gdx.utils.GdxRuntimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -44,26 +45,28 @@ final class Layout {
         }
     }
 
-    /** A NinePatch loses its region's mark, so one that has a twin gets a texture of its own before the game can cut it. */
-    void separatePatches() {
+    /** Gives each frame the picture that it was loaded with, against which the daemon's first one is compared. */
+    void readPictures() {
         for (Page page : new ArrayList<>(pages.values())) {
             if (!(page.texture.getTextureData() instanceof FileTextureData)) {
                 continue; // compressed pixels cannot be read
             }
-            Pixels pixels = null;
+            Pixels pixels;
+            try {
+                pixels = Pixels.decode(((FileTextureData) page.texture.getTextureData()).getFileHandle().readBytes());
+            } catch (GdxRuntimeException gone) {
+                continue; // a build has removed it since, and the daemon will send the pictures
+            }
             for (List<Slot> twins : page.slots.values()) {
                 for (Slot slot : new ArrayList<>(twins)) {
-                    if (twins.size() == 1 || !slot.shape.isPatch()) {
-                        continue;
-                    }
-                    if (pixels == null) {
-                        pixels = Pixels.decode(((FileTextureData) page.texture.getTextureData()).getFileHandle().readBytes());
-                    }
-                    twins.remove(slot);
                     slot.frame.picture = new Picture(slot, pixels);
-                    move(slot.frame);
-                    slot.frame.slot.page.upload();
-                    Copies.repoint(slot.frame.region, slot);
+                    // A NinePatch loses its region's mark, so one that has a twin gets a texture of its own before the game can cut it.
+                    if (twins.size() > 1 && slot.shape.isPatch()) {
+                        twins.remove(slot);
+                        move(slot.frame);
+                        slot.frame.slot.page.upload();
+                        Copies.repoint(slot.frame.region, slot);
+                    }
                 }
             }
         }
@@ -157,14 +160,6 @@ final class Layout {
         Page page = reusable ? old.page : newPage(frame.picture == null ? Sampling.of(old.page.texture) : frame.picture.sampling);
         frame.slot = new Slot(page, shape.at(0, 0), frame, shape);
         page.fill(frame.slot);
-    }
-
-    /** Gives a frame that stays its new nine-patch edges. */
-    void replaceEdges(Frame frame) {
-        List<Slot> twins = frame.slot.page.slots.get(frame.slot.box);
-        int position = twins.indexOf(frame.slot);
-        frame.slot = frame.slot.withNewEdges();
-        twins.set(position, frame.slot);
     }
 
     private Page newPage(Sampling sampling) {

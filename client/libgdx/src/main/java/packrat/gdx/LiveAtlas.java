@@ -32,15 +32,13 @@ final class LiveAtlas extends TextureAtlas {
         frames = new Frames(this, super.getRegions(), flip, new Layout(premultiplied));
     }
 
-    /** Checks a change, and returns what applies it. */
-    Runnable prepare(Answer.Change change) {
-        Mirror.Next next = mirror.new Next(change);
-        return () -> {
-            Gdx.gl.glGetIntegerv(GL20.GL_TEXTURE_BINDING_2D, bound);
-            next.take();
-            frames.update(next);
-            Gdx.gl.glBindTexture(GL20.GL_TEXTURE_2D, bound.get(0));
-        };
+    /** Reports whether anything differs from what the game had. */
+    boolean apply(Mirror.Next next, Search search) {
+        Gdx.gl.glGetIntegerv(GL20.GL_TEXTURE_BINDING_2D, bound);
+        next.take();
+        boolean differs = frames.update(next, search);
+        Gdx.gl.glBindTexture(GL20.GL_TEXTURE_2D, bound.get(0));
+        return differs;
     }
 
     @Override

@@ -58,6 +58,10 @@ final class Mirror {
             }
         }
 
+        boolean hasPatches() {
+            return !patches.isEmpty();
+        }
+
         boolean patches(Picture picture) {
             for (Answer.Image patch : patches) {
                 if (nextPages[patch.page] == picture.page && !patch.box.intersection(picture.box).isEmpty()) {

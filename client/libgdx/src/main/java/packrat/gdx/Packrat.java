@@ -79,9 +79,10 @@ public final class Packrat {
         NAMES.put(file.path(), atlas);
     }
 
-    /** Sets what to run after a change to any atlas, before the next frame. */
+    /** Sets what to run when any atlas has come to differ from what the game had, before the next frame. */
     public static void onChange(Runnable action) {
         listener = action;
+        Search.startFrom(action);
     }
 
     /** Reports whether a daemon is answering. */

@@ -2,6 +2,7 @@ package packrat.gdx;
 
 import com.badlogic.gdx.graphics.g2d.Batch;
 import com.badlogic.gdx.graphics.g2d.NinePatch;
+import com.badlogic.gdx.graphics.g2d.Sprite;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
 import java.util.Arrays;
 
@@ -30,12 +31,12 @@ final class Patches {
     /** Returns what moves a patch to its frame's next slot. It keeps its colour and scale, and edges and padding that the game chose. */
     static Runnable read(NinePatch patch, Slot old) {
         int[] splits = splitsOf(patch);
-        NinePatch declared = old.shape.isPatch() ? declared(old) : null;
-        boolean asDeclared = declared != null && Arrays.equals(splitsOf(declared), splits);
+        NinePatch declared = declared(old);
+        boolean asDeclared = Arrays.equals(splitsOf(declared), splits);
         NinePatch before = asDeclared ? declared : cut(old, splits);
         return () -> {
             Slot now = old.frame.slot;
-            NinePatch after = asDeclared && now.shape.isPatch() ? declared(now) : cut(now, splits);
+            NinePatch after = asDeclared ? declared(now) : cut(now, splits);
             resize(patch, before, after, WIDTHS);
             resize(patch, before, after, HEIGHTS);
             for (String[] names : new String[][] {CELLS, {"texture", "vertices", "idx"}}) {
@@ -47,7 +48,14 @@ final class Patches {
     }
 
     private static NinePatch declared(Slot slot) {
-        return Slot.atlasOf(slot.newRegion()).createPatch(slot.frame.name);
+        AtlasRegion region = slot.newRegion();
+        if (slot.shape.isPatch()) {
+            return Slot.atlasOf(region).createPatch(slot.frame.name);
+        }
+        // A plain picture is stretched whole, with the half pixel that a patch's middle leaves out.
+        NinePatch patch = new NinePatch(region);
+        System.arraycopy(new Sprite(region).getVertices(), 0, Fields.get(patch, "vertices"), 0, Batch.V4 + 1);
+        return patch;
     }
 
     private static NinePatch cut(Slot slot, int[] splits) {

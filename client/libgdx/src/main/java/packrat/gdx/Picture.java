@@ -42,7 +42,25 @@ final class Picture {
     /** Reports whether another picture is cut from the same pixels in the same way. */
     boolean liesLike(Picture other) {
         return other != null && page == other.page && box.equals(other.box) && shape.turned == other.shape.turned
-            && shape.holds(other.shape) && other.shape.holds(shape) && premultiplied == other.premultiplied;
+            && shape.hasOutlineOf(other.shape) && premultiplied == other.premultiplied;
+    }
+
+    /** Reports whether another picture shows the same, wherever it lies. */
+    boolean looksLike(Picture other) {
+        if (other == null || !shape.hasOutlineOf(other.shape) || !sampling.matches(other.sampling)) {
+            return false;
+        }
+        if (liesLike(other)) {
+            return true;
+        }
+        for (int y = shape.trim.y; y < shape.trim.bottom(); y++) {
+            for (int x = shape.trim.x; x < shape.trim.right(); x++) {
+                if (onPage(x, y) != other.onPage(x, y)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /** Returns a pixel of the source. Beyond the trim, that is whatever surrounds the region on its page. */

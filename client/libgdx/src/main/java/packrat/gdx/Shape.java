@@ -59,6 +59,10 @@ final class Shape {
         return source.equals(other.source) && trim.contains(other.trim);
     }
 
+    boolean hasOutlineOf(Shape other) {
+        return holds(other) && other.holds(this);
+    }
+
     boolean isPatch() {
         return !Arrays.equals(edges, new Object[EDGE_FIELDS.length]);
     }

@@ -25,15 +25,12 @@ final class Skins {
 
     /** Gives the atlas's skins its new regions. Skin.addRegions would also replace what the game has added under their names. */
     static void addRegions(TextureAtlas atlas, List<Object> objects) {
-        for (Object object : objects) {
-            if (!(object instanceof Skin) || ((Skin) object).getAtlas() != atlas) {
-                continue;
-            }
-            for (int i = 0; i < atlas.getRegions().size; i++) {
+        for (Skin skin : Search.only(Skin.class, objects)) {
+            for (int i = 0; skin.getAtlas() == atlas && i < atlas.getRegions().size; i++) {
                 AtlasRegion region = atlas.getRegions().get(i);
                 String name = region.index == -1 ? region.name : region.name + "_" + region.index;
-                if (!((Skin) object).has(name, TextureRegion.class)) {
-                    ((Skin) object).add(name, region, TextureRegion.class);
+                if (!skin.has(name, TextureRegion.class)) {
+                    skin.add(name, region, TextureRegion.class);
                 }
             }
         }
@@ -42,10 +39,10 @@ final class Skins {
     /** Returns what gives drawables their new sizes, once the regions, sprites and patches in them have moved. */
     static Runnable measureDrawables(List<Object> objects) {
         Map<Drawable, Drawable> defaults = new IdentityHashMap<>();
-        for (Object object : objects) {
-            Drawable plain = plain(object);
+        for (Drawable drawable : Search.only(Drawable.class, objects)) {
+            Drawable plain = plain(drawable);
             if (plain != null) {
-                defaults.put((Drawable) object, plain);
+                defaults.put(drawable, plain);
             }
         }
         return () -> {
@@ -63,7 +60,7 @@ final class Skins {
     }
 
     /** Returns a drawable with the sizes that this one would have if it were made now, or null if it is of no known kind. */
-    private static Drawable plain(Object drawable) {
+    private static Drawable plain(Drawable drawable) {
         if (drawable instanceof NinePatchDrawable && ((NinePatchDrawable) drawable).getPatch() != null) {
             return new NinePatchDrawable(((NinePatchDrawable) drawable).getPatch());
         }

@@ -12,7 +12,8 @@ final class Slot {
     final Page page;
     final Box box;
     final Frame frame;
-    final Shape shape;
+    /** Only its nine-patch edges ever change. */
+    Shape shape;
     /** Whether the game has cut pieces from it, such as tiles or glyphs. Those need a picture of another size cropped, not stretched. */
     boolean cut;
     /** The hash of its pixels. It is kept only while twins share the rectangle. */
@@ -25,16 +26,6 @@ final class Slot {
         this.box = box;
         this.frame = frame;
         this.shape = shape;
-    }
-
-    /** Returns the same rectangle with the nine-patch edges that the frame has now. */
-    Slot withNewEdges() {
-        Slot slot = new Slot(page, box, frame, frame.picture.shape.laid(shape.trim, shape.turned));
-        slot.cut = cut;
-        slot.hash = hash;
-        slot.markU = markU;
-        slot.markV = markV;
-        return slot;
     }
 
     /**
@@ -91,7 +82,7 @@ final class Slot {
     void paint(Box part, Pixels target, Box area) {
         Picture picture = frame.picture;
         Box clipped = part.intersection(area);
-        boolean exact = picture != null && shape.holds(picture.shape) && shape.trim.equals(picture.shape.trim);
+        boolean exact = picture != null && shape.hasOutlineOf(picture.shape);
         for (int y = clipped.y; y < clipped.bottom(); y++) {
             for (int x = clipped.x; x < clipped.right(); x++) {
                 int sourceX = shape.trim.x + (shape.turned ? box.bottom() - 1 - y : x - box.x);
