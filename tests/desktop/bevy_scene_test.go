@@ -24,11 +24,11 @@ import (
 
 // item is an Item of bevy/src/scene.rs.
 type item struct {
-	File, Frame, Animation, Mode string
-	At                           *int
-	FlipX, FlipY, Linear, Ui     bool
-	Size, Anchor                 []float64
-	Border                       [4]float64
+	File, Frame, Animation, Mode     string
+	At                               *int
+	FlipX, FlipY, Linear, Ui, Nudged bool
+	Size, Anchor                     []float64
+	Border                           [4]float64
 }
 
 // column is right when its two halves are the same. With no loose file, both must be empty.
@@ -151,6 +151,20 @@ func TestBevyDrawsAsWithTheSourceFile(t *testing.T) {
 	s.save("turned", testart.Pad(testart.Sprite(21, 6, 5), 2, 1, 1, 5))
 	s.save("whole", testart.Pad(testart.Sprite(6, 6, 6), 0, 4, 2, 2))
 	s.draws("other trims and pixels", columns(2)...)
+}
+
+func TestBevyLeavesAGameItsOwnAnchorAndSize(t *testing.T) {
+	t.Parallel()
+	const half = "dist/hero/atlas@0.5x.json"
+	s := newScene(t, "scales = [1, 0.5]")
+	s.save("a", testart.Pad(testart.Sprite(12, 10, 1), 16, 14, 0, 0))
+	s.serve()
+	whole := s.pair("a", item{})
+	small := column{item{File: half, Frame: "a"}, item{File: s.loose(doubled(s.frameOf(half, "a")))}}
+	s.draws("a trimmed frame", whole, small, whole, whole)
+	replaced, released := column{whole.Loose, whole.Loose}, column{item{}, whole.Loose}
+	whole.Packed.Nudged, small.Packed.Nudged = true, true
+	s.draws("sprites that the game has nudged, given a plain picture, and let go", whole, small, replaced, released)
 }
 
 func TestBevyFollowsPivotsAndNineSlices(t *testing.T) {

@@ -108,8 +108,9 @@ impl Atlas {
         };
         if !self.cutouts.contains_key(&number) {
             let page = images.get(page).ok_or("the game has removed a page")?;
-            let cutout = pixels::cut_out(page, frame)
-                .map_err(|why| format!("a frame cannot be copied, because {why}; set `{setting} = false`"))?;
+            let cutout = pixels::cut_out(page, frame).map_err(|why| {
+                format!("the frame {:?} cannot be copied, because {why}; set `{setting} = false`", frame.key)
+            })?;
             self.cutouts.insert(number, images.add(cutout));
         }
         let rect = Rect::from_corners(Vec2::ZERO, frame.source_size());

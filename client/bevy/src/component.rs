@@ -14,7 +14,7 @@ pub struct AtlasSprite {
     pub atlas: Handle<Atlas>,
     /// How long the animation has played. Set it to zero to start again.
     pub elapsed: Duration,
-    /// How fast the animation plays: 1 as the art says, and 0 not at all.
+    /// How fast the animation plays: 1 as the art says, and 0 or less not at all.
     pub speed: f32,
     name: String,
     animated: bool,

@@ -12,6 +12,7 @@ mod loader;
 mod manifest;
 #[cfg(feature = "ui")]
 mod node;
+#[cfg(feature = "ui")]
 mod overridden;
 mod pixels;
 mod problems;
@@ -30,7 +31,7 @@ pub use manifest::{Area, Edges, Frame, Point, Size};
 /// Loads each [`Atlas`], and draws each [`AtlasSprite`]. Add it after `DefaultPlugins`.
 pub struct PackratPlugin;
 
-/// The systems in `PostUpdate` that put the current frames on sprites and image nodes.
+/// The systems in `PostUpdate` that put the current frames on image nodes. Sprites have theirs as it begins.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PackratSystems;
 

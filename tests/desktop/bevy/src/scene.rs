@@ -36,6 +36,8 @@ pub struct Item {
     border: [f32; 4],
     linear: bool,
     ui: bool,
+    /// The game adds a trifle to the anchor and the size that it reads.
+    nudged: bool,
 }
 
 #[derive(Component)]
@@ -81,6 +83,10 @@ impl Item {
                 "fitted" => SpriteImageMode::Scale(SpriteScalingMode::FitCenter),
                 _ => SpriteImageMode::Sliced(self.slicer()),
             };
+        }
+        if self.nudged {
+            sprite.custom_size = sprite.custom_size.map(|size| size + 0.0001);
+            entity.get_mut::<Anchor>().unwrap().0 += 0.0001;
         }
         if let Some(anchor) = self.anchor.filter(|_| self.anchor != before.anchor) {
             entity.insert(Anchor(anchor.into()));
@@ -140,6 +146,15 @@ pub fn update(
         }
 
         let item = column.packed;
+        if item.frame.is_empty() && item.animation.is_empty() {
+            let picture = (!item.file.is_empty()).then(|| world.resource::<AssetServer>().load(item.file));
+            let mut entity = world.entity_mut(packed[number]);
+            entity.remove::<AtlasSprite>();
+            if let Some(image) = picture {
+                entity.insert(Sprite::from_image(image));
+            }
+            continue;
+        }
         let atlas = world.resource::<AssetServer>().load(item.file.clone());
         if number == packed.len() {
             packed.push(item.spawn(world, (AtlasSprite::frame(atlas.clone(), &item.frame), Packed(number)), number, 0));
