@@ -31,8 +31,11 @@ func (d *daemon) answer(q question, now present) (a spec.Answer, isNews bool) {
 		for _, t := range targets {
 			if t.target.Kind.HandsOn {
 				part := partOf("files", w.text)
-				files, position := d.hub.filesSince(t.target.ID, string(since[part]), q.loaded)
+				files, position, isComplete := d.hub.filesSince(t.target.ID, string(since[part]), q.loaded)
 				a.Files, next[part] = append(a.Files, files...), []byte(position)
+				if isComplete {
+					a.Complete = append(a.Complete, t.target.Name)
+				}
 				continue
 			}
 			u := catchingUp{daemon: d, wanted: t, want: w.text, since: since, next: cursor{}}
@@ -46,6 +49,9 @@ func (d *daemon) answer(q question, now present) (a spec.Answer, isNews bool) {
 				a.Atlases = append(a.Atlases, *change)
 			}
 		}
+		if part := partOf("files", w.text); len(targets) == 0 && since[part] != nil {
+			next[part] = since[part] // the group may return without some of its files
+		}
 		if err != nil {
 			a.Problems = append(a.Problems, spec.Trouble{Atlas: w.name, Message: err.Error()})
 		}
@@ -53,7 +59,7 @@ func (d *daemon) answer(q question, now present) (a spec.Answer, isNews bool) {
 	problems := digest(encode(a.Problems))
 	next[problemsPart] = problems[:]
 	a.Cursor = next.String()
-	return a, len(a.Atlases)+len(a.Files) > 0 || !bytes.Equal(problems[:], q.since[problemsPart])
+	return a, len(a.Atlases)+len(a.Files)+len(a.Complete) > 0 || !bytes.Equal(problems[:], q.since[problemsPart])
 }
 
 // catchingUp brings a game up to date with one scale of one atlas.

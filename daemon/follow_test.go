@@ -228,7 +228,23 @@ func TestAskersHearOfFiles(t *testing.T) {
 	a.wantPaths("one.txt -three.txt")
 	paused.cursor = behind
 	paused.ask(0)
-	paused.wantPaths("one.txt still.txt -three.txt")
+	paused.wantPaths("one.txt still.txt -three.txt -two.txt")
+
+	config := p.Read("packrat.toml")
+	p.configure("")
+	paused.untilProblem("no such group")
+	p.Remove("levels/one.txt")
+	p.replace("packrat.toml", config)
+	for _, game := range []*asker{a, paused} {
+		game.until(func() error { return unless(len(game.files) == 1, "the game has %v", game.files) })
+	}
+
+	p.stop()
+	p.Remove(".packrat")
+	p.start()
+	if a.ask(0); fmt.Sprint(a.last.Complete) != "[levels]" {
+		t.Errorf("with nothing known of the cursor, the answer is %+v", a.last)
+	}
 }
 
 func TestAJournalTellsWhatChangedSinceAGameBeganToLoad(t *testing.T) {

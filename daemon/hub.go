@@ -353,6 +353,6 @@ func (h *hub) close() {
 	clear(h.clients)
 	h.outdate()
 	h.mu.Unlock()
-	h.listings.writers.Wait()
+	h.listings.finish()
 	h.streams.Wait()
 }

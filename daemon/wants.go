@@ -97,8 +97,9 @@ func (w want) find(project *build.Project, targets map[string]*snapshot, isLocal
 
 func (w want) findPath(project *build.Project, targets map[string]*snapshot, isLocal bool) ([]wanted, error) {
 	var found []wanted
-	for _, s := range targets {
-		if !s.target.Kind.HasPages {
+	for _, t := range project.Targets {
+		s := targets[t.ID] // and not one that has just left the config, whose files its successor may have
+		if s == nil || !t.Kind.HasPages {
 			continue
 		}
 		for _, o := range s.byBaseName()[path.Base(w.path)] {
@@ -112,7 +113,8 @@ func (w want) findPath(project *build.Project, targets map[string]*snapshot, isL
 	}
 	switch {
 	case len(found) == 0:
-		return nil, fmt.Errorf("%s is not among the outputs of an atlas, so it is not followed; if it is a copy of one, follow that atlas by its name", w.text)
+		return nil, fmt.Errorf("%s is not among the outputs of an atlas, so it is not followed; "+
+			"check the atlas's `out` and `formats` or, if the file is a copy, follow the atlas by its name", w.text)
 	case len(found) > 1:
 		return nil, fmt.Errorf("%s may be an output of any of %d atlases; follow it by its whole path, or by its atlas's name", w.text, len(found))
 	case found[0].scale == 0:

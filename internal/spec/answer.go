@@ -7,6 +7,8 @@ type Answer struct {
 	Atlases  []AtlasChange `json:"atlases"`
 	Files    []FileNews    `json:"files"`
 	Problems []Trouble     `json:"problems"` // all that stand
+	// Complete names the groups of which Files lists every file.
+	Complete []string `json:"complete,omitempty"`
 }
 
 // AtlasChange brings one scale of an atlas up to date.
