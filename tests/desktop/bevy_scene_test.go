@@ -24,11 +24,12 @@ import (
 
 // item is an Item of bevy/src/scene.rs.
 type item struct {
-	File, Frame, Animation, Mode     string
-	At                               *int
-	FlipX, FlipY, Linear, Ui, Nudged bool
-	Size, Anchor                     []float64
-	Border                           [4]float64
+	File, Frame, Animation, Mode string
+	At                           *int
+	FlipX, FlipY, Linear, Nudged bool
+	UI                           bool `json:"Ui"`
+	Size, Anchor                 []float64
+	Border                       [4]float64
 }
 
 // column is right when its two halves are the same. With no loose file, both must be empty.
@@ -131,7 +132,7 @@ func TestBevyDrawsAsWithTheSourceFile(t *testing.T) {
 		{Size: []float64{40, 48}, Mode: "tiled", Anchor: []float64{0.25, -0.125}},
 		{Mode: "tiled", Anchor: []float64{0, 0}},
 	}
-	inUI := []item{{Ui: true}, {Ui: true, FlipX: true}, {Ui: true, FlipY: true, Size: []float64{48, 48}, Mode: "stretched"}}
+	inUI := []item{{UI: true}, {UI: true, FlipX: true}, {UI: true, FlipY: true, Size: []float64{48, 48}, Mode: "stretched"}}
 	keys := []string{"trimmed", "turned", "whole"}
 	// Each column keeps its entity, so it goes through every frame and has its settings changed.
 	columns := func(round int) (columns []column) {
@@ -185,7 +186,7 @@ func TestBevyFollowsPivotsAndNineSlices(t *testing.T) {
 		}
 		columns[0].Loose.Anchor, columns[1].Loose.Anchor, columns[2].Loose.Anchor = []float64{x, y}, []float64{-x, -y}, []float64{x, y}
 		size := []float64{48, 36}
-		panels := []item{{}, {Size: size}, {Size: size, FlipX: true}, {Ui: true, Size: size}, {Ui: true}}
+		panels := []item{{}, {Size: size}, {Size: size, FlipX: true}, {UI: true, Size: size}, {UI: true}}
 		for i, settings := range panels {
 			c := s.pair("panel", settings)
 			if border != [4]float64{} && i != len(panels)-1 {
@@ -235,12 +236,12 @@ func TestBevyDrawsAVariantAtTheSizeOfItsSources(t *testing.T) {
 		for _, ui := range []bool{false, true} {
 			for _, manifest := range []string{half, copied} {
 				picture := s.loose(doubled(s.frameOf(half, "a")))
-				columns = append(columns, column{item{File: manifest, Frame: "a", Ui: ui}, item{File: picture, Ui: ui}})
+				columns = append(columns, column{item{File: manifest, Frame: "a", UI: ui}, item{File: picture, UI: ui}})
 			}
 			size, picture := []float64{48, 32}, s.loose(doubled(s.frameOf(half, "panel")))
 			columns = append(columns, column{
-				item{File: half, Frame: "panel", Size: size, Ui: ui},
-				item{File: picture, Size: size, Ui: ui, Mode: "sliced", Border: [4]float64{4, 4, 4, 4}},
+				item{File: half, Frame: "panel", Size: size, UI: ui},
+				item{File: picture, Size: size, UI: ui, Mode: "sliced", Border: [4]float64{4, 4, 4, 4}},
 			})
 		}
 		return columns
