@@ -26,8 +26,6 @@ final class Gallery {
     static final int CELL = 64;
     static final int COLUMNS = 10;
     static final int ROWS = 5;
-    /** How many steps of an animation are drawn. Beyond its end, that is the last one. */
-    private static final int STEPS = 5;
 
     final List<Consumer<Batch>> cells = new ArrayList<>();
 
@@ -65,13 +63,12 @@ final class Gallery {
     }
 
     private void add(Animation<AtlasRegion> animation) {
-        float first = animation.getAnimationDuration();
         cells.add(batch -> {
             Object[] keyFrames = ((Animation<?>) animation).getKeyFrames();
-            if (keyFrames.length < first || keyFrames.length != animation.getAnimationDuration()) {
-                throw new IllegalStateException(first + " key frames became " + keyFrames.length + ", for " + animation.getAnimationDuration() + " s");
+            if (keyFrames.length != animation.getAnimationDuration()) {
+                throw new IllegalStateException(keyFrames.length + " key frames last " + animation.getAnimationDuration() + " s");
             }
-            for (int time = 0; time < STEPS; time++) {
+            for (int time = 0; time < animation.getAnimationDuration(); time++) {
                 AtlasRegion frame = animation.getKeyFrame(time);
                 batch.draw(frame, time * 12 + frame.offsetX, frame.offsetY);
             }
@@ -169,7 +166,7 @@ final class Gallery {
         }
         Animation<Sprite> ofSprites = new Animation<>(1, sprites);
         cells.add(batch -> {
-            for (int time = 0; time < STEPS; time++) {
+            for (int time = 0; time < ofSprites.getAnimationDuration(); time++) {
                 ofSprites.getKeyFrame(time).setX(time * 12);
                 ofSprites.getKeyFrame(time).draw(batch);
             }

@@ -11,10 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 
-/**
- * Updates the animations that were made from all the regions of a name, in order. None gets shorter, because games index
- * getKeyFrames(), which is the very array that is played. The last frame fills the rest.
- */
+/** Updates the animations that were made from all the regions of a name, in order. One that loses every frame keeps its steps. */
 final class Animations {
     /** The steps that each animation was left with, or none if it was made from only a part. That cannot be told once frames have gone. */
     private final Map<Animation<?>, List<Frame>> followed = new WeakHashMap<>();
@@ -51,19 +48,14 @@ final class Animations {
     }
 
     /** Returns the steps that the animation has afterwards. */
-    private static List<Frame> replaceSteps(Animation<?> animation, List<Frame> before, List<Frame> frames) {
-        List<Frame> after = new ArrayList<>(frames);
-        while (!frames.isEmpty() && after.size() < before.size()) {
-            after.add(frames.get(frames.size() - 1));
-        }
+    private static List<Frame> replaceSteps(Animation<?> animation, List<Frame> before, List<Frame> after) {
         Object[] old = (Object[]) Fields.get(animation, "keyFrames");
         if (after.isEmpty() || after.equals(before) || isGamesOwn(old[0])) {
             return before;
         }
         Object[] keyFrames = Arrays.copyOf(old, after.size());
         for (int i = 0; i < keyFrames.length; i++) {
-            // A repeat is an object of its own, for a game that flips each key frame.
-            int kept = i < frames.size() ? before.indexOf(after.get(i)) : -1;
+            int kept = before.indexOf(after.get(i));
             Object keyFrame = kept >= 0 ? old[kept] : copyLike((TextureRegion) old[0], before.get(0), after.get(i));
             if (!old.getClass().getComponentType().isInstance(keyFrame)) {
                 return before;
