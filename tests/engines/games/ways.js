@@ -1,5 +1,5 @@
 // Small games, one for each way in which a page's pixels can reach the screen. Each shows the first frame of `run` at 16, 16.
-/* global addEventListener, createImageBitmap, document, Image, OffscreenCanvas, requestAnimationFrame, Worker */
+/* global addEventListener, createImageBitmap, document, Image, OffscreenCanvas, Path2D, requestAnimationFrame, Worker */
 const atlas = await (await fetch("dist/hero/atlas.json")).json();
 const page = `dist/hero/${atlas.pages[0].image}`;
 const [{ frame, offset }] = atlas.frames;
@@ -40,6 +40,34 @@ function drawOver(ctx, picture) {
   ctx.fillStyle = "#202020";
   ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
   ctx.drawImage(picture, x, y, width, height, left, top, width, height);
+}
+
+/** Shows the sprite in each frame, on what `paint` makes of the last one. It gets a picture of the background's colour. */
+async function showOn(paint, ctx = screen(), afterwards = undefined) {
+  const ground = blank(8, 8);
+  Object.assign(ground.getContext("2d"), { fillStyle: "#202020" }).fillRect(0, 0, 8, 8);
+  const [picture, background] = [await image(), await image(ground.toDataURL())];
+  ctx.fillStyle = "#202020";
+  loop(() => {
+    ctx.save();
+    paint(ctx, background);
+    ctx.restore();
+    ctx.drawImage(picture, x, y, width, height, left, top, width, height);
+    afterwards?.();
+  });
+}
+
+function fillGradient(ctx, lastColour) {
+  ctx.fillStyle = ctx.createLinearGradient(0, 56, 0, 60);
+  ctx.fillStyle.addColorStop(0, "#202020");
+  ctx.fillStyle.addColorStop(1, lastColour);
+  ctx.fillRect(0, 0, 64, 64);
+}
+
+function fillPath(ctx, ...rectangles) {
+  ctx.beginPath();
+  for (const rectangle of rectangles) ctx.rect(...rectangle);
+  ctx.fill("evenodd");
 }
 
 /** Returns a function that draws a part of the bound texture at the sprite's place. */
@@ -111,6 +139,18 @@ async function throughTarget(repeat) {
 }
 
 export const inPlace = {
+  "a background picture": () => showOn((ctx, background) => ctx.drawImage(background, 0, 0, 64, 64)),
+  "a background of tiles": () => showOn((ctx, tile) => {
+    for (let i = 0; i < 64; i++) ctx.drawImage(tile, 8 * (i % 8), 8 * Math.floor(i / 8));
+  }),
+  "a background pattern": () => showOn((ctx, tile) => Object.assign(ctx, { fillStyle: ctx.createPattern(tile, "repeat") }).fillRect(0, 0, 64, 64)),
+  "a background gradient": () => showOn((ctx) => fillGradient(ctx, "navy")),
+  "a background path": () => showOn((ctx) => fillPath(ctx, [0, 0, 64, 64])),
+  "a background Path2D": () => showOn((ctx) => ctx.fill(new Path2D("M0 0H64V64H0Z"))),
+  "a background in a back buffer": () => {
+    const [back, front] = [blank().getContext("2d"), screen()];
+    return showOn((ctx) => fillGradient(ctx, "navy"), back, () => front.drawImage(back.canvas, 0, 0));
+  },
   "an object URL that is revoked": async () => {
     const url = URL.createObjectURL(await blob());
     show(await image(url));
@@ -173,6 +213,18 @@ export const inPlace = {
 };
 
 export const byReload = {
+  "a background picture that leaves a gap": () => showOn((ctx, background) => ctx.drawImage(background, 0, 0, 64, 63)),
+  "a background gradient that fades out": () => showOn((ctx) => fillGradient(ctx, "transparent")),
+  "a background path with a hole": () => showOn((ctx) => fillPath(ctx, [0, 0, 64, 64], [60, 60, 1, 1])),
+  "a background that is clipped": () => showOn((ctx) => {
+    ctx.clip(new Path2D("M0 0H64V60H0Z"));
+    fillGradient(ctx, "navy");
+  }),
+  "a background that is baked with the sprite": async () => {
+    const [layer, ctx] = [blank(), screen()];
+    drawOver(layer.getContext("2d"), await image());
+    loop(() => ctx.drawImage(layer, 0, 0));
+  },
   "a screen that is drawn once, on a background": async () => drawOver(screen(), await image()),
   "a screen that is never cleared": async () => {
     const [picture, ctx] = [await image(), screen()];

@@ -1,6 +1,7 @@
 import { shownByDocument } from "./document.js";
+import { pathOf } from "./listing.js";
 import { loads, type Origin } from "./origins.js";
-import { screen } from "./surface.js";
+import { escaped, screen } from "./surface.js";
 
 /** A game has both so many frames and so many milliseconds to draw over the old art. */
 const grace = { frames: 10, time: 300 };
@@ -8,8 +9,8 @@ const interval = 500;
 
 /** Checks, from the first change that is made in place, that no old art is left on the screen or comes back. */
 export class Audit {
-  /** A page of which an old version has been seen. */
-  fault: Origin | undefined;
+  /** Says which page an old version has been seen of, and how that can be. */
+  fault: string | undefined;
   readonly #onFault: () => void;
   #timer: ReturnType<typeof setInterval> | undefined;
   /** The changes that the game has not yet had time to draw. */
@@ -50,17 +51,20 @@ export class Audit {
   #checkAll(): void {
     if (document.hidden) return;
     const shown = shownByDocument();
-    this.#report([...loads.origins.values()].find((origin) => origin.version > 0 && (!origin.isFollowed || shown.has(origin))));
+    const lost = [...loads.origins.values()].find((origin) => origin.version > 0 && (!origin.isFollowed || shown.has(origin)));
+    this.#report(lost, "it is used in a way that cannot be followed, as by CSS or an <img>");
     this.#checkScreen();
   }
 
   #checkScreen(): void {
-    if (this.isDone) this.#report(screen.outdated()[0]);
+    if (!this.isDone) return;
+    this.#report(escaped.outdated[0], "its pixels were read, as by getImageData or toDataURL");
+    this.#report(screen.outdated()[0], "a canvas was not wholly cleared or painted over since the save, or is drawn from a copy made before it");
   }
 
-  #report(fault: Origin | undefined): void {
-    if (!fault || this.fault) return;
-    this.fault = fault;
+  #report(page: Origin | undefined, cause: string): void {
+    if (!page || this.fault) return;
+    this.fault = `the game still shows the old ${pathOf(page.url)}: ${cause}`;
     this.#onFault();
   }
 }

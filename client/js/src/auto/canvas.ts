@@ -2,10 +2,11 @@
 import type { Rect, Size } from "../manifest.js";
 import type { Canvas } from "../picture.js";
 import { bounds, contains, overlaps, touched } from "./boxes.js";
+import { Cover, pathMethods } from "./cover.js";
 import { after, afterAccess, around, prototypeOf } from "./hooks.js";
 import type { Origin } from "./origins.js";
 import { sourceOf, type Source, type View } from "./sources.js";
-import { escaped, surfaceOf } from "./surface.js";
+import { escaped, surfaceOf, type Marks } from "./surface.js";
 import { ensure, WeakList } from "./weak.js";
 
 type Context = CanvasRenderingContext2D;
@@ -27,6 +28,8 @@ interface Drawing {
   /** How many states are saved, and how many were when a clip began. */
   depth: number;
   clipDepth: number;
+  /** How far the old pixels have been painted over, while it has any. */
+  cover?: Cover | undefined;
 }
 
 const mostStamps = 2048;
@@ -34,6 +37,8 @@ const drawings = new WeakMap<object, Drawing>();
 const allDrawings = new WeakList<Drawing>();
 let hasPatterns = false;
 let repainting = false;
+/** Until a page has been replaced, no pixels are old. */
+let hasReplaced = false;
 
 function drawingOf(ctx: Context): Drawing {
   return ensure(drawings, ctx.canvas, () => {
@@ -75,12 +80,19 @@ export function restamp(ctx: Context, { box, view, matrix, args, smoothing }: St
   }
 }
 
-/** Brings the collages that hold a page up to date. Any other canvas keeps its old marks until the game clears it. */
+/** Brings the collages that hold a page up to date. Any other canvas keeps its old marks until the game clears or covers it. */
 export function repaintCanvases(origin: Origin): void {
-  for (const { ctx, stamps, clipDepth } of allDrawings.list()) {
+  hasReplaced = true;
+  for (const drawing of allDrawings.list()) {
+    const { ctx, stamps, clipDepth } = drawing;
     const { marks } = surfaceOf(ctx.canvas);
+    // What has been painted so far may be of the page that is old now.
+    if (marks.has(origin)) drawing.cover?.restart();
     const own = stamps && marks.has(origin) && clipDepth === Infinity ? separateStamps(stamps, origin) : undefined;
-    if (!own) continue;
+    if (!own) {
+      if (marks.has(origin)) drawing.cover = new Cover(ctx);
+      continue;
+    }
     for (const stamp of own) restamp(ctx, stamp);
     marks.set(origin, origin.version);
   }
@@ -105,6 +117,11 @@ function watchContexts(prototype: object | undefined): void {
     if (repainting) return call(given, ...args);
     const source = sourceOf(given);
     call(source.picture, ...args);
+    if (hasReplaced) {
+      // A back buffer is covered and shown within one frame.
+      checkCover(drawings.get(given as object));
+      noteCover(ctx, "drawImage", [source.picture, ...args]);
+    }
     noteImage(ctx, source, args as number[]);
     return undefined;
   });
@@ -119,13 +136,23 @@ function watchContexts(prototype: object | undefined): void {
     if (repainting) return;
     if (covers(ctx, args)) noteBlank(ctx);
     else drawingOf(ctx).stamps = undefined;
+    noteCover(ctx, "clearRect", args);
   });
   after<Context>(prototype, ["fillRect"], (ctx, args) => {
-    const surface = surfaceOf(ctx.canvas);
-    if (surface.marks.size > 0 && covers(ctx, args) && fillsOpaquely(ctx)) surface.clear();
+    if (surfaceOf(ctx.canvas).marks.size > 0 && covers(ctx, args) && fillsOpaquely(ctx)) noteBlank(ctx);
+    noteCover(ctx, "fillRect", args);
     notePaint(ctx, "fillStyle");
   });
-  after<Context>(prototype, ["fill", "fillText", "putImageData", "drawFocusIfNeeded"], (ctx) => {
+  after<Context>(prototype, ["fill"], (ctx, args) => {
+    noteCover(ctx, "fill", args);
+    notePaint(ctx, "fillStyle");
+  });
+  for (const method of pathMethods) {
+    after<Context>(prototype, [method], (ctx, args) => {
+      if (hasReplaced) drawings.get(ctx.canvas)?.cover?.trace(method, args);
+    });
+  }
+  after<Context>(prototype, ["fillText", "putImageData", "drawFocusIfNeeded"], (ctx) => {
     notePaint(ctx, "fillStyle");
   });
   after<Context>(prototype, ["stroke", "strokeRect", "strokeText"], (ctx) => {
@@ -162,18 +189,44 @@ function noteReset(canvas: Canvas): void {
 
 function noteBlank(ctx: Context): void {
   surfaceOf(ctx.canvas).clear();
-  drawingOf(ctx).stamps = [];
+  Object.assign(drawingOf(ctx), { stamps: [], cover: undefined });
+}
+
+/** It must come before the marks of what is painted are absorbed, since old ones undo it. */
+function noteCover(ctx: Context, method: string, args: unknown[]): void {
+  const drawing = drawingOf(ctx);
+  if (!drawing.cover || drawing.clipDepth !== Infinity) return;
+  drawing.cover.paint(method, args);
+  queueMicrotask(() => {
+    checkCover(drawing);
+  });
+}
+
+/** All that shows on a covered canvas was drawn from the newest pages. */
+function checkCover(drawing: Drawing | undefined): void {
+  if (!drawing?.cover?.check()) return;
+  drawing.cover = undefined;
+  const { marks } = surfaceOf(drawing.ctx.canvas);
+  for (const origin of marks.keys()) marks.set(origin, origin.version);
+}
+
+function absorb(drawing: Drawing, marks: Marks): void {
+  surfaceOf(drawing.ctx.canvas).absorb(marks);
+  if (!hasReplaced) return;
+  for (const [origin, version] of marks) {
+    if (version < origin.version) (drawing.cover ??= new Cover(drawing.ctx)).restart();
+  }
 }
 
 function notePaint(ctx: Context, style: "fillStyle" | "strokeStyle"): void {
   drawingOf(ctx).stamps = undefined;
   const paint = hasPatterns && ctx[style];
-  if (paint instanceof CanvasPattern) surfaceOf(ctx.canvas).absorb(surfaceOf(paint).marks);
+  if (paint instanceof CanvasPattern) absorb(drawingOf(ctx), surfaceOf(paint).marks);
 }
 
 function noteImage(ctx: Context, { picture, marks, view }: Source, args: number[]): void {
   const drawing = drawingOf(ctx);
-  surfaceOf(ctx.canvas).absorb(marks);
+  absorb(drawing, marks);
   if (!drawing.stamps) return;
   const canRepeat = view !== undefined || marks.size === 0;
   if (!canRepeat || drawing.stamps.length >= mostStamps || !isPlain(drawing)) {

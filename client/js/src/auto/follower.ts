@@ -11,6 +11,7 @@ import { loads } from "./origins.js";
 import { Reloader } from "./reload.js";
 import { prepareReplacement } from "./sources.js";
 import { repaintTextures } from "./texture.js";
+import { WorkerFiles } from "./workers.js";
 
 const retryPause = 250;
 /** After so many tries the user is told what is waited for, and they become rare. */
@@ -23,6 +24,7 @@ export class Follower implements LinkUser {
   readonly wantsOverlay = true;
   readonly #link: Link;
   readonly #inventory = new Inventory();
+  readonly #workerFiles = new WorkerFiles();
   readonly #atlases = new Map<string, LoadedAtlas>();
   readonly #reloader = new Reloader();
   readonly #audit = new Audit(() => void this.#run());
@@ -51,9 +53,12 @@ export class Follower implements LinkUser {
 
   /** Any picture of the game may be a page. Asking for one on another origin could put an error in the console. */
   holdings(): Holding[] {
-    const pictures = [...loads.origins.values()].filter(({ url, answered }) => answered && /\.(png|webp|jpg|ktx2?)$/.test(pathOf(url)));
+    const loaded = (kind: RegExp) => [...loads.origins.values()].filter(({ url, answered }) => answered && kind.test(pathOf(url)));
+    const pictures = loaded(/\.(png|webp|jpg|ktx2?)$/);
     const known = pictures.filter((origin) => this.#inventory.has(origin));
-    const own = pictures.filter(({ url }) => url.startsWith(`${location.origin}/`));
+    // If a worker has loaded the pages, their data may be all that there is to show.
+    const data = known.length === 0 && loads.unwatchedSince < Infinity ? loaded(/\.(json|atlas|xml)$/) : [];
+    const own = [...pictures, ...data].filter(({ url }) => url.startsWith(`${location.origin}/`));
     return [...new Set([...known, ...own])].slice(0, mostExhibits).map(({ url }) => ({ name: this.#listing?.atlasAt(url), pages: [url] }));
   }
 
@@ -94,7 +99,8 @@ export class Follower implements LinkUser {
     const { daemon } = this.#link;
     const listing = (this.#listing = await Listing.fetch(daemon));
     this.#reloader.observe(listing.state);
-    await this.#inventory.update(listing);
+    do await this.#inventory.update(listing);
+    while (await this.#workerFiles.find(listing, this.#inventory.files));
     const plan = await this.#plan(listing);
     if (!(await daemon.vouch(plan.length > 0))) return true;
     if (typeof plan !== "string") this.#notice = undefined;
@@ -109,7 +115,7 @@ export class Follower implements LinkUser {
   async #plan(listing: Listing): Promise<Plan> {
     const { files } = this.#inventory;
     const { fault } = this.#audit;
-    if (fault) return `the game still shows the old ${pathOf(fault.url)}`;
+    if (fault) return fault;
     const outdated = files.find((file) => file.outdated);
     if (outdated) return `${outdated.output.path} is newer than what the game loaded`;
     const assets = listing.targets.flatMap(({ kind, outputs }) => (kind === "index" ? [] : outputs));

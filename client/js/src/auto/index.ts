@@ -8,13 +8,14 @@ import { loads, watchLoads } from "./origins.js";
 import { watchSources } from "./sources.js";
 import { watchWebGL } from "./webgl.js";
 import { watchWebGPU } from "./webgpu.js";
+import { watchWorkers } from "./workers.js";
 
 const started = Symbol.for("packrat.auto");
 const adapter = Symbol.for("packrat.adapter");
 
 function start(): void {
   Reflect.set(globalThis, started, true);
-  for (const watch of [watchLoads, watchSources, watchCanvases, watchWebGL, watchWebGPU]) watch();
+  for (const watch of [watchLoads, watchWorkers, watchSources, watchCanvases, watchWebGL, watchWebGPU]) watch();
 
   let follower: Follower | undefined;
   const standBack = () => {

@@ -1,5 +1,5 @@
 // Which files the game has loaded, and how.
-import { after, afterAccess, afterNew, around, onUnhook, prototypeOf } from "./hooks.js";
+import { after, afterAccess, around, onUnhook, prototypeOf } from "./hooks.js";
 
 /** A file that the game asked for, whatever the query. Nothing here knows yet whether it is packrat's. */
 export class Origin {
@@ -94,7 +94,6 @@ export function watchLoads(): void {
   watchRequests();
   watchBlobs();
   watchTimeline();
-  for (const name of ["Worker", "SharedWorker"]) afterNew(name, noteUnwatched);
 }
 
 /** Returns "" for what is no URL. */

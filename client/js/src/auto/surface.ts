@@ -41,10 +41,10 @@ export const screen = {
   /** Called when old pixels spread. */
   onOutdated: undefined as (() => void) | undefined,
 
-  /** Returns the files of which an old version may be seen. */
+  /** Returns the files of which a canvas in the document may show an old version. */
   outdated(): Origin[] {
     const shown = elements.list().filter((canvas) => canvas.isConnected);
-    return [escaped, ...shown.map(surfaceOf)].flatMap((surface) => surface.outdated);
+    return shown.flatMap((canvas) => surfaceOf(canvas).outdated);
   },
 };
 

@@ -152,6 +152,68 @@
     for (const restore2 of restorers.splice(0).reverse()) restore2();
   }
 
+  // src/auto/cover.ts
+  var pathMethods = ["beginPath", "closePath", "moveTo", "lineTo", "rect", "roundRect", "arc", "arcTo", "ellipse", "bezierCurveTo", "quadraticCurveTo"];
+  var mostLooks = 30;
+  var native = Object.getOwnPropertyDescriptors(prototypeOf("OffscreenCanvasRenderingContext2D") ?? {});
+  var Cover = class {
+    #ctx;
+    #proof = null;
+    /** Whether the proof has all of the game's current path. */
+    #hasPath = false;
+    #hasNews = false;
+    #looks = 0;
+    constructor(ctx) {
+      this.#ctx = ctx;
+    }
+    /** Forgets what has been covered, since old pixels were drawn again. */
+    restart() {
+      this.#proof = null;
+      this.#hasPath = this.#hasNews = false;
+    }
+    /** Repeats one of the `pathMethods`. */
+    trace(method, args) {
+      this.#hasPath ||= method === "beginPath";
+      if (this.#hasPath) this.#repeat(method, args, {});
+    }
+    /** Repeats an unclipped `drawImage`, `fill`, `fillRect` or `clearRect`. */
+    paint(method, args) {
+      const { fillStyle, globalAlpha, globalCompositeOperation, imageSmoothingEnabled, filter = "none" } = this.#ctx;
+      const hasShape = method !== "fill" || this.#hasPath || args[0] instanceof Path2D;
+      const isOnTop = filter === "none" && (globalCompositeOperation === "source-over" || globalCompositeOperation === "copy");
+      if (method === "clearRect") this.#repeat("fillRect", args, { fillStyle: "#000", globalAlpha: 1 });
+      else if (hasShape && isOnTop) this.#repeat(method, args, { fillStyle, globalAlpha, imageSmoothingEnabled });
+      else return;
+      this.#hasNews = true;
+    }
+    /** Reports whether what was painted since the last call has completed the cover. */
+    check() {
+      if (!this.#hasNews || !this.#proof) return false;
+      this.#hasNews = false;
+      const { width, height } = this.#proof.canvas;
+      try {
+        const { data } = this.#call("getImageData", [0, 0, width, height]);
+        let alpha = 3;
+        while (data[alpha] === 255) alpha += 4;
+        if (alpha > data.length) return true;
+      } catch {
+      }
+      if (++this.#looks >= mostLooks) this.restart();
+      return false;
+    }
+    #repeat(method, args, style2) {
+      if (this.#looks >= mostLooks || !("drawImage" in native)) return;
+      const { width, height } = this.#ctx.canvas;
+      this.#proof ??= new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+      if (!this.#proof) return;
+      Object.assign(this.#proof, style2).setTransform(this.#ctx.getTransform());
+      this.#call(method, args);
+    }
+    #call(method, args) {
+      return (native[method]?.value).apply(this.#proof, args);
+    }
+  };
+
   // src/auto/origins.ts
   var Origin = class {
     /** The latest of its URLs. */
@@ -229,7 +291,6 @@
     watchRequests();
     watchBlobs();
     watchTimeline();
-    for (const name of ["Worker", "SharedWorker"]) afterNew(name, noteUnwatched);
   }
   function absolute(url2, base = document.baseURI) {
     try {
@@ -380,10 +441,10 @@
   var screen = {
     /** Called when old pixels spread. */
     onOutdated: void 0,
-    /** Returns the files of which an old version may be seen. */
+    /** Returns the files of which a canvas in the document may show an old version. */
     outdated() {
       const shown2 = elements.list().filter((canvas) => canvas.isConnected);
-      return [escaped, ...shown2.map(surfaceOf)].flatMap((surface) => surface.outdated);
+      return shown2.flatMap((canvas) => surfaceOf(canvas).outdated);
     }
   };
   function surfaceOf(holder) {
@@ -541,6 +602,7 @@
   var allDrawings = new WeakList();
   var hasPatterns = false;
   var repainting = false;
+  var hasReplaced = false;
   function drawingOf(ctx) {
     return ensure(drawings, ctx.canvas, () => {
       const drawing = { ctx, stamps: [], depth: 0, clipDepth: Infinity };
@@ -575,10 +637,16 @@
     }
   }
   function repaintCanvases(origin) {
-    for (const { ctx, stamps, clipDepth } of allDrawings.list()) {
+    hasReplaced = true;
+    for (const drawing of allDrawings.list()) {
+      const { ctx, stamps, clipDepth } = drawing;
       const { marks } = surfaceOf(ctx.canvas);
+      if (marks.has(origin)) drawing.cover?.restart();
       const own = stamps && marks.has(origin) && clipDepth === Infinity ? separateStamps(stamps, origin) : void 0;
-      if (!own) continue;
+      if (!own) {
+        if (marks.has(origin)) drawing.cover = new Cover(ctx);
+        continue;
+      }
       for (const stamp of own) restamp(ctx, stamp);
       marks.set(origin, origin.version);
     }
@@ -601,6 +669,10 @@
       if (repainting) return call(given, ...args);
       const source = sourceOf(given);
       call(source.picture, ...args);
+      if (hasReplaced) {
+        checkCover(drawings.get(given));
+        noteCover(ctx, "drawImage", [source.picture, ...args]);
+      }
       noteImage(ctx, source, args);
       return void 0;
     });
@@ -615,13 +687,23 @@
       if (repainting) return;
       if (covers(ctx, args)) noteBlank(ctx);
       else drawingOf(ctx).stamps = void 0;
+      noteCover(ctx, "clearRect", args);
     });
     after(prototype, ["fillRect"], (ctx, args) => {
-      const surface = surfaceOf(ctx.canvas);
-      if (surface.marks.size > 0 && covers(ctx, args) && fillsOpaquely(ctx)) surface.clear();
+      if (surfaceOf(ctx.canvas).marks.size > 0 && covers(ctx, args) && fillsOpaquely(ctx)) noteBlank(ctx);
+      noteCover(ctx, "fillRect", args);
       notePaint(ctx, "fillStyle");
     });
-    after(prototype, ["fill", "fillText", "putImageData", "drawFocusIfNeeded"], (ctx) => {
+    after(prototype, ["fill"], (ctx, args) => {
+      noteCover(ctx, "fill", args);
+      notePaint(ctx, "fillStyle");
+    });
+    for (const method of pathMethods) {
+      after(prototype, [method], (ctx, args) => {
+        if (hasReplaced) drawings.get(ctx.canvas)?.cover?.trace(method, args);
+      });
+    }
+    after(prototype, ["fillText", "putImageData", "drawFocusIfNeeded"], (ctx) => {
       notePaint(ctx, "fillStyle");
     });
     after(prototype, ["stroke", "strokeRect", "strokeText"], (ctx) => {
@@ -655,16 +737,37 @@
   }
   function noteBlank(ctx) {
     surfaceOf(ctx.canvas).clear();
-    drawingOf(ctx).stamps = [];
+    Object.assign(drawingOf(ctx), { stamps: [], cover: void 0 });
+  }
+  function noteCover(ctx, method, args) {
+    const drawing = drawingOf(ctx);
+    if (!drawing.cover || drawing.clipDepth !== Infinity) return;
+    drawing.cover.paint(method, args);
+    queueMicrotask(() => {
+      checkCover(drawing);
+    });
+  }
+  function checkCover(drawing) {
+    if (!drawing?.cover?.check()) return;
+    drawing.cover = void 0;
+    const { marks } = surfaceOf(drawing.ctx.canvas);
+    for (const origin of marks.keys()) marks.set(origin, origin.version);
+  }
+  function absorb(drawing, marks) {
+    surfaceOf(drawing.ctx.canvas).absorb(marks);
+    if (!hasReplaced) return;
+    for (const [origin, version] of marks) {
+      if (version < origin.version) (drawing.cover ??= new Cover(drawing.ctx)).restart();
+    }
   }
   function notePaint(ctx, style2) {
     drawingOf(ctx).stamps = void 0;
     const paint = hasPatterns && ctx[style2];
-    if (paint instanceof CanvasPattern) surfaceOf(ctx.canvas).absorb(surfaceOf(paint).marks);
+    if (paint instanceof CanvasPattern) absorb(drawingOf(ctx), surfaceOf(paint).marks);
   }
   function noteImage(ctx, { picture, marks, view }, args) {
     const drawing = drawingOf(ctx);
-    surfaceOf(ctx.canvas).absorb(marks);
+    absorb(drawing, marks);
     if (!drawing.stamps) return;
     const canRepeat = view !== void 0 || marks.size === 0;
     if (!canRepeat || drawing.stamps.length >= mostStamps || !isPlain(drawing)) {
@@ -1230,8 +1333,8 @@
     async remember(holdings) {
       const pages = holdings.flatMap((holding) => this.#placesOf(holding));
       const data = [...this.#requested].filter(([url2, size]) => size > 0 && size <= largestFile && !isCode(url2));
-      const places = pages.length > 0 ? pages : data.slice(0, mostFiles).map(([url2]) => ({ name: "", url: url2 }));
-      const unseen = places.filter(({ url: url2 }) => !this.#hashes.has(url2));
+      const places2 = pages.length > 0 ? pages : data.slice(0, mostFiles).map(([url2]) => ({ name: "", url: url2 }));
+      const unseen = places2.filter(({ url: url2 }) => !this.#hashes.has(url2));
       await this.#examine(unseen, "");
     }
     /** Returns the pages of an atlas. `state` changes whenever a missing one is worth asking for again. */
@@ -1243,20 +1346,20 @@
       const plain = files.map((file) => ({ ...file, path: file.unhashed ?? file.path }));
       const stem = (path) => fileName(path).split(".")[0];
       const stems = new Set(plain.map(({ path }) => stem(path)));
-      const places = [];
+      const places2 = [];
       for (const [url2, size] of this.#requested) {
-        const file = places.length < mostFiles && size <= largestFile && stems.has(stem(url2)) && fileAt(url2, plain);
-        if (file) places.push({ name: file.group, url: url2 });
+        const file = places2.length < mostFiles && size <= largestFile && stems.has(stem(url2)) && fileAt(url2, plain);
+        if (file) places2.push({ name: file.group, url: url2 });
       }
-      return this.#examine(places, state);
+      return this.#examine(places2, state);
     }
     /** For an atlas whose pages the game's server lacks, looks for one of the daemon's where that server would have it. */
     ofSample(name, path, lacking, state) {
-      const escaped2 = path.split("/").map(encodeURIComponent);
+      const escaped3 = path.split("/").map(encodeURIComponent);
       const manifests = [...this.#requested.keys()].filter((url2) => /\.json(\?|$)/.test(url2) && words(url2).includes(name));
       const neighbours = lacking.length > 0 ? lacking.map(({ url: url2 }) => url2) : manifests;
-      const urls = neighbours.map((url2) => new URL(escaped2.at(-1) ?? "", url2).href);
-      if (urls.length === 0 && /^https?:/.test(location.href)) urls.push(new URL(escaped2.join("/"), location.href).href);
+      const urls = neighbours.map((url2) => new URL(escaped3.at(-1) ?? "", url2).href);
+      if (urls.length === 0 && /^https?:/.test(location.href)) urls.push(new URL(escaped3.join("/"), location.href).href);
       return this.#examine([...new Set(urls)].map((url2) => ({ name, url: url2 })), state, true);
     }
     /** Reports whether a page is served from the output folder of a project, and not from a copy of that folder. */
@@ -1275,8 +1378,8 @@
         return named.length > 0 ? named.map((url2) => ({ name, url: url2 })) : fitting.map((url2) => ({ name: "", url: url2 }));
       });
     }
-    async #examine(places, state, mustExist = false) {
-      const exhibits = places.map(async ({ name, url: url2 }) => {
+    async #examine(places2, state, mustExist = false) {
+      const exhibits = places2.map(async ({ name, url: url2 }) => {
         const now = await this.#hash(url2, state).catch(() => void 0);
         const before = this.#hashes.get(url2);
         if (now !== void 0) {
@@ -1971,7 +2074,7 @@
   var grace = { frames: 10, time: 300 };
   var interval = 500;
   var Audit = class {
-    /** A page of which an old version has been seen. */
+    /** Says which page an old version has been seen of, and how that can be. */
     fault;
     #onFault;
     #timer;
@@ -2007,15 +2110,18 @@
     #checkAll() {
       if (document.hidden) return;
       const shown2 = shownByDocument();
-      this.#report([...loads.origins.values()].find((origin) => origin.version > 0 && (!origin.isFollowed || shown2.has(origin))));
+      const lost = [...loads.origins.values()].find((origin) => origin.version > 0 && (!origin.isFollowed || shown2.has(origin)));
+      this.#report(lost, "it is used in a way that cannot be followed, as by CSS or an <img>");
       this.#checkScreen();
     }
     #checkScreen() {
-      if (this.isDone) this.#report(screen.outdated()[0]);
+      if (!this.isDone) return;
+      this.#report(escaped.outdated[0], "its pixels were read, as by getImageData or toDataURL");
+      this.#report(screen.outdated()[0], "a canvas was not wholly cleared or painted over since the save, or is drawn from a copy made before it");
     }
-    #report(fault) {
-      if (!fault || this.fault) return;
-      this.fault = fault;
+    #report(page, cause) {
+      if (!page || this.fault) return;
+      this.fault = `the game still shows the old ${pathOf2(page.url)}: ${cause}`;
       this.#onFault();
     }
   };
@@ -2195,6 +2301,83 @@
     return true;
   }
 
+  // src/auto/workers.ts
+  var mostValues = 64;
+  var scripts = /* @__PURE__ */ new Set();
+  function watchWorkers() {
+    for (const name of ["Worker", "SharedWorker"]) {
+      afterNew(name, ([script]) => {
+        if (absolute(script).startsWith("http")) scripts.add(absolute(script));
+        noteUnwatched();
+      });
+    }
+    for (const name of ["Worker", "MessagePort"]) {
+      after(prototypeOf(name), ["postMessage"], (_, [message]) => {
+        if (loads.unwatchedSince === Infinity) return;
+        for (const url2 of urlsIn2(message)) noteLoad(url2, Date.now(), Date.now());
+      });
+    }
+  }
+  function urlsIn2(message) {
+    const values = [message];
+    for (const value of values) {
+      const room = mostValues - values.length;
+      if (Array.isArray(value)) values.push(...value.slice(0, room));
+      else if (value?.constructor === Object) values.push(...Object.values(value).slice(0, room));
+    }
+    const isFile = (value) => typeof value === "string" && /^(https?:)?\/[^?#]{1,1000}\.\w+([?#]|$)/.test(value);
+    return values.filter(isFile).map((url2) => absolute(url2));
+  }
+  var WorkerFiles = class {
+    /** Browsers log each failed request, so a URL is tried once for each version of an output. */
+    #tried = /* @__PURE__ */ new Set();
+    /** Notes those that matter as loaded, and reports whether there were new ones. */
+    async find(listing, files) {
+      if (loads.unwatchedSince === Infinity) return false;
+      const searches = listing.targets.flatMap((target) => {
+        const own = files.filter((file) => file.target.kind === target.kind && file.target.name === target.name);
+        const unseen = suspects(target, own, files).filter(({ path }) => !own.some(({ output }) => output.path === path));
+        return unseen.map((output) => this.#search(output, own.length > 0 ? placesBeside(output, own) : places(output, files)));
+      });
+      return (await Promise.all(searches)).includes(true);
+    }
+    async #search({ hash }, urls) {
+      for (const url2 of new Set(urls)) {
+        const attempt = `${url2} ${hash}`;
+        if (this.#tried.has(attempt) || loads.origins.get(url2)?.answered) continue;
+        this.#tried.add(attempt);
+        const response = await fetch(url2, { cache: "force-cache" }).catch(() => void 0);
+        await response?.blob();
+        if (!response || !isServed(response)) continue;
+        if (!loads.origins.get(url2)?.answered) noteLoad(url2, loads.unwatchedSince, Date.now());
+        return true;
+      }
+      return false;
+    }
+  };
+  function suspects({ kind, outputs: outputs2 }, own, files) {
+    if (kind === "index") return [];
+    const sample = files.length === 0 ? outputs2.find(({ isPage }) => isPage) : void 0;
+    return outputs2.filter((output) => output === sample || output.written > loads.unwatchedSince || output.isPage === true && own.length > 0);
+  }
+  function placesBeside({ path }, files) {
+    const to = path.split("/");
+    return files.map(({ origin, output }) => {
+      const from = output.path.split("/").slice(0, -1);
+      const shared = [...from, void 0].findIndex((folder, i) => folder !== to[i]);
+      return absolute("../".repeat(from.length - shared) + escaped2(to.slice(shared)), origin.url);
+    });
+  }
+  function places(output, files) {
+    const parts = output.path.split("/");
+    const bases = [document.baseURI, ...scripts, absolute("/")];
+    const below = parts.flatMap((_, i) => bases.map((base) => absolute(escaped2(parts.slice(i)), base)));
+    return [...placesBeside(output, files), ...below].filter((url2) => url2.startsWith("http"));
+  }
+  function escaped2(parts) {
+    return parts.map((part) => encodeURI(part).replace(/[?#:]/g, encodeURIComponent)).join("/");
+  }
+
   // src/auto/follower.ts
   var retryPause = 250;
   var quietTries = 8;
@@ -2204,6 +2387,7 @@
     wantsOverlay = true;
     #link;
     #inventory = new Inventory();
+    #workerFiles = new WorkerFiles();
     #atlases = /* @__PURE__ */ new Map();
     #reloader = new Reloader();
     #audit = new Audit(() => void this.#run());
@@ -2228,9 +2412,11 @@
     }
     /** Any picture of the game may be a page. Asking for one on another origin could put an error in the console. */
     holdings() {
-      const pictures = [...loads.origins.values()].filter(({ url: url2, answered }) => answered && /\.(png|webp|jpg|ktx2?)$/.test(pathOf2(url2)));
+      const loaded = (kind) => [...loads.origins.values()].filter(({ url: url2, answered }) => answered && kind.test(pathOf2(url2)));
+      const pictures = loaded(/\.(png|webp|jpg|ktx2?)$/);
       const known = pictures.filter((origin) => this.#inventory.has(origin));
-      const own = pictures.filter(({ url: url2 }) => url2.startsWith(`${location.origin}/`));
+      const data = known.length === 0 && loads.unwatchedSince < Infinity ? loaded(/\.(json|atlas|xml)$/) : [];
+      const own = [...pictures, ...data].filter(({ url: url2 }) => url2.startsWith(`${location.origin}/`));
       return [.../* @__PURE__ */ new Set([...known, ...own])].slice(0, mostExhibits).map(({ url: url2 }) => ({ name: this.#listing?.atlasAt(url2), pages: [url2] }));
     }
     stop() {
@@ -2267,7 +2453,9 @@
       const { daemon } = this.#link;
       const listing = this.#listing = await Listing.fetch(daemon);
       this.#reloader.observe(listing.state);
-      await this.#inventory.update(listing);
+      do
+        await this.#inventory.update(listing);
+      while (await this.#workerFiles.find(listing, this.#inventory.files));
       const plan = await this.#plan(listing);
       if (!await daemon.vouch(plan.length > 0)) return true;
       if (typeof plan !== "string") this.#notice = void 0;
@@ -2281,7 +2469,7 @@
     async #plan(listing) {
       const { files } = this.#inventory;
       const { fault } = this.#audit;
-      if (fault) return `the game still shows the old ${pathOf2(fault.url)}`;
+      if (fault) return fault;
       const outdated = files.find((file) => file.outdated);
       if (outdated) return `${outdated.output.path} is newer than what the game loaded`;
       const assets = listing.targets.flatMap(({ kind, outputs: outputs2 }) => kind === "index" ? [] : outputs2);
@@ -2728,7 +2916,7 @@
   var adapter = /* @__PURE__ */ Symbol.for("packrat.adapter");
   function start() {
     Reflect.set(globalThis, started, true);
-    for (const watch of [watchLoads, watchSources, watchCanvases, watchWebGL, watchWebGPU]) watch();
+    for (const watch of [watchLoads, watchWorkers, watchSources, watchCanvases, watchWebGL, watchWebGPU]) watch();
     let follower;
     const standBack = () => {
       follower?.stop();

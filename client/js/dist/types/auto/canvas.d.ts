@@ -16,7 +16,7 @@ export declare function collageOf(canvas: unknown): Stamp[] | undefined;
 export declare function separateStamps(stamps: Stamp[], origin: Origin): Stamp[] | undefined;
 /** Draws a stamp again with its file's replacement, on a canvas whose top left corner stands for `left`, `top`. */
 export declare function restamp(ctx: Context, { box, view, matrix, args, smoothing }: Stamp, left?: number, top?: number): void;
-/** Brings the collages that hold a page up to date. Any other canvas keeps its old marks until the game clears it. */
+/** Brings the collages that hold a page up to date. Any other canvas keeps its old marks until the game clears or covers it. */
 export declare function repaintCanvases(origin: Origin): void;
 export declare function watchCanvases(): void;
 /** Returns the size at which a picture is drawn or uploaded. One of an unknown kind may cover anything. */

@@ -15,7 +15,7 @@ export declare const escaped: Surface;
 export declare const screen: {
     /** Called when old pixels spread. */
     onOutdated: (() => void) | undefined;
-    /** Returns the files of which an old version may be seen. */
+    /** Returns the files of which a canvas in the document may show an old version. */
     outdated(): Origin[];
 };
 /** Returns the surface of a canvas, a texture or a pattern. */
