@@ -59,7 +59,7 @@ export async function serveFolder(t, project, { caching = "no-store", before } =
 }
 
 function logEvents() {
-  for (const event of ["update", "current"]) addEventListener(`packrat:${event}`, () => console.debug(`event: ${event}`));
+  for (const event of ["update", "busy", "current"]) addEventListener(`packrat:${event}`, () => console.debug(`event: ${event}`));
   console.debug("event: load");
 }
 
@@ -67,6 +67,7 @@ export class Tab {
   /** "load" for each start of the page, and the script's events. */
   events = [];
   reasons = [];
+  #isBusy = false;
 
   static async open(t, browser) {
     const tab = new Tab();
@@ -74,7 +75,8 @@ export class Tab {
     t.after(() => tab.page.close());
     tab.page.on("console", (message) => {
       const [kind, text] = message.text().split(/: (.*)/);
-      if (kind === "event") tab.events.push(text);
+      if (kind === "event" && text !== "update") tab.#isBusy = text === "busy";
+      if (kind === "event" && text !== "busy") tab.events.push(text);
       if (kind === "packrat") tab.reasons.push(text);
     });
     await tab.page.addInitScript(logEvents);
@@ -89,6 +91,7 @@ export class Tab {
   async start(url, art) {
     await this.page.goto(url);
     await this.shows(art);
+    await this.page.evaluate(() => undefined); // whatever the page has logged so far arrives before this ends
     await this.settled("load");
   }
 
@@ -100,7 +103,7 @@ export class Tab {
   settled(...causes) {
     return eventually(() => {
       const last = this.events.findLastIndex((event) => causes.includes(event));
-      assert.ok(last >= 0 && this.events.includes("current", last), [this.events, ...this.reasons, ...this.page.complaints].join("\n"));
+      assert.ok(last >= 0 && !this.#isBusy && this.events.includes("current", last), [this.events, ...this.reasons, ...this.page.complaints].join("\n"));
     });
   }
 

@@ -77,6 +77,7 @@ export class Follower implements LinkUser {
     if (this.#state !== "idle" || !this.#link.daemon.connected) return;
     this.#state = "busy";
     clearTimeout(this.#timer);
+    announce("packrat:busy", {});
     const isSettled = await this.#look().catch((error: unknown) => {
       if (this.#tries === quietTries) console.warn("packrat: cannot reload, still trying:", error);
       return false;
@@ -105,7 +106,7 @@ export class Follower implements LinkUser {
     if (!(await daemon.vouch(plan.length > 0))) return true;
     if (typeof plan !== "string") this.#notice = undefined;
     if (plan.length === 0) {
-      if (this.#audit.isDone) announce("packrat:current", {});
+      if (this.#audit.isDone && !this.#is("due")) announce("packrat:current", {});
       return !this.#inventory.isUnsettled;
     }
     const reason = typeof plan === "string" ? plan : await this.#replace(plan).catch((error: unknown) => String(error));

@@ -2433,6 +2433,7 @@
       if (this.#state !== "idle" || !this.#link.daemon.connected) return;
       this.#state = "busy";
       clearTimeout(this.#timer);
+      announce("packrat:busy", {});
       const isSettled = await this.#look().catch((error) => {
         if (this.#tries === quietTries) console.warn("packrat: cannot reload, still trying:", error);
         return false;
@@ -2460,7 +2461,7 @@
       if (!await daemon.vouch(plan.length > 0)) return true;
       if (typeof plan !== "string") this.#notice = void 0;
       if (plan.length === 0) {
-        if (this.#audit.isDone) announce("packrat:current", {});
+        if (this.#audit.isDone && !this.#is("due")) announce("packrat:current", {});
         return !this.#inventory.isUnsettled;
       }
       const reason = typeof plan === "string" ? plan : await this.#replace(plan).catch((error) => String(error));
