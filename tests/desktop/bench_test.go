@@ -42,7 +42,10 @@ func TestSaveToScreen(t *testing.T) {
 			s, command := engines[name](t)
 			s.Configure(regexp.MustCompile(`max_size = .*\n`).ReplaceAllString(string(s.Read("packrat.toml")), ""))
 			for i := range *otherFrames {
-				s.Write(fmt.Sprintf("art/z%dz.png", i), testart.PNG(testart.Sprite(62, 62, uint64(i))))
+				// Noise would make a page that no art does, and time the disk.
+				m := painted(62, 62, uint8(i))
+				draw.Draw(m, image.Rect(27, 27, 35, 35), testart.Sprite(8, 8, uint64(i)), image.Point{}, draw.Src)
+				s.Write(fmt.Sprintf("art/z%dz.png", i), testart.PNG(m))
 			}
 			s.serve()
 			s.play(s.url, command...)
@@ -56,6 +59,7 @@ func TestSaveToScreen(t *testing.T) {
 func (s *stage) timeSaves(side func(save int) int) string {
 	const warmUps = 5
 	var times []float64
+	red := s.screen.watchRed(32, 32)
 	for i := range warmUps + *timedSaves {
 		m := image.NewNRGBA(image.Rect(0, 0, side(i), side(i)))
 		paint := color.NRGBA{uint8(20 + i*37%200), uint8(side(i) * 16), uint8(i), 255}
@@ -65,7 +69,7 @@ func (s *stage) timeSaves(side func(save int) int) string {
 		time.Sleep(150*time.Millisecond + rand.N(20*time.Millisecond))
 		began := time.Now()
 		s.Write("art/a.png", file)
-		for shown := s.screen.read().NRGBAAt(32, 32); max(shown.R, paint.R)-min(shown.R, paint.R) > 2; shown = s.screen.read().NRGBAAt(32, 32) {
+		for shown := red(); max(shown, paint.R)-min(shown, paint.R) > 2; shown = red() {
 			if time.Sleep(200 * time.Microsecond); time.Since(began) > time.Minute {
 				s.Fatal("a save did not show")
 			}
