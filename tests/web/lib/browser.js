@@ -88,7 +88,9 @@ export async function eventually(check) {
 export function shows(page, want) {
   return eventually(async () => {
     const clip = { x: 0, y: 0, width: want.width, height: want.height };
-    const wrong = difference(PNG.sync.read(await page.screenshot({ clip, caret: "initial" })), want);
+    // A screenshot that meets a reload may never come, and must leave time for another.
+    const shot = await page.screenshot({ clip, caret: "initial", timeout: patience / 24 });
+    const wrong = difference(PNG.sync.read(shot), want);
     if (wrong) throw new Error([wrong, ...page.complaints].join("\n"));
   });
 }
