@@ -33,6 +33,9 @@ const (
 	// maxInterruptions is how often in a row a save, or work that was asked for, is interrupted.
 	// The next attempt is left to finish, so that a stream of saves starves nothing.
 	maxInterruptions = 3
+	// firstReprieve is how long that holds for a job that waits for a program, which may hang. It doubles
+	// each time, so a program that does end is still not starved.
+	firstReprieve = 2 * time.Second
 	// slowSaves is how many saves that are no longer quick may run for each worker.
 	slowSaves = 4
 )
@@ -61,6 +64,7 @@ type task struct {
 	cancel      context.CancelFunc
 	isQuick     bool
 	interrupted bool
+	isSpared    bool // it is being left to finish
 }
 
 // target is the jobs of one name. It exists only while it has any.
@@ -138,7 +142,7 @@ func (s *Scheduler) enqueue(t *target, job *task) {
 // interrupt cancels a target's running job if one that waits should have its place.
 func (s *Scheduler) interrupt(t *target) {
 	running := t.running
-	if running == nil || running.isQuick || running.Priority != Idle && running.interruptions >= maxInterruptions {
+	if running == nil || running.isQuick || running.isSpared {
 		return
 	}
 	for _, waiting := range t.waiting {
@@ -198,11 +202,28 @@ func (s *Scheduler) start(t *target, job *task) {
 			s.slowDown(t, job)
 		})
 	}
+	stopSparing := s.spare(t, job)
 	s.active.Go(func() {
 		finished := ctx.Err() == nil && job.Run(yielding)
 		stopTimer()
+		stopSparing()
 		cancel()
 		s.end(t, job, finished)
+	})
+}
+
+// spare leaves a job to finish if it has been interrupted too often. It returns what to call at the job's end.
+func (s *Scheduler) spare(t *target, job *task) (stop func()) {
+	excess := job.interruptions - maxInterruptions
+	job.isSpared = job.Priority != Idle && excess >= 0
+	if !job.isSpared || !job.Waits {
+		return func() {}
+	}
+	return s.clock.At(s.clock.Now().Add(firstReprieve<<min(excess, 16)), func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		job.isSpared = false
+		s.interrupt(t)
 	})
 }
 

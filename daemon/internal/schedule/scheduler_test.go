@@ -20,6 +20,7 @@ type bench struct {
 	clock  *testclock.Clock
 	events chan string
 	finish map[string]chan struct{}
+	waits  bool // its jobs run programs
 }
 
 func onBench(t *testing.T, test func(*bench)) {
@@ -34,7 +35,7 @@ func onBench(t *testing.T, test func(*bench)) {
 func (b *bench) submitWith(ctx context.Context, name, target string, p Priority) <-chan struct{} {
 	finish := make(chan struct{})
 	b.finish[name] = finish
-	job := Job{Target: target, Priority: p, Run: func(ctx context.Context) bool {
+	job := Job{Target: target, Priority: p, Waits: b.waits, Run: func(ctx context.Context) bool {
 		b.events <- "start " + name
 		select {
 		case <-finish:
@@ -108,6 +109,21 @@ func TestAStreamOfSavesStarvesNoSave(t *testing.T) {
 		b.expect()
 		close(b.finish[fmt.Sprint(maxInterruptions)])
 		b.expect("start last")
+	})
+}
+
+func TestAProgramThatHangsAfterAStreamOfSavesIsEnded(t *testing.T) {
+	onBench(t, func(b *bench) {
+		b.waits = true
+		b.submit("0", "one", Save)
+		b.expect("start 0")
+		for n, wait := range []time.Duration{quick, quick, quick, firstReprieve, 2 * firstReprieve} {
+			b.submit(fmt.Sprint(n+1), "one", Save)
+			b.clock.Advance(wait - 1)
+			b.expect()
+			b.clock.Advance(1)
+			b.expect(fmt.Sprint("cancel ", n), fmt.Sprint("start ", n+1))
+		}
 	})
 }
 
