@@ -63,11 +63,15 @@ func startSeaweed(t *testing.T) *server {
 	}
 	addr := "127.0.0.1:" + ports[0]
 	admin := s3Admin{t.Context(), "http://" + addr + "/" + bucket}
-	// The port opens before there are volumes to write to.
+	// The port opens before there are volumes to write to, and one write may find the first while others still fail.
 	ready := func() bool {
 		_, _ = admin.do(http.MethodPut, "", "")
-		_, err := admin.do(http.MethodPut, "/ready", strings.Repeat("x", 1<<16))
-		return err == nil
+		for range 16 {
+			if _, err := admin.do(http.MethodPut, "/ready", strings.Repeat("x", 1<<16)); err != nil {
+				return false
+			}
+		}
+		return true
 	}
 	return &server{
 		addr: addr,
