@@ -1,0 +1,93 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/build/program"
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+func (g *groupJob) planRuns(all []treatment) error {
+	t, p := g.Target, g.project
+	file, err := program.Find(p.Dir, g.group.Run[0])
+	if err != nil {
+		g.blame(Silent)
+		return p.problem(t.Line, "%s runs %s, but %v", t.Label, g.group.Run[0], err)
+	}
+	// The program counts by its bytes alone, so that machines which keep it elsewhere share results.
+	var others []string
+	for _, extra := range g.inputs.Extras.All() {
+		name := g.inProject(extra.Path)
+		if extra.Path == disk.Relative(t.Root, file) {
+			name = ""
+		}
+		others = append(others, name+"\x00"+extra.Hash.String())
+	}
+	slices.Sort(others)
+	shared := spec.Sum([]byte(strings.Join(others, "\x00"))).String()
+	for i := range all {
+		s := &all[i]
+		s.extension = cmp.Or(g.group.Extension, s.extension)
+		s.key = stepKey(s.file.Hash.String(), "run", g.group.Run, g.shown(s.file), s.extension, shared)
+		s.do = func(ctx context.Context) ([]spec.Output, error) { return g.run(ctx, file, s) }
+	}
+	return nil
+}
+
+// run starts the group's program for one file, with a folder of its own to write in.
+func (g *groupJob) run(ctx context.Context, file string, s *treatment) ([]spec.Output, error) {
+	t := g.Target
+	if g.session.Programs == Refuse {
+		return nil, fmt.Errorf("no cache has its result, and --no-run forbids starting %s", g.group.Run[0])
+	}
+	done, err := g.programs.Await(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	dir, err := os.MkdirTemp("", "packrat-run")
+	if err != nil {
+		return nil, fmt.Errorf("no folder can be made for its result: %w", disk.Cause(err))
+	}
+	name := strings.TrimSuffix(path.Base(s.file.Path), path.Ext(s.file.Path)) + s.extension
+	call := program.Call{
+		Path: file, Words: g.group.Run, Dir: g.project.Dir, Timeout: g.group.Timeout,
+		In: disk.Absolute(t.Root, s.file.Path), Out: filepath.Join(dir, name),
+	}
+	g.ran.Add(1)
+	err = g.programs.Run(ctx, call)
+	if err == nil || ctx.Err() == nil {
+		// What was made from a file that changed meanwhile must not be cached under its old hash.
+		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), err)
+	}
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, err
+	}
+	return g.collect(call.Out, s.extension)
+}
+
+// maxCached is the largest output of a program that is held in memory and cached.
+const maxCached = 64 << 20
+
+// collect takes what a program wrote, and sees to its folder's removal.
+func (g *groupJob) collect(file, extension string) ([]spec.Output, error) {
+	data, _, err := disk.Read(file, maxCached)
+	if !errors.As(err, new(*disk.TooLargeError)) {
+		_ = os.RemoveAll(filepath.Dir(file))
+		return []spec.Output{g.keep(extension, data)}, err
+	}
+	hash, size, _, err := new(disk.Cursor).Copy(io.Discard, file)
+	g.stash.putLarge(hash, file)
+	return []spec.Output{{Name: extension, Hash: hash, Size: size}}, err
+}
