@@ -98,6 +98,8 @@ var generalKeys = keyTable[block]{
 	newKey("scales", "the sizes to write, where 1 is the size of the sources",
 		oneOrList(anyNumber(minScale, maxScale), 1, maxVariants), (*decoder).scales).
 		withDefault(func(b *block) any { return b.Scales }),
+	numberKey("density", "source pixels for each unit of length in the game, such as 2 for art that is drawn at twice its size",
+		spec.MinDensity, spec.MaxDensity, func(b *block, n float64) { b.Density = n }),
 	newKey("scale_suffixes", "what follows the basename for each of scales, in place of marks such as @0.5x", oneOrList(textOrEmpty, 1, maxVariants),
 		func(d *decoder, v *value, b *block) { b.ScaleSuffixes = d.suffixes(v) }),
 	newKey("page_suffix", "what numbers the files of pages, even of a lone one, in place of _1 and _2; {n0} and {n1} count from 0 and 1",

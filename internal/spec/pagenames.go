@@ -16,10 +16,10 @@ func (o *Options) ScaleSuffix(scale int) string {
 	switch {
 	case o.ScaleSuffixes != nil:
 		return o.ScaleSuffixes[scale]
-	case o.Scales[scale] == 1:
-		return ""
+	case len(o.Scales) == 1 && o.Scales[0] == 1:
+		return "" // There is nothing to tell it from, and its manifest states its density.
 	}
-	return "@" + strconv.FormatFloat(o.Scales[scale], 'f', -1, 64) + "x"
+	return DensityMark(o.Resolution(scale))
 }
 
 // PageSuffix returns what follows that in the files of one of so many pages, counted from 0.

@@ -17,6 +17,7 @@ const (
 	ReadKrita      = "kra"
 	ReadOpenRaster = "ora"
 	ReadSheets     = "sheets"
+	ReadSVG        = "svg"
 )
 
 // SourceExtensions lists, in lower case, the file extensions that packrat reads as art.
@@ -24,9 +25,10 @@ var SourceExtensions = []string{
 	".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tga", ".qoi", ".aseprite", ".ase", ".atlas",
 }
 
-// SourceOptions holds the settings that say which files are sources, and what they are called.
+// SourceOptions holds the settings that say which files are sources, how large they are, and what they are called.
 type SourceOptions struct {
 	AlsoRead    []string // sorted
+	Density     float64  // their pixels for each unit of length in the game; 0 when not set
 	Renames     Renames
 	Flatten     bool
 	Prefix      string
