@@ -22,6 +22,7 @@ type Atlas struct {
 	Out, PagesOut, Folder string
 
 	// Files, if set, names all that it takes from Root: the file that an each found, and its companion maps.
+	// It is empty, and not nil, for an atlas that has only fonts.
 	Files []string
 
 	Ledger   string // its basename
@@ -158,6 +159,9 @@ func (a *Atlas) Fingerprint() spec.Key {
 	parts := []any{a.Options, a.Files, a.sprite, texts(a.include), texts(a.exclude)}
 	for _, rule := range a.rules {
 		parts = append(parts, texts(rule.match), rule.spriteChange)
+	}
+	for _, f := range a.block.fonts {
+		parts = append(parts, texts(f.charsFrom))
 	}
 	return fingerprint(parts...)
 }

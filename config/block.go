@@ -25,6 +25,7 @@ type block struct {
 	include, exclude []*glob
 	fileNames        map[string]fileName // by the key in `filenames`
 	templates        []template
+	fonts            []*font
 	formatsWrong     bool
 
 	trim    spec.TrimMode // the formats decide it, unless the key is set
@@ -58,9 +59,10 @@ var blockKeys = slices.Concat(atlasKeys, keyTable[block]{
 	tablesKey("sprite", "rules that change the files they match; later rules win", (*decoder).spriteRule),
 	tablesKey("animation", "rules that change animations or define new ones; later rules win", (*decoder).animationRule),
 	tablesKey("template", "output formats of your own, written in Go's text/template", (*decoder).template),
+	tablesKey("font", "fonts to draw on the atlas's pages, from TrueType and OpenType files", (*decoder).font),
 })
 
-// block returns base with the keys of table laid over it. Rules and templates are added to the
+// block returns base with the keys of table laid over it. Rules, templates and fonts are added to the
 // base's, filenames are merged, and any other key replaces the base's.
 func (d *decoder) block(base *block, table *value, where string) *block {
 	b := *base
@@ -105,6 +107,9 @@ func (b *block) globs() []*glob {
 
 // plain returns the atlas of a block that has a root.
 func (p *Project) plain(b *block) *Atlas {
+	if b.hasOnlyFonts() {
+		return p.atlas(b, p.Dir, []string{}...)
+	}
 	root := b.root
 	if p.File != "" {
 		root = strings.ReplaceAll(root, atlasMark, b.Name)
@@ -120,7 +125,7 @@ func (p *Project) atlas(b *block, root string, files ...string) *Atlas {
 		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: b.rotate, Extrude: b.extrude},
 	}
 	matched := root
-	if files != nil {
+	if len(files) > 0 {
 		matched = spritename.Stem(files[0])
 	}
 	a.Name = strings.NewReplacer(folderMark, filename.After(root), fileMark, filename.After(matched)).Replace(cmp.Or(b.Name, fileMark))
@@ -140,6 +145,11 @@ func (p *Project) atlas(b *block, root string, files ...string) *Atlas {
 	for _, t := range b.templates {
 		t.File = named(t.File)
 		a.Templates = append(a.Templates, t.Template)
+	}
+	for _, f := range b.fonts {
+		options := f.FontOptions
+		options.Name = named(f.Name)
+		a.Fonts = append(a.Fonts, options)
 	}
 	return a
 }

@@ -60,7 +60,7 @@ func (c *conflicts) names(atlases []*Atlas) {
 			continue
 		}
 		wayOut := "give one another name"
-		if a.Files != nil || other.Files != nil {
+		if len(a.Files)+len(other.Files) > 0 {
 			wayOut = `rename or exclude one, or set a name such as "{folder}-{file}"`
 		} else if a.block.each != nil && a.block == other.block {
 			wayOut = "rename one folder, or give each an [[atlas]] of its own"
@@ -124,7 +124,7 @@ func (c *conflicts) manifests(a *Atlas) []manifest {
 	for _, t := range a.Templates {
 		list = append(list, manifest{t.File, fmt.Sprintf("template %q", t.Source)})
 	}
-	return list
+	return append(list, a.fontFiles()...)
 }
 
 func (c *conflicts) files(atlases []*Atlas) {

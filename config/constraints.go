@@ -13,7 +13,7 @@ import (
 
 // settle checks the keys of an atlas against each other, and derives what follows from them.
 func (d *decoder) settle(b *block) {
-	if len(b.Formats) == 0 && len(b.templates) == 0 && !b.formatsWrong {
+	if len(b.Formats) == 0 && len(b.templates)+len(b.fonts) == 0 && !b.formatsWrong {
 		d.failAt(b.lineOf("formats"), "%s is empty, so nothing would describe the pages; list a format such as \"packrat\"", d.label("formats"))
 	}
 	d.settleFormats(b)
@@ -21,6 +21,7 @@ func (d *decoder) settle(b *block) {
 	d.settleScales(b)
 	d.settlePages(b)
 	d.checkPage(b)
+	d.checkFonts(b)
 }
 
 func (d *decoder) listed(b *block) []spec.Format {

@@ -9,16 +9,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Depends matches the other files that a group's program reads, by their paths relative to the
-// project's folder.
-type Depends struct{ globs []*glob }
+// Depends matches the other files that a group's program reads, or the texts of an atlas's fonts, by
+// their paths relative to the project's folder.
+type Depends struct {
+	globs []*glob
+	// For a glob that matches nothing: its key in the config, and what follows from that.
+	key, inVain string
+}
 
 // Depends returns the group's matcher for them, or nil if it has none.
 func (g *Group) Depends() *Depends {
 	if g.depends == nil {
 		return nil
 	}
-	return &Depends{g.depends}
+	return &Depends{globs: g.depends, key: "depends", inVain: "no change will run the program again"}
 }
 
 // stateFolders change with every commit or build, so no wildcard leads into them.
@@ -81,7 +85,7 @@ func (d *Depends) Unmatched(file string, paths []string) (warnings spec.Problems
 	for _, g := range d.globs {
 		if !slices.ContainsFunc(paths, func(rel string) bool { return g.takesDependency(norm.NFC.String(rel)) }) {
 			warnings = append(warnings, spec.Problem{File: file, Line: g.line,
-				Message: `depends "` + g.text + `" matches no file, so no change will run the program again; correct the path, which is relative to ` + FileName})
+				Message: d.key + ` "` + g.text + `" matches no file, so ` + d.inVain + `; correct the path, which is relative to ` + FileName})
 		}
 	}
 	return warnings

@@ -23,7 +23,7 @@ func (b *block) matchesFiles() bool {
 
 // Art returns the absolute path of what the atlas is made of: its root, or its one file.
 func (a *Atlas) Art() string {
-	if a.Files == nil {
+	if len(a.Files) == 0 {
 		return a.Root
 	}
 	return filepath.Join(a.Root, a.Files[0])

@@ -41,6 +41,9 @@ func (a *Atlas) whySkipped(rel string, v verdict, g *glob) string {
 	case isSideFile:
 		return fmt.Sprintf("skipped: its name is that of a backup, a lock or a save in progress; if it is wanted, add a pattern that spells out %q to `include`", sideMark(path.Base(rel)))
 	case notItsFile:
+		if len(a.Files) == 0 {
+			return "skipped: the atlas has only fonts"
+		}
 		return "skipped: the atlas is made of " + a.Files[0] + " alone"
 	case excluded:
 		return "skipped: it matches " + a.cite("exclude", g)

@@ -115,7 +115,7 @@ func decode(file string, data []byte, formats []spec.Format) (*Project, error) {
 		r.inherited = true
 		defaults.fileNames[key] = r
 	}
-	inherited := len(defaults.globs()) + len(defaults.rules) + len(defaults.AnimationRules) + len(defaults.templates)
+	inherited := len(defaults.globs()) + len(defaults.rules) + len(defaults.AnimationRules) + len(defaults.templates) + len(defaults.fonts)
 	for _, table := range found.atlases {
 		if !d.spend(len(atlasKeys) + inherited) {
 			break
@@ -155,6 +155,10 @@ func (d *decoder) located(b *block, table *value) bool {
 		d.failAt(b.lineOf("name"), `each names its atlases after their folders or files; drop name, or write one such as "%s-{folder}" or "%[1]s-{file}"`, b.Name)
 	case b.each != nil:
 		return true
+	case b.hasOnlyFonts() && b.has("name"):
+		return b.Name != ""
+	case b.hasOnlyFonts():
+		d.failAt(b.line, "this atlas needs root, the folder of its art, or a name if it has only fonts")
 	case !b.has("root") && !misspelt(table, "root", "each"):
 		d.failAt(b.line, `this %s needs root, the folder of its art, or each, such as "art/*", for one %[1]s a folder`, b.kind())
 	case strings.Contains(b.root, atlasMark) && (!b.has("name") || strings.Contains(b.Name, folderMark)):

@@ -27,6 +27,7 @@ func Schema(formats []spec.Format) []byte {
 		"rename":    renameKeys.shape(&spec.Rename{}),
 		"animation": animationKeys.shape(&animationRule{}),
 		"template":  templateKeys.shape(newTemplate()),
+		"font":      fontKeys.shape(newFont()),
 		"files":     groupKeys.shape(newGroupBlock()),
 		"index":     indexKeys.shape(newIndex()),
 		"serve":     serveKeys.shape(new(defaultServe)),

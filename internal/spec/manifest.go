@@ -12,6 +12,7 @@ type Manifest struct {
 	Pages         []Page      `json:"pages"`
 	Frames        []Frame     `json:"frames"`
 	Animations    []Animation `json:"animations"`
+	Fonts         []Font      `json:"fonts,omitempty"`
 }
 
 // Page is one image of an atlas.

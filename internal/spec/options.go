@@ -39,6 +39,7 @@ type Options struct {
 	Formats     []string          // names of built-in formats
 	Filenames   map[string]string // Format.Files key to the file name that replaces the usual one
 	Templates   []Template
+	Fonts       []FontOptions
 	HashedNames Hashing
 	// DefoldFolder is the output folder's path in a Defold project, in which {atlas} stands for
 	// the atlas's name. Without it the format "defold" writes no animations.
