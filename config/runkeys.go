@@ -1,9 +1,9 @@
 package config
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/spec/filename"
 )
 
@@ -18,14 +18,11 @@ func (d *decoder) program(v *value) (words []string) {
 		}
 		words = append(words, item.text)
 	}
-	names := func(mark string) bool {
-		return slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(word, mark) })
-	}
 	switch {
-	case words[0] == "" || strings.Contains(words[0], "{in}") || strings.Contains(words[0], "{out}"):
+	case words[0] == "" || program.Mentions(words[:1], program.In, program.Out, program.OutDir):
 		d.fail(v, "must start with the program's own name or path")
-	case !names("{out}"):
-		d.fail(v, "has no {out}, the path at which the program must write its result; add it as an argument")
+	case !program.Mentions(words[1:], program.Out, program.OutDir):
+		d.fail(v, "has no {out}, the path at which the program must write its result; add it as an argument, or {outdir} for that path's folder")
 	}
 	return words
 }
@@ -38,3 +35,7 @@ func (d *decoder) extension(v *value) string {
 	}
 	return extension
 }
+
+// Keeps reports whether a file that the group's program leaves at rel is an output: it is neither
+// hidden nor a side file.
+func (g *Group) Keeps(rel string) bool { return g.atlas.judgeName(rel) == taken }

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -25,7 +24,7 @@ func (s *snapshot) file(i int) spec.File {
 	o := &s.outputs[i]
 	file := spec.File{Group: s.target.Name, Path: o.Name, URL: blobURL(o.Hash, url.PathEscape(path.Ext(o.Name)))}
 	if s.target.HashesNames {
-		file.Unhashed = strings.TrimSuffix(o.Asset, path.Ext(o.Asset)) + o.Ending
+		file.Unhashed = o.Unhashed()
 	}
 	return file
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"strings"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +13,6 @@ import (
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/program"
-	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -117,56 +116,11 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 
 func (g *groupJob) shown(f *graph.File) string { return path.Join(g.Target.ShownRoot, f.Path) }
 
-// name gives an output of a treatment the name that it has in the group.
-func (g *groupJob) name(t *treatment, o spec.Output) spec.Output {
-	source := t.file.Path
-	stem, ending := g.group.Stem(source), o.Name
-	o.Source, o.Asset, o.Ending, o.Step = source, join(source, stem, t.extension), ending, t.key
-	if g.Target.HashesNames {
-		mark := "HASH" // for an output that only a program could make
-		if o.Hash != (spec.Hash{}) {
-			mark = o.Hash.String()[:12]
-		}
-		// The hash goes after a scale, where engines that read the scale from a name do not mind it.
-		extension := path.Ext(ending)
-		ending = strings.TrimSuffix(ending, extension) + "." + mark + extension
-	}
-	o.Name = join(source, stem, ending)
-	return o
-}
-
-// join returns stem+ending. That is mostly the source's own path, which then needs no copy.
-func join(source, stem, ending string) string {
-	if len(source) == len(stem)+len(ending) && strings.HasPrefix(source, stem) && strings.HasSuffix(source, ending) {
-		return source
-	}
-	return stem + ending
-}
-
-// checkNames refuses names that leave the output folder or collide, as they may after a rename.
-func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
-	if was := g.State.Record; was != nil && was.Version == g.inputs.Version && sameNames(was.Outputs, r.Outputs) {
-		return nil
-	}
-	taken := make(map[string]int, len(r.Outputs))
-	for i, o := range r.Outputs {
-		folded := strings.ToLower(o.Name)
-		source := func() string { return path.Join(g.Target.ShownRoot, o.Source) }
-		if first, clash := taken[folded]; clash {
-			errs = append(errs, spec.Problemf(source(), "it would be written as %s, and so would %s; rename or exclude one of them",
-				o.Name, path.Join(g.Target.ShownRoot, r.Outputs[first].Source)))
-		} else if !publish.PlainName(o.Name) {
-			errs = append(errs, spec.Problemf(source(), "it would be written as %q, which is no file within `out` on every system; rename it, or correct the `rename` rules", o.Name))
-		}
-		taken[folded] = i
-	}
-	return errs
-}
-
 func (*groupMaker) shared(r *graph.Record) (results []*graph.Result) {
 	seen := map[spec.Key]bool{}
+	isLarge := func(o spec.Output) bool { return o.Size > maxCached }
 	for _, step := range stepsOf(&r.Result) {
-		if !seen[step.Key] && step.Outputs[0].Size <= maxCached {
+		if !seen[step.Key] && !slices.ContainsFunc(step.Outputs, isLarge) {
 			seen[step.Key], results = true, append(results, step)
 		}
 	}

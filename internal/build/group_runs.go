@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -41,6 +40,9 @@ func (g *groupJob) planRuns(all []treatment) error {
 		s.key = stepKey(s.file.Hash.String(), "run", g.group.Run, g.shown(s.file), s.extension, shared)
 		s.do = func(ctx context.Context) ([]spec.Output, error) { return g.run(ctx, file, s) }
 	}
+	if g.session.Programs == Skip {
+		g.foresee(all)
+	}
 	return nil
 }
 
@@ -59,35 +61,41 @@ func (g *groupJob) run(ctx context.Context, file string, s *treatment) ([]spec.O
 	if err != nil {
 		return nil, fmt.Errorf("no folder can be made for its result: %w", disk.Cause(err))
 	}
+	defer os.RemoveAll(dir)
 	name := strings.TrimSuffix(path.Base(s.file.Path), path.Ext(s.file.Path)) + s.extension
 	call := program.Call{
 		Path: file, Words: g.group.Run, Dir: g.project.Dir, Timeout: g.group.Timeout,
-		In: disk.Absolute(t.Root, s.file.Path), Out: filepath.Join(dir, name),
+		In: disk.Absolute(t.Root, s.file.Path), Out: filepath.Join(dir, name), Keeps: g.group.Keeps,
 	}
 	g.ran.Add(1)
-	err = g.programs.Run(ctx, call)
+	files, err := g.programs.Run(ctx, call)
 	if err == nil || ctx.Err() == nil {
 		// What was made from a file that changed meanwhile must not be cached under its old hash.
 		err = cmp.Or(g.stream(io.Discard, call.In, s.file.Hash), err)
 	}
 	if err != nil {
-		_ = os.RemoveAll(dir)
 		return nil, err
 	}
-	return g.collect(call.Out, s.extension)
+	return g.collect(call.Out, s.extension, files)
 }
 
-// maxCached is the largest output of a program that is held in memory and cached.
-const maxCached = 64 << 20
-
-// collect takes what a program wrote, and sees to its folder's removal.
-func (g *groupJob) collect(file, extension string) ([]spec.Output, error) {
-	data, _, err := disk.Read(file, maxCached)
-	if !errors.As(err, new(*disk.TooLargeError)) {
-		_ = os.RemoveAll(filepath.Dir(file))
-		return []spec.Output{g.keep(extension, data)}, err
+// foresee gives each run the outputs that it would likely have: those of the last one.
+func (g *groupJob) foresee(all []treatment) {
+	last := map[string][]spec.Output{}
+	if record := g.State.Record; record != nil {
+		for _, o := range record.Outputs {
+			last[o.Source] = append(last[o.Source], o)
+		}
 	}
-	hash, size, _, err := new(disk.Cursor).Copy(io.Discard, file)
-	g.stash.putLarge(hash, file)
-	return []spec.Output{{Name: extension, Hash: hash, Size: size}}, err
+	for i := range all {
+		s := &all[i]
+		for _, o := range last[s.file.Path] {
+			if strings.HasPrefix(o.Ending, ownName) {
+				s.likely = append(s.likely, spec.Output{Name: o.Ending})
+			}
+		}
+		if len(s.likely) == 0 || len(s.likely) < len(last[s.file.Path]) {
+			s.likely = slices.Insert(s.likely, 0, spec.Output{Name: s.extension})
+		}
+	}
 }

@@ -18,13 +18,15 @@ type treatment struct {
 	key       spec.Key
 	// do makes the file's outputs. It is nil for a copy, which has no key and is in no cache.
 	do func(context.Context) ([]spec.Output, error)
+	// likely stands in for the outputs, if do may not be called and no cache has them.
+	likely []spec.Output
 }
 
 // treat returns the outputs of a treatment, each named by its ending. link is as for take.
 func (g *groupJob) treat(ctx context.Context, t *treatment, link func(*graph.Result)) ([]spec.Output, error) {
 	s := partStep(t.key, true)
-	if g.Target.RunsPrograms() && g.session.Programs == Skip && g.find(ctx, s) == nil {
-		return []spec.Output{{Name: t.extension}}, nil
+	if t.likely != nil && g.find(ctx, s) == nil {
+		return t.likely, nil
 	}
 	return g.take(ctx, s, func() ([]spec.Output, error) { return t.do(ctx) }, link)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -135,12 +134,12 @@ func (s *stash) Put(h spec.Hash, data []byte) {
 	}
 }
 
-// putLarge takes over a file that has a folder to itself.
+// putLarge takes over a temporary file.
 func (s *stash) putLarge(h spec.Hash, file string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if twin, ok := s.large[h]; ok {
-		_ = os.RemoveAll(filepath.Dir(twin))
+		_ = os.Remove(twin)
 	}
 	s.large[h] = file
 }
@@ -185,6 +184,6 @@ func (s *stash) release() {
 	s.outputs.Add(s.madeBytes)
 	s.read, s.made = nil, nil
 	for _, file := range s.large {
-		_ = os.RemoveAll(filepath.Dir(file))
+		_ = os.Remove(file)
 	}
 }

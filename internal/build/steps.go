@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/version"
@@ -82,12 +83,18 @@ func hasPlainOutputs(r *graph.Result) bool {
 }
 
 // partStep returns the step that makes some of a target's outputs. Each is named only by what follows
-// its stem, such as "@0.5x.webp".
+// its stem, such as "@0.5x.webp", or has a name of its own.
 func partStep(key spec.Key, shared bool) step {
 	return step{key: key, shared: shared, accepts: func(r *graph.Result) bool {
-		leavesFolder := func(o spec.Output) bool { return strings.ContainsAny(o.Name, `/\`) }
 		return r.Key == key && len(r.Outputs) > 0 && !slices.ContainsFunc(r.Outputs, leavesFolder)
 	}}
+}
+
+func leavesFolder(o spec.Output) bool {
+	if rel, isOwn := strings.CutPrefix(o.Name, ownName); isOwn {
+		return !publish.PlainName(rel)
+	}
+	return strings.ContainsAny(o.Name, `/\`)
 }
 
 // take returns the result of a step: from an earlier build, from a cache, or by doing it. A new result

@@ -1,5 +1,7 @@
 package spec
 
+import "strings"
+
 // Output is one file of an output folder.
 type Output struct {
 	Name string
@@ -13,6 +15,23 @@ type Output struct {
 
 // SameAs reports whether two outputs have one name and the same bytes.
 func (o *Output) SameAs(other *Output) bool { return o.Name == other.Name && o.Hash == other.Hash }
+
+// HashMark is what a group that hashes names puts before an output's extension.
+func (o *Output) HashMark() string {
+	if o.Hash == (Hash{}) {
+		return ".HASH" // for an output that only a program could make
+	}
+	return "." + o.Hash.String()[:12]
+}
+
+// Unhashed returns the name of a group's output without its HashMark.
+func (o *Output) Unhashed() string {
+	mark := o.HashMark()
+	if at := strings.LastIndex(o.Name, mark); at >= 0 {
+		return o.Name[:at] + o.Name[at+len(mark):]
+	}
+	return o.Name
+}
 
 // OutputRole says what one output file of an atlas is: a page, or a file of a format or template.
 type OutputRole struct {
@@ -36,7 +55,7 @@ type Origin struct {
 	// The rest is set for the output of a group.
 	Source string // relative to the root
 	Asset  string // what the output would be called with no scale, encoding or hash
-	Ending string // what follows the stem in its name, less any hash
+	Ending string // what follows the stem in its name, less any hash; or a slash and the path that a program gave it
 }
 
 // Loss is the difference between a page and what its file shows.

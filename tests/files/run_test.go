@@ -89,10 +89,13 @@ func TestAProgramsFailureKeepsTheLastGoodResult(t *testing.T) {
 
 func TestAResultTooLargeForTheCacheIsStreamed(t *testing.T) {
 	p := toolProject(t, "include = 'a.txt'")
-	setTool(p, `head -c 70000000 /dev/zero > "$2"`)
+	setTool(p, `head -c 70000000 /dev/zero > "$2"; echo small > "$2.txt"`)
 	wantRuns(t, p, 1)
 	wantRuns(t, p, 0)
 	if info, err := os.Stat(p.Path("dist/in/a.out")); err != nil || info.Size() != 70_000_000 {
 		t.Error(info, err)
+	}
+	if small := string(p.Read("dist/in/a.out.txt")); small != "small\n" {
+		t.Errorf("the file beside it is %q", small)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,23 +31,39 @@ func Find(dir, name string) (string, error) {
 	return filepath.Abs(found)
 }
 
+// The marks in a program's arguments that stand for paths.
+const (
+	In     = "{in}"
+	Out    = "{out}"
+	OutDir = "{outdir}"
+)
+
+// Mentions reports whether any of the words holds any of the marks.
+func Mentions(words []string, marks ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(word, mark) })
+	})
+}
+
 // Call is one run of a program.
 type Call struct {
 	Path    string   // as Find gives it
-	Words   []string // its name and arguments, with {in} and {out} still in them
-	In, Out string   // absolute, so that neither can pass for a flag
+	Words   []string // its name and arguments, with the marks still in them
+	In, Out string   // absolute, so that neither can pass for a flag; Out is in an empty folder
 	Dir     string
 	Timeout time.Duration
+	// Keeps reports whether a file that the program leaves beside Out, by its path from there, is a result.
+	Keeps func(rel string) bool
 }
 
-// Run waits for a program. However that ends, nothing it started is left running. The error
-// does not name the file.
-func (b *Batch) Run(ctx context.Context, c Call) error {
+// Run waits for a program, and returns the paths of its results from the folder of Out. However it
+// ends, nothing it started is left running. The error does not name the file.
+func (b *Batch) Run(ctx context.Context, c Call) ([]string, error) {
 	if err := refuseShell(c.Path); err != nil {
-		return err
+		return nil, err
 	}
 	// One pass, so that a file whose name holds {out} is not expanded again.
-	expand := strings.NewReplacer("{in}", c.In, "{out}", c.Out)
+	expand := strings.NewReplacer(In, c.In, Out, c.Out, OutDir, filepath.Dir(c.Out))
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Path)
@@ -62,18 +79,19 @@ func (b *Batch) Run(ctx context.Context, c Call) error {
 	name := c.Words[0]
 	switch failure, exited := errors.AsType[*exec.ExitError](err); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		if _, err := disk.Stat(c.Out); err != nil {
-			return fmt.Errorf("%s ended without writing a file at {out}; check its arguments and `extension`%s", name, output)
+		files, err := c.results()
+		if err != nil {
+			return nil, fmt.Errorf("%s %w%s", name, err, output)
 		}
-		return nil
+		return files, nil
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return nil, ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("%s was stopped at the time limit of %v; raise `timeout` if it needs longer%s", name, c.Timeout, output)
+		return nil, fmt.Errorf("%s was stopped at the time limit of %v; raise `timeout` if it needs longer%s", name, c.Timeout, output)
 	case exited && failure.Exited():
-		return fmt.Errorf("%s failed with exit code %d%s", name, failure.ExitCode(), output)
+		return nil, fmt.Errorf("%s failed with exit code %d%s", name, failure.ExitCode(), output)
 	case exited:
-		return fmt.Errorf("%s was ended (%v)%s", name, failure.ProcessState, output)
+		return nil, fmt.Errorf("%s was ended (%v)%s", name, failure.ProcessState, output)
 	}
-	return fmt.Errorf("%s cannot be started: %w", name, disk.Cause(err))
+	return nil, fmt.Errorf("%s cannot be started: %w", name, disk.Cause(err))
 }

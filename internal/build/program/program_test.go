@@ -49,7 +49,8 @@ func runSelf(ctx context.Context, argument string) error {
 	}
 	batch := NewPool(1).Batch(false)
 	defer batch.Close()
-	return batch.Run(ctx, Call{Path: self, Words: []string{"tool", argument}, Timeout: time.Hour})
+	_, err = batch.Run(ctx, Call{Path: self, Words: []string{"tool", argument}, Timeout: time.Hour, Keeps: func(string) bool { return false }})
+	return err
 }
 
 func TestNoChildOutlivesPackratOrItsBuild(t *testing.T) {
