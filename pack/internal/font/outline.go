@@ -1,0 +1,102 @@
+package font
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"slices"
+	"unicode"
+
+	typeset "github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+
+	"github.com/packrat-build/packrat/pack/internal/font/shape"
+)
+
+// outlines returns a new copy of a glyph's outline, in the font's units with y upwards.
+type outlines func(glyphID) (shape.Path, error)
+
+// outlineReader returns what reads the font's kind of outlines, or nil if it has none.
+func (f *Font) outlineReader() func() (outlines, error) {
+	switch {
+	case len(f.tables["glyf"]) > 0:
+		return f.readTrueType
+	case len(f.tables["CFF "]) > 0:
+		return f.readCFF
+	case len(f.tables["CFF2"]) > 0:
+		return f.readCFF2
+	}
+	return nil
+}
+
+// path returns a character's outline in pixels, from the pen on the baseline.
+func (f *Font) path(r rune, size float64) (_ shape.Path, err error) {
+	defer recoverFrom("outline", &err)
+	id := f.glyph(r)
+	if id == 0 {
+		return nil, errors.New("the font lacks it")
+	}
+	outline, err := f.outlines()
+	if err != nil {
+		return nil, damaged("table of outlines", err)
+	}
+	path, err := outline(id)
+	if err != nil {
+		return nil, damaged("outline", err)
+	}
+	if len(path) == 0 && isInked(r) && f.hasPicture(id) {
+		return nil, errors.New("the font has it only in colour or as a ready-made picture; use a font that has its outline, or add it as a sprite")
+	}
+	em := float64(f.head.UnitsPerEm)
+	for v := range path.Points {
+		*v = shape.Vec{X: v.X * size / em, Y: -v.Y * size / em}
+	}
+	return path, nil
+}
+
+func isInked(r rune) bool {
+	return unicode.IsGraphic(r) && !unicode.In(r, unicode.Space, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// hasPicture says whether the font has something other than an outline for a glyph.
+func (f *Font) hasPicture(id glyphID) bool {
+	has := func(tag string) bool { return len(f.tables[tag]) > 0 }
+	if !slices.ContainsFunc([]string{"COLR", "SVG ", "sbix", "CBDT", "EBDT", "bdat"}, has) {
+		return false
+	}
+	whole := f.whole()
+	if whole == nil {
+		return true
+	}
+	switch data := typeset.NewFace(whole).GlyphData(typeset.GID(id)).(type) {
+	case typeset.GlyphColor, typeset.GlyphSVG:
+		return true
+	case typeset.GlyphBitmap:
+		return slices.ContainsFunc(data.Data, func(b byte) bool { return b != 0 })
+	}
+	return false
+}
+
+// readWhole has the library read every table, which is slow. It returns nil if that fails.
+func readWhole(data []byte) *typeset.Font {
+	loaders, err := opentype.NewLoaders(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
+	whole, _ := typeset.NewFont(loaders[0])
+	return whole
+}
+
+// alignPixelArt makes a glyph crisp if all its points are next to corners of pixels. Those of a pixel font miss them
+// slightly at its design size, unless that divides the em.
+func alignPixelArt(path shape.Path) {
+	const slack = 1.0 / 24
+	for v := range path.Points {
+		if math.Abs(v.X-math.Round(v.X)) > slack || math.Abs(v.Y-math.Round(v.Y)) > slack {
+			return
+		}
+	}
+	for v := range path.Points {
+		*v = shape.Vec{X: math.Round(v.X), Y: math.Round(v.Y)}
+	}
+}
