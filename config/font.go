@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/filename"
 )
@@ -80,6 +81,8 @@ func (d *decoder) font(table *value, b *block) {
 	b.fonts = append(slices.Clip(b.fonts), f)
 }
 
+var startsWithNumber = lazy.Regexp(`^[-+]?[0-9]`)
+
 // checkFonts refuses the settings of an atlas that would spoil one of its fonts.
 func (d *decoder) checkFonts(b *block) {
 	if len(b.fonts) > maxFonts {
@@ -90,6 +93,9 @@ func (d *decoder) checkFonts(b *block) {
 		refuse := func(key string, setting any, harm, wayOut string) {
 			d.failAt(f.line, "%s (line %d) %s of the font %q; %s, or give the font an [[atlas]] of its own, which needs only a name",
 				d.setting(key, setting), b.lineOf(key), harm, f.Name, wayOut)
+		}
+		if slices.Contains(b.Formats, "pixi") && startsWithNumber().MatchString(f.Name) {
+			d.failAt(f.line, "PixiJS would take the font's name %q for a number; set a name that begins with a letter", f.Name)
 		}
 		if b.Layout == spec.LayoutGrid {
 			refuse("layout", b.Layout, "has no place for the glyphs", "use the packed layout")

@@ -73,7 +73,7 @@ func (r *Result) code(c *wire.Codec) {
 }
 
 func codeOutput(o *spec.Output, c *wire.Codec) {
-	for _, text := range []*string{&o.Name, &o.Format, &o.Map, &o.Encoding, &o.Source, &o.Asset, &o.Ending} {
+	for _, text := range []*string{&o.Name, &o.Format, &o.Font, &o.Map, &o.Encoding, &o.Source, &o.Asset, &o.Ending} {
 		c.String(text)
 	}
 	c.Fixed(o.Hash[:])

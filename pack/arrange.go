@@ -45,7 +45,7 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now a
 	if r.followsResultInMemory() { // then something has to move, and a game is waiting
 		go a.locked() //nolint:errcheck // the next call returns the error too
 	}
-	a.runs = a.findRuns()
+	a.runs = a.withFonts(a.findRuns())
 	twins := make([]sharing, len(r.Options.Scales))
 	for scale := range twins {
 		twins[scale] = a.twins(scale)

@@ -79,7 +79,7 @@ func loadFrames(r *request) (*loader, *frameSet, error) {
 	if err != nil {
 		return loader, nil, err
 	}
-	frames, err := nameFrames(r, loader.sources)
+	frames, err := nameFrames(r, loader.sources, loader.typefaces)
 	return loader, frames, err
 }
 
@@ -121,7 +121,7 @@ func (r *request) followsResultInMemory() bool { return r.old.plan != nil }
 // measure fills in the figures that follow from the state.
 func (a *Atlas) measure(previous *Atlas) {
 	main := &a.variants[0]
-	a.Frames, a.Pages, a.UnmatchedRules = len(a.plan.Frames), len(main.Pages), a.plan.Unmatched
+	a.Frames, a.Pages, a.UnmatchedRules = len(a.named()), len(main.Pages), a.plan.Unmatched
 	for _, size := range main.Pages {
 		a.Area += int64(size.Width) * int64(size.Height)
 	}

@@ -14,8 +14,12 @@ type Changes struct {
 func (a *Atlas) Since(old *Atlas) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Moved: []string{}, Removed: []string{}}
 	kept := 0
+	named := a.named()
 	for _, i := range a.mayDifferFrom(old) {
-		f := &a.plan.Frames[i]
+		if i >= len(named) {
+			break
+		}
+		f := &named[i]
 		position, existed := i, old != nil
 		if existed && old.plan != a.plan {
 			position, existed = old.plan.Position[f.Key]
@@ -38,8 +42,8 @@ func (a *Atlas) Since(old *Atlas) Changes {
 			c.Moved = append(c.Moved, f.Key)
 		}
 	}
-	if old != nil && old.plan != a.plan && kept < len(old.plan.Frames) {
-		for _, f := range old.plan.Frames {
+	if old != nil && old.plan != a.plan && kept < len(old.named()) {
+		for _, f := range old.named() {
 			if _, stays := a.plan.Position[f.Key]; !stays {
 				c.Removed = append(c.Removed, f.Key)
 			}

@@ -38,7 +38,12 @@ func editUnits(r *request) (s selection, edited []int, err error) {
 // unitsOf returns the positions of the units that are made from a file.
 func (s *selection) unitsOf(file string) (positions []int) {
 	// A file that names a unit serves no other.
-	at, found := s.units.Search(func(u *unit) int { return strings.Compare(u.file.Path, file) })
+	at, found := s.units.Search(func(u *unit) int {
+		if u.glyph != nil {
+			return 1
+		}
+		return strings.Compare(u.file.Path, file)
+	})
 	if found {
 		return []int{at}
 	}

@@ -47,7 +47,32 @@ func (f *Files) export(in Input, scale int) error {
 		add(made, spec.OutputRole{Template: i + 1})
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
-	return errs.Err()
+	for i := range o.Fonts {
+		for _, kind := range o.FontFiles(&o.Fonts[i]) {
+			made, err := f.writeFont(atlas.Manifest, scale, i, kind)
+			add(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})
+			errs = append(errs, spec.ProblemsOf(o.Fonts[i].Source, err)...)
+		}
+	}
+	return slices.Compact(errs).Err()
+}
+
+// writeFont returns one of the files of the font at a position in a manifest.
+func (a *Atlas) writeFont(m *spec.Manifest, scale, font int, kind spec.FontFile) ([]export.File, error) {
+	atlas := export.Atlas{Options: a.options, Suffix: a.options.ScaleSuffix(scale), Manifest: m}
+	return withNames(atlas, a.options.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Font(a, font, kind) })
+}
+
+// fontName returns what the .fnt of the font at a position in a manifest is called.
+func (a *Atlas) fontName(m *spec.Manifest, scale, font int) string {
+	o := a.options
+	text := o.FontFiles(&o.Fonts[font])[0]
+	if o.HashedNames == spec.HashAll {
+		if made, err := a.writeFont(m, scale, font, text); err == nil { // or Write reports it
+			return made[0].Name
+		}
+	}
+	return o.Fonts[font].Name + o.ScaleSuffix(scale) + text.Extension
 }
 
 // inLockedOrder puts first the frames that a lock gives positions, since a game may take frames by number.

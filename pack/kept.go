@@ -36,6 +36,9 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 		return fresh, "there was no room for a sprite" + a.atScale(scale), err
 	case err != nil:
 		return kept, "", a.explain(err, scale, &kept)
+	case a.Options.NeedsWholeFonts() && a.splitsFont(&kept, scale):
+		fresh, err := a.search(scale, twins)
+		return fresh, "there was no room for a glyph on the page of its font" + a.atScale(scale), err
 	}
 	// A search takes long, and can seldom do so much better.
 	least := layout.Floor(a.items(scale, new(a.variantOf(scale, placement{sharing: twins}))), len(kept.Pages), layoutRules(a.Options))

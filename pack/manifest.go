@@ -7,7 +7,7 @@ func (s *state) manifest(o *spec.Options, scale int, pages []spec.Page) *spec.Ma
 	m := &spec.Manifest{
 		Format: "packrat", Version: 1, Premultiplied: o.Alpha == spec.AlphaPremultiply,
 		Filter: o.Filter, Wrap: o.Wrap, Mipmaps: o.Mipmaps,
-		Pages: pages, Frames: make([]spec.Frame, len(s.plan.Frames)), Animations: s.plan.Animations,
+		Pages: pages, Frames: make([]spec.Frame, len(s.named())), Animations: s.plan.Animations, Fonts: s.describeFonts(o, scale),
 	}
 	if o.Scales[scale] != 1 {
 		m.Scale = o.Scales[scale]
@@ -75,7 +75,11 @@ func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string
 	for n, s := range v.slots {
 		pages[v.Places[n].Page].Sampling = s.sampling
 	}
-	return a.manifest(a.options, scale, pages)
+	m := a.manifest(a.options, scale, pages)
+	for i := range m.Fonts {
+		m.Fonts[i].File = a.fontName(m, scale, i)
+	}
+	return m
 }
 
 // nameLayer enters in page the file names of one of its layers, which are given by encoding.

@@ -24,11 +24,18 @@ func (a *arranger) explain(err error, scale int, v *variant) error {
 		return spec.Problemf(a.Root, "%d columns need a page %d pixels wide%s, but the widest is %d; lower `columns`, or raise max_size", o.Columns, columns.Need, at, columns.Have)
 	case errors.As(err, &tooLarge):
 		var errs spec.Problems
-		room, reported := tooLarge.Room, map[int]bool{}
+		room, reported, reportedFonts := tooLarge.Room, map[int]bool{}, map[int]bool{}
 		for i, it := range a.items(scale, v) {
 			fits := it.W <= room.Width && it.H <= room.Height || it.Rotate && it.H <= room.Width && it.W <= room.Height
 			file := a.plan.Frames[v.slots[i].frame].File
-			if (!fits || i == tooLarge.Item) && !reported[file] {
+			if font := a.fontOf(v.slots[i].frame); font >= 0 {
+				if (!fits || i == tooLarge.Item) && !reportedFonts[font] {
+					reportedFonts[font] = true
+					errs = append(errs, spec.Problemf(a.path(a.Fonts[font].Source.Path),
+						"the glyph %s needs %dx%d pixels%s, but a page has room for %dx%d; raise max_size, or lower the font's size",
+						a.sources.At(file).path, it.W, it.H, at, room.Width, room.Height))
+				}
+			} else if (!fits || i == tooLarge.Item) && !reported[file] {
 				reported[file] = true
 				errs = append(errs, spec.Problemf(a.path(a.sources.At(file).path),
 					"it needs %dx%d pixels%s, but a page has room for %dx%d; raise max_size, make the sprite smaller, or add it to `exclude`",
@@ -37,6 +44,11 @@ func (a *arranger) explain(err error, scale int, v *variant) error {
 		}
 		return errs
 	case errors.As(err, &group):
+		if font := a.fontOf(v.slots[group.Group-1].frame); font >= 0 {
+			return spec.Problemf(a.path(a.Fonts[font].Source.Path),
+				"the font %q does not fit one %dx%d page%s, as the formats %q require; raise max_size, or give the font an [[atlas]] without them",
+				o.Fonts[font].Name, o.MaxWidth, o.MaxHeight, at, wholeRunFormats(o))
+		}
 		first := a.plan.Frames[v.slots[group.Group-1].frame]
 		name := first.Name
 		for _, animation := range a.plan.Animations {

@@ -10,7 +10,8 @@ import (
 
 // frameSet is the sources of an atlas and the frames that they give.
 type frameSet struct {
-	sources sourceList
+	sources   sourceList
+	typefaces []typeface
 
 	// The rest is not stored, so plan is nil in a state that was loaded.
 	plan *naming.Plan
@@ -30,16 +31,16 @@ func (s *frameSet) frame(i int) *sprite.Frame {
 }
 
 // nameFrames gives every frame its key.
-func nameFrames(r *request, sources sourceList) (*frameSet, error) {
+func nameFrames(r *request, sources sourceList, typefaces []typeface) (*frameSet, error) {
 	old := r.old
 	changed, sameNames := changedSources(r, sources)
-	sameShapes := sameNames
+	sameShapes := sameNames && sameTypefaces(old.typefaces, typefaces)
 	for _, i := range changed {
 		was, now := old.sources.At(i), sources.At(i)
 		sameNames = sameNames && was.SameNames(now.Source)
 		sameShapes = sameShapes && was.Shape == now.Shape && was.Opaque == now.Opaque
 	}
-	frames := &frameSet{sources: sources, plan: old.plan, framesBySource: old.framesBySource, sameShapes: sameShapes}
+	frames := &frameSet{sources: sources, typefaces: typefaces, plan: old.plan, framesBySource: old.framesBySource, sameShapes: sameShapes}
 	if sameShapes {
 		frames.advice, frames.redrawn = old.advice, frames.framesOf(changed)
 		return frames, nil
@@ -49,10 +50,12 @@ func nameFrames(r *request, sources sourceList) (*frameSet, error) {
 		for i, s := range sources.All() {
 			files[i] = naming.File{Path: s.path, Source: s.Source}
 		}
-		plan, err := naming.Make(files, r.Options, r.Root)
+		sprites := len(files) - glyphCount(typefaces)
+		plan, err := naming.Make(files[:sprites], r.Options, r.Root)
 		if err != nil {
 			return nil, err
 		}
+		addGlyphs(plan, sprites, len(files))
 		frames.plan = plan
 		count := len(files)
 		frames.framesBySource = sync.OnceValue(func() [][]int { return sortFrames(plan, count) })

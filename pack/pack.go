@@ -30,9 +30,10 @@ type Store interface {
 // Input describes one build of one atlas.
 type Input struct {
 	Options   *spec.Options
-	Root      string   // what messages put before a file's path
-	Files     []File   // sorted by Path
-	Templates [][]byte // the text of each of Options.Templates
+	Root      string      // what messages put before a file's path
+	Files     []File      // sorted by Path
+	Templates [][]byte    // the text of each of Options.Templates
+	Fonts     []FontFiles // one for each of Options.Fonts
 	Store     Store
 
 	// Lock is what packrat.lock says of the atlas, as package places reads it. Without it the
@@ -45,7 +46,7 @@ type Input struct {
 	Previous *Atlas
 	// Edited, if it is not empty, takes the place of Files, and saves going through them. It says
 	// that they are the files of Previous, except that these have other bytes; their Needs and
-	// Options are as they were. Previous must be a result of Draw for the same Options and Root,
+	// Options are as they were, and so are the Fonts. Previous must be a result of Draw for the same Options and Root,
 	// whose Files the caller has not changed since.
 	Edited []File
 

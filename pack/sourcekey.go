@@ -36,6 +36,11 @@ func newSourceKeys(r *request) *sourceKeys {
 func (k *sourceKeys) of(u *unit) raster.Digest {
 	c := &k.codec
 	c.Fixed(k.pixels[:])
+	if u.glyph != nil {
+		k.codeFont(c, u.glyph.font)
+		wire.Int(c, new(int(u.glyph.char)))
+		return sprite.Sum(c.Take())
+	}
 	c.Bool(&u.foreign)
 	// The extension counts because it alone tells a TGA file.
 	file := func(f *File, c *wire.Codec) {

@@ -10,6 +10,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/font"
 	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
@@ -46,15 +47,18 @@ type loader struct {
 	cost     sprite.Cost   // of those
 	reused   int64         // the bytes of the pictures that have been cut from old pages
 	pictures *pictures
+	openFont []func() (*font.Font, error)
 }
 
 // newLoader chooses the units of a build.
 func newLoader(r *request) (l *loader, err error) {
-	l = &loader{request: r, pictures: newPictures(r.Budget, r.Scratch)}
+	l = &loader{request: r, pictures: newPictures(r.Budget, r.Scratch), openFont: fontOpeners(r)}
 	if len(r.Edited) > 0 {
 		l.selection, l.edited, err = editUnits(r)
 	} else {
-		l.selection = findUnits(r)
+		var typefaces []typeface
+		typefaces, err = l.readTypefaces()
+		l.selection = findUnits(r, typefaces)
 	}
 	l.decoded = make([]atomic.Bool, l.units.Len())
 	l.decoding = make([]sync.Mutex, l.units.Len())
@@ -183,6 +187,9 @@ func (l *loader) read(i int) (sprite.Input, error) {
 	u := l.units.At(i)
 	if parallel.Yield(l.ctx) != nil {
 		return sprite.Input{}, l.ctx.Err()
+	}
+	if u.glyph != nil {
+		return l.readGlyph(u.glyph)
 	}
 	var errs spec.Problems
 	read := func(f *File) *sprite.File {

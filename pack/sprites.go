@@ -12,8 +12,8 @@ type Sprite struct {
 
 // Sprites returns the frames of a result of Draw, in the manifest's order.
 func (a *Atlas) Sprites() []Sprite {
-	sprites := make([]Sprite, len(a.plan.Frames))
-	for i, f := range a.plan.Frames {
+	sprites := make([]Sprite, len(a.named()))
+	for i, f := range a.named() {
 		s := a.sources.At(f.File)
 		sprites[i] = Sprite{Frame: a.describe(0, i), Files: append([]string{s.path}, a.selection.units.At(f.File).companions()...)}
 		if len(s.Parts) > 0 {

@@ -17,7 +17,8 @@ type unit struct {
 	// images holds the file itself or, for a document, one for each of its Needs. It is empty for
 	// a broken document.
 	images  []unitImage
-	foreign bool // the file is another tool's sheet
+	foreign bool   // the file is another tool's sheet
+	glyph   *glyph // set for a character of a font, which has no images
 }
 
 // unitImage is a file that holds pixels, with its companion maps.
@@ -45,8 +46,9 @@ func (u *unit) companions() (paths []string) {
 
 // selection is the outcome of choosing sources among the files of an atlas.
 type selection struct {
-	units   unitList
-	skipped map[string]string // as Atlas.Skipped
+	units     unitList
+	typefaces []typeface
+	skipped   map[string]string // as Atlas.Skipped
 	advice
 }
 
@@ -58,15 +60,15 @@ type selector struct {
 }
 
 // findUnits decides which files are sources, and which only serve or yield to another.
-func findUnits(r *request) selection {
-	s := selector{skipped: map[string]string{}}
+func findUnits(r *request, typefaces []typeface) selection {
+	s := selector{skipped: map[string]string{}, advice: adviseOnFonts(r, typefaces)}
 	s.collect(r)
 	s.dropExports(r)
 	s.dropPlainTwins(r)
 	if len(r.Options.Maps) > 0 {
 		s.attachMaps(r)
 	}
-	return selection{listOf(s.units), s.skipped, s.advice}
+	return selection{listOf(append(s.units, glyphUnits(r, typefaces)...)), typefaces, s.skipped, s.advice}
 }
 
 // collect makes a unit of each source, and gives each document the images that it cuts up.

@@ -37,6 +37,10 @@ func (p *Project) atlasTarget(a *config.Atlas) *Target {
 		Slow: pack.IsSlow(&a.Options), Fixed: a.Layout == spec.LayoutFixed, limits: limits{pages: a.MaxPages, bytes: a.MaxBytes},
 	}
 	p.locate(t, a.Root, a.Folder)
+	t.Depends = a.Texts()
+	for _, font := range a.Fonts {
+		t.named = append(t.named, disk.Absolute(p.Dir, font.Source))
+	}
 	t.Only, t.art = a.Files, p.Relative(a.Art())
 	if a.PagesOut != a.Out {
 		t.Outs, t.RealOuts = a.Outs(), []string{disk.Real(a.Out), disk.Real(a.PagesOut)}
@@ -52,7 +56,7 @@ func (m *atlasMaker) guide(_ *Target, s *scan.Scanner) {
 // scan keeps the files that it reads, since they are about to be decoded.
 func (*atlasMaker) scan(j *Job, old *scan.Listing, paths []string) *scan.Listing {
 	scanner := j.scanner()
-	scanner.Read = j.stash.keepSource
+	scanner.Read, scanner.Others = j.stash.keepSource, j.dependencies()
 	return scanner.Update(old, paths)
 }
 
@@ -169,6 +173,9 @@ func (m *atlasMaker) couldWrite(r *graph.Result) bool {
 	stems := slices.AppendSeq([]string{m.Basename}, maps.Values(m.Filenames))
 	for _, t := range m.Templates {
 		stems = append(stems, t.File)
+	}
+	for _, font := range m.Fonts {
+		stems = append(stems, font.Name)
 	}
 	seen := map[string]bool{}
 	for _, o := range r.Outputs {

@@ -13,6 +13,7 @@ import (
 // advise turns a note for each file of art that was not taken into one for the atlas.
 func (m *atlasMaker) advise(j *Job) {
 	j.Report.Warnings = append(j.Report.Warnings, m.Unmatched(j.inputs.Files.Paths())...)
+	j.Report.Warnings = append(j.Report.Warnings, j.idleDepends()...)
 	notes := j.Report.Notes
 	for _, f := range j.State.Listing.Documents {
 		if f.Foreign && !m.Reads(spec.ReadSheets) {

@@ -34,7 +34,9 @@ func (m *atlasMaker) input(j *Job) (pack.Input, error) {
 		}
 		in.Templates = append(in.Templates, text)
 	}
-	return in, nil
+	var err error
+	in.Fonts, err = m.fontFiles(j)
+	return in, err
 }
 
 // draw packs the atlas, from the earlier one that leaves the least to do.

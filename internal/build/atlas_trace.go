@@ -31,6 +31,13 @@ func (m *atlasMaker) trace(g *Graph, r *Result) {
 			g.edge(files[m.templates[o.Template-1]], id)
 		}
 	}
+	if len(m.Fonts) > 0 {
+		for _, extra := range r.State.Record.Extras.Paths() {
+			if !slices.Contains(m.templates, extra) {
+				g.edge(files[extra], layout)
+			}
+		}
+	}
 	for _, s := range r.State.Packed.Sprites() {
 		sprite := g.node("sprite", name, s.Key, spec.Hash{})
 		for _, file := range s.Files {

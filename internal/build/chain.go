@@ -34,12 +34,12 @@ func (p *Project) linkChains() {
 	p.Targets = slices.DeleteFunc(p.Targets, func(t *Target) bool { return circular[t] })
 }
 
-// linkDependencies puts before each group the targets whose outputs its program may read. It may
+// linkDependencies puts before each target those whose outputs its program or its fonts may read. It may
 // as well read the user's files beside them, so a link that would close a circle is left out.
 func (p *Project) linkDependencies() {
 	byTable := map[int][]*Target{}
 	for _, t := range p.Targets {
-		if !t.RunsPrograms() {
+		if t.Depends == nil && t.named == nil {
 			continue
 		}
 		if _, known := byTable[t.Line]; !known {
@@ -53,7 +53,7 @@ func (p *Project) linkDependencies() {
 	}
 }
 
-// mayRead reports whether the dependencies of a group lead into the output folder of a target from
+// mayRead reports whether the dependencies of a target lead into the output folder of a target from
 // another table.
 func (p *Project) mayRead(t, other *Target) bool {
 	if other.Line == t.Line {

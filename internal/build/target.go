@@ -40,7 +40,7 @@ type Target struct {
 	Feeders []*Target
 	Level   int
 
-	// Depends, if set, finds in the project's folder more inputs of its program.
+	// Depends, if set, finds in the project's folder more inputs of its program or its fonts.
 	Depends *config.Depends
 	// HashesNames says that the names of the files that it hands on hold their hashes.
 	HashesNames bool
@@ -53,7 +53,7 @@ type Target struct {
 	maker            maker
 	limits           limits
 	run              []string // its program and the arguments, if it has one
-	named            []string // the absolute paths that those may name
+	named            []string // the absolute paths that those may name, or of its fonts
 	changesEndings   bool     // a file that it hands on may end otherwise than its source
 	waitsForPrograms bool
 	innerOuts        []string // the output folders that lie below the root

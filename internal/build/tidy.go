@@ -155,4 +155,4 @@ func (b *Builder) MeetsOldOutputs(p *Project, t *Target) bool {
 	return t.readsFolders() && slices.ContainsFunc(t.Upstream, func(up *Target) bool { return b.isUntidy(p, up) })
 }
 
-func (t *Target) readsFolders() bool { return t.RunsPrograms() && t.Depends != nil }
+func (t *Target) readsFolders() bool { return t.Depends != nil }

@@ -80,7 +80,7 @@ func (r *Runner) judge(ctx context.Context, t *build.Target, file string) (v Ver
 	case !t.HasRoot():
 		return v, false
 	case isExtra:
-		v.Rules, v.Taken = []string{"it is an input, so a change to it causes a rebuild: it is a template, a sheet's picture, a program or a file that one reads"}, true
+		v.Rules, v.Taken = []string{"it is an input, so a change to it causes a rebuild: it is a template, a sheet's picture, a font or its text, a program or a file that one reads"}, true
 	case !inside || t.Only != nil && !slices.Contains(t.Only, rel):
 		return v, false
 	case t.InOut(rel):

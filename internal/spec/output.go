@@ -33,10 +33,11 @@ func (o *Output) Unhashed() string {
 	return o.Name
 }
 
-// OutputRole says what one output file of an atlas is: a page, or a file of a format or template.
+// OutputRole says what one output file of an atlas is: a page, or a file of a format, template or font.
 type OutputRole struct {
 	Format   string // empty for a page or a template's file
 	Template int    // position in Options.Templates, from 1; 0 for any other file
+	Font     string // the name of the font that it describes, if it does
 	Scale    float64
 	Page     int    // from 1; 0 for a file about the whole atlas
 	Map      string // the suffix of a companion map's page

@@ -48,7 +48,16 @@ func Native(m *spec.Manifest) []byte {
 		t.item(i, "    ")
 		t = appendAnimation(t, &m.Animations[i])
 	}
-	t.end(len(m.Animations), "  ", "]\n}\n")
+	t.end(len(m.Animations), "  ", "]")
+	if len(m.Fonts) > 0 {
+		t.add(",\n  \"fonts\": [")
+		for i := range m.Fonts {
+			t.item(i, "    ")
+			t.addFont(&m.Fonts[i])
+		}
+		t.end(len(m.Fonts), "  ", "]")
+	}
+	t.add("\n}\n")
 	return t
 }
 

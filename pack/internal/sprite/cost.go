@@ -45,6 +45,7 @@ func (c Cost) Minus(other Cost) Cost {
 func Estimate(in Input) Cost {
 	var c Cost
 	switch {
+	case in.Glyph != nil:
 	case in.Foreign:
 		c = estimateForeignSheet(in.Document)
 	case in.Document != nil:

@@ -30,8 +30,9 @@ type Image struct {
 type Input struct {
 	// Images holds the source's own file or, for a Document, each image that it names.
 	Images   []Image
-	Document *File // a sheet's description of its frames, or nil
-	Foreign  bool  // the Document is another tool's, not NacatamalOn's
+	Document *File  // a sheet's description of its frames, or nil
+	Foreign  bool   // the Document is another tool's, not NacatamalOn's
+	Glyph    *Glyph // if set, it is the source, and there is no file
 
 	Options *spec.Options
 	Sprite  *spec.SpriteOptions
@@ -80,6 +81,8 @@ func Load(in Input, keep Keep) (*Source, error) {
 	}
 	read := l.readFile
 	switch {
+	case in.Glyph != nil:
+		read = l.readGlyph
 	case in.Foreign:
 		read = l.readForeignSheet
 	case in.Document != nil:

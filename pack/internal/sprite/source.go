@@ -25,6 +25,8 @@ type Source struct {
 	Runs []Run
 	// SheetRuns are the animations and tags of another tool's sheet. They count its parts.
 	SheetRuns []Run
+	// Settings has one item for each scale if the source is a glyph, and none otherwise.
+	Settings []Setting
 	// Timeline is a spec.Timeline in JSON, or empty if the file has none or the atlas needs none.
 	Timeline string
 	Tagged   bool // the runs are tags: each owns, and names, the frames it spans
@@ -126,6 +128,7 @@ func (s *Source) codeShape(c *wire.Codec) {
 			cut.code(c)
 		})
 	}
+	wire.List(c, &s.Settings, (*Setting).code)
 	c.Strings(&s.Warnings)
 	c.Strings(&s.Notes)
 }
@@ -192,5 +195,5 @@ func (s *Source) Fits(o *spec.Options) bool {
 			return false
 		}
 	}
-	return last >= 0 && len(s.Frames)%max(1, len(s.Parts)) == 0
+	return last >= 0 && len(s.Settings)%len(o.Scales) == 0 && len(s.Frames)%max(1, len(s.Parts)) == 0
 }

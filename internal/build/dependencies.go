@@ -14,16 +14,16 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// dependencies returns the files besides its sources that decide what a group's program makes, by
-// their paths from the root: the program, the files among its arguments, and those in `depends`.
+// dependencies returns the files besides its sources that decide what a target makes, by their paths from
+// the root. A group has its program, the files among its arguments, and those in `depends`. An atlas has its
+// fonts and their texts.
 func (j *Job) dependencies() (paths []string) {
 	t, p := j.Target, j.project
-	if len(t.run) == 0 {
-		return nil
-	}
 	var files []string
-	if file, err := program.Find(p.Dir, t.run[0]); err == nil {
-		files = append(files, file)
+	if t.RunsPrograms() {
+		if file, err := program.Find(p.Dir, t.run[0]); err == nil {
+			files = append(files, file)
+		}
 	}
 	for _, file := range t.named {
 		if _, err := disk.Stat(file); err == nil {

@@ -1,0 +1,82 @@
+// Package charset finds the characters that a game's text needs of a font.
+package charset
+
+import (
+	"html"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/packrat-build/packrat/internal/base/lazy"
+	"github.com/packrat-build/packrat/internal/base/textfile"
+)
+
+// syntax is how one kind of file spells characters.
+type syntax struct {
+	extensions []string
+	decode     func([]byte) ([]byte, error)
+	unescape   func(string) string
+}
+
+// No file is parsed, so one that is half edited still gives its characters.
+var syntaxes = []syntax{
+	{[]string{".json", ".jsonc", ".json5", ".arb", ".js", ".ts", ".properties", ".yaml", ".yml", ".toml", ".lua"}, textfile.UTF8, readBackslashes},
+	{[]string{".xml", ".xlf", ".xliff", ".resx", ".html", ".tmx"}, textfile.XML, html.UnescapeString},
+}
+
+// OfFile returns the characters of a text file, as Of does. The extension of its name says which escapes it has.
+func OfFile(name string, data []byte) ([]rune, error) {
+	kind := syntax{decode: textfile.UTF8, unescape: func(text string) string { return text }}
+	for _, s := range syntaxes {
+		if slices.Contains(s.extensions, strings.ToLower(path.Ext(name))) {
+			kind = s
+		}
+	}
+	text, err := kind.decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return Of(kind.unescape(string(text))), nil
+}
+
+// Of returns the characters of a text, sorted and each once. It leaves out line breaks and other controls.
+func Of(text string) []rune {
+	var ascii [unicode.MaxASCII + 1]bool
+	found := map[rune]bool{}
+	for _, char := range text {
+		if char <= unicode.MaxASCII {
+			ascii[char] = true
+		} else {
+			found[char] = true
+		}
+	}
+	for char, isThere := range ascii {
+		if isThere {
+			found[rune(char)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(char rune) bool { return unicode.In(char, unicode.Cc, unicode.Zl, unicode.Zp) })
+}
+
+// escape matches a doubled backslash too, so that what follows one is taken as it stands.
+var escape = lazy.Regexp(`\\\\|(?:\\u[[:xdigit:]]{4})+|\\u\{[[:xdigit:]]{1,6}\}|\\U[[:xdigit:]]{8}`)
+
+// readBackslashes replaces \u00e9, \u{e9} and \U000000e9 with the characters that they stand for.
+func readBackslashes(text string) string {
+	return escape().ReplaceAllStringFunc(text, func(found string) string {
+		var units []uint16
+		for digits := range strings.FieldsFuncSeq(found, func(r rune) bool { return strings.ContainsRune(`\uU{}`, r) }) {
+			number, _ := strconv.ParseUint(digits, 16, 31) // one that is too large becomes U+FFFD
+			if utf16.IsSurrogate(rune(number)) {
+				units = append(units, uint16(number))
+			} else {
+				units = utf16.AppendRune(units, rune(number))
+			}
+		}
+		return `\` + string(utf16.Decode(units))
+	})
+}
