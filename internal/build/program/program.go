@@ -2,9 +2,11 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -52,8 +54,11 @@ type Call struct {
 	In, Out string   // absolute, so that neither can pass for a flag; Out is in an empty folder
 	Dir     string
 	Timeout time.Duration
+	IfSlow  string // the advice at that limit, if it is not the config's
 	// Keeps reports whether a file that the program leaves beside Out, by its path from there, is a result.
 	Keeps func(rel string) bool
+	// Prints, if set, also gets all that the program prints.
+	Prints io.Writer
 }
 
 // Run waits for a program, and returns the paths of its results from the folder of Out. However it
@@ -74,6 +79,10 @@ func (b *Batch) Run(ctx context.Context, c Call) ([]string, error) {
 	inherited, secrets := screen(cmd.Environ())
 	output := newTail(secrets)
 	cmd.Env, cmd.Stdout, cmd.Stderr = inherited, output, output
+	if c.Prints != nil {
+		both := io.MultiWriter(output, c.Prints)
+		cmd.Stdout, cmd.Stderr = both, both
+	}
 	err := b.children.run(cmd)
 
 	name := c.Words[0]
@@ -87,7 +96,7 @@ func (b *Batch) Run(ctx context.Context, c Call) ([]string, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case limited.Err() != nil:
-		return nil, fmt.Errorf("%s was stopped at the time limit of %v; raise `timeout` if it needs longer%s", name, c.Timeout, output)
+		return nil, fmt.Errorf("%s was stopped at the time limit of %v; %s%s", name, c.Timeout, cmp.Or(c.IfSlow, "raise `timeout` if it needs longer"), output)
 	case exited && failure.Exited():
 		return nil, fmt.Errorf("%s failed with exit code %d%s", name, failure.ExitCode(), output)
 	case exited:
