@@ -140,7 +140,7 @@ func TestTheReferenceListsEveryKey(t *testing.T) {
 	if err != nil || len(schema.Definitions) == 0 {
 		t.Fatal("the schema has no definitions:", err)
 	}
-	reference := read(t, "docs/reference/config.md") + read(t, "docs/reference/files.md") + read(t, "docs/reference/formats.md")
+	reference := read(t, "docs/reference/config.md") + read(t, "docs/reference/files.md") + read(t, "docs/reference/formats.md") + read(t, "docs/reference/fonts.md")
 	for table, definition := range schema.Definitions {
 		for key := range definition.Properties {
 			if !strings.Contains(reference, "`"+key+"`") && !strings.Contains(reference, "."+key+"]]`") {

@@ -2,11 +2,13 @@ package model_test
 
 import (
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/command"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"pgregory.net/rapid"
 )
 
@@ -90,12 +92,14 @@ type commit struct {
 	folders         map[string]bool
 	settings        settings
 	lock            []byte
+	lettered        testart.Tree
+	badge           *image.NRGBA
 }
 
 // commitOrGoBack checks out the last commit, which must give the layout that it had.
 func (w *world) commitOrGoBack(*rapid.T) {
 	c := w.commit
-	w.commit = &commit{maps.Clone(w.art), maps.Clone(w.fixed), maps.Clone(w.raw), maps.Clone(w.folders), maps.Clone(w.settings), w.lock()}
+	w.commit = &commit{maps.Clone(w.art), maps.Clone(w.fixed), maps.Clone(w.raw), maps.Clone(w.folders), maps.Clone(w.settings), w.lock(), maps.Clone(w.lettered), w.badge}
 	if c == nil {
 		return
 	}
@@ -113,6 +117,9 @@ func (w *world) commitOrGoBack(*rapid.T) {
 		}
 		w.art, w.fixed, w.raw, w.folders, w.settings = c.art, c.fixed, c.raw, c.folders, c.settings
 		w.fixedFiles().Write(w.T, w.Dir)
+		w.Remove("words")
+		w.lettered, w.badge = c.lettered, c.badge
+		w.lettered.Write(w.T, w.Dir)
 		w.writeConfig()
 	})
 	w.check()

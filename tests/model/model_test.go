@@ -53,6 +53,8 @@ type world struct {
 	folders    map[string]bool         // the atlases
 	fixed, raw map[string]*image.NRGBA // by path below art/fixed and raw
 	extra      testart.Tree            // the inputs of the group "extra", by path in the project
+	lettered   testart.Tree            // likewise, of the atlas "lettered"
+	badge      *image.NRGBA            // its sprite
 	encoded    map[*image.NRGBA][]byte
 	usersBytes map[string]string // what the user wrote among the outputs, and where it was last seen
 	written    int
@@ -78,6 +80,7 @@ func newWorld(t *rapid.T, dir string) *world {
 	w.writeConfig()
 	w.furnishFixed()
 	w.furnishGroups()
+	w.furnishLettered()
 	for range 12 {
 		w.add(t)
 	}
@@ -106,6 +109,7 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		"repaint a fixed file":   w.repaintFixed,
 		"change a chained file":  w.changeRaw,
 		"change a group's input": w.changeExtra,
+		"change a font's input":  w.changeLettered,
 		"intrude":                w.intrude,
 		"move over a copy":       w.moveOverCopy,
 		"write during a build":   w.writeDuringBuild,

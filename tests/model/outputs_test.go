@@ -12,6 +12,9 @@ import (
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
+// lastingAtlases counts "fixed", "chained" and "lettered".
+const lastingAtlases = 3
+
 // index is the native index, through which a game finds outputs whatever their names.
 type index struct {
 	Bundles []struct{ Atlases, Files []indexItem }
@@ -92,7 +95,7 @@ func (w *world) equalsCold() error {
 func (w *world) atlasesOnDisk() error {
 	read := func(file string) ([]byte, error) { return os.ReadFile(w.Path("dist/" + file)) }
 	atlases, _, err := readIndex(read)
-	if err != nil || len(atlases) != len(w.folders)+2 {
+	if err != nil || len(atlases) != len(w.folders)+lastingAtlases {
 		return fmt.Errorf("the index has the atlases %v: %w", atlases, err)
 	}
 	for _, item := range atlases {
@@ -109,7 +112,7 @@ func (w *world) holdsFrames(item indexItem, read reader) error {
 		return fmt.Errorf("the index still has %s", item.Name)
 	}
 	exact := w.settings.has("formats", "packrat") && !w.settings.has("image", "png8")
-	if !exact && item.Name != "chained" {
+	if !exact && item.Name != "chained" && item.Name != "lettered" {
 		return nil // these are checked as they are served, and against a cold build
 	}
 	if err := p.heldBy(item, read); err != nil {

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -14,10 +15,11 @@ import (
 // part is a piece of the project that builds alone: an atlas, the chain, or a group. A step changes
 // few of them, and what is known of the others is kept.
 type part struct {
-	config string
-	root   string
-	inputs testart.Tree // by path in the project
-	frames func() pictures
+	config  string
+	root    string
+	inputs  testart.Tree // by path in the project
+	frames  func() pictures
+	letters []rune // of its font, beyond ASCII
 
 	// The outputs and the lines that a cold build makes when it is given some lines.
 	cold         testart.Tree
@@ -31,6 +33,11 @@ func (w *world) updateParts() {
 	parts := map[string]*part{
 		"chained": {config: s.chainConfig(), root: "raw", inputs: w.files("raw/", w.raw), frames: w.chainedFrames},
 		"extra":   {config: s.extraConfig(), root: "extra", inputs: maps.Clone(w.extra)},
+	}
+	badge := pictures{"badge": w.badge}
+	parts["lettered"] = &part{
+		config: s.letteredConfig(), root: "lettered", inputs: maps.Clone(w.lettered),
+		frames: func() pictures { return badge }, letters: w.wantedLetters(),
 	}
 	config := s.artConfig()
 	parts["fixed"] = &part{config: config, root: "art/fixed", inputs: w.fixedFiles(), frames: func() pictures { return s.frames(w.fixedSources()) }}
@@ -92,7 +99,7 @@ func (p *part) verifyOnce(id string, read func() (*testart.Atlas, error)) error 
 	}
 	a, err := read()
 	if err == nil {
-		err = a.Holds(p.frames())
+		err = cmp.Or(a.Holds(p.frames()), hasLetters(a.Fonts, p.letters))
 	}
 	p.verified[id] = err == nil
 	return err

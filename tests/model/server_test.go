@@ -118,8 +118,8 @@ func (s *server) serves(w *world) error {
 	status, err := s.get("/status")
 	w.Must(err)
 	w.Must(json.Unmarshal(status, &hello))
-	if len(hello.Atlases) != len(w.folders)+2 || len(hello.Errors) > 0 {
-		return fmt.Errorf("want %d atlases and no errors: %s", len(w.folders)+2, status)
+	if len(hello.Atlases) != len(w.folders)+lastingAtlases || len(hello.Errors) > 0 {
+		return fmt.Errorf("want %d atlases and no errors: %s", len(w.folders)+lastingAtlases, status)
 	}
 	for _, r := range hello.Atlases {
 		if err := s.servesAtlas(w.parts[r.Atlas], r); err != nil {

@@ -52,6 +52,8 @@ var choices = map[string][]string{
 
 	"sprite rule":     {`{ match = "**/run_*", pivot = [0, 0] }`, `{ match = "**/run_*", extrude = 2, pivot = [0.5, 1] }`, keepA, turnIdle, numberRuns},
 	"split by":        {"layers", "slices", "none"},
+	"font style":      {"size = 6", "size = 9\nname = 'other'", "size = 5\nfield = 'msdf'\nrange = 2"},
+	"font atlas":      {"", "max_size = 48", "scales = [1, 0.5]\nhashed_names = 'all'"},
 	"chain program":   {"", `run = ["cp", "{in}", "{out}"]`},
 	"chain flatten":   {"false", "true"},
 	"extra treatment": {"", appendTo, "image = ['webp', 'png8']\nscales = [1, 0.5]", "extrude = 1"},
@@ -159,5 +161,5 @@ func (s settings) indexConfig() string {
 
 func (w *world) writeConfig() {
 	s := w.settings
-	w.Configure(s.artConfig() + s.chainConfig() + s.extraConfig() + s.indexConfig())
+	w.Configure(s.artConfig() + s.chainConfig() + s.letteredConfig() + s.extraConfig() + s.indexConfig())
 }

@@ -24,6 +24,11 @@ func fullManifest() *spec.Manifest {
 	m.Frames[2].Slices = &spec.Slices{"hit": {X: -1, Y: 2, Width: 3, Height: 4}, "feet": {Width: 1, Height: 1}}
 	m.Frames[2].Points = &spec.Points{"hand": {X: 1.5, Y: -2}}
 	m.Animations[0].FPS = 12.5
+	glyph := spec.Glyph{ID: 'A', Page: 1, Frame: spec.Rect{X: 1, Y: 2, Width: 3, Height: 4}, Offset: spec.Point{X: -1, Y: 5}, Advance: 6}
+	m.Fonts = []spec.Font{{
+		Name: "body", File: "body.fnt", Field: spec.FieldMSDF, Range: 4, Size: 32, LineHeight: 39, Base: 31,
+		Glyphs: []spec.Glyph{glyph, {ID: 'V'}}, Kerning: [][3]int{{'A', 'A', 1}, {'A', 'V', -2}, {'V', 'A', -2}},
+	}}
 	rotate(&m.Frames[2])
 	trim(&m.Frames[2])
 	return m
@@ -65,7 +70,7 @@ func FuzzNativeEqualsEncodingJSON(f *testing.F) {
 func TestFullManifestSetsEveryField(t *testing.T) {
 	m := fullManifest()
 	m.Frames[2].Index = 1
-	for _, value := range []any{*m, m.Pages[0], m.Frames[2], m.Animations[0]} {
+	for _, value := range []any{*m, m.Pages[0], m.Frames[2], m.Animations[0], m.Fonts[0], m.Fonts[0].Glyphs[0]} {
 		for field, v := range reflect.ValueOf(value).Fields() {
 			if v.IsZero() && field.Tag.Get("json") != "-" {
 				t.Errorf("%T.%s is not set", value, field.Name)
