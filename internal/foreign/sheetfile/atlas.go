@@ -127,10 +127,16 @@ var numberCounts = map[string]int{"xy": 2, "size": 2, "orig": 2, "offset": 2, "b
 // turns gives the meaning of "rotate", whose degrees count counter-clockwise.
 var turns = map[string]Turn{"false": Upright, "0": Upright, "true": CounterClockwise, "90": CounterClockwise, "180": UpsideDown, "270": Clockwise}
 
+// AtlasTurn reads the value of "rotate".
+func AtlasTurn(value string) (turn Turn, known bool) {
+	turn, known = turns[value]
+	return turn, known
+}
+
 func (r *region) set(key, value string, line int) error {
 	f := &r.frame
 	if key == "rotate" {
-		turn, known := turns[value]
+		turn, known := AtlasTurn(value)
 		if !known {
 			return problemf(line, "\"rotate\" of frame %.80q is %.40q; it must be true, false, 90, 180 or 270", f.Name, value)
 		}

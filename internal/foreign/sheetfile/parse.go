@@ -63,7 +63,7 @@ func Parse(name string, data []byte) (*Sheet, error) {
 		err = b.readPlist(text)
 	case first == '<':
 		err = b.readSparrow(text)
-	case beginsAsAtlas(text):
+	case BeginsAsAtlas(text):
 		err = b.readAtlas(string(text))
 	case Recognise(text):
 		err = b.readJSON(text)

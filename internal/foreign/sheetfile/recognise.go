@@ -32,11 +32,11 @@ func Recognise(data []byte) bool {
 	case '{':
 		return hasJSONFrames(text) || isJSONWithoutFrames(text)
 	case '[':
-		return beginsAsAtlas(text) // a page may be named so, but no sheet is a JSON list
+		return BeginsAsAtlas(text) // a page may be named so, but no sheet is a JSON list
 	case '<':
 		return hasSubTextures(text) || isXMLWithoutFrames(text) || hasPlistFrames(text)
 	}
-	return beginsAsAtlas(text) || hasJSONFrames(text) // such as JSON below a comment
+	return BeginsAsAtlas(text) || hasJSONFrames(text) // such as JSON below a comment
 }
 
 // Unreadable reports whether data has lost what would tell a sheet from any other file: it is
@@ -70,7 +70,8 @@ func legible(data []byte) []byte {
 	return text
 }
 
-func beginsAsAtlas(text []byte) bool {
+// BeginsAsAtlas reports whether text opens with a page of a libGDX or Spine atlas.
+func BeginsAsAtlas[Text string | []byte](text Text) bool {
 	return atlasSign().MatchString(lineEndings.Replace(string(text[:min(len(text), 2*maxNameBytes)])))
 }
 

@@ -1,0 +1,63 @@
+package reference
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
+)
+
+// GistOf returns what a group must know of a file, or nil if that is nothing.
+func GistOf(name string, data []byte) *spec.Gist {
+	if size, isPNG := sizeOfPNG(data); isPNG {
+		return &spec.Gist{Size: size}
+	}
+	d, err := Read(name, data)
+	if err != nil {
+		return &spec.Gist{Damage: &spec.ProblemsOf("", err)[0]}
+	}
+	if d == nil {
+		return nil
+	}
+	gist := &spec.Gist{Document: d.Kind}
+	for _, r := range d.references {
+		r.Path, r.Key = strings.Clone(r.Path), strings.Clone(r.Key) // or they would hold on to all the text
+		gist.References = append(gist.References, r.Reference)
+	}
+	return gist
+}
+
+func sizeOfPNG(data []byte) (size spec.Size, ok bool) {
+	const opening = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
+	header, ok := bytes.CutPrefix(data, []byte(opening))
+	if !ok || len(header) < 8 {
+		return size, false
+	}
+	side := func(at int) int { return int(min(binary.BigEndian.Uint32(header[at:]), 2*spec.MaxSide)) }
+	return spec.Size{Width: side(0), Height: side(4)}, true
+}
+
+// Skimmer is given a file as it streams by. It keeps only the head of one that can be no document.
+type Skimmer struct {
+	Name string
+
+	data   []byte
+	passed bool // the rest is of no use
+}
+
+func (s *Skimmer) Write(part []byte) (int, error) {
+	rest := part
+	if missing := headBytes - len(s.data); missing > 0 {
+		cut := min(missing, len(part))
+		s.data, rest = append(s.data, part[:cut]...), part[cut:]
+		s.passed = cut == missing && !mayBeDocument(headOf(s.Name, s.data))
+	}
+	if !s.passed && len(s.data) <= MaxBytes {
+		s.data = append(s.data, rest...)
+	}
+	return len(part), nil
+}
+
+// Gist is GistOf for what was written.
+func (s *Skimmer) Gist() *spec.Gist { return GistOf(s.Name, s.data) }

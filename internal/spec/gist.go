@@ -1,0 +1,73 @@
+package spec
+
+// Document is a kind of file that names pictures, or names files that do.
+type Document string
+
+// The kinds. Package reference has the table that reads and rewrites them.
+const (
+	DocumentFont       Document = "font" // BMFont's text, JSON and binary
+	DocumentXMLFont    Document = "xml-font"
+	DocumentAtlas      Document = "atlas"      // Spine's and libGDX's
+	DocumentSheet      Document = "sheet"      // JSON with "frames" and "meta"
+	DocumentMultiatlas Document = "multiatlas" // Phaser's
+	DocumentManifest   Document = "manifest"   // packrat's own
+	DocumentSparrow    Document = "sparrow"
+	DocumentPlist      Document = "plist"
+	DocumentJSONMap    Document = "json-map" // Tiled's
+	DocumentTiled      Document = "tiled"    // any other map, tileset, template or world
+	DocumentScene      Document = "scene"    // Godot's scenes and resources
+	DocumentLevel      Document = "level"    // LDtk's and Ogmo's
+	DocumentModel      Document = "model"    // glTF
+	DocumentStyles     Document = "styles"
+)
+
+// Gist is what a group must know of a file to plan its work. It is kept with the file's hash, so that
+// a save reads no other file. It never changes once made.
+type Gist struct {
+	Size Size // of a PNG
+
+	Document   Document
+	References []Reference
+	Damage     *Problem // why a document cannot be read
+}
+
+// Reference is a place where a document names another file.
+type Reference struct {
+	Path string // as written, once the escapes of the document's syntax are read
+	Line int
+	Use  Use
+	// Loose says that games give the picture to their loader themselves, so Path is often stale. Key,
+	// if set, is the name under which they do that by default.
+	Loose bool
+	Key   string
+
+	Size   Size // that the picture is said to have, or zero
+	Grid   Grid // of UseTiles: FrameWidth, FrameHeight, Margin and Spacing
+	Values Values
+}
+
+// Use is what a document does with a file that it names.
+type Use uint8
+
+// The uses.
+const (
+	UseMention Use = iota // the document does not draw it
+	UseFile               // it is another document, which is a part of this one
+	UseWhole              // it is drawn as it is
+	UseFrames             // rectangles are taken from it
+	UseTiles              // a grid is laid over it
+	UseParts              // parts are taken from it, by figures that packrat cannot rewrite
+)
+
+// Values says what the pixels of a picture mean.
+type Values uint8
+
+// The meanings. Where documents disagree about a picture, the later one counts.
+const (
+	ValuesColours  Values = iota
+	ValuesUnstated        // colours, in a format that cannot say whether they are premultiplied
+	ValuesPremultiplied
+	ValuesKeyed    // one colour stands for transparency
+	ValuesChannels // each channel is a picture of its own
+	ValuesField    // distances or normals
+)
