@@ -19,7 +19,7 @@ const (
 )
 
 // pictureKeys are the keys of an atlas that a group has for its loose pictures.
-var pictureKeys = []string{"image", "scales", "scale_filter", "quality", "compression", "dither", "alpha", "mipmaps", "container"}
+var pictureKeys = []string{"image", "scales", "scale_filter", "quality", "compression", "dither", "alpha", "color", "density", "mipmaps", "container"}
 
 var bundleKey = newKey("bundle", "the section of the index that lists these outputs", someText, (*decoder).bundle).
 	withDefault(func(*block) any { return defaultBundle })
@@ -93,7 +93,7 @@ func (d *decoder) settleGroup(b *block) {
 		return
 	}
 	// A loose picture is an atlas of one sprite that fills its page.
-	b.Padding, b.MaxWidth, b.MaxHeight = 0, spec.MaxSide, spec.MaxSide
+	b.Loose, b.Padding, b.MaxWidth, b.MaxHeight = true, 0, spec.MaxSide, spec.MaxSide
 	d.settle(b)
 	options := b.Options
 	options.Name, options.Formats, options.Renames, options.HashedNames = "", nil, nil, spec.HashNone

@@ -19,6 +19,8 @@ import (
 // sourceKeys say which files are sources, and what their frames are called.
 var sourceKeys = keyTable[block]{
 	newKey("also_read", "more kinds of source file to read", oneOrList(oneWord(optionalKinds...), 0, unbounded), (*decoder).alsoRead),
+	wordKey("color", "which pictures are converted to sRGB: those in a wide or linear space, all, or none", func(b *block) *string { return &b.Color },
+		spec.ColorAuto, spec.ColorSRGB, spec.ColorStored),
 	boolKey("flatten", "drop the folders from frame names", func(b *block) *bool { return &b.Flatten }),
 	newKey("prefix", "text to put before every frame name", textOrEmpty, (*decoder).prefix),
 	newKey("frame_names", "the keys of the frames inside one file, such as {name} {frame}.{extension}", textOrEmpty, (*decoder).frameNames),

@@ -82,4 +82,8 @@ func codeOutput(o *spec.Output, c *wire.Codec) {
 	c.Float(&o.Scale)
 	c.Fixed(o.Step[:])
 	wire.Loss(&o.Loss, c)
+	wire.Optional(c, &o.Advice, func(a *spec.Advice, c *wire.Codec) {
+		wire.List(c, (*[]spec.Problem)(&a.Warnings), wire.Problem)
+		wire.List(c, (*[]spec.Problem)(&a.Notes), wire.Problem)
+	})
 }

@@ -13,16 +13,12 @@ type advice struct{ warnings, notes spec.Problems }
 func adviseOnFrames(r *request, frames *frameSet) advice {
 	var said advice
 	transparent := false
-	files := map[string]int{} // by note, since a whole folder may have one colour profile
 	for _, s := range frames.sources.All() {
 		for _, w := range s.Warnings {
 			said.warnings = append(said.warnings, spec.Problem{File: r.path(s.path), Message: w})
 		}
 		for _, note := range s.Notes {
-			if files[note] == 0 {
-				said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
-			}
-			files[note]++
+			said.notes = append(said.notes, spec.Problem{File: r.path(s.path), Message: note})
 		}
 		if !s.Opaque && !transparent {
 			transparent = true
@@ -30,15 +26,28 @@ func adviseOnFrames(r *request, frames *frameSet) advice {
 				`it has transparent pixels, which JPEG pages turn black; set image = "png" or "webp" to keep them`))
 		}
 	}
-	for i, note := range said.notes {
-		said.notes[i].Message += likewise(files[note.Message])
-	}
+	said.notes = Fold(said.notes)
 	said.warnings = append(said.warnings, frames.plan.Warnings...)
 	if len(frames.plan.Frames) == 0 {
 		said.warnings = append(said.warnings, spec.Problemf(r.Root,
 			"the atlas %q has no sprites; add some here, or check its `include` and `exclude`", r.Options.Name))
 	}
 	return said
+}
+
+// Fold keeps the first file of each message, and counts the others, since a whole folder may have one colour profile.
+func Fold(problems spec.Problems) (folded spec.Problems) {
+	files := map[string]int{}
+	for _, p := range problems {
+		if files[p.Message] == 0 {
+			folded = append(folded, p)
+		}
+		files[p.Message]++
+	}
+	for i, p := range folded {
+		folded[i].Message += likewise(files[p.Message])
+	}
+	return folded
 }
 
 // likewise ends a note that stands for so many files.

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -32,9 +33,14 @@ func (f *Files) reportFidelity() {
 			report.PSNR = new(math.Round(100*psnrOf(total)) / 100)
 		}
 		f.Fidelity = append(f.Fidelity, report)
-		if worstPixelArt < pixelArtFidelity {
+		const wayOut = `set image = "png" or "webp" to keep them exact`
+		switch {
+		case worstPixelArt >= pixelArtFidelity:
+		case f.options.Loose:
+			f.LossNotes = append(f.LossNotes, spec.Problemf(looseName, "it looks like pixel art, whose colours %s changes; %s", name, wayOut))
+		default:
 			f.LossNotes = append(f.LossNotes, spec.Problemf(f.root,
-				`the atlas %q looks like pixel art, whose colours %s changes (%.1f dB); set image = "png" or "webp" to keep them exact`, f.options.Name, name, worstPixelArt))
+				"the atlas %q looks like pixel art, whose colours %s changes (%.1f dB); %s", f.options.Name, name, worstPixelArt, wayOut))
 		}
 	}
 }
@@ -46,6 +52,10 @@ func adviseOnPages(a *Atlas) advice {
 	note := func(format string, args ...any) {
 		said.notes = append(said.notes, spec.Problemf(a.root, format, args...))
 	}
+	pages := fmt.Sprintf("pages of the atlas %q", o.Name)
+	if o.Loose {
+		pages = "pictures of this group"
+	}
 	for _, setting := range []struct {
 		key    string
 		set    bool
@@ -56,8 +66,8 @@ func adviseOnPages(a *Atlas) advice {
 		{"container", o.Container != "", func(e spec.Encoding) bool { return e.Block > 0 }},
 	} {
 		if setting.set && !o.AnyEncoding(setting.heeded) {
-			note("`%s` has no effect on the %s pages of the atlas %q; it is for %s",
-				setting.key, strings.Join(o.Encodings, " and "), o.Name, encodingsWith(setting.heeded))
+			note("`%s` has no effect on the %s %s; it is for %s",
+				setting.key, strings.Join(o.Encodings, " and "), pages, encodingsWith(setting.heeded))
 		}
 	}
 	if o.Mipmaps && len(a.variants[0].slots) > 1 {

@@ -111,6 +111,7 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 			result.Outputs = append(result.Outputs, g.name(&r.treatments[i], o))
 		}
 	}
+	g.gatherAdvice(result)
 	return result, append(errs, g.checkNames(result)...).Err()
 }
 

@@ -22,6 +22,9 @@ func (g *groupJob) name(t *treatment, o spec.Output) spec.Output {
 		like, extension, ending = dir+rel, path.Ext(rel), path.Ext(rel)
 	}
 	stem := g.group.Stem(like)
+	if t.picture != nil {
+		stem = t.picture.head
+	}
 	o.Asset = join(like, stem, extension)
 	if g.Target.HashesNames {
 		// The hash goes after a scale, where engines that read the scale from a name do not mind it.

@@ -1,8 +1,8 @@
 package build
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -15,50 +15,126 @@ import (
 // stillPictures are the kinds of file that `image` and `scales` convert.
 var stillPictures = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".qoi"}
 
+// loosePicture is what a group makes of one picture.
+type loosePicture struct {
+	// Options are the group's, with the picture's own Density and the Scales that no twin serves better.
+	spec.Options
+	// head and tail are the stem of its outputs, before and after the place of a density's mark.
+	head, tail string
+}
+
+// scaleOf returns the factor by which one of the picture's outputs is resized. The output's own Scale is its density.
+func (p *loosePicture) scaleOf(o *spec.Output) float64 {
+	for i, scale := range p.Scales {
+		if p.Resolution(i) == o.Scale {
+			return scale
+		}
+	}
+	return 1
+}
+
+// newLoosePicture reads a density from the name that renames have left.
+func (g *groupJob) newLoosePicture(file string) *loosePicture {
+	p := &loosePicture{Options: *g.group.Pictures, head: g.group.Stem(file)}
+	density, unmarked := spec.CutDensityMark(p.head)
+	p.Density = cmp.Or(density, p.Density, 1)
+	if density != 0 {
+		same := 0
+		for same < len(unmarked) && unmarked[same] == p.head[same] {
+			same++
+		}
+		at := strings.LastIndex(p.head[:same+1], "@")
+		p.head, p.tail = unmarked[:at], unmarked[at:]
+	}
+	return p
+}
+
 func (g *groupJob) planPictures(all []treatment) {
-	options := *g.group.Pictures
+	twins := map[string][]*treatment{} // such as logo.png and logo@2x.png, which are one asset
 	for i := range all {
-		s := &all[i]
-		extension := strings.ToLower(s.extension)
-		if !slices.Contains(stillPictures, extension) {
+		if t := &all[i]; slices.Contains(stillPictures, strings.ToLower(t.extension)) {
+			t.picture = g.newLoosePicture(t.file.Path)
+			stem := t.picture.head + t.picture.tail
+			twins[stem] = append(twins[stem], t)
+		}
+	}
+	for _, family := range twins {
+		shareScales(family)
+		assetExtension := family[0].extension
+		for _, t := range family {
+			p := t.picture
+			p.ScaleSuffixes = make([]string, len(p.Scales))
+			for i := range p.Scales {
+				p.ScaleSuffixes[i] = spec.DensityMark(p.Resolution(i)) + p.tail
+			}
+			t.key = stepKey(t.file.Hash.String(), "picture", p.Options, strings.ToLower(t.extension))
+			t.extension = p.tail + assetExtension
+			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convert(ctx, t.file, p) }
+		}
+	}
+}
+
+// shareScales leaves each density to the twin that has it as drawn, or else is shrunk least to get it, or
+// else is enlarged least. Twins of one density both keep it, and are then refused for their names.
+func shareScales(family []*treatment) {
+	if len(family) == 1 {
+		return
+	}
+	isBetter := func(scale, other float64) bool {
+		if scale <= 1 && other <= 1 {
+			return scale > other
+		}
+		return scale < other
+	}
+	best := map[float64]float64{} // the scale for each density
+	for _, t := range family {
+		for i, scale := range t.picture.Scales {
+			if other, found := best[t.picture.Resolution(i)]; !found || isBetter(scale, other) {
+				best[t.picture.Resolution(i)] = scale
+			}
+		}
+	}
+	for _, t := range family {
+		var kept []float64
+		for i, scale := range t.picture.Scales {
+			if best[t.picture.Resolution(i)] == scale {
+				kept = append(kept, scale)
+			}
+		}
+		t.picture.Scales = kept
+	}
+}
+
+func (g *groupJob) convert(ctx context.Context, f *graph.File, p *loosePicture) ([]spec.Output, error) {
+	outputs, err := pack.Loose(ctx, &p.Options, pack.File{Path: f.Path, Hash: f.Hash}, g.stash)
+	problems := spec.ProblemsOf("", err)
+	for i := range problems {
+		problems[i].File = g.shown(f)
+	}
+	return outputs, problems.Err()
+}
+
+// gatherAdvice gives a result what the steps of its outputs had to say, each message once.
+func (g *groupJob) gatherAdvice(r *graph.Result) {
+	var all spec.Advice
+	var ofSettings spec.Problems
+	for i := range r.Outputs {
+		o := &r.Outputs[i]
+		if o.Advice == nil {
 			continue
 		}
-		s.key = stepKey(s.file.Hash.String(), "picture", options, extension)
-		s.do = func(ctx context.Context) ([]spec.Output, error) { return g.convert(ctx, s.file, &options) }
-	}
-}
-
-// loosePicture is the pack.Store of an atlas that has one source.
-type loosePicture struct {
-	*stash
-	data []byte
-}
-
-func (l loosePicture) Source(*pack.File) ([]byte, error) { return l.data, nil }
-
-// convert packs a picture as an atlas of one untrimmed sprite, whose pages are the outputs.
-func (g *groupJob) convert(ctx context.Context, f *graph.File, options *spec.Options) ([]spec.Output, error) {
-	data, err := g.read(f)
-	if err != nil {
-		return nil, err
-	}
-	// The name is a plain one, so that no ending such as .9 or _1 is taken to mean anything.
-	source := pack.File{Path: "picture" + path.Ext(f.Path), Hash: f.Hash}
-	atlas, err := pack.Build(ctx, pack.Input{Options: options, Files: []pack.File{source}, Store: loosePicture{g.stash, data}})
-	if err != nil {
-		problems := spec.ProblemsOf("", err)
-		for i := range problems {
-			problems[i].File = g.shown(f)
+		source := path.Join(g.Target.ShownRoot, o.Source)
+		for _, warning := range o.Advice.Warnings {
+			all.Warnings = append(all.Warnings, spec.Problem{File: source, Message: warning.Message})
 		}
-		return nil, problems
+		for _, note := range o.Advice.Notes {
+			if note.File != "" {
+				all.Notes = append(all.Notes, spec.Problem{File: source, Message: note.Message})
+			} else if note.File = g.Target.ShownRoot; !slices.Contains(ofSettings, note) {
+				ofSettings = append(ofSettings, note)
+			}
+		}
 	}
-	if atlas.Frames != 1 {
-		return nil, errors.New("it is an animation, and `image` converts only still pictures; exclude it, and put it in an atlas or a group that copies")
-	}
-	outputs := make([]spec.Output, len(atlas.Outputs))
-	for i, o := range atlas.Outputs {
-		role := spec.OutputRole{Scale: o.Scale, Encoding: o.Encoding}
-		outputs[i] = spec.Output{Name: strings.TrimPrefix(o.Name, options.Basename), Hash: o.Hash, Size: o.Size, OutputRole: role}
-	}
-	return outputs, nil
+	r.Warnings = append(r.Warnings, pack.Fold(all.Warnings)...)
+	r.Notes = slices.Concat(r.Notes, pack.Fold(all.Notes), ofSettings)
 }

@@ -20,6 +20,8 @@ type treatment struct {
 	do func(context.Context) ([]spec.Output, error)
 	// likely stands in for the outputs, if do may not be called and no cache has them.
 	likely []spec.Output
+	// picture is set if the file is converted as one.
+	picture *loosePicture
 }
 
 // treat returns the outputs of a treatment, each named by its ending. link is as for take.

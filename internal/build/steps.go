@@ -70,7 +70,7 @@ func stepsOf(r *graph.Result) (results []*graph.Result) {
 			results = append(results, &graph.Result{Key: o.Step})
 		}
 		last := results[len(results)-1]
-		last.Outputs = append(last.Outputs, spec.Output{Name: o.Ending, Hash: o.Hash, Size: o.Size, OutputRole: o.OutputRole, Origin: spec.Origin{Loss: o.Loss}})
+		last.Outputs = append(last.Outputs, spec.Output{Name: o.Ending, Hash: o.Hash, Size: o.Size, OutputRole: o.OutputRole, Origin: spec.Origin{Loss: o.Loss, Advice: o.Advice}})
 	}
 	return results
 }

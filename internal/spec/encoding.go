@@ -86,9 +86,13 @@ func (o *Options) Extension(name string) string {
 	return e.Extension + "." + cmp.Or(o.Container, ContainerKTX)
 }
 
-// Block returns the side of the largest block among the atlas's encodings, or 1 when none has any.
+// Block returns the side of the largest block among the atlas's encodings, to which its layout is held.
+// It is 1 when none has any, and for a loose picture.
 func (o *Options) Block() int {
 	side := 1
+	if o.Loose {
+		return side
+	}
 	for _, name := range o.Encodings {
 		side = max(side, EncodingNamed(name).Block)
 	}

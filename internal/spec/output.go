@@ -53,11 +53,16 @@ func (r OutputRole) IsPage() bool { return r.Format == "" && r.Template == 0 }
 type Origin struct {
 	Step Key // of the work that made it, if that is cached by itself
 	Loss Loss
+	// Advice is what a group's step had to say, or nil. It goes with the step's first output, and so wherever that is cached.
+	Advice *Advice
 	// The rest is set for the output of a group.
 	Source string // relative to the root
 	Asset  string // what the output would be called with no scale, encoding or hash
 	Ending string // what follows the stem in its name, less any hash; or a slash and the path that a program gave it
 }
+
+// Advice is messages about a file that builds. It never changes once made.
+type Advice struct{ Warnings, Notes Problems }
 
 // Loss is the difference between a page and what its file shows.
 type Loss struct {

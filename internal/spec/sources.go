@@ -25,10 +25,19 @@ var SourceExtensions = []string{
 	".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tga", ".qoi", ".aseprite", ".ase", ".atlas",
 }
 
-// SourceOptions holds the settings that say which files are sources, how large they are, and what they are called.
+// Values of the key `color`.
+const (
+	ColorAuto   = "auto"   // wide and linear spaces are converted to sRGB
+	ColorSRGB   = "srgb"   // all are
+	ColorStored = "stored" // none is
+)
+
+// SourceOptions holds the settings that say which files are sources, how they look, and what they are called.
 type SourceOptions struct {
 	AlsoRead    []string // sorted
 	Density     float64  // their pixels for each unit of length in the game; 0 when not set
+	Color       string   // empty means ColorAuto
+	Loose       bool     // the source is one picture of a group, and its pages have just its size
 	Renames     Renames
 	Flatten     bool
 	Prefix      string
