@@ -17,22 +17,30 @@ import (
 // Tag is a named run of an Aseprite file's frames.
 type Tag = decode.Tag
 
-// Each calls use with every frame of a file, which is valid only during the call. layers is as in a sprite rule.
-func Each(name string, data []byte, layers []string, use func(*image.NRGBA)) (_ []Tag, err error) {
+// Each calls use with every frame of a file, which is valid only during the call. layers is as in a sprite
+// rule, and color as in an atlas.
+func Each(name string, data []byte, layers []string, color string, use func(*image.NRGBA)) (_ decode.Info, err error) {
 	defer survive(&err)
-	info, err := sprite.Decode(sprite.File{Path: name, Data: data}, decode.Options{Layers: layers}, func(m *raster.Canvas) error {
+	return sprite.Decode(sprite.File{Path: name, Data: data}, decode.Options{Layers: layers, Color: color}, func(m *raster.Canvas) error {
 		use(standard(m))
 		return nil
 	})
-	return info.Tags, err
+}
+
+// UprightSize returns the size that a picture is shown in, given the start of its file and the size in its header.
+func UprightSize(name string, start []byte, stored image.Point) image.Point {
+	return image.Pt(decode.UprightSize(name, start, stored.X, stored.Y))
 }
 
 var errEnough = errors.New("no more frames are wanted")
 
-// First returns the first frame of a file. Its decoder is never used again, so the frame need not be copied.
-func First(name string, data []byte) (first *image.NRGBA, err error) {
+// First returns the first frame of a file, with its colours as they are stored.
+func First(name string, data []byte) (*image.NRGBA, error) { return Shown(name, data, "") }
+
+// Shown is First under a value of the key `color`. Its decoder is never used again, so the frame need not be copied.
+func Shown(name string, data []byte, color string) (first *image.NRGBA, err error) {
 	defer survive(&err)
-	_, err = new(decode.Decoder).Frames(name, data, decode.Options{}, func(m *raster.Canvas) error {
+	_, err = new(decode.Decoder).Frames(name, data, decode.Options{Color: color}, func(m *raster.Canvas) error {
 		first = standard(m)
 		return errEnough
 	})

@@ -157,11 +157,12 @@ func (u *unpacker) writePage(ctx context.Context, p page, out *folder) error {
 	if err != nil {
 		return err
 	}
+	colours := u.decoder.ColourChunks(file, data)
 	var written bool
 	var failure error
 	_, err = u.decoder.Frames(file, data, decode.Options{}, func(picture *raster.Canvas) error {
 		if !written {
-			written, failure = true, u.writeFrames(ctx, p, picture, out)
+			written, failure = true, u.writeFrames(ctx, p, picture, colours, out)
 		}
 		return failure
 	})
@@ -171,7 +172,11 @@ func (u *unpacker) writePage(ctx context.Context, p page, out *folder) error {
 	return spec.ProblemsOf(filepath.ToSlash(file), err).Err()
 }
 
-func (u *unpacker) writeFrames(ctx context.Context, p page, picture *raster.Canvas, out *folder) error {
+// pngHeaderBytes is the signature and the IHDR chunk.
+const pngHeaderBytes = 33
+
+// writeFrames gives each frame the page's numbers and the chunks that say what they mean, so that it looks as it did anywhere.
+func (u *unpacker) writeFrames(ctx context.Context, p page, picture *raster.Canvas, colours []byte, out *folder) error {
 	fitted, warning, err := cutout.Fit(picture, p.of, p.Page)
 	if err != nil {
 		return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
@@ -188,7 +193,7 @@ func (u *unpacker) writeFrames(ctx context.Context, p page, picture *raster.Canv
 		if err != nil {
 			return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
 		}
-		name, err := out.create(safeName(stem(f)), ending(f), data)
+		name, err := out.create(safeName(stem(f)), ending(f), slices.Insert(data, pngHeaderBytes, colours...))
 		if err != nil {
 			return err
 		}

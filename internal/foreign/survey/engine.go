@@ -16,10 +16,11 @@ import (
 
 // engine is what the project's own files say about the game.
 type engine struct {
-	formats  []string
-	isLibGDX bool
-	assets   string // the folder that the game's files are served or shipped from; "" when unknown
-	emptied  string // the folder that Vite empties in each build; "" without Vite
+	formats   []string
+	isLibGDX  bool
+	inBrowser bool
+	assets    string // the folder that the game's files are served or shipped from; "" when unknown
+	emptied   string // the folder that Vite empties in each build; "" without Vite
 }
 
 var formatSigns = []struct{ file, text, format string }{
@@ -49,6 +50,8 @@ func recogniseEngine(dir string) engine {
 		e.formats = append(e.formats, "libgdx")
 		e.assets = append(find(dir, "android/assets", "*-android/assets", "assets", "core/assets"), "assets")[0]
 	}
+	isNative := e.isLibGDX || len(find(dir, "project.godot", "main.lua", "Cargo.toml", "go.mod")) > 0
+	e.inBrowser = !isNative && len(find(dir, "package.json", "*.html", "*/index.html")) > 0
 	vite := textOf(dir, "vite.config.*")
 	if vite != "" || strings.Contains(textOf(dir, "package.json"), `"vite"`) {
 		root := literal(viteRoot(), vite)

@@ -52,6 +52,7 @@ type surveyor struct {
 func Take(ctx context.Context, dir string) (Survey, error) {
 	s := surveyor{ctx: ctx, engine: recogniseEngine(dir), causes: map[*shipped.Sheet]error{}, omitted: map[string]bool{}}
 	s.inventory = takeInventory(dir, s.engine.emptied)
+	s.InBrowser = s.engine.inBrowser
 	sprites := s.sift()
 
 	s.IsSwitch = true

@@ -120,7 +120,11 @@ func (s *surveyor) proposeFor(l *lead, packed map[string]bool) {
 		p.cause = &proof.LostKeys{Keys: l.match.Lost(), Of: len(shipped.FramesOf(l.sheet.Sheet))}
 	}
 	if l.settings != nil && l.settings.Sheet != "" && l.settings.Obstacle == "" {
-		p.tables = append(p.tables, l.settings.Clone())
+		table := l.settings.Clone()
+		if l.match != nil {
+			l.match.KeepColours(table)
+		}
+		p.tables = append(p.tables, table)
 	}
 	switch {
 	case len(p.tables) > 0:

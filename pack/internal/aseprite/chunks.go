@@ -13,6 +13,7 @@ const (
 	chunkLayer        = 0x2004
 	chunkCel          = 0x2005
 	chunkCelExtra     = 0x2006
+	chunkColourSpace  = 0x2007
 	chunkTags         = 0x2018
 	chunkPalette      = 0x2019
 	chunkUserData     = 0x2020
@@ -45,6 +46,8 @@ func (p *parser) chunk(kind uint16, r *reader) error {
 		return p.tagList(r)
 	case chunkSlice:
 		p.slice(r)
+	case chunkColourSpace:
+		p.colourSpace(*r)
 	case chunkPalette:
 		p.palette(r)
 	case chunkOldPalette, chunkOldPalette64:
@@ -54,6 +57,20 @@ func (p *parser) chunk(kind uint16, r *reader) error {
 }
 
 func (p *parser) current() *frame { return &p.frames[len(p.frames)-1] }
+
+// colourSpace takes a copy of the reader, so that a damaged chunk counts as missing.
+func (p *parser) colourSpace(r reader) {
+	const embedded, hasGamma = 2, 1
+	kind, flags, gamma := r.u16(), r.u16(), r.i32()
+	r.skip(8)
+	switch {
+	case r.short:
+	case kind == embedded:
+		p.Profile = r.bytes(r.i32())
+	case flags&hasGamma != 0:
+		p.Gamma = float64(gamma) / 65536
+	}
+}
 
 func (p *parser) layer(r *reader) error {
 	flags, kind, depth := r.u16(), r.u16(), r.u16()

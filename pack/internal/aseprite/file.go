@@ -19,6 +19,9 @@ type File struct {
 	Warnings      []string
 	Notes         []string // advice about a file that is read correctly
 
+	Profile []byte  // an ICC profile, or nil
+	Gamma   float64 // that takes the place of sRGB's curve, or 0
+
 	// What the slices say about the whole canvas, which does not hold for a file that is split by them.
 	Pivots         []*spec.Pivot     // nil, or one, possibly nil, for each frame
 	NineSlices     []*spec.NineSlice // likewise
@@ -99,6 +102,9 @@ type tileset struct {
 	zeroIsEmpty bool
 	picture     *picture // the tiles, stacked; nil when they are in another file
 }
+
+// IsGrey reports whether the sprite's colour mode is greyscale.
+func (f *File) IsGrey() bool { return f.pixelSize == 2 }
 
 // Durations returns the time of each frame in milliseconds.
 func (f *File) Durations() []int {

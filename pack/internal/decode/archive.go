@@ -10,7 +10,6 @@ import (
 	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode/fault"
-	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // Krita and OpenRaster documents are ZIP archives that hold their flattened picture as a PNG file.
@@ -42,22 +41,6 @@ func archiveFormat(data []byte, extension string) fault.Format {
 		return formatOpenRaster
 	}
 	return ""
-}
-
-// readArchive reads the flattened picture as a still even if it is animated, since Survey does not look inside.
-func (d *Decoder) readArchive(format fault.Format, data []byte, frame func(*raster.Canvas) error) (Info, error) {
-	png, err := flattenedPNG(format, data)
-	if err != nil {
-		return Info{}, err
-	}
-	m, err := d.png.DecodeCanvas(png)
-	if err != nil {
-		return Info{}, err
-	}
-	if err := frame(&m); err != nil {
-		return Info{}, err
-	}
-	return Info{Notes: d.pngProfileNotes(png)}, nil
 }
 
 // flattenedPNG returns the PNG file inside a document.

@@ -5,7 +5,7 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-func readAseprite(data []byte, o Options, frame func(*raster.Canvas) error) (Info, error) {
+func (d *Decoder) readAseprite(data []byte, o Options, frame func(*raster.Canvas) error) (Info, error) {
 	f, err := aseprite.Parse(data)
 	if err != nil {
 		return Info{}, err
@@ -14,12 +14,13 @@ func readAseprite(data []byte, o Options, frame func(*raster.Canvas) error) (Inf
 	if o.SplitLayers {
 		render = f.RenderLayers
 	}
-	if err := render(o.Layers, frame); err != nil {
+	verdict := d.verdictOn(asepriteTags(f), o.Color)
+	if err := render(o.Layers, converting(verdict.converterFor(o.Color), frame)); err != nil {
 		return Info{}, err
 	}
 	info := Info{Tags: f.Tags, Warnings: f.Warnings, Notes: f.Notes}
 	if durations := f.Durations(); len(durations) > 1 {
 		info.Durations = durations
 	}
-	return info, nil
+	return verdict.tell(info, o.Color), nil
 }

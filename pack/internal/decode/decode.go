@@ -42,6 +42,8 @@ type Options struct {
 	Layers []string
 	// SplitLayers gives each frame of an Aseprite file as one picture for each top-level layer.
 	SplitLayers bool
+	// Color is a value of the key `color`. Without one, as for data, samples stay as they are stored.
+	Color string
 }
 
 // Info is what a file says besides its pixels.
@@ -52,6 +54,8 @@ type Info struct {
 	Warnings  []string
 	// Notes are advice about a file that is read correctly. Unlike warnings, they never fail a build.
 	Notes []string
+	// ConvertedBy is the narrowest value of Options.Color that converts the file, or "". It takes some value to learn it.
+	ConvertedBy string
 }
 
 // Tag is a named run of a file's frames. Only Aseprite files have any.
@@ -60,8 +64,8 @@ type Tag = aseprite.Tag
 // keptBytes is the largest buffer worth holding on to between files.
 const keptBytes = 16 << 20
 
-// Frames recognises the format of data by its content and calls frame with each composited frame
-// in order. The extension of name matters only to TGA, which has no signature, and to a ZIP
+// Frames recognises the format of data by its content and calls frame with each composited frame,
+// upright and in order. The extension of name matters only to TGA, which has no signature, and to a ZIP
 // archive that does not say what it holds.
 //
 // The canvas is valid only during the call, and must not be modified. An error from frame is
@@ -76,16 +80,16 @@ func (d *Decoder) Frames(name string, data []byte, o Options, frame func(*raster
 	format := recognise(name, data)
 	switch format {
 	case formatAseprite:
-		return readAseprite(data, o, frame)
+		return d.readAseprite(data, o, frame)
 	case formatKrita, formatOpenRaster:
-		return d.readArchive(format, data, frame)
+		png, err := flattenedPNG(format, data)
+		if err != nil {
+			return Info{}, err
+		}
+		// It is a still even if it is animated, since Survey does not look inside.
+		return d.readPictures(formatPNG, png, nil, o, frame)
 	}
-	info, err := d.readPictures(format, data, frame)
-	if err != nil {
-		return Info{}, err
-	}
-	info.Notes = d.profileNotes(format, data)
-	return info, nil
+	return d.readPictures(format, data, playerOf(format, data), o, frame)
 }
 
 // Read is Frames for a file whose size can be trusted, such as a page: it gives every pixel of each
@@ -94,22 +98,52 @@ func (d *Decoder) Read(name string, data []byte, o Options, frame func(*raster.I
 	return d.Frames(name, data, o, func(c *raster.Canvas) error { return frame(c.Picture()) })
 }
 
+// player reads an animation.
+type player func(d *Decoder, data []byte, frame func(*raster.Canvas) error) (Info, error)
+
+// playerOf returns nil for a still.
+func playerOf(format fault.Format, data []byte) player {
+	switch {
+	case format == formatGIF:
+		return (*Decoder).readGIF
+	case format == formatPNG && isAnimatedPNG(data):
+		return (*Decoder).readAPNG
+	case format == formatWebP && isAnimatedWebP(data):
+		return (*Decoder).readAnimatedWebP
+	}
+	return nil
+}
+
 // readPictures reads the formats that have no layers to choose from.
-func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(*raster.Canvas) error) (Info, error) {
+func (d *Decoder) readPictures(format fault.Format, data []byte, play player, o Options, frame func(*raster.Canvas) error) (info Info, err error) {
+	tags := tagsOf(format, data)
+	verdict := d.verdictOn(tags, o.Color)
+	converter, frame := verdict.converterFor(o.Color), tags.orientation.righting(frame)
+	d.png.Narrow = nil
+	if converter != nil && tags.isDeep { // Then the decoder converts, while it has all the bits.
+		d.png.Narrow, converter = converter.Deep, nil
+	}
+	if play != nil {
+		info, err = play(d, data, converting(converter, frame))
+	} else if err = d.readStill(format, data); err == nil {
+		if converter != nil {
+			convertInPlace(&d.still, converter)
+		}
+		err = frame(&d.still)
+	}
+	if err != nil {
+		return Info{}, err
+	}
+	return verdict.tell(info, o.Color), nil
+}
+
+// readStill sets d.still.
+func (d *Decoder) readStill(format fault.Format, data []byte) (err error) {
 	var m *raster.Image // for a format that gives every pixel
-	var err error
 	switch format {
 	case formatPNG:
-		if isAnimatedPNG(data) {
-			return d.readAPNG(data, frame)
-		}
 		d.still, err = d.png.DecodeCanvas(data)
-	case formatGIF:
-		return d.readGIF(data, frame)
 	case formatWebP:
-		if isAnimatedWebP(data) {
-			return d.readAnimatedWebP(data, frame)
-		}
 		m, err = d.readWebP(data)
 	case formatBMP:
 		d.still, err = d.readBMP(data)
@@ -120,17 +154,14 @@ func (d *Decoder) readPictures(format fault.Format, data []byte, frame func(*ras
 	case formatTGA:
 		m, err = d.readTGA(data)
 	case formatPSD:
-		m, err = d.readPSD(data)
+		m, err = d.readPSD(data, d.png.Narrow)
 	default:
 		err = unknown(data)
-	}
-	if err != nil {
-		return Info{}, err
 	}
 	if m != nil {
 		d.still = raster.CanvasOf(m)
 	}
-	return Info{}, frame(&d.still)
+	return err
 }
 
 // picture returns the decoder's four-byte picture at a new size, holding arbitrary pixels.

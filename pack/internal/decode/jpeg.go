@@ -2,7 +2,6 @@ package decode
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"image"
 	"image/color"
@@ -52,17 +51,13 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 		return nil, err
 	}
 
-	first, across, down, turned := orient(outline.orientation, w, h)
 	m, err := d.picture(w, h)
 	if err != nil {
 		return nil, err
 	}
-	if turned {
-		m.W, m.H = h, w
-	}
 	for y := range h {
 		for x := range w {
-			p := m.Pix[4*(first+x*across+y*down):][:4]
+			p := m.Pix[4*(y*w+x):][:4]
 			p[0], p[1], p[2] = rgb(x, y)
 			p[3] = 255
 		}
@@ -97,28 +92,6 @@ func jpegColours(src image.Image) (func(x, y int) (r, g, b uint8), error) {
 	return nil, formatJPEG.Unsupported("an unusual colour model")
 }
 
-// orient says where the stored pixel (x, y) of a w by h picture belongs under an EXIF
-// orientation: at index first + x*across + y*down of the upright one.
-func orient(orientation, w, h int) (first, across, down int, turned bool) {
-	switch orientation {
-	case 2:
-		return w - 1, -1, w, false
-	case 3:
-		return w*h - 1, -1, -w, false
-	case 4:
-		return w * (h - 1), 1, -w, false
-	case 5:
-		return 0, h, 1, true
-	case 6:
-		return h - 1, h, -1, true
-	case 7:
-		return w*h - 1, -h, -1, true
-	case 8:
-		return h * (w - 1), -h, 1, true
-	}
-	return 0, 1, w, false
-}
-
 func jpegError(err error) error {
 	var unsupported jpeg.UnsupportedError
 	var damaged jpeg.FormatError
@@ -135,10 +108,11 @@ func jpegError(err error) error {
 
 // jpegOutline is what the markers of a JPEG file tell without decoding it.
 type jpegOutline struct {
-	orientation         int
+	exif                exif
+	components          int
 	scans               int
-	profile             []byte
-	huffman, arithmetic bool // it has tables for that way of coding
+	profileParts        [][]byte // each of more than two bytes
+	huffman, arithmetic bool     // it has tables for that way of coding
 	progressive         bool
 	complete            bool // the end marker is there
 }
@@ -186,47 +160,23 @@ func outlineJPEG(data []byte) jpegOutline {
 		switch marker {
 		case 0xda:
 			o.scans++
-		case 0xc2:
-			o.progressive = true
+		case 0xc0, 0xc1, 0xc2:
+			const componentsAt = 7
+			o.progressive = o.progressive || marker == 0xc2
+			if n > componentsAt {
+				o.components = int(data[componentsAt])
+			}
 		case 0xc4:
 			o.huffman = true
 		case 0xcc:
 			o.arithmetic = true
 		}
-		if tiff, ok := bytes.CutPrefix(data[2:n], []byte("Exif\x00\x00")); ok && marker == 0xe1 && o.orientation == 0 {
-			o.orientation = exifOrientation(tiff)
+		if tiff, ok := bytes.CutPrefix(data[2:n], []byte(exifPrefix)); ok && marker == 0xe1 && o.exif == nil {
+			o.exif = tiff
 		}
-		// A long profile comes in parts, each after its number and their count.
 		if part, ok := bytes.CutPrefix(data[2:n], []byte("ICC_PROFILE\x00")); ok && marker == 0xe2 && len(part) > 2 {
-			o.profile = append(o.profile, part[2:]...)
+			o.profileParts = append(o.profileParts, part)
 		}
 		data = data[n:]
 	}
-}
-
-// exifOrientation returns 0 for metadata that is damaged, which viewers also ignore.
-func exifOrientation(tiff []byte) int {
-	if len(tiff) < 8 {
-		return 0
-	}
-	var order binary.ByteOrder = be
-	if tiff[0] == 'I' {
-		order = le
-	}
-	start := int64(order.Uint32(tiff[4:]))
-	if start+2 > int64(len(tiff)) {
-		return 0
-	}
-	const orientationTag, entrySize, typeLong = 0x0112, 12, 4
-	entries := tiff[start+2:]
-	for n := order.Uint16(tiff[start:]); n > 0 && len(entries) >= entrySize; n, entries = n-1, entries[entrySize:] {
-		switch {
-		case order.Uint16(entries) != orientationTag:
-		case order.Uint16(entries[2:]) == typeLong:
-			return int(order.Uint32(entries[8:]))
-		default:
-			return int(order.Uint16(entries[8:]))
-		}
-	}
-	return 0
 }

@@ -3,7 +3,6 @@ package decode
 import (
 	"archive/zip"
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -104,75 +103,6 @@ func TestPNGRewrittenByXcode(t *testing.T) {
 	withoutWrapper := stream[2 : len(stream)-4]
 	data := pngFile(appendChunk(nil, "CgBI", []byte("\x50\x00\x20\x06")), ihdr(3, 1), idat(withoutWrapper))
 	mustRead(t, "a.png", data).want(t, []uint32{red, 0x3300ff55, none})
-}
-
-// profile returns an ICC profile with sRGB's green and blue.
-func profile(name string, redX, gamma float64) []byte {
-	xyz := func(values ...float64) []byte {
-		b := []byte("XYZ \x00\x00\x00\x00")
-		for _, v := range values {
-			b = be.AppendUint32(b, uint32(math.Round(v*65536)))
-		}
-		return b
-	}
-	tags := [][]byte{
-		pack(be, "desc", "desc", uint32(0), uint32(len(name)+1), name, "\x00"),
-		pack(be, "rXYZ", xyz(redX, 0.222, 0.014)), pack(be, "gXYZ", xyz(0.385, 0.717, 0.097)), pack(be, "bXYZ", xyz(0.143, 0.061, 0.714)),
-		pack(be, "rTRC", "curv", uint32(0), uint32(1), int(gamma*256)),
-	}
-	table := pack(be, make([]byte, 16), "RGB ", make([]byte, 16), "acsp", make([]byte, 88), uint32(len(tags)))
-	var data []byte
-	for _, tag := range tags {
-		table = pack(be, table, tag[:4], uint32(132+12*len(tags)+len(data)), uint32(len(tag)-4))
-		data = append(data, tag[4:]...)
-	}
-	return append(table, data...)
-}
-
-func withProfile(t testing.TB, icc []byte) map[string][]byte {
-	png := pngFile(ihdr(1, 1), appendChunk(nil, "iCCP", pack(be, "name\x00\x00", deflated(icc))), idat(pngRow(red)))
-	part := func(n uint8, data []byte) []byte {
-		return pack(be, "\xff\xe2", 16+len(data), "ICC_PROFILE\x00", n, "\x02", data)
-	}
-	return map[string][]byte{
-		"a.png":  png,
-		"a.kra":  archive(t, kritaType, mergedImage, png),
-		"a.jpg":  slices.Insert(jpegBlocks(t), 2, pack(be, part(1, icc[:len(icc)/2]), part(2, icc[len(icc)/2:]))...),
-		"a.webp": webpFile(2, 2, 0, riffChunk("ICCP", icc), webpDot(0, 0, 0)),
-		"a.psd":  psd{mode: psdGrey, w: 1, channels: [][]byte{{0}}, resources: resource(psdProfile, icc)}.bytes(),
-	}
-}
-
-func TestOnlyProfilesUnlikeSRGBGetANote(t *testing.T) {
-	for _, c := range []struct {
-		profile []byte
-		want    string
-	}{
-		{profile("Display", 0.436, 2.2), ""},
-		{profile("Display P3", 0.515, 2.2), `its colour profile, "Display P3", is not sRGB`},
-		{profile("sRGB, linear", 0.436, 1), `its colour profile, "sRGB, linear", is not sRGB`},
-		{[]byte("not a profile"), ""},
-	} {
-		for name, data := range withProfile(t, c.profile) {
-			info := mustRead(t, name, data).Info
-			if got := strings.Join(info.Notes, ""); (got == "") != (c.want == "") || !strings.HasPrefix(got, c.want) || info.Warnings != nil {
-				t.Errorf("%s: got %+v, want the note %q", name, info, c.want)
-			}
-		}
-	}
-}
-
-func FuzzProfile(f *testing.F) {
-	f.Add(profile("Display P3", 0.515, 2.2))
-	f.Add(bytes.Replace(profile("a name long enough to pass for a list of languages", 0.436, 2.2), []byte("desc\x00\x00\x00\x00"), []byte("mluc\x00\x00\x00\x00"), 1))
-	f.Add(bytes.Replace(profile("", 0.436, 2.2), []byte("curv"), []byte("para"), 1))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, note := range notesOn(data) {
-			if len(note) > 600 || strings.ContainsAny(note, "\n\x1b") {
-				t.Errorf("the note is %q", note)
-			}
-		}
-	})
 }
 
 func TestAnIconIsNamed(t *testing.T) {

@@ -128,6 +128,9 @@ func (f *psdFile) checkHeader() error {
 	return formatPSD.CheckSize(f.w, f.h, 1)
 }
 
+// isDeep reports whether the file has light in samples of sixteen bits.
+func (f *psdFile) isDeep() bool { return f.depth == 16 && (f.mode == psdRGB || f.mode == psdGrey) }
+
 // lengthBytes is the size of the lengths that a large document widens.
 func (f *psdFile) lengthBytes() uint64 {
 	if f.large {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/pack/internal/inflate"
+	"github.com/packrat-build/packrat/pack/internal/pngread"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -20,7 +21,8 @@ const (
 	psdZipPredicted
 )
 
-func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
+// readPSD takes the high byte of each sample, unless it is given narrow for a file that isDeep.
+func (d *Decoder) readPSD(data []byte, narrow pngread.Narrow) (*raster.Image, error) {
 	f, err := parsePSD(data)
 	if err != nil {
 		return nil, err
@@ -41,6 +43,12 @@ func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
 		return nil, err
 	}
 	makeOpaque(m)
+	var low []byte // the low byte of each sample, laid out like m
+	if narrow != nil {
+		if low, err = alloc.Bytes(len(m.Pix)); err != nil {
+			return nil, err
+		}
+	}
 	row := make([]byte, f.rowBytes())
 	for channel := range channels {
 		// Black ink waits in the place of alpha, and is mixed in before that is read.
@@ -54,16 +62,40 @@ func (d *Decoder) readPSD(data []byte) (*raster.Image, error) {
 			}
 			if channel < colours || channel == alpha {
 				f.spread(m.Pix[4*y*f.w+place:], row)
+				if low != nil {
+					f.spread(low[4*y*f.w+place:], row[1:])
+				}
 			}
 		}
 		if channel == colours-1 {
 			f.toRGB(m)
 		}
 	}
-	if alpha >= 0 {
+	switch matted := alpha >= 0 && hasWhiteMatte(m); {
+	case narrow != nil:
+		f.narrowColours(m, low, matted, narrow)
+	case matted:
 		removeWhiteMatte(m)
 	}
 	return m, nil
+}
+
+// narrowColours joins the bytes of each sample, takes any white matte off, and leaves in m what narrow makes of them.
+func (f *psdFile) narrowColours(m *raster.Image, low []byte, matted bool, narrow pngread.Narrow) {
+	const full = 1<<16 - 1
+	last := psdColourChannels[f.mode] - 1
+	for at := 0; at < len(m.Pix); at += 4 {
+		sample := func(i int) int64 { return int64(m.Pix[at+i])<<8 | int64(low[at+i]) }
+		var rgb [3]uint16
+		for i := range rgb {
+			v := sample(min(i, last))
+			if alpha := sample(3); matted && alpha > 0 {
+				v = (max(v+alpha-full, 0)*full + alpha/2) / alpha
+			}
+			rgb[i] = uint16(v)
+		}
+		le.PutUint32(m.Pix[at:], narrow(rgb[0], rgb[1], rgb[2])|uint32(m.Pix[at+3])<<24)
+	}
 }
 
 // checkRows reads so many rows, and keeps none.
@@ -112,15 +144,19 @@ func (f *psdFile) toRGB(m *raster.Image) {
 	}
 }
 
-// removeWhiteMatte undoes Photoshop's blending of the flattened picture with white. Some other
+// hasWhiteMatte reports whether the flattened picture is blended with white, as Photoshop's is. Some other
 // programs store straight colours, which shows in a pixel too dark to be such a blend.
-func removeWhiteMatte(m *raster.Image) {
+func hasWhiteMatte(m *raster.Image) bool {
 	const rounding = 8
 	for p := m.Pix; len(p) > 0; p = p[4:] {
 		if alpha := int(p[3]); alpha > 0 && int(min(p[0], p[1], p[2]))+rounding < 255-alpha {
-			return
+			return false
 		}
 	}
+	return true
+}
+
+func removeWhiteMatte(m *raster.Image) {
 	for p := m.Pix; len(p) > 0; p = p[4:] {
 		if alpha := int(p[3]); alpha > 0 && alpha < 255 {
 			for i := range 3 {

@@ -16,7 +16,8 @@ type Outline struct {
 // before it is done. A file that it cannot make out passes for a still, and Read says what is wrong.
 func Survey(name string, data []byte) Outline {
 	var o Outline
-	switch recognise(name, data) {
+	format := recognise(name, data)
+	switch format {
 	case formatPNG:
 		o = surveyPNG(data)
 	case formatGIF:
@@ -32,7 +33,14 @@ func Survey(name string, data []byte) Outline {
 	if o.Frames < 1 || o.Frames > spec.MaxFileFrames || max(o.Width, o.Height) > spec.MaxSide {
 		return Outline{Frames: 1}
 	}
+	o.Width, o.Height = tagsOf(format, data).orientation.size(o.Width, o.Height)
 	return o
+}
+
+// UprightSize returns what becomes of the size in a file's header. The start of the file will do, as
+// far as it holds the orientation.
+func UprightSize(name string, data []byte, w, h int) (int, int) {
+	return tagsOf(recognise(name, data), data).orientation.size(w, h)
 }
 
 func surveyPNG(data []byte) Outline {

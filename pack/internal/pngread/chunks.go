@@ -26,6 +26,7 @@ type file struct {
 	transparency []byte
 	compressed   []byte
 	apple        bool // see appleChunk
+	narrow       Narrow
 }
 
 // parse walks the chunks up to IEND. It checks those that decide the pixels and skips the others
@@ -34,6 +35,7 @@ func (d *Decoder) parse(data []byte) (f file, err error) {
 	if n := min(len(data), len(signature)); string(data[:n]) != signature[:n] {
 		return f, errors.New("the file is not a PNG; save or export it again")
 	}
+	f.narrow = d.Narrow
 	var firstData, dataSize int
 	for at := len(signature); ; {
 		if len(data)-at < chunkOverhead || int64(be.Uint32(data[at:])) > int64(len(data)-at-chunkOverhead) {

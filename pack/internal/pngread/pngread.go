@@ -1,6 +1,6 @@
 // Package pngread decodes PNG files of every colour type, depth and interlace to eight bits a
 // channel. Samples are taken as they are stored: gamma and colour profiles are ignored, 16-bit
-// samples give their high byte, and colour under alpha 0 is kept.
+// samples give their high byte unless the caller has a use for both, and colour under alpha 0 is kept.
 package pngread
 
 import (
@@ -19,11 +19,17 @@ import (
 // Decoder keeps its working memory from one file to the next. The zero value is ready; it serves
 // one goroutine at a time.
 type Decoder struct {
+	// Narrow, if set, gives the colours of 16-bit files.
+	Narrow Narrow
+
 	inflater inflate.Decoder
 	palette  raster.Palette
 
 	compressed, rows, pixels, passRow scratch
 }
+
+// Narrow makes R | G<<8 | B<<16 of three samples.
+type Narrow func(r, g, b uint16) uint32
 
 // Decode returns the picture in data, or the default picture of an animated PNG. Palette files and
 // grey of up to eight bits come back indexed, and everything else four-byte. The caller may modify

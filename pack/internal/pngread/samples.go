@@ -94,11 +94,14 @@ func convertRGB(dst, src, transparency []byte) {
 }
 
 func (f *file) convert16(dst, src []byte) {
-	size := 2 * f.channels
+	size, green, blue := 2*f.channels, 0, 0
+	if f.channels >= 3 {
+		green, blue = 2, 4
+	}
 	for ; len(dst) >= 4; src, dst = src[size:], dst[4:] {
-		c := uint32(src[0]) * greyToRGB
-		if f.channels >= 3 {
-			c = uint32(src[0]) | uint32(src[2])<<8 | uint32(src[4])<<16
+		c := uint32(src[0]) | uint32(src[green])<<8 | uint32(src[blue])<<16
+		if f.narrow != nil {
+			c = f.narrow(be.Uint16(src), be.Uint16(src[green:]), be.Uint16(src[blue:]))
 		}
 		if f.colourType == greyAlpha || f.colourType == rgba {
 			c |= uint32(src[size-2]) << 24

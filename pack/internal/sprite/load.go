@@ -100,7 +100,8 @@ func Load(in Input, keep Keep) (*Source, error) {
 func (l *loader) read(from Image, layers int, divide divider) (decode.Info, []picture, error) {
 	var pictures []picture
 	count := 0
-	info, err := Decode(from.File, decode.Options{Layers: l.Sprite.Layers, SplitLayers: layers > 0}, func(m *raster.Canvas) error {
+	o := decode.Options{Layers: l.Sprite.Layers, SplitLayers: layers > 0, Color: cmp.Or(l.Options.Color, spec.ColorAuto)}
+	info, err := Decode(from.File, o, func(m *raster.Canvas) error {
 		frame, layer := count/max(1, layers), count%max(1, layers)
 		count++
 		pieces, err := divide(m, frame, layer)

@@ -19,6 +19,8 @@ type Project struct {
 	Files []string
 	// Skipped lists those folders, but for the hidden ones.
 	Skipped []string
+	// InBrowser says that the game runs in one, which heeds a picture's colour space. Other engines draw its numbers.
+	InBrowser bool
 }
 
 // Read returns the bytes of a file, unless there are more than limit.

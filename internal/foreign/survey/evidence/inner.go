@@ -10,6 +10,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
@@ -208,7 +209,7 @@ func (m *Match) tryExportedLayers() {
 	redrawn, gain := map[*source]*source{}, 0.0
 	for _, p := range m.matched() {
 		if redrawn[p.source] == nil {
-			redrawn[p.source] = m.library.newSource(p.source.path, layers)
+			redrawn[p.source] = m.library.newSource(p.source.path, layers, spec.ColorStored)
 		}
 		frames := redrawn[p.source].look().frames
 		if p.at >= len(frames) {

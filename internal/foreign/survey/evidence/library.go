@@ -42,13 +42,15 @@ type look struct {
 	tags   []pixels.Tag
 	// guided is a nine-patch with its guides, which its frame lacks.
 	guided *likeness.Print
+	// convertedBy is the narrowest value of the key `color` that changes it, or "".
+	convertedBy string
 }
 
 // NewLibrary takes the size of each picture by its path. That is zero where it is not known.
 func NewLibrary(p *draft.Project, paths []string, sizes map[string]image.Point) *Library {
 	l := &Library{Project: p, byName: map[string]*shelf{}, bySize: map[image.Point]*shelf{}, byFolder: map[string][]*source{}}
 	for _, file := range paths {
-		s := l.newSource(file, nil)
+		s := l.newSource(file, nil, spec.ColorStored)
 		size, name := sizes[file], looseName(s.stem)
 		if spritename.HasGuides(file) {
 			size = size.Sub(image.Pt(2, 2))
@@ -62,18 +64,18 @@ func NewLibrary(p *draft.Project, paths []string, sizes map[string]image.Point) 
 	return l
 }
 
-func (l *Library) newSource(file string, layers []string) *source {
+func (l *Library) newSource(file string, layers []string, color string) *source {
 	stem := spritename.Stem(file)
-	return &source{path: file, stem: stem, backwards: backwards(stem), look: sync.OnceValue(func() *look { return l.lookAt(file, layers) })}
+	return &source{path: file, stem: stem, backwards: backwards(stem), look: sync.OnceValue(func() *look { return l.lookAt(file, layers, color) })}
 }
 
-func (l *Library) lookAt(file string, layers []string) *look {
+func (l *Library) lookAt(file string, layers []string, color string) *look {
 	seen := &look{}
 	data, err := l.Read(file, spec.MaxFileBytes)
 	if err != nil {
 		return seen
 	}
-	seen.tags, err = pixels.Each(file, data, layers, func(m *image.NRGBA) {
+	info, err := pixels.Each(file, data, layers, color, func(m *image.NRGBA) {
 		if inner := m.Rect.Inset(1); spritename.HasGuides(file) && !inner.Empty() {
 			seen.guided, m = likeness.Of(m), m.SubImage(inner).(*image.NRGBA)
 		}
@@ -82,6 +84,7 @@ func (l *Library) lookAt(file string, layers []string) *look {
 	if err != nil {
 		return &look{}
 	}
+	seen.tags, seen.convertedBy = info.Tags, info.ConvertedBy
 	return seen
 }
 

@@ -23,6 +23,7 @@ type Match struct {
 
 	frameNames string   // the template of the keys inside a file, if a file has several frames
 	layers     []string // that were exported, if not the visible ones
+	color      string   // the value of that key that the sheet shows; empty if the default will do
 
 	isLossy, isIndexed bool
 	extrude            int
@@ -83,6 +84,7 @@ func (l *Library) Match(sheet *shipped.Sheet, isFavoured func(file string) bool)
 		m.matchInnerFrames()
 	}
 	m.matchRenamed()
+	m.matchColours()
 	return m, nil
 }
 

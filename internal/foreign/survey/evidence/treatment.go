@@ -22,6 +22,7 @@ func (m *Match) treat(a, settings *draft.Atlas) {
 		m.trim(a)
 	}
 	m.colour(a)
+	m.KeepColours(a)
 	if m.layers != nil {
 		a.Sprite([]string{"**/*.{ase,aseprite}"}, "layers", m.layers)
 	}

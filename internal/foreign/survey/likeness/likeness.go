@@ -90,8 +90,8 @@ func hashOf(m *image.NRGBA, visible image.Rectangle) uint64 {
 	return hash
 }
 
-// distance is 0 for pictures that look alike at a glance, whatever their sizes, and about 1 for unrelated ones.
-func (g *Glance) distance(q *Glance) float64 {
+// Distance is 0 for pictures that look alike at a glance, whatever their sizes, and about 1 for unrelated ones.
+func (g *Glance) Distance(q *Glance) float64 {
 	// Cells of a few pixels fall too differently on two sizes, so those are merged.
 	const fewestPixels = 12
 	step := 1
@@ -115,7 +115,7 @@ func (g *Glance) distance(q *Glance) float64 {
 }
 
 // Alike reports whether scaling or a lossy encoding could have made one picture of the other.
-func (g *Glance) Alike(q *Glance) bool { return g.distance(q) < 0.12 }
+func (g *Glance) Alike(q *Glance) bool { return g.Distance(q) < 0.12 }
 
 // Same reports whether two pictures show the same, but for what premultiplying rounds away.
 func Same(a, b *image.NRGBA) bool {

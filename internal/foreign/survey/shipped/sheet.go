@@ -152,14 +152,18 @@ type Pictures struct {
 	Indexed bool
 }
 
-// Decode reads the sheet's pages.
+// Decode reads the sheet's pages, in the colours that the game shows.
 func (s *Sheet) Decode(p *draft.Project) (*Pictures, error) {
+	color := spec.ColorStored
+	if p.InBrowser {
+		color = spec.ColorSRGB
+	}
 	all := &Pictures{Pages: make([]*image.NRGBA, len(s.Images))}
 	failures, lossy, indexed := make([]error, len(s.Images)), make([]bool, len(s.Images)), make([]bool, len(s.Images))
 	parallel.For(len(s.Images), func(i int) {
 		data, err := p.Read(s.Images[i], spec.MaxFileBytes)
 		if err == nil {
-			all.Pages[i], err = pixels.First(s.Images[i], data)
+			all.Pages[i], err = pixels.Shown(s.Images[i], data, color)
 		}
 		if err == nil {
 			lossy[i], indexed[i] = isLossy(data, all.Pages[i]), isIndexed(data)
