@@ -51,9 +51,9 @@ func readTables(file table) (map[string]table, error) {
 		return nil, errors.New("WOFF2 fonts are not read; use the .ttf or .otf file, which woff2_decompress makes from this one")
 	}
 	if bytes.HasPrefix(file, []byte("version https://git-lfs")) {
-		return nil, errors.New("it is a Git LFS pointer, not a font; run git lfs pull")
+		return nil, errors.New("the file is a Git LFS pointer, not the font itself; install Git LFS and run `git lfs pull`")
 	}
-	return nil, errors.New("it is not a TrueType or OpenType font; use a .ttf, .otf, .ttc or .woff file")
+	return nil, errors.New("the file is not a TrueType or OpenType font; use a .ttf, .otf, .ttc or .woff file")
 }
 
 func readDirectory(file, directory table) (map[string]table, error) {

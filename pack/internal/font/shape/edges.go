@@ -2,41 +2,56 @@ package shape
 
 import "slices"
 
-// A colour has a bit for each channel.
-type colour uint8
-
-const (
-	yellow  colour = 0b011
-	magenta colour = 0b101
-	cyan    colour = 0b110
-	white   colour = 0b111
-)
-
-var colours = [3]colour{yellow, magenta, cyan}
-
-// An edge is a stretch of the boundary with no corner within it. It shows in the channels of its colour.
+// An edge is a stretch of the boundary with no corner within it.
 type edge struct {
-	segments             []segment
-	cornerFrom, cornerTo bool
-	colour               colour
+	next int32 // the edge beyond the corner at its end; its own index if there is no corner
 }
 
-// colouredEdges splits the boundary so that the two edges at each corner share just one channel.
-func colouredEdges(boundary []segment) []edge {
-	var all []edge
+// edgesOf splits a boundary at its corners.
+func edgesOf(boundary []segment) (strokes []stroke, edges []edge) {
+	strokes = make([]stroke, 0, len(boundary))
 	for _, loop := range loops(boundary) {
-		edges := edgesOf(loop)
-		for i := range edges {
-			if edges[i].colour == 0 {
-				edges[i].colour = colours[i%2]
+		corners := cornersOf(loop)
+		starts := corners
+		switch len(corners) {
+		case 0:
+			starts = []int{0}
+		case 1: // a teardrop, whose two ends need different colours
+			starts = []int{corners[0], corners[0] + len(loop)/3, corners[0] + 2*len(loop)/3}
+		}
+		first := len(edges)
+		for n, start := range starts {
+			end := starts[0] + len(loop)
+			if n+1 < len(starts) {
+				end = starts[n+1]
 			}
+			begun := len(strokes)
+			for i := start; i < end; i++ {
+				strokes = append(strokes, newStroke(loop[i%len(loop)], len(edges)))
+			}
+			_, strokes[begun].cornerFrom = slices.BinarySearch(corners, start)
+			_, strokes[len(strokes)-1].cornerTo = slices.BinarySearch(corners, end%len(loop))
+			e := edge{next: int32(len(edges))}
+			if strokes[len(strokes)-1].cornerTo {
+				e.next = int32(first + (n+1)%len(starts))
+			}
+			edges = append(edges, e)
 		}
-		if last := &edges[len(edges)-1]; len(edges)%2 == 1 && last.colour != white {
-			last.colour = cyan
-		}
-		all = append(all, edges...)
 	}
-	return all
+	return strokes, edges
+}
+
+// cornersOf returns the segments of a loop that start at a corner.
+func cornersOf(loop []segment) []int {
+	var corners []int
+	for i, s := range loop {
+		before := loop[(i+len(loop)-1)%len(loop)]
+		in, out := before.direction(), s.direction()
+		if smooth := before.smoothTo && s.smoothFrom && in.dot(out) > 0; !smooth && isCorner(in.vec(), out.vec()) {
+			corners = append(corners, i)
+		}
+	}
+	return corners
 }
 
 // loops puts the segments of a boundary in order. Where areas touch at a point, each gets its own loop.
@@ -76,35 +91,4 @@ func turnsFurtherRight(in, a, b point) bool {
 		return aRight
 	}
 	return b.cross(a) > 0
-}
-
-// edgesOf splits a loop at its corners. Only an edge that must be white has a colour yet.
-func edgesOf(loop []segment) []edge {
-	var corners []int
-	for i, s := range loop {
-		before := loop[(i+len(loop)-1)%len(loop)]
-		in, out := before.direction(), s.direction()
-		if smooth := before.smoothTo && s.smoothFrom && in.dot(out) > 0; !smooth && isCorner(in.vec(), out.vec()) {
-			corners = append(corners, i)
-		}
-	}
-	if len(corners) == 0 {
-		return []edge{{segments: loop, colour: white}}
-	}
-	first := corners[0]
-	loop = slices.Concat(loop[first:], loop[:first])
-	if len(corners) == 1 { // a teardrop, whose two ends need different colours
-		third := len(loop) / 3
-		return []edge{
-			{segments: loop[:third], cornerFrom: true},
-			{segments: loop[third : len(loop)-third], colour: white},
-			{segments: loop[len(loop)-third:], cornerTo: true},
-		}
-	}
-	corners = append(corners, first+len(loop))
-	edges := make([]edge, len(corners)-1)
-	for i := range edges {
-		edges[i] = edge{segments: loop[corners[i]-first : corners[i+1]-first], cornerFrom: true, cornerTo: true}
-	}
-	return edges
 }

@@ -81,3 +81,7 @@ func (b box) centres() image.Rectangle {
 }
 
 func (b box) grown(by int64) box { return box{b.low.minus(point{by, by}), b.high.plus(point{by, by})} }
+
+func (b box) times(k int64) box {
+	return box{point{k * b.low.x, k * b.low.y}, point{k * b.high.x, k * b.high.y}}
+}
