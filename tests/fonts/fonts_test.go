@@ -224,6 +224,14 @@ func TestEscapesGoByTheKindOfFile(t *testing.T) {
 	}
 }
 
+func TestADecomposedLetterIsDrawnWholeToo(t *testing.T) {
+	p := project(t, atlas+body+texts, tree{"text/a.txt": []byte("e\u0301")})
+	p.Build()
+	if got := beyondASCII(p); !strings.HasPrefix(got, "é") {
+		t.Errorf("the font has %q", got)
+	}
+}
+
 func TestALackingCharacterIsNamedWithItsFile(t *testing.T) {
 	p := project(t, atlas+body+"chars = '☃'\nchars_from = ['text/*', 'txet/*']", tree{"text/ja.json": []byte(`["日é\ud83d\ude00\ufe0f\u200d"]`)})
 	for range 2 { // the second build does nothing, and says as much

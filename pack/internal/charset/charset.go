@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/base/textfile"
 )
@@ -44,7 +46,11 @@ func OfFile(name string, data []byte) ([]rune, error) {
 }
 
 // Of returns the characters of a text, sorted and each once. It leaves out line breaks and other controls.
+// An accent that follows its letter counts both alone and joined with it, since a game may draw either.
 func Of(text string) []rune {
+	if !norm.NFC.IsNormalString(text) {
+		text += "\n" + norm.NFC.String(text)
+	}
 	var ascii [unicode.MaxASCII + 1]bool
 	found := map[rune]bool{}
 	for _, char := range text {
