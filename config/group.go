@@ -70,9 +70,15 @@ func (g *Group) Explain(rel string) []string {
 	return []string{"included: it is a file inside the group's root folder" + g.atlas.where(g.atlas.block.lineOf("root", "each"))}
 }
 
-// Stem returns the path of the outputs of the file at rel, without an extension.
+// Stem returns the path of the outputs of the file at rel, without an extension. Unless a rule renames it,
+// it keeps its Unicode form, in which other files may name it.
 func (g *Group) Stem(rel string) string {
-	return g.atlas.Renames.Apply(norm.NFC.String(strings.TrimSuffix(rel, path.Ext(rel))))
+	stem := strings.TrimSuffix(rel, path.Ext(rel))
+	composed := norm.NFC.String(stem)
+	if renamed := g.atlas.Renames.Apply(composed); renamed != composed {
+		return renamed
+	}
+	return stem
 }
 
 // HashedNames reports whether each output has a hash of its content in its name.

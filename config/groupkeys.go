@@ -74,12 +74,9 @@ func (d *decoder) settleGroup(b *block) {
 			d.failAt(b.lineOf(key, other), "%s and %s cannot both be set: %s", key, other, reason)
 		}
 	}
-	const oneTreatment = "a group does one thing to its files; make two groups, the second with the first's out as its root"
+	const oneTreatment = "a group that runs a program does nothing else to its files; make two groups, the second with the first's out as its root"
 	conflict("root", "each", "root makes one group, each makes one for every folder it matches")
 	conflict("run", "extrude", oneTreatment)
-	for _, key := range []string{"rename", "hashed_names"} {
-		conflict("extrude", key, "maps name their tilesets and images, so those must keep their names")
-	}
 	for _, key := range []string{"extension", "depends", "timeout"} {
 		if b.has(key) && !b.has("run") {
 			d.failAt(b.lineOf(key), "%s is for a group with run; add that, or drop %s", key, key)
@@ -87,7 +84,6 @@ func (d *decoder) settleGroup(b *block) {
 	}
 	for _, key := range pictureKeys {
 		conflict(key, "run", oneTreatment)
-		conflict(key, "extrude", oneTreatment)
 	}
 	if !slices.ContainsFunc(pictureKeys, b.has) {
 		return

@@ -43,6 +43,7 @@ func (f *Files) code(c *wire.Codec) {
 		c.Fixed(f.Hash[:])
 		c.Strings(&f.Needs)
 		c.Bool(&f.Foreign)
+		wire.Optional(c, &f.Gist, codeGist)
 	})
 	if len(files) != f.Len() { // they were read
 		*f = NewFiles(files)
@@ -82,6 +83,8 @@ func codeOutput(o *spec.Output, c *wire.Codec) {
 	c.Float(&o.Scale)
 	c.Fixed(o.Step[:])
 	wire.Loss(&o.Loss, c)
+	wire.Optional(c, &o.Gist, codeGist)
+	wire.Optional(c, &o.Links, codeLinks)
 	wire.Optional(c, &o.Advice, func(a *spec.Advice, c *wire.Codec) {
 		wire.List(c, (*[]spec.Problem)(&a.Warnings), wire.Problem)
 		wire.List(c, (*[]spec.Problem)(&a.Notes), wire.Problem)

@@ -17,8 +17,9 @@ type File struct {
 	Path    string // relative to the root
 	Stamp   spec.Stamp
 	Hash    spec.Hash
-	Needs   []string // the paths of the other files that it is made from, such as the pages of a sheet
-	Foreign bool     // it is another tool's file, and is skipped
+	Needs   []string   // the paths of the other files that it is made from, such as the pages of a sheet
+	Foreign bool       // it is another tool's file, and is skipped
+	Gist    *spec.Gist // of a group's file, if it has one
 }
 
 // Files is a list of files that is sorted by path, and never changes. An edited copy shares nearly all

@@ -88,7 +88,11 @@ type groupJob struct {
 func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	g := &groupJob{Job: j, group: m.Group, programs: j.session.Builder.programs.Batch(j.session.IsSave)}
 	defer g.programs.Close()
-	treatments, warnings, err := g.treatments()
+	treatments, err := g.treatments()
+	if err != nil {
+		return nil, err
+	}
+	w, err := g.planReferences(treatments)
 	if err != nil {
 		return nil, err
 	}
@@ -97,22 +101,34 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &graph.Result{Key: g.key, Warnings: warnings, Outputs: make([]spec.Output, 0, len(treatments))}
+	result := &graph.Result{Key: g.key}
+	if result.Outputs, err = g.outputsOf(r); err != nil {
+		return nil, err
+	}
+	if err := g.followReferences(ctx, w, r.treatments, result); err != nil {
+		return nil, err
+	}
+	g.gatherAdvice(result)
+	return result, g.checkNames(result).Err()
+}
+
+// outputsOf names what a round has made, and the copies.
+func (g *groupJob) outputsOf(r *round) ([]spec.Output, error) {
+	outputs := make([]spec.Output, 0, len(r.treatments))
 	var errs spec.Problems
-	for i, t := range r.treatments {
+	for i := range r.treatments {
+		t := &r.treatments[i]
 		if r.failures[i] != nil {
 			errs = append(errs, spec.ProblemsOf(g.shown(t.file), r.failures[i])...)
 		}
 		if t.do == nil {
-			copied := spec.Output{Name: t.extension, Hash: t.file.Hash, Size: g.sizeOf(t.file)}
-			result.Outputs = append(result.Outputs, g.name(&r.treatments[i], copied))
+			outputs = append(outputs, g.name(t, spec.Output{Name: t.extension, Hash: t.file.Hash, Size: g.sizeOf(t.file)}))
 		}
 		for _, o := range r.outputs[i] {
-			result.Outputs = append(result.Outputs, g.name(&r.treatments[i], o))
+			outputs = append(outputs, g.name(t, o))
 		}
 	}
-	g.gatherAdvice(result)
-	return result, append(errs, g.checkNames(result)...).Err()
+	return outputs, errs.Err()
 }
 
 func (g *groupJob) shown(f *graph.File) string { return path.Join(g.Target.ShownRoot, f.Path) }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -59,7 +61,7 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 	taken := make(map[string]*spec.Output, len(r.Outputs))
 	for i := range r.Outputs {
 		o := &r.Outputs[i]
-		folded := strings.ToLower(plain(o))
+		folded := strings.ToLower(norm.NFC.String(plain(o)))
 		if first := taken[folded]; first != nil {
 			errs = append(errs, spec.Problemf(source(o), "it would be written as %s, and so would %s; %s", plain(o), source(first), wayOutOfClash(o, first)))
 		} else if !publish.PlainName(o.Name) {
@@ -71,7 +73,7 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 		o := &r.Outputs[i]
 		for dir, _ := path.Split(o.Name); dir != ""; dir, _ = path.Split(dir) {
 			dir = dir[:len(dir)-1]
-			if file := taken[strings.ToLower(dir)]; file != nil && strings.EqualFold(file.Name, dir) {
+			if file := taken[strings.ToLower(norm.NFC.String(dir))]; file != nil && strings.EqualFold(file.Name, dir) {
 				errs = append(errs, spec.Problemf(source(o), "it would be written in the folder %s, where %s is written as a file; %s", dir, source(file), wayOutOfClash(o, file)))
 			}
 		}

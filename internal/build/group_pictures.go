@@ -69,7 +69,7 @@ func (g *groupJob) planPictures(all []treatment) {
 			}
 			t.key = stepKey(t.file.Hash.String(), "picture", p.Options, strings.ToLower(t.extension))
 			t.extension = p.tail + assetExtension
-			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convert(ctx, t.file, p) }
+			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convert(ctx, t.file, p, g.stash) }
 		}
 	}
 }
@@ -105,8 +105,8 @@ func shareScales(family []*treatment) {
 	}
 }
 
-func (g *groupJob) convert(ctx context.Context, f *graph.File, p *loosePicture) ([]spec.Output, error) {
-	outputs, err := pack.Loose(ctx, &p.Options, pack.File{Path: f.Path, Hash: f.Hash}, g.stash)
+func (g *groupJob) convert(ctx context.Context, f *graph.File, p *loosePicture, from pack.Store) ([]spec.Output, error) {
+	outputs, err := pack.Loose(ctx, &p.Options, pack.File{Path: f.Path, Hash: f.Hash}, from)
 	problems := spec.ProblemsOf("", err)
 	for i := range problems {
 		problems[i].File = g.shown(f)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/publish"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -46,7 +47,9 @@ func (g *groupJob) collect(out, extension string, files []string) ([]spec.Output
 func (g *groupJob) takeIn(file string) (spec.Output, error) {
 	data, _, err := disk.Read(file, maxCached)
 	if err == nil {
-		return g.keep("", data), nil
+		o := g.keep("", data)
+		o.Gist = reference.GistOf(filepath.ToSlash(file), data)
+		return o, nil
 	}
 	if !errors.As(err, new(*disk.TooLargeError)) {
 		return spec.Output{}, err

@@ -90,14 +90,13 @@ func (g *groupJob) takeRound(ctx context.Context, treatments []treatment, isLast
 }
 
 // replan makes a listing the job's, and returns its treatments. Only its dependencies may differ.
-func (g *groupJob) replan(now *scan.Listing) (treatments []treatment, err error) {
+func (g *groupJob) replan(now *scan.Listing) ([]treatment, error) {
 	g.State.Listing, g.inputs.Extras = now, now.Extras
 	g.key = g.inputs.Sum()
 	if err := g.readErrors(); err != nil {
 		return nil, err
 	}
-	treatments, _, err = g.treatments()
-	return treatments, err
+	return g.treatments()
 }
 
 // finished is the result of a treatment, whose outputs are in the cache.

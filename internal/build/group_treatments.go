@@ -6,7 +6,6 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/build/scan"
-	"github.com/packrat-build/packrat/internal/foreign/tiled"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -20,7 +19,7 @@ type treatment struct {
 	do func(context.Context) ([]spec.Output, error)
 	// likely stands in for the outputs, if do may not be called and no cache has them.
 	likely []spec.Output
-	// picture is set if the file is converted as one.
+	// picture is set if the file is converted as one, or is a document that follows its pictures to their scales.
 	picture *loosePicture
 }
 
@@ -53,7 +52,7 @@ func (g *groupJob) keep(ending string, data []byte) spec.Output {
 }
 
 // treatments returns one for each file. Each starts as a copy, which the group's settings may replace.
-func (g *groupJob) treatments() (all []treatment, warnings spec.Problems, err error) {
+func (g *groupJob) treatments() (all []treatment, err error) {
 	all = make([]treatment, g.inputs.Files.Len())
 	for i := range all {
 		f := g.inputs.Files.At(i)
@@ -64,44 +63,10 @@ func (g *groupJob) treatments() (all []treatment, warnings spec.Problems, err er
 		err = g.planRuns(all)
 	case group.Pictures != nil:
 		g.planPictures(all)
-	case group.Extrude > 0:
-		warnings, err = g.planExtrusion(all)
 	}
-	return all, warnings, err
+	return all, err
 }
 
 func (g *groupJob) read(f *graph.File) ([]byte, error) {
 	return g.stash.Source(&pack.File{Path: f.Path, Hash: f.Hash})
-}
-
-func (g *groupJob) planExtrusion(all []treatment) (spec.Problems, error) {
-	files := g.inputs.Files
-	read := func(rel string) ([]byte, error) {
-		return g.read(files.Get(rel))
-	}
-	edits, warnings, errs := tiled.Extrude(files.Paths(), read, g.group.Extrude)
-	for _, problems := range []spec.Problems{warnings, errs} {
-		for i := range problems {
-			problems[i].File = path.Join(g.Target.ShownRoot, problems[i].File)
-		}
-	}
-	for i := range all {
-		s := &all[i]
-		edit, ok := edits[s.file.Path]
-		if !ok {
-			continue
-		}
-		s.key = stepKey(s.file.Hash.String(), "extrude", edit)
-		s.do = func(context.Context) ([]spec.Output, error) {
-			data, err := g.read(s.file)
-			if err == nil {
-				data, err = edit.Apply(data)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return []spec.Output{g.keep(s.extension, data)}, nil
-		}
-	}
-	return warnings, errs.Err()
 }

@@ -70,7 +70,11 @@ func stepsOf(r *graph.Result) (results []*graph.Result) {
 			results = append(results, &graph.Result{Key: o.Step})
 		}
 		last := results[len(results)-1]
-		last.Outputs = append(last.Outputs, spec.Output{Name: o.Ending, Hash: o.Hash, Size: o.Size, OutputRole: o.OutputRole, Origin: spec.Origin{Loss: o.Loss, Advice: o.Advice}})
+		made := spec.Output{Name: o.Ending, Hash: o.Hash, Size: o.Size, OutputRole: o.OutputRole, Origin: spec.Origin{Loss: o.Loss, Advice: o.Advice, Gist: o.Gist}}
+		if l := o.Links; l != nil && l.RawHash != (spec.Hash{}) {
+			made.Hash, made.Size = l.RawHash, l.RawSize
+		}
+		last.Outputs = append(last.Outputs, made)
 	}
 	return results
 }

@@ -71,3 +71,15 @@ const (
 	ValuesChannels // each channel is a picture of its own
 	ValuesField    // distances or normals
 )
+
+// Links is what a group knows of an output that is a document. It never changes once made.
+type Links struct {
+	Document Document
+	// Named has the Asset of each file that it draws on, or the path from `out` of one that the group lacks.
+	Named []string
+	// Mark, if set, takes the place of its hash in its name: files that name each other cannot hold each other's hashes.
+	Mark Hash
+	// RawHash and RawSize, if set, are those of the file as a program wrote it.
+	RawHash Hash
+	RawSize int64
+}

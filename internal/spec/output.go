@@ -1,6 +1,9 @@
 package spec
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Output is one file of an output folder.
 type Output struct {
@@ -18,10 +21,14 @@ func (o *Output) SameAs(other *Output) bool { return o.Name == other.Name && o.H
 
 // HashMark is what a group that hashes names puts before an output's extension.
 func (o *Output) HashMark() string {
-	if o.Hash == (Hash{}) {
-		return ".HASH" // for an output that only a program could make
+	hash := o.Hash
+	if o.Links != nil {
+		hash = cmp.Or(o.Links.Mark, hash)
 	}
-	return "." + o.Hash.String()[:12]
+	if hash == (Hash{}) {
+		return ".HASH" // for an output that has yet to be made
+	}
+	return "." + hash.String()[:12]
 }
 
 // Unhashed returns the name of a group's output without its HashMark.
@@ -59,6 +66,8 @@ type Origin struct {
 	Source string // relative to the root
 	Asset  string // what the output would be called with no scale, encoding or hash
 	Ending string // what follows the stem in its name, less any hash; or a slash and the path that a program gave it
+	Gist   *Gist  // of what a program wrote, if that has one
+	Links  *Links // set for a document
 }
 
 // Advice is messages about a file that builds. It never changes once made.

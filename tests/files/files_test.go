@@ -173,7 +173,7 @@ func TestMistakesInTheConfig(t *testing.T) {
 		"run = ['{in}', '{out}']":                     "program's own name",
 		"extension = 'ogg'":                           "for a group with run",
 		"run = ['cp', '{in}', '{out}']\nscales = [2]": "cannot both be set",
-		"extrude = 1\nhashed_names = true":            "must keep their names",
+		"extrude = 1\nrun = ['cp', '{in}', '{out}']":  "cannot both be set",
 		"out = 'data'":                                "could replace sources",
 		"padding = 2":                                 `unknown key "padding" in [[files]]`,
 		"[[index]]\nformat = 'pixi'":                  "needs file",

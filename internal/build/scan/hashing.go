@@ -1,10 +1,9 @@
 package scan
 
 import (
-	"io"
-
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -12,9 +11,10 @@ import (
 // hash returns the file at a path below the cursor's root.
 func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 	if s.Read == nil {
-		hash, size, stamp, err := cursor.Copy(io.Discard, rel)
+		skimmer := &reference.Skimmer{Name: rel}
+		hash, size, stamp, err := cursor.Copy(skimmer, rel)
 		stamp.Size = size
-		return graph.File{Path: rel, Stamp: stamp, Hash: hash}, err
+		return graph.File{Path: rel, Stamp: stamp, Hash: hash, Gist: skimmer.Gist()}, err
 	}
 	data, stamp, err := cursor.Read(rel, spec.MaxFileBytes)
 	if err != nil {

@@ -3,6 +3,7 @@ package recut
 import (
 	"cmp"
 	"image"
+	"iter"
 	"math"
 	"slices"
 
@@ -17,10 +18,14 @@ func distance(a, b image.Rectangle) image.Point {
 	return image.Pt(max(a.Min.X-b.Max.X, b.Min.X-a.Max.X), max(a.Min.Y-b.Max.Y, b.Min.Y-a.Max.Y))
 }
 
-// gap returns the distance that two pieces must keep.
+// gap returns the distance that two pieces must keep. Those that overlap, as polygons and padded glyphs
+// do, were not each other's neighbours.
 func gap(a, b *placed) int {
+	if a.From.Overlaps(b.From) {
+		return farthestGap
+	}
 	d := distance(a.From, b.From)
-	return min(max(d.X, d.Y, 0), farthestGap)
+	return min(max(d.X, d.Y), farthestGap)
 }
 
 type placed struct {
@@ -75,7 +80,10 @@ func pushRight(all []*placed) {
 	rows := make([]*placed, height+farthestGap) // the piece that reaches farthest in each
 	for _, p := range all {
 		for _, left := range rows[max(p.From.Min.Y-1, 0) : p.From.Max.Y+1] {
-			if left != nil && left.From.Max.X <= p.From.Min.X {
+			if left == nil {
+				continue
+			}
+			if d := distance(left.From, p.From); d.X >= min(d.Y, 0) {
 				p.at.X = max(p.at.X, left.area().Max.X+gap(left, p))
 			}
 		}
@@ -109,6 +117,25 @@ func pushDown(all []*placed) {
 		}
 		for x := p.at.X; x < p.area().Max.X; x++ {
 			columns[x] = append(columns[x], p)
+		}
+	}
+}
+
+// Ring yields the four sides and the four corners of the pixels just around a piece, each as a piece of
+// its own, with its place as seen from that of the piece.
+func (p Piece) Ring() iter.Seq2[Piece, image.Point] {
+	type band struct{ from, to, aroundFrom, aroundTo, size, at int }
+	bands := func(from, to, aroundFrom, aroundTo, size int) []band {
+		return []band{{from - 1, from, from - 1, from, 1, -1}, {from, to, aroundFrom, aroundTo, size, 0}, {to, to + 1, to, to + 1, 1, size}}
+	}
+	return func(yield func(Piece, image.Point) bool) {
+		for _, y := range bands(p.From.Min.Y, p.From.Max.Y, p.Around.Min.Y, p.Around.Max.Y, p.Size.Y) {
+			for _, x := range bands(p.From.Min.X, p.From.Max.X, p.Around.Min.X, p.Around.Max.X, p.Size.X) {
+				part := Piece{image.Rect(x.from, y.from, x.to, y.to), image.Rect(x.aroundFrom, y.aroundFrom, x.aroundTo, y.aroundTo), image.Pt(x.size, y.size)}
+				if part != p && !yield(part, image.Pt(x.at, y.at)) {
+					return
+				}
+			}
 		}
 	}
 }

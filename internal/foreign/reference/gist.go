@@ -3,6 +3,7 @@ package reference
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/spec"
@@ -26,6 +27,15 @@ func GistOf(name string, data []byte) *spec.Gist {
 		gist.References = append(gist.References, r.Reference)
 	}
 	return gist
+}
+
+// Reread returns the document whose gist is known.
+func Reread(name string, data []byte, gist *spec.Gist) (*Document, error) {
+	d, err := Read(name, data)
+	if err == nil && (d == nil || len(d.references) != len(gist.References)) {
+		return nil, errors.New("it is not what the cache says that it is; run `packrat build --force`")
+	}
+	return d, err
 }
 
 func sizeOfPNG(data []byte) (size spec.Size, ok bool) {

@@ -94,7 +94,7 @@ func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
 func (f *Folder) locate(document string, l *Link) {
 	rest, isGodots := strings.CutPrefix(l.file, godotRoot)
 	if !isGodots && !isAbsolute(l.file) {
-		l.Position = f.find(path.Join(path.Dir(document), l.file))
+		l.Position = f.find(l.From(document))
 	}
 	// The project's folder is not known, but a file of this one has all of its path at the end.
 	for ; isGodots && l.Position == Nowhere; _, rest, isGodots = strings.Cut(rest, "/") {
@@ -181,8 +181,11 @@ func (l Link) Moved(from, to string) string {
 	if isAbsolute(l.file) || path.Dir(from) == path.Dir(to) {
 		return l.written
 	}
-	return relative(path.Dir(to), path.Join(path.Dir(from), l.file))
+	return relative(path.Dir(to), l.From(from))
 }
+
+// From returns the path in the Folder to which the link leads, taken at its word.
+func (l Link) From(document string) string { return path.Join(path.Dir(document), l.file) }
 
 func relative(dir, file string) string {
 	rel, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(file))

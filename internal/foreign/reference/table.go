@@ -138,6 +138,9 @@ func Read(name string, data []byte) (*Document, error) {
 		if d.err == nil {
 			f.read(d, root)
 		}
+		if line := textfile.ConflictLine(data); line > 0 && (d.err != nil || d.Kind != "") {
+			d.err = spec.Problem{Line: line, Message: "it has a merge conflict"}
+		}
 		if d.err != nil {
 			p := spec.ProblemsOf("", d.err)[0]
 			p.Message = fmt.Sprintf("it is not %s that can be read (%s); save it again, or exclude it", f.what, p.Message)

@@ -1,0 +1,120 @@
+package pixels
+
+import (
+	"image"
+
+	"github.com/packrat-build/packrat/internal/base/alloc"
+	"github.com/packrat-build/packrat/internal/foreign/recut"
+	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/encode"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+// Size returns that of a picture, upright, or zero if it cannot be read.
+func Size(name string, data []byte) image.Point {
+	m, err := First(name, data)
+	if err != nil {
+		return image.Point{}
+	}
+	return m.Rect.Size()
+}
+
+// Page is a picture that other files cut by position.
+type Page struct {
+	picture *raster.Image
+	Values  spec.Values
+}
+
+// ReadPage decodes one. color is a value of the key of that name. ValuesUnstated becomes ValuesPremultiplied
+// if the pixels show that.
+func ReadPage(name string, data []byte, values spec.Values, color string) (*Page, error) {
+	m, err := Shown(name, data, color)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{&raster.Image{W: m.Rect.Dx(), H: m.Rect.Dy(), Pix: m.Pix}, values}
+	if values == spec.ValuesUnstated && p.looksPremultiplied() {
+		p.Values = spec.ValuesPremultiplied
+	}
+	return p, nil
+}
+
+// looksPremultiplied reports whether there is colour at many degrees of transparency, and none is
+// brighter than its alpha. Straight art with soft edges has such pixels at nearly every edge.
+func (p *Page) looksPremultiplied() bool {
+	const noise, manyDegrees = 16, 32 // a palette or a lossy encoding leaves some noise
+	var seen [256]bool
+	degrees := 0
+	for pix := p.picture.Pix; len(pix) > 0; pix = pix[4:] {
+		brightest, alpha := max(pix[0], pix[1], pix[2]), pix[3]
+		if int(brightest) > int(alpha)+noise {
+			return false
+		}
+		if brightest > 0 && !seen[alpha] {
+			seen[alpha] = true
+			degrees++
+		}
+	}
+	return degrees >= manyDegrees
+}
+
+// Recut returns the page in a layout, as a PNG.
+func (p *Page) Recut(l *recut.Layout, smooth bool) (file []byte, err error) {
+	err = alloc.Spend(4*int64(l.Size.X)*int64(l.Size.Y), func() {
+		out := raster.New(l.Size.X, l.Size.Y)
+		draw := func(piece recut.Piece, at image.Point, extrude int) {
+			raster.Draw(out, at.X, at.Y, p.resize(p.cut(piece), piece.Size, smooth), raster.Upright, extrude, 0)
+		}
+		switch {
+		case l.Backdrop:
+			draw(recut.Piece{From: p.picture.Bounds(), Around: p.picture.Bounds(), Size: l.Size}, image.Point{}, 0)
+		case l.Extrude == 0:
+			for piece, at := range l.Pieces() {
+				for part, shift := range piece.Ring() {
+					draw(part, at.Add(shift), 0)
+				}
+			}
+		}
+		for piece, at := range l.Pieces() {
+			draw(piece, at, l.Extrude)
+		}
+		file = encode.Patch(out)
+	})
+	return file, err
+}
+
+// cut returns the pixels of a piece with its margins. Those are empty, in the way that suits the page's values.
+func (p *Page) cut(piece recut.Piece) *raster.Image {
+	from := piece.From.Intersect(p.picture.Bounds())
+	if from == piece.Around {
+		return p.picture.Crop(from)
+	}
+	out := raster.New(piece.Around.Dx(), piece.Around.Dy())
+	if from.Empty() {
+		return out
+	}
+	repeated, hidden := 0, 0
+	switch reach := max(out.W, out.H); p.Values {
+	case spec.ValuesField:
+		repeated = reach
+	case spec.ValuesColours, spec.ValuesUnstated:
+		hidden = reach
+	}
+	at := from.Min.Sub(piece.Around.Min)
+	raster.Draw(out, at.X, at.Y, p.picture.Crop(from), raster.Upright, repeated, hidden)
+	return out
+}
+
+// resize weights colour by alpha only where that is what they are.
+func (p *Page) resize(m *raster.Image, size image.Point, smooth bool) *raster.Image {
+	switch {
+	case size == m.Bounds().Size():
+		return m
+	case !smooth || p.Values == spec.ValuesKeyed:
+		return m.Scale(size.X, size.Y, false)
+	case p.Values < spec.ValuesPremultiplied:
+		return m.Scale(size.X, size.Y, true)
+	}
+	canvas := raster.CanvasOf(m)
+	return canvas.Scale(m.Bounds(), size, true, image.Rectangle{Max: size})
+}
