@@ -41,6 +41,7 @@ var indexKeys = keyTable[Index]{
 				d.choice(item, &x.Aliases[i], index.AliasKinds...)
 			}
 		}).withDefault(func(x *Index) any { return x.Aliases }),
+	boolKey("alternatives", "list the sounds that differ only in their extension as one asset", func(x *Index) *bool { return &x.Alternatives }),
 	newKey("asset", "rules that change the assets they match; later rules win", listOf(assetKeys.shape(&index.Rule{}), 0, unbounded),
 		func(d *decoder, v *value, x *Index) {
 			for _, table := range v.list() {
@@ -77,7 +78,7 @@ func (d *decoder) assetData(v *value, r *index.Rule) {
 }
 
 func newIndex() *Index {
-	return &Index{Options: index.Options{Format: index.Formats()[0], Aliases: index.AliasKinds[:1]}}
+	return &Index{Options: index.Options{Format: index.Formats()[0], Aliases: index.AliasKinds[:1], Alternatives: true}}
 }
 
 func (d *decoder) index(table *value, p *Project) {
@@ -90,9 +91,12 @@ func (d *decoder) index(table *value, p *Project) {
 	}
 	x.File = absolute(d.dir, file)
 	x.Base = absolute(d.dir, cmp.Or(x.Base, filepath.Dir(x.File)))
-	for _, key := range []string{"aliases", "asset"} {
-		if v := table.byKey[key]; v != nil && x.Format != "pixi" {
-			d.failAt(v.line, `%s is for an index with format = "pixi"; set that, or drop %[1]s`, key)
+	if x.Format != "pixi" {
+		d.refusePixiKeys(table, "aliases")
+		if rules := table.byKey["asset"]; rules != nil {
+			for _, rule := range rules.list() {
+				d.refusePixiKeys(rule, "alias", "data")
+			}
 		}
 	}
 	line := table.byKey["file"].line
@@ -110,4 +114,12 @@ func (d *decoder) index(table *value, p *Project) {
 		}
 	}
 	p.indexes = append(p.indexes, *x)
+}
+
+func (d *decoder) refusePixiKeys(table *value, keys ...string) {
+	for _, key := range keys {
+		if v := table.byKey[key]; v != nil {
+			d.failAt(v.line, `%s is for an index with format = "pixi"; set that, or drop %[1]s`, key)
+		}
+	}
 }

@@ -19,9 +19,9 @@ func (d *decoder) program(v *value) (words []string) {
 		words = append(words, item.text)
 	}
 	switch {
-	case words[0] == "" || program.Mentions(words[:1], program.In, program.Out, program.OutDir):
+	case words[0] == "" || program.Mentions(words[:1], program.Marks...):
 		d.fail(v, "must start with the program's own name or path")
-	case !program.Mentions(words[1:], program.Out, program.OutDir):
+	case !program.Mentions(words[1:], program.Marks[1:]...):
 		d.fail(v, "has no {out}, the path at which the program must write its result; add it as an argument, or {outdir} for that path's folder")
 	}
 	return words

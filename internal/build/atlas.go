@@ -33,7 +33,7 @@ func (p *Project) atlasTarget(a *config.Atlas) *Target {
 	}
 	t := &Target{
 		Kind: atlases, ID: a.Name, Name: a.Name, Label: fmt.Sprintf("the atlas %q", a.Name), Line: a.Line, Bundle: a.Bundle(),
-		Matcher: a, Basename: a.Ledger, Stem: a.DataFolder + a.Basename, Settings: a.Fingerprint(), maker: m,
+		Matcher: a, Basename: a.Ledger, Stem: a.DataFolder + a.Basename, Settings: a.Fingerprint(), Fonts: a.Fonts, maker: m,
 		Slow: pack.IsSlow(&a.Options), Fixed: a.Layout == spec.LayoutFixed, limits: limits{pages: a.MaxPages, bytes: a.MaxBytes},
 	}
 	p.locate(t, a.Root, a.Folder)

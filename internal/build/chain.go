@@ -115,7 +115,8 @@ func (p *Project) addIndexes() {
 	for _, t := range others {
 		level = max(level, t.Level+1)
 	}
-	for _, t := range p.IndexTargets() {
+	for _, x := range p.Indexes() {
+		t := p.indexTarget(x, p.intermediates(others, x.Base))
 		t.Upstream, t.Level = others, level
 		t.Outs, t.RealOuts = []string{t.Out}, []string{t.RealOut}
 		p.Targets = append(p.Targets, t)
@@ -125,7 +126,7 @@ func (p *Project) addIndexes() {
 // IndexTargets returns the config's indexes, even while errors keep them from Targets.
 func (p *Project) IndexTargets() (targets []*Target) {
 	for _, x := range p.Indexes() {
-		targets = append(targets, p.indexTarget(x))
+		targets = append(targets, p.indexTarget(x, nil))
 	}
 	return targets
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build/index"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/spritename"
 )
 
 var indexes = &Kind{Name: spec.KindIndex, prefix: "index:", ListsOthers: true}
@@ -24,15 +25,16 @@ var indexes = &Kind{Name: spec.KindIndex, prefix: "index:", ListsOthers: true}
 type indexMaker struct {
 	plainMaker
 	config.Index
+	intermediates []string // IDs
 }
 
 // indexTarget has no root. Its inputs are what the other targets last published.
-func (p *Project) indexTarget(x config.Index) *Target {
+func (p *Project) indexTarget(x config.Index, intermediates []string) *Target {
 	name, out := p.Relative(x.File), filepath.Dir(x.File)
-	settings, _ := json.Marshal(x.Options)
+	settings, _ := json.Marshal([]any{x.Options, disk.Relative(out, x.Base), intermediates})
 	return &Target{
 		Kind: indexes, ID: indexes.prefix + name, Name: name, Label: "the index " + name, Line: x.Line, Out: out, RealOut: disk.Real(out),
-		Basename: filepath.Base(x.File) + ".index", Settings: spec.Key(spec.Sum(append(settings, disk.Relative(out, x.Base)...))), maker: &indexMaker{Index: x},
+		Basename: filepath.Base(x.File) + ".index", Settings: spec.Key(spec.Sum(settings)), maker: &indexMaker{Index: x, intermediates: intermediates},
 	}
 }
 
@@ -47,6 +49,9 @@ func (m *indexMaker) scan(j *Job, _ *scan.Listing, _ []string) *scan.Listing {
 			continue
 		}
 		assets, digest := assetsOf(t, state.Record, disk.Relative(m.Base, t.Out))
+		for i := range assets {
+			assets[i].Intermediate = slices.Contains(m.intermediates, t.ID)
+		}
 		if m.NeedsFrames() && t.Kind.HasPages && len(assets) > 0 {
 			frames, err := j.frameKeys(t, state.Record)
 			// A check writes no manifest, so it takes the index of a stale atlas to be stale too.
@@ -104,16 +109,21 @@ func (j *Job) whyUnlisted(t *Target, state State) string {
 
 // assetsOf lists a target's outputs, which lie in dir as seen from the index's base, and hashes that list.
 func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset, digest spec.Hash) {
+	places := make(map[string]int, len(record.Outputs))
 	for _, o := range record.Outputs {
-		asset := index.Asset{Bundle: t.Bundle, Target: t.Name, Atlas: t.Kind.HasPages, Path: path.Join(dir, o.Asset)}
-		if asset.Atlas {
-			asset.Path = path.Join(dir, t.Stem)
+		name := o.Asset
+		if t.Kind.HasPages {
+			name = t.Stem
 		}
-		if len(assets) == 0 || assets[len(assets)-1].Path != asset.Path {
-			assets = append(assets, asset)
+		at, known := places[name]
+		if !known {
+			at, places[name] = len(assets), len(assets)
+			assets = append(assets, index.Asset{
+				Bundle: t.Bundle, Target: t.Name, Atlas: t.Kind.HasPages, Path: spritename.Normal(path.Join(dir, name)),
+				Fonts: t.Fonts, OnlyFonts: t.Fonts != nil && record.Frames == 0,
+			})
 		}
-		last := &assets[len(assets)-1]
-		last.Files = append(last.Files, index.File{Path: path.Join(dir, o.Name), OutputRole: o.OutputRole})
+		assets[at].Files = append(assets[at].Files, index.File{Path: path.Join(dir, o.Name), OutputRole: o.OutputRole})
 	}
 	text, _ := json.Marshal(assets)
 	return assets, spec.Sum(text)

@@ -33,6 +33,9 @@ type Target struct {
 	Only []string
 	Stem string // what an atlas's manifests are called below Out, less their marks and endings
 
+	// Fonts are those that an atlas draws.
+	Fonts []spec.FontOptions
+
 	Bundle string // under which an index lists it
 	// Upstream holds the targets whose outputs it is made from, all of which have a lower Level.
 	Upstream []*Target

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/image/font/gofont/gomono"
+
 	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
@@ -30,8 +32,17 @@ func TestSoundsWithFFmpeg(t *testing.T) {
 	header := "RIFF\x44\x1f\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\x20\x1f\x00\x00"
 	p := project(t, recipe(t, "ffmpeg"), tree{"raw/audio/-jump 1.wav": append([]byte(header), bytes.Repeat([]byte{0, 30, 0, 60, 0, 0, 0, 226}, 996)...)})
 	build(p) // which also shows that two runs give the same bytes
-	if !bytes.HasPrefix(p.Outputs()["sounds/-jump 1.ogg"], []byte("OggS")) {
-		t.Error("there is no Ogg file")
+	wantNames(t, p, "sounds/-jump 1.m4a sounds/-jump 1.ogg")
+	if !bytes.HasPrefix(p.Read("dist/sounds/-jump 1.ogg"), []byte("OggS")) || !bytes.HasPrefix(p.Read("dist/sounds/-jump 1.m4a")[4:], []byte("ftypM4A")) {
+		t.Error("the files are not Ogg and M4A")
+	}
+}
+
+func TestWOFF2WithFontTools(t *testing.T) {
+	p := project(t, recipe(t, "fonttools"), tree{"raw/fonts/Go Mono.ttf": gomono.TTF})
+	build(p)
+	if woff := p.Read("dist/fonts/Go Mono.woff2"); !bytes.HasPrefix(woff, []byte("wOF2")) || len(woff) > len(gomono.TTF)/2 {
+		t.Errorf("the font has %d bytes, and begins %q", len(woff), woff[:4])
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,12 +19,20 @@ type Asset struct {
 	Target string // the name of its atlas or group
 	Atlas  bool
 	// Path is what the asset would be called with no scale, encoding or hash. That of an atlas is
-	// its folder and basename.
+	// its folder and basename. It is in NFC, as a game's code is, however its files are spelled.
 	Path string
+	// Intermediate says that it is only made for another target to read. Only a rule can list it.
+	Intermediate bool
 	// Files has the main scale first, and in each scale the most wanted encoding first.
 	Files []File
 	// Frames holds the keys of an atlas, if the Options need them.
 	Frames []string
+	// Fonts are those of an atlas, whose files are among its own. OnlyFonts says that it has no frame.
+	Fonts     []spec.FontOptions
+	OnlyFonts bool
+	// Document is the kind of a file that names others, and Named holds the Path of each of those.
+	Document spec.Document
+	Named    []string
 }
 
 // File is one output of an asset.
@@ -67,6 +76,13 @@ type entry struct {
 	Asset
 	rule  Rule
 	names []string
+	// others holds the paths of the other encodings of a sound, whose files it has too.
+	others []string
+	// font is set for one of an atlas's fonts. The entry then has all the files of the atlas.
+	font *spec.FontOptions
+	// pages holds the pictures that a document names, listed or not. lacksPage says that one is no asset.
+	pages     []*Asset
+	lacksPage bool
 }
 
 // Write returns an index of the assets.
@@ -97,25 +113,40 @@ func Write(o *Options, assets []Asset) ([]byte, error) {
 
 // entriesOf names the assets that no rule leaves out, and sorts them by bundle and path.
 func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
-	users, owners := map[string]int{}, map[string]string{}
+	byPath := make(map[string]*Asset, len(assets))
+	for i := range assets {
+		byPath[assets[i].Path] = &assets[i]
+	}
+	add := func(e entry) {
+		if *cmp.Or(e.rule.Listed, new(!e.Intermediate)) {
+			e.Bundle, e.names = cmp.Or(e.rule.Bundle, e.Bundle), e.aliases(o.Aliases)
+			entries = append(entries, e)
+		}
+	}
 	for _, a := range assets {
 		e := entry{Asset: a, rule: o.RuleFor(a.Path)}
-		if e.rule.Listed != nil && !*e.rule.Listed {
-			continue
+		e.findPages(byPath)
+		add(e)
+		for _, font := range e.fonts(o) {
+			add(font)
 		}
-		e.Bundle, e.names = cmp.Or(e.rule.Bundle, a.Bundle), e.aliases(o.Aliases)
-		if other, taken := owners[e.names[0]]; taken && other != a.Path {
-			return nil, fmt.Errorf("%s and %s would both have the alias %q; give each `alias` to one asset", other, a.Path, e.names[0])
+	}
+	if o.Alternatives {
+		entries = joinSounds(entries)
+	}
+	users, owners := map[string]int{}, map[string]string{}
+	for _, e := range entries {
+		if other, taken := owners[e.names[0]]; taken && other != e.Path {
+			return nil, fmt.Errorf("%s and %s would both have the alias %q; give each `alias` to one asset", other, e.Path, e.names[0])
 		}
-		owners[e.names[0]] = a.Path
+		owners[e.names[0]] = e.Path
 		for _, name := range e.names {
 			users[name]++
 		}
-		entries = append(entries, e)
 	}
 	for i, e := range entries {
-		own := e.names[0]
-		entries[i].names = slices.DeleteFunc(e.names, func(name string) bool { return users[name] > 1 && name != own })
+		own := append([]string{e.names[0]}, e.others...)
+		entries[i].names = slices.DeleteFunc(e.names, func(name string) bool { return users[name] > 1 && !slices.Contains(own, name) })
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int {
 		return cmp.Or(strings.Compare(a.Bundle, b.Bundle), strings.Compare(a.Path, b.Path))
@@ -123,7 +154,37 @@ func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
 	return entries, nil
 }
 
+func (e *entry) findPages(byPath map[string]*Asset) {
+	for _, name := range e.Named {
+		named := byPath[name]
+		e.lacksPage = e.lacksPage || named == nil
+		if named != nil && named.Document == "" && !slices.Contains(e.pages, named) {
+			e.pages = append(e.pages, named)
+		}
+	}
+}
+
+// fonts returns an entry for each font of an atlas, with the path of its .fnt. It is listed where the
+// atlas is, unless a rule says otherwise.
+func (e *entry) fonts(o *Options) (fonts []entry) {
+	for i := range e.Fonts {
+		font := entry{Asset: e.Asset, font: &e.Fonts[i]}
+		font.Atlas, font.Path = false, path.Join(path.Dir(e.Path), font.font.Name+".fnt")
+		font.rule = o.RuleFor(font.Path)
+		font.rule.Listed, font.rule.Bundle = cmp.Or(font.rule.Listed, e.rule.Listed), cmp.Or(font.rule.Bundle, e.rule.Bundle)
+		if len(font.fontFiles(spec.FormatFontText)) > 0 { // or the atlas has yet to be built with it
+			fonts = append(fonts, font)
+		}
+	}
+	return fonts
+}
+
 // manifests returns the files of an atlas that are in one format, but for those of later pages.
 func (a Asset) manifests(format string) []File {
 	return slices.DeleteFunc(slices.Clone(a.Files), func(f File) bool { return f.Format != format || f.Page > 1 })
+}
+
+// fontFiles returns the files of a font that are in one format.
+func (e *entry) fontFiles(format string) []File {
+	return slices.DeleteFunc(slices.Clone(e.Files), func(f File) bool { return f.Font != e.font.Name || f.Format != format })
 }

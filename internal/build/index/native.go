@@ -7,10 +7,12 @@ type nativeFile struct {
 	Encoding string  `json:"encoding,omitempty"`
 	Page     int     `json:"page,omitempty"`
 	Map      string  `json:"map,omitempty"`
+	Font     string  `json:"font,omitempty"`
 }
 
 type nativeAsset struct {
 	Name    string       `json:"name"`
+	Aliases []string     `json:"aliases,omitempty"`
 	Group   string       `json:"group,omitempty"`
 	Outputs []nativeFile `json:"outputs"`
 }
@@ -31,14 +33,17 @@ func native(bundles []bundle) any {
 	for _, b := range bundles {
 		listed := nativeBundle{b.name, []nativeAsset{}, []nativeAsset{}}
 		for _, a := range b.assets {
+			if a.font != nil {
+				continue // Its files are among those of its atlas.
+			}
 			outputs := make([]nativeFile, len(a.Files))
 			for i, f := range a.Files {
-				outputs[i] = nativeFile{f.Path, f.Scale, f.Format, f.Encoding, f.Page, f.Map}
+				outputs[i] = nativeFile{f.Path, f.Scale, f.Format, f.Encoding, f.Page, f.Map, f.Font}
 			}
 			if a.Atlas {
 				listed.Atlases = append(listed.Atlases, nativeAsset{Name: a.Target, Outputs: outputs})
 			} else {
-				listed.Files = append(listed.Files, nativeAsset{a.Path, a.Target, outputs})
+				listed.Files = append(listed.Files, nativeAsset{a.Path, a.others, a.Target, outputs})
 			}
 		}
 		document.Bundles = append(document.Bundles, listed)

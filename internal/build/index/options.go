@@ -10,12 +10,14 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Options say how an index is written. Only the format pixi has Aliases and Rules.
+// Options say how an index is written. Only the format pixi has Aliases, and rules with an Alias or Data.
 type Options struct {
 	Format  string   // one of Formats
 	Bundles []string // come first and in this order, even if they are empty
 	Aliases []string // from AliasKinds
 	Rules   []Rule
+	// Alternatives makes one asset of the sounds that differ only in their extension.
+	Alternatives bool
 }
 
 // Rule changes the assets whose paths it matches. What it leaves empty stays as it was.
@@ -60,7 +62,7 @@ var AliasKinds = []string{AliasName, AliasPathStem, AliasBasename, AliasStem}
 // aliases returns an entry's own name, and then the others of the given kinds.
 func (e *entry) aliases(kinds []string) []string {
 	own := cmp.Or(e.rule.Alias, e.Path)
-	stem := strings.TrimSuffix(own, path.Ext(own))
+	stem := stemOf(own)
 	names := []string{own}
 	for _, kind := range kinds {
 		name := path.Base(own)
@@ -83,3 +85,5 @@ func (e *entry) data() json.RawMessage {
 	frames, _ := json.Marshal(append([]string{}, e.Frames...))
 	return json.RawMessage(strings.ReplaceAll(e.rule.Data, FramesMark, string(frames)))
 }
+
+func stemOf(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

@@ -2,15 +2,14 @@ package index
 
 import (
 	"encoding/json"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 type pixiAsset struct {
 	Alias []string        `json:"alias"`
-	Src   []string        `json:"src"`
+	Src   []any           `json:"src"`
 	Data  json.RawMessage `json:"data,omitempty"`
 }
 
@@ -19,64 +18,50 @@ type pixiBundle struct {
 	Assets []pixiAsset `json:"assets"`
 }
 
-// pixi is a manifest for Assets.init. PixiJS reads each source's scale and encoding from its name.
+// pixi is a manifest for Assets.init.
 func pixi(bundles []bundle) any {
 	var listed []pixiBundle
 	for _, b := range bundles {
 		assets := []pixiAsset{}
-		spineAtlases := spineAtlasesOf(b)
-		for _, a := range b.assets {
-			if a.rule.Listed == nil && isSpinePage(a.Path, spineAtlases) {
-				continue
+		pages := pixiPages(b)
+		for _, e := range b.assets {
+			if e.rule.Listed != nil || !pages[e.Path] {
+				assets = append(assets, pixiAsset{e.names, pixiSources(&e), e.withFamily(e.data())})
 			}
-			files := a.Files
-			if a.Atlas {
-				files = forEachEncoding(a.manifests("pixi"))
-			}
-			asset := pixiAsset{Alias: a.names, Data: a.data()}
-			for _, f := range files {
-				asset.Src = append(asset.Src, f.Path)
-			}
-			assets = append(assets, asset)
 		}
 		listed = append(listed, pixiBundle{b.name, assets})
 	}
 	return map[string]any{"bundles": listed}
 }
 
-// forEachEncoding keeps one manifest for each scale and encoding, since the first page's brings in
-// the rest. Those for no encoding in particular go, if there are others.
-func forEachEncoding(manifests []File) (kept []File) {
-	listed := slices.ContainsFunc(manifests, func(f File) bool { return f.Encoding != "" })
-	for _, f := range manifests {
-		repeats := slices.ContainsFunc(kept, func(k File) bool { return k.Scale == f.Scale && k.Encoding == f.Encoding })
-		if !repeats && listed == (f.Encoding != "") {
-			kept = append(kept, f)
+// pixiPages returns the pictures that a bundle's other assets fetch, and that it would harm to list.
+//
+// Spine's loader fetches its pages with the alpha mode that the atlas gives. As assets they would load
+// first as plain pictures, and be premultiplied twice. The page of a sheet or a font loads once either way,
+// and so keeps its aliases, unless it has several files, of which PixiJS might choose another.
+func pixiPages(b bundle) map[string]bool {
+	pages, needed := map[string]bool{}, map[string]bool{}
+	for _, e := range b.assets {
+		fetches := slices.Contains(pixiDocuments[e.Document], extensionOf(e.Path))
+		for _, page := range e.pages {
+			switch {
+			case !fetches:
+				needed[page.Path] = true // by the game, which draws a map with it
+			case e.Document == spec.DocumentAtlas || len(page.Files) > 1:
+				pages[page.Path] = pages[page.Path] || e.Document == spec.DocumentAtlas
+			}
 		}
 	}
-	return kept
-}
-
-// spineAtlasesOf returns the paths of a bundle's .atlas files, without the extension.
-func spineAtlasesOf(b bundle) map[string]bool {
-	stems := map[string]bool{}
-	for _, a := range b.assets {
-		stem, isAtlas := strings.CutSuffix(a.Path, ".atlas")
-		if isAtlas && !a.Atlas {
-			stems[stem] = true
-		}
+	for page, isSpines := range pages {
+		pages[page] = isSpines || !needed[page]
 	}
-	return stems
+	return pages
 }
 
-var pageNumber = regexp.MustCompile(`_?\d+$`)
-
-// isSpinePage reports whether a file is named as Spine names the pages of one of the atlases: hero.png,
-// then hero_2.png or hero2.png. Spine's loader fetches those with the alpha mode that the atlas
-// gives. Listed as assets too, they would load first as plain pictures, and be premultiplied twice.
-func isSpinePage(file string, atlases map[string]bool) bool {
-	ext := path.Ext(file)
-	stem := strings.TrimSuffix(file, ext)
-	isPicture := slices.Contains([]string{".png", ".jpg", ".webp"}, ext)
-	return isPicture && (atlases[stem] || atlases[pageNumber.ReplaceAllString(stem, "")])
+// pixiDocuments holds the kinds whose pages PixiJS fetches, and the extensions by which it knows them.
+var pixiDocuments = map[spec.Document][]string{
+	spec.DocumentAtlas:   {".atlas"},
+	spec.DocumentSheet:   {".json"},
+	spec.DocumentFont:    {".fnt", ".xml"},
+	spec.DocumentXMLFont: {".fnt", ".xml"},
 }

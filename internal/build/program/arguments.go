@@ -87,5 +87,5 @@ func pathsIn(argument string) []string {
 func mayBeInput(path string) bool {
 	const longestPath = 255
 	isFlagOrLog := strings.HasPrefix(path, "-") || strings.EqualFold(filepath.Ext(path), ".log")
-	return path != "" && len(path) <= longestPath && !isFlagOrLog && !Mentions([]string{path}, In, Out, OutDir) && !strings.ContainsAny(path, "\n\"<>|*?$")
+	return path != "" && len(path) <= longestPath && !isFlagOrLog && !Mentions([]string{path}, Marks...) && !strings.ContainsAny(path, "\n\"<>|*?$")
 }

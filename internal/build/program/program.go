@@ -35,10 +35,14 @@ func Find(dir, name string) (string, error) {
 
 // The marks in a program's arguments that stand for paths.
 const (
-	In     = "{in}"
-	Out    = "{out}"
-	OutDir = "{outdir}"
+	In      = "{in}"
+	Out     = "{out}"
+	OutDir  = "{outdir}"
+	OutStem = "{outstem}" // Out without its extension
 )
+
+// Marks lists those. All but the first say where to write.
+var Marks = []string{In, Out, OutDir, OutStem}
 
 // Mentions reports whether any of the words holds any of the marks.
 func Mentions(words []string, marks ...string) bool {
@@ -68,7 +72,7 @@ func (b *Batch) Run(ctx context.Context, c Call) ([]string, error) {
 		return nil, err
 	}
 	// One pass, so that a file whose name holds {out} is not expanded again.
-	expand := strings.NewReplacer(In, c.In, Out, c.Out, OutDir, filepath.Dir(c.Out))
+	expand := strings.NewReplacer(In, c.In, Out, c.Out, OutDir, filepath.Dir(c.Out), OutStem, strings.TrimSuffix(c.Out, filepath.Ext(c.Out)))
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Path)

@@ -32,7 +32,7 @@ func (c *Call) results() (files []string, err error) {
 	})
 	// A program may number its results, as in a-1.png for a.png. A log is no such result.
 	isLikeOut := func(rel string) bool { return path.Ext(rel) == path.Ext(main) }
-	switch takesAny := Mentions(c.Words, OutDir); {
+	switch takesAny := Mentions(c.Words, OutDir, OutStem); {
 	case err != nil:
 		return nil, err
 	case takesAny && len(files) == 0:

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
@@ -28,7 +29,8 @@ var bmfontSyntaxes = map[string]bmfontSyntax{
 	},
 }
 
-// Font returns the file of one kind for the font at a position in a's manifest.
+// Font returns the file of one kind for the font at a position in a's manifest. If PixiJS reads that kind,
+// one for each of a list of encodings follows, so that text can have the page that the sprites have.
 func Font(a *Atlas, position int, kind spec.FontFile) ([]File, error) {
 	f := &a.Manifest.Fonts[position]
 	var pages []int
@@ -41,17 +43,27 @@ func Font(a *Atlas, position int, kind spec.FontFile) ([]File, error) {
 		return nil, fmt.Errorf("the %d glyphs of the font %q do not fit one page, which Phaser needs; raise max_size, lower the font's size, or make a font for each language",
 			len(f.Glyphs), f.Name)
 	}
-	w := bmfontWriter{bmfontSyntax: bmfontSyntaxes[kind.Format]}
-	w.add(w.head)
-	w.header(a, f, pages)
-	w.glyphs(f, pages)
-	w.add(w.foot)
-	return []File{{Name: a.hashed(f.Name+a.Suffix, kind.Extension), Data: w.text}}, nil
+	write := func(encoding spec.Encoding) File {
+		w := bmfontWriter{bmfontSyntax: bmfontSyntaxes[kind.Format], encoding: encoding.Name}
+		w.add(w.head)
+		w.header(a, f, pages)
+		w.glyphs(f, pages)
+		w.add(w.foot)
+		return File{Name: a.hashed(f.Name+a.Suffix, encoding.Extension+kind.Extension), Data: w.text, Page: pages[0] + 1, Encoding: encoding.Name}
+	}
+	files := []File{write(spec.Encoding{})}
+	if o := a.Options; len(o.Encodings) > 1 && slices.Contains(o.Formats, "pixi") && kind.Format == o.Fonts[position].PixiFormat() {
+		for _, name := range o.Encodings {
+			files = append(files, write(spec.EncodingNamed(name)))
+		}
+	}
+	return files, nil
 }
 
 type bmfontWriter struct {
 	bmfontSyntax
 	text
+	encoding string // of the pages; empty for the fallback
 }
 
 // write adds a record. Its attributes are given as names and values in turn.
@@ -92,7 +104,7 @@ func (w *bmfontWriter) header(a *Atlas, f *spec.Font, pages []int) {
 	w.write("common", "lineHeight", f.LineHeight, "base", f.Base, "scaleW", largest.Width, "scaleH", largest.Height, "pages", len(pages), "packed", 0)
 	writePages := func() {
 		for id, n := range pages {
-			w.write("page", "id", id, "file", quoted(pagePath(a, n)))
+			w.write("page", "id", id, "file", quoted(pagePath(a, n, w.encoding)))
 		}
 	}
 	if w.close == "" {
@@ -106,8 +118,8 @@ func (w *bmfontWriter) header(a *Atlas, f *spec.Font, pages []int) {
 }
 
 // pagePath keeps PixiJS from reading a name that begins with a digit as a number.
-func pagePath(a *Atlas, page int) string {
-	image := a.Manifest.Pages[page].Image
+func pagePath(a *Atlas, page int, encoding string) string {
+	image := cmp.Or(a.Manifest.Pages[page].Images[encoding], a.Manifest.Pages[page].Image)
 	if slices.Contains(a.Options.Formats, "pixi") && unicode.IsDigit(rune(image[0])) {
 		return "./" + image
 	}

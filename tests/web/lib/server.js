@@ -32,7 +32,7 @@ export async function serveFiles(projectDir, { port = 0, projectCaching = "no-st
   const server = createServer(async (request, response) => {
     const [, root, ...path] = new URL(request.url, "http://127.0.0.1").pathname.split("/");
     try {
-      const body = root === "" ? page : await readFile(join(roots.get(root), ...path));
+      const body = root === "" ? page : await readFile(join(roots.get(root), ...path.map(decodeURIComponent)));
       const type = root === "" ? "text/html" : (types[extname(path.at(-1))] ?? "application/octet-stream");
       const caching = root === "project" ? projectCaching : "max-age=3600";
       response.writeHead(200, { "Content-Type": type, "Cache-Control": caching }).end(body);
