@@ -3,7 +3,6 @@ package font
 import (
 	"bytes"
 	"compress/zlib"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -23,16 +22,23 @@ func damaged(part string, cause any) error {
 type table []byte
 
 func (t table) from(offset int) table { return t[min(uint(offset), uint(len(t))):] }
+func (t table) until(end int) table   { return t[:min(uint(end), uint(len(t)))] }
 
-func (t table) uint16(offset int) int {
-	if offset+2 > len(t) {
+// uint reads a number of up to four bytes.
+func (t table) uint(offset, size int) (n int) {
+	if size > 4 || offset+size > len(t) {
 		return 0
 	}
-	return int(binary.BigEndian.Uint16(t[offset:]))
+	for _, b := range t[offset : offset+size] {
+		n = n<<8 | int(b)
+	}
+	return n
 }
 
-func (t table) int16(offset int) int  { return int(int16(t.uint16(offset))) }
-func (t table) uint32(offset int) int { return t.uint16(offset)<<16 | t.uint16(offset+2) }
+func (t table) uint8(offset int) int  { return t.uint(offset, 1) }
+func (t table) uint16(offset int) int { return t.uint(offset, 2) }
+func (t table) int16(offset int) int  { return int(int16(t.uint(offset, 2))) }
+func (t table) uint32(offset int) int { return t.uint(offset, 4) }
 
 // follow returns what the 16-bit offset at a place points to.
 func (t table) follow(offset int) table { return t.from(t.uint16(offset)) }
@@ -40,7 +46,7 @@ func (t table) follow(offset int) table { return t.from(t.uint16(offset)) }
 // readTables returns the tables of a file's first font, by tag. The library's loader would copy each of them, and
 // would allocate whatever length a damaged file states.
 func readTables(file table) (map[string]table, error) {
-	switch magic := string(file[:min(4, len(file))]); magic {
+	switch string(file.until(4)) {
 	case "\x00\x01\x00\x00", "OTTO", "true":
 		return readDirectory(file, file)
 	case "ttcf":

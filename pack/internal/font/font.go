@@ -26,6 +26,7 @@ type Font struct {
 	hhea     tables.Hhea
 	glyphs   int
 	outlines func() (outlines, error) // read when the first glyph is drawn
+	pitch    func() int               // of a pixel font's pixels, in its units; 0 for another font
 	whole    func() *typeset.Font     // read only to explain a blank glyph
 }
 
@@ -43,6 +44,7 @@ func Parse(data []byte) (_ *Font, err error) {
 		return nil, errors.New("the font has no outlines, only ready-made pictures; use a font with outlines, or add the pictures as sprites")
 	}
 	f.outlines = sync.OnceValues(read)
+	f.pitch = sync.OnceValue(f.findPitch)
 	f.whole = sync.OnceValue(func() *typeset.Font { return readWhole(data) })
 	if err := f.readMetrics(); err != nil {
 		return nil, err
@@ -116,7 +118,7 @@ func (f *Font) advance(id glyphID) int {
 
 // scaled converts the font's units to pixels.
 func (f *Font) scaled(units int, size float64) float64 {
-	return float64(units) * size / float64(f.head.UnitsPerEm)
+	return float64(units) * f.crispSize(size) / float64(f.head.UnitsPerEm)
 }
 
 func (f *Font) pixels(units int, size float64) int { return int(math.Round(f.scaled(units, size))) }
@@ -124,8 +126,9 @@ func (f *Font) pixels(units int, size float64) int { return int(math.Round(f.sca
 // Line returns the distance between lines, and from the top of one to its baseline, as FreeType has them.
 func (f *Font) Line(size float64) (height, base int) {
 	ascent, descent, gap := f.extents()
-	sixtyFourths := math.Round(64 * f.scaled(ascent, size))
-	return max(1, f.pixels(ascent+descent+gap, size)), int(math.Ceil(sixtyFourths / 64))
+	// FreeType first rounds to 64ths.
+	scaled := func(units int) float64 { return math.Round(64*f.scaled(units, size)) / 64 }
+	return max(1, int(math.Round(scaled(ascent+descent+gap)))), int(math.Ceil(scaled(ascent)))
 }
 
 // extents chooses among the three sets of line metrics that a font may state.
@@ -165,7 +168,7 @@ type Glyph struct {
 
 // Draw draws a character that the font has.
 func (f *Font) Draw(r rune, s Style) (Glyph, error) {
-	picture, err := f.draw(r, s)
+	picture, err := f.picture(r, s)
 	if err != nil {
 		return Glyph{}, fmt.Errorf("cannot draw %#U: %w", r, err)
 	}
@@ -177,14 +180,15 @@ func (f *Font) Draw(r rune, s Style) (Glyph, error) {
 	return g, nil
 }
 
-func (f *Font) draw(r rune, s Style) (shape.Picture, error) {
-	path, err := f.path(r, s.Size)
+func (f *Font) picture(r rune, s Style) (shape.Picture, error) {
+	path, err := f.path(r)
 	if err != nil {
 		return shape.Picture{}, err
 	}
+	f.scale(path, s.Size)
 	if s.Range > 0 {
 		return path.Field(s.Range)
 	}
-	alignPixelArt(path)
+	f.alignPixelArt(path, s.Size)
 	return path.Bitmap()
 }

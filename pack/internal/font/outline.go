@@ -3,7 +3,6 @@ package font
 import (
 	"bytes"
 	"errors"
-	"math"
 	"slices"
 	"unicode"
 
@@ -15,6 +14,8 @@ import (
 
 // outlines returns a new copy of a glyph's outline, in the font's units with y upwards.
 type outlines func(glyphID) (shape.Path, error)
+
+var errMissingPart = errors.New("a part of it is missing")
 
 // outlineReader returns what reads the font's kind of outlines, or nil if it has none.
 func (f *Font) outlineReader() func() (outlines, error) {
@@ -29,8 +30,8 @@ func (f *Font) outlineReader() func() (outlines, error) {
 	return nil
 }
 
-// path returns a character's outline in pixels, from the pen on the baseline.
-func (f *Font) path(r rune, size float64) (_ shape.Path, err error) {
+// path returns a character's outline in the font's units.
+func (f *Font) path(r rune) (_ shape.Path, err error) {
 	defer recoverFrom("outline", &err)
 	id := f.glyph(r)
 	if id == 0 {
@@ -47,11 +48,15 @@ func (f *Font) path(r rune, size float64) (_ shape.Path, err error) {
 	if len(path) == 0 && isInked(r) && f.hasPicture(id) {
 		return nil, errors.New("the font has it only in colour or as a ready-made picture; use a font that has its outline, or add it as a sprite")
 	}
-	em := float64(f.head.UnitsPerEm)
+	return path, nil
+}
+
+// scale converts a path to pixels, from the pen on the baseline.
+func (f *Font) scale(path shape.Path, size float64) {
+	size, em := f.crispSize(size), float64(f.head.UnitsPerEm)
 	for v := range path.Points {
 		*v = shape.Vec{X: v.X * size / em, Y: -v.Y * size / em}
 	}
-	return path, nil
 }
 
 func isInked(r rune) bool {
@@ -85,18 +90,4 @@ func readWhole(data []byte) *typeset.Font {
 	}
 	whole, _ := typeset.NewFont(loaders[0])
 	return whole
-}
-
-// alignPixelArt makes a glyph crisp if all its points are next to corners of pixels. Those of a pixel font miss them
-// slightly at its design size, unless that divides the em.
-func alignPixelArt(path shape.Path) {
-	const slack = 1.0 / 24
-	for v := range path.Points {
-		if math.Abs(v.X-math.Round(v.X)) > slack || math.Abs(v.Y-math.Round(v.Y)) > slack {
-			return
-		}
-	}
-	for v := range path.Points {
-		*v = shape.Vec{X: math.Round(v.X), Y: math.Round(v.Y)}
-	}
 }

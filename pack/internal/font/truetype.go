@@ -54,7 +54,7 @@ func (t trueType) outline(id glyphID) (shape.Path, error) {
 // nodes returns a glyph's points, and the x at which the pen stands among them. Each component uses up allowance.
 func (t trueType) nodes(id glyphID, allowance *int) (nodes []node, origin float64, err error) {
 	if int(id) >= t.font.glyphs {
-		return nil, 0, errors.New("a part of it is missing")
+		return nil, 0, errMissingPart
 	}
 	if t.offsets[id] == t.offsets[id+1] {
 		return nil, 0, nil
