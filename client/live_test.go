@@ -63,8 +63,9 @@ func TestRecolourTakesOnePatch(t *testing.T) {
 	g.save("b", testart.Sprite(16, 16, 50))
 	g.catchUp()
 	b, _ := g.atlas.Frame("b")
-	if len(g.changes) != 1 || !slices.Equal(g.changes[0].Regions, []client.Region{{Rect: b.Rect}}) || fetches.Load() != 1 {
-		t.Errorf("%d fetches gave %+v, want one for %v", fetches.Load(), g.changes, b.Rect)
+	withRing := b.Rect.Inset(-1).Intersect(g.atlas.Pages()[0].Bounds())
+	if len(g.changes) != 1 || !slices.Equal(g.changes[0].Regions, []client.Region{{Rect: withRing}}) || fetches.Load() != 1 {
+		t.Errorf("%d fetches gave %+v, want one for %v", fetches.Load(), g.changes, withRing)
 	}
 }
 

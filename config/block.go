@@ -122,7 +122,7 @@ func (p *Project) atlas(b *block, root string, files ...string) *Atlas {
 	a := &Atlas{
 		Options: b.Options, Root: root, Files: files, Line: b.line, MaxPages: b.maxPages, MaxBytes: b.maxBytes,
 		file: p.shownFile(), block: b, include: b.include, exclude: b.exclude, rules: b.rules,
-		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: b.rotate, Extrude: b.extrude},
+		sprite: spec.SpriteOptions{Trim: b.trim, Rotate: b.rotate, Extrude: b.extrude, Ring: !b.has("extrude")},
 	}
 	matched := root
 	if len(files) > 0 {

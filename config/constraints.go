@@ -20,6 +20,7 @@ func (d *decoder) settle(b *block) {
 	d.settleFileNames(b)
 	d.settleScales(b)
 	d.settlePages(b)
+	d.settleAlpha(b)
 	d.checkPage(b)
 	d.checkFonts(b)
 }

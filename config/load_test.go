@@ -77,7 +77,7 @@ func TestDefaults(t *testing.T) {
 	a := first(t, p)
 	equal(t, a.Options, spec.DefaultOptions("hero"))
 	equal(t, []string{a.Root, a.Out}, []string{filepath.Join(p.Dir, "art", "hero"), filepath.Join(p.Dir, "dist", "hero")})
-	equal(t, a.Sprite("a.png"), spec.SpriteOptions{Trim: spec.TrimEdges})
+	equal(t, a.Sprite("a.png"), spec.SpriteOptions{Trim: spec.TrimEdges, Ring: true})
 	equal(t, p.Serve, Serve{Addr: "127.0.0.1:7225", Memory: 256 << 20})
 	equal(t, p.Cache, Cache{MaxSize: 1 << 30, RemoteMode: "read"})
 }

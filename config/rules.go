@@ -38,7 +38,7 @@ func (c *spriteChange) apply(to *spec.SpriteOptions) {
 		to.Rotate, to.RotateByRule = *c.Rotate, true
 	}
 	if c.Extrude != nil {
-		to.Extrude = *c.Extrude
+		to.Extrude, to.Ring = *c.Extrude, false
 	}
 	if filter, wrap := to.Sampling.Values(); c.Filter != nil || c.Wrap != nil {
 		to.Sampling = spec.NewSampling(*cmp.Or(c.Filter, &filter), *cmp.Or(c.Wrap, &wrap))

@@ -241,7 +241,7 @@ func TestPatchesHoldAcrossConfigChanges(t *testing.T) {
 	held := textures{}
 	p.follow(held, g.atlases["hero"])
 	for _, settings := range []string{
-		"", "formats = ['libgdx']\nrotate = true", "formats = ['libgdx']\nrotate = true\nalpha = 'bleed'", "rotate = true", "formats = ['libgdx']\nrotate = true",
+		"", "formats = ['libgdx']\nrotate = true", "formats = ['libgdx']\nrotate = true\nalpha = 'clear'", "rotate = true", "formats = ['libgdx']\nrotate = true",
 	} {
 		p.duringBuild(func() { p.configure("maps = ['_n', '_s']\n" + settings) }, func() {})
 		p.put("s1x", p.sprite(11, 9))

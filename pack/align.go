@@ -28,9 +28,10 @@ func (v *variant) extent(n, extrude int) int { return v.lead(extrude) + roundUp(
 
 // safeMipLevels returns how many times a page can be halved before one sprite can take colour
 // from another, either through a filtered sample at its edge or by sharing a block.
-func safeMipLevels(o *spec.Options) int {
+// A ring that is so many pixels wide narrows the gap.
+func safeMipLevels(o *spec.Options, ring int) int {
 	level := 0
-	for gapForMipLevel(o, level+1) <= layoutRules(o).Padding {
+	for gapForMipLevel(o, level+1) <= layoutRules(o).Padding-ring {
 		level++
 	}
 	return level
@@ -57,4 +58,4 @@ func gapForMipLevel(o *spec.Options, level int) int {
 
 // alignForMipLevel returns the value of `align` that keeps sprites apart at a level, given sides
 // that are powers of two and any padding at all.
-func alignForMipLevel(o *spec.Options, level int) int { return max(1, o.Block()/2) << level }
+func alignForMipLevel(o *spec.Options, level, ring int) int { return max(1, o.Block()/2) << (level + ring) }

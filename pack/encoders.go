@@ -94,7 +94,7 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 			Options: texel.Options{Premultiplied: r.premultiplied, Data: r.data},
 			Mipmaps: r.mipmaps, KTX2: r.container == spec.ContainerKTX2,
 		}
-		made, err := texture.Encode(ctx, codec, d.pixels, options, d.earlier)
+		made, err := texture.Encode(ctx, codec, d.texture(), options, d.earlier)
 		if err != nil {
 			return encoded{}, err
 		}

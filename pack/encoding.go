@@ -71,7 +71,7 @@ func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Ou
 		d := e.page.drawing(pixels)
 		if earlier != nil {
 			if before, err := e.older.inflate(ctx, in.Store); err == nil {
-				d.earlier = texture.Earlier{Pixels: before, File: earlier}
+				d.earlier = texture.Earlier{Page: e.older.drawing(before).texture(), File: earlier}
 			}
 		}
 		return e.recipe.encode(ctx, d)

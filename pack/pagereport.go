@@ -71,9 +71,10 @@ func adviseOnPages(a *Atlas) advice {
 		}
 	}
 	if o.Mipmaps && len(a.variants[0].slots) > 1 {
-		levels := safeMipLevels(o)
+		ring := a.variants[0].widestRing()
+		levels := safeMipLevels(o, ring)
 		note("the sprites of the atlas %q stay apart down to mip level %d, at 1/%d of their size; for one more, set align = %d, power_of_two = true and a padding above 0",
-			o.Name, levels, 1<<levels, alignForMipLevel(o, levels+1))
+			o.Name, levels, 1<<levels, alignForMipLevel(o, levels+1, ring))
 	}
 	return said
 }

@@ -29,12 +29,9 @@ func (v *variant) page(layer, i int) *page {
 func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page {
 	o, old := r.Options, r.old.variant(scale)
 	asBefore := v.pagesAsBefore(old)
-	turned, halo := raster.Clockwise, 0
+	turned, surround := raster.Clockwise, v.surrounder(o, layer)
 	if o.Rotation == spec.CounterClockwise {
 		turned = raster.CounterClockwise
-	}
-	if o.Alpha == spec.AlphaBleed {
-		halo = o.Padding / 2 // each sprite colours its own half of the gap
 	}
 	counts := make([]int, len(v.Pages))
 	for _, at := range v.Places {
@@ -55,13 +52,14 @@ func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page 
 		}
 		s := &v.slots[i]
 		cut, extrude := &frames.frame(s.frame).Cuts[scale], int(s.extrude)
-		c := cell{x: at.X + v.lead(extrude), y: at.Y + v.lead(extrude), w: cut.Rect.Width, h: cut.Rect.Height, extrude: extrude, halo: halo, picture: cut.Pictures[layer]}
+		c := cell{x: at.X + v.lead(extrude), y: at.Y + v.lead(extrude), w: cut.Rect.Width, h: cut.Rect.Height, picture: cut.Pictures[layer]}
 		if c.picture == (raster.Digest{}) {
 			continue
 		}
 		if at.Rotated {
 			c.w, c.h, c.turn = c.h, c.w, turned
 		}
+		c.around = surround(s, &c)
 		p := &pages[at.Page]
 		p.cells, p.files = append(p.cells, c), append(p.files, frames.plan.Frames[s.frame].File)
 	}
@@ -73,9 +71,11 @@ func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page 
 	return pages
 }
 
+func (e *cell) frame() image.Rectangle { return image.Rect(e.x, e.y, e.x+e.w, e.y+e.h) }
+
 // footprint returns every pixel that c paints, clipped to a page of the given size.
 func (e *cell) footprint(size spec.Size) image.Rectangle {
-	return image.Rect(e.x, e.y, e.x+e.w, e.y+e.h).Inset(-e.extrude - e.halo).Intersect(image.Rect(0, 0, size.Width, size.Height))
+	return e.around.Whole.Around(e.frame()).Intersect(image.Rect(0, 0, size.Width, size.Height))
 }
 
 // bandsOf returns the first band that c paints in and the one after its last.

@@ -44,7 +44,7 @@ func recipeFor(o *spec.Options, name string, layer int) recipe {
 	if !e.Lossless {
 		r.data = layer > 0
 		r.premultiplied = o.Alpha == spec.AlphaPremultiply && !r.data
-		r.hiddenColour = o.Alpha == spec.AlphaBleed || o.Alpha == spec.AlphaKeep
+		r.hiddenColour = r.data || o.Alpha == spec.AlphaBleed || o.Alpha == spec.AlphaKeep
 	}
 	return r
 }
@@ -83,6 +83,7 @@ func drawnRecipe(o *spec.Options, layer int) recipe {
 type drawing struct {
 	pixels  *raster.Image
 	sprites []image.Rectangle // what each one paints
+	frames  []image.Rectangle // the same without what surrounds them
 	// earlier is the page that was last encoded in this one's place by the same recipe, or is empty.
 	earlier texture.Earlier
 }
@@ -91,9 +92,12 @@ func (p *page) drawing(pixels *raster.Image) drawing {
 	d := drawing{pixels: pixels}
 	for i := range p.cells {
 		d.sprites = append(d.sprites, p.cells[i].footprint(p.size))
+		d.frames = append(d.frames, p.cells[i].frame())
 	}
 	return d
 }
+
+func (d drawing) texture() texture.Page { return texture.Page{Pixels: d.pixels, Frames: d.frames} }
 
 // encoded is what an encoder makes.
 type encoded struct {

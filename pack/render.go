@@ -20,7 +20,8 @@ var errNoBase = errors.New("the previous page cannot be read")
 
 // drawAt paints c on dst, whose top left lies at origin on the page.
 func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Image) {
-	raster.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn, e.extrude, e.halo)
+	raster.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn)
+	e.around.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn)
 }
 
 var strips = sync.Pool{New: func() any { return new(raster.Image) }}
@@ -167,7 +168,7 @@ func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 	}
 	if old != strip {
 		clear(strip.Pix)
-		raster.Draw(strip, 0, 0, old, raster.Upright, 0, 0)
+		raster.Draw(strip, 0, 0, old, raster.Upright)
 	}
 	for i := range j.erase {
 		area := j.erase[i].footprint(j.base.size).Sub(image.Pt(0, n*encode.BandRows)).Intersect(strip.Bounds())

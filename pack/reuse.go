@@ -109,10 +109,10 @@ func (l *loader) cutPictures(p *page, file []byte) {
 func (e *cell) cutFrom(rows *raster.Image, top int, picture *raster.Image) {
 	switch e.turn {
 	case raster.Upright:
-		raster.Draw(picture, -e.x, top-e.y, rows, raster.Upright, 0, 0)
+		raster.Draw(picture, -e.x, top-e.y, rows, raster.Upright)
 	case raster.Clockwise:
-		raster.Draw(picture, top-e.y, e.x+e.w-rows.W, rows, raster.CounterClockwise, 0, 0)
+		raster.Draw(picture, top-e.y, e.x+e.w-rows.W, rows, raster.CounterClockwise)
 	default:
-		raster.Draw(picture, e.y+e.h-top-rows.H, -e.x, rows, raster.Clockwise, 0, 0)
+		raster.Draw(picture, e.y+e.h-top-rows.H, -e.x, rows, raster.Clockwise)
 	}
 }

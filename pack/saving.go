@@ -59,7 +59,11 @@ func (p *page) code(c *wire.Codec) {
 }
 
 func (e *cell) code(c *wire.Codec) {
-	wire.Int(c, &e.x, &e.y, &e.w, &e.h, &e.extrude, &e.halo)
+	wire.Int(c, &e.x, &e.y, &e.w, &e.h)
+	for _, m := range []*raster.Margins{&e.around.Solid, &e.around.Whole} {
+		wire.Int(c, &m.Left, &m.Top, &m.Right, &m.Bottom)
+	}
+	c.Bool(&e.around.Sparse)
 	wire.Int(c, &e.turn)
 	c.Fixed(e.picture[:])
 }
@@ -82,7 +86,7 @@ func (s *state) sound() bool {
 		ok = ok && size(p.size) && len(p.bands) == bandCount(p.size) && (p.file.recipe != banded || len(p.file.adlers) == len(p.bands))
 		for _, c := range p.cells {
 			ok = ok && side(c.x) && side(c.y) && size(spec.Size{Width: c.w, Height: c.h}) &&
-				c.x+c.w <= p.size.Width && c.y+c.h <= p.size.Height && side(c.extrude) && side(c.halo)
+				c.x+c.w <= p.size.Width && c.y+c.h <= p.size.Height && c.around.Whole.Union(raster.Margins{}) == c.around.Whole
 		}
 	}
 	return ok

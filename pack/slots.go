@@ -14,6 +14,7 @@ import (
 type slot struct {
 	frame int // the first that shows it
 	look
+	ring raster.Margins // by the sides of the upright picture
 }
 
 // look is all that frames must have in common to share a slot.
@@ -147,10 +148,11 @@ func (a *arranger) variantOf(scale int, p placement) variant {
 	v := variant{placement: p, align: a.Options.Alignment(), slots: make([]slot, 0, len(p.sharing)), slotOf: make([]int, len(p.sharing))}
 	for i, first := range p.sharing {
 		if first == i {
-			v.slotOf[i], v.slots = len(v.slots), append(v.slots, slot{i, lookOf(a.frame(i), scale)})
+			v.slotOf[i], v.slots = len(v.slots), append(v.slots, slot{frame: i, look: lookOf(a.frame(i), scale)})
 		}
 		v.slotOf[i] = v.slotOf[first]
 	}
+	a.addRings(scale, &v)
 	return v
 }
 

@@ -26,6 +26,7 @@ func newSourceKeys(r *request) *sourceKeys {
 	return &sourceKeys{request: r, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
 		wire.Int(c, &o.TrimThreshold, &o.TrimMargin, new(len(o.Maps)))
 		c.String(&o.Alpha)
+		c.Bool(new(o.Alpha == spec.AlphaBleed && o.UsesMipmaps()))
 		c.Bool(new(slices.Contains(o.Encodings, spec.ImageJPEG)))
 		c.Bool(new(o.NeedsTimelines()))
 		c.String(&o.ScaleFilter)
@@ -69,6 +70,7 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 	c.Bool(&o.TrimByRule)
 	c.Bool(&o.Rotate)
 	c.Bool(&o.RotateByRule)
+	c.Bool(&o.Ring)
 	wire.Int(c, &o.Extrude, &o.Turn)
 	c.Float(&o.Scale)
 	wire.Int(c, &o.Sampling)

@@ -79,10 +79,10 @@ func (f *pageFile) output() spec.Output {
 
 // cell is a picture at its place. Equal cells put equal pixels on a page.
 type cell struct {
-	x, y, w, h    int // of the picture as it lies on the page
-	extrude, halo int
-	turn          raster.Turn
-	picture       raster.Digest
+	x, y, w, h int // of the picture as it lies on the page
+	around     raster.Surround
+	turn       raster.Turn
+	picture    raster.Digest
 }
 
 // position says which page of an atlas is meant.

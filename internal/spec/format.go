@@ -34,7 +34,19 @@ type Format struct {
 	WholeRuns bool
 	// EqualPages marks a format whose pages must all have one size.
 	EqualPages bool
+	// Premultiplies is what the format's engine does as it loads a page.
+	Premultiplies Premultiplying
 }
+
+// Premultiplying says which pages an engine blends as premultiplied, so that the colour under alpha 0 is of no use to it.
+type Premultiplying uint8
+
+// Each covers more than the one before.
+const (
+	PremultipliesNothing  Premultiplying = iota // or the format has many readers, and promises nothing
+	PremultipliesPictures                       // but not compressed textures
+	PremultipliesAlways
+)
 
 // IsLibGDX reports whether a format is one of the layouts of libGDX's atlas.
 func IsLibGDX(format string) bool { return strings.HasPrefix(format, "libgdx") }

@@ -99,7 +99,7 @@ func DefaultOptions(name string) Options {
 	return Options{
 		Name: name, Basename: "atlas", Formats: []string{"packrat"},
 		MaxWidth: 2048, MaxHeight: 2048, Multipack: true, Padding: 2, MultipleOf: 1, Layout: LayoutPacked,
-		Rotation: Clockwise, Dedupe: true, Alpha: AlphaClear,
+		Rotation: Clockwise, Dedupe: true, Alpha: AlphaBleed,
 		Encodings: []string{ImagePNG}, Compression: CompressionFast, Quality: 90,
 		Scales: []float64{1}, ScaleFilter: FilterSmooth,
 		Animations: AnimationsNumbered, Keys: KeysIndexed,
@@ -141,6 +141,7 @@ type SpriteOptions struct {
 	TrimByRule, RotateByRule bool
 
 	Extrude   int
+	Ring      bool // `extrude` is not set: edges that are the source's own are repeated into the padding
 	Pivot     *Pivot
 	NineSlice *NineSlice
 	Grid      *Grid

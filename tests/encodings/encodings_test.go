@@ -137,11 +137,21 @@ func TestLosslessPagesAreExact(t *testing.T) {
 }
 
 func TestMipLevelsKeepSpritesApart(t *testing.T) {
-	const rounding = 4 // what a block's coarse endpoints add to a pure colour
+	const (
+		bare     = "extrude = 0\nalpha = 'clear'\n"
+		rounding = 4 // what a block's coarse endpoints add to a pure colour
+		crowding = 8 // the same for a block in a gap, which holds the rings of up to four sprites
+	)
 	for _, c := range []struct {
-		keys string
-		safe int
-	}{{"image = 'astc'", 1}, {"image = 'bc7'\nalign = 16", 3}, {"image = 'astc'\npadding = 20\npower_of_two = false", 2}} {
+		keys        string
+		safe, slack int
+	}{
+		{bare + "image = 'astc'", 1, rounding},
+		{bare + "image = 'bc7'\nalign = 16", 3, rounding},
+		{bare + "image = 'astc'\npadding = 20\npower_of_two = false", 2, rounding},
+		{"image = 'astc'", 0, rounding},
+		{"image = 'bc7'\nalign = 16", 2, crowding},
+	} {
 		p := built(t, "mipmaps = true\ndedupe = false\n"+c.keys, squares())
 		wantNotes(t, p.report, fmt.Sprint("mip level ", c.safe))
 		x := readTexture(t, p.output(p.manifest.Pages[0].Image))
@@ -157,7 +167,7 @@ func TestMipLevelsKeepSpritesApart(t *testing.T) {
 				area := image.Rect(texel(r.X, m.Rect.Dx(), x.width), texel(r.Y, m.Rect.Dy(), x.height),
 					texel(r.X+r.Width, m.Rect.Dx(), x.width)+2, texel(r.Y+r.Height, m.Rect.Dy(), x.height)+2)
 				own, foreign := light(m, area.Intersect(m.Rect), n%3)
-				if own < 100 || foreign > rounding {
+				if own < 100 || foreign > c.slack {
 					t.Errorf("%q, level %d: %s shows %d of its own colour and %d of another", c.keys, level, f.Key, own, foreign)
 				}
 			}

@@ -32,7 +32,7 @@ func randomRecipe(random *rand.Rand, e spec.Encoding) recipe {
 
 // plain returns the recipe of banded PNGs that have the pixels which r encodes.
 func (r recipe) plain() recipe {
-	return recipe{Encoding: spec.EncodingNamed(spec.ImagePNG), quality: 90, alpha: r.alpha, compression: "fast", container: "ktx", scale: r.scale}
+	return recipe{Encoding: spec.EncodingNamed(spec.ImagePNG), quality: 90, alpha: r.alpha, compression: "fast", container: "ktx", mipmaps: r.mipmaps, scale: r.scale}
 }
 
 func (r recipe) toml() string {

@@ -2,6 +2,7 @@ package encodings_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"image"
 	"io/fs"
@@ -115,11 +116,11 @@ func (r *round) addAtlas(how recipe) {
 		fmt.Sprint("trim=", r.random.IntN(2) == 0),
 		fmt.Sprint("rotate=", r.random.IntN(4) == 0),
 		fmt.Sprint("padding=", pick(r.random, 0, 2)),
-		fmt.Sprint("extrude=", pick(r.random, 0, 0, 0, 1)),
 		fmt.Sprint("power_of_two=", r.random.IntN(5) == 0),
 		fmt.Sprint("align=", max(how.Block, 1)),
 		fmt.Sprint("multiple_of=", max(how.Block, 1)),
 	}
+	layout = append(layout, pick(r.random, nil, nil, []string{"extrude=0"}, []string{"extrude=1"})...)
 	if r.random.IntN(8) == 0 {
 		layout = append(layout, "maps=_n")
 		for _, key := range slices.Sorted(maps.Keys(sprites)) {
@@ -143,6 +144,7 @@ func (r *round) addAtlas(how recipe) {
 		pages = append(pages, page{
 			recipe: how,
 			data:   role.Map != "",
+			frames: framesOn(twin, role),
 			smooth: len(sources) == 1 && sources["a"].smooth,
 			file:   r.batch.add(label, out.Name, must(store.Get(out.Hash))),
 			want:   r.batch.add(label, plain.Name, must(store.Get(plain.Hash))),
@@ -160,6 +162,19 @@ func (r *round) addAtlas(how recipe) {
 			r.checkReport(label, pages, made.Fidelity[0])
 		}
 	})
+}
+
+// framesOn returns the rectangles of the frames on a page.
+func framesOn(made *pack.Files, page spec.OutputRole) (frames []image.Rectangle) {
+	text, _ := made.Views[slices.IndexFunc(made.Views, func(v pack.View) bool { return v.Scale == page.Scale })].Manifest()
+	var manifest spec.Manifest
+	must(0, json.Unmarshal(text, &manifest))
+	for _, f := range manifest.Frames {
+		if r := f.Frame; f.Page == page.Page-1 {
+			frames = append(frames, image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height))
+		}
+	}
+	return frames
 }
 
 // holds returns an error unless each frame of a view is its source, in the recipe's kind of alpha.

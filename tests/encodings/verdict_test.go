@@ -17,6 +17,7 @@ type page struct {
 	recipe
 	file, want *batchFile
 	data       bool // it is a companion map
+	frames     []image.Rectangle
 	loose      bool // it is a group's picture
 	smooth     bool // it shows one smooth picture
 }
@@ -56,6 +57,7 @@ func (p page) check() error {
 	if len(p.file.levels) != levels {
 		return fmt.Errorf("it has %d levels, want %d", len(p.file.levels), levels)
 	}
+	covered := p.covered()
 	for level, got := range p.file.levels {
 		d := p.measure(want, got)
 		if level == 0 && d.spoiled > 0 {
@@ -66,7 +68,7 @@ func (p page) check() error {
 		if d.psnr() < p.leastPSNR() {
 			return fmt.Errorf("level %d keeps %.1f dB, want %v", level, d.psnr(), p.leastPSNR())
 		}
-		want = p.halve(want)
+		want, covered = p.halve(want, covered)
 	}
 	return nil
 }
@@ -204,19 +206,38 @@ func countColours(m *image.NRGBA) int {
 	return len(colours)
 }
 
+// cover says how much of each texel lies on a frame.
+type cover map[image.Point]float64
+
+func (p page) covered() cover {
+	covered := cover{}
+	for _, r := range p.frames {
+		for i := 0; p.data && i < r.Dx()*r.Dy(); i++ {
+			covered[r.Min.Add(image.Pt(i%r.Dx(), i/r.Dx()))] = 1
+		}
+	}
+	return covered
+}
+
 // halve returns the next mip level, in which a texel is the mean of the area that it covers.
-func (p page) halve(m *image.NRGBA) *image.NRGBA {
+// In a map, only what lies on frames counts.
+func (p page) halve(m *image.NRGBA, covered cover) (*image.NRGBA, cover) {
+	halved := cover{}
 	w, h := max(m.Rect.Dx()/2, 1), max(m.Rect.Dy()/2, 1)
 	across, down := float64(m.Rect.Dx())/float64(w), float64(m.Rect.Dy())/float64(h)
 	overlap := func(pixel, texel int, span float64) float64 {
 		return max(min(float64(pixel+1), float64(texel+1)*span)-max(float64(pixel), float64(texel)*span), 0)
 	}
 	return paint(w, h, func(x, y int) color.NRGBA {
-		var r, g, b, a, weights float64
+		var r, g, b, a, area, weights float64
 		for v := int(float64(y) * down); float64(v) < float64(y+1)*down; v++ {
 			for u := int(float64(x) * across); float64(u) < float64(x+1)*across; u++ {
 				c, weight := m.NRGBAAt(u, v), overlap(u, x, across)*overlap(v, y, down)
-				a += weight * float64(c.A)
+				if p.data {
+					weight *= covered[image.Pt(u, v)] + 1e-7 // or all alike, where no frame lies
+					halved[image.Pt(x, y)] += covered[image.Pt(u, v)] * overlap(u, x, across) * overlap(v, y, down)
+				}
+				a, area = a+weight*float64(c.A), area+weight
 				if p.multiplies() {
 					weight *= float64(c.A)
 				}
@@ -225,6 +246,6 @@ func (p page) halve(m *image.NRGBA) *image.NRGBA {
 			}
 		}
 		mean := func(sum, total float64) uint8 { return uint8(math.Round(sum / max(total, 1e-9))) }
-		return color.NRGBA{mean(r, weights), mean(g, weights), mean(b, weights), mean(a, across*down)}
-	})
+		return color.NRGBA{mean(r, weights), mean(g, weights), mean(b, weights), mean(a, area)}
+	}), halved
 }

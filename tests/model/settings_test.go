@@ -21,7 +21,7 @@ const (
 // space is no key of the atlases in art/, and has its own place in the config.
 var choices = map[string][]string{
 	"align":        {"1", "4"},
-	"alpha":        {`"clear"`, `"keep"`, `"bleed"`, `"premultiply"`},
+	"alpha":        {"", `"clear"`, `"keep"`, `"bleed"`, `"premultiply"`},
 	"also_read":    {"[]", `["sheets"]`},
 	"animations":   {`"numbered"`, `"folders"`, `"none"`},
 	"border":       {"0", "2"},
@@ -30,8 +30,8 @@ var choices = map[string][]string{
 	"dedupe":       {"true", "false"},
 	"dither":       {"false", "true"},
 	"exclude":      {"[]", `["b"]`},
-	"extrude":      {"0", "1"},
-	"filter":       {`"nearest"`, `"linear"`},
+	"extrude":      {"", "0", "1"},
+	"filter":       {`"linear"`, `"nearest"`},
 	"formats":      {`["packrat"]`, `["packrat", "pixi", "json-hash"]`, `["libgdx"]`, `["packrat", "godot-files"]`},
 	"hashed_names": {"false", "true", `"all"`},
 	"image":        {`"png"`, `"webp"`, `["bc7", "png"]`, `"png8"`, `["webp-lossy", "png"]`, `["astc", "png"]`},
@@ -39,7 +39,7 @@ var choices = map[string][]string{
 	"maps":         {"[]", `["_n"]`},
 	"max_size":     {"96", "64", "[64, 256]"},
 	"mipmaps":      {"false", "true"},
-	"padding":      {"2", "0", "3"},
+	"padding":      {"2", "0", "1", "5"},
 	"page_suffix":  {"", `"-{n0}"`, `["", "{n1}"]`},
 	"pages_out":    {"", `"dist/{atlas}/pages"`, `"dist/{atlas}/deep/er"`},
 	"power_of_two": {"false", "true"},

@@ -52,7 +52,7 @@ func (c *Codec) fail() { c.failed, c.buf = true, nil }
 
 // Integer is any type that Int can code.
 type Integer interface {
-	~int | ~int64 | ~uint8 | ~uint32 | ~uint64
+	~int | ~int16 | ~int64 | ~uint8 | ~uint32 | ~uint64
 }
 
 // Int codes integers.

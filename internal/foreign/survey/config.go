@@ -21,7 +21,6 @@ const header = `# packrat build         brings every atlas up to date
 
 const hints = `# max_size = 2048 # of a page; more pages are added as needed
 # padding = 2     # between sprites
-# extrude = 1     # repeats edge pixels, against seams between tiles
 # rotate = true   # packs tighter, if your engine turns frames back
 `
 

@@ -30,7 +30,6 @@ func (s *surveyor) proposeSheets() {
 		a.Set("keys", spec.KeysPath)
 		a.SetIf(slices.ContainsFunc(frames, hasExtension), "keys", spec.KeysFilename)
 		a.Set("trim", slices.ContainsFunc(frames, shipped.Frame.IsTrimmed))
-		a.SetIf(sheet.Pages[0].Filter == spec.FilterLinear, "alpha", spec.AlphaBleed)
 		evidence.Follow(sheet, a)
 		a.Rename("^"+regexp.QuoteMeta(draft.Stem(file))+"/", "", "Frames keep the names that they have in the sheet.")
 		s.propose(&proposal{tables: []*draft.Atlas{a}})

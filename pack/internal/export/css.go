@@ -8,7 +8,7 @@ import (
 )
 
 // A trimmed frame is drawn in the content box, and padding stands in for what was trimmed.
-var css = format{spec.Format{Name: "css", Files: map[string]string{"css": ".css"}, Trim: true}, writeCSS}
+var css = format{spec.Format{Name: "css", Files: map[string]string{"css": ".css"}, Trim: true, Premultiplies: spec.PremultipliesAlways}, writeCSS}
 
 func writeCSS(j *job) {
 	box := "display: inline-block; box-sizing: border-box;"

@@ -11,7 +11,10 @@ import (
 
 // The two files of Defold's TexturePacker extension, in the text form of Protocol Buffers.
 var defold = format{
-	spec.Format{Name: "defold", Files: map[string]string{"defold": ".tpinfo", "defold-anims": ".tpatlas"}, Trim: true, Rotation: spec.Clockwise, EqualPages: true},
+	spec.Format{
+		Name: "defold", Files: map[string]string{"defold": ".tpinfo", "defold-anims": ".tpatlas"},
+		Trim: true, Rotation: spec.Clockwise, EqualPages: true, Premultiplies: spec.PremultipliesAlways,
+	},
 	writeDefold,
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Phaser parses rotated frames but draws them wrongly, so the format declares no rotation.
 var phaser = format{
-	spec.Format{Name: "phaser", Files: map[string]string{"phaser": ".phaser.json", "phaser-anims": ".anims.json"}, Trim: true},
+	spec.Format{Name: "phaser", Files: map[string]string{"phaser": ".phaser.json", "phaser-anims": ".anims.json"}, Trim: true, Premultiplies: spec.PremultipliesAlways},
 	writePhaser,
 }
 

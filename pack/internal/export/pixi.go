@@ -3,7 +3,7 @@ package export
 import "github.com/packrat-build/packrat/internal/spec"
 
 var pixi = format{
-	spec.Format{Name: "pixi", Files: map[string]string{"pixi": ".pixi.json"}, Trim: true, Rotation: spec.Clockwise},
+	spec.Format{Name: "pixi", Files: map[string]string{"pixi": ".pixi.json"}, Trim: true, Rotation: spec.Clockwise, Premultiplies: spec.PremultipliesPictures},
 	writePixi,
 }
 

@@ -48,11 +48,13 @@ func QuantiseForWebP(ctx context.Context, m *raster.Image, o Options) (*raster.I
 }
 
 func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts) (*raster.Image, error) {
-	out := Exact(m)
+	out, s := Exact(m), newSpace(o)
+	if out == nil && o.Bleed && !o.Data {
+		out = exactWhereVisible(m, s)
+	}
 	if out != nil {
 		return out, ctx.Err()
 	}
-	s := newSpace(o)
 	price := o.BitPrice()
 	cells := histogram(ctx, m, s)
 	book := choose(ctx, cells, s, price)

@@ -132,7 +132,7 @@ func TestDitherStaysInsideEachSprite(t *testing.T) {
 		return out.Crop(right).Pix
 	}
 	apart, together := rightHalf(left, right), rightHalf()
-	raster.Draw(m, 0, 0, testart.Noise(48, 64), 0, 0, 0)
+	raster.Draw(m, 0, 0, testart.Noise(48, 64), 0)
 	for i := 3; i < len(m.Pix); i += 4 {
 		m.Pix[i] = 255
 	}

@@ -53,7 +53,7 @@ func BenchmarkFileToPage(b *testing.B) {
 		m.ClearHidden()
 		m.Digest()
 		for y := 0; y < m.H; y += band.H {
-			raster.Draw(band, 0, -y, m, raster.Upright, 0, 0)
+			raster.Draw(band, 0, -y, m, raster.Upright)
 		}
 		return nil
 	})

@@ -1,73 +1,90 @@
 package raster
 
-// Bleed returns a four-byte copy in which every pixel of alpha 0 has the colour of the visible
-// pixels nearest to it, so that texture filtering draws no dark fringe. Alpha and visible pixels
-// are unchanged. With nothing visible, the copy is all zero.
+import (
+	"iter"
+	"math/bits"
+)
+
+// Bleed gives each pixel of alpha 0 that touches a visible one the colour of such a neighbour, so that
+// linear filtering draws no dark fringe, and zeroes the other pixels of alpha 0. It works in place where
+// it can, and returns the result.
 //
-// Colour spreads outwards one ring at a time: a pixel takes the average of those of its eight
-// neighbours that are visible or lie in an earlier ring.
+// The neighbour is the most opaque of those at the sides or, without one, at the corners. A copy
+// compresses better than a mean, and adds no colour to a palette's.
 func (m *Image) Bleed() *Image {
-	const (
-		waiting = iota
-		queued  // or outside the picture
-		coloured
-	)
-	out := m.RGBA()
-	if out == m {
-		out = m.Crop(m.Bounds())
+	m.ClearHidden()
+	if m.Opaque() {
+		return m
 	}
-	out.ClearHidden()
+	m = m.RGBA()
+	for x, y := range m.fringe() {
+		le.PutUint32(m.Pix[4*(y*m.W+x):], m.strongestNeighbour(x, y)&^alphaMask)
+	}
+	return m
+}
 
-	// A border of one cell saves testing for the picture's edges.
-	w, stride := out.W, out.W+2
-	state := make([]byte, stride*(out.H+2))
-	for i := range state {
-		state[i] = queued
+func (m *Image) strongestNeighbour(x, y int) uint32 {
+	// At the picture's edge, a pixel that is looked at anyway stands in for the missing one.
+	left, right := max(x-1, 0), min(x+1, m.W-1)
+	up, row, down := max(y-1, 0)*m.W, y*m.W, min(y+1, m.H-1)*m.W
+	c := m.mostOpaque(row+left, up+x, row+right, down+x)
+	if c&alphaMask == 0 {
+		c = m.mostOpaque(up+left, up+right, down+left, down+right)
 	}
-	for y := range out.H {
-		row, cells := out.span(y, 0, w), state[(y+1)*stride+1:][:w]
-		for x := range cells {
-			cells[x] = min(row[4*x+3], 1) * coloured
+	return c
+}
+
+// mostOpaque returns the first of some four-byte pixels that has the highest alpha.
+func (m *Image) mostOpaque(pixels ...int) (best uint32) {
+	for _, i := range pixels {
+		if c := le.Uint32(m.Pix[4*i:]); c>>24 > best>>24 {
+			best = c
 		}
 	}
-	cellStep := [8]int{-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1}
-	pixelStep := [8]int{-w - 1, -w, -w + 1, -1, 1, w - 1, w, w + 1}
+	return best
+}
 
-	type place struct{ cell, pixel int32 }
-	var ring, next []place
-	for y := range out.H {
-		for x := range w {
-			cell := (y+1)*stride + x + 1
-			if state[cell] != waiting {
-				continue
-			}
-			up, down := state[cell-stride-1:][:3], state[cell+stride-1:][:3]
-			if (up[0]|up[1]|up[2]|state[cell-1]|state[cell+1]|down[0]|down[1]|down[2])&coloured != 0 {
-				state[cell] = queued
-				ring = append(ring, place{int32(cell), int32(y*w + x)})
-			}
-		}
-	}
-	for len(ring) > 0 {
-		for _, p := range ring {
-			var r, g, b, n uint32
-			for k, step := range &cellStep {
-				cell, pixel := int(p.cell)+step, int(p.pixel)+pixelStep[k]
-				switch state[cell] {
-				case coloured:
-					c := le.Uint32(out.Pix[4*pixel:])
-					r, g, b, n = r+c&0xff, g+c>>8&0xff, b+c>>16&0xff, n+1
-				case waiting:
-					state[cell] = queued
-					next = append(next, place{int32(cell), int32(pixel)})
+// fringe yields x and y of each pixel of alpha 0 that touches a visible one.
+func (m *Image) fringe() iter.Seq2[int, int] {
+	return func(yield func(x, y int) bool) {
+		// Three rows have a bit for each visible pixel, and a blank word at their end.
+		words := (m.W+63)/64 + 1
+		all := make([]uint64, 3*words)
+		above, row, below := all[:words], all[words:2*words], all[2*words:]
+		m.markVisible(below, 0)
+		for y := range m.H {
+			above, row, below = row, below, above
+			m.markVisible(below, y+1)
+			var before uint64
+			for i := range words - 1 {
+				column, after := above[i]|row[i]|below[i], above[i+1]|row[i+1]|below[i+1]
+				near := column | column<<1 | before>>63 | column>>1 | after<<63
+				for found := near &^ row[i]; found != 0; found &= found - 1 {
+					if x := 64*i + bits.TrailingZeros64(found); x < m.W && !yield(x, y) {
+						return
+					}
 				}
+				before = column
 			}
-			le.PutUint32(out.Pix[4*int(p.pixel):], (r+n/2)/n|(g+n/2)/n<<8|(b+n/2)/n<<16)
 		}
-		for _, p := range ring {
-			state[p.cell] = coloured
-		}
-		ring, next = next, ring[:0]
 	}
-	return out
+}
+
+// markVisible sets the bits of the visible pixels in a row, which may lie below the picture.
+func (m *Image) markVisible(marks []uint64, y int) {
+	clear(marks)
+	if y >= m.H {
+		return
+	}
+	row, x := m.span(y, 0, m.W), 0
+	for ; len(row) >= 32; row, x = row[32:], x+8 {
+		// The eight alphas go to a byte each, and each byte that is not zero becomes a bit.
+		const pair, low = alphaMask<<32 | alphaMask, 0x7f7f7f7f_7f7f7f7f
+		alphas := le.Uint64(row)&pair>>24 | le.Uint64(row[8:])&pair>>16 | le.Uint64(row[16:])&pair>>8 | le.Uint64(row[24:])&pair
+		visible := (alphas&low + low | alphas) &^ low >> 7
+		marks[x/64] |= (visible | visible>>31) & 0x03030303 * 0x01041040 >> 24 & 0xff << (x % 64)
+	}
+	for ; len(row) > 0; row, x = row[4:], x+1 {
+		marks[x/64] |= uint64(min(row[3], 1)) << (x % 64)
+	}
 }

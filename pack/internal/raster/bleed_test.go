@@ -1,55 +1,46 @@
 package raster
 
 import (
+	"image"
 	"math/rand/v2"
 	"testing"
 )
 
-// plainBleed sweeps the whole picture once for each ring.
 func plainBleed(m *Image) *Image {
-	const reached = 1
-	now := paint(m.W, m.H, func(x, y int) pixel {
+	sides := []image.Point{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}
+	corners := []image.Point{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}
+	return paint(m.W, m.H, func(x, y int) pixel {
 		if c := at(m, x, y); c[3] != 0 {
 			return c
 		}
-		return pixel{}
-	})
-	for grew := true; grew; {
-		grew = false
-		now = paint(m.W, m.H, func(x, y int) pixel {
-			if c := at(now, x, y); c[3] != 0 {
-				return c
-			}
-			var r, g, b, n int
-			for j := max(y-1, 0); j < min(y+2, m.H); j++ {
-				for i := max(x-1, 0); i < min(x+2, m.W); i++ {
-					if c := at(now, i, j); c[3] != 0 {
-						r, g, b, n = r+int(c[0]), g+int(c[1]), b+int(c[2]), n+1
-					}
+		var best pixel
+		for _, steps := range [][]image.Point{sides, corners} {
+			for _, step := range steps {
+				if p := step.Add(image.Pt(x, y)); p.In(m.Bounds()) && at(m, p.X, p.Y)[3] > best[3] {
+					best = at(m, p.X, p.Y)
 				}
 			}
-			if n == 0 {
-				return pixel{}
+			if best[3] != 0 {
+				break
 			}
-			grew = true
-			return pixel{byte((r + n/2) / n), byte((g + n/2) / n), byte((b + n/2) / n), reached}
-		})
-	}
-	for i := range m.W * m.H {
-		now.Pix[4*i+3] = at(m, i%m.W, i/m.W)[3]
-	}
-	return now
+		}
+		return pixel{best[0], best[1], best[2], 0}
+	})
 }
 
 func TestBleed(t *testing.T) {
 	eachPicture(func(_ *rand.Rand, m *Image) {
-		m = m.Scale(min(m.W, 30), min(m.H, 30), false)
-		before := m.Crop(m.Bounds())
-		got := m.Bleed()
-		same(t, got, plainBleed(before))
-		same(t, m, before)
-		if got.Palette != nil {
-			t.Fatal("the result is indexed")
-		}
+		want := plainBleed(m)
+		same(t, m.Bleed(), want)
 	})
+}
+
+func TestBleedAroundALonePixelAtEveryPlace(t *testing.T) {
+	const w, h = 131, 3
+	for i := range w * h {
+		m := New(w, h)
+		copy(m.Pix[4*i:], []byte{9, 8, 7, 1 << (i % 8)})
+		want := plainBleed(m)
+		same(t, m.Bleed(), want)
+	}
 }

@@ -120,7 +120,7 @@ func (c *Canvas) Crop(r image.Rectangle) *Image {
 	}
 	out := New(r.Dx(), r.Dy())
 	for at, tile := range c.Tiles(r) {
-		Draw(out, at.X-r.Min.X, at.Y-r.Min.Y, tile, Upright, 0, 0)
+		Draw(out, at.X-r.Min.X, at.Y-r.Min.Y, tile, Upright)
 	}
 	return out
 }

@@ -41,7 +41,7 @@ func eachCanvas(t *testing.T, f func(r *rand.Rand, c *Canvas, plain *Image)) {
 					t.Fatal(err)
 				}
 			}
-			Draw(plain, area.Min.X, area.Min.Y, patch, Upright, 0, 0)
+			Draw(plain, area.Min.X, area.Min.Y, patch, Upright)
 		}
 		f(r, c, plain)
 	}

@@ -40,18 +40,17 @@ func (t Turn) move(r, frame image.Rectangle) image.Rectangle {
 }
 
 // Draw copies src, turned, to four-byte dst without blending, so that the turned picture's top left
-// lands on x, y. Around it go `extrude` rings that repeat its edge pixels, corners included, and then
-// `halo` rings that repeat the edge colour with alpha 0. What falls outside dst is skipped at no cost.
-func Draw(dst *Image, x, y int, src *Image, turn Turn, extrude, halo int) {
+// lands on x, y. What falls outside dst is skipped at no cost.
+func Draw(dst *Image, x, y int, src *Image, turn Turn, rings ...int) {
+	if len(rings) == 2 { // extruded ones and then hidden ones, for the callers that do not yet use Surround
+		Surround{Solid: AllRound(rings[0]), Whole: AllRound(rings[0] + rings[1])}.Draw(dst, x, y, src, turn)
+	}
 	if src.W == 0 || src.H == 0 {
 		return
 	}
 	v := place(src, x, y, turn)
 	if inside := v.rect.Intersect(dst.Bounds()); !inside.Empty() {
 		v.copyTo(dst, inside)
-	}
-	if extrude+halo > 0 {
-		v.surround(dst, extrude, halo)
 	}
 }
 
@@ -142,26 +141,6 @@ func (v *placed) read(row []byte, i int) {
 	default:
 		for x := 0; x+4 <= len(row); x, i = x+4, i+step {
 			le.PutUint32(row[x:x+4], palette[pix[i]])
-		}
-	}
-}
-
-func (v *placed) surround(dst *Image, extrude, halo int) {
-	solid := v.rect.Inset(-extrude)
-	outer := solid.Inset(-halo).Intersect(dst.Bounds())
-	for y := outer.Min.Y; y < outer.Max.Y; y++ {
-		edgeY := min(max(y, v.rect.Min.Y), v.rect.Max.Y-1)
-		for x := outer.Min.X; x < outer.Max.X; x++ {
-			edgeX := min(max(x, v.rect.Min.X), v.rect.Max.X-1)
-			if x == edgeX && y == edgeY {
-				x = v.rect.Max.X - 1
-				continue
-			}
-			c := v.src.colour(v.index(edgeX, edgeY))
-			if !image.Pt(x, y).In(solid) {
-				c &^= alphaMask
-			}
-			le.PutUint32(dst.Pix[4*(y*dst.W+x):], c)
 		}
 	}
 }

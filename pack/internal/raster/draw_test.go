@@ -13,7 +13,7 @@ func TestDrawTurnsTheRightWay(t *testing.T) {
 	src := paint(2, 1, func(x, _ int) pixel { return pixel{byte(x + 1)} })
 	for turn, top := range map[Turn]byte{Clockwise: 1, CounterClockwise: 2} {
 		dst := New(1, 2)
-		Draw(dst, 0, 0, src, turn, 0, 0)
+		Draw(dst, 0, 0, src, turn)
 		if dst.Pix[0] != top || dst.Pix[4] != 3-top {
 			t.Errorf("turn %d gives %v", turn, dst.Pix)
 		}
@@ -30,16 +30,21 @@ func TestDraw(t *testing.T) {
 			}
 			dst := paint(1+r.IntN(170), 1+r.IntN(32), func(_, _ int) pixel { return ground })
 			left, top := r.IntN(dst.W+turned.W+12)-turned.W-6, r.IntN(dst.H+turned.H+12)-turned.H-6
-			extrude, halo := r.IntN(3), r.IntN(3)
-			Draw(dst, left, top, src, Turn(turn), extrude, halo)
+			margins := func() Margins { return Margins{int16(r.IntN(3)), int16(r.IntN(3)), int16(r.IntN(3)), int16(r.IntN(3))} }
+			around := Surround{Solid: margins()}
+			around.Whole = around.Solid.Union(margins())
+			Draw(dst, left, top, src, Turn(turn))
+			around.Draw(dst, left, top, src, Turn(turn))
 			same(t, dst, paint(dst.W, dst.H, func(x, y int) pixel {
 				x, y = x-left, y-top
 				c := at(turned, min(max(x, 0), turned.W-1), min(max(y, 0), turned.H-1))
-				ring := max(-x, -y, x-turned.W+1, y-turned.H+1)
-				if ring > extrude+halo {
+				isBeyond := func(m Margins) bool {
+					return -x > int(m.Left) || -y > int(m.Top) || x >= turned.W+int(m.Right) || y >= turned.H+int(m.Bottom)
+				}
+				if isBeyond(around.Whole) {
 					return ground
 				}
-				if ring > extrude {
+				if isBeyond(around.Solid) {
 					c[3] = 0
 				}
 				return c
@@ -61,7 +66,7 @@ func TestDrawTurnsLongIndexedPictures(t *testing.T) {
 		}
 		for turn, want := range map[Turn]*Image{Clockwise: clockwise(src), CounterClockwise: clockwise(clockwise(clockwise(src)))} {
 			dst := New(src.H, src.W)
-			Draw(dst, 0, 0, src, turn, 0, 0)
+			Draw(dst, 0, 0, src, turn)
 			same(t, dst, want)
 		}
 	}

@@ -48,7 +48,7 @@ func TestTurningStaysInItsBuffers(t *testing.T) {
 			src.Pix = guardpage.Copy(side, src.Pix)
 			for turn, want := range map[Turn]*Image{Clockwise: clockwise(src), CounterClockwise: clockwise(clockwise(clockwise(src)))} {
 				dst := &Image{W: length, H: 8, Pix: guardpage.Copy(side, make([]byte, 4*8*length))}
-				Draw(dst, 0, 0, src, turn, 0, 0)
+				Draw(dst, 0, 0, src, turn)
 				same(t, dst, want)
 			}
 		}

@@ -196,7 +196,7 @@ func BenchmarkLoops(b *testing.B) {
 	draw := func(turn Turn) func(*Image) {
 		return func(m *Image) {
 			for y := 0; y < m.H; y += band.H {
-				Draw(band, 0, -y, m, turn, 0, 0)
+				Draw(band, 0, -y, m, turn)
 			}
 		}
 	}

@@ -22,11 +22,30 @@ func (c *Canvas) Scale(area image.Rectangle, size image.Point, smooth bool, wind
 	case window.Empty() || area.Empty():
 		return New(window.Dx(), window.Dy())
 	case smooth:
-		return c.scaleSmooth(area, size, window)
+		return c.scaleSmooth(area, size, window, byAlpha)
 	default:
 		return c.scaleNearest(area, size, window)
 	}
 }
+
+// ScaleData is a smooth Scale for channels that are four separate numbers: alpha weighs nothing.
+func (c *Canvas) ScaleData(area image.Rectangle, size image.Point, window image.Rectangle) *Image {
+	if window.Empty() || area.Empty() {
+		return New(window.Dx(), window.Dy())
+	}
+	return c.scaleSmooth(area, size, window, evenly)
+}
+
+// weighting is how pixels are summed along a row, and how a row of finished sums becomes pixels.
+type weighting struct {
+	sum    func(dst []weighted, src []byte, across []kernel)
+	divide func(dst []byte, sums []weighted, total uint64, under func(x int) uint32)
+}
+
+var (
+	byAlpha = weighting{sumByAlpha, divideByAlpha}
+	evenly  = weighting{sumEvenly, divideEvenly}
+)
 
 // nearest returns which of `from` pixels lies under the centre of pixel i of `to`.
 func nearest(i, from, to int) int {
@@ -96,7 +115,7 @@ func kernels(from, to, first, count int) (all []kernel, total uint64) {
 	return all, uint64(2 * to)
 }
 
-// weighted is a sum of premultiplied pixels.
+// weighted is a sum of pixels.
 type weighted struct{ r, g, b, a uint64 }
 
 // scaledRow is a source row that has been scaled across.
@@ -106,7 +125,7 @@ type scaledRow struct {
 	pixels []weighted
 }
 
-func (c *Canvas) scaleSmooth(area image.Rectangle, size image.Point, window image.Rectangle) *Image {
+func (c *Canvas) scaleSmooth(area image.Rectangle, size image.Point, window image.Rectangle, w weighting) *Image {
 	out := New(window.Dx(), window.Dy())
 	across, totalX := kernels(area.Dx(), size.X, window.Min.X, out.W)
 	down, totalY := kernels(area.Dy(), size.Y, window.Min.Y, out.H)
@@ -131,7 +150,7 @@ func (c *Canvas) scaleSmooth(area image.Rectangle, size image.Point, window imag
 					src = expanded
 				}
 				if !row.blank {
-					scaleRow(row.pixels, src, across)
+					w.sum(row.pixels, src, across)
 				}
 			}
 			if !row.blank {
@@ -142,18 +161,13 @@ func (c *Canvas) scaleSmooth(area image.Rectangle, size image.Point, window imag
 		if !summed {
 			continue
 		}
-		dst := out.span(y, 0, out.W)
 		under := Image{Pix: source.row(nearest(window.Min.Y+y, area.Dy(), size.Y)), Palette: source.palette}
-		for x, s := range sums {
-			if s.a == 0 {
-				if under.Pix != nil {
-					le.PutUint32(dst[4*x:], under.colour(nearest(window.Min.X+x, area.Dx(), size.X)))
-				}
-			} else if a := (s.a + total/2) / total; a != 0 {
-				half := s.a / 2
-				le.PutUint32(dst[4*x:], uint32((s.r+half)/s.a|(s.g+half)/s.a<<8|(s.b+half)/s.a<<16|a<<24))
+		w.divide(out.span(y, 0, out.W), sums, total, func(x int) uint32 {
+			if under.Pix == nil {
+				return 0
 			}
-		}
+			return under.colour(nearest(window.Min.X+x, area.Dx(), size.X))
+		})
 		clear(sums)
 	}
 	return out
@@ -169,7 +183,7 @@ func addRow(sums, row []weighted, weight uint64) {
 	}
 }
 
-func scaleRow(dst []weighted, src []byte, across []kernel) {
+func sumByAlpha(dst []weighted, src []byte, across []kernel) {
 	for x, k := range across {
 		var s weighted
 		for i, weight := range k.weights {
@@ -181,5 +195,39 @@ func scaleRow(dst []weighted, src []byte, across []kernel) {
 			s.a += a
 		}
 		dst[x] = s
+	}
+}
+
+// divideByAlpha gives a pixel in which nothing is visible the hidden colour under its centre.
+func divideByAlpha(dst []byte, sums []weighted, total uint64, under func(x int) uint32) {
+	for x, s := range sums {
+		if s.a == 0 {
+			le.PutUint32(dst[4*x:], under(x))
+		} else if a := (s.a + total/2) / total; a != 0 {
+			half := s.a / 2
+			le.PutUint32(dst[4*x:], uint32((s.r+half)/s.a|(s.g+half)/s.a<<8|(s.b+half)/s.a<<16|a<<24))
+		}
+	}
+}
+
+func sumEvenly(dst []weighted, src []byte, across []kernel) {
+	for x, k := range across {
+		var s weighted
+		for i, weight := range k.weights {
+			c := src[4*(k.first+i):][:4]
+			s.r += uint64(c[0]) * weight
+			s.g += uint64(c[1]) * weight
+			s.b += uint64(c[2]) * weight
+			s.a += uint64(c[3]) * weight
+		}
+		dst[x] = s
+	}
+}
+
+func divideEvenly(dst []byte, sums []weighted, total uint64, _ func(int) uint32) {
+	for x, s := range sums {
+		for channel, sum := range [4]uint64{s.r, s.g, s.b, s.a} {
+			dst[4*x+channel] = byte((sum + total/2) / total)
+		}
 	}
 }

@@ -51,7 +51,7 @@ func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
 	}
 
 	f := Frame{
-		Label: p.label, Rotate: rotates && !p.guides, Extrude: so.Extrude, Sampling: so.Sampling, Pivot: p.pivot,
+		Label: p.label, Rotate: rotates && !p.guides, Extrude: so.Extrude, Ring: so.Ring, Sampling: so.Sampling, Pivot: p.pivot,
 		Cuts: make([]Cut, len(l.Options.Scales)),
 	}
 	for i := range f.Cuts {
@@ -86,7 +86,7 @@ func (l *loader) spendOn(window image.Rectangle, s *scaling, cut func()) error {
 	if !s.unchanged() {
 		bytesPerPixel += 4
 	}
-	if l.Options.Alpha == spec.AlphaBleed {
+	if l.Options.Alpha == spec.AlphaBleed && l.Options.UsesMipmaps() {
 		bytesPerPixel += 5
 	}
 	return alloc.Spend(bytesPerPixel*int64(window.Dx()*window.Dy()), cut)
@@ -125,7 +125,11 @@ func (l *loader) finish(pic *raster.Image, alpha string) raster.Digest {
 	case spec.AlphaPremultiply:
 		pic.Premultiply()
 	case spec.AlphaBleed:
-		pic = pic.Bleed()
+		if l.Options.UsesMipmaps() {
+			pic = pic.Flood()
+		} else {
+			pic = pic.Bleed()
+		}
 	}
 	digest := pic.Digest()
 	l.keep(digest, pic)

@@ -69,6 +69,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		o := spec.DefaultOptions("a")
 		o.Scales, o.Maps = []float64{1, 0.3, 2}, []string{"_n"}
+		o.Alpha, o.ScaleFilter = spec.AlphaKeep, spec.FilterNearest // as a map is treated
 		so := spec.SpriteOptions{
 			Turn: 90 * int(choices&3), Trim: spec.TrimMode(choices >> 2 & 3 % 3), TrimByRule: true,
 			Split: []string{"", spec.SplitLayers, spec.SplitSlices}[choices>>6%3],

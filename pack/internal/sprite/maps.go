@@ -81,11 +81,9 @@ func (l *loader) mapParts(f File) []int {
 	return parts
 }
 
+// cutMap keeps every value, even under alpha 0: a map is data, which no setting for colour may change.
 func (l *loader) cutMap(position int, p *piece, v view) error {
-	alpha := l.Options.Alpha
-	if alpha == spec.AlphaPremultiply {
-		alpha = spec.AlphaClear // a map holds data, which multiplying would falsify
-	}
+	v.isData = true
 	v, err := v.turned(l.Sprite.Turn)
 	if err != nil {
 		return err
@@ -94,7 +92,7 @@ func (l *loader) cutMap(position int, p *piece, v view) error {
 	for i := range l.Options.Scales {
 		c, s := &l.source.Frames[p.frame].Cuts[i], l.scaling(v, p, i)
 		kept := image.Rect(c.Rect.X, c.Rect.Y, c.Rect.X+c.Rect.Width, c.Rect.Y+c.Rect.Height)
-		if err := l.spendOn(kept, &s, func() { c.Pictures[position] = l.finish(s.resize(v, kept).copy(), alpha) }); err != nil {
+		if err := l.spendOn(kept, &s, func() { c.Pictures[position] = l.finish(s.resize(v, kept).copy(), spec.AlphaKeep) }); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ type piece struct {
 
 func (p *piece) view(m *raster.Canvas) (view, error) {
 	if p.page == nil {
-		return view{m, p.area}, nil
+		return view{canvas: m, area: p.area}, nil
 	}
 	frame, err := cutout.Frame(m, p.page, p.region)
 	if err != nil {

@@ -74,7 +74,7 @@ func (s *scaling) resize(v view, window image.Rectangle) view {
 			continue
 		}
 		part := v.part(from).scaled(to.Size(), s.smooth, shown.Sub(to.Min))
-		raster.Draw(out, shown.Min.X-window.Min.X, shown.Min.Y-window.Min.Y, part, raster.Upright, 0, 0)
+		raster.Draw(out, shown.Min.X-window.Min.X, shown.Min.Y-window.Min.Y, part, raster.Upright)
 	}
 	return viewOfPicture(out)
 }

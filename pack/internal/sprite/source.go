@@ -56,6 +56,7 @@ type Frame struct {
 	Duration int    // milliseconds; 0 when the file has no timing
 	Rotate   bool
 	Extrude  int
+	Ring     bool
 	Sampling spec.Sampling
 	Pivot    *spec.Pivot
 	Cuts     []Cut // one for each scale
@@ -121,6 +122,7 @@ func (s *Source) codeShape(c *wire.Codec) {
 		wire.Int(c, &f.Extrude)
 		wire.Int(c, &f.Sampling)
 		c.Bool(&f.Rotate)
+		c.Bool(&f.Ring)
 		wire.Optional(c, &f.Pivot, wire.Pivot)
 		wire.List(c, &f.Cuts, func(cut *Cut, c *wire.Codec) {
 			wire.Size(&cut.Source, c)

@@ -11,9 +11,10 @@ import (
 type view struct {
 	canvas *raster.Canvas
 	area   image.Rectangle
+	isData bool // its channels are a companion map's numbers
 }
 
-func viewOf(c *raster.Canvas) view { return view{c, c.Bounds()} }
+func viewOf(c *raster.Canvas) view { return view{canvas: c, area: c.Bounds()} }
 
 func viewOfPicture(m *raster.Image) view { return viewOf(new(raster.CanvasOf(m))) }
 
@@ -21,7 +22,7 @@ func (v view) size() image.Point { return v.area.Size() }
 
 func (v view) bounds() image.Rectangle { return image.Rectangle{Max: v.size()} }
 
-func (v view) part(r image.Rectangle) view { return view{v.canvas, r.Add(v.area.Min)} }
+func (v view) part(r image.Rectangle) view { return view{v.canvas, r.Add(v.area.Min), v.isData} }
 
 // visible returns the smallest rectangle around the pixels whose alpha is above threshold.
 func (v view) visible(threshold int) image.Rectangle {
@@ -32,6 +33,9 @@ func (v view) copy() *raster.Image { return v.canvas.Crop(v.area) }
 
 // scaled returns what lies in window once the view has been resized.
 func (v view) scaled(size image.Point, smooth bool, window image.Rectangle) *raster.Image {
+	if smooth && v.isData {
+		return v.canvas.ScaleData(v.area, size, window)
+	}
 	return v.canvas.Scale(v.area, size, smooth, window)
 }
 
@@ -48,5 +52,5 @@ func (v view) turned(degrees int) (view, error) {
 		turn = raster.CounterClockwise
 	}
 	out, err := v.canvas.Extract(v.area, turn, size, image.Point{})
-	return view{out, image.Rectangle{Max: size}}, err
+	return view{out, image.Rectangle{Max: size}, v.isData}, err
 }

@@ -6,33 +6,71 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// halve returns the next mip level of m. Each texel is the mean of the area that it covers and of
+// mip is one level of a page.
+type mip struct {
+	*raster.Image
+	// covered says how much of each texel lies on frames, from 0 to fullyCovered. Only data has it.
+	covered []int32
+}
+
+const fullyCovered = 1 << 20
+
+func largestMip(p Page, o Options) mip {
+	m := mip{Image: p.Pixels}
+	if !o.Data || !o.Mipmaps {
+		return m
+	}
+	m.covered = make([]int32, m.W*m.H)
+	for _, frame := range p.Frames {
+		frame = frame.Intersect(m.Bounds())
+		for y := frame.Min.Y; y < frame.Max.Y; y++ {
+			for x := frame.Min.X; x < frame.Max.X; x++ {
+				m.covered[y*m.W+x] = fullyCovered
+			}
+		}
+	}
+	return m
+}
+
+// halve returns the next level. Each texel is the mean of the area that it covers and of
 // nothing else, which keeps sprites apart for as many levels as any filter can.
 //
-// Straight colour is weighted by alpha, so that transparent pixels do not darken an edge.
-func halve(m *raster.Image, o texel.Options) *raster.Image {
-	half := raster.New(max(m.W/2, 1), max(m.H/2, 1))
+// Straight colour is weighted by alpha, so that transparent pixels do not darken an edge. Data is
+// weighted by what frames cover, so that the empty page is not mixed into it.
+func (m mip) halve(o texel.Options) mip {
+	half := mip{Image: raster.New(max(m.W/2, 1), max(m.H/2, 1))}
+	weightedChannels := 0
+	switch {
+	case m.covered != nil:
+		weightedChannels, half.covered = 4, make([]int32, half.W*half.H)
+	case !o.Premultiplied && !o.Data:
+		weightedChannels = 3
+	}
 	columns, rows := spans(m.W, half.W), spans(m.H, half.H)
-	whole := int64(m.W) * int64(m.H) // the sum of one texel's weights
-	byAlpha := !o.Premultiplied && !o.Data
+	whole := int64(m.W) * int64(m.H) // the sum of one texel's parts
 	parallel.For(half.H, func(y int) {
 		for x, column := range columns {
 			var plain, weighted [4]int64
+			var weights int64
 			for dy, height := range rows[y].weights {
 				for dx, width := range column.weights {
-					pixel := m.Pix[4*((rows[y].first+dy)*m.W+column.first+dx):][:4]
-					for c, value := range pixel {
-						part := width * height * int64(value)
-						plain[c] += part
-						weighted[c] += part * int64(pixel[3])
+					i, part := (rows[y].first+dy)*m.W+column.first+dx, width*height
+					weight := part * m.weight(i)
+					weights += weight
+					for c, value := range m.Pix[4*i:][:4] {
+						plain[c] += part * int64(value)
+						weighted[c] += weight * int64(value)
 					}
 				}
+			}
+			if half.covered != nil {
+				half.covered[y*half.W+x] = int32((weights + whole - 1) / whole)
 			}
 			out := half.Pix[4*(y*half.W+x):][:4]
 			for c := range out {
 				sum, total := plain[c], whole
-				if byAlpha && c < 3 && plain[3] > 0 {
-					sum, total = weighted[c], plain[3]
+				if c < weightedChannels && weights > 0 {
+					sum, total = weighted[c], weights
 				}
 				if sum > 0 {
 					out[c] = byte((sum + total/2) / total)
@@ -41,6 +79,13 @@ func halve(m *raster.Image, o texel.Options) *raster.Image {
 		}
 	})
 	return half
+}
+
+func (m mip) weight(i int) int64 {
+	if m.covered != nil {
+		return int64(m.covered[i])
+	}
+	return int64(m.Pix[4*i+3])
 }
 
 // span is the pixels of a row or column that one texel covers, and how much of each.

@@ -25,7 +25,7 @@ func TestHalve(t *testing.T) {
 	} {
 		n := len(c.row) / 4
 		for _, m := range []*raster.Image{{W: n, H: 1, Pix: c.row}, {W: 1, H: n, Pix: c.row}} {
-			if got := halve(m, c.options).Pix; !bytes.Equal(got, c.want) {
+			if got := (mip{Image: m}).halve(c.options).Pix; !bytes.Equal(got, c.want) {
 				t.Errorf("%s, %dx%d: got %v, want %v", name, m.W, m.H, got, c.want)
 			}
 		}

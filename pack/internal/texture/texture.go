@@ -6,6 +6,7 @@ package texture
 
 import (
 	"context"
+	"image"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -41,11 +42,17 @@ type Options struct {
 	KTX2    bool
 }
 
+// Page is four-byte pixels, and where its frames lie.
+type Page struct {
+	Pixels *raster.Image
+	Frames []image.Rectangle
+}
+
 // Earlier is a page of any size, and the file that Encode made of it with the same codec and
 // options. The zero value is none.
 type Earlier struct {
-	Pixels *raster.Image
-	File   []byte
+	Page
+	File []byte
 }
 
 // Result is an encoded page.
@@ -61,23 +68,24 @@ type level struct {
 	codes  []byte
 }
 
-// Encode makes the file of a four-byte page, top row first. It uses every core.
-func Encode(ctx context.Context, codec Codec, page *raster.Image, o Options, earlier Earlier) (Result, error) {
+// Encode makes the file of a page, top row first. It uses every core.
+func Encode(ctx context.Context, codec Codec, page Page, o Options, earlier Earlier) (Result, error) {
+	pixels := largestMip(page, o)
 	// Readers of KTX 2 light in linear space and need to be told what is colour. Those of KTX 1
 	// mostly do not, and would draw an sRGB texture dark.
-	file := ktx.Texture{Format: codec.format, Width: page.W, Height: page.H, Premultiplied: o.Premultiplied, SRGB: o.KTX2 && !o.Data}
-	result := Result{Shown: raster.New(page.W, page.H)}
-	pixels, shown := page, result.Shown
-	oldPixels, oldLevels := earlier.levels(codec)
+	file := ktx.Texture{Format: codec.format, Width: pixels.W, Height: pixels.H, Premultiplied: o.Premultiplied, SRGB: o.KTX2 && !o.Data}
+	result := Result{Shown: raster.New(pixels.W, pixels.H)}
+	shown := result.Shown
+	oldPixels, oldLevels := earlier.levels(codec, o)
 	for n := 0; ; n++ {
 		var old level
 		if n < len(oldLevels) {
 			if n > 0 {
-				oldPixels = halve(oldPixels, o.Options)
+				oldPixels = oldPixels.halve(o.Options)
 			}
-			old = level{oldPixels, oldLevels[n]}
+			old = level{oldPixels.Image, oldLevels[n]}
 		}
-		codes, encoded := codec.encodeLevel(ctx, pixels, old, shown, o.Options)
+		codes, encoded := codec.encodeLevel(ctx, pixels.Image, old, shown, o.Options)
 		if parallel.Yield(ctx) != nil {
 			return Result{}, ctx.Err()
 		}
@@ -86,7 +94,7 @@ func Encode(ctx context.Context, codec Codec, page *raster.Image, o Options, ear
 		if !o.Mipmaps || pixels.W == 1 && pixels.H == 1 {
 			break
 		}
-		pixels, shown = halve(pixels, o.Options), nil
+		pixels, shown = pixels.halve(o.Options), nil
 	}
 	write := ktx.Write1
 	if o.KTX2 {
@@ -98,15 +106,15 @@ func Encode(ctx context.Context, codec Codec, page *raster.Image, o Options, ear
 }
 
 // levels returns e's pixels and the blocks of each of its levels, or nothing if they do not match.
-func (e Earlier) levels(codec Codec) (*raster.Image, [][]byte) {
+func (e Earlier) levels(codec Codec, o Options) (mip, [][]byte) {
 	if e.Pixels == nil {
-		return nil, nil
+		return mip{}, nil
 	}
 	file, err := ktx.Read(e.File)
 	if err != nil || file.Format != codec.format || file.Width != e.Pixels.W || file.Height != e.Pixels.H {
-		return nil, nil
+		return mip{}, nil
 	}
-	return e.Pixels, file.Levels
+	return largestMip(e.Page, o), file.Levels
 }
 
 // encodeLevel returns the blocks of m, and how many of them old lacked. It decodes them into

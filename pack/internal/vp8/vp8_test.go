@@ -76,7 +76,7 @@ func TestADecoderSeesWhatTheEncoderDoes(t *testing.T) {
 
 func TestLargeFramesHaveSeveralPartitions(t *testing.T) {
 	m := raster.New(2064, 2048)
-	raster.Draw(m, 1000, 1000, testart.Painting(64, 200), 0, 0, 0)
+	raster.Draw(m, 1000, 1000, testart.Painting(64, 200), 0)
 	checkUnfiltered(t, m, 24, maxModeBytes)
 }
 

@@ -89,10 +89,14 @@ func (m *Match) space(a *draft.Atlas) {
 		border = min(border, p.Area.Min.X, p.Area.Min.Y, size.X-p.Area.Max.X, size.Y-p.Area.Max.Y)
 		reach[p.Page] = image.Pt(max(reach[p.Page].X, p.Area.Max.X), max(reach[p.Page].Y, p.Area.Max.Y))
 	}
-	gap := m.narrowestGap()
-	a.SetIf(gap < widestGap && gap-2*m.extrude != defaults.Padding, "padding", gap-2*m.extrude)
-	a.SetIf(m.extrude > 0, "extrude", m.extrude)
-	a.SetIf(border < widestGap && border > m.extrude, "border", border-m.extrude)
+	gap, extrude := m.narrowestGap(), m.extrude
+	if extrude == 1 && border == 0 {
+		extrude = 0 // The ring has no room of its own at the page's edge, so it is the one that packrat draws unasked.
+	}
+	a.SetIf(gap < widestGap && gap-2*extrude != defaults.Padding, "padding", gap-2*extrude)
+	// What cuts a page by position may take in the gaps too.
+	a.SetIf(extrude > 0 || m.extrude == 0 && m.sheet.CutBy != "", "extrude", extrude)
+	a.SetIf(border < widestGap && border > extrude, "border", border-extrude)
 
 	// A page that its frames fill exactly may have its size by chance.
 	arePowers, isRoundedUp := true, m.sheet.IsLibGDX()

@@ -63,6 +63,11 @@ func (m *Match) complete(a, settings *draft.Atlas) {
 	for _, key := range unseen {
 		a.SetIf(settings.Get(key) != nil && a.Get(key) == nil, key, settings.Get(key))
 	}
+	// A sheet shows what the old packer did, but not whether it was told to leave something undone.
+	a.SetIf(a.Get("extrude") == nil && settings.Get("extrude") == 0, "extrude", 0)
+	if alpha := settings.Get("alpha"); alpha == spec.AlphaClear || alpha == spec.AlphaKeep {
+		a.SetIf(a.Get("alpha") == nil, "alpha", alpha)
+	}
 	for _, size := range m.sheet.Sizes {
 		if size.X != size.Y {
 			a.Unset("square")

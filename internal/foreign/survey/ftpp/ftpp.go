@@ -163,7 +163,7 @@ func (o *options) pages(a *draft.Atlas, e exporter) {
 	padding := whole(o.Padding, 512)
 	a.Set("padding", 2*padding)
 	a.SetIf(padding > 0, "border", padding)
-	a.SetIf(whole(o.Extrude, 1024) > 0, "extrude", whole(o.Extrude, 1024))
+	a.SetIf(o.Extrude != "", "extrude", whole(o.Extrude, 1024))
 	a.SetIf(o.PowerOfTwo, "power_of_two", true)
 	a.SetIf(o.AllowRotation && e.rotates, "rotate", true)
 	a.SetIf(!o.DetectIdentical, "dedupe", false)

@@ -106,7 +106,7 @@ func (t tree) shared(a *draft.Atlas, root settings) settings {
 	s := maps.Clone(root)
 	dirs := slices.Sorted(maps.Keys(t))
 	for _, key := range slices.Sorted(maps.Keys(defaults())) {
-		others := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return t[dir].text(key) == root.text(key) })
+		others := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return t[dir].effect(key) == root.effect(key) })
 		switch {
 		case len(others) == 0:
 		case !slices.ContainsFunc(dirs, func(dir string) bool { return t[dir].text(key) != t[dirs[0]].text(key) }):
@@ -130,6 +130,13 @@ func (t tree) shared(a *draft.Atlas, root settings) settings {
 		}
 	}
 	return s
+}
+
+func (s settings) effect(key string) string {
+	if s.text(key) == unstated {
+		return "false"
+	}
+	return s.text(key)
 }
 
 // vary adds the rules for what differs between folders.

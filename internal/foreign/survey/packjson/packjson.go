@@ -44,7 +44,7 @@ func layout(a *draft.Atlas, s settings) {
 		padding -= 2 * extrude
 	}
 	a.Set("padding", padding)
-	a.SetIf(extrude > 0, "extrude", extrude)
+	a.SetIf(s.text("duplicatePadding") != unstated, "extrude", extrude)
 	a.SetIf(s.isTrue("edgePadding") && padding > 0, "border", padding)
 
 	if s.isTrue("grid") {
@@ -81,6 +81,7 @@ func pixels(a *draft.Atlas, s settings) {
 	a.SetIf(wrapOf(s) != "none", "wrap", wrapOf(s))
 	isJPEG := strings.HasPrefix(strings.ToLower(s.text("outputFormat")), "jp")
 	a.SetIf(s.isTrue("bleed") && !isJPEG, "alpha", spec.AlphaBleed)
+	a.SetIf(!s.isTrue("bleed") && !isJPEG, "alpha", spec.AlphaClear)
 	a.SetIf(s.isTrue("premultiplyAlpha"), "alpha", spec.AlphaPremultiply)
 	if isJPEG {
 		a.Set("image", spec.ImageJPEG)

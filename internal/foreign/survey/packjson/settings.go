@@ -22,9 +22,12 @@ type settings map[string][]string
 // defaults returns every setting of libGDX's packer, with the value that it has when no file gives one.
 var defaults = sync.OnceValue(func() settings { return mustParse(defaultsText) })
 
+// unstated is false to libGDX. Only a false that somebody wrote turns packrat's own default off.
+const unstated = "unstated"
+
 const defaultsText = `{
 	pot: true, multipleOfFour: false, square: false, forceSquareOutput: false, grid: false, rotation: false, alias: true
-	paddingX: 2, paddingY: 2, edgePadding: true, duplicatePadding: false
+	paddingX: 2, paddingY: 2, edgePadding: true, duplicatePadding: unstated
 	minWidth: 16, minHeight: 16, maxWidth: 1024, maxHeight: 1024
 	stripWhitespaceX: false, stripWhitespaceY: false, alphaThreshold: 0, ignoreBlankImages: true
 	filterMin: Nearest, filterMag: Nearest, wrapX: ClampToEdge, wrapY: ClampToEdge
@@ -91,7 +94,7 @@ var (
 // suits reports whether value is of the same kind as the setting's default.
 func suits(key, value string) bool {
 	switch usual := defaults().text(key); {
-	case usual == "true" || usual == "false":
+	case usual == "true" || usual == "false" || usual == unstated:
 		return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 	case isNumber(usual):
 		return isNumber(value)

@@ -93,7 +93,7 @@ func (c *converter) layout() {
 	c.SetIf(!s.get("multiPack").isTrue() && (mode == "" || mode == "MultiPackOff"), "multipack", false)
 	c.SetIf(s.get("shapePadding").integer() != defaults.Padding, "padding", s.get("shapePadding").integer())
 	c.SetIf(s.get("borderPadding").integer() > 0, "border", s.get("borderPadding").integer())
-	c.SetIf(c.sprites.get("extrude").integer() > 0, "extrude", c.sprites.get("extrude").integer())
+	c.SetIf(c.sprites.get("extrude").text() != "", "extrude", c.sprites.get("extrude").integer())
 	constraint := algorithm.get("sizeConstraints").text()
 	c.SetIf(constraint == "POT", "power_of_two", true)
 	c.SetIf(constraint == "MultipleOf4" || constraint == "WordAligned", "multiple_of", 4)
@@ -141,6 +141,8 @@ func (c *converter) pixels() {
 		c.Set("alpha", spec.AlphaBleed)
 	case handling == "KeepTransparentPixels":
 		c.Set("alpha", spec.AlphaKeep)
+	case handling == "ClearTransparentPixels":
+		c.Set("alpha", spec.AlphaClear)
 	}
 	quality := func(key string) { c.Set("quality", min(max(s.get(key).integer(), 1), 100)) }
 	switch kind := s.get("textureFormat").text(); {
