@@ -34,7 +34,7 @@ var groupKeys = slices.Concat(atlasKeys.only("name", "root", "each", "include", 
 			d.out(v.part(strings.ReplaceAll(v.text, groupMark, atlasMark)), b)
 		}).
 		withDefault(func(b *block) any { return strings.ReplaceAll(b.out, atlasMark, groupMark) }),
-	newKey("run", "a program to start for each file, and its arguments, in which {in}, {out} and {outdir} stand for paths",
+	newKey("run", "a program to start for each file, and its arguments, in which {in}, {out}, {outdir} and {outstem} stand for paths",
 		listOf(either(textOrEmpty, shape{Type: "number"}), 2, unbounded),
 		func(d *decoder, v *value, b *block) { b.treatment.Run = d.program(v) }),
 	newKey("extension", "the extension of the program's outputs; by default, each file keeps its own", someText,

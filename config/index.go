@@ -42,6 +42,7 @@ var indexKeys = keyTable[Index]{
 			}
 		}).withDefault(func(x *Index) any { return x.Aliases }),
 	boolKey("alternatives", "list the sounds that differ only in their extension as one asset", func(x *Index) *bool { return &x.Alternatives }),
+	boolKey("source_extensions", "name a converted sound or web font with the extension of its source", func(x *Index) *bool { return &x.SourceExtensions }),
 	newKey("asset", "rules that change the assets they match; later rules win", listOf(assetKeys.shape(&index.Rule{}), 0, unbounded),
 		func(d *decoder, v *value, x *Index) {
 			for _, table := range v.list() {
@@ -91,6 +92,9 @@ func (d *decoder) index(table *value, p *Project) {
 	}
 	x.File = absolute(d.dir, file)
 	x.Base = absolute(d.dir, cmp.Or(x.Base, filepath.Dir(x.File)))
+	if x.SourceExtensions && !x.Alternatives {
+		d.failAt(table.byKey["source_extensions"].line, "source_extensions gives the encodings of a sound one name, so it needs alternatives; drop one of the two")
+	}
 	if x.Format != "pixi" {
 		d.refusePixiKeys(table, "aliases")
 		if rules := table.byKey["asset"]; rules != nil {

@@ -118,15 +118,28 @@ func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset
 		at, known := places[name]
 		if !known {
 			at, places[name] = len(assets), len(assets)
-			assets = append(assets, index.Asset{
-				Bundle: t.Bundle, Target: t.Name, Atlas: t.Kind.HasPages, Path: spritename.Normal(path.Join(dir, name)),
-				Fonts: t.Fonts, OnlyFonts: t.Fonts != nil && record.Frames == 0,
-			})
+			assets = append(assets, newAsset(t, record, &o, dir, name))
 		}
 		assets[at].Files = append(assets[at].Files, index.File{Path: path.Join(dir, o.Name), OutputRole: o.OutputRole})
 	}
 	text, _ := json.Marshal(assets)
 	return assets, spec.Sum(text)
+}
+
+// newAsset returns the asset of which o is the first output, without its files.
+func newAsset(t *Target, record *graph.Record, o *spec.Output, dir, name string) index.Asset {
+	fromBase := func(name string) string { return spritename.Normal(path.Join(dir, name)) }
+	a := index.Asset{
+		Bundle: t.Bundle, Target: t.Name, Atlas: t.Kind.HasPages, Path: fromBase(name), Source: o.Source,
+		Fonts: t.Fonts, OnlyFonts: t.Fonts != nil && record.Frames == 0,
+	}
+	if o.Links != nil {
+		a.Document = o.Links.Document
+		for _, named := range o.Links.Named {
+			a.Named = append(a.Named, fromBase(named))
+		}
+	}
+	return a
 }
 
 func (m *indexMaker) make(_ context.Context, j *Job) (*graph.Result, error) {

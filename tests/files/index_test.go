@@ -231,7 +231,33 @@ func TestTheFontsOfAtlasesAreListed(t *testing.T) {
 }
 
 func TestPixiJSIsToldTheScalesThatNamesDoNotState(t *testing.T) {
-	p := project(t, "[[atlas]]\nroot = 'ui'\nformats = ['pixi']\ndensity = 2\nscales = [1, 0.5]\n"+pixiIndex, tree{"ui/a.png": png(8, 8, 1)})
+	p := project(t, "[[atlas]]\nroot = 'ui'\nformats = ['pixi']\nscales = [1, 0.5]\nscale_suffixes = ['', '-sd']\n"+pixiIndex, tree{"ui/a.png": png(8, 8, 1)})
 	p.Build()
-	wantAssets(p, "ui/atlas [ui/atlas@2x.pixi.json [resolution:1 src:ui/atlas.pixi.json]]")
+	wantAssets(p, "ui/atlas [ui/atlas.pixi.json [resolution:0.5 src:ui/atlas-sd.pixi.json]]")
+}
+
+func TestOnlyAPictureThatAFileNamesIsItsPage(t *testing.T) {
+	const (
+		spine = "%s\nsize: 8,8\npma: true\nhead\nbounds: 0,0,4,4\n"
+		sheet = `{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}, "meta": {"image": "%s"}}`
+	)
+	p := project(t, "[[files]]\nroot = 'f'\nout = 'dist'\n[[files]]\nroot = 'g'\nout = 'dist'\n"+everyIndex, tree{
+		"f/boss.atlas": fmt.Appendf(nil, spine, "boss.png"), "f/boss.png": png(8, 8, 1), "f/boss_1.png": png(8, 8, 2),
+		"f/elf.atlas": fmt.Appendf(nil, spine, "pages/skin.png"), "g/pages/skin.png": png(8, 8, 3),
+		"f/ui.json": fmt.Appendf(nil, sheet, "icons.png"), "f/icons.png": png(8, 8, 4),
+	})
+	build(p)
+	wantAssets(p, "boss.atlas [boss.atlas]", "boss_1.png [boss_1.png]", "elf.atlas [elf.atlas]", "icons.png [icons.png]", "ui.json [ui.json]")
+	wantPack(p, "text boss.atlas boss.atlas", "image boss.png boss.png", "image boss_1.png boss_1.png", "text elf.atlas elf.atlas",
+		"image icons.png icons.png", "image pages/skin.png pages/skin.png", "json ui.json ui.json", "atlas ui icons.png ui.json")
+
+	t.Log("the index follows a save that changes only what a file names")
+	p.Write("f/boss.atlas", fmt.Appendf(nil, spine, "boss_1.png"))
+	build(p)
+	wantAssets(p, "boss.atlas [boss.atlas]", "boss.png [boss.png]", "elf.atlas [elf.atlas]", "icons.png [icons.png]", "ui.json [ui.json]")
+
+	t.Log("PixiJS chooses among a sheet's variants, and each fetches its own page")
+	p.Configure("[[files]]\nroot = 'f'\nout = 'dist'\ninclude = ['ui.json', 'icons.png']\nscales = [1, 0.5]\n" + pixiIndex)
+	build(p)
+	wantAssets(p, "ui.json [ui.json ui@0.5x.json]")
 }

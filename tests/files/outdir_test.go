@@ -100,3 +100,17 @@ func TestWhatAProgramMayNotLeave(t *testing.T) {
 	p.Configure(scripts + "hashed_names = true")
 	p.Refusal("it would be written as page.png, and so would in/a.sh")
 }
+
+func TestAConvertedSoundOrFontCanKeepTheNameOfItsSource(t *testing.T) {
+	const group = `[[files]]
+root = 'in'
+run = ['sh', '-c', 'for extension in $(cat "$0"); do touch "$1.$extension"; done', '{in}', '{outstem}']
+`
+	p := project(t, group+everyIndex, tree{"in/hit.wav": []byte("m4a ogg"), "in/title.ttf": []byte("woff2")})
+	build(p)
+	wantPack(p, "audio in/hit.ogg [in/hit.ogg in/hit.m4a]", "binary in/title.woff2 in/title.woff2")
+	p.Configure(group + pixiIndex + "source_extensions = true")
+	build(p)
+	wantIndex(p, "dist/index.json", `[{"assets":[{"alias":["in/hit.wav","hit.wav"],"src":["in/hit.ogg","in/hit.m4a"]},`+
+		`{"alias":["in/title.ttf","title.ttf"],"data":{"family":"Title"},"src":["in/title.woff2"]}],"name":"default"}]`)
+}

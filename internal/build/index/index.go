@@ -21,6 +21,8 @@ type Asset struct {
 	// Path is what the asset would be called with no scale, encoding or hash. That of an atlas is
 	// its folder and basename. It is in NFC, as a game's code is, however its files are spelled.
 	Path string
+	// Source is the file that a group made it from, relative to the root of that.
+	Source string
 	// Intermediate says that it is only made for another target to read. Only a rule can list it.
 	Intermediate bool
 	// Files has the main scale first, and in each scale the most wanted encoding first.
@@ -113,6 +115,9 @@ func Write(o *Options, assets []Asset) ([]byte, error) {
 
 // entriesOf names the assets that no rule leaves out, and sorts them by bundle and path.
 func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
+	if o.SourceExtensions {
+		assets = underSourceExtensions(assets)
+	}
 	byPath := make(map[string]*Asset, len(assets))
 	for i := range assets {
 		byPath[assets[i].Path] = &assets[i]

@@ -18,6 +18,8 @@ type Options struct {
 	Rules   []Rule
 	// Alternatives makes one asset of the sounds that differ only in their extension.
 	Alternatives bool
+	// SourceExtensions names a converted sound or web font with the extension of its source.
+	SourceExtensions bool
 }
 
 // Rule changes the assets whose paths it matches. What it leaves empty stays as it was.

@@ -40,7 +40,7 @@ func phaser(bundles []bundle) any {
 			case e.Atlas:
 			case e.font != nil:
 				files = append(files, phaserFont(e, keys.ofFont(e))...)
-			case e.others != nil:
+			case e.soundRank() >= 0 && len(e.Files) > 1:
 				files = append(files, phaserFile{Type: "audio", Key: e.Path, URL: urlsOf(e.Files)})
 			default:
 				file := plainFile(e.Files, e.Files[0].Scale).Path

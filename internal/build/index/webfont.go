@@ -12,11 +12,15 @@ import (
 
 var webFontExtensions = []string{".woff2", ".woff", ".ttf", ".otf"}
 
+func (a *Asset) isWebFont() bool {
+	return a.Source != "" && slices.Contains(webFontExtensions, extensionOf(a.Files[0].Path))
+}
+
 // withFamily adds to the data of a web font the family that PixiJS would read from its plain name, if
 // an escape or a hash in its URL would spoil that.
 func (e *entry) withFamily(data json.RawMessage) json.RawMessage {
 	name := path.Base(e.Path)
-	if e.Atlas || !slices.Contains(webFontExtensions, extensionOf(name)) || path.Base(urlOf(e.Files[0].Path)) == name {
+	if !e.isWebFont() || path.Base(urlOf(e.Files[0].Path)) == name {
 		return data
 	}
 	fields := map[string]json.RawMessage{}
