@@ -82,6 +82,9 @@ async function compareFiles(ours, theirs) {
     assert.deepEqual(readJSON(file), readJSON(largest), where);
   } else if (largest.endsWith(".atlas")) {
     for (const page of readFileSync(file, "utf8").match(/^.+\.png/gm)) await sharp(path.join(path.dirname(file), page)).metadata();
+  } else if (largest.endsWith(".fnt")) {
+    const [our, their] = [file, largest].map((font) => /face="(.*?)" size="(\d+)"[^]*fieldType="m?sdf" distanceRange="(\d+)"/.exec(readFileSync(font, "utf8")));
+    assert.deepEqual(our.slice(1), their.slice(1), where);
   } else if (/\.(woff2|mp3|ogg)$/.test(largest)) {
     assert.equal(path.extname(file), path.extname(where), `${where} is not in the format of its source`);
     assert.ok(readFileSync(file).length > 0, where);
@@ -96,7 +99,7 @@ export function readManifest(file, base) {
   for (const { assets } of bundles) {
     assets.sort((a, b) => a.alias[0].localeCompare(b.alias[0]));
     for (const asset of assets) {
-      asset.src = asset.src.map((src) => path.join(base, src));
+      asset.src = asset.src.map((src) => path.join(base, decodeURIComponent(src.src ?? src)));
       // AssetPack lets a Spine page, which it does not list, cost the atlas its aliases without an extension.
       if (asset.alias[0].endsWith(".atlas")) asset.alias = asset.alias.filter((alias) => alias.endsWith(".atlas"));
       // AssetPack's order depends on which scale it finishes first.

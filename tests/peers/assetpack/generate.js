@@ -89,6 +89,7 @@ async function assets(dice) {
     for (const make of makers) if (dice.below(3) === 0) await make(dir);
   }
   await makers[0]("main{m}/");
+  if (dice.below(2)) files[`${dice.pick(...folders)}Score${dice.pick("{msdf}", "{sdf}", "{msdf}{m}")}.ttf`] = font;
   files["empty{m}/old{ignore}/a.txt"] = "a";
   files["by-settings/star.png"] = await picture(dice);
   return files;
@@ -120,7 +121,7 @@ function config(dice) {
 import { pixiManifest } from "@assetpack/core/manifest";
 import { pixiPipes } from "@assetpack/core/pixi";
 import { texturePacker } from "@assetpack/core/texture-packer";
-import { webfont } from "@assetpack/core/webfont";
+import { msdfFont, sdfFont, webfont } from "@assetpack/core/webfont";
 
 const served = "public";
 const settings = ${json(settings)};
@@ -128,7 +129,7 @@ export default {
   entry: ${dice.pick('"./raw"', 'path.resolve("raw")', 'path.join(process.cwd(), "raw")')},
   output: ${dice.pick('"./public/assets/"', "`./${served}/assets`", 'path.join(served, "assets")')},
   ...settings,
-  pipes: [${dice.pick(preset, preset, single)}],
+  pipes: [msdfFont({ font: { charset: "a", fontSize: 20 } }), sdfFont({ font: { charset: "a" } }), ${dice.pick(preset, preset, single)}],
 };
 `;
 }

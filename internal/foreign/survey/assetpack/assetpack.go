@@ -145,7 +145,8 @@ func (c *converter) visit(folder *asset, g group, above []string) {
 		isIgnored := isSet(c.tagsIn(e.Name())["ignore"]) || matchesAny(c.ignored, a.path) || source == c.listing.file
 		isAtlas := info.IsDir() && isSet(a.own["tps"]) && a.passes(packer)
 		isBundle := isSet(a.own["m"]) && c.pipes.has(manifest)
-		if (isIgnored || isAtlas || isBundle && info.IsDir()) && !matchesAny(g.Exclude, inGroup) {
+		isFont := !info.IsDir() && a.fontPipe() != ""
+		if (isIgnored || isAtlas || isFont || isBundle && info.IsDir()) && !matchesAny(g.Exclude, inGroup) {
 			g.Exclude = append(g.Exclude, draft.Literal(inGroup))
 		}
 		b := g.bundle
@@ -156,6 +157,8 @@ func (c *converter) visit(folder *asset, g group, above []string) {
 		case isIgnored:
 		case isAtlas:
 			c.addAtlas(a, b)
+		case isFont:
+			c.addFont(a, b)
 		case isBundle && info.IsDir():
 			c.visit(a, c.newGroup(a.path, b), append(above, target))
 		case info.IsDir():
@@ -182,7 +185,8 @@ func (c *converter) addFile(a *asset, g group, inGroup string) {
 	extra := object{}
 	switch {
 	case a.hasExtension(".wav", ".mp3", ".ogg") && a.passes(audio):
-		c.lose("converting sounds to MP3 and Ogg; they are copied, and `run` can call ffmpeg")
+		c.listing.hasConversions = true
+		c.lose("converting sounds to MP3 and Ogg; they are copied, and a group that runs ffmpeg would keep their aliases")
 	case a.hasExtension(".png", ".jpg", ".jpeg", ".webp", ".avif") && (a.passes(mipmap) || a.passes(compress)):
 		c.lose("scaling and compressing loose pictures and Spine pages; they are copied, and a group's `image` and `scales` can convert pictures")
 		if r := a.resolution(); r != 1 {
@@ -190,10 +194,11 @@ func (c *converter) addFile(a *asset, g group, inGroup string) {
 		}
 	case a.hasExtension(".svg") && isSet(a.tags["wf"]) && a.passes(webfont):
 		c.refuse("packrat would copy %s, and browsers load no SVG fonts; convert it to WOFF2", a.path)
-	case a.hasExtension(".ttf") && (isSet(a.tags["sdf"]) && a.passes("sdfFont") || isSet(a.tags["msdf"]) && a.passes("msdfFont")):
-		c.refuse("packrat makes no bitmap font of %s; put the .fnt file and its pages in its place", a.path)
-	case a.hasExtension(".ttf", ".otf") && isSet(a.tags["wf"]) && a.passes(webfont) && a.own["family"] == nil && !c.isLegacy:
-		a.tags["family"] = draft.Stem(path.Base(a.name()))
+	case a.hasExtension(".ttf", ".otf") && isSet(a.tags["wf"]) && a.passes(webfont):
+		c.listing.hasConversions = true
+		if a.own["family"] == nil && !c.isLegacy {
+			a.tags["family"] = draft.Stem(path.Base(a.name()))
+		}
 	case a.hasExtension(".json", ".json5") && a.passes(jsonPipe) && !isSet(a.own["nc"]):
 		if text, err := readText(c.project, path.Join(c.entry, a.path), maxAssetBytes); a.hasExtension(".json5") || err == nil && !json.Valid([]byte(text)) {
 			c.refuse("packrat would copy %s, and PixiJS loads only plain JSON; rewrite it as that, in a .json file", a.path)

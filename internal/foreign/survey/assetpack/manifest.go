@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/build/index"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
 )
 
@@ -21,7 +21,9 @@ type listing struct {
 	assets  []listed
 	aliases []string // their kinds
 
-	spineStems, spinePages []string
+	spinePages []string
+	// hasConversions says that AssetPack converted a sound or a font, as a group with a program may do again.
+	hasConversions bool
 }
 
 // listed is what the index must say of an asset, or of all in a folder that have no tags of their own.
@@ -102,14 +104,12 @@ func (c *converter) dataOf(tags object) object {
 	return data
 }
 
-var spinePage = lazy.Regexp(`(?m)^.+\.(png|jpe?g|webp)\b`)
-
 func (c *converter) noteSpinePages(atlas *asset) {
-	l := &c.listing
-	l.spineStems = append(l.spineStems, draft.Stem(atlas.name()))
 	data, _ := c.project.Read(path.Join(c.entry, atlas.path), maxAssetBytes)
-	for _, page := range spinePage().FindAll(data, -1) {
-		l.spinePages = append(l.spinePages, path.Join(path.Dir(atlas.name()), strings.TrimSpace(string(page))))
+	if gist := reference.GistOf(atlas.name(), data); gist != nil {
+		for _, page := range gist.References {
+			c.listing.spinePages = append(c.listing.spinePages, path.Join(path.Dir(atlas.name()), page.Path))
+		}
 	}
 }
 
@@ -131,14 +131,9 @@ func (c *converter) finishListing() {
 			l.assets[i].Bundle = b.name
 		}
 	}
-	// The index knows Spine's pages only by their names.
 	for i, a := range l.assets {
-		looksLikePage := spinePage().MatchString(a.path) && slices.ContainsFunc(l.spineStems, func(stem string) bool { return strings.HasPrefix(a.path, stem) })
-		switch {
-		case slices.Contains(l.spinePages, a.path) && c.pipes.has(spineManifest):
-			l.assets[i].Listed = new(false)
-		case looksLikePage && a.Listed == nil:
-			l.assets[i].Listed = new(true)
+		if a.Listed == nil && slices.Contains(l.spinePages, a.path) {
+			l.assets[i].Listed = new(!c.pipes.has(spineManifest))
 		}
 	}
 	shortcuts, stems := setting(c.pipes, manifest+".createShortcuts", false), setting(c.pipes, manifest+".trimExtensions", false)
@@ -165,8 +160,27 @@ func (c *converter) indexKeys() []draft.Key {
 	table.SetIf(path.Dir(l.file) != c.output, "base", c.output)
 	table.SetIf(len(names) > 1, "bundles", names)
 	table.Set("aliases", l.aliases)
+	if l.hasTwinSounds() {
+		table.Explain("alternatives", false, "AssetPack listed each sound by itself")
+	} else if l.hasConversions {
+		table.Explain("source_extensions", true, "a sound or a font keeps its aliases if a group converts it")
+	}
 	table.SetIf(rules != nil, "asset", rules)
 	return table.Keys
+}
+
+// hasTwinSounds reports whether two sounds differ only in their extension. A game may play either by its name.
+func (l *listing) hasTwinSounds() bool {
+	stems := map[string]bool{}
+	for _, a := range l.assets {
+		if stem := draft.Stem(a.path); index.IsSound(a.path) {
+			if stems[stem] {
+				return true
+			}
+			stems[stem] = true
+		}
+	}
+	return false
 }
 
 // rules returns one for each folder that needs it, which also serves files that are added later, and

@@ -19,12 +19,15 @@ const (
 	webfont       = "webfont"
 	audio         = "audio"
 	jsonPipe      = "json"
+	sdfFont       = "sdf-font"
+	msdfFont      = "msdf-font"
 )
 
 // pipeNames gives the pipe that each of AssetPack's functions makes, in 1.x or 0.x.
 var pipeNames = map[string]string{
 	"texturePacker": packer, "pixiTexturePacker": packer, "mipmap": mipmap, "compress": compress, "pixiManifest": manifest,
 	"webfont": webfont, "audio": audio, "json": jsonPipe, "cacheBuster": cacheBuster, "compressPng": compress,
+	"sdfFont": sdfFont, "msdfFont": msdfFont,
 }
 
 // followers gives those whose options only repeat another pipe's. One with no name has no effect of its own.
@@ -34,7 +37,7 @@ var followers = map[string]string{
 }
 
 // otherPipes are the rest of AssetPack's. Their sources are copied.
-var otherPipes = []string{"ffmpeg", "compressWebp", "compressAvif", "sdfFont", "msdfFont"}
+var otherPipes = []string{"ffmpeg", "compressWebp", "compressAvif"}
 
 const ownPipe = "only running it would show what a pipe (%s) does to the game's assets; take that out, and do its work with `run` or [[index.asset]]"
 
@@ -42,6 +45,7 @@ const ownPipe = "only running it would show what a pipe (%s) does to the game's 
 var pipeTags = map[string][]string{
 	packer: {"tps", "fix", "jpg", "nomip"}, packerFormats: {"tps", "nc"}, mipmap: {"fix", "nomip"}, compress: {"nc"},
 	jsonPipe: {"nc"}, webfont: {"wf"}, manifest: {"m", "mIgnore"},
+	sdfFont: {"sdf", "nc", "nomip"}, msdfFont: {"msdf", "nc", "nomip"},
 }
 
 // options holds the options of each pipe by its name, and notes the dotted paths that are read.

@@ -16,7 +16,7 @@ type Atlas struct {
 	Count   int  // of the files that it takes
 
 	Name string
-	Root string
+	Root string // "" for an atlas of only fonts
 	Each string // a glob that takes the place of Name and Root, or ""
 	Out  string // "" for the default
 	From string // the other tool's file that it was made from, if any
@@ -148,7 +148,10 @@ func (a *Atlas) String() string {
 	for _, text := range a.NotCarried {
 		b.WriteString(Comment("Not carried over: " + text))
 	}
-	keys := []Key{{Name: "name", Value: a.Name}, {Name: "root", Value: a.Root}}
+	keys := []Key{{Name: "name", Value: a.Name}}
+	if a.Root != "" {
+		keys = append(keys, Key{Name: "root", Value: a.Root})
+	}
 	if a.Each != "" {
 		keys = []Key{{"each", a.Each, "an atlas for each, named after it"}}
 	}
