@@ -81,6 +81,7 @@ func codeOutput(o *spec.Output, c *wire.Codec) {
 	wire.Int(c, &o.Size)
 	wire.Int(c, &o.Template, &o.Page)
 	c.Float(&o.Scale)
+	c.Bool(&o.Ragged)
 	c.Fixed(o.Step[:])
 	wire.Loss(&o.Loss, c)
 	wire.Optional(c, &o.Gist, codeGist)

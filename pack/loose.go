@@ -49,7 +49,7 @@ func Loose(ctx context.Context, o *spec.Options, f File, store Store) ([]spec.Ou
 	}
 	outputs := make([]spec.Output, len(files.Outputs))
 	for i, out := range files.Outputs {
-		role := spec.OutputRole{Scale: o.Resolution(i / len(o.Encodings)), Encoding: out.Encoding}
+		role := spec.OutputRole{Scale: o.Resolution(i / len(o.Encodings)), Encoding: out.Encoding, Ragged: files.isRagged(out.Encoding)}
 		outputs[i] = spec.Output{Name: strings.TrimPrefix(out.Name, o.Basename), Hash: out.Hash, Size: out.Size, OutputRole: role}
 	}
 	notes := slices.Concat(files.Notes, files.LossNotes, adviseOnLooseSizes(files.Atlas))
@@ -59,22 +59,26 @@ func Loose(ctx context.Context, o *spec.Options, f File, store Store) ([]spec.Ou
 	return outputs, nil
 }
 
+// anySide reports whether a side of a loose picture has a property, at some scale.
+func (a *Atlas) anySide(has func(side int) bool) bool {
+	return slices.ContainsFunc(a.variants, func(v variant) bool { return has(v.Pages[0].Width) || has(v.Pages[0].Height) })
+}
+
+func (a *Atlas) isRagged(encoding string) bool {
+	block := spec.EncodingNamed(encoding).Block
+	return block > 0 && a.anySide(func(side int) bool { return side%block != 0 })
+}
+
 // adviseOnLooseSizes tells of sizes that a KTX file can hold, but that not every graphics interface takes.
 func adviseOnLooseSizes(a *Atlas) spec.Problems {
-	anySide := func(isUnfit func(side int) bool) bool {
-		return slices.ContainsFunc(a.variants, func(v variant) bool { return isUnfit(v.Pages[0].Width) || isUnfit(v.Pages[0].Height) })
-	}
 	const wayOut = "resize the picture, pack it in an atlas, or load another encoding of it"
-	for _, name := range a.options.Encodings {
-		switch block := spec.EncodingNamed(name).Block; {
-		case block == 0:
-		case a.options.Mipmaps && anySide(func(side int) bool { return bits.OnesCount(uint(side)) != 1 }):
-			return spec.Problems{spec.Problemf(looseName,
-				"its sides are not powers of two at every scale, which WebGL asks of bc7 with mipmaps, and WebGL 1 of any mipmaps; %s", wayOut)}
-		case anySide(func(side int) bool { return side%block != 0 }):
-			return spec.Problems{spec.Problemf(looseName,
-				"its sides are not multiples of %d at every scale, which WebGL and Direct3D ask of bc7, and WebGPU of astc too; %s", block, wayOut)}
-		}
+	storesMipmaps := a.options.Mipmaps && a.options.AnyEncoding(func(e spec.Encoding) bool { return e.Block > 0 })
+	switch {
+	case slices.ContainsFunc(a.options.Encodings, a.isRagged):
+		return spec.Problems{spec.Problemf(looseName,
+			"its sides are not multiples of 4 at every scale, which WebGL and Direct3D ask of bc7, and WebGPU of astc too; %s", wayOut)}
+	case storesMipmaps && a.anySide(func(side int) bool { return bits.OnesCount(uint(side)) != 1 }):
+		return spec.Problems{spec.Problemf(looseName, "its sides are not powers of two at every scale, which WebGL 1 asks of mipmaps; %s", wayOut)}
 	}
 	return nil
 }

@@ -51,6 +51,9 @@ type OutputRole struct {
 	// Encoding is that of a page. A format's file has one if it names only the pages of that
 	// encoding, in place of the fallback.
 	Encoding string
+	// Ragged says that a loose picture ends in part of a block of its Encoding, at some scale, or that a
+	// file names such a picture. Browsers refuse such a texture.
+	Ragged bool
 }
 
 // IsPage reports whether the output is an image.

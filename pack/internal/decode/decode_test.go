@@ -44,9 +44,13 @@ func colourAt(m *raster.Image, i int) uint32 {
 	return le.Uint32(m.Pix[4*i:])
 }
 
-// read decodes as a caller that scribbles on every frame it is lent.
-func read(d *Decoder, name string, data []byte) (got decoded, err error) {
-	got.Info, err = d.Read(name, data, Options{}, func(m *raster.Image) error {
+func read(d *Decoder, name string, data []byte) (decoded, error) {
+	return readWith(d, name, data, Options{})
+}
+
+// readWith decodes as a caller that scribbles on every frame it is lent.
+func readWith(d *Decoder, name string, data []byte, o Options) (got decoded, err error) {
+	got.Info, err = d.Read(name, data, o, func(m *raster.Image) error {
 		pixels := make([]uint32, m.W*m.H)
 		for i := range pixels {
 			pixels[i] = colourAt(m, i)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/image/webp"
 
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -28,7 +29,7 @@ func fuzz(f *testing.F, ext string, prepare func([]byte) []byte) {
 			t.Skip("allowed, but too slow to fuzz")
 		}
 		sums := func(d *Decoder) (sums []uint32) {
-			info, err := d.Frames("a"+ext, data, Options{}, func(c *raster.Canvas) error {
+			info, err := d.Frames("a"+ext, data, Options{Color: spec.ColorSRGB}, func(c *raster.Canvas) error {
 				if c.W < 1 || c.H < 1 {
 					t.Fatalf("a canvas of %dx%d", c.W, c.H)
 				}

@@ -16,8 +16,7 @@ type Outline struct {
 // before it is done. A file that it cannot make out passes for a still, and Read says what is wrong.
 func Survey(name string, data []byte) Outline {
 	var o Outline
-	format := recognise(name, data)
-	switch format {
+	switch recognise(name, data) {
 	case formatPNG:
 		o = surveyPNG(data)
 	case formatGIF:
@@ -33,7 +32,9 @@ func Survey(name string, data []byte) Outline {
 	if o.Frames < 1 || o.Frames > spec.MaxFileFrames || max(o.Width, o.Height) > spec.MaxSide {
 		return Outline{Frames: 1}
 	}
-	o.Width, o.Height = tagsOf(format, data).orientation.size(o.Width, o.Height)
+	if o.Width != o.Height {
+		o.Width, o.Height = UprightSize(name, data, o.Width, o.Height)
+	}
 	return o
 }
 

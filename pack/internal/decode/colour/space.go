@@ -79,7 +79,7 @@ func newSpace(toXYZ matrix, curves [3]Curve) *Space {
 	const largest = 16
 	s := &Space{curves, toXYZ}
 	for channel := range curves {
-		if s.light(channel, 1) <= s.light(channel, 0) {
+		if s.light(channel, 1) <= max(s.light(channel, 0), s.light(channel, 0.25)) {
 			return nil
 		}
 	}
