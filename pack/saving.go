@@ -29,6 +29,7 @@ func (s *state) code(c *wire.Codec) {
 	if s.plan == nil {
 		s.sources = listOf(sources)
 	}
+	wire.List(c, &s.typefaces, (*typeface).code)
 	for _, d := range []*raster.Digest{&s.key, &s.lockGiven, &s.lockMade} {
 		c.Fixed(d[:])
 	}

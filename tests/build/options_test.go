@@ -8,16 +8,21 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/image/font/gofont/goregular"
+
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
+const font = "[[atlas.font]]\nsource = 'go.ttf'\nsize = 5\n"
+
 // optionChanges are pairs of configs that differ in one option.
 var optionChanges = [][2]string{
 	{"", "name = 'other'"}, {"", "basename = 'sheet'"}, {"", "formats = ['nacatamalon']"}, {"", "filenames = { packrat = 'x.json' }"},
 	{"", "[[atlas.template]]\nsource = 'list.tmpl'\nfile = 'list.txt'"}, {"", "max_size = [40, 48]"}, {"", "multipack = false"},
+	{"", font}, {font, font + "chars = 'é'"}, {font, font + "field = 'msdf'"},
 	{"", "padding = 5"}, {"", "border = 3"}, {"", "power_of_two = true"}, {"", "square = true"}, {"", "multiple_of = 7"},
 	{"", "layout = 'grid'"}, {"layout = 'grid'", "layout = 'grid'\ncolumns = 2"}, {"", "align = 8"},
 	{"", "rotate = true"}, {"rotate = true", "rotate = true\nformats = ['libgdx']"}, {"", "trim = false"}, {"", "trim = 'crop'"},
@@ -74,6 +79,7 @@ func TestEveryOptionChangesIncrementallyAsItDoesCold(t *testing.T) {
 		"list.tmpl": []byte("{{len .Frames}}"),
 	})
 	unchanged := map[string]bool{}
+	p.Write("go.ttf", goregular.TTF)
 	for i, change := range optionChanges {
 		var options [3]map[string]string
 		for step, keys := range []string{change[0], change[1], change[0]} {
