@@ -7,10 +7,13 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/config"
+	"github.com/packrat-build/packrat/internal/build/program"
+	"github.com/packrat-build/packrat/internal/build/resvg"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
@@ -27,6 +30,7 @@ type Atlas struct {
 // Pack makes one atlas from the art in fsys, with the same bytes as Build would write with no lock. Each setting
 // is a key of packrat.toml and its value as a flag of `packrat pack` spells it, such as
 // "max_size=1024" or "formats=pixi,css". An error about the settings or the art is Problems.
+// With "also_read=svg" it runs the program resvg.
 func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 	rules, err := config.Rules(settings, pack.Formats())
 	if err != nil {
@@ -41,7 +45,17 @@ func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed, err := pack.Build(ctx, pack.Input{Options: &rules.Options, Files: files, Store: store})
+	programs := program.NewPool(runtime.GOMAXPROCS(0)).Batch(false)
+	defer programs.Close()
+	in := pack.Input{Options: &rules.Options, Files: files, Store: store, Render: resvg.Renderer(ctx, programs)}
+	for _, rel := range rules.SVGFonts {
+		font, _, err := store.read(fsys, rel)
+		if err != nil {
+			return nil, err
+		}
+		in.SVGFonts = append(in.SVGFonts, font)
+	}
+	packed, err := pack.Build(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -20,11 +20,13 @@ var otherArt = map[string]artKind{
 	".psb":   {"a Photoshop document", spec.ReadPSD},
 	".kra":   {"a Krita document", spec.ReadKrita},
 	".ora":   {"an OpenRaster document", spec.ReadOpenRaster},
+	".svg":   {"an SVG drawing", spec.ReadSVG},
+	".svgz":  {"an SVG drawing", spec.ReadSVG},
 	".json":  {alsoRead: spec.ReadSheets},
 	".plist": {alsoRead: spec.ReadSheets},
 	".xml":   {alsoRead: spec.ReadSheets},
 
-	".svg": {what: "an SVG drawing"}, ".ai": {what: "an Illustrator drawing"}, ".xcf": {what: "a GIMP document"},
+	".ai": {what: "an Illustrator drawing"}, ".xcf": {what: "a GIMP document"},
 	".tif": {what: "a TIFF image"}, ".tiff": {what: "a TIFF image"}, ".avif": {what: "an AVIF image"},
 	".heic": {what: "a HEIF image"}, ".jxl": {what: "a JPEG XL image"}, ".exr": {what: "an OpenEXR image"},
 	".dds": {what: "a DDS texture"}, ".pdn": {what: "a Paint.NET document"}, ".clip": {what: "a Clip Studio document"},
@@ -40,7 +42,7 @@ func (a *Atlas) reads(name string) bool {
 	return len(a.AlsoRead) > 0 && a.Reads(otherArt[strings.ToLower(path.Ext(name))].alsoRead)
 }
 
-// PassedOver is for a file that would be a source but for its kind, such as a .psd or an .svg. It
+// PassedOver is for a file that would be a source but for its kind, such as a .psd or a .tif. It
 // says what the file is and how to have it packed. For any other file it returns "".
 func (a *Atlas) PassedOver(rel string) string {
 	kind := otherArt[strings.ToLower(path.Ext(rel))]

@@ -14,7 +14,7 @@ type spriteChange struct {
 	Trim                *spec.TrimMode
 	Rotate              *bool
 	Extrude, Turn       *int
-	Scale               *float64
+	Scale, Density      *float64
 	Split, Filter, Wrap *string
 	Numbered            *bool
 	Pivot               *spec.Pivot
@@ -45,6 +45,9 @@ func (c *spriteChange) apply(to *spec.SpriteOptions) {
 	}
 	if c.Scale != nil {
 		to.Scale = *c.Scale
+	}
+	if c.Density != nil {
+		to.Density = *c.Density
 	}
 	if c.Turn != nil {
 		to.Turn = *c.Turn
@@ -132,6 +135,8 @@ var spriteKeys = keyTable[spriteRule]{
 	newKey("split", "make one sprite of each layer or each slice of an Aseprite file", oneWord(splits...),
 		func(d *decoder, v *value, r *spriteRule) { r.Split = new(d.split(v)) }),
 	numberKey("scale", "resizes these sprites; the game sees them at that size", minScale, maxScale, func(r *spriteRule, n float64) { r.Scale = &n }),
+	numberKey("density", "the density of these files, whatever their names or sheets state", spec.MinDensity, spec.MaxDensity,
+		func(r *spriteRule, n float64) { r.Density = &n }),
 	newKey("filter", "for libGDX, how these sprites are sampled; they get pages of their own", oneWord(filters...),
 		func(d *decoder, v *value, r *spriteRule) { r.Filter = d.oneOf(v, filters) }),
 	newKey("wrap", "for libGDX, the axes on which the pages of these sprites repeat; they get pages of their own", oneWord(wraps...),

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/spritename"
@@ -21,6 +22,7 @@ var sourceKeys = keyTable[block]{
 	newKey("also_read", "more kinds of source file to read", oneOrList(oneWord(optionalKinds...), 0, unbounded), (*decoder).alsoRead),
 	wordKey("color", "which pictures are converted to sRGB: those in a wide or linear space, all, or none", func(b *block) *string { return &b.Color },
 		spec.ColorAuto, spec.ColorSRGB, spec.ColorStored),
+	newKey("svg_fonts", "the TrueType and OpenType files that the text in SVG drawings may use", oneOrList(someText, 0, unbounded), (*decoder).svgFonts),
 	boolKey("flatten", "drop the folders from frame names", func(b *block) *bool { return &b.Flatten }),
 	newKey("prefix", "text to put before every frame name", textOrEmpty, (*decoder).prefix),
 	newKey("frame_names", "the keys of the frames inside one file, such as {name} {frame}.{extension}", textOrEmpty, (*decoder).frameNames),
@@ -30,7 +32,7 @@ var sourceKeys = keyTable[block]{
 
 const trimCrop = "crop"
 
-var optionalKinds = []string{spec.ReadPSD, spec.ReadKrita, spec.ReadOpenRaster, spec.ReadSheets}
+var optionalKinds = []string{spec.ReadPSD, spec.ReadKrita, spec.ReadOpenRaster, spec.ReadSVG, spec.ReadSheets}
 
 func (d *decoder) alsoRead(v *value, b *block) {
 	b.AlsoRead = nil
@@ -42,6 +44,16 @@ func (d *decoder) alsoRead(v *value, b *block) {
 	}
 	slices.Sort(b.AlsoRead)
 	b.AlsoRead = slices.Compact(b.AlsoRead)
+}
+
+func (d *decoder) svgFonts(v *value, b *block) {
+	b.SVGFonts = nil
+	for _, item := range v.list() {
+		var file string
+		if d.path(item, &file) {
+			b.SVGFonts = append(b.SVGFonts, disk.Relative(d.dir, absolute(d.dir, file)))
+		}
+	}
 }
 
 // prefix takes an empty text, so that an atlas can undo the prefix of [defaults].

@@ -79,7 +79,7 @@ func loadFrames(r *request) (*loader, *frameSet, error) {
 	if err != nil {
 		return loader, nil, err
 	}
-	frames, err := nameFrames(r, loader.sources, loader.typefaces)
+	frames, err := nameFrames(r, loader.sources, &loader.selection)
 	return loader, frames, err
 }
 
@@ -94,7 +94,7 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Atlas{options: r.Options, root: r.Root, urgent: r.followsResultInMemory()}
+	a := &Atlas{options: loader.outputOptions(), root: r.Root, urgent: r.followsResultInMemory()}
 	a.state = state{frameSet: *frames, arrangement: arranged, settings: r.settings, selection: loader.selection, cost: loader.cost}
 	parallel.Do(func() { a.PagesDrawn, err = paint(loader, &a.state) }, func() { a.Lock = lock() })
 	if err != nil {
@@ -107,7 +107,7 @@ func runSteps(r *request) (*Atlas, error) {
 	a.addViews(loader)
 	a.measure(r.Previous)
 	a.Skipped, a.Decoded = maps.Clone(loader.skipped), loader.decodedCount()
-	for _, said := range []advice{loader.advice, frames.advice, adviseOnPages(a), engineAdvice(r, &a.state)} {
+	for _, said := range []advice{loader.advice, {notes: loader.densityNotes}, frames.advice, adviseOnPages(a), engineAdvice(r, &a.state)} {
 		a.Warnings = append(a.Warnings, said.warnings...)
 		a.Notes = append(a.Notes, said.notes...)
 	}

@@ -26,10 +26,21 @@ func editUnits(r *request) (s selection, edited []int, err error) {
 		return s, nil, errNotEditable
 	}
 	s = r.old.selection
+	restated := false
 	for _, f := range r.Edited {
 		positions := s.unitsOf(f.Path)
-		s.units = s.units.Edit(positions, func(_ int, u *unit) { *u = u.with(&f) })
+		s.units = s.units.Edit(positions, func(_ int, u *unit) {
+			*u = u.with(&f)
+			density := r.statedDensity(u)
+			u.density, restated = density, restated || density != u.density
+		})
 		edited = append(edited, positions...)
+	}
+	if restated { // One sheet's scale may settle the density of all.
+		s.settleDensity(r)
+		for i := range s.units.Len() {
+			edited = append(edited, i)
+		}
 	}
 	slices.Sort(edited)
 	return s, slices.Compact(edited), nil
@@ -37,7 +48,7 @@ func editUnits(r *request) (s selection, edited []int, err error) {
 
 // unitsOf returns the positions of the units that are made from a file.
 func (s *selection) unitsOf(file string) (positions []int) {
-	// A file that names a unit serves no other.
+	// A file that names a unit serves no other, unless a drawing shows it.
 	at, found := s.units.Search(func(u *unit) int {
 		if u.glyph != nil {
 			return 1
@@ -45,13 +56,17 @@ func (s *selection) unitsOf(file string) (positions []int) {
 		return strings.Compare(u.file.Path, file)
 	})
 	if found {
-		return []int{at}
+		positions = []int{at}
+	}
+	if found && !s.hasLinks {
+		return positions
 	}
 	for i, u := range s.units.All() {
-		if slices.Contains(u.companions(), file) {
+		if (!found || i != at) && slices.Contains(u.companions(), file) {
 			positions = append(positions, i)
 		}
 	}
+	slices.Sort(positions)
 	return positions
 }
 
@@ -72,12 +87,16 @@ func (u unit) with(f *File) unit {
 			replace(&image.maps[n])
 		}
 	}
+	u.links = slices.Clone(u.links)
+	for i := range u.links {
+		replace(&u.links[i])
+	}
 	return u
 }
 
 // editSources is reuseSources for a build in which only some units can differ from the previous result's.
 func (l *loader) editSources(edited []int) (sources sourceList, todo []int) {
-	keys := newSourceKeys(l.request)
+	keys := newSourceKeys(l)
 	l.cost = l.old.cost
 	sources = l.old.sources.Edit(edited, func(n int, s *source) {
 		key := keys.of(l.units.At(edited[n]))

@@ -17,7 +17,7 @@ func (f *Files) export(in Input, scale int) error {
 	atlas := export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
 	add := func(made []export.File, role spec.OutputRole) {
 		for _, file := range made {
-			role.Scale, role.Page, role.Encoding = o.Scales[scale], file.Page, file.Encoding
+			role.Scale, role.Page, role.Encoding = o.Resolution(scale), file.Page, file.Encoding
 			out := spec.Output{Name: o.DataFolder + file.Name, Hash: spec.Sum(file.Data), Size: int64(len(file.Data)), OutputRole: role}
 			in.Store.Put(out.Hash, file.Data)
 			f.manifests[scale] = append(f.manifests[scale], out)

@@ -7,6 +7,7 @@ import (
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
+	"github.com/packrat-build/packrat/pack/internal/svg"
 )
 
 // File is one input of an atlas.
@@ -25,6 +26,8 @@ type sourceKind struct {
 	// dependencies is set for a document that holds no pixels of its own. It returns the paths of
 	// the pictures that it cuts up, relative to its folder, and whether it is to be File.Support.
 	dependencies func(file string, data []byte) (needs []string, support bool)
+	// links is set for a picture that shows others. It returns their paths likewise.
+	links func(data []byte) []string
 	// foreign marks a document that is always another tool's sheet, or no sheet at all.
 	foreign bool
 	// replacesPNG marks an editor's own file. A PNG of the same name is taken to be its export.
@@ -37,6 +40,8 @@ var sourceKinds = map[string]sourceKind{
 	".json":  {dependencies: foreignDependencies, foreign: true},
 	".plist": {dependencies: foreignDependencies, foreign: true},
 	".xml":   {dependencies: foreignDependencies, foreign: true},
+
+	".svg": {links: svg.Links, replacesPNG: true}, ".svgz": {links: svg.Links, replacesPNG: true},
 
 	".aseprite": {replacesPNG: true}, ".ase": {replacesPNG: true},
 	".psd": {replacesPNG: true}, ".psb": {replacesPNG: true}, ".kra": {replacesPNG: true}, ".ora": {replacesPNG: true},
@@ -80,18 +85,19 @@ func pagesOf(file string, data []byte) (images []string) {
 	return images
 }
 
-// hasDependencies reports whether a file of this name can need others, so that Dependencies has
-// to see its bytes.
-func hasDependencies(file string) bool { return kindOf(file).dependencies != nil }
+// isDocument reports whether a file of this name holds no pixels of its own.
+func isDocument(file string) bool { return kindOf(file).dependencies != nil }
 
 // Dependencies returns the paths of the other files that a source is made from, for File.Needs.
 // A broken document has none, and Build reports it. Foreign is for File.Support: it says that the
 // file is another tool's .atlas, which only also_read makes a source, or that it is no sheet at all.
 func Dependencies(file string, data []byte) (needs []string, foreign bool) {
-	if !hasDependencies(file) {
-		return nil, false
+	switch kind := kindOf(file); {
+	case kind.dependencies != nil:
+		needs, foreign = kind.dependencies(file, data)
+	case kind.links != nil:
+		needs = kind.links(data)
 	}
-	needs, foreign = kindOf(file).dependencies(file, data)
 	for i, need := range needs {
 		needs[i] = path.Join(path.Dir(file), need)
 	}

@@ -9,8 +9,11 @@ func (s *state) manifest(o *spec.Options, scale int, pages []spec.Page) *spec.Ma
 		Filter: o.Filter, Wrap: o.Wrap, Mipmaps: o.Mipmaps,
 		Pages: pages, Frames: make([]spec.Frame, len(s.named())), Animations: s.plan.Animations, Fonts: s.describeFonts(o, scale),
 	}
-	if o.Scales[scale] != 1 {
-		m.Scale = o.Scales[scale]
+	if o.Resolution(scale) != 1 {
+		m.Scale = o.Resolution(scale)
+	}
+	if o.Density != 1 {
+		m.Density = o.Density
 	}
 	for i := range m.Frames {
 		m.Frames[i] = s.describe(scale, i)

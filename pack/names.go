@@ -31,10 +31,10 @@ func (s *frameSet) frame(i int) *sprite.Frame {
 }
 
 // nameFrames gives every frame its key.
-func nameFrames(r *request, sources sourceList, typefaces []typeface) (*frameSet, error) {
-	old := r.old
+func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, error) {
+	old, typefaces := r.old, chosen.typefaces
 	changed, sameNames := changedSources(r, sources)
-	sameShapes := sameNames && sameTypefaces(old.typefaces, typefaces)
+	sameShapes := sameNames && sameTypefaces(old.typefaces, typefaces) && old.selection.density == chosen.density
 	for _, i := range changed {
 		was, now := old.sources.At(i), sources.At(i)
 		sameNames = sameNames && was.SameNames(now.Source)

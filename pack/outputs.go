@@ -44,7 +44,7 @@ func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, 
 				out, encoded = encoded[0], encoded[1:]
 			}
 			out.Name = o.PageFolder + a.pageName(at, encoding, out.Hash)
-			out.OutputRole = spec.OutputRole{Scale: o.Scales[at.scale], Page: at.page + 1, Map: mapOf(o, at.layer), Encoding: encoding}
+			out.OutputRole = spec.OutputRole{Scale: o.Resolution(at.scale), Page: at.page + 1, Map: mapOf(o, at.layer), Encoding: encoding}
 			f.Outputs, f.pages[encodedPage{at, encoding}] = append(f.Outputs, out), out.Hash
 		}
 	}

@@ -34,7 +34,9 @@ type Input struct {
 	Files     []File      // sorted by Path
 	Templates [][]byte    // the text of each of Options.Templates
 	Fonts     []FontFiles // one for each of Options.Fonts
+	SVGFonts  []File      // one for each of Options.SVGFonts
 	Store     Store
+	Render    spec.Renderer // for an atlas that reads SVG; it is called from several goroutines
 
 	// Lock is what packrat.lock says of the atlas, as package places reads it. Without it the
 	// sprites are packed afresh.
@@ -86,7 +88,7 @@ type Atlas struct {
 
 // View is one scale of an atlas, or one companion map, as a running game sees it.
 type View struct {
-	Scale float64
+	Scale float64 // as its manifest states it
 	Map   string
 	// Manifest returns the native manifest and its hash.
 	Manifest func() ([]byte, spec.Hash)

@@ -14,16 +14,16 @@ import (
 // sourceKeys works out the key of each unit of a build. A key covers all that decides the unit's
 // source. It leaves the path out where it can, so that a renamed file is not decoded again.
 type sourceKeys struct {
-	*request
+	*loader
 	codec  wire.Codec
 	pixels raster.Digest // of the atlas options that change what a source decodes to
 	naming raster.Digest // of those that change its name
 }
 
-func newSourceKeys(r *request) *sourceKeys {
-	o := r.Options
+func newSourceKeys(l *loader) *sourceKeys {
+	o := l.Options
 	naming, _ := json.Marshal(o.SourceOptions) // Build has marshalled all the options already.
-	return &sourceKeys{request: r, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
+	return &sourceKeys{loader: l, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
 		wire.Int(c, &o.TrimThreshold, &o.TrimMargin, new(len(o.Maps)))
 		c.String(&o.Alpha)
 		c.Bool(new(o.Alpha == spec.AlphaBleed && o.UsesMipmaps()))
@@ -55,6 +55,12 @@ func (k *sourceKeys) of(u *unit) raster.Digest {
 			wire.List(c, &image.maps, func(m **File, c *wire.Codec) { wire.Optional(c, m, file) })
 		})
 	}
+
+	if len(u.drawings()) > 0 {
+		wire.List(c, &u.links, func(link **File, c *wire.Codec) { wire.Optional(c, link, file) })
+		wire.List(c, &k.SVGFonts, file)
+	}
+	c.Float(new(k.resizing(u)))
 
 	// A name decides whether there are guides to read. Those of parts are not known until the file
 	// is read, so all that they follow from counts.

@@ -150,7 +150,7 @@ func (l *loader) reuseSources() (_ sourceList, todo []int) {
 	if len(l.Edited) > 0 {
 		return l.editSources(l.edited)
 	}
-	keys := newSourceKeys(l.request)
+	keys := newSourceKeys(l)
 	old := l.old.sources.Slice()
 	var byKey map[raster.Digest]*sprite.Source
 	next := 0 // both lists are sorted by path, so most units meet their old selves here
@@ -202,7 +202,7 @@ func (l *loader) read(i int) (sprite.Input, error) {
 		return file
 	}
 	in := sprite.Input{
-		Foreign: u.foreign, Options: l.Options, Sprite: &u.file.Options,
+		Foreign: u.foreign, Options: l.Options, Sprite: &u.file.Options, Resize: l.resizing(u), Drawings: l.drawingsOf(u),
 		NinePatch: func(part string) bool { return l.mayBeNinePatch(u.file) && l.nameOf(u.file, part).NinePatch },
 	}
 	if u.isDocument() {

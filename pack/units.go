@@ -17,8 +17,10 @@ type unit struct {
 	// images holds the file itself or, for a document, one for each of its Needs. It is empty for
 	// a broken document.
 	images  []unitImage
-	foreign bool   // the file is another tool's sheet
-	glyph   *glyph // set for a character of a font, which has no images
+	foreign bool    // the file is another tool's sheet
+	links   []*File // that its drawings show; nil for one that is missing
+	density float64 // as statedDensity gives it
+	glyph   *glyph  // set for a character of a font, which has no images
 }
 
 // unitImage is a file that holds pixels, with its companion maps.
@@ -41,14 +43,22 @@ func (u *unit) companions() (paths []string) {
 			}
 		}
 	}
+	for _, link := range u.links {
+		if link != nil {
+			paths = append(paths, link.Path)
+		}
+	}
 	return paths
 }
 
 // selection is the outcome of choosing sources among the files of an atlas.
 type selection struct {
-	units     unitList
-	typefaces []typeface
-	skipped   map[string]string // as Atlas.Skipped
+	units        unitList
+	typefaces    []typeface
+	density      float64 // of the atlas
+	densityNotes spec.Problems
+	hasLinks     bool
+	skipped      map[string]string // as Atlas.Skipped
 	advice
 }
 
@@ -68,7 +78,15 @@ func findUnits(r *request, typefaces []typeface) selection {
 	if len(r.Options.Maps) > 0 {
 		s.attachMaps(r)
 	}
-	return selection{listOf(append(s.units, glyphUnits(r, typefaces)...)), typefaces, s.skipped, s.advice}
+	hasLinks := r.Options.Reads(spec.ReadSVG) && s.attachLinks(r)
+	for i := range s.units {
+		s.units[i].density = r.statedDensity(&s.units[i])
+	}
+	chosen := selection{
+		units: listOf(append(s.units, glyphUnits(r, typefaces)...)), typefaces: typefaces, hasLinks: hasLinks, skipped: s.skipped, advice: s.advice,
+	}
+	chosen.settleDensity(r)
+	return chosen
 }
 
 // collect makes a unit of each source, and gives each document the images that it cuts up.
@@ -92,6 +110,9 @@ func (s *selector) collect(r *request) {
 			u := unit{file: f, foreign: kind.foreign || f.Support}
 			for _, need := range f.Needs {
 				picture := findPicture(r.Files, need)
+				if spec.IsDrawing(need) {
+					picture = nil // a sheet counts in pixels
+				}
 				u.images = append(u.images, unitImage{file: picture})
 				serves[picture] = true
 			}
@@ -106,7 +127,7 @@ func (s *selector) collect(r *request) {
 // findPicture returns the file at a path, or nil if there is none or it is itself a document.
 func findPicture(files []File, file string) *File {
 	at, found := slices.BinarySearchFunc(files, file, func(f File, p string) int { return strings.Compare(f.Path, p) })
-	if !found || hasDependencies(file) {
+	if !found || isDocument(file) {
 		return nil
 	}
 	return &files[at]

@@ -10,6 +10,7 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/lock"
+	"github.com/packrat-build/packrat/internal/build/resvg"
 	"github.com/packrat-build/packrat/internal/foreign/survey"
 	"github.com/packrat-build/packrat/internal/foreign/survey/proof"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -98,6 +99,9 @@ func (a *app) saySurvey(found *survey.Survey) {
 	}
 	if len(found.Sheets)+len(found.NotCarried) > 0 && !found.IsSwitch {
 		a.say("packrat takes over none of the game's sheets, so the game will not read its outputs until you point it at them.")
+	}
+	if found.LacksResvg {
+		a.say("%v", resvg.ErrMissing)
 	}
 	a.say("Next, run `packrat build`, or `packrat serve --open` to repack on every save.")
 	a.say("Commit %s and %s after the first build. After a merge, run `packrat build` again.", config.FileName, places.FileName)

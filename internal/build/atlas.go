@@ -41,6 +41,9 @@ func (p *Project) atlasTarget(a *config.Atlas) *Target {
 	for _, font := range a.Fonts {
 		t.named = append(t.named, disk.Absolute(p.Dir, font.Source))
 	}
+	for _, font := range a.SVGFonts {
+		t.named = append(t.named, disk.Absolute(p.Dir, font))
+	}
 	t.Only, t.art = a.Files, p.Relative(a.Art())
 	if a.PagesOut != a.Out {
 		t.Outs, t.RealOuts = a.Outs(), []string{disk.Real(a.Out), disk.Real(a.PagesOut)}

@@ -35,6 +35,9 @@ func (m *atlasMaker) input(j *Job) (pack.Input, error) {
 		in.Templates = append(in.Templates, text)
 	}
 	var err error
+	if in.SVGFonts, err = m.svgFonts(j); err != nil {
+		return in, err
+	}
 	in.Fonts, err = m.fontFiles(j)
 	return in, err
 }
@@ -81,6 +84,7 @@ func (m *atlasMaker) drawFrom(ctx context.Context, j *Job, in pack.Input) (*pack
 	if in.Previous != nil && j.plan.trust == trustChecked {
 		in.Previous = in.Previous.Without(j.stash.lacks)
 	}
+	defer j.lendRenderer(ctx, &in)()
 	return pack.Draw(ctx, in)
 }
 

@@ -17,6 +17,7 @@ import (
 // salvage reads the outputs that the ledger lists. There are views only if a native manifest and all its
 // pages are among them.
 func (m *atlasMaker) salvage(t *Target) (outputs []spec.Output, views []pack.View) {
+	options := m.Options
 	byName := map[string]spec.Output{}
 	manifests, texts := map[float64]spec.Manifest{}, map[float64][]byte{} // by scale
 	listed := publish.Read(t.Out, t.Basename).Hashes
@@ -31,10 +32,11 @@ func (m *atlasMaker) salvage(t *Target) (outputs []spec.Output, views []pack.Vie
 		var manifest spec.Manifest
 		if json.Unmarshal(data, &manifest) == nil && manifest.Format == "packrat" {
 			scale := cmp.Or(manifest.Scale, 1)
-			manifests[scale], texts[scale] = manifest, data
+			manifests[scale], texts[scale], options.Density = manifest, data, manifest.Density
 		}
 	}
-	for _, scale := range m.Scales {
+	for i := range m.Scales {
+		scale := options.Resolution(i)
 		text := texts[scale]
 		if text == nil {
 			return outputs, nil

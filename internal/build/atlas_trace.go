@@ -31,7 +31,7 @@ func (m *atlasMaker) trace(g *Graph, r *Result) {
 			g.edge(files[m.templates[o.Template-1]], id)
 		}
 	}
-	if len(m.Fonts) > 0 {
+	if len(m.Fonts)+len(m.SVGFonts) > 0 {
 		for _, extra := range r.State.Record.Extras.Paths() {
 			if !slices.Contains(m.templates, extra) {
 				g.edge(files[extra], layout)
@@ -45,7 +45,7 @@ func (m *atlasMaker) trace(g *Graph, r *Result) {
 		}
 		g.edge(sprite, layout)
 		for n, page := range s.Pages {
-			for _, id := range pages[pagePlace{m.Scales[n], page + 1}] {
+			for _, id := range pages[pagePlace{r.State.Packed.Views[n*(1+len(m.Maps))].Scale, page + 1}] {
 				g.edge(sprite, id)
 			}
 		}
@@ -64,7 +64,7 @@ func (m *atlasMaker) useOf(r *Result, rel string) (use Use) {
 		if !slices.Contains(s.Files, rel) {
 			continue
 		}
-		use.Frames = append(use.Frames, Placement{s.Frame, images[pagePlace{m.Scales[0], s.Page + 1}]})
+		use.Frames = append(use.Frames, Placement{s.Frame, images[pagePlace{r.State.Packed.Views[0].Scale, s.Page + 1}]})
 		if s.Part != "" && s.Files[0] == rel && !slices.Contains(parts, s.Part) {
 			parts = append(parts, s.Part)
 			use.Rules = append(use.Rules, m.ExplainPart(rel, s.Part)...)

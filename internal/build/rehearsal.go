@@ -53,6 +53,7 @@ func (r *Rehearsal) Sketch(ctx context.Context, t *Target) (*pack.Outline, error
 	if err != nil {
 		return nil, err
 	}
+	defer rehearseRenderer(ctx, j, &in)()
 	return pack.Sketch(ctx, in)
 }
 
@@ -74,6 +75,7 @@ func (r *Rehearsal) Build(ctx context.Context, t *Target, lines []byte) (*Rehear
 		return nil, err
 	}
 	in.Lock, in.KeepsWaste = lines, true
+	defer rehearseRenderer(ctx, j, &in)()
 	files, err := pack.BuildLossless(ctx, in)
 	if err != nil {
 		return nil, err

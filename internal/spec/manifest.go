@@ -5,6 +5,7 @@ type Manifest struct {
 	Format        string      `json:"format"`                  // always "packrat"
 	Version       int         `json:"version"`                 // always 1
 	Scale         float64     `json:"scale,omitempty"`         // left out when 1
+	Density       float64     `json:"density,omitempty"`       // of the sources, which Scale includes; left out when 1
 	Premultiplied bool        `json:"premultiplied,omitempty"` // the pages hold premultiplied alpha
 	Filter        string      `json:"filter,omitempty"`        // "nearest" or "linear"; left out when the config does not say
 	Wrap          string      `json:"wrap,omitempty"`          // "x", "y" or "xy": the axes on which pages repeat

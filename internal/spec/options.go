@@ -148,6 +148,7 @@ type SpriteOptions struct {
 	Layers    []string // Aseprite layers to draw, as globs on "group/layer"; none means the visible ones
 	Split     string   // SplitLayers, SplitSlices or empty
 	Scale     float64  // by which it is resized, besides the atlas's scales; 0 is 1
+	Density   float64  // overrules what the file states; 0 when not set
 	Turn      int      // degrees clockwise: 0, 90, 180 or 270
 	Sampling  Sampling
 	Numbered  bool // its frames are numbered even if there is only one

@@ -38,6 +38,7 @@ type SourceOptions struct {
 	Density     float64  // their pixels for each unit of length in the game; 0 when not set
 	Color       string   // empty means ColorAuto
 	Loose       bool     // the source is one picture of a group, and its pages have just its size
+	SVGFonts    []string // relative to the project, with forward slashes
 	Renames     Renames
 	Flatten     bool
 	Prefix      string

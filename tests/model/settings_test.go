@@ -28,6 +28,7 @@ var choices = map[string][]string{
 	"compression":  {`"fast"`, `"best"`},
 	"container":    {`"ktx"`, `"ktx2"`},
 	"dedupe":       {"true", "false"},
+	"density":      {"", "2", "0.5"},
 	"dither":       {"false", "true"},
 	"exclude":      {"[]", `["b"]`},
 	"extrude":      {"", "0", "1"},

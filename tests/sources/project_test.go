@@ -16,6 +16,8 @@ import (
 	"github.com/packrat-build/packrat/internal/testkit/testproject"
 )
 
+func TestMain(m *testing.M) { testproject.Main(m) }
+
 type pictures = map[string]*image.NRGBA
 
 // project has one atlas, "hero", which is built from art/ into out/.

@@ -71,8 +71,8 @@ func TestSheetsThatAreLeft(t *testing.T) {
 		"a format that packrat does not read": func(_, sheet testart.Tree) {
 			sheet[plain.data] = []byte(`[{"name": "one", "x": 0, "y": 0, "width": 5, "height": 6}]`)
 		},
-		"it states the scale 2": func(_, sheet testart.Tree) {
-			sheet[plain.data] = bytes.Replace(sheet[plain.data], []byte(`"scale": 1`), []byte(`"scale": 2`), 1)
+		"it states the scale 20": func(_, sheet testart.Tree) {
+			sheet[plain.data] = bytes.Replace(sheet[plain.data], []byte(`"scale": 1`), []byte(`"scale": 20`), 1)
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {
@@ -255,6 +255,25 @@ func TestScales(t *testing.T) {
 		t.Errorf("it is %v", size)
 	}
 	switched(t, sources, plain.pack(frames)).wantVerdicts(verdict{File: plain.data, Verdict: "newer", Keys: []string{"one"}, Moved: 1})
+}
+
+func TestDensities(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		names       []string
+		scale, want string
+	}{
+		{[]string{"one", "two@2x", "three@3x"}, "1", "density = 1"}, // The old packer read no marks.
+		{[]string{"one@2x", "two@2x", "three@2x"}, "1", "density = 1"},
+		{[]string{"one", "two", "three@3x"}, "2", "density = 2"},
+	} {
+		sources, frames := art("art", c.names...)
+		sheet := plain.pack(frames)
+		sheet[plain.data] = bytes.Replace(sheet[plain.data], []byte(`"scale": 1`), []byte(`"scale": `+c.scale), 1)
+		g := switched(t, sources, sheet)
+		g.wantVerdicts(verdict{File: plain.data, Verdict: "same"})
+		g.wantConfig(c.want)
+	}
 }
 
 func TestSeveralPagesAndSheets(t *testing.T) {

@@ -36,6 +36,8 @@ var sieves = []sieve{
 	{"store pictures", folderNamed(`fastlane|[^/]*screenshots?|(play|app)[-_ ]?store|store[-_ ]?(listing|assets|images)|marketing|press[-_ ]?kit`), false},
 	{"launcher icons", folderNamed(`res/(drawable|mipmap)[^/]*|[^/]*\.(xcassets|appiconset|iconset)|hicolor|(app|desktop|launcher)[-_ ]?icons?|src-tauri/icons`), false},
 	{"launcher icons", lazy.Regexp(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|pwa-\d)[^/]*$`), false},
+	{"logos of a project's template", lazy.Regexp(`^(icon|(.*/)?(vite|react|vue|svelte|typescript|javascript))\.svg$`), false},
+	{"web fonts", lazy.Regexp(`(?i)^(.*/)?(web)?fonts?/.*\.svg$`), false},
 	{"store pictures", lazy.Regexp(`(?i)^(.*/)?screen[-_ ]?shot[-_ ]*\d[^/]*$`), false},
 	{"launcher icons", lazy.Regexp(`(?i)^icon/`), true},
 	{"work files", folderNamed(`[^/]*work[-_ ]?files|mock-?ups?|concept[-_ ]?art|readme`), true},

@@ -122,6 +122,9 @@ func (s *surveyor) describe(f *folder) *draft.Atlas {
 	}
 	slices.Sort(kinds)
 	a.SetIf(len(kinds) > 0, "also_read", slices.Compact(kinds))
+	if slices.Contains(kinds, spec.ReadSVG) {
+		a.Explain("also_read", a.Get("also_read"), "SVG is drawn by the program resvg, which must be installed")
+	}
 	reason := namesOf(pictures).regroup(a).whyKeepNumbers()
 	if reason != "" && !s.engine.isLibGDX { // For libGDX, the defaults say so already.
 		a.Explain("keys", spec.KeysPath, reason)

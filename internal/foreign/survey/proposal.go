@@ -141,6 +141,9 @@ func (s *surveyor) resolve(text string) (*build.Project, error) {
 
 // fit completes the table of a proposal from its sheets, and finds its old places.
 func (s *surveyor) fit(p *proposal) error {
+	if len(p.sheets) > 0 || p.first.From != "" {
+		s.keepDensity(p)
+	}
 	if len(p.sheets) == 0 {
 		return nil
 	}

@@ -29,6 +29,7 @@ type Survey struct {
 	Sprites    int      // files
 	Empty      bool     // there is no art, and the config names EmptyRoot
 	IsSwitch   bool     // the atlases take over from another tool
+	LacksResvg bool     // the config reads SVG, and the program that draws it is not installed
 	Sheets     []proof.Verdict
 	LeftOut    []Omission
 	NotCarried spec.Problems // the settings of other tools that the config does not follow
@@ -62,7 +63,7 @@ func Take(ctx context.Context, dir string) (Survey, error) {
 		s.omitUntaken(sprites)
 	} else {
 		s.IsSwitch, s.index = false, nil
-		s.settleLoose(sprites)
+		s.settleLoose(s.withoutStrayDrawings(sprites))
 	}
 	if len(s.proposals) == 0 {
 		s.proposeSheets()
@@ -115,7 +116,7 @@ func (s *surveyor) report() {
 			s.Sheets = append(s.Sheets, verdict)
 		}
 	}
-	s.Sprites, s.Config = len(files), s.config()
+	s.Sprites, s.Config, s.LacksResvg = len(files), s.config(), s.lacksResvg()
 }
 
 // defaultOut returns the output folder of the atlases that name none, or "" for packrat's default.

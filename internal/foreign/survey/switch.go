@@ -65,7 +65,7 @@ func (s *surveyor) library() *evidence.Library {
 	var paths []string
 	sizes := map[string]image.Point{}
 	for _, p := range s.pictures {
-		if !s.pages[p.path] && p.ext() != ".atlas" {
+		if !s.pages[p.path] && p.ext() != ".atlas" && !spec.IsDrawing(p.path) {
 			paths, sizes[p.path] = append(paths, p.path), p.size
 		}
 	}

@@ -86,7 +86,7 @@ func Write(name string, a *Atlas) ([]File, error) {
 		}
 		j := &job{Atlas: *a, format: &f.Format}
 		if f.NamesOnly {
-			if len(a.Options.Scales) > 0 && a.Options.Scales[0] != j.scale() {
+			if len(a.Options.Scales) > 0 && a.Options.Resolution(0) != j.scale() {
 				return nil, nil
 			}
 			j.Suffix = ""

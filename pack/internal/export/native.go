@@ -21,6 +21,9 @@ func Native(m *spec.Manifest) []byte {
 	if m.Scale != 0 && m.Scale != 1 {
 		t.addf("  \"scale\": %s,\n", number(m.Scale))
 	}
+	if m.Density != 0 {
+		t.addf("  \"density\": %s,\n", number(m.Density))
+	}
 	if m.Premultiplied {
 		t.add("  \"premultiplied\": true,\n")
 	}

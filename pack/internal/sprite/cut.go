@@ -10,15 +10,16 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// cut makes the frame of a piece of m, at every scale. It notes in p what a companion map needs
+// cut makes the frame of a piece of a picture, at every scale. It notes in p what a companion map needs
 // in order to be cut alike.
-func (l *loader) cut(m *raster.Canvas, p *piece) (Frame, error) {
-	v, err := p.view(m)
+func (l *loader) cut(whole view, p *piece) (Frame, error) {
+	v, err := p.view(whole)
 	if err != nil {
 		return Frame{}, err
 	}
 	if p.guides && (len(l.source.Parts) > 0 || !l.Options.KeepsGuides(l.Images[0].Path)) {
-		guides, err := decode.NinePatch(v.canvas, v.area)
+		drawn := v.pixels()
+		guides, err := decode.NinePatch(drawn.canvas, drawn.area)
 		if err != nil {
 			return Frame{}, err
 		}
@@ -77,7 +78,8 @@ func orOnePixel(visible image.Rectangle) image.Rectangle {
 }
 
 func (l *loader) scaling(v view, p *piece, scale int) scaling {
-	return newScaling(v.size(), p.marks.NineSlice, l.Options.Scales[scale]*cmp.Or(l.Sprite.Scale, 1), l.Options.ScaleFilter == spec.FilterSmooth)
+	factor := l.Options.Scales[scale] * cmp.Or(l.Sprite.Scale, 1) * cmp.Or(l.Resize, 1)
+	return newScaling(v.size(), p.marks.NineSlice, factor, l.Options.ScaleFilter == spec.FilterSmooth)
 }
 
 // spendOn calls cut, which makes the picture of a window, if there is memory for it.

@@ -34,8 +34,10 @@ type Input struct {
 	Foreign  bool   // the Document is another tool's, not NacatamalOn's
 	Glyph    *Glyph // if set, it is the source, and there is no file
 
-	Options *spec.Options
-	Sprite  *spec.SpriteOptions
+	Options  *spec.Options
+	Sprite   *spec.SpriteOptions
+	Resize   float64 // brings it to the density of its atlas; 0 is 1
+	Drawings Drawings
 	// NinePatch reports whether the name of a part makes it one. An empty part is the whole file.
 	NinePatch func(part string) bool
 }
@@ -101,15 +103,15 @@ func (l *loader) read(from Image, layers int, divide divider) (decode.Info, []pi
 	var pictures []picture
 	count := 0
 	o := decode.Options{Layers: l.Sprite.Layers, SplitLayers: layers > 0, Color: cmp.Or(l.Options.Color, spec.ColorAuto)}
-	info, err := Decode(from.File, o, func(m *raster.Canvas) error {
+	info, err := l.open(from.File, o, func(whole view) error {
 		frame, layer := count/max(1, layers), count%max(1, layers)
 		count++
-		pieces, err := divide(m, frame, layer)
+		pieces, err := divide(whole.canvas, frame, layer)
 		if err == nil {
-			err = l.add(m, pieces)
+			err = l.add(whole, pieces)
 		}
 		if layer == 0 {
-			pictures = append(pictures, picture{image.Pt(m.W, m.H), pieces})
+			pictures = append(pictures, picture{whole.size(), pieces})
 		} else {
 			pictures[frame].pieces = append(pictures[frame].pieces, pieces...)
 		}
@@ -133,8 +135,8 @@ func (l *loader) read(from Image, layers int, divide divider) (decode.Info, []pi
 	return info, pictures, nil
 }
 
-// add makes a frame of each piece of m.
-func (l *loader) add(m *raster.Canvas, pieces []piece) error {
+// add makes a frame of each piece of a picture.
+func (l *loader) add(whole view, pieces []piece) error {
 	for _, p := range pieces {
 		l.pixels += int64(p.area.Dx()) * int64(p.area.Dy())
 	}
@@ -143,7 +145,7 @@ func (l *loader) add(m *raster.Canvas, pieces []piece) error {
 	}
 	for i := range pieces {
 		p := &pieces[i]
-		f, err := l.cut(m, p)
+		f, err := l.cut(whole, p)
 		if err != nil {
 			return errors.New(l.about(p, err.Error()))
 		}

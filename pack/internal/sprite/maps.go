@@ -7,7 +7,6 @@ import (
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/decode"
-	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // readMap cuts a companion map exactly as the pictures of the file named of were cut. Its
@@ -16,13 +15,13 @@ func (l *loader) readMap(position int, f File, of string, pictures []picture) er
 	parts := l.mapParts(f)
 	layers, count := max(1, len(parts)), 0
 	mismatch := fmt.Errorf("a companion map needs as many frames as %s, which has %d", of, len(pictures))
-	_, err := Decode(f, decode.Options{SplitLayers: parts != nil}, func(m *raster.Canvas) error {
+	_, err := l.open(f, decode.Options{SplitLayers: parts != nil}, func(whole view) error {
 		frame, layer := count/layers, count%layers
 		count++
 		if frame == len(pictures) {
 			return mismatch
 		}
-		size, want := image.Pt(m.W, m.H), pictures[frame].size
+		size, want := whole.size(), pictures[frame].size
 		for i := range pictures[frame].pieces {
 			p := &pictures[frame].pieces[i]
 			if parts != nil && parts[layer] != p.part {
@@ -32,14 +31,14 @@ func (l *loader) readMap(position int, f File, of string, pictures []picture) er
 			var err error
 			switch {
 			case size == want:
-				v, err = p.view(m)
+				v, err = p.view(whole)
 				if p.guides {
 					v = v.part(v.bounds().Inset(1))
 				}
 			case p.guides && p.page == nil && p.area.Size() == want && size == want.Sub(image.Pt(2, 2)):
-				v = viewOf(m) // The map of a nine-patch may leave the guides out.
+				v = whole // The map of a nine-patch may leave the guides out.
 			default:
-				err = fmt.Errorf("it is %dx%d, but a companion map must be the size of %s, %dx%d", m.W, m.H, of, want.X, want.Y)
+				err = fmt.Errorf("it is %dx%d, but a companion map must be the size of %s, %dx%d", size.X, size.Y, of, want.X, want.Y)
 			}
 			if err != nil {
 				return err

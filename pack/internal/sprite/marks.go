@@ -112,9 +112,7 @@ func (m Marks) turned(height int) Marks {
 		func(n spec.NineSlice) spec.NineSlice {
 			return spec.NineSlice{Left: n.Bottom, Top: n.Left, Right: n.Top, Bottom: n.Right}
 		},
-		func(r image.Rectangle) image.Rectangle {
-			return image.Rect(height-r.Max.Y, r.Min.X, height-r.Min.Y, r.Max.X)
-		},
+		func(r image.Rectangle) image.Rectangle { return turnedArea(r, height) },
 		func(p spec.Position) spec.Position { return spec.Position{X: float64(height) - p.Y, Y: p.X} },
 	)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/cutout"
-	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // piece is what becomes one frame: a place in a decoded picture, and what the file says about it.
@@ -28,11 +27,11 @@ type piece struct {
 	kept  image.Rectangle // what cropping left of the turned picture
 }
 
-func (p *piece) view(m *raster.Canvas) (view, error) {
+func (p *piece) view(whole view) (view, error) {
 	if p.page == nil {
-		return view{canvas: m, area: p.area}, nil
+		return whole.part(p.area), nil
 	}
-	frame, err := cutout.Frame(m, p.page, p.region)
+	frame, err := cutout.Frame(whole.canvas, p.page, p.region)
 	if err != nil {
 		return view{}, err
 	}

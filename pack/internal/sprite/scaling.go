@@ -86,10 +86,13 @@ func cell(across, down spans, i int) image.Rectangle {
 	return image.Rect(xs[i%3], ys[i/3], xs[i%3+1], ys[i/3+1])
 }
 
+// spreads reports whether the pixels of v tell where the scaled picture has any.
+func (s *scaling) spreads(v view) bool { return !s.inParts() && v.vector == nil }
+
 // reach returns a part of the scaled picture outside which every pixel is transparent, so that a
 // small sprite on a large canvas costs no more to scale than the sprite alone.
 func (s *scaling) reach(v view) image.Rectangle {
-	if s.unchanged() || s.inParts() {
+	if s.unchanged() || !s.spreads(v) {
 		return image.Rectangle{Max: s.size()}
 	}
 	r := v.visible(0)
@@ -106,10 +109,13 @@ func (s *scaling) spread(v view, r image.Rectangle) image.Rectangle {
 	return image.Rect(r.Min.X*to.X/from.X, r.Min.Y*to.Y/from.Y, r.Max.X*to.X/from.X+1, r.Max.Y*to.Y/from.Y+1).Intersect(image.Rectangle{Max: to})
 }
 
-// trimmed returns what trimming leaves of the scaled picture, without ever holding that whole.
+// trimmed returns what trimming leaves of the scaled picture, without holding that whole.
 func (s *scaling) trimmed(v view, threshold int) image.Rectangle {
 	if s.unchanged() {
 		return v.visible(threshold)
+	}
+	if v.vector != nil {
+		return s.resize(v, image.Rectangle{Max: s.size()}).visible(threshold) // It is drawn whole in any case.
 	}
 	if s.inParts() {
 		return s.visibleIn(v, image.Rectangle{Max: s.size()}, threshold)
@@ -138,7 +144,7 @@ func (s *scaling) visibleIn(v view, window image.Rectangle, threshold int) image
 // leastTrimmed returns a size that the picture has at least, once it is enlarged and then trimmed.
 // It is zero where that cannot be told without scaling.
 func (s *scaling) leastTrimmed(v view, threshold int) image.Point {
-	if s.factor < 2 || s.inParts() {
+	if s.factor < 2 || !s.spreads(v) {
 		return image.Point{}
 	}
 	// At twice the size or more, the centre of some scaled pixel lies within a quarter of a pixel of

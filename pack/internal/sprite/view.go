@@ -11,7 +11,8 @@ import (
 type view struct {
 	canvas *raster.Canvas
 	area   image.Rectangle
-	isData bool // its channels are a companion map's numbers
+	isData bool    // its channels are a companion map's numbers
+	vector *vector // if set, the pixels are drawn from this, at whatever size is asked for
 }
 
 func viewOf(c *raster.Canvas) view { return view{canvas: c, area: c.Bounds()} }
@@ -22,17 +23,40 @@ func (v view) size() image.Point { return v.area.Size() }
 
 func (v view) bounds() image.Rectangle { return image.Rectangle{Max: v.size()} }
 
-func (v view) part(r image.Rectangle) view { return view{v.canvas, r.Add(v.area.Min), v.isData} }
+func (v view) part(r image.Rectangle) view {
+	v.area = r.Add(v.area.Min)
+	return v
+}
+
+// pixels returns the view with all of its picture on its canvas.
+func (v view) pixels() view {
+	if v.vector == nil {
+		return v
+	}
+	return v.vector.part(v.area, v.size())
+}
 
 // visible returns the smallest rectangle around the pixels whose alpha is above threshold.
 func (v view) visible(threshold int) image.Rectangle {
+	v = v.pixels()
 	return v.canvas.Visible(v.area, uint8(threshold)).Sub(v.area.Min)
 }
 
-func (v view) copy() *raster.Image { return v.canvas.Crop(v.area) }
+func (v view) copy() *raster.Image {
+	v = v.pixels()
+	return v.canvas.Crop(v.area)
+}
 
 // scaled returns what lies in window once the view has been resized.
 func (v view) scaled(size image.Point, smooth bool, window image.Rectangle) *raster.Image {
+	if v.vector != nil {
+		drawn := v.vector.part(v.area, size)
+		if drawn.size() == size {
+			return drawn.part(window).copy()
+		}
+		drawn.isData = v.isData
+		return drawn.scaled(size, true, window)
+	}
 	if smooth && v.isData {
 		return v.canvas.ScaleData(v.area, size, window)
 	}
@@ -44,13 +68,28 @@ func (v view) turned(degrees int) (view, error) {
 	if degrees == 0 {
 		return v, nil
 	}
-	turn, size := raster.Clockwise, image.Pt(v.area.Dy(), v.area.Dx())
+	turn, size := raster.Clockwise, turnedSize(v.size(), degrees)
+	if v.vector != nil {
+		return view{area: image.Rectangle{Max: size}, isData: v.isData, vector: &vector{v.vector.drawing, v.area, degrees}}, nil
+	}
 	switch degrees {
 	case 180:
-		turn, size = raster.UpsideDown, v.size()
+		turn = raster.UpsideDown
 	case 270:
 		turn = raster.CounterClockwise
 	}
 	out, err := v.canvas.Extract(v.area, turn, size, image.Point{})
-	return view{out, image.Rectangle{Max: size}, v.isData}, err
+	return view{canvas: out, area: image.Rectangle{Max: size}, isData: v.isData}, err
+}
+
+func turnedSize(size image.Point, degrees int) image.Point {
+	if degrees%180 == 0 {
+		return size
+	}
+	return image.Pt(size.Y, size.X)
+}
+
+// turnedArea returns where an area of a picture of the given height lies after a quarter turn clockwise.
+func turnedArea(r image.Rectangle, height int) image.Rectangle {
+	return image.Rect(height-r.Max.Y, r.Min.X, height-r.Min.Y, r.Max.X)
 }

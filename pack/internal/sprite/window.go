@@ -21,7 +21,7 @@ func (l *loader) window(v view, s *scaling, trim, rotate bool) (image.Rectangle,
 		window = s.reach(v)
 	}
 	// Measuring scales a picture twice, which a close reach that fits a page does not repay.
-	closeReach := !s.unchanged() && !s.inParts()
+	closeReach := !s.unchanged() && s.spreads(v)
 	if trim && !cheap(window.Size()) && (!closeReach || !l.fitsPage(window.Size(), rotate)) {
 		window = orOnePixel(s.trimmed(v, o.TrimThreshold))
 	}

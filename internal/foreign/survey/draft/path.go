@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -37,16 +36,8 @@ func Within(dir, file string) bool {
 	return inside
 }
 
-// PaintedKinds maps the extensions of painting programs' files to their value in also_read.
-var PaintedKinds = map[string]string{".psd": "psd", ".psb": "psd", ".kra": "kra", ".ora": "ora"}
-
-// ScaleSuffix returns what packrat adds to the names of the files at a scale, such as "@0.5x".
-func ScaleSuffix(scale float64) string {
-	if scale == 1 {
-		return ""
-	}
-	return fmt.Sprintf("@%gx", scale)
-}
+// PaintedKinds maps the extensions of painting and drawing programs' files to their value in also_read.
+var PaintedKinds = map[string]string{".psd": "psd", ".psb": "psd", ".kra": "kra", ".ora": "ora", ".svg": "svg", ".svgz": "svg"}
 
 // Includes reports whether the atlas's Include takes a path below its root.
 func (a *Atlas) Includes(file string) bool {

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // SetScales sets an atlas's scales, and what the names of each one's files end in.
 // Call it after WriteTo, with a name that has no suffix.
 func SetScales(a *draft.Atlas, scales []float64, suffixes []string) {
-	usual := slices.EqualFunc(scales, suffixes, func(scale float64, suffix string) bool { return suffix == draft.ScaleSuffix(scale) })
+	usual := slices.EqualFunc(scales, suffixes, func(scale float64, suffix string) bool { return suffix == spec.DensityMark(scale) })
 	a.SetIf(!usual || !slices.Equal(scales, []float64{1}), "scales", scales)
 	a.SetIf(!usual, "scale_suffixes", suffixes)
 	AddToSheet(a, suffixes[0])

@@ -62,7 +62,7 @@ func (claim *Claim) Check(sheets []*shipped.Sheet) ([]Verdict, error) {
 			}
 			if now == nil {
 				var err error
-				if now, err = readOutputs(claim, claim.Options.Scales[scale]); err != nil {
+				if now, err = readOutputs(claim, scale); err != nil {
 					return nil, err
 				}
 			}

@@ -24,7 +24,12 @@ type counterpart struct {
 
 // ScaleOf returns the position among an atlas's scales of the one that takes a sheet's place.
 func ScaleOf(sheet *shipped.Sheet, o *spec.Options) int {
-	return max(0, slices.Index(o.Scales, sheet.Scale))
+	for scale := range o.Scales {
+		if o.Resolution(scale) == sheet.Scale {
+			return scale
+		}
+	}
+	return 0
 }
 
 func counterparts(sheet *shipped.Sheet, outline *pack.Outline) (all []counterpart) {

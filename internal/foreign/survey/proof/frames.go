@@ -104,7 +104,7 @@ func (c *comparison) checkMaps() (err error) {
 		}
 		companion := *c
 		companion.rebuilt = new(*c.rebuilt)
-		if companion.nowPages, err = c.pagesOf(c.scale, suffix); err != nil {
+		if companion.nowPages, err = c.pagesOf(c.resolution, suffix); err != nil {
 			return err
 		}
 		if companion.oldPages, err = c.Sheet.Companion(suffix).Decode(c.Project); err != nil {

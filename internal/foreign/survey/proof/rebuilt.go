@@ -15,19 +15,20 @@ import (
 
 // rebuilt is the outputs of one scale, in the atlas's first format.
 type rebuilt struct {
-	scale     float64
-	now       *sheetfile.Sheet
-	nowPages  []*image.NRGBA
-	nowFrames []shipped.Frame
-	byKey     map[string]shipped.Frame
+	scale      float64 // by which sources are resized
+	resolution float64 // the scale that its files state
+	now        *sheetfile.Sheet
+	nowPages   []*image.NRGBA
+	nowFrames  []shipped.Frame
+	byKey      map[string]shipped.Frame
 }
 
-func readOutputs(claim *Claim, scale float64) (*rebuilt, error) {
-	r := &rebuilt{scale: scale, now: &sheetfile.Sheet{}, byKey: map[string]shipped.Frame{}}
+func readOutputs(claim *Claim, scale int) (*rebuilt, error) {
+	r := &rebuilt{scale: claim.Options.Scales[scale], resolution: claim.Options.Resolution(scale), now: &sheetfile.Sheet{}, byKey: map[string]shipped.Frame{}}
 	for _, o := range claim.Outputs {
 		// A file that is for no further page is a copy, or holds animations.
 		isNext := len(r.now.Pages) == 0 || o.Page > len(r.now.Pages)
-		if o.Scale != scale || o.Format != claim.Options.Formats[0] || o.Encoding != "" || !isNext {
+		if o.Scale != r.resolution || o.Format != claim.Options.Formats[0] || o.Encoding != "" || !isNext {
 			continue
 		}
 		part, err := sheetfile.Parse(o.Path, o.Data)
@@ -42,7 +43,7 @@ func readOutputs(claim *Claim, scale float64) (*rebuilt, error) {
 		r.byKey[f.Key()] = f
 	}
 	var err error
-	r.nowPages, err = claim.pagesOf(scale, "")
+	r.nowPages, err = claim.pagesOf(r.resolution, "")
 	return r, err
 }
 

@@ -42,9 +42,10 @@ func (c *converter) inputs() error {
 		case !inside || !c.Includes(rel):
 		case ignored.MatchString("/" + file):
 			c.Exclude = append(c.Exclude, draft.Literal(rel))
-		case ext == ".psd":
-			c.Set("also_read", []string{spec.ReadPSD})
-		case slices.Contains([]string{".svg", ".svgz", ".swf", ".tif", ".tiff"}, ext):
+		case ext == ".psd" || spec.IsDrawing(file):
+			kinds, _ := c.Get("also_read").([]string)
+			c.Set("also_read", slices.Compact(slices.Sorted(slices.Values(append(kinds, draft.PaintedKinds[ext])))))
+		case slices.Contains([]string{".swf", ".tif", ".tiff"}, ext):
 			c.Lose("the sprite %s, of a kind that packrat does not read; save it as a PNG", file)
 		}
 	}

@@ -23,7 +23,7 @@ func sample(t testing.TB) (string, *draft.Project) {
 	picture := testart.PNG(testart.Sprite(10, 8, 1))
 	tree := testart.Tree{
 		"art/hero/run_1.png": picture, "art/hero/run_2.png": picture, "art/ui [new]/panel.png": picture,
-		"art/painted/a.psd": nil, "art/painted/b.svg": nil,
+		"art/painted/a.psd": nil, "art/painted/b.svg": nil, "art/painted/c.tif": nil,
 	}
 	project := &draft.Project{Dir: t.TempDir(), Files: slices.Sorted(maps.Keys(tree))}
 	tree.Write(t, project.Dir)
@@ -103,8 +103,8 @@ func TestOneSettingAtATime(t *testing.T) {
 		{`formats = ["defold"]`, []string{"pixijs4", "defold"}},
 		{"keys = \"path\"\nanimations = \"none\"", []string{"pixijs4", "spine"}},
 		{"anchors = false", []string{"pixijs4", "json"}},
-		{`also_read = ["psd"]`, []string{">hero<", ">painted<"}},
-		{"the sprite art/painted/b.svg", []string{">hero<", ">painted<"}},
+		{`also_read = ["psd", "svg"]`, []string{">hero<", ">painted<"}},
+		{"the sprite art/painted/c.tif", []string{">hero<", ">painted<"}},
 		{`exclude = ["hero/run_2.png"]`, with("ignoreFileList", "<array><string>*/run?2.*</string></array>")},
 		{`pages_path = "img/"`, with("textureSubPath", "<string>img</string>")},
 		{"trim_margin = 2", []string{"<key>trimMode", "<key>trimMargin</key><uint>2</uint><key>trimMode"}},
