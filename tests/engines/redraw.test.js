@@ -26,18 +26,19 @@ async function pixelsOf(bytes) {
   return { width: bitmap.width, data: [...data] };
 }
 
-test("a moved frame brings its faint colours and its extruded edge exactly", async (t) => {
+/** Moves a game's one frame by changing the border, and compares what lies up to `reach` pixels around it. */
+async function assertBringsSurround(t, settings, [before, after], reach) {
   const faint = (shade) => sprite(shade, { alpha: 3 });
-  const settings = (border) => `extrude = 2\nalpha = "bleed"\nborder = ${border}`;
+  const bordered = (border) => `${settings}\nborder = ${border}`;
   const game = { code: `${reading}${recipe("2D canvas")}window.image = image;` };
-  const { tab, url, project, save } = await play(t, browser, game, { settings: settings(0), frames: [faint(0)] });
+  const { tab, url, project, save } = await play(t, browser, game, { settings: bordered(before), frames: [faint(0)] });
   const read = (name) => readFileSync(join(project.dir, "dist/hero", name));
   const placeOfFrame = () => JSON.parse(read("atlas.json")).frames[0].frame;
   await tab.start(url, faint(0));
   const was = placeOfFrame();
   const move = async () => {
     await project.stop();
-    configure(project, settings(5));
+    configure(project, bordered(after));
     save(faint(77));
     await project.serve();
   };
@@ -45,11 +46,18 @@ test("a moved frame brings its faint colours and its extruded edge exactly", asy
   const now = placeOfFrame();
   assert.notDeepEqual(now, was);
 
+  const clamp = (value, length) => Math.min(Math.max(value, 0), length - 1);
   const around = ({ width, data }, frame) =>
-    Array.from({ length: frame.height + 4 }, (_, row) => {
-      const start = 4 * ((frame.y - 2 + row) * width + frame.x - 2);
-      return data.slice(start, start + 4 * (frame.width + 4));
-    });
+    Array.from({ length: frame.height + 2 * reach }, (_, row) =>
+      Array.from({ length: frame.width + 2 * reach }, (_, column) => {
+        const start = 4 * (clamp(frame.y - reach + row, data.length / 4 / width) * width + clamp(frame.x - reach + column, width));
+        return data.slice(start, start + 4).join();
+      }));
   const [held, fresh] = [await tab.page.evaluate(pixelsOf), await tab.page.evaluate(pixelsOf, [...read("atlas.png")])];
   assert.deepEqual(around(held, was), around(fresh, now));
-});
+}
+
+test("a moved frame brings its faint colours and its extruded edge exactly", (t) =>
+  assertBringsSurround(t, `extrude = 2\nalpha = "bleed"`, [0, 5], 2));
+
+test("a frame that has moved to the page's edge keeps its ring", (t) => assertBringsSurround(t, "trim = false", [5, 0], 1));

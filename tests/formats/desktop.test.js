@@ -7,24 +7,8 @@ import { PNG } from "pngjs";
 import { skipWithout } from "../web/lib/need.js";
 import { animations, flat, frames } from "./lib/art.js";
 import { assertDrawn, board, everyFrame, everyStep, sizes } from "./lib/board.js";
+import { install, lua, read, underXvfb } from "./lib/desktop.js";
 import { assertExercises, awkwardBasename as basename, build, noArt, run, turning, write } from "./lib/project.js";
-
-// Runs an engine in the project, on a display of its own and without the user's settings.
-function underXvfb(project, ...command) {
-  const home = `${project.dir}-home`;
-  fs.mkdirSync(home, { recursive: true });
-  const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, XDG_CACHE_HOME: home, LIBGL_ALWAYS_SOFTWARE: "1" };
-  return run("xvfb-run", ["--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp", ...command], { cwd: project.dir, env });
-}
-
-const read = (project, file) => fs.readFileSync(path.join(project.dir, file));
-const install = (project, game) => fs.cpSync(path.join(import.meta.dirname, game), project.dir, { recursive: true });
-
-function lua(value) {
-  if (Array.isArray(value)) return `{${value.map(lua)}}`;
-  if (typeof value === "object") return `{${Object.entries(value).map(([key, item]) => `${key}=${lua(item)}`)}}`;
-  return typeof value === "string" ? `"${[...Buffer.from(value)].map((byte) => `\\${byte}`).join("")}"` : String(value);
-}
 
 // Returns the number of frames that LÖVE found, and the pages that it loaded.
 async function love(project, plan) {

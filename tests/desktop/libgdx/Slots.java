@@ -54,6 +54,7 @@ public final class Slots extends TestGame {
         orders.put("mark", () -> { });
         orders.put("dispose", atlas::dispose);
         orders.put("shrink", () -> sprites.values().forEach(sprite -> sprite.setScale(0.25f)));
+        orders.put("grow", () -> sprites.values().forEach(sprite -> sprite.setScale(4)));
         reportPatches();
     }
 

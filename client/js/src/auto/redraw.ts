@@ -45,12 +45,16 @@ function drawFrame(page: Page, source: Pixels, { was, now }: Pair, layout: Layou
       const distance = Math.max(Math.abs(x - nearX), Math.abs(y - nearY));
       const index = indexOn(page, to.x(x, y), to.y(x, y));
       if (index < 0 || distance >= (page.distances[index] ?? 0)) continue;
-      const origin = indexOn(source, from.x(x, y), from.y(x, y));
-      const pixel = origin < 0 ? 0 : (source.data[origin] ?? 0);
+      const pixel = sample(source, from.x(x, y), from.y(x, y));
       page.data[index] = isIn(nearX, art.x, art.width) && isIn(nearY, art.y, art.height) ? pixel : pixel & cutOff;
       page.distances[index] = distance;
     }
   }
+}
+
+/** Past a page's edge that edge repeats, as on a GPU. A frame that lies there has no other ring. */
+function sample({ width, height, data }: Pixels, x: number, y: number): number {
+  return data[clamp(y, 0, height) * width + clamp(x, 0, width)] ?? 0;
 }
 
 /** Returns -1 for a place that is off the page. */

@@ -1548,8 +1548,8 @@
         if (!lacking || name === void 0 || address.origin === location.origin) return pages;
         samples ??= this.#verdict(address, []);
         const path = new Map(Object.entries((await samples)?.samples ?? {})).get(name);
-        const sample = path === void 0 ? [] : await evidence.ofSample(name, path, pages, state);
-        return sample.length > 0 ? sample : pages;
+        const sample2 = path === void 0 ? [] : await evidence.ofSample(name, path, pages, state);
+        return sample2.length > 0 ? sample2 : pages;
       };
       const exhibits = (await Promise.all(holdings.map(ofAtlas))).flat();
       if (this.#settled.size === 0 && (this.#where.roams || exhibits.every(({ name }) => name === ""))) {
@@ -1966,12 +1966,14 @@
         const distance = Math.max(Math.abs(x - nearX), Math.abs(y - nearY));
         const index = indexOn(page, to.x(x, y), to.y(x, y));
         if (index < 0 || distance >= (page.distances[index] ?? 0)) continue;
-        const origin = indexOn(source, from.x(x, y), from.y(x, y));
-        const pixel = origin < 0 ? 0 : source.data[origin] ?? 0;
+        const pixel = sample(source, from.x(x, y), from.y(x, y));
         page.data[index] = isIn(nearX, art.x, art.width) && isIn(nearY, art.y, art.height) ? pixel : pixel & cutOff;
         page.distances[index] = distance;
       }
     }
+  }
+  function sample({ width, height, data }, x, y) {
+    return data[clamp(y, 0, height) * width + clamp(x, 0, width)] ?? 0;
   }
   function indexOn({ width, height }, x, y) {
     return isIn(x, 0, width) && isIn(y, 0, height) ? y * width + x : -1;
@@ -2357,8 +2359,8 @@
   };
   function suspects({ kind, outputs: outputs2 }, own, files) {
     if (kind === "index") return [];
-    const sample = files.length === 0 ? outputs2.find(({ isPage }) => isPage) : void 0;
-    return outputs2.filter((output) => output === sample || output.written > loads.unwatchedSince || output.isPage === true && own.length > 0);
+    const sample2 = files.length === 0 ? outputs2.find(({ isPage }) => isPage) : void 0;
+    return outputs2.filter((output) => output === sample2 || output.written > loads.unwatchedSince || output.isPage === true && own.length > 0);
   }
   function placesBeside({ path }, files) {
     const to = path.split("/");
