@@ -49,7 +49,7 @@ func Loose(ctx context.Context, o *spec.Options, f File, store Store) ([]spec.Ou
 	}
 	outputs := make([]spec.Output, len(files.Outputs))
 	for i, out := range files.Outputs {
-		role := spec.OutputRole{Scale: o.Resolution(i / len(o.Encodings)), Encoding: out.Encoding, Ragged: files.isRagged(out.Encoding)}
+		role := spec.OutputRole{Scale: out.Scale, Encoding: out.Encoding, Ragged: files.isRagged(out.Encoding)}
 		outputs[i] = spec.Output{Name: strings.TrimPrefix(out.Name, o.Basename), Hash: out.Hash, Size: out.Size, OutputRole: role}
 	}
 	notes := slices.Concat(files.Notes, files.LossNotes, adviseOnLooseSizes(files.Atlas))

@@ -26,6 +26,7 @@ func newSourceKeys(l *loader) *sourceKeys {
 	return &sourceKeys{loader: l, naming: sprite.Sum(naming), pixels: sprite.Sum(wire.Encode(func(c *wire.Codec) {
 		wire.Int(c, &o.TrimThreshold, &o.TrimMargin, new(len(o.Maps)))
 		c.String(&o.Alpha)
+		c.String(&o.Color)
 		c.Bool(new(o.Alpha == spec.AlphaBleed && o.UsesMipmaps()))
 		c.Bool(new(slices.Contains(o.Encodings, spec.ImageJPEG)))
 		c.Bool(new(o.NeedsTimelines()))

@@ -28,7 +28,7 @@ var optionChanges = [][2]string{
 	{"", "rotate = true"}, {"rotate = true", "rotate = true\nformats = ['libgdx']"}, {"", "trim = false"}, {"", "trim = 'crop'"},
 	{"", "trim_threshold = 200"}, {"", "trim_margin = 1"}, {"", "anchors = false"},
 	{"formats = ['libgdx']", "formats = ['libgdx']\nlibgdx_filter = 'Linear,Nearest'"}, {"", "dedupe = false"}, {"", "extrude = 2"}, {"", "alpha = 'premultiply'"},
-	{"", "alpha = 'clear'"}, {"", "extrude = 0"}, {"", "mipmaps = true"},
+	{"", "alpha = 'clear'"}, {"", "extrude = 0"}, {"", "mipmaps = true"}, {"", "color = 'stored'"}, {"", "density = 2"},
 	{"", "image = 'webp'"}, {"", "image = 'jpeg'"}, {"image = 'jpeg'", "image = 'jpeg'\nquality = 30"}, {"", "compression = 'best'"},
 	{"image = 'png8'", "image = 'png8'\nquality = 20"}, {"image = 'png8'", "image = 'png8'\ndither = true"},
 	{"image = 'webp-lossy'", "image = 'webp-lossy'\ncompression = 'best'"}, {"", "image = ['astc', 'png']"},
@@ -72,6 +72,7 @@ func TestEveryOptionChangesIncrementallyAsItDoesCold(t *testing.T) {
 	t.Parallel()
 	p := testproject.New(t, t.TempDir(), "", testart.Tree{
 		"art/run_1.png": testart.PNG(testart.Pad(testart.Sprite(20, 9, 1), 2, 1, 0, 3)), "art/run_2.png": png(7, 22, 2),
+		"art/wide.png": testart.InDisplayP3(png(5, 5, 7)),
 		"art/twin.png": png(7, 22, 2), "art/ui/ok.png": png(12, 10, 3), "art/ui/ok_n.png": png(12, 10, 4),
 		"art/layers.ase": testart.Aseprite{Width: 6, Height: 6, Frames: 1, Layers: []testart.Layer{
 			{Name: "bottom", Cels: []*image.NRGBA{testart.Sprite(6, 6, 5)}}, {Name: "top", Cels: []*image.NRGBA{testart.Sprite(3, 3, 6)}},
@@ -97,6 +98,7 @@ func TestEveryOptionChangesIncrementallyAsItDoesCold(t *testing.T) {
 		}
 	}
 	maps.DeleteFunc(unchanged, func(_ string, never bool) bool { return !never })
+	delete(unchanged, "Options.Loose") // Only groups set it, and their pictures start from no earlier result.
 	if len(unchanged) > 0 {
 		t.Errorf("no row of optionChanges changes %q", slices.Sorted(maps.Keys(unchanged)))
 	}

@@ -17,7 +17,7 @@ type pixiSource struct {
 
 // pixiSources returns the files among which PixiJS chooses. One is a bare URL if its name says enough.
 func pixiSources(e *entry) (sources []any) {
-	files := e.Files
+	files := withoutRagged(e.Files)
 	switch {
 	case e.Atlas:
 		files = forEachEncoding(e.manifests("pixi"))
@@ -47,6 +47,14 @@ func pixiSources(e *entry) (sources []any) {
 		}
 	}
 	return sources
+}
+
+// withoutRagged leaves out the textures that PixiJS would prefer and then fail to upload, unless there is nothing else.
+func withoutRagged(files []File) []File {
+	if sound := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Ragged }); len(sound) > 0 {
+		return sound
+	}
+	return files
 }
 
 func formatOf(encoding string) string {
