@@ -53,10 +53,13 @@ func (s *snapshot) viewSetOf(views []pack.View, before viewSet, patchable bool) 
 	return viewSet{views, append(slices.Clone(kept), steps)}
 }
 
-// at returns the views of a scale, or else those of the first: the art, and then each companion map.
+// at returns the views of a scale, or else those of 1 or of the first: the art, and then each companion map.
 func (s viewSet) at(scale float64) []pack.View {
 	// A game may have kept the scale in 32 bits.
-	first := max(0, slices.IndexFunc(s.views, func(v pack.View) bool { return math.Abs(v.Scale-scale) < 1e-6 }))
+	first := slices.IndexFunc(s.views, func(v pack.View) bool { return math.Abs(v.Scale-scale) < 1e-6 })
+	if first < 0 {
+		first = max(0, slices.IndexFunc(s.views, func(v pack.View) bool { return v.Scale == 1 }))
+	}
 	return slices.DeleteFunc(slices.Clone(s.views), func(v pack.View) bool { return v.Scale != s.views[first].Scale })
 }
 

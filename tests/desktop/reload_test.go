@@ -226,3 +226,17 @@ func TestLoveFollowsItsScale(t *testing.T) {
 	s.save("a", testart.Sprite(12, 12, 34))
 	s.untilPrinted("changed hero at scale 0.5", 1)
 }
+
+// With this density the manifest that has no mark is not the first.
+func TestLoveFollowsADenseAtlas(t *testing.T) {
+	t.Parallel()
+	for manifest, scale := range map[string]string{"atlas.json": "1", "atlas@2x.json": "2"} {
+		s := loveStage(t)
+		s.configure("density = 2\nscales = [1, 0.5]")
+		s.serve()
+		s.play(s.url, "env", "MANIFEST=dist/hero/"+manifest, "love", ".")
+		s.untilState("a connection", connected, 1)
+		s.save("a", testart.Sprite(12, 12, 34))
+		s.untilPrinted("changed hero at scale "+scale, 1)
+	}
+}

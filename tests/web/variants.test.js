@@ -66,6 +66,15 @@ test("a scale variant reloads at its own scale", async (t) => {
   for (const page of full) assert.ok(page.requested.includes(project.url + atlases[0].variants[0].manifest));
 });
 
+test("dense art is drawn and reloaded at the size that it states", async (t) => {
+  const config = 'formats = ["packrat", "pixi", "phaser"]\ndensity = 2\nscales = [1, 0.5]';
+  const { project, open } = await setUp(t, config, { hero: flat(32, 32, [255, 0, 0, 255]) });
+  const pages = [await open(canvas, { scale: 2 }), await open(pixi, { file: "atlas@2x.pixi.json" }), await open(phaser4)];
+  for (const page of pages) await draws(page, centred(flat(16, 16, [255, 0, 0, 255])));
+  project.write("art/hero.png", flat(48, 48, [0, 0, 255, 255]));
+  for (const page of pages) await draws(page, centred(flat(24, 24, [0, 0, 255, 255])));
+});
+
 test("premultiplied pages look like straight ones", async (t) => {
   const config = 'formats = ["packrat", "pixi"]\nalpha = "premultiply"';
   const { project, open } = await setUp(t, config, { hero: picture(16, 16, [255, 0, 0]) });

@@ -4,6 +4,8 @@ export interface Manifest extends Sampling {
   version: 1;
   /** Left out when 1. */
   scale?: number;
+  /** That of the sources, which `scale` includes. Left out when 1. */
+  density?: number;
   premultiplied?: boolean;
   pages: Page[];
   frames: Frame[];

@@ -74,9 +74,15 @@ export class Editor {
     return subject && subject.atlas === this.#store.name ? this.#store.atlas.frame(subject.key) : undefined;
   }
 
-  /** Rules count in pixels of the source art, whichever scale is on show. */
+  /** Rules count in pixels of the source art. This is the pixels on show for each of those. */
+  get #enlargement(): number {
+    const { scale, manifest } = this.#store.atlas;
+    const mark = /@(\d+(?:\.\d+)?)x(?![\da-z])/.exec(this.#subject?.key ?? "");
+    return scale / Number(mark?.[1] ?? manifest.density ?? 1);
+  }
+
   #sizeOf({ source }: Frame): Size {
-    const { scale } = this.#store.atlas;
+    const scale = this.#enlargement;
     return { width: Math.round(source.width / scale), height: Math.round(source.height / scale) };
   }
 
@@ -86,7 +92,7 @@ export class Editor {
 
   #edges(frame: Frame): Edges {
     const { width, height } = this.#sizeOf(frame);
-    const edge = (side: Side, length: number) => (frame.nineSlice ? Math.round(frame.nineSlice[side] / this.#store.atlas.scale) : length >> 2);
+    const edge = (side: Side, length: number) => (frame.nineSlice ? Math.round(frame.nineSlice[side] / this.#enlargement) : length >> 2);
     return this.#draft.nineSlice ?? { left: edge("left", width), top: edge("top", height), right: edge("right", width), bottom: edge("bottom", height) };
   }
 
@@ -232,9 +238,8 @@ export class Editor {
   }
 
   #previewPanel(picture: Canvas, edges: Edges): void {
-    const { scale } = this.#store.atlas;
     const scaled = { ...edges };
-    for (const side of sides) scaled[side] = Math.round(edges[side] * scale);
+    for (const side of sides) scaled[side] = Math.round(edges[side] * this.#enlargement);
     const size = { width: Math.round(picture.width * input("wide").valueAsNumber), height: Math.round(picture.height * input("tall").valueAsNumber) };
     const ctx = prepare(this.#preview);
     // The zoom suits the largest stretch, so that the corners are seen to keep their size.

@@ -43,7 +43,7 @@ func phaser(bundles []bundle) any {
 			case e.soundRank() >= 0 && len(e.Files) > 1:
 				files = append(files, phaserFile{Type: "audio", Key: e.Path, URL: urlsOf(e.Files)})
 			default:
-				file := plainFile(e.Files, e.Files[0].Scale).Path
+				file := plainFile(e.Files, lifeSize).Path
 				plain := phaserFile{Type: cmp.Or(phaserLoaders[extensionOf(file)], "binary"), Key: e.Path, URL: urlOf(file)}
 				files = append(files, plain)
 				if whole := phaserDocument(e, keys); whole.Type != "" && whole.Type != plain.Type {
@@ -55,6 +55,9 @@ func phaser(bundles []bundle) any {
 	}
 	return sections
 }
+
+// lifeSize is the scale that is best for Phaser, which draws every pixel at one unit.
+const lifeSize = 1
 
 // plainFile returns the file of a scale, or else of the main one, in the fallback encoding.
 func plainFile(files []File, scale float64) File {
@@ -73,7 +76,7 @@ func phaserAtlas(a Asset) (files []phaserFile) {
 	manifests := a.manifests("phaser")
 	for _, f := range manifests {
 		switch {
-		case f.Scale != manifests[0].Scale || f.Encoding != "":
+		case f.Scale != plainFile(manifests, lifeSize).Scale || f.Encoding != "":
 		case files == nil:
 			files = append(files, multiatlas(a.Target, f))
 		default:
@@ -94,7 +97,7 @@ func phaserFont(e *entry, key string) []phaserFile {
 	if len(files) == 0 {
 		return nil // The atlas has yet to be built with the font.
 	}
-	xml := plainFile(files, files[0].Scale)
+	xml := plainFile(files, lifeSize)
 	pages := slices.DeleteFunc(slices.Clone(e.Files), func(f File) bool { return !f.IsPage() || f.Page != xml.Page || f.Map != "" })
 	return []phaserFile{
 		{Type: "bitmapFont", Key: key, TextureURL: urlOf(plainFile(pages, xml.Scale).Path), FontDataURL: urlOf(xml.Path)},
@@ -105,7 +108,7 @@ func phaserFont(e *entry, key string) []phaserFile {
 // phaserDocument loads a file as the map, font or sheet that it is, or has no Type. The last two make a
 // texture and read their file again, so they cannot have the key that the plain file has.
 func phaserDocument(e *entry, keys *phaserKeys) phaserFile {
-	f, key := plainFile(e.Files, e.Files[0].Scale), stemOf(e.Path)
+	f, key := plainFile(e.Files, lifeSize), stemOf(e.Path)
 	if e.Document == spec.DocumentJSONMap {
 		return phaserFile{Type: "tilemapTiledJSON", Key: e.Path, URL: urlOf(f.Path)}
 	}

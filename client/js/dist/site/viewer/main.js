@@ -1738,9 +1738,14 @@ var Editor = class {
     const subject = this.#subject;
     return subject && subject.atlas === this.#store.name ? this.#store.atlas.frame(subject.key) : void 0;
   }
-  /** Rules count in pixels of the source art, whichever scale is on show. */
+  /** Rules count in pixels of the source art. This is the pixels on show for each of those. */
+  get #enlargement() {
+    const { scale, manifest } = this.#store.atlas;
+    const mark = /@(\d+(?:\.\d+)?)x(?![\da-z])/.exec(this.#subject?.key ?? "");
+    return scale / Number(mark?.[1] ?? manifest.density ?? 1);
+  }
   #sizeOf({ source }) {
-    const { scale } = this.#store.atlas;
+    const scale = this.#enlargement;
     return { width: Math.round(source.width / scale), height: Math.round(source.height / scale) };
   }
   #pivot(frame) {
@@ -1748,7 +1753,7 @@ var Editor = class {
   }
   #edges(frame) {
     const { width, height } = this.#sizeOf(frame);
-    const edge = (side, length) => frame.nineSlice ? Math.round(frame.nineSlice[side] / this.#store.atlas.scale) : length >> 2;
+    const edge = (side, length) => frame.nineSlice ? Math.round(frame.nineSlice[side] / this.#enlargement) : length >> 2;
     return this.#draft.nineSlice ?? { left: edge("left", width), top: edge("top", height), right: edge("right", width), bottom: edge("bottom", height) };
   }
   #picture(frame) {
@@ -1880,9 +1885,8 @@ var Editor = class {
     });
   }
   #previewPanel(picture, edges) {
-    const { scale } = this.#store.atlas;
     const scaled = { ...edges };
-    for (const side of sides) scaled[side] = Math.round(edges[side] * scale);
+    for (const side of sides) scaled[side] = Math.round(edges[side] * this.#enlargement);
     const size2 = { width: Math.round(picture.width * input("wide").valueAsNumber), height: Math.round(picture.height * input("tall").valueAsNumber) };
     const ctx = prepare(this.#preview);
     const largest = { x: 0, y: 0, width: mostStretch * picture.width, height: mostStretch * picture.height };
