@@ -2,54 +2,46 @@ package shape
 
 import "slices"
 
-// An edge is a stretch of the boundary with no corner within it.
+// An edge is a stretch of the boundary that has one colour.
 type edge struct {
 	next int32 // the edge beyond the corner at its end; its own index if there is no corner
 }
 
-// edgesOf splits a boundary at its corners.
+// edgesOf splits a boundary at its corners, and wherever it has turned by a right angle. So the two sides of a thin
+// stroke can have different colours even if its end is round, and so can the two sides of a teardrop's tip.
 func edgesOf(boundary []segment) (strokes []stroke, edges []edge) {
 	strokes = make([]stroke, 0, len(boundary))
 	for _, loop := range loops(boundary) {
 		corners := cornersOf(loop)
-		starts := corners
-		switch len(corners) {
-		case 0:
-			starts = []int{0}
-		case 1: // a teardrop, whose two ends need different colours
-			starts = []int{corners[0], corners[0] + len(loop)/3, corners[0] + 2*len(loop)/3}
-		}
-		first := len(edges)
-		for n, start := range starts {
-			end := starts[0] + len(loop)
-			if n+1 < len(starts) {
-				end = starts[n+1]
+		start, firstEdge := max(0, slices.Index(corners, true)), len(edges)
+		var heading point // of the current edge, at its start
+		for n := range loop {
+			i := (start + n) % len(loop)
+			if d := loop[i].direction(); corners[i] || d.dot(heading) <= 0 {
+				heading, edges = d, append(edges, edge{next: int32(len(edges))})
 			}
-			begun := len(strokes)
-			for i := start; i < end; i++ {
-				strokes = append(strokes, newStroke(loop[i%len(loop)], len(edges)))
+			s := newStroke(loop[i], len(edges)-1)
+			s.cornerFrom, s.cornerTo = corners[i], corners[(i+1)%len(loop)]
+			strokes = append(strokes, s)
+			switch {
+			case s.cornerTo && n+1 == len(loop):
+				edges[s.edge].next = int32(firstEdge)
+			case s.cornerTo:
+				edges[s.edge].next++
 			}
-			_, strokes[begun].cornerFrom = slices.BinarySearch(corners, start)
-			_, strokes[len(strokes)-1].cornerTo = slices.BinarySearch(corners, end%len(loop))
-			e := edge{next: int32(len(edges))}
-			if strokes[len(strokes)-1].cornerTo {
-				e.next = int32(first + (n+1)%len(starts))
-			}
-			edges = append(edges, e)
 		}
 	}
 	return strokes, edges
 }
 
-// cornersOf returns the segments of a loop that start at a corner.
-func cornersOf(loop []segment) []int {
-	var corners []int
+// cornersOf says of each segment of a loop whether it starts at a corner.
+func cornersOf(loop []segment) []bool {
+	corners := make([]bool, len(loop))
 	for i, s := range loop {
 		before := loop[(i+len(loop)-1)%len(loop)]
 		in, out := before.direction(), s.direction()
-		if smooth := before.smoothTo && s.smoothFrom && in.dot(out) > 0; !smooth && isCorner(in.vec(), out.vec()) {
-			corners = append(corners, i)
-		}
+		smooth := before.smoothTo && s.smoothFrom && in.dot(out) > 0
+		corners[i] = !smooth && isCorner(in.vec(), out.vec())
 	}
 	return corners
 }

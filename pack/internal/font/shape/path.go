@@ -68,9 +68,10 @@ func (p Path) segments() ([]segment, error) {
 	for _, contour := range p {
 		curves += len(contour)
 	}
-	all := make([]segment, 0, 3*curves)
-	for _, contour := range p {
-		contour = closed(contour)
+	all := make([]segment, 0, 6*curves)
+	var contour []Curve
+	for _, open := range p {
+		contour = closed(append(contour[:0], open...))
 		for i, c := range contour {
 			begun := len(all)
 			all = c.appendSegments(all)
@@ -96,13 +97,13 @@ func (p Path) fits() bool {
 	return max(high.X-low.X, high.Y-low.Y) <= maxSide && max(-low.X, -low.Y, high.X, high.Y) <= far
 }
 
-// closed returns a contour that ends where it starts, and in which no curve is a mere point.
+// closed changes a contour so that it ends where it starts, and no curve of it is a mere point.
 func closed(contour []Curve) []Curve {
 	if len(contour) == 0 {
 		return nil
 	}
 	closing := Curve{Degree: 1, Points: [4]Vec{contour[len(contour)-1].end(), contour[0].Points[0]}}
-	return slices.DeleteFunc(slices.Concat(contour, []Curve{closing}), func(c Curve) bool { return c.leaving() == Vec{} })
+	return slices.DeleteFunc(append(contour, closing), func(c Curve) bool { return c.leaving() == Vec{} })
 }
 
 func (c Curve) end() Vec { return c.Points[c.Degree] }
