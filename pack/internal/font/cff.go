@@ -5,7 +5,6 @@ import (
 	"sort"
 
 	ps "github.com/go-text/typesetting/font/cff/interpreter"
-	"github.com/go-text/typesetting/font/opentype/tables"
 )
 
 // A cff finds the programs that draw glyphs in a CFF or CFF2 table.
@@ -19,7 +18,6 @@ type cff struct {
 	programs index
 	globals  index
 	groups   []glyphGroup
-	regions  []int // by set of variation data
 }
 
 // A glyphGroup is what some of the glyphs share.
@@ -53,14 +51,13 @@ func (f *Font) readCFF2() (outlines, error) {
 	c := &cff{data: f.tables["CFF2"], second: true}
 	rest, length := c.data.from(c.data.uint8(2)), c.data.uint16(3)
 	c.globals, _ = c.readIndex(rest.from(length))
-	if err := c.readTop(rest.until(length)); err != nil || c.top[keyStore] == nil {
-		return c.outline, err
-	}
-	store, _, err := tables.ParseItemVarStore(c.data.from(c.top.last(keyStore) + 2))
-	for _, set := range store.ItemVariationDatas {
-		c.regions = append(c.regions, len(set.RegionIndexes))
-	}
-	return c.outline, err
+	return c.outline, c.readTop(rest.until(length))
+}
+
+// regions returns how many deltas a set of variation data has for each number.
+func (c *cff) regions(set int) int {
+	store := c.data.from(c.top.last(keyStore) + 2)
+	return store.from(store.uint32(8 + 4*max(set, 0))).uint16(4)
 }
 
 func (c *cff) readTop(data table) (err error) {

@@ -112,7 +112,7 @@ func (s *charstring) Apply(m *ps.Machine, op ps.Operator) (err error) {
 		}
 		return ps.ErrInterrupt
 	case opBlend: // the default instance needs none of the deltas
-		return stack.PopN(int32(stack.Pop()) * int32(s.regions[s.variations]))
+		return stack.PopN(int32(stack.Pop()) * int32(s.regions(s.variations)))
 	case opDivide:
 		divisor := stack.Pop()
 		if divisor == 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 )
 
 // maxUnpacked bounds the tables of a WOFF file. The largest fonts have a fifth of it.
@@ -13,7 +14,6 @@ const maxUnpacked = 256 << 20
 
 var errCutShort = errors.New("the font is cut short; copy or download it again")
 
-// damaged wraps what the library has to say about a part of the font.
 func damaged(part string, cause any) error {
 	return fmt.Errorf("the font's %s is damaged (%v); export or download the font again", part, cause)
 }
@@ -40,13 +40,29 @@ func (t table) uint16(offset int) int { return t.uint(offset, 2) }
 func (t table) int16(offset int) int  { return int(int16(t.uint(offset, 2))) }
 func (t table) uint32(offset int) int { return t.uint(offset, 4) }
 
-// follow returns what the 16-bit offset at a place points to.
-func (t table) follow(offset int) table { return t.from(t.uint16(offset)) }
+func (t table) tag(offset int) string { return string(t.from(offset).until(4)) }
 
-// readTables returns the tables of a file's first font, by tag. The library's loader would copy each of them, and
-// would allocate whatever length a damaged file states.
+// follow returns what the 16-bit offset at a place points to. An offset of 0 points to nothing.
+func (t table) follow(offset int) table {
+	if t.uint16(offset) == 0 {
+		return nil
+	}
+	return t.from(t.uint16(offset))
+}
+
+// rangeWith searches sorted records that start with a first and a last glyph. It returns nil if none holds id.
+func rangeWith(records table, count, size int, id glyphID) table {
+	i := sort.Search(count, func(i int) bool { return records.uint16(i*size+2) >= int(id) })
+	if i == count || records.uint16(i*size) > int(id) {
+		return nil
+	}
+	return records.from(i * size)
+}
+
+// readTables returns the tables of a file's first font, by tag. The library's loader would copy each of them (15 MB
+// for Noto Sans CJK), and would allocate whatever length a damaged file states.
 func readTables(file table) (map[string]table, error) {
-	switch string(file.until(4)) {
+	switch file.tag(0) {
 	case "\x00\x01\x00\x00", "OTTO", "true":
 		return readDirectory(file, file)
 	case "ttcf":
@@ -75,7 +91,7 @@ func readDirectory(file, directory table) (map[string]table, error) {
 		if err != nil {
 			return nil, err
 		}
-		found[string(entry[:4])] = content
+		found[entry.tag(0)] = content
 	}
 	return found, nil
 }
@@ -89,7 +105,7 @@ func readWOFF(file table) (map[string]table, error) {
 	found, unpacked := map[string]table{}, 0
 	for i := range count {
 		entry := file[header+i*entrySize:]
-		tag, length := string(entry[:4]), entry.uint32(12)
+		tag, length := entry.tag(0), entry.uint32(12)
 		content, err := file.part(entry.uint32(4), entry.uint32(8))
 		if err != nil {
 			return nil, err

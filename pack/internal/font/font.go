@@ -27,7 +27,6 @@ type Font struct {
 	glyphs   int
 	outlines func() (outlines, error) // read when the first glyph is drawn
 	pitch    func() int               // of a pixel font's pixels, in its units; 0 for another font
-	whole    func() *typeset.Font     // read only to explain a blank glyph
 }
 
 type glyphID = tables.GlyphID
@@ -39,16 +38,15 @@ func Parse(data []byte) (_ *Font, err error) {
 	if f.tables, err = readTables(data); err != nil {
 		return nil, err
 	}
+	if err := f.readMetrics(); err != nil {
+		return nil, err
+	}
 	read := f.outlineReader()
 	if read == nil {
 		return nil, errors.New("the font has no outlines, only ready-made pictures; use a font with outlines, or add the pictures as sprites")
 	}
 	f.outlines = sync.OnceValues(read)
 	f.pitch = sync.OnceValue(f.findPitch)
-	f.whole = sync.OnceValue(func() *typeset.Font { return readWhole(data) })
-	if err := f.readMetrics(); err != nil {
-		return nil, err
-	}
 	if err := f.readCharacters(); err != nil {
 		return nil, damaged("map of characters", err)
 	}

@@ -4,9 +4,16 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"sync"
+	"sort"
+)
 
-	"github.com/go-text/typesetting/font/opentype/tables"
+// The library does not read GPOS here. It can search a list of pairs but not list it, which takes 2.3 s for 20,000
+// characters of WenQuanYi Micro Hei. And for one damaged offset it has taken gigabytes.
+
+// These are far above what fonts have, and bound the work on a damaged one.
+const (
+	maxListed    = 256 // scripts, a script's features, or a feature's lookups
+	maxSubtables = 4096
 )
 
 // readPositioning returns the rows that a GPOS table has for some glyphs, or nil if the table does no kerning.
@@ -18,10 +25,11 @@ func readPositioning(gpos table, glyphs []glyphID) func(first glyphID) row {
 	if len(scripts) == 0 {
 		return nil
 	}
-	lookups := map[uint16]lookup{}
+	lookups, allowance := map[int]lookup{}, maxSubtables
 	for _, index := range slices.Concat(scripts...) {
 		if _, read := lookups[index]; !read {
-			lookups[index] = readLookup(gpos.follow(8).follow(2+2*int(index)), glyphs)
+			lookups[index] = readLookup(gpos.follow(8).follow(2+2*index), glyphs, allowance)
+			allowance -= len(lookups[index])
 		}
 	}
 	return func(first glyphID) row {
@@ -49,31 +57,26 @@ func merge(into, from row, combine func(a, b int) int) row {
 }
 
 // kerningLookups returns each distinct set of lookups with which a script kerns, starting with Latin's.
-func kerningLookups(gpos table) [][]uint16 {
-	layout, _, err := tables.ParseLayout(gpos)
-	if err != nil {
-		return nil
-	}
-	var sets [][]uint16
-	for i, script := range layout.ScriptList.Scripts {
-		if script.DefaultLangSys == nil {
-			continue
-		}
-		var set []uint16
-		for _, feature := range script.DefaultLangSys.FeatureIndices {
-			if int(feature) < len(layout.FeatureList.Records) && layout.FeatureList.Records[feature].Tag.String() == "kern" {
-				set = append(set, layout.FeatureList.Features[feature].LookupListIndices...)
+func kerningLookups(gpos table) (sets [][]int) {
+	const recordSize = 6 // a tag and an offset
+	scripts, features := gpos.follow(4), gpos.follow(6)
+	for i := range min(scripts.uint16(0), maxListed) {
+		var set []int
+		defaultLanguage := scripts.follow(6 + recordSize*i).follow(0)
+		for _, feature := range listed(defaultLanguage.from(4)) {
+			if features.tag(2+recordSize*feature) == "kern" {
+				set = append(set, listed(features.follow(6+recordSize*feature).from(2))...)
 			}
 		}
 		slices.Sort(set)
 		if set = slices.Compact(set); len(set) == 0 {
 			continue
 		}
-		known := slices.IndexFunc(sets, func(s []uint16) bool { return slices.Equal(s, set) })
+		known := slices.IndexFunc(sets, func(s []int) bool { return slices.Equal(s, set) })
 		if known < 0 {
 			known, sets = len(sets), append(sets, set)
 		}
-		if layout.ScriptList.Records[i].Tag.String() == "latn" {
+		if scripts.tag(2+recordSize*i) == "latn" {
 			sets[0], sets[known] = sets[known], sets[0]
 		}
 	}
@@ -83,81 +86,82 @@ func kerningLookups(gpos table) [][]uint16 {
 // A lookup is a list of subtables, of which the first that knows a pair decides it.
 type lookup []*pairTable
 
-// A pairTable is a subtable of pair adjustments. The library can search one for a pair, but not list its pairs.
+// A pairTable is a subtable of pair adjustments.
 type pairTable struct {
-	data     table
-	coverage tables.Coverage
-	formats  [2]valueFormat
-
-	// Only a table of classes has these.
-	firstClasses tables.ClassDef
-	seconds      func() [][]glyphID // by class
+	data    table
+	formats [2]valueFormat
+	seconds map[int][]glyphID // by class; nil if the table lists glyphs
 }
 
-func readLookup(data table, glyphs []glyphID) lookup {
-	const pairAdjustment, extension = 2, 9
-	var l lookup
-	for i := range data.uint16(4) {
+func readLookup(data table, glyphs []glyphID, allowance int) (l lookup) {
+	const (
+		pairAdjustment, extension = 2, 9
+		ofGlyphs, ofClasses       = 1, 2
+	)
+	for i := range min(data.uint16(4), allowance) {
 		kind, subtable := data.uint16(0), data.follow(6+2*i)
 		if kind == extension {
 			kind, subtable = subtable.uint16(2), subtable.from(subtable.uint32(4))
 		}
-		if kind != pairAdjustment {
+		format := subtable.uint16(0)
+		if kind != pairAdjustment || format != ofGlyphs && format != ofClasses {
 			continue
 		}
-		if t := readPairTable(subtable, glyphs); t != nil {
-			l = append(l, t)
+		t := &pairTable{data: subtable, formats: [2]valueFormat{valueFormat(subtable.uint16(4)), valueFormat(subtable.uint16(6))}}
+		if format == ofClasses {
+			t.seconds = map[int][]glyphID{}
+			for _, id := range glyphs {
+				class := classOf(subtable.follow(10), id)
+				t.seconds[class] = append(t.seconds[class], id)
+			}
 		}
+		l = append(l, t)
 	}
 	return l
 }
 
-func readPairTable(data table, glyphs []glyphID) *pairTable {
-	const ofGlyphs, ofClasses = 1, 2
-	coverage, _, err := tables.ParseCoverage(data.follow(2))
-	if err != nil {
-		return nil
+// listed returns the numbers that follow their count.
+func listed(data table) []int {
+	numbers := make([]int, min(data.uint16(0), maxListed))
+	for i := range numbers {
+		numbers[i] = data.uint16(2 + 2*i)
 	}
-	t := &pairTable{data: data, coverage: coverage, formats: [2]valueFormat{valueFormat(data.uint16(4)), valueFormat(data.uint16(6))}}
-	switch data.uint16(0) {
-	case ofGlyphs:
-		return t
-	case ofClasses:
-		t.firstClasses = readClasses(data, 8)
-		t.seconds = sync.OnceValue(func() [][]glyphID {
-			classes, members := readClasses(data, 10), make([][]glyphID, data.uint16(14))
-			for _, id := range glyphs {
-				if class, _ := classes.Class(id); int(class) < len(members) {
-					members[class] = append(members[class], id)
-				}
-			}
-			return members
-		})
-		return t
-	}
-	return nil
+	return numbers
 }
 
-// readClasses follows an offset to a table of classes. Without one, every glyph is in class 0.
-func readClasses(data table, offset int) tables.ClassDef {
-	classes, _, err := tables.ParseClassDef(data.follow(offset))
-	if err != nil || data.uint16(offset) == 0 {
-		return tables.ClassDef1{}
+// coverageIndex returns a glyph's place in a coverage table.
+func coverageIndex(coverage table, id glyphID) (index int, covered bool) {
+	const ofGlyphs = 1
+	if coverage.uint16(0) == ofGlyphs {
+		return sort.Find(coverage.uint16(2), func(i int) int { return int(id) - coverage.uint16(4+2*i) })
 	}
-	return classes
+	record := rangeWith(coverage.from(4), coverage.uint16(2), 6, id)
+	return record.uint16(4) + int(id) - record.uint16(0), record != nil
+}
+
+// classOf returns a glyph's class in a table of classes, which is 0 unless it says otherwise.
+func classOf(classes table, id glyphID) int {
+	const ofGlyphs = 1
+	if classes.uint16(0) != ofGlyphs {
+		return rangeWith(classes.from(4), classes.uint16(2), 6, id).uint16(4)
+	}
+	if i := int(id) - classes.uint16(2); i >= 0 && i < classes.uint16(4) {
+		return classes.uint16(6 + 2*i)
+	}
+	return 0
 }
 
 func (l lookup) row(first glyphID) row {
 	var r row
 	for _, t := range l {
-		index, covered := t.coverage.Index(first)
+		index, covered := coverageIndex(t.data.follow(2), first)
 		if !covered {
 			continue
 		}
 		if r == nil {
 			r = row{}
 		}
-		if t.firstClasses != nil {
+		if t.seconds != nil {
 			t.addClasses(r, first)
 			break // such a table knows every pair that starts with a glyph of its own
 		}
@@ -178,13 +182,12 @@ func (t *pairTable) addGlyphs(r row, index int) {
 }
 
 func (t *pairTable) addClasses(r row, first glyphID) {
-	class, _ := t.firstClasses.Class(first)
-	if int(class) >= t.data.uint16(12) {
-		return
-	}
-	seconds := t.seconds()
-	for i, members := range seconds {
-		if amount := t.amount(t.data.from(16 + (int(class)*len(seconds)+i)*t.valuesSize())); amount != 0 {
+	class, rows, columns := classOf(t.data.follow(8), first), t.data.uint16(12), t.data.uint16(14)
+	for column, members := range t.seconds {
+		if class >= rows || column >= columns {
+			continue
+		}
+		if amount := t.amount(t.data.from(16 + (class*columns+column)*t.valuesSize())); amount != 0 {
 			for _, second := range members {
 				r.decide(second, amount)
 			}

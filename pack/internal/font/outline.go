@@ -1,13 +1,7 @@
 package font
 
 import (
-	"bytes"
 	"errors"
-	"slices"
-	"unicode"
-
-	typeset "github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
 
 	"github.com/packrat-build/packrat/pack/internal/font/shape"
 )
@@ -20,11 +14,13 @@ var errMissingPart = errors.New("a part of it is missing")
 // outlineReader returns what reads the font's kind of outlines, or nil if it has none.
 func (f *Font) outlineReader() func() (outlines, error) {
 	switch {
-	case len(f.tables["glyf"]) > 0:
+	case f.hasOnlyBitmaps():
+		return nil
+	case f.hasTable("glyf"):
 		return f.readTrueType
-	case len(f.tables["CFF "]) > 0:
+	case f.hasTable("CFF "):
 		return f.readCFF
-	case len(f.tables["CFF2"]) > 0:
+	case f.hasTable("CFF2"):
 		return f.readCFF2
 	}
 	return nil
@@ -45,7 +41,7 @@ func (f *Font) path(r rune) (_ shape.Path, err error) {
 	if err != nil {
 		return nil, damaged("outline", err)
 	}
-	if len(path) == 0 && isInked(r) && f.hasPicture(id) {
+	if len(path) == 0 && f.hasPicture(r) {
 		return nil, errors.New("the font has it only in colour or as a ready-made picture; use a font that has its outline, or add it as a sprite")
 	}
 	return path, nil
@@ -57,37 +53,4 @@ func (f *Font) scale(path shape.Path, size float64) {
 	for v := range path.Points {
 		*v = shape.Vec{X: v.X * size / em, Y: -v.Y * size / em}
 	}
-}
-
-func isInked(r rune) bool {
-	return unicode.IsGraphic(r) && !unicode.In(r, unicode.Space, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// hasPicture says whether the font has something other than an outline for a glyph.
-func (f *Font) hasPicture(id glyphID) bool {
-	has := func(tag string) bool { return len(f.tables[tag]) > 0 }
-	if !slices.ContainsFunc([]string{"COLR", "SVG ", "sbix", "CBDT", "EBDT", "bdat"}, has) {
-		return false
-	}
-	whole := f.whole()
-	if whole == nil {
-		return true
-	}
-	switch data := typeset.NewFace(whole).GlyphData(typeset.GID(id)).(type) {
-	case typeset.GlyphColor, typeset.GlyphSVG:
-		return true
-	case typeset.GlyphBitmap:
-		return slices.ContainsFunc(data.Data, func(b byte) bool { return b != 0 })
-	}
-	return false
-}
-
-// readWhole has the library read every table, which is slow. It returns nil if that fails.
-func readWhole(data []byte) *typeset.Font {
-	loaders, err := opentype.NewLoaders(bytes.NewReader(data))
-	if err != nil {
-		return nil
-	}
-	whole, _ := typeset.NewFont(loaders[0])
-	return whole
 }

@@ -14,7 +14,8 @@ const (
 	maxComponents = 1 << 12
 )
 
-// trueType reads one glyph at a time, where the library's Font would read all of them first.
+// trueType has the library parse one glyph at a time, and puts composites together. The library's Font would parse
+// all glyphs first, which takes 35 ms for WenQuanYi Micro Hei, and all other tables too.
 type trueType struct {
 	font    *Font
 	offsets []uint32
