@@ -2,11 +2,11 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [-against FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale]
+//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [-against FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale] [fonts]
 //
 // DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted or
 // mixed: a project of Debian's art, which needs apt-get and dpkg-deb. With no part named, all but
-// scale run, or none with -against. That art and the npm packers are kept in the user's cache folder; spright is measured
+// scale and fonts run, or none with -against. That art and the npm packers are kept in the user's cache folder; spright is measured
 // if it is on PATH.
 package main
 
@@ -53,7 +53,7 @@ func main() {
 	b.edited = strings.Split(cmp.Or(*edited, "toon,tiles"), ",")
 	parts := map[string]func(){
 		"packrat": b.measurePackrat, "best": b.measureBest, "slow": b.measureSlow, "files": b.measureFiles,
-		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale,
+		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale, "fonts": b.measureFonts,
 	}
 	chosen := flag.Args()
 	if len(chosen) == 0 && *against == "" {
@@ -63,7 +63,7 @@ func main() {
 		log.Fatal("-against has rows of its own, so name no part")
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm, game and scale", chosen[i])
+		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm, game, scale and fonts", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)
