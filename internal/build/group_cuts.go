@@ -102,7 +102,7 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 		switch {
 		case l.Use == spec.UseTiles && !slices.Contains(plan.Grids, l.Grid):
 			plan.Grids = append(plan.Grids, l.Grid)
-		case l.Use == spec.UseFrames && scale != 1:
+		case l.Use == spec.UseFrames:
 			d, err := l.from.parse()
 			if err == nil {
 				err = d.AddFrames(l.position, &plan)

@@ -57,10 +57,6 @@ func Arrange(p Plan) (*Layout, error) {
 	if p.Whole {
 		uses++
 	}
-	if len(p.Pieces) > 0 {
-		uses++
-		inPlace = l.spread(&p)
-	}
 	for _, g := range p.Grids {
 		t, err := tile(&p, g)
 		if err != nil {
@@ -68,6 +64,10 @@ func Arrange(p Plan) (*Layout, error) {
 		}
 		l.tilings, l.Size, l.Extrude = append(l.tilings, t), t.size, p.Extrude
 		inPlace = inPlace && t.inPlace
+	}
+	if len(p.Pieces) > 0 && !l.findInTiles(&p) {
+		uses++
+		inPlace = l.spread(&p) && inPlace
 	}
 	if uses > 1 && !inPlace {
 		return nil, ErrConflict

@@ -55,3 +55,24 @@ func tile(p *Plan, g spec.Grid) (tiling, error) {
 	t.size = cell(t.to, t.count.X-1, t.count.Y-1).Max.Add(image.Pt(t.to.Margin, t.to.Margin))
 	return t, nil
 }
+
+// findInTiles gives each piece its place if all are tiles, as in a sheet that names them, or parts of
+// tiles that keep their size. They then need no pixels of their own.
+func (l *Layout) findInTiles(p *Plan) bool {
+	if len(l.tilings) != 1 {
+		return false
+	}
+	t, places := l.tilings[0], map[Piece]image.Point{}
+	for _, piece := range p.Pieces {
+		at := piece.From.Min.Sub(image.Pt(t.from.Margin, t.from.Margin))
+		at = image.Pt(at.X/(t.from.FrameWidth+t.from.Spacing), at.Y/(t.from.FrameHeight+t.from.Spacing))
+		from, to := cell(t.from, at.X, at.Y), cell(t.to, at.X, at.Y)
+		fits := piece.Around == from && piece.Size == to.Size() || p.Scale == 1 && piece.From.In(from)
+		if !fits || !at.In(image.Rectangle{Max: t.count}) {
+			return false
+		}
+		places[piece] = to.Min.Add(piece.Around.Min.Sub(from.Min))
+	}
+	l.places = places
+	return true
+}
