@@ -67,7 +67,7 @@ func (*groupMaker) advise(j *Job) {
 		j.Report.Warnings = append(j.Report.Warnings, spec.Problemf(j.Target.ShownRoot,
 			"%s has no files; add some here, or check its `include` and `exclude`", j.Target.Label))
 	}
-	j.Report.Warnings = append(j.Report.Warnings, j.idleDepends()...)
+	j.Report.Warnings = slices.Concat(j.Report.Warnings, j.idleDepends(), j.changedElsewhere())
 }
 
 // groupJob is a job while it makes a group.

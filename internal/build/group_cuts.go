@@ -1,9 +1,9 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"path"
 	"slices"
@@ -12,9 +12,9 @@ import (
 
 	"github.com/packrat-build/packrat/internal/foreign/recut"
 	"github.com/packrat-build/packrat/internal/foreign/reference"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
-	"github.com/packrat-build/packrat/pack/pixels"
 )
 
 // cut is how the documents that name a picture use it.
@@ -41,6 +41,7 @@ func drawsIt(l link) bool { return l.Use >= spec.UseWhole }
 
 // planCuts replaces the treatment of each picture that a document draws from.
 func (g *groupJob) planCuts(w *web) (errs spec.Problems) {
+	w.shareUsesWithCopies()
 	for i := range w.members {
 		m := &w.members[i]
 		if !slices.ContainsFunc(m.uses, drawsIt) {
@@ -54,14 +55,35 @@ func (g *groupJob) planCuts(w *web) (errs spec.Problems) {
 			t.key = stepKey(t.file.Hash.String(), "page", t.picture.Options, strings.ToLower(path.Ext(m.path)), m.cut.values, m.cut.key)
 			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convertPage(ctx, m) }
 		case isExtruded && (m.gist == nil || m.size() == image.Point{}):
-			errs = append(errs, g.problemAt(m.uses[tiles], "%s is no PNG, and only those are extruded as they are; save it as one, or set `image` to convert it", m.uses[tiles].Path)...)
+			errs = append(errs, g.problemAt(m.uses[tiles], "%s is no PNG, and only those are extruded as they are; save it as one or, if `image` converts it, set that", m.uses[tiles].Path)...)
 		case isExtruded:
 			m.cut = g.newCut(m, []float64{1}, true)
 			t.key = stepKey(t.file.Hash.String(), "extrude", m.cut.values, m.cut.key)
 			t.do = func(context.Context) ([]spec.Output, error) { return g.extrude(m) }
 		}
 	}
-	return append(errs, g.strayUsers(w)...)
+	return errs
+}
+
+// shareUsesWithCopies has a picture cut as another of the same name and bytes is, if the paths that lead to that
+// one need not be those that the game loads.
+func (w *web) shareUsesWithCopies() {
+	type identity struct {
+		name string
+		hash spec.Hash
+	}
+	identityOf := func(m *member) identity { return identity{path.Base(m.path), m.treatment.file.Hash} }
+	uses := map[identity][]link{}
+	for i := range w.members {
+		if m := &w.members[i]; slices.ContainsFunc(m.uses, func(l link) bool { return l.Loose && l.Use == spec.UseTiles }) {
+			uses[identityOf(m)] = m.uses
+		}
+	}
+	for i := range w.members {
+		if m := &w.members[i]; len(uses) > 0 && m.uses == nil {
+			m.uses = uses[identityOf(m)]
+		}
+	}
 }
 
 func (g *groupJob) newCut(m *member, scales []float64, isExtruded bool) *cut {
@@ -100,12 +122,18 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 	uses := slices.DeleteFunc(slices.Clone(m.uses), func(l link) bool { return !drawsIt(l) || scale != 1 && !reference.Scales(l.from.gist.Document) })
 	for _, l := range uses {
 		switch {
+		case l.Use == spec.UseTiles && l.Grid == spec.Grid{}:
+			return nil, g.problemAt(l, "the tileset's tilewidth and tileheight must be whole numbers from 1 to %d, and its margin and spacing from 0; correct them", spec.MaxSide)
 		case l.Use == spec.UseTiles && !slices.Contains(plan.Grids, l.Grid):
 			plan.Grids = append(plan.Grids, l.Grid)
 		case l.Use == spec.UseFrames:
 			d, err := l.from.parse()
 			if err == nil {
 				err = d.AddFrames(l.position, &plan)
+			}
+			if err == nil && m.mayBeResized(l, size) {
+				err = spec.Problem{Line: l.Line, Message: fmt.Sprintf("it says that %s is %dx%d, and it is %dx%d, so Spine and libGDX would cut it differently; export both again",
+					l.Path, l.Size.Width, l.Size.Height, size.X, size.Y)}
 			}
 			if err != nil {
 				return nil, g.problemOf(l.from, err)
@@ -122,142 +150,25 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 	return layout, g.problemOf(m, err).Err()
 }
 
+// mayBeResized reports whether a page may have been resized since its atlas was written, which Spine's runtimes
+// allow for. Some packers merely state the size before they pad it.
+func (m *member) mayBeResized(l link, size image.Point) bool {
+	if l.from.gist.Document != spec.DocumentAtlas || l.Size == (spec.Size{}) || size == image.Pt(l.Size.Width, l.Size.Height) {
+		return false
+	}
+	data, _ := l.from.read()
+	sheet, err := sheetfile.Parse(l.from.path, data)
+	if err != nil || l.position >= len(sheet.Pages) {
+		return true
+	}
+	page, err := m.readPage(spec.ColorStored)
+	return err != nil || !page.LiesAsWritten(sheet, l.position)
+}
+
 func (m *member) parse() (*reference.Document, error) {
 	data, err := m.read()
 	if err != nil {
 		return nil, err
 	}
 	return reference.Reread(m.path, data, m.gist)
-}
-
-// losslessTwins has an encoding for each lossy one that keeps the extension. The others give way to PNG.
-var losslessTwins = map[string]string{spec.ImageWebPLossy: spec.ImageWebP}
-
-// protect drops the settings of a picture that would harm what its documents read from it.
-func protect(p *loosePicture, m *member) {
-	if m.cut.values >= spec.ValuesKeyed {
-		var exact []string
-		for _, name := range p.Encodings {
-			if !spec.EncodingNamed(name).Lossless {
-				name = cmp.Or(losslessTwins[name], spec.ImagePNG)
-			}
-			exact = append(slices.DeleteFunc(exact, func(earlier string) bool { return earlier == name }), name)
-		}
-		p.Encodings = exact
-	}
-	if m.cut.values >= spec.ValuesPremultiplied {
-		p.Color = spec.ColorStored
-	}
-	if m.cut.values != spec.ValuesColours && !premultiplies(p, m.cut.values) {
-		p.Alpha = spec.AlphaKeep
-	}
-	// PixiJS would take a density from the page's name, and read a font's figures in its units.
-	isFont := func(l link) bool {
-		return l.from.gist.Document == spec.DocumentFont || l.from.gist.Document == spec.DocumentXMLFont
-	}
-	stated, _ := spec.CutDensityMark(m.path)
-	for i, scale := range p.Scales {
-		if slices.ContainsFunc(m.uses, isFont) && (scale != 1 || stated == 0) && p.Resolution(i) != 1 {
-			p.ScaleSuffixes[i] = "_" + strings.TrimPrefix(p.ScaleSuffixes[i], "@")
-		}
-	}
-}
-
-func premultiplies(p *loosePicture, values spec.Values) bool {
-	return p.Alpha == spec.AlphaPremultiply && values < spec.ValuesPremultiplied
-}
-
-func (m *member) readPage(color string) (*pixels.Page, error) {
-	data, err := m.read()
-	if err != nil {
-		return nil, err
-	}
-	if m.cut.values >= spec.ValuesPremultiplied {
-		color = spec.ColorStored
-	}
-	return pixels.ReadPage(m.path, data, m.cut.values, color)
-}
-
-func (g *groupJob) extrude(m *member) ([]spec.Output, error) {
-	page, err := m.readPage(spec.ColorAuto)
-	if err != nil {
-		return nil, err
-	}
-	file, err := m.cut.draw(page, 1, false)
-	if err != nil {
-		return nil, err
-	}
-	return []spec.Output{g.keep(m.treatment.extension, file)}, nil
-}
-
-func (c *cut) draw(page *pixels.Page, scale float64, smooth bool) ([]byte, error) {
-	layout, err := c.layouts[scale]()
-	if err != nil {
-		return nil, err
-	}
-	return page.Recut(layout, smooth)
-}
-
-// drawnPage is a pack.Store whose one source is in memory.
-type drawnPage struct {
-	pack.Store
-	data []byte
-}
-
-func (d drawnPage) Source(*pack.File) ([]byte, error) { return d.data, nil }
-
-// convertPage converts a picture at each scale as a loose one that is drawn at that size.
-func (g *groupJob) convertPage(ctx context.Context, m *member) (outputs []spec.Output, err error) {
-	p := m.treatment.picture
-	var page *pixels.Page
-	if slices.ContainsFunc(p.Scales, m.cut.reshapes) || m.cut.values == spec.ValuesUnstated && p.Alpha == spec.AlphaPremultiply {
-		if page, err = m.readPage(p.Color); err != nil {
-			return nil, err
-		}
-	}
-	for i, scale := range p.Scales {
-		one := *p
-		one.Scales, one.Density, one.ScaleSuffixes = []float64{1}, p.Resolution(i), p.ScaleSuffixes[i:i+1]
-		if page != nil && page.Values == spec.ValuesPremultiplied {
-			one.Alpha = spec.AlphaKeep
-		}
-		file, from := *m.treatment.file, pack.Store(g.stash)
-		if m.cut.reshapes(scale) {
-			data, err := m.cut.draw(page, scale, p.ScaleFilter != spec.FilterNearest)
-			if err != nil {
-				return nil, err
-			}
-			file.Hash, from = spec.Sum(data), drawnPage{from, data}
-		}
-		made, err := g.convert(ctx, &file, &one, from)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			made[0].Advice = nil // it would repeat that of the first scale
-		}
-		outputs = append(outputs, made...)
-	}
-	return outputs, nil
-}
-
-// strayUsers refuses a stale path that may well mean a picture which changes its shape: a game that loads
-// the two together would show them scrambled.
-func (g *groupJob) strayUsers(w *web) (errs spec.Problems) {
-	reshaped := map[spec.Size]*member{}
-	for i := range w.members {
-		m := &w.members[i]
-		if m.gist != nil && (m.cut.reshapes(1) || m.scales() != nil && !slices.Contains(m.scales(), 1)) {
-			reshaped[m.gist.Size] = m
-		}
-	}
-	for _, d := range w.documents {
-		for _, l := range d.links {
-			if m := reshaped[l.Size]; m != nil && l.to == nil && l.Loose && l.Use != spec.UseWhole {
-				errs = append(errs, g.problemAt(l, "there is no %s in the group, but %s has its size and changes its shape, which this file cannot follow; "+
-					"correct the path, add the picture, or exclude this file", l.Path, m.path)...)
-			}
-		}
-	}
-	return errs
 }

@@ -71,7 +71,7 @@ func (g *groupJob) planReferences(all []treatment) (*web, error) {
 	}
 	errs := g.weave(w)
 	if errs == nil {
-		errs = append(g.planCuts(w), g.planScales(w)...)
+		errs = slices.Concat(g.planCuts(w), g.planScales(w), g.strayUsers(w), g.fontsOnScaledPages(w))
 	}
 	return w, errs.Err()
 }
@@ -216,24 +216,4 @@ func (g *groupJob) problemOf(m *member, err error) spec.Problems {
 
 func (g *groupJob) problemAt(l link, format string, args ...any) spec.Problems {
 	return g.problemOf(l.from, spec.Problem{Line: l.Line, Message: fmt.Sprintf(format, args...)})
-}
-
-// looseEnds returns a warning for each document that names something the group lacks, where the user may
-// expect that to follow the rest.
-func (g *groupJob) looseEnds(w *web) (warnings spec.Problems) {
-	isLoose := func(l link) bool {
-		isAffected := g.group.Extrude > 0 && l.Use == spec.UseTiles || l.Use != spec.UseMention && (g.Target.HashesNames || g.group.Pictures != nil)
-		return l.to == nil && isAffected
-	}
-	for _, d := range w.documents {
-		if at := slices.IndexFunc(d.links, isLoose); at >= 0 && reference.Scales(d.gist.Document) {
-			l := d.links[at]
-			what := "this reference is left as it is"
-			if g.group.Extrude > 0 && l.Use == spec.UseTiles {
-				what = "its tileset is not extruded"
-			}
-			warnings = append(warnings, g.problemAt(l, "%s, because %s is not in the group; move it below the root, correct the path, or check `include`", what, l.Path)...)
-		}
-	}
-	return warnings
 }

@@ -1,5 +1,7 @@
 package spec
 
+import "slices"
+
 // Document is a kind of file that names pictures, or names files that do.
 type Document string
 
@@ -20,6 +22,11 @@ const (
 	DocumentModel      Document = "model"    // glTF
 	DocumentStyles     Document = "styles"
 )
+
+// IsSheet reports whether the kind names the frames of a packed sheet.
+func (d Document) IsSheet() bool {
+	return slices.Contains([]Document{DocumentAtlas, DocumentSheet, DocumentMultiatlas, DocumentManifest, DocumentSparrow, DocumentPlist}, d)
+}
 
 // Gist is what a group must know of a file to plan its work. It is kept with the file's hash, so that
 // a save reads no other file. It never changes once made.
@@ -42,7 +49,7 @@ type Reference struct {
 	Key   string
 
 	Size   Size // that the picture is said to have, or zero
-	Grid   Grid // of UseTiles: FrameWidth, FrameHeight, Margin and Spacing
+	Grid   Grid // of UseTiles: FrameWidth, FrameHeight, Margin and Spacing, or zero if they are unsound
 	Values Values
 }
 

@@ -5,7 +5,9 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/alloc"
 	"github.com/packrat-build/packrat/internal/foreign/recut"
+	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack/internal/cutout"
 	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -63,7 +65,7 @@ func (p *Page) Recut(l *recut.Layout, smooth bool) (file []byte, err error) {
 	err = alloc.Spend(4*int64(l.Size.X)*int64(l.Size.Y), func() {
 		out := raster.New(l.Size.X, l.Size.Y)
 		draw := func(piece recut.Piece, at image.Point, extrude int) {
-			raster.Draw(out, at.X, at.Y, p.resize(p.cut(piece), piece.Size, smooth), raster.Upright, extrude, 0)
+			paste(out, at, p.resize(p.cut(piece), piece.Size, smooth), extrude, 0)
 		}
 		switch {
 		case l.Backdrop:
@@ -100,9 +102,14 @@ func (p *Page) cut(piece recut.Piece) *raster.Image {
 	case spec.ValuesColours, spec.ValuesUnstated:
 		hidden = reach
 	}
-	at := from.Min.Sub(piece.Around.Min)
-	raster.Draw(out, at.X, at.Y, p.picture.Crop(from), raster.Upright, repeated, hidden)
+	paste(out, from.Min.Sub(piece.Around.Min), p.picture.Crop(from), repeated, hidden)
 	return out
+}
+
+// paste draws a picture, then repeats its edges, and then repeats only their colour.
+func paste(out *raster.Image, at image.Point, m *raster.Image, repeated, hidden int) {
+	raster.Draw(out, at.X, at.Y, m, raster.Upright)
+	raster.Surround{Solid: raster.AllRound(repeated), Whole: raster.AllRound(repeated + hidden)}.Draw(out, at.X, at.Y, m, raster.Upright)
 }
 
 // resize weights colour by alpha only where that is what they are.
@@ -116,5 +123,26 @@ func (p *Page) resize(m *raster.Image, size image.Point, smooth bool) *raster.Im
 		return m.Scale(size.X, size.Y, true)
 	}
 	canvas := raster.CanvasOf(m)
-	return canvas.Scale(m.Bounds(), size, true, image.Rectangle{Max: size})
+	return canvas.ScaleData(m.Bounds(), size, image.Rectangle{Max: size})
+}
+
+// Straightened returns a premultiplied picture as a PNG with straight alpha.
+func Straightened(name string, data []byte) ([]byte, error) {
+	p, err := ReadPage(name, data, spec.ValuesPremultiplied, spec.ColorStored)
+	if err != nil {
+		return nil, err
+	}
+	canvas, all := raster.CanvasOf(p.picture), p.picture.Bounds()
+	m, err := cutout.Frame(&canvas, &sheetfile.Page{Premultiplied: true, Frames: []sheetfile.Frame{{Area: all, Size: all.Size()}}}, 0)
+	if err != nil {
+		return nil, err
+	}
+	return encode.Patch(m.Picture()), nil
+}
+
+// LiesAsWritten reports whether the frames of an atlas's page fit its art as they are, whatever size the atlas states.
+func (p *Page) LiesAsWritten(s *sheetfile.Sheet, page int) bool {
+	canvas := raster.CanvasOf(p.picture)
+	_, warning, err := cutout.Fit(&canvas, s, &s.Pages[page])
+	return err == nil && warning == ""
 }

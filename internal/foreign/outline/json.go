@@ -11,8 +11,8 @@ var (
 	inString      = setOf(`"\`)
 )
 
-// JSON returns the value that a text begins with. A list's numbers are left out, since a map has
-// millions. Comments, bare keys and stray commas are allowed.
+// JSON returns the value that a text begins with. A list's numbers are left out after the first
+// few, since a map has millions. Comments, bare keys and stray commas are allowed.
 func JSON(text string) (*Node, error) {
 	r := &tableReader{reader{text: text}, inJSON, ":", "//"}
 	r.take(byteOrderMark)
@@ -78,7 +78,8 @@ func (r *tableReader) value(depth int) (*Node, error) {
 
 func (r *tableReader) members(n *Node, closing string, depth int) error {
 	for {
-		if closing == "]" || r.syntax == inLua {
+		const few = 4
+		if len(n.Children) >= few && (closing == "]" || r.syntax == inLua) {
 			r.skip(inNumberList)
 		}
 		if r.skipBlanks(); r.take(closing) {
@@ -101,7 +102,7 @@ func (r *tableReader) members(n *Node, closing string, depth int) error {
 		} else if r.syntax == inJSON && closing == "}" {
 			return r.fail("a property has no value")
 		}
-		if member.Name != "" || member.quoted || !strings.HasPrefix(member.Text, "-") {
+		if len(n.Children) < few || member.Name != "" || member.quoted || !strings.HasPrefix(member.Text, "-") {
 			n.Children, n.end = append(n.Children, member), end
 		}
 	}

@@ -97,7 +97,11 @@ func pushRight(all []*placed) {
 
 // pushDown keeps each piece clear of all that come before it. It stops at the first that is past the limit.
 func pushDown(all []*placed) {
-	columns := make([][]*placed, spec.MaxSide+farthestGap) // each from the top down
+	var width int
+	for _, p := range all {
+		width = max(width, min(p.area().Max.X, spec.MaxSide))
+	}
+	columns := make([][]*placed, width+farthestGap) // each from the top down
 	for _, p := range all {
 		if p.area().Max.X > spec.MaxSide {
 			return

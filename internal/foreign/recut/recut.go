@@ -23,6 +23,8 @@ type Plan struct {
 	Whole  bool        // something draws all of it
 	Grids  []spec.Grid // distinct
 	Pieces []Piece
+	// Siblings has the pieces of other pictures, which have this one's size and must go on having it.
+	Siblings [][]Piece
 	// Mipmapped says that sides which are powers of two must stay so.
 	Mipmapped bool
 }
@@ -68,6 +70,12 @@ func Arrange(p Plan) (*Layout, error) {
 	if len(p.Pieces) > 0 && !l.findInTiles(&p) {
 		uses++
 		inPlace = l.spread(&p) && inPlace
+	}
+	for _, pieces := range p.Siblings {
+		sibling, plan := &Layout{Size: l.Size}, p
+		plan.Pieces = pieces
+		sibling.spread(&plan)
+		l.Size, inPlace = sibling.Size, inPlace && sibling.Size == l.Size
 	}
 	if uses > 1 && !inPlace {
 		return nil, ErrConflict

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"image"
+	"path"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
@@ -12,8 +13,16 @@ import (
 
 var fileEnding = lazy.Regexp(`\.\w{2,5}$`)
 
-// opensAsAtlas asks for the name of a file on the first line, since other text has fields too.
+// IsAtlas reports whether a file is a libGDX or Spine atlas, sound or damaged.
+func IsAtlas(name string, data []byte) bool { return opensAsAtlas(headOf(name, data)) }
+
+var atlasField = lazy.Regexp(`(?:^|[\r\n])\s*(size|format|filter|repeat|pma|bounds|xy)\s*:`)
+
+// opensAsAtlas asks little of an .atlas file. Any other must name a file on its first line, since other text has fields too.
 func opensAsAtlas(h head) bool {
+	if strings.EqualFold(path.Ext(h.name), ".atlas") {
+		return !strings.HasPrefix(h.text, "{") && atlasField().MatchString(h.text)
+	}
 	end := strings.IndexAny(h.text, "\r\n{<")
 	return end > 0 && h.text[end] <= '\r' && fileEnding().MatchString(strings.TrimSpace(h.text[max(0, end-16):end])) && sheetfile.BeginsAsAtlas(h.text)
 }
@@ -27,6 +36,7 @@ func readAtlas(d *Document, _ *outline.Node) {
 		switch field := line.Field(); {
 		case line.Text == "":
 			open = nil
+		case field != nil && pages == nil: // a header, which Spine's runtimes skip
 		case open == nil:
 			pages, open = append(pages, line), line
 		case field != nil:
@@ -47,7 +57,6 @@ func (d *Document) readAtlasPage(page *outline.Node, isRecent bool) {
 	r := d.refer(page, spec.UseFrames)
 	size, pma := page.Get("size").Numbers(2), page.Get("pma")
 	r.stateSize(size[0], size[1])
-	r.relative = true
 	r.mipmapped = strings.Contains(page.Get("filter").Value(), "MipMap") || strings.ContainsAny(page.Get("repeat").Value(), "xy")
 	switch {
 	case pma.IsTrue():

@@ -3,7 +3,6 @@ package reference
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"math"
 	"slices"
 	"strings"
@@ -20,11 +19,11 @@ type Document struct {
 	name, text string
 	references []*reference
 	figures    []figure
+	hasOneSize bool // for all its pictures
 	// finish, if set, makes the edits that follow from the others.
 	finish func(e *outline.Edits, scale float64, changes []Change) error
 	// unscalable, if set, says why the document has no variant at another scale.
 	unscalable error
-	err        error // the first fault that its reader found
 }
 
 // reference is a spec.Reference with its places in the text.
@@ -36,8 +35,6 @@ type reference struct {
 	frames        []frame
 	// mipmapped says that the engine needs sides that are powers of two to stay so.
 	mipmapped bool
-	// relative says that some engines take the frames as fractions of the stated size.
-	relative bool
 	// twin, if set, is a picture with the same frames.
 	twin *reference
 	// sayPremultiplied is nil for a format that cannot.
@@ -124,17 +121,23 @@ func Scales(kind spec.Document) bool {
 // AddFrames adds to a picture's plan what the reference at a position takes from it.
 func (d *Document) AddFrames(position int, plan *recut.Plan) error {
 	r := d.references[position]
-	if stated := image.Pt(r.Size.Width, r.Size.Height); r.relative && stated != (image.Point{}) && stated != plan.Size {
-		return d.problem(r.path, "it says that %s is %dx%d, and it is %dx%d. Engines differ in what they make of that, so it cannot be scaled; export both again, or correct `size`",
-			r.Path, stated.X, stated.Y, plan.Size.X, plan.Size.Y)
-	}
-	for _, f := range r.frames {
-		if piece, _ := f.scaled(plan.Scale); !piece.From.Empty() {
-			plan.Pieces = append(plan.Pieces, piece)
+	plan.Pieces = append(plan.Pieces, r.pieces(plan.Scale)...)
+	for _, other := range d.references {
+		if d.hasOneSize && other != r {
+			plan.Siblings = append(plan.Siblings, other.pieces(plan.Scale))
 		}
 	}
 	plan.Mipmapped = plan.Mipmapped || r.mipmapped
 	return d.unscalable
+}
+
+func (r *reference) pieces(scale float64) (all []recut.Piece) {
+	for _, f := range r.frames {
+		if piece, _ := f.scaled(scale); !piece.From.Empty() {
+			all = append(all, piece)
+		}
+	}
+	return all
 }
 
 // Change is what has become of a file that a document names. The zero value is nothing.

@@ -21,10 +21,10 @@ func listed(font *outline.Node, item string) []*outline.Node {
 // readFont reads BMFont's text, XML and JSON, and the tree that parseBinaryFont makes in their likeness.
 func readFont(d *Document, font *outline.Node) {
 	info, common := font.Get("info"), font.Get("common")
-	if common == nil {
+	if common == nil && len(listed(font, "char")) == 0 {
 		return
 	}
-	d.Kind = spec.DocumentFont
+	d.Kind, d.hasOneSize = spec.DocumentFont, true
 	if font.Name == "font" {
 		d.Kind = spec.DocumentXMLFont
 	}

@@ -34,8 +34,8 @@ const aFont, aTiledFile, aSheet = "a bitmap font", "a file of Tiled's", "a sheet
 
 var formats = []format{
 	{aFont, beginsWith("BMF\x03"), nil, parseBinaryFont, readBinaryFont},
-	{aFont, beginsWith("info ", "common "), hasAll("lineHeight=", "file="), outline.Pairs, readFont},
-	{aFont, rootIs("font"), hasAll("<common", "<page"), outline.XML, readFont},
+	{aFont, beginsWith("info ", "common ", "page "), hasAll("page ", "file="), outline.Pairs, readFont},
+	{aFont, rootIs("font"), hasAll("<page"), outline.XML, readFont},
 	{aFont, hasKey("pages", "chars", "common"), hasAll(`"xadvance"`), outline.JSON, readFont},
 
 	{aTiledFile, rootIs("map", "tileset", "template"), hasAny("<tileset", "tilewidth", "<object"), outline.XML, readTiled},
@@ -46,12 +46,18 @@ var formats = []format{
 	{aSheet, rootIs("TextureAtlas"), nil, outline.XML, readSparrow},
 	{aSheet, rootIs("plist"), isSheet, outline.XML, readPlist},
 
-	{"a file of Godot's", beginsWith("[gd_scene", "[gd_resource"), nil, nil, readGodot},
+	{"a file of Godot's", beginsWith("[gd_scene", "[gd_resource", "[ext_resource"), nil, nil, readGodot},
 	{"a file of LDtk's or Ogmo's", hasKey("__header__", "jsonVersion", "ogmoVersion"), nil, outline.JSON, readLevel},
 	{"a glTF model", isNamed(".gltf"), nil, outline.JSON, readModel},
 	{"a style sheet", isNamed(".css", ".scss", ".less"), nil, nil, readStyles},
 
 	{aSheet, opensAsAtlas, nil, nil, readAtlas},
+}
+
+// Extensions lists the usual endings of documents, for a search that cannot read every file.
+var Extensions = []string{
+	".fnt", ".xml", ".json", ".tmx", ".tsx", ".tmj", ".tsj", ".lua", ".plist", ".atlas",
+	".tscn", ".tres", ".ldtk", ".ogmo", ".css", ".scss", ".less",
 }
 
 // MaxBytes is the size of the largest file that is taken for a document.
@@ -132,17 +138,18 @@ func Read(name string, data []byte) (*Document, error) {
 		}
 		d := &Document{name: name, text: text}
 		var root *outline.Node
+		var err error
 		if f.parse != nil {
-			root, d.err = f.parse(text)
+			root, err = f.parse(text)
 		}
-		if d.err == nil {
+		if err == nil {
 			f.read(d, root)
 		}
-		if line := textfile.ConflictLine(data); line > 0 && (d.err != nil || d.Kind != "") {
-			d.err = spec.Problem{Line: line, Message: "it has a merge conflict"}
+		if line := textfile.ConflictLine(data); line > 0 && (err != nil || d.Kind != "") {
+			err = spec.Problem{Line: line, Message: "it has a merge conflict"}
 		}
-		if d.err != nil {
-			p := spec.ProblemsOf("", d.err)[0]
+		if err != nil {
+			p := spec.ProblemsOf("", err)[0]
 			p.Message = fmt.Sprintf("it is not %s that can be read (%s); save it again, or exclude it", f.what, p.Message)
 			return nil, p
 		}

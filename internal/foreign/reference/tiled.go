@@ -3,6 +3,7 @@ package reference
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/foreign/outline"
@@ -129,15 +130,15 @@ func (d *Document) readTileset(tileset *outline.Node) {
 		d.measure(tileset, visible, "tilewidth", "tileheight")
 		return
 	}
-	length := func(name string, least int) int {
-		n := tileset.Get(name)
-		if v, isNumber := n.Number(); n != nil && !isNumber || v != math.Trunc(v) || v < float64(least) || v > spec.MaxSide {
-			d.err = d.problem(tileset, "the tileset's %s is %.40q, where a whole number from %d to %d belongs", name, n.Value(), least, spec.MaxSide)
-		}
-		return n.Int()
-	}
 	r.tileset, r.Key = tileset, tileset.Get("name").Value()
-	r.Grid = spec.Grid{FrameWidth: length("tilewidth", 1), FrameHeight: length("tileheight", 1), Margin: length("margin", 0), Spacing: length("spacing", 0)}
+	lengths := members(tileset, "tilewidth", "tileheight", "margin", "spacing")
+	isUnsound := func(n *outline.Node) bool {
+		v, isNumber := n.Number()
+		return n != nil && !isNumber || v != math.Trunc(v) || v < 0 || v > spec.MaxSide
+	}
+	if !slices.ContainsFunc(lengths, isUnsound) && lengths[0].Int() > 0 && lengths[1].Int() > 0 {
+		r.Grid = spec.Grid{FrameWidth: lengths[0].Int(), FrameHeight: lengths[1].Int(), Margin: lengths[2].Int(), Spacing: lengths[3].Int()}
+	}
 }
 
 func (r *reference) fitTileset(e *outline.Edits, g spec.Grid) {

@@ -1,29 +1,16 @@
 package shipped
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/internal/base/textfile"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
+	"github.com/packrat-build/packrat/internal/spec"
 )
-
-// cutters are the kinds of file that take parts of a picture by their position. A file is of a kind if it
-// has one of the extensions and one of the signs.
-var cutters = []struct{ extensions, signs []string }{
-	{[]string{".tsx", ".tmx", ".tsj", ".tmj", ".json", ".xml", ".lua"}, []string{"tilewidth"}}, // Tiled
-	{[]string{".tscn", ".tres"}, []string{"region", "hframes", "vframes", "TileSet"}},          // Godot
-	{[]string{".ldtk", ".ogmo", ".json"}, []string{`"tileGridSize"`, `"tileSeparationX"`}},     // LDtk and Ogmo
-	{[]string{".fnt", ".xml"}, []string{"xadvance"}},                                           // BMFont
-	{[]string{".css", ".scss", ".less"}, []string{"background-position", "no-repeat -"}},       // CSS sprites
-}
-
-var pictureName = lazy.Regexp(`(?i)[^"'()<>=\n]+\.(png|jpe?g|webp)\b`)
 
 // findCutters sets CutBy.
 func findCutters(p *draft.Project, sheets []*Sheet) {
@@ -51,29 +38,20 @@ func findCutters(p *draft.Project, sheets []*Sheet) {
 	}
 }
 
-// picturesCutBy returns the pictures that a file names, if it is one of cutters.
+// picturesCutBy returns the pictures of which a file, other than a sheet, takes parts by their position.
 func picturesCutBy(p *draft.Project, file string) (names []string) {
-	var signs []string
-	for _, kind := range cutters {
-		if slices.Contains(kind.extensions, strings.ToLower(path.Ext(file))) {
-			signs = append(signs, kind.signs...)
-		}
-	}
-	if signs == nil {
+	if !slices.Contains(reference.Extensions, strings.ToLower(path.Ext(file))) {
 		return nil
 	}
 	data, _ := p.Read(file, 8*maxDataBytes)
-	text, _ := textfile.UTF8(data)
-	if !slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
+	gist := reference.GistOf(file, data)
+	if gist == nil || gist.Document.IsSheet() {
 		return nil
 	}
-	// A map is mostly numbers, over which a regular expression would be slow.
-	for piece := range bytes.SplitSeq(text, []byte(`"`)) {
-		if !bytes.ContainsAny(piece, "gGpP") {
-			continue
-		}
-		for _, name := range pictureName().FindAll(piece, -1) {
-			names = append(names, strings.NewReplacer(`\/`, "/", `\\`, "/", `\`, "/", "&amp;", "&").Replace(string(name)))
+	for _, r := range gist.References {
+		if r.Use > spec.UseWhole {
+			name, _, _ := strings.Cut(strings.ReplaceAll(r.Path, `\`, "/"), "?")
+			names = append(names, name)
 		}
 	}
 	return names

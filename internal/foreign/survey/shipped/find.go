@@ -12,6 +12,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
 	"github.com/packrat-build/packrat/internal/spec/numbered"
@@ -100,7 +101,10 @@ var sheetSign = lazy.Regexp(`\by["']?\s*[=:]\s*["']?\d+["']?[,;\s]+["']?(w|width
 // unknownKind returns a sheet for a file that looks like one, beside a picture of its name, and is no font or map.
 func (f finder) unknownKind(file string, data []byte) *Sheet {
 	page := draft.Stem(file) + ".png"
-	if !f.Exists(page) || !sheetSign().Match(data) || bytes.Contains(data, []byte("advance")) || bytes.Contains(data, []byte("tilewidth")) {
+	if !f.Exists(page) || !sheetSign().Match(data) || bytes.Contains(data, []byte("advance")) {
+		return nil
+	}
+	if gist := reference.GistOf(file, data); gist != nil && gist.Document != "" && !gist.Document.IsSheet() {
 		return nil
 	}
 	return &Sheet{Sheet: &sheetfile.Sheet{}, Files: []string{file}, Images: []string{page}, Obstacle: "it is in a format that packrat does not read; a template can write it"}
