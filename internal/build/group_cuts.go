@@ -21,6 +21,7 @@ import (
 type cut struct {
 	values  spec.Values
 	extrude int // 0 unless it has tiles
+	block   int // as in recut.Plan
 	// key covers all that its layouts depend on. A map's tiles and a picture's pixels are no part of that.
 	key     spec.Key
 	layouts map[float64]func() (*recut.Layout, error) // by scale
@@ -91,6 +92,9 @@ func (g *groupJob) newCut(m *member, scales []float64, isExtruded bool) *cut {
 	if isExtruded {
 		c.extrude = g.group.Extrude
 	}
+	if p := m.treatment.picture; p != nil {
+		c.block = p.Block()
+	}
 	var uses []spec.Key
 	for _, l := range m.uses {
 		c.values = max(c.values, l.Values)
@@ -106,7 +110,7 @@ func (g *groupJob) newCut(m *member, scales []float64, isExtruded bool) *cut {
 	if m.gist != nil {
 		size = m.gist.Size
 	}
-	c.key = stepKey(size, c.extrude, slices.Compact(uses))
+	c.key = stepKey(size, c.extrude, c.block, slices.Compact(uses))
 	for _, scale := range scales {
 		c.layouts[scale] = sync.OnceValues(func() (*recut.Layout, error) { return g.layOut(m, scale) })
 	}
@@ -117,7 +121,7 @@ func (g *groupJob) newCut(m *member, scales []float64, isExtruded bool) *cut {
 func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 	size := m.size()
 	scaled := pack.ScaledSize(spec.Size{Width: size.X, Height: size.Y}, scale)
-	plan := recut.Plan{Size: size, Scaled: image.Pt(scaled.Width, scaled.Height), Scale: scale, Extrude: m.cut.extrude}
+	plan := recut.Plan{Size: size, Scaled: image.Pt(scaled.Width, scaled.Height), Scale: scale, Extrude: m.cut.extrude, Block: m.cut.block}
 	// A document that cannot follow a scale names the picture only at 1.
 	uses := slices.DeleteFunc(slices.Clone(m.uses), func(l link) bool { return !drawsIt(l) || scale != 1 && !reference.Scales(l.from.gist.Document) })
 	for _, l := range uses {

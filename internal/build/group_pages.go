@@ -122,6 +122,9 @@ func (g *groupJob) convertPage(ctx context.Context, m *member) (outputs []spec.O
 		}
 		outputs = append(outputs, made...)
 	}
+	for i := range outputs {
+		outputs[i].Ragged = slices.ContainsFunc(outputs, func(o spec.Output) bool { return o.Ragged && o.Encoding == outputs[i].Encoding })
+	}
 	return outputs, nil
 }
 

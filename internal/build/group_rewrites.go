@@ -138,6 +138,9 @@ func (v *variant) noteChanges(d *member) (isNew bool) {
 		} else if o := l.to.outputFor(v); hasMoved || o.Name != l.to.path || l.isReshaped(v.Scale) {
 			c.Path = l.To(name, o.Name)
 		}
+		if v.Role.Encoding != "" && l.to != nil && l.to.cut != nil {
+			v.Role.Ragged = v.Role.Ragged || l.to.outputFor(v).Ragged
+		}
 		if l.isReshaped(v.Scale) {
 			v.Cuts = append(v.Cuts, l.to.cut.key)
 		}

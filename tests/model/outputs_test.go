@@ -60,6 +60,9 @@ func (w *world) equalsCold() error {
 			return err
 		}
 	}
+	if err := namesResolve(outputs); err != nil {
+		return err
+	}
 	cold, lines := testart.Tree{}, w.lockLines()
 	for name, p := range w.parts {
 		p.buildCold(w.T, lines[name])

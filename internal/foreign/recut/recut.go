@@ -25,6 +25,8 @@ type Plan struct {
 	Pieces []Piece
 	// Siblings has the pieces of other pictures, which have this one's size and must go on having it.
 	Siblings [][]Piece
+	// Block is a number that the sides of a picture which has only pieces become multiples of, or 0.
+	Block int
 	// Mipmapped says that sides which are powers of two must stay so.
 	Mipmapped bool
 }
@@ -79,6 +81,9 @@ func Arrange(p Plan) (*Layout, error) {
 	}
 	if uses > 1 && !inPlace {
 		return nil, ErrConflict
+	}
+	if block := max(p.Block, 1); len(l.tilings) == 0 && !l.Backdrop {
+		l.Size = l.Size.Add(image.Pt(block-1, block-1)).Div(block).Mul(block)
 	}
 	if max(l.Size.X, l.Size.Y) > spec.MaxSide {
 		return nil, fmt.Errorf("a side would be past the limit of %d pixels; lower `extrude` or `scales`, or split it", spec.MaxSide)
