@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/sheet"
@@ -57,7 +58,7 @@ func kindOf(file string) sourceKind {
 // atlasDependencies tells NacatamalOn's documents from those of libGDX and Spine, which share the
 // extension and are sources only for an atlas that asks for sheets.
 func atlasDependencies(file string, data []byte) (needs []string, support bool) {
-	if sheet.Foreign(data) {
+	if reference.IsAtlas(file, data) {
 		return pagesOf(file, data), true
 	}
 	document, err := sheet.Parse(data)

@@ -57,7 +57,7 @@ var choices = map[string][]string{
 	"font atlas":      {"", "max_size = 48", "scales = [1, 0.5]\nhashed_names = 'all'"},
 	"chain program":   {"", `run = ["cp", "{in}", "{out}"]`},
 	"chain flatten":   {"false", "true"},
-	"extra treatment": {"", appendTo, "image = ['webp', 'png8']\nscales = [1, 0.5]", "extrude = 1"},
+	"extra treatment": {"", appendTo, "image = ['webp', 'png8']\nscales = [1, 0.5]", "extrude = 1", "extrude = 1\nscales = [0.5]\nalpha = 'premultiply'"},
 	"extra names":     {"", "hashed_names = true", "rename = [{ from = 'note', to = 'deep/memo' }]"},
 }
 
@@ -146,9 +146,6 @@ flatten = ` + s["chain flatten"] + "\n"
 }
 
 func (s settings) extraConfig() string {
-	if s.has("extra treatment", "extrude") {
-		return "[[files]]\nroot = 'extra'\nextrude = 1\n" // maps name their pictures, so names must stay
-	}
 	return "[[files]]\nroot = 'extra'\n" + s["extra treatment"] + "\n" + s["extra names"] + "\n"
 }
 

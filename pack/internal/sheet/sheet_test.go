@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -112,7 +113,7 @@ func TestDocumentAsPeopleSaveIt(t *testing.T) {
 		"decomposed": strings.Replace(packedDocument, "é", "e\u0301", 1),
 	} {
 		d, err := Parse([]byte(text))
-		if err != nil || d.Texture != "img/hero.png" || Foreign([]byte(text)) {
+		if err != nil || d.Texture != "img/hero.png" || reference.IsAtlas("a.atlas", []byte(text)) {
 			t.Errorf("%s: %+v, %v", name, d, err)
 			continue
 		}
@@ -184,23 +185,6 @@ func TestEveryMistakeAtOnce(t *testing.T) {
 	}
 }
 
-func TestForeign(t *testing.T) {
-	for text, want := range map[string]bool{
-		"\nhero.png\nsize: 64, 64\nformat: RGBA8888\nrun\n  xy: 0, 0\n": true,
-		"\ufeffhero.png\r\n\tsize:64,64\r\nhead\r\n\tbounds:0,0,4,4":    true,
-		"hero.png\rsize: 64, 64\r":                                      true,
-		"h\xe9ro.png\nfilter: Linear,Linear\n":                          true,
-		"":                                                              false,
-		"{\nformat: 1,\n":                                               false,
-		"notes":                                                         false,
-		"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n": false,
-	} {
-		if got := Foreign([]byte(text)); got != want {
-			t.Errorf("Foreign(%q) = %v", text, got)
-		}
-	}
-}
-
 func FuzzDocument(f *testing.F) {
 	for _, seed := range []string{packedDocument, gridDocument, wrongThroughout, "a.png\nsize: 1, 1\n"} {
 		f.Add(seed, uint8(7), uint8(5))
@@ -209,7 +193,7 @@ func FuzzDocument(f *testing.F) {
 		"sequences": {"a": {"frames": [0, 1, 2], "repeat": 2, "yoyo": true}}}`, uint8(8), uint8(2))
 	f.Fuzz(func(t *testing.T, text string, w, h uint8) {
 		s, err := resolve(text, int(w), int(h))
-		if foreign := Foreign([]byte(text)); err != nil {
+		if foreign := reference.IsAtlas("a.atlas", []byte(text)); err != nil {
 			if !errors.As(err, new(spec.Problems)) {
 				t.Fatalf("%T is not spec.Problems", err)
 			}
