@@ -204,6 +204,9 @@ func (s *surveyor) prove(p *proposal, rehearsal *build.Rehearsal, targets []*bui
 		}
 		if problems = append(problems, spec.ProblemsOf("", err)...); err == nil {
 			p.sources = append(p.sources, made[i].Sources...)
+			for _, font := range targets[i].Fonts {
+				p.sources = append(p.sources, font.Source)
+			}
 		}
 	}
 	if len(p.sources) == 0 && len(problems) == 0 {

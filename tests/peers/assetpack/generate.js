@@ -89,7 +89,7 @@ async function assets(dice) {
     for (const make of makers) if (dice.below(3) === 0) await make(dir);
   }
   await makers[0]("main{m}/");
-  if (dice.below(2)) files[`${dice.pick(...folders)}Score${dice.pick("{msdf}", "{sdf}", "{msdf}{m}")}.ttf`] = font;
+  files[`${dice.pick(...folders)}Score${dice.pick("{msdf}", "{sdf}", "{msdf}{m}")}.ttf`] = font;
   files["empty{m}/old{ignore}/a.txt"] = "a";
   files["by-settings/star.png"] = await picture(dice);
   return files;

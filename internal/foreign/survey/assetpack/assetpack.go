@@ -232,9 +232,14 @@ func (c *converter) leftovers(config object) {
 	isRead := func(path string) bool {
 		return c.pipes.used[path] || slices.ContainsFunc(harmless, func(h string) bool { return strings.HasPrefix(path+".", h+".") })
 	}
-	if !slices.ContainsFunc(c.tables, func(a *draft.Atlas) bool { return !a.IsFiles }) {
+	if !slices.ContainsFunc(c.tables, func(a *draft.Atlas) bool { return !a.IsFiles && a.Root != "" }) {
 		delete(c.pipes.object, packer)
 		delete(c.pipes.object, compress)
+	}
+	for _, pipe := range []string{sdfFont, msdfFont} {
+		if !c.pipes.used[pipe+".font.fontSize"] { // It has no font to work on.
+			delete(c.pipes.object, pipe)
+		}
 	}
 	c.loseUnread(config, "", isRead)
 	c.loseUnread(c.pipes.object, "", isRead)
