@@ -109,7 +109,7 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 		return nil, err
 	}
 	g.gatherAdvice(result)
-	return result, g.checkNames(result).Err()
+	return result, append(g.checkNames(result), g.checkMentions(result.Outputs)...).Err()
 }
 
 // outputsOf names what a round has made, and the copies.

@@ -4,7 +4,9 @@ package files_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,4 +115,24 @@ run = ['sh', '-c', 'for extension in $(cat "$0"); do touch "$1.$extension"; done
 	build(p)
 	wantIndex(p, "dist/index.json", `[{"assets":[{"alias":["in/hit.wav","hit.wav"],"src":["in/hit.ogg","in/hit.m4a"]},`+
 		`{"alias":["in/title.ttf","title.ttf"],"data":{"family":"Title"},"src":["in/title.woff2"]}],"name":"default"}]`)
+}
+
+func TestAnOutputStaysFindableByAnotherThatNamesIt(t *testing.T) {
+	const font = `printf 'info face="a" size=8\ncommon lineHeight=8 base=8 scaleW=8 scaleH=8 pages=1\npage id=0 file="a_0.png"\n' > a.fnt; cp "${0%/*}/page.png" a_0.png`
+	const group = scripts + "include = '*.sh'\n"
+	p := project(t, group+"hashed_names = true\nrename = [{ from = '^a', to = 'z' }]", tree{"in/a.sh": []byte(font), "in/page.png": png(8, 8, 1)})
+	build(p)
+	names := slices.Sorted(maps.Keys(p.Tree("dist/in")))[1:] // without the ledger
+	if text := string(p.Read("dist/in/" + names[0])); !strings.HasPrefix(names[1], "z_0.") || !strings.Contains(text, `file="`+names[1]+`"`) {
+		t.Errorf("the outputs are %q, and the first is %s", names, text)
+	}
+
+	t.Log("what packrat cannot rewrite is refused, but only if the name would no longer lead to the file")
+	p.Write("in/a.sh", []byte(`touch "a 1.ogg" b.ogg; echo '["a 1.ogg", "sub.ogg"]' > sprites.json`))
+	p.Refusal("in/a.sh: sh made sprites.json, which names a 1.ogg", "neither `hashed_names` nor `rename`")
+	p.Configure(group + "rename = [{ from = '^b', to = 'z' }, { from = '^', to = 'all/' }]")
+	build(p)
+	wantNames(t, p, "in/all/a 1.ogg in/all/sprites.json in/all/z.ogg")
+	p.Configure(group + "rename = [{ from = '^a', to = 'sounds/a' }]")
+	p.Refusal("would be written as sounds/a 1.ogg")
 }
