@@ -21,7 +21,7 @@ import (
 func (b *bench) checkout(name string) string {
 	dir := must(os.MkdirTemp(b.scratch, name))
 	check(os.CopyFS(filepath.Join(dir, "art"), os.DirFS(filepath.Join(b.source, "art"))))
-	check(os.WriteFile(filepath.Join(dir, "packrat.toml"), must(os.ReadFile(filepath.Join(b.source, "packrat.toml"))), 0o666))
+	b.configure(dir, bareEdges)
 	syscall.Sync()
 	return dir
 }

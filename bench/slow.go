@@ -14,7 +14,7 @@ func (b *bench) measureSlow() {
 	quick, slow := b.edited[0], b.edited[len(b.edited)-1]
 	project := func(quickImage, slowImage string) (dir string, s *served) {
 		dir = b.checkout(column)
-		const table = "[[atlas]]\nroot = 'art/%s'\nrotate = true\nimage = %s\n"
+		const table = "[[atlas]]\nroot = 'art/%s'\nrotate = true\nimage = %s\n" + bareEdges
 		check(os.WriteFile(filepath.Join(dir, "packrat.toml"), fmt.Appendf(nil, table+table, quick, quickImage, slow, slowImage), 0o666))
 		return dir, serve(b.packrat, dir)
 	}
