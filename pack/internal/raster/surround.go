@@ -30,7 +30,7 @@ type Surround struct {
 	Solid Margins
 	// Whole includes Solid. The rest of it repeats the edge's colour with alpha 0.
 	Whole Margins
-	// Sparse has that rest be zero wherever it touches no visible pixel.
+	// Sparse continues Image.Bleed: that rest takes colour only from the visible pixels that it touches.
 	Sparse bool
 }
 
@@ -53,8 +53,8 @@ func (s Surround) Draw(dst *Image, x, y int, src *Image, turn Turn) {
 			case p.In(solid):
 			case c&alphaMask != 0:
 				c &^= alphaMask
-			case s.Sparse && c != 0 && !v.touchesVisible(x, y):
-				c = 0
+			case s.Sparse && c != 0:
+				c = v.mostOpaqueAtCorners(x, y) &^ alphaMask
 			}
 			le.PutUint32(dst.Pix[4*(y*dst.W+x):], c)
 		}
@@ -67,7 +67,11 @@ func (v *placed) nearest(x, y int) uint32 {
 	return v.src.colour(v.index(min(max(x, r.Min.X), r.Max.X-1), min(max(y, r.Min.Y), r.Max.Y-1)))
 }
 
-// touchesVisible reports whether a place outside the picture has a visible pixel at a corner.
-func (v *placed) touchesVisible(x, y int) bool {
-	return (v.nearest(x-1, y-1)|v.nearest(x+1, y-1)|v.nearest(x-1, y+1)|v.nearest(x+1, y+1))&alphaMask != 0
+// mostOpaqueAtCorners returns zero if a place outside the picture has no visible pixel at a corner.
+func (v *placed) mostOpaqueAtCorners(x, y int) uint32 {
+	c := max(v.nearest(x-1, y-1), v.nearest(x+1, y-1), v.nearest(x-1, y+1), v.nearest(x+1, y+1))
+	if c&alphaMask == 0 {
+		return 0
+	}
+	return c
 }

@@ -2,11 +2,25 @@ package texture
 
 import (
 	"bytes"
+	"image"
 	"testing"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
+
+func TestTheEmptyPageStaysOutOfAMapsMips(t *testing.T) {
+	flat, frame := []byte{128, 128, 255, 40}, image.Rect(4, 4, 9, 7)
+	page := raster.New(32, 16)
+	raster.Draw(page, 4, 4, &raster.Image{W: 5, H: 3, Pix: bytes.Repeat(flat, 15)}, raster.Upright)
+	o := Options{Options: texel.Options{Data: true}, Mipmaps: true}
+	for m, level := largestMip(Page{page, []image.Rectangle{frame}}, o), 0; level <= 5; m, level = m.halve(o.Options), level+1 {
+		last := frame.Max.Sub(image.Pt(1, 1)).Div(1 << level)
+		if got := m.Pix[4*(last.Y*m.W+last.X):][:4]; !bytes.Equal(got, flat) {
+			t.Errorf("level %d has %v at the frame's corner", level, got)
+		}
+	}
+}
 
 func TestHalve(t *testing.T) {
 	edge := []byte{200, 100, 40, 255, 0, 0, 0, 0}

@@ -70,6 +70,7 @@ func TestOneSettingAtATime(t *testing.T) {
 		"the absolute path E:/x/":      {`D:\\me\\game\\public`, "E:/x"},
 		"sheet: public/hero.plist;":    {"JSON (hash)", "cocos2d"},
 		`its data format, "UIKit"`:     {"JSON (hash)", "UIKit"},
+		"extrude = 0":                  {option, `"extrude": 0`},
 		"flatten = true":               {option, `"prependFolderName": false`},
 		`keys = "path"`:                {option, `"removeFileExtension": true`},
 		`trim = "crop"`:                {option, `"trimMode": "crop"`},

@@ -149,6 +149,15 @@ var calls = []struct {
 	{"pack.sh", "java -jar runnable-texturepacker.jar raw assets a gone.json", []string{"gone.json: it was not found"}},
 }
 
+func TestOnlyAWrittenFalseTurnsTheEdgesOff(t *testing.T) {
+	for settings, isOff := range map[string]bool{"{duplicatePadding: false, bleed: false}": true, "{pot: true}": false} {
+		got, _ := find(t, map[string]string{"art/pack.json": settings, "art/a.png": ""})
+		if strings.Contains(got, "extrude = 0") != isOff || strings.Contains(got, `alpha = "clear"`) != isOff {
+			t.Errorf("%s gives\n%s", settings, got)
+		}
+	}
+}
+
 func withCall(file, text string) map[string]string {
 	return map[string]string{file: text, "raw/a.png": "", "raw/s.json": "{paddingX: 7}", "assets/maps/m.tmx": "<map/>"}
 }
