@@ -52,18 +52,18 @@ func main() {
 	}
 	b.edited = strings.Split(cmp.Or(*edited, "toon,tiles"), ",")
 	parts := map[string]func(){
-		"packrat": b.measurePackrat, "best": b.measureBest, "slow": b.measureSlow, "files": b.measureFiles,
+		"packrat": b.measurePackrat, "best": b.measureBest, "edges": b.measureEdges, "slow": b.measureSlow, "files": b.measureFiles,
 		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale, "fonts": b.measureFonts,
 	}
 	chosen := flag.Args()
 	if len(chosen) == 0 && *against == "" {
-		chosen = []string{"packrat", "best", "slow", "files", "spright", "npm", "game"}
+		chosen = []string{"packrat", "best", "edges", "slow", "files", "spright", "npm", "game"}
 	}
 	if len(chosen) > 0 && *against != "" {
 		log.Fatal("-against has rows of its own, so name no part")
 	}
 	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, best, slow, files, spright, npm, game, scale and fonts", chosen[i])
+		log.Fatalf("%q is no part; choose from packrat, best, edges, slow, files, spright, npm, game, scale and fonts", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)
