@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"errors"
+	"image"
 	"io/fs"
 	"path"
 	"slices"
@@ -12,13 +13,23 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/svg"
 )
 
+// DrawingSize returns the size of an SVG at scale 1, or zero if it cannot be read.
+func DrawingSize(data []byte) image.Point {
+	none := func(string, []byte) ([]byte, error) { return nil, fs.ErrNotExist }
+	d, err := svg.Parse(data, svg.Pictures{Open: func(link string) ([]byte, error) { return none(link, nil) }, PNG: none})
+	if err != nil {
+		return image.Point{}
+	}
+	return d.Size
+}
+
 // drawings returns those of a unit's files that are SVG.
 func (u *unit) drawings() (files []*File) {
-	for _, image := range u.images {
-		if image.file != nil && spec.IsDrawing(image.file.Path) {
-			files = append(files, image.file)
+	for _, picture := range u.images {
+		if picture.file != nil && spec.IsDrawing(picture.file.Path) {
+			files = append(files, picture.file)
 		}
-		for _, m := range image.maps {
+		for _, m := range picture.maps {
 			if m != nil && spec.IsDrawing(m.Path) {
 				files = append(files, m)
 			}

@@ -3,11 +3,14 @@ package sources_test
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
@@ -83,6 +86,24 @@ func TestEveryFormatThatHasAScaleStatesTheDensity(t *testing.T) {
 	} {
 		if !strings.Contains(string(outputs[name]), want) {
 			t.Errorf("%s lacks %s:\n%s", name, want, outputs[name])
+		}
+	}
+}
+
+func TestWhoeverNamesNoScaleGetsTheGamesOwnSize(t *testing.T) {
+	config := "density = 2\nscales = [1, 0.5]\nformats = ['packrat', 'phaser']\n[[index]]\nformat = 'phaser'\nfile = 'index.json'"
+	p := newProject(t, config, testart.Tree{"art/a.png": square(24)})
+	_, address := p.Serve(t, "127.0.0.1:0")
+	if index := string(p.Read("index.json")); !strings.Contains(index, "atlas.phaser.json") || strings.Contains(index, "2x") {
+		t.Errorf("Phaser's index is %s", index)
+	}
+	for want, manifest := range map[string]string{"hero": "atlas.json", "hero@1": "atlas.json", "hero@2": "atlas@2x.json", "out/atlas@2x.json": "atlas@2x.json"} {
+		response, err := http.Get(address.String() + "/follow?want=" + want)
+		p.Must(err)
+		answer, err := io.ReadAll(response.Body)
+		p.Must(cmp.Or(err, response.Body.Close()))
+		if hash := spec.Sum(p.Read("out/" + manifest)).String(); !strings.Contains(string(answer), hash) {
+			t.Errorf("%s is answered with %s, and not with %s", want, answer, manifest)
 		}
 	}
 }

@@ -1,12 +1,25 @@
 package survey
 
 import (
+	"image"
 	"path"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/resvg"
+	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
 )
+
+// measure returns the size of a picture or a drawing, or zero.
+func measure(file string) image.Point {
+	if !spec.IsDrawing(file) {
+		return draft.Measure(file)
+	}
+	data, _, _ := disk.Read(file, spec.MaxFileBytes)
+	return pack.DrawingSize(data)
+}
 
 // withoutStrayDrawings leaves out the SVG files in folders of other art if resvg is not installed,
 // so that a stray one does not keep an atlas from building.

@@ -50,7 +50,7 @@ func takeInventory(dir, buildOutput string) *inventory {
 			v.pictures = append(v.pictures, picture{path: file})
 		}
 	}
-	parallel.For(len(v.pictures), func(i int) { v.pictures[i].size = draft.Measure(filepath.Join(dir, v.pictures[i].path)) })
+	parallel.For(len(v.pictures), func(i int) { v.pictures[i].size = measure(filepath.Join(dir, v.pictures[i].path)) })
 	return v
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/foreign/survey/draft"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // Omission is a file or a folder of pictures that no atlas takes.
@@ -35,7 +36,7 @@ func folderNamed(names string) func() *regexp.Regexp {
 var sieves = []sieve{
 	{"store pictures", folderNamed(`fastlane|[^/]*screenshots?|(play|app)[-_ ]?store|store[-_ ]?(listing|assets|images)|marketing|press[-_ ]?kit`), false},
 	{"launcher icons", folderNamed(`res/(drawable|mipmap)[^/]*|[^/]*\.(xcassets|appiconset|iconset)|hicolor|(app|desktop|launcher)[-_ ]?icons?|src-tauri/icons`), false},
-	{"launcher icons", lazy.Regexp(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|pwa-\d)[^/]*$`), false},
+	{"launcher icons", lazy.Regexp(`(?i)^(.*/)?(favicon|ic_launcher|apple-touch-icon|android-chrome-|mstile-|safari-pinned-tab|pwa-\d)[^/]*$`), false},
 	{"logos of a project's template", lazy.Regexp(`^(icon|(.*/)?(vite|react|vue|svelte|typescript|javascript))\.svg$`), false},
 	{"web fonts", lazy.Regexp(`(?i)^(.*/)?(web)?fonts?/.*\.svg$`), false},
 	{"store pictures", lazy.Regexp(`(?i)^(.*/)?screen[-_ ]?shot[-_ ]*\d[^/]*$`), false},
@@ -85,8 +86,8 @@ func (s *surveyor) sift() []picture {
 func (s *surveyor) apply(sieve sieve, pictures []picture) []picture {
 	matches := func(p picture) bool { return sieve.pattern().MatchString(p.path) }
 	kept := slices.DeleteFunc(slices.Clone(pictures), matches)
-	// A picture at the top of a project is no sign of art elsewhere.
-	inFolder := func(p picture) bool { return path.Dir(p.path) != "." }
+	// A picture at the top of a project is no sign of art elsewhere, and a drawing may only be the original of some.
+	inFolder := func(p picture) bool { return path.Dir(p.path) != "." && !spec.IsDrawing(p.path) }
 	if sieve.isGuess && !slices.ContainsFunc(kept, inFolder) {
 		return pictures
 	}
