@@ -16,7 +16,7 @@ import (
 
 const pictures = "[[files]]\nroot = 'art'\n"
 
-func picture(p *testproject.Project, name string) *image.NRGBA {
+func convertedPicture(p *testproject.Project, name string) *image.NRGBA {
 	p.T.Helper()
 	m, err := testart.Decode(p.Read("dist/art/" + name))
 	p.Must(err)
@@ -29,7 +29,7 @@ func TestALoosePictureKeepsItsSize(t *testing.T) {
 		p.Configure(pictures + fmt.Sprint("image = ['bc7', 'astc', 'png']\nscales = [1, 0.5]\nmipmaps = ", mipmaps))
 		r := build(p)
 		for stem, want := range map[string]image.Point{"a": {10, 6}, "a@0.5x": {5, 3}} {
-			sizes := []image.Point{picture(p, stem+".png").Rect.Size()}
+			sizes := []image.Point{convertedPicture(p, stem+".png").Rect.Size()}
 			for _, ending := range []string{".bc7.ktx", ".astc.ktx"} {
 				const widthAt = 36
 				header := p.Read("dist/art/" + stem + ending)[widthAt:]
@@ -83,8 +83,8 @@ func TestALoosePictureIsTreatedAsAFrameIs(t *testing.T) {
 		shared := "root = 'art'\nalpha = 'clear'\ncolor = '" + color + "'\n"
 		p.Configure("[[files]]\n" + shared + "[[atlas]]\nname = 'sheet'\ntrim = false\n" + shared)
 		build(p)
-		a := picture(p, "a.png")
-		p.Must(p.Atlas("sheet").Holds(map[string]*image.NRGBA{"a": a, "c": picture(p, "c.png"), "d": picture(p, "d.png")}))
+		a := convertedPicture(p, "a.png")
+		p.Must(p.Atlas("sheet").Holds(map[string]*image.NRGBA{"a": a, "c": convertedPicture(p, "c.png"), "d": convertedPicture(p, "d.png")}))
 		stored := testart.Sprite(9, 5, 1)
 		isStored := true
 		for i := range 9 * 5 {
@@ -130,7 +130,7 @@ func TestNamesStateDensities(t *testing.T) {
 			t.Errorf("%s: %v give %d files", c.settings, c.sources, r.Files)
 		}
 		for stem, want := range c.want {
-			if got := picture(p, stem+".png").Rect.Dx(); got != want {
+			if got := convertedPicture(p, stem+".png").Rect.Dx(); got != want {
 				t.Errorf("%s: %s is %d wide, want %d", c.settings, stem, got, want)
 			}
 		}
@@ -164,4 +164,26 @@ func TestTwinsComeAndGo(t *testing.T) {
 	wantScales("{art/a.png [{2} {1}]}")
 	p.Write("art/a@2.0x.png", png(16, 4, 3))
 	p.Refusal("art/a@2x.png", "art/a@2.0x.png", "rename or exclude")
+}
+
+func TestPixiIsOfferedNoTextureThatBrowsersRefuse(t *testing.T) {
+	spine := func(page string, side int) []byte {
+		return fmt.Appendf(nil, "%s\nsize: %d,%d\nfilter: Linear,Linear\nhead\nbounds: 0,0,%[2]d,%[2]d\n", page, side, side)
+	}
+	p := project(t, pictures+"image = ['bc7', 'png']\n[[index]]\nformat = 'pixi'\nfile = 'dist/index.json'", tree{
+		"art/whole.png": png(8, 8, 1), "art/ragged.png": png(8, 6, 2),
+		"art/fit.png": png(8, 8, 3), "art/fit.atlas": spine("fit.png", 8), "art/unfit.png": png(6, 6, 4), "art/unfit.atlas": spine("unfit.png", 6),
+	})
+	for _, when := range []string{"at first", "from the record"} {
+		build(p)
+		index := string(p.Read("dist/index.json"))
+		for file, want := range map[string]bool{
+			"whole.bc7.ktx": true, "ragged.bc7.ktx": false, "ragged.png": true, "fit.bc7.atlas": true, "unfit.bc7.atlas": false, "unfit.png.atlas": true,
+		} {
+			if strings.Contains(index, "/"+file) != want {
+				t.Errorf("%s, %s should be listed: %t\n%s", when, file, want, index)
+			}
+		}
+		p.Write("art/notes.txt", nil)
+	}
 }

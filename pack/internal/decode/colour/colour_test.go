@@ -149,6 +149,17 @@ func TestGreyStaysExactlyAsItIsInDisplayP3(t *testing.T) {
 	}
 }
 
+func TestANinePatchsMarksSurviveWideSpaces(t *testing.T) {
+	for i, primaries := range []*art.Primaries{art.DisplayP3, art.AdobeRGB, art.ProPhoto, art.Rec2020} {
+		c := NewConverter(Profile(art.Profile("", primaries, art.Sampled(563))).Space())
+		for _, mark := range []uint32{0xff000000, 0xffffffff, 0xff0000ff} {
+			if got := c.Pixel(mark); got != mark {
+				t.Errorf("space %d makes %08x of %08x", i, got, mark)
+			}
+		}
+	}
+}
+
 func TestSixteenLinearBitsGiveEveryShade(t *testing.T) {
 	c := NewConverter(NewSpace(SRGB, Gamma(1)))
 	for shade := range uint32(256) {
