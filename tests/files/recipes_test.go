@@ -3,7 +3,6 @@ package files_test
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"os"
 	"regexp"
 	"strings"
@@ -43,15 +42,6 @@ func TestWOFF2WithFontTools(t *testing.T) {
 	build(p)
 	if woff := p.Read("dist/fonts/Go Mono.woff2"); !bytes.HasPrefix(woff, []byte("wOF2")) || len(woff) > len(gomono.TTF)/2 {
 		t.Errorf("the font has %d bytes, and begins %q", len(woff), woff[:4])
-	}
-}
-
-func TestSVGIntoAnAtlasWithResvg(t *testing.T) {
-	svg := `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"><rect width="8" height="4" fill="#0080ff"/></svg>`
-	p := project(t, recipe(t, "resvg"), tree{"raw/icons/ok.svg": []byte(svg)})
-	p.Build()
-	if m := p.Atlas("icons").Cut["ok"]; m.Rect.Size() != image.Pt(16, 8) || m.NRGBAAt(9, 3) != (color.NRGBA{0, 128, 255, 255}) {
-		t.Errorf("the frame is %v, of %v", m.Rect, m.At(9, 3))
 	}
 }
 

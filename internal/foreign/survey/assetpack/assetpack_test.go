@@ -111,12 +111,16 @@ func TestSettingsThatWouldBreakTheGameAreRefused(t *testing.T) {
 		doubling + "; export default { entry: a60 }":                                "its `entry`",
 		"x = { entry: 'raw', pipes: pixiPipes({ manifest: { output: where() } }) }": "manifest's `output`",
 		"x = { entry: 'raw', pipes: pixiPipes(options()) }":                         "options of pixiPipes",
-		"x = { entry: 'raw', pipes: pixiPipes({ resolutions: { default: 2 } }) }":   "drawn at resolution 2",
 	} {
 		config, lost := find(t, withArt(script))
 		want(t, lost, "the whole file", words)
 		want(t, config, "!root")
 	}
+}
+
+func TestTheLargestResolutionIsTheDensity(t *testing.T) {
+	config, _ := find(t, withArt("x = { entry: 'raw', pipes: pixiPipes({ resolutions: { high: 2, default: 1 } }) }"))
+	want(t, config, "density = 2", "scales = [1, 0.5]")
 }
 
 func TestAFileThatCannotBeLoadedUnconvertedIsRefused(t *testing.T) {

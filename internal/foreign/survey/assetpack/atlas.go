@@ -43,8 +43,7 @@ func (c *converter) addAtlas(folder *asset, b *bundle) {
 	a.SetIf(setting(o, packing+"powerOfTwo", false), "power_of_two", true)
 	a.SetIf(setting(o, packing+"allowRotation", true), "rotate", true)
 	a.SetIf(!setting(o, packing+"allowTrim", true), "trim", false)
-	scales := c.scales(folder)
-	a.SetIf(!slices.Equal(scales, []float64{1}), "scales", scales)
+	c.setScales(a, folder)
 	a.SetImage(encodings(folder)...)
 	if setting(o, packing+"autodetectAnimations", !c.isLegacy) {
 		addAnimations(a, keys)
@@ -145,19 +144,24 @@ func addAnimations(a *draft.Atlas, keys map[string]string) {
 	}
 }
 
-func (c *converter) scales(folder *asset) []float64 {
-	all, fixed := folder.options.resolutions(packer + ".resolutionOptions")
-	if all[0] != 1 {
-		c.refuse("the sprites in %s are drawn at resolution %g and packrat takes sources to be at 1, so the game would show them at another size; "+
-			"resize them, and make 1 the largest of `resolutions`", folder.path, all[0])
-	}
+// setScales takes the sprites to be drawn at the largest resolution, as AssetPack does.
+func (c *converter) setScales(a *draft.Atlas, folder *asset) {
+	resolutions, fixed := folder.options.resolutions(packer + ".resolutionOptions")
+	density := resolutions[0]
 	switch {
 	case isSet(folder.tags["nomip"]) && !c.isLegacy:
-		return all[:1]
+		resolutions = resolutions[:1]
 	case isSet(folder.tags["fix"]):
-		return []float64{fixed}
+		resolutions = []float64{fixed}
 	}
-	return all
+	var scales []float64
+	for _, resolution := range resolutions {
+		scales = append(scales, resolution/density)
+	}
+	isLone := slices.Equal(scales, []float64{1})
+	a.SetIf(density != 1, "density", density)
+	a.SetIf(!isLone, "scales", scales)
+	a.SetIf(density != 1 && isLone, "scale_suffixes", []string{spec.DensityMark(density)})
 }
 
 // encodings returns a folder's list for `image`, with the fallback last.
