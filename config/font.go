@@ -132,7 +132,7 @@ func (b *block) hasOnlyFonts() bool { return len(b.fonts) > 0 && !b.has("root") 
 func (a *Atlas) fontFiles() (files []manifest) {
 	for i := range a.Fonts {
 		f := &a.Fonts[i]
-		for _, kind := range a.FontFiles(f) {
+		for _, kind := range a.FontFiles() {
 			files = append(files, manifest{f.Name + kind.Extension, fmt.Sprintf("the font on line %d", a.block.fonts[i].line)})
 		}
 	}

@@ -48,7 +48,7 @@ func (f *Files) export(in Input, scale int) error {
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	for i := range o.Fonts {
-		for _, kind := range o.FontFiles(&o.Fonts[i]) {
+		for _, kind := range o.FontFiles() {
 			made, err := f.writeFont(atlas.Manifest, scale, i, kind)
 			add(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})
 			errs = append(errs, spec.ProblemsOf(o.Fonts[i].Source, err)...)
@@ -66,7 +66,7 @@ func (a *Atlas) writeFont(m *spec.Manifest, scale, font int, kind spec.FontFile)
 // fontName returns what the .fnt of the font at a position in a manifest is called.
 func (a *Atlas) fontName(m *spec.Manifest, scale, font int) string {
 	o := a.options
-	text := o.FontFiles(&o.Fonts[font])[0]
+	text := o.FontFiles()[0]
 	if o.HashedNames == spec.HashAll {
 		if made, err := a.writeFont(m, scale, font, text); err == nil { // or Write reports it
 			return made[0].Name

@@ -35,18 +35,11 @@ func (f *FontOptions) SizeAt(scale float64) int {
 // FontFile is one of the files that describe a font.
 type FontFile struct{ Format, Extension string }
 
-// PixiFormat returns the kind of file that PixiJS should load. It overlooks the distance field in text.
-func (f *FontOptions) PixiFormat() string {
-	if f.Field == FieldMSDF {
-		return FormatFontXML
-	}
-	return FormatFontText
-}
-
-// FontFiles returns the kinds of file that the atlas writes for one of its fonts. Phaser reads only XML.
-func (o *Options) FontFiles(f *FontOptions) []FontFile {
+// FontFiles returns the kinds of file that the atlas writes for each of its fonts. Phaser reads only XML,
+// and PixiJS needs it for a distance field or a scale.
+func (o *Options) FontFiles() []FontFile {
 	files := []FontFile{{FormatFontText, ".fnt"}}
-	if slices.Contains(o.Formats, "phaser") || f.PixiFormat() == FormatFontXML && slices.Contains(o.Formats, "pixi") {
+	if slices.Contains(o.Formats, "phaser") || slices.Contains(o.Formats, "pixi") {
 		files = append(files, FontFile{FormatFontXML, ".xml"})
 	}
 	return files

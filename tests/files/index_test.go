@@ -216,10 +216,10 @@ func TestTheFontsOfAtlasesAreListed(t *testing.T) {
 	p := project(t, atlas("ui", "root = 'art'\nimage = ['webp', 'png']\nscales = [1, 2]", "body")+everyIndex, tree{"go.ttf": gomono.TTF, "art/a.png": png(8, 8, 1)})
 	p.Build()
 	wantAssets(p, "ui/atlas [ui/atlas.pixi.webp.json ui/atlas.pixi.png.json ui/atlas@2x.pixi.webp.json ui/atlas@2x.pixi.png.json]",
-		"ui/body.fnt [[format:webp resolution:1 src:ui/body.webp.fnt] [format:png resolution:1 src:ui/body.png.fnt] "+
-			"[format:webp resolution:2 src:ui/body@2x.webp.fnt] [format:png resolution:2 src:ui/body@2x.png.fnt]]")
+		"ui/body.fnt [[format:webp resolution:1 src:ui/body.webp.xml] [format:png resolution:1 src:ui/body.png.xml] "+
+			"[format:webp resolution:2 src:ui/body@2x.webp.xml] [format:png resolution:2 src:ui/body@2x.png.xml]]")
 	wantPack(p, "multiatlas ui ui/atlas.phaser.json ui/", "json ui-anims ui/atlas.anims.json", "bitmapFont body ui/atlas.png ui/body.xml", "xml body.xml ui/body.xml")
-	if !strings.Contains(string(p.Read("dist/ui/body@2x.webp.fnt")), `file="atlas@2x.webp"`) || !strings.Contains(string(p.Read("dist/native.json")), `"font": "body"`) {
+	if !strings.Contains(string(p.Read("dist/ui/body@2x.webp.xml")), `file="atlas%402x.webp?font"`) || !strings.Contains(string(p.Read("dist/native.json")), `"font": "body"`) {
 		t.Error("the font does not name the WebP page, or the native index does not name the font")
 	}
 

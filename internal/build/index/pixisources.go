@@ -22,7 +22,7 @@ func pixiSources(e *entry) (sources []any) {
 	case e.Atlas:
 		files = forEachEncoding(e.manifests("pixi"))
 	case e.font != nil:
-		files = forEachEncoding(e.fontFiles(e.font.PixiFormat()))
+		files = forEachEncoding(e.fontFiles(spec.FormatFontXML))
 	case e.Document != "":
 		files = forEachEncoding(files)
 	default:

@@ -52,7 +52,7 @@ func Font(a *Atlas, position int, kind spec.FontFile) ([]File, error) {
 		return File{Name: a.hashed(f.Name+a.Suffix, encoding.Extension+kind.Extension), Data: w.text, Page: pages[0] + 1, Encoding: encoding.Name}
 	}
 	files := []File{write(spec.Encoding{})}
-	if o := a.Options; len(o.Encodings) > 1 && slices.Contains(o.Formats, "pixi") && kind.Format == o.Fonts[position].PixiFormat() {
+	if o := a.Options; len(o.Encodings) > 1 && slices.Contains(o.Formats, "pixi") && kind.Format == spec.FormatFontXML {
 		for _, name := range o.Encodings {
 			files = append(files, write(spec.EncodingNamed(name)))
 		}
@@ -104,7 +104,7 @@ func (w *bmfontWriter) header(a *Atlas, f *spec.Font, pages []int) {
 	w.write("common", "lineHeight", f.LineHeight, "base", f.Base, "scaleW", largest.Width, "scaleH", largest.Height, "pages", len(pages), "packed", 0)
 	writePages := func() {
 		for id, n := range pages {
-			w.write("page", "id", id, "file", quoted(pagePath(a, n, w.encoding)))
+			w.write("page", "id", id, "file", quoted(w.pagePath(a, n)))
 		}
 	}
 	if w.close == "" {
@@ -117,11 +117,20 @@ func (w *bmfontWriter) header(a *Atlas, f *spec.Font, pages []int) {
 	}
 }
 
-// pagePath keeps PixiJS from reading a name that begins with a digit as a number.
-func pagePath(a *Atlas, page int, encoding string) string {
-	image := cmp.Or(a.Manifest.Pages[page].Images[encoding], a.Manifest.Pages[page].Image)
-	if slices.Contains(a.Options.Formats, "pixi") && unicode.IsDigit(rune(image[0])) {
-		return "./" + image
+// pagePath spells a page's file so that PixiJS reads it rightly.
+func (w *bmfontWriter) pagePath(a *Atlas, page int) string {
+	image := cmp.Or(a.Manifest.Pages[page].Images[w.encoding], a.Manifest.Pages[page].Image)
+	isXML := w.close != ""
+	switch {
+	case !slices.Contains(a.Options.Formats, "pixi"):
+		return image
+	case isXML && cmp.Or(a.Manifest.Scale, 1) != 1:
+		// PixiJS measures glyphs in the units of their texture, which it takes from the @, or from a sheet with the same URL.
+		return strings.ReplaceAll(urlOf(image), "@", "%40") + "?font"
+	case isXML:
+		return urlOf(image)
+	case unicode.IsDigit(rune(image[0])):
+		return "./" + image // which is no number
 	}
 	return image
 }
