@@ -86,6 +86,12 @@ func (u *catchingUp) change(libGDX bool) (*spec.AtlasChange, error) {
 	if err != nil {
 		return nil, err
 	}
+	if libGDX {
+		change.Native, err = u.manifestForFonts(views[0])
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, view := range views {
 		images, err := u.images(from, view)
 		switch {
@@ -97,7 +103,7 @@ func (u *catchingUp) change(libGDX bool) (*spec.AtlasChange, error) {
 			change.Maps[view.Map] = images
 		}
 	}
-	if change.Manifest == "" && len(change.Images)+len(change.Maps) == 0 {
+	if change.Manifest+change.Native == "" && len(change.Images)+len(change.Maps) == 0 {
 		return nil, nil
 	}
 	return change, nil
@@ -121,6 +127,21 @@ func (u *catchingUp) manifest(view pack.View, libGDX bool) (string, error) {
 		return u.hub.extra(u.snapshot, hash, ".atlas", func() ([]byte, error) { return text, nil })
 	}
 	return blobURL(hash, ".json"), nil
+}
+
+// manifestForFonts returns the native manifest, or "" if the game holds it or has no fonts to find in it.
+func (u *catchingUp) manifestForFonts(view pack.View) (string, error) {
+	part := partOf("native", u.want)
+	if !view.HasFonts && u.since[part] == nil {
+		return "", nil
+	}
+	text, hash := view.Manifest()
+	held := markOf(hash)
+	u.next[part] = held[:]
+	if bytes.Equal(u.since[part], held[:]) {
+		return "", nil
+	}
+	return u.hub.extra(u.snapshot, hash, ".json", func() ([]byte, error) { return text, nil })
 }
 
 // images returns what turns the game's pages into those of a view.

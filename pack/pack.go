@@ -92,6 +92,7 @@ type View struct {
 	Map   string
 	// Manifest returns the native manifest and its hash.
 	Manifest func() ([]byte, spec.Hash)
+	HasFonts bool
 	// LibGDX is the same for one of the atlas's libGDX formats, or else for its first. The text is nil if there is none.
 	LibGDX func(format string) ([]byte, spec.Hash)
 	// Pages are what games load. Where the atlas has Encodings they are lossless PNGs, which need not

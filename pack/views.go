@@ -22,6 +22,7 @@ func (a *Atlas) addViews(l *loader) {
 		}
 		for layer, pages := range v.layers {
 			view := View{Scale: a.options.Resolution(scale), Map: mapOf(a.options, layer), Manifest: v.shown.get, LibGDX: v.libGDX.get, Patches: patches(l, scale, layer, v)}
+			view.HasFonts = len(a.options.Fonts) > 0
 			for i := range pages {
 				out := pages[i].file.output()
 				out.Name = a.pageName(position{scale, layer, i}, pages[i].file.recipe.encoding, out.Hash)

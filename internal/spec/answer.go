@@ -16,6 +16,7 @@ type AtlasChange struct {
 	Atlas    string             `json:"atlas"`
 	Want     string             `json:"want"`
 	Manifest string             `json:"manifest,omitempty"` // empty if it is as it was
+	Native   string             `json:"native,omitempty"`   // likewise; only for libGDX, whose own manifest has no fonts
 	Images   []Image            `json:"images"`
 	Maps     map[string][]Image `json:"maps,omitempty"` // by suffix
 }

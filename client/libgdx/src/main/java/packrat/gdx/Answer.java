@@ -14,9 +14,11 @@ final class Answer {
     final Map<String, Change> changes = new HashMap<>();
     final List<String> problems = new ArrayList<>();
 
-    /** What changed in one atlas. The manifest is null if it did not. */
+    /** What changed in one atlas. A manifest is null if it did not. */
     static final class Change {
         byte[] manifest;
+        /** It is sent for its fonts. */
+        JsonValue nativeManifest;
         final List<Image> images = new ArrayList<>();
     }
 
@@ -49,6 +51,9 @@ final class Answer {
             Change change = new Change();
             if (atlas.has("manifest")) {
                 change.manifest = daemon.blob(atlas.getString("manifest"));
+            }
+            if (atlas.has("native")) {
+                change.nativeManifest = new JsonReader().parse(new String(daemon.blob(atlas.getString("native")), "UTF-8"));
             }
             for (JsonValue image = atlas.getChild("images"); image != null; image = image.next) {
                 change.images.add(new Image(image, daemon));

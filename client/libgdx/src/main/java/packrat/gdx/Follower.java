@@ -2,6 +2,7 @@ package packrat.gdx;
 
 import com.badlogic.gdx.Application;
 import com.badlogic.gdx.LifecycleListener;
+import com.badlogic.gdx.graphics.g2d.BitmapFont;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,6 +54,13 @@ final class Follower implements LifecycleListener {
     void remove(LiveAtlas atlas) {
         if (atlases.remove(atlas)) {
             restart();
+        }
+    }
+
+    /** Brings a font that has just been loaded up to date, if it is of one of the atlases. */
+    void update(BitmapFont font) {
+        for (LiveAtlas atlas : atlases) {
+            atlas.fonts.update(font);
         }
     }
 

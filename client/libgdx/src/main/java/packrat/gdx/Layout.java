@@ -8,6 +8,7 @@ import com.badlogic.gdx.utils.GdxRuntimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,6 +71,30 @@ final class Layout {
                 }
             }
         }
+    }
+
+    /** Has each texture keep the glyphs of the daemon's page that has its frames, and returns those by texture. */
+    Map<Texture, List<Face.Glyph>> keep(List<Face> faces, List<Picture> pictures) {
+        Map<Pixels, Page> counterparts = new HashMap<>();
+        Map<Texture, List<Face.Glyph>> kept = new HashMap<>();
+        for (Page page : pages.values()) {
+            kept.put(page.texture, page.glyphs);
+            for (Picture picture : pictures) {
+                List<Slot> twins = page.slots.get(picture.box);
+                if (twins != null && twins.get(0).frame.name.equals(picture.name) && twins.get(0).frame.index == picture.index
+                    && !counterparts.containsValue(page)) {
+                    counterparts.putIfAbsent(picture.page, page);
+                }
+            }
+        }
+        for (Face face : faces) {
+            for (Face.Glyph glyph : face.glyphs) {
+                if (counterparts.containsKey(glyph.page)) {
+                    counterparts.get(glyph.page).keep(glyph);
+                }
+            }
+        }
+        return kept;
     }
 
     /** Returns the slot of which a region is a whole copy, or null. */

@@ -1,6 +1,7 @@
 package packrat.gdx;
 
 import com.badlogic.gdx.Gdx;
+import com.badlogic.gdx.files.FileHandle;
 import com.badlogic.gdx.graphics.GL20;
 import com.badlogic.gdx.graphics.g2d.NinePatch;
 import com.badlogic.gdx.graphics.g2d.Sprite;
@@ -10,6 +11,7 @@ import com.badlogic.gdx.utils.BufferUtils;
 import java.nio.IntBuffer;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -19,24 +21,29 @@ import java.util.Set;
 final class LiveAtlas extends TextureAtlas {
     final String want;
     final Mirror mirror = new Mirror();
+    final Fonts fonts;
     private final Frames frames;
     private final Follower follower;
     private final Set<String> asked = Collections.synchronizedSet(new HashSet<>());
     private final IntBuffer bound = BufferUtils.newIntBuffer(16);
 
-    LiveAtlas(TextureAtlas loaded, String want, boolean flip, boolean premultiplied, Follower follower) {
+    LiveAtlas(TextureAtlas loaded, FileHandle file, String want, boolean flip, Follower follower) {
         this.want = want;
         this.follower = follower;
         getTextures().addAll(loaded.getTextures());
         super.getRegions().addAll(loaded.getRegions());
-        frames = new Frames(this, super.getRegions(), flip, new Layout(premultiplied));
+        frames = new Frames(this, super.getRegions(), flip, new Layout(Mirror.isPremultiplied(file)));
+        fonts = new Fonts(file);
     }
 
     /** Reports whether anything differs from what the game had. */
     boolean apply(Mirror.Next next, Search search) {
         Gdx.gl.glGetIntegerv(GL20.GL_TEXTURE_BINDING_2D, bound);
         next.take();
+        List<Face> faces = mirror.faces();
+        fonts.keepGlyphs(next, faces, frames.layout);
         boolean differs = frames.update(next, search);
+        differs |= fonts.update(faces, search);
         Gdx.gl.glBindTexture(GL20.GL_TEXTURE_2D, bound.get(0));
         return differs;
     }

@@ -2,6 +2,7 @@ package packrat.gdx;
 
 import com.badlogic.gdx.files.FileHandle;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas.TextureAtlasData;
+import com.badlogic.gdx.utils.JsonValue;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ final class Mirror {
 
     private TextureAtlasData data;
     private boolean premultiplied;
+    /** The first of the native manifest's fonts, or null. */
+    private JsonValue fonts;
     private List<Pixels> pages = new ArrayList<>();
 
     /** The state after a change, which has been checked but not yet taken. */
@@ -23,6 +26,7 @@ final class Mirror {
         private final List<Answer.Image> patches = new ArrayList<>();
         private final TextureAtlasData nextData;
         private final boolean nextPremultiplied;
+        private final JsonValue nextFonts;
         private final Pixels[] nextPages;
 
         /** Throws a RuntimeException if the change does not fit. */
@@ -31,6 +35,7 @@ final class Mirror {
             // Before 1.9.13 the parser has static state, so it runs on the render thread, as the game's calls do.
             nextData = text == null ? data : new TextureAtlasData(text, new FileHandle(""), false);
             nextPremultiplied = text == null ? premultiplied : isPremultiplied(text);
+            nextFonts = change.nativeManifest == null ? fonts : change.nativeManifest.getChild("fonts");
             nextPages = Arrays.copyOf(pages.toArray(new Pixels[0]), nextData.getPages().size);
             for (Answer.Image image : change.images) {
                 if (image.whole) {
@@ -52,6 +57,7 @@ final class Mirror {
         void take() {
             data = nextData;
             premultiplied = nextPremultiplied;
+            fonts = nextFonts;
             pages = Arrays.asList(nextPages);
             for (Answer.Image patch : patches) {
                 nextPages[patch.page].paste(patch.pixels, patch.box.x, patch.box.y);
@@ -80,7 +86,16 @@ final class Mirror {
         return pages;
     }
 
-    private static FileHandle inMemory(byte[] bytes) {
+    /** Throws a RuntimeException if the fonts do not fit the pages. */
+    List<Face> faces() {
+        List<Face> faces = new ArrayList<>();
+        for (JsonValue font = fonts; font != null; font = font.next) {
+            faces.add(new Face(font, pages));
+        }
+        return faces;
+    }
+
+    static FileHandle inMemory(byte[] bytes) {
         return new FileHandle("the daemon's manifest") {
             @Override
             public InputStream read() {

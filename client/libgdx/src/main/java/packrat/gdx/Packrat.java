@@ -2,8 +2,10 @@ package packrat.gdx;
 
 import com.badlogic.gdx.Gdx;
 import com.badlogic.gdx.assets.AssetManager;
+import com.badlogic.gdx.assets.loaders.BitmapFontLoader;
 import com.badlogic.gdx.assets.loaders.TextureAtlasLoader;
 import com.badlogic.gdx.files.FileHandle;
+import com.badlogic.gdx.graphics.g2d.BitmapFont;
 import com.badlogic.gdx.graphics.g2d.TextureAtlas;
 import com.badlogic.gdx.scenes.scene2d.ui.Skin;
 import java.util.HashMap;
@@ -51,7 +53,7 @@ public final class Packrat {
         return skin;
     }
 
-    /** Follows every atlas that the manager loads from now on, a skin's included. Returns the manager. */
+    /** Follows every atlas that the manager loads from now on, a skin's included, and its fonts. Returns the manager. */
     public static <T extends AssetManager> T follow(T assets) {
         Search.startFrom(assets);
         Search.startFromCallers();
@@ -59,6 +61,17 @@ public final class Packrat {
             @Override
             public TextureAtlas load(AssetManager manager, String name, FileHandle file, TextureAtlasParameter parameter) {
                 return live(super.load(manager, name, file, parameter), file, parameter != null && parameter.flip);
+            }
+        });
+        // A font that is loaded after a save has the newest places, and may share a texture that has the old ones.
+        assets.setLoader(BitmapFont.class, new BitmapFontLoader(assets.getFileHandleResolver()) {
+            @Override
+            public BitmapFont loadSync(AssetManager manager, String name, FileHandle file, BitmapFontParameter parameter) {
+                BitmapFont font = super.loadSync(manager, name, file, parameter);
+                if (enabled) {
+                    follower().update(font);
+                }
+                return font;
             }
         });
         return assets;
@@ -101,7 +114,7 @@ public final class Packrat {
         }
         Search.startFromCallers();
         String want = NAMES.containsKey(file.path()) ? NAMES.get(file.path()) : Daemon.pathOf(file);
-        LiveAtlas atlas = new LiveAtlas(loaded, want, flip, Mirror.isPremultiplied(file), follower());
+        LiveAtlas atlas = new LiveAtlas(loaded, file, want, flip, follower());
         follower().add(atlas, url);
         return atlas;
     }

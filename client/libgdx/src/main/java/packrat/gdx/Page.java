@@ -24,6 +24,8 @@ final class Page implements TextureData {
     final boolean premultiplied;
     /** The slots of each rectangle. There are several only for twins, and then the first is painted. */
     final Map<Box, List<Slot>> slots = new LinkedHashMap<>();
+    /** The glyphs between the slots, which never change. */
+    final List<Face.Glyph> glyphs = new ArrayList<>();
     private Box bounds;
     /** As the manifest has it. The game may have set another on the texture. */
     private Sampling sampling;
@@ -57,6 +59,17 @@ final class Page implements TextureData {
             slots.put(slot.box, new ArrayList<>(1));
         }
         slots.get(slot.box).add(slot);
+    }
+
+    /** Keeps a glyph at its place on the daemon's page, if no slot is there. */
+    void keep(Face.Glyph glyph) {
+        boolean free = bounds.contains(glyph.box);
+        for (Box slot : slots.keySet()) {
+            free = free && slot.intersection(glyph.box).isEmpty();
+        }
+        if (free) {
+            glyphs.add(glyph);
+        }
     }
 
     /** Makes a slot the whole texture. */
@@ -138,6 +151,9 @@ final class Page implements TextureData {
                 slot.paint(new Box(ring.x, ring.y, 1, ring.height), pixels, area);
                 slot.paint(new Box(ring.right() - 1, ring.y, 1, ring.height), pixels, area);
             }
+        }
+        for (Face.Glyph glyph : glyphs) {
+            pixels.paste(glyph.pixels, glyph.box.x - Face.MARGIN - area.x, glyph.box.y - Face.MARGIN - area.y);
         }
         for (Slot slot : near) {
             slot.paint(slot.box, pixels, area);

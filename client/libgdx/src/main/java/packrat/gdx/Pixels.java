@@ -1,6 +1,7 @@
 package packrat.gdx;
 
 import com.badlogic.gdx.graphics.Pixmap;
+import com.badlogic.gdx.math.MathUtils;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -60,10 +61,23 @@ final class Pixels {
         return new Box(0, 0, width, height);
     }
 
+    /** Leaves out what falls beyond the edges. */
     void paste(Pixels patch, int x, int y) {
-        for (int row = 0; row < patch.height; row++) {
-            System.arraycopy(patch.rgba, row * patch.width, rgba, (y + row) * width + x, patch.width);
+        Box part = new Box(x, y, patch.width, patch.height).intersection(bounds());
+        for (int row = part.y; !part.isEmpty() && row < part.bottom(); row++) {
+            System.arraycopy(patch.rgba, (row - y) * patch.width + part.x - x, rgba, row * width + part.x, part.width);
         }
+    }
+
+    /** Returns a copy of a part. Beyond the edges, the nearest pixel repeats, as it does in a texture. */
+    Pixels crop(Box box) {
+        Pixels part = new Pixels(box.width, box.height);
+        for (int i = 0; i < part.rgba.length; i++) {
+            int x = MathUtils.clamp(box.x + i % box.width, 0, width - 1);
+            int y = MathUtils.clamp(box.y + i / box.width, 0, height - 1);
+            part.rgba[i] = rgba[y * width + x];
+        }
+        return part;
     }
 
     Pixmap toPixmap() {

@@ -49,14 +49,19 @@ final class Skins {
             for (Map.Entry<Drawable, Drawable> entry : defaults.entrySet()) {
                 resize(entry.getKey(), entry.getValue(), plain(entry.getKey()));
             }
-            for (Object object : objects) {
-                if (object instanceof Widget) {
-                    ((Widget) object).invalidate();
-                } else if (object instanceof WidgetGroup) {
-                    ((WidgetGroup) object).invalidate();
-                }
-            }
+            invalidateWidgets(objects);
         };
+    }
+
+    /** Has every widget measured and laid out again. */
+    static void invalidateWidgets(List<Object> objects) {
+        for (Object object : objects) {
+            if (object instanceof Widget) {
+                ((Widget) object).invalidate();
+            } else if (object instanceof WidgetGroup) {
+                ((WidgetGroup) object).invalidate();
+            }
+        }
     }
 
     /** Returns a drawable with the sizes that this one would have if it were made now, or null if it is of no known kind. */
