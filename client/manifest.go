@@ -26,6 +26,7 @@ type manifest struct {
 	slices        map[string]map[string]image.Rectangle // by frame key
 	points        map[string]map[string]Point           // by frame key
 	timelines     timelines
+	fonts         map[string]*Font
 }
 
 // blobName returns the daemon's URL for data, so that what a game loaded from its own files is
@@ -66,7 +67,9 @@ func parseManifest(data []byte) (*manifest, error) {
 			m.timelines[a.Name] = timelineOf(a)
 		}
 	}
-	return m, nil
+	var err error
+	m.fonts, err = fontsOf(doc.Fonts, m.sizes)
+	return m, err
 }
 
 func pageFiles(pages []spec.Page) map[string][][]string {
@@ -88,7 +91,7 @@ func (m *manifest) addMarks(f spec.Frame) {
 	if f.Slices != nil {
 		m.slices[f.Key] = map[string]image.Rectangle{}
 		for name, r := range *f.Slices {
-			m.slices[f.Key][name] = image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height)
+			m.slices[f.Key][name] = rectangleOf(r)
 		}
 	}
 	if f.Points != nil {
@@ -99,11 +102,16 @@ func (m *manifest) addMarks(f spec.Frame) {
 	}
 }
 
+// rectangleOf gives an empty rectangle for a negative size.
+func rectangleOf(r spec.Rect) image.Rectangle {
+	corner := image.Pt(r.X, r.Y)
+	return image.Rectangle{corner, corner.Add(image.Pt(r.Width, r.Height))}
+}
+
 func frameOf(f spec.Frame) Frame {
-	corner := image.Pt(f.Frame.X, f.Frame.Y)
 	frame := Frame{
 		Key: f.Key, Name: f.Name, Index: f.Index, Page: f.Page, Rotated: f.Rotated,
-		Rect:   image.Rectangle{corner, corner.Add(image.Pt(f.Frame.Width, f.Frame.Height))},
+		Rect:   rectangleOf(f.Frame),
 		Source: image.Pt(f.Source.Width, f.Source.Height), Offset: image.Point(f.Offset),
 	}
 	if f.Pivot != nil {

@@ -51,6 +51,7 @@ install_engines() {
     from_debian "$program" chromium chromium-headless-shell godot3 love xvfb xauth \
       libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2
   done
+  [[ -f /usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf ]] || install_from_debian fonts-dejavu-core
 }
 
 # install_firefox installs the second browser, unless $FIREFOX names one.

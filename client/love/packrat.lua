@@ -40,6 +40,25 @@
 ---@field loop boolean
 ---@field next? string what plays after a run that does not loop
 
+---@class packrat.Font its figures are pixels of the pages
+---@field field "bitmap"|"msdf"
+---@field range? integer the distance that the values of an MSDF span
+---@field size integer
+---@field lineHeight integer
+---@field base integer from the top of a line to its baseline
+---@field glyphs table<integer, packrat.Glyph> by code point
+
+---@class packrat.Glyph
+---@field page integer position in `pages`, from 1
+---@field x integer
+---@field y integer
+---@field width integer 0 for a blank
+---@field height integer
+---@field offsetX integer from the pen, at the top of the line
+---@field offsetY integer
+---@field advance integer
+---@field kerning? table<integer, integer> what is added to the advance of the character before it
+
 ---@class packrat.Problem
 ---@field atlas string empty when it concerns the config or the connection
 ---@field file string relative to the project; may be empty
@@ -53,7 +72,7 @@
 
 local THREAD, EVENT = "packrat thread", "packrat"
 local PROTOCOL, DEFAULT_FPS = 1, 12
-local LISTS = { "frames", "animations" }
+local LISTS = { "frames", "animations", "fonts" }
 -- A layer is a set of pages: those of a companion map, under its suffix, or those of the art itself.
 local COLOUR = ""
 local MAX_DEPTH = 32 -- of JSON
@@ -148,6 +167,33 @@ local function parseAnimation(a)
   return #ends > 0 and { frames = a.frames, ends = ends, loop = a.loop ~= false, next = a.next } or nil
 end
 
+local function parseFont(font, pages)
+  if type(font) ~= "table" or type(font.name) ~= "string" then damaged("a font") end
+  local name, glyphs = font.name, {}
+  if type(font.glyphs) ~= "table" or type(font.kerning) ~= "table" then damaged(name) end
+  numbers(font, name, "size", "lineHeight", "base")
+  for _, g in ipairs(font.glyphs) do
+    numbers(g, name, "id", "page", "advance")
+    numbers(g.frame, name, "x", "y", "width", "height")
+    numbers(g.offset, name, "x", "y")
+    if not pages[g.page + 1] then damaged(name) end
+    glyphs[g.id] = {
+      page = g.page + 1, x = g.frame.x, y = g.frame.y, width = g.frame.width, height = g.frame.height,
+      offsetX = g.offset.x, offsetY = g.offset.y, advance = g.advance,
+    }
+  end
+  for _, pair in ipairs(font.kerning) do
+    numbers(pair, name, 1, 2, 3)
+    local second = glyphs[pair[2]] or damaged(name)
+    second.kerning = second.kerning or {}
+    second.kerning[pair[1]] = pair[3]
+  end
+  return {
+    field = font.field, range = font.range, size = font.size, lineHeight = font.lineHeight, base = font.base,
+    glyphs = glyphs,
+  }
+end
+
 -- Returns plain tables, indexed for look-up, so that the game's thread has only to take them.
 local function parseManifest(text)
   local doc = decodeJSON(text)
@@ -156,12 +202,13 @@ local function parseManifest(text)
   elseif doc.version ~= 1 then
     error(("manifest version %s is not supported; update packrat.lua"):format(tostring(doc.version)), 0)
   end
-  for _, list in ipairs({ "pages", "frames", "animations" }) do
+  doc.fonts = doc.fonts or {}
+  for _, list in ipairs({ "pages", unpack(LISTS) }) do
     if type(doc[list]) ~= "table" then damaged("the list of " .. list) end
   end
   for _, page in ipairs(doc.pages) do numbers(page, "a page", "width", "height") end
   if doc.scale then numbers(doc, "the scale", "scale") end
-  local frames, animations = {}, {}
+  local frames, animations, fonts = {}, {}, {}
   for _, f in ipairs(doc.frames) do
     local frame = parseFrame(f, doc.pages)
     frames[frame.key] = frame
@@ -170,6 +217,10 @@ local function parseManifest(text)
     local animation = parseAnimation(a)
     animations[a.name] = animation
   end
+  for _, entry in ipairs(doc.fonts) do
+    local font = parseFont(entry, doc.pages)
+    fonts[entry.name] = font
+  end
   local settings = {
     scale = doc.scale or 1,
     premultiplied = doc.premultiplied or false,
@@ -177,7 +228,7 @@ local function parseManifest(text)
     wrap = type(doc.wrap) == "string" and doc.wrap or nil,
     mipmaps = doc.mipmaps == true,
   }
-  return { pages = doc.pages, frames = frames, animations = animations, settings = settings }
+  return { pages = doc.pages, frames = frames, animations = animations, fonts = fonts, settings = settings }
 end
 
 -- Returns an ImageData, or a CompressedImageData for a KTX file. A page must have the size that its manifest gives.
@@ -514,6 +565,7 @@ local packrat = {}
 ---@class packrat.Atlas
 ---@field frames table<string, packrat.Frame> by key
 ---@field animations table<string, packrat.Animation> by name
+---@field fonts table<string, packrat.Font> by name
 ---@field pages love.Image[] a page that is resized or removed is released
 ---@field maps table<string, love.Image[]> the pages of each companion map, by its suffix
 ---@field scale number page pixels for each pixel of the source art
@@ -523,6 +575,7 @@ local packrat = {}
 ---@field mipmaps boolean
 ---@field package pixels table<love.Image, love.ImageData> what LÖVE restores a page from when the window's mode changes
 ---@field package quads table<string, love.Quad>
+---@field package loveFonts table<string, love.Font>
 ---@field package loaded? table the manifest's text, and the size and hash of each page, until first followed
 ---@field package origin { path: string, pages: string[] } where it was loaded from, and the hashes of those pages
 ---@field package live? packrat.Live
@@ -606,6 +659,7 @@ end
 
 local function apply(atlas, delivery)
   local m = delivery.manifest
+  atlas.loveFonts = {}
   if m then
     for _, list in ipairs(LISTS) do
       if not m.partial then atlas[list] = {} end
@@ -749,6 +803,14 @@ function Atlas:quad(key)
   return page, self.quads[key]
 end
 
+-- Calls `draw` with the blending that the atlas's pixels need.
+local function blended(atlas, draw, ...)
+  local mode, alpha = love.graphics.getBlendMode()
+  if atlas.premultiplied then love.graphics.setBlendMode(mode, "premultiplied") end
+  draw(...)
+  if atlas.premultiplied then love.graphics.setBlendMode(mode, alpha) end
+end
+
 ---Draws a frame as its source looked, at the size of the source art, with its pivot (or else its top left corner)
 ---at x, y. The other arguments are those of `love.graphics.draw`.
 ---@param key string?
@@ -766,17 +828,82 @@ function Atlas:draw(key, x, y, angle, sx, sy)
   local oy = (f.pivot and f.pivot.y * f.sourceHeight or 0) - f.offsetY
   angle, sx, sy = angle or 0, (sx or 1) / self.scale, (sy or sx or 1) / self.scale
   if f.rotated then angle, sx, sy, ox, oy = angle - math.pi / 2, sy, sx, f.width - oy, ox end
-  local mode, alpha = love.graphics.getBlendMode()
-  if self.premultiplied then love.graphics.setBlendMode(mode, "premultiplied") end
-  love.graphics.draw(page, quad, x, y, angle, sx, sy, ox, oy)
-  if self.premultiplied then love.graphics.setBlendMode(mode, alpha) end
+  blended(self, love.graphics.draw, page, quad, x, y, angle, sx, sy, ox, oy)
   return true
+end
+
+local glyphQuad ---@type love.Quad?
+
+local function drawText(atlas, font, text, x, y, angle, sx, sy)
+  glyphQuad = glyphQuad or love.graphics.newQuad(0, 0, 1, 1, 1, 1)
+  local pen, top, previous = 0, 0, nil
+  for _, id in require("utf8").codes(text) do
+    local g = font.glyphs[id]
+    if id == 10 then
+      pen, top, previous = 0, top + font.lineHeight, nil
+    elseif g then
+      local page = atlas.pages[g.page]
+      pen = pen + (g.kerning and g.kerning[previous] or 0)
+      glyphQuad:setViewport(g.x, g.y, g.width, g.height, page:getDimensions())
+      love.graphics.draw(page, glyphQuad, x, y, angle, sx, sy, -pen - g.offsetX, -top - g.offsetY)
+      pen, previous = pen + g.advance, id
+    end
+  end
+end
+
+---Draws text from the atlas's own pages, and so in one batch with its frames, at the font's size in the config. The
+---other arguments are those of `love.graphics.print`.
+---@param name string of a font
+---@param text string|number
+---@param x number
+---@param y number
+---@param angle? number
+---@param sx? number
+---@param sy? number
+---@return boolean drawn false if there is no such font
+function Atlas:print(name, text, x, y, angle, sx, sy)
+  local font = self.fonts[name]
+  if not font then return false end
+  sx, sy = (sx or 1) / self.scale, (sy or sx or 1) / self.scale
+  blended(self, drawText, self, font, tostring(text), x, y, angle or 0, sx, sy)
+  return true
+end
+
+-- LÖVE reads a glyph when it is first drawn, so a font has copies of its pages, which no patch changes.
+local function newFont(atlas, font)
+  local lines = { "info unicode=1", ("common lineHeight=%d base=%d"):format(font.lineHeight, font.base) }
+  local pictures, numberOf = {}, {}
+  for id, g in pairs(font.glyphs) do
+    if not numberOf[g.page] then
+      local pixels = atlas.pixels[atlas.pages[g.page]]
+      if not pixels:typeOf("ImageData") then error("LÖVE makes no Font from a compressed page; use Atlas:print", 3) end
+      numberOf[g.page], pictures[#pictures + 1] = #pictures, pixels:clone()
+    end
+    lines[#lines + 1] = ("char id=%d x=%d y=%d width=%d height=%d xoffset=%d yoffset=%d xadvance=%d page=%d")
+      :format(id, g.x, g.y, g.width, g.height, g.offsetX, g.offsetY, g.advance, numberOf[g.page])
+    for first, amount in pairs(g.kerning or {}) do
+      lines[#lines + 1] = ("kerning first=%d second=%d amount=%d"):format(first, id, amount)
+    end
+  end
+  local file = love.filesystem.newFileData(table.concat(lines, "\n"), "font.fnt")
+  local made = love.graphics.newFont(love.font.newBMFontRasterizer(file, pictures, atlas.scale))
+  made:setFilter(atlas.pages[1]:getFilter())
+  return made
+end
+
+---Returns a font as LÖVE's own, for `printf` and for measuring, or nil if there is none of that name. A reload makes
+---a new one, so look it up when drawing. LÖVE gives it a texture of its own.
+---@param name string
+---@return love.Font?
+function Atlas:font(name)
+  if self.fonts[name] and not self.loveFonts[name] then self.loveFonts[name] = newFont(self, self.fonts[name]) end
+  return self.loveFonts[name]
 end
 
 ---Frees the pages. The atlas is empty from here on, and no longer reloads.
 function Atlas:release()
   local settings = { scale = 1, premultiplied = false, mipmaps = self.mipmaps }
-  apply(self, { layers = {}, manifest = { frames = {}, animations = {}, settings = settings } })
+  apply(self, { layers = {}, manifest = { frames = {}, animations = {}, fonts = {}, settings = settings } })
   self.live, self.loaded = nil, nil
 end
 

@@ -41,7 +41,7 @@ type gdxGames string
 func compileGDX(t *testing.T) gdxGames {
 	classes := t.TempDir()
 	run(t, "javac", "-J-XX:TieredStopAtLevel=1", "--release", "8", "-cp", oldestGDX.jars(t)+"/*", "-d", classes,
-		"-sourcepath", "libgdx:../../client/libgdx/src/main/java", "libgdx/Slots.java", "libgdx/Galleries.java")
+		"-sourcepath", "libgdx:../../client/libgdx/src/main/java", "libgdx/Slots.java", "libgdx/Galleries.java", "libgdx/Texts.java")
 	return gdxGames(classes)
 }
 
@@ -89,6 +89,7 @@ func TestLibGDX(t *testing.T) {
 	subtest("deleted", games.findsADeletedFrame)
 	for _, v := range []gdxVersion{oldestGDX, newestGDX} {
 		subtest(v.number+"/format", func(t *testing.T) { games.drawsTheFormat(t, v) })
+		subtest(v.number+"/fonts", func(t *testing.T) { games.followsFonts(t, v) })
 		subtest(v.number+"/manager", func(t *testing.T) { games.keepsCopiesRight(t, v, "manager") })
 	}
 	subtest("json", func(t *testing.T) { games.keepsCopiesRight(t, newestGDX, "json") })

@@ -118,14 +118,16 @@ func (s *stage) expected() *image.RGBA {
 func (s *stage) shows(what string) {
 	s.Helper()
 	want := s.expected()
-	s.game.Until(s.T, what, func() bool {
-		got := s.screen.read()
-		for i, v := range want.Pix {
-			if max(v, got.Pix[i])-min(v, got.Pix[i]) > 2 {
-				return false
-			}
-		}
-		return true
-	})
+	s.game.Until(s.T, what, func() bool { return isNear(s.screen.read().Pix, want.Pix, 2) })
 	s.Log("on screen:", what)
+}
+
+// isNear reports whether got begins with what is wanted, give or take a tolerance.
+func isNear(got, want []uint8, tolerance uint8) bool {
+	for i, v := range want {
+		if max(v, got[i])-min(v, got[i]) > tolerance {
+			return false
+		}
+	}
+	return true
 }

@@ -1,5 +1,5 @@
 function love.conf(t)
-  t.window.width, t.window.height, t.window.x, t.window.y = 256, 144, 0, 0
+  t.window.width, t.window.height, t.window.x, t.window.y = 256, tonumber(os.getenv("HEIGHT") or 144), 0, 0
   if os.getenv("BENCH") then t.window.vsync = 0 end
   for _, unused in ipairs({ "audio", "sound", "joystick" }) do t.modules[unused] = false end
 end
