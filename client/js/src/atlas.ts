@@ -1,7 +1,8 @@
 import { loadBest } from "./encodings.js";
-import { uprightSize, type Animation, type Frame, type Manifest, type Point, type Rect } from "./manifest.js";
+import { fontNamed, uprightSize, type Animation, type Font, type Frame, type Manifest, type Point, type Rect } from "./manifest.js";
 import { Misses, type Missing } from "./missing.js";
 import { allPictures, fetchManifest, fetchPicture, free, shown, type Picture } from "./picture.js";
+import { typeset } from "./text.js";
 import { keyAt, timeline, type Timeline } from "./timing.js";
 
 /** A frame's window on its page, from 0 to 1, with (0, 0) at the top left. */
@@ -23,6 +24,8 @@ export interface DrawOptions {
   flipX?: boolean;
   flipY?: boolean;
 }
+
+export type TextOptions = Pick<DrawOptions, "scale">;
 
 /** What differs after an atlas changed. */
 export interface AtlasChange {
@@ -76,6 +79,10 @@ export class Atlas {
 
   animation(name: string): Animation | undefined {
     return this.#timelines.get(name)?.animation;
+  }
+
+  font(name: string): Font | undefined {
+    return fontNamed(this.#manifest, name);
   }
 
   /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
@@ -171,6 +178,34 @@ export class Atlas {
     if (frame.rotated) ctx.transform(0, -1, 1, 0, left, top + uprightSize(frame).height);
     else ctx.translate(left, top);
     ctx.drawImage(page, r.x, r.y, r.width, r.height, 0, 0, r.width, r.height);
+    ctx.restore();
+    return true;
+  }
+
+  /**
+   * Draws text in a bitmap font, at the font's size in the config, with the top left of its first
+   * line at x, y. Returns false, having drawn nothing, if there is no such font.
+   */
+  drawText(
+    ctx: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,
+    name: string,
+    text: string,
+    x: number,
+    y: number,
+    { scale = 1 }: TextOptions = {},
+  ): boolean {
+    const font = this.font(name);
+    if (!font) return false;
+    if (font.field !== "bitmap") throw new Error(`a 2D canvas cannot draw the MSDF font "${name}"; set field = "bitmap"`);
+    const k = scale / this.scale;
+    const { filter } = this.#manifest;
+    ctx.save();
+    if (filter) ctx.imageSmoothingEnabled = filter === "linear";
+    for (const { glyph, left, top } of typeset(font, text)) {
+      const { frame: r } = glyph;
+      const page = this.#pages[glyph.page];
+      if (page && r.width > 0) ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
+    }
     ctx.restore();
     return true;
   }

@@ -1,3 +1,99 @@
+// src/live/requests.ts
+function fileName(url) {
+  return plainPath(url).replace(/.*\//, "");
+}
+function plainPath(url) {
+  const path = url.replace(/[?#].*/, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+// src/live/fonts.ts
+function pageStem(page) {
+  return plainPath(page).replace(/(@[\d.]+x(?:_\d+)?)?(\.[a-z0-9]+)+$/, "$1");
+}
+function pageFamily(page) {
+  return pageStem(fileName(page)).replace(/_\d+$/, "");
+}
+
+// src/text.ts
+var indexes = /* @__PURE__ */ new WeakMap();
+function glyphsOf(font) {
+  let glyphs = indexes.get(font);
+  if (glyphs) return glyphs;
+  glyphs = new Map(font.glyphs.map((glyph) => [glyph.id, { ...glyph, kerning: {} }]));
+  for (const [first, second, amount] of font.kerning) {
+    const glyph = glyphs.get(second);
+    if (glyph) glyph.kerning[first] = amount;
+  }
+  indexes.set(font, glyphs);
+  return glyphs;
+}
+
+// src/phaser/font.ts
+function addFont(scene, key, atlas) {
+  const { cache, textures } = scene.sys.game;
+  const old = cache.bitmapFont.get(key);
+  if (old?.texture === atlas) return;
+  const xml = cache.xml.get(key) ?? cache.xml.get(`${key}.xml`);
+  if (!xml) throw new Error(`the font "${key}" is not loaded; call load.xml with its key and its .xml file in preload`);
+  const texture = textures.list[atlas];
+  const file = xml.querySelector("page")?.getAttribute("file") ?? "";
+  const page = texture?.source.length === 1 ? 0 : Number(/_(\d+)$/.exec(pageStem(file))?.[1] ?? 1) - 1;
+  if (!texture?.source[page] || pageFamily(pageData(texture).image ?? "") !== pageFamily(file)) {
+    throw new Error(`the font "${key}" lies on ${file}, which is no page of a loaded atlas "${atlas}"`);
+  }
+  const font = parse(xml);
+  const entry = { data: { font: font.name, size: 0, lineHeight: 0, chars: {} }, texture: atlas, frame: null };
+  fill(entry, font, texture, page);
+  if (old?.texture === key) textures.remove(key);
+  cache.bitmapFont.add(key, entry);
+}
+function pageData({ customData }) {
+  return customData.image === void 0 ? customData.textures?.[0] ?? customData.meta ?? {} : customData;
+}
+function fill(entry, font, texture, page) {
+  const frame = pageFrame(texture, page);
+  const { width, height } = frame.source;
+  const v = (y) => frame.v0 + (frame.v1 - frame.v0) * y / height;
+  const chars = {};
+  for (const { id, frame: r, offset, advance, kerning } of glyphsOf(font).values()) {
+    const centre = { centerX: Math.floor(r.width / 2), centerY: Math.floor(r.height / 2) };
+    const uvs = { u0: r.x / width, v0: v(r.y), u1: (r.x + r.width) / width, v1: v(r.y + r.height) };
+    chars[id] = { ...r, ...centre, ...uvs, xOffset: offset.x, yOffset: offset.y, xAdvance: advance, kerning, data: {} };
+  }
+  Object.assign(entry.data, { size: font.size, lineHeight: font.lineHeight, chars });
+  Object.assign(entry, { frame: frame.name, fromAtlas: true });
+  return frame;
+}
+function pageFrame(texture, page) {
+  const name = `__PAGE ${String(page)}`;
+  const { width = 1, height = 1 } = texture.source[page] ?? {};
+  const Frame = texture.frames.__BASE?.constructor;
+  const frame = new Frame(texture, name, page, 0, 0, width, height);
+  Object.defineProperty(texture.frames, name, { value: frame, configurable: true });
+  return frame;
+}
+function parse(xml) {
+  const each = (tag) => [...xml.querySelectorAll(tag)].map((element) => (name) => Number(element.getAttribute(name)));
+  return {
+    name: xml.querySelector("info")?.getAttribute("face") ?? "",
+    size: each("info")[0]?.("size") ?? 0,
+    lineHeight: each("common")[0]?.("lineHeight") ?? 0,
+    glyphs: each("char").map((n) => ({
+      id: n("id"),
+      page: n("page"),
+      frame: { x: n("x"), y: n("y"), width: n("width"), height: n("height") },
+      offset: { x: n("xoffset"), y: n("yoffset") },
+      advance: n("xadvance")
+    })),
+    kerning: each("kerning").map((n) => [n("first"), n("second"), n("amount")])
+  };
+}
+
 // src/encodings.ts
 var gpuEncodings = /* @__PURE__ */ new Map([
   ["bc7", { webGL: "EXT_texture_compression_bptc", webGPU: "texture-compression-bc" }],
@@ -269,6 +365,7 @@ function hotReload() {
   return { stop: () => void 0 };
 }
 export {
+  addFont,
   hotReload,
   loadAtlas
 };

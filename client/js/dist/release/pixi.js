@@ -32,6 +32,21 @@ function canDraw({ gl, features }, encoding, file) {
   return Boolean(gl?.getExtension(needs.webGL) ?? features?.has(needs.webGPU));
 }
 
+// src/live/requests.ts
+function plainPath(url) {
+  const path = url.replace(/[?#].*/, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+// src/pixi/frame.ts
+function pageRect({ x, y, width, height }, { resolution: k }) {
+  return { x: x / k, y: y / k, width: width / k, height: height / k };
+}
+
 // src/pixi/sampling.ts
 function samplingOptions({ filter, wrap, mipmaps }) {
   const mode = (axis) => wrap?.includes(axis) ? "repeat" : "clamp-to-edge";
@@ -47,12 +62,9 @@ var id = "packrat";
 function configureAssets(app, assets) {
   const { parsers } = assets.loader;
   if (parsers.some((parser2) => parser2.id === id)) return;
+  const chosen = /* @__PURE__ */ new Map();
   const parser = {
-    id,
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
-    name: id,
-    // A high priority keeps it before the parser of sheets, which then finds the page loaded.
-    extension: { type: "load-parser", priority: 2, name: id },
+    ...named(id),
     testParse: (file, asset) => {
       const hasOwnPage = asset?.data?.texture !== void 0 || asset?.data?.imageFilename !== void 0;
       return Promise.resolve(file?.meta?.app === "packrat" && !hasOwnPage);
@@ -72,10 +84,33 @@ function configureAssets(app, assets) {
         await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
         return name;
       });
+      chosen.set(plainPath(folder + meta.image), image);
       return { ...file, meta: { ...meta, image } };
     }
   };
-  parsers.unshift(parser);
+  parsers.unshift(parser, fontParser(assets.loader, chosen));
+}
+function named(name) {
+  return { id: name, name, extension: { type: "load-parser", priority: 2, name } };
+}
+function fontParser(loader, chosen) {
+  const stock = () => loader.parsers.find((other) => other.test?.("font.fnt", { src: "font.fnt" }, loader));
+  return {
+    ...named(`${id}-font`),
+    testParse: (text) => Promise.resolve(typeof text === "string" && /(^|<)info face=/.test(text) && stock() !== void 0),
+    parse: async (text, asset) => {
+      const folder = (asset?.src ?? "").replace(/[^/]*(\?.*)?$/, "");
+      const shared = text.replace(/(?<= file=")[^"]+/g, (file) => chosen.get(plainPath(folder + file.replace(/^\.\//, ""))) ?? file);
+      const font = await stock()?.parse?.(shared, asset, loader);
+      const widest = Math.max(...font.pages.map(({ texture }) => texture.source.pixelWidth));
+      if (widest !== Number(/ scaleW="?(\d+)/.exec(text)?.[1])) return font;
+      for (const texture of Object.values(font.chars).flatMap((char) => char.texture ?? [])) {
+        Object.assign(texture.frame, pageRect(texture.frame, texture.source));
+        texture.updateUvs();
+      }
+      return font;
+    }
+  };
 }
 function deviceOf(renderer) {
   if ("gl" in renderer) return { gl: renderer.gl };

@@ -1,4 +1,4 @@
-import { type Animation, type Frame, type Manifest, type Rect } from "./manifest.js";
+import { type Animation, type Font, type Frame, type Manifest, type Rect } from "./manifest.js";
 import { type Picture } from "./picture.js";
 /** A frame's window on its page, from 0 to 1, with (0, 0) at the top left. */
 export interface UV {
@@ -18,6 +18,7 @@ export interface DrawOptions {
     flipX?: boolean;
     flipY?: boolean;
 }
+export type TextOptions = Pick<DrawOptions, "scale">;
 /** What differs after an atlas changed. */
 export interface AtlasChange {
     /** Whether the manifest differs, and not only pixels. */
@@ -42,6 +43,7 @@ export declare class Atlas {
     get disposed(): boolean;
     frame(key: string): Frame | undefined;
     animation(name: string): Animation | undefined;
+    font(name: string): Font | undefined;
     /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
     frameAt(animation: string, ms: number): Frame | undefined;
     /** Returns a frame's rectangle on its page, in pixels. */
@@ -56,6 +58,11 @@ export declare class Atlas {
      * its top left corner) at x, y. Returns false, having drawn nothing, if there is no such frame.
      */
     draw(ctx: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D, which: string | Frame | undefined, x: number, y: number, { scale, angle, flipX, flipY }?: DrawOptions): boolean;
+    /**
+     * Draws text in a bitmap font, at the font's size in the config, with the top left of its first
+     * line at x, y. Returns false, having drawn nothing, if there is no such font.
+     */
+    drawText(ctx: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D, name: string, text: string, x: number, y: number, { scale }?: TextOptions): boolean;
     /** Calls `listener` after each change, until the returned function is called. */
     onChange(listener: (change: AtlasChange) => void): () => void;
     /** Frees the pages. The atlas is empty from here on, and no longer reloads. */

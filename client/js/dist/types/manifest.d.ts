@@ -10,6 +10,7 @@ export interface Manifest extends Sampling {
     pages: Page[];
     frames: Frame[];
     animations: Animation[];
+    fonts?: Font[];
 }
 /** How pages are sampled. Each is left out when the config does not say. */
 export interface Sampling {
@@ -70,6 +71,32 @@ export interface Animation {
     /** Milliseconds, one for each frame. They win over `fps`. */
     durations?: number[];
 }
+/** Its figures are pixels at the manifest's scale. */
+export interface Font {
+    name: string;
+    /** Its `.fnt`, relative to the manifest. */
+    file: string;
+    field: "bitmap" | "msdf";
+    /** The distance that the values of an MSDF span. */
+    range?: number;
+    size: number;
+    lineHeight: number;
+    /** From the top of a line to its baseline. */
+    base: number;
+    glyphs: Glyph[];
+    /** Two code points, and what is added to the first one's advance before the second. */
+    kerning: [first: number, second: number, amount: number][];
+}
+export interface Glyph {
+    /** Its code point. */
+    id: number;
+    page: number;
+    /** Empty for a blank. */
+    frame: Rect;
+    /** From the pen, at the top of the line. */
+    offset: Point;
+    advance: number;
+}
 export interface Point {
     x: number;
     y: number;
@@ -82,6 +109,7 @@ export interface Rect extends Point, Size {
 }
 /** Returns the size of a frame's trimmed picture before rotation. */
 export declare function uprightSize({ frame, rotated }: Frame): Size;
+export declare function fontNamed({ fonts }: Manifest, name: string): Font | undefined;
 /** Returns the settings in which `now` differs from `before`, if it has them. */
 export declare function changedSampling(before: Sampling, now: Sampling): Sampling;
 /** Returns `json` as a manifest, or throws an error that names `file`. */

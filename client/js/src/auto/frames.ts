@@ -13,9 +13,20 @@ export function outline(frame: Frame): Rect {
   return { ...frame.offset, ...uprightSize(frame) };
 }
 
+/** Returns all that lies on the pages. A glyph is given as a frame, with a key that no frame has. */
+function pictures({ frames, fonts = [] }: Manifest): Frame[] {
+  const glyphs = fonts.flatMap(({ name, glyphs }) =>
+    glyphs.map(({ id, page, frame }): Frame => {
+      const source = { width: frame.width, height: frame.height };
+      return { key: `/${name}/${String(id)}`, name, index: 0, page, frame, source, offset: { x: 0, y: 0 }, rotated: false, trimmed: false };
+    }),
+  );
+  return [...frames, ...glyphs.filter(({ frame }) => frame.width > 0)];
+}
+
 export function pairs(was: Manifest, now: Manifest): Pair[] {
-  const frames = new Map(now.frames.map((frame) => [frame.key, frame]));
-  return was.frames.flatMap((frame) => {
+  const frames = new Map(pictures(now).map((frame) => [frame.key, frame]));
+  return pictures(was).flatMap((frame) => {
     const successor = frames.get(frame.key);
     return successor ? { was: frame, now: successor } : [];
   });
@@ -26,9 +37,11 @@ export function pairs(was: Manifest, now: Manifest): Pair[] {
  * Everything else is compared whole, and so is a property that this code has never heard of.
  */
 export function obstacle(was: Manifest, now: Manifest): string | undefined {
+  if (figuresOfFonts(was) !== figuresOfFonts(now)) return "a font changed";
   const paired = pairs(was, now);
-  if (paired.length !== was.frames.length || paired.length !== now.frames.length) return "frames were added or removed";
-  if (without(was, ["pages", "frames"]) !== without(now, ["pages", "frames"])) return "its animations or settings changed";
+  if (paired.length !== pictures(was).length || paired.length !== pictures(now).length) return "frames were added or removed";
+  const lists = ["pages", "frames", "fonts"];
+  if (without(was, lists) !== without(now, lists)) return "its animations or settings changed";
   const placing = ["page", "frame", "rotated", "offset", "trimmed"];
   /** Equal frames share a place, which can show only one picture. */
   const shared = new Map<string, string>();
@@ -46,11 +59,17 @@ export function obstacle(was: Manifest, now: Manifest): string | undefined {
 
 /** Reports whether a page has its size, and the same frames in the same places. */
 export function keepsLayout(was: Manifest, now: Manifest, page: number): boolean {
-  const layout = ({ pages, frames }: Manifest) => {
-    const own = frames.filter((frame) => frame.page === page);
+  const layout = (manifest: Manifest) => {
+    const { pages } = manifest;
+    const own = pictures(manifest).filter((frame) => frame.page === page);
     return JSON.stringify([pages[page]?.width, pages[page]?.height, own.map((frame) => [frame.key, place(frame), frame.offset])]);
   };
   return layout(was) === layout(now);
+}
+
+/** Returns all about fonts but where their glyphs and files lie. */
+function figuresOfFonts({ fonts = [] }: Manifest): string {
+  return JSON.stringify(fonts, (name, value: unknown) => (["file", "page", "frame"].includes(name) ? undefined : value));
 }
 
 function place({ page, frame, rotated }: Frame): string {

@@ -135,10 +135,11 @@ export class Follower {
     const current = new Map([...daemon.atlases].map(([name, { manifest }]) => [name, manifest]));
     const urls = new Set(current.values());
     for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const { keysIn = ({ frames }: Manifest) => frames.map(({ key }) => key) } = this.#target.identity;
     const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
       const url = current.get(candidate) ?? "";
       const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      const keys = known.get(url) ?? keysIn(await fetchManifest(daemon.resolve(url), init));
       known.set(url, keys);
       return keys;
     });

@@ -36,6 +36,8 @@ export interface Identity {
   hints: string[];
   /** The frame keys it was loaded with. */
   keys: string[];
+  /** Returns what `keys` would be if it had come from a manifest. The default is the keys of the frames. */
+  keysIn?: (manifest: Manifest) => string[];
   /** The URLs of the pages it was loaded from or, where those are not known, their file names. */
   pages: string[];
 }

@@ -6,6 +6,7 @@ export interface Game {
   events: Emitter;
   textures: Emitter & {
     list: Record<string, Texture>;
+    remove(key: string): unknown;
     addAtlasJSONArray(key: string, pages: object[], entries: object[], normalMaps?: object[]): Texture | null;
   };
   anims: Animations & Emitter & {
@@ -13,11 +14,13 @@ export interface Game {
     create(config: { key: string; frames: FrameConfig[]; frameRate: number; repeat: number }): Animation | false;
   };
   scene: { scenes: { sys: Systems; load?: Loader }[]; systemScene?: Scene | null };
-  cache: Record<"json" | "tilemap" | "audio", Cache> & { custom: Partial<Record<string, Cache>> };
+  cache: Record<"json" | "tilemap" | "audio" | "xml" | "bitmapFont", Cache> & { custom: Partial<Record<string, Cache>> };
   sound: { context?: AudioContext; sounds: { key: string; currentMarker: unknown }[] };
 }
 
 export interface Cache {
+  /** Null once the game is destroyed. */
+  events: Emitter | null;
   exists(key: string): boolean;
   get(key: string): unknown;
   getKeys(): string[];
@@ -138,6 +141,22 @@ export interface TextureFrame extends VerticalUVs {
   updateCropUVs(crop: unknown, flipX?: boolean, flipY?: boolean): void;
 }
 
+/** What the cache of bitmap fonts holds. `frame` names the part of the texture from which glyphs are measured. */
+export interface FontEntry {
+  data: FontData;
+  texture: string;
+  frame: string | null;
+  fromAtlas?: boolean;
+}
+
+export interface FontData {
+  font: string;
+  size: number;
+  lineHeight: number;
+  chars: Record<number, object>;
+  retroFont?: boolean;
+}
+
 export interface Animations {
   anims?: { getArray(): Animation[] } | null;
 }
@@ -216,6 +235,11 @@ export interface GameObject {
   topHeight: number;
   bottomHeight: number;
   setSlices?(...sizes: number[]): void;
+  // BitmapText
+  fontData?: FontData | null;
+  fromAtlas?: boolean;
+  _fontSize?: number;
+  _dirty?: boolean;
   // TileSprite
   displayFrame?: TextureFrame;
   currentFrame?: TextureFrame | null;

@@ -4,8 +4,10 @@ import type { Game, Texture } from "./engine.js";
 import { fileReplacer } from "./files.js";
 import { Loads } from "./loads.js";
 import { Plays } from "./plays.js";
+import { fontsOn, loneFontTarget } from "./text.js";
 import { LiveTexture } from "./texture.js";
 
+export { addFont } from "./font.js";
 export { loadAtlas } from "./loader.js";
 export type { HotReload };
 
@@ -21,7 +23,7 @@ const sessions = new WeakMap<Game, Session>();
 
 /**
  * Keeps every packrat atlas that a Phaser 3 or 4 game has loaded, or loads later, on the daemon's
- * newest revision, along with its animations and the objects that show it. With no daemon,
+ * newest revision, along with its animations, its fonts and the objects that show it. With no daemon,
  * the game draws what it loaded. A game has one reloader: another call, as from a scene that restarts,
  * replaces it.
  */
@@ -58,8 +60,18 @@ export function hotReload(
       return live.target(names.get(texture.key), plays);
     });
   };
+  const followFonts = (texture: Texture) => {
+    const atlas = liveTextures.get(texture);
+    atlas?.typeset();
+    const [font] = atlas ? [] : fontsOn(game, texture);
+    const url = font && loads.urlOfImage(texture.key);
+    if (font && url !== undefined) session.follow(texture, () => loneFontTarget(game, texture, font.data.font, url));
+  };
   const scan = () => {
-    Object.values(game.textures.list).forEach(follow);
+    for (const texture of Object.values(game.textures.list)) {
+      follow(texture);
+      followFonts(texture);
+    }
   };
   const isPage = (key: string) => game.textures.list[key]?.customData.meta?.app === "packrat";
   const loads = loadsByGame.get(game) ?? new Loads(game);
@@ -75,11 +87,14 @@ export function hotReload(
     session.stop();
   };
   game.textures.on("addtexture", followAdded);
+  const fontEvents = game.cache.bitmapFont.events;
   game.anims.on("add", adoptAnimations);
+  fontEvents?.on("add", scan);
   game.events.once("destroy", stop);
   session.onStop(() => {
     game.textures.off("addtexture", followAdded);
     game.anims.off("add", adoptAnimations);
+    fontEvents?.off("add", scan);
     game.events.off("destroy", stop);
     plays.stop();
   });

@@ -53,6 +53,12 @@ export class Loads {
     return [...this.#finished.values()].filter(({ url }) => isFile(url));
   }
 
+  /** Returns where an image came from, if the game was seen to load it. */
+  urlOfImage(key: string): string | undefined {
+    const load = this.#finished.get(`image ${key}`);
+    return load && new URL(load.url, document.baseURI).href;
+  }
+
   /** A game asks for a sound each time that it plays it. From any other file it has built what it could by now. */
   canFill({ type, missed }: Load): boolean {
     return type === "audio" && !missed && this.#game.sound.context !== undefined;

@@ -2,12 +2,14 @@ import type { Change, Target } from "../live/target.js";
 import { changedSampling, uprightSize, type Frame, type Manifest } from "../manifest.js";
 import { free, type Picture } from "../picture.js";
 import { LiveAnimations } from "./animations.js";
-import type { Game, PageData, Source, Texture, TextureFrame } from "./engine.js";
+import type { Game, Source, Texture, TextureFrame } from "./engine.js";
+import { pageData } from "./font.js";
 import { gameObjects, lookOf, refreshObject, type Look } from "./objects.js";
 import { applyPages, moveFrame } from "./pages.js";
 import { Placeholders } from "./placeholders.js";
 import type { Plays } from "./plays.js";
 import { applySampling } from "./sampling.js";
+import { LiveFonts } from "./text.js";
 
 const base = "__BASE";
 
@@ -23,7 +25,10 @@ export class LiveTexture {
   readonly #knowsAlpha: boolean;
   /** The early versions of Phaser 3 do not read them, and a reload must not move what they drew. */
   readonly #knowsPivots: boolean;
+  readonly #fonts: LiveFonts;
   #pictures: Picture[] = [];
+  /** What the pages show, once they have taken a revision. */
+  #manifest: Manifest | undefined;
 
   /** Reports whether a texture came from a JSON atlas. */
   static isAtlas(texture: Texture): boolean {
@@ -34,6 +39,7 @@ export class LiveTexture {
     this.#game = game;
     this.#texture = texture;
     this.placeholders = new Placeholders(texture);
+    this.#fonts = new LiveFonts(game, texture);
     this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
     const names = Object.keys(texture.frames).filter((name) => name !== base);
     // The JSON parsers leave each frame's entry on it.
@@ -82,6 +88,11 @@ export class LiveTexture {
     plays.resume();
   }
 
+  /** Brings the game's fonts up to date, also those that it has added since the last change. */
+  typeset(): void {
+    if (this.#manifest) this.#fonts.take(this.#manifest);
+  }
+
   #apply({ manifest, previous, pages, mapPages }: Change, plays: Plays): void {
     const texture = this.#texture;
     const objects = gameObjects(this.#game);
@@ -100,6 +111,8 @@ export class LiveTexture {
     }
     for (const object of objects) refreshObject(object, texture, looks);
     if (manifest === previous) return;
+    this.#manifest = manifest;
+    this.typeset();
     this.#animations.take(manifest, had);
     this.animate(plays);
   }
@@ -125,10 +138,6 @@ export class LiveTexture {
     if (texture.has(key)) return texture.frames[key];
     return this.placeholders.revive(key) ?? texture.add(key, 0, 0, 0, 1, 1);
   }
-}
-
-function pageData({ customData }: Texture): PageData {
-  return customData.image === undefined ? (customData.textures?.[0] ?? customData.meta ?? {}) : customData;
 }
 
 /** Makes a Frame show `frame`, as Phaser's JSON parser would have made it. */

@@ -26,12 +26,14 @@ export function geometryOf({ source, uvs, orig, trim, defaultAnchor, defaultBord
   return [quad, box?.x, box?.y, box?.width, box?.height, defaultAnchor?.x, defaultAnchor?.y, edges].join();
 }
 
+/** Returns a rectangle of pixels in the units of a source. */
+export function pageRect({ x, y, width, height }: Rect, { resolution: k }: TextureSource): Rect {
+  return { x: x / k, y: y / k, width: width / k, height: height / k };
+}
+
 /** Makes a texture show `frame`, as a Spritesheet would have made it. */
 export function place(texture: Texture, frame: Frame, source: TextureSource): void {
-  const box = ({ x, y, width, height }: Rect) => {
-    const k = source.resolution;
-    return { x: x / k, y: y / k, width: width / k, height: height / k };
-  };
+  const box = (rect: Rect) => pageRect(rect, source);
   Object.assign(texture.frame, box(frame.frame));
   Object.assign(texture, {
     noFrame: false,

@@ -1,6 +1,8 @@
-import type { Application, AssetsClass, Loader, LoaderParser, Renderer, Texture, TextureSourceOptions } from "pixi.js";
+import type { Application, AssetsClass, BitmapFont, Loader, LoaderParser, Renderer, Texture, TextureSourceOptions } from "pixi.js";
 import { isGPUTexture, loadBest, type Device } from "../encodings.js";
+import { plainPath } from "../live/requests.js";
 import type { PageSettings } from "../manifest.js";
+import { pageRect } from "./frame.js";
 import { samplingOptions } from "./sampling.js";
 
 interface SheetFile {
@@ -18,17 +20,16 @@ const id = "packrat";
 
 /**
  * Makes `assets` load each packrat sheet from the best encoding that the renderer can draw, with
- * the atlas's `filter`, `wrap`, `mipmaps` and `alpha`. Call it after `app.init()`, before loading.
+ * the atlas's `filter`, `wrap`, `mipmaps` and `alpha`. A font that is loaded after its sheet shares
+ * those pages, at every scale. Call it after `app.init()`, before loading.
  */
 export function configureAssets(app: Pick<Application, "renderer">, assets: AssetsClass): void {
   const { parsers } = assets.loader;
   if (parsers.some((parser) => parser.id === id)) return;
+  /** By the URL of a page's fallback, the file that was loaded for it. */
+  const chosen = new Map<string, string>();
   const parser: LoaderParser<Partial<SheetFile> | null, SheetOptions> = {
-    id,
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
-    name: id,
-    // A high priority keeps it before the parser of sheets, which then finds the page loaded.
-    extension: { type: "load-parser", priority: 2, name: id } as unknown as LoaderParser["extension"],
+    ...named(id),
     testParse: (file, asset) => {
       const hasOwnPage = asset?.data?.texture !== undefined || asset?.data?.imageFilename !== undefined;
       return Promise.resolve(file?.meta?.app === "packrat" && !hasOwnPage);
@@ -48,10 +49,39 @@ export function configureAssets(app: Pick<Application, "renderer">, assets: Asse
         await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
         return name;
       });
+      chosen.set(plainPath(folder + meta.image), image);
       return { ...file, meta: { ...meta, image } };
     },
   };
-  parsers.unshift(parser as LoaderParser);
+  parsers.unshift(parser as LoaderParser, fontParser(assets.loader, chosen));
+}
+
+// A high priority keeps a parser before those of PixiJS, which then find the pages loaded.
+function named(name: string): LoaderParser {
+  // Earlier versions of PixiJS 8 know a parser only by its name.
+  return { id: name, name, extension: { type: "load-parser", priority: 2, name } } as unknown as LoaderParser;
+}
+
+/** PixiJS takes a glyph's place to be in its page's units, which are pixels only at the scale 1. */
+function fontParser(loader: Loader, chosen: ReadonlyMap<string, string>): LoaderParser {
+  const stock = () => loader.parsers.find((other) => other.test?.("font.fnt", { src: "font.fnt" }, loader));
+  return {
+    ...named(`${id}-font`),
+    testParse: (text) => Promise.resolve(typeof text === "string" && /(^|<)info face=/.test(text) && stock() !== undefined),
+    parse: async (text: string, asset) => {
+      const folder = (asset?.src ?? "").replace(/[^/]*(\?.*)?$/, "");
+      const shared = text.replace(/(?<= file=")[^"]+/g, (file) => chosen.get(plainPath(folder + file.replace(/^\.\//, ""))) ?? file);
+      const font = (await stock()?.parse?.(shared, asset, loader)) as BitmapFont;
+      // Another tool's font may be measured in those units.
+      const widest = Math.max(...font.pages.map(({ texture }) => texture.source.pixelWidth));
+      if (widest !== Number(/ scaleW="?(\d+)/.exec(text)?.[1])) return font;
+      for (const texture of Object.values(font.chars).flatMap((char) => char.texture ?? [])) {
+        Object.assign(texture.frame, pageRect(texture.frame, texture.source));
+        texture.updateUvs();
+      }
+      return font;
+    },
+  } as LoaderParser;
 }
 
 function deviceOf(renderer: Renderer): Device {

@@ -1,9 +1,11 @@
 import type { AssetsClass, Spritesheet, Texture, TextureOptions } from "pixi.js";
+import { pageStem } from "../live/fonts.js";
 import { refill, sameList } from "../live/lists.js";
 import type { Change, Target } from "../live/target.js";
 import { changedSampling, type Frame, type Manifest } from "../manifest.js";
 import type { Missing } from "../missing.js";
 import { frameDurations, isStill } from "../timing.js";
+import type { LiveFont } from "./font.js";
 import { blank, frameData, geometryOf, lookOf, place, type Look } from "./frame.js";
 import { decodingOf, Pages } from "./pages.js";
 import type { Rerun, Views } from "./views.js";
@@ -44,6 +46,9 @@ export class LiveSheet {
   readonly #entries = new Map<string, Entry>();
   readonly #runs = new Map<string, Run>();
   readonly #Texture: new (options: TextureOptions) => Texture;
+  readonly #fonts: LiveFont[] = [];
+  /** What the pages show, once they have taken a revision. */
+  #manifest: Manifest | undefined;
 
   /** Reports whether a sheet is parsed, not destroyed, and made from an image or a compressed texture. */
   static usable(sheet: Spritesheet): boolean {
@@ -94,6 +99,14 @@ export class LiveSheet {
     };
   }
 
+  /** Takes charge of a font if that lies on these pages. It may have been loaded from files of any revision. */
+  adopt(font: LiveFont, views: Views): void {
+    if (font.isAdopted || !this.sheets.some(({ textureSource }) => pageStem(textureSource.label) === pageStem(font.page))) return;
+    font.isAdopted = true;
+    this.#fonts.push(font);
+    if (this.#manifest) font.take(this.#manifest, this.#pages, views);
+  }
+
   /** Lists the frames and animations that are gone, and that the stage still shows. */
   #missing(views: Views): Missing[] {
     const gone = new Map<Texture, Missing>();
@@ -114,6 +127,8 @@ export class LiveSheet {
     const before = new Map([...this.#entries.values()].map(({ texture }) => [texture, geometryOf(texture)]));
     this.#pages.apply(pages, manifest.scale ?? 1, views.renderer);
     if (previous) this.#pages.sample(changedSampling(previous, manifest));
+    this.#manifest = manifest;
+    for (const font of this.#fonts) font.take(manifest, this.#pages, views);
 
     const moved = new Map<Texture, Look>();
     for (const frame of manifest.frames) {

@@ -33,6 +33,10 @@ interface View {
   // ParticleContainer
   particleChildren?: unknown[];
   update?(): void;
+  // BitmapText
+  renderPipeId?: string;
+  style?: { update(): void };
+  unload?(): void;
   // Graphics
   context?: { instructions?: { data: { image?: Texture; style?: { texture?: Texture } } }[]; onUpdate(): void };
 }
@@ -63,6 +67,8 @@ export class Views {
   readonly #seen = new WeakMap<View, number>();
   #reruns: (Rerun & { generation: number })[] = [];
   #generation = 0;
+  /** The last generation in which a font changed. */
+  #fontGeneration = 0;
   #hooked: Renderer | undefined;
 
   /** `textureFor` gives what a view with no texture was meant to show. */
@@ -81,10 +87,9 @@ export class Views {
     const renderer = this.renderer;
     if (!renderer) return;
     if (moved.size > 0 || reruns.length > 0) {
-      const generation = ++this.#generation;
+      const generation = this.#advance(renderer);
       for (const texture of moved.keys()) this.#moved.add(texture);
       this.#reruns = [...this.#reruns.slice(-mostReruns), ...reruns.map((rerun) => ({ ...rerun, generation }))];
-      if (!this.#hooked) (this.#hooked = renderer).runners.prerender.add(this);
     }
     walk(this.#app.stage, (view) => {
       const look = view.texture && moved.get(view.texture);
@@ -92,6 +97,11 @@ export class Views {
       if (view.isCachedAsTexture) view.updateCacheTexture();
       if (this.#generation > 0) this.#visit(view);
     });
+  }
+
+  /** Has all text laid out again, at the next refresh or render. */
+  retypeset(): void {
+    if (this.renderer) this.#fontGeneration = this.#advance(this.renderer);
   }
 
   /** Returns the textures that the stage shows. */
@@ -114,6 +124,11 @@ export class Views {
     if (this.renderer) runners?.prerender?.remove(this);
   }
 
+  #advance(renderer: Renderer): number {
+    if (!this.#hooked) (this.#hooked = renderer).runners.prerender.add(this);
+    return ++this.#generation;
+  }
+
   readonly #visit = (view: View): void => {
     if (!view.onViewUpdate) return;
     const seen = this.#seen.get(view) ?? 0;
@@ -121,6 +136,10 @@ export class Views {
     this.#seen.set(view, this.#generation);
 
     if (view.texture?.label === "EMPTY") this.#fill(view);
+    if (view.renderPipeId === "bitmapText" && seen < this.#fontGeneration) {
+      view.unload?.(); // for the shader, which goes with the font's field
+      view.style?.update(); // measurements are cached for each version of a style
+    }
     if ("_textures" in view) {
       for (const rerun of this.#reruns) if (rerun.generation > seen) carryOn(view as AnimatedView, rerun);
     }

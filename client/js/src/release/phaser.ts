@@ -1,2 +1,3 @@
+export { addFont } from "../phaser/font.js";
 export { loadAtlas } from "../phaser/loader.js";
 export { hotReload } from "./adapter.js";

@@ -1784,17 +1784,28 @@
   function outline(frame) {
     return { ...frame.offset, ...uprightSize(frame) };
   }
+  function pictures({ frames, fonts = [] }) {
+    const glyphs = fonts.flatMap(
+      ({ name, glyphs: glyphs2 }) => glyphs2.map(({ id, page, frame }) => {
+        const source = { width: frame.width, height: frame.height };
+        return { key: `/${name}/${String(id)}`, name, index: 0, page, frame, source, offset: { x: 0, y: 0 }, rotated: false, trimmed: false };
+      })
+    );
+    return [...frames, ...glyphs.filter(({ frame }) => frame.width > 0)];
+  }
   function pairs(was, now) {
-    const frames = new Map(now.frames.map((frame) => [frame.key, frame]));
-    return was.frames.flatMap((frame) => {
+    const frames = new Map(pictures(now).map((frame) => [frame.key, frame]));
+    return pictures(was).flatMap((frame) => {
       const successor = frames.get(frame.key);
       return successor ? { was: frame, now: successor } : [];
     });
   }
   function obstacle(was, now) {
+    if (figuresOfFonts(was) !== figuresOfFonts(now)) return "a font changed";
     const paired = pairs(was, now);
-    if (paired.length !== was.frames.length || paired.length !== now.frames.length) return "frames were added or removed";
-    if (without(was, ["pages", "frames"]) !== without(now, ["pages", "frames"])) return "its animations or settings changed";
+    if (paired.length !== pictures(was).length || paired.length !== pictures(now).length) return "frames were added or removed";
+    const lists = ["pages", "frames", "fonts"];
+    if (without(was, lists) !== without(now, lists)) return "its animations or settings changed";
     const placing = ["page", "frame", "rotated", "offset", "trimmed"];
     const shared = /* @__PURE__ */ new Map();
     for (const pair of paired) {
@@ -1809,11 +1820,15 @@
     return void 0;
   }
   function keepsLayout(was, now, page) {
-    const layout = ({ pages, frames }) => {
-      const own = frames.filter((frame) => frame.page === page);
+    const layout = (manifest) => {
+      const { pages } = manifest;
+      const own = pictures(manifest).filter((frame) => frame.page === page);
       return JSON.stringify([pages[page]?.width, pages[page]?.height, own.map((frame) => [frame.key, place(frame), frame.offset])]);
     };
     return layout(was) === layout(now);
+  }
+  function figuresOfFonts({ fonts = [] }) {
+    return JSON.stringify(fonts, (name, value) => ["file", "page", "frame"].includes(name) ? void 0 : value);
   }
   function place({ page, frame, rotated }) {
     return JSON.stringify([page, frame, rotated]);
@@ -2415,10 +2430,10 @@
     /** Any picture of the game may be a page. Asking for one on another origin could put an error in the console. */
     holdings() {
       const loaded = (kind) => [...loads.origins.values()].filter(({ url: url2, answered }) => answered && kind.test(pathOf2(url2)));
-      const pictures = loaded(/\.(png|webp|jpg|ktx2?)$/);
-      const known = pictures.filter((origin) => this.#inventory.has(origin));
+      const pictures2 = loaded(/\.(png|webp|jpg|ktx2?)$/);
+      const known = pictures2.filter((origin) => this.#inventory.has(origin));
       const data = known.length === 0 && loads.unwatchedSince < Infinity ? loaded(/\.(json|atlas|xml)$/) : [];
-      const own = [...pictures, ...data].filter(({ url: url2 }) => url2.startsWith(`${location.origin}/`));
+      const own = [...pictures2, ...data].filter(({ url: url2 }) => url2.startsWith(`${location.origin}/`));
       return [.../* @__PURE__ */ new Set([...known, ...own])].slice(0, mostExhibits).map(({ url: url2 }) => ({ name: this.#listing?.atlasAt(url2), pages: [url2] }));
     }
     stop() {

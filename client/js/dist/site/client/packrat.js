@@ -36,6 +36,9 @@ function canDraw({ gl, features }, encoding, file) {
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
 }
+function fontNamed({ fonts }, name) {
+  return fonts?.find((font) => font.name === name);
+}
 function checkManifest(json, file) {
   const fail = (cause) => new Error(`${file}: ${cause}`);
   const head = json ?? {};
@@ -149,6 +152,35 @@ async function allPictures(loads) {
   throw failure.reason;
 }
 
+// src/text.ts
+var indexes = /* @__PURE__ */ new WeakMap();
+function glyphsOf(font) {
+  let glyphs = indexes.get(font);
+  if (glyphs) return glyphs;
+  glyphs = new Map(font.glyphs.map((glyph) => [glyph.id, { ...glyph, kerning: {} }]));
+  for (const [first, second, amount] of font.kerning) {
+    const glyph = glyphs.get(second);
+    if (glyph) glyph.kerning[first] = amount;
+  }
+  indexes.set(font, glyphs);
+  return glyphs;
+}
+function* typeset(font, text) {
+  const glyphs = glyphsOf(font);
+  for (const [row, line] of text.split("\n").entries()) {
+    let pen = 0;
+    let previous = 0;
+    for (const character of line) {
+      const glyph = glyphs.get(character.codePointAt(0) ?? 0);
+      if (!glyph) continue;
+      pen += glyph.kerning[previous] ?? 0;
+      yield { glyph, left: pen + glyph.offset.x, top: row * font.lineHeight + glyph.offset.y };
+      pen += glyph.advance;
+      previous = glyph.id;
+    }
+  }
+}
+
 // src/timing.ts
 var defaultFPS = 12;
 function frameDurations(animation) {
@@ -221,6 +253,9 @@ var Atlas = class {
   }
   animation(name) {
     return this.#timelines.get(name)?.animation;
+  }
+  font(name) {
+    return fontNamed(this.#manifest, name);
   }
   /** Returns the frame that shows `ms` after an animation began, following `loop` and `next`. */
   frameAt(animation, ms) {
@@ -296,6 +331,26 @@ var Atlas = class {
     if (frame.rotated) ctx.transform(0, -1, 1, 0, left, top + uprightSize(frame).height);
     else ctx.translate(left, top);
     ctx.drawImage(page, r.x, r.y, r.width, r.height, 0, 0, r.width, r.height);
+    ctx.restore();
+    return true;
+  }
+  /**
+   * Draws text in a bitmap font, at the font's size in the config, with the top left of its first
+   * line at x, y. Returns false, having drawn nothing, if there is no such font.
+   */
+  drawText(ctx, name, text, x, y, { scale = 1 } = {}) {
+    const font = this.font(name);
+    if (!font) return false;
+    if (font.field !== "bitmap") throw new Error(`a 2D canvas cannot draw the MSDF font "${name}"; set field = "bitmap"`);
+    const k = scale / this.scale;
+    const { filter } = this.#manifest;
+    ctx.save();
+    if (filter) ctx.imageSmoothingEnabled = filter === "linear";
+    for (const { glyph, left, top } of typeset(font, text)) {
+      const { frame: r } = glyph;
+      const page = this.#pages[glyph.page];
+      if (page && r.width > 0) ctx.drawImage(page, r.x, r.y, r.width, r.height, x + left * k, y + top * k, r.width * k, r.height * k);
+    }
     ctx.restore();
     return true;
   }
@@ -1003,10 +1058,11 @@ var Follower = class {
     const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
     const urls = new Set(current.values());
     for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const { keysIn = ({ frames }) => frames.map(({ key }) => key) } = this.#target.identity;
     const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
       const url = current.get(candidate) ?? "";
       const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      const keys = known.get(url) ?? keysIn(await fetchManifest(daemon.resolve(url), init));
       known.set(url, keys);
       return keys;
     });

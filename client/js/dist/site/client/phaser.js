@@ -56,6 +56,9 @@ function resolvePath(address, path) {
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
 }
+function fontNamed({ fonts }, name) {
+  return fonts?.find((font) => font.name === name);
+}
 function changedSampling(before, now) {
   return {
     ...now.filter !== before.filter && { filter: now.filter },
@@ -746,10 +749,11 @@ var Follower = class {
     const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
     const urls = new Set(current.values());
     for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const { keysIn = ({ frames }) => frames.map(({ key }) => key) } = this.#target.identity;
     const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
       const url = current.get(candidate) ?? "";
       const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      const keys = known.get(url) ?? keysIn(await fetchManifest(daemon.resolve(url), init));
       known.set(url, keys);
       return keys;
     });
@@ -1806,6 +1810,11 @@ var Loads = class {
     while (this.#isLoading(isFile)) await new Promise((resolve) => setTimeout(resolve, lookInterval2));
     return [...this.#finished.values()].filter(({ url }) => isFile(url));
   }
+  /** Returns where an image came from, if the game was seen to load it. */
+  urlOfImage(key) {
+    const load = this.#finished.get(`image ${key}`);
+    return load && new URL(load.url, document.baseURI).href;
+  }
   /** A game asks for a sound each time that it plays it. From any other file it has built what it could by now. */
   canFill({ type, missed }) {
     return type === "audio" && !missed && this.#game.sound.context !== void 0;
@@ -2012,6 +2021,159 @@ var Plays = class {
 };
 function nameOf(request2) {
   return typeof request2 === "string" ? request2 : nameOf(request2.key);
+}
+
+// src/live/fonts.ts
+function pageStem(page) {
+  return plainPath(page).replace(/(@[\d.]+x(?:_\d+)?)?(\.[a-z0-9]+)+$/, "$1");
+}
+function pageFamily(page) {
+  return pageStem(fileName(page)).replace(/_\d+$/, "");
+}
+function fontTarget(name, page) {
+  const family = (url) => pageFamily(url).replace(/@[\d.]+x$/, "");
+  const identity = {
+    name: void 0,
+    hints: [page],
+    keys: [name],
+    keysIn: (manifest) => fontNamed(manifest, name) && manifest.pages.some(({ image }) => family(image) === family(page)) ? [name] : [],
+    pages: [page]
+  };
+  return { identity, scale: Number(/@([\d.]+)x/.exec(fileName(page))?.[1] ?? 1), missing: () => [] };
+}
+
+// src/text.ts
+var indexes = /* @__PURE__ */ new WeakMap();
+function glyphsOf(font) {
+  let glyphs = indexes.get(font);
+  if (glyphs) return glyphs;
+  glyphs = new Map(font.glyphs.map((glyph) => [glyph.id, { ...glyph, kerning: {} }]));
+  for (const [first, second, amount] of font.kerning) {
+    const glyph = glyphs.get(second);
+    if (glyph) glyph.kerning[first] = amount;
+  }
+  indexes.set(font, glyphs);
+  return glyphs;
+}
+
+// src/phaser/font.ts
+function addFont(scene, key, atlas) {
+  const { cache, textures } = scene.sys.game;
+  const old = cache.bitmapFont.get(key);
+  if (old?.texture === atlas) return;
+  const xml = cache.xml.get(key) ?? cache.xml.get(`${key}.xml`);
+  if (!xml) throw new Error(`the font "${key}" is not loaded; call load.xml with its key and its .xml file in preload`);
+  const texture = textures.list[atlas];
+  const file2 = xml.querySelector("page")?.getAttribute("file") ?? "";
+  const page = texture?.source.length === 1 ? 0 : Number(/_(\d+)$/.exec(pageStem(file2))?.[1] ?? 1) - 1;
+  if (!texture?.source[page] || pageFamily(pageData(texture).image ?? "") !== pageFamily(file2)) {
+    throw new Error(`the font "${key}" lies on ${file2}, which is no page of a loaded atlas "${atlas}"`);
+  }
+  const font = parse(xml);
+  const entry = { data: { font: font.name, size: 0, lineHeight: 0, chars: {} }, texture: atlas, frame: null };
+  fill(entry, font, texture, page);
+  if (old?.texture === key) textures.remove(key);
+  cache.bitmapFont.add(key, entry);
+}
+function pageData({ customData }) {
+  return customData.image === void 0 ? customData.textures?.[0] ?? customData.meta ?? {} : customData;
+}
+function fill(entry, font, texture, page) {
+  const frame = pageFrame(texture, page);
+  const { width, height } = frame.source;
+  const v = (y) => frame.v0 + (frame.v1 - frame.v0) * y / height;
+  const chars = {};
+  for (const { id, frame: r, offset, advance, kerning } of glyphsOf(font).values()) {
+    const centre = { centerX: Math.floor(r.width / 2), centerY: Math.floor(r.height / 2) };
+    const uvs = { u0: r.x / width, v0: v(r.y), u1: (r.x + r.width) / width, v1: v(r.y + r.height) };
+    chars[id] = { ...r, ...centre, ...uvs, xOffset: offset.x, yOffset: offset.y, xAdvance: advance, kerning, data: {} };
+  }
+  Object.assign(entry.data, { size: font.size, lineHeight: font.lineHeight, chars });
+  Object.assign(entry, { frame: frame.name, fromAtlas: true });
+  return frame;
+}
+function pageFrame(texture, page) {
+  const name = `__PAGE ${String(page)}`;
+  const { width = 1, height = 1 } = texture.source[page] ?? {};
+  const Frame = texture.frames.__BASE?.constructor;
+  const frame = new Frame(texture, name, page, 0, 0, width, height);
+  Object.defineProperty(texture.frames, name, { value: frame, configurable: true });
+  return frame;
+}
+function parse(xml) {
+  const each = (tag) => [...xml.querySelectorAll(tag)].map((element2) => (name) => Number(element2.getAttribute(name)));
+  return {
+    name: xml.querySelector("info")?.getAttribute("face") ?? "",
+    size: each("info")[0]?.("size") ?? 0,
+    lineHeight: each("common")[0]?.("lineHeight") ?? 0,
+    glyphs: each("char").map((n) => ({
+      id: n("id"),
+      page: n("page"),
+      frame: { x: n("x"), y: n("y"), width: n("width"), height: n("height") },
+      offset: { x: n("xoffset"), y: n("yoffset") },
+      advance: n("xadvance")
+    })),
+    kerning: each("kerning").map((n) => [n("first"), n("second"), n("amount")])
+  };
+}
+
+// src/phaser/text.ts
+function fontsOn({ cache: { bitmapFont } }, texture) {
+  const entries = bitmapFont.getKeys().map((key) => bitmapFont.get(key));
+  return entries.filter((entry) => entry.texture === texture.key && !entry.data.retroFont);
+}
+var LiveFonts = class {
+  #game;
+  #texture;
+  /** The manifest that each font shows. */
+  #shown = /* @__PURE__ */ new WeakMap();
+  constructor(game, texture) {
+    this.#game = game;
+    this.#texture = texture;
+  }
+  /** `sourceOf` returns where the texture has a page of the manifest. */
+  take(manifest, sourceOf = (page) => page) {
+    for (const entry of fontsOn(this.#game, this.#texture)) {
+      const isOnPage = entry.frame === null || entry.frame.startsWith("__");
+      const font = isOnPage ? fontNamed(manifest, entry.data.font) : void 0;
+      if (this.#shown.get(entry) === manifest || !(font ?? this.#shown.has(entry))) continue;
+      this.#shown.set(entry, manifest);
+      const now = font ?? { ...entry.data, name: entry.data.font, glyphs: [], kerning: [] };
+      const { size } = entry.data;
+      const frame = fill(entry, now, this.#texture, sourceOf(pageOf(font)));
+      for (const object of gameObjects(this.#game)) {
+        if (object.fontData !== entry.data) continue;
+        Object.assign(object, { frame, fromAtlas: true, _dirty: true }, object._fontSize === size && { _fontSize: now.size });
+      }
+    }
+  }
+};
+function loneFontTarget(game, texture, name, url) {
+  const fonts = new LiveFonts(game, texture);
+  let shownPage;
+  return {
+    ...fontTarget(name, url),
+    alive: () => texture.manager !== null,
+    decoding: () => "straight",
+    apply: ({ manifest, pages }) => {
+      const index = pageOf(fontNamed(manifest, name));
+      const page = pages[index];
+      if (!page) return;
+      const picture = page.replaced || page.patches.length > 0 || index !== shownPage ? copyOf(page.picture) : void 0;
+      shownPage = index;
+      if (picture) applyPages(game, texture, texture.source, [{ picture, replaced: true, patches: [] }]);
+      texture.frames.__BASE?.setSize(page.picture.width, page.picture.height, 0, 0);
+      fonts.take(manifest, () => 0);
+    }
+  };
+}
+function pageOf(font) {
+  return font?.glyphs.find(({ frame }) => frame.width > 0)?.page ?? 0;
+}
+function copyOf(picture) {
+  const canvas = createCanvas(picture);
+  context(canvas).drawImage(picture, 0, 0);
+  return canvas;
 }
 
 // src/timing.ts
@@ -2245,7 +2407,10 @@ var LiveTexture = class {
   #knowsAlpha;
   /** The early versions of Phaser 3 do not read them, and a reload must not move what they drew. */
   #knowsPivots;
+  #fonts;
   #pictures = [];
+  /** What the pages show, once they have taken a revision. */
+  #manifest;
   /** Reports whether a texture came from a JSON atlas. */
   static isAtlas(texture) {
     return pageData(texture).image !== void 0;
@@ -2254,6 +2419,7 @@ var LiveTexture = class {
     this.#game = game;
     this.#texture = texture;
     this.placeholders = new Placeholders(texture);
+    this.#fonts = new LiveFonts(game, texture);
     this.#knowsAlpha = !(texture.source[0]?.image instanceof HTMLImageElement);
     const names = Object.keys(texture.frames).filter((name) => name !== base);
     const parsed = names.filter(
@@ -2298,6 +2464,10 @@ var LiveTexture = class {
     this.#animations.apply(() => gameObjects(this.#game), awaited);
     plays.resume();
   }
+  /** Brings the game's fonts up to date, also those that it has added since the last change. */
+  typeset() {
+    if (this.#manifest) this.#fonts.take(this.#manifest);
+  }
   #apply({ manifest, previous, pages, mapPages }, plays) {
     const texture = this.#texture;
     const objects = gameObjects(this.#game);
@@ -2315,6 +2485,8 @@ var LiveTexture = class {
     }
     for (const object of objects) refreshObject(object, texture, looks);
     if (manifest === previous) return;
+    this.#manifest = manifest;
+    this.typeset();
     this.#animations.take(manifest, had);
     this.animate(plays);
   }
@@ -2338,9 +2510,6 @@ var LiveTexture = class {
     return this.placeholders.revive(key) ?? texture.add(key, 0, 0, 0, 1, 1);
   }
 };
-function pageData({ customData }) {
-  return customData.image === void 0 ? customData.textures?.[0] ?? customData.meta ?? {} : customData;
-}
 function place(live, frame, source) {
   const { width, height } = uprightSize(frame);
   const { offset, pivot, nineSlice, rotated } = frame;
@@ -2535,8 +2704,18 @@ function hotReload(gameOrScene, options = {}) {
       return live.target(names.get(texture.key), plays);
     });
   };
+  const followFonts = (texture) => {
+    const atlas = liveTextures.get(texture);
+    atlas?.typeset();
+    const [font] = atlas ? [] : fontsOn(game, texture);
+    const url = font && loads.urlOfImage(texture.key);
+    if (font && url !== void 0) session.follow(texture, () => loneFontTarget(game, texture, font.data.font, url));
+  };
   const scan = () => {
-    Object.values(game.textures.list).forEach(follow);
+    for (const texture of Object.values(game.textures.list)) {
+      follow(texture);
+      followFonts(texture);
+    }
   };
   const isPage = (key) => game.textures.list[key]?.customData.meta?.app === "packrat";
   const loads = loadsByGame.get(game) ?? new Loads(game);
@@ -2550,17 +2729,21 @@ function hotReload(gameOrScene, options = {}) {
     session.stop();
   };
   game.textures.on("addtexture", followAdded);
+  const fontEvents = game.cache.bitmapFont.events;
   game.anims.on("add", adoptAnimations);
+  fontEvents?.on("add", scan);
   game.events.once("destroy", stop);
   session.onStop(() => {
     game.textures.off("addtexture", followAdded);
     game.anims.off("add", adoptAnimations);
+    fontEvents?.off("add", scan);
     game.events.off("destroy", stop);
     plays.stop();
   });
   return session;
 }
 export {
+  addFont,
   hotReload,
   loadAtlas
 };

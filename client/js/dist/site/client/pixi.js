@@ -70,6 +70,9 @@ function resolvePath(address, path) {
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
 }
+function fontNamed({ fonts }, name) {
+  return fonts?.find((font) => font.name === name);
+}
 function changedSampling(before, now) {
   return {
     ...now.filter !== before.filter && { filter: now.filter },
@@ -588,8 +591,8 @@ function fileAt(url, files) {
   const fitting = [...files].filter(({ path }) => endsWith(url, path));
   const longest = Math.max(...fitting.map(({ path }) => path.length));
   const best = fitting.filter(({ path }) => path.length === longest);
-  const named = best.length === 1 ? best : best.filter(({ group }) => pathOf(url).includes(`/${group}/`));
-  return named.length === 1 ? named[0] : void 0;
+  const named2 = best.length === 1 ? best : best.filter(({ group }) => pathOf(url).includes(`/${group}/`));
+  return named2.length === 1 ? named2[0] : void 0;
 }
 function endsWith(url, path) {
   return pathOf(url).endsWith(`/${path}`);
@@ -760,10 +763,11 @@ var Follower = class {
     const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
     const urls = new Set(current.values());
     for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const { keysIn = ({ frames }) => frames.map(({ key }) => key) } = this.#target.identity;
     const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
       const url = current.get(candidate) ?? "";
       const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key }) => key);
+      const keys = known.get(url) ?? keysIn(await fetchManifest(daemon.resolve(url), init));
       known.set(url, keys);
       return keys;
     });
@@ -986,8 +990,8 @@ var Evidence = class {
     return pages.flatMap((page) => {
       if (/^https?:/.test(page)) return { name, url: page };
       const fitting = [...this.#requested.keys()].filter((url) => fileName(url) === fileName(page));
-      const named = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
-      return named.length > 0 ? named.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
+      const named2 = fitting.length === 1 ? fitting : fitting.filter((url) => words(url).includes(name));
+      return named2.length > 0 ? named2.map((url) => ({ name, url })) : fitting.map((url) => ({ name: "", url }));
     });
   }
   async #examine(places, state, mustExist = false) {
@@ -1111,7 +1115,7 @@ var Finder = class {
     const hello = await this.#get(resolvePath(address, "/status"));
     if (hello?.type !== "hello") return void 0;
     const { project } = hello;
-    const { named, roams } = this.#where;
+    const { named: named2, roams } = this.#where;
     const own = this.#own;
     const isOwn = own !== void 0 && own.project === project;
     const holdings = this.#unsettled();
@@ -1137,7 +1141,7 @@ var Finder = class {
     const stale = fit === "earlier" && !gone;
     const contested = this.#hasTwins || own !== void 0 && own.rank >= Rank.Earlier && !isOwn;
     const ofCopy = stale && (contested || page !== void 0 && await this.#evidence.isInProject(page));
-    const trusted = fit === "unknown" ? isOwn || named && !own && address.href === this.#where.address.href : !ofCopy;
+    const trusted = fit === "unknown" ? isOwn || named2 && !own && address.href === this.#where.address.href : !ofCopy;
     if (!trusted) {
       const failing = hello.errors?.some(({ atlas }) => !hello.atlases?.some((built) => built.atlas === atlas));
       return { ...answer, trusted, rank: failing ? Rank.Failing : Rank.Unproven, final: false };
@@ -1561,11 +1565,11 @@ function geometryOf({ source, uvs, orig, trim, defaultAnchor, defaultBorders: de
   const quad = [source.uid, uvs.x0, uvs.y0, uvs.x2, uvs.y2, orig.width, orig.height];
   return [quad, box?.x, box?.y, box?.width, box?.height, defaultAnchor?.x, defaultAnchor?.y, edges].join();
 }
+function pageRect({ x, y, width, height }, { resolution: k }) {
+  return { x: x / k, y: y / k, width: width / k, height: height / k };
+}
 function place(texture, frame, source) {
-  const box = ({ x, y, width, height }) => {
-    const k = source.resolution;
-    return { x: x / k, y: y / k, width: width / k, height: height / k };
-  };
+  const box = (rect) => pageRect(rect, source);
   Object.assign(texture.frame, box(frame.frame));
   Object.assign(texture, {
     noFrame: false,
@@ -1796,6 +1800,104 @@ async function replaceSound({ media }, content) {
   media._source = node;
 }
 
+// src/live/fonts.ts
+function pageStem(page) {
+  return plainPath(page).replace(/(@[\d.]+x(?:_\d+)?)?(\.[a-z0-9]+)+$/, "$1");
+}
+function pageFamily(page) {
+  return pageStem(fileName(page)).replace(/_\d+$/, "");
+}
+function fontTarget(name, page) {
+  const family = (url) => pageFamily(url).replace(/@[\d.]+x$/, "");
+  const identity = {
+    name: void 0,
+    hints: [page],
+    keys: [name],
+    keysIn: (manifest) => fontNamed(manifest, name) && manifest.pages.some(({ image }) => family(image) === family(page)) ? [name] : [],
+    pages: [page]
+  };
+  return { identity, scale: Number(/@([\d.]+)x/.exec(fileName(page))?.[1] ?? 1), missing: () => [] };
+}
+
+// src/text.ts
+var indexes = /* @__PURE__ */ new WeakMap();
+function glyphsOf(font) {
+  let glyphs = indexes.get(font);
+  if (glyphs) return glyphs;
+  glyphs = new Map(font.glyphs.map((glyph) => [glyph.id, { ...glyph, kerning: {} }]));
+  for (const [first, second, amount] of font.kerning) {
+    const glyph = glyphs.get(second);
+    if (glyph) glyph.kerning[first] = amount;
+  }
+  indexes.set(font, glyphs);
+  return glyphs;
+}
+
+// src/pixi/font.ts
+function isFont(asset) {
+  const { url, chars, pages } = asset ?? {};
+  return Boolean(url && chars && pages?.[0]?.texture);
+}
+var LiveFont = class {
+  /** The URL of a page that it was loaded with. */
+  page;
+  /** Whether a sheet keeps it up to date. */
+  isAdopted = false;
+  #font;
+  #loaded;
+  #ownPages;
+  constructor(font) {
+    this.#font = font;
+    this.#loaded = font.pages[0]?.texture;
+    this.#ownPages = new Pages(this.#loaded.source, []);
+    this.page = this.#loaded.source.label;
+  }
+  target(views) {
+    const { source } = this.#loaded;
+    return {
+      ...fontTarget(this.#font.fontFamily, this.page),
+      alive: () => !this.isAdopted && isFont(this.#font),
+      decoding: () => decodingOf(source),
+      apply: ({ manifest, previous, pages }) => {
+        this.#ownPages.apply(pages, 1, views.renderer);
+        if (manifest !== previous) this.take(manifest, this.#ownPages, views);
+        views.refresh(/* @__PURE__ */ new Map(), []);
+      }
+    };
+  }
+  /** A font that has left the manifest draws nothing, since its places may go to sprites. */
+  take(manifest, pages, views) {
+    const font = this.#font;
+    if (!isFont(font)) return;
+    if (pages !== this.#ownPages) this.#ownPages.apply([], 1, null);
+    const now = fontNamed(manifest, font.fontFamily);
+    for (const [letter, { texture }] of Object.entries(font.chars)) {
+      texture?.source.off("resize", texture.update, texture);
+      if (letter !== " ") Reflect.deleteProperty(font.chars, letter);
+    }
+    views.retypeset();
+    if (!now) return;
+    for (const { id: id2, page, frame, offset, advance, kerning } of glyphsOf(now).values()) {
+      const byLetter = Object.entries(kerning).map(([first, amount]) => [String.fromCodePoint(Number(first)), amount]);
+      const texture = this.#textureOf(frame, pages.at(page));
+      font.chars[String.fromCodePoint(id2)] = { id: id2, xOffset: offset.x, yOffset: offset.y, xAdvance: advance, kerning: Object.fromEntries(byLetter), texture };
+    }
+    Object.assign(font, {
+      baseRenderedFontSize: now.size,
+      baseMeasurementFontSize: now.size,
+      fontMetrics: { ...font.fontMetrics, fontSize: now.size },
+      lineHeight: now.lineHeight,
+      baseLineOffset: now.lineHeight - now.base,
+      distanceField: { type: now.field === "msdf" ? "msdf" : "none", range: now.range ?? 0 }
+    });
+  }
+  #textureOf(frame, source) {
+    const Made = this.#loaded.constructor;
+    const rectangle = (rect) => Object.assign(this.#loaded.frame.clone(), rect);
+    return new Made({ source, frame: rectangle(pageRect(frame, source)), orig: rectangle({ ...frame, x: 0, y: 0 }) });
+  }
+};
+
 // src/missing.ts
 var mostRemembered = 256;
 var Misses = class {
@@ -1929,6 +2031,9 @@ var LiveSheet = class {
   #entries = /* @__PURE__ */ new Map();
   #runs = /* @__PURE__ */ new Map();
   #Texture;
+  #fonts = [];
+  /** What the pages show, once they have taken a revision. */
+  #manifest;
   /** Reports whether a sheet is parsed, not destroyed, and made from an image or a compressed texture. */
   static usable(sheet) {
     if (!sheet.textures || !["image", "compressed"].includes(sheet.textureSource.uploadMethodId)) return false;
@@ -1975,6 +2080,13 @@ var LiveSheet = class {
       }
     };
   }
+  /** Takes charge of a font if that lies on these pages. It may have been loaded from files of any revision. */
+  adopt(font, views) {
+    if (font.isAdopted || !this.sheets.some(({ textureSource }) => pageStem(textureSource.label) === pageStem(font.page))) return;
+    font.isAdopted = true;
+    this.#fonts.push(font);
+    if (this.#manifest) font.take(this.#manifest, this.#pages, views);
+  }
   /** Lists the frames and animations that are gone, and that the stage still shows. */
   #missing(views) {
     const gone = /* @__PURE__ */ new Map();
@@ -1993,6 +2105,8 @@ var LiveSheet = class {
     const before = new Map([...this.#entries.values()].map(({ texture }) => [texture, geometryOf(texture)]));
     this.#pages.apply(pages, manifest.scale ?? 1, views.renderer);
     if (previous) this.#pages.sample(changedSampling(previous, manifest));
+    this.#manifest = manifest;
+    for (const font of this.#fonts) font.take(manifest, this.#pages, views);
     const moved = /* @__PURE__ */ new Map();
     for (const frame of manifest.frames) {
       const { texture } = this.#list(frame, manifest.scale ?? 1);
@@ -2040,8 +2154,8 @@ var LiveSheet = class {
     this.#uncache(key, entry);
   }
   #uncache(key, { sheet, texture }) {
-    const cached = this.#cache._cache;
-    if (cached.get(cacheKey(key, sheet)) === texture) cached.delete(cacheKey(key, sheet));
+    const cached2 = this.#cache._cache;
+    if (cached2.get(cacheKey(key, sheet)) === texture) cached2.delete(cacheKey(key, sheet));
   }
   // An animation that is gone keeps a list, of one blank texture: AnimatedSprite throws without one.
   #emptyGoneRuns(manifest) {
@@ -2098,6 +2212,8 @@ var Views = class {
   #seen = /* @__PURE__ */ new WeakMap();
   #reruns = [];
   #generation = 0;
+  /** The last generation in which a font changed. */
+  #fontGeneration = 0;
   #hooked;
   /** `textureFor` gives what a view with no texture was meant to show. */
   constructor(app, textureFor) {
@@ -2113,10 +2229,9 @@ var Views = class {
     const renderer = this.renderer;
     if (!renderer) return;
     if (moved.size > 0 || reruns.length > 0) {
-      const generation = ++this.#generation;
+      const generation = this.#advance(renderer);
       for (const texture of moved.keys()) this.#moved.add(texture);
       this.#reruns = [...this.#reruns.slice(-mostReruns), ...reruns.map((rerun) => ({ ...rerun, generation }))];
-      if (!this.#hooked) (this.#hooked = renderer).runners.prerender.add(this);
     }
     walk(this.#app.stage, (view) => {
       const look = view.texture && moved.get(view.texture);
@@ -2124,6 +2239,10 @@ var Views = class {
       if (view.isCachedAsTexture) view.updateCacheTexture();
       if (this.#generation > 0) this.#visit(view);
     });
+  }
+  /** Has all text laid out again, at the next refresh or render. */
+  retypeset() {
+    if (this.renderer) this.#fontGeneration = this.#advance(this.renderer);
   }
   /** Returns the textures that the stage shows. */
   shown() {
@@ -2142,12 +2261,20 @@ var Views = class {
     const runners = this.#hooked?.runners;
     if (this.renderer) runners?.prerender?.remove(this);
   }
+  #advance(renderer) {
+    if (!this.#hooked) (this.#hooked = renderer).runners.prerender.add(this);
+    return ++this.#generation;
+  }
   #visit = (view) => {
     if (!view.onViewUpdate) return;
     const seen = this.#seen.get(view) ?? 0;
     if (seen === this.#generation) return;
     this.#seen.set(view, this.#generation);
     if (view.texture?.label === "EMPTY") this.#fill(view);
+    if (view.renderPipeId === "bitmapText" && seen < this.#fontGeneration) {
+      view.unload?.();
+      view.style?.update();
+    }
     if ("_textures" in view) {
       for (const rerun of this.#reruns) if (rerun.generation > seen) carryOn(view, rerun);
     }
@@ -2238,12 +2365,9 @@ var id = "packrat";
 function configureAssets(app, assets) {
   const { parsers } = assets.loader;
   if (parsers.some((parser2) => parser2.id === id)) return;
+  const chosen = /* @__PURE__ */ new Map();
   const parser = {
-    id,
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- earlier versions of PixiJS 8 know a parser only by its name
-    name: id,
-    // A high priority keeps it before the parser of sheets, which then finds the page loaded.
-    extension: { type: "load-parser", priority: 2, name: id },
+    ...named(id),
     testParse: (file, asset) => {
       const hasOwnPage = asset?.data?.texture !== void 0 || asset?.data?.imageFilename !== void 0;
       return Promise.resolve(file?.meta?.app === "packrat" && !hasOwnPage);
@@ -2263,10 +2387,33 @@ function configureAssets(app, assets) {
         await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
         return name;
       });
+      chosen.set(plainPath(folder + meta.image), image);
       return { ...file, meta: { ...meta, image } };
     }
   };
-  parsers.unshift(parser);
+  parsers.unshift(parser, fontParser(assets.loader, chosen));
+}
+function named(name) {
+  return { id: name, name, extension: { type: "load-parser", priority: 2, name } };
+}
+function fontParser(loader, chosen) {
+  const stock = () => loader.parsers.find((other) => other.test?.("font.fnt", { src: "font.fnt" }, loader));
+  return {
+    ...named(`${id}-font`),
+    testParse: (text) => Promise.resolve(typeof text === "string" && /(^|<)info face=/.test(text) && stock() !== void 0),
+    parse: async (text, asset) => {
+      const folder = (asset?.src ?? "").replace(/[^/]*(\?.*)?$/, "");
+      const shared = text.replace(/(?<= file=")[^"]+/g, (file) => chosen.get(plainPath(folder + file.replace(/^\.\//, ""))) ?? file);
+      const font = await stock()?.parse?.(shared, asset, loader);
+      const widest = Math.max(...font.pages.map(({ texture }) => texture.source.pixelWidth));
+      if (widest !== Number(/ scaleW="?(\d+)/.exec(text)?.[1])) return font;
+      for (const texture of Object.values(font.chars).flatMap((char) => char.texture ?? [])) {
+        Object.assign(texture.frame, pageRect(texture.frame, texture.source));
+        texture.updateUvs();
+      }
+      return font;
+    }
+  };
 }
 function deviceOf(renderer) {
   if ("gl" in renderer) return { gl: renderer.gl };
@@ -2289,6 +2436,7 @@ async function loadCompressed(loader, src, options) {
 
 // src/pixi/index.ts
 var liveSheets = /* @__PURE__ */ new WeakMap();
+var liveFonts = /* @__PURE__ */ new WeakMap();
 function hotReload(app, assets, options = {}) {
   const session = new Session(options);
   if (!session.hasAddress) return session;
@@ -2308,12 +2456,20 @@ function hotReload(app, assets, options = {}) {
     }
     session.follow(live, () => live.target(name, aliases, views));
   };
+  const followFont = (font, sheets) => {
+    const live = liveFonts.get(font) ?? new LiveFont(font);
+    liveFonts.set(font, live);
+    for (const sheet of sheets) liveSheets.get(sheet)?.adopt(live, views);
+    if (!live.isAdopted) session.follow(live, () => live.target(views));
+  };
   const scan = () => {
     if (!app.renderer) return;
     for (const [name, sheet] of Object.entries(options.sheets ?? {})) follow(sheet, name, []);
-    for (const [sheet, aliases] of cachedSheets(assets)) follow(sheet, void 0, aliases);
+    const sheets = cached(assets, isSheet);
+    for (const [sheet, aliases] of sheets) follow(sheet, void 0, aliases);
+    for (const font of cached(assets, isFont).keys()) followFont(font, [...Object.values(options.sheets ?? {}), ...sheets.keys()]);
   };
-  const isPage = ({ source }) => [...cachedSheets(assets).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
+  const isPage = ({ source }) => [...cached(assets, isSheet).keys()].some((sheet) => sheet.textureSource === source && sheet.data.meta.app === "packrat");
   session.discover({ scan, missing: () => lookups.missing(), replaceFile: fileReplacer(assets, views, isPage) });
   session.onStop(
     noteFailedLoads(assets, (url) => {
@@ -2324,15 +2480,16 @@ function hotReload(app, assets, options = {}) {
     intercept(assets.cache, "set", (set) => (key, value) => {
       set.call(assets.cache, key, value);
       if (isSheet(value) && LiveSheet.usable(value)) for (const sheet of [value, ...value.linkedSheets]) lookups.watch(sheet);
+      if (isFont(value)) scan();
     })
   );
   return session;
 }
-function cachedSheets(assets) {
+function cached(assets, isOfKind) {
   const found = /* @__PURE__ */ new Map();
   const entries = assets.cache._cache;
   for (const [key, asset] of entries) {
-    if (isSheet(asset)) found.set(asset, [...found.get(asset) ?? [], key]);
+    if (isOfKind(asset)) found.set(asset, [...found.get(asset) ?? [], key]);
   }
   return found;
 }

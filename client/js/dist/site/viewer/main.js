@@ -1083,10 +1083,11 @@ var Follower = class {
     const current = new Map([...daemon.atlases].map(([name2, { manifest }]) => [name2, manifest]));
     const urls = new Set(current.values());
     for (const url of known.keys()) if (!urls.has(url)) known.delete(url);
+    const { keysIn = ({ frames }) => frames.map(({ key: key2 }) => key2) } = this.#target.identity;
     const name = await matchAtlas(this.#target.identity, [...current.keys()], async (candidate) => {
       const url = current.get(candidate) ?? "";
       const init = { signal: this.#stopping.signal };
-      const keys = known.get(url) ?? (await fetchManifest(daemon.resolve(url), init)).frames.map(({ key: key2 }) => key2);
+      const keys = known.get(url) ?? keysIn(await fetchManifest(daemon.resolve(url), init));
       known.set(url, keys);
       return keys;
     });

@@ -5,6 +5,7 @@ export interface Game {
     events: Emitter;
     textures: Emitter & {
         list: Record<string, Texture>;
+        remove(key: string): unknown;
         addAtlasJSONArray(key: string, pages: object[], entries: object[], normalMaps?: object[]): Texture | null;
     };
     anims: Animations & Emitter & {
@@ -23,7 +24,7 @@ export interface Game {
         }[];
         systemScene?: Scene | null;
     };
-    cache: Record<"json" | "tilemap" | "audio", Cache> & {
+    cache: Record<"json" | "tilemap" | "audio" | "xml" | "bitmapFont", Cache> & {
         custom: Partial<Record<string, Cache>>;
     };
     sound: {
@@ -35,6 +36,8 @@ export interface Game {
     };
 }
 export interface Cache {
+    /** Null once the game is destroyed. */
+    events: Emitter | null;
     exists(key: string): boolean;
     get(key: string): unknown;
     getKeys(): string[];
@@ -170,6 +173,20 @@ export interface TextureFrame extends VerticalUVs {
     updateUVsInverted(): void;
     updateCropUVs(crop: unknown, flipX?: boolean, flipY?: boolean): void;
 }
+/** What the cache of bitmap fonts holds. `frame` names the part of the texture from which glyphs are measured. */
+export interface FontEntry {
+    data: FontData;
+    texture: string;
+    frame: string | null;
+    fromAtlas?: boolean;
+}
+export interface FontData {
+    font: string;
+    size: number;
+    lineHeight: number;
+    chars: Record<number, object>;
+    retroFont?: boolean;
+}
 export interface Animations {
     anims?: {
         getArray(): Animation[];
@@ -242,6 +259,10 @@ export interface GameObject {
     topHeight: number;
     bottomHeight: number;
     setSlices?(...sizes: number[]): void;
+    fontData?: FontData | null;
+    fromAtlas?: boolean;
+    _fontSize?: number;
+    _dirty?: boolean;
     displayFrame?: TextureFrame;
     currentFrame?: TextureFrame | null;
     dirty?: boolean;

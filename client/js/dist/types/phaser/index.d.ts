@@ -1,4 +1,5 @@
 import { type HotReload, type HotReloadOptions } from "../live/session.js";
+export { addFont } from "./font.js";
 export { loadAtlas } from "./loader.js";
 export type { HotReload };
 export interface PhaserHotReloadOptions extends HotReloadOptions {
@@ -7,7 +8,7 @@ export interface PhaserHotReloadOptions extends HotReloadOptions {
 }
 /**
  * Keeps every packrat atlas that a Phaser 3 or 4 game has loaded, or loads later, on the daemon's
- * newest revision, along with its animations and the objects that show it. With no daemon,
+ * newest revision, along with its animations, its fonts and the objects that show it. With no daemon,
  * the game draws what it loaded. A game has one reloader: another call, as from a scene that restarts,
  * replaces it.
  */

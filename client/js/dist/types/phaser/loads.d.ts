@@ -17,6 +17,8 @@ export declare class Loads {
     watch(): () => void;
     /** Returns the loads of one file, once those that are under way have ended. They may be bringing its old content. */
     of(isFile: (url: string) => boolean): Promise<Load[]>;
+    /** Returns where an image came from, if the game was seen to load it. */
+    urlOfImage(key: string): string | undefined;
     /** A game asks for a sound each time that it plays it. From any other file it has built what it could by now. */
     canFill({ type, missed }: Load): boolean;
 }

@@ -12,4 +12,6 @@ export declare class LiveTexture {
     target(name: string | undefined, plays: Plays): Target;
     /** Brings the game's animations up to date, also those that it has made since the last change. */
     animate(plays: Plays): void;
+    /** Brings the game's fonts up to date, also those that it has added since the last change. */
+    typeset(): void;
 }

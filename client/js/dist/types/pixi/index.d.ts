@@ -7,7 +7,7 @@ export interface PixiHotReloadOptions extends HotReloadOptions {
     sheets?: Readonly<Record<string, Spritesheet>>;
 }
 /**
- * Keeps every packrat sheet that `assets` has loaded, or loads later, on the daemon's newest
- * revision, along with the sprites that show it. With no daemon, the game draws what it loaded.
+ * Keeps every packrat sheet and font that `assets` has loaded, or loads later, on the daemon's newest
+ * revision, along with the sprites and text that show it. With no daemon, the game draws what it loaded.
  */
 export declare function hotReload(app: Pick<Application, "renderer" | "stage">, assets: AssetsClass, options?: PixiHotReloadOptions): HotReload;

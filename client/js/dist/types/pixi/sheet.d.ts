@@ -1,5 +1,6 @@
 import type { AssetsClass, Spritesheet } from "pixi.js";
 import type { Target } from "../live/target.js";
+import type { LiveFont } from "./font.js";
 import type { Views } from "./views.js";
 /**
  * A sheet and its linked sheets, changed in place. Sprites hold Texture objects and animated
@@ -13,4 +14,6 @@ export declare class LiveSheet {
     static usable(sheet: Spritesheet): boolean;
     constructor(main: Spritesheet, cache: AssetsClass["cache"]);
     target(name: string | undefined, aliases: string[], views: Views): Target;
+    /** Takes charge of a font if that lies on these pages. It may have been loaded from files of any revision. */
+    adopt(font: LiveFont, views: Views): void;
 }

@@ -23,6 +23,8 @@ export declare class Views {
     get renderer(): Renderer | null;
     /** `moved` holds the textures whose geometry changed, each with how it looked before. */
     refresh(moved: ReadonlyMap<Texture, Look>, reruns: readonly Rerun[]): void;
+    /** Has all text laid out again, at the next refresh or render. */
+    retypeset(): void;
     /** Returns the textures that the stage shows. */
     shown(): Set<Texture>;
     /** Called by the renderer. */
