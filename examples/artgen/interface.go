@@ -1,18 +1,5 @@
 package main
 
-var digits = [10]string{
-	".www. ww.ww ww.ww ww.ww ww.ww ww.ww .www.",
-	"..ww. .www. ..ww. ..ww. ..ww. ..ww. .wwww",
-	"wwww. ...ww ...ww .www. ww... ww... wwwww",
-	"wwww. ...ww ...ww .www. ...ww ...ww wwww.",
-	"ww.ww ww.ww ww.ww wwwww ...ww ...ww ...ww",
-	"wwwww ww... wwww. ...ww ...ww ...ww wwww.",
-	".www. ww... wwww. ww.ww ww.ww ww.ww .www.",
-	"wwwww ...ww ...ww ..ww. ..ww. .ww.. .ww..",
-	".www. ww.ww ww.ww .www. ww.ww ww.ww .www.",
-	".www. ww.ww ww.ww ww.ww .wwww ...ww .www.",
-}
-
 // panel is a nine-slice with edges of six pixels.
 func panel() *canvas {
 	c := newCanvas(22, 22).box(0, 1, 22, 20, 'u').box(1, 0, 20, 22, 'u').
@@ -24,15 +11,6 @@ func panel() *canvas {
 
 func addInterface(a album) {
 	a["ui/panel"] = panel()
-	a.animate("ui/digit", len(digits), func(i int) *canvas {
-		c := stencil(digits[i])
-		return c.shade(func(x, y int) ink {
-			if y > 3 && c.at(x, y) != blank {
-				return 'T'
-			}
-			return blank
-		}).outlined()
-	})
 	a["ui/heart"] = stencil(`
 		.RR...rr.
 		RwRr.rrrs

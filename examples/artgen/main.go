@@ -1,4 +1,4 @@
-// Command artgen draws the example art, and makes its sound, in examples/art.
+// Command artgen draws the example art, and makes its font and its sound, in examples/art.
 // Run it from the root of the repository:
 //
 //	go run ./examples/artgen
@@ -61,9 +61,9 @@ func main() {
 	dir := flag.String("o", filepath.Join("examples", "art"), "the `folder` to draw into")
 	flag.Parse()
 	a := drawAll()
-	if err := errors.Join(a.save(*dir), write(*dir, soundFile, coinSound())); err != nil {
+	if err := errors.Join(a.save(*dir), write(*dir, fontFile, trueType(drawLetters())), write(*dir, soundFile, coinSound())); err != nil {
 		fmt.Fprintln(os.Stderr, "artgen:", err)
 		os.Exit(1)
 	}
-	fmt.Printf("Drew %d pictures and made a sound in %s\n", len(a), *dir)
+	fmt.Printf("Drew %d pictures and made a font and a sound in %s\n", len(a), *dir)
 }

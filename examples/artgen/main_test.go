@@ -48,12 +48,14 @@ func TestCommittedArtIsWhatTheGeneratorDraws(t *testing.T) {
 	}
 }
 
-func TestCommittedSoundIsWhatTheGeneratorMakes(t *testing.T) {
-	committed, err := os.ReadFile("../art/" + soundFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !bytes.Equal(committed, coinSound()) {
-		t.Errorf("%s is not what the generator makes; run `go run ./examples/artgen`", soundFile)
+func TestCommittedSoundAndFontAreWhatTheGeneratorMakes(t *testing.T) {
+	for file, made := range map[string][]byte{soundFile: coinSound(), fontFile: trueType(drawLetters())} {
+		committed, err := os.ReadFile("../art/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(committed, made) {
+			t.Errorf("%s is not what the generator makes; run `go run ./examples/artgen`", file)
+		}
 	}
 }

@@ -1,7 +1,7 @@
 import { Atlas, hotReload, loadAtlas } from "@packrat/client";
 import { listen } from "../shared/controls.js";
 import { DataFiles } from "../shared/data.js";
-import { Game, panel } from "../shared/game.js";
+import { Game, panel, scoreLine } from "../shared/game.js";
 import type { Thing } from "../shared/level.js";
 import { Sound } from "../shared/sound.js";
 
@@ -11,7 +11,11 @@ const coin = new Sound();
 const game = new Game(listen(), () => {
   coin.play();
 });
-const data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
+const data = new DataFiles({
+  "coin.wav": (file) => coin.read(file),
+  "level.txt": (file) => game.readLevel(file),
+  "score.txt": (file) => game.readLabel(file),
+});
 
 /** An atlas that has never built starts empty, and hot reload fills it once it has. */
 function load(name: string): Promise<Atlas> {
@@ -58,6 +62,7 @@ function play(ctx: CanvasRenderingContext2D, atlases: Atlases): void {
       atlases[atlas].draw(ctx, frame, game.screenX(thing), y, { flipX: flipped });
       if (depth === 0) drawPanel(ctx, atlases.ui);
     }
+    atlases.ui.drawText(ctx, scoreLine.font, game.scoreText, scoreLine.x, scoreLine.y);
     requestAnimationFrame(draw);
   });
 }

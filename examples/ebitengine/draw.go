@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
@@ -80,14 +81,11 @@ func tileAt(l level, column, row int) string {
 }
 
 func (g *game) drawScore(screen *ebiten.Image) {
-	g.drawPanel(screen, image.Rect(4, 4, 100, 32))
+	g.drawPanel(screen, image.Rect(4, 4, 116, 42))
 	for i := range g.scene.hearts {
 		g.textures.Draw(screen, g.ui, "heart", place(float64(12+12*i), 13, 1, 1))
 	}
-	g.textures.Draw(screen, g.world, "coin_0000", place(52, 10, 1, 1))
-	for i, digit := range fmt.Sprintf("%03d", g.scene.score%1000) {
-		g.textures.Draw(screen, g.ui, fmt.Sprintf("digit_%c", digit), place(float64(70+7*i), 14, 1, 1))
-	}
+	g.textures.Print(screen, g.ui, "score", fmt.Sprintf("%s %04d", strings.TrimSpace(g.label), g.scene.score), place(12, 23, 1, 1))
 }
 
 // drawPanel stretches a nine-slice frame, which packrat leaves untrimmed and upright.

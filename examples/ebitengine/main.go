@@ -1,4 +1,4 @@
-// A small platformer that takes each sprite, its level and its sound as they are saved. Start it with ./run.
+// A small platformer that takes each sprite, its level, its text and its sound as they are saved. Start it with ./run.
 package main
 
 import (
@@ -20,12 +20,14 @@ type game struct {
 	textures        sprites.Textures
 	scene           *scene
 	coin            *sound
+	label           string // what the score is called
 }
 
 func main() {
 	g := &game{hero: load("hero"), world: load("world"), ui: load("ui"), textures: sprites.Textures{}, coin: newSound()}
 	g.scene = newScene(parseLevel(string(read("level.txt"))), g.coin.play)
 	g.coin.read(read("coin.wav"))
+	g.label = string(read("score.txt"))
 
 	// These two lines, and the first one in Update, are all there is to hot reload.
 	g.live = client.Follow("", map[string]*client.Atlas{"hero": g.hero, "world": g.world, "ui": g.ui})
@@ -67,6 +69,8 @@ func (g *game) takeFile(file client.File) {
 	case file.Removed:
 	case file.Path == "level.txt":
 		g.scene.changeLevel(parseLevel(string(file.Data)))
+	case file.Path == "score.txt":
+		g.label = string(file.Data)
 	case file.Path == "coin.wav":
 		g.coin.read(file.Data)
 	}

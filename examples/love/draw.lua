@@ -49,18 +49,17 @@ local function drawPanel(ui, x, y, width, height)
   end
 end
 
-local function drawScore(scene, art)
-  drawPanel(art.ui, 4, 4, 96, 28)
-  for i = 1, scene.hearts do art.ui:draw("heart", 12 * i, 13) end
-  art.world:draw("coin_0000", 52, 10)
-  local digits = ("%03d"):format(scene.score % 1000)
-  for i = 1, 3 do art.ui:draw("digit_" .. digits:sub(i, i), 63 + 7 * i, 14) end
+local function drawScore(scene, ui, label)
+  drawPanel(ui, 4, 4, 112, 38)
+  for i = 1, scene.hearts do ui:draw("heart", 12 * i, 13) end
+  ui:print("score", ("%s %04d"):format(label, scene.score), 12, 23)
 end
 
 ---@param scene Scene
 ---@param art table<string, packrat.Atlas>
+---@param label string what the score is called
 ---@param problems packrat.Problem[]
-return function(scene, art, problems)
+return function(scene, art, label, problems)
   graphics.push()
   graphics.scale(ZOOM)
   art.world:draw("backdrop", 0, 0)
@@ -69,7 +68,7 @@ return function(scene, art, problems)
   graphics.translate(-math.floor(left * ZOOM) / ZOOM, HEIGHT - level.rows * TILE)
   drawWorld(scene, art)
   graphics.pop()
-  drawScore(scene, art)
+  drawScore(scene, art.ui, label)
   graphics.pop()
 
   for i, problem in ipairs(problems) do

@@ -1,4 +1,4 @@
--- A small platformer that takes each sprite, its level and its sound as they are saved. Start it with ./run.
+-- A small platformer that takes each sprite, its level, its text and its sound as they are saved. Start it with ./run.
 
 -- A real game keeps packrat.lua and its atlases in its own folder, and needs neither `root` nor `read`.
 local root = love.filesystem.getSource() .. "/../../"
@@ -33,6 +33,11 @@ local function readSound(bytes)
   if ok then coin = result else print("coin.wav: " .. result) end
 end
 
+local label = ""
+
+local function readLabel(bytes) label = bytes:match("^%s*(.-)%s*$") end
+
+readLabel(assert(read("dist/data/score.txt")))
 level.read(assert(read("dist/data/level.txt")))
 readSound(assert(read("dist/data/coin.wav")))
 local scene = Scene.new(function()
@@ -41,6 +46,7 @@ end)
 
 local function onData(path, bytes)
   if bytes and path == "level.txt" then scene:changeLevel(bytes) end
+  if bytes and path == "score.txt" then readLabel(bytes) end
   if bytes and path == "coin.wav" then readSound(bytes) end
 end
 
@@ -55,5 +61,5 @@ function love.update(dt)
 end
 
 function love.draw()
-  draw(scene, art, live.problems)
+  draw(scene, art, label, live.problems)
 end

@@ -1,8 +1,8 @@
-import { hotReload } from "@packrat/client/phaser";
+import { addFont, hotReload } from "@packrat/client/phaser";
 import Phaser from "phaser";
 import { listen } from "../shared/controls.js";
 import { DataFiles } from "../shared/data.js";
-import { Game, panel } from "../shared/game.js";
+import { Game, panel, scoreLine } from "../shared/game.js";
 import { screen } from "../shared/level.js";
 import { mirror } from "../shared/views.js";
 
@@ -12,7 +12,7 @@ const atlases = ["hero", "world", "ui"];
 const rules = new Game(listen(), () => {
   if (game.cache.audio.exists("coin")) game.sound.play("coin");
 });
-const data = new DataFiles({ "level.txt": (file) => rules.readLevel(file) });
+const data = new DataFiles({ "level.txt": (file) => rules.readLevel(file), "score.txt": (file) => rules.readLabel(file) });
 
 class Meadow extends Phaser.Scene {
   readonly #show = mirror<Phaser.GameObjects.Sprite>({
@@ -25,9 +25,12 @@ class Meadow extends Phaser.Scene {
     },
   });
 
+  #score: Phaser.GameObjects.BitmapText | undefined;
+
   preload(): void {
     data.load("../data");
     this.load.audio("coin", "../data/coin.wav");
+    this.load.xml(scoreLine.font, "../ui/score.xml");
     for (const name of atlases) {
       this.load.multiatlas(name, `../${name}/atlas.phaser.json`, `../${name}`);
       this.load.json(`${name}-anims`, `../${name}/atlas.anims.json`);
@@ -39,11 +42,14 @@ class Meadow extends Phaser.Scene {
       this.anims.fromJSON(this.cache.json.get(`${name}-anims`) as Phaser.Types.Animations.JSONAnimations);
     }
     this.add.nineslice(panel.x, panel.y, "ui", "panel").setOrigin(0).setSize(panel.width, panel.height).setDepth(0.5);
+    addFont(this, scoreLine.font, "ui");
+    this.#score = this.add.bitmapText(scoreLine.x, scoreLine.y, scoreLine.font).setDepth(Number.MAX_VALUE);
   }
 
   override update(): void {
     rules.advance(this.game.loop.rawDelta);
     this.#show(rules.things);
+    this.#score?.setText(rules.scoreText);
   }
 }
 

@@ -1,8 +1,8 @@
 import { hotReload } from "@packrat/client/pixi";
-import { AnimatedSprite, Application, Assets, NineSliceSprite, Sprite, Texture, TextureStyle, type Spritesheet } from "pixi.js";
+import { AnimatedSprite, Application, Assets, BitmapText, NineSliceSprite, Sprite, Texture, TextureStyle, type Spritesheet } from "pixi.js";
 import { listen } from "../shared/controls.js";
 import { DataFiles } from "../shared/data.js";
-import { Game, panel } from "../shared/game.js";
+import { Game, panel, scoreLine } from "../shared/game.js";
 import { screen } from "../shared/level.js";
 import { Sound } from "../shared/sound.js";
 import { mirror } from "../shared/views.js";
@@ -16,7 +16,11 @@ const coin = new Sound();
 const game = new Game(listen(), () => {
   coin.play();
 });
-const data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
+const data = new DataFiles({
+  "coin.wav": (file) => coin.read(file),
+  "level.txt": (file) => game.readLevel(file),
+  "score.txt": (file) => game.readLabel(file),
+});
 
 // PixiJS loads its renderer in chunks that a top-level await would block in a production bundle.
 async function main(): Promise<void> {
@@ -30,6 +34,7 @@ async function main(): Promise<void> {
 
   const load = (name: string) => Assets.load<Spritesheet>(new URL(`../${name}/atlas.pixi.json`, location.href).href);
   const [hero, world, ui] = await Promise.all([load("hero"), load("world"), load("ui")]);
+  await Assets.load(new URL("../ui/score.fnt", location.href).href);
   const sheets = { hero, world, ui };
   const sequences = (atlas: keyof typeof sheets) => (sheets[atlas].data as unknown as Timed).sequences;
 
@@ -52,10 +57,14 @@ async function main(): Promise<void> {
     },
   });
   app.stage.addChild(new NineSliceSprite({ texture: Texture.from("panel"), zIndex: 0.5, ...panel }));
+  // PixiJS sets a line lower than other engines do, by the room below the baseline.
+  const { font: fontFamily, size: fontSize, x, y } = scoreLine;
+  const score = app.stage.addChild(new BitmapText({ style: { fontFamily, fontSize }, x, y: y - 4, zIndex: Infinity }));
 
   app.ticker.add(({ elapsedMS }) => {
     game.advance(elapsedMS);
     show(game.things);
+    score.text = game.scoreText;
   });
 }
 

@@ -3,7 +3,10 @@ import { Hero } from "./hero.js";
 import { Level, screen, tile, type Thing } from "./level.js";
 
 /** The nine-slice behind the score. It is drawn under every thing but the backdrop. */
-export const panel = { x: 4, y: 4, width: 89, height: 24 };
+export const panel = { x: 4, y: 4, width: 112, height: 36 };
+
+/** The font of the score, its size in packrat.toml, and the top left of its line. */
+export const scoreLine = { font: "score", size: 8, x: 12, y: 21 };
 
 const backdrop: Thing = { atlas: "world", name: "backdrop", x: 0, y: 0, fixed: true };
 
@@ -17,13 +20,13 @@ export class Game {
   readonly #controls: Controls;
   readonly #onCollect: () => void;
   readonly #hero = new Hero();
-  readonly #hearts = [50, 62, 74].map((x): Thing => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
-  readonly #digits = [0, 1, 2, 3].map((i): Thing => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11, fixed: true }));
+  readonly #hearts = [12, 24, 36].map((x): Thing => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
   #level: Level | undefined;
   #treasure: Thing[] = [];
   #sparkles: (Thing & { since: number })[] = [];
   #lives = this.#hearts.length;
   #score = 0;
+  #label = "";
 
   constructor(controls: Controls, onCollect: () => void) {
     this.#controls = controls;
@@ -40,10 +43,19 @@ export class Game {
     this.#treasure = level.treasure(this.now);
   }
 
+  /** Takes a version of score.txt. */
+  async readLabel(content: Response): Promise<void> {
+    this.#label = (await content.text()).trim();
+  }
+
+  get scoreText(): string {
+    return `${this.#label} ${String(this.#score).padStart(4, "0")}`;
+  }
+
   /** What to draw, from back to front. A thing stays the same object for as long as it is listed. */
   get things(): Thing[] {
     const world = this.#level ? [...this.#level.scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles] : [];
-    return [backdrop, ...world, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+    return [backdrop, ...world, ...this.#hearts.slice(0, this.#lives)];
   }
 
   /** Returns where a thing is on the screen, which follows the hero. */
@@ -65,9 +77,6 @@ export class Game {
     }
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
     if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = level.treasure(this.now);
-    for (const [i, digit] of this.#digits.toReversed().entries()) {
-      digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
-    }
   }
 
   #collect(): void {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -36,6 +37,17 @@ func holds(screen, m *image.NRGBA, corner image.Point) bool {
 		}
 	}
 	return true
+}
+
+// letter returns a picture of white pixels on the example's panel.
+func letter(rows string) *image.NRGBA {
+	m := filled(strings.Index(rows, " "), len(strings.Fields(rows)), color.NRGBA{0x31, 0x2f, 0x62, 255})
+	for i, ink := range strings.ReplaceAll(rows, " ", "") {
+		if ink == '#' {
+			m.Set(i%m.Rect.Dx(), i/m.Rect.Dx(), color.White)
+		}
+	}
+	return m
 }
 
 // withCell returns a level with one letter replaced.
@@ -74,6 +86,14 @@ func playExample(t *testing.T, engine string) {
 	draw.Draw(hero, image.Rect(8, 8, 24, 24), image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)
 	save("hero/idle_0.png", testart.PNG(hero))
 	game.Until(t, "the edited hero", func() bool { return holds(screen.read(), hero, heroAt) })
+
+	if engine != "sdl2" { // which shows no score
+		scoreAt := image.Pt(12, 26)
+		game.Until(t, "the score", func() bool { return holds(screen.read(), letter(".#### ##... ##... .###. ...## ...## ####."), scoreAt) })
+		save("data/score.txt", []byte("★ ОЧКИ"))
+		star := letter("...#... ..###.. ####### .#####. ..###.. .##.##. .#...#.")
+		game.Until(t, "a glyph that the font did not have", func() bool { return holds(screen.read(), star, scoreAt) })
+	}
 
 	level := files["data/level.txt"]
 	coinOnHero := withCell(level, 4, 7, 'o')

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { flat } from "../web/lib/art.js";
 import { eventually, launch, openPage } from "../web/lib/browser.js";
 import { overlaid } from "../web/lib/games.js";
 import { binary, exec } from "../web/lib/project.js";
@@ -59,6 +60,7 @@ const examples = {
 };
 
 const [levelFile, soundFile] = ["examples/art/data/level.txt", "examples/art/data/coin.wav"];
+const labelFile = "examples/art/data/score.txt";
 const [level, sound] = [readFileSync(join(checkout, levelFile), "utf8"), readFileSync(join(checkout, soundFile))];
 // The file is one channel of 16 bits at 22,050 Hz, after a header of 44 bytes.
 const milliseconds = (wav) => Math.round((wav.length - 44) / 2 / 22.05);
@@ -119,17 +121,29 @@ const art = (path) => readPicture(project, `examples/art/${path}`);
 const addedPlank = [8, 2, "="];
 const showsAddedPlank = (screen) => holds(screen, art("world/tiles/plank.png"), 128, 36);
 
+/** Reports whether the score's line begins with a letter, given as the rows of its white pixels. */
+function scoreBegins(screen, letter) {
+  const rows = letter.split(" ");
+  const art = flat(rows[0].length, rows.length, [0x31, 0x2f, 0x62, 255]);
+  [...rows.join("")].forEach((ink, i) => ink === "#" && art.data.fill(255, 4 * i, 4 * i + 4));
+  return holds(screen, art, 12, 24);
+}
+
+const letterS = ".#### ##... ##... .###. ...## ...## ####.";
+const star = "...#... ..###.. ####### .#####. ..###.. .##.##. .#...#.";
+
 function restoreData() {
+  project.write(labelFile, "SCORE");
   project.write(levelFile, level);
   project.write(soundFile, sound);
   return project.run("build");
 }
 
 for (const [name, address] of Object.entries(examples)) {
-  test(`the ${name} example draws, plays and takes a saved sprite, level and sound`, async (t) => {
+  test(`the ${name} example draws, plays and takes a saved sprite, level, text and sound`, async (t) => {
     const { page, sees, hears, hold } = await openListening(t, await address());
     const idle = readdirSync(join(project.dir, "examples/art/hero")).flatMap((file) => (file.startsWith("idle") ? `hero/${file}` : []));
-    const heart = (screen) => holds(screen, art("ui/heart.png"), 74, 11);
+    const heart = (screen) => holds(screen, art("ui/heart.png"), 36, 11);
     await sees("a prop, on its pivot", (screen) => holds(screen, art("world/props/crate.png"), 304, 116));
     await sees("a tile, by its corner", (screen) => holds(screen, art("world/tiles/dirt.png"), 32, 164));
     await sees("three lives", heart);
@@ -137,7 +151,7 @@ for (const [name, address] of Object.entries(examples)) {
       await sees("the rat, breathing", (screen) => frames.some((file) => holds(screen, art(file), 56, 116)));
     }
 
-    await hold("ArrowRight", () => sees("a life lost in the gap", (screen) => !heart(screen) && holds(screen, art("ui/heart.png"), 50, 11)));
+    await hold("ArrowRight", () => sees("a life lost in the gap", (screen) => !heart(screen) && holds(screen, art("ui/heart.png"), 12, 11)));
     const atTheWall = (screen) => locate(screen, teal).right < 24 && locate(screen, teal).count > 0;
     await hold("ArrowLeft", () => sees("the rat at the left wall", atTheWall));
 
@@ -149,6 +163,10 @@ for (const [name, address] of Object.entries(examples)) {
     await sees("the new colour where the rat stopped", (screen) => locate(screen, pink).count > 0 && locate(screen, pink).right < 24);
 
     t.after(restoreData);
+    await sees("the score", (screen) => scoreBegins(screen, letterS));
+    project.write(labelFile, "★ ОЧКИ");
+    await sees("a glyph that the font did not have", (screen) => scoreBegins(screen, star));
+
     const coinsOnRat = levelWith([0, 7, "o"], [1, 7, "o"]);
     await page.evaluate(() => delete window.lastPlayed);
     project.write(levelFile, coinsOnRat);
@@ -167,9 +185,9 @@ for (const [name, address] of Object.entries(examples)) {
   });
 }
 
-test("the examples start without a plank and a zero, say so, and get them back", async (t) => {
-  const paths = ["world/tiles/plank.png", "ui/digit_0.png", "ui/digit_1.png", "world/props/crate.png"];
-  const [plank, zero, one, crate] = paths.map((path) => readPicture(project, `examples/art/${path}`));
+test("the examples start without a plank and a heart, say so, and get them back", async (t) => {
+  const paths = ["world/tiles/plank.png", "ui/heart.png", "world/props/crate.png"];
+  const [plank, heart, crate] = paths.map((path) => readPicture(project, `examples/art/${path}`));
   const gone = paths.slice(0, 2).map((path) => `examples/art/${path}`);
   const saved = gone.map((file) => readFileSync(join(project.dir, file)));
 
@@ -183,11 +201,11 @@ test("the examples start without a plank and a zero, say so, and get them back",
     await page.goto(await address());
     const sees = (check) => eventually(async () => assert.ok(check(await capture(page, "canvas")), name));
 
-    await eventually(async () => assert.deepEqual((await overlaid(page)).sort(), ["digit_0", "tiles/plank"], name));
+    await eventually(async () => assert.deepEqual((await overlaid(page)).sort(), ["heart", "tiles/plank"], name));
     // Phaser's own stand-in for a plank, the whole backdrop, would cover the crate.
-    await sees((screen) => holds(screen, crate, 304, 116) && !holds(screen, plank, 64, 100) && !holds(screen, one, 12, 11));
+    await sees((screen) => holds(screen, crate, 304, 116) && !holds(screen, plank, 64, 100) && !holds(screen, heart, 12, 11));
     gone.forEach((file, i) => project.write(file, saved[i]));
-    await sees((screen) => holds(screen, plank, 64, 100) && holds(screen, zero, 12, 11));
+    await sees((screen) => holds(screen, plank, 64, 100) && holds(screen, heart, 12, 11));
     await page.getByRole("alert").waitFor({ state: "detached" });
     await page.close();
   }
@@ -247,6 +265,7 @@ test("the production examples play the saved level and sound, and neither promis
 
     const { page, sees, hears, hold } = await openListening(t, `${files.url}/project/${name}/index.html`);
     await sees("an added plank", showsAddedPlank);
+    await sees("the score", (screen) => scoreBegins(screen, letterS));
     await hold("ArrowLeft", () => hears(doubledSound()));
     assert.deepEqual(page.complaints, []);
     await page.close();

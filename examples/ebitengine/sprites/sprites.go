@@ -60,9 +60,6 @@ func (t Textures) Draw(dst *ebiten.Image, atlas *client.Atlas, key string, place
 		return
 	}
 	var op ebiten.DrawImageOptions
-	if atlas.Sampling().Filter == "linear" {
-		op.Filter = ebiten.FilterLinear
-	}
 	if f.Rotated {
 		// A quarter turn back, with none of the rounding in a sine.
 		op.GeoM.Scale(0, 0)
@@ -71,7 +68,29 @@ func (t Textures) Draw(dst *ebiten.Image, atlas *client.Atlas, key string, place
 		op.GeoM.Translate(0, float64(f.Rect.Dx()))
 	}
 	op.GeoM.Translate(float64(f.Offset.X)-f.PivotX*float64(f.Source.X), float64(f.Offset.Y)-f.PivotY*float64(f.Source.Y))
+	drawPart(dst, atlas, t.Part(atlas, f.Page, f.Rect), op, place)
+}
+
+// Print draws text in a bitmap font, with the top left of its first line at the origin of place. A
+// font that the atlas lacks draws nothing.
+func (t Textures) Print(dst *ebiten.Image, atlas *client.Atlas, font, text string, place ebiten.GeoM) {
+	f, ok := atlas.Font(font)
+	if !ok {
+		return
+	}
+	for g, corner := range f.Layout(text) {
+		var op ebiten.DrawImageOptions
+		op.GeoM.Translate(float64(corner.X), float64(corner.Y))
+		drawPart(dst, atlas, t.Part(atlas, g.Page, g.Rect), op, place)
+	}
+}
+
+// drawPart takes options that are in the atlas's own pixels.
+func drawPart(dst *ebiten.Image, atlas *client.Atlas, part *ebiten.Image, op ebiten.DrawImageOptions, place ebiten.GeoM) {
+	if atlas.Sampling().Filter == "linear" {
+		op.Filter = ebiten.FilterLinear
+	}
 	op.GeoM.Scale(1/atlas.Scale(), 1/atlas.Scale())
 	op.GeoM.Concat(place)
-	dst.DrawImage(t.Part(atlas, f.Page, f.Rect), &op)
+	dst.DrawImage(part, &op)
 }

@@ -175,7 +175,8 @@ var Level = class {
 };
 
 // ../../examples/shared/game.ts
-var panel = { x: 4, y: 4, width: 89, height: 24 };
+var panel = { x: 4, y: 4, width: 112, height: 36 };
+var scoreLine = { font: "score", size: 8, x: 12, y: 21 };
 var backdrop = { atlas: "world", name: "backdrop", x: 0, y: 0, fixed: true };
 var [longestStep, longestFrame, sparkleTime] = [8, 100, 320];
 var Game = class {
@@ -184,13 +185,13 @@ var Game = class {
   #controls;
   #onCollect;
   #hero = new Hero();
-  #hearts = [50, 62, 74].map((x) => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
-  #digits = [0, 1, 2, 3].map((i) => ({ atlas: "ui", name: "digit_0", x: 12 + 8 * i, y: 11, fixed: true }));
+  #hearts = [12, 24, 36].map((x) => ({ atlas: "ui", name: "heart", x, y: 11, fixed: true }));
   #level;
   #treasure = [];
   #sparkles = [];
   #lives = this.#hearts.length;
   #score = 0;
+  #label = "";
   constructor(controls, onCollect) {
     this.#controls = controls;
     this.#onCollect = onCollect;
@@ -204,10 +205,17 @@ var Game = class {
     this.#level = level;
     this.#treasure = level.treasure(this.now);
   }
+  /** Takes a version of score.txt. */
+  async readLabel(content) {
+    this.#label = (await content.text()).trim();
+  }
+  get scoreText() {
+    return `${this.#label} ${String(this.#score).padStart(4, "0")}`;
+  }
   /** What to draw, from back to front. A thing stays the same object for as long as it is listed. */
   get things() {
     const world2 = this.#level ? [...this.#level.scenery, ...this.#treasure, this.#hero.thing, ...this.#sparkles] : [];
-    return [backdrop, ...world2, ...this.#digits, ...this.#hearts.slice(0, this.#lives)];
+    return [backdrop, ...world2, ...this.#hearts.slice(0, this.#lives)];
   }
   /** Returns where a thing is on the screen, which follows the hero. */
   screenX({ x, fixed }) {
@@ -227,9 +235,6 @@ var Game = class {
     }
     this.#sparkles = this.#sparkles.filter(({ since }) => this.now - since < sparkleTime);
     if (this.#treasure.length + this.#sparkles.length === 0) this.#treasure = level.treasure(this.now);
-    for (const [i, digit] of this.#digits.toReversed().entries()) {
-      digit.name = `digit_${String(Math.floor(this.#score / 10 ** i) % 10)}`;
-    }
   }
   #collect() {
     const { x, y } = this.#hero.thing;
@@ -272,7 +277,11 @@ var coin = new Sound();
 var game = new Game(listen(), () => {
   coin.play();
 });
-var data = new DataFiles({ "coin.wav": (file) => coin.read(file), "level.txt": (file) => game.readLevel(file) });
+var data = new DataFiles({
+  "coin.wav": (file) => coin.read(file),
+  "level.txt": (file) => game.readLevel(file),
+  "score.txt": (file) => game.readLabel(file)
+});
 function load(name) {
   return loadAtlas(`../atlas/${name}/atlas.json`).catch(() => new Atlas());
 }
@@ -311,6 +320,7 @@ function play(ctx2, atlases2) {
       atlases2[atlas].draw(ctx2, frame, game.screenX(thing), y, { flipX: flipped });
       if (depth === 0) drawPanel(ctx2, atlases2.ui);
     }
+    atlases2.ui.drawText(ctx2, scoreLine.font, game.scoreText, scoreLine.x, scoreLine.y);
     requestAnimationFrame(draw);
   });
 }
