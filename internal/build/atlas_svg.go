@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"image/png"
+	"slices"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
@@ -61,7 +62,13 @@ func (r *renderer) render(ctx context.Context, d spec.Drawing) (picture, remarks
 		hashes = append(hashes, spec.Sum(font).String())
 	}
 	run := func() ([]spec.Output, error) { return r.run(d) }
-	outputs, err := r.take(ctx, partStep(stepKey("svg", hashes, d.FontSize, d.Family), false), run, func(made *graph.Result) { r.session.Store.LinkResult(made) })
+	s := partStep(stepKey("svg", hashes, d.FontSize, d.Family), false)
+	isSound := s.accepts
+	// The bytes are needed now, so a result that has lost them is none.
+	s.accepts = func(found *graph.Result) bool {
+		return isSound(found) && !slices.ContainsFunc(found.Outputs, func(o spec.Output) bool { return r.stash.lacks(o.Hash) })
+	}
+	outputs, err := r.take(ctx, s, run, func(made *graph.Result) { r.session.Store.LinkResult(made) })
 	if err == nil && len(outputs) > 1 {
 		remarks, err = r.stash.Get(outputs[1].Hash)
 	}

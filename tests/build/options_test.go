@@ -42,6 +42,7 @@ var optionChanges = [][2]string{
 	{"", "pages_out = 'dist/pages'"}, {"pages_out = 'dist/pages'", "pages_out = 'dist/pages'\npages_path = ''"},
 	{"scales = [0.5]", "scales = [0.5]\nscale_suffixes = ['_lq']"}, {"", "page_suffix = '-{n0}'"},
 	{"", rule + "pivot = [0.5, 1]"}, {"", rule + "nine_slice = 1"}, {"", rule + "grid = { columns = 2, rows = 1 }"}, {"", rule + "turn = 90"}, {"", rule + "scale = 0.5"}, {"formats = ['libgdx']", "formats = ['libgdx']\n" + rule + "filter = 'linear'"}, {"", "frame_names = '{name} {frame}'"},
+	{"", rule + "density = 2"}, {"", "svg_fonts = 'go.ttf'"},
 	{"", rule + "trim = false"}, {"", rule + "rotate = true"},
 	{"", rule + "numbered = true"}, {"", layered + "layers = ['top']"}, {"", layered + "split = 'layers'"},
 }

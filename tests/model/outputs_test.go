@@ -124,13 +124,15 @@ func (w *world) holdsFrames(item indexItem, read reader) error {
 	return nil
 }
 
-func (item indexItem) manifest() string {
+// manifest returns the native one that has the sources' own pixels. No other scale here is as large.
+func (item indexItem) manifest() (file string) {
+	largest := 0.0
 	for _, output := range item.Outputs {
-		if output.Format == "packrat" && output.Scale == 1 {
-			return output.Path
+		if output.Format == "packrat" && output.Scale > largest {
+			file, largest = output.Path, output.Scale
 		}
 	}
-	return ""
+	return file
 }
 
 func (p *part) heldBy(item indexItem, read reader) error {

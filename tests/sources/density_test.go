@@ -1,11 +1,13 @@
 package sources_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -108,13 +110,23 @@ func TestWhoeverNamesNoScaleGetsTheGamesOwnSize(t *testing.T) {
 	}
 }
 
+// saveToDaemon starts one, saves a source, and stops it once it has changed an output.
+func (p project) saveToDaemon(t *testing.T, source string, data []byte, output string) {
+	daemon, _ := p.Serve(t, "127.0.0.1:0")
+	defer daemon.Stop()
+	before := p.Read(output)
+	p.Write(source, data)
+	daemon.Until(t, "another "+output, func() bool {
+		now, err := os.ReadFile(p.Path(output))
+		return err == nil && !bytes.Equal(now, before)
+	})
+}
+
 func TestADaemonFollowsASheetThatChangesItsScale(t *testing.T) {
 	files := testart.Tree{"art/old.json": sheetAt("2"), "art/old.png": square(24), "art/z@3x.png": square(24)}
 	p := newProject(t, "also_read = ['sheets']", files)
-	daemon, _ := p.Serve(t, "127.0.0.1:0")
 	for _, step := range [][2]string{{"3", "atlas.json 3 old/door=24/8 z@3x=24/8"}, {"1.5", "atlas.json 1.5 old/door=24/16 z@3x=12/8"}} {
-		p.Write("art/old.json", sheetAt(step[0]))
-		daemon.Until(t, step[1], func() bool { return strings.Contains(string(p.Read("out/atlas.json")), `"scale": `+step[0]) })
+		p.saveToDaemon(t, "art/old.json", sheetAt(step[0]), "out/atlas.json")
 		if got := p.sizes(); got != step[1] {
 			t.Errorf("got %s, want %s", got, step[1])
 		}

@@ -198,13 +198,9 @@ func TestOnlyWhatChangedIsDrawn(t *testing.T) {
 	p.Write("art/a.svg", drawing(`width="9" height="4"`, halves))
 	wantRuns(2)
 
-	daemon, _ := p.Serve(t, "127.0.0.1:0")
-	before := p.Read("out/atlas.png")
-	p.Write("art/dot.png", testart.PNG(columns(16, 8, 9)))
-	daemon.Until(t, "a new page", func() bool { return !bytes.Equal(p.Read("out/atlas.png"), before) })
+	p.saveToDaemon(t, "art/dot.png", testart.PNG(columns(16, 8, 9)), "out/atlas.png")
 	wantNear(t, p.atlas("atlas.json").Cut["b"], columns(16, 8, 9), 0)
-	daemon.Stop()
-	p.build()
+	p.build() // To a cache, the compiled daemon is another version than this test.
 
 	t.Setenv("PATH", "")
 	p.configure("also_read = ['svg']\nscales = [1, 2]\ntrim = false")
@@ -212,6 +208,22 @@ func TestOnlyWhatChangedIsDrawn(t *testing.T) {
 	p.Write("art/c.svg", drawing(`width="10" height="4"`, halves))
 	p.Write("art/d.svg", drawing(`width="11" height="4"`, halves))
 	wantProblems(t, p.attempt().Errors, "packrat.toml:1 install it with")
+}
+
+func TestAPictureThatTheCacheHasLostIsDrawnAgain(t *testing.T) {
+	p := svgProject(t, "scales = [2]", testart.Tree{"art/a.svg": drawing(eightByFour, halves)})
+	p.build()
+	lost := 0
+	for name, data := range p.Tree(".packrat") {
+		if bytes.HasPrefix(data, []byte("\x89PNG")) {
+			p.Remove(".packrat/" + name)
+			lost++
+		}
+	}
+	p.configure("also_read = ['svg']\nscales = [2]\ntrim = false")
+	if ran := p.build().Ran; lost == 0 || ran != 1 {
+		t.Errorf("%d pictures were lost, and %d drawn", lost, ran)
+	}
 }
 
 func TestPackDrawsToo(t *testing.T) {
