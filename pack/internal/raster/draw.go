@@ -41,10 +41,7 @@ func (t Turn) move(r, frame image.Rectangle) image.Rectangle {
 
 // Draw copies src, turned, to four-byte dst without blending, so that the turned picture's top left
 // lands on x, y. What falls outside dst is skipped at no cost.
-func Draw(dst *Image, x, y int, src *Image, turn Turn, rings ...int) {
-	if len(rings) == 2 { // extruded ones and then hidden ones, for the callers that do not yet use Surround
-		Surround{Solid: AllRound(rings[0]), Whole: AllRound(rings[0] + rings[1])}.Draw(dst, x, y, src, turn)
-	}
+func Draw(dst *Image, x, y int, src *Image, turn Turn) {
 	if src.W == 0 || src.H == 0 {
 		return
 	}
