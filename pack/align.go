@@ -58,4 +58,6 @@ func gapForMipLevel(o *spec.Options, level int) int {
 
 // alignForMipLevel returns the value of `align` that keeps sprites apart at a level, given sides
 // that are powers of two and any padding at all.
-func alignForMipLevel(o *spec.Options, level, ring int) int { return max(1, o.Block()/2) << (level + ring) }
+func alignForMipLevel(o *spec.Options, level, ring int) int {
+	return max(1, o.Block()/2) << (level + ring)
+}

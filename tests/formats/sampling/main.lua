@@ -16,7 +16,7 @@ end
 function love.load()
   local canvas = love.graphics.newCanvas(board.width, board.height)
   canvas:renderTo(function()
-    love.graphics.clear(love.math.colorFromBytes(board.background))
+    love.graphics.clear(board.background[1] / 255, board.background[2] / 255, board.background[3] / 255)
     for _, cell in ipairs(board.cells) do
       love.graphics.origin()
       love.graphics.translate(cell.x, cell.y)
