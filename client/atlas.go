@@ -110,7 +110,7 @@ type Point struct{ X, Y float64 }
 // Points returns a frame's named places, such as the hand that holds a sword.
 func (a *Atlas) Points(key string) map[string]Point { return maps.Clone(a.now.points[key]) }
 
-// Scale returns the page pixels for each pixel of the source art: 0.5 for "atlas@0.5x.json".
+// Scale returns the page pixels for each unit of length in the game: 0.5 for "atlas@0.5x.json".
 func (a *Atlas) Scale() float64 { return a.now.scale }
 
 // Frames returns every frame, by name and then by index.

@@ -82,7 +82,7 @@ typedef struct packrat_animation {
 
 /* An atlas never changes. Everything it points to lasts until its last release. */
 typedef struct {
-  double scale; /* page pixels for each pixel of the source art */
+  double scale; /* page pixels for each unit of length in the game */
   bool premultiplied, wrap_x, wrap_y, mipmaps;
   const char *filter; /* "nearest", "linear", or "" to leave it to the game */
   const packrat_page *pages;

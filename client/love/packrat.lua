@@ -568,7 +568,7 @@ local packrat = {}
 ---@field fonts table<string, packrat.Font> by name
 ---@field pages love.Image[] a page that is resized or removed is released
 ---@field maps table<string, love.Image[]> the pages of each companion map, by its suffix
----@field scale number page pixels for each pixel of the source art
+---@field scale number page pixels for each unit of length in the game
 ---@field premultiplied boolean
 ---@field filter? "nearest"|"linear" these three are the config's, and are applied to the pages
 ---@field wrap? "x"|"y"|"xy"

@@ -103,6 +103,9 @@ func (u *unpacker) readSheet(file string) (*sheetfile.Sheet, error) {
 	for _, warning := range sheet.Warnings {
 		u.warnf(file, "%s", warning)
 	}
+	if sheet.Scale != 0 && sheet.Scale != 1 {
+		u.warnf(file, "it states the scale %g, which a PNG cannot hold; pack the files with `density = %[1]g` to keep their size in the game", sheet.Scale)
+	}
 	hasPivots := false
 	for i := range sheet.Pages {
 		p := page{&sheet.Pages[i], sheet, file}

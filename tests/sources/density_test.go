@@ -77,6 +77,11 @@ func TestASpriteHasTheSizeInTheGameThatItsSourceStates(t *testing.T) {
 	}
 }
 
+func TestUnpackingSaysHowToKeepTheDensity(t *testing.T) {
+	p := newProject(t, "", testart.Tree{"old.json": sheetAt("2"), "old.png": square(24)})
+	p.Packrat("unpack", "old.json", "--out", "art").WantExit(0).WantText("density = 2")
+}
+
 func TestEveryFormatThatHasAScaleStatesTheDensity(t *testing.T) {
 	config := "density = 2\nformats = ['pixi', 'phaser', 'json-hash', 'love', 'css', 'godot', 'typescript']"
 	p := newProject(t, config, testart.Tree{"art/a.png": square(24)})
