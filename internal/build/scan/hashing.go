@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"io"
+
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/foreign/reference"
@@ -11,10 +13,12 @@ import (
 // hash returns the file at a path below the cursor's root.
 func (s *Scanner) hash(cursor *disk.Cursor, rel string) (graph.File, error) {
 	if s.Read == nil {
-		skimmer := &reference.Skimmer{Name: rel}
-		hash, size, stamp, err := cursor.Copy(skimmer, rel)
-		stamp.Size = size
-		return graph.File{Path: rel, Stamp: stamp, Hash: hash, Gist: skimmer.Gist()}, err
+		f := graph.File{Path: rel}
+		var size int64
+		var err error
+		gist := reference.Skim(rel, func(w io.Writer) { f.Hash, size, f.Stamp, err = cursor.Copy(w, rel) })
+		f.Stamp.Size, f.Gist = size, gist
+		return f, err
 	}
 	data, stamp, err := cursor.Read(rel, spec.MaxFileBytes)
 	if err != nil {

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
-// GistOf returns what a group must know of a file, or nil if that is nothing.
+// GistOf returns what a group must know of a file, or nil if that is nothing. It holds on to none of the data.
 func GistOf(name string, data []byte) *spec.Gist {
 	if size, isPNG := sizeOfPNG(data); isPNG {
 		return &spec.Gist{Size: size}
@@ -23,7 +25,7 @@ func GistOf(name string, data []byte) *spec.Gist {
 	}
 	gist := &spec.Gist{Document: d.Kind}
 	for _, r := range d.references {
-		r.Path, r.Key = strings.Clone(r.Path), strings.Clone(r.Key) // or they would hold on to all the text
+		r.Path, r.Key = strings.Clone(r.Path), strings.Clone(r.Key) // a gist outlives the data
 		gist.References = append(gist.References, r.Reference)
 	}
 	return gist
@@ -48,26 +50,32 @@ func sizeOfPNG(data []byte) (size spec.Size, ok bool) {
 	return spec.Size{Width: side(0), Height: side(4)}, true
 }
 
-// Skimmer is given a file as it streams by. It keeps only the head of one that can be no document.
-type Skimmer struct {
-	Name string
+// Skim is GistOf for a file that stream writes out. It keeps only the head of one that can be no document.
+func Skim(name string, stream func(io.Writer)) *spec.Gist {
+	s := skimmers.Get().(*skimmer)
+	defer skimmers.Put(s)
+	*s = skimmer{name: name, data: s.data[:0]}
+	stream(s)
+	return GistOf(name, s.data)
+}
 
+var skimmers = sync.Pool{New: func() any { return new(skimmer) }}
+
+type skimmer struct {
+	name   string
 	data   []byte
 	passed bool // the rest is of no use
 }
 
-func (s *Skimmer) Write(part []byte) (int, error) {
+func (s *skimmer) Write(part []byte) (int, error) {
 	rest := part
 	if missing := headBytes - len(s.data); missing > 0 {
 		cut := min(missing, len(part))
 		s.data, rest = append(s.data, part[:cut]...), part[cut:]
-		s.passed = cut == missing && !mayBeDocument(headOf(s.Name, s.data))
+		s.passed = cut == missing && !mayBeDocument(headOf(s.name, s.data))
 	}
-	if !s.passed && len(s.data) <= MaxBytes {
+	if !s.passed && len(s.data) <= maxBytes {
 		s.data = append(s.data, rest...)
 	}
 	return len(part), nil
 }
-
-// Gist is GistOf for what was written.
-func (s *Skimmer) Gist() *spec.Gist { return GistOf(s.Name, s.data) }

@@ -3,6 +3,7 @@ package reference
 import (
 	"encoding/binary"
 	"image"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -206,19 +207,14 @@ func TestADamagedDocumentHasItsLineAndCause(t *testing.T) {
 
 func TestAFileThatStreamsByHasTheSameGist(t *testing.T) {
 	text := `{"layers": [{"data": [` + strings.Repeat("1,", headBytes) + `1]}], "tilewidth": 8, "tilesets": [{"source": "a.tsx"}]}`
-	s, part := &Skimmer{Name: "a"}, make([]byte, 1000)
-	for r := iotest.HalfReader(strings.NewReader(text)); ; {
-		n, err := r.Read(part)
-		if _, _ = s.Write(part[:n]); err != nil {
-			break
+	got := Skim("a", func(w io.Writer) { _, _ = io.Copy(w, iotest.OneByteReader(strings.NewReader(text))) })
+	Skim("b", func(w io.Writer) {
+		if _, _ = io.WriteString(w, `{"scores": [`+strings.Repeat("1,", 1e5)); len(w.(*skimmer).data) > headBytes {
+			t.Error("other data is kept in memory")
 		}
-	}
-	if got := s.Gist(); len(got.References) != 1 || !reflect.DeepEqual(got, GistOf("a", []byte(text))) {
+	})
+	if len(got.References) != 1 || !reflect.DeepEqual(got, GistOf("a", []byte(text))) {
 		t.Errorf("%+v", got)
-	}
-	s = &Skimmer{Name: "a"}
-	if _, _ = s.Write([]byte(`{"scores": [` + strings.Repeat("1,", 1e5))); len(s.data) > headBytes {
-		t.Error("other data is kept in memory")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/packrat-build/packrat/internal/base/textfile"
 	"github.com/packrat-build/packrat/internal/foreign/outline"
@@ -39,7 +40,8 @@ var formats = []format{
 	{aFont, hasKey("pages", "chars", "common"), hasAll(`"xadvance"`), outline.JSON, readFont},
 
 	{aTiledFile, rootIs("map", "tileset", "template"), hasAny("<tileset", "tilewidth", "<object"), outline.XML, readTiled},
-	{aTiledFile, hasKey(tiledOpenings...), hasAny(`"tilewidth"`, `"compressionlevel"`, `"template"`, `"world"`), outline.JSON, readTiled},
+	{aTiledFile, hasKey(tiledOpenings...), hasAny(`"tilewidth"`, `"compressionlevel"`), outline.JSON, readTiled},
+	{aTiledFile, hasKey("object", "maps"), hasAny(`"template"`, `"world"`), outline.JSON, readTiled},
 	{aTiledFile, beginsWith("return {"), hasAll("luaversion", "tilewidth"), outline.Lua, readTiled},
 
 	{aSheet, hasKey("frames", "textures", "animations"), isSheet, outline.JSON, readJSONSheet},
@@ -60,8 +62,8 @@ var Extensions = []string{
 	".tscn", ".tres", ".ldtk", ".ogmo", ".css", ".scss", ".less",
 }
 
-// MaxBytes is the size of the largest file that is taken for a document.
-const MaxBytes = 256 << 20
+// maxBytes is the size of the largest file that is taken for a document.
+const maxBytes = 256 << 20
 
 // headBytes reaches the first property of any document's own.
 const headBytes = 8 << 10
@@ -74,7 +76,7 @@ func headOf(name string, data []byte) head {
 	if isUTF16(data) {
 		data, _ = textfile.UTF8(data)
 	}
-	return head{name, string(bytes.TrimLeft(data, "\uFEFF \t\r\n"))}
+	return head{name, view(bytes.TrimLeft(data, "\uFEFF \t\r\n"))}
 }
 
 func isUTF16(data []byte) bool {
@@ -126,9 +128,10 @@ func mayBeDocument(h head) bool {
 }
 
 // Read returns the document in a file, or nil if it is none. An error says that it is a damaged one.
+// The data must not change while the document is in use.
 func Read(name string, data []byte) (*Document, error) {
 	h := headOf(name, data)
-	if len(data) > MaxBytes || !mayBeDocument(h) {
+	if len(data) > maxBytes || !mayBeDocument(h) {
 		return nil, nil
 	}
 	text := textOf(data)
@@ -166,5 +169,8 @@ func textOf(data []byte) string {
 	if isUTF16(data) || bytes.HasPrefix(data, []byte("<?xml")) {
 		data, _ = textfile.XML(data)
 	}
-	return string(data)
+	return view(data)
 }
+
+// view makes no copy, since every file of every group comes by.
+func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

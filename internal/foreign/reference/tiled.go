@@ -12,7 +12,7 @@ import (
 )
 
 // tiledOpenings are properties of which one comes before anything long, in whatever order a tool writes them.
-var tiledOpenings = []string{"layers", "tilesets", "tilewidth", "tilecount", "tiles", "imageheight", "object", "maps"}
+var tiledOpenings = []string{"layers", "tilesets", "tilewidth", "tilecount", "tiles", "imageheight"}
 
 // readTiled reads XML, JSON and Lua alike, which have the same names for nearly everything.
 func readTiled(d *Document, root *outline.Node) {
