@@ -62,27 +62,41 @@ func (p *Page) looksPremultiplied() bool {
 
 // Recut returns the page in a layout, as a PNG.
 func (p *Page) Recut(l *recut.Layout, smooth bool) (file []byte, err error) {
-	err = alloc.Spend(4*int64(l.Size.X)*int64(l.Size.Y), func() {
+	err = alloc.Spend(4*int64(l.Size.X)*int64(l.Size.Y)+int64(len(p.picture.Pix)), func() {
 		out := raster.New(l.Size.X, l.Size.Y)
-		draw := func(piece recut.Piece, at image.Point, extrude int) {
-			paste(out, at, p.resize(p.cut(piece), piece.Size, smooth), extrude, 0)
+		draw := func(from *Page, piece recut.Piece, at image.Point, extrude int) {
+			paste(out, at, from.resize(from.cut(piece), piece.Size, smooth), extrude, 0)
 		}
 		switch {
 		case l.Backdrop:
-			draw(recut.Piece{From: p.picture.Bounds(), Around: p.picture.Bounds(), Size: l.Size}, image.Point{}, 0)
+			draw(p, recut.Piece{From: p.picture.Bounds(), Around: p.picture.Bounds(), Size: l.Size}, image.Point{}, 0)
 		case l.Extrude == 0:
+			gaps := p.without(l)
 			for piece, at := range l.Pieces() {
 				for part, shift := range piece.Ring() {
-					draw(part, at.Add(shift), 0)
+					draw(gaps, part, at.Add(shift), 0)
 				}
 			}
 		}
 		for piece, at := range l.Pieces() {
-			draw(piece, at, l.Extrude)
+			draw(p, piece, at, l.Extrude)
 		}
 		file = encode.Patch(out)
 	})
 	return file, err
+}
+
+// without returns what lies between the pieces of a layout, so that none takes a part of its neighbour along.
+func (p *Page) without(l *recut.Layout) *Page {
+	gaps := raster.New(p.picture.W, p.picture.H)
+	copy(gaps.Pix, p.picture.Pix)
+	for piece := range l.Pieces() {
+		area := piece.From.Intersect(gaps.Bounds())
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			clear(gaps.Pix[4*(y*gaps.W+area.Min.X):][:4*area.Dx()])
+		}
+	}
+	return &Page{gaps, p.Values}
 }
 
 // cut returns the pixels of a piece with its margins. Those are empty, in the way that suits the page's values.

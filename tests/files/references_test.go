@@ -183,6 +183,18 @@ func TestScaledNeighboursStayApart(t *testing.T) {
 	}
 }
 
+func TestAGlyphTakesNoPartOfItsNeighbourAlong(t *testing.T) {
+	page := filled(8, color.NRGBA{R: 255, A: 255})
+	draw.Draw(page, image.Rect(3, 0, 8, 8), image.NewUniform(color.NRGBA{B: 255, A: 255}), image.Point{}, draw.Src)
+	const glyphs = "page id=0 file=\"f.png\"\nchar id=65 x=0 y=0 width=3 height=8\nchar id=66 x=3 y=0 width=4 height=8\n"
+	p := project(t, group+"scales = [0.5]\nalpha = 'clear'", tree{"a/f.png": testart.PNG(page), "a/f.fnt": []byte(glyphs)})
+	build(p)
+	want := []byte{255, 0, 0, 255, 255, 0, 0, 128, 0, 0, 0, 0, 0, 0, 255, 255, 0, 0, 255, 255}
+	if got := picture(p, "f_0.5x.png").Pix[:len(want)]; !slices.Equal(got, want) || !strings.Contains(string(p.Read("dist/a/f@0.5x.fnt")), "id=66 x=3 y=0 width=2") {
+		t.Error(got)
+	}
+}
+
 func TestPagesOfValuesKeepThem(t *testing.T) {
 	soft := image.NewNRGBA(image.Rect(0, 0, 8, 8))
 	for i := range 64 {

@@ -28,6 +28,14 @@ func Lua(text string) (*Node, error) {
 	return r.value(0)
 }
 
+// Start returns a text without the spaces, and the comments of JSON's kind, at its start.
+func Start(text string) string {
+	r := &tableReader{reader: reader{text: text}, comment: "//"}
+	r.take(byteOrderMark)
+	r.skipBlanks()
+	return r.rest()
+}
+
 // tableReader reads either, as they differ in little but their signs.
 type tableReader struct {
 	reader

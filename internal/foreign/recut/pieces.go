@@ -24,8 +24,12 @@ func gap(a, b *placed) int {
 	if a.From.Overlaps(b.From) {
 		return farthestGap
 	}
+	least := 0
+	if a.Around != a.From || b.Around != b.From {
+		least = 1 // those that touched stay so only where they are resized exactly
+	}
 	d := distance(a.From, b.From)
-	return min(max(d.X, d.Y), farthestGap)
+	return min(max(d.X, d.Y, least), farthestGap)
 }
 
 type placed struct {

@@ -163,6 +163,9 @@ func TestOnlyNamesAndFiguresChange(t *testing.T) {
 			crlf := strings.NewReplacer("\n", "\r\n")
 			saves[crlf.Replace(before)] = crlf.Replace(after)
 			saves["\uFEFF"+before] = "\uFEFF" + after
+			if strings.HasPrefix(before, "{") {
+				saves["// a\n"+before] = "// a\n" + after
+			}
 			utf16, _ := wide.String(before)
 			saves[utf16] = after
 		}

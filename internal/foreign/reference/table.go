@@ -68,7 +68,7 @@ const maxBytes = 256 << 20
 // headBytes reaches the first property of any document's own.
 const headBytes = 8 << 10
 
-// head is the start of a file, from its first character that is no space.
+// head is the start of a file, from its first character that is no space or comment.
 type head struct{ name, text string }
 
 func headOf(name string, data []byte) head {
@@ -76,7 +76,7 @@ func headOf(name string, data []byte) head {
 	if isUTF16(data) {
 		data, _ = textfile.UTF8(data)
 	}
-	return head{name, view(bytes.TrimLeft(data, "\uFEFF \t\r\n"))}
+	return head{name, outline.Start(view(data))}
 }
 
 func isUTF16(data []byte) bool {
