@@ -131,7 +131,7 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 		case l.Use == spec.UseTiles && !slices.Contains(plan.Grids, l.Grid):
 			plan.Grids = append(plan.Grids, l.Grid)
 		case l.Use == spec.UseFrames:
-			d, err := l.from.parse()
+			d, err := l.from.parsed()
 			if err == nil {
 				err = d.AddFrames(l.position, &plan)
 			}

@@ -33,7 +33,9 @@ type member struct {
 
 	links []link // one for each of its references
 	uses  []link // those that lead to it
-	cut   *cut   // set for a picture that changes its shape, and is named
+	// parsed keeps a document that several pictures may ask for their frames.
+	parsed func() (*reference.Document, error)
+	cut    *cut // set for a picture that changes its shape, and is named
 }
 
 // link is a reference that has been followed.
@@ -191,7 +193,7 @@ func (g *groupJob) weave(w *web) (errs spec.Problems) {
 		if !m.isDocument() {
 			continue
 		}
-		w.documents = append(w.documents, m)
+		w.documents, m.parsed = append(w.documents, m), sync.OnceValues(m.parse)
 		for n := range m.gist.References {
 			l := link{Reference: &m.gist.References[n], from: m, position: n}
 			var err error

@@ -195,6 +195,15 @@ func TestAGlyphTakesNoPartOfItsNeighbourAlong(t *testing.T) {
 	}
 }
 
+func TestThePagesOfAFontKeepOneSize(t *testing.T) {
+	const font = "common scaleW=8 scaleH=8\npage id=0 file=\"0.png\"\npage id=1 file=\"1.png\"\nchar x=0 y=0 width=3 height=8\nchar x=5 y=0 width=3 height=8\n"
+	p := project(t, group+"scales = [0.5]", tree{"a/0.png": png(8, 8, 1), "a/1.png": png(8, 8, 2), "a/f.fnt": []byte(font)})
+	build(p)
+	if text := string(p.Read("dist/a/f@0.5x.fnt")); !strings.Contains(text, "scaleW=6 scaleH=4") || picture(p, "1_0.5x.png").Rect.Dx() != 6 {
+		t.Error(text)
+	}
+}
+
 func TestPagesOfValuesKeepThem(t *testing.T) {
 	soft := image.NewNRGBA(image.Rect(0, 0, 8, 8))
 	for i := range 64 {

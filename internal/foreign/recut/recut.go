@@ -23,8 +23,8 @@ type Plan struct {
 	Whole  bool        // something draws all of it
 	Grids  []spec.Grid // distinct
 	Pieces []Piece
-	// Siblings has the pieces of other pictures, which have this one's size and must go on having it.
-	Siblings [][]Piece
+	// Least is the size of other pictures, with which this one must go on sharing its size.
+	Least image.Point
 	// Block is a number that the sides of a picture which has only pieces become multiples of, or 0.
 	Block int
 	// Mipmapped says that sides which are powers of two must stay so.
@@ -73,11 +73,8 @@ func Arrange(p Plan) (*Layout, error) {
 		uses++
 		inPlace = l.spread(&p) && inPlace
 	}
-	for _, pieces := range p.Siblings {
-		sibling, plan := &Layout{Size: l.Size}, p
-		plan.Pieces = pieces
-		sibling.spread(&plan)
-		l.Size, inPlace = sibling.Size, inPlace && sibling.Size == l.Size
+	if !p.Least.In(image.Rectangle{Max: l.Size.Add(image.Pt(1, 1))}) {
+		l.Size, inPlace = image.Pt(max(l.Size.X, p.Least.X), max(l.Size.Y, p.Least.Y)), false
 	}
 	if uses > 1 && !inPlace {
 		return nil, ErrConflict

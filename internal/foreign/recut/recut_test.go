@@ -75,7 +75,7 @@ func TestThePageGrowsOnlyAsFarAsItMust(t *testing.T) {
 	}
 	tight := planOf(image.Pt(64, 16), 0.25, row(14)...)
 	sparse := planOf(image.Pt(64, 16), 0.25, row(14)[0])
-	sparse.Siblings = [][]Piece{tight.Pieces}
+	sparse.Least = image.Pt(19, 4)
 	mipmapped := tight
 	mipmapped.Mipmapped = true
 	for i, width := range []int{19, 19, 32} {

@@ -63,7 +63,7 @@ func (d *Document) readAtlasPage(page *outline.Node, isRecent bool) {
 		r.Values = spec.ValuesPremultiplied
 	case pma != nil:
 		r.sayPremultiplied = func(e *outline.Edits) { e.Replace(pma, "true") }
-	case isRecent && len(page.Children) > 0:
+	case isRecent && len(page.Children) > 0 && page.Children[0].Name != "":
 		r.sayPremultiplied = func(e *outline.Edits) {
 			// The new field goes after the first, and begins as that does.
 			first := page.Children[0]

@@ -3,9 +3,11 @@ package reference
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/foreign/outline"
 	"github.com/packrat-build/packrat/internal/foreign/recut"
@@ -16,10 +18,11 @@ import (
 type Document struct {
 	Kind spec.Document
 
-	name, text string
-	references []*reference
-	figures    []figure
-	hasOneSize bool // for all its pictures
+	name, text  string
+	references  []*reference
+	figures     []figure
+	hasOneSize  bool     // for all its pictures
+	commonSizes sync.Map // what commonSize has found
 	// finish, if set, makes the edits that follow from the others.
 	finish func(e *outline.Edits, scale float64, changes []Change) error
 	// unscalable, if set, says why the document has no variant at another scale.
@@ -122,13 +125,30 @@ func Scales(kind spec.Document) bool {
 func (d *Document) AddFrames(position int, plan *recut.Plan) error {
 	r := d.references[position]
 	plan.Pieces = append(plan.Pieces, r.pieces(plan.Scale)...)
-	for _, other := range d.references {
-		if d.hasOneSize && other != r {
-			plan.Siblings = append(plan.Siblings, other.pieces(plan.Scale))
-		}
+	if d.hasOneSize && len(d.references) > 1 {
+		plan.Least = d.commonSize(plan)
 	}
 	plan.Mipmapped = plan.Mipmapped || r.mipmapped
 	return d.unscalable
+}
+
+// commonSize returns the least that would hold the frames of any of the document's pictures, were it the plan's.
+func (d *Document) commonSize(plan *recut.Plan) image.Point {
+	type asked struct {
+		size  image.Point
+		scale float64
+	}
+	blank := recut.Plan{Size: plan.Size, Scaled: plan.Scaled, Scale: plan.Scale}
+	find, _ := d.commonSizes.LoadOrStore(asked{plan.Size, plan.Scale}, sync.OnceValue(func() (size image.Point) {
+		for _, r := range d.references {
+			blank.Pieces = r.pieces(blank.Scale)
+			if l, err := recut.Arrange(blank); err == nil {
+				size = image.Pt(max(size.X, l.Size.X), max(size.Y, l.Size.Y))
+			}
+		}
+		return size
+	}))
+	return find.(func() image.Point)()
 }
 
 func (r *reference) pieces(scale float64) (all []recut.Piece) {
