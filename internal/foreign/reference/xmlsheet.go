@@ -68,10 +68,10 @@ func readPlist(d *Document, plist *outline.Node) {
 			e.Replace(premultiplied, "true")
 		}
 	}
-	if real := meta.Get("realTextureFileName"); real.Value() == r.Path {
+	if repeated := meta.Get("realTextureFileName"); repeated.Value() == r.Path {
 		d.finish = func(e *outline.Edits, _ float64, changes []Change) error {
 			if len(changes) > 0 {
-				e.SetText(real, cmp.Or(changes[0].Path, r.Path))
+				e.SetText(repeated, cmp.Or(changes[0].Path, r.Path))
 			}
 			return nil
 		}
