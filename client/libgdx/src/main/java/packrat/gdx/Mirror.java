@@ -18,6 +18,8 @@ final class Mirror {
     private boolean premultiplied;
     /** The first of the native manifest's fonts, or null. */
     private JsonValue fonts;
+    /** Null once they have to be cut from the pages again, which is slow for thousands of glyphs. */
+    private List<Face> faces;
     private List<Pixels> pages = new ArrayList<>();
 
     /** The state after a change, which has been checked but not yet taken. */
@@ -55,6 +57,9 @@ final class Mirror {
         }
 
         void take() {
+            if (faces != null && (nextFonts != fonts || touchesGlyphs())) {
+                faces = null;
+            }
             data = nextData;
             premultiplied = nextPremultiplied;
             fonts = nextFonts;
@@ -64,13 +69,29 @@ final class Mirror {
             }
         }
 
+        private boolean touchesGlyphs() {
+            List<Pixels> kept = Arrays.asList(nextPages);
+            for (Face face : faces) {
+                for (Face.Glyph glyph : face.glyphs) {
+                    if (!kept.contains(glyph.page) || patches(glyph.page, glyph.box)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
         boolean hasPatches() {
             return !patches.isEmpty();
         }
 
         boolean patches(Picture picture) {
+            return patches(picture.page, picture.box);
+        }
+
+        private boolean patches(Pixels page, Box box) {
             for (Answer.Image patch : patches) {
-                if (nextPages[patch.page] == picture.page && !patch.box.intersection(picture.box).isEmpty()) {
+                if (nextPages[patch.page] == page && !patch.box.intersection(box).isEmpty()) {
                     return true;
                 }
             }
@@ -88,9 +109,12 @@ final class Mirror {
 
     /** Throws a RuntimeException if the fonts do not fit the pages. */
     List<Face> faces() {
-        List<Face> faces = new ArrayList<>();
-        for (JsonValue font = fonts; font != null; font = font.next) {
-            faces.add(new Face(font, pages));
+        if (faces == null) {
+            List<Face> cut = new ArrayList<>();
+            for (JsonValue font = fonts; font != null; font = font.next) {
+                cut.add(new Face(font, pages));
+            }
+            faces = cut;
         }
         return faces;
     }
