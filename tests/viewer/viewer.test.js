@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { flat } from "../web/lib/art.js";
 import { eventually } from "../web/lib/browser.js";
-import { capture, locate, recolour, teal } from "./screen.js";
+import { capture, exampleProject, locate, recolour, teal } from "./screen.js";
 import { plainProject, view } from "./session.js";
 
 test("atlases, search and a frame's details, by keyboard alone", async (t) => {
@@ -139,6 +139,16 @@ test("the viewer and its link to the example work behind a token", async (t) => 
   await page.context().clearCookies();
   await page.goto(link);
   await eventually(async () => assert.ok(locate(await capture(page, "canvas"), teal).count > 0));
+});
+
+test("an atlas of fonts alone is not called empty, and its glyphs count as used space", async (t) => {
+  const project = exampleProject();
+  project.write("packrat.toml", '[[atlas]]\nname = "text"\n[[atlas.font]]\nsource = "examples/art/fonts/burrow.ttf"');
+  const { page } = await view(t, project);
+  await page.getByText("% full").waitFor();
+  await page.locator("#show-space").click();
+  await page.locator("#folders").getByText("text: burrow").waitFor();
+  assert.equal(await page.getByText("No sprites").count(), 0);
 });
 
 test("a project with other art has no link to the example, and the example says why", async (t) => {

@@ -23,7 +23,7 @@ export function showAtlases(store: Store): void {
     const button = element("button", "atlas", element("span", "title", element("b", "", name), badge(name)));
     button.dataset.key = button.title = name;
     button.ariaCurrent = String(name === store.name);
-    if (report?.frames) {
+    if (report?.pages) {
       const meter = element("progress", "");
       meter.value = report.fill;
       meter.ariaHidden = "true";

@@ -39,7 +39,7 @@ function describe({ marks, moved, renumbered, removedFiles, removedKeys }: Chang
 
 function placeholder(store: Store): string {
   const { daemon, name } = store;
-  if (store.loaded) return store.atlas.manifest.frames.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
+  if (store.loaded) return store.atlas.manifest.pages.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
   if (!daemon.connected) return "Waiting for packrat serve…";
   if (store.art?.failure !== undefined) return "";
   if (name === undefined) return "No atlases yet. Add an [[atlas]] to packrat.toml.";

@@ -56,6 +56,15 @@ export function byFolder(atlases: Surveyed[]): Folder {
         charge(path, 1, (bytes * weight(cell)) / total / keys.length, textureBytes(manifest, width * height) / keys.length);
       }
     }
+    const glyphs = new Map<string, number>();
+    for (const font of manifest.fonts ?? []) {
+      const counted = glyphs.size;
+      // Equal glyphs share a rectangle.
+      for (const { page, frame } of font.glyphs) if (frame.width > 0) glyphs.set([page, frame.x, frame.y].join(), frame.width * frame.height);
+      const area = [...glyphs.values()].slice(counted).reduce((sum, one) => sum + one, 0);
+      unused -= area;
+      charge(["Fonts", `${name}: ${font.name}`], 0, 0, textureBytes(manifest, area));
+    }
     if (unused > 0) charge(["Between sprites", name], 0, 0, textureBytes(manifest, unused));
   }
   return project;

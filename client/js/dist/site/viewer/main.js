@@ -782,7 +782,7 @@ function showAtlases(store2) {
     const button = element("button", "atlas", element("span", "title", element("b", "", name), badge(name)));
     button.dataset.key = button.title = name;
     button.ariaCurrent = String(name === store2.name);
-    if (report?.frames) {
+    if (report?.pages) {
       const meter = element("progress", "");
       meter.value = report.fill;
       meter.ariaHidden = "true";
@@ -2202,7 +2202,7 @@ function describe({ marks, moved, renumbered, removedFiles, removedKeys }) {
 }
 function placeholder(store2) {
   const { daemon, name } = store2;
-  if (store2.loaded) return store2.atlas.manifest.frames.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
+  if (store2.loaded) return store2.atlas.manifest.pages.length > 0 ? "" : "No sprites yet. Save an image in this atlas's folder.";
   if (!daemon.connected) return "Waiting for packrat serve\u2026";
   if (store2.art?.failure !== void 0) return "";
   if (name === void 0) return "No atlases yet. Add an [[atlas]] to packrat.toml.";
@@ -2345,6 +2345,14 @@ function byFolder(atlases) {
         const path = sources?.get(key2)?.split("/").slice(0, -1) ?? [name];
         charge(path, 1, bytes2 * weight(cell) / total / keys.length, textureBytes(manifest, width * height) / keys.length);
       }
+    }
+    const glyphs = /* @__PURE__ */ new Map();
+    for (const font of manifest.fonts ?? []) {
+      const counted = glyphs.size;
+      for (const { page, frame } of font.glyphs) if (frame.width > 0) glyphs.set([page, frame.x, frame.y].join(), frame.width * frame.height);
+      const area = [...glyphs.values()].slice(counted).reduce((sum, one) => sum + one, 0);
+      unused -= area;
+      charge(["Fonts", `${name}: ${font.name}`], 0, 0, textureBytes(manifest, area));
     }
     if (unused > 0) charge(["Between sprites", name], 0, 0, textureBytes(manifest, unused));
   }
