@@ -23,9 +23,11 @@ let project, files, browser, tabs, pages, typesetter, file, text;
 /** A font that takes most of a page. */
 const crowded = 'max_size = 256\n[[atlas.font]]\nname = "banner"\nsource = "banner.ttf"\nsize = 40';
 
-function configure(atlas, font) {
+const indexes = ["pixi", "phaser"].map((format) => `[[index]]\nformat = "${format}"\nfile = "dist/${format}.json"\n`).join("");
+
+function configure(atlas, font, root = 'root = "art"') {
   const fontTable = `[[atlas.font]]\nname = "body"\nsource = "body.ttf"\nchars_from = "text/*.json"\n${font}`;
-  project.replace("packrat.toml", `[[atlas]]\nname = "ui"\nroot = "art"\nformats = ["packrat", "pixi", "phaser"]\n${atlas}\n${fontTable}`);
+  project.replace("packrat.toml", `${indexes}[[atlas]]\nname = "ui"\n${root}\nformats = ["packrat", "pixi", "phaser"]\n${atlas}\n${fontTable}`);
 }
 
 const manifest = (suffix = "") => JSON.parse(readFileSync(join(project.dir, `dist/ui/atlas${suffix}.json`)));
@@ -167,6 +169,43 @@ test("a font at twice the scale is drawn, and follows", async (t) => {
   await allShowText(t, "@2x");
 });
 
+/** Builds with the daemon stopped, shows text from the files, and then a translation. */
+async function drawsAndFollows(t, games, setup, whileAway) {
+  await project.run("build", "--repack");
+  await play(games, { url: project.url, size: 20, ...setup });
+  await say("AVATAR To");
+  await allShowText(t);
+  await whileAway?.();
+  await project.serve();
+  await say("AVÅ ж");
+  translate(text);
+  await allShowText(t);
+}
+
+test("an atlas of fonts alone follows", async (t) => {
+  await project.stop();
+  project.write("body.ttf", (file = dejaVu("Sans")));
+  configure("", "size = 20", "");
+  await drawsAndFollows(t, [named("canvas"), ...alone]);
+});
+
+test("a font that Phaser loads through an index shares its atlas's hashed page", async (t) => {
+  await project.stop();
+  translate("");
+  configure("hashed_names = true", "size = 20");
+  await drawsAndFollows(t, [withSheet(named("Phaser 4"))], { indexed: true }, () => takesOneDrawCall(pages[0]));
+});
+
+test("a font that PixiJS gets before its sheet, in one bundle, shares a premultiplied page", async (t) => {
+  await project.stop();
+  translate("");
+  configure('hashed_names = true\nalpha = "premultiply"\nimage = ["webp", "png"]', "size = 20");
+  const fontArrived = tabs[0].waitForResponse(/\.xml$/);
+  await tabs[0].route(/atlas\.pixi/, (route) => fontArrived.then(() => route.continue()));
+  t.after(() => tabs[0].unrouteAll());
+  await drawsAndFollows(t, [withSheet(named("PixiJS"))], { indexed: true, configured: true }, () => takesOneDrawCall(pages[0]));
+});
+
 test("PixiJS draws a font beside sprites of twice the density", async (t) => {
   await project.stop();
   configure("density = 2", "size = 14");
@@ -180,7 +219,6 @@ test("PixiJS draws a font beside sprites of twice the density", async (t) => {
 
 test("PixiJS keeps an MSDF font sharp at eight times its size, and follows", async () => {
   await project.stop();
-  project.write("body.ttf", (file = dejaVu("Sans")));
   configure("", 'size = 32\nfield = "msdf"');
   await project.run("build", "--repack");
   const area = { width: 640, height: 384 };
@@ -198,7 +236,7 @@ test("PixiJS keeps an MSDF font sharp at eight times its size, and follows", asy
   await say("AVk4");
   await isSharp();
   await project.serve();
-  await say("ЩΣ¥");
+  await say("Щ¥𐌔");
   translate(text);
   await isSharp();
   assert.deepEqual(pages[0].complaints, []);

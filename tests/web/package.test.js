@@ -58,7 +58,7 @@ test("it exports the same few names for development and production", async () =>
   const entries = '["", "/pixi", "/phaser", "/vite"].map((entry) => import(`@packrat/client${entry}`))';
   for (const condition of ["development", "production"]) {
     const names = await evaluate(`(await Promise.all(${entries})).map(Object.keys)`, `--conditions=${condition}`);
-    assert.deepEqual(names, [["Atlas", "hotReload", "loadAtlas"], ["configureAssets", "hotReload"], ["hotReload", "loadAtlas"], ["default"]]);
+    assert.deepEqual(names, [["Atlas", "hotReload", "loadAtlas"], ["configureAssets", "hotReload"], ["addFont", "hotReload", "loadAtlas"], ["default"]]);
   }
 });
 

@@ -20,7 +20,7 @@ async function canvas({ width, height, suffix, options }) {
   return { say: (words) => void (text = words) };
 }
 
-async function pixi({ width, height, suffix, options, shared, file = `body${suffix}.xml`, configured, renderer, size }) {
+async function pixi({ width, height, suffix, options, shared, file = `body${suffix}.xml`, configured, indexed, renderer, size }) {
   const PIXI = await import("/engines/pixi.js/dist/pixi.min.mjs");
   const { configureAssets, hotReload } = await import("/packrat/pixi.js");
   const app = new PIXI.Application();
@@ -28,9 +28,15 @@ async function pixi({ width, height, suffix, options, shared, file = `body${suff
   document.body.append(app.canvas);
   if (configured) configureAssets(app, PIXI.Assets);
   hotReload(app, PIXI.Assets, options);
-  const sheet = shared && (await PIXI.Assets.load(`${folder}/atlas${suffix}.pixi.json`));
-  const font = await PIXI.Assets.load(`${folder}/${file}`);
-  const dot = new PIXI.Sprite({ texture: sheet?.textures?.dot, x: width - 8 });
+  if (indexed) {
+    await PIXI.Assets.init({ manifest: "/project/dist/pixi.json", basePath: "/project/dist" });
+    await PIXI.Assets.loadBundle("default");
+  } else {
+    if (shared) await PIXI.Assets.load(`${folder}/atlas${suffix}.pixi.json`);
+    await PIXI.Assets.load(`${folder}/${file}`);
+  }
+  const font = PIXI.Assets.get("body-bitmap");
+  const dot = new PIXI.Sprite({ texture: shared && PIXI.Texture.from("dot"), x: width - 8 });
   const label = new PIXI.BitmapText({ style: { fontFamily: "body", fontSize: size }, x: margin, y: margin });
   app.stage.addChild(label, dot);
   return {
@@ -41,7 +47,7 @@ async function pixi({ width, height, suffix, options, shared, file = `body${suff
   };
 }
 
-async function phaser({ width, height, suffix, options, shared, version, renderer }) {
+async function phaser({ width, height, suffix, options, shared, indexed, version, renderer }) {
   const Phaser = await importPhaser(version);
   const { addFont, hotReload } = await import("/packrat/phaser.js");
   const scene = await new Promise((resolve) => {
@@ -50,6 +56,7 @@ async function phaser({ width, height, suffix, options, shared, version, rendere
       ...config,
       scene: {
         preload() {
+          if (indexed) return void this.load.setBaseURL("/project/dist").pack("index", "phaser.json");
           if (!shared) return void this.load.bitmapFont("body", `${folder}/atlas${suffix}.png`, `${folder}/body${suffix}.xml`);
           this.load.multiatlas("ui", `${folder}/atlas${suffix}.phaser.json`, folder);
           this.load.xml("body", `${folder}/body${suffix}.xml`);

@@ -20,7 +20,7 @@ const id = "packrat";
 
 /**
  * Makes `assets` load each packrat sheet from the best encoding that the renderer can draw, with
- * the atlas's `filter`, `wrap`, `mipmaps` and `alpha`. A font that is loaded after its sheet shares
+ * the atlas's `filter`, `wrap`, `mipmaps` and `alpha`. A font that is loaded with or after its sheet shares
  * those pages, at every scale. Call it after `app.init()`, before loading.
  */
 export function configureAssets(app: Pick<Application, "renderer">, assets: AssetsClass): void {
@@ -49,7 +49,7 @@ export function configureAssets(app: Pick<Application, "renderer">, assets: Asse
         await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
         return name;
       });
-      chosen.set(plainPath(folder + meta.image), image);
+      chosen.set(plainPath(folderOf(path) + meta.image), image);
       return { ...file, meta: { ...meta, image } };
     },
   };
@@ -62,14 +62,17 @@ function named(name: string): LoaderParser {
   return { id: name, name, extension: { type: "load-parser", priority: 2, name } } as unknown as LoaderParser;
 }
 
-/** PixiJS takes a glyph's place to be in its page's units, which are pixels only at the scale 1. */
+/** Gives a font its sheet's pages. PixiJS takes a glyph's place to be in their units, which are pixels only at the scale 1. */
 function fontParser(loader: Loader, chosen: ReadonlyMap<string, string>): LoaderParser {
   const stock = () => loader.parsers.find((other) => other.test?.("font.fnt", { src: "font.fnt" }, loader));
   return {
     ...named(`${id}-font`),
     testParse: (text) => Promise.resolve(typeof text === "string" && /(^|<)info face=/.test(text) && stock() !== undefined),
     parse: async (text: string, asset) => {
-      const folder = (asset?.src ?? "").replace(/[^/]*(\?.*)?$/, "");
+      const folder = folderOf(asset?.src);
+      // A page is loaded once, and only its sheet knows how.
+      const sheets = Object.entries(loader.promiseCache).filter(([url]) => folderOf(url) === folder && /\.json(\?|$)/.test(url));
+      await Promise.allSettled(sheets.map(([, { promise }]) => promise));
       const shared = text.replace(/(?<= file=")[^"]+/g, (file) => chosen.get(plainPath(folder + file.replace(/^\.\//, ""))) ?? file);
       const font = (await stock()?.parse?.(shared, asset, loader)) as BitmapFont;
       // Another tool's font may be measured in those units.
@@ -82,6 +85,10 @@ function fontParser(loader: Loader, chosen: ReadonlyMap<string, string>): Loader
       return font;
     },
   } as LoaderParser;
+}
+
+function folderOf(url = ""): string {
+  return new URL(".", new URL(url, globalThis.location.href)).href;
 }
 
 function deviceOf(renderer: Renderer): Device {

@@ -2387,7 +2387,7 @@ function configureAssets(app, assets) {
         await load(assets.loader, folder + name + (query ? `?${query}` : ""), options);
         return name;
       });
-      chosen.set(plainPath(folder + meta.image), image);
+      chosen.set(plainPath(folderOf(path) + meta.image), image);
       return { ...file, meta: { ...meta, image } };
     }
   };
@@ -2402,7 +2402,9 @@ function fontParser(loader, chosen) {
     ...named(`${id}-font`),
     testParse: (text) => Promise.resolve(typeof text === "string" && /(^|<)info face=/.test(text) && stock() !== void 0),
     parse: async (text, asset) => {
-      const folder = (asset?.src ?? "").replace(/[^/]*(\?.*)?$/, "");
+      const folder = folderOf(asset?.src);
+      const sheets = Object.entries(loader.promiseCache).filter(([url]) => folderOf(url) === folder && /\.json(\?|$)/.test(url));
+      await Promise.allSettled(sheets.map(([, { promise }]) => promise));
       const shared = text.replace(/(?<= file=")[^"]+/g, (file) => chosen.get(plainPath(folder + file.replace(/^\.\//, ""))) ?? file);
       const font = await stock()?.parse?.(shared, asset, loader);
       const widest = Math.max(...font.pages.map(({ texture }) => texture.source.pixelWidth));
@@ -2414,6 +2416,9 @@ function fontParser(loader, chosen) {
       return font;
     }
   };
+}
+function folderOf(url = "") {
+  return new URL(".", new URL(url, globalThis.location.href)).href;
 }
 function deviceOf(renderer) {
   if ("gl" in renderer) return { gl: renderer.gl };
