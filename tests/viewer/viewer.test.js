@@ -143,9 +143,11 @@ test("the viewer and its link to the example work behind a token", async (t) => 
 
 test("an atlas of fonts alone is not called empty, and its glyphs count as used space", async (t) => {
   const project = exampleProject();
-  project.write("packrat.toml", '[[atlas]]\nname = "text"\n[[atlas.font]]\nsource = "examples/art/fonts/burrow.ttf"');
+  const fonts = '[[atlas]]\nname = "text"\n[[atlas.font]]\nsource = "examples/art/fonts/burrow.ttf"';
+  project.write("packrat.toml", `[[atlas]]\nname = "hero"\nroot = "examples/art/hero"\n${fonts}`);
   const { page } = await view(t, project);
-  await page.getByText("% full").waitFor();
+  await page.locator(".atlas[title=text]", { hasText: "% full" }).click();
+  await page.locator("#frames [role=option]").first().waitFor({ state: "detached" });
   await page.locator("#show-space").click();
   await page.locator("#folders").getByText("text: burrow").waitFor();
   assert.equal(await page.getByText("No sprites").count(), 0);
