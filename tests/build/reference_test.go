@@ -62,7 +62,8 @@ func referenceProject(t *testing.T) *testproject.Project {
 	}
 	config, err := os.ReadFile(need.Shared(t, "packrat.toml"))
 	must(t, err)
-	p := testproject.New(t, t.TempDir(), string(config), nil)
+	// Two of its pictures are in Adobe RGB, and frames are compared with the numbers in their files.
+	p := testproject.New(t, t.TempDir(), strings.Replace(string(config), "[defaults]", "[defaults]\ncolor = 'stored'", 1), nil)
 	must(t, os.CopyFS(p.Path("art"), os.DirFS(need.Shared(t, "art"))))
 	return p
 }

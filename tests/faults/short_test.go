@@ -63,12 +63,10 @@ func shortFiles(t *testing.T) {
 			wantRefusal(t, atlasOfArt+"extrude = 1", testart.Tree{"art/" + name: c.data}, "art/"+name+": "+c.want)
 		})
 	}
-	for name, picture := range map[string][]byte{
-		"cut tileset":    pngFile(16000, 16000, rgbaPNG, pngChunk("IDAT", tooFewZeros()))[:100],
-		"hollow tileset": pngFile(16000, 16000, rgbaPNG, pngChunk("IDAT", tooFewZeros())),
-	} {
-		t.Run(name, func(t *testing.T) {
-			wantRefusal(t, extruding(1), tileset(1000, picture), "art/x.png: the PNG is cut off or damaged: it holds too little data for 16000x16000 pixels")
+	tiles := pngFile(16000, 16000, rgbaPNG, pngChunk("IDAT", tooFewZeros()))
+	for want, picture := range map[string][]byte{"the PNG is cut off": tiles[:100], endsSoon: tiles} {
+		t.Run("tileset: "+want, func(t *testing.T) {
+			wantRefusal(t, extruding(1), tileset(1000, picture), "art/x.png: "+want)
 		})
 	}
 }

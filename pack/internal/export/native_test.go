@@ -17,6 +17,7 @@ import (
 func fullManifest() *spec.Manifest {
 	m := sample().Manifest
 	m.Scale, m.Premultiplied = 0.55, true
+	m.Density = 2
 	m.Filter, m.Wrap, m.Mipmaps = "linear", "xy", true
 	m.Pages[0].Images = map[string]string{"webp": "atlas_1.webp", "png": "atlas_1.png"}
 	m.Pages[0].MapImages = map[string]map[string]string{"_n": {"webp": "atlas_1_n.webp", "png": "atlas_1_n.png"}}
