@@ -35,6 +35,7 @@ var fontKeys = keyTable[font]{
 	newKey("source", "the path of a TrueType or OpenType file", someText, (*decoder).fontSource).
 		required("a font needs source, the path of its TrueType or OpenType file"),
 	intKey("size", "pixels to the em", 1, maxFontSize, func(f *font) *int { return &f.Size }),
+	intKey("weight", "the weight of a variable font, as in CSS; by default, regular", 1, 1000, func(f *font) *int { return &f.Weight }),
 	newKey("chars", "characters to draw besides printable ASCII", textOrEmpty, (*decoder).fontChars),
 	newKey("chars_from", "globs of text files whose characters are drawn too, relative to the project", anyGlobs,
 		func(d *decoder, v *value, f *font) { f.charsFrom = d.globs(v) }),

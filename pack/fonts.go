@@ -81,13 +81,19 @@ func fontOpeners(r *request) (openers []func() (*font.Font, error)) {
 			byHash[file.Hash] = sync.OnceValues(func() (*font.Font, error) {
 				data, err := r.Store.Source(file)
 				if err != nil {
-					return nil, spec.ProblemsOf(r.path(file.Path), err)
+					return nil, err
 				}
-				parsed, err := guard(r.path(file.Path), "reading it", func() (*font.Font, error) { return font.Parse(data) })
-				return parsed, spec.ProblemsOf(r.path(file.Path), err).Err()
+				return font.Parse(data)
 			})
 		}
-		openers = append(openers, byHash[file.Hash])
+		parse := byHash[file.Hash]
+		openers = append(openers, sync.OnceValues(func() (*font.Font, error) {
+			parsed, err := parse()
+			if err == nil {
+				parsed, err = parsed.AtWeight(r.Options.Fonts[i].Weight)
+			}
+			return parsed, spec.ProblemsOf(r.path(file.Path), err).Err()
+		}))
 	}
 	return openers
 }
@@ -201,7 +207,7 @@ func (l *loader) typefaceOf(i int, texts []text) (typeface, error) {
 func (r *request) codeFont(c *wire.Codec, i int) {
 	options := &r.Options.Fonts[i]
 	c.Fixed(r.Fonts[i].Source.Hash[:])
-	wire.Int(c, &options.Range)
+	wire.Int(c, &options.Range, &options.Weight)
 	for _, scale := range r.Options.Scales {
 		wire.Int(c, new(options.SizeAt(scale)))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/charset"
 )
@@ -19,6 +20,9 @@ func adviseOnFonts(r *request, typefaces []typeface) (said advice) {
 		if lacking := t.lackingOf(charset.Of(options.Chars), 0); lacking != "" {
 			said.warnings = append(said.warnings, spec.Problemf(source, "it lacks %s, which the font %q has in `chars`; %s", lacking, options.Name, wayOut))
 		}
+		if mistake := mistakeIn(options.Chars); mistake != "" {
+			said.notes = append(said.notes, spec.Problemf(source, "`chars` of the font %q is taken character by character, so %s", options.Name, mistake))
+		}
 		for n, text := range t.texts {
 			if lacking := t.lackingOf(text.chars, unicode.MaxASCII); lacking != "" {
 				said.warnings = append(said.warnings, spec.Problemf(r.path(r.Fonts[i].Texts[n].Path),
@@ -31,6 +35,22 @@ func adviseOnFonts(r *request, typefaces []typeface) (said advice) {
 		}
 	}
 	return said
+}
+
+var (
+	likeARange = lazy.Regexp(`[^[:ascii:]]-[^[:ascii:]]`)
+	likeAFile  = lazy.Regexp(`^[\w/*.-]+\.[a-z]{2,10}$`)
+)
+
+// mistakeIn says what a value of `chars` fails to do, if it seems to be meant as more than characters.
+func mistakeIn(chars string) string {
+	if found := likeARange().FindString(chars); found != "" {
+		return fmt.Sprintf("%q is no range; write every character out", found)
+	}
+	if likeAFile().MatchString(chars) {
+		return fmt.Sprintf("%q names no file; that is for `chars_from`", chars)
+	}
+	return ""
 }
 
 // lackingOf lists those of some sorted characters above a number that the font lacks, and that a reader would miss.

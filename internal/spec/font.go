@@ -22,6 +22,7 @@ type FontOptions struct {
 	Name   string // {atlas} already replaced
 	Source string // relative to the project, with forward slashes
 	Size   int    // pixels to the em, at scale 1
+	Weight int    // of a variable font; 0 when not given
 	Chars  string // besides printable ASCII
 	Field  string
 	Range  int // the width of a distance field in pixels; 0 for a bitmap

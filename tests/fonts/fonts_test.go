@@ -212,9 +212,11 @@ func TestEscapesGoByTheKindOfFile(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"a.json", `{"a": "\u00e9\u00E8 \\u00f1 \\\u00e5 &#230;", "half`, "åèé"},
 		{"a.properties", `a=\u0416`, "Ж"},
-		{"a.lua", `"\u{e9}"`, "é"},
+		{"a.lua", `"\u{e9} \195\188 \xc3\xb1 \\195\\165 \255\10"`, "éñü"},
+		{"a.js", `"\xFC"`, "ü"},
+		{"a.po", "msgstr \"\"\n\"Content-Type: text/plain; charset=KOI8-R\\n\"\nmsgstr \"\xf6\"", "Ж"},
 		{"a.YAML", `"\U000000e9"`, "é"},
-		{"a.xml", `<a>&#233;&#xe8;&ntilde; \u00e5</a>`, "èéñ"},
+		{"a.xml", `<a>&#233;&#xe8;&ntilde; \u00e5</a>`, "åèéñ"},
 		{"a.txt", "\ufeffé \\u00e8 &#230;\t\r\n\u0085", "é"},
 	} {
 		p := project(t, atlas+body+texts, tree{"text/" + c.file: []byte(c.text)})
@@ -240,6 +242,14 @@ func TestALackingCharacterIsNamedWithItsFile(t *testing.T) {
 			if !strings.Contains(got, want) {
 				t.Errorf("no %s in %s", want, got)
 			}
+		}
+	}
+}
+
+func TestCharsThatMeanMoreGetANote(t *testing.T) {
+	for chars, want := range map[string]string{"éА-Я": `"А-Я" is no range`, "text/de.json": "`chars_from`", "a-z.é": ""} {
+		if got := fmt.Sprint(project(t, atlas+body+"chars = '"+chars+"'", nil).Build()["ui"].Notes); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s gives %s", chars, got)
 		}
 	}
 }
@@ -292,6 +302,7 @@ func TestMistakesNameTheirCauseAndAWayOut(t *testing.T) {
 		"image = 'jpeg'" + body:                                 {`"jpeg"`, "transparency"},
 		"layout = 'grid'" + body:                                {`"grid"`, ownAtlas},
 		"max_size = 32\nscales = [2]" + body:                    {"40 pixels to the em", "max_size"},
+		body + "weight = 700":                                   {"go.ttf", "only one weight"},
 		body + "range = 8":                                      {"range", `field = "msdf"`},
 		body + body:                                             {"line 5", "line 10", "both write body.fnt"},
 		"formats = ['pixi']\n[[atlas.font]]\nsource = '8b.ttf'": {`"8b"`, "begins with a letter"},

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,13 +49,22 @@ func unmarked(data []byte) transform.Transformer {
 	return transform.Nop
 }
 
-var declaration = lazy.Regexp(`^(\s*<\?xml\s[^>]*encoding\s*=\s*["'])([\w.:-]+)`)
+// Each matches all that comes before the name of a character set, and then that name.
+var (
+	xmlDeclaration     = lazy.Regexp(`^(\s*<\?xml\s[^>]*encoding\s*=\s*["'])([\w.:-]+)`)
+	gettextDeclaration = lazy.Regexp(`^((?s:.*?)"Content-Type:[^"]*charset=)([\w.:-]+)`)
+)
 
 // XML is UTF8 for data that may be XML. Text that is not Unicode is read in the character set
 // that it declares. The result declares UTF-8, so it can be parsed, or edited and saved, as it is.
-func XML(data []byte) ([]byte, error) {
+func XML(data []byte) ([]byte, error) { return declared(data, xmlDeclaration()) }
+
+// Gettext is XML for a .po file.
+func Gettext(data []byte) ([]byte, error) { return declared(data, gettextDeclaration()) }
+
+func declared(data []byte, declaration *regexp.Regexp) ([]byte, error) {
 	text, err := UTF8(data)
-	match := declaration().FindSubmatch(text)
+	match := declaration.FindSubmatch(text)
 	if match == nil || bytes.EqualFold(match[2], []byte("UTF-8")) {
 		return text, err
 	}

@@ -2,18 +2,15 @@
 package charset
 
 import (
-	"html"
+	"errors"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/base/textfile"
 )
 
@@ -26,13 +23,22 @@ type syntax struct {
 
 // No file is parsed, so one that is half edited still gives its characters.
 var syntaxes = []syntax{
-	{[]string{".json", ".jsonc", ".json5", ".arb", ".js", ".ts", ".properties", ".yaml", ".yml", ".toml", ".lua"}, textfile.UTF8, readBackslashes},
-	{[]string{".xml", ".xlf", ".xliff", ".resx", ".html", ".tmx"}, textfile.XML, html.UnescapeString},
+	{[]string{".json", ".jsonc", ".json5", ".arb", ".js", ".ts", ".properties", ".yaml", ".yml", ".toml"}, textfile.UTF8, readBackslashes},
+	{[]string{".lua"}, textfile.UTF8, readLua},
+	{[]string{".xml", ".xlf", ".xliff", ".resx", ".html", ".tmx"}, textfile.XML, readMarkup},
+	{[]string{".po", ".pot"}, textfile.Gettext, asItIs},
+	{[]string{".mo", ".qm", ".translation"}, refuseCompiled, asItIs},
+}
+
+func asItIs(text string) string { return text }
+
+func refuseCompiled([]byte) ([]byte, error) {
+	return nil, errors.New("it is a compiled translation, and no text; name the file that it was made from")
 }
 
 // OfFile returns the characters of a text file, as Of does. The extension of its name says which escapes it has.
 func OfFile(name string, data []byte) ([]rune, error) {
-	kind := syntax{decode: textfile.UTF8, unescape: func(text string) string { return text }}
+	kind := syntax{decode: textfile.UTF8, unescape: asItIs}
 	for _, s := range syntaxes {
 		if slices.Contains(s.extensions, strings.ToLower(path.Ext(name))) {
 			kind = s
@@ -66,23 +72,4 @@ func Of(text string) []rune {
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(char rune) bool { return unicode.In(char, unicode.Cc, unicode.Zl, unicode.Zp) })
-}
-
-// escape matches a doubled backslash too, so that what follows one is taken as it stands.
-var escape = lazy.Regexp(`\\\\|(?:\\u[[:xdigit:]]{4})+|\\u\{[[:xdigit:]]{1,6}\}|\\U[[:xdigit:]]{8}`)
-
-// readBackslashes replaces \u00e9, \u{e9} and \U000000e9 with the characters that they stand for.
-func readBackslashes(text string) string {
-	return escape().ReplaceAllStringFunc(text, func(found string) string {
-		var units []uint16
-		for digits := range strings.FieldsFuncSeq(found, func(r rune) bool { return strings.ContainsRune(`\uU{}`, r) }) {
-			number, _ := strconv.ParseUint(digits, 16, 31) // one that is too large becomes U+FFFD
-			if utf16.IsSurrogate(rune(number)) {
-				units = append(units, uint16(number))
-			} else {
-				units = utf16.AppendRune(units, rune(number))
-			}
-		}
-		return `\` + string(utf16.Decode(units))
-	})
 }

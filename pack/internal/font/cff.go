@@ -18,6 +18,7 @@ type cff struct {
 	programs index
 	globals  index
 	groups   []glyphGroup
+	shares   [][]float64 // as instance.shares gives them; nil at the default weight
 }
 
 // A glyphGroup is what some of the glyphs share.
@@ -51,12 +52,18 @@ func (f *Font) readCFF2() (outlines, error) {
 	c := &cff{data: f.tables["CFF2"], second: true}
 	rest, length := c.data.from(c.data.uint8(2)), c.data.uint16(3)
 	c.globals, _ = c.readIndex(rest.from(length))
-	return c.outline, c.readTop(rest.until(length))
+	err := c.readTop(rest.until(length))
+	if err == nil && c.top.last(keyStore) > 0 {
+		c.shares, err = f.instance.shares(c.store())
+	}
+	return c.outline, err
 }
+
+func (c *cff) store() table { return c.data.from(c.top.last(keyStore) + 2) }
 
 // regions returns how many deltas a set of variation data has for each number.
 func (c *cff) regions(set int) int {
-	store := c.data.from(c.top.last(keyStore) + 2)
+	store := c.store()
 	return store.from(store.uint32(8 + 4*max(set, 0))).uint16(4)
 }
 

@@ -111,8 +111,8 @@ func (s *charstring) Apply(m *ps.Machine, op ps.Operator) (err error) {
 			s.accented = stack.Vals[stack.Top-4 : stack.Top]
 		}
 		return ps.ErrInterrupt
-	case opBlend: // the default instance needs none of the deltas
-		return stack.PopN(int32(stack.Pop()) * int32(s.regions(s.variations)))
+	case opBlend:
+		return s.blend(stack)
 	case opDivide:
 		divisor := stack.Pop()
 		if divisor == 0 {
@@ -133,6 +133,21 @@ func (s *charstring) Apply(m *ps.Machine, op ps.Operator) (err error) {
 	}
 	stack.Clear()
 	return err
+}
+
+// blend adds to some numbers their shares of the deltas that follow them, and drops those.
+func (s *charstring) blend(stack *ps.ArgStack) error {
+	count, regions := int(stack.Pop()), s.regions(s.variations)
+	if err := stack.PopN(int32(count * regions)); err != nil || s.shares == nil {
+		return err
+	}
+	numbers, deltas := stack.Vals[int(stack.Top)-count:stack.Top], stack.Vals[stack.Top:]
+	for i := range numbers {
+		for region, share := range s.shares[max(s.variations, 0)] {
+			numbers[i] += float64(share * deltas[i*regions+region])
+		}
+	}
+	return nil
 }
 
 func (s *charstring) call(m *ps.Machine, subroutines index) error {

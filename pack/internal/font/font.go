@@ -1,6 +1,6 @@
 // Package font turns TrueType and OpenType fonts into the pictures and figures of a bitmap font.
 //
-// Outlines are drawn unhinted, and a variable font at its default instance. The results are the same on every system.
+// Outlines are drawn unhinted. The results are the same on every system.
 // An error gives the cause and the way out, and leaves it to the caller to name the file.
 package font
 
@@ -25,6 +25,7 @@ type Font struct {
 	head     tables.Head
 	hhea     tables.Hhea
 	glyphs   int
+	instance *instance                // nil unless AtWeight has varied it
 	outlines func() (outlines, error) // read when the first glyph is drawn
 	pitch    func() int               // of a pixel font's pixels, in its units; 0 for another font
 }
@@ -111,6 +112,9 @@ func (f *Font) glyph(r rune) glyphID {
 
 // advance returns how far a glyph moves the pen. Those past the end of the list have the last advance in it.
 func (f *Font) advance(id glyphID) int {
+	if f.instance != nil {
+		return f.instance.advance(id)
+	}
 	return f.tables["hmtx"].uint16(4 * min(int(id), int(f.hhea.NumOfLongMetrics)-1))
 }
 

@@ -20,7 +20,7 @@ const (
 // Like a text shaper, it passes over what is damaged.
 //
 // A bitmap font has one list for all scripts, so a pair gets its amount from the first script that kerns it.
-func readPositioning(gpos table, glyphs []glyphID) func(first glyphID) row {
+func readPositioning(gpos table, glyphs []glyphID, in *instance) func(first glyphID) row {
 	scripts := kerningLookups(gpos)
 	if len(scripts) == 0 {
 		return nil
@@ -28,7 +28,7 @@ func readPositioning(gpos table, glyphs []glyphID) func(first glyphID) row {
 	lookups, allowance := map[int]lookup{}, maxSubtables
 	for _, index := range slices.Concat(scripts...) {
 		if _, read := lookups[index]; !read {
-			lookups[index] = readLookup(gpos.follow(8).follow(2+2*index), glyphs, allowance)
+			lookups[index] = readLookup(gpos.follow(8).follow(2+2*index), glyphs, in, allowance)
 			allowance -= len(lookups[index])
 		}
 	}
@@ -88,12 +88,13 @@ type lookup []*pairTable
 
 // A pairTable is a subtable of pair adjustments.
 type pairTable struct {
-	data    table
-	formats [2]valueFormat
-	seconds map[int][]glyphID // by class; nil if the table lists glyphs
+	data     table
+	instance *instance
+	formats  [2]valueFormat
+	seconds  map[int][]glyphID // by class; nil if the table lists glyphs
 }
 
-func readLookup(data table, glyphs []glyphID, allowance int) (l lookup) {
+func readLookup(data table, glyphs []glyphID, in *instance, allowance int) (l lookup) {
 	const (
 		pairAdjustment, extension = 2, 9
 		ofGlyphs, ofClasses       = 1, 2
@@ -107,7 +108,7 @@ func readLookup(data table, glyphs []glyphID, allowance int) (l lookup) {
 		if kind != pairAdjustment || format != ofGlyphs && format != ofClasses {
 			continue
 		}
-		t := &pairTable{data: subtable, formats: [2]valueFormat{valueFormat(subtable.uint16(4)), valueFormat(subtable.uint16(6))}}
+		t := &pairTable{data: subtable, instance: in, formats: [2]valueFormat{valueFormat(subtable.uint16(4)), valueFormat(subtable.uint16(6))}}
 		if format == ofClasses {
 			t.seconds = map[int][]glyphID{}
 			for _, id := range glyphs {
@@ -177,7 +178,7 @@ func (t *pairTable) addGlyphs(r row, index int) {
 	list, size := t.data.follow(10+2*index), 2+t.valuesSize()
 	for i := range min(list.uint16(0), len(list)/size) {
 		record := list.from(2 + i*size)
-		r.decide(glyphID(record.uint16(0)), t.amount(record.from(2)))
+		r.decide(glyphID(record.uint16(0)), t.amount(record.from(2), list))
 	}
 }
 
@@ -187,7 +188,7 @@ func (t *pairTable) addClasses(r row, first glyphID) {
 		if class >= rows || column >= columns {
 			continue
 		}
-		if amount := t.amount(t.data.from(16 + (class*columns+column)*t.valuesSize())); amount != 0 {
+		if amount := t.amount(t.data.from(16+(class*columns+column)*t.valuesSize()), t.data); amount != 0 {
 			for _, second := range members {
 				r.decide(second, amount)
 			}
@@ -205,9 +206,18 @@ func (r row) decide(second glyphID, amount int) {
 func (t *pairTable) valuesSize() int { return t.formats[0].size() + t.formats[1].size() }
 
 // amount returns how much a pair's two value records widen the gap between its glyphs, drawn from left to right.
-func (t *pairTable) amount(values table) int {
+// Their offsets count from parent.
+func (t *pairTable) amount(values, parent table) int {
+	read := func(f valueFormat, record table, field valueFormat) int {
+		const toDevice = 4 // from the bit of a field to that of its device table
+		amount := f.read(record, field)
+		if device := uint16(f.read(record, field<<toDevice)); device != 0 {
+			amount += t.instance.kerningDelta(parent.from(int(device)))
+		}
+		return amount
+	}
 	first, second := t.formats[0], t.formats[1]
-	return first.read(values, xAdvance) - first.read(values, xPlacement) + second.read(values.from(first.size()), xPlacement)
+	return read(first, values, xAdvance) - read(first, values, xPlacement) + read(second, values.from(first.size()), xPlacement)
 }
 
 // A valueFormat has a bit for each field of a value record.

@@ -27,7 +27,7 @@ func (f *Font) Kerning(chars []rune, size float64) []Pair {
 			charsOf[id] = append(charsOf[id], r)
 		}
 	}
-	rowOf := readPositioning(f.tables["GPOS"], slices.Collect(maps.Keys(charsOf)))
+	rowOf := readPositioning(f.tables["GPOS"], slices.Collect(maps.Keys(charsOf)), f.instance)
 	if rowOf == nil {
 		rowOf = readKernTable(f.tables["kern"])
 	}

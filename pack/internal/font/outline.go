@@ -16,6 +16,8 @@ func (f *Font) outlineReader() func() (outlines, error) {
 	switch {
 	case f.hasOnlyBitmaps():
 		return nil
+	case f.hasTable("glyf") && f.instance != nil:
+		return f.instance.readTrueType
 	case f.hasTable("glyf"):
 		return f.readTrueType
 	case f.hasTable("CFF "):
