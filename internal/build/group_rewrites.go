@@ -129,6 +129,7 @@ func (m *member) outputFor(v *variant) *spec.Output {
 // noteChanges fills in what a variant must say, and reports whether that is anything new.
 func (v *variant) noteChanges(d *member) (isNew bool) {
 	name := d.outputs[0].Name
+	isSheet := d.gist.Document == spec.DocumentSheet || d.gist.Document == spec.DocumentMultiatlas
 	hasMoved := path.Dir(name) != path.Dir(d.path)
 	v.Changes, v.Cuts = make([]reference.Change, len(d.links)), nil
 	for i, l := range d.links {
@@ -145,7 +146,12 @@ func (v *variant) noteChanges(d *member) (isNew bool) {
 			v.Cuts = append(v.Cuts, l.to.cut.key)
 		}
 		c.Premultiplied = l.to.scales() != nil && l.to.cut != nil && premultiplies(l.to.treatment.picture, l.to.cut.values)
-		isNew = isNew || c.Premultiplied || cmp.Or(c.Path, l.Path) != l.Path
+		if isSheet && l.to.scales() != nil {
+			if density := l.to.outputFor(v).Scale; density != v.Scale {
+				c.Density = density
+			}
+		}
+		isNew = isNew || c.Premultiplied || c.Density != 0 || cmp.Or(c.Path, l.Path) != l.Path
 	}
 	return isNew || v.Cuts != nil || v.Ending != d.outputs[0].Ending || v.Scale != 1
 }

@@ -143,13 +143,16 @@ func newAsset(t *Target, record *graph.Record, o *spec.Output, dir, name string)
 }
 
 func (m *indexMaker) make(_ context.Context, j *Job) (*graph.Result, error) {
-	text, err := index.Write(&m.Options, j.assets)
+	text, notes, err := index.Write(&m.Options, j.assets)
 	if err != nil {
 		return nil, err
 	}
 	output := spec.Output{Name: filepath.Base(m.File), Hash: spec.Sum(text), Size: int64(len(text))}
 	j.stash.Put(output.Hash, text)
-	return &graph.Result{Key: j.key, Outputs: []spec.Output{output}}, nil
+	for i := range notes {
+		notes[i].File = j.Target.Name
+	}
+	return &graph.Result{Key: j.key, Outputs: []spec.Output{output}, Notes: notes}, nil
 }
 
 func (*indexMaker) trace(g *Graph, r *Result) {

@@ -47,12 +47,13 @@ type format struct {
 	name  string
 	needs string // the format of atlas manifests that it cannot do without
 	write func(bundles []bundle) any
+	notes func(entries []entry) spec.Problems // may be nil
 }
 
 var formats = []format{
-	{"packrat", "", native},
-	{"pixi", "pixi", pixi},
-	{"phaser", "phaser", phaser},
+	{"packrat", "", native, nil},
+	{"pixi", "pixi", pixi, nil},
+	{"phaser", "phaser", phaser, phaserNotes},
 }
 
 // Formats returns the names of the formats. The first is the default.
@@ -87,11 +88,11 @@ type entry struct {
 	lacksPage bool
 }
 
-// Write returns an index of the assets.
-func Write(o *Options, assets []Asset) ([]byte, error) {
+// Write returns an index of the assets, and notes that name no file.
+func Write(o *Options, assets []Asset) (text []byte, notes spec.Problems, err error) {
 	entries, err := entriesOf(o, assets)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var bundles []bundle
 	named := func(name string) *bundle {
@@ -109,8 +110,12 @@ func Write(o *Options, assets []Asset) ([]byte, error) {
 		b := named(e.Bundle)
 		b.assets = append(b.assets, e)
 	}
-	text, err := json.MarshalIndent(formatNamed(o.Format).write(bundles), "", "  ")
-	return append(text, '\n'), err
+	f := formatNamed(o.Format)
+	if f.notes != nil {
+		notes = f.notes(entries)
+	}
+	text, err = json.MarshalIndent(f.write(bundles), "", "  ")
+	return append(text, '\n'), notes, err
 }
 
 // entriesOf names the assets that no rule leaves out, and sorts them by bundle and path.

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 
@@ -58,6 +59,27 @@ func phaser(bundles []bundle) any {
 
 // lifeSize is the scale that is best for Phaser, which draws every pixel at one unit.
 const lifeSize = 1
+
+// phaserNotes tells of the pictures that Phaser will draw out of proportion to the others.
+func phaserNotes(entries []entry) (notes spec.Problems) {
+	var named []File
+	nearest := math.Inf(1) // the density that is nearest to life size
+	for _, e := range entries {
+		if f := plainFile(e.Files, lifeSize); f.Scale != 0 {
+			named = append(named, f)
+			if math.Abs(f.Scale-lifeSize) < math.Abs(nearest-lifeSize) {
+				nearest = f.Scale
+			}
+		}
+	}
+	for _, f := range named {
+		if f.Scale != nearest {
+			return spec.Problems{spec.Problemf("", "it names %s, of density %v, beside files of density %v, and Phaser draws all pixel for pixel; "+
+				"give each group and atlas `scales` that yield one density", f.Path, f.Scale, nearest)}
+		}
+	}
+	return nil
+}
 
 // plainFile returns the file of a scale, or else of the main one, in the fallback encoding.
 func plainFile(files []File, scale float64) File {

@@ -40,6 +40,8 @@ type reference struct {
 	mipmapped bool
 	// twin, if set, is a picture with the same frames.
 	twin *reference
+	// unsetScale is a sheet's scale of 1, which tools write unless they are told another.
+	unsetScale *outline.Node
 	// sayPremultiplied is nil for a format that cannot.
 	sayPremultiplied func(*outline.Edits)
 }
@@ -165,6 +167,7 @@ type Change struct {
 	Path          string        // to be written in place of the reference's
 	Layout        *recut.Layout `json:"-"`
 	Premultiplied bool          // it was not, and now is
+	Density       float64       // of a sheet's page, if that is not just the scale
 }
 
 // Rewrite returns the document at a scale, given a change for each of its references. All else in it
@@ -176,6 +179,9 @@ func (d *Document) Rewrite(scale float64, changes []Change) ([]byte, error) {
 		e.SetText(r.path, cmp.Or(c.Path, r.Path))
 		if c.Premultiplied && r.sayPremultiplied != nil {
 			r.sayPremultiplied(e)
+		}
+		if density := cmp.Or(c.Density, scale); r.unsetScale != nil && density != 1 {
+			e.SetNumber(r.unsetScale, density)
 		}
 		if c.Layout != nil {
 			r.fit(e, c.Layout, scale)

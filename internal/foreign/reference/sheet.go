@@ -75,7 +75,11 @@ func (d *Document) readJSONPage(page, frames, meta *outline.Node) {
 	r := d.referToPage(page.Get("image"), page.Get("size", "w"), page.Get("size", "h"), premultiplied)
 	r.sayPremultiplied = func(e *outline.Edits) { e.Replace(premultiplied, "true") }
 	// Where there is none, PixiJS takes the scale from the name of the page.
-	d.measure(page, fractional, "scale")
+	if scale := page.Get("scale"); scale.Float() == 1 {
+		r.unsetScale = scale
+	} else {
+		d.measureAll(fractional, scale)
+	}
 	for _, item := range frames.Items() {
 		if item.Get("triangles") != nil {
 			d.forbidScaling(item, polygons)
