@@ -1,12 +1,12 @@
 package pack
 
 import (
-	"cmp"
 	"errors"
 	"image"
 	"io/fs"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
@@ -14,14 +14,7 @@ import (
 )
 
 // DrawingSize returns the size of an SVG at scale 1, or zero if it cannot be read.
-func DrawingSize(data []byte) image.Point {
-	none := func(string, []byte) ([]byte, error) { return nil, fs.ErrNotExist }
-	d, err := svg.Parse(data, svg.Pictures{Open: func(link string) ([]byte, error) { return none(link, nil) }, PNG: none})
-	if err != nil {
-		return image.Point{}
-	}
-	return d.Size
-}
+func DrawingSize(data []byte) image.Point { return svg.Size(data) }
 
 // drawings returns those of a unit's files that are SVG.
 func (u *unit) drawings() (files []*File) {
@@ -74,21 +67,30 @@ func (l *loader) drawingsOf(u *unit) sprite.Drawings {
 		}
 		return l.Store.Source(u.links[at])
 	}
-	return sprite.Drawings{Render: l.Render, Fonts: l.svgFonts, Open: open}
+	var families []string
+	read := sync.OnceValues(func() (fonts [][]byte, err error) {
+		fonts, families, err = l.svgFonts()
+		return fonts, err
+	})
+	fonts := func() ([][]byte, []string, error) {
+		files, err := read()
+		return files, families, err
+	}
+	return sprite.Drawings{Render: l.Render, Fonts: fonts, Open: open}
 }
 
-// svgFonts returns the files of svg_fonts, and the family of the first.
-func (l *loader) svgFonts() (fonts [][]byte, family string, err error) {
+// svgFonts returns the files of svg_fonts, and the family of each.
+func (l *loader) svgFonts() (fonts [][]byte, families []string, err error) {
 	for i, f := range l.SVGFonts {
 		data, err := l.Store.Source(&f)
 		if err != nil {
-			return nil, "", spec.ProblemsOf(l.Options.SVGFonts[i], err)
+			return nil, nil, spec.ProblemsOf(l.Options.SVGFonts[i], err)
 		}
 		name := svg.Family(data)
 		if name == "" {
-			return nil, "", spec.Problemf(l.Options.SVGFonts[i], "it is no TrueType or OpenType file, and resvg reads no other font; convert it, or take it out of `svg_fonts`")
+			return nil, nil, spec.Problemf(l.Options.SVGFonts[i], "it is no TrueType or OpenType file, and resvg reads no other font; convert it, or take it out of `svg_fonts`")
 		}
-		fonts, family = append(fonts, data), cmp.Or(family, name)
+		fonts, families = append(fonts, data), append(families, name)
 	}
-	return fonts, family, nil
+	return fonts, families, nil
 }

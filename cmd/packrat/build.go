@@ -77,10 +77,16 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 	} else {
 		a.problems(severityWarning, o.Warnings)
 	}
+	told := map[spec.Problem]bool{} // One cause, such as a missing program, may fail many targets.
 	for _, report := range o.All() {
 		a.problems(severityNote, report.Notes)
 		a.problems(severityWarning, report.Warnings)
-		a.problems(severityError, report.Errors)
+		for _, p := range report.Errors {
+			if !told[p] {
+				a.problems(severityError, spec.Problems{p})
+			}
+			told[p] = true
+		}
 		failed = failed || report.Status == spec.StatusFailed || report.Status == spec.StatusStale
 		if report.Status == spec.StatusStale {
 			a.annotation(severityError, spec.Problemf("", "the %s %q is stale: %s; run `packrat build`", spec.KindWord(report.Kind), report.Name, strings.Join(report.Reasons, "; ")))

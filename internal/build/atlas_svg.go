@@ -1,11 +1,8 @@
 package build
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"image"
-	"image/png"
 	"slices"
 	"sync/atomic"
 
@@ -42,17 +39,13 @@ func (j *Job) lendRenderer(ctx context.Context, in *pack.Input) (done func()) {
 	}
 }
 
-// rehearseRenderer lets a black picture stand in for each drawing if resvg is not installed, so that a
-// config can be proposed before it is.
-func rehearseRenderer(ctx context.Context, j *Job, in *pack.Input) (done func()) {
-	if resvg.IsInstalled() {
+// lendRenderer draws only if pixels are compared, and resvg is installed. What keeps a drawing from being
+// built is found either way, before it is drawn.
+func (r *Rehearsal) lendRenderer(ctx context.Context, j *Job, in *pack.Input, pixels Pixels) (done func()) {
+	if pixels == TruePixels && resvg.IsInstalled() {
 		return j.lendRenderer(ctx, in)
 	}
-	in.Render = func(d spec.Drawing) ([]byte, []byte, error) {
-		var black bytes.Buffer
-		err := png.Encode(&black, image.NewGray(image.Rect(0, 0, d.Size.Width, d.Size.Height)))
-		return black.Bytes(), nil, err
-	}
+	in.Render = func(spec.Drawing) ([]byte, []byte, error) { return nil, nil, spec.ErrNotDrawn }
 	return func() {}
 }
 
@@ -62,7 +55,7 @@ func (r *renderer) render(ctx context.Context, d spec.Drawing) (picture, remarks
 		hashes = append(hashes, spec.Sum(font).String())
 	}
 	run := func() ([]spec.Output, error) { return r.run(d) }
-	s := partStep(stepKey("svg", hashes, d.FontSize, d.Family), false)
+	s := partStep(stepKey("svg", hashes, d.FontSize), false)
 	isSound := s.accepts
 	// The bytes are needed now, so a result that has lost them is none.
 	s.accepts = func(found *graph.Result) bool {
@@ -86,7 +79,7 @@ func (r *renderer) run(d spec.Drawing) (outputs []spec.Output, err error) {
 	picture, remarks, err := r.draw(d)
 	if errors.Is(err, resvg.ErrMissing) {
 		r.isMissing.Store(true)
-		return nil, r.project.problem(r.Target.Line, "%v", err)
+		return nil, spec.Problemf(r.project.configName(), "%v", err)
 	}
 	if err != nil {
 		return nil, err

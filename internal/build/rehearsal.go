@@ -53,13 +53,22 @@ func (r *Rehearsal) Sketch(ctx context.Context, t *Target) (*pack.Outline, error
 	if err != nil {
 		return nil, err
 	}
-	defer rehearseRenderer(ctx, j, &in)()
+	defer r.lendRenderer(ctx, j, &in, TruePixels)()
 	return pack.Sketch(ctx, in)
 }
 
+// Pixels says whether those of a rehearsal's drawings will be looked at.
+type Pixels bool
+
+// Drawing takes most of the time of a build.
+const (
+	AnyPixels  Pixels = false
+	TruePixels Pixels = true
+)
+
 // Build returns what a first build would make of an atlas or a group, or why that would fail. An atlas
 // keeps the places of some lines of a lock wherever it can, whatever area that wastes.
-func (r *Rehearsal) Build(ctx context.Context, t *Target, lines []byte) (*Rehearsed, error) {
+func (r *Rehearsal) Build(ctx context.Context, t *Target, lines []byte, pixels Pixels) (*Rehearsed, error) {
 	j := r.scan(t)
 	made := &Rehearsed{}
 	for _, rel := range j.Listing.Files.Paths() {
@@ -75,7 +84,7 @@ func (r *Rehearsal) Build(ctx context.Context, t *Target, lines []byte) (*Rehear
 		return nil, err
 	}
 	in.Lock, in.KeepsWaste = lines, true
-	defer rehearseRenderer(ctx, j, &in)()
+	defer r.lendRenderer(ctx, j, &in, pixels)()
 	files, err := pack.BuildLossless(ctx, in)
 	if err != nil {
 		return nil, err

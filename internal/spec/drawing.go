@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"errors"
 	"path"
 	"strings"
 )
@@ -14,11 +15,12 @@ func IsDrawing(file string) bool {
 // Drawing is an SVG that states its size in pixels, and needs nothing but its fonts.
 type Drawing struct {
 	Text     []byte
-	Size     Size
 	Fonts    [][]byte
-	Family   string // of text that names none, or only "sans-serif" or the like
-	FontSize int    // of text that states none
+	FontSize int // of text that states none
 }
+
+// ErrNotDrawn is how a Renderer says that the pixels do not matter, so that any may stand in for them.
+var ErrNotDrawn = errors.New("it is not drawn")
 
 // Renderer has a drawing drawn. It returns a PNG, and what the program printed meanwhile.
 type Renderer func(Drawing) (png, remarks []byte, err error)

@@ -113,7 +113,7 @@ func TestDrawingsAsProgramsSaveThem(t *testing.T) {
 		"latin.svg":        append([]byte("<?xml version='1.0' encoding='iso-8859-1'?>"), drawing(box, "<title>\xe9</title>"+shapes)...),
 		"illustrator.svg": append([]byte(`<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [<!ENTITY ns "urn:ai">]>`),
 			drawing(`xmlns:i="&ns;"`+box, `<switch><foreignObject requiredExtensions="&ns;"><i:pgf/></foreignObject><g>`+shapes+`</g></switch>`)...),
-		"figma.svg":    drawing(box, strings.Replace(shapes, `fill="red"`, `style="fill:red;fill:color(display-p3 1 0 0);fill-opacity:1;"`, 1)),
+		"figma.svg":    drawing(box, strings.Replace(shapes, `fill="red"`, `style="fill:red;fill:color(display-p3 0.9175 0.2003 0.1386);fill-opacity:1;"`, 1)),
 		"sketch.svg":   drawing(`style="background: #00f;"`+box, `<rect width="5" height="8" fill="red"/>`),
 		"inkscape.svg": drawing(box, `<g style="display:none"><image xlink:href="file:///C:/sketch.jpg"/></g>`+shapes),
 		"linked.svg":   shows(`..\refs\a%20b.png`), "nested.svg": shows("box.svg"),
@@ -147,7 +147,7 @@ func TestNothingInADrawingIsLeftOutInSilence(t *testing.T) {
 		{drawing(eightByFour, `<rect width="8" height="4" fill="url(other.svg#a)"/>`), "other.svg#a, but only pictures"},
 		{drawing(eightByFour, `<style>@import "a.css";</style>`), "style sheet"},
 		{drawing(eightByFour, `<foreignObject width="8" height="4"><p>hi</p></foreignObject>`), "<foreignObject>"},
-		{drawing(eightByFour, `<text y="4" font-family="DejaVu Sans">hi</text>`), `font "DejaVu Sans"`},
+		{drawing(eightByFour, `<text y="4" font-family="DejaVu Sans">hi</text>`), `font DejaVu Sans`},
 		{drawing("", halves), "states no size"},
 		{drawing(`width="1e9" height="4"`, halves), "past the limit"},
 		{drawing(`width="16000" height="16000"`, halves), "past the limit"},
@@ -172,7 +172,17 @@ func TestTextIsSetInTheProjectsFonts(t *testing.T) {
 	if f := frame(t, a, "a"); f.Upright().Height != 37 { // capitals are 0.723 em
 		t.Errorf("the letter is %v", f.Upright())
 	}
-	p.Must(a.Holds(pictures{"a": a.Cut["a"], "b": a.Cut["a"], "c": a.Cut["a"]}))
+	want := pictures{"a": a.Cut["a"], "b": a.Cut["a"], "c": a.Cut["a"]}
+	for key, data := range map[string][]byte{
+		"case": text(`font-family="Arial, 'gO'"`, "H"), "sans": text(`style="font-family:Sans"`, "H"), "mono": text(`font-family="Monospace"`, "H"),
+		"serif": text(`font-family="Serif"`, "H"), "short": text(`style="font: 50px/2 Sans-Serif"`, "H"),
+		"span": text(`font-family="Cantarell"`, `<tspan font-family="GO">H</tspan>`),
+	} {
+		p.Write("art/"+key+".svg", data)
+		want[key] = a.Cut["a"]
+	}
+	wantProblems(t, p.build().Warnings)
+	p.holds(want)
 	p.Write("art/c.svg", text("", "漢"))
 	wantProblems(t, p.attempt().Errors, "art/c.svg U+6F22")
 	p.Remove("art/c.svg")
@@ -207,7 +217,7 @@ func TestOnlyWhatChangedIsDrawn(t *testing.T) {
 	wantRuns(0)
 	p.Write("art/c.svg", drawing(`width="10" height="4"`, halves))
 	p.Write("art/d.svg", drawing(`width="11" height="4"`, halves))
-	wantProblems(t, p.attempt().Errors, "packrat.toml:1 install it with")
+	wantProblems(t, p.attempt().Errors, "packrat.toml install it with")
 }
 
 func TestAPictureThatTheCacheHasLostIsDrawnAgain(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -71,12 +70,6 @@ func draw(ctx context.Context, programs *program.Batch, file string, d spec.Draw
 		fontFile := "font" + strconv.Itoa(i)
 		call.Words = append(call.Words, "--use-font-file", fontFile)
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, fontFile), font, 0o600))
-	}
-	if d.Family != "" {
-		// "serif" is left out, since resvg silently takes that for any font that it lacks.
-		for _, flag := range []string{"--font-family", "--sans-serif-family", "--monospace-family"} {
-			call.Words = append(call.Words, flag, strings.TrimLeft(d.Family, "-"))
-		}
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("it cannot be handed to resvg: %w", disk.Cause(err))

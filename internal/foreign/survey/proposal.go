@@ -185,7 +185,11 @@ func (s *surveyor) rehearse() (*build.Rehearsal, map[*proposal][]*build.Target) 
 // prove builds the targets of a proposal, and compares them with its sheets.
 func (s *surveyor) prove(p *proposal, rehearsal *build.Rehearsal, targets []*build.Target) error {
 	made, failures := make([]*build.Rehearsed, len(targets)), make([]error, len(targets))
-	parallel.For(len(targets), func(i int) { made[i], failures[i] = rehearsal.Build(s.ctx, targets[i], p.lock) })
+	pixels := build.AnyPixels
+	if len(p.sheets) > 0 {
+		pixels = build.TruePixels
+	}
+	parallel.For(len(targets), func(i int) { made[i], failures[i] = rehearsal.Build(s.ctx, targets[i], p.lock, pixels) })
 	p.sources = nil
 	if len(p.sheets) > 0 && made[0] != nil {
 		claim := proof.Claim{

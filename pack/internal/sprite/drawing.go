@@ -18,7 +18,7 @@ import (
 // Drawings is what a source needs if any of its files is an SVG.
 type Drawings struct {
 	Render spec.Renderer
-	Fonts  func() (fonts [][]byte, family string, err error) // as in spec.Drawing
+	Fonts  func() (fonts [][]byte, families []string, err error)
 	// Open returns the file that a drawing, given by its Path, links.
 	Open func(drawing, link string) ([]byte, error)
 }
@@ -36,13 +36,16 @@ func (l *loader) open(f File, o decode.Options, each func(view) error) (decode.I
 	if !spec.IsDrawing(f.Path) {
 		return Decode(f, o, func(m *raster.Canvas) error { return each(viewOf(m)) })
 	}
-	parsed, err := svg.Parse(f.Data, svg.Pictures{
+	parsed, err := svg.Parse(f.Data, svg.Needs{
 		Open: func(link string) ([]byte, error) { return l.Drawings.Open(f.Path, link) },
 		PNG:  func(name string, data []byte) ([]byte, error) { return asPNG(File{Path: name, Data: data}, o) },
+		Families: func() ([]string, error) {
+			_, families, err := l.Drawings.Fonts()
+			return families, err
+		},
 	})
 	if err == nil {
 		d := &drawing{Drawing: parsed, loader: l, drawn: map[image.Point]view{}}
-		d.warn(parsed.Warnings)
 		err = each(d.whole())
 		err = cmp.Or(d.err, err)
 	}
@@ -109,26 +112,33 @@ func (d *drawing) render(size image.Point) (v view, err error) {
 		return v, fmt.Errorf("it would be drawn at %dx%d, past the limit of %d million pixels; make it smaller, as a sprite rule's `scale` does",
 			size.X, size.Y, spec.MaxDrawingPixels/1_000_000)
 	}
-	job := spec.Drawing{Text: d.At(size), Size: spec.Size{Width: size.X, Height: size.Y}, FontSize: svg.FontSize}
-	if d.HasText {
-		if job.Fonts, job.Family, err = d.Drawings.Fonts(); err != nil {
-			return v, err
-		}
+	text, canvas, err := d.At(size)
+	job := spec.Drawing{Text: text, FontSize: svg.FontSize}
+	if err == nil && d.HasText {
+		job.Fonts, _, err = d.Drawings.Fonts()
+	}
+	if err != nil {
+		return v, err
 	}
 	data, remarks, err := d.Drawings.Render(job)
+	if errors.Is(err, spec.ErrNotDrawn) {
+		return blank(size), nil
+	}
 	if err != nil {
 		return v, err
 	}
-	warnings, notes, err := d.Judge(string(remarks))
+	warnings, notes, err := svg.Judge(string(remarks))
 	if err != nil {
 		return v, err
 	}
-	d.warn(warnings)
+	d.warn(slices.Concat(d.Warnings, warnings))
 	for _, note := range notes {
 		d.note(note)
 	}
 	_, err = Decode(File{Path: "drawn.png", Data: data}, decode.Options{}, func(m *raster.Canvas) error {
-		v = viewOfPicture(m.Crop(m.Bounds()))
+		if m.Bounds().Size() == canvas {
+			v = viewOfPicture(m.Crop(image.Rectangle{Max: size}))
+		}
 		return nil
 	})
 	if err != nil || v.size() != size {

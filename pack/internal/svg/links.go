@@ -14,18 +14,10 @@ import (
 	"github.com/packrat-build/packrat/internal/base/lazy"
 )
 
-// Pictures is how a drawing gets those that it shows.
-type Pictures struct {
-	// Open returns the file at one of the paths of Links.
-	Open func(link string) ([]byte, error)
-	// PNG converts a picture of pixels.
-	PNG func(name string, data []byte) ([]byte, error)
-}
-
 // Links returns the paths of the files that a drawing shows, relative to its folder.
 func Links(data []byte) (links []string) {
 	_ = walk(data, func(token xml.Token, _ []xml.Name) error { // Parse says what is wrong
-		if e, ok := token.(xml.StartElement); ok && showsPicture(e) {
+		if e, ok := token.(xml.StartElement); ok && showsPicture(e.Name.Local) {
 			if link, ok := pathOf(reference(e)); ok {
 				links = append(links, link)
 			}
@@ -36,9 +28,7 @@ func Links(data []byte) (links []string) {
 	return slices.Compact(links)
 }
 
-func showsPicture(e xml.StartElement) bool {
-	return e.Name.Local == "image" || e.Name.Local == "feImage"
-}
+func showsPicture(tag string) bool { return tag == "image" || tag == "feImage" }
 
 // reference returns an element's href, which wins over its xlink:href.
 func reference(e xml.StartElement) (href string) {
@@ -83,7 +73,7 @@ func (p *parser) embed(href string) (string, error) {
 		kind = "svg+xml"
 		data, err = p.nested(data)
 	default:
-		data, err = p.pictures.PNG(name, data)
+		data, err = p.needs.PNG(name, data)
 	}
 	if err != nil {
 		return "", fmt.Errorf("it shows %s, which cannot be used: %w", name, err)
@@ -112,23 +102,21 @@ func (p *parser) fetch(href string) (name string, data []byte, err error) {
 	case p.depth > 0:
 		return link, nil, errors.New("a drawing within a drawing cannot link files, as in browsers; embed the picture")
 	}
-	data, err = p.pictures.Open(link)
+	data, err = p.needs.Open(link)
 	return link, data, err
 }
 
-// nested returns the text of a drawing that is shown as a picture. resvg does not tell of its gaps.
+// nested returns the text of a drawing that is shown as a picture.
 func (p *parser) nested(data []byte) ([]byte, error) {
 	if p.depth == maxDepth {
 		return nil, fmt.Errorf("drawings lie more than %d deep; flatten them", maxDepth)
 	}
-	inner, err := parse(data, p.pictures, p.depth+1)
+	inner, err := parse(data, p.needs, p.depth+1)
 	if err != nil {
 		return nil, err
 	}
-	if len(inner.gaps) > 0 {
-		return nil, inner.gaps[0]
-	}
+	text, err := inner.text(inner.root, place{isLost: true})
 	p.HasText = p.HasText || inner.HasText
 	p.warn(inner.Warnings...)
-	return inner.text(inner.root), nil
+	return text, err
 }

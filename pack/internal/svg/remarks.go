@@ -3,17 +3,15 @@ package svg
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 )
 
 var (
-	origin    = lazy.Regexp(`^\w+ \(in [^)]*\): `)
-	gapNumber = lazy.Regexp(gapMark + `([0-9]+)`)
-	noFont    = lazy.Regexp(`No match for '(.*)' font-family`)
-	noGlyph   = lazy.Regexp(`No fonts with a (.*) character`)
+	origin  = lazy.Regexp(`^\w+ \(in [^)]*\): `)
+	noFont  = lazy.Regexp(`No match for '(.*)' font-family`)
+	noGlyph = lazy.Regexp(`No fonts with a (.*) character`)
 	// Editors leave shapes with no area behind, and no viewer shows them.
 	harmless = lazy.Regexp(`has an invalid '\w+' value\. Skipped|has less than 2 points|^Fallback from`)
 )
@@ -23,11 +21,11 @@ const (
 	fontAdvice = "convert the text to paths, or list the font's file in `svg_fonts`"
 )
 
-// Judge reads what resvg printed as it drew d. It is an error if some of the drawing is missing.
-func (d *Drawing) Judge(remarks string) (warnings, notes []string, err error) {
+// Judge reads what resvg printed as it drew. It is an error if some of the drawing is missing.
+func Judge(remarks string) (warnings, notes []string, err error) {
 	for line := range strings.Lines(remarks) {
 		line = strings.TrimRight(origin().ReplaceAllString(line, ""), ". \r\n")
-		if err := d.lacks(line); err != nil {
+		if err := lacks(line); err != nil {
 			return nil, nil, err
 		}
 		list, text := &warnings, "it may not look as it does in a browser, since resvg says: "
@@ -42,17 +40,16 @@ func (d *Drawing) Judge(remarks string) (warnings, notes []string, err error) {
 	return warnings, notes, nil
 }
 
-func (d *Drawing) lacks(remark string) error {
-	if found := gapNumber().FindStringSubmatch(remark); found != nil {
-		if n, err := strconv.Atoi(found[1]); err == nil && n < len(d.gaps) {
-			return d.gaps[n]
-		}
-	}
+func lacks(remark string) error {
 	if found := noFont().FindStringSubmatch(remark); found != nil {
-		return fmt.Errorf("its text needs the font %.200s, and a system's own fonts are not used, since they differ; %s", found[1], fontAdvice)
+		return lacksFont(found[1])
 	}
 	if found := noGlyph().FindStringSubmatch(remark); found != nil {
 		return fmt.Errorf("its text needs a font with the character %.40s; %s", found[1], fontAdvice)
 	}
 	return nil
+}
+
+func lacksFont(families string) error {
+	return fmt.Errorf("its text needs the font %.200s, and a system's own fonts are not used, since they differ; %s", families, fontAdvice)
 }

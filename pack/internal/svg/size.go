@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // FontSize is the pixels to the em of text that states no size, as in browsers.
@@ -25,37 +25,50 @@ var pixelsPer = map[string]float64{
 	"em": FontSize, "rem": FontSize, "ex": FontSize / 2,
 }
 
-// length returns a width or a height in pixels, or 0 if it leaves that to a page, as "100%" does.
-func length(root xml.StartElement, name string) float64 {
-	text := strings.ToLower(attribute(root, name))
-	digits := strings.TrimRightFunc(text, unicode.IsLetter)
+// length returns one in pixels, given what 100% is, or 0 if it cannot be read.
+func length(text string, whole float64) float64 {
+	text = strings.ToLower(text)
+	digits := strings.TrimRight(text, "%abcdefghijklmnopqrstuvwxyz")
 	number, _ := strconv.ParseFloat(digits, 64)
-	return max(0, number*pixelsPer[text[len(digits):]])
+	if strings.HasSuffix(text, "%") {
+		return number * whole / 100
+	}
+	return float64(number * pixelsPer[text[len(digits):]])
 }
 
-// viewBox returns the size of the root's, or zeros.
-func viewBox(root xml.StartElement) (width, height float64) {
-	numbers := strings.Fields(strings.ReplaceAll(attribute(root, "viewBox"), ",", " "))
-	if len(numbers) == 4 {
-		width, _ = strconv.ParseFloat(numbers[2], 64)
-		height, _ = strconv.ParseFloat(numbers[3], 64)
+func fields(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+// viewBox returns an element's, or zeros.
+func viewBox(n *node) box {
+	if v := fields(n.attributes["viewBox"]); len(v) == 4 && length(v[2], 0) > 0 && length(v[3], 0) > 0 {
+		return box{length(v[0], 0), length(v[1], 0), length(v[2], 0), length(v[3], 0)}
 	}
-	if width > 0 && height > 0 {
-		return width, height
-	}
-	return 0, 0
+	return box{}
 }
 
-// measure returns the size of a drawing in whole pixels, and a root that fills any size that it is then given.
-func measure(root xml.StartElement) (image.Point, xml.StartElement, error) {
-	width, height := length(root, "width"), length(root, "height")
-	boxWidth, boxHeight := viewBox(root)
+// Size returns that of a drawing, or zero. It reads no further than the start of the root.
+func Size(data []byte) (size image.Point) {
+	_ = walk(data, func(token xml.Token, _ []xml.Name) error {
+		e, ok := token.(xml.StartElement)
+		if !ok {
+			return nil
+		}
+		size, _ = measure(nodeOf(e))
+		return io.EOF
+	})
+	return size
+}
+
+// measure returns the size of a drawing in whole pixels, and makes the root fill any size that it is then given.
+func measure(root *node) (image.Point, error) {
+	width, height := max(0, length(root.attributes["width"], 0)), max(0, length(root.attributes["height"], 0))
+	boxWidth, boxHeight := viewBox(root).width, viewBox(root).height
 	switch {
 	case boxWidth == 0 && (width == 0 || height == 0):
-		return image.Point{}, root, errors.New("it states no size; give its <svg> element a width and a height, or a viewBox")
+		return image.Point{}, errors.New("it states no size; give its <svg> element a width and a height, or a viewBox")
 	case boxWidth == 0:
 		boxWidth, boxHeight = width, height
-		root = with(root, "viewBox", fmt.Sprintf("0 0 %g %g", width, height))
+		root.set("viewBox", fmt.Sprintf("0 0 %g %g", width, height))
 	case width == 0 && height == 0:
 		width, height = boxWidth, boxHeight
 	case width == 0:
@@ -64,12 +77,12 @@ func measure(root xml.StartElement) (image.Point, xml.StartElement, error) {
 		height = width * boxHeight / boxWidth
 	}
 	if !(max(width, height) <= maxLength) { // or is no number
-		return image.Point{}, root, fmt.Errorf("it is %.6gx%.6g, past the limit of %d pixels a side; give it a smaller width and height", width, height, maxLength)
+		return image.Point{}, fmt.Errorf("it is %.6gx%.6g, past the limit of %d pixels a side; give it a smaller width and height", width, height, maxLength)
 	}
 	// Rounding to whole pixels must not leave a faint line along an edge, so a box that fitted is stretched.
 	const slack = 0.001
 	if math.Abs(width*boxHeight/(height*boxWidth)-1) < slack {
-		root = with(root, "preserveAspectRatio", "none")
+		root.set("preserveAspectRatio", "none")
 	}
-	return image.Pt(max(1, int(math.Round(width))), max(1, int(math.Round(height)))), root, nil
+	return image.Pt(max(1, int(math.Round(width))), max(1, int(math.Round(height)))), nil
 }

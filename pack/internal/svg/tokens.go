@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/base/textfile"
@@ -99,33 +97,4 @@ func entitiesOf(doctype, text []byte) (map[string]string, error) {
 		return nil, errTooLong
 	}
 	return entities, nil
-}
-
-var escape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace
-
-func spell(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
-
-func writeStart(b *bytes.Buffer, e xml.StartElement) {
-	b.WriteString("<" + spell(e.Name))
-	for _, a := range e.Attr {
-		b.WriteString(" " + spell(a.Name) + `="` + escape(a.Value) + `"`)
-	}
-	b.WriteByte('>')
-}
-
-// attribute returns the value of one that has no prefix, or "".
-func attribute(e xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name == (xml.Name{Local: name}) {
-			return strings.TrimSpace(a.Value)
-		}
-	}
-	return ""
-}
-
-// with returns e with an attribute in place of any of that name, whatever its prefix.
-func with(e xml.StartElement, name, value string) xml.StartElement {
-	e.Attr = slices.DeleteFunc(slices.Clone(e.Attr), func(a xml.Attr) bool { return a.Name.Local == name })
-	e.Attr = append(e.Attr, xml.Attr{Name: xml.Name{Local: name}, Value: value})
-	return e
 }
