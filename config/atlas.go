@@ -51,7 +51,7 @@ func sourceExtension(name string) string {
 func lowerExtension(name string) string {
 	ext := path.Ext(name)
 	lower := strings.ToLower(ext)
-	if lower == ext || sourceExtension(name) == "" && otherArt[lower] == (artKind{}) {
+	if lower == ext || sourceExtension(name) == "" && otherArt[lower] == (artKind{}) && !spec.IsAssetExtension(lower) {
 		return name
 	}
 	return name[:len(name)-len(ext)] + lower

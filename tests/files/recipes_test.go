@@ -29,7 +29,7 @@ func recipe(t *testing.T, program string) string {
 
 func TestSoundsWithFFmpeg(t *testing.T) {
 	header := "RIFF\x44\x1f\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\x20\x1f\x00\x00"
-	p := project(t, recipe(t, "ffmpeg"), tree{"raw/audio/-jump 1.wav": append([]byte(header), bytes.Repeat([]byte{0, 30, 0, 60, 0, 0, 0, 226}, 996)...)})
+	p := project(t, recipe(t, "ffmpeg"), tree{"raw/audio/-jump 1.WAV": append([]byte(header), bytes.Repeat([]byte{0, 30, 0, 60, 0, 0, 0, 226}, 996)...)})
 	build(p) // which also shows that two runs give the same bytes
 	wantNames(t, p, "sounds/-jump 1.m4a sounds/-jump 1.ogg")
 	if !bytes.HasPrefix(p.Read("dist/sounds/-jump 1.ogg"), []byte("OggS")) || !bytes.HasPrefix(p.Read("dist/sounds/-jump 1.m4a")[4:], []byte("ftypM4A")) {
