@@ -18,7 +18,7 @@ const maxCached = 64 << 20
 
 // collect takes the files that a program left in the folder of out. That file comes first, and is named
 // by its extension. The others have names of their own.
-func (g *groupJob) collect(out, extension string, files []string) ([]spec.Output, error) {
+func (g *groupJob) collect(in, out, extension string, files []string) ([]spec.Output, error) {
 	if len(files) > spec.MaxAtlasFrames {
 		return nil, fmt.Errorf("%s left %d files, and the limit is %d", g.group.Run[0], len(files), spec.MaxAtlasFrames)
 	}
@@ -28,7 +28,7 @@ func (g *groupJob) collect(out, extension string, files []string) ([]spec.Output
 		if rel != main && !publish.PlainName(rel) {
 			return nil, fmt.Errorf("%s left %q, which cannot be a file's name on every system; have it choose another", g.group.Run[0], rel)
 		}
-		o, err := g.takeIn(disk.Absolute(dir, rel))
+		o, err := g.takeIn(filepath.Clean(dir), rel, filepath.Dir(in))
 		if err != nil {
 			return nil, fmt.Errorf("%s left %s, which cannot be read: %w", g.group.Run[0], rel, disk.Cause(err))
 		}
@@ -44,9 +44,11 @@ func (g *groupJob) collect(out, extension string, files []string) ([]spec.Output
 }
 
 // takeIn puts a file's bytes in the stash, so that the file may go.
-func (g *groupJob) takeIn(file string) (spec.Output, error) {
+func (g *groupJob) takeIn(outdir, rel, sourceDir string) (spec.Output, error) {
+	file := disk.Absolute(outdir, rel)
 	data, _, err := disk.Read(file, maxCached)
 	if err == nil {
+		data = relocate(data, outdir, rel, sourceDir)
 		o := g.keep("", data)
 		o.Gist = reference.GistOf(filepath.ToSlash(file), data)
 		return o, nil

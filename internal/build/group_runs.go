@@ -76,7 +76,7 @@ func (g *groupJob) run(ctx context.Context, file string, s *treatment) ([]spec.O
 	if err != nil {
 		return nil, err
 	}
-	return g.collect(call.Out, s.extension, files)
+	return g.collect(call.In, call.Out, s.extension, files)
 }
 
 // foresee gives each run the outputs that it would likely have: those of the last one.
