@@ -108,6 +108,7 @@ func (m *groupMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 	if err := g.followReferences(ctx, w, r.treatments, result); err != nil {
 		return nil, err
 	}
+	result.Warnings = append(result.Warnings, g.unfollowedNames(result.Outputs)...)
 	g.gatherAdvice(result)
 	return result, append(g.checkNames(result), g.checkMentions(result.Outputs)...).Err()
 }

@@ -41,29 +41,26 @@ func (m *member) scales() []float64 {
 func drawsIt(l link) bool { return l.Use >= spec.UseWhole }
 
 // planCuts replaces the treatment of each picture that a document draws from.
-func (g *groupJob) planCuts(w *web) (errs spec.Problems) {
+func (g *groupJob) planCuts(w *web) {
 	w.shareUsesWithCopies()
 	for i := range w.members {
 		m := &w.members[i]
 		if !slices.ContainsFunc(m.uses, drawsIt) {
 			continue
 		}
-		t, tiles := m.treatment, slices.IndexFunc(m.uses, func(l link) bool { return l.Use == spec.UseTiles })
-		switch isExtruded := g.group.Extrude > 0 && tiles >= 0; {
+		t, hasTiles := m.treatment, slices.ContainsFunc(m.uses, func(l link) bool { return l.Use == spec.UseTiles })
+		switch isExtruded := g.group.Extrude > 0 && hasTiles; {
 		case t.picture != nil:
 			m.cut = g.newCut(m, m.scales(), isExtruded)
 			protect(t.picture, m)
 			t.key = stepKey(t.file.Hash.String(), "page", t.picture.Options, strings.ToLower(path.Ext(m.path)), m.cut.values, m.cut.key)
 			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convertPage(ctx, m) }
-		case isExtruded && (m.gist == nil || m.size() == image.Point{}):
-			errs = append(errs, g.problemAt(m.uses[tiles], "%s is no PNG, and only those are extruded as they are; save it as one or, if `image` converts it, set that", m.uses[tiles].Path)...)
 		case isExtruded:
 			m.cut = g.newCut(m, []float64{1}, true)
 			t.key = stepKey(t.file.Hash.String(), "extrude", m.cut.values, m.cut.key)
 			t.do = func(context.Context) ([]spec.Output, error) { return g.extrude(m) }
 		}
 	}
-	return errs
 }
 
 // shareUsesWithCopies has a picture cut as another of the same name and bytes is, if the paths that lead to that
@@ -128,8 +125,10 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 		switch {
 		case l.Use == spec.UseTiles && l.Grid == spec.Grid{}:
 			return nil, g.problemAt(l, "the tileset's tilewidth and tileheight must be whole numbers from 1 to %d, and its margin and spacing from 0; correct them", spec.MaxSide)
-		case l.Use == spec.UseTiles && !slices.Contains(plan.Grids, l.Grid):
-			plan.Grids = append(plan.Grids, l.Grid)
+		case l.Grid != spec.Grid{}:
+			if !slices.Contains(plan.Grids, l.Grid) {
+				plan.Grids = append(plan.Grids, l.Grid)
+			}
 		case l.Use == spec.UseFrames:
 			d, err := l.from.parsed()
 			if err == nil {
@@ -142,14 +141,19 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 			if err != nil {
 				return nil, g.problemOf(l.from, err)
 			}
-		case l.Use != spec.UseTiles:
+		default:
 			plan.Whole = true
 		}
 	}
 	layout, err := recut.Arrange(plan)
 	if errors.Is(err, recut.ErrConflict) {
-		other := uses[slices.IndexFunc(uses, func(l link) bool { return l.Use != uses[0].Use || l.Grid != uses[0].Grid })]
-		return nil, g.problemAt(other, "it cuts %s otherwise than %s does, so the picture cannot be extruded or scaled for both; give one a copy of it", m.path, uses[0].from.path)
+		other := uses[slices.IndexFunc(uses, func(l link) bool { return l.Grid != uses[0].Grid || l.Grid == spec.Grid{} && l.Use != uses[0].Use })]
+		return nil, g.problemAt(other, "it cuts %s otherwise than %s does, so the picture cannot be extruded or scaled for both; "+
+			"exclude one of the two if the game does not load it, or else give one a copy of the picture", m.path, uses[0].from.path)
+	}
+	if bad, isGrid := errors.AsType[recut.GridError](err); isGrid {
+		l := uses[slices.IndexFunc(uses, func(l link) bool { return l.Grid == bad.Grid })]
+		return nil, g.problemAt(l, "%s: %v", m.path, err)
 	}
 	return layout, g.problemOf(m, err).Err()
 }

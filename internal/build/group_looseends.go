@@ -25,11 +25,21 @@ func (g *groupJob) looseEnds(w *web) (warnings spec.Problems) {
 			what := "this reference is left as it is"
 			if g.group.Extrude > 0 && l.Use == spec.UseTiles {
 				what = "its tileset is not extruded"
+			} else if l.Optional && d.scales() != nil {
+				what = "a picture of its collection is not scaled with the rest"
 			}
 			warnings = append(warnings, g.problemAt(l, "%s, because %s is not in the group; move it below the root, correct the path, or check `include`", what, l.Path)...)
 		}
 	}
 	return warnings
+}
+
+func firstFew(names []string) string {
+	const few = 3
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
 }
 
 // strayUsers refuses a stale path that may well mean a picture which changes its shape: a game that loads

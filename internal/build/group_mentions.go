@@ -5,9 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -59,7 +59,8 @@ func (g *groupJob) brokenMention(run []*spec.Output) (text, named *spec.Output) 
 	byName := map[string][]*spec.Output{}
 	for _, o := range run {
 		if name := path.Base(asLeft(o)); strings.Contains(name, ".") { // Any other may be a mere word.
-			byName[lastWord(name)] = append(byName[lastWord(name)], o)
+			word := reference.LastWord(name)
+			byName[word] = append(byName[word], o)
 		}
 	}
 	for _, text := range run {
@@ -67,8 +68,8 @@ func (g *groupJob) brokenMention(run []*spec.Output) (text, named *spec.Output) 
 		if text.Links != nil || err != nil || bytes.IndexByte(data, 0) >= 0 {
 			continue
 		}
-		for word := range bytes.FieldsFuncSeq(data, endsWord) {
-			for _, named := range byName[string(word)] {
+		for word := range bytes.FieldsFuncSeq(data, reference.EndsWord) {
+			for _, named := range byName[reference.LastWord(string(word))] {
 				was, now := disk.Relative(path.Dir(asLeft(text)), asLeft(named)), disk.Relative(path.Dir(text.Name), named.Name)
 				if named != text && was != now && bytes.Contains(data, []byte(path.Base(was))) {
 					return text, named
@@ -79,12 +80,51 @@ func (g *groupJob) brokenMention(run []*spec.Output) (text, named *spec.Output) 
 	return nil, nil
 }
 
-func endsWord(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
+// unfollowedNames warns of each text that has the name of a file which is no longer found by it, where packrat cannot
+// rewrite that. It goes by gists, and so reads no file.
+func (g *groupJob) unfollowedNames(outputs []spec.Output) (warnings spec.Problems) {
+	var byWord map[string][][]spec.Output // the outputs of each source
+	for i := range outputs {
+		text := &outputs[i]
+		gist := text.Gist
+		if g.group.Run == nil {
+			gist = g.inputs.Files.Get(text.Source).Gist
+		}
+		if gist == nil || len(gist.Mentions) == 0 || g.group.Run == nil && i > 0 && outputs[i-1].Source == text.Source {
+			continue
+		}
+		if byWord == nil {
+			byWord = bySourcesLastWord(outputs)
+		}
+		var lost []string
+		for _, word := range gist.Mentions {
+			if made := byWord[word]; made != nil && !slices.ContainsFunc(made, func(of []spec.Output) bool { return isFoundFrom(text, of) }) {
+				lost = append(lost, path.Base(made[0][0].Source))
+			}
+		}
+		if lost != nil {
+			warnings = append(warnings, spec.Problemf(path.Join(g.Target.ShownRoot, text.Source),
+				"it names %s, which this group writes under another name, and packrat cannot rewrite that; "+
+					"look the name up in an index, exclude this file, or move what it names to a group that keeps names", firstFew(lost)))
+		}
+	}
+	return warnings
 }
 
-// lastWord returns the end of a file's name that a search by words can find, such as "1.ogg" of "hit 1.ogg".
-func lastWord(name string) string {
-	words := strings.FieldsFunc(name, endsWord)
-	return words[len(words)-1]
+func bySourcesLastWord(outputs []spec.Output) map[string][][]spec.Output {
+	byWord := map[string][][]spec.Output{}
+	for from, to := 0, 1; from < len(outputs); to++ {
+		if to == len(outputs) || outputs[to].Source != outputs[from].Source {
+			word := reference.LastWord(outputs[from].Source)
+			byWord[word], from = append(byWord[word], outputs[from:to]), to
+		}
+	}
+	return byWord
+}
+
+// isFoundFrom reports whether one of a source's outputs lies where the source did, as seen from a text.
+func isFoundFrom(text *spec.Output, made []spec.Output) bool {
+	return slices.ContainsFunc(made, func(o spec.Output) bool {
+		return o.Source == text.Source || disk.Relative(path.Dir(text.Source), o.Source) == disk.Relative(path.Dir(text.Name), o.Name)
+	})
 }

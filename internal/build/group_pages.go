@@ -1,8 +1,10 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -60,12 +62,23 @@ func (m *member) readPage(color string) (*pixels.Page, error) {
 	return pixels.ReadPage(m.path, data, m.cut.values, color)
 }
 
+// extrudedQuality loses little more of a JPEG than its first encoding did.
+const extrudedQuality = 90
+
+// extrude keeps the format of the picture, and so its name.
 func (g *groupJob) extrude(m *member) ([]spec.Output, error) {
 	page, err := m.readPage(spec.ColorAuto)
 	if err != nil {
 		return nil, err
 	}
 	file, err := m.cut.draw(page, 1, false)
+	switch source, _ := m.read(); {
+	case err != nil, m.gist != nil:
+	case bytes.HasPrefix(source, []byte("\xff\xd8")):
+		file, err = pixels.JPEG(m.path, file, extrudedQuality)
+	default:
+		err = errors.New("it is a tileset in neither PNG nor JPEG, and only those are extruded as they are; save it as one or, if `image` converts it, set that")
+	}
 	if err != nil {
 		return nil, err
 	}

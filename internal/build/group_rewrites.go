@@ -14,6 +14,9 @@ import (
 
 func isPart(l link) bool { return l.Use != spec.UseMention }
 
+// bindsScales reports whether a document can have only the scales that the file has.
+func bindsScales(l link) bool { return isPart(l) && (l.to != nil || !l.Optional) }
+
 // planScales gives each document the scales that all its parts have.
 func (g *groupJob) planScales(w *web) (errs spec.Problems) {
 	if g.group.Pictures == nil || slices.Equal(g.group.Pictures.Scales, []float64{1}) {
@@ -50,7 +53,7 @@ func (m *member) narrowScales() bool {
 	}
 	p := m.treatment.picture
 	for _, l := range m.links {
-		p.Scales = slices.DeleteFunc(p.Scales, func(scale float64) bool { return isPart(l) && !slices.Contains(l.to.scales(), scale) })
+		p.Scales = slices.DeleteFunc(p.Scales, func(scale float64) bool { return bindsScales(l) && !slices.Contains(l.to.scales(), scale) })
 	}
 	if len(p.Scales) == 0 {
 		m.treatment.picture = nil
@@ -61,7 +64,7 @@ func (m *member) narrowScales() bool {
 // checkUnscaled refuses a document that is not scaled, if its parts are in a way that it cannot live with.
 func (g *groupJob) checkUnscaled(d *member) spec.Problems {
 	for _, l := range d.links {
-		fixed := slices.IndexFunc(d.links, func(l link) bool { return isPart(l) && l.to.scales() == nil })
+		fixed := slices.IndexFunc(d.links, func(l link) bool { return bindsScales(l) && l.to.scales() == nil })
 		switch scales := l.to.scales(); {
 		case scales == nil || !isPart(l):
 		case reference.Scales(d.gist.Document) && fixed >= 0:
@@ -126,8 +129,9 @@ func (m *member) outputFor(v *variant) *spec.Output {
 	return found
 }
 
-// noteChanges fills in what a variant must say, and reports whether that is anything new.
-func (v *variant) noteChanges(d *member) (isNew bool) {
+// noteChanges fills in what a variant must say, and reports whether that is anything new. Unless repairs
+// is set, a stale path is left as it is if its picture is.
+func (v *variant) noteChanges(d *member, repairs bool) (isNew bool) {
 	name := d.outputs[0].Name
 	isSheet := d.gist.Document == spec.DocumentSheet || d.gist.Document == spec.DocumentMultiatlas
 	hasMoved := path.Dir(name) != path.Dir(d.path)
@@ -136,7 +140,7 @@ func (v *variant) noteChanges(d *member) (isNew bool) {
 		c := &v.Changes[i]
 		if l.to == nil || len(l.to.outputs) == 0 {
 			c.Path = l.Moved(d.path, name)
-		} else if o := l.to.outputFor(v); hasMoved || o.Name != l.to.path || l.isReshaped(v.Scale) {
+		} else if o := l.to.outputFor(v); hasMoved || o.Name != l.to.path || l.isReshaped(v.Scale) || repairs && l.IsStale {
 			c.Path = l.To(name, o.Name)
 		}
 		if v.Role.Encoding != "" && l.to != nil && l.to.cut != nil {
@@ -246,12 +250,18 @@ func (r *rewriting) make(ctx context.Context, mark spec.Hash) ([]spec.Output, er
 	links := &spec.Links{Document: d.gist.Document, Named: d.named(), Mark: mark}
 	isNew := false
 	for i := range r.variants {
-		isNew = r.variants[i].noteChanges(d) || isNew || r.variants[i].Ending != r.raw.Ending
+		isNew = r.variants[i].noteChanges(d, false) || isNew || r.variants[i].Ending != r.raw.Ending
 	}
 	if !isNew {
+		if at := slices.IndexFunc(d.links, func(l link) bool { return l.IsStale }); at >= 0 {
+			links.Stale = d.links[at].Path
+		}
 		same := r.raw
 		same.Links, same.Scale = links, r.variants[0].Role.Scale
 		return []spec.Output{same}, nil
+	}
+	for i := range r.variants {
+		r.variants[i].noteChanges(d, true) // since it is no plain copy anyway
 	}
 	t := *d.treatment
 	key := stepKey(r.raw.Hash.String(), "rewrite", r.variants)

@@ -73,7 +73,8 @@ func (g *groupJob) planReferences(all []treatment) (*web, error) {
 	}
 	errs := g.weave(w)
 	if errs == nil {
-		errs = slices.Concat(g.planCuts(w), g.planScales(w), g.strayUsers(w), g.fontsOnScaledPages(w))
+		g.planCuts(w)
+		errs = slices.Concat(g.planScales(w), g.strayUsers(w), g.fontsOnScaledPages(w))
 	}
 	return w, errs.Err()
 }
@@ -110,7 +111,7 @@ func (g *groupJob) followReferences(ctx context.Context, sources *web, all []tre
 		}
 		result.Outputs = slices.Concat(made...)
 	}
-	result.Warnings = append(result.Warnings, g.looseEnds(w)...)
+	result.Warnings = append(result.Warnings, slices.Concat(g.looseEnds(w), g.lookalikes(w))...)
 	return nil
 }
 
@@ -194,6 +195,7 @@ func (g *groupJob) weave(w *web) (errs spec.Problems) {
 			continue
 		}
 		w.documents, m.parsed = append(w.documents, m), sync.OnceValues(m.parse)
+		folder := folder.SeenFrom(m.path, m.gist)
 		for n := range m.gist.References {
 			l := link{Reference: &m.gist.References[n], from: m, position: n}
 			var err error

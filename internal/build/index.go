@@ -134,7 +134,7 @@ func newAsset(t *Target, record *graph.Record, o *spec.Output, dir, name string)
 		Fonts: t.Fonts, OnlyFonts: t.Fonts != nil && record.Frames == 0,
 	}
 	if o.Links != nil {
-		a.Document = o.Links.Document
+		a.Document, a.Stale = o.Links.Document, o.Links.Stale
 		for _, named := range o.Links.Named {
 			a.Named = append(a.Named, fromBase(named))
 		}

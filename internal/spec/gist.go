@@ -21,6 +21,10 @@ const (
 	DocumentLevel      Document = "level"    // LDtk's and Ogmo's
 	DocumentModel      Document = "model"    // glTF
 	DocumentStyles     Document = "styles"
+
+	DocumentPack        Document = "pack" // Phaser's list of assets
+	DocumentAudioSprite Document = "audio-sprite"
+	DocumentDragonBones Document = "dragonbones" // its texture atlas
 )
 
 // IsSheet reports whether the kind names the frames of a packed sheet.
@@ -36,6 +40,8 @@ type Gist struct {
 	Document   Document
 	References []Reference
 	Damage     *Problem // why a document cannot be read
+	// Mentions has the other words of a text that may be names of files, sorted, as reference.LastWord gives them.
+	Mentions []string
 }
 
 // Reference is a place where a document names another file.
@@ -44,12 +50,14 @@ type Reference struct {
 	Line int
 	Use  Use
 	// Loose says that games give the picture to their loader themselves, so Path is often stale. Key,
-	// if set, is the name under which they do that by default.
+	// if set, is the name under which they do that by default. In an asset pack, it is the folder of Path.
 	Loose bool
 	Key   string
+	// Optional says that the document can be scaled though the group lacks the file: games often leave a collection's pictures to the editor.
+	Optional bool
 
 	Size   Size // that the picture is said to have, or zero
-	Grid   Grid // of UseTiles: FrameWidth, FrameHeight, Margin and Spacing, or zero if they are unsound
+	Grid   Grid // of UseTiles, and of a sprite sheet: FrameWidth, FrameHeight, Margin and Spacing, or zero if they are unsound
 	Values Values
 }
 
@@ -84,6 +92,8 @@ type Links struct {
 	Document Document
 	// Named has the Asset of each file that it draws on, or the path from `out` of one that the group lacks.
 	Named []string
+	// Stale, if set, is a path that it still has though the file is elsewhere.
+	Stale string
 	// Mark, if set, takes the place of its hash in its name: files that name each other cannot hold each other's hashes.
 	Mark Hash
 	// RawHash and RawSize, if set, are those of the file as a program wrote it.

@@ -1,6 +1,7 @@
 package pixels
 
 import (
+	"bytes"
 	"image"
 
 	"github.com/packrat-build/packrat/internal/base/alloc"
@@ -14,6 +15,9 @@ import (
 
 // Size returns that of a picture, upright, or zero if it cannot be read.
 func Size(name string, data []byte) image.Point {
+	if header, _, err := image.DecodeConfig(bytes.NewReader(data)); err == nil {
+		return UprightSize(name, data, image.Pt(header.Width, header.Height))
+	}
 	m, err := First(name, data)
 	if err != nil {
 		return image.Point{}
@@ -152,6 +156,16 @@ func Straightened(name string, data []byte) ([]byte, error) {
 		return nil, err
 	}
 	return encode.Patch(m.Picture()), nil
+}
+
+// JPEG returns a picture as one, of a quality from 1 to 100.
+func JPEG(name string, data []byte, quality int) ([]byte, error) {
+	p, err := ReadPage(name, data, spec.ValuesColours, spec.ColorStored)
+	if err != nil {
+		return nil, err
+	}
+	file, _, err := encode.JPEG(p.picture, quality)
+	return file, err
 }
 
 // LiesAsWritten reports whether the frames of an atlas's page fit its art as they are, whatever size the atlas states.

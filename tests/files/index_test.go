@@ -148,7 +148,7 @@ func TestEnginesGetURLsAndPlainNames(t *testing.T) {
 		t.Errorf("the native index is %s", text)
 	}
 	// PixiJS would read the family from the URL.
-	if text := string(p.Read("dist/index.json")); strings.Count(text, "family") != 1 || !strings.Contains(text, `"family": "\"Press Start 2p\""`) {
+	if text := string(p.Read("dist/index.json")); strings.Count(text, "family") != 1 || !strings.Contains(text, `"family": "Press Start 2p"`) {
 		t.Errorf("the index is %s", text)
 	}
 }

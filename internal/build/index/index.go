@@ -35,6 +35,8 @@ type Asset struct {
 	// Document is the kind of a file that names others, and Named holds the Path of each of those.
 	Document spec.Document
 	Named    []string
+	// Stale, if set, is a path in the document that does not lead to the picture that it means.
+	Stale string
 }
 
 // File is one output of an asset.

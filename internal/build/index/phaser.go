@@ -141,14 +141,26 @@ func phaserDocument(e *entry, keys *phaserKeys) phaserFile {
 	switch {
 	case e.Document == spec.DocumentXMLFont && len(e.pages) == 1:
 		return phaserFile{Type: "bitmapFont", Key: key, TextureURL: page, FontDataURL: urlOf(f.Path)}
-	case e.Document == spec.DocumentSheet:
+	case e.Document == spec.DocumentSheet, e.Document == spec.DocumentMultiatlas && e.Stale != "" && len(e.pages) == 1:
 		return phaserFile{Type: "atlas", Key: key, TextureURL: page, AtlasURL: urlOf(f.Path)}
 	case e.Document == spec.DocumentSparrow:
 		return phaserFile{Type: "atlasXML", Key: key, TextureURL: page, AtlasURL: urlOf(f.Path)}
-	case e.Document == spec.DocumentMultiatlas:
+	case e.Document == spec.DocumentMultiatlas && e.Stale == "":
 		return multiatlas(key, f)
+	case e.Document == spec.DocumentMultiatlas:
+		return staleMultiatlas(e, multiatlas(key, f))
 	}
 	return phaserFile{}
+}
+
+// staleMultiatlas has Phaser look for the pages in their one folder, or has no Type if their names would not be found there.
+func staleMultiatlas(e *entry, file phaserFile) phaserFile {
+	dir := path.Dir(e.pages[0].Path)
+	if e.Stale != path.Base(e.pages[0].Path) || slices.ContainsFunc(e.pages, func(page *Asset) bool { return path.Dir(page.Path) != dir }) {
+		return phaserFile{}
+	}
+	file.Path = urlOf(path.Dir(e.pages[0].Files[0].Path)) + "/"
+	return file
 }
 
 // phaserKeys keeps apart the keys that are no paths. Phaser drops a texture whose key is taken.

@@ -2,8 +2,10 @@ package index
 
 import (
 	"encoding/json"
+	"path"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -25,13 +27,34 @@ func pixi(bundles []bundle) any {
 		assets := []pixiAsset{}
 		pages := pixiPages(b)
 		for _, e := range b.assets {
-			if e.rule.Listed != nil || !pages[e.Path] {
-				assets = append(assets, pixiAsset{e.names, pixiSources(&e), e.withFamily(e.data())})
+			// Nothing can tell PixiJS where a font's page really is, and one that it cannot fetch fails the bundle.
+			isBroken := e.Stale != "" && e.Document == spec.DocumentXMLFont
+			if e.rule.Listed != nil || !pages[e.Path] && !isBroken {
+				assets = append(assets, pixiAsset{e.names, pixiSources(&e), e.withPage(e.withFamily(e.data()))})
 			}
 		}
 		listed = append(listed, pixiBundle{b.name, assets})
 	}
 	return map[string]any{"bundles": listed}
+}
+
+// withPage tells PixiJS where the page of a sheet with a stale path is.
+func (e *entry) withPage(data json.RawMessage) json.RawMessage {
+	if e.Stale == "" || e.Document != spec.DocumentSheet || len(e.pages) == 0 {
+		return data
+	}
+	page := plainFile(e.pages[0].Files, e.Files[0].Scale).Path
+	return withField(data, "imageFilename", urlOf(disk.Relative(path.Dir(e.Files[0].Path), page)))
+}
+
+// withField adds a text to an asset's data, which is an object or empty, unless a rule has set it.
+func withField(data json.RawMessage, name, value string) json.RawMessage {
+	fields := map[string]json.RawMessage{}
+	if _ = json.Unmarshal(data, &fields); fields[name] == nil {
+		fields[name], _ = json.Marshal(value)
+		data, _ = json.Marshal(fields)
+	}
+	return data
 }
 
 // pixiPages returns the pictures that a bundle's other assets fetch, and that it would harm to list.
@@ -45,6 +68,7 @@ func pixiPages(b bundle) map[string]bool {
 		fetches := slices.Contains(pixiDocuments[e.Document], extensionOf(e.Path))
 		for _, page := range e.pages {
 			switch {
+			case e.Document == spec.DocumentPack:
 			case !fetches:
 				needed[page.Path] = true // by the game, which draws a map with it
 			case e.Document == spec.DocumentAtlas || len(page.Files) > 1:

@@ -17,34 +17,28 @@ func (a *Asset) isWebFont() bool {
 }
 
 // withFamily adds to the data of a web font the family that PixiJS would read from its plain name, if
-// an escape or a hash in its URL would spoil that.
+// an escape or a hash in its URL would spoil that, or quotes would.
 func (e *entry) withFamily(data json.RawMessage) json.RawMessage {
+	if !e.isWebFont() {
+		return data
+	}
 	name := path.Base(e.Path)
-	if !e.isWebFont() || path.Base(urlOf(e.Files[0].Path)) == name {
+	family := familyOf(stemOf(name))
+	if path.Base(urlOf(e.Files[0].Path)) == name && identifiers().MatchString(family) {
 		return data
 	}
-	fields := map[string]json.RawMessage{}
-	_ = json.Unmarshal(data, &fields) // It is an object, or empty.
-	if fields["family"] != nil {
-		return data
-	}
-	fields["family"], _ = json.Marshal(familyOf(stemOf(name)))
-	data, _ = json.Marshal(fields)
-	return data
+	return withField(data, "family", family)
 }
 
+// identifiers matches the families that PixiJS leaves without quotes. Chromium would take those for a part of the name.
 var identifiers = lazy.Regexp(`^[A-Za-z][0-9A-Za-z]*( [A-Za-z][0-9A-Za-z]*)*$`)
 
-// familyOf gives "Big Title" for big_title. Words that CSS cannot read bare go between quotes.
+// familyOf gives "Big Title" for big_title.
 func familyOf(stem string) string {
 	words := strings.Split(strings.NewReplacer("-", " ", "_", " ").Replace(strings.ToLower(stem)), " ")
 	for i, word := range words {
 		_, first := utf8.DecodeRuneInString(word)
 		words[i] = strings.ToUpper(word[:first]) + word[first:]
 	}
-	family := strings.Join(words, " ")
-	if identifiers().MatchString(family) {
-		return family
-	}
-	return `"` + strings.ReplaceAll(family, `"`, `\"`) + `"`
+	return strings.Join(words, " ")
 }

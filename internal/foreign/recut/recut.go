@@ -41,7 +41,9 @@ type Piece struct {
 
 // Layout is a picture as a Plan leaves it.
 type Layout struct {
-	Size     image.Point
+	Size image.Point
+	// Plain says that everything lies where it would if the picture were only resized, so that another of its size stays in step.
+	Plain    bool
 	Backdrop bool // the whole picture, resized, lies behind the pieces
 	// Extrude is how often the edges of each piece are repeated. With 0, a piece keeps the pixels that lay around it.
 	Extrude int
@@ -54,6 +56,12 @@ type Layout struct {
 // ErrConflict says that no one picture would suit all the uses.
 var ErrConflict = errors.New("its uses conflict")
 
+// GridError says what is wrong with one of a plan's grids.
+type GridError struct {
+	Grid spec.Grid
+	error
+}
+
 // Arrange returns the layout for a plan. The order of the plan's pieces has no effect.
 func Arrange(p Plan) (*Layout, error) {
 	l := &Layout{Size: p.Scaled, Backdrop: p.Whole || len(p.Grids)+len(p.Pieces) == 0}
@@ -64,7 +72,7 @@ func Arrange(p Plan) (*Layout, error) {
 	for _, g := range p.Grids {
 		t, err := tile(&p, g)
 		if err != nil {
-			return nil, err
+			return nil, GridError{g, err}
 		}
 		l.tilings, l.Size, l.Extrude = append(l.tilings, t), t.size, p.Extrude
 		inPlace = inPlace && t.inPlace
@@ -82,6 +90,7 @@ func Arrange(p Plan) (*Layout, error) {
 	if block := max(p.Block, 1); len(l.tilings) == 0 && !l.Backdrop {
 		l.Size = l.Size.Add(image.Pt(block-1, block-1)).Div(block).Mul(block)
 	}
+	l.Plain = inPlace && l.Size == p.Scaled
 	if max(l.Size.X, l.Size.Y) > spec.MaxSide {
 		return nil, fmt.Errorf("a side would be past the limit of %d pixels; lower `extrude` or `scales`, or split it", spec.MaxSide)
 	}

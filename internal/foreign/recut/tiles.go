@@ -29,7 +29,7 @@ func countTiles(g spec.Grid, size image.Point) image.Point {
 func tile(p *Plan, g spec.Grid) (tiling, error) {
 	t := tiling{from: g, count: countTiles(g, p.Size)}
 	if t.count.X == 0 || t.count.Y == 0 {
-		return t, fmt.Errorf("it is %dx%d, which holds no whole tile of %dx%d; correct the tileset", p.Size.X, p.Size.Y, g.FrameWidth, g.FrameHeight)
+		return t, fmt.Errorf("it is %dx%d, which holds no whole tile of %dx%d; correct the tileset, or exclude this file", p.Size.X, p.Size.Y, g.FrameWidth, g.FrameHeight)
 	}
 	width, wholeWidth := Times(g.FrameWidth, p.Scale)
 	height, wholeHeight := Times(g.FrameHeight, p.Scale)

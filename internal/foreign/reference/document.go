@@ -120,7 +120,9 @@ func (d *Document) measureAll(r rounding, nodes ...*outline.Node) {
 
 // Scales reports whether a kind of document can have a variant at each scale.
 func Scales(kind spec.Document) bool {
-	return !slices.Contains([]spec.Document{spec.DocumentScene, spec.DocumentLevel, spec.DocumentModel, spec.DocumentStyles}, kind)
+	return !slices.Contains([]spec.Document{
+		spec.DocumentScene, spec.DocumentLevel, spec.DocumentModel, spec.DocumentStyles, spec.DocumentPack, spec.DocumentAudioSprite, spec.DocumentDragonBones,
+	}, kind)
 }
 
 // AddFrames adds to a picture's plan what the reference at a position takes from it.
@@ -207,7 +209,7 @@ func (r *reference) fit(e *outline.Edits, l *recut.Layout, scale float64) {
 	if r.Size != (spec.Size{}) {
 		e.SetInts([]*outline.Node{r.width, r.height}, l.Size.X, l.Size.Y)
 	}
-	if r.Use == spec.UseTiles {
+	if r.tileset != nil {
 		r.fitTileset(e, l.Grid(r.Grid))
 	}
 	for _, f := range r.frames {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,15 +21,34 @@ func GistOf(name string, data []byte) *spec.Gist {
 	if err != nil {
 		return &spec.Gist{Damage: &spec.ProblemsOf("", err)[0]}
 	}
-	if d == nil {
-		return nil
+	gist := new(spec.Gist)
+	// The frames of a sheet are named like the files that they were.
+	if isText(data) && (d == nil || !d.Kind.IsSheet() && d.Kind != spec.DocumentDragonBones) {
+		var words mentions
+		for part := range slices.Chunk(data, 8*headBytes) {
+			words.add(part)
+		}
+		gist.Mentions = words.sorted()
 	}
-	gist := &spec.Gist{Document: d.Kind}
+	if d == nil {
+		return gistOfText(gist.Mentions)
+	}
+	gist.Document = d.Kind
+	named := map[string]bool{}
 	for _, r := range d.references {
 		r.Path, r.Key = strings.Clone(r.Path), strings.Clone(r.Key) // a gist outlives the data
 		gist.References = append(gist.References, r.Reference)
+		named[LastWord(readings(r.Path)[1].file)] = true
 	}
+	gist.Mentions = slices.DeleteFunc(gist.Mentions, func(word string) bool { return named[word] })
 	return gist
+}
+
+func gistOfText(words []string) *spec.Gist {
+	if len(words) == 0 {
+		return nil
+	}
+	return &spec.Gist{Mentions: words}
 }
 
 // Reread returns the document whose gist is known.
@@ -54,8 +74,11 @@ func sizeOfPNG(data []byte) (size spec.Size, ok bool) {
 func Skim(name string, stream func(io.Writer)) *spec.Gist {
 	s := skimmers.Get().(*skimmer)
 	defer skimmers.Put(s)
-	*s = skimmer{name: name, data: s.data[:0]}
+	*s = skimmer{name: name, data: s.data[:0], words: mentions{rest: s.words.rest[:0]}}
 	stream(s)
+	if s.isPlainText {
+		return gistOfText(s.words.sorted())
+	}
 	return GistOf(name, s.data)
 }
 
@@ -64,7 +87,10 @@ var skimmers = sync.Pool{New: func() any { return new(skimmer) }}
 type skimmer struct {
 	name   string
 	data   []byte
-	passed bool // the rest is of no use
+	passed bool // the rest need not be kept
+	// isPlainText says that it is a text which is no document, and goes to words.
+	isPlainText bool
+	words       mentions
 }
 
 func (s *skimmer) Write(part []byte) (int, error) {
@@ -73,6 +99,12 @@ func (s *skimmer) Write(part []byte) (int, error) {
 		cut := min(missing, len(part))
 		s.data, rest = append(s.data, part[:cut]...), part[cut:]
 		s.passed = cut == missing && !mayBeDocument(headOf(s.name, s.data))
+		if s.isPlainText = s.passed && isText(s.data); s.isPlainText {
+			s.words.add(s.data)
+		}
+	}
+	if s.isPlainText {
+		s.words.add(rest)
 	}
 	if !s.passed && len(s.data) <= maxBytes {
 		s.data = append(s.data, rest...)

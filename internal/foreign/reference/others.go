@@ -61,3 +61,11 @@ func readModel(d *Document, root *outline.Node) {
 		}
 	}
 }
+
+func readDragonBones(d *Document, root *outline.Node) {
+	if root.Get("SubTexture") != nil {
+		d.Kind = spec.DocumentDragonBones
+		r := d.refer(root.Get("imagePath"), spec.UseParts)
+		r.Loose, r.Size = true, spec.Size{Width: root.Get("width").Int(), Height: root.Get("height").Int()}
+	}
+}

@@ -31,11 +31,12 @@ type Folder struct {
 	paths  []string
 	sizeOf func(position int) spec.Size
 	byStem func() map[string][]int // by the folded name, less its extension
+	mount  *mount                  // if set, paths start from the game's page
 }
 
 // NewFolder takes sorted paths, and the size of the picture at a position among them, which is zero for any other file.
 func NewFolder(paths []string, sizeOf func(int) spec.Size) *Folder {
-	return &Folder{paths, sizeOf, sync.OnceValue(func() map[string][]int {
+	return &Folder{paths: paths, sizeOf: sizeOf, byStem: sync.OnceValue(func() map[string][]int {
 		byStem := make(map[string][]int, len(paths))
 		for i, file := range paths {
 			byStem[stemOf(file)] = append(byStem[stemOf(file)], i)
@@ -48,20 +49,23 @@ func stemOf(file string) string { return fold(strings.TrimSuffix(path.Base(file)
 
 // Link is a reference that has been followed.
 type Link struct {
-	Position int // of the file in its Folder, or Nowhere
+	Position int  // of the file in its Folder, or Nowhere
+	IsStale  bool // the path does not lead there
 
 	written     string
 	file, query string // written, as a path with forward slashes and what follows that in a URL
 	isEscaped   bool
 	root        string // for Godot's paths, what leads to the Folder
+	mount       *mount
+	folder      string // with a mount, the URL from which the path starts
 }
 
 // Nowhere is the Position of a file that is missing, or outside the Folder.
 const Nowhere = -1
 
-// Follow finds the file that a reference of a document means. An error says that it may mean several.
-func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
-	literal := Link{Position: Nowhere, written: r.Path, file: strings.ReplaceAll(r.Path, `\`, "/")}
+// readings returns what a path means as a file's, and as a URL.
+func readings(written string) []Link {
+	literal := Link{Position: Nowhere, written: written, file: strings.ReplaceAll(written, `\`, "/")}
 	address := literal
 	if end := strings.IndexAny(literal.file, "?#"); end >= 0 {
 		address.file, address.query = literal.file[:end], literal.file[end:]
@@ -69,7 +73,19 @@ func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
 	if file, err := url.PathUnescape(address.file); err == nil {
 		address.file, address.isEscaped = file, file != address.file
 	}
-	for _, l := range slices.Compact([]Link{literal, address}) {
+	return []Link{literal, address}
+}
+
+// Follow finds the file that a reference of a document means. An error says that it may mean several.
+func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
+	both := readings(r.Path)
+	if f.mount != nil {
+		for i := range both {
+			both[i].mount, both[i].folder = f.mount, r.Key
+		}
+	}
+	literal, address := both[0], both[1]
+	for _, l := range slices.Compact(both) {
 		if f.locate(document, &l); l.Position != Nowhere {
 			return l, nil
 		}
@@ -84,7 +100,7 @@ func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
 			"there is no %s, and it may mean %s or %s; correct the path", r.Path, f.paths[found[0]], f.paths[found[1]])}
 	}
 	if found != nil {
-		address.Position = found[0]
+		address.Position, address.IsStale = found[0], true
 		return address, nil
 	}
 	return literal, nil
@@ -92,6 +108,12 @@ func (f *Folder) Follow(document string, r *spec.Reference) (Link, error) {
 
 // locate follows a path as a file system would.
 func (f *Folder) locate(document string, l *Link) {
+	if l.mount != nil {
+		if rest, isBelow := strings.CutPrefix(path.Join(l.folder, l.file), l.mount.url); isBelow && !isAbsolute(rest) {
+			l.Position = f.find(path.Join(l.mount.dir, rest))
+		}
+		return
+	}
 	rest, isGodots := strings.CutPrefix(l.file, godotRoot)
 	if !isGodots && !isAbsolute(l.file) {
 		l.Position = f.find(l.From(document))
@@ -160,7 +182,9 @@ func shared(a, b []string) (count int) {
 // To returns what a document at one path must say to name a file at another, spelt as the link was.
 func (l Link) To(document, file string) string {
 	rel := l.root + file
-	if l.root == "" {
+	if l.mount != nil {
+		rel = relative(path.Clean(l.folder), path.Join(l.mount.url, relative(l.mount.dir, file)))
+	} else if l.root == "" {
 		rel = relative(path.Dir(document), file)
 	}
 	spell := func(name string) string {
@@ -178,7 +202,7 @@ func (l Link) To(document, file string) string {
 
 // Moved returns what a document must say, once it has moved, for a link that leads Nowhere to lead to the same place.
 func (l Link) Moved(from, to string) string {
-	if isAbsolute(l.file) || path.Dir(from) == path.Dir(to) {
+	if l.mount != nil || isAbsolute(l.file) || path.Dir(from) == path.Dir(to) {
 		return l.written
 	}
 	return relative(path.Dir(to), l.From(from))

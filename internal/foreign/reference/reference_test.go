@@ -187,7 +187,7 @@ func TestOtherFilesAreNoDocuments(t *testing.T) {
 		"", "{", "info about a page of the file=x", "Notes\nsize: 3", `{"frames": [1, 2], "meta": {"image": "a.png"}}`, `{"layers": [], "template": "a"}`,
 		`export const A = () => <map name="a"><object/></map>`, "<map><entry/></map>", `{"format": 1, "kind": "atlas", "texture": "a.png"}`, "return {1}",
 	} {
-		if gist := GistOf("a.tsx", []byte(text)); gist != nil {
+		if gist := GistOf("a.tsx", []byte(text)); gist != nil && (gist.Document != "" || gist.Damage != nil) {
 			t.Errorf("%q gives %+v", text, gist)
 		}
 	}

@@ -52,6 +52,9 @@ var formats = []format{
 	{"a file of LDtk's or Ogmo's", hasKey("__header__", "jsonVersion", "ogmoVersion"), nil, outline.JSON, readLevel},
 	{"a glTF model", isNamed(".gltf"), nil, outline.JSON, readModel},
 	{"a style sheet", isNamed(".css", ".scss", ".less"), nil, nil, readStyles},
+	{"an atlas of DragonBones'", hasKey("SubTexture"), hasAll(`"imagePath"`), outline.JSON, readDragonBones},
+	{"an audio sprite", hasKey("spritemap", "sprite"), hasAny(`"resources"`, `"src"`, `"urls"`), outline.JSON, readAudioSprite},
+	{"an asset pack", hasKey("key"), isPack, outline.JSON, readPack},
 
 	{aSheet, opensAsAtlas, nil, nil, readAtlas},
 }
@@ -121,6 +124,10 @@ func hasAll(signs ...string) func(string) bool {
 
 func isSheet(text string) bool {
 	return strings.Contains(text, "frames") && sheetfile.Recognise([]byte(text))
+}
+
+func isPack(text string) bool {
+	return hasAll(`"key"`, `"type"`)(text) && hasAny(`"files"`, `"url`, `URL"`)(text)
 }
 
 func mayBeDocument(h head) bool {

@@ -131,14 +131,19 @@ func (d *Document) readTileset(tileset *outline.Node) {
 		return
 	}
 	r.tileset, r.Key = tileset, tileset.Get("name").Value()
-	lengths := members(tileset, "tilewidth", "tileheight", "margin", "spacing")
+	r.Grid = gridOf(members(tileset, "tilewidth", "tileheight", "margin", "spacing")...)
+}
+
+// gridOf takes a width, a height, a margin and a spacing. It returns zero if they are unsound.
+func gridOf(lengths ...*outline.Node) spec.Grid {
 	isUnsound := func(n *outline.Node) bool {
 		v, isNumber := n.Number()
 		return n != nil && !isNumber || v != math.Trunc(v) || v < 0 || v > spec.MaxSide
 	}
-	if !slices.ContainsFunc(lengths, isUnsound) && lengths[0].Int() > 0 && lengths[1].Int() > 0 {
-		r.Grid = spec.Grid{FrameWidth: lengths[0].Int(), FrameHeight: lengths[1].Int(), Margin: lengths[2].Int(), Spacing: lengths[3].Int()}
+	if slices.ContainsFunc(lengths, isUnsound) || lengths[0].Int() == 0 || lengths[1].Int() == 0 {
+		return spec.Grid{}
 	}
+	return spec.Grid{FrameWidth: lengths[0].Int(), FrameHeight: lengths[1].Int(), Margin: lengths[2].Int(), Spacing: lengths[3].Int()}
 }
 
 func (r *reference) fitTileset(e *outline.Edits, g spec.Grid) {
@@ -154,6 +159,7 @@ func (r *reference) fitTileset(e *outline.Edits, g spec.Grid) {
 // readTile reads one of a collection, which is a picture or a rectangle of one.
 func (d *Document) readTile(tile *outline.Node) {
 	r := d.readImage(tile, spec.UseWhole)
+	r.Optional = true
 	area := members(tile, "x", "y", "width", "height")
 	if area[0] == nil || area[1] == nil || area[2].Int() <= 0 || area[3].Int() <= 0 {
 		d.measure(tile, visible, "width", "height") // Lua has these for the size of the picture
