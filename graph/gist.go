@@ -27,6 +27,7 @@ func codeLinks(l *spec.Links, c *wire.Codec) {
 	c.String((*string)(&l.Document))
 	c.Strings(&l.Named)
 	c.String(&l.Stale)
+	c.Bool(&l.Implied)
 	c.Fixed(l.Mark[:])
 	c.Fixed(l.RawHash[:])
 	wire.Int(c, &l.RawSize)

@@ -83,6 +83,9 @@ func (g *groupJob) brokenMention(run []*spec.Output) (text, named *spec.Output) 
 // unfollowedNames warns of each text that has the name of a file which is no longer found by it, where packrat cannot
 // rewrite that. It goes by gists, and so reads no file.
 func (g *groupJob) unfollowedNames(outputs []spec.Output) (warnings spec.Problems) {
+	if !slices.ContainsFunc(outputs, func(o spec.Output) bool { return o.Name != o.Source }) {
+		return nil
+	}
 	var byWord map[string][][]spec.Output // the outputs of each source
 	for i := range outputs {
 		text := &outputs[i]

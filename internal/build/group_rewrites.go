@@ -248,6 +248,7 @@ func (r *rewriting) settle(outputs []spec.Output) {
 func (r *rewriting) make(ctx context.Context, mark spec.Hash) ([]spec.Output, error) {
 	d := r.document
 	links := &spec.Links{Document: d.gist.Document, Named: d.named(), Mark: mark}
+	links.Implied = slices.ContainsFunc(d.links, func(l link) bool { return l.Use == spec.UseFrames && l.Line == 0 })
 	isNew := false
 	for i := range r.variants {
 		isNew = r.variants[i].noteChanges(d, false) || isNew || r.variants[i].Ending != r.raw.Ending

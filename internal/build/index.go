@@ -134,7 +134,7 @@ func newAsset(t *Target, record *graph.Record, o *spec.Output, dir, name string)
 		Fonts: t.Fonts, OnlyFonts: t.Fonts != nil && record.Frames == 0,
 	}
 	if o.Links != nil {
-		a.Document, a.Stale = o.Links.Document, o.Links.Stale
+		a.Document, a.Stale, a.Implied = o.Links.Document, o.Links.Stale, o.Links.Implied
 		for _, named := range o.Links.Named {
 			a.Named = append(a.Named, fromBase(named))
 		}

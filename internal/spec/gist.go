@@ -94,6 +94,8 @@ type Links struct {
 	Named []string
 	// Stale, if set, is a path that it still has though the file is elsewhere.
 	Stale string
+	// Implied says that it is a sheet which leaves the name of its page unsaid.
+	Implied bool
 	// Mark, if set, takes the place of its hash in its name: files that name each other cannot hold each other's hashes.
 	Mark Hash
 	// RawHash and RawSize, if set, are those of the file as a program wrote it.

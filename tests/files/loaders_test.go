@@ -94,7 +94,9 @@ func TestAnIndexFindsThePagesOfAStaleCopy(t *testing.T) {
 	multi := fmt.Sprintf(`{"textures": [`+page+`]}`, "x.png")
 	p := project(t, group+everyIndex, tree{
 		"a/img/x.png": png(4, 4, 1), "a/img/y.png": png(4, 4, 2), "a/one.json": []byte(multi), "a/sheet.json": sheetOf("y.png"),
-		"a/two.json": fmt.Appendf(nil, `{"textures": [`+page+","+page+`]}`, "x.png", "y.png"),
+		"a/two.json":  fmt.Appendf(nil, `{"textures": [`+page+","+page+`]}`, "x.png", "y.png"),
+		"a/mute.json": sheetOf(""), "a/mute.png": png(4, 4, 3),
+		"a/lost.json": sheetOf("gone.png"), "a/lost.xml": []byte(`<font><common/><pages><page id="0" file="x.png"/></pages></font>`),
 	})
 	build(p)
 	wantText(t, p, "one.json", multi)
@@ -107,6 +109,9 @@ func TestAnIndexFindsThePagesOfAStaleCopy(t *testing.T) {
 		if both := pack.String() + manifest.String(); !strings.Contains(both, want) {
 			t.Errorf("%s is not in %s", want, both)
 		}
+	}
+	if strings.Contains(manifest.String(), "lost") || strings.Contains(manifest.String(), "mute.json") {
+		t.Errorf("PixiJS would fail to load %s", &manifest)
 	}
 	p.Configure(group + "scales = [1, 0.5]")
 	build(p)

@@ -37,6 +37,8 @@ type Asset struct {
 	Named    []string
 	// Stale, if set, is a path in the document that does not lead to the picture that it means.
 	Stale string
+	// Implied says that a sheet does not name its page at all.
+	Implied bool
 }
 
 // File is one output of an asset.
@@ -88,6 +90,8 @@ type entry struct {
 	// pages holds the pictures that a document names, listed or not. lacksPage says that one is no asset.
 	pages     []*Asset
 	lacksPage bool
+	// lacksOwnPage says that it would lie below the base, and so is unlikely to be kept by hand.
+	lacksOwnPage bool
 }
 
 // Write returns an index of the assets, and notes that name no file.
@@ -170,6 +174,7 @@ func (e *entry) findPages(byPath map[string]*Asset) {
 	for _, name := range e.Named {
 		named := byPath[name]
 		e.lacksPage = e.lacksPage || named == nil
+		e.lacksOwnPage = e.lacksOwnPage || named == nil && !strings.HasPrefix(name, "../")
 		if named != nil && named.Document == "" && !slices.Contains(e.pages, named) {
 			e.pages = append(e.pages, named)
 		}

@@ -27,15 +27,25 @@ func pixi(bundles []bundle) any {
 		assets := []pixiAsset{}
 		pages := pixiPages(b)
 		for _, e := range b.assets {
-			// Nothing can tell PixiJS where a font's page really is, and one that it cannot fetch fails the bundle.
-			isBroken := e.Stale != "" && e.Document == spec.DocumentXMLFont
-			if e.rule.Listed != nil || !pages[e.Path] && !isBroken {
+			if e.rule.Listed != nil || !pages[e.Path] && !e.failsInPixi() {
 				assets = append(assets, pixiAsset{e.names, pixiSources(&e), e.withPage(e.withFamily(e.data()))})
 			}
 		}
 		listed = append(listed, pixiBundle{b.name, assets})
 	}
 	return map[string]any{"bundles": listed}
+}
+
+// failsInPixi reports whether PixiJS would ask for a page that is not there, and so fail the whole bundle. Such a
+// file is made for Phaser, which is given the picture by the game. Only a sheet can be told of another path.
+func (e *entry) failsInPixi() bool {
+	switch e.Document {
+	case spec.DocumentXMLFont:
+		return e.lacksOwnPage || e.Stale != ""
+	case spec.DocumentSheet:
+		return (e.lacksOwnPage || e.Implied) && e.rule.Data == ""
+	}
+	return false
 }
 
 // withPage tells PixiJS where the page of a sheet with a stale path is.
