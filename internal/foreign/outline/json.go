@@ -2,8 +2,6 @@ package outline
 
 import "strings"
 
-const byteOrderMark = "\uFEFF"
-
 var (
 	endOfWord     = setOf(spaces + `,:=[]{}"/`)
 	betweenValues = setOf(spaces + ",")
@@ -15,14 +13,12 @@ var (
 // few, since a map has millions. Comments, bare keys and stray commas are allowed.
 func JSON(text string) (*Node, error) {
 	r := &tableReader{reader{text: text}, inJSON, ":", "//"}
-	r.take(byteOrderMark)
 	return r.value(0)
 }
 
 // Lua is JSON for a file that only returns a table of constants.
 func Lua(text string) (*Node, error) {
 	r := &tableReader{reader{text: text}, inLua, "=", "--"}
-	r.take(byteOrderMark)
 	r.skipBlanks()
 	r.take("return")
 	return r.value(0)
@@ -31,7 +27,6 @@ func Lua(text string) (*Node, error) {
 // Start returns a text without the spaces, and the comments of JSON's kind, at its start.
 func Start(text string) string {
 	r := &tableReader{reader: reader{text: text}, comment: "//"}
-	r.take(byteOrderMark)
 	r.skipBlanks()
 	return r.rest()
 }

@@ -14,7 +14,7 @@ var (
 func Lines(text string) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		r := &reader{text: text}
-		for r.take(byteOrderMark); r.at < len(text); {
+		for r.at < len(text) {
 			from := r.at
 			line := Span(text, from, from+len(r.until(lineEnd)))
 			r.take("\r")

@@ -17,7 +17,6 @@ func XML(text string) (*Node, error) {
 // RootName returns the name of the first element, or "" if the text does not begin as XML.
 func RootName(text string) string {
 	r := &reader{text: text}
-	r.take(byteOrderMark)
 	if r.skip(space); !strings.HasPrefix(r.rest(), "<") || !r.nextTag() {
 		return ""
 	}

@@ -162,7 +162,7 @@ func TestOnlyNamesAndFiguresChange(t *testing.T) {
 		if !strings.HasPrefix(before, "BMF") {
 			crlf := strings.NewReplacer("\n", "\r\n")
 			saves[crlf.Replace(before)] = crlf.Replace(after)
-			saves["\uFEFF"+before] = "\uFEFF" + after
+			saves["\uFEFF"+before] = after
 			if strings.HasPrefix(before, "{") {
 				saves["// a\n"+before] = "// a\n" + after
 			}

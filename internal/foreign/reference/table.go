@@ -5,7 +5,6 @@
 package reference
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -79,7 +78,7 @@ func headOf(name string, data []byte) head {
 	if isUTF16(data) {
 		data, _ = textfile.UTF8(data)
 	}
-	return head{name, outline.Start(view(data))}
+	return head{name, outline.Start(withoutMark(view(data)))}
 }
 
 func isUTF16(data []byte) bool {
@@ -171,13 +170,15 @@ func Read(name string, data []byte) (*Document, error) {
 	return nil, nil
 }
 
-// textOf converts UTF-16, and XML that declares a character set. Any other bytes are kept.
+// textOf converts UTF-16, and XML that declares a character set, and drops a byte order mark. Any other bytes are kept.
 func textOf(data []byte) string {
-	if isUTF16(data) || bytes.HasPrefix(data, []byte("<?xml")) {
+	if isUTF16(data) || strings.HasPrefix(withoutMark(view(data)), "<?xml") {
 		data, _ = textfile.XML(data)
 	}
-	return view(data)
+	return withoutMark(view(data))
 }
+
+func withoutMark(text string) string { return strings.TrimLeft(text, "\uFEFF") }
 
 // view makes no copy, since every file of every group comes by.
 func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
