@@ -25,6 +25,7 @@ type Font struct {
 	head     tables.Head
 	hhea     tables.Hhea
 	glyphs   int
+	swaps    []swap
 	instance *instance                // nil unless AtWeight has varied it
 	outlines func() (outlines, error) // read when the first glyph is drawn
 	pitch    func() int               // of a pixel font's pixels, in its units; 0 for another font
@@ -47,6 +48,7 @@ func Parse(data []byte) (_ *Font, err error) {
 		return nil, errors.New("the font has no outlines, only ready-made pictures; use a font with outlines, or add the pictures as sprites")
 	}
 	f.outlines = sync.OnceValues(read)
+	f.swaps = readSwaps(f.tables["GSUB"], nil)
 	f.pitch = sync.OnceValue(f.findPitch)
 	if err := f.readCharacters(); err != nil {
 		return nil, damaged("map of characters", err)
@@ -104,10 +106,15 @@ func (f *Font) Has(r rune) bool { return f.glyph(r) != 0 }
 
 // glyph returns a character's glyph, or 0.
 func (f *Font) glyph(r rune) glyphID {
-	if id, ok := f.cmap.Lookup(r); ok && int(id) < f.glyphs {
-		return glyphID(id)
+	found, ok := f.cmap.Lookup(r)
+	id := glyphID(found)
+	for _, s := range f.swaps {
+		id = s.apply(id)
 	}
-	return 0
+	if !ok || max(int(found), int(id)) >= f.glyphs {
+		return 0
+	}
+	return id
 }
 
 // advance returns how far a glyph moves the pen. Those past the end of the list have the last advance in it.

@@ -99,13 +99,9 @@ func readLookup(data table, glyphs []glyphID, in *instance, allowance int) (l lo
 		pairAdjustment, extension = 2, 9
 		ofGlyphs, ofClasses       = 1, 2
 	)
-	for i := range min(data.uint16(4), allowance) {
-		kind, subtable := data.uint16(0), data.follow(6+2*i)
-		if kind == extension {
-			kind, subtable = subtable.uint16(2), subtable.from(subtable.uint32(4))
-		}
+	for _, subtable := range subtablesOf(data, pairAdjustment, extension, allowance) {
 		format := subtable.uint16(0)
-		if kind != pairAdjustment || format != ofGlyphs && format != ofClasses {
+		if format != ofGlyphs && format != ofClasses {
 			continue
 		}
 		t := &pairTable{data: subtable, instance: in, formats: [2]valueFormat{valueFormat(subtable.uint16(4)), valueFormat(subtable.uint16(6))}}
@@ -119,6 +115,20 @@ func readLookup(data table, glyphs []glyphID, in *instance, allowance int) (l lo
 		l = append(l, t)
 	}
 	return l
+}
+
+// subtablesOf returns those of a lookup's first subtables that are of a kind, or are extensions that hold one.
+func subtablesOf(lookup table, wanted, extension, most int) (subtables []table) {
+	for i := range min(lookup.uint16(4), most) {
+		kind, subtable := lookup.uint16(0), lookup.follow(6+2*i)
+		if kind == extension {
+			kind, subtable = subtable.uint16(2), subtable.from(subtable.uint32(4))
+		}
+		if kind == wanted {
+			subtables = append(subtables, subtable)
+		}
+	}
+	return subtables
 }
 
 // listed returns the numbers that follow their count.

@@ -53,6 +53,7 @@ func (f *Font) AtWeight(weight int) (_ *Font, err error) {
 		return nil, damaged("variation", err)
 	}
 	varied.outlines = sync.OnceValues(varied.outlineReader())
+	varied.swaps = readSwaps(f.tables["GSUB"], varied.instance.coords)
 	varied.pitch = sync.OnceValue(varied.findPitch)
 	return &varied, nil
 }

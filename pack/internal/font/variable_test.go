@@ -31,6 +31,12 @@ func TestAVariableFontEqualsTheStaticOneOfItsWeight(t *testing.T) {
 			}
 		}
 	}
+	for weight, want := range map[int]rune{100: 'T', 400: 'A', 700: 'V'} {
+		f, err := open("swapping.ttf").AtWeight(weight)
+		if err != nil || f.glyph('A') != open("400.ttf").glyph(want) {
+			t.Errorf("at %d, A does not have the glyph of %c: %v", weight, want, err)
+		}
+	}
 	for name, want := range map[string]string{"variable.ttf": "from 100 to 900", "400.ttf": "only one weight"} {
 		if _, err := open(name).AtWeight(950); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

@@ -48,3 +48,6 @@ for extension in "ttf", "otf":
         if weight in (100, 900):
             space.addSourceDescriptor(path=f"{weight}.{extension}", name=str(weight), location={"Weight": weight})
     varLib.build(space)[0].save(f"variable.{extension}")
+    space.addRuleDescriptor(name="thin", conditionSets=[[{"name": "Weight", "minimum": 100, "maximum": 200}]], subs=[("A", "T")])
+    space.addRuleDescriptor(name="heavy", conditionSets=[[{"name": "Weight", "minimum": 600, "maximum": 900}]], subs=[("A", "V")])
+    varLib.build(space)[0].save(f"swapping.{extension}")
