@@ -31,7 +31,9 @@ type Treatment struct {
 	Extension string        // of the program's outputs, with its dot; empty leaves each file's own
 	Timeout   time.Duration `json:"-"` // for one run
 	Pictures  *spec.Options // how loose pictures are converted
-	Extrude   int           // how far the tiles of Tiled tilesets are padded
+	// PNGByDefault says that Pictures has its encoding only because the config names none.
+	PNGByDefault bool
+	Extrude      int // how far the tiles of Tiled tilesets are padded
 
 	depends []*glob
 }

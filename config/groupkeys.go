@@ -93,7 +93,7 @@ func (d *decoder) settleGroup(b *block) {
 	d.settle(b)
 	options := b.Options
 	options.Name, options.Formats, options.Renames, options.HashedNames = "", nil, nil, spec.HashNone
-	b.treatment.Pictures = &options
+	b.treatment.Pictures, b.treatment.PNGByDefault = &options, !b.has("image")
 }
 
 const defaultBundle = "default"

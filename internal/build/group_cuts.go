@@ -147,15 +147,52 @@ func (g *groupJob) layOut(m *member, scale float64) (*recut.Layout, error) {
 	}
 	layout, err := recut.Arrange(plan)
 	if errors.Is(err, recut.ErrConflict) {
-		other := uses[slices.IndexFunc(uses, func(l link) bool { return l.Grid != uses[0].Grid || l.Grid == spec.Grid{} && l.Use != uses[0].Use })]
-		return nil, g.problemAt(other, "it cuts %s otherwise than %s does, so the picture cannot be extruded or scaled for both; "+
-			"exclude one of the two if the game does not load it, or else give one a copy of the picture", m.path, uses[0].from.path)
+		return nil, g.conflict(m, uses)
 	}
 	if bad, isGrid := errors.AsType[recut.GridError](err); isGrid {
 		l := uses[slices.IndexFunc(uses, func(l link) bool { return l.Grid == bad.Grid })]
 		return nil, g.problemAt(l, "%s: %v", m.path, err)
 	}
 	return layout, g.problemOf(m, err).Err()
+}
+
+// conflict names two uses that no one layout suits: one whose parts move, and one that cannot follow them.
+func (g *groupJob) conflict(m *member, uses []link) spec.Problems {
+	first := func(tests ...func(link) bool) link {
+		for _, test := range tests {
+			if at := slices.IndexFunc(uses, test); at >= 0 {
+				return uses[at]
+			}
+		}
+		return uses[0]
+	}
+	hasGrid := func(l link) bool { return l.Grid != spec.Grid{} }
+	hasFrames := func(l link) bool { return l.Use == spec.UseFrames }
+	moved := first(hasGrid, hasFrames)
+	other := first(
+		func(l link) bool { return !hasGrid(l) && !hasFrames(l) },
+		func(l link) bool { return hasGrid(l) && l.Grid != moved.Grid },
+		hasFrames,
+	)
+	place := other.from.path
+	if other.Line > 0 {
+		place += fmt.Sprint(":", other.Line)
+	}
+	return g.problemAt(moved, "it %s, and %s %s, so the picture cannot be extruded or scaled for both; "+
+		"exclude one of the two if the game does not load it, or else give one a copy of the picture", moved.doesTo(m.path), place, other.doesTo("it"))
+}
+
+// doesTo says how a document uses a picture.
+func (l link) doesTo(picture string) string {
+	switch g := l.Grid; {
+	case g != spec.Grid{}:
+		return fmt.Sprintf("cuts %s into tiles of %dx%d (margin %d, spacing %d)", picture, g.FrameWidth, g.FrameHeight, g.Margin, g.Spacing)
+	case l.Use == spec.UseFrames:
+		return "takes rectangles from " + picture
+	case l.Use == spec.UseParts:
+		return "cuts " + picture + " by figures that packrat does not rewrite in that kind of file"
+	}
+	return "uses " + picture + " whole"
 }
 
 // mayBeResized reports whether a page may have been resized since its atlas was written, which Spine's runtimes

@@ -33,6 +33,7 @@ func (g *groupJob) lookalikes(w *web) (warnings spec.Problems) {
 			warnings = append(warnings, spec.Problemf(g.shown(m.treatment.file), "its tiles or frames move, and those of %s, of the same size, would not; "+
 				"if the game cuts that in the same way, as a second skin or a normal map, name it in a file like %s, and if not, move it to another group",
 				firstFew(others), user))
+			delete(uncut, m.size()) // Other pages of that size would only repeat it.
 		}
 	}
 	return warnings

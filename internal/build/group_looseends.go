@@ -27,6 +27,8 @@ func (g *groupJob) looseEnds(w *web) (warnings spec.Problems) {
 				what = "its tileset is not extruded"
 			} else if l.Optional && d.scales() != nil {
 				what = "a picture of its collection is not scaled with the rest"
+			} else if d.scales() != nil {
+				what = "a tileset that none of its tiles uses is not scaled with the rest"
 			}
 			warnings = append(warnings, g.problemAt(l, "%s, because %s is not in the group; move it below the root, correct the path, or check `include`", what, l.Path)...)
 		}
@@ -54,7 +56,7 @@ func (g *groupJob) strayUsers(w *web) (errs spec.Problems) {
 	}
 	for _, d := range w.documents {
 		for _, l := range d.links {
-			if m := reshaped[l.Size]; m != nil && l.to == nil && l.Loose && l.Use != spec.UseWhole {
+			if m := reshaped[l.Size]; m != nil && l.to == nil && l.Loose && l.Use != spec.UseWhole && !l.isIdle() {
 				errs = append(errs, g.problemAt(l, "there is no %s in the group, but %s has its size and changes its shape, which this file cannot follow; "+
 					"correct the path, add the picture, or exclude this file", l.Path, m.path)...)
 			}

@@ -105,7 +105,7 @@ func (g *groupJob) unfollowedNames(outputs []spec.Output) (warnings spec.Problem
 				lost = append(lost, path.Base(made[0][0].Source))
 			}
 		}
-		if lost != nil {
+		if lost != nil && !reference.IsForPeople(text.Source) {
 			warnings = append(warnings, spec.Problemf(path.Join(g.Target.ShownRoot, text.Source),
 				"it names %s, which this group writes under another name, and packrat cannot rewrite that; "+
 					"look the name up in an index, exclude this file, or move what it names to a group that keeps names", firstFew(lost)))

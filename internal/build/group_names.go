@@ -63,7 +63,7 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 		o := &r.Outputs[i]
 		folded := strings.ToLower(norm.NFC.String(plain(o)))
 		if first := taken[folded]; first != nil {
-			errs = append(errs, spec.Problemf(source(o), "it would be written as %s, and so would %s; %s", plain(o), source(first), wayOutOfClash(o, first)))
+			errs = append(errs, spec.Problemf(source(o), "it would be written as %s, and so would %s; %s", plain(o), source(first), g.wayOutOfClash(o, first)))
 		} else if !publish.PlainName(o.Name) {
 			errs = append(errs, spec.Problemf(source(o), "it would be written as %q, which is no file within `out` on every system; rename it, or correct the `rename` rules", o.Name))
 		}
@@ -74,16 +74,19 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 		for dir, _ := path.Split(o.Name); dir != ""; dir, _ = path.Split(dir) {
 			dir = dir[:len(dir)-1]
 			if file := taken[strings.ToLower(norm.NFC.String(dir))]; file != nil && strings.EqualFold(file.Name, dir) {
-				errs = append(errs, spec.Problemf(source(o), "it would be written in the folder %s, where %s is written as a file; %s", dir, source(file), wayOutOfClash(o, file)))
+				errs = append(errs, spec.Problemf(source(o), "it would be written in the folder %s, where %s is written as a file; %s", dir, source(file), g.wayOutOfClash(o, file)))
 			}
 		}
 	}
 	return errs
 }
 
-func wayOutOfClash(a, b *spec.Output) string {
+func (g *groupJob) wayOutOfClash(a, b *spec.Output) string {
 	if strings.HasPrefix(a.Ending, ownName) || strings.HasPrefix(b.Ending, ownName) {
 		return "have the program name each file after its source, or delete the one that the game does not need"
+	}
+	if g.group.PNGByDefault && isFromJPEG(*a) != isFromJPEG(*b) {
+		return wayToKeepJPEGs + ", or rename or exclude one of them"
 	}
 	return "rename or exclude one of them"
 }

@@ -136,5 +136,21 @@ func (g *groupJob) gatherAdvice(r *graph.Result) {
 		}
 	}
 	r.Warnings = append(r.Warnings, pack.Fold(all.Warnings)...)
-	r.Notes = slices.Concat(r.Notes, pack.Fold(all.Notes), ofSettings)
+	r.Notes = slices.Concat(r.Notes, pack.Fold(all.Notes), ofSettings, g.jpegsAsPNGs(r.Outputs))
+}
+
+const wayToKeepJPEGs = "move the JPEGs to a group with `image = \"jpeg\"`"
+
+func isFromJPEG(o spec.Output) bool {
+	extension := strings.ToLower(path.Ext(o.Source))
+	return extension == ".jpg" || extension == ".jpeg"
+}
+
+// jpegsAsPNGs returns one note if the group converts JPEGs without having been asked to.
+func (g *groupJob) jpegsAsPNGs(outputs []spec.Output) spec.Problems {
+	if !g.group.PNGByDefault || !slices.ContainsFunc(outputs, isFromJPEG) {
+		return nil
+	}
+	return spec.Problems{spec.Problemf(g.Target.ShownRoot,
+		"JPEGs are written as PNGs, often several times as large, since `image` is \"png\" by default; %s, or set `image` here", wayToKeepJPEGs)}
 }

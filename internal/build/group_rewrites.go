@@ -15,7 +15,21 @@ import (
 func isPart(l link) bool { return l.Use != spec.UseMention }
 
 // bindsScales reports whether a document can have only the scales that the file has.
-func bindsScales(l link) bool { return isPart(l) && (l.to != nil || !l.Optional) }
+func bindsScales(l link) bool {
+	return isPart(l) && (l.to != nil || !l.Optional) && (l.to.scales() != nil || !l.isIdle())
+}
+
+// isIdle reports whether the link is to a tileset from which a map takes no tile. It reads the map.
+func (l link) isIdle() bool {
+	if kind := l.from.gist.Document; kind != spec.DocumentTiled && kind != spec.DocumentJSONMap {
+		return false
+	}
+	d, err := l.from.parsed()
+	return err == nil && d.IsIdle(l.position)
+}
+
+// preventsScaling reports whether the file has no scales, and its document needs it to.
+func preventsScaling(l link) bool { return l.to.scales() == nil && bindsScales(l) }
 
 // planScales gives each document the scales that all its parts have.
 func (g *groupJob) planScales(w *web) (errs spec.Problems) {
@@ -63,18 +77,38 @@ func (m *member) narrowScales() bool {
 
 // checkUnscaled refuses a document that is not scaled, if its parts are in a way that it cannot live with.
 func (g *groupJob) checkUnscaled(d *member) spec.Problems {
+	fixed := slices.IndexFunc(d.links, preventsScaling)
 	for _, l := range d.links {
-		fixed := slices.IndexFunc(d.links, func(l link) bool { return bindsScales(l) && l.to.scales() == nil })
 		switch scales := l.to.scales(); {
 		case scales == nil || !isPart(l):
 		case reference.Scales(d.gist.Document) && fixed >= 0:
-			return g.problemAt(d.links[fixed], "%s is scaled, and %s cannot be, as it is not in the group, is not converted, or names such a file; "+
-				"correct that, or move this file and its pictures to a group without `scales`", l.Path, d.links[fixed].Path)
+			return g.problemAt(d.links[fixed], "%s is scaled, and %s cannot be, as %s; "+
+				"correct that, or move this file and its pictures to a group without `scales`", l.Path, d.links[fixed].Path, d.links[fixed].to.whyUnscaled())
 		case !slices.Contains(scales, 1):
 			return g.problemAt(l, "it needs %s at its own size, since packrat cannot scale this file; add 1 to `scales`, or move both to another group", l.Path)
 		}
 	}
 	return nil
+}
+
+// whyUnscaled says why a file has no scales. m is nil for one that the group lacks.
+func (m *member) whyUnscaled() string {
+	switch {
+	case m == nil:
+		return "it is not in the group"
+	case m.treatment.picture != nil:
+		return "a picture of its name at another density takes its place"
+	case !m.isDocument() || !reference.Scales(m.gist.Document):
+		return "packrat does not scale that kind of file"
+	}
+	at := slices.IndexFunc(m.links, preventsScaling)
+	switch {
+	case at < 0:
+		return "its pictures have no scale in common"
+	case m.links[at].to == nil:
+		return "it names " + m.links[at].Path + ", which is not in the group"
+	}
+	return "it names " + m.links[at].Path + ", which is not scaled"
 }
 
 // variant is one output of a document.

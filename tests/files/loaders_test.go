@@ -55,6 +55,60 @@ func TestALoadersListFollowsWhatItNames(t *testing.T) {
 	wantText(t, p, "game/bones.json", fmt.Sprintf(bones, "new/a2.png"))
 }
 
+func TestAPackIsGivenTheURLsThatItLeftToKeys(t *testing.T) {
+	const pack = `{"s": {"baseURL": "game", "path": "assets", "defaultType": "image", "files": [{"key": "a"%s}, {"key": "a", "normalMap": %q%[1]s},
+		{"type": "atlas", "key": "a"%[3]s%[4]s}, {"type": "bitmapFont", "key": "a", "fontDataExtension": "fnt"%[5]s%[4]s},
+		{"type": "aseprite", "key": "a", "textureURL": %[2]q%[3]s}, {"type": "multiatlas", "key": "a"%[3]s}]}}`
+	p := project(t, group+`rename = [{ from = '^a$', to = 'b' }]`, tree{
+		"a/pack.json": fmt.Appendf(nil, pack, "", "a.png", "", "", ""), "a/a.png": png(4, 4, 1), "a/a.json": sheetOf("a.png"), "a/a.fnt": nil,
+		"a/bare.json": []byte(`{"s": {"defaultType": "image", "files": [{"key": "a"}]}}`),
+	})
+	wantWarnings(t, p)
+	wantText(t, p, "pack.json", fmt.Sprintf(pack, `, "url":"b.png"`, "b.png", `, "atlasURL":"b.json"`, `, "textureURL":"b.png"`, `, "fontDataURL":"b.fnt"`))
+	wantText(t, p, "bare.json", `{"s": {"defaultType": "image", "files": [{"key": "a", "url":"b.png"}]}}`)
+}
+
+func TestNamesThatNoGameFollowsGetNoWarning(t *testing.T) {
+	wantWarnings(t, project(t, group+"hashed_names = true", tree{
+		"a/m.tmx":  []byte(`<map tilewidth="4"><editorsettings><export target="m.json" format="json"/></editorsettings></map>`),
+		"a/m.json": []byte("{}"), "a/README.md": []byte("m.tmx"), "a/a.tiled-session": []byte("m.tmx"), "a/levels.txt": []byte("m.tmx"),
+	}), "a/levels.txt")
+}
+
+func TestAMapIsScaledWithoutATilesetThatItDoesNotUse(t *testing.T) {
+	const level = `<map tilewidth="4"><tileset firstgid="1" source="t.tsx"/><tileset firstgid="5" source="lost.tsx"/>
+		<tileset firstgid="9" tilewidth="4" tileheight="4"><image source="gone.png"/></tileset><layer><data encoding="csv">%d</data></layer></map>`
+	p := project(t, group+"scales = [0.5]", tree{
+		"a/tiles.png": png(8, 8, 1), "a/s/t.tsx": []byte(tileset), "a/s/lost.tsx": []byte(strings.Replace(tileset, "tiles.png", "lost.png", 1)),
+		"a/s/m.tmx": fmt.Appendf(nil, level, 4),
+	})
+	wantWarnings(t, p, "lost.tsx: this reference is left", "m.tmx: a tileset that none of its tiles uses is not scaled")
+	wantText(t, p, "s/m@0.5x.tmx", strings.NewReplacer(`<map tilewidth="4"`, `<map tilewidth="2"`, `"t.tsx`, `"t@0.5x.tsx`).Replace(fmt.Sprintf(level, 4)))
+	p.Write("a/s/m.tmx", fmt.Appendf(nil, level, 5))
+	p.Refusal("lost.tsx cannot be, as it names ../lost.png, which is not in the group;")
+}
+
+func TestAConflictNamesTheFileThatCannotFollow(t *testing.T) {
+	project(t, group+"extrude = 1", tree{
+		"a/tiles.png": png(8, 8, 1), "a/s/t.tsx": []byte(tileset), "a/m.ldtk": []byte(`{"jsonVersion": "1",` + "\n" + `"defs": {"relPath": "tiles.png"}}`),
+	}).Refusal("s/t.tsx:1: it cuts tiles.png into tiles of 4x4", "m.ldtk:2 cuts it by figures that packrat does not rewrite")
+}
+
+func TestJPEGsThatBecomePNGsUnaskedGetOneNote(t *testing.T) {
+	var file bytes.Buffer
+	_ = jpeg.Encode(&file, filled(8, color.NRGBA{200, 40, 40, 255}), nil)
+	p := project(t, group, tree{"a/x.jpg": file.Bytes(), "a/y.JPEG": file.Bytes()})
+	for keys, want := range map[string]int{"": 1, "image = 'png'": 0, "image = 'jpeg'": 0} {
+		p.Configure(group + "scales = [0.5]\n" + keys)
+		if notes := fmt.Sprint(build(p).Notes); strings.Count(notes, `image = "jpeg"`) != want {
+			t.Errorf("%q: %s", keys, notes)
+		}
+	}
+	p.Write("a/x.png", png(8, 8, 1))
+	p.Configure(group + "scales = [0.5]")
+	p.Refusal("x@0.5x.png", `image = "jpeg"`)
+}
+
 func TestAnyOtherTextThatLosesAFileIsWarnedOf(t *testing.T) {
 	var wide []byte
 	for _, unit := range utf16.Encode([]rune("\ufeffhit=Hit 1.ogg")) {
@@ -82,6 +136,7 @@ func TestASecondSkinIsWarnedOfUnlessItStaysInStep(t *testing.T) {
 	})
 	wantWarnings(t, p)
 	p.Configure(group + "extrude = 1")
+	tree{"a/two.png": png(8, 8, 4), "a/sets/two.tsx": []byte(strings.Replace(tileset, "tiles.png", "two.png", 1))}.Write(t, p.Dir)
 	wantWarnings(t, p, "a/tiles.png: its tiles or frames move, and those of night/skin.png, of")
 	p.Write("a/sets/night.tsx", []byte(strings.Replace(tileset, "tiles.png", "night/skin.png", 1)))
 	if wantWarnings(t, p); picture(p, "night/skin.png").Rect != picture(p, "tiles.png").Rect {

@@ -251,13 +251,14 @@ func TestAMapWithAStalePathFollowsItsPicture(t *testing.T) {
 }
 
 func TestWhatCannotBeMadeRightIsRefused(t *testing.T) {
-	p := project(t, group, tree{"a/tiles.png": png(8, 8, 1)})
+	p := project(t, group, tree{"a/tiles.png": png(8, 8, 1), "a/a.svg": []byte("<svg/>")})
 	for _, c := range []struct{ keys, file, text, want string }{
 		{"scales = [0.3]", "s/t.tsx", tileset, "t.tsx:1: tiles.png: its tiles of 4x4 would not be whole pixels"},
 		{"extrude = 1", "s/t.tsx", strings.Replace(tileset, `"4"`, `"16"`, 1), "t.tsx:1: tiles.png: it is 8x8, which holds no whole tile"},
 		{"extrude = 1", "s/t.tsx", strings.Replace(tileset, `"4"`, `"4.5"`, 1), "must be whole numbers"},
-		{"scales = [0.5]", "s/m.tmx", "<map>" + tileset + `<tileset source="gone.tsx"/></map>`, "gone.tsx cannot be"},
-		{"extrude = 1", "s/m.tmx", "<map>" + tileset + `<imagelayer><image source="../tiles.png"/></imagelayer></map>`, "exclude one of the two"},
+		{"scales = [0.5]", "s/m.tmx", "<map>" + tileset + `<tileset source="gone.tsx"/></map>`, "gone.tsx cannot be, as it is not in the group;"},
+		{"scales = [0.5]", "s/m.tmx", "<map>" + tileset + `<tileset source="../a.svg"/></map>`, "a.svg cannot be, as packrat does not scale that kind"},
+		{"extrude = 1", "s/m.tmx", "<map>" + tileset + "\n" + `<imagelayer><image source="../tiles.png"/></imagelayer></map>`, "s/m.tmx:2 uses it whole"},
 		{"scales = [0.5]", "s/a.tscn", "[gd_scene]\n[ext_resource path=\"res://a/tiles.png\"]", "add 1 to `scales`"},
 		{"scales = [0.5]", "s/a.atlas", "../tiles.png\nsize: 16, 16\na\nbounds: 0, 0, 16, 16", "Spine and libGDX would cut it differently"},
 		{"scales = [0.5]", "s/a.json", strings.Replace(string(sheetOf("../tiles.png")), `{"frame":`, `{"triangles": [], "frame":`, 1), "polygons"},

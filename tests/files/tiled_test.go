@@ -58,7 +58,7 @@ func TestExtrusionChangesOnlyTheTilesetsGeometry(t *testing.T) {
 	}
 
 	p.Write("maps/other.tsx", []byte(`<tileset tilewidth="2" tileheight="2"><image source="sub/tiles.png"/></tileset>`))
-	p.Refusal("maps/other.tsx:1", "otherwise than")
+	p.Refusal("other.tsx:1 cuts it into tiles of 2x2 (margin 0, spacing 0)")
 	p.Write("maps/other.tsx", []byte("<tileset>\n<image"))
 	p.Refusal("maps/other.tsx:2", "not a file of Tiled's")
 }

@@ -27,6 +27,10 @@ type Document struct {
 	finish func(e *outline.Edits, scale float64, changes []Change) error
 	// unscalable, if set, says why the document has no variant at another scale.
 	unscalable error
+	// idleTilesets, if set, returns the first IDs of the tilesets from which a map takes no tile.
+	idleTilesets func() map[float64]bool
+	// exportTarget is a file that only the document's editor looks for.
+	exportTarget string
 }
 
 // reference is a spec.Reference with its places in the text.
@@ -35,6 +39,7 @@ type reference struct {
 	path          *outline.Node // nil where the document leaves the name to its own
 	width, height *outline.Node // of the picture
 	tileset       *outline.Node
+	firstID       float64 // of the tileset that it is, in a map
 	frames        []frame
 	// mipmapped says that the engine needs sides that are powers of two to stay so.
 	mipmapped bool
@@ -99,6 +104,7 @@ type rounding uint8
 const (
 	fractional rounding = iota
 	rounded
+	summed  // rounded with halves to even, so that a row of them does not grow
 	visible // rounded, but never to zero
 	exact   // it must come out whole
 )
@@ -237,6 +243,8 @@ func (d *Document) scaleFigures(e *outline.Edits, scale float64) error {
 		switch f.rounding {
 		case rounded:
 			value = math.Round(value)
+		case summed:
+			value = math.RoundToEven(value)
 		case visible:
 			value = math.Copysign(max(math.Round(math.Abs(value)), min(math.Abs(f.Float()), 1)), value)
 		case exact:

@@ -39,13 +39,13 @@ func readFont(d *Document, font *outline.Node) {
 		pages[i] = r
 	}
 	for _, char := range listed(font, "char") {
-		d.measure(char, rounded, "xadvance")
+		d.measure(char, summed, "xadvance")
 		if page := pages[char.Get("page").Int()]; page != nil {
 			d.addFrame(page, char, glyph(char))
 		}
 	}
 	for _, kerning := range listed(font, "kerning") {
-		d.measure(kerning, rounded, "amount")
+		d.measure(kerning, summed, "amount")
 	}
 	d.measure(info, visible, "size")
 	d.measure(info, rounded, "outline")

@@ -34,7 +34,7 @@ func GistOf(name string, data []byte) *spec.Gist {
 		return gistOfText(gist.Mentions)
 	}
 	gist.Document = d.Kind
-	named := map[string]bool{}
+	named := map[string]bool{LastWord(d.exportTarget): true}
 	for _, r := range d.references {
 		r.Path, r.Key = strings.Clone(r.Path), strings.Clone(r.Key) // a gist outlives the data
 		gist.References = append(gist.References, r.Reference)

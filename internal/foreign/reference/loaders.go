@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -13,17 +14,29 @@ import (
 
 // The formats here tell a loader what to fetch. Their paths start from the game's page, as Folder.SeenFrom allows for.
 
-// packDefaults has the extension that Phaser adds to the key of an entry with no URL.
-var packDefaults = map[string]string{
-	"image": "png", "spritesheet": "png", "svg": "svg", "json": "json", "animation": "json", "tilemapTiledJSON": "json",
-	"tilemapCSV": "csv", "xml": "xml", "text": "txt", "binary": "bin", "glsl": "glsl", "script": "js", "css": "css", "html": "html",
+// packDefaults has, for each type of entry, the files that Phaser loads by the entry's key unless it is given their
+// URLs. Each is an extension, by the start of its fields' names: "texture" has textureURL and textureExtension.
+var packDefaults = map[string]map[string]string{
+	"image": {"": "png"}, "spritesheet": {"": "png"}, "svg": {"": "svg"}, "font": {"": "ttf"}, "obj": {"": "obj"},
+	"json": {"": "json"}, "animation": {"": "json"}, "pack": {"": "json"}, "multiatlas": {"atlas": "json"}, "audioSprite": {"json": "json"},
+	"tilemapTiledJSON": {"": "json"}, "tilemapImpact": {"": "json"}, "tilemapCSV": {"": "csv"},
+	"xml": {"": "xml"}, "text": {"": "txt"}, "binary": {"": "bin"}, "glsl": {"": "glsl"},
+	"css": {"": "css"}, "html": {"": "html"}, "htmlTexture": {"": "html"},
+	"script": {"": "js"}, "plugin": {"": "js"}, "scenePlugin": {"": "js"}, "sceneFile": {"": "js"},
+	"atlas":      {"texture": "png", "atlas": "json"},
+	"aseprite":   {"texture": "png", "atlas": "json"},
+	"atlasXML":   {"texture": "png", "atlas": "xml"},
+	"unityAtlas": {"texture": "png", "atlas": "txt"},
+	"bitmapFont": {"texture": "png", "fontData": "xml"},
 }
 
-// packEntry is a file that an asset pack loads.
+// packEntry is an item of an asset pack.
 type packEntry struct {
 	*outline.Node
-	folder string // what its section puts before each URL
-	first  int    // the position of its first reference
+	kind    string
+	folder  string         // what its section puts before each URL
+	first   int            // the position of its first reference
+	implied map[int]string // by the position of a reference, the field that it lacks
 }
 
 // readPack reads an asset pack of Phaser's. A section has "files" or, in Phaser 2, is the list itself.
@@ -33,24 +46,29 @@ func readPack(d *Document, root *outline.Node) {
 		if section.Name == "files" && section.Get("files") == nil {
 			continue // the root has been taken for their section
 		}
-		folder := section.Get("baseURL").Value() + section.Get("path").Value()
+		base, folder := section.Get("baseURL").Value(), section.Get("path").Value()
+		if isAddress(base) || isAddress(folder) {
+			continue
+		}
 		for _, item := range cmp.Or(section.Get("files"), section).Items() {
-			e := packEntry{item, folder, len(d.references)}
-			if item.Name == "" && item.Get("type") != nil && item.Get("key") != nil && !isAddress(folder) && d.readPackEntry(e) {
+			kind := cmp.Or(item.Get("type"), section.Get("defaultType")).Value()
+			e := packEntry{item, kind, path.Join(base, folder), len(d.references), map[int]string{}}
+			if item.Name == "" && kind != "" && item.Get("key") != nil && d.readPackEntry(e) {
 				d.Kind, entries = spec.DocumentPack, append(entries, e)
 			}
 		}
 	}
 	d.finish = func(edits *outline.Edits, _ float64, changes []Change) error {
+		isNew := func(at int) bool { return changes[at].Path != "" && changes[at].Path != d.references[at].Path }
 		for _, e := range entries {
-			r, now := d.references[e.first], changes[e.first].Path
-			switch {
-			case now == "" || now == r.Path:
-			case r.path == nil:
-				edits.Put(e.Node, "url", strconv.Quote(now))
-			case e.Get("type").Value() == "multiatlas" && !strings.Contains(e.Get("path").Value(), ":"):
+			for _, at := range slices.Sorted(maps.Keys(e.implied)) {
+				if isNew(at) {
+					edits.Put(e.Node, e.implied[at], strconv.Quote(changes[at].Path))
+				}
+			}
+			if e.kind == "multiatlas" && isNew(e.first) && !strings.Contains(e.Get("path").Value(), ":") {
 				// That is where its pages are looked for, and a rewritten sheet names them from its own folder.
-				edits.SetText(e.Get("path"), path.Join(e.folder, path.Dir(now))+"/")
+				edits.SetText(e.Get("path"), path.Join(e.folder, path.Dir(changes[e.first].Path))+"/")
 			}
 		}
 		return nil
@@ -59,16 +77,21 @@ func readPack(d *Document, root *outline.Node) {
 
 // readPackEntry reports whether the entry names a file.
 func (d *Document) readPackEntry(e packEntry) bool {
-	hasURL := false
 	for _, field := range e.Items() {
 		if slices.Contains([]string{"url", "urls", "normalMap"}, field.Name) || strings.HasSuffix(field.Name, "URL") && field.Name != "baseURL" {
-			hasURL = true
 			d.referToURLs(field)
 		}
 	}
-	if usual := packDefaults[e.Get("type").Value()]; !hasURL && usual != "" {
-		name := e.Get("key").Value() + "." + cmp.Or(e.Get("extension").Value(), usual)
-		d.references = append(d.references, &reference{Reference: spec.Reference{Path: name, Use: spec.UseFile}})
+	for _, part := range slices.Sorted(maps.Keys(packDefaults[e.kind])) {
+		url, extension := part+"URL", part+"Extension"
+		if part == "" {
+			url, extension = "url", "extension"
+		}
+		if e.Get(url) == nil && e.Get("url") == nil { // a multiatlas takes either
+			name := e.Get("key").Value() + "." + cmp.Or(e.Get(extension).Value(), packDefaults[e.kind][part])
+			e.implied[len(d.references)] = url
+			d.references = append(d.references, &reference{Reference: spec.Reference{Path: name, Use: spec.UseFile}})
+		}
 	}
 	cells := e.Get("frameConfig")
 	if e.Get("frameWidth") != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/packrat-build/packrat/internal/base/lazy"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -22,6 +23,11 @@ func EndsWord(r rune) bool {
 func LastWord(name string) string {
 	return fold(name[len(strings.TrimRightFunc(name, func(r rune) bool { return !EndsWord(r) })):])
 }
+
+var notForGames = lazy.Regexp(`(?i)(^|/)(read_?me|licen[cs]e|copying|changelog|authors|credits)([-_.][^/]*)?\.(md|txt|rst)$|(^|/)readme$|\.tiled-(session|project)$`)
+
+// IsForPeople reports whether a file is one that only people and their editors read, so that a name in it may go stale.
+func IsForPeople(file string) bool { return notForGames().MatchString(file) }
 
 // mentions gathers the words of a text that end as files do. The text may come in parts of any size.
 type mentions struct {

@@ -41,7 +41,10 @@ common lineHeight=‹14|7› base=‹10|5› scaleW=‹32|16› scaleH=‹32|16�
 page id=0 file="‹|h-›a b.png"
 char id=34 letter=""" x=‹4|2› y=‹8|4› width=‹4|3› height=‹6|3› xoffset=-1 yoffset=‹2|1› xadvance=‹6|3› page=0
 char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=‹4|2› page=0
-kerning first=34 second=32 amount=‹-2|-1›`},
+kerning first=34 second=32 amount=‹-2|-1›
+char id=1 xadvance=‹5|2›
+char id=2 xadvance=‹7|4›
+kerning first=1 second=2 amount=‹-5|-2›`},
 	{"a.xml", spec.DocumentXMLFont, `<?xml version="1.0"?>
 <font><info size="‹12|6›"/><common lineHeight="‹14|7›"/><pages><page id="0" file="‹|h-›a&amp;b.png"/></pages>
 <distanceField fieldType="msdf" distanceRange="‹4|2›"/>
@@ -178,6 +181,43 @@ func TestOnlyNamesAndFiguresChange(t *testing.T) {
 			if got, err := halve(d); err != nil || string(got) != want {
 				t.Errorf("%v: got\n%q\nwant\n%q", err, got, want)
 			}
+		}
+	}
+}
+
+func TestATilesetIsIdleOnlyIfNoLayerOrObjectUsesIt(t *testing.T) {
+	const (
+		inXML  = `<map><tileset firstgid="1" source="a"/><tileset firstgid="5" source="b"/><tileset firstgid="9" source="c"/><group><layer>%s</layer></group></map>`
+		inJSON = `{"tilewidth":4, "tilesets":[{"firstgid":1,"source":"a"}, {"firstgid":5,"source":"b"}, {"firstgid":9,"source":"c"}], "layers":[{%s}]}`
+		inLua  = `return {luaversion="5", tilewidth=4, tilesets={{firstgid=1,image="a"}, {firstgid=5,image="b"}, {firstgid=9,image="c"}}, layers={{%s}}}`
+		// Each is 0, 4, and 9 flipped.
+		plain, zlibbed, gzipped = "AAAAAAQAAAAJAACA", "eJxjYGBgYAFiTgaGBgAA0ACO", "H4sIAAAAAAACA2NgYGBgAWJOBoYGAD8EL28MAAAA"
+	)
+	for _, c := range []struct{ form, layer, want string }{
+		{inXML, `<data encoding="csv">0,4,` + "\r\n2147483657</data>", "b"},
+		{inXML, `<data><tile/><tile gid="4"/><tile gid="9"/></data>`, "b"},
+		{inXML, `<data encoding="csv"><chunk x="5" width="6">4</chunk><chunk x="7">9</chunk></data>`, "b"},
+		{inXML, `<data encoding="base64"> <chunk x="5"> ` + plain + ` </chunk> <chunk>` + plain + `</chunk></data>`, "b"},
+		{inXML, `<data encoding="base64" compression="gzip">` + gzipped + `</data>`, "b"},
+		{inXML, `<object gid="8"/>`, "ac"},
+		{inXML, `<data encoding="base64" compression="other">` + plain + `</data>`, ""},
+		{inJSON, `"data":[0,0,0,0,0,0,4,9]`, "b"},
+		{inJSON, `"chunks":[{"data":"` + zlibbed + `"}], "encoding":"base64", "compression":"zlib"`, "b"},
+		{inJSON, `"data":"` + plain + `"`, ""},
+		{inLua, `encoding="lua", data={0,0,0,0,0,0,5}`, "ac"},
+	} {
+		d, err := Read("m", []byte(strings.Replace(c.form, "%s", c.layer, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for i, r := range d.references {
+			if d.IsIdle(i) {
+				got += r.Path
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s leaves %q idle", c.layer, got)
 		}
 	}
 }

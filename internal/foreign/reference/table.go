@@ -126,7 +126,7 @@ func isSheet(text string) bool {
 }
 
 func isPack(text string) bool {
-	return hasAll(`"key"`, `"type"`)(text) && hasAny(`"files"`, `"url`, `URL"`)(text)
+	return hasAny(`"type"`, `"defaultType"`)(text) && hasAny(`"files"`, `"url`, `URL"`)(text)
 }
 
 func mayBeDocument(h head) bool {

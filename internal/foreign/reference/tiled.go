@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/foreign/outline"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
@@ -37,6 +38,8 @@ func readTiled(d *Document, root *outline.Node) {
 		d.Kind = ""
 		return
 	}
+	d.idleTilesets = sync.OnceValue(func() map[float64]bool { return d.findIdleTilesets(root) })
+	d.exportTarget = root.Get("editorsettings", "export", "target").Value()
 	var texts []*outline.Node
 	d.readParts(root, &texts)
 	d.finish = func(e *outline.Edits, scale float64, _ []Change) error {
@@ -72,8 +75,8 @@ func (d *Document) readParts(n *outline.Node, texts *[]*outline.Node) {
 func (d *Document) readPart(n *outline.Node, kind string) bool {
 	switch kind {
 	case "tileset":
-		d.refer(cmp.Or(n.Get("source"), n.Get("exportfilename")), spec.UseFile)
-		d.readTileset(n)
+		file, picture := d.refer(cmp.Or(n.Get("source"), n.Get("exportfilename")), spec.UseFile), d.readTileset(n)
+		file.firstID, picture.firstID = n.Get("firstgid").Float(), n.Get("firstgid").Float()
 	case "tile":
 		d.readTile(n)
 	case "layer", "imagelayer", "objectgroup", "objectGroup", "group":
@@ -122,16 +125,18 @@ func (d *Document) readImage(owner *outline.Node, use spec.Use) *reference {
 	return r
 }
 
-func (d *Document) readTileset(tileset *outline.Node) {
+// readTileset returns the reference to its picture.
+func (d *Document) readTileset(tileset *outline.Node) *reference {
 	d.measure(tileset.Get("tileoffset"), rounded, "x", "y")
 	d.measure(tileset.Get("grid"), visible, "width", "height")
 	r := d.readImage(tileset, spec.UseTiles)
 	if r.Path == "" {
 		d.measure(tileset, visible, "tilewidth", "tileheight")
-		return
+		return r
 	}
 	r.tileset, r.Key = tileset, tileset.Get("name").Value()
 	r.Grid = gridOf(members(tileset, "tilewidth", "tileheight", "margin", "spacing")...)
+	return r
 }
 
 // gridOf takes a width, a height, a margin and a spacing. It returns zero if they are unsound.
