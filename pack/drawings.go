@@ -67,30 +67,30 @@ func (l *loader) drawingsOf(u *unit) sprite.Drawings {
 		}
 		return l.Store.Source(u.links[at])
 	}
-	var families []string
+	var faces []svg.Face
 	read := sync.OnceValues(func() (fonts [][]byte, err error) {
-		fonts, families, err = l.svgFonts()
+		fonts, faces, err = l.svgFonts()
 		return fonts, err
 	})
-	fonts := func() ([][]byte, []string, error) {
+	fonts := func() ([][]byte, []svg.Face, error) {
 		files, err := read()
-		return files, families, err
+		return files, faces, err
 	}
 	return sprite.Drawings{Render: l.Render, Fonts: fonts, Open: open}
 }
 
-// svgFonts returns the files of svg_fonts, and the family of each.
-func (l *loader) svgFonts() (fonts [][]byte, families []string, err error) {
+// svgFonts returns the files of svg_fonts, and their faces.
+func (l *loader) svgFonts() (fonts [][]byte, faces []svg.Face, err error) {
 	for i, f := range l.SVGFonts {
 		data, err := l.Store.Source(&f)
 		if err != nil {
 			return nil, nil, spec.ProblemsOf(l.Options.SVGFonts[i], err)
 		}
-		name := svg.Family(data)
-		if name == "" {
+		own := svg.FacesOf(data)
+		if len(own) == 0 {
 			return nil, nil, spec.Problemf(l.Options.SVGFonts[i], "it is no TrueType or OpenType file, and resvg reads no other font; convert it, or take it out of `svg_fonts`")
 		}
-		fonts, families = append(fonts, data), append(families, name)
+		fonts, faces = append(fonts, data), append(faces, own...)
 	}
-	return fonts, families, nil
+	return fonts, faces, nil
 }

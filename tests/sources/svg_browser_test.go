@@ -32,12 +32,17 @@ func TestDrawingsLookAsInABrowser(t *testing.T) {
 		"inherited pattern": tile + bar(`x="300" fill="red"`) + `</pattern><pattern id="c" href="#a b"/><rect width="16" height="8" fill="url(#c)"/>`,
 		"clip in a pattern": `<clipPath id="c">` + bar(`x="300"`) + `</clipPath>` + tile + `<rect width="400" height="8" fill="red" clip-path="url(#c)"/></pattern>` +
 			`<rect width="16" height="8" fill="url('#a b')"/>`,
-		"transform-box": `<rect x="5" width="5" height="8" fill="red" style="transform-box:fill-box;transform-origin:left;transform:rotate(.5turn)"/>`,
-		"geometry":      `<rect width="1" rx="4" fill="red" style="width:5px;height:100%;rx:0"/>`,
-		"upper case":    bar(`style="border-radius:1px/2px;OPACITY:1" opacity="0"`) + `<style>rect + rect { FILL: RED }</style>`,
-		"cascade":       `<style>:root > g .a { fill: red !important } #b, rect:hover { fill: green }</style><g>` + bar(`id="b" class="c a" style="fill:gold"`) + `</g>`,
-		"display-p3":    bar(`style="fill:green;fill:color(display-p3 0.9175 0.2003 0.1386)"`),
-		"dead links":    bar(`fill="url(#no) red" clip-path="url(#no)" mask="url(#no)" filter="url(#no)"`),
+		"transform-box":  `<rect x="5" width="5" height="8" fill="red" style="transform-box:fill-box;transform-origin:left;transform:rotate(.5turn)"/>`,
+		"CSS transforms": `<rect width="4" height="5" fill="red" transform="translate(1)" style="translate:5px -2px;rotate:90deg;scale:2 1"/>`,
+		"void values":    `<g stroke-linecap="square"><path d="M0 4h1" stroke="red" stroke-width="8" stroke-linecap="miter" stroke-linejoin="square" opacity="0.5;"/></g>`,
+		"no area":        bar(`fill="red"`) + `<filter id="f"><feOffset/></filter><g filter="url(#f)"/><path d="M9 4h0" stroke="red" stroke-width="3"/>`,
+		"leftovers": `<radialGradient id="g" fr="0"><stop stop-color="red"/></radialGradient><radialGradient id="unused" fr=".3"/>` +
+			bar(`fill="url(#g)" pathLength="9" stroke-dasharray="1" style="text-transform:uppercase;color-interpolation:linearRGB;rotate:none"`),
+		"geometry":   `<rect width="1" rx="4" fill="red" style="width:5px;height:100%;rx:0"/>`,
+		"upper case": bar(`style="border-radius:1px/2px;OPACITY:1" opacity="0"`) + `<style>rect + rect { FILL: RED }</style>`,
+		"cascade":    `<style>:root > g .a { fill: red !important } #b, rect:hover { fill: green }</style><g>` + bar(`id="b" class="c a" style="fill:gold"`) + `</g>`,
+		"display-p3": bar(`style="fill:green;fill:color(display-p3 0.9175 0.2003 0.1386)"`),
+		"dead links": bar(`fill="url(#no) red" clip-path="url(#no)" mask="url(#no)" filter="url(#no)"`),
 		"harmless": `<script id="mesh_polyfill">draw()</script><defs><meshgradient id="m"/></defs><g display="none"><animate/></g>` +
 			`<g stroke="green">` + bar(`fill="red" stroke-width="0" vector-effect="non-scaling-stroke"`) + `</g>`,
 	}
@@ -89,11 +94,16 @@ func TestAPatternKeepsItsPeriodAndItsPhase(t *testing.T) {
 func TestWhatResvgDrawsOtherwiseIsWarnedOf(t *testing.T) {
 	const shape = `<path d="M0 0h8v8H0z" `
 	for cause, body := range map[string]string{
-		"transform-box": shape + `style="transform-box:fill-box;transform-origin:center" transform="rotate(9)"/>`,
-		"vector-effect": `<g stroke="red">` + shape + `vector-effect="non-scaling-stroke"/></g>`,
-		"nth-child":     `<style>path:nth-child(2){fill:red}</style>` + shape + `/>`,
-		"mesh":          `<meshgradient id="m"/>` + shape + `fill="url(#m)"/>`,
-		"spacing":       `<pattern id="p" width=".3" height=".3">` + shape + `/></pattern>` + shape + `fill="url(#p)"/>`,
+		"transform-box":       shape + `style="transform-box:fill-box;transform-origin:center" transform="rotate(9)"/>`,
+		"vector-effect":       `<g stroke="red">` + shape + `vector-effect="non-scaling-stroke"/></g>`,
+		"pathLength":          `<g stroke="red" stroke-dasharray="1">` + shape + `pathLength="9"/></g>`,
+		"`fr`":                `<radialGradient id="a" fr=".3"><stop/></radialGradient><radialGradient id="b" href="#a"/>` + shape + `fill="url(#b)"/>`,
+		"color-interpolation": `<defs color-interpolation="linearRGB"><linearGradient id="a"><stop/></linearGradient></defs>` + shape + `fill="url(#a)"/>`,
+		"`rotate`":            shape + `style="rotate:x 20deg"/>`,
+		"blur":                `<foreignObject width="8" height="8"><div style="backdrop-filter:blur(2px);height:100%"> </div></foreignObject>`,
+		"nth-child":           `<style>path:nth-child(2){fill:red}</style>` + shape + `/>`,
+		"mesh":                `<meshgradient id="m"/>` + shape + `fill="url(#m)"/>`,
+		"spacing":             `<pattern id="p" width=".3" height=".3">` + shape + `/></pattern>` + shape + `fill="url(#p)"/>`,
 	} {
 		wantProblems(t, svgProject(t, "", testart.Tree{"art/a.svg": drawing(sixteenByEight, blueGround+body)}).build().Warnings, "art/a.svg "+cause)
 	}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/text/encoding/unicode"
 
@@ -147,6 +149,7 @@ func TestNothingInADrawingIsLeftOutInSilence(t *testing.T) {
 		{drawing(eightByFour, `<rect width="8" height="4" fill="url(other.svg#a)"/>`), "other.svg#a, but only pictures"},
 		{drawing(eightByFour, `<style>@import "a.css";</style>`), "style sheet"},
 		{drawing(eightByFour, `<foreignObject width="8" height="4"><p>hi</p></foreignObject>`), "<foreignObject>"},
+		{drawing(eightByFour, `<foreignObject width="8" height="4"><div style="background:conic-gradient(red,blue)"/></foreignObject>`), "<foreignObject>"},
 		{drawing(eightByFour, `<text y="4" font-family="DejaVu Sans">hi</text>`), `font DejaVu Sans`},
 		{drawing("", halves), "states no size"},
 		{drawing(`width="1e9" height="4"`, halves), "past the limit"},
@@ -188,6 +191,43 @@ func TestTextIsSetInTheProjectsFonts(t *testing.T) {
 	p.Remove("art/c.svg")
 	p.Write("go.ttf", []byte("wOF2"))
 	wantProblems(t, p.attempt().Errors, "go.ttf no TrueType")
+}
+
+func TestTextLosesNoStyleInSilence(t *testing.T) {
+	text := func(around, own string) []byte {
+		return drawing(`width="60" height="24"`, `<g `+around+`><text y="18" `+own+`>a   b</text></g>`)
+	}
+	// The table that makes a font variable takes the place of one that only hints it, and sorts alike.
+	variable := bytes.Replace(gomono.TTF, []byte("fpgm"), []byte("fvar"), 1)
+	p := svgProject(t, "svg_fonts = ['go.ttf', 'bold.ttf', 'variable.ttf']", testart.Tree{
+		"go.ttf": goregular.TTF, "bold.ttf": gobold.TTF, "variable.ttf": variable,
+		"art/plain.svg": text("", ""), "art/reset.svg": text(`style="text-shadow:1px 1px red;font-style:italic"`, `style="text-shadow:none;font-style:normal"`),
+		"art/bold.svg": text("", `font-weight="bold"`), "art/650.svg": text(`font-weight="650"`, ""), "art/bolder.svg": text(`font-weight="500"`, `font-weight="bolder"`),
+		"art/spaced.svg": text("", `xml:space="preserve"`), "art/pre.svg": text("", `style="white-space:pre"`),
+		"art/lined.svg": text("", `text-decoration="underline"`), "art/line.svg": text("", `style="text-decoration-line:underline"`),
+		"art/default.svg": text("", `font-family="Go Mono"`),
+	})
+	wantProblems(t, p.build().Warnings)
+	cut := p.atlas("atlas.json").Cut
+	for key, like := range map[string]string{"650": "bold", "bolder": "bold", "pre": "spaced", "line": "lined"} {
+		wantNear(t, cut[key], cut[like], 0)
+		if bytes.Equal(cut[key].Pix, cut["plain"].Pix) {
+			t.Errorf("%s is set as plain text is", key)
+		}
+	}
+	for want, around := range map[string]string{
+		"Go at weight 400 in italic":                     `font-style="italic"`,
+		"Go Mono at weight 500, but resvg does not vary": `font-family="Go Mono" font-weight="500"`,
+		"text-transform":                                 `style="text-transform:uppercase"`,
+		"text-shadow":                                    `style="text-shadow:1px 1px red"`,
+	} {
+		p.Write("art/a.svg", text(around, ""))
+		wantProblems(t, p.build().Warnings, "art/a.svg "+want)
+	}
+	p.Write("art/a.svg", text("", `font-family="Arial"`))
+	wantProblems(t, p.attempt().Errors, `art/a.svg ["Go" "Go Mono"]`)
+	p = svgProject(t, "svg_fonts = 'go.ttf'", testart.Tree{"go.ttf": goregular.TTF, "art/a.svg": text("", `style="font:bold 9px Go"`)})
+	wantProblems(t, p.build().Warnings, "art/a.svg Go at weight 700")
 }
 
 func TestOnlyWhatChangedIsDrawn(t *testing.T) {

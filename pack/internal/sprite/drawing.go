@@ -18,7 +18,7 @@ import (
 // Drawings is what a source needs if any of its files is an SVG.
 type Drawings struct {
 	Render spec.Renderer
-	Fonts  func() (fonts [][]byte, families []string, err error)
+	Fonts  func() (fonts [][]byte, faces []svg.Face, err error)
 	// Open returns the file that a drawing, given by its Path, links.
 	Open func(drawing, link string) ([]byte, error)
 }
@@ -39,9 +39,9 @@ func (l *loader) open(f File, o decode.Options, each func(view) error) (decode.I
 	parsed, err := svg.Parse(f.Data, svg.Needs{
 		Open: func(link string) ([]byte, error) { return l.Drawings.Open(f.Path, link) },
 		PNG:  func(name string, data []byte) ([]byte, error) { return asPNG(File{Path: name, Data: data}, o) },
-		Families: func() ([]string, error) {
-			_, families, err := l.Drawings.Fonts()
-			return families, err
+		Faces: func() ([]svg.Face, error) {
+			_, faces, err := l.Drawings.Fonts()
+			return faces, err
 		},
 	})
 	if err == nil {

@@ -113,6 +113,8 @@ func (n *node) ownText() string {
 	return strings.TrimSpace(b.String())
 }
 
+func (n *node) hasLetters() bool { return n.ownText() != "" || n.tag == "tref" }
+
 var escape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace
 
 // onlyInStyle are the properties that resvg does not take as attributes.

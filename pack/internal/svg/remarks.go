@@ -12,8 +12,8 @@ var (
 	origin  = lazy.Regexp(`^\w+ \(in [^)]*\): `)
 	noFont  = lazy.Regexp(`No match for '(.*)' font-family`)
 	noGlyph = lazy.Regexp(`No fonts with a (.*) character`)
-	// Editors leave shapes with no area behind, and no viewer shows them.
-	harmless = lazy.Regexp(`has an invalid '\w+' value\. Skipped|has less than 2 points|^Fallback from`)
+	// Editors leave shapes with no area behind, and no viewer shows, strokes or filters them. No browser has BackgroundImage either.
+	harmless = lazy.Regexp(`has an invalid '\w+' value\. Skipped|has less than 2 points|^Fallback from|^path stroking failed|^Filters on zero-sized|^Background\w+ filter input`)
 )
 
 const (

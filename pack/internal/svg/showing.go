@@ -3,6 +3,7 @@ package svg
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,8 @@ type place struct {
 	view     box  // what percentages are of
 	use      *node
 
-	fill, stroke, strokeWidth, family string
+	handed map[string]string // has those of handedDown; places share it
+	weight int               // of the font
 }
 
 var (
@@ -43,10 +45,17 @@ var (
 
 // inheriting returns the place with the properties that an element hands down.
 func (at place) inheriting(n *node) place {
-	for name, value := range map[string]*string{"fill": &at.fill, "stroke": &at.stroke, "stroke-width": &at.strokeWidth, "font-family": &at.family} {
-		if own := n.get(name); own != "" && own != "inherit" {
-			*value = own
+	isShared := true
+	for _, name := range handedDown {
+		if own := n.get(name); own != "" && own != "inherit" && own != at.handed[name] {
+			if isShared {
+				at.handed, isShared = maps.Collect(maps.All(at.handed)), false
+			}
+			at.handed[name] = own
 		}
+	}
+	if own := n.get("font-weight"); own != "" {
+		at.weight = weightOf(own, at.weight)
 	}
 	return at
 }
@@ -87,12 +96,13 @@ func (s *showing) show(n *node, at place) *node {
 	defer delete(s.open, n)
 	s.warn(n.flaw)
 	at = at.inside(n)
+	s.warnOfLacks(n, at)
 	shown := s.showLinks(n, at)
 	if slices.Contains(shapes, n.tag) || slices.Contains(texts, n.tag) {
 		shown = s.paint(shown, at)
 	}
 	if slices.Contains(texts, n.tag) || n.tag == "a" && slices.Contains(texts, n.parent.tag) {
-		shown = s.setFamily(shown, at)
+		shown = s.setFont(shown, at)
 	}
 	children := slices.Clone(n.children)
 	for i, child := range children {
@@ -143,7 +153,7 @@ func (s *showing) showLinks(n *node, at place) *node {
 // movedTo returns the place with the properties that an element inherits where it is defined.
 func (at place) movedTo(n *node) place {
 	if n.parent == nil {
-		at.fill, at.stroke, at.strokeWidth, at.family = "", "", "", ""
+		at.handed, at.weight = nil, 0
 		return at
 	}
 	return at.movedTo(n.parent).inheriting(n.parent)
@@ -171,11 +181,14 @@ func (s *showing) add(n *node) (id string) {
 }
 
 func (s *showing) paint(n *node, at place) *node {
-	isStroked := cmp.Or(at.stroke, "none") != "none" && length(cmp.Or(at.strokeWidth, "1"), 1) > 0
+	isStroked := cmp.Or(at.handed["stroke"], "none") != "none" && length(cmp.Or(at.handed["stroke-width"], "1"), 1) > 0
 	if isStroked && n.get("vector-effect") == "non-scaling-stroke" {
 		s.warn("it has strokes that should not scale (vector-effect), but resvg scales them; convert them to paths")
 	}
-	for _, use := range [][2]string{{"fill", at.fill}, {"stroke", at.stroke}} {
+	if isStroked && n.attributes["pathLength"] != "" && cmp.Or(at.handed["stroke-dasharray"], "none") != "none" {
+		s.warn("it measures dashes by `pathLength`, which resvg lacks; convert the stroke to a path")
+	}
+	for _, use := range [][2]string{{"fill", at.handed["fill"]}, {"stroke", at.handed["stroke"]}} {
 		switch paint := s.linked(use[1]); {
 		case paint == nil || !strings.HasPrefix(use[1], "url(") || use[0] == "stroke" && !isStroked:
 		case paint.tag == "pattern":
@@ -189,17 +202,22 @@ func (s *showing) paint(n *node, at place) *node {
 	return n
 }
 
-func (s *showing) setFamily(n *node, at place) *node {
-	families, err := s.needs.Families()
-	family := ""
+func (s *showing) setFont(n *node, at place) *node {
+	faces, err := s.needs.Faces()
+	slant, _, _ := strings.Cut(at.handed["font-style"], " ") // resvg reads no angle
+	wanted := Face{weight: cmp.Or(at.weight, regular), isItalic: slant == "italic" || slant == "oblique"}
 	if err == nil {
-		family, err = chooseFamily(cmp.Or(at.family, "sans-serif"), families)
+		wanted.family, err = chooseFamily(cmp.Or(at.handed["font-family"], "sans-serif"), faces)
 	}
-	if n.ownText() != "" || n.tag == "tref" {
+	if n.hasLetters() {
 		s.HasText, s.err = true, cmp.Or(s.err, err)
+		s.warn(missingFace(wanted, faces))
 	}
-	if err != nil && len(families) > 0 { // Only its spaces need a font.
-		family, _ = chooseFamily("sans-serif", families)
+	if err != nil && len(faces) > 0 { // Only its spaces need a font.
+		wanted.family = faces[0].family
 	}
-	return n.with("font-family", family)
+	n = n.with("font-family", `"`+wanted.family+`"`)
+	n.set("font-weight", strconv.Itoa(wanted.weight))
+	n.set("font-style", slant)
+	return n
 }

@@ -3,6 +3,7 @@ package svg
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -20,11 +21,39 @@ var geometry = map[string][]string{
 	"circle": {"cx", "cy", "r"}, "ellipse": {"cx", "cy", "rx", "ry"}, "path": {"d"},
 }
 
+// keywords has all that browsers take for some properties.
+var keywords = map[string][]string{
+	"stroke-linejoin": {"miter", "round", "bevel"}, "stroke-linecap": {"butt", "round", "square"},
+	"fill-rule": {"nonzero", "evenodd"}, "clip-rule": {"nonzero", "evenodd"},
+}
+
+// isVoid reports whether browsers ignore an attribute, and so inherit. resvg would complain, and take the default.
+func isVoid(name, value string) bool {
+	if known := keywords[name]; known != nil && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz-") == "" {
+		return value != "initial" && !slices.Contains(known, value)
+	}
+	return strings.HasSuffix(value, ";") && presentation().MatchString(name)
+}
+
 // restate puts an element's properties in the forms that resvg reads.
 func (p *parser) restate(n *node) (err error) {
 	for _, name := range geometry[n.tag] {
 		if value := n.style[name]; value != "" && value != "auto" {
 			n.set(name, strings.Trim(strings.TrimPrefix(value, "path"), `("')`))
+		}
+	}
+	maps.DeleteFunc(n.attributes, isVoid)
+	if slices.Contains(texts, n.tag) && slices.Contains([]string{"pre", "pre-wrap", "break-spaces", "preserve"}, cmp.Or(n.style["white-space-collapse"], n.style["white-space"])) {
+		n.set("xml:space", "preserve")
+	}
+	if line := n.get("text-decoration-line"); line != "" && line != "none" {
+		n.set("text-decoration", line)
+	}
+	for _, name := range []string{"scale", "rotate", "translate"} { // Each applies after those before it.
+		if value := n.style[name]; strings.Contains(value, "(") || name == "rotate" && len(fields(value)) > 1 {
+			n.flaw = "its CSS for `" + name + "` has an axis or a function, and is not applied; use a plain transform attribute"
+		} else if !slices.Contains([]string{"", "none", "initial", "unset"}, value) {
+			n.style["transform"] = name + "(" + value + ") " + n.get("transform")
 		}
 	}
 	for _, name := range painters {

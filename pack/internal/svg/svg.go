@@ -25,8 +25,8 @@ type Needs struct {
 	Open func(link string) ([]byte, error)
 	// PNG converts a picture of pixels.
 	PNG func(name string, data []byte) ([]byte, error)
-	// Families returns those of the fonts at hand.
-	Families func() ([]string, error)
+	// Faces returns those of the fonts at hand.
+	Faces func() ([]Face, error)
 }
 
 // Drawing is a file that has been read.
@@ -179,6 +179,8 @@ func (p *parser) follow(n *node) {
 	href := n.attributes["href"]
 	delete(n.attributes, "href")
 	switch {
+	case n.tag == "foreignObject" && !paintsHTML(n):
+		n.flaw, n.children = "it has a <foreignObject> with no content, which is left out with any blur of what lies behind it; remove that effect", nil
 	case n.tag == "foreignObject":
 		n.gap, n.children = errors.New("it has a <foreignObject>, whose HTML resvg cannot draw; remove that text or effect, or convert it to paths"), nil
 	case isInternal(href):
