@@ -18,6 +18,7 @@
             <directory>.</directory>
             <directory>../../../client/libgdx/src</directory>
             <directory>../../../examples/libgdx</directory>
+            <directory>../../formats/sampling</directory>
           </sourceDirectories>
           <checkstyleRules>
             <module name="Checker">

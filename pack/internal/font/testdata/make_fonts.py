@@ -79,7 +79,8 @@ def pixel_font(em, side, bearing=0):
     """Has three squares in a staircase for S, and one square for T."""
 
     def squares(*places):
-        return glyph(*(box(*(round(v * side) + shift for v, shift in zip((x, y, x + 1, y + 1), (bearing, 0, bearing, 0)))) for x, y in places))
+        corners = (zip((x, y, x + 1, y + 1), (bearing, 0, bearing, 0), strict=True) for x, y in places)
+        return glyph(*(box(*(round(v * side) + shift for v, shift in corner)) for corner in corners))
 
     return true_type(em, round(6 * side), S=squares((0, 0), (1, 0), (4, 6)), T=squares((2, 3)))
 
