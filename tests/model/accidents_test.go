@@ -1,11 +1,11 @@
 package model_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,9 +24,10 @@ func (w *world) settle() {
 	}
 }
 
+// usersText has no digit, or it could pass for a sheet in a game's own format, which is not replaced.
 func (w *world) usersText() string {
 	w.written++
-	return fmt.Sprintf("the user's %d", w.written)
+	return "the user's " + strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, strconv.Itoa(w.written))
 }
 
 // moveOverCopy puts a source of the group "extra" in the place of its own copy.
@@ -74,14 +75,14 @@ func (w *world) writeDuringBuild(t *rapid.T) {
 		t.Skip("there is no page, or no telling whether one is open")
 	}
 	var finish func(text string) error
+	text := w.usersText()
 	if rapid.Bool().Draw(t, "through a file that is open") {
 		finish = w.openOutput(t, pages[0])
 	} else {
-		finish = w.raceOutput(pages[0], fmt.Sprintf("the user's %d", w.written+1))
+		finish = w.raceOutput(pages[0], text)
 	}
 	w.save(t, name, picture(t))
 	w.settle()
-	text := w.usersText()
 	w.Must(finish(text))
 	w.usersBytes[text] = pages[0]
 }

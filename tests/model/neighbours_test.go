@@ -37,6 +37,8 @@ func (w *world) spoilOutput(t *rapid.T) {
 		w.Remove(dir + "/.atlas.packrat")
 	case how == "clean" && w.server == nil:
 		w.Do(command.Command{Clean: &command.Selection{}})
+		held, _ = os.ReadFile(file) // an original that has come back
+		delete(w.usersBytes, string(held))
 	}
 	text := w.usersText()
 	w.usersBytes[text] = file
@@ -45,10 +47,14 @@ func (w *world) spoilOutput(t *rapid.T) {
 
 // intrude builds a second project that is aimed at the outputs of the first.
 func (w *world) intrude(t *rapid.T) {
+	atlas := pick(t, w.folders)
+	if w.settings["pages_out"] != "" && w.ownOutputs()[atlas+"/atlas.json"] == nil {
+		t.Skip("the two would share neither a ledger nor a file")
+	}
 	dir, err := os.MkdirTemp("", "packrat-intruder")
 	w.Must(err)
 	defer os.RemoveAll(dir)
-	config := fmt.Sprintf("[[atlas]]\nroot = 'art'\nout = '%s'", w.Path("dist/"+pick(t, w.folders)))
+	config := fmt.Sprintf("[[atlas]]\nroot = 'art'\nout = '%s'", w.Path("dist/"+atlas))
 	other := testproject.New(t, dir, config, testart.Tree{"art/x.png": testart.PNG(picture(t))})
 	other.Refusal("another project")
 	if removed := other.Do(command.Command{Clean: &command.Selection{}}).Clean.Removed; len(removed) > 0 {
