@@ -76,6 +76,9 @@ func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 			return nil, j.problemOf(scan.AtPage(rel, t.Label))
 		}
 	}
+	if err := m.sparesTexts(j, r.Outputs); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

@@ -32,3 +32,15 @@ func (m *atlasMaker) fontFiles(j *Job) ([]pack.FontFiles, error) {
 func (m *atlasMaker) isFontSource(j *Job, rel string) bool {
 	return slices.Contains(j.Target.named, disk.Absolute(m.Root, rel))
 }
+
+// sparesTexts refuses an output that would take the place of a file from which a font has its characters.
+func (m *atlasMaker) sparesTexts(j *Job, outputs []spec.Output) error {
+	t := j.Target
+	for i := 0; t.Depends != nil && i < len(outputs); i++ {
+		rel := disk.Relative(t.Root, disk.Absolute(t.Out, outputs[i].Name))
+		if text := j.inputs.Extras.Get(rel); text != nil && text.Hash != outputs[i].Hash && t.Depends.Takes(j.inProject(rel)) {
+			return spec.Problemf(j.inProject(rel), "%s would write over it, but reads it for `chars_from`; choose another `out` or name, or narrow `chars_from`", t.Label)
+		}
+	}
+	return nil
+}

@@ -275,6 +275,25 @@ func TestAFontMayComeFromAGroup(t *testing.T) {
 	wantLooks(t, p, "body.fnt", gobold.TTF, 32)
 }
 
+func TestAFontNeverReplacesItsOwnText(t *testing.T) {
+	const words = "<a>é</a>"
+	p := project(t, atlas+"out = 'text'\nformats = ['phaser']"+body+texts, tree{"text/body.xml": []byte(words)})
+	p.Refusal("text/body.xml", "chars_from")
+	if left := p.Tree("text"); len(left) != 1 || string(left["body.xml"]) != words {
+		t.Errorf("the folder holds %q", slices.Sorted(maps.Keys(left)))
+	}
+
+	t.Log("its outputs may lie among its texts, and are not taken for some")
+	p.Remove("text/body.xml")
+	p.Write("text/de.xml", []byte(words))
+	p.Build()
+	p.Write("text/de.xml", []byte("<a>ñ</a>"))
+	p.Build()
+	if font := string(p.Read("text/body.fnt")); !strings.Contains(font, "char id=241 ") || strings.Contains(font, "char id=233 ") {
+		t.Error("the font does not have just the new letter")
+	}
+}
+
 func TestPhasersFontStaysOnOnePage(t *testing.T) {
 	files := tree{"text/a.txt": []byte("a")}
 	for i := range 12 {
