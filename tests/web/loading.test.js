@@ -144,6 +144,8 @@ test("files that are saved just before the client connects arrive, once", async 
   await prepare(() => project.write("raw/old.txt", "saved before the games began"));
   const holds = await holdAll("**/status*");
   await Promise.all(pages.map((page) => start(page, plain(page))));
+  // The game's clock runs far ahead, as under a recorder, which must not make old.txt seem new.
+  await Promise.all(pages.map((page) => page.evaluate(() => window.probe.step(120))));
   saveData(2);
   await project.run("build");
   for (const { release } of holds) release();

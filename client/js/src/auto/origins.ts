@@ -1,4 +1,5 @@
 // Which files the game has loaded, and how.
+import { pageTime, wallTime } from "../clock.js";
 import { after, afterAccess, around, onUnhook, prototypeOf } from "./hooks.js";
 
 /** A file that the game asked for, whatever the query. Nothing here knows yet whether it is packrat's. */
@@ -82,11 +83,6 @@ export function noteUnwatched(): void {
   if (loads.unwatchedSince !== Infinity) return;
   loads.unwatchedSince = Date.now();
   loads.listener?.();
-}
-
-/** Converts a time of the `performance` clock, which stands still while the computer sleeps. */
-export function wallTime(time: number): number {
-  return Date.now() - (performance.now() - time);
 }
 
 export function watchLoads(): void {
@@ -184,7 +180,7 @@ function watchBlobs(): void {
 
 /** The timeline lists what elements, style sheets and imports load, and whatever came before this script. */
 function watchTimeline(): void {
-  const hooked = performance.now();
+  const hooked = pageTime();
   const note = (entries: PerformanceEntryList) => {
     for (const { name, initiatorType, startTime, responseEnd } of entries as PerformanceResourceTiming[]) {
       const isScripted = ["fetch", "xmlhttprequest", "beacon"].includes(initiatorType);

@@ -1,6 +1,7 @@
 // What the game draws from: images and bitmaps of files, and what stands in for them once a page has changed.
+import { wallTime } from "../clock.js";
 import { after, afterNew, around, prototypeOf } from "./hooks.js";
-import { absolute, decodeBlob, noteLoad, noteUnwatched, originAt, wallTime, type Origin } from "./origins.js";
+import { absolute, decodeBlob, noteLoad, noteUnwatched, originAt, type Origin } from "./origins.js";
 import { escaped, shareSurface, surfaceOf, unmarked, type Marks } from "./surface.js";
 import { ensure, WeakList } from "./weak.js";
 

@@ -1,3 +1,4 @@
+import { pageAge } from "../clock.js";
 import { decodePicture, fetchPicture, request, shown, type Decoding, type Picture } from "../picture.js";
 import { daemonAddress, resolvePath } from "./address.js";
 import type { Finder, Found } from "./finder.js";
@@ -163,7 +164,7 @@ export class Daemon {
   async filesSinceLoad(): Promise<Omit<GroupFile, "url">[] | undefined> {
     const groups = new Set(this.files.map(({ group }) => group));
     if (groups.size === 0) return [];
-    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1000;
+    const age = pageAge() / 1000;
     const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
     for (const group of groups) query.append("want", group);
     return (await this.#get<{ files?: Omit<GroupFile, "url">[] }>(`/follow?${String(query)}`))?.files;

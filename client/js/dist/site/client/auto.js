@@ -214,6 +214,17 @@
     }
   };
 
+  // src/clock.ts
+  function pageTime() {
+    return new Event("").timeStamp;
+  }
+  function wallTime(time) {
+    return Date.now() - (pageTime() - time);
+  }
+  function pageAge() {
+    return Math.max(Date.now() - performance.timeOrigin, pageTime());
+  }
+
   // src/auto/origins.ts
   var Origin = class {
     /** The latest of its URLs. */
@@ -282,9 +293,6 @@
     if (loads.unwatchedSince !== Infinity) return;
     loads.unwatchedSince = Date.now();
     loads.listener?.();
-  }
-  function wallTime(time) {
-    return Date.now() - (performance.now() - time);
   }
   function watchLoads() {
     watchFetch();
@@ -371,7 +379,7 @@
     });
   }
   function watchTimeline() {
-    const hooked = performance.now();
+    const hooked = pageTime();
     const note = (entries) => {
       for (const { name, initiatorType, startTime, responseEnd } of entries) {
         const isScripted = ["fetch", "xmlhttprequest", "beacon"].includes(initiatorType);
@@ -1058,7 +1066,7 @@
     async filesSinceLoad() {
       const groups = new Set(this.files.map(({ group }) => group));
       if (groups.size === 0) return [];
-      const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+      const age = pageAge() / 1e3;
       const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
       for (const group of groups) query.append("want", group);
       return (await this.#get(`/follow?${String(query)}`))?.files;

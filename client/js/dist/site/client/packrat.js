@@ -476,6 +476,14 @@ function resolvePath(address, path) {
   return url;
 }
 
+// src/clock.ts
+function pageTime() {
+  return new Event("").timeStamp;
+}
+function pageAge() {
+  return Math.max(Date.now() - performance.timeOrigin, pageTime());
+}
+
 // src/live/message.ts
 var protocol = 1;
 
@@ -642,7 +650,7 @@ var Daemon = class {
   async filesSinceLoad() {
     const groups = new Set(this.files.map(({ group }) => group));
     if (groups.size === 0) return [];
-    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const age = pageAge() / 1e3;
     const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
     for (const group of groups) query.append("want", group);
     return (await this.#get(`/follow?${String(query)}`))?.files;

@@ -66,6 +66,14 @@ function resolvePath(address, path) {
   return url;
 }
 
+// src/clock.ts
+function pageTime() {
+  return new Event("").timeStamp;
+}
+function pageAge() {
+  return Math.max(Date.now() - performance.timeOrigin, pageTime());
+}
+
 // src/manifest.ts
 function uprightSize({ frame, rotated }) {
   return rotated ? { width: frame.height, height: frame.width } : { width: frame.width, height: frame.height };
@@ -347,7 +355,7 @@ var Daemon = class {
   async filesSinceLoad() {
     const groups = new Set(this.files.map(({ group }) => group));
     if (groups.size === 0) return [];
-    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const age = pageAge() / 1e3;
     const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
     for (const group of groups) query.append("want", group);
     return (await this.#get(`/follow?${String(query)}`))?.files;

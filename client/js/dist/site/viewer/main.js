@@ -2652,6 +2652,14 @@ var Stage = class {
 // viewer/store.ts
 import { Atlas as Atlas2 } from "../client/packrat.js";
 
+// src/clock.ts
+function pageTime() {
+  return new Event("").timeStamp;
+}
+function pageAge() {
+  return Math.max(Date.now() - performance.timeOrigin, pageTime());
+}
+
 // src/live/address.ts
 var loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 var firstPort = 7225;
@@ -2853,7 +2861,7 @@ var Daemon = class {
   async filesSinceLoad() {
     const groups = new Set(this.files.map(({ group }) => group));
     if (groups.size === 0) return [];
-    const age = Math.max(Date.now() - performance.timeOrigin, performance.now()) / 1e3;
+    const age = pageAge() / 1e3;
     const query = new URLSearchParams({ tool: "", wait: "0", age: age.toFixed(3) });
     for (const group of groups) query.append("want", group);
     return (await this.#get(`/follow?${String(query)}`))?.files;

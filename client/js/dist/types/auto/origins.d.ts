@@ -35,8 +35,6 @@ export declare function decodeBlob(blob: Blob): Origin | undefined;
 /** Notes a request, which is under way if it has not `ended`. */
 export declare function noteLoad(url: string, began: number, ended?: number): Origin | undefined;
 export declare function noteUnwatched(): void;
-/** Converts a time of the `performance` clock, which stands still while the computer sleeps. */
-export declare function wallTime(time: number): number;
 export declare function watchLoads(): void;
 /** Returns "" for what is no URL. */
 export declare function absolute(url: unknown, base?: string): string;
