@@ -232,6 +232,31 @@ for (const [where, layout] of Object.entries(layouts)) {
   });
 }
 
+// The watcher's report is made to come at the worst moment: after the import is resolved, and before it is loaded.
+const configWithLateReport = `import packrat from "@packrat/client/vite";
+let server;
+const late = {
+  name: "late",
+  enforce: "pre",
+  configureServer: (given) => void (server = given),
+  async load(id) {
+    if (id !== "/things/atlas.png") return;
+    server.watcher.emit("unlink", server.config.publicDir + id);
+    await new Promise(setImmediate);
+    globalThis.wasReported = true;
+  },
+  transform: (code, id) => (id === "/things/atlas.png" ? \`\${code};export const wasReported = \${globalThis.wasReported};\` : undefined),
+};
+export default { cacheDir: ".cache", plugins: [late, packrat({ addr: "127.0.0.1:0" })] };`;
+
+test("an imported output keeps its URL when the watcher reports an old deletion", async (t) => {
+  const { ask, onDisk } = await start(t, inPublic, { "vite.config.mjs": configWithLateReport });
+  await eventually(() => assert.ok(existsSync(onDisk("things/atlas.png"))));
+  const { body } = await ask("/things/atlas.png?import");
+  const module = await import(`data:text/javascript,${encodeURIComponent(body)}`);
+  assert.deepEqual({ ...module }, { default: "/things/atlas.png", wasReported: true });
+});
+
 test("server.fs decides which outputs outside the public folder are served", async (t) => {
   const files = { "src/data/key.pem": "key", "src/data/open.txt": "open" };
   const fs = { allow: ["index.html", "dist/data"], deny: ["*.pem"] };

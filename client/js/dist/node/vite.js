@@ -1034,26 +1034,32 @@ async function introduceOutput({ config, watcher }, source, resolves) {
   watcher.emit("add", file);
   await nextTurn();
 }
+function undoLateDeletions({ config, watcher }) {
+  const { publicDir } = config;
+  if (publicDir === "") return;
+  watcher.on("unlink", (file) => {
+    if (file.startsWith(join4(publicDir, "/"))) announceFile(watcher, file);
+  });
+}
 function refindPublicFolder({ config, watcher }) {
   const { publicDir, root } = config;
   const atRisk = publicDir !== "" && !publicDir.startsWith(`${root}/`);
   let known = atRisk ? identity(publicDir) : void 0;
   let announced = Promise.resolve();
-  function announceFile(file) {
-    if (existsSync2(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
-  }
   async function announce() {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(join4(publicDir, path));
+    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(watcher, join4(publicDir, path));
     await nextTurn();
   }
-  if (atRisk) watcher.on("unlink", announceFile);
   return (_, __, next) => {
     const now = atRisk ? identity(publicDir) : void 0;
     if (now !== void 0 && now !== known) announced = announce().catch(() => void 0);
     known = now;
     void announced.then(next);
   };
+}
+function announceFile(watcher, file) {
+  if (existsSync2(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
 }
 function identity(dir) {
   const stats = statSync(dir, { bigint: true, throwIfNoEntry: false });
@@ -1071,6 +1077,7 @@ async function outputMiddleware(server) {
     return file !== void 0 && !file.endsWith(".html") && allowed(file) ? file : void 0;
   };
   return () => {
+    undoLateDeletions(server);
     const firstToServe = /^vite(CachedTransform|ServePublic|Transform)Middleware$/;
     insertBefore(middlewares, firstToServe, refindPublicFolder(server));
     insertBefore(middlewares, firstToServe, refreshModules(server));

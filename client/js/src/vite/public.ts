@@ -18,6 +18,18 @@ export async function introduceOutput({ config, watcher }: ViteDevServer, source
 }
 
 /**
+ * Keeps Vite from forgetting a public file that is back. Its watcher reports a deletion late, and an
+ * import that is resolved before that report and loaded after it would get a URL that leads nowhere.
+ */
+export function undoLateDeletions({ config, watcher }: ViteDevServer): void {
+  const { publicDir } = config;
+  if (publicDir === "") return;
+  watcher.on("unlink", (file) => {
+    if (file.startsWith(join(publicDir, "/"))) announceFile(watcher, file);
+  });
+}
+
+/**
  * Returns middleware that tells Vite of a public folder that was deleted and made again. Its
  * watcher misses that outside the root, and style sheets then find no file there.
  */
@@ -27,19 +39,12 @@ export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.
   let known = atRisk ? identity(publicDir) : undefined;
   let announced = Promise.resolve();
 
-  function announceFile(file: string): void {
-    if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
-  }
-
   async function announce(): Promise<void> {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) announceFile(join(publicDir, path));
+    for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) announceFile(watcher, join(publicDir, path));
     // Vite's listeners are asynchronous, and give nothing to wait for.
     await nextTurn();
   }
-
-  // The watcher reports a deletion late, when the file may be back and announced.
-  if (atRisk) watcher.on("unlink", announceFile);
 
   return (_, __, next) => {
     const now = atRisk ? identity(publicDir) : undefined;
@@ -47,6 +52,10 @@ export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.
     known = now;
     void announced.then(next);
   };
+}
+
+function announceFile(watcher: ViteDevServer["watcher"], file: string): void {
+  if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
 }
 
 /** A new folder may get the inode of the old one. */
