@@ -67,6 +67,14 @@ function spoilNetwork() {
   };
 }
 
+/** As a tab is hidden, Firefox may wipe a WebGL canvas between two calls of one frame, unless it has to preserve it. */
+function preserveCanvases() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (type, options) {
+    return getContext.call(this, type, { ...options, preserveDrawingBuffer: true });
+  };
+}
+
 function instrument() {
   spy(window, "createImageBitmap", (promise) =>
     promise.then(
@@ -104,6 +112,7 @@ export async function start({ game, url, steady, points = [], ...setup }) {
 
   const slowDown = takeClock();
   spoilNetwork();
+  if (navigator.userAgent.includes("Firefox")) preserveCanvases();
   instrument();
   const options = { url, onUpdate: () => probe.updates++, onFile: (change) => probe.files.push(change) };
   window.probe = probe;
