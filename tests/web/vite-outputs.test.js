@@ -232,29 +232,38 @@ for (const [where, layout] of Object.entries(layouts)) {
   });
 }
 
-// The watcher's report is made to come at the worst moment: after the import is resolved, and before it is loaded.
-const configWithLateReport = `import packrat from "@packrat/client/vite";
-let server;
+// Vite acts on a watcher's report once every plugin has. Here that is slow, and slowest for a new file. The deletion
+// of the page is reported at the worst moment: after its import is resolved, and before it is loaded.
+const configWithLateReports = `import { setTimeout as sleep } from "node:timers/promises";
+import packrat from "@packrat/client/vite";
+const page = "/things/atlas.png";
+let server, wasReported;
 const late = {
   name: "late",
   enforce: "pre",
   configureServer: (given) => void (server = given),
+  watchChange: (_, { event }) => sleep(event === "delete" ? 0 : 200),
   async load(id) {
-    if (id !== "/things/atlas.png") return;
-    server.watcher.emit("unlink", server.config.publicDir + id);
-    await new Promise(setImmediate);
-    globalThis.wasReported = true;
+    if (id !== page) return;
+    wasReported = server.watcher.emit("unlink", server.config.publicDir + id);
+    await sleep(50);
   },
-  transform: (code, id) => (id === "/things/atlas.png" ? \`\${code};export const wasReported = \${globalThis.wasReported};\` : undefined),
+  transform: (code, id) => (id === page ? code + ";export const wasReported = " + wasReported : undefined),
 };
 export default { cacheDir: ".cache", plugins: [late, packrat({ addr: "127.0.0.1:0" })] };`;
 
-test("an imported output keeps its URL when the watcher reports an old deletion", async (t) => {
-  const { ask, onDisk } = await start(t, inPublic, { "vite.config.mjs": configWithLateReport });
-  await eventually(() => assert.ok(existsSync(onDisk("things/atlas.png"))));
-  const { body } = await ask("/things/atlas.png?import");
-  const module = await import(`data:text/javascript,${encodeURIComponent(body)}`);
-  assert.deepEqual({ ...module }, { default: "/things/atlas.png", wasReported: true });
+test("an imported output has its URL, however late Vite hears of it or of an old deletion", async (t) => {
+  const files = { "vite.config.mjs": configWithLateReports, "later.js": 'import "/data/new.bin?url";' };
+  const { ask, save } = await start(t, inPublic, files);
+  const imported = async (path) => ({ ...(await import(`data:text/javascript,${encodeURIComponent((await ask(path)).body)}`)) });
+  await t.test("an old deletion", async () => {
+    assert.deepEqual(await imported("/things/atlas.png?import"), { default: "/things/atlas.png", wasReported: true });
+  });
+  await t.test("a new file", async () => {
+    await save("new.bin", "new");
+    assert.equal((await ask("/later.js")).status, 200);
+    assert.deepEqual(await imported("/data/new.bin?import&url"), { default: "/data/new.bin" });
+  });
 });
 
 test("server.fs decides which outputs outside the public folder are served", async (t) => {

@@ -1027,19 +1027,24 @@ function refreshModules(server) {
 import { existsSync as existsSync2, statSync } from "node:fs";
 import { readdir as readdir2 } from "node:fs/promises";
 import { join as join4 } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
-async function introduceOutput({ config, watcher }, source, resolves) {
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+var longestIntroduction = 5e3;
+async function introduceOutput({ config, watcher }, source, resolve2) {
   const file = source.startsWith("/") ? fileInPublic(config, source) : void 0;
-  if (file === void 0 || !await isOutput(file) || !existsSync2(file) || await resolves()) return;
+  if (file === void 0 || !await isOutput(file)) return;
+  const url = `${file.slice(config.publicDir.length)}?url`;
+  const isUnknown = async () => isFile(file) && !await resolve2(url);
+  if (!await isUnknown()) return;
   watcher.emit("add", file);
-  await nextTurn();
+  const end = Date.now() + longestIntroduction;
+  while (await isUnknown() && Date.now() < end) await sleep(2);
 }
-function undoLateDeletions({ config, watcher }) {
+function correctLateDeletions({ config, watcher }) {
   const { publicDir } = config;
   if (publicDir === "") return;
-  watcher.on("unlink", (file) => {
-    if (file.startsWith(join4(publicDir, "/"))) announceFile(watcher, file);
-  });
+  const emit = watcher.emit.bind(watcher);
+  const isBack = (file) => typeof file === "string" && file.startsWith(join4(publicDir, "/")) && isFile(file);
+  watcher.emit = (event2, ...details) => emit(event2 === "unlink" && isBack(details[0]) ? "add" : event2, ...details);
 }
 function refindPublicFolder({ config, watcher }) {
   const { publicDir, root } = config;
@@ -1048,7 +1053,8 @@ function refindPublicFolder({ config, watcher }) {
   let announced = Promise.resolve();
   async function announce() {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir2(publicDir, { recursive: true }).catch(() => [])) announceFile(watcher, join4(publicDir, path));
+    const paths = await readdir2(publicDir, { recursive: true }).catch(() => []);
+    for (const file of paths.map((path) => join4(publicDir, path)).filter(isFile)) watcher.emit("add", file);
     await nextTurn();
   }
   return (_, __, next) => {
@@ -1058,8 +1064,8 @@ function refindPublicFolder({ config, watcher }) {
     void announced.then(next);
   };
 }
-function announceFile(watcher, file) {
-  if (existsSync2(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
+function isFile(path) {
+  return existsSync2(path) && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }
 function identity(dir) {
   const stats = statSync(dir, { bigint: true, throwIfNoEntry: false });
@@ -1077,7 +1083,7 @@ async function outputMiddleware(server) {
     return file !== void 0 && !file.endsWith(".html") && allowed(file) ? file : void 0;
   };
   return () => {
-    undoLateDeletions(server);
+    correctLateDeletions(server);
     const firstToServe = /^vite(CachedTransform|ServePublic|Transform)Middleware$/;
     insertBefore(middlewares, firstToServe, refindPublicFolder(server));
     insertBefore(middlewares, firstToServe, refreshModules(server));
@@ -1112,7 +1118,7 @@ function serveOutputs({ config }, locate) {
 // src/vite/tracker.ts
 import { createInterface as createInterface2 } from "node:readline";
 import { Readable } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/live/address.ts
 function resolvePath(address, path) {
@@ -1218,7 +1224,7 @@ var Tracker = class _Tracker {
         }
       }
       if (daemon === "here") daemon = "gone";
-      await sleep(retryPause, void 0, { ref: false });
+      await sleep2(retryPause, void 0, { ref: false });
       url = stopped() ? void 0 : await keeper.find().catch(() => void 0);
       if (url !== void 0 || daemon === "missed" || stopped()) continue;
       log("warn", "the daemon stopped; run `packrat serve` or restart Vite to get hot reload back");
@@ -1328,7 +1334,7 @@ function packrat(options = {}) {
       await daemon?.stop();
     },
     async resolveId(source, importer) {
-      if (devServer) await introduceOutput(devServer, source, () => this.resolve(source, importer));
+      if (devServer) await introduceOutput(devServer, source, (url) => this.resolve(url, importer));
       const entry = entries.get(source);
       return entry && (config.command === "build" ? pathOf2(entry.release) : virtual + source);
     },

@@ -133,7 +133,7 @@ export default function packrat(options: PackratOptions = {}): Plugin {
     },
 
     async resolveId(source, importer) {
-      if (devServer) await introduceOutput(devServer, source, () => this.resolve(source, importer));
+      if (devServer) await introduceOutput(devServer, source, (url) => this.resolve(url, importer));
       const entry = entries.get(source);
       return entry && (config.command === "build" ? pathOf(entry.release) : virtual + source);
     },

@@ -3,7 +3,7 @@ import type { Connect, ViteDevServer } from "vite";
 import { accessCheck } from "./access.js";
 import { refreshModules } from "./modules.js";
 import { isLedger, isOutput } from "./outputs.js";
-import { refindPublicFolder, undoLateDeletions } from "./public.js";
+import { correctLateDeletions, refindPublicFolder } from "./public.js";
 import { sendFile } from "./send.js";
 import { fileInProject, fileInPublic } from "./urls.js";
 
@@ -29,7 +29,7 @@ export async function outputMiddleware(server: ViteDevServer): Promise<() => voi
   };
 
   return () => {
-    undoLateDeletions(server);
+    correctLateDeletions(server);
     // Vite 5.0 has no cache of its own before the transform, and a project may have no public folder.
     const firstToServe = /^vite(CachedTransform|ServePublic|Transform)Middleware$/;
     insertBefore(middlewares, firstToServe, refindPublicFolder(server));

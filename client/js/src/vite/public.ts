@@ -1,32 +1,41 @@
 import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Connect, ViteDevServer } from "vite";
 import { isOutput } from "./outputs.js";
 import { fileInPublic } from "./urls.js";
 
+/** How long Vite and its plugins get to take in a new file, in milliseconds. */
+const longestIntroduction = 5000;
+
 /**
- * Tells Vite of the output that an import names in the public folder, unless it `resolves` that
- * already. It knows only the files that its watcher has reported, which is late or never.
+ * Tells Vite of the output that an import names in the public folder, and waits until it can `resolve`
+ * that. It knows only the files that its watcher has reported, which is late or never.
  */
-export async function introduceOutput({ config, watcher }: ViteDevServer, source: string, resolves: () => Promise<unknown>): Promise<void> {
+export async function introduceOutput({ config, watcher }: ViteDevServer, source: string, resolve: (url: string) => Promise<unknown>): Promise<void> {
   const file = source.startsWith("/") ? fileInPublic(config, source) : undefined;
-  if (file === undefined || !(await isOutput(file)) || !existsSync(file) || (await resolves())) return;
+  if (file === undefined || !(await isOutput(file))) return;
+  // With this query, a public file of any type resolves.
+  const url = `${file.slice(config.publicDir.length)}?url`;
+  const isUnknown = async () => isFile(file) && !(await resolve(url));
+  if (!(await isUnknown())) return;
   watcher.emit("add", file);
-  await nextTurn();
+  const end = Date.now() + longestIntroduction;
+  while ((await isUnknown()) && Date.now() < end) await sleep(2);
 }
 
 /**
- * Keeps Vite from forgetting a public file that is back. Its watcher reports a deletion late, and an
- * import that is resolved before that report and loaded after it would get a URL that leads nowhere.
+ * Turns the watcher's report of a deletion into one of a new file, if a public file is back by then. Otherwise an
+ * import that is resolved before that report and loaded after it gets a URL that leads nowhere. A second report
+ * would not do, since Vite acts on them in any order.
  */
-export function undoLateDeletions({ config, watcher }: ViteDevServer): void {
+export function correctLateDeletions({ config, watcher }: ViteDevServer): void {
   const { publicDir } = config;
   if (publicDir === "") return;
-  watcher.on("unlink", (file) => {
-    if (file.startsWith(join(publicDir, "/"))) announceFile(watcher, file);
-  });
+  const emit = watcher.emit.bind(watcher);
+  const isBack = (file: unknown) => typeof file === "string" && file.startsWith(join(publicDir, "/")) && isFile(file);
+  watcher.emit = (event: string | symbol, ...details: unknown[]) => emit(event === "unlink" && isBack(details[0]) ? "add" : event, ...details);
 }
 
 /**
@@ -41,7 +50,8 @@ export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.
 
   async function announce(): Promise<void> {
     watcher.unwatch(publicDir).add(publicDir);
-    for (const path of await readdir(publicDir, { recursive: true }).catch(() => [])) announceFile(watcher, join(publicDir, path));
+    const paths = await readdir(publicDir, { recursive: true }).catch(() => []);
+    for (const file of paths.map((path) => join(publicDir, path)).filter(isFile)) watcher.emit("add", file);
     // Vite's listeners are asynchronous, and give nothing to wait for.
     await nextTurn();
   }
@@ -54,8 +64,8 @@ export function refindPublicFolder({ config, watcher }: ViteDevServer): Connect.
   };
 }
 
-function announceFile(watcher: ViteDevServer["watcher"], file: string): void {
-  if (existsSync(file) && statSync(file, { throwIfNoEntry: false })?.isFile()) watcher.emit("add", file);
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }
 
 /** A new folder may get the inode of the old one. */
