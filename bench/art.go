@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -117,16 +118,27 @@ func newArtist(dir string) *artist {
 
 // draw prepares an edit, and returns the function that saves it.
 func (a *artist) draw(change edit) (save func()) {
+	path, data := a.vary(change)
+	return func() { check(os.WriteFile(path, data, 0o666)) }
+}
+
+// add saves a new sprite beside the one that it is a recolouring of.
+func (a *artist) add() {
+	path, data := a.vary(recolour)
+	check(os.WriteFile(fmt.Sprintf("%s-new%d.png", strings.TrimSuffix(path, ".png"), edits), data, 0o666))
+}
+
+// vary picks a sprite, and returns its path and the bytes of its changed picture.
+func (a *artist) vary(change edit) (path string, data []byte) {
 	for range 100 {
-		path := a.files[a.random.IntN(len(a.files))]
+		path = a.files[a.random.IntN(len(a.files))]
 		if m, err := decode(path); err == nil && visible(m) {
 			edits++
-			data := encode(change(m, 1+edits%4095))
-			return func() { check(os.WriteFile(path, data, 0o666)) }
+			return path, encode(change(m, 1+edits%4095))
 		}
 	}
 	log.Panic("no sprite can be edited")
-	return nil
+	return "", nil
 }
 
 func visible(m image.Image) bool {
@@ -137,4 +149,11 @@ func visible(m image.Image) bool {
 		}
 	}
 	return false
+}
+
+// writeFile writes a text below dir, and makes its folder.
+func writeFile(dir, rel, text string) {
+	path := filepath.Join(dir, rel)
+	check(os.MkdirAll(filepath.Dir(path), 0o777))
+	check(os.WriteFile(path, []byte(text), 0o666))
 }

@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 )
 
 // spinePages makes packrat scale and compress a bundle's Spine pages as AssetPack does. The config
@@ -55,9 +53,7 @@ func (b *bench) measureGame() {
 
 // coldGame records one packer's figures, and returns the names of the pictures that it wrote.
 func (b *bench) coldGame(column, dir string, command ...string) (pictures []string) {
-	before := childrenCPU()
 	c := repeat(b.runs, removing(dir, "public", ".packrat", "packrat.lock", ".assetpack"), dir, command...)
-	cpu := (childrenCPU() - before).Seconds() / float64(b.runs)
 
 	var size float64
 	outputs := os.DirFS(filepath.Join(dir, "public"))
@@ -68,15 +64,8 @@ func (b *bench) coldGame(column, dir string, command ...string) (pictures []stri
 		}
 	}
 	b.table.set(column, "Puzzling Potions, cold", seconds, c.seconds)
-	b.table.set(column, "Puzzling Potions, mean CPU time", seconds, cpu)
+	b.table.set(column, "Puzzling Potions, CPU time", seconds, c.cpu)
 	b.table.set(column, "Puzzling Potions, peak memory", mebibytes, c.memory)
 	b.table.set(column, "Puzzling Potions, bytes of pictures", whole, size)
 	return pictures
-}
-
-// childrenCPU returns the processor time of all the programs that have ended so far.
-func childrenCPU() time.Duration {
-	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

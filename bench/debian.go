@@ -19,7 +19,7 @@ type debianProject struct {
 	edited  string // the default of -edit
 }
 
-// The published figures are from the packages of Debian 12.
+// The published figures are from the packages of Debian 12. Tune on painted, and keep the others for reports.
 var debianProjects = map[string]debianProject{
 	"painted": {edited: "sky", atlases: []debianAtlas{
 		{"sky", "endless-sky-data", "usr/share/games/endless-sky/images"},
@@ -32,6 +32,12 @@ var debianProjects = map[string]debianProject{
 		{"bubble", "frozen-bubble-data", "usr/share"},
 		{"adwaita", "adwaita-icon-theme", "usr/share"},
 	}},
+	"shipped": {edited: "portraits,units", atlases: []debianAtlas{
+		{"portraits", "wesnoth-1.16-data", "usr/share/games/wesnoth/1.16/data/core/images/portraits/humans"},
+		{"units", "wesnoth-1.16-data", "usr/share/games/wesnoth/1.16/data/core/images/units"},
+		{"city", "lincity-ng-data", "usr/share/games/lincity-ng/images/tiles"},
+		{"cartoon", "hedgewars-data", "usr/share/games/hedgewars/Data/Graphics"},
+	}},
 }
 
 // debianConfig has the settings that the peers are given.
@@ -40,6 +46,7 @@ max_size = 2048
 padding = 2
 rotate = true
 animations = "none"
+density = 1
 
 [[atlas]]
 each = "art/*"

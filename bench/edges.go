@@ -34,7 +34,7 @@ func (b *bench) measureEdges() {
 	for range 3 * b.runs {
 		for _, s := range order {
 			b.configure(dir, s.edges)
-			c := repeat(1, removing(dir, "dist", ".packrat", "packrat.lock"), dir, b.packrat, "build")
+			c := repeat(1, forgetting(dir), dir, b.packrat, "build")
 			_, size := measurePages(filepath.Join(dir, "dist"))
 			s.times, s.memory, s.size = append(s.times, c.seconds), append(s.memory, c.memory), append(s.size, size)
 		}

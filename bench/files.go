@@ -4,50 +4,82 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
+	"image"
 	"os"
-	"path/filepath"
-	"time"
+	"strings"
 )
 
-// measureFiles times a group of 10,000 copied files, and a save in a small one.
-func (b *bench) measureFiles() {
-	const column, count = "packrat", 10_000
-	dir := must(os.MkdirTemp(b.scratch, "files"))
-	write := func(rel, text string) {
-		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, rel)), 0o777))
-		check(os.WriteFile(filepath.Join(dir, rel), []byte(text), 0o666))
-	}
-	write("packrat.toml", "[[files]]\nroot = 'data'\n[[files]]\nroot = 'levels'\n")
-	for n := range count {
-		write(fmt.Sprintf("data/%d/%d.json", n%100, n), fmt.Sprint(n))
-	}
-	for n := range 100 {
-		write(fmt.Sprintf("levels/%d.json", n), fmt.Sprint(n))
-	}
-	b.table.set(column, "10,000 copied files, cold", seconds, run(dir, b.packrat, "build").seconds)
-	b.table.set(column, "10,000 copied files, nothing changed", seconds, repeat(3*b.runs, func() {}, dir, b.packrat, "build").seconds)
-	var listings []float64
-	for range 3 * b.runs {
-		began := time.Now()
-		check(filepath.WalkDir(filepath.Join(dir, "data"), func(_ string, entry fs.DirEntry, err error) error {
-			if err == nil {
-				_, err = entry.Info()
-			}
-			return err
-		}))
-		listings = append(listings, time.Since(began).Seconds())
-	}
-	b.table.set(column, "Listing those files and reading their stamps", seconds, median(listings))
+// A fileKind is a sort of group: its config, and the name and text of its file number n at an edit.
+type fileKind struct {
+	name, config string
+	counts       []int
+	file         func(n, edit int) (name, text string)
+}
 
-	s := serve(b.packrat, dir)
-	defer s.stop()
-	for group, file := range map[string]string{"levels": "levels/7.json", "data": "data/7/7.json"} {
-		times := s.sample(4*b.runs, `"type":"file"`, func() func() {
-			edits++
-			return func() { write(file, fmt.Sprint("edit ", edits)) }
-		})
-		size := map[string]string{"levels": "100", "data": "10,000"}[group]
-		b.table.set(column, "Save to message, in a group of "+size+" files", seconds, median(times))
+const groupConfig = "[[files]]\nroot = 'data'\n"
+
+var fileKinds = []fileKind{
+	{"copied files", groupConfig, []int{10, 10_000}, smallFile},
+	{"indexed files", groupConfig + "hashed_names = true\n[[index]]\nformat = 'pixi'\nfile = 'dist/manifest.json'\n", []int{10, 1000}, smallFile},
+	{"Tiled maps", groupConfig + "extrude = 1\n", []int{10, 20}, tiledMap},
+}
+
+func smallFile(n, edit int) (name, text string) {
+	return fmt.Sprintf("data/%d/%d.json", n/100, n), fmt.Sprintf("[%d, %d]", n, edit)
+}
+
+// tiledMap has 256x256 tiles, from the picture that newGroup writes.
+func tiledMap(n, edit int) (name, text string) {
+	const layout = `<map version="1.10" orientation="orthogonal" width="256" height="256" tilewidth="16" tileheight="16">
+ <properties><property name="edit" value="%d"/></properties>
+ <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="16" columns="4"><image source="tiles.png" width="64" height="64"/></tileset>
+ <layer id="1" name="ground %d" width="256" height="256"><data encoding="csv">%s1</data></layer>
+</map>`
+	return fmt.Sprintf("data/%d.tmx", n), fmt.Sprintf(layout, edit, n, strings.Repeat("7,", 256*256-1))
+}
+
+func (b *bench) newGroup(config string, count int, file func(n, edit int) (name, text string)) (dir string) {
+	dir = must(os.MkdirTemp(b.scratch, "files"))
+	writeFile(dir, "packrat.toml", config)
+	writeFile(dir, "data/tiles.png", string(encode(image.NewGray(image.Rect(0, 0, 64, 64)))))
+	for n := range count {
+		name, text := file(n, 0)
+		writeFile(dir, name, text)
 	}
+	return dir
+}
+
+// measureFiles times saves in small and large groups, and builds that must look at many files.
+func (b *bench) measureFiles() {
+	for _, kind := range fileKinds {
+		for _, count := range kind.counts {
+			dir := b.newGroup(kind.config, count, kind.file)
+			s := serve(b.packrat, dir)
+			times := s.sample(8*b.runs, `"type":"file"`, func() func() {
+				edits++
+				name, text := kind.file(edits%count, edits)
+				return func() { writeFile(dir, name, text) }
+			})
+			s.stop()
+			b.table.set("packrat", "Save to message, among "+whole(float64(count))+" "+kind.name, seconds, median(times))
+		}
+	}
+
+	dir := b.newGroup(groupConfig, 10_000, smallFile)
+	b.table.set("packrat", "10,000 copied files, cold", seconds, repeat(b.runs, forgetting(dir), dir, b.packrat, "build").seconds)
+	b.unchanged("10,000 copied files", dir)
+
+	const dependent = "[[files]]\nroot = 'data'\ninclude = '*.png'\nrun = ['cp', '{in}', '{out}']\ndepends = 'data/**/*.json'\n"
+	for _, count := range []int{2000, 20_000} {
+		dir = b.newGroup(dependent, count, smallFile)
+		b.unchanged("`depends` on "+whole(float64(count))+" files", dir)
+	}
+}
+
+// unchanged records a build with nothing to do, beside the least that any tool must do with the folder data.
+func (b *bench) unchanged(row, dir string) {
+	run(dir, b.packrat, "build")
+	b.table.set("packrat", row+", nothing changed", seconds, repeat(3*b.runs, func() {}, dir, b.packrat, "build").seconds)
+	listing := repeat(3*b.runs, func() {}, dir, "du", "-s", "data")
+	b.table.set("packrat", row+", listed with their stamps by `du`", seconds, listing.seconds)
 }

@@ -25,7 +25,7 @@ func (b *bench) measureFonts() {
 		write("font.ttc", font)
 		write("zh.txt", commonHanzi(count))
 		row := "3,000 CJK glyphs as `" + field + "`, "
-		cold := repeat(b.runs, removing(dir, "dist", ".packrat", "packrat.lock"), dir, b.packrat, "build")
+		cold := repeat(b.runs, forgetting(dir), dir, b.packrat, "build")
 		b.table.set("packrat", row+"cold", seconds, cold.seconds)
 
 		s, length := serve(b.packrat, dir), count

@@ -2,12 +2,11 @@
 
 // Bench measures packrat beside other packers, in one run, and prints medians and ratios.
 //
-//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [-against FILE] [packrat] [best] [slow] [files] [spright] [npm] [game] [scale] [fonts]
+//	go run ./bench [-project DIR | -art NAME] [-runs N] [-binary FILE] [-against FILE] [PART...]
 //
-// DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted or
-// mixed: a project of Debian's art, which needs apt-get and dpkg-deb. With no part named, all but
-// scale and fonts run, or none with -against. That art and the npm packers are kept in the user's cache folder; spright is measured
-// if it is on PATH.
+// DIR holds a packrat.toml and art/, with one atlas for each folder in art/. NAME is painted, mixed or
+// shipped: a project of Debian's art, which needs apt-get and dpkg-deb. That art and the npm packers are
+// kept in the user's cache folder. The other peers are measured if they are on PATH. -help lists the parts.
 package main
 
 import (
@@ -15,6 +14,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -32,38 +32,63 @@ type bench struct {
 	table   table
 }
 
+var parts = map[string]struct {
+	measure func(*bench)
+	what    string
+}{
+	"packrat":   {(*bench).measurePackrat, "cold builds, builds after a change, and saves"},
+	"spright":   {(*bench).measureSpright, "the same for spright"},
+	"npm":       {(*bench).measureNPM, "the same for AssetPack and free-tex-packer, which take minutes"},
+	"best":      {(*bench).measureBest, `a cold build with compression = "best"`},
+	"edges":     {(*bench).measureEdges, "what the default ring and bleed cost"},
+	"encodings": {(*bench).measureEncodings, "each encoding, beside pngquant, cwebp or astcenc"},
+	"clone":     {(*bench).measureClone, "a fresh clone with the team's cache, after one sprite is added"},
+	"unpack":    {(*bench).measureUnpack, "unpacking, beside packing"},
+	"slow":      {(*bench).measureSlow, "saves beside slow encodings"},
+	"scale":     {(*bench).measureScale, "ten times the art"},
+	"files":     {(*bench).measureFiles, "groups of files, indexes, Tiled maps and depends"},
+	"fonts":     {(*bench).measureFonts, "3,000 Chinese characters"},
+	"game":      {(*bench).measureGame, "all the assets of Puzzling Potions, beside AssetPack"},
+}
+
+func usage() {
+	log.Print("usage: go run ./bench [FLAGS] [PART...]")
+	flag.PrintDefaults()
+	log.Print("The parts are these. The default is packrat and spright.")
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		log.Printf("  %-10s %s", name, parts[name].what)
+	}
+}
+
 func main() {
 	log.SetFlags(0)
 	b := new(bench)
 	flag.StringVar(&b.source, "project", "../shared", "the folder with packrat.toml and art/")
 	flag.IntVar(&b.runs, "runs", 5, "cold builds to take the median of; quicker steps run more often")
-	art := flag.String("art", "", "painted or mixed: a project of Debian's art, in place of -project")
+	art := flag.String("art", "", "painted, mixed or shipped: a project of Debian's art, in place of -project")
 	edited := flag.String("edit", "", "the atlases whose sprites are changed (default toon,tiles, or one of those of -art)")
 	flag.StringVar(&b.packrat, "binary", "", "the absolute path of a packrat to measure in place of this checkout")
 	against := flag.String("against", "", "the absolute path of another packrat, to measure in turns with this one")
+	flag.Usage = usage
 	flag.Parse()
 	if *art != "" {
 		project, known := debianProjects[*art]
 		if !known {
-			log.Fatalf("%q is no art; choose painted or mixed", *art)
+			log.Fatalf("%q is no art; choose painted, mixed or shipped", *art)
 		}
 		b.source = project.assemble(*art)
 		*edited = cmp.Or(*edited, project.edited)
 	}
 	b.edited = strings.Split(cmp.Or(*edited, "toon,tiles"), ",")
-	parts := map[string]func(){
-		"packrat": b.measurePackrat, "best": b.measureBest, "edges": b.measureEdges, "slow": b.measureSlow, "files": b.measureFiles,
-		"spright": b.measureSpright, "npm": b.measureNPM, "game": b.measureGame, "scale": b.measureScale, "fonts": b.measureFonts,
-	}
 	chosen := flag.Args()
 	if len(chosen) == 0 && *against == "" {
-		chosen = []string{"packrat", "best", "edges", "slow", "files", "spright", "npm", "game"}
+		chosen = []string{"packrat", "spright"}
 	}
 	if len(chosen) > 0 && *against != "" {
 		log.Fatal("-against has rows of its own, so name no part")
 	}
-	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("%q is no part; choose from packrat, best, edges, slow, files, spright, npm, game, scale and fonts", chosen[i])
+	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name].measure == nil }); i >= 0 {
+		log.Fatalf("%q is no part; -help lists them", chosen[i])
 	}
 	if _, err := os.Stat(filepath.Join(b.source, "art")); err != nil {
 		log.Fatalf("%v; name a project with -project", err)
@@ -79,7 +104,7 @@ func main() {
 		b.measureInTurns(*against)
 	}
 	for _, name := range chosen {
-		parts[name]()
+		parts[name].measure(b)
 	}
 	fmt.Printf("%s, %d cores, %s/%s, %s\n\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	b.table.print(os.Stdout)

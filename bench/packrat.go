@@ -28,6 +28,9 @@ func removing(dir string, names ...string) func() {
 	}
 }
 
+// forgetting returns the function that leaves a project as if packrat had never run.
+func forgetting(dir string) func() { return removing(dir, "dist", ".packrat", "packrat.lock") }
+
 // cold records the cost of a build from nothing, and the pages that it leaves in dist.
 func (b *bench) cold(column string, runs int, dir string, command ...string) {
 	c := repeat(runs, removing(dir, "dist", ".packrat", "packrat.lock", ".assetpack"), dir, command...)
@@ -45,6 +48,7 @@ func (b *bench) rebuilds(column string, runs int, dir string, command ...string)
 		a := newArtist(filepath.Join(dir, "art", atlas))
 		b.table.set(column, rowBuild(atlas, "recoloured"), seconds, repeat(runs, func() { a.draw(recolour)() }, dir, command...).seconds)
 		b.table.set(column, rowBuild(atlas, "enlarged"), seconds, repeat(runs, func() { a.draw(enlarge)() }, dir, command...).seconds)
+		b.table.set(column, rowBuild(atlas, "added"), seconds, repeat(runs, a.add, dir, command...).seconds)
 	}
 }
 

@@ -5,9 +5,7 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -26,8 +24,7 @@ func (b *bench) measureNPM() {
 
 func (b *bench) measureSpright() {
 	const column = "spright"
-	if _, err := exec.LookPath("spright"); err != nil {
-		log.Print("spright is not on PATH, and is left out")
+	if !installed("spright") {
 		return
 	}
 	dir, conf := b.checkout(column), ""

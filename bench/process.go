@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"log"
 	"os"
 	"os/exec"
@@ -14,17 +15,25 @@ import (
 )
 
 // cost is what a whole process took.
-type cost struct{ seconds, memory float64 }
+type cost struct{ seconds, cpu, memory float64 }
 
 func run(dir string, command ...string) cost {
+	c, _ := capture(dir, command...)
+	return c
+}
+
+// capture is run, and also returns the standard output.
+func capture(dir string, command ...string) (cost, []byte) {
+	var problems bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Stderr = dir, &problems
 	began := time.Now()
-	out, err := cmd.CombinedOutput()
+	out, err := cmd.Output()
 	if err != nil {
-		log.Panicf("%s: %v\n%s", strings.Join(command, " "), err, out)
+		log.Panicf("%s: %v\n%s%s", strings.Join(command, " "), err, out, &problems)
 	}
-	return cost{time.Since(began).Seconds(), peakMemory(cmd)}
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cost{time.Since(began).Seconds(), cpu.Seconds(), peakMemory(cmd)}, out
 }
 
 func peakMemory(cmd *exec.Cmd) float64 {
@@ -37,13 +46,31 @@ func peakMemory(cmd *exec.Cmd) float64 {
 
 // repeat returns the median cost of a command, with prepare called before each run.
 func repeat(runs int, prepare func(), dir string, command ...string) cost {
-	var times, peaks []float64
+	var costs []cost
 	for range runs {
 		prepare()
-		c := run(dir, command...)
-		times, peaks = append(times, c.seconds), append(peaks, c.memory)
+		costs = append(costs, run(dir, command...))
 	}
-	return cost{median(times), median(peaks)}
+	return medianCost(costs)
+}
+
+func medianCost(costs []cost) cost {
+	var times, cpus, peaks []float64
+	for _, c := range costs {
+		times, cpus, peaks = append(times, c.seconds), append(cpus, c.cpu), append(peaks, c.memory)
+	}
+	return cost{median(times), median(cpus), median(peaks)}
+}
+
+// installed reports whether programs are on PATH, and says so if one is not.
+func installed(programs ...string) bool {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			log.Printf("%s is not on PATH, and is left out", program)
+			return false
+		}
+	}
+	return true
 }
 
 // start runs a command that keeps running, and returns its lines. stop gives its peak memory.

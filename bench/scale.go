@@ -32,9 +32,9 @@ func (b *bench) measureScale() {
 	small := b.checkout("small")
 	measure := func(column string) {
 		// A shared machine's speed drifts, so the project itself is built just before and after.
-		before := repeat(b.runs, removing(small, "dist", ".packrat", "packrat.lock"), small, b.packrat, "build")
+		before := repeat(b.runs, forgetting(small), small, b.packrat, "build")
 		b.cold(column, min(b.runs, 3), dir, b.packrat, "build")
-		after := repeat(b.runs, removing(small, "dist", ".packrat", "packrat.lock"), small, b.packrat, "build")
+		after := repeat(b.runs, forgetting(small), small, b.packrat, "build")
 		b.table.set(column, "Cold build at 1x, just before and after", seconds, (before.seconds+after.seconds)/2)
 		b.table.set(column, rowUnchanged, seconds, repeat(b.runs, func() {}, dir, b.packrat, "build").seconds)
 		b.saves(column, dir)

@@ -23,6 +23,12 @@ func seconds(s float64) string {
 
 func mebibytes(bytes float64) string { return fmt.Sprintf("%.0f MiB", bytes/(1<<20)) }
 
+func decibels(psnr float64) string { return fmt.Sprintf("%.2f dB", psnr) }
+
+func factor(r float64) string { return ratio(r) + "x" }
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
 func whole(n float64) string {
 	if n < 1000 {
 		return fmt.Sprint(int(n))

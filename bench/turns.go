@@ -40,7 +40,7 @@ func (b *bench) measureInTurns(other string) {
 	build := func(c *contender) float64 { return run(c.dir, c.binary, "build").seconds }
 
 	row(rowCold, 10*b.runs, func(c *contender) float64 {
-		removing(c.dir, "dist", ".packrat", "packrat.lock")()
+		forgetting(c.dir)()
 		return build(c)
 	})
 	row(rowUnchanged, 10*b.runs, build)
