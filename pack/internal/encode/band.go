@@ -37,8 +37,9 @@ type compressor struct {
 }
 
 type decompressor struct {
-	decoder  inflate.Decoder
-	filtered []byte
+	decoder    inflate.Decoder
+	unfilterer pngread.Unfilterer
+	filtered   []byte
 }
 
 var (
@@ -108,15 +109,9 @@ func Inflate(chunk []byte, rows *raster.Image) error {
 	if err := d.decoder.Raw(d.filtered, chunk[8:size-4]); err != nil {
 		return fmt.Errorf("%w: %w", errDamagedBand, err)
 	}
-	var above []byte
-	for y := range rows.H {
-		row, stored := rows.Pix[y*n:][:n], d.filtered[y*(n+1):]
-		copy(row, stored[1:])
-		looksOutside := y == 0 && stored[0] > filterSub
-		if looksOutside || !pngread.UnfilterRow(row, above, stored[0], 4) {
-			return errDamagedBand
-		}
-		above = row
+	looksOutside := d.filtered[0] > filterSub
+	if looksOutside || d.unfilterer.Rows(rows.Pix, d.filtered, rows.W, rows.H, 4) != nil {
+		return errDamagedBand
 	}
 	return nil
 }

@@ -13,6 +13,42 @@ const (
 // zeroRow is what the filters see above the first row. It is never written.
 var zeroRow [8 * spec.MaxSide]byte
 
+// Unfilterer keeps its working memory from one picture to the next. The zero value is ready.
+type Unfilterer struct {
+	wave []byte //nolint:unused // only some processors need it
+}
+
+// Rows fills dst with four-byte pixels from h filtered rows of w pixels, each of 2 to 4 channels of eight
+// bits. It may spoil rows. With four channels, the two may start at the same byte.
+func (u *Unfilterer) Rows(dst, rows []byte, w, h, channels int) error {
+	stride := w * channels
+	for y := range h {
+		if filter := rows[y*(1+stride)]; filter > filterPaeth {
+			return unknownFilter(filter)
+		}
+	}
+	if !u.unfilterVector(dst, rows, w, h, channels) {
+		unfilterPortable(dst, rows, w, h, channels)
+	}
+	return nil
+}
+
+func unfilterPortable(dst, rows []byte, w, h, channels int) {
+	stride := w * channels
+	above := zeroRow[:stride]
+	for y := range h {
+		filter, row, pixels := rows[y*(1+stride)], rows[y*(1+stride)+1:][:stride], dst[4*w*y:][:4*w]
+		if channels == 4 {
+			row = pixels[:copy(pixels, row)]
+		}
+		unfilterRow(row, above, filter, channels)
+		if channels < 4 {
+			widen(pixels, row, channels)
+		}
+		above = row
+	}
+}
+
 // unfilter undoes the filters of h rows of stride bytes in place, and returns them closed up over
 // their filter bytes. The pixel to the left of a byte is step bytes back.
 func unfilter(rows []byte, stride, h, step int) ([]byte, error) {
@@ -21,7 +57,7 @@ func unfilter(rows []byte, stride, h, step int) ([]byte, error) {
 		stored, row := rows[y*(stride+1):], rows[y*stride:][:stride]
 		filter := stored[0]
 		copy(row, stored[1:])
-		if !UnfilterRow(row, above, filter, step) {
+		if !unfilterRow(row, above, filter, step) {
 			return nil, unknownFilter(filter)
 		}
 		above = row
@@ -31,8 +67,8 @@ func unfilter(rows []byte, stride, h, step int) ([]byte, error) {
 
 func unknownFilter(filter byte) error { return damaged("a row has the unknown filter %d", filter) }
 
-// UnfilterRow undoes a filter in place, and reports whether PNG has such a filter.
-func UnfilterRow(row, above []byte, filter byte, step int) bool {
+// unfilterRow undoes a filter in place, and reports whether PNG has such a filter.
+func unfilterRow(row, above []byte, filter byte, step int) bool {
 	switch filter {
 	case filterNone:
 	case filterSub:

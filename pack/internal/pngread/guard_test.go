@@ -25,3 +25,21 @@ func TestPaethStaysInItsRows(t *testing.T) {
 		}
 	})
 }
+
+func TestRowsStayInTheirBuffers(t *testing.T) {
+	const h = 19
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		for channels := 2; channels <= 4; channels++ {
+			for w := 1; w <= 40; w++ {
+				rows := bytes.Repeat([]byte{filterPaeth}, h*(1+w*channels))
+				got, want := guardpage.Copy(side, make([]byte, 4*w*h)), make([]byte, 4*w*h)
+				u := Unfilterer{wave: guardpage.Copy(side, make([]byte, 17*(4*w+160)))} // just what a wave needs
+				err := u.Rows(got, guardpage.Copy(side, rows), w, h, channels)
+				unfilterPortable(want, rows, w, h, channels)
+				if err != nil || !bytes.Equal(got, want) {
+					t.Fatalf("rows of %d pixels of %d channels differ from the portable result: %v", w, channels, err)
+				}
+			}
+		}
+	})
+}

@@ -22,8 +22,9 @@ type Decoder struct {
 	// Narrow, if set, gives the colours of 16-bit files.
 	Narrow Narrow
 
-	inflater inflate.Decoder
-	palette  raster.Palette
+	inflater   inflate.Decoder
+	unfilterer Unfilterer
+	palette    raster.Palette
 
 	compressed, rows, pixels, passRow scratch
 }
@@ -89,10 +90,13 @@ func (d *Decoder) decode(f *file) (*raster.Image, error) {
 		f.fillPalette(&d.palette)
 		m.Palette = &d.palette
 	}
-	if !f.interlaced && f.storedAsDecoded() {
-		m.Pix, err = unfilter(rows, f.rowBytes(m.W), m.H, f.filterStep())
-	} else {
+	switch {
+	case f.interlaced || f.depth != 8 || f.colourType == rgb && len(f.transparency) > 0:
 		m.Pix, err = d.assemble(f, rows)
+	case f.indexed():
+		m.Pix, err = unfilter(rows, m.W, m.H, 1)
+	default:
+		m.Pix, err = d.colourRows(f, rows)
 	}
 	if err != nil {
 		return nil, err
@@ -101,6 +105,16 @@ func (d *Decoder) decode(f *file) (*raster.Image, error) {
 		fromApple(m)
 	}
 	return m, nil
+}
+
+// colourRows returns the pixels of a file with several channels of eight bits, in rows if they fit there.
+func (d *Decoder) colourRows(f *file, rows []byte) (pix []byte, err error) {
+	if size := 4 * f.width * f.height; f.channels == 4 {
+		pix = rows[:size:size]
+	} else if pix, err = d.pixels.get(size); err != nil {
+		return nil, err
+	}
+	return pix, d.unfilterer.Rows(pix, rows, f.width, f.height, f.channels)
 }
 
 // inflateStart fills dst from a stream that goes on after it. Some encoders write spare rows, which

@@ -47,11 +47,23 @@ func (f *file) convert(dst, src []byte) {
 	case f.depth == 16:
 		f.convert16(dst, src)
 	case f.colourType == greyAlpha:
+		widen(dst, src, 2)
+	default:
+		convertRGB(dst, src, f.transparency)
+	}
+}
+
+// widen makes four-byte pixels of those with 2 to 4 channels of eight bits.
+func widen(dst, src []byte, channels int) {
+	switch channels {
+	case 2:
 		for ; len(src) >= 2 && len(dst) >= 4; src, dst = src[2:], dst[4:] {
 			le.PutUint32(dst, uint32(src[0])*greyToRGB|uint32(src[1])<<24)
 		}
+	case 3:
+		convertRGB(dst, src, nil)
 	default:
-		convertRGB(dst, src, f.transparency)
+		copy(dst, src)
 	}
 }
 
@@ -77,7 +89,8 @@ func convertRGB(dst, src, transparency []byte) {
 	if t := transparency; len(t) > 0 {
 		key = uint32(t[1]) | uint32(t[3])<<8 | uint32(t[5])<<16 | opaque
 	} else {
-		for ; len(src) >= 13 && len(dst) >= 16; src, dst = src[12:], dst[16:] {
+		done := widenRGBVector(dst, src)
+		for src, dst = src[3*done:], dst[4*done:]; len(src) >= 13 && len(dst) >= 16; src, dst = src[12:], dst[16:] {
 			le.PutUint32(dst, le.Uint32(src)|opaque)
 			le.PutUint32(dst[4:], le.Uint32(src[3:])|opaque)
 			le.PutUint32(dst[8:], le.Uint32(src[6:])|opaque)

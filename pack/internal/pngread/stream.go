@@ -66,7 +66,7 @@ func (d *Decoder) stream(f *file) (raster.Canvas, error) {
 		if _, err := io.ReadFull(rows, row); err != nil {
 			return raster.Canvas{}, broken(err)
 		}
-		if !UnfilterRow(row[1:], above[1:], row[0], f.filterStep()) {
+		if !unfilterRow(row[1:], above[1:], row[0], f.filterStep()) {
 			return raster.Canvas{}, unknownFilter(row[0])
 		}
 		f.convert(pixels, row[1:])
