@@ -2,16 +2,19 @@
 package unpack
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack/internal/cutout"
 	"github.com/packrat-build/packrat/pack/internal/decode"
-	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // Problem is an error or a warning about a file.
@@ -38,30 +41,26 @@ func Sheet(ctx context.Context, file, dir string) (Result, error) {
 		return Result{}, err
 	}
 	defer out.close()
-	if err := out.checkFree(u.fileNames()); err != nil {
+	files := u.nameFiles()
+	if err := out.checkFree(files); err != nil {
+		return Result{}, err
+	}
+	if err = out.prepare(files); err == nil {
+		err = u.writePages(ctx, out)
+	}
+	if err != nil {
+		out.remove(files)
 		return Result{}, err
 	}
 	for _, p := range u.pages {
-		if err := u.writePage(ctx, p, out); err != nil {
-			out.removeWritten()
-			return Result{}, err
-		}
+		u.report(p)
 	}
-	u.result.Files = append(u.result.Files, out.written...)
 	return u.result, nil
 }
 
 type unpacker struct {
-	pages   []page
-	decoder decode.Decoder
-	result  Result
-}
-
-// page is a page with its sheet, and the path of that.
-type page struct {
-	*sheetfile.Page
-	of    *sheetfile.Sheet
-	sheet string
+	pages  []*page
+	result Result
 }
 
 func (u *unpacker) warnf(file, format string, args ...any) {
@@ -108,7 +107,7 @@ func (u *unpacker) readSheet(file string) (*sheetfile.Sheet, error) {
 	}
 	hasPivots := false
 	for i := range sheet.Pages {
-		p := page{&sheet.Pages[i], sheet, file}
+		p := &page{Page: &sheet.Pages[i], of: sheet, sheet: file}
 		if len(p.Frames) > 0 {
 			u.pages = append(u.pages, p)
 		}
@@ -125,84 +124,64 @@ func hasOwnPivot(f sheetfile.Frame) bool {
 	return f.Pivot != nil && *f.Pivot != spec.Pivot{X: 0.5, Y: 0.5}
 }
 
-func (u *unpacker) fileNames() []string {
-	var names []string
+// nameFiles gives each page its files, which are parts of the list that it returns.
+func (u *unpacker) nameFiles() (files []file) {
 	for _, p := range u.pages {
 		for i := range p.Frames {
-			names = append(names, safeName(stem(&p.Frames[i]))+ending(&p.Frames[i]))
+			files = append(files, file{stem: safeName(stem(&p.Frames[i])), ending: ending(&p.Frames[i])})
 		}
 	}
-	return names
+	rest := files
+	for _, p := range u.pages {
+		p.files, rest = rest[:len(p.Frames)], rest[len(p.Frames):]
+	}
+	return files
 }
 
-// readImage returns the path and bytes of a page's image. Engines that are handed the image
-// ignore the name in the sheet, so it is often stale; then the PNG named like the sheet stands in.
-func (u *unpacker) readImage(p page) (string, []byte, error) {
-	folder := filepath.Dir(p.sheet)
-	file := filepath.Join(folder, p.Image)
-	data, _, err := disk.Read(file, spec.MaxFileBytes)
-	if disk.Missing(err) && len(u.pages) == 1 {
-		other := sheetfile.ImageBeside(p.sheet)
-		otherData, _, otherErr := disk.Read(filepath.Join(folder, other), spec.MaxFileBytes)
-		if otherErr == nil {
-			u.warnf(p.sheet, "its image %s is missing, so %s is used; check the frames", p.Image, other)
-			return filepath.Join(folder, other), otherData, nil
-		}
-	}
-	if err != nil {
-		return "", nil, spec.Problemf(filepath.ToSlash(p.sheet), "its image %s cannot be read: %v; put it there, or correct the name", p.Image, disk.Cause(err))
-	}
-	return file, data, nil
-}
+// A page is decoded on one core, so a few are worked on at once, unless they are large.
+const (
+	pagesAtOnce = 4
+	largePage   = 4096 * 4096
+)
 
-func (u *unpacker) writePage(ctx context.Context, p page, out *folder) error {
-	file, data, err := u.readImage(p)
-	if err != nil {
-		return err
+func (u *unpacker) writePages(ctx context.Context, out *folder) error {
+	workers := min(runtime.GOMAXPROCS(0), pagesAtOnce)
+	if slices.ContainsFunc(u.pages, func(p *page) bool { return p.extent() > largePage }) {
+		workers = 1
 	}
-	colours := u.decoder.ColourChunks(file, data)
-	var written bool
-	var failure error
-	_, err = u.decoder.Frames(file, data, decode.Options{}, func(picture *raster.Canvas) error {
-		if !written {
-			written, failure = true, u.writeFrames(ctx, p, picture, colours, out)
-		}
-		return failure
+	decoders := sync.Pool{New: func() any { return new(decode.Decoder) }}
+	return untilError(workers, len(u.pages), func(i int) error {
+		decoder := decoders.Get().(*decode.Decoder)
+		defer decoders.Put(decoder)
+		return u.pages[i].write(ctx, decoder, len(u.pages) == 1, out)
 	})
-	if failure != nil {
-		return failure
-	}
-	return spec.ProblemsOf(filepath.ToSlash(file), err).Err()
 }
 
-// pngHeaderBytes is the signature and the IHDR chunk.
-const pngHeaderBytes = 33
+// untilError is parallel.Limit for calls that may fail. It starts none after that, and returns the error of the earliest.
+func untilError(workers, n int, do func(i int) error) error {
+	errs := make([]error, n)
+	var firstFailed atomic.Int64
+	firstFailed.Store(int64(n))
+	parallel.Limit(workers, n, func(i int) {
+		if int64(i) < firstFailed.Load() {
+			if errs[i] = do(i); errs[i] != nil {
+				firstFailed.Store(int64(i))
+			}
+		}
+	})
+	return cmp.Or(errs...)
+}
 
-// writeFrames gives each frame the page's numbers and the chunks that say what they mean, so that it looks as it did anywhere.
-func (u *unpacker) writeFrames(ctx context.Context, p page, picture *raster.Canvas, colours []byte, out *folder) error {
-	fitted, warning, err := cutout.Fit(picture, p.of, p.Page)
-	if err != nil {
-		return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
-	}
-	if warning != "" {
+// report adds a page that has been written to the result.
+func (u *unpacker) report(p *page) {
+	for _, warning := range p.warnings {
 		u.warnf(p.sheet, "%s", warning)
 	}
 	for i := range p.Frames {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		f := &p.Frames[i]
-		data, err := encodePNG(picture, fitted, i)
-		if err != nil {
-			return spec.ProblemsOf(filepath.ToSlash(p.sheet), err)
-		}
-		name, err := out.create(safeName(stem(f)), ending(f), slices.Insert(data, pngHeaderBytes, colours...))
-		if err != nil {
-			return err
-		}
+		f, name := &p.Frames[i], p.files[i].name()
+		u.result.Files = append(u.result.Files, name)
 		if name != stem(f)+ending(f) {
 			u.warnf(p.sheet, "frame %q is written as %s, because its name is taken or cannot be a file's", f.Name, name)
 		}
 	}
-	return nil
 }

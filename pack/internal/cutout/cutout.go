@@ -2,6 +2,8 @@
 package cutout
 
 import (
+	"image"
+
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -25,6 +27,15 @@ func Frame(m *raster.Canvas, page *sheetfile.Page, i int) (*raster.Canvas, error
 		unpremultiply(tile.Pix)
 	}
 	return out, nil
+}
+
+// Draw is Frame into a clear picture, with the frame's top left on at. What falls outside costs nothing.
+func Draw(dst *raster.Image, at image.Point, m *raster.Canvas, page *sheetfile.Page, i int) {
+	f := &page.Frames[i]
+	m.DrawArea(dst, at.Add(f.Offset), f.Area, undoing[f.Turn])
+	if page.Premultiplied {
+		unpremultiply(dst.Pix)
+	}
 }
 
 // unpremultiply rounds to nearest, so that premultiplying again gives the page's own values.
