@@ -8,7 +8,12 @@ import (
 // The layout puts each item against the edge of a page's room or the padding of another item, so places
 // are aligned whenever the room, the border, the padding and all sizes are.
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+func roundUp(n, multiple int) int {
+	if multiple == 1 { // as it nearly always is, and a division takes long
+		return n
+	}
+	return (n + multiple - 1) / multiple * multiple
+}
 
 func layoutRules(o *spec.Options) layout.Rules {
 	align := o.Alignment()

@@ -1,18 +1,20 @@
 package pack
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/paged"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/pack/internal/layout"
-	"github.com/packrat-build/packrat/pack/internal/naming"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
@@ -21,9 +23,8 @@ import (
 type arranger struct {
 	*request
 	*frameSet
-	runs      []int // as findRuns gives them
-	locked    func() (places.Atlas, error)
-	lockNames func() []string // by frame
+	runs   []int // as findRuns gives them
+	locked func() (places.Atlas, error)
 	// prepare gets pictures ready that are about to be drawn in new places.
 	prepare func([]raster.Digest)
 }
@@ -32,7 +33,7 @@ type arranger struct {
 // the lines that say where the frames are.
 func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now arrangement, lock func() []byte, err error) {
 	a := &arranger{request: r, frameSet: frames, prepare: prepare}
-	old, given := r.old.arrangement, sprite.Sum(r.Lock)
+	old, given := r.old.arrangement, r.lockKey(r.Lock)
 	sameLock := func() []byte { return r.Lock }
 	newLock := func() []byte { return a.lockOf(now.variants) }
 	if a.sameShapes && given == old.lockMade {
@@ -41,7 +42,6 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now a
 		}
 	}
 	a.locked = sync.OnceValues(func() (places.Atlas, error) { return places.Parse(r.Lock) })
-	a.lockNames = sync.OnceValue(a.nameForLock)
 	if r.followsResultInMemory() { // then something has to move, and a game is waiting
 		go a.locked() //nolint:errcheck // the next call returns the error too
 	}
@@ -63,27 +63,33 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now a
 	return now, newLock, err
 }
 
+// lockKey returns the digest of some lines, without reading them if they are the previous result's.
+func (r *request) lockKey(lines []byte) raster.Digest {
+	if r.followsResultInMemory() && bytes.Equal(lines, r.Previous.Lock) { // which is at once true of the same slice
+		return r.old.lockMade
+	}
+	return sprite.Sum(lines)
+}
+
 // layoutKey covers all that decides the places besides the lock, and no pixel.
 func (a *arranger) layoutKey(twins []sharing) raster.Digest {
 	o := a.Options
 	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
 		c.String(new(fmt.Sprint(layoutRules(o), o.Name, rulesOf(o), o.Layout, o.Scales, o.Rotation != spec.NoRotation, needsEqualPages(o))))
-		wire.List(c, &twins, func(s *sharing, c *wire.Codec) { c.Ints((*[]int)(s)) })
-		c.Ints(&a.runs)
-		wire.List(c, &a.plan.Frames, func(named *naming.Frame, c *wire.Codec) {
-			source := a.sources.At(named.File)
-			f := &source.Frames[named.Sub]
-			c.String(&source.path)
-			if !source.isStill() {
-				c.String(&named.Key)
+		sprite.CodeDigest(new(a.lockNamesKey()), c)
+		row := make([]byte, 0, 20*paged.PageSize)
+		for scale, pieces := range a.pieces {
+			for page := range pieces.PageCount() {
+				row = row[:0]
+				for n, p := range pieces.Page(page) {
+					frame := page*paged.PageSize + n
+					for _, number := range [...]uint32{uint32(twins[scale][frame]), uint32(a.runs[frame]), uint32(p.w), uint32(p.h), p.manner.number()} {
+						row = binary.LittleEndian.AppendUint32(row, number)
+					}
+				}
+				sprite.CodeDigest(new(sprite.Sum(row)), c)
 			}
-			c.Bool(&f.Rotate)
-			wire.Int(c, &f.Extrude)
-			wire.Int(c, &f.Sampling)
-			for i := range f.Cuts {
-				wire.Int(c, &f.Cuts[i].Rect.Width, &f.Cuts[i].Rect.Height)
-			}
-		})
+		}
 	}))
 }
 

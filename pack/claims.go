@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/internal/spec/spritename"
 	"github.com/packrat-build/packrat/pack/internal/layout"
+	"github.com/packrat-build/packrat/pack/internal/naming"
 )
 
 // claim is the place in the lock that a frame has a right to, and how good a right.
@@ -17,13 +19,13 @@ type claim struct {
 	kind layout.HintKind
 }
 
-// nameForLock returns what the lock calls each frame. A still goes by its file and not by its key,
+// namesForLock returns what the lock calls each frame. A still goes by its file and not by its key,
 // since adding one frame to an animation renumbers the rest.
-func (s *frameSet) nameForLock() []string {
-	names := make([]string, len(s.plan.Frames))
+func namesForLock(plan *naming.Plan, sources sourceList) []string {
+	names := make([]string, len(plan.Frames))
 	for i := range names {
-		f := &s.plan.Frames[i]
-		source := s.sources.At(f.File)
+		f := &plan.Frames[i]
+		source := sources.At(f.File)
 		names[i] = spritename.Normal(source.path)
 		if !source.isStill() {
 			names[i] += "#" + f.Key
@@ -34,10 +36,7 @@ func (s *frameSet) nameForLock() []string {
 
 func (s *source) isStill() bool { return len(s.Frames) == 1 }
 
-func (a *arranger) sizeOf(frame, scale int) spec.Size {
-	r := a.frame(frame).Cuts[scale].Rect
-	return spec.Size{Width: r.Width, Height: r.Height}
-}
+func (a *arranger) sizeOf(frame, scale int) spec.Size { return a.piece(frame, scale).size() }
 
 // seeker is a frame that has no line of its name and size.
 type seeker struct {
@@ -50,32 +49,7 @@ type seeker struct {
 // claims matches frames with the sorted lines of a lock. The lock knows no pixels, so sizes are all
 // that shows where a picture went that has another name now.
 func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
-	byName := make(map[string][]places.Sprite, len(lines))
-	for i, line := range lines {
-		byName[line.Name] = lines[i-len(byName[line.Name]) : i+1] // a merge may leave several
-	}
-	claims := make([]claim, len(a.plan.Frames))
-	var seekers []seeker
-	for frame, name := range a.lockNames() {
-		s := seeker{frame: frame, name: name, size: a.sizeOf(frame, scale)}
-		own := byName[s.name]
-		delete(byName, s.name)
-		if at := slices.IndexFunc(own, func(line places.Sprite) bool { return line.Size == s.size }); at >= 0 {
-			claims[frame] = claim{own[at].Corner, layout.Same}
-			continue
-		}
-		if len(own) > 0 {
-			s.own = &own[0]
-		}
-		seekers = append(seekers, s)
-	}
-	var left []*places.Sprite
-	for i := range lines {
-		if byName[lines[i].Name] != nil {
-			left = append(left, &lines[i])
-		}
-	}
-	slices.SortFunc(seekers, func(x, y seeker) int { return strings.Compare(x.name, y.name) })
+	claims, seekers, left := a.matchByName(scale, lines)
 	h := heirs{claims: claims, taken: map[*places.Sprite]bool{}}
 	h.inherit(slices.DeleteFunc(slices.Clone(seekers), func(s seeker) bool { return s.own != nil }), left, path.Base)
 	if a.Options.Layout != spec.LayoutFixed {
@@ -88,6 +62,37 @@ func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	}
 	h.inherit(seekers, left, func(string) string { return "" })
 	return claims
+}
+
+// matchByName gives each frame the line that has its name and size. It returns the other frames, sorted by
+// name, and the lines whose names no frame has.
+func (a *arranger) matchByName(scale int, lines []places.Sprite) (claims []claim, seekers []seeker, left []*places.Sprite) {
+	byName := upTo(len(lines)) // only names that the lock quotes are out of order
+	slices.SortStableFunc(byName, func(i, j int) int { return strings.Compare(lines[i].Name, lines[j].Name) })
+	names, isNamed := a.lockNames(), make([]bool, len(lines))
+	claims = make([]claim, len(names))
+	for _, frame := range a.lockOrder() {
+		s := seeker{frame: frame, name: names[frame], size: a.sizeOf(frame, scale)}
+		for len(byName) > 0 && lines[byName[0]].Name < s.name {
+			byName = byName[1:]
+		}
+		for ; len(byName) > 0 && lines[byName[0]].Name == s.name; byName = byName[1:] { // a merge may leave several
+			line := &lines[byName[0]]
+			isNamed[byName[0]], s.own = true, cmp.Or(s.own, line)
+			if line.Size == s.size && claims[frame].kind == layout.None {
+				claims[frame] = claim{line.Corner, layout.Same}
+			}
+		}
+		if claims[frame].kind == layout.None {
+			seekers = append(seekers, s)
+		}
+	}
+	for i := range lines {
+		if !isNamed[i] {
+			left = append(left, &lines[i])
+		}
+	}
+	return claims, seekers, left
 }
 
 // shiftedLines returns the lines of resized frames that are numbered alike, if one of them now has the size

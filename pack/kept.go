@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -41,7 +42,7 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 		return fresh, "there was no room for a glyph on the page of its font" + a.atScale(scale), err
 	}
 	// A search takes long, and can seldom do so much better.
-	least := layout.Floor(a.items(scale, new(a.variantOf(scale, placement{sharing: twins}))), len(kept.Pages), layoutRules(a.Options))
+	least := layout.Floor(a.distinctItems(scale, &kept, twins), len(kept.Pages), layoutRules(a.Options))
 	if a.KeepsWaste || !isWasteful(kept.Area(), least) || a.isAsLocked(scale, &kept, locked) {
 		return kept, "", nil
 	}
@@ -50,6 +51,17 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 		return kept, "", nil //nolint:nilerr // a search may fail on pages that are nearly full
 	}
 	return fresh, fmt.Sprintf("keeping its sprites in place%s would take %d%% more area", a.atScale(scale), 100*kept.Area()/fresh.Area()-100), nil
+}
+
+// distinctItems yields an item for each set of twins.
+func (a *arranger) distinctItems(scale int, v *variant, twins sharing) iter.Seq[layout.Item] {
+	return func(yield func(layout.Item) bool) {
+		for frame, first := range twins {
+			if frame == first && !yield(a.itemOf(v, a.piece(frame, scale))) {
+				return
+			}
+		}
+	}
 }
 
 // holdsTwoLayouts reports whether a merge has left two places for many sprites, as it does after one
@@ -71,7 +83,7 @@ func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v vari
 	v = a.variantOf(scale, placement{sharing: a.sharingOf(claims, twins, len(pages))})
 	hints = make([]layout.Hint, len(v.slots))
 	for frame, c := range claims {
-		hint, lead := &hints[v.slotOf[frame]], v.lead(a.frame(frame).Extrude)
+		hint, lead := &hints[v.slotOf[frame]], v.lead(int(a.piece(frame, scale).extrude))
 		hint.Users++
 		if c.kind > hint.Kind && c.Page < len(pages) {
 			hint.Kind, hint.Place = c.kind, layout.Place{Page: c.Page, X: c.X - lead, Y: c.Y - lead, Rotated: c.Rotated}
@@ -185,10 +197,12 @@ func (a *arranger) placesOf(scale int, v *variant) *places.Layout {
 	for n, size := range v.Pages {
 		l.Pages = append(l.Pages, places.Page{Page: n, Size: size})
 	}
-	for frame, n := range v.slotOf {
-		at, lead := v.Places[n], v.lead(a.frame(frame).Extrude)
+	names := a.lockNames()
+	for i, frame := range a.lockOrder() {
+		p := a.piece(frame, scale)
+		at, lead := v.Places[v.slotOf[frame]], v.lead(int(p.extrude))
 		corner := places.Corner{Page: at.Page, X: at.X + lead, Y: at.Y + lead, Rotated: at.Rotated}
-		l.Sprites[frame] = places.Sprite{Name: a.lockNames()[frame], Corner: corner, Size: a.sizeOf(frame, scale)}
+		l.Sprites[i] = places.Sprite{Name: names[frame], Corner: corner, Size: p.size()}
 	}
 	return l
 }

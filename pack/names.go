@@ -1,10 +1,15 @@
 package pack
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/paged"
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/pack/internal/naming"
+	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
@@ -14,14 +19,43 @@ type frameSet struct {
 	typefaces []typeface
 
 	// The rest is not stored, so plan is nil in a state that was loaded.
-	plan *naming.Plan
-	// framesBySource returns the positions in plan of the frames that each source gives.
-	framesBySource func() [][]int
-	advice         advice
+	roll
+	pieces []paged.List[piece] // by scale and frame
+	advice advice
 	// sameShapes says that frames, their sizes and the options are those of the previous result.
 	sameShapes bool
 	// redrawn holds, given sameShapes, the only frames whose pixels can differ from that result's.
 	redrawn []int
+}
+
+// roll is the names of an atlas's frames. Results that have the same share one.
+type roll struct {
+	plan *naming.Plan
+	// framesBySource returns the positions in plan of the frames that each source gives.
+	framesBySource func() [][]int
+	lockNames      func() []string // by frame
+	lockOrder      func() []int    // the frames, sorted by those
+	lockNamesKey   func() raster.Digest
+}
+
+// rollOf returns the roll of a plan that was made from some sources.
+func rollOf(plan *naming.Plan, sources sourceList) roll {
+	r := roll{plan: plan}
+	count := sources.Len()
+	r.framesBySource = sync.OnceValue(func() [][]int {
+		return groupBy(len(plan.Frames), count, func(i int) int { return plan.Frames[i].File })
+	})
+	r.lockNames = sync.OnceValue(func() []string { return namesForLock(plan, sources) })
+	r.lockOrder = sync.OnceValue(func() []int {
+		// Sources are sorted by path, so this is nearly in order, which a stable sort is quick to find.
+		order, names := slices.Concat(r.framesBySource()...), r.lockNames()
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(strings.Compare(names[i], names[j]), i-j) })
+		return order
+	})
+	r.lockNamesKey = sync.OnceValue(func() raster.Digest {
+		return sprite.Sum(wire.Encode(func(c *wire.Codec) { c.Strings(new(r.lockNames())) }))
+	})
+	return r
 }
 
 // frame returns the sprite that is frame i of the plan.
@@ -40,12 +74,15 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 		sameNames = sameNames && was.SameNames(now.Source)
 		sameShapes = sameShapes && was.Shape == now.Shape && was.Opaque == now.Opaque
 	}
-	frames := &frameSet{sources: sources, typefaces: typefaces, plan: old.plan, framesBySource: old.framesBySource, sameShapes: sameShapes}
-	if sameShapes {
-		frames.advice, frames.redrawn = old.advice, frames.framesOf(changed)
-		return frames, nil
-	}
-	if !sameNames {
+	frames := &frameSet{sources: sources, typefaces: typefaces, roll: old.roll, sameShapes: sameShapes}
+	if sameNames {
+		edited := frames.framesOf(changed)
+		frames.pieces = frames.editPieces(old.pieces, edited)
+		if sameShapes {
+			frames.advice, frames.redrawn = old.advice, edited
+			return frames, nil
+		}
+	} else {
 		files := make([]naming.File, sources.Len())
 		for i, s := range sources.All() {
 			files[i] = naming.File{Path: s.path, Source: s.Source}
@@ -56,9 +93,8 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 			return nil, err
 		}
 		addGlyphs(plan, sprites, len(files))
-		frames.plan = plan
-		count := len(files)
-		frames.framesBySource = sync.OnceValue(func() [][]int { return sortFrames(plan, count) })
+		frames.roll = rollOf(plan, sources)
+		frames.pieces = frames.listPieces(len(r.Options.Scales))
 	}
 	frames.advice = adviseOnFrames(r, frames)
 	return frames, nil
@@ -81,16 +117,6 @@ func changedSources(r *request, sources sourceList) (changed []int, samePaths bo
 		}
 	}
 	return changed, true
-}
-
-// sortFrames returns the positions of a plan's frames by their source.
-func sortFrames(plan *naming.Plan, sources int) [][]int {
-	bySource := make([][]int, sources)
-	for i := range plan.Frames {
-		file := plan.Frames[i].File
-		bySource[file] = append(bySource[file], i)
-	}
-	return bySource
 }
 
 // framesOf returns, in order, the frames that the sources at some positions give.

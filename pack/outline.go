@@ -40,7 +40,7 @@ func Sketch(ctx context.Context, in Input) (*Outline, error) {
 
 func (s *frameSet) outline(units unitList) *Outline {
 	o := &Outline{Animations: s.plan.Animations}
-	for i, name := range s.nameForLock()[:len(s.named())] {
+	for i, name := range s.lockNames()[:len(s.named())] {
 		file := units.At(s.plan.Frames[i].File).file
 		o.Frames = append(o.Frames, Unplaced{file.Path, name, cmp.Or(file.Options.Scale, 1), s.unplaced(0, i)})
 	}

@@ -28,47 +28,68 @@ func (v *variant) page(layer, i int) *page {
 // compose lists the cells of each page of one layer.
 func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page {
 	o, old := r.Options, r.old.variant(scale)
-	asBefore := v.pagesAsBefore(old)
+	asBefore := v.pagesAsBefore(frames.redrawn)
 	turned, surround := raster.Clockwise, v.surrounder(o, layer)
 	if o.Rotation == spec.CounterClockwise {
 		turned = raster.CounterClockwise
 	}
-	counts := make([]int, len(v.Pages))
-	for _, at := range v.Places {
-		counts[at.Page]++
+	if v.onPage == nil {
+		v.onPage = groupBy(len(v.Places), len(v.Pages), func(slot int) int { return v.Places[slot].Page })
 	}
 	pages := make([]page, len(v.Pages))
-	for i, size := range v.Pages {
-		if asBefore[i] {
-			was := old.page(layer, i)
-			pages[i] = page{size: size, cells: was.cells, files: was.files, bands: was.bands, content: was.content}
-		} else {
-			pages[i] = page{size: size, cells: make([]cell, 0, counts[i]), files: make([]int, 0, counts[i])}
-		}
-	}
-	for i, at := range v.Places {
-		if asBefore[at.Page] {
+	for n, size := range v.Pages {
+		was := old.page(layer, n)
+		if asBefore[n] {
+			pages[n] = page{size: size, cells: was.cells, files: was.files, bands: was.bands, content: was.content}
 			continue
 		}
-		s := &v.slots[i]
-		cut, extrude := &frames.frame(s.frame).Cuts[scale], int(s.extrude)
-		c := cell{x: at.X + v.lead(extrude), y: at.Y + v.lead(extrude), w: cut.Rect.Width, h: cut.Rect.Height, picture: cut.Pictures[layer]}
-		if c.picture == (raster.Digest{}) {
-			continue
+		var cells listAgain[cell]
+		var files listAgain[int]
+		if was != nil {
+			cells.earlier, files.earlier = was.cells, was.files
 		}
-		if at.Rotated {
-			c.w, c.h, c.turn = c.h, c.w, turned
+		cells.most, files.most = len(v.onPage[n]), len(v.onPage[n])
+		var c cell
+		for _, i := range v.onPage[n] {
+			s, at := &v.slots[i], v.Places[i]
+			p, lead := frames.piece(s.frame, scale), v.lead(int(s.extrude))
+			c = cell{x: at.X + lead, y: at.Y + lead, w: int(p.w), h: int(p.h), picture: p.pictures}
+			if len(o.Maps) > 0 {
+				c.picture = frames.frame(s.frame).Cuts[scale].Pictures[layer]
+			}
+			if c.picture == (raster.Digest{}) {
+				continue
+			}
+			if at.Rotated {
+				c.w, c.h, c.turn = c.h, c.w, turned
+			}
+			c.around = surround(s, &c)
+			cells.add(c)
+			files.add(frames.plan.Frames[s.frame].File)
 		}
-		c.around = surround(s, &c)
-		p := &pages[at.Page]
-		p.cells, p.files = append(p.cells, c), append(p.files, frames.plan.Frames[s.frame].File)
-	}
-	for i := range pages {
-		if !asBefore[i] {
-			pages[i].fingerprint(old.page(layer, i))
-		}
+		pages[n] = page{size: size, cells: cells.items, files: files.items}
+		pages[n].fingerprint(was)
 	}
 	return pages
+}
+
+// listAgain makes a list that is likely to be the same as an earlier one, and takes no memory for as long as it is.
+type listAgain[T comparable] struct {
+	earlier, items []T
+	most           int // items that there can be
+	differs        bool
+}
+
+func (l *listAgain[T]) add(item T) {
+	n := len(l.items)
+	switch {
+	case l.differs:
+		l.items = append(l.items, item)
+	case n < len(l.earlier) && l.earlier[n] == item:
+		l.items = l.earlier[: n+1 : n+1]
+	default:
+		l.items, l.differs = append(append(make([]T, 0, l.most), l.items...), item), true
+	}
 }
 
 func (e *cell) frame() image.Rectangle { return image.Rect(e.x, e.y, e.x+e.w, e.y+e.h) }
@@ -113,6 +134,10 @@ func (p *page) rows(band int) int { return min(encode.BandRows, p.size.Height-ba
 func (p *page) fingerprint(was *page) {
 	var codec wire.Codec
 	same := p.bandsAsIn(was)
+	if was != nil && !slices.Contains(same, false) {
+		p.bands, p.content = was.bands, digestList(was.bands)
+		return
+	}
 	sums := make([][2]uint64, len(same))
 	for i := range p.cells {
 		first, end := p.bandsOf(&p.cells[i])
@@ -141,42 +166,56 @@ func (p *page) fingerprint(was *page) {
 }
 
 // bandsAsIn reports, for each band of p, whether it is sure to hold what it does in another page,
-// which may be nil. It looks only for what a recolour leaves: the same cells in the same order.
+// which may be nil.
 func (p *page) bandsAsIn(was *page) []bool {
-	alike := was != nil && was.size == p.size && len(was.cells) == len(p.cells)
-	same := slices.Repeat([]bool{alike}, bandCount(p.size))
-	for i := 0; alike && i < len(p.cells); i++ {
-		if p.cells[i] == was.cells[i] {
-			continue
-		}
-		for _, c := range []*cell{&p.cells[i], &was.cells[i]} {
-			first, end := p.bandsOf(c)
+	same := make([]bool, bandCount(p.size))
+	if was == nil || was.size != p.size {
+		return same
+	}
+	for band := range same {
+		same[band] = true
+	}
+	start, endWas, endNow := equalEnds(was, p)
+	for _, cells := range [][]cell{was.cells[start:endWas], p.cells[start:endNow]} {
+		for i := range cells {
+			first, end := p.bandsOf(&cells[i])
 			clear(same[first:end])
 		}
 	}
 	return same
 }
 
+// equalEnds returns where the cells of two pages begin to differ, and where those of each stop. An edit
+// leaves little in between.
+func equalEnds(was, now *page) (start, endWas, endNow int) {
+	endWas, endNow = len(was.cells), len(now.cells)
+	if was.size == now.size && endWas == endNow && (endNow == 0 || &was.cells[0] == &now.cells[0]) {
+		return endNow, endNow, endNow
+	}
+	for start < min(endWas, endNow) && paintsAlike(was, now, &was.cells[start], &now.cells[start]) {
+		start++
+	}
+	for start < min(endWas, endNow) && paintsAlike(was, now, &was.cells[endWas-1], &now.cells[endNow-1]) {
+		endWas, endNow = endWas-1, endNow-1
+	}
+	return start, endWas, endNow
+}
+
+// paintsAlike reports whether cell a puts on one page what b puts on another.
+func paintsAlike(was, now *page, a, b *cell) bool {
+	return *a == *b && (was.size == now.size || a.footprint(was.size) == a.footprint(now.size))
+}
+
 // difference returns the positions of the cells of now that was lacks, and the cells of was
 // that now lacks. A cell that a page's new size clips differently counts as both.
 func difference(was, now *page) (added []int, gone []cell) {
-	same := func(a, b *cell) bool {
-		return *a == *b && (was.size == now.size || a.footprint(was.size) == a.footprint(now.size))
-	}
-	// An edit leaves long equal stretches at both ends, which need no table.
-	start, endWas, endNow := 0, len(was.cells), len(now.cells)
-	for start < min(endWas, endNow) && same(&was.cells[start], &now.cells[start]) {
-		start++
-	}
-	for start < min(endWas, endNow) && same(&was.cells[endWas-1], &now.cells[endNow-1]) {
-		endWas, endNow = endWas-1, endNow-1
-	}
+	start, endWas, endNow := equalEnds(was, now)
 	left := make(map[cell]bool, endWas-start)
 	for _, c := range was.cells[start:endWas] {
 		left[c] = true
 	}
 	for i := start; i < endNow; i++ {
-		if c := &now.cells[i]; left[*c] && same(c, c) {
+		if c := &now.cells[i]; left[*c] && paintsAlike(was, now, c, c) {
 			delete(left, *c)
 		} else {
 			added = append(added, i)

@@ -208,8 +208,9 @@ func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 // other pages may want, so the number of times that a file is decoded does not grow with the
 // frames, pages, scales or maps.
 func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error {
-	l.decoding[unit].Lock()
-	defer l.decoding[unit].Unlock()
+	turn, _ := l.decoding.LoadOrStore(unit, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
 	missing := 0
 	for d := range wanted {
 		wanted[d] = l.pictures.get(d)

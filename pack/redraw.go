@@ -1,41 +1,36 @@
 package pack
 
-import (
-	"slices"
-)
+import "slices"
 
-// keepSlots returns the previous arrangement with the new pictures in its slots, if pixels are all that
-// changed and the frames of each slot still look alike. That is the usual save, and it needs no table
-// of all the pictures and no look at the lock.
+// keepSlots returns the previous arrangement, if pixels are all that changed and the frames of each
+// slot still look alike. That is the usual save, and it looks at no other frame and not at the lock.
 func (a *arranger) keepSlots() (arrangement, bool) {
 	kept := a.old.arrangement
 	kept.variants = nil
 	for scale, old := range a.old.variants {
-		slots, redrawn := slices.Clone(old.slots), make([]bool, len(old.slots))
-		for _, frame := range a.redrawn {
-			n := old.slotOf[frame]
-			slots[n].look, redrawn[n] = lookOf(a.frame(frame), scale), true
+		isShared := func(frame int) bool { return old.slots[old.slotOf[frame]].shared }
+		if slices.ContainsFunc(a.redrawn, isShared) && !a.sharersLookAlike(old.sharing, scale) {
+			return arrangement{}, false
 		}
-		for frame, n := range old.slotOf {
-			if redrawn[n] && lookOf(a.frame(frame), scale) != slots[n].look {
-				return arrangement{}, false
-			}
-		}
-		kept.variants = append(kept.variants, variant{placement: old.placement, align: old.align, slots: slots, slotOf: old.slotOf, unmoved: true})
+		kept.variants = append(kept.variants, variant{placement: old.placement, slotting: old.slotting, onPage: old.onPage, unmoved: true})
 	}
 	return kept, true
 }
 
-// pagesAsBefore reports, for each page of v, whether it holds what it held in the previous variant.
-func (v *variant) pagesAsBefore(old *variant) []bool {
-	if !v.unmoved {
-		return make([]bool, len(v.Pages))
-	}
-	same := slices.Repeat([]bool{true}, len(v.Pages))
-	for n := range v.slots {
-		if v.slots[n].pictures != old.slots[n].pictures {
-			same[v.Places[n].Page] = false
+func (a *arranger) sharersLookAlike(s sharing, scale int) bool {
+	for frame, first := range s {
+		if frame != first && a.piece(frame, scale).look != a.piece(first, scale).look {
+			return false
 		}
+	}
+	return true
+}
+
+// pagesAsBefore reports, for each page of v, whether it is sure to hold what it held in the previous result.
+func (v *variant) pagesAsBefore(redrawn []int) []bool {
+	same := slices.Repeat([]bool{v.unmoved}, len(v.Pages))
+	for _, frame := range redrawn {
+		same[v.Places[v.slotOf[frame]].Page] = false
 	}
 	return same
 }

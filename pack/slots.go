@@ -1,32 +1,29 @@
 package pack
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/layout"
 	"github.com/packrat-build/packrat/pack/internal/raster"
-	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
 // slot is a rectangle to be placed: a picture that one or more frames show. Slots are in the
 // order of their first frames, so ties in the layout break by frame key.
 type slot struct {
 	frame int // the first that shows it
-	look
-	ring raster.Margins // by the sides of the upright picture
+	manner
+	ring   raster.Margins // by the sides of the upright picture
+	shared bool
 }
 
-// look is all that frames must have in common to share a slot.
-type look struct {
-	pictures raster.Digest
-	extrude  int32
-	rotate   bool
-	sampling spec.Sampling
-}
-
-func lookOf(f *sprite.Frame, scale int) look {
-	return look{digestList(f.Cuts[scale].Pictures), int32(f.Extrude), f.Rotate, f.Sampling}
+// slotting is the slots of an atlas at one scale.
+type slotting struct {
+	align  int // as Options.Alignment gives it
+	slots  []slot
+	slotOf []int // by frame
 }
 
 // sets is a union-find forest. The root of a set is its lowest member.
@@ -129,7 +126,27 @@ func (a *arranger) twins(scale int) sharing {
 	case !a.Options.Dedupe:
 		return shareBy(len(frames), func(i int) [2]int { return [2]int{frames[i].File, frames[i].Sub} })
 	}
-	return shareBy(len(frames), func(i int) look { return lookOf(a.frame(i), scale) })
+	return a.shareByLook(scale)
+}
+
+// shareByLook is shareBy for looks, and five times as fast: a digest needs no hashing to find its
+// place in a table.
+func (a *arranger) shareByLook(scale int) sharing {
+	s := make(sharing, len(a.plan.Frames))
+	firsts := make([]int32, 2<<bits.Len(uint(len(s)))) // one more than a frame, or 0
+	mask := uint32(len(firsts) - 1)
+	for i := range s {
+		own := &a.piece(i, scale).look
+		at := binary.LittleEndian.Uint32(own.pictures[:]) & mask
+		for firsts[at] != 0 && a.piece(int(firsts[at]-1), scale).look != *own {
+			at = (at + 1) & mask
+		}
+		if firsts[at] == 0 {
+			firsts[at] = int32(i + 1)
+		}
+		s[i] = int(firsts[at] - 1)
+	}
+	return s
 }
 
 // longRuns returns, for each frame, a number that only the frames of its run have, or 0 if it is alone.
@@ -145,12 +162,14 @@ func longRuns(runs []int) []int {
 
 // variantOf gives each frame its slot at one scale.
 func (a *arranger) variantOf(scale int, p placement) variant {
-	v := variant{placement: p, align: a.Options.Alignment(), slots: make([]slot, 0, len(p.sharing)), slotOf: make([]int, len(p.sharing))}
+	v := variant{placement: p, slotting: slotting{a.Options.Alignment(), make([]slot, 0, len(p.sharing)), make([]int, len(p.sharing))}}
 	for i, first := range p.sharing {
 		if first == i {
-			v.slotOf[i], v.slots = len(v.slots), append(v.slots, slot{frame: i, look: lookOf(a.frame(i), scale)})
+			v.slotOf[i], v.slots = len(v.slots), append(v.slots, slot{frame: i, manner: a.piece(i, scale).manner})
+		} else {
+			v.slotOf[i] = v.slotOf[first]
+			v.slots[v.slotOf[i]].shared = true
 		}
-		v.slotOf[i] = v.slotOf[first]
 	}
 	a.addRings(scale, &v)
 	return v
@@ -160,18 +179,44 @@ func (a *arranger) variantOf(scale int, p placement) variant {
 func (a *arranger) items(scale int, v *variant) []layout.Item {
 	groups := newSets(len(v.slots))
 	for frame, run := range a.runs {
-		groups.join(v.slotOf[frame], v.slotOf[run])
+		if frame != run {
+			groups.join(v.slotOf[frame], v.slotOf[run])
+		}
 	}
 	items := make([]layout.Item, len(v.slots))
-	for i, s := range v.slots {
-		r, extrude := a.frame(s.frame).Cuts[scale].Rect, int(s.extrude)
-		items[i] = layout.Item{W: v.extent(r.Width, extrude), H: v.extent(r.Height, extrude), Rotate: s.rotate && a.Options.Rotation != spec.NoRotation}
-		items[i].Class = int(s.sampling)
+	for i := range v.slots {
+		items[i] = a.itemOf(v, a.piece(v.slots[i].frame, scale))
 		if root := groups.root(i); root != i {
 			items[i].Group, items[root].Group = root+1, root+1
 		}
 	}
 	return items
+}
+
+// itemOf returns the slot that holds a piece, outside any group.
+func (a *arranger) itemOf(v *variant, p *piece) layout.Item {
+	extrude := int(p.extrude)
+	return layout.Item{
+		W: v.extent(int(p.w), extrude), H: v.extent(int(p.h), extrude),
+		Rotate: p.rotate && a.Options.Rotation != spec.NoRotation, Class: int(p.sampling),
+	}
+}
+
+// groupBy returns the numbers below n, in order, under the key of each.
+func groupBy(n, keys int, keyOf func(i int) int) [][]int {
+	counts := make([]int, keys)
+	for i := range n {
+		counts[keyOf(i)]++
+	}
+	lists, room := make([][]int, keys), make([]int, n)
+	for key, count := range counts {
+		lists[key], room = room[:0:count], room[count:]
+	}
+	for i := range n {
+		key := keyOf(i)
+		lists[key] = append(lists[key], i)
+	}
+	return lists
 }
 
 // splitRuns counts the runs that lie on more than one page.

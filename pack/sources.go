@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,12 +41,12 @@ func (s *source) code(c *wire.Codec) {
 type loader struct {
 	*request
 	selection
-	edited   []int         // the only units that can differ from the previous result's, given Input.Edited
-	decoded  []atomic.Bool // by unit
-	decoding []sync.Mutex  // by unit; held while it is decoded for a page
-	sources  sourceList    // by unit, once they are loaded
-	cost     sprite.Cost   // of those
-	reused   int64         // the bytes of the pictures that have been cut from old pages
+	edited   []int           // the only units that can differ from the previous result's, given Input.Edited
+	decoded  []atomic.Uint64 // a bit for each unit
+	decoding sync.Map        // by unit, a mutex that is held while it is decoded for a page
+	sources  sourceList      // by unit, once they are loaded
+	cost     sprite.Cost     // of those
+	reused   int64           // the bytes of the pictures that have been cut from old pages
 	pictures *pictures
 	openFont []func() (*font.Font, error)
 }
@@ -60,8 +61,7 @@ func newLoader(r *request) (l *loader, err error) {
 		typefaces, err = l.readTypefaces()
 		l.selection = findUnits(r, typefaces)
 	}
-	l.decoded = make([]atomic.Bool, l.units.Len())
-	l.decoding = make([]sync.Mutex, l.units.Len())
+	l.decoded = make([]atomic.Uint64, l.units.Len()/64+1)
 	return l, err
 }
 
@@ -69,9 +69,7 @@ func newLoader(r *request) (l *loader, err error) {
 func (l *loader) decodedCount() int {
 	count := 0
 	for i := range l.decoded {
-		if l.decoded[i].Load() {
-			count++
-		}
+		count += bits.OnesCount64(l.decoded[i].Load())
 	}
 	return count
 }
@@ -253,6 +251,6 @@ func (l *loader) explainMissing(u *unit, document *sprite.File, missing int) err
 
 // decode makes the source of the unit at position i from its files.
 func (l *loader) decode(i int, in sprite.Input, keep sprite.Keep) (*sprite.Source, error) {
-	l.decoded[i].Store(true)
+	l.decoded[i/64].Or(1 << (i % 64))
 	return guard(l.path(l.units.At(i).file.Path), "decoding it", func() (*sprite.Source, error) { return sprite.Load(in, keep) })
 }

@@ -36,10 +36,9 @@ type variant struct {
 	layers [][]page // the sprites' pages, then those of each companion map
 
 	// Not stored.
-	align   int // as Options.Alignment gives it
-	slots   []slot
-	slotOf  []int // by frame
-	unmoved bool  // frames lie where they lay in the previous result
+	slotting
+	onPage  [][]int // the slots of each page, once it has been composed
+	unmoved bool    // frames lie where they lay in the previous result
 	shown   *shownManifest
 	libGDX  libGDXTexts
 }

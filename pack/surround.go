@@ -21,19 +21,25 @@ func (a *arranger) addRings(scale int, v *variant) {
 	var cell spec.Size // of a grid, within which a game sees all that lies beside a smaller frame
 	if a.Options.Layout == spec.LayoutGrid {
 		for _, s := range v.slots {
-			r := a.frame(s.frame).Cuts[scale].Rect
-			cell = spec.Size{Width: max(cell.Width, r.Width), Height: max(cell.Height, r.Height)}
+			size := a.piece(s.frame, scale).size()
+			cell = spec.Size{Width: max(cell.Width, size.Width), Height: max(cell.Height, size.Height)}
 		}
 	}
 	for i, n := range v.slotOf {
-		if f := a.frame(i); f.Ring {
-			v.slots[n].ring = v.slots[n].ring.Union(ringOf(&f.Cuts[scale], cell))
+		p := a.piece(i, scale)
+		ring := p.ring
+		if int(p.w) < cell.Width {
+			ring.Right = 0
 		}
+		if int(p.h) < cell.Height {
+			ring.Bottom = 0
+		}
+		v.slots[n].ring = v.slots[n].ring.Union(ring)
 	}
 }
 
-// ringOf returns a pixel on each side where a frame reaches its source's edge, and its cell's.
-func ringOf(c *sprite.Cut, cell spec.Size) raster.Margins {
+// ringOf returns a pixel on each side where a frame reaches its source's edge.
+func ringOf(c *sprite.Cut) raster.Margins {
 	oneIf := func(reaches bool) int16 {
 		if reaches {
 			return 1
@@ -44,8 +50,8 @@ func ringOf(c *sprite.Cut, cell spec.Size) raster.Margins {
 	return raster.Margins{
 		Left:   oneIf(r.X == 0),
 		Top:    oneIf(r.Y == 0),
-		Right:  oneIf(r.X+r.Width == c.Source.Width && r.Width >= cell.Width),
-		Bottom: oneIf(r.Y+r.Height == c.Source.Height && r.Height >= cell.Height),
+		Right:  oneIf(r.X+r.Width == c.Source.Width),
+		Bottom: oneIf(r.Y+r.Height == c.Source.Height),
 	}
 }
 

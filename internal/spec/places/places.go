@@ -10,6 +10,7 @@ package places
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,39 +60,54 @@ func Prefix(atlas string) string { return string(appendWord(nil, atlas)) + " " }
 // Lines returns a as the sorted lines of the atlas that has a name.
 func (a Atlas) Lines(name string) []byte {
 	var text []byte
-	var ends []int
-	endLine := func() {
-		text = append(text, '\n')
-		ends = append(ends, len(text))
+	for _, scale := range slices.SortedFunc(maps.Keys(a.Layouts), func(x, y float64) int { return strings.Compare(spell(x), spell(y)) }) {
+		text = a.Layouts[scale].appendTo(text, Prefix(name)+spell(scale))
 	}
-	for scale, l := range a.Layouts {
-		prefix := Prefix(name) + strconv.FormatFloat(scale, 'f', -1, 64) + "x "
-		text = slices.Grow(text, (len(prefix)+64)*len(l.Sprites))
-		for _, p := range l.Pages {
-			text = appendNumber(append(text, prefix...), "page ", p.Page+1)
-			text = appendSize(text, p.Size)
-			endLine()
-		}
-		for i := range l.Sprites {
-			text = l.Sprites[i].appendTo(append(text, prefix...))
-			endLine()
-		}
-	}
+	start := len(text)
 	for key, position := range a.Order {
 		text = appendNumber(append(text, Prefix(name)...), "order ", position)
-		text = appendWord(append(text, ' '), key)
-		endLine()
+		text = append(appendWord(append(text, ' '), key), '\n')
 	}
 	for _, rules := range a.Rules {
-		text = append(text, Prefix(name)+"rules "+rules...)
-		endLine()
+		text = append(text, Prefix(name)+"rules "+rules+"\n"...)
 	}
-	lines, start := make([][]byte, len(ends)), 0
-	for i, end := range ends {
-		lines[i], start = text[start:end], end
+	sortLines(text[start:])
+	return text
+}
+
+func spell(scale float64) string { return strconv.FormatFloat(scale, 'f', -1, 64) + "x " }
+
+// appendTo writes the sorted lines of l. It is quickest if the sprites are in the order of their names.
+func (l *Layout) appendTo(text []byte, prefix string) []byte {
+	room := (len(prefix) + 32) * (len(l.Pages) + len(l.Sprites) + 8)
+	for i := range l.Sprites {
+		room += len(l.Sprites[i].Name)
 	}
-	slices.SortFunc(lines, bytes.Compare)
-	return bytes.Join(lines, nil)
+	text = slices.Grow(text, room)
+	start := len(text)
+	for _, p := range l.Pages {
+		text = appendNumber(append(text, prefix...), "page ", p.Page+1)
+		text = append(appendSize(text, p.Size), '\n')
+	}
+	sortLines(text[start:])
+	start = len(text)
+	for i := range l.Sprites {
+		text = append(l.Sprites[i].appendTo(append(text, prefix...)), '\n')
+	}
+	sortLines(text[start:])
+	return text
+}
+
+// sortLines sorts a text in place, and copies none that is in order.
+func sortLines(text []byte) {
+	var last []byte
+	for line := range bytes.Lines(text) {
+		if bytes.Compare(last, line) > 0 {
+			copy(text, bytes.Join(slices.SortedStableFunc(bytes.Lines(text), bytes.Compare), nil))
+			return
+		}
+		last = line
+	}
 }
 
 // OrderOf returns those of an atlas's sorted lines that give its Order.

@@ -5,6 +5,7 @@ package spritename
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -18,7 +19,12 @@ const (
 
 // Normal returns a name as manifests spell it: valid UTF-8, in NFC.
 func Normal(name string) string {
-	return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
+	for i := range len(name) {
+		if name[i] >= utf8.RuneSelf {
+			return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
+		}
+	}
+	return name
 }
 
 // Extension returns the end of a path that is no part of its name, such as ".png" or ".9.png".

@@ -86,7 +86,7 @@ func (a *adjuster) growTo(p *keptPage, w, h int) {
 
 // keep puts the items that can stay where they were, and returns the others.
 func (a *adjuster) keep() (homeless []int) {
-	var hinted []int
+	hinted := make([]int, 0, len(a.hints))
 	sums := make([]struct{ n, w, h, right, bottom int }, len(a.pages))
 	for i, hint := range a.hints {
 		if hint.Kind == None {
@@ -130,7 +130,7 @@ func (a *adjuster) rectOf(i int, at Place) rect {
 func (a *adjuster) stay(i int) bool {
 	it, hint := a.items[i], a.hints[i]
 	p, at := a.pages[hint.Page], a.rectOf(i, hint.Place)
-	if at.x0 < 0 || at.y0 < 0 || hint.X%a.Align != 0 || hint.Y%a.Align != 0 || hint.Rotated && !it.Rotate {
+	if at.x0 < 0 || at.y0 < 0 || a.Align > 1 && (hint.X%a.Align != 0 || hint.Y%a.Align != 0) || hint.Rotated && !it.Rotate {
 		return false
 	}
 	// After a merge, the size of a page may be one branch's and the place the other's.

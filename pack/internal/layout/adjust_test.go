@@ -124,8 +124,8 @@ func TestAdjustCases(t *testing.T) {
 func TestNoFreshLayoutIsBelowTheFloor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, items := drawRules(t), drawItems(t, 40)
-		if l, err := Pack(items, r); err == nil && len(items) > 0 && l.Area() < Floor(items, len(l.Pages), r) {
-			t.Fatalf("%v are below %d", l.Pages, Floor(items, len(l.Pages), r))
+		if l, err := Pack(items, r); err == nil && len(items) > 0 && l.Area() < Floor(slices.Values(items), len(l.Pages), r) {
+			t.Fatalf("%v are below %d", l.Pages, Floor(slices.Values(items), len(l.Pages), r))
 		}
 	})
 }

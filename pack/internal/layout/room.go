@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -143,14 +144,14 @@ func (a *adjuster) score(p *keptPage, f rect, w, h int, r reach) int64 {
 }
 
 // Floor returns an area that Pack does not go below on so many pages, at far less cost than Pack.
-func Floor(items []Item, pages int, r Rules) int64 {
+func Floor(items iter.Seq[Item], pages int, r Rules) int64 {
 	g := newGeometry(r)
-	var bare int64
-	for _, it := range items {
-		bare += area(it.W, it.H)
+	var bare, padded int64
+	for it := range items {
+		bare, padded = bare+area(it.W, it.H), padded+area(g.padded(it, false))
 	}
 	edges := int64(pages) * area(g.roomW+g.roomH, g.Padding) // where no padding is needed
-	floor := max(bare, g.total(items, indexes(len(items)))-edges)
+	floor := max(bare, padded-edges)
 	if r.PowerOfTwo && floor <= area(g.MaxW, g.MaxH) {
 		return 1 << bits.Len64(uint64(floor-1))
 	}
