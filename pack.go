@@ -47,7 +47,7 @@ func Pack(ctx context.Context, fsys fs.FS, settings ...string) (*Atlas, error) {
 	}
 	programs := program.NewPool(runtime.GOMAXPROCS(0)).Batch(false)
 	defer programs.Close()
-	in := pack.Input{Options: &rules.Options, Files: files, Store: store, Render: resvg.Renderer(ctx, programs)}
+	in := pack.Input{Options: &rules.Options, Files: files, Store: store, Render: resvg.Renderer(ctx, programs), IsLast: true}
 	for _, rel := range rules.SVGFonts {
 		font, _, err := store.read(fsys, rel)
 		if err != nil {

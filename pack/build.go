@@ -2,7 +2,6 @@ package pack
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -24,16 +23,17 @@ type request struct {
 
 // Build takes all three steps, and caches none.
 func Build(ctx context.Context, in Input) (*Files, error) {
+	var encoded []spec.Output
+	in.Encode = func(a *Atlas) error {
+		encodings := a.Encodings(nil)
+		encoded = make([]spec.Output, len(encodings))
+		return a.Each(encodings, func(e *Encoding) (err error) {
+			encoded[e.Index], _, err = e.Run(ctx, in, nil)
+			return err
+		})
+	}
 	atlas, err := Draw(ctx, in)
 	if err != nil {
-		return nil, err
-	}
-	encodings := atlas.Encodings(nil)
-	encoded, failures := make([]spec.Output, len(encodings)), make([]error, len(encodings))
-	parallel.Limit(PagesInFlight(), len(encodings), func(i int) {
-		encoded[i], _, failures[i] = encodings[i].Run(ctx, in, nil)
-	})
-	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
 	return atlas.Write(in, encoded, nil)
@@ -96,7 +96,11 @@ func runSteps(r *request) (*Atlas, error) {
 	}
 	a := &Atlas{options: loader.outputOptions(), root: r.Root, urgent: r.followsResultInMemory()}
 	a.state = state{frameSet: *frames, arrangement: arranged, settings: r.settings, selection: loader.selection, cost: loader.cost}
-	parallel.Do(func() { a.PagesDrawn, err = paint(loader, &a.state) }, func() { a.Lock = lock() })
+	draw := func() { a.PagesDrawn, err = paint(loader, &a.state) }
+	if r.Encode != nil && IsStaged(r.Options) {
+		draw = func() { a.PagesDrawn, err = paintOnDemand(loader, a) }
+	}
+	parallel.Do(draw, func() { a.Lock = lock() })
 	if err != nil {
 		return nil, err
 	}

@@ -13,28 +13,32 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texture"
 )
 
-// Encoding is the step that turns one lossless page into one output.
+// Encoding is the step that turns one page into one output.
 type Encoding struct {
-	// Key covers all that decides the output, but for packrat's version.
+	// Key covers all that decides the output, but for packrat's version. It is known before the page is drawn.
 	Key spec.Key
 	// Earlier is the Key of an output whose blocks can be reused, or zero.
 	Earlier spec.Key
-	// Page is the same for the encodings of one page.
-	Page int
+	// Index is its place among the atlas's Encodings, and Page is the same for those of one page.
+	Index, Page int
 
 	atlas       *Atlas
 	page, older *page
 	recipe      recipe
+	shared      *sharedPage
 }
+
+// Area returns the number of pixels in the page.
+func (e *Encoding) Area() int { return e.page.size.Width * e.page.size.Height }
 
 // Encodings returns the steps between a's pages and its outputs. earlier is the atlas whose encodings
 // were last run, or nil.
-func (a *Atlas) Encodings(earlier *Atlas) (all []Encoding) {
+func (a *Atlas) Encodings(earlier *Atlas) (all []*Encoding) {
 	count := 0
 	for at, p := range a.everyPage() {
 		count++
 		for _, name := range a.options.Encodings {
-			e := Encoding{Page: count, atlas: a, page: p, recipe: recipeFor(a.options, name, at.layer)}
+			e := &Encoding{Index: len(all), Page: count, atlas: a, page: p, shared: new(sharedPage), recipe: recipeFor(a.options, name, at.layer)}
 			if e.recipe == p.file.recipe {
 				continue
 			}
@@ -42,7 +46,7 @@ func (a *Atlas) Encodings(earlier *Atlas) (all []Encoding) {
 			if earlier != nil && spec.EncodingNamed(name).Block > 0 {
 				e.older = earlier.variant(at.scale).page(at.layer, at.page)
 			}
-			if e.older != nil {
+			if e.older != nil && e.older.file.recipe == banded {
 				e.Earlier = e.keyOf(e.older)
 			}
 			all = append(all, e)
@@ -53,7 +57,6 @@ func (a *Atlas) Encodings(earlier *Atlas) (all []Encoding) {
 
 func (e *Encoding) keyOf(p *page) spec.Key {
 	return spec.Key(spec.Sum(wire.Encode(func(c *wire.Codec) {
-		c.Fixed(p.file.hash[:])
 		c.Fixed(p.content[:])
 		e.recipe.code(c)
 	})))
@@ -63,18 +66,18 @@ func (e *Encoding) keyOf(p *page) spec.Key {
 // is the output of e.Earlier, or nil. If the Store lacks the page, the error is the Store's.
 func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Output, blocks int, _ error) {
 	defer in.Budget.awaitTurn(ctx, e.recipe, e.atlas.urgent)()
-	made, err := guard(in.Root, "encoding a page as "+e.recipe.encoding, func() (encoded, error) {
-		pixels, err := e.page.inflate(ctx, in.Store)
+	made, err := guard(in.Root, "encoding a page as "+e.recipe.encoding, func() (made encoded, _ error) {
+		pixels, keep, err := e.pixels(ctx, in.Store)
 		if err != nil {
-			return encoded{}, err
+			return made, err
 		}
-		d := e.page.drawing(pixels)
-		if earlier != nil {
-			if before, err := e.older.inflate(ctx, in.Store); err == nil {
-				d.earlier = texture.Earlier{Page: e.older.drawing(before).texture(), File: earlier}
-			}
+		var keepErr error
+		tasks := []func(){func() { made, err = e.recipe.encode(ctx, e.drawing(ctx, in.Store, pixels, earlier)) }}
+		if keep != nil { // beside the encoder, since parts of each use one core
+			tasks = append(tasks, func() { keepErr = keep() })
 		}
-		return e.recipe.encode(ctx, d)
+		parallel.Do(tasks...)
+		return made, cmp.Or(err, keepErr)
 	})
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return spec.Output{}, 0, err
@@ -82,6 +85,17 @@ func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Ou
 	out := spec.Output{Hash: spec.Sum(made.file), Size: int64(len(made.file)), Origin: spec.Origin{Loss: made.loss}}
 	in.Store.Put(out.Hash, made.file)
 	return out, made.blocks, nil
+}
+
+// drawing returns what the encoder is given. Where the older page is lost, every block is encoded.
+func (e *Encoding) drawing(ctx context.Context, store Store, pixels *raster.Image, earlier []byte) drawing {
+	d := e.page.drawing(pixels)
+	if earlier != nil {
+		if before, err := e.older.inflate(ctx, store); err == nil {
+			d.earlier = texture.Earlier{Page: e.older.drawing(before).texture(), File: earlier}
+		}
+	}
+	return d
 }
 
 var errNotBanded = errors.New("a page is not what the cache says of it; run `packrat build --force`")
@@ -100,11 +114,7 @@ func (p *page) inflate(ctx context.Context, store Store) (*raster.Image, error) 
 		return nil, errNotBanded
 	}
 	pixels, failures := raster.New(p.size.Width, p.size.Height), make([]error, len(chunks))
-	parallel.For(len(chunks), func(n int) {
-		stride, rows := 4*pixels.W, p.rows(n)
-		band := &raster.Image{W: pixels.W, H: rows, Pix: pixels.Pix[n*encode.BandRows*stride:][:rows*stride]}
-		failures[n] = encode.Inflate(chunks[n], band)
-	})
+	parallel.For(len(chunks), func(n int) { failures[n] = encode.Inflate(chunks[n], p.band(pixels, n)) })
 	if cmp.Or(failures...) != nil {
 		return nil, errNotBanded
 	}

@@ -40,7 +40,7 @@ func Loose(ctx context.Context, o *spec.Options, f File, store Store) ([]spec.Ou
 		return nil, err
 	}
 	source := File{Path: looseName + path.Ext(f.Path), Hash: f.Hash}
-	files, err := Build(ctx, Input{Options: o, Files: []File{source}, Store: looseStore{store, data}})
+	files, err := Build(ctx, Input{Options: o, Files: []File{source}, Store: looseStore{store, data}, IsLast: true})
 	if err != nil {
 		return nil, err
 	}

@@ -52,6 +52,13 @@ type Input struct {
 	// whose Files the caller has not changed since.
 	Edited []File
 
+	// Encode, if set, is called by Draw for an atlas that IsStaged, as soon as that has its places. It takes
+	// the steps of the atlas's Encodings, through Each, and uses nothing else of it. Only the pages that
+	// are then encoded, or are outputs themselves, are drawn, so the result cannot be shown to games.
+	Encode func(*Atlas) error
+	// IsLast says that no build will start from the result, so Encode's pages need no lossless files.
+	IsLast bool
+
 	// Budget bounds the pixels held between decoding and drawing. Nil is no bound.
 	Budget *Budget
 	// Scratch, if set, opens a temporary file for sprites that are past Budget and too costly to
@@ -83,7 +90,8 @@ type Atlas struct {
 	state
 	options *spec.Options
 	root    string
-	urgent  bool // it follows a result in memory, as a save does
+	urgent  bool   // it follows a result in memory, as a save does
+	easel   *easel // while Input.Encode runs
 }
 
 // View is one scale of an atlas, or one companion map, as a running game sees it.

@@ -15,15 +15,26 @@ type job struct {
 	base  *page
 	draw  []int  // the cells that base lacks
 	erase []cell // the cells of base that are gone
+	// pixels is the whole page, if that has been drawn already.
+	pixels *raster.Image
 }
 
 // paint gives the variants of a state their pages, and returns how many the previous result lacked.
 func paint(l *loader, s *state) (drawn int, err error) {
 	jobs := planPages(l.request, s)
+	return len(jobs), l.paintAll(jobs)
+}
+
+// expect gets the pictures ready for some jobs, and lets go of each after the last that has it.
+func (l *loader) expect(jobs []*job) {
 	l.reusePixels(toDraw(jobs))
 	if !l.followsResultInMemory() { // or patches are drawn afterwards, from the same pictures
 		l.pictures.expect(jobs)
 	}
+}
+
+func (l *loader) paintAll(jobs []*job) error {
+	l.expect(jobs)
 	var done atomic.Int64
 	failures := make([]error, len(jobs))
 	parallel.Limit(PagesInFlight(), len(jobs), func(n int) {
@@ -32,7 +43,7 @@ func paint(l *loader, s *state) (drawn int, err error) {
 		l.pictures.drawn(jobs[n].page)
 		l.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
 	})
-	return len(jobs), cmp.Or(failures...)
+	return cmp.Or(failures...)
 }
 
 // planPages composes every page, and returns a job for each whose file the previous result lacks.

@@ -103,6 +103,10 @@ func (s pieceSums) through(pieces [][]byte) pieceSums {
 
 // drawBands fills in the dirty ones among the bands of j's page. before holds those of its base.
 func (l *loader) drawBands(j *job, dirty []int, before, bands []encode.Band) error {
+	if j.pixels != nil {
+		parallel.For(len(bands), func(n int) { bands[n] = encode.Deflate(j.band(j.pixels, n)) })
+		return nil
+	}
 	pictures, err := l.fetch(j.page, j.draw)
 	if err != nil {
 		return err
@@ -179,14 +183,29 @@ func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 	return nil
 }
 
-// renderWhole encodes j's page by a recipe that needs all its pixels at once.
-func (l *loader) renderWhole(j *job) ([]byte, error) {
-	pictures, err := l.fetch(j.page, everyCell(j.page))
+// band returns the rows of a page's pixels that one of its bands holds, without copying them.
+func (p *page) band(pixels *raster.Image, n int) *raster.Image {
+	stride, rows := 4*pixels.W, p.rows(n)
+	return &raster.Image{W: pixels.W, H: rows, Pix: pixels.Pix[n*encode.BandRows*stride:][:rows*stride]}
+}
+
+// drawWhole returns all the pixels of a page.
+func (l *loader) drawWhole(p *page) (*raster.Image, error) {
+	pictures, err := l.fetch(p, everyCell(p))
 	if err != nil {
 		return nil, err
 	}
-	pixels := raster.New(j.size.Width, j.size.Height)
-	parallel.For(len(j.cells), func(i int) { j.cells[i].drawAt(pixels, image.Point{}, pictures[i]) })
+	pixels := raster.New(p.size.Width, p.size.Height)
+	parallel.For(len(p.cells), func(i int) { p.cells[i].drawAt(pixels, image.Point{}, pictures[i]) })
+	return pixels, nil
+}
+
+// renderWhole encodes j's page by a recipe that needs all its pixels at once.
+func (l *loader) renderWhole(j *job) ([]byte, error) {
+	pixels, err := l.drawWhole(j.page)
+	if err != nil {
+		return nil, err
+	}
 	made, err := j.file.recipe.encode(l.ctx, j.drawing(pixels))
 	j.file.hash, j.file.loss = spec.Sum(made.file), made.loss
 	return made.file, err

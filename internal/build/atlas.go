@@ -1,18 +1,15 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -91,17 +88,23 @@ func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error)
 		return &copied, nil
 	}
 	in, err := m.input(j)
-	if err == nil && j.packed == nil {
-		j.packed, err = m.draw(ctx, j, in)
+	if err != nil {
+		return nil, err
+	}
+	var encoded []spec.Output
+	encode := func(atlas, earlier *pack.Atlas) (err error) {
+		encoded, err = j.encodePages(ctx, in, atlas, earlier)
+		return err
+	}
+	if j.packed == nil {
+		j.packed, err = m.draw(ctx, j, in, encode)
+	} else {
+		err = encode(j.packed.Atlas, j.packed.encoded)
 	}
 	if err != nil {
 		return nil, err
 	}
 	packed := *j.packed
-	encoded, err := m.encode(ctx, j, in, &packed)
-	if err != nil {
-		return nil, err
-	}
 	packed.encoded = packed.Atlas
 	packed.files, err = packed.Write(in, encoded, packed.files)
 	if err != nil {
@@ -118,46 +121,6 @@ func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error)
 		r.State = j.State.Record.State // which is near enough until this one is cached
 	}
 	return r, nil
-}
-
-// drawingShare is the part of the progress of an atlas with further encodings that drawing stands for.
-const drawingShare = 0.2
-
-// encode takes the step of each of an atlas's encodings.
-func (m *atlasMaker) encode(ctx context.Context, j *Job, in pack.Input, packed *Packed) ([]spec.Output, error) {
-	encodings := packed.Encodings(packed.encoded)
-	stepOf := func(key spec.Key) step { return partStep(stepKey("page", key.String()), false) }
-	outputs, failures := make([]spec.Output, len(encodings)), make([]error, len(encodings))
-	var mu sync.Mutex
-	pages, done := map[int]bool{}, 0
-	parallel.Limit(pack.PagesInFlight(), len(encodings), func(i int) {
-		e := &encodings[i]
-		run := func() ([]spec.Output, error) {
-			var earlier []byte
-			if e.Earlier != (spec.Key{}) {
-				if r := j.find(ctx, stepOf(e.Earlier)); r != nil {
-					earlier, _ = j.stash.Get(r.Outputs[0].Hash) // without it, every block is encoded
-				}
-			}
-			out, blocks, err := e.Run(ctx, in, earlier)
-			mu.Lock()
-			defer mu.Unlock()
-			pages[e.Page], j.Report.BlocksEncoded = true, j.Report.BlocksEncoded+blocks
-			return []spec.Output{out}, err
-		}
-		s := stepOf(e.Key)
-		made, err := j.take(ctx, s, run, func(r *graph.Result) { j.session.Store.LinkResult(r) })
-		failures[i] = err
-		if err == nil {
-			outputs[i], outputs[i].Step = made[0], s.key
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		done++
-		j.progress(drawingShare + (1-drawingShare)*float64(done)/float64(len(encodings)))
-	})
-	j.Report.PagesEncoded = max(j.Report.PagesEncoded, len(pages))
-	return outputs, cmp.Or(failures...)
 }
 
 // whole returns the step that gives all the outputs of the job's inputs.

@@ -42,8 +42,9 @@ func (m *atlasMaker) input(j *Job) (pack.Input, error) {
 	return in, err
 }
 
-// draw packs the atlas, from the earlier one that leaves the least to do.
-func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input) (*Packed, error) {
+// draw packs the atlas, from the earlier one that leaves the least to do. If encode is not nil, it takes
+// the steps of the atlas's encodings meanwhile, and only the pages that those need are drawn.
+func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input, encode func(atlas, earlier *pack.Atlas) error) (*Packed, error) {
 	packed := &Packed{Inputs: j.inputs, Serial: serials.Add(1), asked: j.key, lines: j.lock}
 	if held := j.State.Packed; held != nil && j.plan.trust != trustNothing {
 		in.Previous, packed.encoded, packed.files = held.Atlas, held.encoded, held.files
@@ -53,6 +54,10 @@ func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input) (*Packed, 
 	}
 	if j.plan.trust == trustChecked {
 		packed.files = nil
+	}
+	if encode != nil {
+		in.Encode = func(atlas *pack.Atlas) error { return encode(atlas, packed.encoded) }
+		in.IsLast = !j.session.Store.HasCache()
 	}
 	var err error
 	packed.Atlas, err = m.drawFrom(ctx, j, in)
@@ -64,7 +69,7 @@ func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input) (*Packed, 
 	}
 	packed.Inputs.Lock = packed.lines.Hash()
 	packed.key = packed.Inputs.Sum()
-	j.Report.Decoded, j.Report.PagesEncoded = packed.Decoded, packed.PagesDrawn
+	j.Report.Decoded, j.Report.PagesEncoded = packed.Decoded, max(j.Report.PagesEncoded, packed.PagesDrawn)
 	if packed.Decoded+packed.PagesDrawn > 0 {
 		j.steps.worked.Store(true)
 	}
@@ -139,7 +144,7 @@ func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
 		nearest = append(nearest, func() *graph.Result { return &record.Result })
 	}
 	nearest = append(nearest, func() *graph.Result {
-		return j.lookUp(ctx, step{key: latestKey(t.ID, t.Settings), accepts: m.couldWrite, shared: true})
+		return j.startingPoint(ctx, step{key: latestKey(t.ID, t.Settings), accepts: m.couldWrite, shared: true})
 	})
 	for _, result := range nearest {
 		r := result()
@@ -160,6 +165,29 @@ func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
 	return nil
 }
 
+// startingPoint looks up an atlas that is only to be built on. Of a server's it fetches no more than Draw
+// needs. The pages that are steps of their own are left to be fetched if they are wanted.
+func (j *Job) startingPoint(ctx context.Context, s step) *graph.Result {
+	if r := j.cached(s); r != nil {
+		return r
+	}
+	r := j.offered(ctx, s)
+	if r == nil {
+		return nil
+	}
+	j.steps.learnOffers(stepsOf(r))
+	needed := &graph.Result{State: r.State}
+	for _, o := range r.Outputs {
+		if o.IsPage() && o.Step == (spec.Key{}) {
+			needed.Outputs = append(needed.Outputs, o)
+		}
+	}
+	if !j.fetch(ctx, needed) {
+		return nil
+	}
+	return needed
+}
+
 // load draws the atlas unless it is in memory, and adds what games see of it.
 func (m *atlasMaker) load(ctx context.Context, j *Job) (*Packed, error) {
 	held := j.State.Packed
@@ -170,7 +198,7 @@ func (m *atlasMaker) load(ctx context.Context, j *Job) (*Packed, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed, err := m.draw(ctx, j, in)
+	packed, err := m.draw(ctx, j, in, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,9 @@ func (p *Packed) cache(s *store.Store, record *graph.Record, read func(spec.Hash
 	var hasOutputs, hasState bool
 	saveOutputs := func() {
 		for _, view := range p.Views {
-			s.SaveOutputs(&graph.Result{Outputs: view.Pages}, readHeld) // which only saves the next build work
+			for i := range view.Pages { // which only save the next build work, so any may be lacking
+				s.SaveOutputs(&graph.Result{Outputs: view.Pages[i : i+1]}, readHeld)
+			}
 		}
 		hasOutputs = s.SaveOutputs(&record.Result, readHeld)
 	}

@@ -31,7 +31,8 @@ type Session struct {
 	// Progress, if set, hears how far a target is, from 0 to 1, on any goroutine.
 	Progress func(id string, done float64)
 
-	checked       sync.Map // by ID, the State that a checked target would have
+	checked       sync.Map       // by ID, the State that a checked target would have
+	holdings      store.Holdings // of Remote
 	readLock      sync.Once
 	readInputs    sync.Once
 	inputs        map[string]string

@@ -3,6 +3,7 @@ package build
 import (
 	"context"
 
+	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -44,16 +45,48 @@ func (s *Session) Share(ctx context.Context, r *Result) {
 	}
 	results := r.Target.maker.shared(record)
 	parallel.Limit(store.Transfers, len(results), func(i int) {
-		key, others := results[i].Key, []spec.Key(nil)
-		if key == record.Key {
-			key, others = r.key, append(others, latestKey(record.Name, record.Settings))
-		}
-		isThere := r.provenances[key] == downloaded
-		if r.provenances[key] == 0 {
-			_, isThere = s.Remote.Lookup(ctx, key)
-		}
-		if !isThere {
-			s.Store.Upload(ctx, s.Remote, results[i], others...)
+		result := results[i]
+		switch {
+		case result.Key != record.Key:
+			s.shareStep(ctx, r, result)
+		case !s.isOnServer(ctx, r, r.key):
+			pages := pageSteps(result)
+			parallel.Limit(store.Transfers, len(pages), func(i int) { s.shareStep(ctx, r, pages[i]) })
+			s.server().Upload(ctx, result, latestKey(record.Name, record.Settings))
 		}
 	})
+}
+
+func (s *Session) server() store.Server {
+	return store.Server{Store: s.Store, Remote: s.Remote, Holdings: &s.holdings}
+}
+
+// shareStep sends the result of one of r's steps, unless the server has it.
+func (s *Session) shareStep(ctx context.Context, r *Result, step *graph.Result) {
+	if s.isOnServer(ctx, r, step.Key) {
+		s.holdings.Assume(step)
+	} else {
+		s.server().Upload(ctx, step)
+	}
+}
+
+// isOnServer reports whether the server has the result of one of r's steps.
+func (s *Session) isOnServer(ctx context.Context, r *Result, key spec.Key) bool {
+	if how := r.provenances[key]; how != 0 || s.Force {
+		return how == downloaded
+	}
+	_, isThere := s.Remote.Lookup(ctx, key)
+	return isThere
+}
+
+// pageSteps returns a result for each page of an atlas. One that was drawn straight into its encoding is no
+// step, and is named by its hash: nobody asks for that, but it tells the next writer that the page is there.
+func pageSteps(atlas *graph.Result) []*graph.Result {
+	pages := stepsOf(atlas)
+	for _, o := range atlas.Outputs {
+		if o.IsPage() && o.Step == (spec.Key{}) {
+			pages = append(pages, &graph.Result{Key: stepKey("drawn", o.Hash.String()), Outputs: []spec.Output{{Hash: o.Hash, Size: o.Size}}})
+		}
+	}
+	return pages
 }

@@ -28,6 +28,8 @@ type step struct {
 	shared bool
 }
 
+func (s step) admits(r *graph.Result) bool { return hasPlainOutputs(r) && s.accepts(r) }
+
 // stepKey names a piece of work, given all that decides its result.
 func stepKey(settings ...any) spec.Key {
 	data, err := json.Marshal([]any{"step", version.String(), settings})
@@ -41,8 +43,25 @@ func stepKey(settings ...any) spec.Key {
 type steps struct {
 	worked, restored atomic.Bool // some step was done, or came from a cache
 
-	mu    sync.Mutex
-	known map[spec.Key]*graph.Result // nil for one that is in no cache
+	mu     sync.Mutex
+	known  map[spec.Key]*graph.Result // nil for one that is in no cache
+	offers map[spec.Key]*graph.Result // what the server has said; nil for one that it lacks
+}
+
+// learnOffers notes results that the server has, as parts of another.
+func (s *steps) learnOffers(results []*graph.Result) {
+	for _, r := range results {
+		s.setOffer(r.Key, r)
+	}
+}
+
+func (s *steps) setOffer(key spec.Key, r *graph.Result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.offers == nil {
+		s.offers = map[spec.Key]*graph.Result{}
+	}
+	s.offers[key] = r
 }
 
 // learnParts notes the results of the steps that made the outputs of a target.
@@ -143,23 +162,57 @@ func (j *Job) find(ctx context.Context, s step) *graph.Result {
 	return r
 }
 
+// mayFind reports whether find is likely to succeed, and downloads no output.
+func (j *Job) mayFind(ctx context.Context, s step) bool {
+	if j.plan.trust == trustNothing {
+		return false
+	}
+	j.steps.mu.Lock()
+	r := j.steps.known[s.key]
+	j.steps.mu.Unlock()
+	return r != nil || j.cached(s) != nil || j.offered(ctx, s) != nil
+}
+
 // lookUp asks the caches, the nearest first.
 func (j *Job) lookUp(ctx context.Context, s step) *graph.Result {
-	local, remote := j.session.Store, j.session.Remote
-	accepts := func(r *graph.Result) bool { return hasPlainOutputs(r) && s.accepts(r) }
-	if r := local.Result(s.key, accepts); r != nil && j.isAtHand(r) {
+	if r := j.cached(s); r != nil {
 		return r
 	}
-	if remote == nil || !s.shared {
+	r := j.offered(ctx, s)
+	if r == nil || !j.fetch(ctx, r) {
 		return nil
 	}
-	r := store.RemoteResult(ctx, remote, s.key, accepts)
-	if r == nil || !local.Fetch(ctx, remote, r, j.stash.Put) || !j.isAtHand(r) {
-		return nil
-	}
-	local.LinkResult(r)
+	j.session.Store.LinkResult(r)
 	j.noteProvenance(s.key, downloaded)
 	return r
+}
+
+// cached returns the result that the local cache has for a step, or nil.
+func (j *Job) cached(s step) *graph.Result {
+	if r := j.session.Store.Result(s.key, s.admits); r != nil && j.isAtHand(r) {
+		return r
+	}
+	return nil
+}
+
+// offered returns the result that the server has for a step, without its files, or nil. It asks once.
+func (j *Job) offered(ctx context.Context, s step) *graph.Result {
+	if j.session.Remote == nil || !s.shared {
+		return nil
+	}
+	j.steps.mu.Lock()
+	r, asked := j.steps.offers[s.key]
+	j.steps.mu.Unlock()
+	if !asked || r != nil && !s.admits(r) {
+		r = store.RemoteResult(ctx, j.session.Remote, s.key, s.admits)
+		j.steps.setOffer(s.key, r)
+	}
+	return r
+}
+
+// fetch brings the files of a result from the server, and reports whether they are now at hand.
+func (j *Job) fetch(ctx context.Context, r *graph.Result) bool {
+	return j.session.server().Fetch(ctx, r, j.stash.Put) && j.isAtHand(r)
 }
 
 // isAtHand reports whether the files of a result can be had, as far as the plan doubts that.

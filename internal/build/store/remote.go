@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/cache"
@@ -17,7 +19,7 @@ const (
 )
 
 // Transfers is how many requests one target has under way at once.
-const Transfers = 4
+const Transfers = 8
 
 // RemoteResult returns the result that a server links to a key, or nil.
 func RemoteResult(ctx context.Context, remote *cache.Remote, k spec.Key, accept Accept) *graph.Result {
@@ -36,49 +38,106 @@ func RemoteResult(ctx context.Context, remote *cache.Remote, k spec.Key, accept 
 	return r
 }
 
-// Fetch brings the files of a result that the cache lacks from a server, and reports whether all that
-// matter came. Those that the cache cannot take go to keep.
-func (s *Store) Fetch(ctx context.Context, remote *cache.Remote, r *graph.Result, keep func(spec.Hash, []byte)) bool {
-	fetch := func(h spec.Hash, least, most int64) bool {
-		data, ok := remote.Get(ctx, h, most)
-		ok = ok && int64(len(data)) >= least
-		if ok && !s.Save(h, data) {
-			keep(h, data)
-		}
-		return ok
-	}
-	var failed atomic.Bool
-	parallel.Limit(Transfers, len(r.Outputs), func(i int) {
-		if o := &r.Outputs[i]; !failed.Load() && !s.Has(o.Hash, o.Size) && !fetch(o.Hash, o.Size, o.Size) {
-			failed.Store(true)
-		}
-	})
-	// Without the state the result is still good, and the next change just costs a full build.
-	// But only a build can make the state again, so one that may mend the entry does that.
-	hasState := r.State == spec.Hash{} || fetch(r.State, 0, maxStateBytes) || !remote.Writable()
-	return hasState && !failed.Load() && (r.Places == spec.Hash{} || fetch(r.Places, 0, maxStateBytes))
+// Holdings is what one command has learnt of the blobs on a server, so that it sends none that is there.
+// The zero value knows nothing, and it is safe for concurrent use.
+type Holdings struct {
+	sent    sync.Map // by hash, a function that reports whether the blob is there, once it has been sent
+	assumed sync.Map // the hashes of blobs that a link vouches for
+	// hasGaps says that a blob could not be fetched, so links vouch for nothing.
+	hasGaps atomic.Bool
 }
 
-// Upload sends a result to a server, under its own keys and any others. The links go last, so
-// that nobody finds a result before its files.
-func (s *Store) Upload(ctx context.Context, remote *cache.Remote, r *graph.Result, others ...spec.Key) {
-	blobs := []spec.Hash{r.Places, r.State}
+// Assume notes that the server has a link to a result, and so should have its outputs.
+func (h *Holdings) Assume(r *graph.Result) {
+	for _, o := range r.Outputs {
+		h.assumed.Store(o.Hash, true)
+	}
+}
+
+// Server moves results between a store and a remote cache.
+type Server struct {
+	Store    *Store
+	Remote   *cache.Remote
+	Holdings *Holdings
+}
+
+// Fetch brings the files of a result that the cache lacks, and reports whether all that matter came.
+// Those that the cache cannot take go to keep.
+func (s Server) Fetch(ctx context.Context, r *graph.Result, keep func(spec.Hash, []byte)) bool {
+	fetch := func(h spec.Hash, least, most int64) bool {
+		data, ok := s.Remote.Get(ctx, h, most)
+		if !ok || int64(len(data)) < least {
+			s.Holdings.hasGaps.Store(true)
+			return false
+		}
+		s.Holdings.sent.Store(h, func() bool { return true })
+		if !s.Store.Save(h, data) {
+			keep(h, data)
+		}
+		return true
+	}
+	fetches := []func() bool{
+		// Without the state the result is still good, and the next change just costs a full build.
+		// But only a build can make the state again, so one that may mend the entry does that.
+		func() bool { return r.State == spec.Hash{} || fetch(r.State, 0, maxStateBytes) || !s.Remote.Writable() },
+		func() bool { return r.Places == spec.Hash{} || fetch(r.Places, 0, maxStateBytes) },
+	}
+	for _, o := range r.Outputs {
+		fetches = append(fetches, func() bool { return s.Store.Has(o.Hash, o.Size) || fetch(o.Hash, o.Size, o.Size) })
+	}
+	return all(fetches, func(fetch func() bool) bool { return fetch() })
+}
+
+// Upload sends a result under its own keys and any others. The links go last, so that nobody finds a
+// result before its files.
+func (s Server) Upload(ctx context.Context, r *graph.Result, others ...spec.Key) {
+	text := graph.EncodeResult(r)
+	result := spec.Sum(text)
+	blobs := []spec.Hash{result, r.Places, r.State}
 	for _, o := range r.Outputs {
 		blobs = append(blobs, o.Hash)
 	}
-	for _, h := range blobs {
-		if h == (spec.Hash{}) {
-			continue
-		}
-		data, err := s.Get(h)
-		if err != nil && h != r.State || err == nil && !remote.Put(ctx, h, data) {
-			return
-		}
+	blobs = slices.DeleteFunc(blobs, func(h spec.Hash) bool { return h == spec.Hash{} })
+	sent := all(blobs, func(h spec.Hash) bool {
+		return s.sendOnce(h, func() bool {
+			if h == result {
+				return s.Remote.Put(ctx, h, text)
+			}
+			data, err := s.Store.Get(h)
+			if err != nil {
+				return h == r.State
+			}
+			return s.Remote.Put(ctx, h, data)
+		})
+	})
+	if sent {
+		all(append(r.Keys(), others...), func(k spec.Key) bool { return s.Remote.Link(ctx, k, result) })
 	}
-	data := graph.EncodeResult(r)
-	h := spec.Sum(data)
-	sent := remote.Put(ctx, h, data)
-	for _, k := range append(r.Keys(), others...) {
-		sent = sent && remote.Link(ctx, k, h)
+}
+
+// sending holds a token for each blob that is in memory for an upload.
+var sending = make(chan struct{}, Transfers)
+
+// sendOnce calls send unless the server has a blob or is getting it, and reports whether it has it now.
+func (s Server) sendOnce(h spec.Hash, send func() bool) bool {
+	if _, assumed := s.Holdings.assumed.Load(h); assumed && !s.Holdings.hasGaps.Load() {
+		return true
 	}
+	isThere, _ := s.Holdings.sent.LoadOrStore(h, sync.OnceValue(func() bool {
+		sending <- struct{}{}
+		defer func() { <-sending }()
+		return send()
+	}))
+	return isThere.(func() bool)()
+}
+
+// all reports whether a transfer succeeds for each item. It starts none after one has failed.
+func all[T any](items []T, transfer func(T) bool) bool {
+	var failed atomic.Bool
+	parallel.Limit(Transfers, len(items), func(i int) {
+		if !failed.Load() && !transfer(items[i]) {
+			failed.Store(true)
+		}
+	})
+	return !failed.Load()
 }
