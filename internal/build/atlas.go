@@ -83,6 +83,7 @@ func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error) {
 	if found := j.find(ctx, m.whole(j)); found != nil {
 		j.steps.restored.Store(true)
+		j.session.Store.LinkResult(found, latestKey(j.Target.ID, j.Target.Settings)) // for a checkout that gets only this cache
 		copied := *found
 		copied.Outputs = slices.Clone(found.Outputs)
 		return &copied, nil

@@ -27,6 +27,7 @@ func runSuite(t *testing.T, s *server) {
 	}{
 		{"second-checkout", secondCheckout},
 		{"next-commit", nextCommit},
+		{"slow-encodings", slowEncodings},
 		{"late-upload", lateUpload},
 		{"read-only", readOnly},
 		{"wrong-credentials", wrongCredentials},
@@ -64,6 +65,19 @@ func nextCommit(t team) {
 		c.PackratBuild().WantWork(restored, work, restored)
 		c.WantCold()
 	}
+}
+
+// The server has no lossless pages, so the page that changes is drawn from its sources.
+func slowEncodings(t team) {
+	first := t.job(writer, "read-write")
+	first.Configure(checkout.Config + "image = 'png8'\n")
+	first.PackratBuild().WantWork(cold, cold, cold)
+	c := first.Clone(t.TempDir(), t.via(t.addr, reader, "read")...)
+	c.Write("art/items/e.png", checkout.Sprite(100))
+	onePage := oneSprite
+	onePage.Decoded = checkout.Sprites / checkout.Pages
+	c.PackratBuild().WantWork(restored, onePage, restored)
+	c.WantCold()
 }
 
 func lateUpload(t team) {
