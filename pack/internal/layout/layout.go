@@ -5,7 +5,7 @@
 //
 // Pack places large sets by a best-fit skyline, and small ones also by MaxRects. It tries several orders
 // and page shapes, shrinks each page, and deals pairs of pages out again. Each page chooses among a bounded
-// sample of the items left, so the time grows about linearly.
+// sample of the items left, so the time grows about linearly. Items of one size go side by side where they can.
 package layout
 
 import (

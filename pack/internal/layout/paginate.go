@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// neighbours is how many bundles that follow each other go into a pool together. They are likely to look
+// alike, and then take fewer bytes on one page.
+const neighbours = 16
+
 // ample reports whether a pool of n bundles with this area gives a page enough choice. The bound
 // keeps the work per page the same however large the atlas is.
 func (p *packer) ample(n int, pooled int64) bool {
@@ -27,11 +31,12 @@ func (p *packer) paginate(ids []int, effort int64) ([]page, error) {
 		return nil, err
 	}
 	// Shuffled, every pool is a fair sample, with small items to fill in around the large.
-	queue := p.bundles(ids)
-	for i := range queue {
+	runs := slices.Collect(slices.Chunk(p.bundles(ids), neighbours))
+	for i := range runs {
 		k := p.rng.below(i + 1)
-		queue[i], queue[k] = queue[k], queue[i]
+		runs[i], runs[k] = runs[k], runs[i]
 	}
+	queue := slices.Concat(runs...)
 	var (
 		pages  []page
 		pool   []bundle

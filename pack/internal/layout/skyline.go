@@ -35,7 +35,7 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 		for i < len(line) && line[i].y != floor {
 			i++
 		}
-		p.steps += int64(30 + i - from)
+		p.steps += int64(22 + i - from)
 		if i == len(line) {
 			i = lowest(line)
 			floor = line[i].y
@@ -71,13 +71,18 @@ func (p *packer) skyline(out *page, w, h int, slack int64, t tactic, must, may *
 		} else if int(sh.h) == g.high {
 			atEast = east > west
 		}
-		x := l.x
-		if atEast {
-			x += l.w - sh.w
+		// Items of one size often look alike, and compress far better on the same rows than in a column.
+		var used int32
+		for ; used+sh.w <= l.w && s.hasLeft(r); used += sh.w {
+			x := l.x + used
+			if atEast {
+				x = l.x + l.w - used - sh.w
+			}
+			out.add(s.take(r), rect{x, floor, x + sh.w, floor + sh.h})
+			left--
+			p.steps += 8
 		}
-		out.add(s.take(r), rect{x, floor, x + sh.w, floor + sh.h})
-		left--
-		line, i = raise(line, i, sh.w, floor+sh.h, atEast)
+		line, i = raise(line, i, used, floor+sh.h, atEast)
 	}
 	p.line = line
 	p.collect(must)

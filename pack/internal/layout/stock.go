@@ -121,11 +121,20 @@ func (o order) weight(w, h uint64) uint64 {
 	}
 }
 
+// The most items, and pixels, that count as a row when shapes are ranked.
+const (
+	abreast   = 4
+	widestRow = 4096
+)
+
 // rank sorts the shapes, each weight first raised by a random part of at most noise/256.
 func (s *stock) rank(o order, noise int, rng *random) {
 	s.keys = slices.Grow(s.keys[:0], len(s.shapes))
 	for i, sh := range s.shapes {
-		weight := o.weight(uint64(sh.w), uint64(sh.h))
+		// Several of a kind count as one wide item, so they go while there is room for them side by side.
+		k := &s.kinds[sh.kind]
+		w := min(sh.w*min(k.end-k.start, abreast), max(sh.w, widestRow))
+		weight := o.weight(uint64(w), uint64(sh.h))
 		if noise > 0 {
 			weight += weight * uint64(rng.below(noise<<8)) >> 16
 		}
@@ -197,6 +206,9 @@ func (a *axis) remove(side int) {
 
 // has reports whether a shape with exactly this side is left.
 func (a *axis) has(side int) bool { return side <= a.most && a.counts[side] > 0 }
+
+// hasLeft reports whether an item with the shape at rank r is left.
+func (s *stock) hasLeft(r int) bool { return s.alive[r>>6]>>(r&63)&1 != 0 }
 
 // take removes the next item of the shape at rank r and returns its index.
 func (s *stock) take(r int) int {
