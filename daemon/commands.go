@@ -16,7 +16,7 @@ func (d *daemon) serveStatus(w http.ResponseWriter, _ *http.Request) {
 	latest, _, clients := d.hub.reports()
 	writeJSON(w, control.Status{
 		Running: true, URL: d.card.URL, PID: d.card.PID, Version: d.card.Version, Started: d.started,
-		Clients: clients, Reports: latest, Errors: d.hub.hello().Errors,
+		Clients: clients, Reports: latest, Errors: d.hub.hello().Errors, Progress: d.underWay.all(),
 	})
 }
 

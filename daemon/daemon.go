@@ -49,6 +49,8 @@ type Options struct {
 	Message func(json []byte)
 	// Notice hears what a person should know: warnings, config errors, addresses.
 	Notice func(text string)
+	// Progress hears how far a target is, from 0 to 1. Unlike the others, it is called from any goroutine.
+	Progress func(id string, done float64)
 }
 
 // farewell is how long a stopping daemon waits for clients to take their last messages.
@@ -72,6 +74,7 @@ type daemon struct {
 	followers followers
 	mail      mailbox
 	git       checkouts
+	underWay  underWay
 
 	lockTrouble atomic.Value // why the lock could not be written the last time, as a string
 
@@ -181,5 +184,5 @@ func (d *daemon) serve(listener net.Listener) error {
 
 // session returns one that uses the daemon's own cache.
 func (d *daemon) session() *build.Session {
-	return &build.Session{Builder: d.builder, Store: d.store.Load()}
+	return &build.Session{Builder: d.builder, Store: d.store.Load(), Progress: d.noteProgress}
 }

@@ -29,7 +29,7 @@ type Encoding struct {
 }
 
 // Area returns the number of pixels in the page.
-func (e *Encoding) Area() int { return e.page.size.Width * e.page.size.Height }
+func (e *Encoding) Area() int64 { return e.page.area() }
 
 // Encodings returns the steps between a's pages and its outputs. earlier is the atlas whose encodings
 // were last run, or nil.

@@ -2,9 +2,11 @@ package pack
 
 import (
 	"cmp"
-	"sync/atomic"
+	"slices"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/base/progress"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -35,16 +37,38 @@ func (l *loader) expect(jobs []*job) {
 
 func (l *loader) paintAll(jobs []*job) error {
 	l.expect(jobs)
-	var done atomic.Int64
+	// The largest go first, so that the cores run out of work together.
+	order := upTo(len(jobs))
+	slices.SortStableFunc(order, func(i, k int) int { return cmp.Compare(jobs[k].area(), jobs[i].area()) })
+	meter := l.meter(jobs)
+	defer meter.Stop()
 	failures := make([]error, len(jobs))
 	parallel.Limit(PagesInFlight(), len(jobs), func(n int) {
-		defer l.Budget.awaitTurn(l.ctx, jobs[n].file.recipe, l.followsResultInMemory())()
-		failures[n] = l.makeFile(jobs[n])
-		l.pictures.drawn(jobs[n].page)
-		l.progress(decodeShare, 1, int(done.Add(1)), len(jobs))
+		j := jobs[order[n]]
+		defer l.Budget.awaitTurn(l.ctx, j.file.recipe, l.followsResultInMemory())()
+		defer meter.Begin(j.area())()
+		failures[order[n]] = l.makeFile(j)
+		l.pictures.drawn(j.page)
 	})
 	return cmp.Or(failures...)
 }
+
+// meter follows the progress of some jobs, if anybody listens.
+func (l *loader) meter(jobs []*job) *progress.Meter {
+	if l.Progress == nil {
+		return nil
+	}
+	var total int64
+	for _, j := range jobs {
+		total += j.area()
+	}
+	return progress.Start(func(done float64) { l.Progress(decodeShare + (1-decodeShare)*done) }, total, PixelTime)
+}
+
+// PixelTime is roughly how long a slow encoding takes for each pixel. It serves only to estimate progress.
+const PixelTime = 150 * time.Nanosecond
+
+func (p *page) area() int64 { return int64(p.size.Width) * int64(p.size.Height) }
 
 // planPages composes every page, and returns a job for each whose file the previous result lacks.
 func planPages(r *request, s *state) (jobs []*job) {

@@ -22,7 +22,8 @@ type progressBar struct {
 	width   int // of what is on show
 }
 
-// startProgress shows a bar, if standard error is a terminal, until the returned function is called.
+// startProgress shows a bar until the returned function is called. If standard error is no terminal,
+// long work gets lines instead.
 func (t *terminal) startProgress() (stop func()) {
 	if f, ok := t.err.(*os.File); ok && !t.json && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd())) {
 		columns, _, err := term.GetSize(int(f.Fd()))
@@ -47,6 +48,8 @@ func (t *terminal) progress(atlas string, done float64, atlases int) {
 		if time.Since(b.drawn) >= redrawInterval {
 			b.draw(atlases)
 		}
+	} else if line := t.log.add(atlas, done, time.Now()); line != "" && !t.json {
+		_, _ = fmt.Fprintln(t.err, printable(line))
 	}
 }
 

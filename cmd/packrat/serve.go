@@ -127,6 +127,7 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 		}
 	}
 	o.Notice = func(text string) { a.note("%s", text) }
+	o.Progress = func(target string, done float64) { a.progress(target, done, 0) }
 	if a.json {
 		o.Message = func(line []byte) { a.write(a.out, string(line)) }
 	}

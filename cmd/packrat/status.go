@@ -56,6 +56,9 @@ func (a *app) statusCommand() *cobra.Command {
 			a.say("running at %s (process %d, started %v ago, %s connected)",
 				s.URL, s.PID, time.Since(s.Started).Round(time.Second), count(s.Clients, "client", "clients"))
 			a.summaries(s.All())
+			if len(s.Progress) > 0 {
+				a.say("building %s", percentages(s.Progress))
+			}
 			for _, e := range s.Errors {
 				a.say("error: %v", spec.Problem{File: e.File, Line: e.Line, Message: e.Message})
 			}

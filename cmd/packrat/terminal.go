@@ -31,6 +31,7 @@ type terminal struct {
 
 	mu  sync.Mutex
 	bar *progressBar // nil unless one is on show
+	log progressLog
 }
 
 func (t *terminal) write(w io.Writer, text string) {

@@ -5,8 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -32,6 +34,30 @@ func TestProgressBarMakesWayForLines(t *testing.T) {
 	const bar = "[######.....]  60%  1 of 2 atlases"
 	if want := "\r" + bar + "\r" + strings.Repeat(" ", len(bar)) + "\rhello\n"; out.String() != want {
 		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestOnlyLongWorkGetsLinesOfProgress(t *testing.T) {
+	var log progressLog
+	var lines []string
+	now := time.Now()
+	work := func(seconds int, targets ...string) {
+		for i := range seconds + 1 {
+			for _, target := range targets {
+				if line := log.add(target, float64(i)/float64(seconds), now); line != "" {
+					lines = append(lines, line)
+				}
+			}
+			now = now.Add(time.Second)
+		}
+		now = now.Add(time.Minute)
+	}
+	work(4, "quick")
+	work(4, "quick")
+	work(20, "a", "b")
+	want := []string{"still building after 5 s: a 25%, b 20%", "still building after 15 s: a 75%, b 70%"}
+	if !slices.Equal(lines, want) {
+		t.Errorf("got %q", lines)
 	}
 }
 

@@ -7,13 +7,14 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/base/progress"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack"
 )
 
 // drawingShare is the part of the progress of an atlas with further encodings that drawing stands for.
-const drawingShare = 0.2
+const drawingShare = 0.1
 
 func pageStep(key spec.Key) step { return partStep(stepKey("page", key.String()), true) }
 
@@ -36,7 +37,7 @@ func (j *Job) encodePages(ctx context.Context, in pack.Input, atlas, earlier *pa
 	parallel.Limit(store.Transfers, len(all), func(i int) { isCached[i] = j.mayFind(ctx, pageStep(all[i].Key)) })
 
 	encodeAllBut := func(skips func(*pack.Encoding) bool) error {
-		return atlas.Each(slices.DeleteFunc(slices.Clone(all), skips), func(e *pack.Encoding) error { return p.encode(ctx, e) })
+		return p.encodeAll(ctx, atlas, slices.DeleteFunc(slices.Clone(all), skips))
 	}
 	var err error
 	parallel.Limit(2, 2, func(task int) { // also on one core, since a download mostly waits
@@ -66,6 +67,19 @@ func (p *pageEncoder) restore(ctx context.Context, e *pack.Encoding) {
 // set takes nothing but a page's file and its loss, whatever else a cache may say of it.
 func (p *pageEncoder) set(e *pack.Encoding, o spec.Output) {
 	p.outputs[e.Index] = spec.Output{Hash: o.Hash, Size: o.Size, Origin: spec.Origin{Step: pageStep(e.Key).key, Loss: o.Loss}}
+}
+
+func (p *pageEncoder) encodeAll(ctx context.Context, atlas *pack.Atlas, encodings []*pack.Encoding) error {
+	var pixels int64
+	for _, e := range encodings {
+		pixels += e.Area()
+	}
+	meter := progress.Start(func(done float64) { p.progress(drawingShare + (1-drawingShare)*done) }, pixels, pack.PixelTime)
+	defer meter.Stop()
+	return atlas.Each(encodings, func(e *pack.Encoding) error {
+		defer meter.Begin(e.Area())()
+		return p.encode(ctx, e)
+	})
 }
 
 func (p *pageEncoder) encode(ctx context.Context, e *pack.Encoding) error {

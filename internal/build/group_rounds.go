@@ -1,12 +1,14 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/internal/base/progress"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
 )
@@ -16,6 +18,8 @@ const (
 	checkpointPause = 2 * time.Second
 	// maxRounds is more in a row than a person saves one file in.
 	maxRounds = 4
+	// byteTime is roughly how long a picture takes to convert, for each of its bytes.
+	byteTime = time.Microsecond
 )
 
 // round is one pass over the treatments of a group.
@@ -74,10 +78,23 @@ func (g *groupJob) takeRounds(ctx context.Context, treatments []treatment) (*rou
 func (g *groupJob) takeRound(ctx context.Context, treatments []treatment, isLast bool) *round {
 	r := &round{treatments, make([][]spec.Output, len(treatments)), make([]error, len(treatments))}
 	g.lastCheckpoint, g.changed = time.Now(), nil
-	parallel.For(len(treatments), func(i int) {
-		if treatments[i].do == nil {
-			return
+	// The largest files go first, so that the cores run out of work together.
+	var order []int
+	var total int64
+	size := func(i int) int64 { return 1 + max(0, treatments[i].file.Stamp.Size) }
+	for i := range treatments {
+		if treatments[i].do != nil {
+			order, total = append(order, i), total+size(i)
 		}
+	}
+	if g.group.Run == nil { // programs start in the order of their files
+		slices.SortStableFunc(order, func(i, k int) int { return cmp.Compare(size(k), size(i)) })
+	}
+	meter := progress.Start(g.progress, total, byteTime)
+	defer meter.Stop()
+	parallel.For(len(order), func(n int) {
+		i := order[n]
+		defer meter.Begin(size(i))()
 		g.mu.Lock()
 		isVoid := g.changed != nil && !isLast
 		g.mu.Unlock()

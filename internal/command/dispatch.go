@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"sync"
 	"time"
 
 	"github.com/packrat-build/packrat/config"
@@ -16,6 +18,9 @@ import (
 
 // slowAnswer is how long a daemon may take before the wait for it is mentioned.
 const slowAnswer = 3 * time.Second
+
+// progressInterval is how often a daemon is asked how far it is.
+const progressInterval = 250 * time.Millisecond
 
 // Listener hears of a command while it runs. Its functions may be nil, and are called from any goroutine.
 type Listener struct {
@@ -67,11 +72,46 @@ func handOver(ctx context.Context, daemon *control.Daemon, c Command, l Listener
 	}
 	slow := time.AfterFunc(slowAnswer, func() { l.waiting(fmt.Sprintf("waiting for the daemon (process %d)", daemon.PID)) })
 	defer slow.Stop()
+	if l.Progress != nil {
+		defer relayProgress(ctx, daemon, l.Progress)()
+	}
 	err = daemon.Call(ctx, "do", c, &answer)
 	for _, text := range answer.Notices {
 		l.notice(text)
 	}
 	return answer, err
+}
+
+// relayProgress passes on how far the daemon is until stop is called. That includes work which a command
+// only waits for, such as the slow encodings of a save. The targets counted are those seen under way.
+func relayProgress(ctx context.Context, daemon *control.Daemon, hear func(id string, done float64, targets int)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var relay sync.WaitGroup
+	relay.Go(func() {
+		seen := map[string]float64{}
+		for {
+			select {
+			case <-time.After(progressInterval):
+			case <-ctx.Done():
+				return
+			}
+			var status control.Status
+			if daemon.Call(ctx, "status", nil, &status) != nil {
+				return
+			}
+			for id := range seen {
+				seen[id] = 1
+			}
+			maps.Copy(seen, status.Progress)
+			for id, done := range seen {
+				hear(id, done, len(seen))
+			}
+		}
+	})
+	return func() {
+		cancel()
+		relay.Wait()
+	}
 }
 
 // Here carries out a command in this process. With an empty stateDir nothing is kept, and no lock

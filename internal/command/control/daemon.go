@@ -43,6 +43,8 @@ type Status struct {
 	Clients int       `json:"clients"`
 	spec.Reports
 	Errors []spec.Failure `json:"errors"`
+	// Progress says how far each target that is being built is, from 0 to 1.
+	Progress map[string]float64 `json:"progress,omitempty"`
 }
 
 func cardPath(dir string) string { return filepath.Join(StateDir(dir), "daemon.json") }

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// firstLineAfter keeps the lines away from all but long builds.
+	firstLineAfter = 5 * time.Second
+	lineInterval   = 10 * time.Second
+	// breakAfter is a silence that ends a stretch of work, since work that goes on reports far more often.
+	breakAfter = 2 * time.Second
+	// maxNamed is the most targets that one line names.
+	maxNamed = 4
+)
+
+// progressLog tells of long work by a line now and then, where a bar would be in the way.
+type progressLog struct {
+	running      map[string]float64 // by target
+	began, heard time.Time
+	due          time.Duration // since began
+}
+
+// add returns the line to print, if one is due.
+func (l *progressLog) add(target string, done float64, now time.Time) string {
+	if now.Sub(l.heard) > breakAfter {
+		*l = progressLog{running: map[string]float64{}, began: now, due: firstLineAfter}
+	}
+	if done >= 1 {
+		delete(l.running, target)
+		return ""
+	}
+	l.running[target], l.heard = done, now
+	age := now.Sub(l.began)
+	if age < l.due {
+		return ""
+	}
+	l.due = age + lineInterval
+	return fmt.Sprintf("still building after %d s: %s", int(age.Seconds()), percentages(l.running))
+}
+
+// percentages says how far some targets are, as in "hero 40%, world 5%".
+func percentages(done map[string]float64) string {
+	var parts []string
+	for _, target := range slices.Sorted(maps.Keys(done)) {
+		parts = append(parts, fmt.Sprintf("%s %d%%", target, int(100*done[target])))
+	}
+	if more := len(parts) - maxNamed; more > 0 {
+		parts = append(parts[:maxNamed], fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, ", ")
+}
