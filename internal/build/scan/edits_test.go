@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/paged"
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 type everything struct{}
@@ -35,6 +37,7 @@ func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 		}
 	}
 	listings, narrowed := []*Listing{s.Update(&Listing{}, All)}, 0
+	whole := listings[0]
 	for step := range 300 {
 		var paths []string
 		for range random.IntN(3) {
@@ -50,6 +53,10 @@ func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 		if wrong := changes(s.Update(&Listing{}, All).Files, now.Files); wrong != nil {
 			t.Fatalf("step %d: %v", step, wrong)
 		}
+		whole = s.Update(whole, All)
+		if wrong := changes(whole.Files, now.Files); wrong != nil {
+			t.Fatalf("step %d, after a look at all: %v", step, wrong)
+		}
 		for _, earlier := range listings[max(0, len(listings)-3):] {
 			if got, want := changes(earlier.Files, now.Files), changes(unshared(earlier.Files), unshared(now.Files)); !slices.Equal(got, want) {
 				t.Fatalf("step %d: the changes are %v, not %v", step, got, want)
@@ -62,5 +69,31 @@ func TestLookingAtSavedPathsEqualsLookingAtAll(t *testing.T) {
 	}
 	if narrowed < 100 {
 		t.Errorf("only %d comparisons skipped a file", narrowed)
+	}
+}
+
+func TestALookAtAllCopiesOnlyThePageOfAFileThatChanged(t *testing.T) {
+	s := &Scanner{Matcher: everything{}, Root: t.TempDir()}
+	write := func(name, text string) graph.File {
+		file, hash := filepath.Join(s.Root, name), spec.Sum([]byte(text))
+		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return graph.File{Path: name, Hash: hash, Stamp: disk.SetMark(file, hash).Stamp(file)}
+	}
+	var files []graph.File
+	for n := range 3 * paged.PageSize {
+		files = append(files, write(fmt.Sprintf("%03d", n), "old"))
+	}
+	old := &Listing{Files: graph.NewFiles(files)}
+	write("200", "newer")
+	now, copied := s.Update(old, All), 0
+	for i, f := range now.Files.All() {
+		if f != old.Files.At(i) {
+			copied++
+		}
+	}
+	if got := changes(old.Files, now.Files); copied != paged.PageSize || !slices.Equal(got, []string{"200 changed"}) {
+		t.Errorf("%d files were copied, for %v", copied, got)
 	}
 }

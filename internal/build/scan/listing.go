@@ -135,11 +135,14 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 		paths = All // what was refused as a whole is only ever accepted as a whole
 	}
 	w := walker{Scanner: s}
-	if s.knownFiles(old, paths) {
+	looked := paths // at which, and below which, the listing may change
+	switch {
+	case s.knownFiles(old, paths):
 		w.paths = paths
-	} else {
-		w.walkRoot(focusOn(paths))
-		slices.Sort(w.paths)
+	case slices.Equal(paths, All) && old.Files.Len() > chunk:
+		looked = w.walkAll(old.Files)
+	default:
+		w.walkSorted(focusOn(paths))
 	}
 	if w.refusal != "" {
 		w.paths, w.notes = nil, []Note{{"", w.refusal, Fatal}}
@@ -149,10 +152,10 @@ func (s *Scanner) Update(old *Listing, paths []string) *Listing {
 	fresh, notes := s.examine(w.paths, old.Files, named)
 	notes = append(w.notes, notes...)
 	var now *Listing
-	if old.isEditedBy(fresh, paths) && len(notes) == 0 {
+	if old.isEditedBy(fresh, looked) && !slices.ContainsFunc(notes, func(n Note) bool { return n.Severity >= Fatal }) {
 		now = old.withEdits(fresh)
 	} else {
-		now = NewListing(graph.NewFiles(merge(old.Files, fresh, paths, notes)), graph.Files{}, nil)
+		now = NewListing(graph.NewFiles(merge(old.Files, fresh, looked, notes)), graph.Files{}, nil)
 	}
 	now.Notes = notes
 	for _, n := range old.Notes {
@@ -182,9 +185,11 @@ func (s *Scanner) knownFiles(old *Listing, paths []string) bool {
 	})
 }
 
+// chunk is how many files a worker takes at a turn.
+const chunk = 64
+
 // examine returns the files at some sorted paths, reading those that old does not vouch for.
 func (s *Scanner) examine(paths []string, old graph.Files, force func(string) bool) (files []graph.File, notes []Note) {
-	const chunk = 64 // files for each turn of a worker
 	files = make([]graph.File, len(paths))
 	failures := make([]error, len(paths))
 	parallel.For((len(paths)+chunk-1)/chunk, func(n int) {
