@@ -36,8 +36,8 @@ func (in *Inputs) codeSettings(c *wire.Codec) {
 }
 
 func (f *Files) code(c *wire.Codec) {
-	files := f.Slice()
-	wire.List(c, &files, func(f *File, c *wire.Codec) {
+	list := f.list
+	wire.Paged(c, &list, func(f *File, c *wire.Codec) {
 		c.String(&f.Path)
 		codeStamp(&f.Stamp, c)
 		c.Fixed(f.Hash[:])
@@ -45,8 +45,8 @@ func (f *Files) code(c *wire.Codec) {
 		c.Bool(&f.Foreign)
 		wire.Optional(c, &f.Gist, codeGist)
 	})
-	if len(files) != f.Len() { // they were read
-		*f = NewFiles(files)
+	if list.Len() != f.Len() { // they were read
+		*f = NewFiles(list.Slice())
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 )
 
 // The bucket's name is the schema's version. Change it with the encoding of Record.
-var bucket = []byte("records 6")
+var bucket = []byte("records 7")
 
 // ErrDamaged says that a graph could not be trusted, and was dropped.
 var ErrDamaged = errors.New("the build graph is damaged")

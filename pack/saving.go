@@ -24,11 +24,7 @@ func Load(saved []byte) (*Atlas, error) {
 }
 
 func (s *state) code(c *wire.Codec) {
-	sources := s.sources.Slice()
-	wire.List(c, &sources, (*source).code)
-	if s.plan == nil {
-		s.sources = listOf(sources)
-	}
+	wire.Paged(c, &s.sources, (*source).code)
 	wire.List(c, &s.typefaces, (*typeface).code)
 	for _, d := range []*raster.Digest{&s.key, &s.lockGiven, &s.lockMade} {
 		c.Fixed(d[:])

@@ -24,7 +24,7 @@ var damages = map[string]func([]byte) []byte{
 		}
 		return data
 	},
-	"another schema": func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("records 6"), []byte("records 9")) },
+	"another schema": func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("records 7"), []byte("records 9")) },
 }
 
 func damagedState(t *testing.T) {

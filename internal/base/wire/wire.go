@@ -62,6 +62,10 @@ func Int[T Integer](c *Codec, values ...*T) {
 			c.buf = binary.AppendVarint(c.buf, int64(*v))
 			continue
 		}
+		if len(c.buf) > 0 && c.buf[0] < 0x80 { // most are small
+			*v, c.buf = T(int64(c.buf[0]>>1)^-int64(c.buf[0]&1)), c.buf[1:]
+			continue
+		}
 		x, n := binary.Varint(c.buf)
 		if n <= 0 {
 			c.fail()
@@ -73,13 +77,15 @@ func Int[T Integer](c *Codec, values ...*T) {
 
 // Bool codes a boolean.
 func (c *Codec) Bool(v *bool) {
-	var b uint8
-	if *v {
-		b = 1
-	}
-	Int(c, &b)
-	if c.reading {
-		*v = b != 0
+	switch {
+	case !c.reading && *v:
+		c.buf = append(c.buf, 1)
+	case !c.reading:
+		c.buf = append(c.buf, 0)
+	case len(c.buf) == 0:
+		c.fail()
+	default:
+		*v, c.buf = c.buf[0] != 0, c.buf[1:]
 	}
 }
 
@@ -139,8 +145,20 @@ func (c *Codec) Ints(v *[]int) {
 	List(c, v, func(n *int, c *Codec) { Int(c, n) })
 }
 
+// An item in memory can be far larger than its least encoding, so a damaged count is believed only as far
+// as its items would take this many times the bytes that are left.
+const growth = 16
+
 // List codes a slice. An empty one reads back as nil.
 func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
+	switch { // most are empty
+	case !c.reading && len(*v) == 0:
+		c.buf = append(c.buf, 0)
+		return
+	case c.reading && len(c.buf) > 0 && c.buf[0] == 0:
+		*v, c.buf = nil, c.buf[1:]
+		return
+	}
 	n := c.length(len(*v))
 	if !c.reading {
 		const sample = 16 // items from which a long list's size is foreseen, so that it is not copied again and again
@@ -155,9 +173,6 @@ func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
 	}
 	*v = nil
 	if n > 0 {
-		// An item in memory can be far larger than its least encoding, so a damaged count is
-		// believed only as far as the bytes that are left make it likely.
-		const growth = 16
 		*v = make([]T, 0, min(n, growth*len(c.buf)/max(int(reflect.TypeFor[T]().Size()), 1)))
 	}
 	for i := 0; i < n && !c.failed; i++ {
