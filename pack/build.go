@@ -104,7 +104,7 @@ func runSteps(r *request) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.lockMade = sprite.Sum(a.Lock)
+	a.lockMade = r.lockKey(a.Lock)
 	if !bytes.Equal(a.Lock, r.Lock) {
 		a.Repacked = a.repacked
 	}
@@ -134,8 +134,8 @@ func (a *Atlas) measure(previous *Atlas) {
 		return
 	}
 	for _, s := range main.slots {
-		r := a.frame(s.frame).Cuts[0].Rect
-		a.Covered += int64(r.Width) * int64(r.Height)
+		p := a.piece(s.frame, 0)
+		a.Covered += int64(p.w) * int64(p.h)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/pack/internal/export"
@@ -15,20 +16,22 @@ import (
 func (f *Files) export(in Input, scale int) error {
 	o := f.options
 	atlas := export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
-	add := func(made []export.File, role spec.OutputRole) {
+	store := func(made []export.File, role spec.OutputRole) (outputs []spec.Output) {
 		for _, file := range made {
 			role.Scale, role.Page, role.Encoding = o.Resolution(scale), file.Page, file.Encoding
 			out := spec.Output{Name: o.DataFolder + file.Name, Hash: spec.Sum(file.Data), Size: int64(len(file.Data)), OutputRole: role}
 			in.Store.Put(out.Hash, file.Data)
-			f.manifests[scale] = append(f.manifests[scale], out)
+			outputs = append(outputs, out)
 			if role.Format == "packrat" && f.showsOwnNames() {
 				f.variants[scale].shown.offer(file.Data, out.Hash)
 			}
 		}
+		return outputs
 	}
 	sorted, ordered := atlas.Manifest, inLockedOrder(atlas.Manifest, f.Lock)
-	var errs spec.Problems
-	for _, format := range o.Formats {
+	outputs, failures := make([][]spec.Output, len(o.Formats)), make([]error, len(o.Formats))
+	parallel.For(len(o.Formats), func(i int) {
+		format, atlas := o.Formats[i], atlas
 		if atlas.Manifest = ordered; format == "packrat" {
 			atlas.Manifest = sorted
 		}
@@ -36,7 +39,11 @@ func (f *Files) export(in Input, scale int) error {
 			hashed := o.HashedNames == spec.HashAll && !isSourceCode(format)
 			return withNames(atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
 		})
-		add(made, spec.OutputRole{Format: format})
+		outputs[i], failures[i] = store(made, spec.OutputRole{Format: format}), err
+	})
+	f.manifests[scale] = slices.Concat(outputs...)
+	var errs spec.Problems
+	for _, err := range failures {
 		errs = append(errs, spec.ProblemsOf(f.root, err)...)
 	}
 	atlas.Manifest = ordered
@@ -44,13 +51,13 @@ func (f *Files) export(in Input, scale int) error {
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
 			return withNames(atlas, o.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
 		})
-		add(made, spec.OutputRole{Template: i + 1})
+		f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Template: i + 1})...)
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	for i := range o.Fonts {
 		for _, kind := range o.FontFiles() {
 			made, err := f.writeFont(atlas.Manifest, scale, i, kind)
-			add(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})
+			f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})...)
 			errs = append(errs, spec.ProblemsOf(o.Fonts[i].Source, err)...)
 		}
 	}

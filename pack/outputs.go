@@ -1,9 +1,11 @@
 package pack
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/places"
@@ -50,14 +52,18 @@ func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, 
 	}
 	f.reportFidelity()
 	f.manifests = make([][]spec.Output, len(a.variants))
-	for scale, v := range a.variants {
-		if earlier != nil && earlier.templates == f.templates && earlier.variant(scale).shown == v.shown {
+	failures := make([]error, len(a.variants))
+	parallel.For(len(a.variants), func(scale int) {
+		if earlier != nil && earlier.templates == f.templates && earlier.variant(scale).shown == a.variants[scale].shown {
 			f.manifests[scale] = earlier.manifests[scale]
-		} else if err := f.export(in, scale); err != nil {
-			return nil, err
+		} else {
+			failures[scale] = f.export(in, scale)
 		}
-		f.Outputs = append(f.Outputs, f.manifests[scale]...)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
+	f.Outputs = append(f.Outputs, slices.Concat(f.manifests...)...)
 	return f, checkNames(o, f.Outputs)
 }
 

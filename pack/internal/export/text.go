@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,7 +14,13 @@ type text []byte
 
 func (t *text) add(s string) { *t = append(*t, s...) }
 
-func (t *text) addf(format string, args ...any) { *t = fmt.Appendf(*t, format, args...) }
+func (t *text) addf(format string, args ...any) {
+	const line = 1024
+	if len(*t) > line && cap(*t)-len(*t) < line { // append would add only a quarter, and copy a manifest five times over
+		*t = slices.Grow(*t, len(*t))
+	}
+	*t = fmt.Appendf(*t, format, args...)
+}
 
 // item starts item i of a JSON list or object that has one item a line.
 func (t *text) item(i int, indent string) {
@@ -60,7 +67,7 @@ func appendJSON(b []byte, s string) []byte {
 	return append(append(b, s[from:]...), '"')
 }
 
-func quote(s string) string { return string(appendJSON(nil, s)) }
+func quote(s string) string { return string(appendJSON(make([]byte, 0, 128), s)) }
 
 // escapedString puts s in double quotes, with a backslash before quotes and backslashes, and each
 // control character written by the format control.
@@ -90,8 +97,8 @@ func list[T any](items []T, spell func(T) string) string {
 
 // number writes v exactly and without an exponent, which every format reads.
 func number(v float64) string {
-	if v == 0 {
-		return "0"
+	if v == math.Trunc(v) && math.Abs(v) < 1<<53 { // which is quicker, and makes a plain 0 of -0
+		return strconv.FormatInt(int64(v), 10)
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)
 }

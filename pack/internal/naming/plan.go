@@ -62,7 +62,8 @@ func Make(files []File, o *spec.Options, root string) (*Plan, error) {
 	p.findEntries()
 	p.Frames = make([]Frame, 0, len(p.entries))
 	p.Animations = make([]spec.Animation, 0, len(p.entries))
-	var stills []int
+	p.statics = make([]static, 0, len(p.entries))
+	stills := make([]int, 0, len(p.entries))
 	for i := range p.entries {
 		e := &p.entries[i]
 		if e.still() {
