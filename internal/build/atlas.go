@@ -105,6 +105,7 @@ func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error)
 	if err != nil {
 		return nil, err
 	}
+	j.cacheAhead()
 	packed := *j.packed
 	packed.encoded = packed.Atlas
 	packed.files, err = packed.Write(in, encoded, packed.files)

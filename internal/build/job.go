@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/packrat-build/packrat/graph"
@@ -27,6 +28,9 @@ type Job struct {
 	project *Project
 	stash   *stash
 	began   time.Time
+
+	publishes bool           // Update is ending it
+	helper    sync.WaitGroup // of the work that goes on beside it
 
 	planned bool
 	err     error // what has stopped it so far
@@ -74,6 +78,7 @@ func (j *Job) Load(ctx context.Context) {
 
 // Update brings the outputs up to date.
 func (j *Job) Update(ctx context.Context) *Result {
+	j.publishes = true
 	j.attempt(func() error { return j.deliver(ctx, j.publish) })
 	result := j.end(ctx, j.keepState)
 	if result != nil && !j.session.Builder.waitsForIndex(j.project, j.Target.ID) {
@@ -218,6 +223,7 @@ func (j *Job) fail() {
 func (j *Job) blame(cause Failure) { j.Failure = max(j.Failure, cause) }
 
 func (j *Job) release() {
+	j.helper.Wait()
 	j.stash.release()
 	if j.Target.Kind.ListsOthers {
 		j.session.Builder.indexing.RUnlock()

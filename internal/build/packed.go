@@ -2,6 +2,7 @@ package build
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/graph"
@@ -26,8 +27,9 @@ type Packed struct {
 	key     spec.Key // of Inputs
 	asked   spec.Key // with the lock that it was given
 	lines   lock.Lines
-	encoded *pack.Atlas // the latest whose encodings were run, or nil
-	files   *pack.Files // the latest that were written, or nil
+	encoded *pack.Atlas      // the latest whose encodings were run, or nil
+	files   *pack.Files      // the latest that were written, or nil
+	saved   func() spec.Hash // waits for saveDrawing, if that was begun ahead
 }
 
 var serials atomic.Uint64
@@ -62,6 +64,37 @@ func (j *Job) holdPacked() {
 	j.stash.remember()
 }
 
+// cacheAhead has what was drawn go to the cache while the manifests are written and published, if the job is
+// going to cache it.
+func (j *Job) cacheAhead() {
+	if p := j.packed; j.publishes && p.Shown == nil && j.session.Store.HasCache() {
+		p.saved = sync.OnceValue(func() spec.Hash { return p.saveDrawing(j.session.Store, j.stash.Get) })
+		j.helper.Go(func() {
+			defer func() { _ = recover() }() // saved panics again when it is next called
+			p.saved()
+		})
+	}
+}
+
+// saveDrawing stores what the next build starts from, and returns the hash of its state, or zero if that failed.
+func (p *Packed) saveDrawing(s *store.Store, read func(spec.Hash) ([]byte, error)) (hash spec.Hash) {
+	savePages := func() {
+		for _, view := range p.Views {
+			for i := range view.Pages { // which only save the next build work, so any may be lacking
+				s.SaveOutputs(&graph.Result{Outputs: view.Pages[i : i+1]}, read)
+			}
+		}
+	}
+	saveState := func() {
+		state := p.Save()
+		if sum := spec.Sum(state); (len(p.Lock) == 0 || s.Save(p.lines.Hash(), p.Lock)) && s.Save(sum, state) {
+			hash = sum
+		}
+	}
+	parallel.Do(saveState, savePages)
+	return hash
+}
+
 // cache stores the result of a record, if that is p's, and returns the record with its State filled
 // in. Both p and the record may be nil.
 func (p *Packed) cache(s *store.Store, record *graph.Record, read func(spec.Hash) ([]byte, error)) *graph.Record {
@@ -75,22 +108,12 @@ func (p *Packed) cache(s *store.Store, record *graph.Record, read func(spec.Hash
 		return read(h)
 	}
 	cached := *record
-	var hasOutputs, hasState bool
-	saveOutputs := func() {
-		for _, view := range p.Views {
-			for i := range view.Pages { // which only save the next build work, so any may be lacking
-				s.SaveOutputs(&graph.Result{Outputs: view.Pages[i : i+1]}, readHeld)
-			}
-		}
-		hasOutputs = s.SaveOutputs(&record.Result, readHeld)
+	if p.saved != nil {
+		cached.State = p.saved()
+	} else {
+		cached.State = p.saveDrawing(s, readHeld)
 	}
-	saveState := func() {
-		state := p.Save()
-		cached.State = spec.Sum(state)
-		hasState = (len(p.Lock) == 0 || s.Save(p.lines.Hash(), p.Lock)) && s.Save(cached.State, state)
-	}
-	parallel.Do(saveOutputs, saveState)
-	if !hasOutputs || !hasState {
+	if cached.State == (spec.Hash{}) || !s.SaveOutputs(&record.Result, readHeld) {
 		return record
 	}
 	s.LinkResult(&cached.Result, latestKey(record.Name, record.Settings))

@@ -20,6 +20,10 @@ var errRaced = errors.New("it kept changing while it was being read; build again
 // smallSource is the size below which finding a file costs more than reading and hashing it.
 const smallSource = 4 << 10
 
+// saveBudget is what a save may hold of finished files beyond outputBudget. A large manifest, which stays in
+// memory for games anyway, would otherwise go to the cache and be read back while they wait.
+const saveBudget = 48 << 20
+
 // allowance is memory that all running builds share.
 type allowance struct{ atomic.Int64 }
 
@@ -36,6 +40,7 @@ func (a *allowance) take(bytes int) bool {
 type stash struct {
 	store            *store.Store
 	sources, outputs *allowance
+	spare            allowance // for outputs, beyond that which all share
 	root             string
 	// listed holds the sources as the scan found them. It is only read.
 	listed graph.Files
@@ -52,10 +57,14 @@ type stash struct {
 }
 
 func newStash(s *Session, root string) *stash {
-	return &stash{
+	made := &stash{
 		store: s.Store, sources: &s.Builder.sources, outputs: &s.Builder.outputs, root: root,
 		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{}, large: map[spec.Hash]string{},
 	}
+	if s.IsSave {
+		made.spare.Store(saveBudget)
+	}
+	return made
 }
 
 func (s *stash) keepSource(h spec.Hash, data []byte) {
@@ -119,7 +128,7 @@ func (s *stash) Get(h spec.Hash) ([]byte, error) {
 
 func (s *stash) Put(h spec.Hash, data []byte) {
 	allowed := s.outputs.take(len(data))
-	if !allowed && s.store.Save(h, data) {
+	if !allowed && !s.spare.take(len(data)) && s.store.Save(h, data) {
 		checksum := crc32.ChecksumIEEE(data)
 		s.mu.Lock()
 		defer s.mu.Unlock()
