@@ -1,6 +1,7 @@
 package vp8
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/packrat-build/packrat/pack/internal/entropy"
@@ -9,62 +10,101 @@ import (
 // bit is the cost of one bit.
 const bit = 256
 
-// flagWriter takes yes-or-no decisions. Odds are the chance of a no, in 256ths.
-type flagWriter interface {
-	put(odds uint8, yes bool)
+// decision is a yes or a no. Its low byte is the odds, which are the chance of a no in 256ths, and
+// its high byte is 1 for yes.
+type decision uint16
+
+const evens = 128
+
+type decisions []decision
+
+func (d decisions) add(odds uint8, yes bool) decisions {
+	var answer decision
+	if yes {
+		answer = 1 << 8
+	}
+	return append(d, answer|decision(odds))
 }
+
+func (d decisions) addNumber(v, size int) decisions {
+	for i := size - 1; i >= 0; i-- {
+		d = d.add(evens, v>>i&1 != 0)
+	}
+	return d
+}
+
+func (d decisions) cost() (sum int64) {
+	for _, one := range d {
+		sum += flagCost(uint8(one), one>>8 != 0)
+	}
+	return sum
+}
+
+func (d decisions) score() int32 { return scoreOf(d.cost()) }
+
+func scoreOf(cost int64) int32 { return int32((cost*scoreBit + bit/2) / bit) }
 
 // boolWriter is the format's arithmetic coder.
 type boolWriter struct {
 	bytes   []byte
-	low     uint32 // the part of the interval's start that is not yet in bytes
-	width   uint32
+	low     uint64 // the part of the interval's start that is not yet in bytes
+	width   uint64
 	pending int // the bits of low beyond eight
 }
 
 func newBoolWriter() *boolWriter { return &boolWriter{width: 255} }
 
-func (w *boolWriter) put(odds uint8, yes bool) {
-	split := 1 + (w.width-1)*uint32(odds)>>8
-	if yes {
-		w.low += split
-		w.width -= split
-	} else {
-		w.width = split
+func (w *boolWriter) write(d decisions) {
+	for len(d) > 0 {
+		d = d[w.narrow(d):]
+		if w.pending >= 32 {
+			w.flush()
+		}
 	}
-	shift := bits.LeadingZeros8(uint8(w.width))
-	w.width <<= shift
-	w.low <<= shift
-	w.pending += shift
-	if w.pending < 8 {
-		return
+}
+
+// narrow takes decisions until 32 bits are pending, and returns how many it took.
+func (w *boolWriter) narrow(d decisions) (n int) {
+	low, width, pending := w.low, w.width, w.pending
+	for ; n < len(d) && pending < 32; n++ {
+		odds, yes := uint64(d[n]&255), -uint64(d[n]>>8)
+		split := (width*odds + (256 - odds)) >> 8
+		rest := width - split
+		low += split & yes
+		width = split
+		if yes != 0 {
+			width = rest
+		}
+		shift := (bits.LeadingZeros64(width|1) - 56) & 7
+		width <<= shift
+		low <<= shift
+		pending += shift
 	}
-	top := w.low >> w.pending
-	w.low -= top << w.pending
-	w.pending -= 8
-	for i, carry := len(w.bytes)-1, top > 255; carry; i-- {
+	w.low, w.width, w.pending = low, width, pending
+	return n
+}
+
+func (w *boolWriter) flush() {
+	w.pending -= 32
+	top := w.low >> (w.pending + 8)
+	w.low -= top << (w.pending + 8)
+	for i, carry := len(w.bytes)-1, top>>32 != 0; carry; i-- {
 		w.bytes[i]++
 		carry = w.bytes[i] == 0
 	}
-	w.bytes = append(w.bytes, byte(top))
-}
-
-func (w *boolWriter) putNumber(v, size int) {
-	for i := size - 1; i >= 0; i-- {
-		w.put(128, v>>i&1 != 0)
-	}
+	w.bytes = binary.BigEndian.AppendUint32(w.bytes, uint32(top))
 }
 
 // finish pushes out the last decisions, with enough to spare for a decoder that reads ahead.
 func (w *boolWriter) finish() []byte {
-	w.putNumber(0, 24)
-	return w.bytes
+	size := len(w.bytes) + (w.pending+7)/8 + 2
+	for len(w.bytes) < size {
+		w.low <<= 32 - w.pending
+		w.pending = 32
+		w.flush()
+	}
+	return w.bytes[:size]
 }
-
-// meter adds up what decisions would cost.
-type meter struct{ cost int64 }
-
-func (m *meter) put(odds uint8, yes bool) { m.cost += flagCost(odds, yes) }
 
 func flagCost(odds uint8, yes bool) int64 {
 	if yes {
@@ -83,11 +123,11 @@ var chanceCosts = func() (costs [257]int64) {
 // tally counts the noes and the yeses of a decision.
 type tally [2]int64
 
-func (t *tally) add(yes bool) {
+func (t *tally) add(yes bool, count int64) {
 	if yes {
-		t[1]++
+		t[1] += count
 	} else {
-		t[0]++
+		t[0] += count
 	}
 }
 

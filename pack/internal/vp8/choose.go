@@ -1,172 +1,231 @@
 package vp8
 
-const (
-	blockTrials  = 3  // how many of a block's predictions are quantised
-	chromaWeight = 3  // against luma; a sample of chroma colours four pixels, but is blurred
-	roughScale   = 48 // of a prediction's error, in 256ths, is taken to outlast quantising
+import (
+	"context"
+	"slices"
 )
 
-func difference(source, predicted *pixels) (b block) {
-	for i := range b {
-		b[i] = int32(source[i]) - int32(predicted[i])
-	}
-	return b
+// border is what a macroblock leaves for the one below it, or for the one to its right.
+type border struct {
+	modes [4]uint8
+	any   [4]uint8 // 1 where a block has any level
+	dcs   uint8    // the same for the block of DCs
 }
 
-func squaredError(source, predicted *pixels) int64 {
-	var sum int32
-	for i := range source {
-		d := int32(source[i]) - int32(predicted[i])
-		sum += d * d
-	}
-	return int64(sum)
+// side is one edge of each macroblock in a batch.
+type side struct {
+	pixels     block
+	modes, any [4]lanes
+	dcs        lanes
 }
 
-// wholeLuma is a trial of one prediction for all of a macroblock's luma.
-type wholeLuma struct {
-	score     int64
-	mode      uint8
-	predicted [16]pixels
-	dcs       levels
-	luma      [16]levels
+// chooser decides the macroblocks of one plane, learning what tokens cost as it goes.
+type chooser struct {
+	*plane
+	quantisers    [kinds]*quantiser // nil for the kinds of the other plane
+	seen          census
+	aboves, lefts []border // for each column, and for each row
+	// spare is the score that modes may still take. Each macroblock adds allowance.
+	spare, allowance int64
+	batches          int
+	scratch          []token
+
+	// The rest describes the current batch.
+	*batch
+	source      [256]lanes // block after block
+	scales      [16]lanes  // of each block
+	above, left side
+	corner      lanes
+	beyond      [4]lanes // the pixels that follow those above
+	whole       whole
+	split       split
+	shown       [256]lanes
 }
 
-// chooseLuma fills in the luma of mb and r, and shows it. The borders are the caller's to update.
-func (e *encoder) chooseLuma(mb *macroblock, r *residue, x, y int, above, left *border, maySplit bool) {
-	var sources [16]pixels
-	var weights [16]int64
-	for i := range sources {
-		sources[i], weights[i] = e.luma.sourceBlock(x+i%4*4, y+i/4*4), e.luma.weight(x+i%4*4, y+i/4*4)
+func blockOf(macroblock *[256]lanes, i int) *block { return (*block)(macroblock[16*i:]) }
+
+// choose decides every macroblock of p. It splits them only while their modes stay on course to fit
+// in modeBytes.
+func (e *encoder) choose(ctx context.Context, p *plane, modeBytes int64) {
+	const otherBits = 3 // about what a macroblock's chroma mode takes, with saying whether it is empty
+	c := &chooser{plane: p, aboves: make([]border, p.columns), lefts: make([]border, p.rows)}
+	c.allowance = modeBytes*8*scoreBit*7/8/int64(len(p.choices)) - otherBits*scoreBit
+	own, addMode := []int{kindChroma}, decisions.addChromaMode
+	if p == e.luma {
+		own, addMode = []int{kindLumaAC, kindDCs, kindLuma}, decisions.addLumaMode
 	}
-	best, trial := &e.trials[0], &e.trials[1]
-	best.score = unreachable
+	for _, kind := range own {
+		c.quantisers[kind] = newQuantiser(&e.settings, kind)
+	}
+	c.whole.kind = own[0]
 	for mode := range uint8(wholeModes) {
-		trial.mode = mode
-		e.luma.predictWhole(trial.predicted[:], x, y, 4, mode)
-		e.tryWhole(trial, &sources, &weights, *above, *left, best.score)
-		if trial.score < best.score {
-			best, trial = trial, best
-		}
+		c.whole.modeScores[mode] = addMode(nil, mode).score()
 	}
-	mb.split = maySplit && e.trySplit(mb, r, x, y, &sources, &weights, *above, *left, best.score)
-	if mb.split {
-		return
-	}
-	r.dcs, r.luma = best.dcs, best.luma
-	dcs := e.quantisers[kindDCs].restore(&r.dcs)
-	dcs.hadamard(3, 3)
-	for i := range r.luma {
-		mb.modes[i] = best.mode
-		coefficients := e.quantisers[kindLumaAC].restore(&r.luma[i])
-		coefficients[0] = dcs[i]
-		e.luma.show(x+i%4*4, y+i/4*4, &best.predicted[i], coefficients)
-	}
+	p.sweep(ctx, c.settle, c.decide)
 }
 
-// tryWhole scores the prediction in t, giving up once that reaches limit.
-func (e *encoder) tryWhole(t *wholeLuma, sources *[16]pixels, weights *[16]int64, above, left border, limit int64) {
-	t.score = e.price * e.modeCosts.luma[t.mode]
-	var dcs block
-	var weightedDCs, totalWeight int64
-	for i := range sources {
-		var b block
-		if weights[i] > 0 {
-			b = difference(&sources[i], &t.predicted[i])
-			b.forwardDCT()
-		}
-		t.score += e.quantisers[kindLumaAC].quantise(&t.luma[i], &b, above.luma[i%4]+left.luma[i/4], weights[i])
-		if t.score >= limit {
-			return
-		}
-		above.luma[i%4], left.luma[i/4] = t.luma[i].any(), t.luma[i].any()
-		dcs[i] = b[0]
-		weightedDCs += weights[i] * int64(b[0])
-		totalWeight += weights[i]
-	}
-	var heaviest int64
-	for i, weight := range weights {
-		if weight == 0 {
-			dcs[i] = int32(weightedDCs / max(totalWeight, 1))
-		}
-		heaviest = max(heaviest, weight)
-	}
-	// This transform doubles lengths, so its squared error counts a quarter.
-	dcs.hadamard(1, 1)
-	t.score += e.quantisers[kindDCs].quantise(&t.dcs, &dcs, above.dcs+left.dcs, (totalWeight/16+heaviest+7)/8)
-}
-
-// trySplit predicts and shows each block in turn, and reports whether that scores below limit.
-func (e *encoder) trySplit(mb *macroblock, r *residue, x, y int, sources *[16]pixels, weights *[16]int64, above, left border, limit int64) bool {
-	q := &e.quantisers[kindLuma]
-	total := e.price * flagCost(splitOdds, false)
-	var predicted [blockModes]pixels
-	for i := range sources {
-		column, row := i%4, i/4
-		e.luma.predictBlock(&predicted, x+4*column, y+4*row)
-		costs := &e.modeCosts.block[above.modes[column]][left.modes[row]]
-		var rough [blockModes]int64
-		for mode := range rough {
-			rough[mode] = squaredError(&sources[i], &predicted[mode])*weights[i]*roughScale + e.price*costs[mode]
-		}
-		least := int64(unreachable)
-		for range blockTrials {
-			mode := 0
-			for other := range rough {
-				if rough[other] < rough[mode] {
-					mode = other
-				}
-			}
-			rough[mode] = unreachable
-			score := e.price * costs[mode]
-			if score >= least {
-				continue
-			}
-			b := difference(&sources[i], &predicted[mode])
-			b.forwardDCT()
-			var l levels
-			score += q.quantise(&l, &b, above.luma[column]+left.luma[row], weights[i])
-			if score < least {
-				least, mb.modes[i], r.luma[i] = score, uint8(mode), l
-			}
-		}
-		total += least
-		if total >= limit {
+// settle deals with a macroblock that does not show, or that is just what modeDC predicts.
+func (c *chooser) settle(column, row int) bool {
+	i, at := row*c.plane.columns+column, c.start(column, row)
+	hidden := c.weights[i] == [16]uint8{}
+	line := [16]byte(c.pix[at:])
+	for y := c.height - 1; y > 0 && !hidden; y-- {
+		if [16]byte(c.pix[at+y*c.stride:]) != line {
 			return false
 		}
-		e.luma.show(x+4*column, y+4*row, &predicted[mb.modes[i]], q.restore(&r.luma[i]))
-		above.modes[column], left.modes[row] = mb.modes[i], mb.modes[i]
-		above.luma[column], left.luma[row] = r.luma[i].any(), r.luma[i].any()
 	}
+	var predicted [16]byte
+	for channel := range c.channels {
+		v := c.flat(column, row, channel)
+		for x := channel; x < 16; x += c.channels {
+			predicted[x] = v
+		}
+	}
+	if !hidden && predicted != line {
+		return false
+	}
+	for y := range c.height {
+		*(*[16]byte)(c.pix[at+y*c.stride:]) = predicted
+	}
+	above, left := &c.aboves[column], &c.lefts[row]
+	c.scratch = c.scratch[:0]
+	if c.whole.kind == kindLumaAC {
+		c.addBlock(kindDCs, nil, 0, 0, &above.dcs, &left.dcs)
+	}
+	for _, b := range c.blocks {
+		c.addBlock(c.whole.kind, nil, 0, 0, &above.any[b.column], &left.any[b.row])
+	}
+	above.modes, left.modes = [4]uint8{}, [4]uint8{}
+	c.spare += c.allowance - int64(c.whole.modeScores[modeDC])
+	c.keepTokens(column, row)
 	return true
 }
 
-// chooseChroma is chooseLuma for both chromas, which share a mode. Its place is in their samples.
-func (e *encoder) chooseChroma(mb *macroblock, r *residue, x, y int, above, left *border) {
-	q := &e.quantisers[kindChroma]
-	least := int64(unreachable)
-	var best [2][4]pixels
-	for mode := range uint8(wholeModes) {
-		var predicted [2][4]pixels
-		var trial [2][4]levels
-		score := e.price * e.modeCosts.chroma[mode]
-		for c, p := range e.chroma {
-			p.predictWhole(predicted[c][:], x, y, 2, mode)
-			top, side := above.chroma[c], left.chroma[c]
-			for i := 0; i < 4 && score < least; i++ {
-				source := p.sourceBlock(x+i%2*4, y+i/2*4)
-				b := difference(&source, &predicted[c][i])
-				b.forwardDCT()
-				score += q.quantise(&trial[c][i], &b, top[i%2]+side[i/2], p.weight(x+i%2*4, y+i/2*4)*chromaWeight)
-				top[i%2], side[i/2] = trial[c][i].any(), trial[c][i].any()
+// addBlock adds the tokens of a block to c.scratch, and brings its marks in the borders up to date.
+func (c *chooser) addBlock(kind int, levels *block, l int, count int16, above, left *uint8) {
+	c.scratch = appendBlock(c.scratch, kind, int(*above+*left), levels, l, int(count))
+	*above = uint8(min(count, 1))
+	*left = *above
+}
+
+// keepTokens ends a macroblock.
+func (c *chooser) keepTokens(column, row int) {
+	tokens := c.tokens[row]
+	if cap(tokens)-len(tokens) < len(c.scratch) {
+		// A row is likely to go on as it began.
+		rest := c.plane.columns - column
+		tokens = slices.Grow(tokens, len(c.scratch)+(len(tokens)+len(c.scratch))/(column+1)*min(rest, 8+4*column))
+	}
+	c.tokens[row] = append(tokens, c.scratch...)
+	c.choices[row*c.plane.columns+column].tokens = uint16(len(c.scratch))
+}
+
+// decide deals with a batch.
+func (c *chooser) decide(b *batch) {
+	c.batch = b
+	// Odds change quickly at first, and then hardly at all.
+	if n := c.batches; n&(n-1) == 0 && n%4 == 0 || n%128 == 0 {
+		for _, q := range c.quantisers {
+			if q != nil {
+				q.learn(&c.seen)
 			}
 		}
-		if score < least {
-			least, mb.chromaMode, r.chroma, best = score, mode, trial, predicted
+	}
+	c.batches++
+	c.load()
+	c.tryWhole()
+	var isSplit lanes
+	if c.quantisers[kindLuma] != nil {
+		isSplit = c.trySplit()
+	}
+	c.showWhole()
+	for i := 0; i < 16 && isSplit != (lanes{}); i++ {
+		c.split.either[0], c.split.either[1], c.split.which = *blockOf(&c.shown, i), c.split.shown[i], isSplit
+		run.pick(c.n, blockOf(&c.shown, i), c.split.either[:], &c.split.which)
+	}
+	for y := range c.height {
+		run.scatter(c.n, c.shown[c.rowStart(y):], &c.toBlocks, c.pix[y*c.stride:], &c.at)
+	}
+	for l := range c.n {
+		c.record(l, isSplit[l] != 0)
+	}
+}
+
+// load deals the batch out to the lanes.
+func (c *chooser) load() {
+	for y := range c.height {
+		run.gather(c.n, c.source[c.rowStart(y):], &c.toBlocks, c.pix[y*c.stride:], &c.at)
+	}
+	scales := &c.quantisers[c.whole.kind].scales
+	for l, start := range c.at[:c.n] {
+		at, column, row := int(start), c.batch.columns[l], c.batch.rows[l]
+		for i, weight := range c.weightsOf(l)[:len(c.blocks)] {
+			c.scales[i][l] = scales[weight]
+		}
+		over := c.pix[at-c.stride:][:20]
+		for i, place := range &c.toEdge {
+			c.above.pixels[place&15][l] = int16(over[i])
+		}
+		for channel := range c.channels {
+			beside := at - c.channels + channel
+			corner, flat := int16(c.pix[beside-c.stride]), int16(c.flat(column, row, channel))
+			for y := range c.height {
+				i, v := (channel*c.height+y)&15, int16(c.pix[beside+y*c.stride])
+				c.left.pixels[i][l], c.whole.lefts[modeTrueMotion][i][l], c.whole.aboves[modeDC][i][l] = v, v-corner, flat
+			}
+			c.corner[l] = corner
+		}
+		for i := range c.beyond {
+			c.beyond[i][l] = int16(over[16+i])
+			if column == c.plane.columns-1 {
+				c.beyond[i][l] = int16(over[15])
+			}
+		}
+		c.above.load(l, &c.aboves[column])
+		c.left.load(l, &c.lefts[row])
+	}
+}
+
+func (s *side) load(l int, b *border) {
+	for i := range 4 {
+		s.modes[i][l], s.any[i][l] = int16(b.modes[i]), int16(b.any[i])
+	}
+	s.dcs[l] = int16(b.dcs)
+}
+
+func (c *chooser) indexOf(l int) int { return c.batch.rows[l]*c.plane.columns + c.batch.columns[l] }
+
+func (c *chooser) weightsOf(l int) *[16]uint8 { return &c.weights[c.indexOf(l)] }
+
+// record keeps the modes and the tokens that won in lane l.
+func (c *chooser) record(l int, isSplit bool) {
+	column, row := c.batch.columns[l], c.batch.rows[l]
+	above, left, out := &c.aboves[column], &c.lefts[row], &c.choices[c.indexOf(l)]
+	c.scratch = c.scratch[:0]
+	var counts int16
+	if isSplit {
+		for i := range 16 {
+			out.modes[i] = uint8(c.split.modes[i][l])
+			counts |= c.split.counts[i][l]
+			c.addBlock(kindLuma, &c.split.levels[i], l, c.split.counts[i][l], &above.any[i%4], &left.any[i/4])
+		}
+	} else {
+		w, trial := &c.whole, c.whole.winner[l]
+		if w.kind == kindLumaAC {
+			counts = w.outcomes[dcsBlock][trial].count[l]
+			c.addBlock(kindDCs, &w.levels[dcsBlock][trial], l, counts, &above.dcs, &left.dcs)
+		}
+		for i, b := range c.blocks {
+			count := w.outcomes[i][trial].count[l]
+			out.modes[i] = uint8(w.mode[l])
+			counts |= count
+			c.addBlock(w.kind, &w.levels[i][trial], l, count, &above.any[b.column], &left.any[b.row])
 		}
 	}
-	for c, p := range e.chroma {
-		for i := range 4 {
-			p.show(x+i%2*4, y+i/2*4, &best[c][i], q.restore(&r.chroma[c][i]))
-		}
+	out.split, out.coded = isSplit, counts != 0
+	above.modes, left.modes = [4]uint8(out.modes[12:]), [4]uint8{out.modes[3], out.modes[7], out.modes[11], out.modes[15]}
+	if c.batches <= 64 || c.batches%4 == 0 {
+		c.seen.add(c.scratch)
 	}
+	c.keepTokens(column, row)
 }

@@ -1,163 +1,106 @@
 package vp8
 
-import (
-	"context"
-
-	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/pack/internal/raster"
-)
-
 // fullWeight is that of a block in which every pixel shows fully.
 const fullWeight = 255
 
-// plane is luma or one of the two chromas, in whole macroblocks with a border.
-type plane struct {
-	w, h, stride int
-	source       []uint8
-	shown        []uint8 // as a decoder has it before the loop filter
-	weights      []uint8 // for each block, how much its squared error counts
+// layout says how a macroblock lies in a plane. It is 16 bytes wide in both, since the two chromas
+// take turns in theirs. Its blocks are numbered in the order of the file. Each of its edges is 16
+// samples, or 4 blocks, long: in chroma, first all the blue and then all the red.
+type layout struct {
+	height   int
+	channels int
+	blocks   []struct{ column, row int } // where on the edges each lies
+	toBlocks order                       // from a row of bytes to the blocks that it crosses
+	toEdge   order                       // from a row of bytes to an edge
 }
 
-func newPlane(w, h int) *plane {
-	p := &plane{w: w, h: h, stride: 1 + w + 4, weights: make([]uint8, w/4*h/4)}
-	p.source = make([]uint8, p.stride*(h+2))
+var lumaLayout, chromaLayout = newLayout(1), newLayout(2)
+
+func newLayout(channels int) *layout {
+	side := 4 / channels // in blocks
+	y := &layout{height: 4 * side, channels: channels}
+	for i := range channels * side * side {
+		first := i / (side * side) * side
+		y.blocks = append(y.blocks, struct{ column, row int }{first + i%side, first + i/side%side})
+	}
+	for i := range 16 {
+		channel, x := i%channels, i/channels
+		y.toBlocks[i] = uint8(16*(channel*side*side+x/4) + x%4)
+		y.toEdge[i] = uint8(channel*y.height + x)
+	}
+	return y
+}
+
+// rowStart returns where a row of a macroblock starts among the samples of its blocks.
+func (y *layout) rowStart(row int) int { return row/4*4*y.height + row%4*4 }
+
+// The margins of a plane, which the loop filter reads.
+const (
+	sideMargin = 16
+	topMargin  = 4
+)
+
+// plane is luma or chroma, in whole macroblocks.
+type plane struct {
+	*layout
+	columns, rows int // of macroblocks
+	stride        int
+	// pix starts as the source. Each macroblock then becomes what a decoder makes of it.
+	pix     []byte
+	weights [][16]uint8 // for each block of each macroblock, how much its squared error counts
+
+	choices []choice
+	tokens  [][]token // for each row of macroblocks
+}
+
+// choice is how one plane of a macroblock is written.
+type choice struct {
+	modes  [16]uint8 // of each block; all the same unless split
+	split  bool      // it is predicted block by block
+	coded  bool      // it has a level that is not 0
+	tokens uint16    // how many
+}
+
+func newPlane(y *layout, w, h int) *plane {
+	p := &plane{layout: y, columns: (w + 15) / 16, rows: (h + 15) / 16}
+	p.stride = 16*p.columns + 2*sideMargin
+	p.pix = make([]byte, p.stride*(topMargin+p.rows*y.height))
+	p.weights, p.choices = make([][16]uint8, p.columns*p.rows), make([]choice, p.columns*p.rows)
+	p.tokens = make([][]token, p.rows)
+	// Decoders predict from these values outside the picture.
+	for i := range p.stride {
+		p.pix[(topMargin-1)*p.stride+i] = 127
+	}
+	for row := range p.rows * y.height {
+		p.pix[p.offset(-2, row)], p.pix[p.offset(-1, row)] = 129, 129
+	}
 	return p
 }
 
-func (p *plane) offset(x, y int) int { return (y+1)*p.stride + x + 1 }
+func (p *plane) offset(x, y int) int { return (topMargin+y)*p.stride + sideMargin + x }
 
-func (p *plane) weight(x, y int) int64 { return int64(p.weights[y/4*(p.w/4)+x/4]) }
+// start returns the offset of a macroblock.
+func (p *plane) start(column, row int) int { return p.offset(16*column, p.height*row) }
 
-func (p *plane) sourceBlock(x, y int) (out pixels) {
-	for row := range 4 {
-		*(*[4]uint8)(out[4*row:]) = [4]uint8(p.source[p.offset(x, y+row):])
-	}
-	return out
-}
-
-// show stores a prediction plus what the coefficients add to it.
-func (p *plane) show(x, y int, predicted *pixels, coefficients block) {
-	if coefficients != (block{}) {
-		coefficients.inverseDCT()
-	}
-	for row := range 4 {
-		out := p.shown[p.offset(x, y+row):][:4]
-		for i := range out {
-			out[i] = clampByte(int32(predicted[4*row+i]) + coefficients[4*row+i])
+// flat returns the prediction of modeDC for one channel of a macroblock.
+func (p *plane) flat(column, row, channel int) byte {
+	at := p.start(column, row) + channel
+	var sum, count uint32
+	if row > 0 {
+		above := p.pix[at-p.stride:][:16]
+		for i := 0; i < 16; i += p.channels {
+			sum += uint32(above[i])
 		}
+		count += uint32(p.height)
 	}
-}
-
-// newPlanes converts m to limited-range BT.601 with chroma at half size.
-func newPlanes(ctx context.Context, m *raster.Image, visibility *[256]uint8) (luma, blue, red *plane) {
-	w, h := (m.W+15)&^15, (m.H+15)&^15
-	luma, blue, red = newPlane(w, h), newPlane(w/2, h/2), newPlane(w/2, h/2)
-	var squared [256]int32
-	for alpha, v := range visibility {
-		squared[alpha] = (int32(v)*int32(v) + fullWeight - 1) / fullWeight
+	if column > 0 {
+		for i := range p.height {
+			sum += uint32(p.pix[at+i*p.stride-p.channels])
+		}
+		count += uint32(p.height)
 	}
-	lumaWeights, chromaWeights := make([]uint8, len(luma.source)), make([]uint8, len(blue.source))
-	parallel.For((m.H+1)/2, func(row int) {
-		if parallel.Yield(ctx) != nil {
-			return
-		}
-		for column := range (m.W + 1) / 2 {
-			var r, g, b, total int32
-			for y := 2 * row; y < min(2*row+2, m.H); y++ {
-				for x := 2 * column; x < min(2*column+2, m.W); x++ {
-					c := m.Pix[4*(y*m.W+x):][:4]
-					weight, at := squared[c[3]], luma.offset(x, y)
-					luma.source[at] = uint8((16829*int32(c[0]) + 33039*int32(c[1]) + 6416*int32(c[2]) + 33<<15) >> 16)
-					lumaWeights[at] = uint8(weight)
-					r, g, b, total = r+weight*int32(c[0]), g+weight*int32(c[1]), b+weight*int32(c[2]), total+weight
-				}
-			}
-			if total > 0 {
-				r, g, b = 16*r/total, 16*g/total, 16*b/total
-				at := blue.offset(column, row)
-				blue.source[at] = uint8((-9714*r - 19070*g + 28784*b + 257<<19) >> 20)
-				red.source[at] = uint8((28784*r - 24103*g - 4681*b + 257<<19) >> 20)
-				chromaWeights[at] = uint8((total + 3) / 4)
-			}
-		}
-	})
-	parallel.For(3, func(i int) {
-		if i == 0 {
-			luma.prepare(ctx, lumaWeights)
-			return
-		}
-		chroma := [...]*plane{blue, red}[i-1]
-		chroma.prepare(ctx, chromaWeights)
-		chroma.sharpen()
-	})
-	for _, p := range []*plane{luma, blue, red} {
-		p.shown = make([]uint8, len(p.source))
-		for i := range p.stride {
-			p.shown[i] = 127
-		}
-		for y := range p.h {
-			p.shown[p.offset(-1, y)] = 129
-		}
+	if count == 0 {
+		return 128
 	}
-	return luma, blue, red
-}
-
-// prepare weighs the blocks, and continues what is visible into the samples that are not. That
-// makes edges cheap, and gives filters something near the right colour to blend in.
-func (p *plane) prepare(ctx context.Context, weights []uint8) {
-	const reach = 4 // fills every block that has a visible sample, and a rim round it
-	const visible, rimWeight = 1, 24
-	// A sample's age is the round in which it got its value.
-	ages := make([]uint8, len(weights))
-	for i, weight := range weights {
-		ages[i] = min(weight, visible)
-	}
-	around := [...]int{-1, 1, -p.stride, p.stride, -p.stride - 1, -p.stride + 1, p.stride - 1, p.stride + 1}
-	sums := make([]int32, len(p.weights))
-	for round := uint8(visible); round <= reach; round++ {
-		for y := 0; y < p.h && parallel.Yield(ctx) == nil; y++ {
-			for x, at := 0, p.offset(0, y); x < p.w; x, at = x+1, at+1 {
-				if round == visible {
-					sums[y/4*(p.w/4)+x/4] += int32(weights[at])
-				}
-				if ages[at] != 0 {
-					continue
-				}
-				var sum, count, heaviest int32
-				for _, step := range &around {
-					if ages[at+step]-1 < round {
-						weight := int32(weights[at+step]) + 1
-						sum, count = sum+weight*int32(p.source[at+step]), count+weight
-						heaviest = max(heaviest, weight)
-					}
-				}
-				if count > 0 {
-					p.source[at], ages[at] = uint8((sum+count/2)/count), round+1
-					sums[y/4*(p.w/4)+x/4] += heaviest * rimWeight / 256
-				}
-			}
-		}
-	}
-	for i, sum := range sums {
-		p.weights[i] = uint8(min((sum+15)/16, fullWeight))
-	}
-}
-
-// sharpen makes up for the blur with which decoders stretch chroma to full size. A sample of 0 is
-// outside the range of chroma, and so is one that has no value.
-func (p *plane) sharpen() {
-	sharp := make([]uint8, len(p.source))
-	for y := range p.h {
-		for at := p.offset(0, y); at < p.offset(p.w, y); at++ {
-			v := int32(p.source[at])
-			var excess int32
-			for _, step := range [...]int{-1, 1, -p.stride, p.stride} {
-				if v != 0 && p.source[at+step] != 0 {
-					excess += v - int32(p.source[at+step])
-				}
-			}
-			sharp[at] = clampByte(v + (excess+4)>>3)
-		}
-	}
-	p.source = sharp
+	return byte((sum + count/2) / count)
 }

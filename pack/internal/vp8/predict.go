@@ -1,59 +1,27 @@
 package vp8
 
-// pixels are those of one block, row by row.
-type pixels [16]uint8
-
-func clampByte(v int32) uint8 { return uint8(min(max(v, 0), 255)) }
-
-// predictWhole fills out with the blocks of the square at (x, y), which is side blocks across.
-func (p *plane) predictWhole(out []pixels, x, y, side int, mode uint8) {
-	at := p.offset(x, y)
-	above := p.shown[at-p.stride:][:4*side]
-	corner := int32(p.shown[at-p.stride-1])
-	var sum, count int32
-	for i := 0; i < 4*side && mode == modeDC; i++ {
-		if y > 0 {
-			sum, count = sum+int32(above[i]), count+1
-		}
-		if x > 0 {
-			sum, count = sum+int32(p.shown[at+i*p.stride-1]), count+1
-		}
-	}
-	flat := uint8(128)
-	if count > 0 {
-		flat = uint8((sum + count/2) / count)
-	}
-	for row := range 4 * side {
-		left := p.shown[at+row*p.stride-1]
-		for column := range side {
-			four, top := (*[4]uint8)(out[row/4*side+column][row%4*4:]), (*[4]uint8)(above[4*column:])
-			switch mode {
-			case modeDC:
-				*four = [4]uint8{flat, flat, flat, flat}
-			case modeVertical:
-				*four = *top
-			case modeHorizontal:
-				*four = [4]uint8{left, left, left, left}
-			default:
-				for i, v := range top {
-					four[i] = clampByte(int32(v) + int32(left) - corner)
-				}
-			}
+// addEdges gives each pixel the sum of what is above its column and beside its row. With the right
+// edges, that is any of the four predictions of a whole macroblock.
+func addEdges(n int, out *block, above, left *[4]lanes) {
+	for i := range out {
+		for l, v := range above[i%4][:n] {
+			out[i][l] = int16(clampByte(int32(v + left[i/4][l])))
 		}
 	}
 }
 
-// A block's edge runs from its bottom left pixel up to the corner and along the top, to four pixels
+// edge runs from a block's bottom left pixel up to the corner and along the top, to four pixels
 // beyond the block. Each end is repeated once.
+type edge [15]lanes
+
 const (
 	edgeCorner = 5
-	edgeLength = 15
 	pair       = 16 // added to a place on the edge, the mean of it and the next
 )
 
 // taps gives for each directional mode where on the edge each pixel comes from. A plain place
 // stands for the mean of it, twice, and its two neighbours.
-var taps = [blockModes]pixels{
+var taps = [blockModes]order{
 	modeVertical:       {6, 7, 8, 9, 6, 7, 8, 9, 6, 7, 8, 9, 6, 7, 8, 9},
 	modeHorizontal:     {4, 4, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1},
 	modeRightDown:      {5, 6, 7, 8, 4, 5, 6, 7, 3, 4, 5, 6, 2, 3, 4, 5},
@@ -64,38 +32,28 @@ var taps = [blockModes]pixels{
 	modeHorizontalUp:   {pair + 3, 3, pair + 2, 2, pair + 2, 2, pair + 1, 1, pair + 1, 1, pair, pair, pair, pair, pair, pair},
 }
 
-// predictBlock fills out with every prediction of the luma block at (x, y).
-func (p *plane) predictBlock(out *[blockModes]pixels, x, y int) {
-	at := p.offset(x, y)
-	beyond := at - p.stride + 4
-	if x%16 == 12 {
-		// What lies there is not decoded yet, so the row above the macroblock stands in.
-		beyond -= y % 16 * p.stride
-	}
-	var edge [edgeLength]int32
-	edge[edgeCorner] = int32(p.shown[at-p.stride-1])
-	sum := int32(4)
-	for i := range 4 {
-		edge[edgeCorner-1-i] = int32(p.shown[at+i*p.stride-1])
-		edge[edgeCorner+1+i] = int32(p.shown[at-p.stride+i])
-		edge[edgeCorner+5+i] = int32(p.shown[beyond+i])
-		sum += edge[edgeCorner-1-i] + edge[edgeCorner+1+i]
-	}
-	edge[0], edge[edgeLength-1] = edge[1], edge[edgeLength-2]
-	var means [2 * pair]uint8
-	means[pair] = uint8(edge[0])
-	for i := 1; i < edgeLength-1; i++ {
-		means[i] = uint8((edge[i-1] + 2*edge[i] + edge[i+1] + 2) >> 2)
-		means[pair+i] = uint8((edge[i] + edge[i+1] + 1) >> 1)
+// predictBlock makes every prediction of a block of luma.
+func predictBlock(n int, out *[blockModes]block, e *edge) {
+	var means [2 * pair]lanes
+	for l := range e[0][:n] {
+		means[pair][l] = e[0][l]
+		for i := 1; i < len(e)-1; i++ {
+			means[i][l] = (e[i-1][l] + 2*e[i][l] + e[i+1][l] + 2) >> 2
+			means[pair+i][l] = (e[i][l] + e[i+1][l] + 1) >> 1
+		}
+		sum := int16(4)
+		for i := 1; i <= 4; i++ {
+			sum += e[edgeCorner-i][l] + e[edgeCorner+i][l]
+		}
+		out[modeDC][0][l] = sum >> 3
+		for i := range 16 {
+			out[modeTrueMotion][i][l] = int16(clampByte(int32(e[edgeCorner-1-i/4][l] + e[edgeCorner+1+i%4][l] - e[edgeCorner][l])))
+		}
 	}
 	for i := range 16 {
-		out[modeDC][i] = uint8(sum >> 3)
-		out[modeTrueMotion][i] = clampByte(edge[edgeCorner-1-i>>2] + edge[edgeCorner+1+i&3] - edge[edgeCorner])
-	}
-	for mode := modeVertical; mode < blockModes; mode++ {
-		to := &out[mode]
-		for i, tap := range &taps[mode] {
-			to[i] = means[tap%(2*pair)]
+		out[modeDC][i] = out[modeDC][0]
+		for mode := modeVertical; mode < blockModes; mode++ {
+			out[mode][i] = means[taps[mode][i]]
 		}
 	}
 }

@@ -4,6 +4,9 @@ package vp8
 // that gave the least error for the bytes on painted game art.
 const filterSharpness = 4
 
+// chromaWeight is against luma. A sample of chroma colours four pixels, but is blurred.
+const chromaWeight = 3
+
 // settings are what follows from the price of a bit.
 type settings struct {
 	price       int64 // of a bit, in squared error of luma
@@ -25,7 +28,7 @@ func newSettings(bitPrice int64) settings {
 	// One level of luma moves each of three channels by 1.164, which comes to about 4 when squared.
 	s := settings{price: max(bitPrice/4, 16)}
 	// The step that does best is in proportion to the square root of the price.
-	for s.index < len(acSteps)-1 && int64(acSteps[s.index]*acSteps[s.index+1])*1024 < s.price*190 {
+	for s.index < len(acSteps)-1 && int64(acSteps[s.index])*int64(acSteps[s.index+1])*1024 < s.price*190 {
 		s.index++
 	}
 	step := acSteps[s.index]
@@ -37,7 +40,7 @@ func newSettings(bitPrice int64) settings {
 }
 
 // delta returns the adjustment, of those that a header can hold, that comes nearest to step.
-func (s *settings) delta(steps *[128]int32, step int32) int {
+func (s *settings) delta(steps *[128]int16, step int16) int {
 	const limit = 15
 	index := max(s.index-limit, 0)
 	for index < min(s.index+limit, len(steps)-1) && steps[index] < step {
@@ -47,13 +50,13 @@ func (s *settings) delta(steps *[128]int32, step int32) int {
 }
 
 // steps returns those of the first coefficient and of the rest, as a decoder works them out.
-func (s *settings) steps(kind int) [2]int32 {
+func (s *settings) steps(kind int) [2]int16 {
 	at := func(delta int) int { return s.index + s.deltas[delta] }
 	switch kind {
 	case kindDCs:
-		return [2]int32{2 * dcSteps[at(deltaDCsDC)], max(acSteps[at(deltaDCsAC)]*155/100, 8)}
+		return [2]int16{2 * dcSteps[at(deltaDCsDC)], max(acSteps[at(deltaDCsAC)]*31/20, 8)}
 	case kindChroma:
-		return [2]int32{min(dcSteps[at(deltaChromaDC)], 132), acSteps[at(deltaChromaAC)]}
+		return [2]int16{min(dcSteps[at(deltaChromaDC)], 132), acSteps[at(deltaChromaAC)]}
 	}
-	return [2]int32{dcSteps[at(deltaLumaDC)], acSteps[s.index]}
+	return [2]int16{dcSteps[at(deltaLumaDC)], acSteps[s.index]}
 }

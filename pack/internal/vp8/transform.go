@@ -1,56 +1,71 @@
 package vp8
 
-// block holds 4x4 values, row by row.
-type block [16]int32
+// fine is how many units of a forward transform make one of the format's. It is the most that
+// keeps a coefficient in 16 bits.
+const fine = 16
 
-// fine is how many units of a forward transform make one of the format's. With it, the squared
-// error of a block's coefficients is 256 times that of its pixels.
-const fine = 8
-
-// forwardDCT turns differences of pixels into fine coefficients.
-func (b *block) forwardDCT() {
-	// These are the square root of two times the cosine and the sine of π/8, in 4096ths.
-	const cosine, sine = 5352, 2217
-	for i := 0; i < 16; i += 4 {
-		outer, inner := b[i]+b[i+3], b[i+1]+b[i+2]
-		wide, narrow := b[i]-b[i+3], b[i+1]-b[i+2]
-		b[i], b[i+2] = 4*(outer+inner), 4*(outer-inner)
-		b[i+1], b[i+3] = (wide*cosine+narrow*sine+512)>>10, (wide*sine-narrow*cosine+512)>>10
-	}
-	for i := range 4 {
-		outer, inner := b[i]+b[i+12], b[i+4]+b[i+8]
-		wide, narrow := b[i]-b[i+12], b[i+4]-b[i+8]
-		b[i], b[i+8] = outer+inner, outer-inner
-		b[i+4], b[i+12] = (wide*cosine+narrow*sine+2048)>>12, (wide*sine-narrow*cosine+2048)>>12
+// transform turns what source differs by from predicted into fine coefficients.
+func transform(n int, out, source, predicted *block) {
+	for l := range out[0][:n] {
+		var b [16]int32
+		for i := range b {
+			b[i] = int32(source[i][l]-predicted[i][l]) * fine / 2
+		}
+		for i := 0; i < 16; i += 4 {
+			b[i], b[i+1], b[i+2], b[i+3] = forwardDCT(b[i], b[i+1], b[i+2], b[i+3])
+		}
+		for i := range 4 {
+			v0, v1, v2, v3 := forwardDCT(b[i], b[i+4], b[i+8], b[i+12])
+			out[i][l], out[i+4][l], out[i+8][l], out[i+12][l] = int16(v0), int16(v1), int16(v2), int16(v3)
+		}
 	}
 }
 
-// inverseDCT turns the format's coefficients into differences of pixels, rounding as a decoder must.
-func (b *block) inverseDCT() {
-	cosine := func(v int32) int32 { return v + v*20091>>16 }
-	sine := func(v int32) int32 { return v * 35468 >> 16 }
-	for i := range 4 {
-		sum, difference := b[i]+b[i+8], b[i]-b[i+8]
-		wide, narrow := cosine(b[i+4])+sine(b[i+12]), sine(b[i+4])-cosine(b[i+12])
-		b[i], b[i+4], b[i+8], b[i+12] = sum+wide, difference+narrow, difference-narrow, sum-wide
-	}
-	for i := 0; i < 16; i += 4 {
-		sum, difference := b[i]+b[i+2]+4, b[i]-b[i+2]+4
-		wide, narrow := cosine(b[i+1])+sine(b[i+3]), sine(b[i+1])-cosine(b[i+3])
-		b[i], b[i+1], b[i+2], b[i+3] = (sum+wide)>>3, (difference+narrow)>>3, (difference-narrow)>>3, (sum-wide)>>3
+func forwardDCT(a, b, c, d int32) (_, _, _, _ int32) {
+	// These are the square root of two times the cosine of π/8, less one, and times its sine.
+	const cosine, sine = 10045, 17734
+	outer, inner, wide, narrow := a+d, b+c, a-d, b-c
+	return outer + inner, wide + scaled(wide, cosine) + scaled(narrow, sine),
+		outer - inner, scaled(wide, sine) - narrow - scaled(narrow, cosine)
+}
+
+// restore makes the pixels that a decoder would. steps are those of the first level and of the
+// rest, and dc is added to the first coefficient.
+func restore(n int, out, predicted, levels *block, dc *lanes, steps *[2]int16) {
+	for l := range dc[:n] {
+		var b [16]int32
+		for position, i := range &zigzag {
+			b[i&15] = int32(levels[position][l] * steps[1])
+		}
+		b[0] = int32(levels[0][l]*steps[0] + dc[l])
+		for i := range 4 {
+			b[i], b[i+4], b[i+8], b[i+12] = inverseDCT(b[i], b[i+4], b[i+8], b[i+12])
+		}
+		for i := 0; i < 16; i += 4 {
+			b[i], b[i+1], b[i+2], b[i+3] = inverseDCT(b[i]+4, b[i+1], b[i+2], b[i+3])
+		}
+		for i, v := range &b {
+			out[i][l] = int16(clampByte(int32(predicted[i][l]) + v>>3))
+		}
 	}
 }
 
-// hadamard is its own inverse, but for a factor of 16. It adds bias to each result and shifts it.
-func (b *block) hadamard(bias int32, shift uint) {
+func inverseDCT(a, b, c, d int32) (_, _, _, _ int32) {
+	const cosine, sine = 20091, 35468 // as in forwardDCT, but in 65536ths
+	wide, narrow := b+b*cosine>>16+d*sine>>16, b*sine>>16-d-d*cosine>>16
+	return a + c + wide, a - c + narrow, a - c - narrow, a + c - wide
+}
+
+// hadamard transforms the DCs of a macroblock. It is its own inverse, but for a factor of 16.
+func hadamard(b *[16]int32) {
 	for i := range 4 {
 		outer, inner := b[i]+b[i+12], b[i+4]+b[i+8]
 		wide, narrow := b[i]-b[i+12], b[i+4]-b[i+8]
 		b[i], b[i+4], b[i+8], b[i+12] = outer+inner, wide+narrow, outer-inner, wide-narrow
 	}
 	for i := 0; i < 16; i += 4 {
-		outer, inner := b[i]+b[i+3]+bias, b[i+1]+b[i+2]
-		wide, narrow := b[i]-b[i+3]+bias, b[i+1]-b[i+2]
-		b[i], b[i+1], b[i+2], b[i+3] = (outer+inner)>>shift, (wide+narrow)>>shift, (outer-inner)>>shift, (wide-narrow)>>shift
+		outer, inner := b[i]+b[i+3], b[i+1]+b[i+2]
+		wide, narrow := b[i]-b[i+3], b[i+1]-b[i+2]
+		b[i], b[i+1], b[i+2], b[i+3] = outer+inner, wide+narrow, outer-inner, wide-narrow
 	}
 }

@@ -2,8 +2,12 @@ package vp8
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"image"
+	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	peer "golang.org/x/image/vp8"
@@ -12,28 +16,17 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/testart"
 )
 
-func byAlpha(price int64) Options {
-	o := Options{BitPrice: 256 * price}
-	for alpha := range o.Visibility {
-		o.Visibility[alpha] = uint8(alpha)
-	}
-	return o
-}
-
-// checkUnfiltered encodes m with the loop filter off, so that an independent decoder must arrive at
-// exactly the samples that the encoder predicted from.
-func checkUnfiltered(t *testing.T, m *raster.Image, price, modeBytes int64) *encoder {
+// checkDecoded encodes m, and requires an independent decoder to arrive at exactly the samples that
+// the encoder did.
+func checkDecoded(t *testing.T, m *raster.Image, o Options, modeBytes int64) (*encoder, []byte) {
 	t.Helper()
-	e := newEncoder(t.Context(), m, byAlpha(price))
-	e.filterLevel = 0
-	err := e.choose(t.Context(), modeBytes)
+	e := newEncoder(t.Context(), m, o, modeBytes)
+	data, err := e.frame(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	data, err := e.frame()
-	if err != nil {
-		t.Fatal(err)
-	}
+	e.deblock(t.Context(), e.luma)
+	e.deblock(t.Context(), e.chroma)
 	d := peer.NewDecoder()
 	d.Init(bytes.NewReader(data), len(data))
 	_, err = d.DecodeFrameHeader()
@@ -42,31 +35,53 @@ func checkUnfiltered(t *testing.T, m *raster.Image, price, modeBytes int64) *enc
 	}
 	got, err := d.DecodeFrame()
 	if err != nil || got.Rect != image.Rect(0, 0, m.W, m.H) {
-		t.Fatalf("%dx%d at price %d: %v", m.W, m.H, price, err)
+		t.Fatalf("%dx%d with %+v: %v", m.W, m.H, o, err)
 	}
 	for y := range m.H {
 		for x := range m.W {
-			c, at := got.YCbCrAt(x, y), e.chroma[0].offset(x/2, y/2)
-			if c.Y != e.luma.shown[e.luma.offset(x, y)] || c.Cb != e.chroma[0].shown[at] || c.Cr != e.chroma[1].shown[at] {
-				t.Fatalf("%dx%d at price %d: the decoder differs at %d,%d", m.W, m.H, price, x, y)
+			c, at := got.YCbCrAt(x, y), e.chroma.offset(x&^1, y/2)
+			if c.Y != e.luma.pix[e.luma.offset(x, y)] || c.Cb != e.chroma.pix[at] || c.Cr != e.chroma.pix[at+1] {
+				t.Fatalf("%dx%d with %+v: the decoder differs at %d,%d", m.W, m.H, o, x, y)
 			}
 		}
 	}
-	return e
+	return e, data
+}
+
+func atPrice(price int64) Options { return Options{BitPrice: 256 * price} }
+
+// generated returns a picture of patches that are flat, smooth, noisy or at the extremes of each
+// channel, and options for it.
+func generated(random *rand.Rand, maxSide int) (*raster.Image, Options) {
+	var styles, bases [4]int
+	for c := range styles {
+		styles[c], bases[c] = random.IntN(7), random.IntN(256)
+	}
+	styles[1], styles[2] = styles[random.IntN(2)], styles[2*random.IntN(2)]
+	pitch, grain := 1+random.IntN(20), 1+random.IntN(12)
+	m := testart.Draw(1+random.IntN(maxSide), 1+random.IntN(maxSide), func(x, y int) (colour [4]int) {
+		either := random.IntN(2) * 255
+		for c, style := range styles {
+			colour[c] = [...]int{
+				255, bases[c], either, random.IntN(256), (x/pitch + y/grain) % 2 * 255,
+				bases[c] + (x-y)*grain/4, bases[c] + x/pitch*3 + random.IntN(grain),
+			}[style]
+		}
+		return colour
+	})
+	o := atPrice([]int64{0, 2, 24, 24, 300, 4000}[random.IntN(6)])
+	o.LeastVisibility = []uint8{0, 0, 32, 255}[random.IntN(4)]
+	return m, o
 }
 
 func TestADecoderSeesWhatTheEncoderDoes(t *testing.T) {
-	checks := testart.Draw(40, 40, func(x, y int) [4]int { return [4]int{(x/5 + y/3) % 2 * 255, x / 16 % 2 * 255, y / 16 % 2 * 255, 255} })
-	pictures := []*raster.Image{
-		testart.Painting(97, 83), testart.Cutout(64, 64), testart.Noise(48, 33), checks,
-		testart.Painting(1, 1), testart.Painting(1, 40), testart.Painting(40, 1), raster.New(20, 20),
-	}
+	random := rand.New(rand.NewPCG(1, 2))
 	used := map[uint8]bool{}
-	for _, m := range pictures {
-		for _, price := range []int64{0, 24, 300, 4000} {
-			for _, mb := range checkUnfiltered(t, m, price, maxModeBytes).macroblocks {
-				used[mb.modes[5]] = true
-			}
+	for range 2000 {
+		m, o := generated(random, 40)
+		e, _ := checkDecoded(t, m, o, maxModeBytes)
+		for _, c := range e.luma.choices {
+			used[c.modes[5]] = true
 		}
 	}
 	if len(used) != blockModes {
@@ -75,16 +90,50 @@ func TestADecoderSeesWhatTheEncoderDoes(t *testing.T) {
 }
 
 func TestLargeFramesHaveSeveralPartitions(t *testing.T) {
-	m := raster.New(2064, 2048)
-	raster.Draw(m, 1000, 1000, testart.Painting(64, 200), 0)
-	checkUnfiltered(t, m, 24, maxModeBytes)
+	m := raster.New(2064, 1024)
+	raster.Draw(m, 1000, 300, testart.Painting(600, 600), 0)
+	e, _ := checkDecoded(t, m, atPrice(0), maxModeBytes)
+	if e.partitionBits() != 3 {
+		t.Errorf("there are %d partitions", 1<<e.partitionBits())
+	}
+}
+
+// The hash is the same with the plain kernels, and so on every processor.
+func TestBytesDependOnNothingButThePicture(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	defer func(usual kernels) { run = usual }(run)
+	for i, cores := range []int{1, 2, 5, 2} {
+		runtime.GOMAXPROCS(cores)
+		if i == 3 {
+			run = plain
+		}
+		random, hash := rand.New(rand.NewPCG(3, 4)), sha256.New()
+		for n := range 150 {
+			m, o := generated(random, 50)
+			if n < 2 {
+				m, o = []*raster.Image{testart.Cutout(551, 290), testart.Noise(200, 150)}[n], atPrice(24)
+			}
+			data, shown, err := Encode(t.Context(), m, o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			hash.Write(data)
+			hash.Write(shown.Pix)
+		}
+		const want = "63b4715ae6fccc8d"
+		if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != want {
+			t.Errorf("run %d, on %d cores, gives %s, not %s", i, cores, got, want)
+		}
+	}
 }
 
 func TestModesKeepToTheirAllowance(t *testing.T) {
 	modeBytes := func(allowance int64) int {
-		e := checkUnfiltered(t, testart.Painting(256, 256), 4, allowance)
+		e, _ := checkDecoded(t, testart.Painting(256, 256), atPrice(4), allowance)
 		w := newBoolWriter()
-		e.eachMacroblock(func(mb *macroblock, _ int, above, left *border) { mb.putModes(w, above, left) })
+		for i := range e.luma.choices {
+			w.write(e.addModes(nil, i))
+		}
 		return len(w.finish())
 	}
 	free, bound := modeBytes(maxModeBytes), modeBytes(500)
@@ -94,7 +143,7 @@ func TestModesKeepToTheirAllowance(t *testing.T) {
 }
 
 func TestTooWide(t *testing.T) {
-	_, err := Encode(t.Context(), raster.New(maxSide+1, 1), byAlpha(24))
+	_, _, err := Encode(t.Context(), raster.New(maxSide+1, 1), atPrice(24))
 	if !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

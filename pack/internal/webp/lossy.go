@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/pack/internal/decode"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/vp8"
@@ -140,38 +138,19 @@ func withoutPalette(ctx context.Context, m *raster.Image, o palette.Options) (*c
 		// VP8 would leave colour above alpha, which glows when it is drawn.
 		return nil, nil
 	}
-	colour, err := encodeColour(ctx, m, o)
+	colour, shown, err := vp8.Encode(ctx, m, vp8.Options{BitPrice: o.BitPrice(), LeastVisibility: o.Weight(0)})
 	if errors.Is(err, vp8.ErrTooLarge) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	c := &candidate{file: container(chunk{"VP8 ", colour})}
+	c := &candidate{file: container(chunk{"VP8 ", colour}), shown: shown}
 	if !m.Opaque() {
 		c.awaitsAlpha = colour
 	}
-	_, err = new(decode.Decoder).Read("page.webp", c.file, decode.Options{}, func(shown *raster.Image) error {
-		c.shown = shown.Crop(shown.Bounds())
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading back a lossy WebP: %w", err)
-	}
-	for i := 3; i < len(m.Pix); i += 4 {
-		c.shown.Pix[i] = m.Pix[i]
-	}
 	c.damage = o.Error(m, c.shown)
 	return c, nil
-}
-
-// encodeColour returns the contents of a VP8 chunk.
-func encodeColour(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, error) {
-	settings := vp8.Options{BitPrice: o.BitPrice()}
-	for alpha := range settings.Visibility {
-		settings.Visibility[alpha] = o.Weight(uint8(alpha))
-	}
-	return vp8.Encode(ctx, m, settings)
 }
 
 // addAlpha completes the file with the exact alpha of m.
