@@ -123,6 +123,17 @@ func (f Files) Since(earlier Files) iter.Seq2[*File, Change] {
 	}
 }
 
+// Unshared yields the only files that can differ in any way from those of an earlier list.
+func (f Files) Unshared(earlier Files) iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		for i := range f.list.Unshared(earlier.list) {
+			if !yield(f.At(i)) {
+				return
+			}
+		}
+	}
+}
+
 // equal compares the stamps too.
 func (f Files) equal(other Files) bool {
 	return slices.EqualFunc(f.list.Without(other.list), other.list.Without(f.list), func(a, b File) bool {

@@ -40,7 +40,7 @@ func (a *app) graphCommand() *cobra.Command {
 
 // dot writes a graph in the language of Graphviz.
 func dot(d *command.Dependencies) string {
-	shapes := map[string]string{"file": "note", "sprite": "ellipse", "layout": "diamond", "page": "box", "manifest": "box"}
+	shapes := map[string]string{"file": "note", "sprite": "ellipse", "layout": "diamond", "program": "diamond", "page": "box", "manifest": "box"}
 	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	quote := func(text string) string { return `"` + escapes.Replace(printable(text)) + `"` }
 	var b strings.Builder

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/packrat-build/packrat/config"
-	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/program"
 	"github.com/packrat-build/packrat/internal/build/publish"
@@ -30,16 +29,20 @@ func (j *Job) dependencies() (paths []string) {
 			files = append(files, file)
 		}
 	}
+	for _, file := range files {
+		paths = append(paths, disk.Relative(t.Root, file))
+	}
 	if t.Depends != nil {
 		finder := &scan.Scanner{Matcher: dependsMatcher{t.Depends}, Root: p.Dir, Standing: j.standingForDepends}
-		for _, rel := range finder.Paths() {
-			files = append(files, disk.Absolute(p.Dir, rel))
+		found, fromRoot := finder.Paths(), disk.Rebase(p.Dir, t.Root)
+		for i, rel := range found {
+			found[i] = fromRoot(rel)
 		}
+		paths = append(found, paths...)
 	}
-	for _, file := range files {
-		if !j.session.Builder.IsProgramFile(p, t, file) {
-			paths = append(paths, disk.Relative(t.Root, file))
-		}
+	if written := j.session.Builder.journal.programFiles(t.ID); len(written) > 0 {
+		inProject := disk.Rebase(t.Root, p.Dir)
+		paths = slices.DeleteFunc(paths, func(rel string) bool { _, isWritten := written[inProject(rel)]; return isWritten })
 	}
 	return paths
 }
@@ -89,9 +92,9 @@ func (j *Job) idleDepends() spec.Problems {
 	if depends == nil {
 		return nil
 	}
-	paths := slices.Clone(j.inputs.Extras.Paths())
+	paths, inProject := slices.Clone(j.inputs.Extras.Paths()), disk.Rebase(j.Target.Root, j.project.Dir)
 	for i, rel := range paths {
-		paths[i] = j.inProject(rel)
+		paths[i] = inProject(rel)
 	}
 	paths = slices.AppendSeq(paths, maps.Keys(j.session.Builder.journal.programFiles(j.Target.ID)))
 	return depends.Unmatched(j.project.configName(), paths)
@@ -101,19 +104,14 @@ func (j *Job) idleDepends() spec.Problems {
 // those that have come, gone or been written since the job's scan.
 func (j *Job) rescanDependencies() (now *scan.Listing, changed []string) {
 	now = j.scanWithDependencies(j.State.Listing, nil)
-	was := map[string]graph.File{}
-	for _, f := range j.inputs.Extras.All() {
-		was[f.Path] = *f
+	for f := range now.Extras.Since(j.inputs.Extras) {
+		changed = append(changed, f.Path)
 	}
-	for _, f := range now.Extras.All() {
-		// The stamp also shows an edit that was undone.
-		if before := was[f.Path]; before.Hash != f.Hash || !before.Stamp.SameFile(f.Stamp) {
+	// The stamp also shows an edit that was undone.
+	for f := range now.Extras.Unshared(j.inputs.Extras) {
+		if before := j.inputs.Extras.Get(f.Path); before != nil && before.Hash == f.Hash && !before.Stamp.SameFile(f.Stamp) {
 			changed = append(changed, f.Path)
 		}
-		delete(was, f.Path)
-	}
-	for rel := range was {
-		changed = append(changed, rel)
 	}
 	slices.Sort(changed)
 	return now, changed

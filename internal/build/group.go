@@ -148,11 +148,19 @@ func (*groupMaker) shared(r *graph.Record) (results []*graph.Result) {
 // trace gives the outputs as files, so that what is made from them joins on.
 func (*groupMaker) trace(g *Graph, r *Result) {
 	files := g.inputs(r)
+	// One node stands between the dependencies and the outputs, so that there is no edge for each pair.
+	var program string
+	if r.Target.RunsPrograms() {
+		program = g.node("program", r.Target.Name, r.Target.run[0], spec.Hash{})
+	}
+	for _, extra := range r.State.Record.Extras.Paths() {
+		g.edge(files[extra], program)
+	}
 	for _, o := range r.State.Record.Outputs {
 		id := g.output(r, "file", "", &o)
 		g.edge(files[o.Source], id)
-		for _, extra := range r.State.Record.Extras.Paths() {
-			g.edge(files[extra], id)
+		if program != "" {
+			g.edge(program, id)
 		}
 	}
 }

@@ -25,9 +25,10 @@ func (g *groupJob) planRuns(all []treatment) error {
 	}
 	// The program counts by its bytes alone, so that machines which keep it elsewhere share results.
 	var others []string
+	itself, inProject := disk.Relative(t.Root, file), disk.Rebase(t.Root, p.Dir)
 	for _, extra := range g.inputs.Extras.All() {
-		name := g.inProject(extra.Path)
-		if extra.Path == disk.Relative(t.Root, file) {
+		name := inProject(extra.Path)
+		if extra.Path == itself {
 			name = ""
 		}
 		others = append(others, name+"\x00"+extra.Hash.String())

@@ -16,7 +16,7 @@ type Graph struct {
 	outputs map[string][]string // the nodes that an index names, by target
 }
 
-// Node is a file, sprite, layout, page or manifest.
+// Node is a file, sprite, layout, program, page or manifest.
 type Node struct {
 	ID    string `json:"id"`
 	Kind  string `json:"kind"`

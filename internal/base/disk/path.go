@@ -51,6 +51,21 @@ func Absolute(dir, rel string) string {
 	return filepath.Join(dir, rel)
 }
 
+// Rebase returns what turns the path of a file from one folder into its path from another. That does the
+// work once for each run of files in the same folder, and serves one goroutine.
+func Rebase(from, to string) func(rel string) string {
+	var folder, prefix string
+	isKnown := false
+	return func(rel string) string {
+		cut := strings.LastIndexByte(rel, '/') + 1
+		if !isKnown || rel[:cut] != folder {
+			folder, isKnown = rel[:cut], true
+			prefix = strings.TrimPrefix(strings.TrimSuffix(Relative(to, Absolute(from, folder)), "/")+"/", "./")
+		}
+		return prefix + rel[cut:]
+	}
+}
+
 // SameFile reports whether two paths lead to one file or folder, however they are spelt.
 func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
