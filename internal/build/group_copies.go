@@ -146,7 +146,7 @@ func (c *copies) judge(old publish.Old) publish.Fate {
 		return publish.Discard // a program or a conversion made it
 	case recorded && from.Stamp.SameFile(old.Stamp) && !now.SameFile(old.Stamp):
 		return publish.MovedHere
-	case c.isElsewhere(old, source):
+	case recorded && from.Stamp.Vouches(now) && now.Inode != old.Stamp.Inode, c.isElsewhere(old, source):
 		return publish.Discard
 	case c.isLinkedFromRoot(old):
 		return publish.MovedHere

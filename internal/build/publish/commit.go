@@ -73,24 +73,20 @@ func (p *Plan) removeLedger() error {
 // place renames a staged file in, and takes whatever has its name at that instant.
 func (k *keeper) place(m move) error {
 	to := k.path(m.name)
-	if isInFolder(m.name) {
-		if err := k.makeFolder(filepath.Dir(to)); err != nil {
-			return err
-		}
+	err := fs.ErrExist
+	if k.seen[m.name].stamp == (spec.Stamp{}) {
+		err = k.placeNew(m)
 	}
-	info, err := os.Lstat(to)
-	if err != nil {
-		err = disk.RenameNew(m.from, to)
-		if !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-	} else if info.IsDir() {
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if info, err := os.Lstat(to); err == nil && info.IsDir() {
 		return errFolder
 	}
 	aside := k.hidingPlace(m.name)
 	err = disk.Displace(m.from, to, aside)
 	if disk.Missing(err) {
-		return disk.RenameNew(m.from, to) // it was deleted just now
+		return k.placeNew(m) // it was deleted just now
 	}
 	if err == nil {
 		k.taken = append(k.taken, move{aside, m.name})
@@ -98,9 +94,23 @@ func (k *keeper) place(m move) error {
 	return err
 }
 
+// placeNew renames a staged file to a name that nothing has, and makes its folder if need be.
+func (k *keeper) placeNew(m move) error {
+	to := k.path(m.name)
+	err := disk.RenameNew(m.from, to)
+	if disk.Missing(err) && isInFolder(m.name) {
+		if err = k.makeFolder(filepath.Dir(to)); err == nil {
+			err = disk.RenameNew(m.from, to)
+		}
+	}
+	return err
+}
+
 // removeUnused takes each unused file, and the folders that it leaves empty. It passes over those
 // that it has taken before.
 func (k *keeper) removeUnused() error {
+	left := map[string]bool{} // the folders that have lost a file
+	defer k.removeEmpty(left)
 	for _, name := range k.Unused {
 		seen, pending := k.seen[name]
 		if !pending || k.takenOver(name, []spec.Hash{seen.hash}) {
@@ -113,11 +123,18 @@ func (k *keeper) removeUnused() error {
 			return &Error{name, err}
 		}
 		fault.Point("removed " + name)
-		for dir := path.Dir(name); dir != "." && !k.Roots[k.path(dir)] && os.Remove(k.path(dir)) == nil; {
+		left[path.Dir(name)] = true
+	}
+	return nil
+}
+
+// removeEmpty removes some folders, and those above them, as far as they are empty.
+func (k *keeper) removeEmpty(folders map[string]bool) {
+	for dir := range folders {
+		for dir != "." && !k.Roots[k.path(dir)] && os.Remove(k.path(dir)) == nil {
 			dir = path.Dir(dir)
 		}
 	}
-	return nil
 }
 
 // remove takes an unused file, and puts it back if the user has just written it.

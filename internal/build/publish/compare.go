@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -31,18 +30,11 @@ const (
 // other ledgers give for each name.
 func (p *Plan) compare(elsewhere map[string][]spec.Hash) error {
 	earlier := p.Earlier
-	byName := sync.OnceValue(func() map[string]File {
-		files := make(map[string]File, len(earlier))
-		for _, f := range earlier {
-			files[f.Name] = f
-		}
-		return files
-	})
 	before := func(i int) File {
 		if i < len(earlier) && earlier[i].Name == p.Files[i].Name {
 			return earlier[i]
 		}
-		return byName()[p.Files[i].Name]
+		return p.earlierNamed(p.Files[i].Name)
 	}
 	const chunk = 128                            // files for each turn of a worker
 	sightings := make([]*sighting, len(p.Files)) // of the files that are not right
@@ -101,7 +93,7 @@ func (p *Plan) planWrite(i int, found finding, seen sighting) error {
 	switch {
 	case found == folder && !p.holdsOutputs(name):
 		return &Error{name, errFolder}
-	case p.behindLink(name):
+	case p.liesBehindLink(name):
 		return &Error{name, errLink}
 	case found == nothing || found == folder:
 		p.Missing = append(p.Missing, name)

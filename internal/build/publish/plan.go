@@ -26,8 +26,11 @@ package publish
 import (
 	"bytes"
 	"iter"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -95,8 +98,11 @@ type Plan struct {
 	listed     [][]entry // what the ledger has for each of Files
 	write      []int     // positions in Files
 	neighbours map[string]neighbour
-	displaced  map[entry]bool // the originals that this plan makes or inherits
-	originals  []entry        // those that Apply lists in the ledger, sorted
+	linked     map[string]bool // by folder, whether it lies behind a link
+	// earlierNamed returns the one of Earlier that has a name, or zero.
+	earlierNamed func(name string) File
+	displaced    map[entry]bool // the originals that this plan makes or inherits
+	originals    []entry        // those that Apply lists in the ledger, sorted
 	// seen holds what lay at each place that is to be written or emptied.
 	seen map[string]sighting
 }
@@ -106,7 +112,7 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	p := &Plan{
 		Request: r, wanted: sorted(entriesOf(r.Files)), earlier: sorted(entriesOf(r.Earlier)),
 		folder: f, home: disk.Real(r.Dir), seen: map[string]sighting{}, neighbours: map[string]neighbour{},
-		displaced: map[entry]bool{},
+		displaced: map[entry]bool{}, linked: map[string]bool{}, earlierNamed: finderOf(r.Earlier),
 	}
 	if r.Project != "" {
 		p.project = disk.Relative(f.dir, inRealFolder(r.Project))
@@ -149,6 +155,26 @@ func inRealFolder(file string) string {
 }
 
 func (p *Plan) path(name string) string { return filepath.Join(p.folder.dir, filepath.FromSlash(name)) }
+
+// finderOf returns a search by name. It makes a table only if the files turn out not to be sorted.
+func finderOf(files []File) func(name string) File {
+	table := sync.OnceValue(func() map[string]File {
+		if slices.IsSortedFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) }) {
+			return nil
+		}
+		table := make(map[string]File, len(files))
+		for _, f := range files {
+			table[f.Name] = f
+		}
+		return table
+	})
+	return func(name string) File {
+		if at, found := slices.BinarySearchFunc(files, name, func(f File, name string) int { return strings.Compare(f.Name, name) }); found {
+			return files[at]
+		}
+		return table()[name]
+	}
+}
 
 func entriesOf(files []File) []entry {
 	entries := make([]entry, len(files))
@@ -209,6 +235,17 @@ func (p *Plan) leavesNothing() bool { return len(p.Files)+len(p.lingering) == 0 
 func (p *Plan) behindLink(name string) bool {
 	dir := filepath.Dir(p.path(name))
 	return dir != p.folder.dir && disk.Real(dir) != dir
+}
+
+// liesBehindLink is behindLink for Inspect, which asks the disk once for each folder.
+func (p *Plan) liesBehindLink(name string) bool {
+	folder, _ := path.Split(name)
+	isLinked, isKnown := p.linked[folder]
+	if !isKnown {
+		isLinked = p.behindLink(name)
+		p.linked[folder] = isLinked
+	}
+	return isLinked
 }
 
 // Changes reports whether Apply would change an output or the ledger's list.

@@ -32,7 +32,7 @@ func (p *Plan) findUnused() {
 			continue
 		}
 		info, err := os.Lstat(p.path(name))
-		if err != nil || !info.Mode().IsRegular() || p.behindLink(name) {
+		if err != nil || !info.Mode().IsRegular() || p.liesBehindLink(name) {
 			continue
 		}
 		// Where letter case is ignored, a wanted file answers to an old spelling too.
@@ -58,7 +58,11 @@ func (p *Plan) sortUnused(name string, written []entry) {
 	}
 	seen := sighting{fate: Edited}
 	seen.stamp, _ = disk.Stat(p.path(name))
-	hash, stamp, isOurs := findHash(new(disk.Cursor), p.path(name), hashesOf(written))
+	before := p.earlierNamed(name)
+	hash, stamp, isOurs := before.Hash, seen.stamp, true
+	if !before.Stamp.Vouches(seen.stamp) {
+		hash, stamp, isOurs = findHash(new(disk.Cursor), p.path(name), hashesOf(written))
+	}
 	switch {
 	case p.isOriginal(name, hash) && !slices.Contains(hashesOf(listed), hash):
 		return // a kill left it there, or git put it back
