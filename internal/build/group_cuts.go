@@ -52,6 +52,7 @@ func (g *groupJob) planCuts(w *web) {
 		switch isExtruded := g.group.Extrude > 0 && hasTiles; {
 		case t.picture != nil:
 			m.cut = g.newCut(m, m.scales(), isExtruded)
+			t.picture = t.picture.copy()
 			protect(t.picture, m)
 			t.key = stepKey(t.file.Hash.String(), "page", t.picture.Options, strings.ToLower(path.Ext(m.path)), m.cut.values, m.cut.key)
 			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convertPage(ctx, m) }

@@ -118,15 +118,15 @@ func (g *groupJob) convertPage(ctx context.Context, m *member) (outputs []spec.O
 		} else {
 			data, err = m.read()
 		}
-		one := *p
+		one := p.copy()
 		one.Scales, one.Density, one.ScaleSuffixes = []float64{1}, p.Resolution(i), p.ScaleSuffixes[i:i+1]
 		if err == nil && values == spec.ValuesPremultiplied {
-			data, err = keepPremultiplied(&one, m.path, data)
+			data, err = keepPremultiplied(one, m.path, data)
 		}
 		if err != nil {
 			return nil, err
 		}
-		made, err := g.convert(ctx, &graph.File{Path: m.path, Hash: spec.Sum(data)}, &one, drawnPage{g.stash, data})
+		made, err := g.convert(ctx, &graph.File{Path: m.path, Hash: spec.Sum(data)}, one, drawnPage{g.stash, data})
 		if err != nil {
 			return nil, err
 		}

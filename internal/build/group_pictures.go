@@ -18,7 +18,8 @@ var stillPictures = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", "
 // loosePicture is what a group makes of one picture.
 type loosePicture struct {
 	// Options are the group's, with the picture's own Density and the Scales that no twin serves better.
-	spec.Options
+	// Like pictures share them, so only those of a copy may be changed.
+	*spec.Options
 	// head and tail are the stem of its outputs, before and after the place of a density's mark.
 	head, tail string
 }
@@ -33,45 +34,89 @@ func (p *loosePicture) scaleOf(o *spec.Output) float64 {
 	return 1
 }
 
-// newLoosePicture reads a density from the name that renames have left.
-func (g *groupJob) newLoosePicture(file string) *loosePicture {
-	p := &loosePicture{Options: *g.group.Pictures, head: g.group.Stem(file)}
-	density, unmarked := spec.CutDensityMark(p.head)
-	p.Density = cmp.Or(density, p.Density, 1)
-	if density != 0 {
-		same := 0
-		for same < len(unmarked) && unmarked[same] == p.head[same] {
-			same++
-		}
-		at := strings.LastIndex(p.head[:same+1], "@")
-		p.head, p.tail = unmarked[:at], unmarked[at:]
+// copy returns the picture with options of its own.
+func (p *loosePicture) copy() *loosePicture {
+	options := *p.Options
+	options.Scales, options.ScaleSuffixes = slices.Clone(p.Scales), slices.Clone(p.ScaleSuffixes)
+	return &loosePicture{&options, p.head, p.tail}
+}
+
+// newLoosePicture reads a density from the name that renames have left. Without one, it shares the options given.
+func (g *groupJob) newLoosePicture(file string, unmarked *spec.Options) *loosePicture {
+	p := &loosePicture{Options: unmarked, head: g.group.Stem(file)}
+	density, bare := spec.CutDensityMark(p.head)
+	if density == 0 {
+		return p
 	}
+	same := 0
+	for same < len(bare) && bare[same] == p.head[same] {
+		same++
+	}
+	at := strings.LastIndex(p.head[:same+1], "@")
+	p = p.copy()
+	p.Density, p.head, p.tail = density, bare[:at], bare[at:]
 	return p
 }
 
+// unmarkedOptions returns those of a picture whose name gives no density.
+func (g *groupJob) unmarkedOptions() *spec.Options {
+	options := *g.group.Pictures
+	options.Density = cmp.Or(options.Density, 1)
+	return &options
+}
+
 func (g *groupJob) planPictures(all []treatment) {
-	twins := map[string][]*treatment{} // such as logo.png and logo@2x.png, which are one asset
+	unmarked := g.unmarkedOptions()
+	twins := make(map[string][]*treatment, len(all)) // such as logo.png and logo@2x.png, which are one asset
 	for i := range all {
 		if t := &all[i]; slices.Contains(stillPictures, strings.ToLower(t.extension)) {
-			t.picture = g.newLoosePicture(t.file.Path)
+			t.picture = g.newLoosePicture(t.file.Path, unmarked)
 			stem := t.picture.head + t.picture.tail
 			twins[stem] = append(twins[stem], t)
 		}
 	}
+	known := recipes{}
 	for _, family := range twins {
 		shareScales(family)
 		assetExtension := family[0].extension
 		for _, t := range family {
-			p := t.picture
-			p.ScaleSuffixes = make([]string, len(p.Scales))
-			for i := range p.Scales {
-				p.ScaleSuffixes[i] = spec.DensityMark(p.Resolution(i)) + p.tail
-			}
-			t.key = stepKey(t.file.Hash.String(), "picture", p.Options, strings.ToLower(t.extension))
+			p, r := t.picture, known.of(t.picture, strings.ToLower(t.extension))
+			p.Options, t.key = r.options, fileKey(r.key, t.file.Hash, "")
 			t.extension = p.tail + assetExtension
 			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convert(ctx, t.file, p, g.stash) }
 		}
 	}
+}
+
+// recipe is what a group does to all the pictures that are alike but for their pixels.
+type recipe struct {
+	options *spec.Options
+	key     spec.Key
+}
+
+// recipes holds a few for each likeness, which differ in their scales.
+type recipes map[likeness][]recipe
+
+type likeness struct {
+	density         float64
+	tail, extension string
+}
+
+func (known recipes) of(p *loosePicture, extension string) recipe {
+	like := likeness{p.Density, p.tail, extension}
+	for _, r := range known[like] {
+		if slices.Equal(r.options.Scales, p.Scales) {
+			return r
+		}
+	}
+	options := p.copy().Options
+	options.ScaleSuffixes = make([]string, len(p.Scales))
+	for i := range p.Scales {
+		options.ScaleSuffixes[i] = spec.DensityMark(p.Resolution(i)) + p.tail
+	}
+	r := recipe{options, stepKey("picture", options, extension)}
+	known[like] = append(known[like], r)
+	return r
 }
 
 // shareScales leaves each density to the twin that has it as drawn, or else is shrunk least to get it, or
@@ -101,12 +146,13 @@ func shareScales(family []*treatment) {
 				kept = append(kept, scale)
 			}
 		}
+		t.picture = t.picture.copy()
 		t.picture.Scales = kept
 	}
 }
 
 func (g *groupJob) convert(ctx context.Context, f *graph.File, p *loosePicture, from pack.Store) ([]spec.Output, error) {
-	outputs, err := pack.Loose(ctx, &p.Options, pack.File{Path: f.Path, Hash: f.Hash}, from)
+	outputs, err := pack.Loose(ctx, p.Options, pack.File{Path: f.Path, Hash: f.Hash}, from)
 	problems := spec.ProblemsOf("", err)
 	for i := range problems {
 		problems[i].File = g.shown(f)

@@ -19,15 +19,6 @@ func bindsScales(l link) bool {
 	return isPart(l) && (l.to != nil || !l.Optional) && (l.to.scales() != nil || !l.isIdle())
 }
 
-// isIdle reports whether the link is to a tileset from which a map takes no tile. It reads the map.
-func (l link) isIdle() bool {
-	if kind := l.from.gist.Document; kind != spec.DocumentTiled && kind != spec.DocumentJSONMap {
-		return false
-	}
-	d, err := l.from.parsed()
-	return err == nil && d.IsIdle(l.position)
-}
-
 // preventsScaling reports whether the file has no scales, and its document needs it to.
 func preventsScaling(l link) bool { return l.to.scales() == nil && bindsScales(l) }
 
@@ -38,8 +29,7 @@ func (g *groupJob) planScales(w *web) (errs spec.Problems) {
 	}
 	for _, d := range w.documents {
 		if reference.Scales(d.gist.Document) {
-			d.treatment.picture = g.newLoosePicture(d.path)
-			d.treatment.picture.Scales = slices.Clone(g.group.Pictures.Scales)
+			d.treatment.picture = g.newLoosePicture(d.path, g.unmarkedOptions()).copy()
 		}
 	}
 	for waiting := slices.Clone(w.documents); len(waiting) > 0; waiting = waiting[1:] {

@@ -34,11 +34,11 @@ func (g *groupJob) planRuns(all []treatment) error {
 		others = append(others, name+"\x00"+extra.Hash.String())
 	}
 	slices.Sort(others)
-	shared := spec.Sum([]byte(strings.Join(others, "\x00"))).String()
+	recipe := stepKey("run", g.group.Run, spec.Sum([]byte(strings.Join(others, "\x00"))).String())
 	for i := range all {
 		s := &all[i]
 		s.extension = cmp.Or(g.group.Extension, s.extension)
-		s.key = stepKey(s.file.Hash.String(), "run", g.group.Run, g.shown(s.file), s.extension, shared)
+		s.key = fileKey(recipe, s.file.Hash, g.shown(s.file)+"\x00"+s.extension)
 		s.do = func(ctx context.Context) ([]spec.Output, error) { return g.run(ctx, file, s) }
 	}
 	if g.session.Programs == Skip {

@@ -23,6 +23,12 @@ type treatment struct {
 	picture *loosePicture
 }
 
+// fileKey returns the key of a step that does to one file what another key says, which is worked out
+// once for thousands. name is whatever else counts.
+func fileKey(recipe spec.Key, file spec.Hash, name string) spec.Key {
+	return spec.Key(spec.Sum(append(append(append(make([]byte, 0, 256), recipe[:]...), file[:]...), name...)))
+}
+
 // treat returns the outputs of a treatment, each named by its ending. link is as for take.
 func (g *groupJob) treat(ctx context.Context, t *treatment, link func(*graph.Result)) ([]spec.Output, error) {
 	s := partStep(t.key, true)

@@ -14,7 +14,6 @@ import (
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/pack/pixels"
 )
 
 // web is the files of a group, and who names whom among them. It is woven from gists, so it reads no file.
@@ -25,10 +24,11 @@ type web struct {
 
 // member is a file as documents name it: a source or, in a group that runs a program, what that wrote.
 type member struct {
+	job       *groupJob
 	path      string
+	hash      spec.Hash
 	gist      *spec.Gist // or nil
 	treatment *treatment
-	read      func() ([]byte, error)
 	outputs   []spec.Output // once they are made
 
 	links []link // one for each of its references
@@ -48,16 +48,11 @@ type link struct {
 
 func (m *member) isDocument() bool { return m.gist != nil && m.gist.Document != "" }
 
-// size is zero for a file that is no picture.
-func (m *member) size() image.Point {
-	if m.gist != nil {
-		return image.Pt(m.gist.Size.Width, m.gist.Size.Height)
+func (m *member) read() ([]byte, error) {
+	if m.job.group.Run != nil {
+		return m.job.written(m.hash)
 	}
-	if !slices.Contains(spec.SourceExtensions, strings.ToLower(path.Ext(m.path))) {
-		return image.Point{}
-	}
-	data, _ := m.read()
-	return pixels.Size(m.path, data)
+	return m.job.read(m.treatment.file)
 }
 
 func namesOthers(gist *spec.Gist) bool {
@@ -123,7 +118,7 @@ func (g *groupJob) webOfSources(all []treatment) *web {
 	w := &web{members: make([]member, len(all))}
 	for i := range all {
 		f := all[i].file
-		w.members[i] = member{path: f.Path, gist: f.Gist, treatment: &all[i], read: func() ([]byte, error) { return g.read(f) }}
+		w.members[i] = member{job: g, path: f.Path, hash: f.Hash, gist: f.Gist, treatment: &all[i]}
 	}
 	return w
 }
@@ -141,11 +136,10 @@ func (g *groupJob) webOfOutputs(all []treatment, made [][]spec.Output) *web {
 	for i, outputs := range made {
 		source := all[i].file.Path
 		for n, o := range outputs {
-			m := member{path: strings.TrimSuffix(source, path.Ext(source)) + o.Ending, gist: o.Gist, treatment: &all[i], outputs: outputs[n : n+1]}
+			m := member{job: g, path: strings.TrimSuffix(source, path.Ext(source)) + o.Ending, hash: o.Hash, gist: o.Gist, treatment: &all[i], outputs: outputs[n : n+1]}
 			if rel, isOwn := strings.CutPrefix(o.Ending, ownName); isOwn {
 				m.path = path.Join(path.Dir(source), rel)
 			}
-			m.read = func() ([]byte, error) { return g.written(o.Hash) }
 			written = append(written, m)
 			if m.path = source; n == 0 && !namesOthers(m.gist) {
 				standIns = append(standIns, m)

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"encoding/hex"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func (o *Output) HashMark() string {
 	if hash == (Hash{}) {
 		return ".HASH" // for an output that has yet to be made
 	}
-	return "." + hash.String()[:12]
+	return string(hex.AppendEncode(append(make([]byte, 0, 16), '.'), hash[:6]))
 }
 
 // Unhashed returns the name of a group's output without its HashMark.

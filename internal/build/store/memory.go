@@ -20,6 +20,7 @@ type Memory struct {
 	held         map[spec.Hash]*list.Element
 	outputs      owners.Index[spec.Hash, *file] // by the target that wrote them
 	loans        map[spec.Hash]*loan
+	facts        map[spec.Key][]byte
 }
 
 type blob struct {
@@ -43,7 +44,7 @@ func (f *file) untouched() bool {
 
 // NewMemory returns a memory that keeps no blob until it is given a budget.
 func NewMemory() *Memory {
-	return &Memory{held: map[spec.Hash]*list.Element{}, loans: map[spec.Hash]*loan{}}
+	return &Memory{held: map[spec.Hash]*list.Element{}, loans: map[spec.Hash]*loan{}, facts: map[spec.Key][]byte{}}
 }
 
 // SetBudget says how many bytes of blobs may be kept.

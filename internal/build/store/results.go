@@ -20,14 +20,7 @@ func decodeResult(data []byte, accept Accept) *graph.Result {
 
 // Result returns the result that the cache has for a key, or nil.
 func (s *Store) Result(k spec.Key, accept Accept) *graph.Result {
-	if s.cache == nil {
-		return nil
-	}
-	h, err := s.cache.Lookup(k)
-	if !s.succeeded(err) {
-		return nil
-	}
-	data, err := s.Cached(h)
+	data, err := s.linked(k)
 	if err != nil {
 		return nil
 	}
