@@ -71,11 +71,14 @@ type block struct {
 	bits   int // of the whole block
 }
 
-func (b *block) plan(h *histogram) {
+func (b *block) plan(h *histogram) { b.planWithin(h, huffman.MaxLength) }
+
+// planWithin gives no literal or length a code of more than so many bits.
+func (b *block) planWithin(h *histogram, longest int) {
 	var counts [litLenCodes]uint32
 	b.bits = h.symbols(&counts)
 	distCounts := h.tails[256:noTail]
-	huffman.Lengths(b.litLen[:], counts[:], huffman.MaxLength)
+	huffman.Lengths(b.litLen[:], counts[:], longest)
 	huffman.Lengths(b.dist[:], distCounts, huffman.MaxLength)
 	for s, n := range counts {
 		b.bits += int(n) * int(b.litLen[s])
@@ -96,10 +99,8 @@ func planFor(tokens []token) (b block) {
 // writeBlock writes tokens, or the bytes they stand for where that is shorter.
 func writeBlock(w *huffman.Writer, tokens []token, plain []byte) {
 	b := planFor(tokens)
-	if b.bits >= 8*(len(plain)+5*(1+len(plain)/maxStored)) {
-		for part := range slices.Chunk(plain, maxStored) {
-			writeStored(w, part)
-		}
+	if b.bits >= 8*storedSize(plain) {
+		writePlain(w, plain)
 		return
 	}
 	w.Bytes = slices.Grow(w.Bytes, b.bits/8+16)
@@ -108,6 +109,15 @@ func writeBlock(w *huffman.Writer, tokens []token, plain []byte) {
 	book.fill(&b)
 	book.write(w, tokens)
 	w.Put(uint64(book.end.bits), uint(book.end.length))
+}
+
+func storedSize(plain []byte) int { return len(plain) + 5*(1+len(plain)/maxStored) }
+
+// writePlain writes as many stored blocks as it takes.
+func writePlain(w *huffman.Writer, plain []byte) {
+	for part := range slices.Chunk(plain, maxStored) {
+		writeStored(w, part)
+	}
 }
 
 // writeStored writes a stored block. An empty one is the sync flush that ends a piece.

@@ -49,7 +49,7 @@ func TestRows(t *testing.T) {
 			src[y*rows.stride] = byte(r.IntN(3))
 			copy(src[y*rows.stride+1:], pixels[4*w*y:][:4*w])
 		}
-		shortest := 1 << r.IntN(4)
+		shortest := 1 + r.IntN(LongMatch)
 		wantInflated(t, rows.Append(nil, shortest), nil, src)
 		wantSameAsPortable(t, &rows, shortest)
 	}
@@ -60,18 +60,14 @@ func TestRows(t *testing.T) {
 func wantSameRows(t *testing.T, l *linker, tokens [2][]token, src []byte, w, shortest int) {
 	t.Helper()
 	var plain linker
-	plain.reset(w, 4*shortest)
+	plain.reset(w)
 	stride, above := 1+4*w, 1
 	for at := 1; at < len(src)-padding; {
 		var got, want [2]row
 		for i := 0; i < len(got) && at < len(src)-padding; i++ {
 			links := l.row(src, at, at+4*w)
 			busy := plain.groups[:hashRowPortable(plain.links[0], plain.groups, src, at, at+4*w)]
-			if plain.longOnly {
-				plain.seen.swapLong(plain.links[0][:w], busy, at)
-			} else {
-				plain.seen.swapPortable(plain.links[0][:w], busy, at)
-			}
+			plain.seen.swapPortable(plain.links[0][:w], busy, at)
 			if !slices.Equal(links, plain.links[0][:w]) {
 				t.Fatalf("width %d: the portable links of the row at %d differ", w, at)
 			}
@@ -94,7 +90,7 @@ func wantSameAsPortable(t *testing.T, rows *Rows, shortest int) {
 	t.Helper()
 	w := rows.stride / 4
 	var l linker
-	l.reset(w, 4*shortest)
+	l.reset(w)
 	wantSameRows(t, &l, [2][]token{make([]token, 2*w), make([]token, 2*w)}, rows.src[:len(rows.src)+padding], w, shortest)
 	tokens := rows.parse(shortest)
 	b := planFor(tokens)
@@ -115,6 +111,7 @@ func TestRunsOfEveryLength(t *testing.T) {
 		src := rows.Load(w, 2)
 		clear(src)
 		wantInflated(t, rows.Append(nil, 1), nil, src)
+		wantInflated(t, rows.Append(nil, LongMatch), nil, src)
 		wantSameAsPortable(t, &rows, 1)
 	}
 }

@@ -24,7 +24,7 @@ func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 			for _, rows := range [][]byte{noise, make([]byte, 3*stride), repetitive(r, 3*stride, 4)} {
 				groups := (width + groupPixels - 1) / groupPixels
 				shortest := 1 + r.IntN(6)
-				l.seen, l.longOnly = recent{}, 4*shortest >= longBytes
+				l.seen = recent{}
 				var tokens [2][]token
 				for i := range tokens {
 					tokens[i] = guardpage.Copy(side, make([]token, 2*width))

@@ -23,8 +23,6 @@ type linker struct {
 	seen   recent
 	links  [2][]link // of the last two rows
 	groups []uint32
-	// longOnly says that of each link, only four will be read.
-	longOnly bool
 }
 
 // recent holds, by hash, the low bits of the place where each run of pixels was last seen.
@@ -32,15 +30,9 @@ type recent struct {
 	one, two, four [1 << tableBits]uint16
 }
 
-// reset forgets all pixels, and makes room for rows of w. shortest is the bytes of the shortest
-// match that is wanted.
-func (l *linker) reset(w, shortest int) {
-	l.longOnly = shortest >= longBytes
-	clear(l.seen.four[:])
-	if !l.longOnly {
-		clear(l.seen.one[:])
-		clear(l.seen.two[:])
-	}
+// reset forgets all pixels, and makes room for rows of w.
+func (l *linker) reset(w int) {
+	l.seen = recent{}
 	groups := (w + groupPixels - 1) / groupPixels
 	if groups > len(l.groups) {
 		l.groups = make([]uint32, groups)
@@ -56,11 +48,7 @@ func (l *linker) row(src []byte, at, end int) []link {
 	l.links[0], l.links[1] = l.links[1], l.links[0]
 	busy := l.groups[:hashRow(l.links[0], l.groups, src, at, end)]
 	links := l.links[0][:(end-at)/4]
-	if l.longOnly {
-		l.seen.swapLong(links, busy, at)
-	} else {
-		l.seen.swap(links, busy, at)
-	}
+	l.seen.swap(links, busy, at)
 	return links
 }
 
@@ -107,19 +95,6 @@ func (r *recent) swapPortable(links []link, busy []uint32, at int) {
 			one, two, four := &r.one[l.one&mask], &r.two[l.two&mask], &r.four[l.four&mask]
 			l.one, l.two, l.four = *one, *two, *four
 			*one, *two, *four = place, place, place
-			place += 4
-		}
-	}
-}
-
-// swapLong is swapPortable for the hashes of four pixels alone.
-func (r *recent) swapLong(links []link, busy []uint32, at int) {
-	for _, first := range busy {
-		place := uint16(at + 4*int(first))
-		group := links[first:min(int(first)+groupPixels, len(links))]
-		for i := range group {
-			seen := &r.four[group[i].four&(1<<tableBits-1)]
-			group[i].four, *seen = *seen, place
 			place += 4
 		}
 	}

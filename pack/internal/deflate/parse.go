@@ -5,10 +5,6 @@ import "math/bits"
 // lookAhead is the number of bytes over which candidates are compared.
 const lookAhead = 32
 
-// longBytes is the length of four pixels. When no shorter match is wanted, only the link to four
-// pixels is worth making or trying.
-const longBytes = 16
-
 // row is the pixels of a row, on their way to being tokens.
 type row struct {
 	tokens []token // room for two a pixel, which the parse cuts down to those it made
@@ -33,10 +29,7 @@ func (r *row) parse(src []byte, shortest int) {
 	n, at := 0, start
 	for at < end {
 		x, l := load64(src, at), &links[(at-start)>>2]
-		best := rank(src, at, distance(at, l.four), x)
-		if shortest < longBytes {
-			best = max(best, rank(src, at, above, x), rank(src, at, distance(at, l.one), x), rank(src, at, distance(at, l.two), x))
-		}
+		best := max(rank(src, at, above, x), rank(src, at, distance(at, l.one), x), rank(src, at, distance(at, l.two), x), rank(src, at, distance(at, l.four), x))
 		length, dist := best>>16, Window-best&(Window-1)
 		if length < shortest {
 			tokens[n], tokens[n+1] = literals(byte(x), byte(x>>8)), literals(byte(x>>16), byte(x>>24))
@@ -55,10 +48,7 @@ func (r *row) parse(src []byte, shortest int) {
 		}
 		at += length
 		for ; length > maxMatch; n++ {
-			part := maxMatch
-			if length < maxMatch+minMatch {
-				part = maxMatch / 2
-			}
+			part := firstPart(length)
 			tokens[n] = match(part, dist)
 			length -= part
 		}

@@ -14,6 +14,7 @@ const padding = 64
 // The zero value is ready, and keeps its buffers from one use to the next.
 type Rows struct {
 	linker linker
+	sparse sparse
 	src    []byte
 	stride int
 	tokens []token
@@ -30,10 +31,15 @@ func (r *Rows) Load(w, h int) []byte {
 }
 
 // Append appends the loaded rows, compressed, to dst. It passes over matches of fewer than
-// shortest pixels, from 1 to 8: small differences cost less as literals.
+// shortest pixels, from 1 to LongMatch: small differences cost less as literals.
 func (r *Rows) Append(dst []byte, shortest int) []byte {
 	w := huffman.Writer{Bytes: dst}
-	writeBlock(&w, r.parse(shortest), r.src)
+	if shortest == LongMatch {
+		r.sparse.parse(r.src[:len(r.src)+padding], r.stride)
+		r.sparse.writeBlock(&w, r.src, r.stride)
+	} else {
+		writeBlock(&w, r.parse(shortest), r.src)
+	}
 	writeStored(&w, nil)
 	return w.Bytes
 }
@@ -41,15 +47,20 @@ func (r *Rows) Append(dst []byte, shortest int) []byte {
 // Estimate returns about how many bits Append would spend on the loaded rows after the first, which
 // is there only to be matched. It leaves out the block's header, so that it suits small samples.
 func (r *Rows) Estimate(shortest int) int {
-	r.linker.reset(r.stride/4, 4*shortest)
-	r.linker.row(r.src[:len(r.src)+padding], 1, r.stride)
 	var h histogram
-	h.add(r.parseFrom(r.stride, shortest))
+	if shortest == LongMatch {
+		r.sparse.parse(r.src[:len(r.src)+padding], r.stride)
+		r.sparse.tally(&h, r.src, r.stride, r.stride)
+	} else {
+		r.linker.reset(r.stride / 4)
+		r.linker.row(r.src[:len(r.src)+padding], 1, r.stride)
+		h.add(r.parseFrom(r.stride, shortest))
+	}
 	return h.entropy()
 }
 
 func (r *Rows) parse(shortest int) []token {
-	r.linker.reset(r.stride/4, 4*shortest)
+	r.linker.reset(r.stride / 4)
 	return r.parseFrom(0, shortest)
 }
 

@@ -5,8 +5,8 @@
 // Output ends on a byte boundary and has no final block: pieces can be joined in any number.
 //
 // Rows looks for matches only at whole pixels. One pass links each pixel to where its next one, two and four
-// were last seen, and a second parses two rows at once. Painted art takes only long matches, so it keeps
-// only the last of those links. Optimal searches deeper, and prices each 32 KiB by the symbols before it.
+// were last seen, and a second parses two rows at once. Painted art takes only long matches, and has a
+// sparse parse of its own. Optimal searches deeper, and prices each 32 KiB by the symbols before it.
 package deflate
 
 import (
@@ -58,6 +58,14 @@ func match(length, dist int) token {
 	d := uint32(dist - 1)
 	extra := uint32(bits.Len32(d|2)-2) & 31
 	return token(uint32(length+256-minMatch) | (256+2*extra+d>>extra)<<9 | d&(1<<extra-1)<<18)
+}
+
+// firstPart returns how much of a match goes in one token, and leaves no rest too short for another.
+func firstPart(length int) int {
+	if maxMatch < length && length < maxMatch+minMatch {
+		return maxMatch / 2
+	}
+	return min(length, maxMatch)
 }
 
 // distExtraBits returns how many extra bits follow a distance code.

@@ -212,8 +212,6 @@ step:
 	LEAQ    (SI)(R8*1), R12
 	VMOVDQU (R12), Y0
 	TRY(link_four, DX)
-	CMPQ    R15, $const_longBytes
-	JGE     ranked
 	TRY(link_one, AX)
 	TRY(link_two, BX)
 	MOVQ    ABOVE(R9), CX
@@ -224,8 +222,6 @@ step:
 	CMOVLCC AX, BX
 	CMPL    BX, DX
 	CMOVLCC BX, DX
-
-ranked:
 	RORXL   $16, DX, AX
 	MOVBLZX AX, AX
 	CMPL    AX, $const_lookAhead

@@ -194,13 +194,9 @@ step:
 	ADD  PLACE<<1, LINKS, R10
 	VLD1 (R12), [V0.S4, V1.S4]
 	MOVD ZR, R9
-	CMP  $const_longBytes, R7
-	BGE  four
 	RANK(ABOVE, R9)
 	TRY(link_one)
 	TRY(link_two)
-
-four:
 	TRY(link_four)
 	LSR  $16, R9, R10
 	SUB  PLACE, STOP, R15

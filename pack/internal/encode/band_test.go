@@ -71,7 +71,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		encode func(*raster.Image) []byte
 		digest string
 	}{
-		"banded": {banded, "bedb2e8e9b66dbfc"},
+		"banded": {banded, "c2ef20e4b4da29d4"},
 		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "d3a022154339bf6c"},
 	} {
 		h := sha256.New()

@@ -3,6 +3,7 @@ package encode
 import (
 	"slices"
 
+	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -19,7 +20,7 @@ var (
 	ruled   = method{filterUp, 1}
 	smooth  = method{filterAverage, 1}
 	shaded  = method{filterPaeth, 2}
-	painted = method{filterPaeth, 5}
+	painted = method{filterPaeth, deflate.LongMatch}
 )
 
 // A sample is a few clippings of a band, side by side.
