@@ -15,12 +15,12 @@ func bulkPortable(s *stream, literals, distances *table) {
 		e := literals.peek(bits)
 		if e&isLiteral != 0 {
 			for {
-				dst[out] = byte(e >> 16)
-				out++
+				le.PutUint16(dst[out:], uint16(e>>16))
+				out += e.literals()
 				bits >>= e.size()
 				count -= e.size()
 				e = literals.peek(bits)
-				if e&isLiteral == 0 || count < tableBits || out == len(dst) {
+				if e&isLiteral == 0 || count < tableBits || out+2 > len(dst) {
 					break
 				}
 			}

@@ -15,7 +15,8 @@
 #define OUT_LIMIT R15
 
 // REFILL leaves all 64 bits true to the input, though it counts only 56 to 63 of them. A literal
-// and a match take at most 50, so the entry after them can be fetched before the next refill.
+// and a match take at most 52, and four entries of literals 48, so the entry after them can be
+// fetched before the next refill.
 #define REFILL \
 	SHLXQ COUNT, (IN), BX \
 	ORQ   BX, BITS        \
@@ -34,9 +35,10 @@
 #define LITERAL \
 	SHRXQ AX, BITS, BITS \
 	SUBL  AX, COUNT      \
+	MOVBLZX AH, BX       \
 	SHRL  $16, AX        \
-	MOVB  AX, (OUT)      \
-	INCQ  OUT            \
+	MOVW  AX, (OUT)      \
+	ADDQ  BX, OUT        \
 	PEEK
 
 // func bulkAVX2(s *stream, literals, distances *table, shuffles *[16]shuffle)
@@ -73,6 +75,12 @@ next:
 	LITERAL
 	TESTL $const_isLiteral, AX
 	JZ    match
+	LITERAL
+	TESTL $const_isLiteral, AX
+	JZ    next
+	LITERAL
+	TESTL $const_isLiteral, AX
+	JZ    next
 	LITERAL
 	JMP   next
 

@@ -6,6 +6,9 @@ const (
 	endOfBlock    = 256
 	literalCodes  = 286
 	distanceCodes = 30
+
+	// pairedInput is the fewest bytes that repay the making of a full table with pairs.
+	pairedInput = 3 << 10
 )
 
 // What each symbol of the three alphabets means, as an entry that lacks only its code's size.
@@ -13,7 +16,7 @@ var literalMeanings, distanceMeanings, lengthMeanings = meanings()
 
 func meanings() (literals, distances, lengths [maxSymbols]entry) {
 	for i := range entry(endOfBlock) {
-		literals[i] = i<<16 | isLiteral
+		literals[i] = i<<16 | 1<<8 | isLiteral
 	}
 	literals[endOfBlock] = isRare | isEnd
 	for i, base := 0, 3; i < 28; i++ {
@@ -51,8 +54,8 @@ var fixedCodes = sync.OnceValue(func() *Decoder {
 	for symbol := range 32 {
 		d.distances.add(symbol, 5)
 	}
-	d.literals.build(&literalMeanings, tableBits)
-	d.distances.build(&distanceMeanings, tableBits)
+	d.literals.build(&literalMeanings, tableBits, false)
+	d.distances.build(&distanceMeanings, distanceBits, false)
 	return d
 })
 
@@ -75,7 +78,7 @@ func (d *Decoder) readCodes(s *stream) error {
 	for symbol, size := range sizes {
 		d.lengths.add(symbol, uint(size))
 	}
-	if !d.lengths.build(&lengthMeanings, 7) {
+	if !d.lengths.build(&lengthMeanings, 7, false) {
 		return ErrCorrupt
 	}
 
@@ -116,7 +119,11 @@ func (d *Decoder) readCodes(s *stream) error {
 			}
 		}
 	}
-	if !d.literals.build(&literalMeanings, tableBits) || !d.distances.build(&distanceMeanings, tableBits-1) {
+	width, pairs := tableBits-1, len(s.src)-s.in >= pairedInput
+	if pairs {
+		width = tableBits
+	}
+	if !d.literals.build(&literalMeanings, width, pairs) || !d.distances.build(&distanceMeanings, distanceBits, false) {
 		return ErrCorrupt
 	}
 	return nil

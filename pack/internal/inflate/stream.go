@@ -79,11 +79,13 @@ func (s *stream) block(literals, distances *table) error {
 		case s.bitsLeft() < 0:
 			return ErrShort
 		case e&isLiteral != 0:
-			if s.out == len(s.dst) {
+			if e.literals() > len(s.dst)-s.out {
 				return ErrLong
 			}
-			s.dst[s.out] = byte(n)
-			s.out++
+			for i := range e.literals() {
+				s.dst[s.out] = byte(e >> 16 >> (8 * i))
+				s.out++
+			}
 		case e&isEnd != 0:
 			return nil
 		case e&isRare != 0:
