@@ -50,18 +50,23 @@ func (o *Optimal) Append(dst, src []byte, history int, shape Shape) []byte {
 	o.src, o.shape = src, shape
 	o.finder.search(src, shape)
 	o.parse(history)
-	w, start := huffman.Writer{Bytes: dst}, history
-	blocks, _ := cut(o.tokens)
-	for _, tokens := range blocks {
-		end := start
-		for _, t := range tokens {
-			end += t.size()
-		}
-		writeBlock(&w, tokens, src[start:end])
-		start = end
-	}
-	writeStored(&w, nil)
+	w := huffman.Writer{Bytes: dst}
+	writeBlocks(&w, o.tokens, src[history:])
 	return w.Bytes
+}
+
+// writeBlocks writes the tokens that stand for plain in as many blocks as pays, up to a whole byte.
+func writeBlocks(w *huffman.Writer, tokens []token, plain []byte) {
+	blocks, _ := cut(tokens)
+	for _, tokens := range blocks {
+		size := 0
+		for _, t := range tokens {
+			size += t.size()
+		}
+		writeBlock(w, tokens, plain[:size])
+		plain = plain[size:]
+	}
+	writeStored(w, nil)
 }
 
 // parse sets o.tokens to the cheapest path from start that it can find.

@@ -1,63 +1,107 @@
 package encode
 
 import (
-	"bytes"
 	"context"
 	"slices"
+	"sync"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order.
-// With best it searches as hard as Best does.
-func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
-	f := form{colourType: typeIndexed, palette: m.Palette[:1+int(slices.Max(m.Pix))]}
-	f.depth = depthFor(len(f.palette))
-	head, shape := f.head(m.W, m.H), f.shape(m.W)
-	level := quickLevel
-	if best {
-		level = flate.BestCompression
-	}
-
-	// The trial's estimate often prefers a filter that breaks up runs of indexes. So its result
-	// and the unfiltered rows are both compressed, and the smaller wins.
-	rows := make([]byte, 0, m.H*shape.Stride)
-	for row := range slices.Chunk(f.convert(m), shape.Stride-1) {
-		rows = append(append(rows, filterNone), row...)
-	}
-	file, err := finish(ctx, head, rows, shape, deflateAt(level))
-	if err != nil {
-		return nil, err
-	}
-	filtered, _ := filterByTrial(ctx, m, &f)
-	if !bytes.Equal(filtered, rows) {
-		other, err := finish(ctx, head, filtered, shape, deflateAt(level))
-		if err != nil {
-			return nil, err
-		}
-		if len(other) < len(file) {
-			file, rows = other, filtered
-		}
-	}
-	if best {
-		return finish(ctx, head, rows, shape, deflateOptimally)
-	}
-	return file, nil
+// indexedPlan is how much work goes into an indexed PNG.
+type indexedPlan struct {
+	effort  deflate.Effort
+	filters []byte // those that are tried beside none
+	share   int    // they are tried on about one row in so many
 }
 
-// quickLevel is the last before time grows much faster than bytes shrink.
-const quickLevel = 8
+var (
+	quickIndexed = indexedPlan{effort: deflate.Quick, filters: []byte{filterUp}, share: 48}
+	bestIndexed  = indexedPlan{effort: deflate.Thorough, filters: []byte{filterSub, filterUp, filterPaeth}, share: 2}
+)
 
-func deflateAt(level int) func(_ *struct{}, src []byte, history int, _ deflate.Shape) []byte {
-	return func(_ *struct{}, src []byte, history int, _ deflate.Shape) []byte {
-		// Nothing here can fail: the level is valid, and a buffer takes any write.
-		var out bytes.Buffer
-		w, _ := flate.NewWriterDict(&out, level, src[:history])
-		_, _ = w.Write(src[history:])
-		_ = w.Flush()
-		return out.Bytes()
+var indexCompressors = sync.Pool{New: func() any { return new(deflate.Indexes) }}
+
+// Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order.
+// With best it searches several times as long.
+func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
+	plan := quickIndexed
+	if best {
+		plan = bestIndexed
 	}
+	f := form{colourType: typeIndexed, palette: m.Palette[:1+int(highest(m.Pix))]}
+	f.depth = depthFor(len(f.palette))
+	rows := indexRows{f.convert(m), f.shape(m.W)}
+	filtered := rows.filter(0, m.H, plan.chooseFilter(ctx, rows, m.H))
+	return finish(ctx, f.head(m.W, m.H), filtered, rows.shape, func(_ *struct{}, src []byte, history int, shape deflate.Shape) []byte {
+		x := indexCompressors.Get().(*deflate.Indexes)
+		defer indexCompressors.Put(x)
+		return x.Append(nil, src, history, shape, plan.effort)
+	})
+}
+
+func highest(indexes []byte) (most byte) {
+	for ; len(indexes) > 16 && most < 255; indexes = indexes[8:] {
+		if [8]byte(indexes) != [8]byte(indexes[8:]) {
+			most = max(most, slices.Max(indexes[:8]))
+		}
+	}
+	if most < 255 {
+		most = max(most, slices.Max(indexes))
+	}
+	return most
+}
+
+// indexRows is the rows of a picture, without their filters' bytes.
+type indexRows struct {
+	packed []byte
+	shape  deflate.Shape
+}
+
+// filter returns the rows from start up to end, filtered.
+func (r indexRows) filter(start, end int, filter byte) []byte {
+	n := r.shape.Stride - 1
+	out := make([]byte, (end-start)*r.shape.Stride)
+	for y := start; y < end; y++ {
+		filterRow(out[(y-start)*r.shape.Stride:], r.packed[y*n:][:n], r.packed[max(y-1, 0)*n:y*n], filter, 1)
+	}
+	return out
+}
+
+// chooseFilter returns the filter under which some strips of the rows compress best. That is seldom any
+// but none: only smooth art of one hue has indexes that are worth subtracting.
+func (p *indexedPlan) chooseFilter(ctx context.Context, rows indexRows, height int) byte {
+	const strips, leastRows = 4, 2
+	tried := min(max(height/(strips*p.share), leastRows), height)
+	// Unfiltered rows gain the most from the rows before them, so the trial must have some too.
+	before := min(deflate.Window/rows.shape.Stride+1, 8*tried)
+	filters := append([]byte{filterNone}, p.filters...)
+	sizes := make([][strips]int, len(filters))
+	parallel.For(len(filters)*strips, func(i int) {
+		if parallel.Yield(ctx) != nil {
+			return
+		}
+		x := indexCompressors.Get().(*deflate.Indexes)
+		defer indexCompressors.Put(x)
+		filter, strip := i/strips, i%strips
+		y := (height - tried) * (2*strip + 1) / (2 * strips)
+		start := max(y-before, 0)
+		sizes[filter][strip] = x.Size(rows.filter(start, y+tried, filters[filter]), (y-start)*rows.shape.Stride, rows.shape, deflate.Quick)
+	})
+	best, least := byte(filterNone), 0
+	for i, filter := range filters {
+		size := 0
+		for _, n := range sizes[i] {
+			size += n
+		}
+		if filter == filterNone {
+			// A small sample can mislead, so a filter must win clearly.
+			least = size - size*min(p.share, 10)/100
+		} else if size < least {
+			best, least = filter, size
+		}
+	}
+	return best
 }

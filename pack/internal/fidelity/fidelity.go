@@ -2,6 +2,7 @@
 package fidelity
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 
@@ -27,25 +28,50 @@ type Options struct {
 // Colour that is hidden in both adds no error.
 func Measure(page, shown *raster.Image, o Options) Loss {
 	var loss Loss
+	var room [4 * batch]byte
 	exact := true
-	for i := range page.W * page.H {
-		want, got := pixel(page, i), pixel(shown, i)
-		if want>>24 > 0 {
-			loss.Visible++
+	for start := 0; start < page.W*page.H; start += batch {
+		n := min(batch, page.W*page.H-start)
+		want, got := page.Pix[4*start:][:4*n], room[:4*n]
+		if shown.Palette != nil {
+			shown.Palette.Expand(got, shown.Pix[start:][:n])
+		} else {
+			got = shown.Pix[4*start:][:4*n]
 		}
-		switch {
-		case want == got:
-		case (want|got)>>24 > 0:
-			loss.SquaredError += squaredError(want, got, o.AsIs)
-			exact = false
-		case o.HiddenColour:
-			exact = false
-		}
+		var t tally
+		t.add(want, got, o.AsIs)
+		loss.SquaredError += int64(t.squaredError)
+		loss.Visible += int64(t.visible)
+		exact = exact && t.changed == 0 && (!o.HiddenColour || bytes.Equal(want, got))
 	}
 	if !exact {
 		return loss.Inexact()
 	}
 	return loss
+}
+
+// batch is how many pixels are compared at once. Their error fits in 32 bits.
+const batch = 1024
+
+// tally is the difference between some pixels and their copies.
+type tally struct {
+	squaredError uint32
+	visible      uint32
+	changed      uint32 // the pixels that differ, and are not hidden in both
+}
+
+// addPortable compares four-byte pixels.
+func (t *tally) addPortable(wanted, shown []byte, asIs bool) {
+	for i := 0; i+4 <= len(wanted); i += 4 {
+		want, got := binary.LittleEndian.Uint32(wanted[i:]), binary.LittleEndian.Uint32(shown[i:])
+		if want>>24 > 0 {
+			t.visible++
+		}
+		if want != got && (want|got)>>24 > 0 {
+			t.squaredError += squaredError(want, got, asIs)
+			t.changed++
+		}
+	}
 }
 
 // Inexact returns l for a copy that is known to differ. It has at least the smallest error there is.
@@ -54,23 +80,15 @@ func (l Loss) Inexact() Loss {
 	return l
 }
 
-func pixel(m *raster.Image, i int) uint32 {
-	if m.Palette != nil {
-		return m.Palette[m.Pix[i]]
-	}
-	return binary.LittleEndian.Uint32(m.Pix[4*i:])
-}
-
-func squaredError(a, b uint32, asIs bool) int64 {
-	difference := int64(a>>24) - int64(b>>24)
+func squaredError(a, b uint32, asIs bool) uint32 {
+	difference := a>>24 - b>>24
 	sum := difference * difference
 	for shift := 0; shift < 24; shift += 8 {
 		x, y := a>>shift&255, b>>shift&255
 		if !asIs {
 			x, y = (x*(a>>24)+127)/255, (y*(b>>24)+127)/255
 		}
-		difference = int64(x) - int64(y)
-		sum += difference * difference
+		sum += (x - y) * (x - y)
 	}
 	return sum
 }
@@ -92,28 +110,31 @@ const (
 // photographs have many colours that seldom repeat.
 func IsPixelArt(page *raster.Image) bool {
 	alphas, colours := map[uint32]bool{}, map[uint32]bool{}
+	var known [1024]uint32 // by hash, some of the colours, since a map is slow to ask
 	visible, repeated := 0, 0
 	last := uint32(0)
-	for i := range page.W * page.H {
-		c := pixel(page, i)
+	for rest := page.Pix; len(rest) >= 4; rest = rest[4:] {
+		c := binary.LittleEndian.Uint32(rest)
 		if c>>24 == 0 {
 			continue
 		}
 		visible++
-		if c == last {
-			repeated++
-			continue
-		}
+		// Which pixels repeat cannot be predicted, so this is not a branch.
+		repeated += int((uint64(c^last) - 1) >> 63)
 		if c>>24 != last>>24 {
 			alphas[c>>24] = true
 			if len(alphas) > maxAlphas {
 				return false
 			}
 		}
-		if len(colours) <= fewColours {
-			colours[c] = true
-		}
 		last = c
+		if len(colours) > fewColours {
+			if visible-2*repeated > len(rest)/4 {
+				return false // even if all the rest repeat
+			}
+		} else if slot := &known[c*0x9e3779b1>>22]; *slot != c {
+			*slot, colours[c] = c, true
+		}
 	}
 	return visible > 0 && (len(colours) <= fewColours || 2*repeated >= visible)
 }

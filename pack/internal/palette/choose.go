@@ -8,31 +8,41 @@ import (
 )
 
 const (
-	entryBits = 40 // what one more entry adds to a file
-	startCost = 3  // sixteenths of a bit that a split adds to each start
-	refinings = 8
+	entryBits = 32 // what one more entry adds to a file
+	startCost = 4  // sixteenths of a bit that a split adds to each start
+	refinings = 7
 )
 
 // cluster is the cells that share an entry, with the best way found to split them.
 type cluster struct {
 	cells  []cell
+	whole  mass
 	first  int   // how many of the cells go to the first half
+	part   mass  // of the first half
 	profit int64 // the error that splitting removes, less the price of the bits that it adds
 }
 
 // choose returns the entries for the cells. It splits clusters for as long as that pays, and then
 // moves each entry to the centre of the cells that are nearest to it.
 func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook {
-	var clusters []cluster
+	clusters := make([]cluster, 0, maxColours)
 	rest := cells
-	for _, k := range []kind{hidden, translucent, opaque} {
-		n := partition(rest, func(c *cell) bool { return c.kind == k })
+	for k := range kinds {
+		var whole mass
+		n := 0
+		for i, c := range rest {
+			if c.kind == k {
+				whole.add(c.at, int64(c.count))
+				rest[i], rest[n] = rest[n], c
+				n++
+			}
+		}
 		if n > 0 {
-			clusters = append(clusters, newCluster(rest[:n], price))
+			clusters = append(clusters, newCluster(rest[:n], whole, price))
 		}
 		rest = rest[n:]
 	}
-	for len(clusters) < maxColours && parallel.Yield(ctx) == nil {
+	for len(clusters) > 0 && len(clusters) < maxColours {
 		best := 0
 		for i := range clusters {
 			if clusters[i].profit > clusters[best].profit {
@@ -43,15 +53,15 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		if c.profit <= 0 {
 			break
 		}
-		clusters[best] = newCluster(c.cells[:c.first], price)
-		clusters = append(clusters, newCluster(c.cells[c.first:], price))
+		clusters[best] = newCluster(c.cells[:c.first], c.part, price)
+		clusters = append(clusters, newCluster(c.cells[c.first:], c.otherPart(), price))
 	}
 
 	book := &codebook{space: s, entries: make([]entry, len(clusters))}
 	var masses [maxColours]mass
 	for i, c := range clusters {
 		book.entries[i].kind = c.cells[0].kind
-		masses[i] = massOf(c.cells)
+		masses[i] = c.whole
 		for j := range c.cells {
 			c.cells[j].entry = uint8(i)
 		}
@@ -65,81 +75,115 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 			c.entry = book.nearest(c.at, c.kind, c.entry)
 			masses[c.entry].add(c.at, int64(c.count))
 		}
+		if round < refinings-1 {
+			book.overshoot(&masses)
+		}
 		if !book.move(&masses) {
 			break
 		}
-		book.relink()
+		book.link()
+	}
+	for _, c := range cells {
+		book.entries[c.entry].starts += uint64(c.starts)
 	}
 	return book
 }
 
+// overshoot shifts each mass further from its entry. Entries creep the same way for many rounds,
+// so a longer step saves about half of them.
+func (b *codebook) overshoot(masses *[maxColours]mass) {
+	for i, e := range b.entries {
+		m := &masses[i]
+		to, count := m.centre(), m.count
+		*m = mass{}
+		beyond := func(from, to int16) int16 { return clamp(int32(to) + int32(to-from)*7/8) }
+		m.add(point{beyond(e.at.r, to.r), beyond(e.at.g, to.g), beyond(e.at.b, to.b), beyond(e.at.a, to.a)}, count)
+	}
+}
+
 // newCluster cuts the cells across their longest axis, and then lets each choose the nearer half.
-func newCluster(cells []cell, price int64) cluster {
-	whole := massOf(cells)
-	through := whole.centre()
-	axis := longestAxis(cells, through)
-	c := cluster{cells: cells}
-	var a, b mass
-	for range 3 {
-		threshold := through.dot(axis)
-		c.first = partition(cells, func(c *cell) bool { return c.at.dot(axis) > threshold })
+func newCluster(cells []cell, whole mass, price int64) cluster {
+	c := cluster{cells: cells, whole: whole}
+	centre := whole.centre()
+	axis, starts := longestAxis(cells, centre)
+	// The rounded centre will not do: it may be one heavy cell, with all others on one side.
+	sum := whole.r*int64(axis.r) + whole.g*int64(axis.g) + whole.b*int64(axis.b) + whole.a*int64(axis.a)
+	threshold := int32(sum / whole.count)
+	if sum%whole.count < 0 {
+		threshold--
+	}
+	var a, b point
+	for range 2 {
+		c.first, c.part = cut(cells, axis, threshold)
 		if c.first == 0 || c.first == len(cells) {
 			return c
 		}
-		a, b = massOf(cells[:c.first]), massOf(cells[c.first:])
-		axis = a.centre().minus(b.centre())
-		through = b.centre().plus(point{axis.r / 2, axis.g / 2, axis.b / 2, axis.a / 2})
+		other := c.otherPart()
+		a, b = c.part.centre(), other.centre()
+		axis = a.minus(b)
+		threshold = (a.dot(axis) + b.dot(axis)) / 2
 	}
-	var starts int64
-	for i := range cells {
-		starts += int64(cells[i].starts)
-	}
-	gain := a.count*int64(a.centre().distance(whole.centre())) + b.count*int64(b.centre().distance(whole.centre()))
+	gain := c.part.count*int64(a.distance(centre)) + (whole.count-c.part.count)*int64(b.distance(centre))
 	c.profit = gain - price*(entryBits+starts*startCost/16)
 	return c
 }
 
-// longestAxis returns the direction in which the cells spread most, by power iteration from the
-// cell that adds most to their error.
-func longestAxis(cells []cell, centre point) point {
-	var axis point
-	var worst int64
-	for i := range cells {
-		spread := int64(cells[i].at.distance(centre)) * int64(cells[i].count)
-		if spread > worst {
-			worst, axis = spread, cells[i].at.minus(centre)
-		}
-	}
-	for range 3 {
-		var sum mass
-		for i := range cells {
-			offset := cells[i].at.minus(centre)
-			sum.add(offset, offset.dot(axis)*int64(cells[i].count)>>4)
-		}
-		largest := max(sum.r, -sum.r, sum.g, -sum.g, sum.b, -sum.b, sum.a, -sum.a)
-		if largest == 0 {
-			break
-		}
-		shift := max(bits.Len64(uint64(largest))-8, 0)
-		axis = point{int32(sum.r >> shift), int32(sum.g >> shift), int32(sum.b >> shift), int32(sum.a >> shift)}
-	}
-	return axis
+func (c *cluster) otherPart() mass {
+	other := c.whole
+	other.merge(&c.part, -1)
+	return other
 }
 
-func massOf(cells []cell) (m mass) {
+// longestAxis returns the direction in which the cells spread most, by power iteration on their
+// covariance, and the sum of their starts.
+func longestAxis(cells []cell, centre point) (axis point, starts int64) {
+	var rr, rg, rb, ra, gg, gb, ga, bb, ba, aa int64
 	for i := range cells {
-		m.add(cells[i].at, int64(cells[i].count))
+		c := &cells[i]
+		n := int64(c.count)
+		r, g, b, a := int64(c.at.r-centre.r), int64(c.at.g-centre.g), int64(c.at.b-centre.b), int64(c.at.a-centre.a)
+		rr, rg, rb, ra = rr+n*r*r, rg+n*r*g, rb+n*r*b, ra+n*r*a
+		gg, gb, ga = gg+n*g*g, gb+n*g*b, ga+n*g*a
+		bb, ba, aa = bb+n*b*b, ba+n*b*a, aa+n*a*a
+		starts += int64(c.starts)
 	}
-	return m
-}
-
-// partition moves the cells that pass the test to the front, and returns how many they are.
-func partition(cells []cell, test func(*cell) bool) (n int) {
-	for i := range cells {
-		if test(&cells[i]) {
-			cells[i], cells[n] = cells[n], cells[i]
-			n++
+	covariance := [4][4]int64{{rr, rg, rb, ra}, {rg, gg, gb, ga}, {rb, gb, bb, ba}, {ra, ga, ba, aa}}
+	widest := 0
+	for i := range covariance {
+		if covariance[i][i] > covariance[widest][widest] {
+			widest = i
 		}
 	}
-	return n
+	// The products must fit in 63 bits.
+	shift := max(bits.Len64(uint64(covariance[widest][widest]))-40, 0)
+	axis = direction(covariance[widest])
+	for range 4 {
+		var next [4]int64
+		for i, row := range covariance {
+			next[i] = row[0]>>shift*int64(axis.r) + row[1]>>shift*int64(axis.g) + row[2]>>shift*int64(axis.b) + row[3]>>shift*int64(axis.a)
+		}
+		axis = direction(next)
+	}
+	return axis, starts
+}
+
+// direction shortens v to the range of a point.
+func direction(v [4]int64) point {
+	largest := max(v[0], -v[0], v[1], -v[1], v[2], -v[2], v[3], -v[3])
+	shift := max(bits.Len64(uint64(largest))-11, 0)
+	return point{int16(v[0] >> shift), int16(v[1] >> shift), int16(v[2] >> shift), int16(v[3] >> shift)}
+}
+
+// cut moves the cells that lie beyond the threshold to the front, and returns their number and mass.
+func cut(cells []cell, axis point, threshold int32) (n int, beyond mass) {
+	for i := range cells {
+		c := cells[i]
+		cells[i], cells[n] = cells[n], c
+		// The side cannot be predicted, so a sign bit stands in for a branch.
+		n += int(uint32(threshold-c.at.dot(axis)) >> 31)
+	}
+	for i := range cells[:n] {
+		beyond.add(cells[i].at, int64(cells[i].count))
+	}
+	return n, beyond
 }

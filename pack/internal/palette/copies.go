@@ -1,213 +1,212 @@
 package palette
 
 import (
-	"context"
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/entropy"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // copyCosts are the bits that a compressor spends on a copy, its length included.
 type copyCosts struct {
-	run      int64 // from the pixel before
-	above    int64
-	diagonal int64
-	far      int64 // from elsewhere, before the bits of the distance
-	window   int   // the furthest that it looks back
+	run    int64 // from the pixel before
+	above  int64
+	far    int64 // from elsewhere, before the bits of the distance
+	window int   // the furthest that it looks back
+	// literal is the sixteenths of its entropy that an index on its own is charged. These measured
+	// best: a compressor finds many short copies that the tracks miss.
+	literal int64
 }
 
 var (
-	deflateCosts = copyCosts{run: 6, above: 14, diagonal: 16, far: 5, window: 32000}
-	webpCosts    = copyCosts{run: 6, above: 6, diagonal: 8, far: 6, window: 1<<20 - 120}
+	deflateCosts = copyCosts{run: 5, above: 11, far: 4, window: 32000, literal: 6}
+	webpCosts    = copyCosts{run: 5, above: 5, far: 5, window: 1<<20 - 120, literal: 8}
 )
 
-const (
-	segment  = 64 // pixels that are settled together
-	hashBits = 17
-	barred   = 1 << 60
-
-	// The tracks, by sort.
-	runTracks  = 2
-	nearTracks = 3
-	farTracks  = 3
-	firstFar   = runTracks + nearTracks
-)
-
-// stretch is a row of pixels that repeat one index, or copy those a distance before.
-type stretch struct {
-	start    int
-	distance int // 0 repeats the index
-	index    uint8
+// strips returns into how many strips of rows m is cut. They are painted at once, so no copy is
+// planned from one into another, and each must be long beside the window.
+func (c *copyCosts) strips(m *raster.Image) int {
+	n := 1
+	for 2*n <= m.H && m.W*m.H >= 2*n*max(c.window, 1<<17) {
+		n *= 2
+	}
+	if n > 4 {
+		n /= 2
+	}
+	return n
 }
 
-// track is the cheapest way to have reached the present pixel in the middle of a certain stretch.
-type track struct {
-	stretch
-	cost  int64
-	entry int64 // the price of starting it
+const (
+	block    = 8  // pixels that have the same tracks
+	segment  = 16 // the most blocks that are settled together
+	seenBits = 15
+)
+
+// tariff holds prices in a unit that lets a path's cost fit in 16 bits.
+type tariff struct {
+	costs   *copyCosts
+	price   int64  // of a bit
+	shift   uint64 // from an error to that unit
+	at      [maxColours]point
+	literal [maxColours]uint16 // the price of each index on its own
+}
+
+func newTariff(b *codebook, price int64, costs *copyCosts) *tariff {
+	shift := max(bits.Len64(uint64(price))-9, 0)
+	t := &tariff{costs: costs, price: price >> shift, shift: uint64(shift)}
+	total := uint64(len(b.entries))
+	for _, e := range b.entries {
+		total += e.starts
+	}
+	for i, e := range b.entries {
+		t.at[i] = e.at
+		t.literal[i] = uint16(t.price * (entropy.Log2(total) - entropy.Log2(e.starts+1) + entropy.Bit/2) / entropy.Bit * costs.literal / 16)
+	}
+	return t
 }
 
 // copier finds the indexes with the least sum of error and priced bits, as a shortest path through
 // single indexes, runs and copies. The compressor then finds those runs and copies for itself.
 type copier struct {
-	book    *codebook
-	m       *raster.Image
-	indexes []byte
-	price   int64
-	costs   *copyCosts
-	literal [maxColours]int64 // the price of each index on its own
-	tracks  [firstFar + farTracks]track
-	seen    [1 << hashBits]int32 // by the hash of some nearest entries, where they last began
+	*tariff
+	indexes   []byte
+	width     int
+	tracks    tracks
+	distances [lanes]int // of the copies
+	winner    int        // the lane with the cheapest path so far
+	open      []stage    // the blocks that are not yet settled
+	room      [segment]stage
+	seen      [1 << seenBits]int32 // by the hash of a block's worth of nearest entries, where they last began
 }
 
-// favourCopies changes indexes, which must be the nearest entries, wherever that saves bits that
-// are worth more than the error that it adds.
-func (b *codebook) favourCopies(ctx context.Context, indexes []byte, m *raster.Image, price int64, costs *copyCosts) {
-	c := &copier{book: b, m: m, indexes: indexes, price: price, costs: costs}
-	c.priceLiterals()
-	for i := range c.tracks {
-		c.tracks[i] = track{cost: barred, entry: barred}
+func (c *copier) reset(t *tariff, indexes []byte, width int) {
+	c.tariff, c.indexes, c.width, c.open = t, indexes, width, c.room[:0]
+	for lane := range runLanes {
+		c.offerRun(lane, 0)
 	}
-	if m.W > 1 && m.W < costs.window {
-		c.tracks[runTracks] = track{stretch{distance: m.W}, barred, price * costs.above}
-		c.tracks[runTracks+1] = track{stretch{distance: m.W - 1}, barred, price * costs.diagonal}
-		c.tracks[runTracks+2] = track{stretch{distance: m.W + 1}, barred, price * costs.diagonal}
+	for lane := runLanes; lane < literalLane; lane++ {
+		c.offerCopy(lane, block)
 	}
-	for start := 0; start < len(indexes); start += segment {
-		if start%checkEvery == 0 && parallel.Yield(ctx) != nil {
-			return
-		}
-		c.settle(start, min(start+segment, len(indexes)))
-	}
+	c.winner = literalLane
+	c.tracks.commit(literalLane)
+	clear(c.seen[:])
 }
 
-// priceLiterals goes by the pixels that neither a run nor a copy from above would cover. It
-// charges a little over half of their entropy, which measured best: a compressor finds short copies
-// that the tracks miss.
-func (c *copier) priceLiterals() {
-	var counts [maxColours]uint64
-	total := uint64(len(c.book.entries))
-	for i := c.m.W; i < len(c.indexes); i++ {
-		index := c.indexes[i]
-		if index != c.indexes[i-1] && index != c.indexes[i-c.m.W] {
-			counts[index]++
-			total++
+// favourCopies changes the indexes of the points, which lie from start on and must be the nearest
+// entries, wherever that saves bits that are worth more than the error that it adds.
+func (c *copier) favourCopies(points []point, start int) {
+	end := start + len(points)&^(block-1)
+	for i := max(start, block); i < end; i += block {
+		nearest := wordAt(c.indexes, i)
+		c.note(i)
+		if c.winner != literalLane && c.offered(c.winner, i) == nearest {
+			// Nothing beats a path that goes on with neither error nor bits.
+			if len(c.open) > 0 {
+				c.settle(i)
+			}
+			continue
+		}
+		c.offer(i, nearest)
+		c.open = c.open[:len(c.open)+1]
+		s := &c.open[len(c.open)-1]
+		for lane := range runLanes {
+			s.offers[lane] = uint64(c.tracks.run[lane]) * everyByte
+		}
+		for lane := runLanes; lane < literalLane; lane++ {
+			s.offers[lane] = wordAt(c.indexes, i-c.distances[lane])
+		}
+		s.offers[literalLane] = nearest
+		c.tracks.advance(s, (*[block]point)(points[i-start:]), c.tariff)
+		c.winner = int(s.winners[block-1])
+		if len(c.open) == segment {
+			c.settle(i + block)
 		}
 	}
-	for i, n := range counts {
-		c.literal[i] = c.price * (entropy.Log2(total) - entropy.Log2(n+1) + entropy.Bit/2) / entropy.Bit * 9 / 16
-	}
+	c.settle(end)
 }
 
-// settle decides the pixels from start up to end.
-func (c *copier) settle(start, end int) {
-	var last [segment]stretch // the one that ends the best path to each pixel
-	var best int64
-	winner := -1
-	for i := start; i < end; i++ {
-		colour, nearest := colourAt(c.m, i), c.indexes[i]
-		p, k := c.book.point(colour), kindOf(colour)
-		least := p.distance(c.book.entries[nearest].at)
-		c.offerRun(nearest)
-		c.offerCopy(i)
-		before := best
-		best, winner = before+c.literal[nearest], -1
-		for n := range c.tracks {
-			t := &c.tracks[n]
-			if before+t.entry < t.cost {
-				t.cost, t.start = before+t.entry, i
-			}
-			index := t.index
-			if t.distance > i {
-				t.cost = barred
-				continue
-			}
-			if t.distance > 0 {
-				index = c.indexes[i-t.distance]
-			}
-			if index != nearest {
-				e := &c.book.entries[index]
-				if !e.kind.serves(k) {
-					t.cost = barred
-					continue
-				}
-				t.cost += int64(p.distance(e.at) - least)
-			}
-			if t.cost < best {
-				best, winner = t.cost, n
-			}
-		}
-		last[i-start] = stretch{start: i, index: nearest}
-		if winner >= 0 {
-			last[i-start] = c.tracks[winner].stretch
-		}
+// offered returns the indexes that a run or a copy would give to the block at i.
+func (c *copier) offered(lane, i int) uint64 {
+	if lane < runLanes {
+		return uint64(c.tracks.run[lane]) * everyByte
 	}
-
-	for stop := end; stop > start; {
-		s := last[stop-1-start]
-		from := max(s.start, start)
-		if s.distance > 0 {
-			// The path was priced on the indexes as they stand, and those before it are not yet changed.
-			copy(c.indexes[from:stop], c.indexes[from-s.distance:])
-		} else {
-			for i := from; i < stop; i++ {
-				c.indexes[i] = s.index
-			}
-		}
-		stop = from
-	}
-	// Only the path that was taken can go on into the next segment.
-	for n := range c.tracks {
-		c.tracks[n].cost = barred
-	}
-	if winner >= 0 {
-		c.tracks[winner].cost = 0
-	}
+	return wordAt(c.indexes, i-c.distances[lane])
 }
 
-// offerRun makes sure that a track repeats index, in place of the dearest.
-func (c *copier) offerRun(index uint8) {
-	worst := &c.tracks[0]
-	for n := range runTracks {
-		t := &c.tracks[n]
-		if t.index == index && t.entry != barred {
-			return
-		}
-		if t.cost > worst.cost {
-			worst = t
-		}
-	}
-	*worst = track{stretch{index: index}, barred, c.literal[index] + c.price*c.costs.run}
-}
+func seenSlot(word uint64) uint64 { return word * wordHash >> (64 - seenBits) }
 
-// offerCopy makes sure that a track copies from where the pixels at i were last seen.
-func (c *copier) offerCopy(i int) {
-	if i+8 > len(c.indexes) {
+// note records the places in the last block but one before i, unless they are all in one run.
+func (c *copier) note(i int) {
+	if i < 2*block {
 		return
 	}
-	ahead := binary.LittleEndian.Uint64(c.indexes[i:])
-	if ahead>>8 == ahead<<8>>8 {
-		return // A run serves these as well.
-	}
-	slot := &c.seen[ahead*0x9e3779b97f4a7c15>>(64-hashBits)]
-	distance := i - int(*slot)
-	known := *slot > 0
-	*slot = int32(i)
-	if !known || distance > c.costs.window {
+	before := (*[2 * block]byte)(c.indexes[i-2*block:])
+	if wordAt(before[:], 0) == wordAt(before[:], 1) {
 		return
 	}
-	worst := &c.tracks[firstFar]
-	for n := runTracks; n < len(c.tracks); n++ {
-		t := &c.tracks[n]
-		if t.distance == distance {
-			return
-		}
-		if n > firstFar && t.cost > worst.cost {
-			worst = t
-		}
+	for j := range block {
+		c.seen[seenSlot(binary.LittleEndian.Uint64(before[j:]))] = int32(i - 2*block + j)
 	}
-	*worst = track{stretch{distance: distance}, barred, c.price * (c.costs.far + int64(bits.Len(uint(distance))))}
+}
+
+// offer keeps the most promising run and copy, and gives the other lanes to what suits the block at i.
+func (c *copier) offer(i int, nearest uint64) {
+	t := &c.tracks
+	keep := int(min(uint32(t.cost[0])<<2, uint32(t.cost[1])<<2|1, uint32(t.cost[2])<<2|2, uint32(t.cost[3])<<2|3) & 3)
+	c.offerRun((keep+1)%runLanes, uint8(nearest>>8))
+	c.offerRun((keep+2)%runLanes, uint8(nearest>>32))
+	c.offerRun((keep+3)%runLanes, uint8(nearest>>56))
+
+	if c.width <= min(i, c.costs.window) {
+		c.distances[aboveLane], t.entry[aboveLane] = c.width, uint16(c.price*c.costs.above)
+	}
+	from := int(c.seen[seenSlot(nearest)])
+	distance := i - from
+	if from == 0 || distance > c.costs.window || distance == c.distances[aboveLane] || distance == c.distances[farLane] || distance == c.distances[farLane+1] {
+		return
+	}
+	lane := farLane
+	if t.cost[farLane+1] > t.cost[farLane] {
+		lane++
+	}
+	c.offerCopy(lane, distance)
+}
+
+func (c *copier) offerCopy(lane, distance int) {
+	c.distances[lane] = distance
+	c.tracks.cost[lane], c.tracks.entry[lane] = barred, uint16(c.price*(c.costs.far+int64(bits.Len(uint(distance)))))
+}
+
+func (c *copier) offerRun(lane int, index uint8) {
+	t := &c.tracks
+	t.run[lane], t.cost[lane], t.entry[lane] = index, barred, c.literal[index]+uint16(c.price*c.costs.run)
+}
+
+// settle follows the cheapest path back through the open blocks, which end at end, and takes its indexes.
+func (c *copier) settle(end int) {
+	lane := c.winner
+	for n := len(c.open) - 1; n >= 0; n-- {
+		s := &c.open[n]
+		entered := binary.LittleEndian.Uint64(s.entered[:])
+		word, undecided := uint64(0), ^uint64(0)
+		for undecided != 0 {
+			word = word&^undecided | s.offers[lane]&undecided
+			entries := entered >> lane & everyByte & undecided
+			if entries == 0 {
+				break
+			}
+			pixel := (bits.Len64(entries) - 1) / 8
+			undecided = 1<<(8*pixel) - 1
+			if pixel > 0 {
+				lane = int(s.winners[pixel-1])
+			} else if n > 0 {
+				lane = int(c.open[n-1].winners[block-1])
+			}
+		}
+		end -= block
+		binary.LittleEndian.PutUint64(c.indexes[end:], word)
+	}
+	c.open = c.open[:0]
+	c.tracks.commit(c.winner)
 }

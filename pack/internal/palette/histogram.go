@@ -2,6 +2,8 @@ package palette
 
 import (
 	"context"
+	"math/bits"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -18,7 +20,14 @@ type cell struct {
 
 const (
 	gridBits = 16
-	maxCells = 1 << (gridBits - 1)
+	maxCells = 1 << 14
+
+	// A picture is read in rounds, each of which takes one short span out of every so many.
+	spanPixels = 64
+	roundBits  = 5
+	rounds     = 1 << roundBits
+	// enoughRuns ends the reading. Flat art is thus read whole, and busy art only in part.
+	enoughRuns = 150_000
 )
 
 // grid gathers points in cubes, which double in size whenever there are too many.
@@ -35,39 +44,82 @@ type cube struct {
 	kind   kind
 }
 
-// histogram returns at most maxCells cells that cover the pixels of m.
+var grids = sync.Pool{New: func() any { return &grid{cubes: make([]cube, 0, maxCells)} }}
+
+// histogram returns at most maxCells cells that stand for the pixels of m, with some of every kind that it has.
 func histogram(ctx context.Context, m *raster.Image, s *space) []cell {
-	g := &grid{shift: 3}
-	for y := 0; y < m.H && (y == 0 || parallel.Yield(ctx) == nil); y++ {
-		for i, end := y*m.W, (y+1)*m.W; i < end; {
-			c := colourAt(m, i)
-			run := 1
-			for i+run < end && colourAt(m, i+run) == c {
-				run++
-			}
-			for len(g.cubes) == maxCells {
-				g.coarsen()
-			}
-			p := s.point(c)
-			into := g.find(p, kindOf(c))
-			into.add(p, int64(run))
-			if y == 0 || colourAt(m, i-m.W) != c {
-				into.starts++
-			}
-			i += run
+	g := grids.Get().(*grid)
+	defer grids.Put(g)
+	g.reset(3)
+	size, done := m.W*m.H, 0
+	for runs := 0; done < rounds && runs < enoughRuns && parallel.Yield(ctx) == nil; done++ {
+		for group := 0; group*rounds*spanPixels < size; group++ {
+			// The hash keeps the spans from lining up with rows or tiles.
+			span := (int(bits.Reverse8(uint8(done))>>(8-roundBits)) + int(uint32(group*group)*colourHash>>(32-roundBits))) % rounds
+			start := (group*rounds + span) * spanPixels
+			runs += g.addSpan(m, s, start, min(start+spanPixels, size))
 		}
 	}
+	if done < rounds {
+		g.addMissingKinds(m, s)
+	}
 	cells := make([]cell, len(g.cubes))
-	for i, c := range g.cubes {
-		cells[i] = cell{at: c.centre(), count: int32(c.count), starts: c.starts, kind: c.kind}
+	whole := func(n int64) int32 { return int32(n * rounds / int64(max(done, 1))) }
+	for i := range g.cubes {
+		c := &g.cubes[i]
+		cells[i] = cell{at: c.centre(), count: whole(c.count), starts: whole(int64(c.starts)), kind: c.kind}
 	}
 	return cells
 }
 
+// addSpan adds the pixels from start up to end, and returns how many runs of one colour they are.
+func (g *grid) addSpan(m *raster.Image, s *space, start, end int) (runs int) {
+	pixels := m.Pix[:4*end]
+	for i := start; i < end; runs++ {
+		c, next := colourAt(pixels, i), runEnd(pixels, i)
+		into := g.add(s.point(c), kindOf(c), next-i)
+		if i < m.W || colourAt(pixels, i-m.W) != c && colourAt(pixels, i-1) != c {
+			into.starts++
+		}
+		i = next
+	}
+	return runs
+}
+
+// addMissingKinds adds the pixels of each kind that the spans did not meet.
+func (g *grid) addMissingKinds(m *raster.Image, s *space) {
+	var met [kinds]bool
+	for i := range g.cubes {
+		met[g.cubes[i].kind] = true
+	}
+	if met == [kinds]bool{true, true, true} {
+		return
+	}
+	var missing [256]bool
+	for alpha := range missing {
+		missing[alpha] = !met[kindOf(uint32(alpha)<<24)]
+	}
+	for i := 3; i < len(m.Pix); i += 4 {
+		if missing[m.Pix[i]] {
+			c := colourAt(m.Pix, i/4)
+			g.add(s.point(c), kindOf(c), 1)
+		}
+	}
+}
+
+func (g *grid) add(p point, k kind, count int) *cube {
+	for len(g.cubes) == maxCells {
+		g.coarsen()
+	}
+	into := g.find(p, k)
+	into.add(p, int64(count))
+	return into
+}
+
 func (g *grid) find(p point, k kind) *cube {
-	shift := g.shift & 31
+	shift := g.shift & 15
 	key := uint64(p.r>>shift) | uint64(p.g>>shift)<<12 | uint64(p.b>>shift)<<24 | uint64(p.a>>shift)<<36 | uint64(k)<<48
-	slot := uint16(key * 0x9e3779b97f4a7c15 >> (64 - gridBits))
+	slot := uint16(key * wordHash >> (64 - gridBits))
 	for ; g.slots[slot] != 0; slot++ {
 		c := &g.cubes[g.slots[slot]-1]
 		if c.key == key {
@@ -79,15 +131,18 @@ func (g *grid) find(p point, k kind) *cube {
 	return &g.cubes[len(g.cubes)-1]
 }
 
+func (g *grid) reset(shift uint) {
+	g.shift, g.cubes = shift, g.cubes[:0]
+	clear(g.slots[:])
+}
+
 // coarsen works in place, since a cube is read before its place can be taken.
 func (g *grid) coarsen() {
 	old := g.cubes
-	g.shift++
-	g.cubes = g.cubes[:0]
-	clear(g.slots[:])
+	g.reset(g.shift + 1)
 	for _, c := range old {
 		into := g.find(c.centre(), c.kind)
-		into.add(c.centre(), c.count)
+		into.merge(&c.mass, 1)
 		into.starts += c.starts
 	}
 }

@@ -4,20 +4,14 @@
 package palette
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
 	"image"
-	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-const (
-	maxColours = 256
-	checkEvery = 1 << 14 // pixels between looks at the context
-)
+const maxColours = 256
 
 // Options say what a picture holds and how faithful its copy must be.
 type Options struct {
@@ -56,84 +50,27 @@ func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts)
 		return out, ctx.Err()
 	}
 	price := o.BitPrice()
-	cells := histogram(ctx, m, s)
-	book := choose(ctx, cells, s, price)
-	out = &raster.Image{W: m.W, H: m.H, Pix: make([]byte, m.W*m.H), Palette: new(raster.Palette)}
-	book.assign(ctx, out.Pix, m)
+	book := choose(ctx, histogram(ctx, m, s), s, price)
+	indexes := make([]byte, m.W*m.H)
+	var used [maxColours]bool
 	if o.Dither {
-		book.dither(ctx, out.Pix, m, o.Sprites)
-	} else {
-		if price > 0 {
-			book.favourCopies(ctx, out.Pix, m, price, costs)
+		book.dither(ctx, indexes, m, o.Sprites)
+		for _, index := range indexes {
+			used[index] = true
 		}
-		book.refit(ctx, out.Pix, m)
+	} else {
+		masses := book.paint(ctx, indexes, m, price, costs)
+		book.move(masses)
+		for i := range used {
+			used[i] = masses[i].count > 0
+		}
 	}
 	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
+	colours := make([]uint32, len(book.entries))
 	for i, e := range book.entries {
-		out.Palette[i] = e.colour
+		colours[i] = e.colour
 	}
-	tidy(out)
-	return out, nil
-}
-
-// Exact returns the four-byte picture m as an indexed one, ordered as by Quantise, or nil if it has
-// more than 256 colours.
-func Exact(m *raster.Image) *raster.Image {
-	out := &raster.Image{W: m.W, H: m.H, Pix: make([]byte, m.W*m.H), Palette: new(raster.Palette)}
-	indexes := make(map[uint32]byte, maxColours)
-	var last uint32
-	var index byte
-	for i := range out.Pix {
-		c := colourAt(m, i)
-		if i == 0 || c != last {
-			var known bool
-			index, known = indexes[c]
-			if !known {
-				if len(indexes) == maxColours {
-					return nil
-				}
-				index = byte(len(indexes))
-				indexes[c], out.Palette[index] = index, c
-			}
-			last = c
-		}
-		out.Pix[i] = index
-	}
-	tidy(out)
-	return out
-}
-
-// tidy drops unused and repeated entries. Opaque ones go last, where a PNG need not list their
-// alpha, and like colours go together, which helps filters and predictors.
-func tidy(m *raster.Image) {
-	var used [maxColours]bool
-	for _, index := range m.Pix {
-		used[index] = true
-	}
-	var colours []uint32
-	for i, c := range m.Palette {
-		if used[i] {
-			colours = append(colours, c)
-		}
-	}
-	luma := func(c uint32) uint32 { return 2*(c&255) + 5*(c>>8&255) + c>>16&255 }
-	slices.SortFunc(colours, func(a, b uint32) int {
-		return cmp.Or(cmp.Compare(a>>24, b>>24), cmp.Compare(luma(a), luma(b)), cmp.Compare(a, b))
-	})
-	colours = slices.Compact(colours)
-	var moved [maxColours]byte
-	for i, c := range m.Palette {
-		moved[i] = byte(slices.Index(colours, c))
-	}
-	for i, index := range m.Pix {
-		m.Pix[i] = moved[index]
-	}
-	*m.Palette = raster.Palette{}
-	copy(m.Palette[:], colours)
-}
-
-func colourAt(m *raster.Image, i int) uint32 {
-	return binary.LittleEndian.Uint32(m.Pix[4*i:])
+	return tidy(m, indexes, colours, func(i int) bool { return used[i] }), nil
 }

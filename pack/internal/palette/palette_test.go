@@ -127,7 +127,6 @@ func TestDitherStaysInsideEachSprite(t *testing.T) {
 	book := choose(t.Context(), histogram(t.Context(), m, s), s, Options{Quality: 20}.BitPrice())
 	rightHalf := func(sprites ...image.Rectangle) []byte {
 		out := &raster.Image{W: m.W, H: m.H, Pix: make([]byte, m.W*m.H), Palette: new(raster.Palette)}
-		book.assign(t.Context(), out.Pix, m)
 		book.dither(t.Context(), out.Pix, m, sprites)
 		return out.Crop(right).Pix
 	}
@@ -152,25 +151,6 @@ func TestDitherKeepsLocalMeans(t *testing.T) {
 	plain, dithered := blurredFidelity(Options{Quality: 100}), blurredFidelity(Options{Quality: 100, Dither: true})
 	if dithered < plain+3 {
 		t.Errorf("from afar, dither gives %.1f dB and none %.1f", dithered, plain)
-	}
-}
-
-func TestNearestEqualsAFullSearch(t *testing.T) {
-	m := testart.Noise(300, 200)
-	s := newSpace(Options{})
-	book := choose(t.Context(), histogram(t.Context(), m, s), s, 0)
-	for i := range 3000 {
-		p, k := s.point(colourAt(m, i)), kindOf(colourAt(m, i))
-		want := -1
-		for j, e := range book.entries {
-			if e.kind.serves(k) && (want < 0 || p.distance(e.at) < p.distance(book.entries[want].at)) {
-				want = j
-			}
-		}
-		got := book.nearest(p, k, uint8(i%len(book.entries)))
-		if int(got) != want {
-			t.Fatalf("pixel %d has entry %d, want %d", i, got, want)
-		}
 	}
 }
 

@@ -1,6 +1,10 @@
 package palette
 
-import "github.com/packrat-build/packrat/pack/internal/raster"
+import (
+	"bytes"
+
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
 
 // defaultQuality is the quality of Options that name none.
 const defaultQuality = 90
@@ -31,31 +35,47 @@ func (o Options) BitPrice() int64 {
 // indexed, summed over all pixels and channels. A channel that is off by one counts 256, and
 // colour counts as much as Weight says.
 func (o Options) Error(m, copied *raster.Image) int64 {
+	const batch = 512
 	s := newSpace(o)
 	var sum int64
-	for i := range m.W * m.H {
-		var c uint32
+	var room [4 * batch]byte
+	var wanted, shown [batch]point
+	for start := 0; start < m.W*m.H; start += batch {
+		n := min(batch, m.W*m.H-start)
+		want, got := m.Pix[4*start:][:4*n], room[:4*n]
 		if copied.Palette != nil {
-			c = copied.Palette[copied.Pix[i]]
+			copied.Palette.Expand(got, copied.Pix[start:][:n])
 		} else {
-			c = colourAt(copied, i)
+			got = copied.Pix[4*start:][:4*n]
 		}
-		if c != colourAt(m, i) {
-			sum += int64(s.point(c).distance(s.point(colourAt(m, i))))
+		if !bytes.Equal(want, got) {
+			s.points(wanted[:n], want)
+			s.points(shown[:n], got)
+			sum += sumDistances(wanted[:n], shown[:n])
 		}
 	}
 	return sum
 }
 
 // Weight returns how much an error in the colour of a pixel shows, from 0 to 255.
-func (o Options) Weight(alpha uint8) uint8 {
-	// Filtering blends bled colour into the edge of a sprite, so it shows about this much.
-	const bledWeight = 32
-	switch {
-	case o.Data, o.Premultiplied && alpha > 0:
-		return 255
-	case o.Bleed:
-		return max(alpha, bledWeight)
+func (o Options) Weight(alpha uint8) uint8 { return o.weighting().of(alpha) }
+
+// weighting makes a weight of alpha times gain, or of floor if that is more.
+type weighting struct{ gain, floor uint16 }
+
+func (w weighting) of(alpha uint8) uint8 { return uint8(min(max(uint16(alpha)*w.gain, w.floor), 255)) }
+
+func (o Options) weighting() weighting {
+	w := weighting{gain: 1}
+	if o.Premultiplied {
+		w.gain = 255
 	}
-	return alpha
+	switch {
+	case o.Data:
+		w.floor = 255
+	case o.Bleed:
+		// Filtering blends bled colour into the edge of a sprite, so it shows about this much.
+		w.floor = 32
+	}
+	return w
 }
