@@ -14,7 +14,7 @@ var pageKeys = keyTable[block]{
 	newKey("image", "the encodings to write, with the fallback last", oneOrList(oneWord(encodingNames()...), 1, unbounded), (*decoder).images).
 		withDefault(func(b *block) any { return b.Fallback() }),
 	wordKey("container", "the kind of file that holds bc7 and astc pages", func(b *block) *string { return &b.Container },
-		spec.ContainerKTX, spec.ContainerKTX2),
+		spec.ContainerKTX, spec.ContainerKTX2, spec.ContainerKTX2Zstd),
 	wordKey("compression", "the effort spent on making png and png8 pages small", func(b *block) *string { return &b.Compression },
 		spec.CompressionFast, spec.CompressionBest),
 	intKey("quality", "the quality of jpeg, png8 and webp-lossy pages, from 1 to 100", 1, 100, func(b *block) *int { return &b.Quality }),

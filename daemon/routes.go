@@ -16,6 +16,7 @@ import (
 	"github.com/packrat-build/packrat/internal/build"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/spec/version"
+	"github.com/packrat-build/packrat/pack"
 )
 
 func (d *daemon) routes() http.Handler {
@@ -123,15 +124,38 @@ func (d *daemon) serveFile(w http.ResponseWriter, r *http.Request, name string, 
 		http.Error(w, "no current or recent revision has this file; /status lists the current ones", http.StatusNotFound)
 		return
 	}
+	if r.URL.Query().Has("plain") { // for the viewer, since few browsers let a script undo Zstandard
+		servePlainTexture(w, content)
+		return
+	}
 	header := w.Header()
 	header.Set("Content-Type", cmp.Or(contentType(name), "text/plain; charset=utf-8"))
 	header.Set("Content-Security-Policy", "script-src 'none'") // a template can write anything
 	header.Set("Cache-Control", caching)
 	header.Set("ETag", `"`+hash.String()+`"`)
 	size, _ := content.Seek(0, io.SeekEnd)
-	// A download that stalls would hold its bytes for ever.
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout + time.Duration(size/slowestDownload)*time.Second))
+	_ = http.NewResponseController(w).SetWriteDeadline(downloadDeadline(size))
 	http.ServeContent(w, r, "", time.Time{}, content)
+}
+
+func servePlainTexture(w http.ResponseWriter, content io.Reader) {
+	file, err := io.ReadAll(content)
+	if err == nil {
+		file, err = pack.PlainKTX2(file)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", contentTypes[".ktx2"])
+	w.Header().Set("Cache-Control", "no-store")
+	_ = http.NewResponseController(w).SetWriteDeadline(downloadDeadline(int64(len(file))))
+	_, _ = w.Write(file)
+}
+
+// downloadDeadline keeps a download that stalls from holding its bytes for ever.
+func downloadDeadline(size int64) time.Time {
+	return time.Now().Add(writeTimeout + time.Duration(size/slowestDownload)*time.Second)
 }
 
 // openBlob returns a blob that a recent revision names, or nil, and what to call when it has been read.

@@ -6,6 +6,7 @@ import (
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/fidelity"
+	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
@@ -92,12 +93,18 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 	return func(ctx context.Context, d drawing, r recipe) (encoded, error) {
 		options := texture.Options{
 			Options: texel.Options{Premultiplied: r.premultiplied, Data: r.data},
-			Mipmaps: r.mipmaps, KTX2: r.container == spec.ContainerKTX2,
+			Mipmaps: r.mipmaps, KTX2: spec.IsKTX2(r.container),
 		}
 		made, err := texture.Encode(ctx, codec, d.texture(), options, d.earlier)
+		if err == nil && r.container == spec.ContainerKTX2Zstd {
+			made.File, err = ktx.Supercompress(made.File)
+		}
 		if err != nil {
 			return encoded{}, err
 		}
 		return encoded{file: made.File, loss: lossOf(d, r, made.Shown), blocks: made.Blocks}, nil
 	}
 }
+
+// PlainKTX2 returns a bc7 or astc page as KTX 2 without supercompression.
+func PlainKTX2(file []byte) ([]byte, error) { return ktx.Plain(file) }

@@ -77,6 +77,9 @@ func TestOnlyChangedBlocksAreEncoded(t *testing.T) {
 		for _, mipmaps := range []bool{false, true} {
 			store := new(memory)
 			before, later := listed(store, 0, name), listed(store, 255, name)
+			if mipmaps {
+				before.Options.Container, later.Options.Container = spec.ContainerKTX2Zstd, spec.ContainerKTX2Zstd
+			}
 			before.Options.Mipmaps, later.Options.Mipmaps = mipmaps, mipmaps
 			want, earlier := build(t, later), build(t, before)
 			loaded, err := Load(earlier.Save())

@@ -1,9 +1,6 @@
 package spec
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Values of the options that say how pages are encoded.
 const (
@@ -18,8 +15,9 @@ const (
 	CompressionFast = "fast"
 	CompressionBest = "best"
 
-	ContainerKTX  = "ktx"
-	ContainerKTX2 = "ktx2"
+	ContainerKTX      = "ktx"
+	ContainerKTX2     = "ktx2"
+	ContainerKTX2Zstd = "ktx2-zstd" // KTX 2 with Zstandard supercompression
 )
 
 // Encoding declares one kind of page.
@@ -83,7 +81,15 @@ func (o *Options) Extension(name string) string {
 	if e.Block == 0 {
 		return e.Extension
 	}
-	return e.Extension + "." + cmp.Or(o.Container, ContainerKTX)
+	if IsKTX2(o.Container) {
+		return e.Extension + ".ktx2"
+	}
+	return e.Extension + ".ktx"
+}
+
+// IsKTX2 reports whether a container is KTX 2, with or without supercompression.
+func IsKTX2(container string) bool {
+	return container == ContainerKTX2 || container == ContainerKTX2Zstd
 }
 
 // Block returns the side of the largest block among the atlas's encodings, to which its layout is held.

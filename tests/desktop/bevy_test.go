@@ -50,6 +50,7 @@ func TestBevyDrawsEachEncoding(t *testing.T) {
 	const unturned = "\n[[atlas.sprite]]\nmatch = '*.png'\nrotate = false\n"
 	for _, c := range []struct{ name, settings, page string }{
 		{"bc7", compressed + "image = ['bc7', 'png']\nmipmaps = true\npower_of_two = false" + unturned, "Bc7RgbaUnormSrgb with [2-9]"},
+		{"zstd", "container = 'ktx2-zstd'\nimage = ['bc7', 'png']\nmipmaps = true\npower_of_two = false" + unturned, "Bc7RgbaUnormSrgb with [2-9]"},
 		{"premultiplied", compressed + "image = ['bc7', 'png']\nalpha = 'premultiply'" + unturned, "Rgba8UnormSrgb"},
 		{"fallback", "image = ['bc7', 'jpeg', 'webp']", "Rgba8UnormSrgb"},
 	} {

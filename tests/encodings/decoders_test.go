@@ -3,6 +3,7 @@
 package encodings_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"os"
@@ -73,12 +74,30 @@ func readTexture(t *testing.T, file string) texture {
 	case "KTX 20.ktx2":
 		x.format, x.width, x.height = word(12), word(20), word(24)
 		for level := range word(40) {
-			x.levels = append(x.levels, data[word(80+24*level):][:word(88+24*level)])
+			blocks := data[word(80+24*level):][:word(88+24*level)]
+			if word(44) == zstdScheme {
+				blocks = unzstd(t, blocks)
+			}
+			if len(blocks) != word(96+24*level) {
+				t.Fatalf("level %d of %s has %d bytes, and its index says %d", level, file, len(blocks), word(96+24*level))
+			}
+			x.levels = append(x.levels, blocks)
 		}
 	default:
 		t.Fatalf("%s starts with %q", file, magic)
 	}
 	return x
+}
+
+// zstdScheme is KTX 2's number for Zstandard supercompression.
+const zstdScheme = 2
+
+func unzstd(t *testing.T, frame []byte) []byte {
+	t.Helper()
+	need.Program(t, "zstd")
+	cmd := exec.Command("zstd", "--decompress", "--stdout")
+	cmd.Stdin = bytes.NewReader(frame)
+	return must(cmd.Output())
 }
 
 const pillowBC7 = `import sys

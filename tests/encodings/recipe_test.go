@@ -23,7 +23,7 @@ func randomRecipe(random *rand.Rand, e spec.Encoding) recipe {
 		quality:     pick(random, 1, 100, 90, 90, 1+random.IntN(100)),
 		alpha:       pick(random, spec.AlphaClear, spec.AlphaKeep, spec.AlphaBleed, spec.AlphaPremultiply),
 		compression: pick(random, "fast", spec.CompressionBest),
-		container:   pick(random, "ktx", spec.ContainerKTX2),
+		container:   pick(random, "ktx", spec.ContainerKTX2, spec.ContainerKTX2Zstd),
 		dither:      random.IntN(3) == 0,
 		mipmaps:     random.IntN(3) == 0,
 		scale:       pick(random, 1, 1, 1, 1, 1, 0.5, 0.3, 1.5),

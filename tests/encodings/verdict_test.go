@@ -130,7 +130,7 @@ func (r *round) checkReport(label string, pages []page, report spec.EncodingRepo
 
 // decoderSlack is the mean error, in levels of a channel, by which two right decoders may differ.
 func (r recipe) decoderSlack() float64 {
-	if r.Name == spec.ImageJPEG || r.Name == spec.ImageASTC && r.container == spec.ContainerKTX2 {
+	if r.Name == spec.ImageJPEG || r.Name == spec.ImageASTC && spec.IsKTX2(r.container) {
 		return 1
 	}
 	return 0

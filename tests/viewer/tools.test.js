@@ -85,7 +85,7 @@ test("a sprite flips between before and after a save", async (t) => {
 
 test("a sprite flips between its source and each encoding, with bytes and fidelity", async (t) => {
   const art = picture(48, 48, [200, 0, 0], { margin: 0 });
-  const encodings = { ktx: ["astc", "bc7", "webp-lossy", "png8"], ktx2: ["bc7", "png"] };
+  const encodings = { ktx: ["astc", "bc7", "webp-lossy", "png8"], ktx2: ["bc7", "png"], "ktx2-zstd": ["bc7", "png"] };
   const table = ([name, list]) => `[[atlas]]\nname = "${name}"\nroot = "art"\ncontainer = "${name}"\nhashed_names = true\nimage = ${JSON.stringify(list)}\n`;
   const files = { "art/wash.png": art, "packrat.toml": Object.entries(encodings).map(table).join("") };
   const { project, page, says, press } = await view(t, plainProject(files));

@@ -1,5 +1,4 @@
 // Decodes GPU textures on the graphics card, so that they show as a game would draw them.
-import { parseKTX } from "../src/phaser/ktx.js";
 import { context, createCanvas, request, type Canvas } from "../src/picture.js";
 
 const formats: Partial<Record<string, { extension: string; internalFormat: number }>> = {
@@ -21,8 +20,7 @@ void main() {
 
 const ktx2 = { width: 20, height: 24, firstLevelOffset: 80, firstLevelLength: 88 };
 
-function largestLevel(buffer: ArrayBuffer, file: string): { width: number; height: number; data: Uint8Array } | undefined {
-  if (!file.endsWith(".ktx2")) return parseKTX(buffer, file).mipmaps[0];
+function largestLevel(buffer: ArrayBuffer): { width: number; height: number; data: Uint8Array } {
   const number = (at: number) => new DataView(buffer).getUint32(at, true);
   const data = new Uint8Array(buffer, number(ktx2.firstLevelOffset), number(ktx2.firstLevelLength));
   return { width: number(ktx2.width), height: number(ktx2.height), data };
@@ -44,9 +42,10 @@ function useShaders(gl: WebGL2RenderingContext, premultiplied: boolean): void {
 
 /** Returns the pixels of a page in a KTX 1 or KTX 2 file. */
 export async function fetchTexture(url: URL, encoding: string, premultiplied: boolean): Promise<Canvas> {
-  const level = largestLevel(await (await request(url)).arrayBuffer(), url.pathname);
-  if (!level) throw new Error(`${url.pathname} holds no picture; run packrat build again`);
-  const { width, height, data } = level;
+  // With ?plain, the daemon sends any container as KTX 2 without supercompression.
+  const plain = new URL(url);
+  plain.searchParams.set("plain", "");
+  const { width, height, data } = largestLevel(await (await request(plain)).arrayBuffer());
   const format = formats[encoding];
   const gl = Object.assign(document.createElement("canvas"), { width, height }).getContext("webgl2", { antialias: false });
   try {

@@ -24,7 +24,7 @@ func Advise(o *spec.Options, animations []spec.Animation, page func(key string) 
 			case encoding == o.Fallback():
 				warnings = append(warnings, fmt.Sprintf(`the format %q names %s pages, which %s cannot load; set image = "png", or end a list of encodings with it`,
 					format, ending, e.name))
-			case e.prefersKTX1 && o.Container == spec.ContainerKTX2 && spec.EncodingNamed(encoding).Block > 0:
+			case e.prefersKTX1 && spec.IsKTX2(o.Container) && spec.EncodingNamed(encoding).Block > 0:
 				notes = append(notes, fmt.Sprintf(`%s cannot load %s pages; set container = "ktx" for it to use them`, e.name, ending))
 			}
 		}
@@ -48,7 +48,7 @@ var engines = map[string]struct {
 	prefersKTX1 bool     // its format offers each encoding, and it would use these in the older container
 }{
 	"love":          {"LÖVE", []string{".webp", ".ktx2"}, true},
-	"pixi":          {"PixiJS", []string{".bc7.ktx2"}, true},
+	"pixi":          {"PixiJS", []string{".ktx2"}, true},
 	"phaser":        {"Phaser", []string{".ktx2"}, true},
 	"libgdx":        {"libGDX", []string{".webp", ".ktx2"}, false},
 	"libgdx-legacy": {"libGDX", []string{".webp", ".ktx2"}, false},

@@ -115,7 +115,7 @@ var (
 	errDamaged  = errors.New("the KTX file is damaged or cut short")
 )
 
-// Read returns the texture in a file of either version. Its levels are slices of file.
+// Read returns the texture in a file of either version. Its levels are slices of file, unless that is supercompressed.
 func Read(file []byte) (Texture, error) {
 	switch {
 	case bytes.HasPrefix(file, identifier1[:]):

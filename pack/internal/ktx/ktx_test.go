@@ -1,10 +1,13 @@
 package ktx
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -91,6 +94,55 @@ func TestFilesFollowTheSpecifications(t *testing.T) {
 	}
 }
 
+// repetitive returns a texture whose blocks are mostly alike, as those of a page are.
+func repetitive(width, height, levels int) Texture {
+	t := sample(BC7, width, height, levels)
+	for _, blocks := range t.Levels {
+		for i := range blocks {
+			blocks[i] &= byte(i % 7 * (i / 1000 % 3))
+		}
+	}
+	return t
+}
+
+func supercompressed(t testing.TB, texture Texture) (plain, small []byte) {
+	plain, err := Write2(texture)
+	if err == nil {
+		small, err = Supercompress(plain)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plain, small
+}
+
+func TestSupercompressionLosesNothing(t *testing.T) {
+	for _, want := range []Texture{sample(ASTC, 1, 1, 1), sample(BC7, 37, 10, 6), repetitive(600, 500, 10)} {
+		want.SRGB, want.Premultiplied = true, true
+		plain, small := supercompressed(t, want)
+		if got, err := Read(small); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%dx%d was read back as another texture: %v", want.Width, want.Height, err)
+		}
+		if got, err := Plain(small); err != nil || string(got) != string(plain) {
+			t.Errorf("%dx%d is not the plain file again: %v", want.Width, want.Height, err)
+		}
+		if _, err := Read(small[:len(small)-1]); err == nil {
+			t.Errorf("%dx%d was accepted without its last byte", want.Width, want.Height)
+		}
+	}
+}
+
+func TestSupercompressionIsTheSameEverywhere(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 2, 5} {
+		runtime.GOMAXPROCS(cores)
+		plain, small := supercompressed(t, repetitive(600, 500, 10))
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(small)); got != "96529a5707ce8317" || 2*len(small) > len(plain) {
+			t.Errorf("on %d cores: %d bytes of %d, with the hash %s", cores, len(small), len(plain), got)
+		}
+	}
+}
+
 func TestImpossibleTexturesAreRefused(t *testing.T) {
 	short := sample(BC7, 8, 8, 2)
 	short.Levels[1] = nil
@@ -115,6 +167,8 @@ func FuzzRead(f *testing.F) {
 		file, _ := write(sample(BC7, 5, 3, 3))
 		f.Add(file)
 	}
+	_, small := supercompressed(f, sample(BC7, 5, 3, 3))
+	f.Add(small)
 	f.Fuzz(func(t *testing.T, file []byte) {
 		texture, err := Read(file)
 		if err != nil {

@@ -67,7 +67,9 @@ func (t *Texture) descriptor() descriptor {
 }
 
 // Write2 returns t as a KTX 2 file, without supercompression.
-func Write2(t Texture) ([]byte, error) {
+func Write2(t Texture) ([]byte, error) { return write2(t, schemeNone) }
+
+func write2(t Texture, scheme uint32) ([]byte, error) {
 	err := t.check()
 	if err != nil {
 		return nil, err
@@ -84,18 +86,23 @@ func Write2(t Texture) ([]byte, error) {
 		Height:           uint32(t.Height),
 		Faces:            1,
 		Levels:           uint32(len(t.Levels)),
+		Supercompression: scheme,
 		DescriptorOffset: uint32(binary.Size(header2{}) + binary.Size(index)),
 		DescriptorBytes:  format.TotalBytes,
 		PairBytes:        uint32(len(pairs)),
 	}
 	header.PairOffset = header.DescriptorOffset + header.DescriptorBytes
 
-	// The levels are stored smallest first, each at a multiple of the size of a block.
-	size := int(header.PairOffset + header.PairBytes)
-	size += -size & (blockBytes - 1)
-	for level, blocks := range slices.Backward(t.Levels) {
-		index[level] = levelEntry{uint64(size), uint64(len(blocks)), uint64(len(blocks))}
-		size += len(blocks)
+	// The levels are stored smallest first. Unless they are compressed, each is at a multiple of the size of a block.
+	size, stored := int(header.PairOffset+header.PairBytes), t.Levels
+	if scheme == schemeZstd {
+		stored = compress(t.Levels)
+	} else {
+		size += -size & (blockBytes - 1)
+	}
+	for level, data := range slices.Backward(stored) {
+		index[level] = levelEntry{uint64(size), uint64(len(data)), uint64(len(t.Levels[level]))}
+		size += len(data)
 	}
 	file := make([]byte, 0, size)
 	for _, part := range []any{header, index, format, pairs} {
@@ -105,8 +112,8 @@ func Write2(t Texture) ([]byte, error) {
 		}
 	}
 	file = file[:size]
-	for level, blocks := range t.Levels {
-		copy(file[index[level].Offset:], blocks)
+	for level, data := range stored {
+		copy(file[index[level].Offset:], data)
 	}
 	return file, nil
 }
@@ -117,7 +124,8 @@ func read2(file []byte) (Texture, error) {
 	if err != nil {
 		return Texture{}, errDamaged
 	}
-	if header.Supercompression != 0 || header.Depth != 0 || header.Layers != 0 || header.Faces != 1 {
+	isCompressed := header.Supercompression == schemeZstd
+	if header.Supercompression != schemeNone && !isCompressed || header.Depth != 0 || header.Layers != 0 || header.Faces != 1 {
 		return Texture{}, errNotPlain
 	}
 	t := Texture{Width: int(header.Width), Height: int(header.Height)}
@@ -144,7 +152,11 @@ func read2(file []byte) (Texture, error) {
 	}
 	for level, entry := range index {
 		blocks, ok := section(file, entry.Offset, entry.Bytes)
-		if !ok || len(blocks) != levelBytes(t.Width, t.Height, level) {
+		want := levelBytes(t.Width, t.Height, level)
+		if ok && isCompressed {
+			blocks, ok = decompress(blocks, want)
+		}
+		if !ok || len(blocks) != want {
 			return Texture{}, errDamaged
 		}
 		t.Levels = append(t.Levels, blocks)

@@ -1251,32 +1251,6 @@ var Art = class {
   }
 };
 
-// src/phaser/ktx.ts
-var signature = "\xABKTX 11\xBB\r\n\n";
-var offsets = { internalFormat: 28, width: 36, height: 40, levels: 56, keysLength: 60, keys: 64 };
-function parseKTX(buffer, file) {
-  const damaged = () => new Error(`${file}: not a whole KTX 1 texture; run packrat build again`);
-  const view = new DataView(buffer);
-  const number2 = (at2) => {
-    if (at2 + 4 > buffer.byteLength) throw damaged();
-    return view.getUint32(at2, true);
-  };
-  const width = number2(offsets.width);
-  const height = number2(offsets.height);
-  if (String.fromCharCode(...new Uint8Array(buffer, 0, signature.length)) !== signature) throw damaged();
-  const mipmaps = [];
-  let at = offsets.keys + number2(offsets.keysLength);
-  for (let level = 0; level < Math.max(number2(offsets.levels), 1); level++) {
-    const size2 = { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
-    const length = 16 * Math.ceil(size2.width / 4) * Math.ceil(size2.height / 4);
-    if (number2(at) !== length || at + 4 + length > buffer.byteLength) throw damaged();
-    mipmaps.push({ ...size2, data: new Uint8Array(buffer, at + 4, length) });
-    at += 4 + length;
-  }
-  const internalFormat = number2(offsets.internalFormat);
-  return { compressed: true, format: "KTX", internalFormat, generateMipmap: false, width, height, mipmaps, topDown: true };
-}
-
 // viewer/texture.ts
 var formats = {
   bc7: { extension: "EXT_texture_compression_bptc", internalFormat: 36492 },
@@ -1294,8 +1268,7 @@ void main() {
   if (premultiplied && colour.a > 0.0) colour.rgb /= colour.a;
 }`;
 var ktx2 = { width: 20, height: 24, firstLevelOffset: 80, firstLevelLength: 88 };
-function largestLevel(buffer, file) {
-  if (!file.endsWith(".ktx2")) return parseKTX(buffer, file).mipmaps[0];
+function largestLevel(buffer) {
   const number2 = (at) => new DataView(buffer).getUint32(at, true);
   const data = new Uint8Array(buffer, number2(ktx2.firstLevelOffset), number2(ktx2.firstLevelLength));
   return { width: number2(ktx2.width), height: number2(ktx2.height), data };
@@ -1314,9 +1287,9 @@ function useShaders(gl, premultiplied) {
   gl.uniform1i(gl.getUniformLocation(program, "premultiplied"), Number(premultiplied));
 }
 async function fetchTexture(url, encoding, premultiplied) {
-  const level = largestLevel(await (await request(url)).arrayBuffer(), url.pathname);
-  if (!level) throw new Error(`${url.pathname} holds no picture; run packrat build again`);
-  const { width, height, data } = level;
+  const plain = new URL(url);
+  plain.searchParams.set("plain", "");
+  const { width, height, data } = largestLevel(await (await request(plain)).arrayBuffer());
   const format = formats[encoding];
   const gl = Object.assign(document.createElement("canvas"), { width, height }).getContext("webgl2", { antialias: false });
   try {
