@@ -202,7 +202,7 @@ func (r *round) addGroup(how recipe) {
 	outputs := p.BuildWithoutState()
 	extension := how.Extension
 	if how.Block > 0 {
-		extension += "." + how.container
+		extension += "." + strings.TrimSuffix(how.container, "-zstd")
 	}
 	var pages []page
 	for _, key := range slices.Sorted(maps.Keys(pictures)) {
