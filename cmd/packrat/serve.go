@@ -112,7 +112,9 @@ func (a *app) serve(ctx context.Context, o daemon.Options) error {
 			}
 		}
 	}
+	jobEnded := collectorForLulls()
 	o.Report = func(r spec.Report) {
+		jobEnded()
 		id, text := target{r.Kind, r.Name}, slices.Concat(r.Warnings, r.Notes).Error()
 		if r.Status != spec.StatusFailed && text != warned[id] {
 			warned[id] = text
