@@ -33,6 +33,15 @@ type arranger struct {
 // the lines that say where the frames are.
 func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now arrangement, lock func() []byte, err error) {
 	a := &arranger{request: r, frameSet: frames, prepare: prepare}
+	now, lock, err = a.arrange()
+	for scale := 0; err == nil && scale < len(now.variants); scale++ {
+		a.compareWithPrevious(scale, &now.variants[scale])
+	}
+	return now, lock, err
+}
+
+func (a *arranger) arrange() (now arrangement, lock func() []byte, err error) {
+	r := a.request
 	old, given := r.old.arrangement, r.lockKey(r.Lock)
 	sameLock := func() []byte { return r.Lock }
 	newLock := func() []byte { return a.lockOf(now.variants) }
@@ -41,10 +50,7 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now a
 			return kept, sameLock, nil
 		}
 	}
-	a.locked = sync.OnceValues(func() (places.Atlas, error) { return places.Parse(r.Lock) })
-	if r.followsResultInMemory() { // then something has to move, and a game is waiting
-		go a.locked() //nolint:errcheck // the next call returns the error too
-	}
+	a.locked = sync.OnceValues(func() (places.Atlas, error) { return r.readLock(given) })
 	a.runs = a.withFonts(a.findRuns())
 	twins := make([]sharing, len(r.Options.Scales))
 	for scale := range twins {
@@ -61,6 +67,17 @@ func arrange(r *request, frames *frameSet, prepare func([]raster.Digest)) (now a
 	now, err = a.placeAll(twins)
 	now.key, now.lockGiven = key, given
 	return now, newLock, err
+}
+
+// readLock returns what the lines of the lock say, given their digest. If they are those of a result in memory,
+// and say no more than where its frames are, that tells it sooner.
+func (r *request) readLock(given raster.Digest) (places.Atlas, error) {
+	old := r.old
+	isOwn := r.followsResultInMemory() && given == old.lockMade && old.settings == r.settings
+	if !isOwn || len(r.Lock) == 0 || r.Options.Layout == spec.LayoutFixed || len(places.OrderOf(r.Lock)) > 0 || old.repeatsLockName() {
+		return places.Parse(r.Lock)
+	}
+	return old.layoutsOf(r.Options, old.variants), nil
 }
 
 // lockKey returns the digest of some lines, without reading them if they are the previous result's.
@@ -117,7 +134,7 @@ func (a *arranger) placeAll(twins []sharing) (now arrangement, err error) {
 		return now, err
 	}
 	switch {
-	case !a.hasPlaces():
+	case !a.hasPlaces(a.Options):
 		locked.Layouts = nil
 	case a.Options.Layout != spec.LayoutFixed && len(locked.Rules) > 0 && !slices.Contains(locked.Rules, rulesOf(a.Options)):
 		locked.Layouts = nil

@@ -46,7 +46,7 @@ type seeker struct {
 	own   *places.Sprite // a line of its name, or nil
 }
 
-// claims matches frames with the sorted lines of a lock. The lock knows no pixels, so sizes are all
+// claims matches frames with the lines of a lock. The lock knows no pixels, so sizes are all
 // that shows where a picture went that has another name now.
 func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	claims, seekers, left := a.matchByName(scale, lines)
@@ -64,21 +64,25 @@ func (a *arranger) claims(scale int, lines []places.Sprite) []claim {
 	return claims
 }
 
-// matchByName gives each frame the line that has its name and size. It returns the other frames, sorted by
-// name, and the lines whose names no frame has.
+// matchByName gives each frame the line that has its name and size. It returns the other frames, and the
+// lines whose names no frame has, both sorted by name.
 func (a *arranger) matchByName(scale int, lines []places.Sprite) (claims []claim, seekers []seeker, left []*places.Sprite) {
-	byName := upTo(len(lines)) // only names that the lock quotes are out of order
-	slices.SortStableFunc(byName, func(i, j int) int { return strings.Compare(lines[i].Name, lines[j].Name) })
-	names, isNamed := a.lockNames(), make([]bool, len(lines))
+	byName := make([]*places.Sprite, len(lines))
+	for i := range lines {
+		byName[i] = &lines[i]
+	}
+	// Only names that the lock quotes are out of order.
+	slices.SortStableFunc(byName, func(x, y *places.Sprite) int { return strings.Compare(x.Name, y.Name) })
+	names := a.lockNames()
 	claims = make([]claim, len(names))
 	for _, frame := range a.lockOrder() {
 		s := seeker{frame: frame, name: names[frame], size: a.sizeOf(frame, scale)}
-		for len(byName) > 0 && lines[byName[0]].Name < s.name {
-			byName = byName[1:]
+		for ; len(byName) > 0 && byName[0].Name < s.name; byName = byName[1:] {
+			left = append(left, byName[0])
 		}
-		for ; len(byName) > 0 && lines[byName[0]].Name == s.name; byName = byName[1:] { // a merge may leave several
-			line := &lines[byName[0]]
-			isNamed[byName[0]], s.own = true, cmp.Or(s.own, line)
+		for ; len(byName) > 0 && byName[0].Name == s.name; byName = byName[1:] { // a merge may leave several
+			line := byName[0]
+			s.own = cmp.Or(s.own, line)
 			if line.Size == s.size && claims[frame].kind == layout.None {
 				claims[frame] = claim{line.Corner, layout.Same}
 			}
@@ -87,12 +91,7 @@ func (a *arranger) matchByName(scale int, lines []places.Sprite) (claims []claim
 			seekers = append(seekers, s)
 		}
 	}
-	for i := range lines {
-		if !isNamed[i] {
-			left = append(left, &lines[i])
-		}
-	}
-	return claims, seekers, left
+	return claims, seekers, append(left, byName...)
 }
 
 // shiftedLines returns the lines of resized frames that are numbered alike, if one of them now has the size

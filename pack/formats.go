@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -13,9 +14,16 @@ import (
 )
 
 // export writes every format and template of one scale.
-func (f *Files) export(in Input, scale int) error {
+func (f *Files) export(in Input, scale int, earlier *Files) error {
 	o := f.options
-	atlas := export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
+	sorted := sync.OnceValue(func() export.Atlas {
+		return export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
+	})
+	ordered := sync.OnceValue(func() export.Atlas {
+		atlas := sorted()
+		atlas.Manifest = inLockedOrder(atlas.Manifest, f.Lock)
+		return atlas
+	})
 	store := func(made []export.File, role spec.OutputRole) (outputs []spec.Output) {
 		for _, file := range made {
 			role.Scale, role.Page, role.Encoding = o.Resolution(scale), file.Page, file.Encoding
@@ -28,16 +36,18 @@ func (f *Files) export(in Input, scale int) error {
 		}
 		return outputs
 	}
-	sorted, ordered := atlas.Manifest, inLockedOrder(atlas.Manifest, f.Lock)
 	outputs, failures := make([][]spec.Output, len(o.Formats)), make([]error, len(o.Formats))
 	parallel.For(len(o.Formats), func(i int) {
-		format, atlas := o.Formats[i], atlas
-		if atlas.Manifest = ordered; format == "packrat" {
-			atlas.Manifest = sorted
+		format, atlas := o.Formats[i], ordered
+		if format == "packrat" {
+			atlas, outputs[i] = sorted, f.shownAsOutput(in, scale, earlier)
+		}
+		if outputs[i] != nil {
+			return
 		}
 		made, err := guard(f.root, "writing the format "+strconv.Quote(format), func() ([]export.File, error) {
 			hashed := o.HashedNames == spec.HashAll && !isSourceCode(format)
-			return withNames(atlas, hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
+			return withNames(atlas(), hashed, func(a *export.Atlas) ([]export.File, error) { return export.Write(format, a) })
 		})
 		outputs[i], failures[i] = store(made, spec.OutputRole{Format: format}), err
 	})
@@ -46,22 +56,36 @@ func (f *Files) export(in Input, scale int) error {
 	for _, err := range failures {
 		errs = append(errs, spec.ProblemsOf(f.root, err)...)
 	}
-	atlas.Manifest = ordered
 	for i, t := range o.Templates {
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
-			return withNames(atlas, o.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
+			return withNames(ordered(), o.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
 		})
 		f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Template: i + 1})...)
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	for i := range o.Fonts {
 		for _, kind := range o.FontFiles() {
-			made, err := f.writeFont(atlas.Manifest, scale, i, kind)
+			made, err := f.writeFont(ordered().Manifest, scale, i, kind)
 			f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})...)
 			errs = append(errs, spec.ProblemsOf(o.Fonts[i].Source, err)...)
 		}
 	}
 	return slices.Compact(errs).Err()
+}
+
+// shownAsOutput returns the manifest that games are shown as the native one, if an earlier result, which may be
+// nil, has settled its name and shown that the format can hold these frames. Otherwise it returns nil.
+func (f *Files) shownAsOutput(in Input, scale int, earlier *Files) []spec.Output {
+	o := f.options
+	if earlier == nil || earlier.plan != f.plan || earlier.options.Density != o.Density || o.HashedNames != spec.HashNone || o.Rotation == spec.CounterClockwise {
+		return nil
+	}
+	outputs := earlier.manifests[scale]
+	out := outputs[slices.IndexFunc(outputs, func(out spec.Output) bool { return out.Format == "packrat" })]
+	text, hash := f.variants[scale].shown.get()
+	out.Hash, out.Size = hash, int64(len(text))
+	in.Store.Put(hash, text)
+	return []spec.Output{out}
 }
 
 // writeFont returns one of the files of the font at a position in a manifest.

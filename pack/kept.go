@@ -167,7 +167,7 @@ func rulesOf(o *spec.Options) string {
 
 // lockOf returns the lines that keep the places of some variants.
 func (a *arranger) lockOf(variants []variant) []byte {
-	locked := places.Atlas{Rules: []string{rulesOf(a.Options)}, Layouts: map[float64]*places.Layout{}}
+	locked := places.Atlas{Layouts: map[float64]*places.Layout{}}
 	if len(places.OrderOf(a.Lock)) > 0 {
 		was, _ := a.locked()
 		locked.Order = was.Order
@@ -176,30 +176,38 @@ func (a *arranger) lockOf(variants []variant) []byte {
 		was, _ := a.locked()
 		maps.Copy(locked.Layouts, was.Layouts)
 	}
-	for scale := range variants {
-		if a.hasPlaces() {
-			locked.Layouts[a.Options.Scales[scale]] = a.placesOf(scale, &variants[scale])
-		}
-	}
+	own := a.layoutsOf(a.Options, variants)
+	locked.Rules = own.Rules
+	maps.Copy(locked.Layouts, own.Layouts)
 	if len(locked.Layouts)+len(locked.Order) == 0 {
 		return nil
 	}
 	return locked.Lines(spritename.Normal(a.Options.Name))
 }
 
-// hasPlaces reports whether there is anything for a lock to keep. A grid follows the order of its frames.
-func (a *arranger) hasPlaces() bool {
-	return a.Options.Layout != spec.LayoutGrid && len(a.plan.Frames) > 0
+// layoutsOf returns the places of some variants, and the rules that they were found under.
+func (s *frameSet) layoutsOf(o *spec.Options, variants []variant) places.Atlas {
+	locked := places.Atlas{Rules: []string{rulesOf(o)}, Layouts: map[float64]*places.Layout{}}
+	for scale := 0; s.hasPlaces(o) && scale < len(variants); scale++ {
+		locked.Layouts[o.Scales[scale]] = s.placesOf(scale, &variants[scale])
+	}
+	return locked
 }
 
-func (a *arranger) placesOf(scale int, v *variant) *places.Layout {
+// hasPlaces reports whether there is anything for a lock to keep. A grid follows the order of its frames.
+func (s *frameSet) hasPlaces(o *spec.Options) bool {
+	return o.Layout != spec.LayoutGrid && len(s.plan.Frames) > 0
+}
+
+// placesOf lists the sprites in the order of their names.
+func (s *frameSet) placesOf(scale int, v *variant) *places.Layout {
 	l := &places.Layout{Sprites: make([]places.Sprite, len(v.slotOf))}
 	for n, size := range v.Pages {
 		l.Pages = append(l.Pages, places.Page{Page: n, Size: size})
 	}
-	names := a.lockNames()
-	for i, frame := range a.lockOrder() {
-		p := a.piece(frame, scale)
+	names := s.lockNames()
+	for i, frame := range s.lockOrder() {
+		p := s.piece(frame, scale)
 		at, lead := v.Places[v.slotOf[frame]], v.lead(int(p.extrude))
 		corner := places.Corner{Page: at.Page, X: at.X + lead, Y: at.Y + lead, Rotated: at.Rotated}
 		l.Sprites[i] = places.Sprite{Name: names[frame], Corner: corner, Size: p.size()}

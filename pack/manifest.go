@@ -2,25 +2,6 @@ package pack
 
 import "github.com/packrat-build/packrat/internal/spec"
 
-// manifest returns the native manifest of one scale.
-func (s *state) manifest(o *spec.Options, scale int, pages []spec.Page) *spec.Manifest {
-	m := &spec.Manifest{
-		Format: "packrat", Version: 1, Premultiplied: o.Alpha == spec.AlphaPremultiply,
-		Filter: o.Filter, Wrap: o.Wrap, Mipmaps: o.Mipmaps,
-		Pages: pages, Frames: make([]spec.Frame, len(s.named())), Animations: s.plan.Animations, Fonts: s.describeFonts(o, scale),
-	}
-	if o.Resolution(scale) != 1 {
-		m.Scale = o.Resolution(scale)
-	}
-	if o.Density != 1 {
-		m.Density = o.Density
-	}
-	for i := range m.Frames {
-		m.Frames[i] = s.describe(scale, i)
-	}
-	return m
-}
-
 // describe returns the manifest's entry for frame i.
 func (s *state) describe(scale, i int) spec.Frame {
 	frame, v := s.unplaced(scale, i), &s.variants[scale]
@@ -63,7 +44,20 @@ func (s *state) grids(o *spec.Options, scale int) []spec.Grid {
 
 // manifestWith returns the native manifest of one scale. hashOf gives what a hashed name holds.
 func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string) spec.Hash) *spec.Manifest {
-	v := &a.variants[scale]
+	m := a.manifestHead(scale, hashOf)
+	m.Frames, m.Animations, m.Fonts = make([]spec.Frame, len(a.named())), a.plan.Animations, a.describeFonts(a.options, scale)
+	for i := range m.Frames {
+		m.Frames[i] = a.describe(scale, i)
+	}
+	for i := range m.Fonts {
+		m.Fonts[i].File = a.fontName(m, scale, i)
+	}
+	return m
+}
+
+// manifestHead is manifestWith without the frames, animations and fonts.
+func (a *Atlas) manifestHead(scale int, hashOf func(at position, encoding string) spec.Hash) *spec.Manifest {
+	o, v := a.options, &a.variants[scale]
 	pages := make([]spec.Page, len(v.Pages))
 	for i, size := range v.Pages {
 		pages[i] = spec.Page{Width: size.Width, Height: size.Height}
@@ -78,9 +72,15 @@ func (a *Atlas) manifestWith(scale int, hashOf func(at position, encoding string
 	for n, s := range v.slots {
 		pages[v.Places[n].Page].Sampling = s.sampling
 	}
-	m := a.manifest(a.options, scale, pages)
-	for i := range m.Fonts {
-		m.Fonts[i].File = a.fontName(m, scale, i)
+	m := &spec.Manifest{
+		Format: "packrat", Version: 1, Premultiplied: o.Alpha == spec.AlphaPremultiply,
+		Filter: o.Filter, Wrap: o.Wrap, Mipmaps: o.Mipmaps, Pages: pages,
+	}
+	if o.Resolution(scale) != 1 {
+		m.Scale = o.Resolution(scale)
+	}
+	if o.Density != 1 {
+		m.Density = o.Density
 	}
 	return m
 }

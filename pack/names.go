@@ -24,8 +24,8 @@ type frameSet struct {
 	advice advice
 	// sameShapes says that frames, their sizes and the options are those of the previous result.
 	sameShapes bool
-	// redrawn holds, given sameShapes, the only frames whose pixels can differ from that result's.
-	redrawn []int
+	// edited holds, if the plan is that result's, the only frames whose sources differ.
+	edited []int
 }
 
 // roll is the names of an atlas's frames. Results that have the same share one.
@@ -36,6 +36,8 @@ type roll struct {
 	lockNames      func() []string // by frame
 	lockOrder      func() []int    // the frames, sorted by those
 	lockNamesKey   func() raster.Digest
+	// repeatsLockName is true only of files that are named like the frames of others.
+	repeatsLockName func() bool
 }
 
 // rollOf returns the roll of a plan that was made from some sources.
@@ -54,6 +56,10 @@ func rollOf(plan *naming.Plan, sources sourceList) roll {
 	})
 	r.lockNamesKey = sync.OnceValue(func() raster.Digest {
 		return sprite.Sum(wire.Encode(func(c *wire.Codec) { c.Strings(new(r.lockNames())) }))
+	})
+	r.repeatsLockName = sync.OnceValue(func() bool {
+		names := r.lockNames()
+		return len(slices.CompactFunc(slices.Clone(r.lockOrder()), func(i, j int) bool { return names[i] == names[j] })) < len(names)
 	})
 	return r
 }
@@ -76,10 +82,10 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 	}
 	frames := &frameSet{sources: sources, typefaces: typefaces, roll: old.roll, sameShapes: sameShapes}
 	if sameNames {
-		edited := frames.framesOf(changed)
-		frames.pieces = frames.editPieces(old.pieces, edited)
+		frames.edited = frames.framesOf(changed)
+		frames.pieces = frames.editPieces(old.pieces, frames.edited)
 		if sameShapes {
-			frames.advice, frames.redrawn = old.advice, edited
+			frames.advice = old.advice
 			return frames, nil
 		}
 	} else {

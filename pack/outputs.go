@@ -57,7 +57,7 @@ func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, 
 		if earlier != nil && earlier.templates == f.templates && earlier.variant(scale).shown == a.variants[scale].shown {
 			f.manifests[scale] = earlier.manifests[scale]
 		} else {
-			failures[scale] = f.export(in, scale)
+			failures[scale] = f.export(in, scale, earlier)
 		}
 	})
 	if err := cmp.Or(failures...); err != nil {

@@ -28,7 +28,7 @@ func (v *variant) page(layer, i int) *page {
 // compose lists the cells of each page of one layer.
 func compose(r *request, frames *frameSet, v *variant, scale, layer int) []page {
 	o, old := r.Options, r.old.variant(scale)
-	asBefore := v.pagesAsBefore(frames.redrawn)
+	asBefore := v.pagesAsBefore(old)
 	turned, surround := raster.Clockwise, v.surrounder(o, layer)
 	if o.Rotation == spec.CounterClockwise {
 		turned = raster.CounterClockwise

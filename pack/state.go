@@ -39,8 +39,12 @@ type variant struct {
 	slotting
 	onPage  [][]int // the slots of each page, once it has been composed
 	unmoved bool    // frames lie where they lay in the previous result
-	shown   *shownManifest
-	libGDX  libGDXTexts
+	// follows says that the previous result has the same plan. Only the differing frames can then have
+	// another source, slot or place.
+	follows   bool
+	differing []int
+	shown     *shownManifest
+	libGDX    libGDXTexts
 }
 
 // placement is a layout, and the frames that share each of its places.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/export"
@@ -17,7 +18,7 @@ func (a *Atlas) addViews(l *loader) {
 		if v.unmoved && a.options.HashedNames == spec.HashNone {
 			v.shown, v.libGDX = l.old.variants[scale].shown, l.old.variants[scale].libGDX
 		} else {
-			v.shown = &shownManifest{write: func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }}
+			v.shown = &shownManifest{write: a.nativeWriter(scale, l.old.variant(scale).shown)}
 			v.libGDX = a.libGDXTexts(scale)
 		}
 		for layer, pages := range v.layers {
@@ -30,6 +31,19 @@ func (a *Atlas) addViews(l *loader) {
 			}
 			a.Views = append(a.Views, view)
 		}
+	}
+}
+
+// nativeWriter returns what makes the manifest that games are shown. If it can, that writes only the frames
+// which differ from those of the previous result's.
+func (a *Atlas) nativeWriter(scale int, previous *shownManifest) func() []byte {
+	v := &a.variants[scale]
+	if !v.follows || len(a.options.Fonts) > 0 || !previous.isMade.Load() {
+		return func() []byte { return export.Native(a.manifestWith(scale, a.drawnHash)) }
+	}
+	return func() []byte {
+		describe := func(i int) spec.Frame { return a.describe(scale, i) }
+		return export.EditNative(previous.text, a.manifestHead(scale, a.drawnHash), v.differing, describe)
 	}
 }
 
@@ -76,21 +90,27 @@ func (a *Atlas) showsOwnNames() bool {
 // shownManifest is made only if somebody asks for it, and only once, since it is large. Results whose
 // manifests are sure to be the same share one.
 type shownManifest struct {
-	once  sync.Once
-	write func() []byte
-	text  []byte
-	hash  spec.Hash
+	once   sync.Once
+	isMade atomic.Bool
+	write  func() []byte
+	text   []byte
+	hash   spec.Hash
 }
 
 func (m *shownManifest) get() ([]byte, spec.Hash) {
 	m.once.Do(func() {
-		m.text = m.write()
-		m.hash, m.write = spec.Sum(m.text), nil
+		text := m.write()
+		m.set(text, spec.Sum(text))
 	})
 	return m.text, m.hash
 }
 
 // offer spares m the work, when the same text has been made for the disk.
 func (m *shownManifest) offer(text []byte, hash spec.Hash) {
-	m.once.Do(func() { m.text, m.hash, m.write = text, hash, nil })
+	m.once.Do(func() { m.set(text, hash) })
+}
+
+func (m *shownManifest) set(text []byte, hash spec.Hash) {
+	m.text, m.hash, m.write = text, hash, nil
+	m.isMade.Store(true)
 }

@@ -91,9 +91,16 @@ func (l *Layout) appendTo(text []byte, prefix string) []byte {
 	}
 	sortLines(text[start:])
 	start = len(text)
+	var quoted []byte // whose lines sort before nearly all others
 	for i := range l.Sprites {
+		end := len(text)
 		text = append(l.Sprites[i].appendTo(append(text, prefix...)), '\n')
+		if text[end+len(prefix)+len("sprite ")] == '"' {
+			text, quoted = text[:end], append(quoted, text[end:]...)
+		}
 	}
+	sortLines(quoted)
+	text = slices.Insert(text, start, quoted...)
 	sortLines(text[start:])
 	return text
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,6 +18,53 @@ var native = format{
 // small. It runs on every save, so it appends directly instead of reflecting.
 func Native(m *spec.Manifest) []byte {
 	t := make(text, 0, nativeSize(m))
+	t.addNativeHead(m)
+	for i := range m.Frames {
+		t.item(i, "    ")
+		t = appendFrame(t, &m.Frames[i])
+	}
+	t.end(len(m.Frames), "  ", "],\n  \"animations\": [")
+	for i := range m.Animations {
+		t.item(i, "    ")
+		t = appendAnimation(t, &m.Animations[i])
+	}
+	t.end(len(m.Animations), "  ", "]")
+	if len(m.Fonts) > 0 {
+		t.add(",\n  \"fonts\": [")
+		for i := range m.Fonts {
+			t.item(i, "    ")
+			t.addFont(&m.Fonts[i])
+		}
+		t.end(len(m.Fonts), "  ", "]")
+	}
+	t.add("\n}\n")
+	return t
+}
+
+// EditNative returns Native of a manifest without fonts, given that of one which has the same animations and
+// frames, except for those at some positions, which are in order. The frames and animations of m are not read.
+func EditNative(earlier []byte, m *spec.Manifest, positions []int, frameAt func(int) spec.Frame) []byte {
+	var head text
+	head.addNativeHead(m)
+	pieces := [][]byte{head}
+	_, rest, _ := bytes.Cut(earlier, []byte(nativeFramesKey)) // No string holds a line break.
+	next := 0                                                 // the frame on the line after the next break
+	for _, position := range positions {
+		start := 0
+		for ; next <= position; next++ {
+			start += bytes.IndexByte(rest[start:], '\n') + 1
+		}
+		line, _, _ := bytes.Cut(rest[start:], []byte("\n"))
+		pieces = append(pieces, rest[:start], appendFrame([]byte("    "), new(frameAt(position))))
+		rest = rest[start+len(bytes.TrimSuffix(line, []byte(","))):]
+	}
+	return bytes.Join(append(pieces, rest), nil)
+}
+
+const nativeFramesKey = "\n  \"frames\": ["
+
+// addNativeHead writes all that comes before the first frame.
+func (t *text) addNativeHead(m *spec.Manifest) {
 	t.add("{\n  \"format\": \"packrat\",\n  \"version\": 1,\n")
 	if m.Scale != 0 && m.Scale != 1 {
 		t.addf("  \"scale\": %s,\n", number(m.Scale))
@@ -39,29 +87,9 @@ func Native(m *spec.Manifest) []byte {
 	t.add(`  "pages": [`)
 	for i := range m.Pages {
 		t.item(i, "    ")
-		t = appendPage(t, &m.Pages[i])
+		*t = appendPage(*t, &m.Pages[i])
 	}
-	t.end(len(m.Pages), "  ", "],\n  \"frames\": [")
-	for i := range m.Frames {
-		t.item(i, "    ")
-		t = appendFrame(t, &m.Frames[i])
-	}
-	t.end(len(m.Frames), "  ", "],\n  \"animations\": [")
-	for i := range m.Animations {
-		t.item(i, "    ")
-		t = appendAnimation(t, &m.Animations[i])
-	}
-	t.end(len(m.Animations), "  ", "]")
-	if len(m.Fonts) > 0 {
-		t.add(",\n  \"fonts\": [")
-		for i := range m.Fonts {
-			t.item(i, "    ")
-			t.addFont(&m.Fonts[i])
-		}
-		t.end(len(m.Fonts), "  ", "]")
-	}
-	t.add("\n}\n")
-	return t
+	t.end(len(m.Pages), "  ", "],"+nativeFramesKey)
 }
 
 // nativeSize is enough room for an ordinary manifest.

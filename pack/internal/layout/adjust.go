@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 )
 
@@ -98,13 +99,35 @@ func (a *adjuster) keep() (homeless []int) {
 		s.n, s.w, s.h = s.n+1, s.w+at.w(), s.h+at.h()
 		s.right, s.bottom = max(s.right, int(at.x1)), max(s.bottom, int(at.y1))
 	}
-	for k, s := range sums {
-		n := max(s.n, 1)
-		a.pages[k].kept = newOccupancy(s.right, s.bottom, n, s.w/n, s.h/n)
-	}
 	slices.SortStableFunc(hinted, func(i, j int) int { return comparePrecedence(&a.hints[i], &a.hints[j]) })
+	// Only a strict group lets one page have a say in another. A page at a time stays in the processor's cache.
+	batches := [][]int{hinted}
+	if !a.StrictGroups {
+		batches = make([][]int, len(a.pages))
+		for k := range batches {
+			batches[k] = make([]int, 0, sums[k].n)
+		}
+		for _, i := range hinted {
+			batches[a.hints[i].Page] = append(batches[a.hints[i].Page], i)
+		}
+	}
+	parallel.For(len(sums), func(k int) {
+		s, n := &sums[k], max(sums[k].n, 1)
+		a.pages[k].kept = newOccupancy(s.right, s.bottom, n, s.w/n, s.h/n)
+	})
+	stays := make([]bool, len(a.items))
+	parallel.For(len(batches), func(k int) {
+		for _, i := range batches[k] {
+			stays[i] = a.stay(i)
+			if stays[i] && a.StrictGroups {
+				a.house(i)
+			}
+		}
+	})
 	for _, i := range hinted {
-		if !a.stay(i) {
+		if stays[i] {
+			a.house(i)
+		} else {
 			homeless = append(homeless, i)
 		}
 	}
@@ -142,14 +165,20 @@ func (a *adjuster) stay(i int) bool {
 		tallest = widest
 	}
 	home, housed := a.home[it.Group]
-	if int(at.x1) > widest || int(at.y1) > tallest || housed && a.StrictGroups && home != hint.Page || !p.kept.add(at) {
+	if int(at.x1) > widest || int(at.y1) > tallest || housed && home != hint.Page || !p.kept.add(at) {
 		return false
-	}
-	if !housed && it.Group != 0 {
-		a.home[it.Group] = hint.Page
 	}
 	a.settle(i, hint.Page, at, hint.Rotated)
 	return true
+}
+
+// house makes the page of item i the home of its group, unless that has one.
+func (a *adjuster) house(i int) {
+	if group := a.items[i].Group; group != 0 {
+		if _, housed := a.home[group]; !housed {
+			a.home[group] = a.places[i].Page
+		}
+	}
 }
 
 func (a *adjuster) settle(i, page int, at rect, rotated bool) {

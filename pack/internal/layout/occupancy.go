@@ -16,14 +16,14 @@ type cellEntry struct{ rect, next int32 }
 
 // newOccupancy suits about n rectangles of meanW by meanH that lie within w by h.
 func newOccupancy(w, h, n, meanW, meanH int) occupancy {
-	o := occupancy{shiftX: bits.Len(uint(meanW)) + 1, shiftY: bits.Len(uint(meanH)) + 1}
+	o := occupancy{shiftX: bits.Len(uint(meanW)), shiftY: bits.Len(uint(meanH))}
 	for (w>>o.shiftX+1)*(h>>o.shiftY+1) > 4*n+1 {
 		o.shiftX++
 		o.shiftY++
 	}
 	o.columns = w>>o.shiftX + 1
 	o.heads = make([]int32, o.columns*(h>>o.shiftY+1))
-	o.entries = make([]cellEntry, 1, 3*n+1)
+	o.entries = make([]cellEntry, 1, 4*n+1)
 	o.rects = make([]rect, 0, n)
 	return o
 }
