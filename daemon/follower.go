@@ -44,6 +44,8 @@ type follower struct {
 
 	mu      sync.Mutex
 	touched []string // paths below the root to look at; "" is the root
+	// doubted holds the absolute paths at which outputs have changed since they were verified. "" stands for all.
+	doubted []string
 
 	putOff atomic.Bool // its last job has left a change for a moment later
 
@@ -216,6 +218,15 @@ func (f *follower) staysClean(t *build.Target, r *graph.Record, l *scan.Listing)
 	return inputs.Sum() == r.Key
 }
 
+// doubt notes some paths for verifyOutputs.
+func (f *follower) doubt(paths ...string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.doubted = append(f.doubted, paths...); len(f.doubted) > maxTouched {
+		f.doubted = []string{""}
+	}
+}
+
 // verifyOutputs is the job that follows a change in the output folder, which is mostly packrat's own.
 func (f *follower) verifyOutputs(ctx context.Context) (finished bool) {
 	d := f.daemon
@@ -224,8 +235,13 @@ func (f *follower) verifyOutputs(ctx context.Context) (finished bool) {
 	if t == nil || f.state == cleaned || f.state == failing {
 		return true
 	}
-	intact := d.session().Verify(ctx, project, t)
+	f.mu.Lock()
+	changed := f.doubted
+	f.doubted = nil
+	f.mu.Unlock()
+	intact := d.session().Verify(ctx, project, t, changed)
 	if ctx.Err() != nil {
+		f.doubt(changed...)
 		return false
 	}
 	d.mail.post(func() { d.verified(f.id, intact) })

@@ -220,6 +220,7 @@ func (d *daemon) routeOutput(changed string) {
 	now := d.clock.Now()
 	for _, id := range ids {
 		if d.present[id] {
+			d.follower(id).doubt(changed)
 			d.follower(id).verify.Set(now.Add(verifyDelay))
 		}
 	}

@@ -87,11 +87,14 @@ func (g *groupJob) unfollowedNames(outputs []spec.Output) (warnings spec.Problem
 		return nil
 	}
 	var byWord map[string][][]spec.Output // the outputs of each source
-	for i := range outputs {
+	for i, source := 0, 0; i < len(outputs); i++ {
 		text := &outputs[i]
 		gist := text.Gist
 		if g.group.Run == nil {
-			gist = g.inputs.Files.Get(text.Source).Gist
+			for g.inputs.Files.At(source).Path != text.Source { // Outputs are in the order of their sources.
+				source++
+			}
+			gist = g.inputs.Files.At(source).Gist
 		}
 		if gist == nil || len(gist.Mentions) == 0 || g.group.Run == nil && i > 0 && outputs[i-1].Source == text.Source {
 			continue

@@ -2,6 +2,7 @@ package build
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -48,7 +49,7 @@ func join(source, stem, ending string) string {
 // checkNames refuses names that leave the output folder or collide, as they may after a rename or a
 // program. A hash does not keep two apart, since games ask for a file without it.
 func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
-	if was := g.State.Record; was != nil && was.Version == g.inputs.Version && sameNames(was.Outputs, r.Outputs) {
+	if was := g.State.Record; was != nil && was.Version == g.inputs.Version && g.keepsNames(was, r.Outputs) {
 		return nil
 	}
 	source := func(o *spec.Output) string { return path.Join(g.Target.ShownRoot, o.Source) }
@@ -79,6 +80,14 @@ func (g *groupJob) checkNames(r *graph.Result) (errs spec.Problems) {
 		}
 	}
 	return errs
+}
+
+// keepsNames reports whether some outputs have the names of a record's, but for their hashes.
+func (g *groupJob) keepsNames(was *graph.Record, outputs []spec.Output) bool {
+	renamed, isAlike := renamings(was.Outputs, outputs)
+	return isAlike && !slices.ContainsFunc(renamed, func(i int) bool {
+		return !g.Target.HashesNames || was.Settings != g.inputs.Settings || was.Outputs[i].Unhashed() != outputs[i].Unhashed()
+	})
 }
 
 func (g *groupJob) wayOutOfClash(a, b *spec.Output) string {

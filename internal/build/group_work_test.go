@@ -65,3 +65,32 @@ func TestLikePicturesShareOneRecipe(t *testing.T) {
 		t.Errorf("%d pictures of two densities have %d recipes", len(all), len(distinct))
 	}
 }
+
+func TestAnIndexStandsUntilANameChanges(t *testing.T) {
+	for format, extra := range map[string]string{"packrat": "", "pixi": "hashed_names = true", "phaser": ""} {
+		f := newFixture(t, fmt.Sprintf("[[files]]\nroot = 'in'\n%s\n[[index]]\nfile = 'index.json'\nformat = '%s'\n", extra, format))
+		f.write("in/a.txt", []byte("old"))
+		f.build(GroupID("in"))
+		f.build("index:index.json")
+		f.save("a.txt", []byte("new"))
+		j := f.session().Scan(f.project, f.project.Target("index:index.json"), scan.All)
+		if j.Update(t.Context()); j.plan.stands != (extra == "") {
+			t.Errorf("%s with %q: the index stands: %v", format, extra, j.plan.stands)
+		}
+	}
+}
+
+func TestVerifyingALargeGroupLooksOnlyWhereSomethingHappened(t *testing.T) {
+	f := newFixture(t, "[[files]]\nroot = 'in'\n")
+	f.write("in/a/c/0", nil)
+	for n := range manyOutputs {
+		f.write(fmt.Sprint("in/b/", n), nil)
+	}
+	for changed, looks := range map[string]bool{"dist/in/b/1": false, "dist/in/a/c/0": true, "dist/in/a": true, "dist/in": true, "dist": true} {
+		r := f.build(GroupID("in"))
+		f.remove("dist/in/a")
+		if intact := f.session().Verify(t.Context(), f.project, r.Target, []string{f.path(changed)}); intact == looks {
+			t.Errorf("after a change at %s, the loss is found: %v", changed, !intact)
+		}
+	}
+}

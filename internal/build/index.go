@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/build/index"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -26,6 +28,20 @@ type indexMaker struct {
 	plainMaker
 	config.Index
 	intermediates []string // IDs
+	lastFrames    sync.Map // by ID, the knownFrames of an atlas
+}
+
+// listedTarget is a target as the scan of an index found it.
+type listedTarget struct {
+	*Target
+	record *graph.Record
+	frames []string // the keys of an atlas, if the index needs them
+}
+
+// knownFrames holds the keys that some manifests have.
+type knownFrames struct {
+	manifests []spec.Hash
+	keys      []string
 }
 
 // indexTarget has no root. Its inputs are what the other targets last published.
@@ -48,32 +64,34 @@ func (m *indexMaker) scan(j *Job, _ *scan.Listing, _ []string) *scan.Listing {
 			notes = append(notes, scan.Note{Path: j.Target.Name, Message: "it is left as it was, because " + obstacle, Severity: scan.Fatal})
 			continue
 		}
-		assets, digest := assetsOf(t, state.Record, disk.Relative(m.Base, t.Out))
-		for i := range assets {
-			assets[i].Intermediate = slices.Contains(m.intermediates, t.ID)
-		}
-		if m.NeedsFrames() && t.Kind.HasPages && len(assets) > 0 {
-			frames, err := j.frameKeys(t, state.Record)
+		listed := listedTarget{Target: t, record: state.Record}
+		if m.NeedsFrames() && t.Kind.HasPages && len(state.Record.Outputs) > 0 {
+			var err error
+			listed.frames, err = m.frameKeys(j, t, state.Record)
 			// A check writes no manifest, so it takes the index of a stale atlas to be stale too.
 			if _, checked := j.session.checked.Load(t.ID); err != nil && !checked {
 				notes = append(notes, scan.Note{Path: j.Target.Name, Message: "it is left as it was, because of " + err.Error(), Severity: scan.Fatal})
 			}
-			assets[0].Frames = frames
-			files = append(files, graph.File{Path: "the frame keys of " + t.ID, Hash: spec.Sum([]byte(strings.Join(frames, "\x00")))})
+			files = append(files, graph.File{Path: "the frame keys of " + t.ID, Hash: spec.Sum([]byte(strings.Join(listed.frames, "\x00")))})
 		}
-		j.assets = append(j.assets, assets...)
-		files = append(files, graph.File{Path: t.ID, Hash: digest})
+		j.listed = append(j.listed, listed)
+		files = append(files, graph.File{Path: t.ID, Hash: digestOf(t, state.Record, disk.Relative(m.Base, t.Out))})
 	}
 	return scan.NewListing(graph.NewFiles(files), graph.Files{}, notes)
 }
 
 // frameKeys reads the keys of an atlas from its pixi manifests, since its record only counts them.
-func (j *Job) frameKeys(t *Target, record *graph.Record) ([]string, error) {
+func (m *indexMaker) frameKeys(j *Job, t *Target, record *graph.Record) ([]string, error) {
+	manifests := slices.DeleteFunc(slices.Clone(record.Outputs), func(o spec.Output) bool { return o.Format != "pixi" || o.Encoding != "" })
+	var now knownFrames
+	for _, o := range manifests {
+		now.manifests = append(now.manifests, o.Hash)
+	}
+	if last, isKnown := m.lastFrames.Load(t.ID); isKnown && slices.Equal(last.(knownFrames).manifests, now.manifests) {
+		return last.(knownFrames).keys, nil
+	}
 	var sheet struct{ Frames map[string]struct{} } // gathers the frames of every page
-	for _, o := range record.Outputs {
-		if o.Format != "pixi" || o.Encoding != "" {
-			continue
-		}
+	for _, o := range manifests {
 		text, err := j.stash.Get(o.Hash)
 		if err != nil {
 			var onDisk bytes.Buffer
@@ -84,7 +102,9 @@ func (j *Job) frameKeys(t *Target, record *graph.Record) ([]string, error) {
 			return nil, err
 		}
 	}
-	return slices.Sorted(maps.Keys(sheet.Frames)), nil
+	now.keys = slices.Sorted(maps.Keys(sheet.Frames))
+	m.lastFrames.Store(t.ID, now)
+	return now.keys, nil
 }
 
 // whyUnlisted says what keeps an index from naming a target's outputs, or returns "".
@@ -107,8 +127,37 @@ func (j *Job) whyUnlisted(t *Target, state State) string {
 	return ""
 }
 
-// assetsOf lists a target's outputs, which lie in dir as seen from the index's base, and hashes that list.
-func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset, digest spec.Hash) {
+// digestOf covers all that appendAssets reads, and so none of the outputs' bytes. Every save asks for it, and few change it.
+func digestOf(t *Target, record *graph.Record, dir string) spec.Hash {
+	var roles []spec.OutputRole
+	numbers, number := map[spec.OutputRole]int{}, 0
+	text := wire.Encode(func(c *wire.Codec) {
+		wire.List(c, &record.Outputs, func(o *spec.Output, c *wire.Codec) {
+			if isKnown := roles != nil && roles[number] == o.OutputRole; !isKnown {
+				if number, isKnown = numbers[o.OutputRole]; !isKnown {
+					number, numbers[o.OutputRole], roles = len(roles), len(roles), append(roles, o.OutputRole)
+				}
+			}
+			wire.Int(c, &number)
+			c.String(&o.Name)
+			c.String(&o.Asset)
+			c.String(&o.Source)
+			wire.Optional(c, &o.Links, func(l *spec.Links, c *wire.Codec) {
+				c.String((*string)(&l.Document))
+				c.String(&l.Stale)
+				c.Bool(&l.Implied)
+				c.Strings(&l.Named)
+			})
+		})
+	})
+	return spec.Hash(stepKey(spec.Sum(text), roles, dir, t.Bundle, t.Name, t.Stem, t.Fonts, record.Frames == 0))
+}
+
+// appendAssets lists a target's outputs, which lie in dir as seen from the index's base.
+func appendAssets(assets []index.Asset, t *Target, record *graph.Record, dir string) []index.Asset {
+	if t.Kind.HandsOn {
+		assets = slices.Grow(assets, len(record.Outputs))
+	}
 	places := make(map[string]int, len(record.Outputs))
 	for _, o := range record.Outputs {
 		name := o.Asset
@@ -122,8 +171,7 @@ func assetsOf(t *Target, record *graph.Record, dir string) (assets []index.Asset
 		}
 		assets[at].Files = append(assets[at].Files, index.File{Path: path.Join(dir, o.Name), OutputRole: o.OutputRole})
 	}
-	text, _ := json.Marshal(assets)
-	return assets, spec.Sum(text)
+	return assets
 }
 
 // newAsset returns the asset of which o is the first output, without its files.
@@ -143,7 +191,15 @@ func newAsset(t *Target, record *graph.Record, o *spec.Output, dir, name string)
 }
 
 func (m *indexMaker) make(_ context.Context, j *Job) (*graph.Result, error) {
-	text, notes, err := index.Write(&m.Options, j.assets)
+	var assets []index.Asset
+	for _, t := range j.listed {
+		first, isIntermediate := len(assets), slices.Contains(m.intermediates, t.ID)
+		assets = appendAssets(assets, t.Target, t.record, disk.Relative(m.Base, t.Out))
+		for i := first; i < len(assets); i++ {
+			assets[i].Intermediate, assets[i].Frames = isIntermediate, t.frames
+		}
+	}
+	text, notes, err := index.Write(&m.Options, assets)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
-	"github.com/packrat-build/packrat/internal/build/index"
 	"github.com/packrat-build/packrat/internal/build/lock"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/build/store"
@@ -38,8 +37,8 @@ type Job struct {
 	inputs  graph.Inputs
 	plan    plan
 	steps   steps
-	packed  *Packed       // once the target has been drawn
-	assets  []index.Asset // what an index lists
+	packed  *Packed        // once the target has been drawn
+	listed  []listedTarget // by an index
 }
 
 func (s *Session) newJob(p *Project, t *Target) *Job {

@@ -2,11 +2,14 @@ package build
 
 import (
 	"context"
+	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/cache"
+	"github.com/packrat-build/packrat/graph"
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/store"
@@ -90,8 +93,8 @@ func (s *Session) StateOf(id string) State {
 
 // Verify reports whether a target's outputs are as its last build left them. It remembers the
 // stamps of those that are, so that the next build need not read them, and forgets the others'.
-// The answer means nothing if ctx has ended.
-func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
+// The answer means nothing if ctx has ended. changed holds every absolute path at which something may have happened to them.
+func (s *Session) Verify(ctx context.Context, p *Project, t *Target, changed []string) bool {
 	j := s.newJob(p, t)
 	record := j.State.Record
 	if record == nil {
@@ -102,6 +105,9 @@ func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 	if err == nil {
 		request.DryRun, request.Linger = true, j.State.superseded != nil
 		request.Interrupted = func() error { return parallel.Yield(ctx) }
+		if len(record.Outputs) > manyOutputs {
+			request.Touched, request.Watched = filesAmong(t, record, changed)
+		}
 		found, err = j.folder().Inspect(request)
 	}
 	if ctx.Err() != nil {
@@ -118,6 +124,30 @@ func (s *Session) Verify(ctx context.Context, p *Project, t *Target) bool {
 	j.State.placed = err == nil && len(found.Missing) == 0
 	s.Builder.setState(t.ID, j.State)
 	return err == nil && !found.Changes()
+}
+
+// filesAmong returns the names of some absolute paths in a target's output folder, unless one may be a folder of outputs.
+func filesAmong(t *Target, record *graph.Record, paths []string) (names map[string]bool, ok bool) {
+	names = map[string]bool{}
+	for _, file := range paths {
+		name, _ := disk.Below(t.Out, file)
+		if name == "" {
+			return nil, false
+		}
+		names[name] = true
+	}
+	last := ""
+	for i := range record.Outputs {
+		if folder, _ := path.Split(record.Outputs[i].Name); folder != last {
+			last = folder
+			for dir := path.Clean(folder); dir != "."; dir = path.Dir(dir) {
+				if names[dir] {
+					return nil, false
+				}
+			}
+		}
+	}
+	return names, true
 }
 
 // allInputs reads every input of the project once a session.

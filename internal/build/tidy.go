@@ -55,8 +55,7 @@ func (b *Builder) indexIsCurrent(p *Project, index *graph.Record, file, id strin
 	if t == nil || listed == nil {
 		return t == nil && listed == nil
 	}
-	_, digest := assetsOf(t, b.State(id).Record, disk.Relative(p.baseOfIndex(file), t.Out))
-	return listed.Hash == digest
+	return listed.Hash == digestOf(t, b.State(id).Record, disk.Relative(p.baseOfIndex(file), t.Out))
 }
 
 // baseOfIndex assumes the default for an index that the config no longer has.

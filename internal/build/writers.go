@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/owners"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -35,21 +36,28 @@ func (w *writers) set(id, out, basename string, outputs []spec.Output) {
 	if len(outputs) == 0 {
 		delete(w.last, id)
 	}
-	if was.out != out || was.basename != basename || !sameNames(was.outputs, outputs) {
+	renamed, isAlike := renamings(was.outputs, outputs)
+	var gone, come []string
+	for _, i := range renamed {
+		isAlike = isAlike && path.Dir(was.outputs[i].Name) == path.Dir(outputs[i].Name)
+		gone, come = append(gone, disk.Absolute(out, was.outputs[i].Name)), append(come, disk.Absolute(out, outputs[i].Name))
+	}
+	if was.out != out || was.basename != basename || !isAlike || !w.byPath.Exchange(id, gone, come) {
 		w.byPath.Set(id, now.paths)
 	}
 }
 
-func sameNames(a, b []spec.Output) bool {
+// renamings returns the positions at which two lists have different names, unless their lengths differ.
+func renamings(a, b []spec.Output) (positions []int, isAlike bool) {
 	if len(a) != len(b) {
-		return false
+		return nil, false
 	}
 	for i := range a { // by position, since an output is large
 		if a[i].Name != b[i].Name {
-			return false
+			positions = append(positions, i)
 		}
 	}
-	return true
+	return positions, true
 }
 
 // paths yields the absolute path of each file and folder.

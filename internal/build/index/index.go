@@ -112,9 +112,10 @@ func Write(o *Options, assets []Asset) (text []byte, notes spec.Problems, err er
 	for _, name := range slices.Concat(o.Bundles, []string{"default"}) {
 		named(name)
 	}
-	for _, e := range entries {
-		b := named(e.Bundle)
-		b.assets = append(b.assets, e)
+	for from, to := 0, 1; from < len(entries); to++ {
+		if to == len(entries) || entries[to].Bundle != entries[from].Bundle {
+			named(entries[from].Bundle).assets, from = entries[from:to], to
+		}
 	}
 	f := formatNamed(o.Format)
 	if f.notes != nil {
@@ -133,6 +134,7 @@ func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
 	for i := range assets {
 		byPath[assets[i].Path] = &assets[i]
 	}
+	entries = make([]entry, 0, len(assets))
 	add := func(e entry) {
 		if *cmp.Or(e.rule.Listed, new(!e.Intermediate)) {
 			e.Bundle, e.names = cmp.Or(e.rule.Bundle, e.Bundle), e.aliases(o.Aliases)
@@ -150,7 +152,7 @@ func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
 	if o.Alternatives {
 		entries = joinSounds(entries)
 	}
-	users, owners := map[string]int{}, map[string]string{}
+	users, owners := make(map[string]int, len(entries)), make(map[string]string, len(entries))
 	for _, e := range entries {
 		if other, taken := owners[e.names[0]]; taken && other != e.Path {
 			return nil, fmt.Errorf("%s and %s would both have the alias %q; give each `alias` to one asset", other, e.Path, e.names[0])
@@ -164,10 +166,26 @@ func entriesOf(o *Options, assets []Asset) (entries []entry, err error) {
 		own := append([]string{e.names[0]}, e.others...)
 		entries[i].names = slices.DeleteFunc(e.names, func(name string) bool { return users[name] > 1 && !slices.Contains(own, name) })
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.Bundle, b.Bundle), strings.Compare(a.Path, b.Path))
+	return sortedEntries(entries), nil
+}
+
+// sortedEntries is a stable sort that moves each entry once, since they are large.
+func sortedEntries(entries []entry) []entry {
+	order := make([]int, len(entries))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(strings.Compare(entries[i].Bundle, entries[j].Bundle), strings.Compare(entries[i].Path, entries[j].Path), i-j)
 	})
-	return entries, nil
+	if slices.IsSorted(order) {
+		return entries
+	}
+	sorted := make([]entry, len(entries))
+	for to, from := range order {
+		sorted[to] = entries[from]
+	}
+	return sorted
 }
 
 func (e *entry) findPages(byPath map[string]*Asset) {

@@ -29,13 +29,19 @@ func (a *Asset) soundRank() int {
 func joinSounds(entries []entry) (joined []entry) {
 	type sound struct{ bundle, stem string }
 	places := map[sound]int{}
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.soundRank() - b.soundRank() })
-	for _, e := range entries {
+	var sounds []entry
+	joined = entries[:0]
+	for i := range entries {
+		if entries[i].soundRank() < 0 {
+			joined = append(joined, entries[i])
+		} else {
+			sounds = append(sounds, entries[i])
+		}
+	}
+	slices.SortStableFunc(sounds, func(a, b entry) int { return a.soundRank() - b.soundRank() })
+	for _, e := range sounds {
 		key := sound{e.Bundle, stemOf(e.Path)}
-		at, isAlternative := places[key]
-		switch {
-		case e.soundRank() < 0:
-			joined = append(joined, e)
+		switch at, isAlternative := places[key]; {
 		case isAlternative:
 			joined[at].addAlternative(e)
 		default:

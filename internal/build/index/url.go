@@ -13,6 +13,7 @@ const unescaped = "/-._~!$&()*+,;=@"
 // urlOf returns the relative URL of a file.
 func urlOf(file string) string {
 	var url strings.Builder
+	url.Grow(len(file))
 	for _, c := range []byte(file) {
 		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte(unescaped, c) >= 0 {
 			url.WriteByte(c)

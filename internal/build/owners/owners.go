@@ -33,6 +33,29 @@ func (x *Index[K, V]) Set(owner string, held iter.Seq2[K, V]) {
 	x.pending[owner] = held
 }
 
+// Exchange has an owner hold some keys in place of as many others, with the same values. It reports false,
+// and does nothing, if the owner's keys have yet to be indexed or Set would be quicker.
+func (x *Index[K, V]) Exchange(owner string, gone, come []K) bool {
+	const few = 32
+	keys := x.keysOf[owner]
+	if x.pending[owner] != nil || len(gone) > few {
+		return len(gone) == 0
+	}
+	places, held := make([]int, len(gone)), make([]Holding[V], len(gone))
+	for i, key := range gone {
+		if places[i] = slices.Index(keys, key); places[i] < 0 {
+			return false
+		}
+	}
+	for i, key := range gone {
+		held[i] = x.release(owner, key)
+	}
+	for i, key := range come {
+		keys[places[i]], x.holdings[key] = key, append(x.holdings[key], held[i])
+	}
+	return true
+}
+
 // Find yields the holdings of a key, but for that of one owner, whose items it does not index.
 // The index must not be used until the loop has ended.
 func (x *Index[K, V]) Find(key K, except string) iter.Seq[Holding[V]] {
@@ -60,12 +83,20 @@ func (x *Index[K, V]) Owners(key K, except string) (owners []string) {
 	return owners
 }
 
+// release takes away one of an owner's holdings, and returns it.
+func (x *Index[K, V]) release(owner string, key K) Holding[V] {
+	all := x.holdings[key]
+	at := slices.IndexFunc(all, func(h Holding[V]) bool { return h.Owner == owner })
+	held := all[at]
+	if x.holdings[key] = slices.Delete(all, at, at+1); len(all) == 1 {
+		delete(x.holdings, key)
+	}
+	return held
+}
+
 func (x *Index[K, V]) remove(owner string) {
 	for _, key := range x.keysOf[owner] {
-		x.holdings[key] = slices.DeleteFunc(x.holdings[key], func(h Holding[V]) bool { return h.Owner == owner })
-		if len(x.holdings[key]) == 0 {
-			delete(x.holdings, key)
-		}
+		x.release(owner, key)
 	}
 	delete(x.keysOf, owner)
 }

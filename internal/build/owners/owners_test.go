@@ -40,3 +40,25 @@ func TestAskingAboutOthersDoesNotIndexOnesOwn(t *testing.T) {
 		t.Errorf("the items were indexed %d times", runs)
 	}
 }
+
+func TestExchangingAFewKeysIndexesNoOthers(t *testing.T) {
+	var x Index[string, int]
+	x.Set("a", maps.All(map[string]int{"one": 1, "two": 2, "three": 3}))
+	x.Set("b", maps.All(map[string]int{"one": 4}))
+	if x.Exchange("a", []string{"one"}, []string{"new"}) {
+		t.Error("keys were exchanged before they were indexed")
+	}
+	x.Owners("", "")
+	if !x.Exchange("a", []string{"one", "two"}, []string{"two", "new"}) || x.Exchange("a", []string{"one"}, []string{"other"}) || len(x.pending) > 0 {
+		t.Fatal("an exchange should be made if the owner has the keys, and only then")
+	}
+	for key, want := range map[string]Holding[int]{"one": {"b", 4}, "two": {"a", 1}, "new": {"a", 2}, "three": {"a", 3}} {
+		if got := slices.Collect(x.Find(key, "")); !slices.Equal(got, []Holding[int]{want}) {
+			t.Errorf("%s is held as %v", key, got)
+		}
+	}
+	x.Set("a", maps.All(map[string]int{}))
+	if got := x.Owners("new", ""); got != nil {
+		t.Errorf("new is still held by %v", got)
+	}
+}

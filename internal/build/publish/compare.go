@@ -51,7 +51,7 @@ func (p *Plan) compare(elsewhere map[string][]spec.Hash) error {
 		defer cursor.Close()
 		for i := n * chunk; i < min(len(p.Files), (n+1)*chunk); i++ {
 			f, was := &p.Files[i], before(i)
-			if p.Watched && !p.replaced && len(p.listed[i]) > 0 && was.Hash == f.Hash && was.Stamp.Trusted() {
+			if p.Watched && !p.replaced && len(p.listed[i]) > 0 && was.Hash == f.Hash && was.Stamp.Trusted() && !p.Touched[f.Name] {
 				f.Stamp, findings[i] = was.Stamp, right
 				continue
 			}

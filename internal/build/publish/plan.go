@@ -61,6 +61,8 @@ type Request struct {
 	// Watched says that somebody else notices when an earlier file is damaged. One that is wanted
 	// as it was, and has a stamp, is then taken to be right without a look.
 	Watched bool
+	// Touched holds the names of the files that are looked at all the same.
+	Touched map[string]bool
 	// Linger leaves unused files in place and in the ledger, because an index may still name them.
 	Linger bool
 	// Spared reports whether a name must never be removed, whatever the ledger says. It may be nil.
