@@ -56,7 +56,7 @@ func codeStamp(s *spec.Stamp, c *wire.Codec) {
 }
 
 func (r *Result) code(c *wire.Codec) {
-	for _, hash := range [][]byte{r.Key[:], r.Asked[:], r.Places[:], r.State[:]} {
+	for _, hash := range [][]byte{r.Key[:], r.Asked[:], r.Places[:], r.State[:], r.Manifests[:]} {
 		c.Fixed(hash)
 	}
 	wire.List(c, &r.Outputs, codeOutput)

@@ -54,6 +54,7 @@ type Result struct {
 	// The rest is set for an atlas.
 	Places         spec.Hash // the blob of its lines in the lock; zero if it has none
 	State          spec.Hash // the blob that lets the next build start from this one
+	Manifests      spec.Key  // of all that its outputs other than pages follow from, or zero
 	Repacked       string    // why the places of the lock that it found were given up
 	Frames, Pages  int
 	Area, Covered  int64

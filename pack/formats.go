@@ -14,7 +14,7 @@ import (
 )
 
 // export writes every format and template of one scale.
-func (f *Files) export(in Input, scale int, earlier *Files) error {
+func (f *Files) export(in Input, scale int, earlier *Files) ([]spec.Output, error) {
 	o := f.options
 	sorted := sync.OnceValue(func() export.Atlas {
 		return export.Atlas{Options: o, Suffix: o.ScaleSuffix(scale), Manifest: f.manifestOf(scale), Grids: f.grids(o, scale)}
@@ -51,7 +51,7 @@ func (f *Files) export(in Input, scale int, earlier *Files) error {
 		})
 		outputs[i], failures[i] = store(made, spec.OutputRole{Format: format}), err
 	})
-	f.manifests[scale] = slices.Concat(outputs...)
+	all := slices.Concat(outputs...)
 	var errs spec.Problems
 	for _, err := range failures {
 		errs = append(errs, spec.ProblemsOf(f.root, err)...)
@@ -60,17 +60,17 @@ func (f *Files) export(in Input, scale int, earlier *Files) error {
 		made, err := guard(t.Source, "running it", func() ([]export.File, error) {
 			return withNames(ordered(), o.HashedNames == spec.HashAll, func(a *export.Atlas) ([]export.File, error) { return export.Template(t, in.Templates[i], a) })
 		})
-		f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Template: i + 1})...)
+		all = append(all, store(made, spec.OutputRole{Template: i + 1})...)
 		errs = append(errs, spec.ProblemsOf(t.Source, err)...)
 	}
 	for i := range o.Fonts {
 		for _, kind := range o.FontFiles() {
 			made, err := f.writeFont(ordered().Manifest, scale, i, kind)
-			f.manifests[scale] = append(f.manifests[scale], store(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})...)
+			all = append(all, store(made, spec.OutputRole{Format: kind.Format, Font: o.Fonts[i].Name})...)
 			errs = append(errs, spec.ProblemsOf(o.Fonts[i].Source, err)...)
 		}
 	}
-	return slices.Compact(errs).Err()
+	return all, slices.Compact(errs).Err()
 }
 
 // shownAsOutput returns the manifest that games are shown as the native one, if an earlier result, which may be
@@ -80,8 +80,8 @@ func (f *Files) shownAsOutput(in Input, scale int, earlier *Files) []spec.Output
 	if earlier == nil || earlier.plan != f.plan || earlier.options.Density != o.Density || o.HashedNames != spec.HashNone || o.Rotation == spec.CounterClockwise {
 		return nil
 	}
-	outputs := earlier.manifests[scale]
-	out := outputs[slices.IndexFunc(outputs, func(out spec.Output) bool { return out.Format == "packrat" })]
+	isIt := func(out spec.Output) bool { return out.Format == "packrat" && out.Scale == o.Resolution(scale) }
+	out := earlier.Outputs[slices.IndexFunc(earlier.Outputs, isIt)]
 	text, hash := f.variants[scale].shown.get()
 	out.Hash, out.Size = hash, int64(len(text))
 	in.Store.Put(hash, text)

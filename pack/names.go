@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ type frameSet struct {
 	roll
 	pieces []paged.List[piece] // by scale and frame
 	advice advice
+	// shapes stands for the path and the shape of every source. It is a sum, so an edit changes one term.
+	shapes [2]uint64
 	// sameShapes says that frames, their sizes and the options are those of the previous result.
 	sameShapes bool
 	// edited holds, if the plan is that result's, the only frames whose sources differ.
@@ -82,6 +85,11 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 	}
 	frames := &frameSet{sources: sources, typefaces: typefaces, roll: old.roll, sameShapes: sameShapes}
 	if sameNames {
+		frames.shapes = old.shapes
+		for _, i := range changed {
+			frames.addShape(i, old.sources.At(i), -1)
+			frames.addShape(i, sources.At(i), 1)
+		}
 		frames.edited = frames.framesOf(changed)
 		frames.pieces = frames.editPieces(old.pieces, frames.edited)
 		if sameShapes {
@@ -92,6 +100,7 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 		files := make([]naming.File, sources.Len())
 		for i, s := range sources.All() {
 			files[i] = naming.File{Path: s.path, Source: s.Source}
+			frames.addShape(i, s, 1)
 		}
 		sprites := len(files) - glyphCount(typefaces)
 		plan, err := naming.Make(files[:sprites], r.Options, r.Root)
@@ -104,6 +113,14 @@ func nameFrames(r *request, sources sourceList, chosen *selection) (*frameSet, e
 	}
 	frames.advice = adviseOnFrames(r, frames)
 	return frames, nil
+}
+
+// addShape adds to s.shapes the term of the source at a position, or with the sign -1 takes it out.
+func (s *frameSet) addShape(position int, source *source, sign int64) {
+	text := binary.AppendUvarint(make([]byte, 0, 256), uint64(position))
+	d := sprite.Sum(append(append(text, source.Shape[:]...), source.path...))
+	s.shapes[0] += uint64(sign) * binary.LittleEndian.Uint64(d[:])
+	s.shapes[1] += uint64(sign) * binary.LittleEndian.Uint64(d[8:])
 }
 
 // changedSources returns the positions of the sources that are not the previous result's, if that

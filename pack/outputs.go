@@ -8,9 +8,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
-	"github.com/packrat-build/packrat/internal/spec/places"
 	"github.com/packrat-build/packrat/pack/internal/export"
-	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/sprite"
 )
 
@@ -24,9 +22,15 @@ type Files struct {
 	// LossNotes tells of pages that will look worse than their art.
 	LossNotes spec.Problems
 
-	pages     map[encodedPage]spec.Hash
-	manifests [][]spec.Output // by scale
-	templates raster.Digest   // and the order of frames
+	// ManifestsKey covers all that the outputs which are no pages follow from. It is zero if they hold hashes of pages.
+	ManifestsKey spec.Key
+
+	pages map[encodedPage]spec.Hash
+}
+
+// Recorded returns what serves Write as an earlier result, given the Outputs and the ManifestsKey that it had.
+func Recorded(outputs []spec.Output, manifestsKey spec.Key) *Files {
+	return &Files{Atlas: &Atlas{}, Outputs: outputs, ManifestsKey: manifestsKey}
 }
 
 type encodedPage struct {
@@ -38,7 +42,7 @@ type encodedPage struct {
 // earlier, which may be nil, is a result whose manifests the Store still has.
 func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, error) {
 	o := a.options
-	f := &Files{Atlas: a, pages: map[encodedPage]spec.Hash{}, templates: digestOf(append(slices.Clip(in.Templates), places.OrderOf(a.Lock)))}
+	f := &Files{Atlas: a, pages: map[encodedPage]spec.Hash{}, ManifestsKey: a.manifestsKey(in.Templates)}
 	for at, p := range a.everyPage() {
 		for _, encoding := range o.Encodings {
 			out := p.file.output()
@@ -51,19 +55,20 @@ func (a *Atlas) Write(in Input, encoded []spec.Output, earlier *Files) (*Files, 
 		}
 	}
 	f.reportFidelity()
-	f.manifests = make([][]spec.Output, len(a.variants))
-	failures := make([]error, len(a.variants))
-	parallel.For(len(a.variants), func(scale int) {
-		if earlier != nil && earlier.templates == f.templates && earlier.variant(scale).shown == a.variants[scale].shown {
-			f.manifests[scale] = earlier.manifests[scale]
-		} else {
-			failures[scale] = f.export(in, scale, earlier)
+	if earlier != nil && earlier.ManifestsKey == f.ManifestsKey && f.ManifestsKey != (spec.Key{}) {
+		for _, out := range earlier.Outputs {
+			if out.Stamp = (spec.Stamp{}); !out.IsPage() {
+				f.Outputs = append(f.Outputs, out)
+			}
 		}
-	})
+		return f, nil
+	}
+	manifests, failures := make([][]spec.Output, len(a.variants)), make([]error, len(a.variants))
+	parallel.For(len(a.variants), func(scale int) { manifests[scale], failures[scale] = f.export(in, scale, earlier) })
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
-	f.Outputs = append(f.Outputs, slices.Concat(f.manifests...)...)
+	f.Outputs = append(f.Outputs, slices.Concat(manifests...)...)
 	return f, checkNames(o, f.Outputs)
 }
 
@@ -80,13 +85,20 @@ func (f *Files) manifestOf(scale int) *spec.Manifest {
 	return f.manifestWith(scale, func(at position, encoding string) spec.Hash { return f.pages[encodedPage{at, encoding}] })
 }
 
-func digestOf(texts [][]byte) raster.Digest {
-	return sprite.Sum(wire.Encode(func(c *wire.Codec) {
-		for _, text := range texts {
-			d := sprite.Sum(text)
-			c.Fixed(d[:])
-		}
-	}))
+// manifestsKey covers no pixel, so a recolour leaves it as it is. The lock stands for the places, and a grid's
+// follow from the shapes.
+func (a *Atlas) manifestsKey(templates [][]byte) spec.Key {
+	if a.options.HashedNames != spec.HashNone {
+		return spec.Key{}
+	}
+	return spec.Key(spec.Sum(wire.Encode(func(c *wire.Codec) {
+		c.Fixed(a.settings[:])
+		c.Fixed(a.lockMade[:])
+		c.Float(&a.options.Density)
+		wire.Int(c, &a.shapes[0], &a.shapes[1])
+		wire.List(c, &a.typefaces, func(t *typeface, c *wire.Codec) { c.Fixed(t.key[:]) })
+		wire.List(c, &templates, func(text *[]byte, c *wire.Codec) { sprite.CodeDigest(new(sprite.Sum(*text)), c) })
+	})))
 }
 
 // checkNames refuses two outputs of one name. Letter case is ignored, as it is on Windows and macOS.

@@ -115,7 +115,7 @@ func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error)
 	j.packed = &packed
 	j.noteProvenance(j.key, madeHere)
 	r := packed.draft()
-	r.Asked, r.Outputs = j.key, slices.Clone(packed.files.Outputs)
+	r.Asked, r.Outputs, r.Manifests = j.key, slices.Clone(packed.files.Outputs), packed.files.ManifestsKey
 	if !slices.Equal(m.Encodings, []string{spec.ImagePNG}) { // for that there is no choice to inform
 		r.Encodings = packed.files.Fidelity
 	}

@@ -51,6 +51,9 @@ func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input, encode fun
 	} else {
 		in.Previous = m.stored(ctx, j)
 		packed.encoded = in.Previous
+		if r := j.State.Record; in.Previous != nil && r != nil && r.Version == j.inputs.Version {
+			packed.files = pack.Recorded(r.Outputs, r.Manifests)
+		}
 	}
 	if j.plan.trust == trustChecked {
 		packed.files = nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/testkit/testart"
 )
 
 func TestEditsSince(t *testing.T) {
@@ -50,5 +51,33 @@ func TestEditsSince(t *testing.T) {
 		if len(got) != c.want || slices.ContainsFunc(got, func(f *graph.File) bool { return f.Hash != spec.Hash{1} }) {
 			t.Errorf("%s: got %d files, want the %d edited ones as they are now", name, len(got), c.want)
 		}
+	}
+}
+
+func TestABuildAfterARecolourMakesNoManifest(t *testing.T) {
+	f := newFixture(t, heroAtlas+"formats = ['packrat', 'pixi']\n")
+	f.build("hero")
+	for _, step := range []struct {
+		picture   []byte
+		manifests int
+	}{{sprite(3), 0}, {testart.PNG(testart.Sprite(30, 24, 4)), 2}} {
+		f.write("art/hero/a.png", step.picture)
+		j, made := f.job(), 0
+		j.attempt(func() error {
+			r, err := j.Target.maker.make(t.Context(), j)
+			f.must(err)
+			for _, out := range r.Outputs {
+				if !out.IsPage() && j.stash.made[out.Hash] != nil {
+					made++
+				}
+			}
+			return nil
+		})
+		j.Postpone()
+		if f.must(j.err); made != step.manifests {
+			t.Errorf("%d manifests were made, not %d", made, step.manifests)
+		}
+		f.build("hero")
+		f.wantCold()
 	}
 }
