@@ -1,9 +1,11 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -70,8 +72,33 @@ func (e *easel) pixelsOf(ctx context.Context, p *page) (pixels *raster.Image, ke
 	}
 	pixels, err = e.drawWhole(p)
 	e.pictures.drawn(p)
-	if err == nil && (e.isOutput || !e.IsLast) {
+	if err == nil && (e.isOutput || !e.IsLast && e.isWorthKeeping(p)) {
 		keep = func() error { return e.makeFile(&job{page: p, pixels: pixels}) }
 	}
 	return pixels, keep, err
 }
+
+// isWorthKeeping reports whether the next build would gain by a page's lossless file. Making that costs about
+// as much as decoding plain pictures again, and it costs that for every page.
+func (e *easel) isWorthKeeping(p *page) bool {
+	if e.Options.Block() > 1 || !slices.Equal(e.Options.Scales, []float64{1}) {
+		return true // it tells which blocks can be copied, or spares resampling
+	}
+	if e.Options.Compression == spec.CompressionBest {
+		return true // beside that search it costs next to nothing
+	}
+	var decoded int64
+	for _, i := range p.files {
+		u, s := e.units.At(i), e.sources.At(i)
+		isResized := e.resizing(u) != 1 || cmp.Or(u.file.Options.Scale, 1) != 1
+		if u.glyph != nil || u.isDocument() || len(u.drawings()) > 0 || !s.isStill() || isResized {
+			return true
+		}
+		untrimmed := s.Frames[0].Cuts[0].Source
+		decoded += int64(untrimmed.Width) * int64(untrimmed.Height)
+	}
+	return decoded > mostDecoded*p.area()
+}
+
+// mostDecoded is how many pixels may be decoded again for each that is encoded again.
+const mostDecoded = 3

@@ -132,6 +132,16 @@ func TestEveryKindOfCacheSparesTheOtherPages(t *testing.T) {
 	}
 }
 
+func TestLosslessPagesAreKeptOnlyWhereTheySaveWork(t *testing.T) {
+	for image, work := range map[string]testproject.Work{`"png8"`: workOf(4, 1), `"bc7"`: oneSprite, `"png8"` + "\nscales = [0.75]": oneSprite} {
+		c := checkout.New(t, oneAtlas(image))
+		c.PackratBuild()
+		c.Write("art/hero/a.png", checkout.Sprite(101))
+		c.PackratBuild().WantWork(work)
+		c.WantCold()
+	}
+}
+
 func TestPagesAreFoundWhenTheLatestAtlasIsAnothersWork(t *testing.T) {
 	_, env := serveCache(t)
 	first := checkout.New(t, oneAtlas(`"png8"`), env...)
