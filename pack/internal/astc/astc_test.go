@@ -8,18 +8,20 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/packrat-build/packrat/internal/testkit/need"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
 	"github.com/packrat-build/packrat/pack/internal/ktx"
+	"github.com/packrat-build/packrat/pack/internal/linefit"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"
 )
 
 var (
-	format        = texeltest.Format{Encode: Encode, Decode: Decode}
+	format        = texeltest.Format{NewEncoder: NewEncoder, Decode: Decode}
 	premultiplied = texel.Options{Premultiplied: true}
 )
 
@@ -34,7 +36,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "56edcbd89f4eb000"
+	const want = "9d9197251f840d45"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)
@@ -49,8 +51,7 @@ func TestAstcencDecodesTheSame(t *testing.T) {
 		var code [16]byte
 		_, _ = random.Read(code[:])
 		binary.LittleEndian.PutUint16(code[:], binary.LittleEndian.Uint16(code[:])&^gridMask|fullGrid)
-		_, known := Decode(code)
-		if known {
+		if Decode(code, new(texel.Block)) {
 			codes = append(codes, code)
 		}
 	}
@@ -132,4 +133,20 @@ func write(t testing.TB, name string, data []byte) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// The steps are worked out, and not looked up, so each precision has to give exactly its own positions.
+func TestEveryWeightIsReached(t *testing.T) {
+	for i, p := range precisions[:weightPrecisions] {
+		want := slices.Sorted(slices.Values(p.positions()))
+		var steps linefit.LaneSteps
+		steps.Set(0, &tables().steps[i])
+		var got []uint8
+		for sixteenths := range 16*64 + 1 {
+			got = append(got, uint8(steps.Nearest(0, float32(sixteenths)/16)))
+		}
+		if got = slices.Compact(got); !slices.Equal(got, want) {
+			t.Errorf("%d values: got %v, want %v", p.values(), got, want)
+		}
+	}
 }

@@ -8,25 +8,12 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// split says which pixels and channels share a line. A block has either subsets or a second plane.
-type split struct {
-	subsets, seed int
-	planes, loose int // loose is the channel of the second plane
-}
-
-// layout is what decides how many bits a block has left for its ends.
+// layout is how a block spends its bits. It has either subsets or a second plane, and a weight for
+// each pixel, though the format also allows fewer.
 type layout struct {
-	split
-	forms   [3]form
-	weights int // an index of precisions
-}
-
-// block is the fields of an encoded block. It has a weight for each pixel, though the format also
-// allows fewer.
-type block struct {
-	layout
-	values    [3]values
-	positions [2]linefit.Positions
+	subsets, planes int
+	forms           [3]form
+	weights, ends   int // indices of precisions
 }
 
 const (
@@ -88,10 +75,10 @@ func (l *layout) formField() int {
 	return field
 }
 
-func packFlat(src *texel.Block) (code [16]byte) {
+func packFlat(color [4]byte) (code texel.Code) {
 	binary.LittleEndian.PutUint64(code[:], flatHeader)
 	for ch := range 4 {
-		code[8+2*ch], code[9+2*ch] = src[ch], src[ch]
+		code[8+2*ch], code[9+2*ch] = color[ch], color[ch]
 	}
 	return code
 }
@@ -106,40 +93,43 @@ func mirror(value, count int) int {
 	return int(bits.Reverse8(uint8(value))) >> (8 - count)
 }
 
-func (b *block) pack(t *formatTables) [16]byte {
+// pack may reverse the lines of p.
+func (l *layout) pack(t *formatTables, p *linefit.Painting, ends *[3]stored) texel.Code {
+	var numbers [maxNumbers + len(values{})]uint8
+	count := 0
+	for subset, f := range l.forms[:l.subsets] {
+		*(*values)(numbers[count:]) = ends[subset].values
+		count += f.numbers()
+		if ends[subset].backwards {
+			for plane := range l.planes {
+				p.Reverse(subset, plane, 0)
+			}
+		}
+	}
+
 	var out, top texel.Bits
-	var numbers [32]uint8
-	for plane := range b.planes {
-		for i, position := range &b.positions[plane] {
-			numbers[i*b.planes+plane] = t.weights[b.weights].numberOf[position]
-		}
-	}
-	precisions[b.weights].write(&top, numbers[:16*b.planes])
-
-	level := b.weights%6 + 2
-	out.Put(fullGrid|level>>1|level&1<<4|b.weights/6<<9|(b.planes-1)<<10, 11)
-	out.Put(b.subsets-1, 2)
-	if b.subsets == 1 {
-		out.Put(int(b.forms[0]), 4)
+	if l.planes == 1 {
+		t.weights[l.weights].write(&top, p.Positions[0][:])
 	} else {
-		out.Put(b.seed, 10)
-		out.Put(b.formField(), 6)
+		var both [32]uint8
+		for i := range 16 {
+			both[2*i], both[2*i+1] = p.Positions[0][i], p.Positions[1][i]
+		}
+		t.weights[l.weights].write(&top, both[:])
+		top.Put(mirror(bits.TrailingZeros32(p.Loose)/8, 2), 2)
 	}
-	if b.mixed() {
-		top.Put(mirror(b.formField()>>6, 3*b.subsets-4), 3*b.subsets-4)
-	}
-	if b.planes == 2 {
-		top.Put(mirror(b.loose, 2), 2)
-	}
-
-	ends, count := b.endPrecision(t), 0
-	for subset, f := range b.forms[:b.subsets] {
-		for _, value := range b.values[subset][:f.numbers()] {
-			numbers[count] = t.ends[ends].numberOf[uint8(value)]
-			count++
+	level := l.weights%6 + 2
+	out.Put(fullGrid|level>>1|level&1<<4|l.weights/6<<9|(l.planes-1)<<10|(l.subsets-1)<<11, 13)
+	if l.subsets == 1 {
+		out.Put(int(l.forms[0]), 4)
+	} else {
+		field := l.formField()
+		out.Put(int(p.ID)|field<<10, 16)
+		if l.mixed() {
+			top.Put(mirror(field>>6, 3*l.subsets-4), 3*l.subsets-4)
 		}
 	}
-	precisions[ends].write(&out, numbers[:count])
+	t.ends[l.ends].write(&out, numbers[:count])
 	top = reversed(top)
 	out.Low |= top.Low
 	out.High |= top.High
@@ -147,107 +137,83 @@ func (b *block) pack(t *formatTables) [16]byte {
 }
 
 // unpack reports false for a block that uses what pack never writes.
-func (b *block) unpack(t *formatTables, code [16]byte) bool {
+func unpack(t *formatTables, code texel.Code, p *linefit.Painting) bool {
 	in := texel.BitsOf(code)
 	top := reversed(in)
 	header := in.Take(11)
-	b.subsets, b.planes = in.Take(2)+1, header>>10+1
-	if header&gridMask != fullGrid || header&3 == 0 || b.subsets > 3 {
+	l := layout{subsets: in.Take(2) + 1, planes: header>>10 + 1}
+	l.weights = (header&3<<1 | header>>4&1) - 2 + header>>9&1*6
+	if header&gridMask != fullGrid || header&3 == 0 || l.subsets > 3 || l.weightBits() > 96 {
 		return false
 	}
-	b.weights = (header&3<<1 | header>>4&1) - 2 + header>>9&1*6
 	var numbers [32]uint8
-	precisions[b.weights].read(&top, numbers[:16*b.planes])
-	for plane := range b.planes {
+	if l.planes == 1 {
+		t.weights[l.weights].read(&top, p.Positions[0][:])
+	} else {
+		t.weights[l.weights].read(&top, numbers[:])
 		for i := range 16 {
-			b.positions[plane][i] = t.weights[b.weights].valueOf[numbers[i*b.planes+plane]]
+			p.Positions[0][i], p.Positions[1][i] = numbers[2*i], numbers[2*i+1]
 		}
 	}
-	if !b.unpackForms(&in, &top) {
+	p.Partition = linefit.Whole
+	if l.subsets > 1 {
+		p.Sets = t.sets[l.subsets][in.Take(10)]
+	}
+	if !l.unpackForms(&in, &top) {
 		return false
 	}
-	if b.planes == 2 {
-		b.loose = mirror(top.Take(2), 2)
+	if l.planes == 2 {
+		p.Loose = 255 << (8 * mirror(top.Take(2), 2))
 	}
 
-	ends := b.endPrecision(t)
-	if ends == 0 {
+	l.ends = l.endPrecision(t)
+	if l.ends == 0 {
 		return false
 	}
-	rest := numbers[:2*b.pairs()]
-	precisions[ends].read(&in, rest)
-	for subset, f := range b.forms[:b.subsets] {
-		for i, number := range rest[:f.numbers()] {
-			b.values[subset][i] = int32(t.ends[ends].valueOf[number])
-		}
+	t.ends[l.ends].read(&in, numbers[:2*l.pairs()])
+	rest := numbers[:]
+	for subset, f := range l.forms[:l.subsets] {
+		p.Ends[subset][0], p.Ends[subset][1] = f.ends((*values)(rest))
 		rest = rest[f.numbers():]
 	}
 	return true
 }
 
-func (b *block) unpackForms(in, top *texel.Bits) bool {
-	if b.subsets == 1 {
-		b.forms[0] = form(in.Take(4))
-		return b.forms[0].known()
+func (l *layout) unpackForms(in, top *texel.Bits) bool {
+	if l.subsets == 1 {
+		l.forms[0] = form(in.Take(4))
+		return l.forms[0].known()
 	}
-	b.seed = in.Take(10)
 	field := in.Take(6)
 	mixed := field&3 != 0
 	if mixed {
-		field |= mirror(top.Take(3*b.subsets-4), 3*b.subsets-4) << 6
+		field |= mirror(top.Take(3*l.subsets-4), 3*l.subsets-4) << 6
 	}
-	for i := range b.subsets {
-		b.forms[i] = form(field >> 2)
+	for i := range l.subsets {
+		l.forms[i] = form(field >> 2)
 		if mixed {
-			b.forms[i] = form((field&3-1+field>>(2+i)&1)<<2 | field>>(2+b.subsets+2*i)&3)
+			l.forms[i] = form((field&3-1+field>>(2+i)&1)<<2 | field>>(2+l.subsets+2*i)&3)
 		}
-		if !b.forms[i].known() {
+		if !l.forms[i].known() {
 			return false
 		}
 	}
-	return mixed == b.mixed()
+	return mixed == l.mixed()
 }
 
-// Decode returns the pixels of a block, as a GPU gives them by default, rounded to 8 bits. It knows
-// every block that Encode writes, and reports false for the rest of the format.
-func Decode(code [16]byte) (pixels texel.Block, ok bool) {
+// Decode gives the pixels of a block, as a GPU does by default, rounded to 8 bits. It knows every
+// block that an Encoder writes, and reports false for the rest of the format.
+func Decode(code texel.Code, pixels *texel.Block) bool {
+	var p linefit.Painting
 	if binary.LittleEndian.Uint64(code[:]) == flatHeader {
-		for ch := range 4 {
-			pixels[ch] = toByte(int32(binary.LittleEndian.Uint16(code[8+2*ch:])))
+		color := rgb(code[9], code[11], code[13]) | linefit.Color(code[15])<<24
+		if packFlat([4]byte{code[9], code[11], code[13], code[15]}) != code {
+			return false
 		}
-		for filled := 4; filled < len(pixels); filled *= 2 {
-			copy(pixels[filled:], pixels[:filled])
-		}
-		return pixels, true
+		p.Partition, p.Ends[0][0] = linefit.Whole, color
+	} else if !unpack(tables(), code, &p) {
+		return false
 	}
-	t := tables()
-	var b block
-	if !b.unpack(t, code) {
-		return pixels, false
-	}
-	for subset, members := range t.sets[b.subsets][b.seed][:b.subsets] {
-		ends := b.forms[subset].ends(&b.values[subset])
-		for ch := range 4 {
-			positions := &b.positions[b.planeOf(ch)]
-			for rest := members; rest != 0; rest &= rest - 1 {
-				i := bits.TrailingZeros16(rest)
-				at := int32(positions[i])
-				pixels[4*i+ch] = toByte((257*(ends[0][ch]*(64-at)+ends[1][ch]*at) + 32) >> 6)
-			}
-		}
-	}
-	return pixels, true
-}
-
-func (s *split) planeOf(channel int) int {
-	if channel == s.loose {
-		return s.planes - 1
-	}
-	return 0
-}
-
-// toByte narrows 16 bits to 8 by way of a half float, which keeps the top 11 significant bits.
-func toByte(value int32) uint8 {
-	lost := max(bits.Len32(uint32(value))-11, 0)
-	return uint8((value>>lost<<lost*255 + 1<<15) >> 16)
+	p.Paint(pixels, true)
+	return true
 }

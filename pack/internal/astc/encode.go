@@ -10,122 +10,109 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// The search stops once a block's error is below the limit for its next step. Lower limits and more
+// Encoder is room to work in, for one goroutine at a time.
+type Encoder struct {
+	terms  linefit.Terms
+	steps  linefit.LaneSteps
+	search linefit.Search
+	tables *formatTables
+	stored [texel.MaxBlocks][3]stored // the ends of the best that was found for each block, by subset
+}
+
+// NewEncoder returns an encoder.
+func NewEncoder() texel.Encoder { return &Encoder{tables: tables()} }
+
+// A block's search stops once its error is below the limit for the next step. Lower limits and more
 // partitions gain little fidelity for their time.
 const (
-	goodForOneLine    = 4 * linefit.Unit
-	goodForOneSubset  = 32 * linefit.Unit
-	goodForTwoSubsets = 256 * linefit.Unit
-	partitionsWeighed = 32
-	plansTried        = 2
+	goodForOneLayout  = 6
+	goodForOneLine    = 8
+	goodForAlphaPlane = 24
+	goodForOneSubset  = 48
+	goodForTwoSubsets = 320
 )
 
-// Encode returns the block that comes closest to src. An alpha of 0 or 255 decodes exactly, and so
-// does a block of one colour. The result depends on nothing but the arguments.
-func Encode(src *texel.Block, o texel.Options) [16]byte {
-	if src.Flat() {
-		return packFlat(src)
+// Flat implements texel.Encoder.
+func (*Encoder) Flat(color [4]byte) texel.Code { return packFlat(color) }
+
+// Encode implements texel.Encoder.
+func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.Code, shown []texel.Block) {
+	s, try := &e.search, e.try
+	found := s.Start(blocks, o)
+	s.OneLine(linefit.Step{Try: try})
+	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: try})
+	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Try: try})
+	s.Partitions(linefit.Ranking{Among: e.tables.distinct[2], Weighed: 32, Fitted: 1}, linefit.Step{Good: goodForOneSubset, Try: try})
+	s.Partitions(linefit.Ranking{Among: e.tables.distinct[3], Weighed: 32, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Try: try})
+	for i := range found {
+		f := &found[i]
+		f.Paint(&shown[i], true)
+		codes[i] = e.tables.layouts[f.Layout].pack(e.tables, &f.Painting, &e.stored[i])
 	}
-	var pixels linefit.Pixels
-	pixels.Load(src, o)
-	s := search{tables: tables(), error: linefit.Impossible}
-	s.run(&pixels)
-	return s.best.pack(s.tables)
 }
 
-// search holds the best block so far.
-type search struct {
-	tables  *formatTables
-	lines   [3]linefit.Line   // of the split being tried: one for each subset, or for each plane
-	targets [3]linefit.Target // for each subset, at its ideal positions
-	best    block
-	error   int64
-}
-
-// run tries ways to split the block, the cheapest first, until one is good enough.
-func (s *search) run(p *linefit.Pixels) {
-	s.lines[0].Fit(p, linefit.All, linefit.RGBA, &s.targets[0])
-	s.try(split{subsets: 1, planes: 1})
-	if s.error <= goodForOneLine {
+// try stores the fitted lines in their most promising layouts.
+func (e *Encoder) try(b *linefit.Batch) {
+	lanes, residual := b.Hopeful()
+	if lanes == 0 {
 		return
 	}
-	var moments linefit.Moments
-	moments.Load(p)
-	loose, estimate := moments.LooseChannel()
-	if estimate < s.error {
-		s.tryLoose(p, loose)
-	}
-	if !p.Opaque() && loose != linefit.Alpha {
-		s.tryLoose(p, linefit.Alpha)
-	}
-	if s.error > goodForOneSubset {
-		s.tryPartitions(p, &moments, 2)
-	}
-	if s.error > goodForTwoSubsets {
-		s.tryPartitions(p, &moments, 3)
-	}
-}
-
-func (s *search) tryLoose(p *linefit.Pixels, loose int) {
-	s.lines[0].Fit(p, linefit.All, linefit.RGBA&^(1<<loose), &s.targets[0])
-	s.lines[1].Fit(p, linefit.All, 1<<loose, &s.targets[0])
-	s.try(split{subsets: 1, planes: 2, loose: loose})
-}
-
-func (s *search) tryPartitions(p *linefit.Pixels, moments *linefit.Moments, subsets int) {
-	var best [1]linefit.Candidate
-	moments.Rank(p, s.tables.distinct[subsets], partitionsWeighed, best[:])
-	if best[0].Estimate >= s.error {
-		return
-	}
-	for subset, members := range best[0].Sets[:subsets] {
-		s.lines[subset].Fit(p, members, linefit.RGBA, &s.targets[subset])
-	}
-	s.try(split{subsets: subsets, seed: int(best[0].ID), planes: 1})
-}
-
-// try encodes the fitted lines in their most promising layouts, and keeps the best block.
-func (s *search) try(sp split) {
-	var room [plansTried]plan
-	for _, p := range s.plans(sp, room[:]) {
-		if p.estimate >= s.error {
+	menu := &e.tables.menus[b.Subsets][b.Planes]
+	var plans [2][linefit.Width]linefit.Ranked
+	e.plan(b, lanes, menu, &plans)
+	for n := range plans {
+		var numbers [linefit.Width]int
+		for lane := range lanes.Each {
+			numbers[lane] = menu.first + plans[n][lane].Index()
+			if b.Blocks[lane].Error <= goodForOneLayout || residual[lane]+plans[n][lane].Error() >= b.Blocks[lane].Error {
+				lanes &^= 1 << lane
+			}
+		}
+		if lanes == 0 {
 			return
 		}
-		b := block{layout: p.layout}
-		var total int64
-		for subset := 0; subset < sp.subsets && total < s.error; subset++ {
-			total += s.store(&b, subset)
-		}
-		if total < s.error {
-			s.best, s.error = b, total
-		}
+		e.store(b, lanes, &numbers)
 	}
 }
 
-// store sets the ends and positions of one subset of b, and returns their error.
-func (s *search) store(b *block, subset int) int64 {
-	lines := s.lines[subset : subset+b.planes]
-	steps, precision := s.tables.steps[b.weights], b.endPrecision(s.tables)
-	var target linefit.Target
-	for plane := range lines {
-		lines[plane].Round(steps, &b.positions[plane])
-		lines[plane].Solve(&b.positions[plane], &target)
+// store gives each lane's lines their ends and positions in a layout, and keeps those that are the best so far.
+func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit.Width]int) {
+	lines := b.Fitted()
+	for lane := range lanes.Each {
+		e.steps.Set(lane, &e.tables.steps[e.tables.layouts[numbers[lane]].weights])
 	}
-	var backwards bool
-	b.values[subset], backwards = b.forms[subset].snap(&target, s.tables.grids[precision], precision == len(precisions)-1)
-	ends := b.forms[subset].ends(&b.values[subset])
-	if backwards {
-		ends[0], ends[1] = ends[1], ends[0]
+	for i := range lines {
+		lines[i].Round(lanes, &e.steps, 1, 0)
+		lines[i].Solve(lanes)
 	}
-	var total int64
-	for plane := range lines {
-		total += lines[plane].Place(&ends, steps, &b.positions[plane])
-	}
-	if backwards {
-		for rest := s.tables.sets[b.subsets][b.seed][subset]; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros16(rest)
-			b.positions[0][i], b.positions[1][i] = 64-b.positions[0][i], 64-b.positions[1][i]
+	var ends [linefit.Width][3]stored
+	for lane := range lanes.Each {
+		l, loose := &e.tables.layouts[numbers[lane]], b.Loose(lane)
+		for subset, f := range l.forms[:b.Subsets] {
+			line := &lines[subset]
+			t := target{[4]*linefit.Line{line, line, line, line}, lane, e.tables.grids[l.ends]}
+			if loose != 0 {
+				t.lines[bits.TrailingZeros32(loose)/8&3] = &lines[1]
+			}
+			s := &ends[lane][subset]
+			f.snap(&t, l.ends == len(precisions)-1, s)
+			low, high := f.ends(&s.values)
+			if s.backwards {
+				low, high = high, low
+			}
+			lines[subset].Ends[0][lane], lines[subset].Ends[1][lane] = low&^loose, high&^loose
+			if loose != 0 {
+				lines[1].Ends[0][lane], lines[1].Ends[1][lane] = low&loose, high&loose
+			}
 		}
 	}
-	return total
+	for i := range lines {
+		lines[i].Forget()
+		lines[i].Place(lanes, &e.steps)
+	}
+	for lane := range lanes.Each {
+		if b.Keep(lane, numbers[lane]) {
+			e.stored[b.Blocks[lane].Index] = ends[lane]
+		}
+	}
 }

@@ -1,6 +1,10 @@
 package astc
 
-import "github.com/packrat-build/packrat/pack/internal/linefit"
+import (
+	"encoding/binary"
+
+	"github.com/packrat-build/packrat/pack/internal/linefit"
+)
 
 // form is a way to store the two ends of a line, by the format's number for it. The top two bits
 // are its class, which says how many numbers it takes. The forms of one block may differ by one class.
@@ -15,8 +19,10 @@ const (
 	directAlpha form = 12
 )
 
+var forms = [...]form{grey, shaded, direct, greyAlpha, shadedAlpha, directAlpha}
+
 // values is what a form stores, each widened to 8 bits.
-type values [8]int32
+type values [8]uint8
 
 func (f form) class() int {
 	return int(f >> 2)
@@ -36,145 +42,40 @@ func (f form) hasAlpha() bool {
 }
 
 // ends returns the colours that v stands for.
-func (f form) ends(v *values) linefit.Ends {
-	lowAlpha, highAlpha := int32(255), int32(255)
+func (f form) ends(v *values) (low, high linefit.Color) {
+	lowAlpha, highAlpha := linefit.OnlyAlpha, linefit.OnlyAlpha
 	if f.hasAlpha() {
-		lowAlpha, highAlpha = v[f.numbers()-2], v[f.numbers()-1]
+		lowAlpha, highAlpha = linefit.Color(v[(f.numbers()-2)&7])<<24, linefit.Color(v[(f.numbers()-1)&7])<<24
 	}
 	switch {
 	case f == grey || f == greyAlpha:
-		return linefit.Ends{{v[0], v[0], v[0], lowAlpha}, {v[1], v[1], v[1], highAlpha}}
+		return rgb(v[0], v[0], v[0]) | lowAlpha, rgb(v[1], v[1], v[1]) | highAlpha
 	case f == shaded || f == shadedAlpha:
-		return linefit.Ends{{v[0] * v[3] >> 8, v[1] * v[3] >> 8, v[2] * v[3] >> 8, lowAlpha}, {v[0], v[1], v[2], highAlpha}}
+		high, share := rgb(v[0], v[1], v[2]), linefit.Color(v[3])
+		return high&0xff00ff*share>>8&0xff00ff | high&0xff00*share>>8&0xff00 | lowAlpha, high | highAlpha
 	case v.descending():
 		// The order of the ends is free, so the format uses it to say that red and green are
 		// stored twice as far from blue as they are, which halves their rounding error.
-		return linefit.Ends{
-			{(v[1] + v[5]) >> 1, (v[3] + v[5]) >> 1, v[5], highAlpha},
-			{(v[0] + v[4]) >> 1, (v[2] + v[4]) >> 1, v[4], lowAlpha},
-		}
+		return rgb(halfway(v[1], v[5]), halfway(v[3], v[5]), v[5]) | highAlpha, rgb(halfway(v[0], v[4]), halfway(v[2], v[4]), v[4]) | lowAlpha
 	}
-	return linefit.Ends{{v[0], v[2], v[4], lowAlpha}, {v[1], v[3], v[5], highAlpha}}
+	return rgb(v[0], v[2], v[4]) | lowAlpha, rgb(v[1], v[3], v[5]) | highAlpha
 }
 
-func (v *values) descending() bool {
-	return v[1]+v[3]+v[5] < v[0]+v[2]+v[4]
+func rgb(r, g, b uint8) linefit.Color {
+	return linefit.Color(r) | linefit.Color(g)<<8 | linefit.Color(b)<<16
 }
+
+func halfway(a, b uint8) uint8 { return uint8((int(a) + int(b)) >> 1) }
+
+// rise returns how much lighter the second end is than the first, in a direct form.
+func (v *values) rise() int {
+	return int(v[1]) + int(v[3]) + int(v[5]) - int(v[0]) - int(v[2]) - int(v[4])
+}
+
+func (v *values) descending() bool { return v.rise() < 0 }
 
 func (v *values) swapEnds() {
-	*v = values{v[1], v[0], v[3], v[2], v[5], v[4], v[7], v[6]}
-}
-
-// snap returns the values on grid that come closest to t, and whether their ends are in the
-// opposite order to t's. It keeps t's pins, since every grid has 0 and 255.
-func (f form) snap(t *linefit.Target, grid *linefit.Grid, exact bool) (v values, backwards bool) {
-	if f.hasAlpha() {
-		v[f.numbers()-2], v[f.numbers()-1], _ = t[linefit.Alpha].Snap(grid, grid)
-	}
-	switch f {
-	case grey, greyAlpha:
-		merged := t.Grey()
-		v[0], v[1], _ = merged.Snap(grid, grid)
-		return v, false
-	case shaded, shadedAlpha:
-		backwards = darkens(t)
-		if backwards {
-			t.Reverse()
-			v.swapEnds()
-		}
-		v[3] = grid.Nearest(share(t))
-		for ch := range 3 {
-			v[ch] = grid.Nearest(t[ch].Proportional(v[3]) >> 3)
-		}
-		return v, backwards
-	}
-	var cost int64
-	for ch := range 3 {
-		var more int64
-		v[2*ch], v[2*ch+1], more = t[ch].Snap(grid, grid)
-		if ch < 2 {
-			cost += more
-		}
-	}
-	if !exact {
-		stretched, ok := stretch(t, grid, v, cost)
-		if ok {
-			backwards = stretched.descending()
-			if !backwards {
-				stretched.swapEnds()
-			}
-			return stretched, backwards
-		}
-	}
-	backwards = v.descending()
-	if backwards {
-		v.swapEnds()
-	}
-	return v, backwards
-}
-
-// stretch stores red and green twice as far from blue, and reports whether that costs less than limit.
-func stretch(t *linefit.Target, grid *linefit.Grid, v values, limit int64) (values, bool) {
-	var cost int64
-	for ch := range 2 {
-		var decoded [2]int32
-		for end := range decoded {
-			blue := v[4+end]
-			v[2*ch+end] = grid.Nearest(t[ch].Ideal(end)>>2 - 2*blue + 1)
-			decoded[end] = (v[2*ch+end] + blue) >> 1
-			if t[ch].Pinned(end) && decoded[end] != 0 {
-				return v, false
-			}
-		}
-		cost += t[ch].Cost(decoded[0], decoded[1])
-	}
-	return v, cost < limit && v[0]+v[2]+v[4] != v[1]+v[3]+v[5]
-}
-
-func darkens(t *linefit.Target) bool {
-	return t[0].Ideal(0)+t[1].Ideal(0)+t[2].Ideal(0) > t[0].Ideal(1)+t[1].Ideal(1)+t[2].Ideal(1)
-}
-
-// share returns, out of 512, how much of the high end's colour the low end has.
-func share(t *linefit.Target) int32 {
-	var across, length int64
-	for ch := range 3 {
-		low := int64(t[ch].Ideal(0))
-		if low > 0 {
-			low += 8 // the format rounds the product down
-		}
-		across += low * int64(t[ch].Ideal(1))
-		length += int64(t[ch].Ideal(1)) * int64(t[ch].Ideal(1))
-	}
-	return int32(min(512*across/max(length, 1), 511))
-}
-
-// option is the best form of one class for a line, and the error that it adds by what it cannot express.
-type option struct {
-	form    form
-	penalty int64
-}
-
-// options returns the best form of each class for t. It may reverse t.
-func options(t *linefit.Target, opaque, related bool) [4]option {
-	greyPenalty, shadedPenalty := linefit.Impossible, linefit.Impossible
-	if related {
-		if darkens(t) {
-			t.Reverse()
-		}
-		ideal := t[0].IdealCost() + t[1].IdealCost() + t[2].IdealCost()
-		merged := t.Grey()
-		greyPenalty = max(merged.IdealCost()-ideal, 0)
-		part := share(t) / 2
-		shadedPenalty = -ideal
-		for ch := range 3 {
-			high := t[ch].Proportional(part)
-			shadedPenalty += t[ch].FineCost(high*part>>8, high)
-		}
-		shadedPenalty = max(shadedPenalty, 0)
-	}
-	if opaque {
-		return [4]option{{grey, greyPenalty}, {shaded, shadedPenalty}, {direct, 0}, {directAlpha, 0}}
-	}
-	return [4]option{{grey, linefit.Impossible}, {greyAlpha, greyPenalty}, {shadedAlpha, shadedPenalty}, {directAlpha, 0}}
+	const firsts = 0x00ff_00ff_00ff_00ff
+	all := binary.LittleEndian.Uint64(v[:])
+	binary.LittleEndian.PutUint64(v[:], all&firsts<<8|all>>8&firsts)
 }

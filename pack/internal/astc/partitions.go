@@ -41,7 +41,7 @@ func mix(h uint32) uint32 {
 	return h ^ h>>17
 }
 
-func distinctPartitions(subsets int, bySeed *[seeds][3]linefit.Set) []linefit.Partition {
+func distinctPartitions(subsets int, bySeed *[seeds][3]linefit.Set) *linefit.Partitions {
 	var all []linefit.Partition
 	seen := map[[3]linefit.Set]bool{}
 	for seed, sets := range bySeed {
@@ -49,8 +49,8 @@ func distinctPartitions(subsets int, bySeed *[seeds][3]linefit.Set) []linefit.Pa
 		slices.Sort(sorted[:subsets])
 		if sorted[0] != 0 && !seen[sorted] {
 			seen[sorted] = true
-			all = append(all, linefit.Partition{Sets: sets, ID: uint16(seed)})
+			all = append(all, linefit.Partition{Sets: sets, ID: uint32(seed)})
 		}
 	}
-	return all
+	return linefit.NewPartitions(all)
 }

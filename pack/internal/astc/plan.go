@@ -1,88 +1,103 @@
 package astc
 
-import "github.com/packrat-build/packrat/pack/internal/linefit"
+import (
+	"slices"
 
-// plan is a layout and about the error that it would give.
-type plan struct {
-	layout
-	estimate int64
-}
+	"github.com/packrat-build/packrat/pack/internal/linefit"
+)
 
 // weightChoices lists the precisions worth trying, by the number of planes.
 var weightChoices = [3][]int{1: {1, 2, 3, 4, 5, 6, 7, 8, 9, 11}, 2: {0, 1, 2, 3, 4}}
 
-// classChoices lists, by the number of subsets, the classes that their forms may have together.
-var classChoices = [4][][3]int{
-	1: {{0}, {1}, {2}, {3}},
-	2: {{0, 0}, {1, 1}, {2, 2}, {3, 3}, {0, 1}, {1, 0}, {1, 2}, {2, 1}, {2, 3}, {3, 2}},
-	3: {
-		{0, 0, 0}, {1, 1, 1}, {2, 2, 2},
-		{0, 0, 1}, {0, 1, 0}, {1, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0},
-		{1, 1, 2}, {1, 2, 1}, {2, 1, 1}, {1, 2, 2}, {2, 1, 2}, {2, 2, 1},
-	},
+// The terms of a layout's error. Each subset has one for each form, which is what that form cannot express.
+const (
+	stepTerms = 0 // by the precision of the weights
+	formTerms = weightPrecisions
+	noTerm    = formTerms + 3*len(forms)
+)
+
+// menu is the layouts for one kind of split. Bits spent on weights are lost to the ends, so each
+// strikes another balance.
+type menu struct {
+	first   int // among all layouts
+	choices []linefit.Choice
+	weights []int // the precisions that any has
 }
 
-// plans fills best with the most promising layouts for the fitted lines, the best first. Bits spent
-// on weights are lost to the ends, so each layout strikes another balance. Those that are unlikely
-// to beat the best block so far are left out.
-func (s *search) plans(sp split, best []plan) []plan {
-	limit := s.error
-	lines := s.lines[:sp.subsets*sp.planes]
-	var residual int64
-	for i := range lines {
-		residual += lines[i].Residual
-	}
-	if residual >= limit {
-		return nil
-	}
-	var choices [3][4]option
-	var sensitivity int64
-	for subset := range sp.subsets {
-		t := &s.targets[subset]
-		opaque := lines[subset+sp.planeOf(linefit.Alpha)].Opaque()
-		choices[subset] = options(t, opaque, sp.planes == 1 || sp.loose == linefit.Alpha)
-		for ch := range t {
-			sensitivity += t[ch].Sensitivity()
+// addMenu lists the layouts, noAlpha those whose ends would be as precise with more weights.
+func (t *formatTables) addMenu(subsets, planes int) {
+	m := &t.menus[subsets][planes]
+	m.first = len(t.layouts)
+	for combination := range []int{1: 6, 2: 6 * 6, 3: 6 * 6 * 6}[subsets] {
+		l := layout{subsets: subsets, planes: planes}
+		choice := linefit.Choice{Terms: [4]uint8{0, uint8(noTerm), uint8(noTerm), uint8(noTerm)}}
+		lowest, highest := 3, 0
+		for subset := range subsets {
+			f := forms[combination%len(forms)]
+			l.forms[subset], choice.Terms[1+subset] = f, uint8(formTerms+subset*len(forms)+combination%len(forms))
+			lowest, highest, combination = min(lowest, f.class()), max(highest, f.class()), combination/len(forms)
 		}
-	}
-	sensitivity /= 2 // each end makes up for some of the other's rounding
-	var stepErrors [weightPrecisions]int64
-	var weightBits [weightPrecisions]int
-	for _, weights := range weightChoices[sp.planes] {
-		weightBits[weights] = precisions[weights].size(16 * sp.planes)
-		for i := range lines {
-			stepErrors[weights] += lines[i].StepError(s.tables.steps[weights])
-		}
-	}
-
-	count := 0
-	for _, classes := range classChoices[sp.subsets] {
-		l, base := layout{split: sp}, residual
-		for subset, class := range classes[:sp.subsets] {
-			l.forms[subset] = choices[subset][class].form
-			base += choices[subset][class].penalty
-		}
-		if base >= limit {
-			continue
-		}
-		finest, room := &s.tables.finest[l.pairs()], 128-l.headerBits()
-		for _, weights := range weightChoices[sp.planes] {
-			ends := finest[max(room-weightBits[weights], 0)]
-			estimate := base + stepErrors[weights] + sensitivity*s.tables.noise[ends]>>8
-			if ends == 0 || estimate >= limit {
+		finest := 0
+		for _, l.weights = range slices.Backward(weightChoices[planes]) {
+			l.ends = l.endPrecision(t)
+			// A few even steps can suit a block better than more would.
+			if highest-lowest > 1 || l.ends == 0 || l.ends == finest && (l.weights > 4 || subsets > 1) {
 				continue
 			}
-			l.weights = weights
-			count = min(count+1, len(best))
-			at := count - 1
-			for ; at > 0 && estimate < best[at-1].estimate; at-- {
-				best[at] = best[at-1]
-			}
-			best[at] = plan{l, estimate}
-			if count == len(best) {
-				limit = best[count-1].estimate
+			finest = l.ends
+			choice.Terms[0], choice.Factor = uint8(stepTerms+l.weights), linefit.Noise(precisions[l.ends].values())
+			t.layouts, m.choices = append(t.layouts, l), append(m.choices, choice)
+			if !slices.Contains(m.weights, l.weights) {
+				m.weights = append(m.weights, l.weights)
 			}
 		}
 	}
-	return best[:count]
+}
+
+// plan finds the most promising layouts for the fitted lines, and what each would add to their residual.
+func (e *Encoder) plan(b *linefit.Batch, lanes linefit.Lanes, m *menu, plans *[2][linefit.Width]linefit.Ranked) {
+	lines := b.Fitted()
+	var sensitivity linefit.Floats
+	for lane := range lanes.Each {
+		for i := range lines {
+			sensitivity[lane] += lines[i].Sensitivity[lane]
+		}
+		loose := b.Loose(lane)
+		for subset := range b.Subsets {
+			greyPenalty, shadedPenalty := float32(linefit.Impossible), float32(linefit.Impossible)
+			if loose&^linefit.OnlyAlpha == 0 {
+				greyPenalty, shadedPenalty = penalties(&lines[subset], lane)
+			}
+			noAlpha := float32(linefit.Impossible)
+			if lines[subset].Opaque(lane) {
+				noAlpha = 0
+			}
+			t := e.terms[formTerms+subset*len(forms):][:len(forms)]
+			t[0][lane], t[1][lane], t[2][lane] = greyPenalty+noAlpha, shadedPenalty+noAlpha, noAlpha
+			t[3][lane], t[4][lane], t[5][lane] = greyPenalty, shadedPenalty, 0
+		}
+	}
+	for _, weights := range m.weights {
+		term := &e.terms[stepTerms+weights]
+		*term = linefit.Floats{}
+		for i := range lines {
+			lines[i].AddStepError(lanes, precisions[weights].values(), term)
+		}
+	}
+	e.terms.Choose(lanes, m.choices, &sensitivity, plans)
+}
+
+// penalties returns the error that is added if a line's ends must be grey, or shades of one colour.
+func penalties(l *linefit.Line, lane int) (grey, shaded float32) {
+	lane &= linefit.Width - 1
+	mul, c := linefit.Mul, l.Curves[0].Of(lane)
+	lr, lg, lb := l.Ideal[0][0][lane], l.Ideal[0][1][lane], l.Ideal[0][2][lane]
+	hr, hg, hb := l.Ideal[1][0][lane], l.Ideal[1][1][lane], l.Ideal[1][2][lane]
+	grey = mul(c.Cost(lr-lg, hr-hg)+c.Cost(lg-lb, hg-hb)+c.Cost(lb-lr, hb-hr), 1.0/3)
+
+	x, y, z := mul(lr, hg)-mul(lg, hr), mul(lg, hb)-mul(lb, hg), mul(lb, hr)-mul(lr, hb)
+	apart := mul(x, x) + mul(y, y) + mul(z, z)
+	shown := c.Cost(lr, hr) + c.Cost(lg, hg) + c.Cost(lb, hb)
+	shaded = mul(apart, mul(c.Low, c.High)-mul(c.Both, c.Both)) / (shown + 1.0/1024)
+	return max(grey, 0), max(shaded, 0)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel/texeltest"
 )
 
-var format = texeltest.Format{Encode: Encode, Decode: Decode}
+var format = texeltest.Format{NewEncoder: NewEncoder, Decode: Decode}
 
 func TestPromises(t *testing.T) { format.CheckPromises(t) }
 
@@ -28,7 +28,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "1cd05ef72676d3c0"
+	const want = "9a1c34df40cef6e9"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)

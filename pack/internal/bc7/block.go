@@ -1,182 +1,137 @@
 package bc7
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/packrat-build/packrat/pack/internal/linefit"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// block is the fields of an encoded block.
-type block struct {
-	mode      *mode
-	partition int
-	loose     int // the channel that is stored in alpha's place, with the second positions if there are any
-	selector  int // 1 if the loose channel takes the smaller indices
-	ends      [3]linefit.Ends
-	positions [2]linefit.Positions // of the other channels, and of the loose one
+// rotate swaps alpha with the channel that is stored in its place, as a rotation from 0 to 3 names it.
+func rotate(c linefit.Color, rotation int) linefit.Color {
+	shift := 8 * ((rotation + 3) % 4)
+	change := (c>>shift ^ c>>24) & 255
+	return c ^ change<<shift ^ change<<24
 }
 
-// channelAt returns the channel that is stored in a slot, from 0 to 3.
-func (b *block) channelAt(slot int) int {
-	switch slot {
-	case linefit.Alpha:
-		return b.loose
-	case b.loose:
-		return linefit.Alpha
-	}
-	return slot
+// slotBits returns the size of the ends in each of the four places for a channel, without parity.
+func (m *mode) slotBits() [4]int {
+	return [4]int{m.colorBits, m.colorBits, m.colorBits, m.alphaBits}
 }
 
-// valueBits returns the size of a channel's ends, without parity.
-func (b *block) valueBits(channel int) int {
-	if channel == b.loose {
-		return b.mode.alphaBits
-	}
-	return b.mode.colorBits
-}
-
-// indexBits returns the size of the indices of positions[plane].
-func (b *block) indexBits(plane int) int {
-	if plane == b.selector {
-		return b.mode.indexBits
-	}
-	return b.mode.secondIndexBits
-}
-
-func (b *block) planes() int {
-	if b.mode.secondIndexBits > 0 {
-		return 2
-	}
-	return 1
-}
-
-func (b *block) planeOf(channel int) int {
-	if channel == b.loose {
-		return b.planes() - 1
-	}
-	return 0
-}
-
-// orient reverses each line whose anchor is in its upper half, since an anchor's top bit is not stored.
-func (b *block) orient(letters string) {
-	for plane := range b.planes() {
-		positions := &b.positions[plane]
-		var reversed [3]bool
-		for i, position := range positions {
-			if isAnchor(letters[i]) && position > 32 {
-				reversed[subsetOf(letters[i])] = true
-			}
-		}
-		for i, position := range positions {
-			if reversed[subsetOf(letters[i])] {
-				positions[i] = 64 - position
-			}
-		}
-		for subset := range b.mode.subsets {
-			ends := &b.ends[subset]
-			for ch := range 4 {
-				if reversed[subset] && b.planeOf(ch) == plane {
-					ends[0][ch], ends[1][ch] = ends[1][ch], ends[0][ch]
-				}
-			}
+// pack may reverse the lines of p.
+func (m *mode) pack(p *linefit.Painting, selector int) texel.Code {
+	s := &shapes()[m.subsets][p.ID]
+	// An anchor's top bit is not stored, so it has to be in the lower half of its line.
+	for subset, anchor := range s.anchors[:m.subsets] {
+		if p.Positions[0][anchor] > 32 {
+			p.Reverse(subset, 0, ^p.Loose)
 		}
 	}
-}
-
-func (b *block) pack() [16]byte {
-	m := b.mode
-	letters := pattern(m.subsets, b.partition)
-	b.orient(letters)
+	if p.Positions[1][0] > 32 {
+		p.Reverse(0, 1, p.Loose)
+	}
+	rotation := 0
+	if p.Loose != 0 {
+		rotation = (bits.TrailingZeros32(p.Loose)/8 + 1) % 4
+	}
 	var out texel.Bits
-	out.Put(1<<m.number, m.number+1)
-	out.Put(b.partition, m.partitionBits)
-	out.Put((b.loose+1)%4, m.rotationBits)
-	out.Put(b.selector, m.selectorBits)
-	for slot := range 4 {
-		ch := b.channelAt(slot)
-		size := b.valueBits(ch)
-		for subset := range m.subsets {
-			out.Put(int(b.ends[subset][0][ch])>>(8-size), size)
-			out.Put(int(b.ends[subset][1][ch])>>(8-size), size)
+	header := int(p.ID) | rotation | selector<<m.rotationBits
+	out.Put((header<<1|1)<<m.number, m.number+1+m.partitionBits+m.rotationBits+m.selectorBits)
+	var room [6]linefit.Color
+	ends := room[:2*m.subsets]
+	for i := range ends {
+		ends[i] = rotate(p.Ends[i/2][i%2], rotation)
+	}
+	for slot, size := range m.slotBits() {
+		var field uint64
+		for i, end := range ends {
+			field |= uint64(uint8(end>>(8*slot&31))) >> ((8 - size) & 63) << (i * size & 63)
 		}
+		out.PutWide(field, len(ends)*size)
 	}
 	for subset := range m.subsets {
 		for end := range int(m.parity) {
-			out.Put(int(b.ends[subset][end][0])>>(7-m.colorBits), 1)
+			out.Put(int(ends[2*subset+end])>>(7-m.colorBits), 1)
 		}
 	}
-	for order := range b.planes() {
-		plane := order ^ b.selector
-		size := b.indexBits(plane)
-		for i, position := range b.positions[plane] {
-			out.Put(indexOf(position, size), storedBits(size, letters[i]))
+	for order := range m.planes() {
+		plane := order ^ selector
+		size := m.indexBitsOf(plane, selector)
+		field := indices(p.Positions[plane][:8], size) | indices(p.Positions[plane][8:], size)<<(8*size)
+		for n, anchor := range s.inOrder {
+			below := uint64(1)<<((anchor+1)*size-1-n) - 1
+			field = field&below | field>>1&^below
 		}
+		out.PutWide(field, 16*size-m.subsets)
 	}
 	return out.Bytes()
 }
 
-func storedBits(size int, letter byte) int {
-	if isAnchor(letter) {
-		return size - 1
-	}
-	return size
+// indices returns the indices of eight positions, side by side. It is the inverse of positionOf.
+func indices(positions []uint8, size int) uint64 {
+	const words = 0x0001_0001_0001_0001
+	all, top := binary.LittleEndian.Uint64(positions), uint64(1)<<size-1
+	even := (all&(255*words)*top + 32*words) >> 6 & (15 * words)
+	odd := (all>>8&(255*words)*top + 32*words) >> 6 & (15 * words)
+	pairs := even | odd<<size
+	fours := pairs&0xffff_0000_ffff | pairs>>16&0xffff_0000_ffff<<(2*size)
+	return fours&0xffff_ffff | fours>>32<<(4*size)
 }
 
-func (b *block) unpack(code [16]byte) {
+func unpack(code texel.Code, p *linefit.Painting) {
 	in := texel.BitsOf(code)
 	m := &modes[bits.TrailingZeros8(code[0])]
 	in.Take(m.number + 1)
-	b.mode = m
-	b.partition = in.Take(m.partitionBits)
-	b.loose = (in.Take(m.rotationBits) + 3) % 4
-	b.selector = in.Take(m.selectorBits)
-	for slot := range 4 {
-		ch := b.channelAt(slot)
-		for subset := range m.subsets {
-			b.ends[subset][0][ch] = int32(in.Take(b.valueBits(ch)))
-			b.ends[subset][1][ch] = int32(in.Take(b.valueBits(ch)))
-		}
+	s := &shapes()[m.subsets][in.Take(m.partitionBits)]
+	rotation, selector := in.Take(m.rotationBits), in.Take(m.selectorBits)
+	p.Partition = s.Partition
+	if m.planes() == 2 {
+		p.Loose = rotate(linefit.OnlyAlpha, rotation)
 	}
-	parityBits := min(int(m.parity), 1)
-	for subset := range m.subsets {
-		lowest := 0
-		for end := range 2 {
-			if end < int(m.parity) {
-				lowest = in.Take(1)
-			}
-			color := &b.ends[subset][end]
-			for ch, value := range color {
-				color[ch] = 255
-				if b.valueBits(ch) > 0 {
-					color[ch] = widen(int(value)<<parityBits|lowest, b.valueBits(ch)+parityBits)
-				}
-			}
-		}
+	var fields [4]uint64
+	for slot, size := range m.slotBits() {
+		fields[slot] = in.TakeWide(2 * m.subsets * size)
 	}
-	letters := pattern(m.subsets, b.partition)
-	for order := range b.planes() {
-		plane := order ^ b.selector
-		size := b.indexBits(plane)
-		for i := range 16 {
-			b.positions[plane][i] = positionOf[size][in.Take(storedBits(size, letters[i]))]
+	parityBits, lowest := min(int(m.parity), 1), 0
+	for i := range 2 * m.subsets {
+		if i%2 < int(m.parity) {
+			lowest = in.Take(1)
+		}
+		var end linefit.Color
+		for slot, size := range m.slotBits() {
+			value := uint32(255)
+			if size > 0 {
+				value = widen(int(fields[slot]>>(i*size&63))&(1<<(size&63)-1)<<parityBits|lowest, size+parityBits)
+			}
+			end = end>>8 | value<<24
+		}
+		p.Ends[i/2][i%2] = rotate(end, rotation)
+	}
+	for order := range m.planes() {
+		plane := order ^ selector
+		size := m.indexBitsOf(plane, selector)
+		field := in.TakeWide(16*size - m.subsets)
+		for _, anchor := range s.inOrder {
+			below := uint64(1)<<((anchor+1)*size-1) - 1
+			field = field&below | field&^below<<1
+		}
+		positions := positionOf[size]
+		for i := range p.Positions[plane] {
+			p.Positions[plane][i] = positions[field&uint64(len(positions)-1)]
+			field >>= size & 63
 		}
 	}
 }
 
-// Decode returns the pixels of a block. It reports false for the one mode that the format reserves.
-func Decode(code [16]byte) (pixels texel.Block, ok bool) {
+// Decode gives the pixels of a block. It reports false for the one mode that the format reserves.
+func Decode(code texel.Code, pixels *texel.Block) bool {
 	if code[0] == 0 {
-		return pixels, false
+		return false
 	}
-	var b block
-	b.unpack(code)
-	letters := pattern(b.mode.subsets, b.partition)
-	for ch := range 4 {
-		for i, position := range &b.positions[b.planeOf(ch)] {
-			ends := &b.ends[subsetOf(letters[i])]
-			pixels[4*i+ch] = interpolate(ends[0][ch], ends[1][ch], position)
-		}
-	}
-	return pixels, true
+	var p linefit.Painting
+	unpack(code, &p)
+	p.Paint(pixels, false)
+	return true
 }

@@ -7,195 +7,171 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// The search stops once a block's error is below the limit for its next step. Lower limits and more
+// layout is a mode, and 1 if its loose channel takes the smaller indices.
+type layout struct{ mode, selector int }
+
+// layouts has those with the same split side by side, the most often useful first.
+var layouts = [...]layout{{6, 0}, {5, 0}, {4, 0}, {4, 1}, {1, 0}, {3, 0}, {7, 0}, {2, 0}, {0, 0}}
+
+// Encoder is room to work in, for one goroutine at a time.
+type Encoder struct {
+	search linefit.Search
+	tables *searchTables
+	// offLine is how far the colours of each block with an alpha plane are from one line, as an error.
+	offLine [texel.MaxBlocks]float32
+}
+
+// NewEncoder returns an encoder.
+func NewEncoder() texel.Encoder { return &Encoder{tables: tables()} }
+
+// A block's search stops once its error is below the limit for the next step. Lower limits and more
 // partitions gain little fidelity for their time.
 const (
-	goodForOneLine    = 4 * linefit.Unit
-	goodForOneSubset  = 16 * linefit.Unit
-	goodForOneStart   = 64 * linefit.Unit
-	goodForTwoSubsets = 128 * linefit.Unit
-	partitionsWeighed = 16
-	partitionsFitted  = 2
-	rounds            = 2 // of choosing ends and positions
+	goodForOneLine    = 4
+	goodForAlphaPlane = 16
+	goodForOneSubset  = 32
+	goodForTwoSubsets = 256
+	goodForOneStart   = 256
+
+	goodForFadeLayout = 256
 )
 
-// Encode returns the block that comes closest to src. An alpha of 0 or 255 decodes exactly, and so
-// does a block of one colour. The result depends on nothing but the arguments.
-func Encode(src *texel.Block, o texel.Options) [16]byte {
-	if src.Flat() {
-		return encodeFlat(src)
-	}
-	var pixels linefit.Pixels
-	pixels.Load(src, o)
-	s := search{tables: tables(), thorough: pixels.Translucent(), error: linefit.Impossible}
-	s.run(&pixels)
-	return s.best.pack()
+// effort is how hard to look for the ends of a line.
+type effort struct {
+	starts int
+	rounds int     // of choosing ends and positions, from each start
+	trust  float32 // the share of the expected error of rounding that rules a layout out
 }
 
-func encodeFlat(src *texel.Block) [16]byte {
-	b := block{mode: &modes[5], loose: linefit.Alpha}
+var (
+	quick     = effort{starts: 1, rounds: 1, trust: 0.8}
+	careful   = effort{starts: 5, rounds: 1}
+	thorough  = effort{starts: 9, rounds: 2, trust: 0.3}
+	searching = effort{starts: len(starts), rounds: 1}
+)
+
+// Flat implements texel.Encoder.
+func (e *Encoder) Flat(color [4]byte) texel.Code {
+	p := linefit.Painting{Partition: linefit.Whole, Loose: linefit.OnlyAlpha}
+	p.Ends[0][0] = linefit.Color(color[linefit.Alpha]) << 24
 	for ch := range linefit.Alpha {
-		ends := tables().flat[src[ch]]
-		b.ends[0][0][ch], b.ends[0][1][ch] = ends[0], ends[1]
+		p.Ends[0][0] |= e.tables.flat[color[ch]][0] << (8 * ch)
+		p.Ends[0][1] |= e.tables.flat[color[ch]][1] << (8 * ch)
 	}
-	b.ends[0][0][linefit.Alpha] = int32(src[linefit.Alpha])
-	for i := range b.positions[0] {
-		b.positions[0][i] = positionOf[2][1]
+	for i := range p.Positions[0] {
+		p.Positions[0][i] = positionOf[2][1]
 	}
-	return b.pack()
+	return modes[5].pack(&p, 0)
 }
 
-// search holds the best block so far.
-type search struct {
-	tables   *searchTables
-	lines    [3]linefit.Line // of the split being tried
-	target   linefit.Target
-	thorough bool // soft edges are where the format is weakest, so they get more starts
-	best     block
-	error    int64
-}
-
-// run tries ways to split the block, the cheapest first, until one is good enough.
-func (s *search) run(p *linefit.Pixels) {
-	s.lines[0].Fit(p, linefit.All, linefit.RGBA, &s.target)
-	s.try(block{mode: &modes[6], loose: linefit.Alpha})
-	if s.error <= goodForOneLine {
-		return
-	}
-	var moments linefit.Moments
-	moments.Load(p)
-	loose, estimate := moments.LooseChannel()
-	if estimate < s.error {
-		s.tryLoose(p, loose)
-	}
-	if !p.Opaque() && loose != linefit.Alpha {
-		s.tryLoose(p, linefit.Alpha)
-	}
-	if s.error <= goodForOneSubset {
-		return
-	}
-	if !p.Opaque() {
-		s.tryPartitions(p, &moments, 7)
-		return
-	}
-	s.tryPartitions(p, &moments, 1, 3)
-	if s.error > goodForTwoSubsets {
-		s.tryPartitions(p, &moments, 2, 0)
-	}
-}
-
-func (s *search) tryLoose(p *linefit.Pixels, loose int) {
-	s.lines[0].Fit(p, linefit.All, linefit.RGBA&^(1<<loose), &s.target)
-	s.lines[1].Fit(p, linefit.All, 1<<loose, &s.target)
-	s.try(block{mode: &modes[5], loose: loose})
-	s.try(block{mode: &modes[4], loose: loose})
-	s.try(block{mode: &modes[4], loose: loose, selector: 1})
-}
-
-// tryPartitions tries modes that have the same number of subsets.
-func (s *search) tryPartitions(p *linefit.Pixels, moments *linefit.Moments, numbers ...int) {
-	subsets := modes[numbers[0]].subsets
-	var candidates [partitionsFitted]linefit.Candidate
-	moments.Rank(p, partitions[subsets], partitionsWeighed, candidates[:])
-	for _, c := range candidates {
-		if c.Estimate >= s.error {
-			return
+// Encode implements texel.Encoder.
+func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.Code, shown []texel.Block) {
+	s := &e.search
+	found := s.Start(blocks, o)
+	try, two, three := func(b *linefit.Batch) { e.try(b, quick) }, e.tables.partitions[2], e.tables.partitions[3]
+	opaque := func(f *linefit.Found) bool { return f.Opaque }
+	s.OneLine(linefit.Step{Try: try})
+	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: func(b *linefit.Batch) {
+		for lane := range b.Lanes.Each {
+			e.offLine[b.Blocks[lane].Index] = b.Lines[0].Residual[lane]
 		}
-		for subset, members := range c.Sets[:subsets] {
-			s.lines[subset].Fit(p, members, linefit.RGBA, &s.target)
-		}
-		for _, number := range numbers {
-			m := &modes[number]
-			if c.ID < 1<<m.partitionBits {
-				s.try(block{mode: m, partition: int(c.ID), loose: linefit.Alpha})
-			}
+		try(b)
+	}})
+	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Try: try})
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Try: try})
+	s.Partitions(linefit.Ranking{Among: three, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Only: opaque, Try: try})
+
+	// The format is weakest where one hue fades out, as in particles. It loses little but by rounding
+	// there, so much depends on luck, and more tries pay.
+	fades := func(f *linefit.Found) bool { return !f.Opaque && linefit.Mul(e.offLine[f.Index], 16) < f.Error }
+	hard := linefit.Step{Good: goodForFadeLayout, Only: fades, Try: func(b *linefit.Batch) { e.try(b, thorough) }}
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 2}, hard)
+	s.OneLine(hard)
+	hard.Try = try
+	s.EveryPartition(two, hard)
+	e.refine(goodForOneLine, searching, fades)
+	e.refine(goodForOneStart, careful, func(f *linefit.Found) bool { return !f.Opaque && !fades(f) })
+
+	for i := range found {
+		f := &found[i]
+		f.Paint(&shown[i], false)
+		l := layouts[f.Layout]
+		codes[i] = modes[l.mode].pack(&f.Painting, l.selector)
+	}
+}
+
+// refine looks for better ends in the layout that each block has. It takes no opaque blocks.
+func (e *Encoder) refine(good float32, how effort, only func(*linefit.Found) bool) {
+	for number, l := range layouts {
+		if m := &modes[l.mode]; m.alphaBits > 0 {
+			e.search.Again(m.subsets, m.planes(), linefit.Step{
+				Good: good,
+				Only: func(f *linefit.Found) bool { return int(f.Layout) == number && only(f) },
+				Try:  func(b *linefit.Batch) { e.store(b, b.Lanes, number, how) },
+			})
 		}
 	}
 }
 
-// try completes b from the fitted lines, and keeps it if it is the best so far.
-func (s *search) try(b block) {
-	count := b.mode.subsets * b.planes()
-	var estimate int64
-	for i := range count {
-		estimate += s.lines[i].Residual + s.lines[i].StepError(s.tables.steps[b.indexBits(i%b.planes())])
-	}
-	if estimate >= s.error {
-		return
-	}
-	var total int64
-	for i := 0; i < count && total < s.error; i++ {
-		total += s.store(&b, &s.lines[i], i/b.planes(), i%b.planes())
-	}
-	if total < s.error {
-		s.best, s.error = b, total
-	}
-}
-
-// margins lists where to start a line's ends, in half steps past its outermost pixels. With few
-// steps, the first start often settles where they straddle the pixels' clusters.
-var margins = [][2]int{{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}}
-
-// store sets the ends and positions of one line of b, and returns their error. From each start it
-// chooses ends for the positions and positions for the ends in turn.
-func (s *search) store(b *block, line *linefit.Line, subset, plane int) int64 {
-	steps := s.tables.steps[b.indexBits(plane)]
-	positions, ends := b.positions[plane], b.ends[subset]
-	least := linefit.Impossible
-	for _, start := range margins {
-		line.RoundWithMargins(steps, start, &positions)
-		for range rounds {
-			before := positions
-			line.Solve(&positions, &s.target)
-			s.snap(b, plane, &ends)
-			e := line.Place(&ends, steps, &positions)
-			if e < least {
-				least, b.positions[plane], b.ends[subset] = e, positions, ends
-			}
-			if positions == before {
-				break
-			}
-		}
-		if !s.thorough || least <= goodForOneStart {
-			break
-		}
-	}
-	return least
-}
-
-// snap sets the channels of one plane to the best ends that the mode can store.
-func (s *search) snap(b *block, plane int, ends *linefit.Ends) {
-	m := b.mode
-	channels := 4
-	if m.alphaBits == 0 {
-		channels = 3
-		ends[0][linefit.Alpha], ends[1][linefit.Alpha] = 255, 255
-	}
-	if m.parity == noParity {
-		for ch := range channels {
-			if b.planeOf(ch) == plane {
-				grid := s.tables.plain[b.valueBits(ch)]
-				ends[0][ch], ends[1][ch], _ = s.target[ch].Snap(grid, grid)
-			}
-		}
-		return
-	}
-	grids := &s.tables.withParity[m.colorBits]
-	least := linefit.Impossible / 2
-	for parities := range 4 {
-		low, high := parities&1, parities>>1
-		if m.parity == parityPerLine && low != high {
+// try stores the fitted lines in each layout that suits their split, and that promises to be better.
+func (e *Encoder) try(b *linefit.Batch, how effort) {
+	hopeful, residual := b.Hopeful()
+	lines := b.Fitted()
+	for number, l := range layouts {
+		m := &modes[l.mode]
+		if hopeful == 0 || m.subsets != b.Subsets || m.planes() != b.Planes {
 			continue
 		}
-		// Alpha comes first, since its pins rule out most parities.
-		trial, total := *ends, int64(0)
-		for ch := channels - 1; ch >= 0 && total < linefit.Impossible/2; ch-- {
-			var cost int64
-			trial[0][ch], trial[1][ch], cost = s.target[ch].Snap(grids[low], grids[high])
-			total += cost
+		var rounding linefit.Floats
+		for i := range lines {
+			plane := i / b.Subsets
+			lines[i].AddStepError(hopeful, 1<<m.indexBitsOf(plane, l.selector), &rounding)
+			noise := linefit.Mul(linefit.Noise(1<<m.valueBits(plane)), 0.75)
+			for lane := range rounding {
+				rounding[lane] += linefit.Mul(lines[i].Sensitivity[lane], noise)
+			}
 		}
-		if total < least {
-			least, *ends = total, trial
+		var lanes linefit.Lanes
+		for lane := range hopeful.Each {
+			f := b.Blocks[lane]
+			suits := m.subsets == 1 || f.Opaque == (m.alphaBits == 0) && b.Partition(lane).ID < 1<<m.partitionBits
+			if suits && residual[lane]+linefit.Mul(rounding[lane], how.trust) < f.Error {
+				lanes |= 1 << lane
+			}
 		}
+		if lanes != 0 {
+			e.store(b, lanes, number, how)
+		}
+	}
+}
+
+// starts lists where to start a line's ends, in half steps past its outermost pixels. With few
+// steps, the first start often settles where they straddle the pixels' clusters.
+var starts = [...][2]int{
+	{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}, {-1, -1}, {1, 1}, {-1, 0}, {0, -1},
+	{1, 0}, {0, 1}, {2, 2}, {2, -1}, {-1, 2}, {2, 1}, {1, 2}, {3, 0}, {0, 3},
+}
+
+// store gives the lines ends and positions in one layout, and keeps those that are the best so far.
+// From each start it chooses ends for the positions and positions for the ends in turn.
+func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, number int, how effort) {
+	l, lines := layouts[number], b.Fitted()
+	for i := range lines {
+		line, plane := &lines[i], i/b.Subsets
+		size := modes[l.mode].indexBitsOf(plane, l.selector)
+		steps, halves := &e.tables.steps[size], 2*(1<<size-1)
+		line.Forget()
+		for _, start := range starts[:how.starts] {
+			whole := float32(halves + start[0] + start[1])
+			line.Round(lanes, steps, float32(halves)/whole, float32(64*start[0])/whole)
+			for range how.rounds {
+				line.Solve(lanes)
+				line.Snap(lanes, e.tables.grids[l.mode][plane])
+				line.Place(lanes, steps)
+			}
+		}
+	}
+	for lane := range lanes.Each {
+		b.Keep(lane, number)
 	}
 }

@@ -42,52 +42,87 @@ var positionOf = [5][]uint8{
 	4: {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64},
 }
 
-// indexOf is the inverse of positionOf.
-func indexOf(position uint8, size int) int {
-	return (int(position)*(1<<size-1) + 32) >> 6
-}
-
 // widen makes 8 bits of a value of the given size, by repeating its top bits.
-func widen(value, size int) int32 {
-	return int32(value<<(8-size) | value>>(2*size-8))
+func widen(value, size int) uint32 {
+	return uint32(value<<(8-size) | value>>(2*size-8))
 }
 
-func interpolate(low, high int32, position uint8) uint8 {
-	return uint8(low + ((high-low)*int32(position)+32)>>6)
+func (m *mode) planes() int {
+	if m.secondIndexBits > 0 {
+		return 2
+	}
+	return 1
+}
+
+// indexBitsOf returns the size of the indices of a plane. The selector is 1 if the loose channel
+// takes the smaller ones.
+func (m *mode) indexBitsOf(plane, selector int) int {
+	if plane == selector {
+		return m.indexBits
+	}
+	return m.secondIndexBits
+}
+
+// valueBits returns the size of the ends of a plane, without parity.
+func (m *mode) valueBits(plane int) int { return [2]int{m.colorBits, m.alphaBits}[plane] }
+
+// grids lists the ways in which a line of one plane can store its ends.
+func (m *mode) grids(plane int) (choices []linefit.Grids) {
+	if m.parity == noParity {
+		g := linefit.NewGrid(m.valueBits(plane), 0, 1)
+		return []linefit.Grids{{{g, g}, {g, g}}}
+	}
+	for parities := range 4 {
+		low, high := parities&1, parities>>1
+		if m.parity == parityPerLine && low != high {
+			continue
+		}
+		color := [2]linefit.Grid{linefit.NewGrid(m.colorBits+1, low, 2), linefit.NewGrid(m.colorBits+1, high, 2)}
+		alpha := color
+		if m.alphaBits == 0 {
+			alpha = [2]linefit.Grid{linefit.NewGrid(8, 0, 1), linefit.NewGrid(8, 0, 1)}
+		}
+		choices = append(choices, linefit.Grids{color, alpha})
+	}
+	return choices
 }
 
 // searchTables is what only the encoder needs.
 type searchTables struct {
-	steps      [5]*linefit.Steps   // by the size of an index
-	plain      [9]*linefit.Grid    // by the size of a value
-	withParity [8][2]*linefit.Grid // by the size of a value without its parity, and the parity
-	flat       [256][2]int32       // ends of mode 5 that give each value exactly at index 1
+	steps      [5]linefit.LaneSteps   // by the size of an index
+	grids      [8][2][]linefit.Grids  // by mode and plane
+	flat       [256][2]linefit.Color  // ends of mode 5 that give each value exactly at index 1
+	partitions [4]*linefit.Partitions // by the number of subsets
 }
 
 // tables are made on first use, so that a program that encodes no block does not pay for them.
 var tables = sync.OnceValue(func() *searchTables {
 	t := new(searchTables)
 	for size := 2; size <= 4; size++ {
-		t.steps[size] = linefit.NewSteps(positionOf[size])
+		steps := linefit.NewSteps(positionOf[size])
+		for lane := range linefit.Width {
+			t.steps[size].Set(lane, &steps)
+		}
 	}
-	for size := 5; size <= 8; size++ {
-		t.plain[size] = gridOf(size, 0, 1)
-		t.withParity[size-1] = [2]*linefit.Grid{gridOf(size, 0, 2), gridOf(size, 1, 2)}
+	for number := range modes {
+		for plane := range modes[number].planes() {
+			t.grids[number][plane] = modes[number].grids(plane)
+		}
 	}
+	at := uint32(positionOf[2][1])
 	for distance := 3; distance >= 0; distance-- {
 		for from := range 128 - distance {
 			low, high := widen(from, 7), widen(from+distance, 7)
-			t.flat[interpolate(high, low, positionOf[2][1])] = [2]int32{high, low}
-			t.flat[interpolate(low, high, positionOf[2][1])] = [2]int32{low, high}
+			t.flat[(high*(64-at)+low*at+32)>>6] = [2]linefit.Color{high, low}
+			t.flat[(low*(64-at)+high*at+32)>>6] = [2]linefit.Color{low, high}
 		}
+	}
+	for subsets := 2; subsets <= 3; subsets++ {
+		var all []linefit.Partition
+		for _, s := range shapes()[subsets] {
+			all = append(all, s.Partition)
+		}
+		t.partitions[subsets] = linefit.NewPartitions(all)
 	}
 	return t
 })
-
-func gridOf(size, first, stride int) *linefit.Grid {
-	var values []uint8
-	for value := first; value < 1<<size; value += stride {
-		values = append(values, uint8(widen(value, size)))
-	}
-	return linefit.NewGrid(values)
-}

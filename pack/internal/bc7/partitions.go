@@ -1,6 +1,10 @@
 package bc7
 
-import "github.com/packrat-build/packrat/pack/internal/linefit"
+import (
+	"sync"
+
+	"github.com/packrat-build/packrat/pack/internal/linefit"
+)
 
 // The format's partitions, row by row. A letter is a subset, and its capital is that subset's
 // anchor: the pixel whose index is stored without its top bit.
@@ -43,34 +47,29 @@ var threeSubsets = [64]string{
 	"AaaCaaabaaacaaaB", "AcccbcccacccBccC", "AbaBcccccccccccC", "AbbBcabbCcabccca",
 }
 
-// pattern returns the letters of a partition.
-func pattern(subsets, partition int) string {
-	switch subsets {
-	case 2:
-		return twoSubsets[partition]
-	case 3:
-		return threeSubsets[partition]
-	}
-	return "Aaaaaaaaaaaaaaaa"
+// shape is a partition and its anchors.
+type shape struct {
+	linefit.Partition
+	anchors [3]int // by subset
+	inOrder []int  // the same, from the first pixel
 }
 
-func subsetOf(letter byte) int {
-	return int(letter&3) - 1
-}
+// shapes holds the patterns, by the number of subsets.
+var shapes = sync.OnceValue(func() *[4][]shape {
+	return &[4][]shape{1: shapesOf([]string{"Aaaaaaaaaaaaaaaa"}), 2: shapesOf(twoSubsets[:]), 3: shapesOf(threeSubsets[:])}
+})
 
-func isAnchor(letter byte) bool {
-	return letter < 'a'
-}
-
-// partitions holds the patterns as sets, by the number of subsets.
-var partitions = [4][]linefit.Partition{2: setsOf(&twoSubsets), 3: setsOf(&threeSubsets)}
-
-func setsOf(patterns *[64]string) []linefit.Partition {
-	all := make([]linefit.Partition, len(patterns))
+func shapesOf(patterns []string) []shape {
+	all := make([]shape, len(patterns))
 	for id, letters := range patterns {
-		all[id].ID = uint16(id)
-		for i := range len(letters) {
-			all[id].Sets[subsetOf(letters[i])] |= 1 << i
+		s := &all[id]
+		s.ID = uint32(id)
+		for i, letter := range letters {
+			subset := letter&3 - 1
+			s.Sets[subset] |= 1 << i
+			if letter < 'a' {
+				s.anchors[subset], s.inOrder = i, append(s.inOrder, i)
+			}
 		}
 	}
 	return all

@@ -2,252 +2,227 @@ package linefit
 
 import "math/bits"
 
-// Ends is the colours at positions 0 and 64.
-type Ends [2]Color
-
-// free marks an end that is not pinned.
-const free = -1
-
-// Line is a group of pixels and channels, with the line that suits them best.
+// Line is, in each lane, a group of pixels and channels with the line that suits them best.
 type Line struct {
-	channels    Channels
-	weighted    bool
-	alphaWeight int64
+	// Target is for the positions that were last solved.
+	Target
+	// Residual is the error that would remain if ends and positions were exact.
+	Residual Floats
+	// Sensitivity is the error to expect if each end that is not pinned is off by one.
+	Sensitivity Floats
+	// Ends is the colours at positions 0 and 64, for Place.
+	Ends [2]Words
+	// Best is the best that Place has found since Forget.
+	Best Placing
 
-	// The members are in order: those that move freely, those held at 0, and those held at 64.
-	moving, notHigh, count int
-	index                  [16]uint8
-	color                  [16]Color // zero in other channels
-	weight                 [16]int32 // of the colour, if the line is weighted
-	sum                    Color
-	pins                   Ends
+	members, channels Words
+	atLow, atHigh     Words    // the members that must stay at each end
+	least, most       [2]Words // colours between which each end must lie
+	fromBlack         Words    // all ones if the low end is black, and the other is not
 
-	along    [16]uint16 // each member's ideal position, out of fine
-	length   int64      // the error of a pixel that is off by the whole line
-	Residual int64      // the error that would remain if ends and positions were exact
+	pixels  [16]member
+	mean    [4]Floats
+	squares Floats    // the error if every member were the mean
+	weights [2]Floats // sums over the members, for colour and for alpha
+	length  Floats    // turns a member's pull into the error of being off by one position
 }
 
-// Fit replaces l with the line through the given channels of members, which must not be empty.
-// It solves those channels of target for the ideal positions.
-func (l *Line) Fit(p *Pixels, members Set, channels Channels, target *Target) {
-	l.channels, l.alphaWeight = channels, int64(p.alphaWeight)
-	l.weighted = p.weighted && members&^p.opaque != 0 && channels != 1<<Alpha
-	atLow, atHigh := l.pin(p, members)
-	l.count, l.sum = 0, Color{}
-	l.gather(p, members&^atLow&^atHigh)
-	l.moving = l.count
-	l.gather(p, atLow)
-	l.notHigh = l.count
-	l.gather(p, atHigh)
-
-	l.spreadAlong(l.axis())
-	var positions Positions
-	for k, along := range l.along[:l.count] {
-		positions[l.index[k]&15] = uint8((along + fine/128) / (fine / 64))
-	}
-	l.Solve(&positions, target)
-	l.measure(target)
+// member is one pixel of a line. One that is left out has no weight, and stays at position 0.
+type member struct {
+	color       [4]Floats // less the mean, and zero in other channels
+	weight      [2]Floats // of colour, and of alpha
+	least, most Floats    // positions
+	along       Floats    // the ideal position
+	pull        Floats    // how much the position matters
+	at          Floats    // the position to solve for
 }
 
-// pin fixes the ends that keep clear and opaque members so, and returns the members that must stay
-// at each end. If all members agree, both ends are pinned and none has to stay.
-func (l *Line) pin(p *Pixels, members Set) (atLow, atHigh Set) {
-	l.pins = Ends{{free, free, free, free}, {free, free, free, free}}
-	zero := p.zeroInClear & l.channels
-	if members&p.clear != 0 && zero != 0 {
-		if members&^p.clear != 0 {
-			atLow = members & p.clear
-		}
-		for rest := uint8(zero); rest != 0; rest &= rest - 1 {
-			ch := bits.TrailingZeros8(rest)
-			l.pins[0][ch] = 0
-			if atLow == 0 {
-				l.pins[1][ch] = 0
-			}
+// pin chooses a lane's members and channels. It fixes the ends that keep clear and opaque members
+// so, and holds those members there. If all members agree, both ends are pinned and none is held.
+func (l *Line) pin(p *pixels, lane int, members Set, channels Color, premultiplied bool) {
+	lane %= Width
+	clearSet, opaque := members&p.clear[lane], members&p.opaque[lane]
+	var zero, full Color
+	if clearSet != 0 {
+		zero = channels & OnlyAlpha
+		if premultiplied && p.inClear[lane] == 0 {
+			zero = channels
 		}
 	}
-	if members&p.opaque != 0 && l.channels&(1<<Alpha) != 0 {
-		l.pins[1][Alpha] = 255
-		if members&^p.opaque == 0 {
-			l.pins[0][Alpha] = 255
-		} else {
-			atHigh = members & p.opaque
+	if opaque != 0 {
+		full = channels & OnlyAlpha
+	}
+	l.members[lane], l.channels[lane] = members, channels
+	l.most[0][lane], l.most[1][lane] = channels&^zero, channels&^zero
+	l.least[0][lane], l.least[1][lane] = full, full
+	l.atLow[lane], l.atHigh[lane], l.fromBlack[lane] = 0, 0, 0
+	if zero != 0 && clearSet != members {
+		l.atLow[lane], l.most[1][lane] = clearSet, channels
+		if zero == channels {
+			l.fromBlack[lane] = rgba
 		}
 	}
-	return atLow, atHigh
-}
-
-func (l *Line) gather(p *Pixels, members Set) {
-	mask := int32(l.channels)
-	keepR, keepG, keepB, keepA := -(mask & 1), -(mask >> 1 & 1), -(mask >> 2 & 1), -(mask >> 3)
-	for ; members != 0; members &= members - 1 {
-		i := bits.TrailingZeros16(members) & 15
-		from, to := &p.color[i], &l.color[l.count&15]
-		to[0], to[1], to[2], to[3] = from[0]&keepR, from[1]&keepG, from[2]&keepB, from[3]&keepA
-		l.sum[0] += to[0]
-		l.sum[1] += to[1]
-		l.sum[2] += to[2]
-		l.sum[3] += to[3]
-		l.index[l.count&15] = uint8(i)
-		l.weight[l.count&15] = p.colorWeight[i]
-		l.count++
+	if full != 0 && opaque != members {
+		l.atHigh[lane], l.least[0][lane] = opaque, 0
 	}
 }
 
 // Opaque reports whether the line has alpha, and it is 255 at both ends.
-func (l *Line) Opaque() bool {
-	return l.pins[0][Alpha] == 255
+func (l *Line) Opaque(lane int) bool { return l.least[0][lane] != 0 }
+
+// Pinned returns the channels in which end 0 or 1 has no choice.
+func (l *Line) Pinned(lane, end int) Color {
+	return l.least[end][lane&(Width-1)] | ^l.most[end][lane&(Width-1)]
 }
 
-// axis returns the direction in which the members vary most, scaled to about 10 bits.
-func (l *Line) axis() Color {
-	if l.channels&(l.channels-1) == 0 {
-		return Color{1, 1, 1, 1}
+// fit finds the members' ideal positions, and solves for them.
+func (l *Line) fit(p *pixels, lanes Lanes) {
+	if useAVX2 {
+		fitAVX2(l, p)
+	} else {
+		for lane := range lanes.Each {
+			shownAlpha := l.gather(p, lane)
+			l.spread(lane, l.axis(lane), shownAlpha)
+		}
 	}
-	if l.weighted && l.channels&(1<<Alpha) != 0 && l.moving < l.count {
-		return Color{Alpha: 1}
+	l.Solve(lanes)
+	l.Residual = l.left
+	if useAVX2 {
+		senseAVX2(l)
+		return
 	}
-	rows := l.covariance()
+	for lane := range lanes.Each {
+		low, high := ^l.Pinned(lane, 0)&0x01010101, ^l.Pinned(lane, 1)&0x01010101
+		color, alpha := l.Curves[0].Of(lane), l.Curves[1].Of(lane)
+		sum := Mul(float32(low*0x01010100>>24), color.Low) + Mul(float32(low>>24), alpha.Low)
+		l.Sensitivity[lane] = max(sum+Mul(float32(high*0x01010100>>24), color.High)+Mul(float32(high>>24), alpha.High), 0)
+	}
+}
+
+// each yields the members of one lane.
+func (l *Line) each(lane int) func(func(int, *member) bool) {
+	return func(yield func(int, *member) bool) {
+		for rest := l.members[lane]; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros32(rest) & 15
+			if !yield(i, &l.pixels[i]) {
+				return
+			}
+		}
+	}
+}
+
+// gather copies the members, and finds their mean. It returns how far above that mean alpha is,
+// if it is weighted as colour is.
+func (l *Line) gather(p *pixels, lane int) (shownAlpha float32) {
+	lane &= Width - 1
+	var r, g, b, a, shown, colorWeight, alphaWeight float32 = 0, 0, 0, 0, 0, tiny, tiny
+	wa := p.alphaWeight[lane]
+	for i, m := range l.each(lane) {
+		c, w := p.color[i][lane]&l.channels[lane], p.weight[i][lane]
+		cr, cg, cb, ca := float32(channel(c, 0)), float32(channel(c, 1)), float32(channel(c, 2)), float32(channel(c, 3))
+		m.color[0][lane], m.color[1][lane], m.color[2][lane], m.color[3][lane] = cr, cg, cb, ca
+		m.weight[0][lane], m.weight[1][lane] = w, wa
+		m.least[lane] = float32(int32(l.atHigh[lane] >> i & 1 << 6))
+		m.most[lane] = float32(int32(^l.atLow[lane] >> i & 1 << 6))
+		r, g, b, a = r+Mul(w, cr), g+Mul(w, cg), b+Mul(w, cb), a+Mul(wa, ca)
+		shown, colorWeight, alphaWeight = shown+Mul(w, ca), colorWeight+w, alphaWeight+wa
+	}
+	l.mean[0][lane], l.mean[1][lane], l.mean[2][lane] = r/colorWeight, g/colorWeight, b/colorWeight
+	l.mean[Alpha][lane] = a / alphaWeight
+	l.weights[0][lane], l.weights[1][lane] = colorWeight, alphaWeight
+	return shown/colorWeight - l.mean[Alpha][lane]
+}
+
+// covariance takes the mean from the members, and returns the matrix whose powers lead to the axis.
+func (l *Line) covariance(lane int) [4][4]float32 {
+	lane &= Width - 1
+	var rr, rg, rb, ra, gg, gb, ga, bb, ba, aa float32
+	add := func(r, g, b, a, w, wa float32) {
+		wr, wg, wb := Mul(w, r), Mul(w, g), Mul(w, b)
+		rr, rg, rb, ra = rr+Mul(wr, r), rg+Mul(wr, g), rb+Mul(wr, b), ra+Mul(wr, a)
+		gg, gb, ga = gg+Mul(wg, g), gb+Mul(wg, b), ga+Mul(wg, a)
+		bb, ba, aa = bb+Mul(wb, b), ba+Mul(wb, a), aa+Mul(Mul(wa, a), a)
+	}
+	mr, mg, mb, ma := l.mean[0][lane], l.mean[1][lane], l.mean[2][lane], l.mean[3][lane]
+	for _, m := range l.each(lane) {
+		r, g, b, a := m.color[0][lane]-mr, m.color[1][lane]-mg, m.color[2][lane]-mb, m.color[3][lane]-ma
+		m.color[0][lane], m.color[1][lane], m.color[2][lane], m.color[3][lane] = r, g, b, a
+		add(r, g, b, a, m.weight[0][lane], m.weight[1][lane])
+	}
+	l.squares[lane] = rr + gg + bb + aa
+	if l.fromBlack[lane] != 0 {
+		// The spread that counts is that about black.
+		add(mr, mg, mb, ma, l.weights[0][lane], l.weights[1][lane])
+	}
+	ratio := l.weights[1][lane] / l.weights[0][lane]
+	return [4][4]float32{{rr, rg, rb, ra}, {rg, gg, gb, ga}, {rb, gb, bb, ba}, {Mul(ra, ratio), Mul(ga, ratio), Mul(ba, ratio), aa}}
+}
+
+// slight is a spread that is only rounding.
+const slight = 1.0 / (1 << 16)
+
+// axis returns the direction in which the members vary most. It leads to more alpha, or to more light.
+func (l *Line) axis(lane int) [4]float32 {
+	rows := l.covariance(lane)
 	widest := 0
 	for ch := range rows {
 		if rows[ch][ch] > rows[widest][widest] {
 			widest = ch
 		}
 	}
-	axis := shorten(&rows[widest])
+	if rows[widest][widest] <= slight {
+		return [4]float32{}
+	}
+	scale := 1 / rows[widest][widest]
+	var v [4]float32
+	for ch := range v {
+		v[ch] = Mul(rows[widest][ch], scale)
+	}
 	for range 2 {
-		var next [4]int64
-		for ch := range rows {
-			row := &rows[ch]
-			next[ch] = row[0]*int64(axis[0]) + row[1]*int64(axis[1]) + row[2]*int64(axis[2]) + row[3]*int64(axis[3])
+		r, g, b, a := Mul(v[0], scale), Mul(v[1], scale), Mul(v[2], scale), Mul(v[3], scale)
+		for ch := range v {
+			v[ch] = Mul(rows[0][ch], r) + Mul(rows[1][ch], g) + Mul(rows[2][ch], b) + Mul(rows[3][ch], a)
 		}
-		axis = shorten(&next)
 	}
-	backwards := axis[0]+axis[1]+axis[2]+axis[3] < 0
-	if l.moving < l.count && axis[Alpha] != 0 {
-		backwards = axis[Alpha] < 0
+	if v[0]+v[1]+v[2]+Mul(v[Alpha], 1024) < 0 {
+		return [4]float32{-v[0], -v[1], -v[2], -v[3]}
 	}
-	if backwards {
-		return difference(&Color{}, &axis)
-	}
-	return axis
+	return v
 }
 
-func (l *Line) covariance() [4][4]int64 {
-	var n, sr, sg, sb, sa, rr, rg, rb, ra, gg, gb, ga, bb, ba, aa int64
-	for k := range l.count {
-		c := &l.color[k&15]
-		r, g, b, a := int64(c[0]), int64(c[1]), int64(c[2]), int64(c[3])
-		w := int64(1)
-		if l.weighted {
-			w = int64(l.weight[k&15])
-		}
-		wr, wg, wb, wa := w*r, w*g, w*b, w*a
-		n, sr, sg, sb, sa = n+w, sr+wr, sg+wg, sb+wb, sa+wa
-		rr, rg, rb, ra = rr+wr*r, rg+wr*g, rb+wr*b, ra+wr*a
-		gg, gb, ga = gg+wg*g, gb+wg*b, ga+wg*a
-		bb, ba, aa = bb+wb*b, ba+wb*a, aa+wa*a
-	}
-	if l.pins[0][0] == 0 || l.pins[0][1] == 0 {
-		// The line starts at black, so the spread that counts is that about black.
-		sr, sg, sb, sa = 0, 0, 0, 0
-	}
-	rg, rb, ra = n*rg-sr*sg, n*rb-sr*sb, n*ra-sr*sa
-	gb, ga, ba = n*gb-sg*sb, n*ga-sg*sa, n*ba-sb*sa
-	return [4][4]int64{
-		{n*rr - sr*sr, rg, rb, ra},
-		{rg, n*gg - sg*sg, gb, ga},
-		{rb, gb, n*bb - sb*sb, ba},
-		{ra, ga, ba, n*aa - sa*sa},
-	}
-}
+// faint is the share of all the members' pull below which one does not stretch the line in full.
+const faint = 1.0 / 256
 
-func shorten(v *[4]int64) Color {
-	largest := max(v[0], -v[0]) | max(v[1], -v[1]) | max(v[2], -v[2]) | max(v[3], -v[3])
-	shift := uint(max(bits.Len64(uint64(largest))-10, 0)) & 63
-	return Color{int32(v[0] >> shift), int32(v[1] >> shift), int32(v[2] >> shift), int32(v[3] >> shift)}
-}
-
-// spreadAlong places the members by their distance along axis, with the outermost at the ends.
-func (l *Line) spreadAlong(axis Color) {
-	var distance [16]int32
-	least, most := int32(1<<30), int32(-1<<30)
-	for k := range l.count {
-		d := dot(&l.color[k&15], &axis)
-		distance[k&15] = d
-		if !l.weighted || k >= l.moving || l.weight[k&15] > 1 {
-			least, most = min(least, d), max(most, d)
-		}
+// spread places the members by their distance along axis, with the outermost at the ends.
+func (l *Line) spread(lane int, axis [4]float32, shownAlpha float32) {
+	lane &= Width - 1
+	colorLength := Mul(axis[0], axis[0]) + Mul(axis[1], axis[1]) + Mul(axis[2], axis[2])
+	alphaLength := Mul(axis[Alpha], axis[Alpha])
+	leastPull := Mul(Mul(l.weights[0][lane], colorLength)+Mul(l.weights[1][lane], alphaLength), faint) + tiny
+	var least, most, heldSum, held float32
+	for _, m := range l.each(lane) {
+		w, wa := m.weight[0][lane], m.weight[1][lane]
+		color := Mul(m.color[0][lane], axis[0]) + Mul(m.color[1][lane], axis[1]) + Mul(m.color[2][lane], axis[2])
+		moment := Mul(w, color) + Mul(wa, Mul(m.color[Alpha][lane]-shownAlpha, axis[Alpha]))
+		pull := Mul(w, colorLength) + Mul(wa, alphaLength)
+		distance, reach := moment/(pull+tiny), moment/max(pull, leastPull)
+		m.along[lane], m.pull[lane] = distance, pull
+		least, most = min(least, reach), max(most, reach)
+		heldSum, held = heldSum+Mul(distance, m.least[lane]), held+m.least[lane]
 	}
-	if least < most {
-		scale := uint32(fine<<22) / uint32(most-least)
-		for k := range l.moving {
-			d := min(max(distance[k&15], least), most)
-			l.along[k&15] = uint16((uint32(d-least)*scale + 1<<21) >> 22)
-		}
-	} else {
+	if held > 0 {
+		// The members that are held at the high end all get one colour, which is where the line stops.
+		most = heldSum / held
+	}
+	extent := most - least
+	scale, start := 64/extent, float32(0)
+	if extent <= slight {
 		// One colour is best stored between two ends, where it can fall between the values of a grid.
-		for k := range l.moving {
-			l.along[k&15] = fine / 3
-		}
+		extent, scale, start = 0, 0, 64.0/3
 	}
-	for k := l.moving; k < l.notHigh; k++ {
-		l.along[k&15] = 0
-	}
-	for k := l.notHigh; k < l.count; k++ {
-		l.along[k&15] = fine
-	}
-}
-
-// measure sets the length and the residual from the ideal ends.
-func (l *Line) measure(t *Target) {
-	l.length, l.Residual = 0, 0
-	var squares [4]int64
-	for k := range l.count {
-		c := &l.color[k&15]
-		w := int32(Unit)
-		if l.weighted {
-			w = l.weight[k&15]
-		}
-		squares[0] += int64(w * c[0] * c[0])
-		squares[1] += int64(w * c[1] * c[1])
-		squares[2] += int64(w * c[2] * c[2])
-		squares[3] += int64(c[3] * c[3])
-	}
-	squares[Alpha] *= l.alphaWeight
-	for rest := uint8(l.channels); rest != 0; rest &= rest - 1 {
-		ch := bits.TrailingZeros8(rest) & 3
-		c := &t[ch]
-		span := int64(c.ideal[1] - c.ideal[0])
-		l.length += span * span * (c.low + 2*c.both + c.high) >> 20
-		l.Residual += max(squares[ch]+c.IdealCost(), 0)
-	}
-	l.length /= int64(l.count)
-}
-
-// StepError estimates the error that comes of rounding the members' positions to steps.
-func (l *Line) StepError(s *Steps) int64 {
-	var sum int64
-	for _, along := range l.along[:l.moving] {
-		sum += int64(s.miss[along])
-	}
-	return sum * l.length / (fine * fine) * s.relief >> 8
-}
-
-// Round sets the members' positions to the steps nearest their ideal ones.
-func (l *Line) Round(s *Steps, positions *Positions) {
-	for k, along := range l.along[:l.count] {
-		positions[l.index[k]&15] = s.nearest[along]
-	}
-}
-
-// RoundWithMargins is Round for a line that goes on past its outermost members, by the given
-// numbers of half steps at each end. A negative margin stops it short of them.
-func (l *Line) RoundWithMargins(s *Steps, margins [2]int, positions *Positions) {
-	l.Round(s, positions)
-	low, high := margins[0]*s.gap/2, margins[1]*s.gap/2
-	scale := fine << 12 / (fine + low + high)
-	for k, along := range l.along[:l.moving] {
-		positions[l.index[k]&15] = s.nearest[min(max((int(along)+low)*scale>>12, 0), fine)]
+	l.length[lane] = Mul(Mul(extent, extent), 1.0/(64*64))
+	for _, m := range l.each(lane) {
+		along := clamp(Mul(m.along[lane]-least, scale)+start, m.least[lane], m.most[lane])
+		m.along[lane], m.at[lane] = along, along
 	}
 }

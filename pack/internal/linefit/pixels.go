@@ -1,111 +1,85 @@
-// Package linefit is the search that the BC7 and ASTC encoders share. Both formats split a block's
-// pixels or channels into groups, and store each group as two end colours and, for each pixel, a
-// position from 0 to 64 on the line between them.
-//
-// Every fit keeps transparent pixels transparent and opaque pixels opaque. It pins the alpha of a
-// line's ends, and holds such pixels at those ends, so no encoder has to check its result.
-//
-// All arithmetic is integer. Errors are sums of squared differences, times Unit.
 package linefit
 
-import "github.com/packrat-build/packrat/pack/internal/texel"
+import (
+	"encoding/binary"
 
-// Unit is the error of one channel of one pixel that is off by one.
-const Unit = 256
+	"github.com/packrat-build/packrat/pack/internal/texel"
+)
 
-// Color is red, green, blue and alpha.
-type Color [4]int32
-
-// Alpha is the index of alpha in a Color.
-const Alpha = 3
-
-// Set has a bit for each pixel of a block, row by row.
-type Set = uint16
-
-// All is every pixel of a block.
-const All Set = 0xffff
-
-// Channels has a bit for each channel of a Color.
-type Channels uint8
-
-// RGBA is every channel.
-const RGBA Channels = 15
-
-// Pixels is a block made ready for fitting.
-type Pixels struct {
-	color         [16]Color
-	shown         [16]Color // premultiplied, if the colour has straight alpha
-	clear, opaque Set
-	zeroInClear   Channels // what must decode to zero in a clear pixel
+// pixels is a block in each lane, made ready for fitting.
+type pixels struct {
+	color         [16]Words
+	clear, opaque Words // sets
+	inClear       Words // every bit that any clear pixel has
 
 	// With straight alpha, an error counts by how much it changes the premultiplied colour.
-	weighted    bool
-	colorWeight [16]int32 // from 1 to Unit
-	alphaWeight int32
+	// Otherwise these are 1.
+	weight      [16]Floats
+	alphaWeight Floats
 }
 
-// Load replaces p with src.
-func (p *Pixels) Load(src *texel.Block, o texel.Options) {
-	p.clear, p.opaque = 0, 0
-	var colorInClear int32
-	for i := range p.color {
-		c := &p.color[i]
-		c[0], c[1], c[2], c[3] = int32(src[4*i]), int32(src[4*i+1]), int32(src[4*i+2]), int32(src[4*i+3])
-		switch c[Alpha] {
-		case 0:
-			p.clear |= 1 << i
-			colorInClear |= c[0] | c[1] | c[2]
-		case 255:
-			p.opaque |= 1 << i
+func (p *pixels) put(lane int, src *texel.Block) {
+	lane %= Width
+	for i := 0; i < 16; i += 4 {
+		row := (*[16]byte)(src[4*i:])
+		p.color[i][lane] = binary.LittleEndian.Uint32(row[0:])
+		p.color[i+1][lane] = binary.LittleEndian.Uint32(row[4:])
+		p.color[i+2][lane] = binary.LittleEndian.Uint32(row[8:])
+		p.color[i+3][lane] = binary.LittleEndian.Uint32(row[12:])
+	}
+}
+
+// survey works out all else from the colours. With straight alpha, a clear pixel keeps a little
+// weight, because filtering blends its colour into its neighbours. If it has no colour, it takes
+// that of the visible pixels.
+func (p *pixels) survey(lanes Lanes, straight bool) {
+	if useAVX2 {
+		surveyAVX2(p, straight)
+		return
+	}
+	for lane := range lanes.Each {
+		var clearSet, opaque Set
+		var inClear Color
+		for i := range p.color {
+			c := p.color[i][lane]
+			switch c >> 24 {
+			case 0:
+				clearSet |= 1 << i
+				inClear |= c
+			case 255:
+				opaque |= 1 << i
+			}
+			p.weight[i][lane] = 1
 		}
-	}
-	p.shown, p.alphaWeight = p.color, Unit
-	p.zeroInClear = 1 << Alpha
-	if o.Premultiplied && colorInClear == 0 {
-		p.zeroInClear = RGBA
-	}
-	p.weighted = !o.Premultiplied && !o.Data && p.opaque != All && p.clear != All
-	if p.weighted {
-		p.weigh()
-	}
-}
-
-// Opaque reports whether every pixel is opaque.
-func (p *Pixels) Opaque() bool {
-	return p.opaque == All
-}
-
-// Translucent reports whether any pixel is neither clear nor opaque.
-func (p *Pixels) Translucent() bool {
-	return p.clear|p.opaque != All
-}
-
-// weigh sets the weights for straight alpha. A clear pixel keeps a little weight, because filtering
-// blends its colour into its neighbours. If it has no colour, it takes that of the visible pixels.
-func (p *Pixels) weigh() {
-	var sum Color
-	for i := range p.color {
-		c := &p.color[i]
-		p.colorWeight[i] = 1 + c[Alpha]*c[Alpha]/255
-		for ch := range Alpha {
-			sum[ch] += c[ch] * c[Alpha]
-			p.shown[i][ch] = (c[ch]*c[Alpha] + 127) / 255
-		}
-		sum[Alpha] += c[Alpha]
-	}
-	mean := Color{sum[0] / sum[Alpha], sum[1] / sum[Alpha], sum[2] / sum[Alpha]}
-	p.alphaWeight = Unit + dot(&mean, &mean)/255
-	for i := range p.color {
-		if p.color[i] == (Color{}) {
-			p.color[i] = mean
+		p.clear[lane], p.opaque[lane], p.inClear[lane], p.alphaWeight[lane] = clearSet, opaque, inClear, 1
+		if straight {
+			p.weigh(lane)
 		}
 	}
 }
 
-func dot(a, b *Color) int32 {
-	return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3]
-}
-
-func difference(a, b *Color) Color {
-	return Color{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]}
+func (p *pixels) weigh(lane int) {
+	var sum [4]int32
+	for i := range p.color {
+		c := p.color[i][lane]
+		a := channel(c, Alpha)
+		p.weight[i][lane] = float32(a*a+255) / (255 * 256)
+		sum[0] += channel(c, 0) * a
+		sum[1] += channel(c, 1) * a
+		sum[2] += channel(c, 2) * a
+		sum[Alpha] += a
+	}
+	var mean Color
+	squares := int32(255 * 256)
+	for ch := range Alpha {
+		value := int32(float32(sum[ch]) / float32(max(sum[Alpha], 1)))
+		mean |= Color(value) << (8 * ch)
+		squares += value * value
+	}
+	p.alphaWeight[lane] = float32(squares) / (255 * 256)
+	for i := range p.color {
+		if p.color[i][lane] == 0 {
+			p.color[i][lane] = mean
+		}
+	}
 }

@@ -2,8 +2,25 @@
 // what those pixels mean, and the 128 bits that it is encoded in.
 package texel
 
+import "encoding/binary"
+
 // Block is 4x4 RGBA pixels, row by row.
 type Block [64]byte
+
+// Code is an encoded block.
+type Code = [16]byte
+
+// MaxBlocks is how many blocks an Encoder takes at once.
+const MaxBlocks = 256
+
+// Encoder finds the codes that come closest to blocks. An alpha of 0 or 255 decodes exactly. A code
+// depends on nothing but its own block and the options.
+type Encoder interface {
+	// Flat returns the code for a block of one colour, which decodes exactly.
+	Flat(color [4]byte) Code
+	// Encode sets a code for each block, and what that decodes to.
+	Encode(blocks []*Block, o Options, codes []Code, shown []Block)
+}
 
 // Options says what the pixels of a block mean. The zero value is colour with straight alpha, where
 // a pixel's colour matters as much as it shows.
@@ -15,7 +32,17 @@ type Options struct {
 	Data bool
 }
 
+// Opaque reports whether all the pixels are.
+func (b *Block) Opaque() bool {
+	const alphas = 0xff000000_ff000000
+	all := uint64(alphas)
+	for at := 0; at < len(b); at += 8 {
+		all &= binary.LittleEndian.Uint64(b[at:])
+	}
+	return all == alphas
+}
+
 // Flat reports whether all the pixels are the same.
 func (b *Block) Flat() bool {
-	return [60]byte(b[:60]) == [60]byte(b[4:])
+	return string(b[:60]) == string(b[4:])
 }

@@ -1,6 +1,8 @@
 package texture
 
 import (
+	"encoding/binary"
+
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
@@ -38,6 +40,17 @@ func largestMip(p Page, o Options) mip {
 // Straight colour is weighted by alpha, so that transparent pixels do not darken an edge. Data is
 // weighted by what frames cover, so that the empty page is not mixed into it.
 func (m mip) halve(o texel.Options) mip {
+	if m.W%2 != 0 || m.H%2 != 0 || m.covered != nil {
+		return m.halveAny(o)
+	}
+	half := raster.New(m.W/2, m.H/2)
+	parallel.For(half.H, func(y int) {
+		halveRow(half.Pix[4*y*half.W:][:4*half.W], m.Pix[8*y*m.W:], !o.Premultiplied && !o.Data)
+	})
+	return mip{Image: half}
+}
+
+func (m mip) halveAny(o texel.Options) mip {
 	half := mip{Image: raster.New(max(m.W/2, 1), max(m.H/2, 1))}
 	weightedChannels := 0
 	switch {
@@ -79,6 +92,28 @@ func (m mip) halve(o texel.Options) mip {
 		}
 	})
 	return half
+}
+
+// halveRow is for colour with even sides, where a texel is two pixels in each of two rows.
+func halveRow(out, rows []byte, byAlpha bool) {
+	const evenBytes, alphas = 0x00ff00ff_00ff00ff, 0xff000000_ff000000
+	for x := 0; x < len(out); x += 4 {
+		top, bottom := binary.LittleEndian.Uint64(rows[2*x:]), binary.LittleEndian.Uint64(rows[2*(len(out)+x):])
+		even, odd := top&evenBytes+bottom&evenBytes, top>>8&evenBytes+bottom>>8&evenBytes
+		redBlue, greenAlpha := uint32(even+even>>32), uint32(odd+odd>>32)
+		binary.LittleEndian.PutUint32(out[x:], (redBlue+0x20002)>>2&0xff00ff|(greenAlpha+0x20002)<<6&0xff00ff00)
+		if !byAlpha || (top^bottom|(top^top<<32)>>32)&alphas == 0 {
+			continue
+		}
+		weights := greenAlpha >> 16
+		for c := range 3 {
+			var sum uint32
+			for _, pixel := range [...]uint32{uint32(top), uint32(top >> 32), uint32(bottom), uint32(bottom >> 32)} {
+				sum += pixel >> (8 * c) & 255 * (pixel >> 24)
+			}
+			out[x+c] = byte((sum + weights/2) / weights)
+		}
+	}
 }
 
 func (m mip) weight(i int) int64 {

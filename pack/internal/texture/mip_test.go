@@ -3,6 +3,7 @@ package texture
 import (
 	"bytes"
 	"image"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -18,6 +19,22 @@ func TestTheEmptyPageStaysOutOfAMapsMips(t *testing.T) {
 		last := frame.Max.Sub(image.Pt(1, 1)).Div(1 << level)
 		if got := m.Pix[4*(last.Y*m.W+last.X):][:4]; !bytes.Equal(got, flat) {
 			t.Errorf("level %d has %v at the frame's corner", level, got)
+		}
+	}
+}
+
+func TestEvenSidesHalveAsOthersDo(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, o := range []texel.Options{{}, {Premultiplied: true}} {
+		for range 4000 {
+			square := raster.New(2, 2)
+			for i := range square.Pix {
+				square.Pix[i] = []byte{0, 255, byte(random.Uint32())}[random.IntN(3)]
+			}
+			general := mip{Image: square}.halveAny(o)
+			if got := (mip{Image: square}).halve(o); !bytes.Equal(got.Pix, general.Pix) {
+				t.Fatalf("with %+v, %v became %v, want %v", o, square.Pix, got.Pix, general.Pix)
+			}
 		}
 	}
 }

@@ -7,7 +7,7 @@ package texture
 import (
 	"context"
 	"image"
-	"sync/atomic"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/astc"
@@ -17,22 +17,21 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-const (
-	side      = 4  // of a block, in pixels
-	codeBytes = 16 // of a block
-)
-
 // Codec is one way to encode blocks.
 type Codec struct {
-	format ktx.Format
-	encode func(*texel.Block, texel.Options) [codeBytes]byte
-	decode func([codeBytes]byte) (texel.Block, bool)
+	format  ktx.Format
+	decode  func(texel.Code, *texel.Block) bool
+	workers *sync.Pool
+}
+
+func newCodec(format ktx.Format, newEncoder func() texel.Encoder, decode func(texel.Code, *texel.Block) bool) Codec {
+	return Codec{format, decode, &sync.Pool{New: func() any { return &worker{encoder: newEncoder()} }}}
 }
 
 // The codecs.
 var (
-	BC7  = Codec{ktx.BC7, bc7.Encode, bc7.Decode}
-	ASTC = Codec{ktx.ASTC, astc.Encode, astc.Decode}
+	BC7  = newCodec(ktx.BC7, bc7.NewEncoder, bc7.Decode)
+	ASTC = newCodec(ktx.ASTC, astc.NewEncoder, astc.Decode)
 )
 
 // Options say what a page's pixels mean, and what file to make of them.
@@ -59,13 +58,7 @@ type Earlier struct {
 type Result struct {
 	File   []byte
 	Shown  *raster.Image // the largest level, decoded
-	Blocks int           // those that were encoded, and not copied from the earlier file
-}
-
-// level is one mip level and its blocks.
-type level struct {
-	pixels *raster.Image
-	codes  []byte
+	Blocks int           // those that were not copied from the earlier file
 }
 
 // Encode makes the file of a page, top row first. It uses every core.
@@ -115,75 +108,4 @@ func (e Earlier) levels(codec Codec, o Options) (mip, [][]byte) {
 		return mip{}, nil
 	}
 	return largestMip(e.Page, o), file.Levels
-}
-
-// encodeLevel returns the blocks of m, and how many of them old lacked. It decodes them into
-// shown, unless that is nil.
-func (c Codec) encodeLevel(ctx context.Context, m *raster.Image, old level, shown *raster.Image, o texel.Options) (codes []byte, encoded int) {
-	columns, rows := blocksAlong(m.W), blocksAlong(m.H)
-	codes = make([]byte, codeBytes*columns*rows)
-	var count atomic.Int64
-	parallel.For(rows, func(row int) {
-		if parallel.Yield(ctx) != nil {
-			return
-		}
-		var block, decoded texel.Block
-		var code, decodedCode [codeBytes]byte
-		fresh := 0
-		for column := range columns {
-			readBlock(&block, m, column, row)
-			var reused bool
-			code, reused = old.codeOf(&block, column, row)
-			if !reused {
-				code = c.encode(&block, o)
-				fresh++
-			}
-			copy(codes[codeBytes*(row*columns+column):], code[:])
-			if shown == nil {
-				continue
-			}
-			if column == 0 || code != decodedCode {
-				decoded, _ = c.decode(code) // it reads all that encode writes
-				decodedCode = code
-			}
-			writeBlock(shown, &decoded, column, row)
-		}
-		count.Add(int64(fresh))
-	})
-	return codes, int(count.Load())
-}
-
-// codeOf returns the code that l has at a place, if that was made of the same pixels as block.
-func (l level) codeOf(block *texel.Block, column, row int) (code [codeBytes]byte, found bool) {
-	if l.pixels == nil || column >= blocksAlong(l.pixels.W) || row >= blocksAlong(l.pixels.H) {
-		return code, false
-	}
-	var old texel.Block
-	readBlock(&old, l.pixels, column, row)
-	if old != *block {
-		return code, false
-	}
-	return [codeBytes]byte(l.codes[codeBytes*(row*blocksAlong(l.pixels.W)+column):]), true
-}
-
-func blocksAlong(pixels int) int { return (pixels + side - 1) / side }
-
-// readBlock repeats the last row and column of m where the block overhangs it.
-func readBlock(block *texel.Block, m *raster.Image, column, row int) {
-	left := side * column
-	width := min(side, m.W-left)
-	for y := range side {
-		from := m.Pix[4*(min(side*row+y, m.H-1)*m.W+left):][:4*width]
-		to := block[4*side*y:][:4*side]
-		for n := copy(to, from); n < len(to); n += 4 {
-			copy(to[n:], from[len(from)-4:])
-		}
-	}
-}
-
-func writeBlock(m *raster.Image, block *texel.Block, column, row int) {
-	left, top := side*column, side*row
-	for y := range min(side, m.H-top) {
-		copy(m.Pix[4*((top+y)*m.W+left):], block[4*side*y:][:4*min(side, m.W-left)])
-	}
 }

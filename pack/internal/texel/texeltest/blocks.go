@@ -14,9 +14,9 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
 
-// invented returns blocks of every kind that encoders tell apart: one to three regions, each flat,
+// Invented returns blocks of every kind that encoders tell apart: one to three regions, each flat,
 // shaded or noisy, in grey or colour, and opaque, clear, nearly so or in between. They are always the same.
-func invented(count int) []texel.Block {
+func Invented(count int) []texel.Block {
 	random := rand.New(rand.NewPCG(4, 4))
 	blocks := make([]texel.Block, count)
 	for i := range blocks {

@@ -16,8 +16,8 @@ import (
 
 // Format is an encoder and its decoder.
 type Format struct {
-	Encode func(*texel.Block, texel.Options) [16]byte
-	Decode func([16]byte) (texel.Block, bool)
+	NewEncoder func() texel.Encoder
+	Decode     func(texel.Code, *texel.Block) bool
 }
 
 var (
@@ -62,21 +62,39 @@ func squaredError(src, decoded *texel.Block, o texel.Options) int {
 	return sum
 }
 
-func (f Format) encodeAll(blocks []texel.Block, o texel.Options) [][16]byte {
-	codes := make([][16]byte, len(blocks))
+// encodeAll codes flat blocks as a page does.
+func (f Format) encodeAll(blocks []texel.Block, o texel.Options) []texel.Code {
+	e := f.NewEncoder()
+	codes, _ := encode(e, blocks, o, texel.MaxBlocks)
 	for i := range blocks {
-		codes[i] = f.Encode(&blocks[i], o)
+		if blocks[i].Flat() {
+			codes[i] = e.Flat([4]byte(blocks[i][:]))
+		}
 	}
 	return codes
 }
 
-func (f Format) decodeAll(t testing.TB, codes [][16]byte) []texel.Block {
+func encode(e texel.Encoder, blocks []texel.Block, o texel.Options, atOnce int) (codes []texel.Code, shown []texel.Block) {
+	codes, shown = make([]texel.Code, len(blocks)), make([]texel.Block, len(blocks))
+	all := pointers(blocks)
+	for first := 0; first < len(all); first += atOnce {
+		e.Encode(all[first:min(first+atOnce, len(all))], o, codes[first:], shown[first:])
+	}
+	return codes, shown
+}
+
+func pointers(blocks []texel.Block) (all []*texel.Block) {
+	for i := range blocks {
+		all = append(all, &blocks[i])
+	}
+	return all
+}
+
+func (f Format) decodeAll(t testing.TB, codes []texel.Code) []texel.Block {
 	t.Helper()
 	blocks := make([]texel.Block, len(codes))
 	for i, code := range codes {
-		var ok bool
-		blocks[i], ok = f.Decode(code)
-		if !ok {
+		if !f.Decode(code, &blocks[i]) {
 			t.Fatalf("cannot decode %x", code)
 		}
 	}
@@ -90,8 +108,8 @@ func (f Format) RoundTrip(t testing.TB, blocks []texel.Block, o texel.Options) [
 }
 
 // Codes encodes invented blocks under each kind of options.
-func (f Format) Codes() [][16]byte {
-	blocks := invented(2048)
+func (f Format) Codes() []texel.Code {
+	blocks := Invented(2048)
 	return slices.Concat(f.encodeAll(blocks, straight), f.encodeAll(blocks, data), f.encodeAll(Premultiplied(blocks), premultiplied))
 }
 
@@ -105,7 +123,7 @@ func (f Format) Digest() string {
 }
 
 // CheckDecoder compares the format's decoder with the pixels that another gave for codes.
-func (f Format) CheckDecoder(t *testing.T, codes [][16]byte, want []texel.Block) {
+func (f Format) CheckDecoder(t *testing.T, codes []texel.Code, want []texel.Block) {
 	t.Helper()
 	for i, got := range f.decodeAll(t, codes) {
 		if got != want[i] {
@@ -116,30 +134,31 @@ func (f Format) CheckDecoder(t *testing.T, codes [][16]byte, want []texel.Block)
 
 // Fuzz checks that any bytes are safe to decode, and that any pixels keep their alpha.
 func (f Format) Fuzz(fuzz *testing.F) {
-	for _, b := range invented(32) {
+	for _, b := range Invented(32) {
 		fuzz.Add(b[:])
 	}
 	fuzz.Fuzz(func(t *testing.T, pixels []byte) {
 		var b texel.Block
 		copy(b[:], pixels)
-		f.Decode([16]byte(b[:16]))
-		f.checkEveryAlpha(t, b)
+		f.Decode(texel.Code(b[:]), new(texel.Block))
+		f.checkEveryAlpha(t, []texel.Block{b})
 	})
 }
 
-func (f Format) checkEveryAlpha(t *testing.T, b texel.Block) {
-	f.checkAlpha(t, b, straight)
-	f.checkAlpha(t, b, data)
-	f.checkAlpha(t, Premultiplied([]texel.Block{b})[0], premultiplied)
+func (f Format) checkEveryAlpha(t *testing.T, blocks []texel.Block) {
+	for o, blocks := range map[texel.Options][]texel.Block{straight: blocks, data: blocks, premultiplied: Premultiplied(blocks)} {
+		for i, got := range f.RoundTrip(t, blocks, o) {
+			checkAlpha(t, blocks[i], got, o)
+		}
+	}
 }
 
-func (f Format) checkAlpha(t *testing.T, src texel.Block, o texel.Options) {
-	got, ok := f.Decode(f.Encode(&src, o))
+func checkAlpha(t *testing.T, src, got texel.Block, o texel.Options) {
 	for at := 0; at < len(src); at += 4 {
 		alpha := src[at+3]
 		moved := (alpha == 0 || alpha == 255) && got[at+3] != alpha
 		glows := o.Premultiplied && alpha == 0 && [4]byte(got[at:]) != [4]byte{}
-		if !ok || moved || glows {
+		if moved || glows {
 			t.Fatalf("with %+v, pixel %d of\n%v became\n%v", o, at/4, src, got)
 		}
 	}
@@ -148,20 +167,19 @@ func (f Format) checkAlpha(t *testing.T, src texel.Block, o texel.Options) {
 // CheckPromises tests what needs no other program.
 func (f Format) CheckPromises(t *testing.T) {
 	t.Run("one colour is exact", func(t *testing.T) {
+		e := f.NewEncoder()
 		for value := range 256 {
 			src := texel.Block(slices.Repeat([]byte{byte(value), byte(255 - value), byte(7 * value), byte(3 * value)}, 16))
-			got, _ := f.Decode(f.Encode(&src, straight))
-			if got != src {
+			var got texel.Block
+			if !f.Decode(e.Flat([4]byte(src[:])), &got) || got != src {
 				t.Fatalf("%v became %v", src[:4], got)
 			}
 		}
 	})
 	t.Run("clear stays clear and opaque stays opaque", func(t *testing.T) {
-		for _, b := range invented(8192) {
-			f.checkEveryAlpha(t, b)
-		}
+		f.checkEveryAlpha(t, Invented(8192))
 	})
-	blocks := invented(1024)
+	blocks := Invented(1024)
 	t.Run("each option suits its own measure", func(t *testing.T) {
 		asColor, asData := f.RoundTrip(t, blocks, straight), f.RoundTrip(t, blocks, data)
 		colorGain := PSNR(blocks, asColor, straight) - PSNR(blocks, asData, straight)
@@ -170,10 +188,25 @@ func (f Format) CheckPromises(t *testing.T) {
 			t.Errorf("colour gains %.1f dB and data %.1f dB, want 1 dB each", colorGain, dataGain)
 		}
 	})
+	t.Run("a code does not depend on other blocks, and shows what it decodes to", func(t *testing.T) {
+		e := f.NewEncoder()
+		for _, o := range []texel.Options{straight, data, premultiplied} {
+			together, shown := encode(e, blocks, o, texel.MaxBlocks)
+			f.CheckDecoder(t, together, shown)
+			for _, atOnce := range []int{1, 13} {
+				if codes, _ := encode(e, blocks, o, atOnce); !slices.Equal(codes, together) {
+					t.Errorf("with %+v, the codes change if %d blocks are encoded at once", o, atOnce)
+				}
+			}
+		}
+	})
 	t.Run("nothing is allocated", func(t *testing.T) {
+		e, codes, shown := f.NewEncoder(), make([]texel.Code, 64), make([]texel.Block, 64)
+		some := pointers(blocks[:64])
 		allocations := testing.AllocsPerRun(1, func() {
-			for i := range 64 {
-				f.Decode(f.Encode(&blocks[i], straight))
+			e.Encode(some, straight, codes, shown)
+			for i, code := range codes {
+				f.Decode(code, &shown[i])
 			}
 		})
 		if allocations > 0 {
@@ -225,7 +258,7 @@ func (f Format) Benchmark(b *testing.B) {
 }
 
 func (f Format) measure(b *testing.B, blocks []texel.Block, o texel.Options) {
-	var codes [][16]byte
+	var codes []texel.Code
 	for b.Loop() {
 		codes = f.encodeAll(blocks, o)
 	}

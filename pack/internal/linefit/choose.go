@@ -1,0 +1,48 @@
+package linefit
+
+import "math"
+
+// Choice is one way to spend a block's bits. Its error is about the sum of four terms, and of a
+// fifth times a factor.
+type Choice struct {
+	Terms  [4]uint8
+	Factor float32
+}
+
+// Terms holds what the errors of choices are made of. None is negative.
+type Terms [40]Floats
+
+// Ranked is a Choice's error as a float, with its index in place of the lowest bits.
+type Ranked uint32
+
+const indexMask = 1<<10 - 1
+
+// Index returns the place of the choice among the others.
+func (r Ranked) Index() int { return int(r & indexMask) }
+
+// Error returns about the error of the choice.
+func (r Ranked) Error() float32 { return math.Float32frombits(uint32(r)) }
+
+// Choose finds the best two, of two to 1024 choices, for each lane. scaled is the fifth term.
+func (t *Terms) Choose(lanes Lanes, choices []Choice, scaled *Floats, best *[2][Width]Ranked) {
+	if useAVX2 {
+		chooseAVX2(t, choices, scaled, best)
+		return
+	}
+	for lane := range lanes.Each {
+		var terms [256]float32
+		for i := range t {
+			terms[i] = t[i][lane]
+		}
+		first, second := Ranked(math.MaxUint32), Ranked(math.MaxUint32)
+		for i := range choices {
+			c := &choices[i]
+			sum := Mul(scaled[lane], c.Factor) + terms[c.Terms[0]] + terms[c.Terms[1]] + terms[c.Terms[2]] + terms[c.Terms[3]]
+			r := Ranked(math.Float32bits(sum)&^indexMask) | Ranked(i)
+			if r < second {
+				first, second = min(first, r), max(first, r)
+			}
+		}
+		best[0][lane], best[1][lane] = first, second
+	}
+}

@@ -1,0 +1,210 @@
+package linefit
+
+import "github.com/packrat-build/packrat/pack/internal/texel"
+
+// Search finds how to store blocks. A format leads it through the splits that it has, the cheapest
+// first. Each step gathers the blocks that it is for into full batches.
+type Search struct {
+	moments   moments
+	estimates Terms // of the partitions of a shortlist
+	batch     Batch
+	found     [texel.MaxBlocks]Found
+	blocks    []*texel.Block
+	options   texel.Options
+}
+
+// Step is a format's part in one step of a search.
+type Step struct {
+	// Good is the error at which a block is left alone.
+	Good float32
+	// Only may leave out more blocks.
+	Only func(*Found) bool
+	// Try stores a batch's lines in the ways that the format has for such a split, and calls Keep.
+	Try func(*Batch)
+}
+
+func (step *Step) takes(f *Found) bool {
+	return f.Error > step.Good && (step.Only == nil || step.Only(f))
+}
+
+// Start begins a search. What it returns is brought up to date by each step, until the next Start.
+func (s *Search) Start(blocks []*texel.Block, o texel.Options) []Found {
+	s.blocks, s.options = blocks, o
+	found := s.found[:len(blocks)]
+	for i := range found {
+		found[i].Index, found[i].Error, found[i].Opaque = uint16(i), Impossible, blocks[i].Opaque()
+	}
+	return found
+}
+
+// OneLine tries one line through all pixels and channels.
+func (s *Search) OneLine(step Step) {
+	s.split(step.takes, 1, 1, step.Try, func(*Found) (*Partition, Color) { return &Whole, 0 })
+}
+
+// AlphaPlane tries alpha in a plane of its own.
+func (s *Search) AlphaPlane(step Step) {
+	takes := func(f *Found) bool { return !f.Opaque && step.takes(f) }
+	s.split(takes, 1, 2, step.Try, func(*Found) (*Partition, Color) { return &Whole, OnlyAlpha })
+}
+
+// ColorPlane tries the colour channel that gains most from a plane of its own.
+func (s *Search) ColorPlane(step Step) {
+	s.scout(&step, s.looseColor)
+	s.follow(0, 1, 2, step.Try)
+}
+
+// Ranking says how to find the partitions that are worth a try.
+type Ranking struct {
+	Among   *Partitions
+	Weighed int // how many are estimated: a power of two from 2 to 32
+	Fitted  int // how many are tried: 1 or 2
+}
+
+// Partitions tries the most promising ones.
+func (s *Search) Partitions(r Ranking, step Step) {
+	s.scout(&step, func() { s.rank(&r) })
+	for n := range r.Fitted {
+		s.follow(n, r.Among.subsets(), 1, step.Try)
+	}
+}
+
+// EveryPartition tries them all. It is for few blocks, so each has every lane to itself.
+func (s *Search) EveryPartition(among *Partitions, step Step) {
+	b := &s.batch
+	for i, block := range s.blocks {
+		if !step.takes(&s.found[i]) {
+			continue
+		}
+		for lane := range Width {
+			b.Blocks[lane], b.loose[lane] = &s.found[i], 0
+			b.pixels.put(lane, block)
+		}
+		b.Lanes = 1<<Width - 1
+		b.pixels.survey(b.Lanes, s.straight())
+		for first := 0; first < len(among.all); first += Width {
+			for lane := range Width {
+				b.partitions[lane] = &among.all[first+lane]
+			}
+			b.fit(among.subsets(), 1, s.options.Premultiplied)
+			step.Try(b)
+		}
+	}
+}
+
+// Again tries the split that is the best so far. The step must take only blocks with so many subsets and planes.
+func (s *Search) Again(subsets, planes int, step Step) {
+	s.split(step.takes, subsets, planes, step.Try, func(f *Found) (*Partition, Color) { return &f.Partition, f.Loose })
+}
+
+func (s *Search) straight() bool { return !s.options.Premultiplied && !s.options.Data }
+
+// each loads the blocks that are taken into the batch, and runs each time that it is full or the last.
+func (s *Search) each(takes func(*Found) bool, run func()) {
+	b, count := &s.batch, 0
+	for i, block := range s.blocks {
+		if f := &s.found[i]; takes(f) {
+			b.Blocks[count] = f
+			b.pixels.put(count, block)
+			count++
+		}
+		if count == Width || count > 0 && i == len(s.blocks)-1 {
+			b.Lanes, count = Lanes(int(1)<<count-1), 0
+			b.pixels.survey(b.Lanes, s.straight())
+			run()
+		}
+	}
+}
+
+// split fits lines to the partition and the loose channel that how gives for each block, and tries them.
+func (s *Search) split(takes func(*Found) bool, subsets, planes int, try func(*Batch), how func(*Found) (*Partition, Color)) {
+	b := &s.batch
+	s.each(takes, func() {
+		for lane := range b.Lanes.Each {
+			b.partitions[lane], b.loose[lane] = how(b.Blocks[lane])
+		}
+		b.fit(subsets, planes, s.options.Premultiplied)
+		try(b)
+	})
+}
+
+// follow tries the nth lead of each block, if it promises to be better.
+func (s *Search) follow(n, subsets, planes int, try func(*Batch)) {
+	promising := func(f *Found) bool { return f.leads[n].estimate < f.Error }
+	s.split(promising, subsets, planes, try, func(f *Found) (*Partition, Color) { return f.leads[n].partition, f.leads[n].loose })
+}
+
+// scout drops every lead, and has find look for new ones for the blocks that the step takes.
+func (s *Search) scout(step *Step, find func()) {
+	for i := range s.blocks {
+		s.found[i].leads[0].estimate, s.found[i].leads[1].estimate = Impossible, Impossible
+	}
+	s.each(step.takes, func() {
+		s.moments.load(&s.batch.pixels, s.batch.Lanes, s.straight())
+		find()
+	})
+}
+
+// addError adds about the error of a line through each lane's set.
+func (s *Search) addError(sets *Words, without int, sum *Floats) {
+	p := &s.batch.pixels
+	black := &p.clear
+	if s.options.Data {
+		black = &Words{}
+	}
+	s.moments.addError(s.batch.Lanes, sets, black, &p.opaque, without, sum)
+}
+
+func (s *Search) looseColor() {
+	b := &s.batch
+	for ch := range Alpha {
+		var estimate Floats
+		s.addError(&Words{All, All, All, All, All, All, All, All}, ch, &estimate)
+		for lane := range b.Lanes.Each {
+			if l := &b.Blocks[lane].leads[0]; estimate[lane] <= l.estimate {
+				*l = lead{&Whole, 255 << (8 * ch), estimate[lane]}
+			}
+		}
+	}
+}
+
+// eachAlone makes a Choice of each of a shortlist's terms. The term after them is zero.
+var eachAlone = func() (choices [listed]Choice) {
+	for n := range choices {
+		choices[n].Terms = [4]uint8{uint8(n), listed, listed, listed}
+	}
+	return choices
+}()
+
+// rank finds the most promising partitions. It weighs only those most like a block's clusters of colour.
+func (s *Search) rank(r *Ranking) {
+	b, subsets := &s.batch, r.Among.subsets()
+	clusters := s.moments.clusters(b.Lanes, subsets)
+	var lists [Width]shortlist
+	var sets [listed][3]Words
+	for lane := range b.Lanes.Each {
+		list := &lists[lane]
+		r.Among.compare(clusters[0][lane], clusters[1][lane], list)
+		for i := listed - 1; i >= r.Weighed; i-- {
+			list[i-r.Weighed] = min(list[i-r.Weighed], list[i])
+		}
+		for n, entry := range list[:r.Weighed] {
+			p := &r.Among.all[entry&indexMask]
+			sets[n][0][lane], sets[n][1][lane], sets[n][2][lane] = p.Sets[0], p.Sets[1], p.Sets[2]
+		}
+	}
+	for n := range r.Weighed {
+		s.estimates[n] = Floats{}
+		for subset := range subsets {
+			s.addError(&sets[n][subset], noChannel, &s.estimates[n])
+		}
+	}
+	var best [2][Width]Ranked
+	s.estimates.Choose(b.Lanes, eachAlone[:r.Weighed], &Floats{}, &best)
+	for n := range r.Fitted {
+		for lane := range b.Lanes.Each {
+			c := best[n][lane]
+			b.Blocks[lane].leads[n] = lead{partition: &r.Among.all[lists[lane][c.Index()]&indexMask], estimate: c.Error()}
+		}
+	}
+}
