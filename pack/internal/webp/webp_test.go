@@ -34,7 +34,7 @@ func mustLossy(t *testing.T, m *raster.Image, o palette.Options) ([]byte, *raste
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file, shown
+	return file, shown.RGBA()
 }
 
 func firstChunk(file []byte) string { return string(file[12:16]) }

@@ -1,0 +1,73 @@
+package webp
+
+import (
+	"encoding/binary"
+
+	"github.com/packrat-build/packrat/pack/internal/palette"
+	"github.com/packrat-build/packrat/pack/internal/raster"
+)
+
+const (
+	linePitch = 16 // between the rows, and the columns, that are searched for bands
+	// A band shows from a width of narrowBand, and no more clearly beyond wideBand.
+	narrowBand, wideBand = 6, 32
+	// faintStep is the squared step, over all channels, that does not show.
+	faintStep = 8
+	// bandWeight is what a step counts for each pixel of the narrower band beside it, against the
+	// same error in one pixel.
+	bandWeight = 3
+)
+
+// banding returns what the bands in indexed should add to its error. The eye finds a long false
+// edge in a sky at once, though it adds less error than the grain that nobody sees in a painting.
+func banding(m, indexed *raster.Image, o palette.Options) int64 {
+	if o.Data {
+		return 0
+	}
+	var sum int64
+	for y := linePitch / 2; y < m.H; y += linePitch {
+		sum += bandsAlong(m, indexed, y*m.W, 1, m.W)
+	}
+	for x := linePitch / 2; x < m.W; x += linePitch {
+		sum += bandsAlong(m, indexed, x, m.W, m.H)
+	}
+	const squaredLevel = 256
+	return sum * linePitch * bandWeight * squaredLevel
+}
+
+// bandsAlong adds up the steps between two flat runs, on a line of n pixels, where m has no step.
+func bandsAlong(m, indexed *raster.Image, start, stride, n int) (sum int64) {
+	source := func(i int) uint32 { return binary.LittleEndian.Uint32(m.Pix[4*(start+i*stride):]) }
+	// The last wide run ended at end. Up to two stray pixels may lie between it and the next.
+	var width, end int
+	var colour uint32
+	for from, to := 0, 0; from < n; from = to {
+		index := indexed.Pix[start+from*stride]
+		for to++; to < n && indexed.Pix[start+to*stride] == index; {
+			to++
+		}
+		if to-from < narrowBand {
+			continue
+		}
+		if width > 0 && from-end <= 2 {
+			// Twice the art's own step is allowed, so that an edge which is merely a little off is no band.
+			step := squaredStep(colour, indexed.Palette[index]) - 4*squaredStep(source(end-1), source(from))
+			sum += max(step-faintStep, 0) * int64(min(width, to-from, wideBand)-narrowBand)
+		}
+		width, end, colour = to-from, to, indexed.Palette[index]
+	}
+	return sum
+}
+
+// squaredStep is between two colours, as the mean of what shows over black and over white.
+func squaredStep(a, b uint32) int64 {
+	var overBlack, overWhite int64
+	alphaA, alphaB := int64(a>>24), int64(b>>24)
+	for shift := 0; shift < 24; shift += 8 {
+		d := int64(a>>shift&255)*alphaA - int64(b>>shift&255)*alphaB
+		overBlack += d * d
+		d -= 255 * (alphaA - alphaB)
+		overWhite += d * d
+	}
+	return (overBlack + overWhite) / (2 * 255 * 255)
+}
