@@ -1,6 +1,10 @@
 package vp8l
 
-import "github.com/packrat-build/packrat/pack/internal/huffman"
+import (
+	"math/bits"
+
+	"github.com/packrat-build/packrat/pack/internal/huffman"
+)
 
 // The symbols that describe a code, beyond the lengths 0 to 15.
 const (
@@ -11,21 +15,26 @@ const (
 
 var lengthOrder = [...]int{17, 18, 0, 1, 2, 3, 4, 5, 16, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 
-// codebook holds the five codes of a group.
-type codebook struct {
-	lengths []uint8
-	codes   []uint16
-}
+// codebook holds for each symbol of a group its code, above eight bits for its length.
+type codebook []uint32
 
 // writeCodes describes and returns the codes that suit h.
-func writeCodes(w *huffman.Writer, h histogram) codebook {
-	c := codebook{make([]uint8, len(h)), make([]uint16, len(h))}
-	for _, a := range h.alphabets() {
-		lengths := c.lengths[a[0]:a[1]]
-		writeCode(w, lengths, h[a[0]:a[1]])
-		huffman.Codes(c.codes[a[0]:a[1]], lengths)
+func (s *stream) writeCodes(w *huffman.Writer, h histogram) codebook {
+	book := make(codebook, len(h))
+	for symbol := 1; symbol < firstRed; symbol++ {
+		length := bits.Len(uint(symbol)) - 1
+		book[symbol] = uint32((symbol-1<<length)<<8 | length)
 	}
-	return c
+	var lengths [maxSymbols]uint8
+	var codes [maxSymbols]uint16
+	for _, a := range s.alphabets() {
+		writeCode(w, lengths[a.from:a.to], h[a.from:a.to])
+		huffman.Codes(codes[a.from:a.to], lengths[a.from:a.to])
+		for symbol := a.from; symbol < a.to; symbol++ {
+			book[symbol] = uint32(codes[symbol])<<8 | uint32(lengths[symbol])
+		}
+	}
+	return book
 }
 
 func writeCode(w *huffman.Writer, lengths []uint8, counts []uint32) {

@@ -1,97 +1,100 @@
 package vp8l
 
-import (
-	"context"
-
-	"github.com/packrat-build/packrat/internal/base/parallel"
-)
+import "context"
 
 const (
-	colourBits = 4       // of the side of a tile that shares multipliers
-	rankCost   = 6 * bit // what each candidate for them costs to store, over the one before
+	colourBits = 4 // of the side of a tile that shares multipliers
+	colourSide = 1 << colourBits
+	// These are what multipliers cost to store, beyond those of the tile to the left.
+	knownFactorsCost = 3 * bit
+	newFactorsCost   = 20 * bit
 )
 
+// factors are the multipliers of a tile, in 32nds, in the order of a pixel's bytes.
+type factors struct{ greenToRed, greenToBlue, redToBlue int8 }
+
 // decorrelate takes from red and blue what the other channels foretell of them, and returns the
-// multipliers: red to blue, green to blue and green to red in the red, green and blue of a tile.
+// multipliers.
 func (s *stream) decorrelate(ctx context.Context) tiling {
-	factors := newTiling(s, colourBits)
-	parallel.For((s.h-1)/bandRows+1, func(band int) {
-		model := newByteModel()
-		var tile, trial []uint32
-		first := band * bandRows >> factors.bits
-		for ty := first; ty < min(first+bandRows>>factors.bits, factors.h) && parallel.Yield(ctx) == nil; ty++ {
-			model.update()
-			before := uint32(black)
-			for tx := range factors.w {
-				rows := func(do func(row []uint32)) {
-					for y := ty << factors.bits; y < min((ty+1)<<factors.bits, s.h); y++ {
-						do(s.pix[y*s.w:][tx<<factors.bits : min((tx+1)<<factors.bits, s.w)])
+	all := newTiling(s, colourBits, 2)
+	s.eachBand(ctx, func(first, bottom int) {
+		var buffer, result [4 * colourSide * colourSide]byte
+		above := make([]factors, all.w)
+		for top := first; top < bottom; top += colourSide {
+			var left factors
+			for tx := range all.w {
+				width, rows := 4*min(colourSide, s.w-tx*colourSide), min(colourSide, s.h-top)
+				corner := s.pix[4*(top*s.w+tx*colourSide):]
+				for y := range rows {
+					copy(buffer[y*width:], corner[4*y*s.w:][:width])
+				}
+				tile := buffer[:(rows*width+blockBytes-1)&^(blockBytes-1)]
+				clear(tile[rows*width:])
+				left = chooseFactors(result[:], tile, left, above[tx])
+				if left != (factors{}) {
+					crossColour(result[:], tile, left)
+					for y := range rows {
+						copy(corner[4*y*s.w:][:width], result[y*width:])
 					}
 				}
-				tile = tile[:0]
-				rows(func(row []uint32) { tile = append(tile, row...) })
-				above := before
-				if ty > first {
-					above = factors.pix[(ty-1)*factors.w+tx]
-				}
-				best, least := before, int32(1<<30)
-				for rank, candidate := range [...]uint32{before, above, black, fitFactors(tile)} {
-					if rank > 0 && candidate == best {
-						continue
-					}
-					trial = append(trial[:0], tile...)
-					crossColour(trial, candidate)
-					cost := model.cost(trial) + int32(rank*rankCost)
-					if cost < least {
-						best, least = candidate, cost
-					}
-				}
-				rows(func(row []uint32) {
-					crossColour(row, best)
-					model.add(row)
-				})
-				factors.pix[ty*factors.w+tx], before = best, best
+				above[tx] = left
+				copy(all.pix[4*(top>>colourBits*all.w+tx):], []byte{byte(left.greenToRed), byte(left.greenToBlue), byte(left.redToBlue)})
 			}
 		}
 	})
-	return factors
+	return all
 }
 
-// signed returns the three colour channels of p as signed bytes.
-func signed(p uint32) (red, green, blue int64) {
-	return int64(int8(p >> 16)), int64(int8(p >> 8)), int64(int8(p))
+// chooseFactors walks downhill from the best of the neighbours' multipliers, which are cheaper to store.
+// Red and blue do not affect each other, so each try is a step for both.
+func chooseFactors(scratch, tile []byte, left, above factors) factors {
+	red, blue := crossColour(scratch, tile, left)
+	if red+blue <= knownFactorsCost {
+		return left
+	}
+	known, least := left, red+blue
+	best := left
+	try := func(f factors) int {
+		r, b := crossColour(scratch, tile, f)
+		if r < red {
+			red, best.greenToRed = r, f.greenToRed
+		}
+		if b < blue {
+			blue, best.greenToBlue, best.redToBlue = b, f.greenToBlue, f.redToBlue
+		}
+		return r + b
+	}
+	for _, f := range [...]factors{above, {}} {
+		if f != left {
+			if cost := try(f) + knownFactorsCost; cost < least {
+				known, least = f, cost
+			}
+		}
+	}
+	for step := int8(16); step >= 4; step /= 2 {
+		from := best
+		try(factors{from.greenToRed + step, from.greenToBlue + step, from.redToBlue})
+		try(factors{from.greenToRed - step, from.greenToBlue - step, from.redToBlue})
+		from = best
+		try(factors{from.greenToRed + step, from.greenToBlue, from.redToBlue + step})
+		try(factors{from.greenToRed - step, from.greenToBlue, from.redToBlue - step})
+	}
+	// Some of any gain is only chance.
+	if red+blue+newFactorsCost < least-least/32 {
+		return best
+	}
+	return known
 }
 
-func crossColour(row []uint32, factors uint32) {
-	redToBlue, greenToBlue, greenToRed := signed(factors)
-	for i, p := range row {
-		red, green, blue := signed(p)
-		blue -= greenToBlue*green>>5 + redToBlue*red>>5
-		red -= greenToRed * green >> 5
-		row[i] = p&0xff00ff00 | uint32(uint8(red))<<16 | uint32(uint8(blue))
+// crossColourPlain writes the pixels of src to dst less what f foretells, and returns the costs of
+// their red and blue. The length of src is a multiple of blockBytes.
+func crossColourPlain(dst, src []byte, f factors) (redCost, blueCost int) {
+	for ; len(src) >= 4 && len(dst) >= 4; src, dst = src[4:], dst[4:] {
+		green, red := int(int8(src[1])), int(int8(src[2]))
+		b := src[0] - byte(int(f.greenToBlue)*green>>5+int(f.redToBlue)*red>>5)
+		r := src[2] - byte(int(f.greenToRed)*green>>5)
+		dst[0], dst[1], dst[2], dst[3] = b, src[1], r, src[3]
+		redCost, blueCost = redCost+int(byteCosts[r]), blueCost+int(byteCosts[b])
 	}
-}
-
-// fitFactors returns multipliers by least squares. Large residuals weigh less, as they do in bits,
-// and the multipliers are rounded so that tiles come to share them.
-func fitFactors(tile []uint32) uint32 {
-	gg, rr := int64(64), int64(64) // A tile with little to go by gets zeros.
-	var gr, gb, rb int64
-	for _, p := range tile {
-		r, g, b := signed(p)
-		weight := int64(1024 / int32(16+max(r, -r)+max(g, -g)+max(b, -b)))
-		gg += weight * g * g
-		rr += weight * r * r
-		gr += weight * g * r
-		gb += weight * g * b
-		rb += weight * r * b
-	}
-	factor := func(numerator, denominator int64) uint32 {
-		const step = 2
-		numerator = min(max(numerator, -3*denominator), 3*denominator)
-		steps := ((numerator+4*denominator)*(64/step)/denominator+1)/2 - 128/step
-		return uint32(uint8(steps * step))
-	}
-	determinant := (gg*rr-gr*gr)>>8 + 1
-	return black | factor((rb*gg-gb*gr)>>8, determinant)<<16 | factor((gb*rr-rb*gr)>>8, determinant)<<8 | factor(gr, gg)
+	return redCost, blueCost
 }

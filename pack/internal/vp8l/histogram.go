@@ -2,103 +2,106 @@ package vp8l
 
 import "github.com/packrat-build/packrat/pack/internal/entropy"
 
-// bit is the cost of one bit, where choices are weighed.
-const bit = 32
+// alphabet is a range of symbols that has a code of its own.
+type alphabet struct{ from, to int }
+
+// alphabets returns those of s, in the order of the file. One that s does not use is empty.
+func (s *stream) alphabets() [5]alphabet {
+	all := [5]alphabet{
+		{firstGreen, s.symbols()}, {firstRed, firstBlue}, {firstBlue, firstAlpha}, {firstAlpha, firstDistance}, {firstDistance, firstGreen},
+	}
+	clear(all[s.channels:4])
+	return all
+}
+
+// symbols returns where the last alphabet ends.
+func (s *stream) symbols() int { return firstCached + 1<<s.cacheBits&^1 }
 
 // histogram counts the symbols of one group of codes.
 type histogram []uint32
 
-func newHistogram(cacheBits int) histogram {
-	if cacheBits == 0 {
-		return make(histogram, firstCached)
-	}
-	return make(histogram, firstCached+1<<cacheBits)
-}
+func (s *stream) newHistogram() histogram { return make(histogram, s.symbols()) }
 
-// alphabets returns where each begins and ends, in the order of the file.
-func (h histogram) alphabets() [5][2]int {
-	return [5][2]int{
-		{firstGreen, len(h)}, {firstRed, firstBlue}, {firstBlue, firstAlpha}, {firstAlpha, firstDistance}, {firstDistance, firstGreen},
-	}
-}
-
-func (h histogram) addToken(t *token) {
-	for _, symbol := range t.symbols[:t.count] {
+func (h histogram) add(symbols []uint16) {
+	for _, symbol := range symbols {
 		h[symbol]++
 	}
+}
+
+func (h histogram) merge(other histogram) {
+	for symbol, n := range other {
+		h[symbol] += n
+	}
+}
+
+var smallLogs = func() (logs [1024]int32) {
+	for n := range logs {
+		logs[n] = int32(entropy.Log2(uint64(n)))
+	}
+	return logs
+}()
+
+func log2(n uint32) int64 {
+	if n < uint32(len(smallLogs)) {
+		return int64(smallLogs[n])
+	}
+	return entropy.Log2(uint64(n))
 }
 
 // shape is what decides the lengths of a prefix code, without building one.
 type shape struct {
 	total, most uint32
-	base        int64 // the length of a symbol that occurs once
+	base        int64 // the length of a symbol that occurs once, in units of entropy.Bit
 }
 
-func shapeOf(counts []uint32) (s shape) {
+func shapeOf(counts []uint32) shape {
+	var total, most uint32
 	for _, n := range counts {
-		s.total += n
-		s.most = max(s.most, n)
+		total += n
+		most = max(most, n)
 	}
-	s.base = entropy.Log2(uint64(s.total))
-	if s.most > s.total/2 {
-		s.base = entropy.Bit + entropy.Log2(uint64(s.total-s.most))
+	if most > total/2 {
+		return shape{total, most, entropy.Bit + log2(total-most)}
 	}
-	return s
+	return shape{total, most, log2(total)}
 }
 
-// length returns that of a symbol that occurs n times, in units of entropy.Bit. The only symbol of
-// a code takes no bits, but any other takes at least one, which is far from its entropy.
-func (s shape) length(n uint32) int64 {
-	if n == s.total {
-		return 0
-	}
-	return max(s.base-entropy.Log2(uint64(n)), entropy.Bit)
-}
+// length returns that of a symbol that occurs n times and is not the only one, which would take no
+// bits. Any other takes at least one, which may be far from its entropy.
+func (s shape) length(n uint32) int64 { return max(s.base-log2(n), entropy.Bit) }
 
-// size returns about how many bits the symbols take, with their extra bits and their codes.
-func (h histogram) size() int64 {
+// size returns about how many bits the symbols take, with their extra bits and their codes, if each
+// one that h has counted stands for so many.
+func (s *stream) size(h histogram, weight int) int64 {
 	const codeBits, symbolBits, gapBits = 40, 3, 5
-	var size int64
-	for _, a := range h.alphabets() {
-		counts := h[a[0]:a[1]]
-		s := shapeOf(counts)
-		if s.most == s.total {
+	var data, codes int64
+	// A code fits a sample better than it fits the rest, by about a bit for each symbol in it.
+	overfit := entropy.Bit * int64(weight-1) / int64(weight)
+	for _, a := range s.alphabets() {
+		counts := h[a.from:a.to]
+		shape := shapeOf(counts)
+		if shape.most == shape.total {
 			continue
 		}
-		size += codeBits * entropy.Bit
-		for i, n := range counts {
-			if n > 0 {
-				size += int64(n)*s.length(n) + symbolBits*entropy.Bit
-			} else if i > 0 && counts[i-1] > 0 {
-				size += gapBits * entropy.Bit
-			}
+		codes += codeBits
+		var usedBefore int64
+		for _, n := range counts {
+			used := int64(min(n, 1))
+			data += int64(n)*shape.length(n) + used*overfit
+			codes += used*symbolBits + usedBefore&^used*gapBits
+			usedBefore = used
 		}
 	}
-	size /= entropy.Bit
-	for _, counts := range []histogram{h[firstLength:firstCached], h[firstDistance:firstGreen]} {
-		for symbol, n := range counts {
-			size += int64(n) * int64(max(symbol/2-1, 0))
+	data /= entropy.Bit
+	for _, a := range numbers {
+		for symbol, n := range h[a.from:a.to] {
+			data += int64(n) * int64(extraBitsOf(symbol))
 		}
 	}
-	return size
+	return data*int64(weight) + codes
 }
 
-// costs returns that of each symbol, without its extra bits.
-func (h histogram) costs() []uint16 {
-	costs := make([]uint16, len(h))
-	for _, a := range h.alphabets() {
-		s := shapeOf(h[a[0]:a[1]])
-		unseen := max(s.base/(entropy.Bit/bit)+2*bit, 7*bit)
-		if s.most == s.total {
-			// A second symbol would add a bit to every use of the first.
-			unseen += int64(min(s.total, 100)) * bit
-		}
-		for symbol := a[0]; symbol < a[1]; symbol++ {
-			costs[symbol] = uint16(unseen)
-			if h[symbol] > 0 {
-				costs[symbol] = uint16(s.length(h[symbol]) / (entropy.Bit / bit))
-			}
-		}
-	}
-	return costs
-}
+// numbers are the symbols that have extra bits.
+var numbers = [...]alphabet{{firstLength, firstCached}, {firstDistance, firstGreen}}
+
+func extraBitsOf(symbol int) int { return max(symbol/2-1, 0) }

@@ -3,203 +3,187 @@ package vp8l
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
-// piecePixels are parsed together. The size is fixed, so the number of cores does not show.
-const piecePixels = 1 << 16
-
-const (
-	searchDepth = 16
-	longMatch   = 128 // is never cut short
-	shortMatch  = 6   // lengths up to this are all tried; beyond it, only the longest
-	goodMatch   = 32  // ends the search for a longer one until it is nearly used up
-	greedyMin   = 3   // the shortest copy from nearby that is taken without knowing costs
-	greedyFar   = 7   // likewise from afar
-)
-
-// parser chooses the copies of one piece at a time.
+// parser works on one piece at a time. Its places count from the start of the piece.
 type parser struct {
-	*stream
-	finder *finder
-	costs  [][]uint16 // by group
-	// For each place in the piece, the least cost of reaching it and the last step on that way.
-	least []int32
-	steps []step
-	// The sources that were last found, which serve later places too.
-	near, found []source
-	far         source
-	nearCodes   [nearTried]int
+	stream *stream
+	piece  *piece
+	pix    []byte
+	costs  []costs // by group
+
+	left, above, other []uint64 // the pixels that repeat a neighbour
+	worthy             []uint64
+	leads              []lead
+
+	groups []uint8  // by pixel
+	before []int32  // by place, the cost of all the pixels before it if none is copied
+	cached []uint64 // the pixels that are cheaper as a place in the colour cache
+
+	offers []offer
+	ending []int32  // by place, the last offer that ends there; zero between pieces
+	ends   []uint64 // the places that have one; likewise
+	ways   []way
+	copies []match
+
+	symbols, filled []uint16 // by tile
+	spans           []span
 }
 
-// alone is the step of a pixel that is not copied.
-const alone step = math.MaxUint32
+// offer is a match that would save bits if it had no rival.
+type offer struct {
+	start, code int32
+	next        int32 // the offer before that has the same end
+	cost        int16 // of the distance
+	group       uint8
+}
 
-// parse replaces the matches by those that choose returns.
-func (s *stream) parse(ctx context.Context, f *finder, choose func(p *parser, start, end int) []match) {
-	costs := make([][]uint16, len(s.counts))
-	for i, h := range s.counts {
-		costs[i] = h.costs()
-	}
-	parsers := sync.Pool{New: func() any { return &parser{stream: s, finder: f, costs: costs} }}
-	s.matches = make([][]match, (len(s.pix)-1)/piecePixels+1)
-	parallel.For(len(s.matches), func(i int) {
-		if parallel.Yield(ctx) == nil {
-			p := parsers.Get().(*parser)
-			s.matches[i] = slices.Clone(choose(p, i*piecePixels, min((i+1)*piecePixels, len(s.pix))))
-			parsers.Put(p)
+// way is a choice of copies, the last of which is this match.
+type way struct {
+	match
+	saving   int32
+	previous int32
+}
+
+var parsers pool[parser]
+
+func (p *parser) begin(s *stream, piece *piece) {
+	p.stream, p.piece, p.pix = s, piece, s.pix[piece.start<<s.shift:][:piece.length<<s.shift]
+}
+
+func (p *parser) release() {
+	p.stream, p.piece, p.pix, p.costs = nil, nil, nil, nil
+	parsers.put(p)
+}
+
+// parse chooses the copies that save most at these costs of each group, and spells the picture.
+func (s *stream) parse(ctx context.Context, costs []costs) {
+	parallel.For(len(s.pieces), func(i int) {
+		if parallel.Yield(ctx) != nil {
+			s.pieces[i] = piece{} // Its symbols may belong to other alphabets.
+			return
 		}
+		p := parsers.get()
+		p.begin(s, &s.pieces[i])
+		p.costs = costs
+		p.left = s.repeats(p.left, p.piece, 1)
+		p.above = s.repeats(p.above, p.piece, s.w)
+		p.pricePixels()
+		p.gatherOffers()
+		p.spell(p.cheapest())
+		p.release()
 	})
 }
 
-// greedy takes the longest match at each place, unless it is too short to be likely to pay.
-func (p *parser) greedy(start, end int) (matches []match) {
-	var found []source
-	for at := start; at < end; {
-		limit := min(at+maxLength, end)
-		best := source{end: at + greedyMin - 1}
-		for _, distance := range p.finder.near {
-			if distance <= at {
-				reached := p.finder.reach(at, distance, limit)
-				if reached > best.end {
-					best = source{distance, reached}
+// gatherOffers files the matches by their ends.
+func (p *parser) gatherOffers() {
+	p.ending, p.ends = sized(p.ending, p.piece.length+1), sized(p.ends, len(p.left))
+	p.offers = append(p.offers[:0], offer{})
+	for _, m := range p.piece.far {
+		p.offer(int(m.start), int(m.end), int(m.code))
+	}
+	// To be worth a look, a match must have a pixel that no nearer neighbour repeats.
+	p.worthy = sized(p.worthy, len(p.left))
+	for code := nearTried; code > codeLeft; code-- {
+		p.other = p.stream.repeats(p.other, p.piece, p.stream.nearDistance(code))
+		for i, word := range p.other {
+			p.worthy[i] = paired(word) &^ (p.left[i] | p.above[i])
+		}
+		p.offerNear(p.other, p.worthy, code)
+	}
+	for i, word := range p.above {
+		p.worthy[i] = paired(word) &^ p.left[i]
+	}
+	p.offerNear(p.above, p.worthy, codeAbove)
+	if p.stream.shift > 0 {
+		// Even one colour may be cheaper as a copy, as in art that was doubled in size.
+		p.offerNear(p.left, p.left, codeLeft)
+		return
+	}
+	for i, word := range p.left {
+		p.worthy[i] = paired(word)
+	}
+	p.offerNear(p.left, p.worthy, codeLeft)
+}
+
+// paired returns the bits of word that have a neighbour, or may have one in another word.
+func paired(word uint64) uint64 { return word & (word<<1 | word>>1 | 1 | 1<<63) }
+
+// offerNear offers the runs of bits in mask that have any of the bits in worthy.
+func (p *parser) offerNear(mask, worthy []uint64, code int) {
+	var carry uint64
+	start := 0 // of the run that reaches the word
+	for i, word := range mask {
+		// Adding any of its own bits to a run carries a one to just beyond its end.
+		var sum uint64
+		sum, carry = bits.Add64(word, worthy[i], carry)
+		for ends := sum &^ word; ends != 0; ends &= ends - 1 {
+			from := start
+			if gaps := ^word & (ends&-ends - 1); gaps != 0 {
+				from = 64*i + bits.Len64(gaps)
+			}
+			p.offer(from, 64*i+bits.TrailingZeros64(ends), code)
+		}
+		if word != math.MaxUint64 {
+			start = 64*i + bits.Len64(^word)
+		}
+	}
+}
+
+// offer files a match if it would save more than a bit.
+func (p *parser) offer(start, end, code int) {
+	group := p.groups[start]
+	costs := &p.costs[group]
+	symbol, _, _ := prefix(code)
+	cost := int32(costs[firstDistance+symbol])
+	if p.before[end]-p.before[start] > cost+costs.ofLength(end-start)+bit {
+		p.offers = append(p.offers, offer{int32(start), int32(code), p.ending[end], int16(cost), group})
+		p.ending[end] = int32(len(p.offers) - 1)
+		p.ends[end>>6] |= 1 << (end & 63)
+	}
+}
+
+// cheapest returns the copies that save most. Each runs to the end of its match, from the start of
+// that or from the end of the copy before. So only the ends of matches need a visit, and only a way
+// that saves more than all that end sooner needs to be kept.
+func (p *parser) cheapest() []match {
+	ways, before := append(p.ways[:0], way{}), p.before
+	for i, word := range p.ends {
+		for ; word != 0; word &= word - 1 {
+			end := int32(64*i + bits.TrailingZeros64(word))
+			last := len(ways) - 1
+			most, previous, chosen := ways[last].saving-before[end], -1, int32(0)
+			for n := p.ending[end]; n != 0; n = p.offers[n].next {
+				o := &p.offers[n]
+				costs := &p.costs[o.group]
+				for j := last; ; j-- {
+					w := &ways[j]
+					from := max(w.end, o.start)
+					saving := w.saving - before[from] - int32(o.cost) - costs.ofLength(int(end-from))
+					if saving > most {
+						most, previous, chosen = saving, j, n
+					}
+					if w.end <= o.start {
+						break
+					}
 				}
 			}
-		}
-		found = p.finder.search(found[:0], at, best.end+greedyFar-greedyMin, limit, 4)
-		if len(found) > 0 {
-			best = found[len(found)-1]
-		}
-		if best.distance == 0 {
-			at++
-			continue
-		}
-		matches = append(matches, match{uint32(at), newStep(best.end-at, p.finder.code(best.distance))})
-		at = best.end
-	}
-	return matches
-}
-
-// cheapest finds the shortest path through the piece, at the costs of the parse before.
-func (p *parser) cheapest(start, end int) (matches []match) {
-	if p.least == nil {
-		size := min(piecePixels, len(p.pix)) + 1
-		p.least, p.steps = make([]int32, size), make([]step, size)
-	}
-	for i := range p.least {
-		p.least[i] = math.MaxInt32
-	}
-	p.least[0] = 0
-	p.near, p.far = p.near[:0], source{}
-	for i, distance := range p.finder.near {
-		p.near = append(p.near, source{distance: distance})
-		p.nearCodes[i] = p.finder.code(distance)
-	}
-	x, y := start%p.w, start/p.w
-	for here := range end - start {
-		if p.least[here] != math.MaxInt32 {
-			p.offerSteps(p.costs[p.groups.pix[p.tileAt(x, y)]], start+here, here, end)
-		}
-		x++
-		if x == p.w {
-			x, y = 0, y+1
+			p.ending[end] = 0
+			if previous >= 0 {
+				o := &p.offers[chosen]
+				ways = append(ways, way{match{max(ways[previous].end, o.start), end, o.code}, most + before[end], int32(previous)})
+			}
 		}
 	}
-	for at := end; at > start; {
-		last := p.steps[at-start]
-		if last == alone {
-			at--
-			continue
-		}
-		at -= last.length()
-		matches = append(matches, match{uint32(at), last})
+	clear(p.ends)
+	p.ways, p.copies = ways, p.copies[:0]
+	for i := int32(len(ways) - 1); i > 0; i = ways[i].previous {
+		p.copies = append(p.copies, ways[i].match)
 	}
-	slices.Reverse(matches)
-	return matches
-}
-
-// offerSteps tries the ways to go on from the pixel at, which is the given place in the piece.
-func (p *parser) offerSteps(costs []uint16, at, here, end int) {
-	limit := min(at+maxLength, end)
-	nearEnd := at
-	for i := range p.near {
-		s := &p.near[i]
-		if s.distance <= at && p.pix[at] == p.pix[at-s.distance] {
-			s.end = p.finder.reach(max(s.end, at), s.distance, limit)
-			nearEnd = max(nearEnd, s.end)
-		}
-	}
-	found := p.found[:0]
-	if p.far.end > max(nearEnd, at+1) {
-		found = append(found, p.far)
-	}
-	known := max(nearEnd, p.far.end, at+1)
-	if known-at < goodMatch || p.steps[here] == alone {
-		found = p.finder.search(found, at, known, limit, searchDepth)
-	}
-	if len(found) > 0 {
-		p.found, p.far = found, found[len(found)-1]
-	}
-
-	// Beside a long match only whole matches are tried, so that most places in it are never reached.
-	shortest := maxLength
-	if max(nearEnd, p.far.end)-at < longMatch {
-		shortest = 1
-		cost := p.least[here] + p.pixelCost(costs, at)
-		if cost < p.least[here+1] {
-			p.least[here+1], p.steps[here+1] = cost, alone
-		}
-	}
-	// In a flat area all of these match alike, and a dearer one of the same length offers nothing new.
-	offeredEnd, offeredCost := 0, int32(0)
-	for i, s := range p.near {
-		if s.end <= at {
-			continue
-		}
-		code := p.nearCodes[i]
-		cost := distanceCost(costs, code)
-		if s.end != offeredEnd || cost < offeredCost {
-			p.offerCopies(costs, here, code, cost, shortest, s.end-at)
-			offeredEnd, offeredCost = s.end, cost
-		}
-	}
-	covered := max(nearEnd-at, 1)
-	for _, s := range found {
-		code := p.finder.code(s.distance)
-		p.offerCopies(costs, here, code, distanceCost(costs, code), max(covered+1, shortest), s.end-at)
-		covered = s.end - at
-	}
-}
-
-func (p *parser) pixelCost(costs []uint16, at int) int32 {
-	pixel := p.pix[at]
-	if p.isCached(at) {
-		return int32(costs[firstCached+cacheSlot(pixel, p.cacheBits)])
-	}
-	s := literal(pixel)
-	return int32(costs[s[0]]) + int32(costs[s[1]]) + int32(costs[s[2]]) + int32(costs[s[3]])
-}
-
-func distanceCost(costs []uint16, code int) int32 {
-	symbol, _, extraBits := prefix(code)
-	return int32(costs[firstDistance+symbol]) + int32(extraBits*bit)
-}
-
-// offerCopies tries copies of the lengths from shortest to longest, at a distance with this code and cost.
-func (p *parser) offerCopies(costs []uint16, here, code int, cost int32, shortest, longest int) {
-	least, steps := p.least[here:][:longest+1], p.steps[here:][:longest+1]
-	base := least[0] + cost
-	for length := min(shortest, longest); length <= longest; length++ {
-		if length > shortMatch {
-			length = longest
-		}
-		symbol, _, extraBits := prefix(length)
-		total := base + int32(costs[firstLength+symbol]) + int32(extraBits*bit)
-		if total < least[length] {
-			least[length], steps[length] = total, newStep(length, code)
-		}
-	}
+	slices.Reverse(p.copies)
+	return p.copies
 }

@@ -2,7 +2,6 @@ package vp8l
 
 import (
 	"context"
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -18,19 +17,16 @@ const (
 	transformIndexing
 )
 
-// Pixels are A<<24 | R<<16 | G<<8 | B throughout this package.
-const black = 0xff000000
-
 // maxBundled is the largest palette whose indexes the format packs several to a pixel.
 const maxBundled = 16
 
-// recipe is a choice of transforms.
+// recipe is a choice of transforms. Unless it is indexed, green is subtracted from red and blue.
 type recipe struct {
-	indexed       bool
-	unbundled     bool // the palette is padded, so that copies can start at any pixel
-	subtractGreen bool
-	prediction    prediction
-	crossColour   bool
+	indexed     bool
+	unbundled   bool // the palette is padded, so that copies can start at any pixel
+	prediction  prediction
+	crossColour bool
+	uncached    bool // colours do without the cache, as indexes always do
 }
 
 type prediction int
@@ -41,27 +37,15 @@ const (
 	tiledPredictors
 )
 
-// recipes returns those worth trying on a picture with a palette of so many colours, or 0 for none.
-func recipes(colours int) []recipe {
-	tiled := recipe{subtractGreen: true, prediction: tiledPredictors}
-	switch {
-	case colours == 0:
-		return []recipe{
-			{subtractGreen: true},
-			{subtractGreen: true, prediction: onePredictor},
-			tiled,
-			{subtractGreen: true, prediction: tiledPredictors, crossColour: true},
-		}
-	case colours <= maxBundled:
-		return []recipe{{indexed: true}, {indexed: true, unbundled: true}, {indexed: true, unbundled: true, prediction: tiledPredictors}}
-	}
-	return []recipe{{indexed: true}, {indexed: true, prediction: tiledPredictors}, tiled}
-}
+// loader writes row y of a picture as the pixels of a stream.
+type loader func(row []byte, y int)
 
-// apply describes the transforms to w, and returns what is left of m after them.
+// apply describes the transforms to w, and returns what is left of m after them, cut into pieces.
 func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) *stream {
 	begin := func(transform uint64) { w.Put(1|transform<<1, 3) }
-	var s *stream
+	s := &stream{w: m.W, h: m.H, channels: 1}
+	var load loader
+	groupBits := 3
 	if r.indexed {
 		size := len(colours)
 		if r.unbundled {
@@ -69,77 +53,111 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		}
 		begin(transformIndexing)
 		writePalette(ctx, w, colours, size)
-		s = bundle(m, size)
+		s.w, load = indexLoader(m, size)
+		if m.W*m.H >= 1<<16 {
+			groupBits = 4
+		}
 	} else {
-		s = load(m, r.subtractGreen)
-	}
-	if r.subtractGreen {
 		begin(transformSubtractGreen)
+		s.shift, s.channels, load = 2, 4, colourLoader(m)
+		if !r.uncached {
+			// A small picture has too few pixels to pay for the codes of a large cache.
+			s.cacheBits = min(max(bits.Len(uint(m.W*m.H))-7, 4), maxCacheBits)
+		}
+		if r.prediction != noPrediction && m.Opaque() {
+			s.channels = 3
+		}
 	}
-	if r.prediction != noPrediction {
+	stride := s.w << s.shift
+	switch {
+	case r.prediction != noPrediction:
+		s.pix = make([]byte, s.h*stride)
 		begin(transformPredictor)
-		s.predict(ctx, r.prediction).write(ctx, w)
+		s.predict(ctx, load, r.prediction).write(ctx, w)
+	case r.indexed && s.w == m.W:
+		s.pix = m.Pix
+	default:
+		s.pix = make([]byte, s.h*stride)
+		s.eachBand(ctx, func(top, bottom int) {
+			for y := top; y < bottom; y++ {
+				load(s.pix[y*stride:][:stride], y)
+			}
+		})
 	}
 	if r.crossColour {
 		begin(transformColour)
 		s.decorrelate(ctx).write(ctx, w)
 	}
 	w.Put(0, 1)
+	s.cut(ctx, groupBits)
 	return s
+}
+
+// bandRows are transformed together.
+const bandRows = 32
+
+// eachBand calls do for the rows of each band, on all cores.
+func (s *stream) eachBand(ctx context.Context, do func(top, bottom int)) {
+	parallel.For((s.h-1)/bandRows+1, func(band int) {
+		if parallel.Yield(ctx) == nil {
+			do(band*bandRows, min((band+1)*bandRows, s.h))
+		}
+	})
 }
 
 // writePalette stores each colour as its difference from the one before.
 func writePalette(ctx context.Context, w *huffman.Writer, colours []uint32, size int) {
 	w.Put(uint64(size-1), 8)
-	s := newStream(size, 1)
-	var before uint32
+	s := newStream(size, 1, 2)
+	var before uint64
 	for i, c := range colours {
-		s.pix[i], before = subtract(fromRaster(c), before), fromRaster(c)
+		le.PutUint32(s.pix[4*i:], uint32(subtract(fromRaster(uint64(c)), before)))
+		before = fromRaster(uint64(c))
 	}
-	s.compress(ctx, false)
-	s.write(ctx, w, false)
+	s.writeAside(ctx, w)
 }
 
-// bundle returns the indexes of m in green, as many to a pixel as a palette of that size takes.
-func bundle(m *raster.Image, size int) *stream {
-	shift := 0
+// indexLoader packs as many indexes of m into a pixel as a palette of that size takes, and returns
+// how many pixels that makes of a row.
+func indexLoader(m *raster.Image, size int) (int, loader) {
+	if size > maxBundled {
+		return m.W, func(row []byte, y int) { copy(row, m.Pix[y*m.W:]) }
+	}
+	shift := 1
 	for shift < 3 && size <= 1<<(4>>shift) {
 		shift++
 	}
-	s := newStream(tilesAcross(m.W, shift), m.H)
-	s.indexed = true
-	for y := range m.H {
-		row := s.pix[y*s.w:]
+	return tilesAcross(m.W, shift), func(row []byte, y int) {
+		clear(row)
 		for x, index := range m.Pix[y*m.W:][:m.W] {
-			row[x>>shift] |= black | uint32(index)<<(8+x<<(3-shift)&7)
+			row[x>>(shift&3)] |= index << (x << ((3 - shift) & 3) & 7)
 		}
 	}
-	return s
 }
 
-func load(m *raster.Image, subtractGreen bool) *stream {
-	s := newStream(m.W, m.H)
-	parallel.For(m.H, func(y int) {
-		for i := y * m.W; i < (y+1)*m.W; i++ {
-			var p uint32
-			if m.Palette != nil {
-				p = fromRaster(m.Palette[m.Pix[i]])
-			} else {
-				p = fromRaster(binary.LittleEndian.Uint32(m.Pix[4*i:]))
-			}
-			if subtractGreen {
-				p = subtract(p, p>>8&255*0x010001)
-			}
-			s.pix[i] = p
+// colourLoader subtracts green from red and blue.
+func colourLoader(m *raster.Image) loader {
+	convert := func(two uint64) uint64 { return subtract(fromRaster(two), two>>8&firstBytes*0x010001) }
+	return func(row []byte, y int) {
+		from := row
+		if m.Palette != nil {
+			m.Palette.Expand(row, m.Pix[y*m.W:][:m.W])
+		} else {
+			from = m.Pix[y*len(row):][:len(row)]
 		}
-	})
-	return s
+		for ; len(row) >= 8 && len(from) >= 8; row, from = row[8:], from[8:] {
+			le.PutUint64(row, convert(le.Uint64(from)))
+		}
+		if len(row) > 0 {
+			le.PutUint32(row, uint32(convert(uint64(le.Uint32(from)))))
+		}
+	}
 }
 
-func fromRaster(c uint32) uint32 { return bits.RotateLeft32(bits.ReverseBytes32(c), -8) }
+// firstBytes masks the first byte of each of two pixels.
+const firstBytes = 0xff000000ff
 
-// subtract works on each byte apart.
-func subtract(a, b uint32) uint32 {
-	const top = 0x80808080
-	return (a | top - b&^top) ^ (a^^b)&top
+// fromRaster swaps the red and blue of two pixels.
+func fromRaster(two uint64) uint64 {
+	return two&0xff00ff00ff00ff00 | two>>16&firstBytes | two&firstBytes<<16
 }

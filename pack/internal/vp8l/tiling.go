@@ -12,14 +12,27 @@ type tiling struct {
 	bits int // of a square's side
 }
 
-func newTiling(s *stream, sideBits int) tiling {
-	return tiling{newStream(tilesAcross(s.w, sideBits), tilesAcross(s.h, sideBits)), sideBits}
+func newTiling(s *stream, sideBits, shift int) tiling {
+	return tiling{newStream(tilesAcross(s.w, sideBits), tilesAcross(s.h, sideBits), shift), sideBits}
 }
 
 func tilesAcross(pixels, sideBits int) int { return (pixels-1)>>sideBits + 1 }
 
 func (t tiling) write(ctx context.Context, w *huffman.Writer) {
 	w.Put(uint64(t.bits-2), 3)
-	t.compress(ctx, false)
-	t.stream.write(ctx, w, false)
+	t.writeAside(ctx, w)
+}
+
+// writeAside compresses and writes any picture but the main one, which alone may have groups.
+func (s *stream) writeAside(ctx context.Context, w *huffman.Writer) {
+	if s.shift > 0 && s.w*s.h > 256 {
+		s.cacheBits = 6
+	}
+	s.cut(ctx, 5) // With one group, large tiles are only quicker.
+	s.parse(ctx, s.guessCosts())
+	s.count()
+	s.parse(ctx, s.groupCosts())
+	s.count()
+	s.writeCacheSize(w)
+	s.writeSymbols(ctx, w)
 }

@@ -2,13 +2,21 @@ package vp8l
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"hash/crc32"
 	"image"
+	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	peer "golang.org/x/image/vp8l"
 	"pgregory.net/rapid"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -37,7 +45,7 @@ func TestEveryRecipeReadsBack(t *testing.T) {
 	}
 	for i, m := range pictures {
 		colours := usedColours(m)
-		for _, r := range recipes(len(colours)) {
+		for _, r := range append(recipes(len(colours)), unindexed, recipe{uncached: true}) {
 			w := new(huffman.Writer)
 			writeHeader(w, m)
 			data, err := r.encode(t.Context(), w, m, colours)
@@ -87,39 +95,101 @@ func TestCopiesStayInsideTheWindow(t *testing.T) {
 	}
 }
 
-func TestResidualsEqualThePlainDefinition(t *testing.T) {
-	const w = 3000
-	s := load(testart.Noise(w, 2), false)
-	for i := range s.pix {
-		if i%w > w/2 {
-			s.pix[i] &= 0x81038301 // Small differences make ties.
+// sketch returns a small picture of flat, smooth, noisy and repeated patches.
+func sketch(random *rand.Rand) *raster.Image {
+	m := raster.New(1+random.IntN(2<<random.IntN(6)), 1+random.IntN(1<<random.IntN(6)))
+	mask := random.Uint32() | random.Uint32()
+	if random.IntN(2) == 0 {
+		mask &= random.Uint32() & random.Uint32() // Few bits leave few colours.
+	}
+	fixed := uint32(random.IntN(2)) * 255 << 24
+	for at := 0; at < m.W*m.H; {
+		kind, colour, distance := random.IntN(4), random.Uint32(), random.IntN(at+1)
+		for end := min(at+1+random.IntN(60), m.W*m.H); at < end; at++ {
+			switch kind {
+			case 1:
+				colour += 0x01020301
+			case 2:
+				colour = random.Uint32()
+			case 3:
+				colour = le.Uint32(m.Pix[4*(at-distance):])
+			}
+			le.PutUint32(m.Pix[4*at:], colour&mask|fixed)
 		}
 	}
-	abs := func(v int) int { return max(v, -v) }
-	got := make([]uint32, w-1)
-	for mode := predictLeft; mode < predictors; mode++ {
-		s.residuals(got, w+1, mode)
-		for i, residual := range got {
-			at := w + 1 + i
-			channel := func(offset, c int) int { return int(s.pix[at+offset] >> (8 * c) & 255) }
-			leftIsNearer := 0
-			for c := range 4 {
-				leftIsNearer += abs(channel(-1, c)-channel(-w-1, c)) - abs(channel(-w, c)-channel(-w-1, c))
+	return cmp.Or(palette.Exact(m), m)
+}
+
+func TestThousandsOfSmallPicturesReadBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 9))
+	for i := range 2000 {
+		m := sketch(random)
+		if i%3 == 0 {
+			m = m.RGBA()
+		}
+		data, err := Encode(t.Context(), m)
+		if err != nil || !readsBackAs(data, m) {
+			t.Fatalf("picture %d, of %dx%d, does not read back (%v)", i, m.W, m.H, err)
+		}
+	}
+}
+
+// patchwork has many pieces, many kinds of tile, and repeats that cross pieces. It is made with
+// integers, so it is the same on every processor.
+func patchwork(w, h int) *raster.Image {
+	random := rand.New(rand.NewPCG(3, 4))
+	m := testart.Draw(w, h, func(x, y int) [4]int {
+		kind := (x/48 + y/40*5) % 12
+		if kind == 0 {
+			return [4]int{}
+		}
+		grain := random.IntN(1 << (kind / 2))
+		return [4]int{x%200 + grain, y%180 + grain*(kind%3), (x + y) % 90 * (kind % 2), 255 - kind%4/3*(x%64+grain)}
+	})
+	copy(m.Pix[len(m.Pix)/16*12+28:], m.Pix[:len(m.Pix)/8])
+	return m
+}
+
+func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	page := patchwork(701, 500)
+	pictures := []*raster.Image{page, patchwork(1, MaxSide), patchwork(MaxSide, 9), withColours(600, 300, 200), withColours(900, 500, 3)}
+	for _, cores := range []int{1, 2, 5} {
+		runtime.GOMAXPROCS(cores)
+		all, err := EncodeAlpha(t.Context(), page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, m := range pictures {
+			data, err := Encode(t.Context(), m)
+			if err != nil || cores == 1 && !readsBackAs(data, m) {
+				t.Fatalf("picture %d does not read back (%v)", i, err)
 			}
-			for c := range 4 {
-				l, top, tl, tr := channel(-1, c), channel(-w, c), channel(-w-1, c), channel(-w+1, c)
-				selected, middle := top, (l+top)/2
-				if leftIsNearer > 0 {
-					selected = l
-				}
-				predictions := []int{
-					0, l, top, tr, tl, ((l+tr)/2 + top) / 2, (l + tl) / 2, middle, (tl + top) / 2, (top + tr) / 2,
-					((l+tl)/2 + (top+tr)/2) / 2, selected, l + top - tl, middle + (middle-tl)/2,
-				}
-				if byte(residual>>(8*c)) != byte(channel(0, c)-min(max(predictions[mode], 0), 255)) {
-					t.Fatalf("predictor %d is wrong at %d", mode, at)
-				}
+			all = append(all, data...)
+		}
+		const want = 0xb404ea3e
+		if got := crc32.ChecksumIEEE(all); got != want {
+			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
+		}
+	}
+}
+
+func TestCancellingAtAnyPointGivesNoStream(t *testing.T) {
+	m := patchwork(300, 230)
+	for after := int64(1); ; after += 1 + after/3 {
+		ctx, cancel := context.WithCancel(t.Context())
+		var yields atomic.Int64
+		data, err := Encode(parallel.WithPause(ctx, func() {
+			if yields.Add(1) == after {
+				cancel()
 			}
+		}), m)
+		cancel()
+		if yields.Load() < after {
+			return
+		}
+		if data != nil || !errors.Is(err, context.Canceled) {
+			t.Fatalf("cancelled at yield %d, it gave %d bytes and %v", after, len(data), err)
 		}
 	}
 }
