@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"iter"
@@ -41,9 +40,7 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 		fresh, err := a.search(scale, twins)
 		return fresh, "there was no room for a glyph on the page of its font" + a.atScale(scale), err
 	}
-	// A search takes long, and can seldom do so much better.
-	least := layout.Floor(a.distinctItems(scale, &kept, twins), len(kept.Pages), layoutRules(a.Options))
-	if a.KeepsWaste || !isWasteful(kept.Area(), least) || a.isAsLocked(scale, &kept, locked) {
+	if !a.mayBeWasteful(scale, &kept, twins, locked) {
 		return kept, "", nil
 	}
 	fresh, err := a.search(scale, twins)
@@ -51,6 +48,26 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 		return kept, "", nil //nolint:nilerr // a search may fail on pages that are nearly full
 	}
 	return fresh, fmt.Sprintf("keeping its sprites in place%s would take %d%% more area", a.atScale(scale), 100*kept.Area()/fresh.Area()-100), nil
+}
+
+// mayBeWasteful reports whether a kept layout is worth comparing with a fresh one, since a search takes long.
+func (a *arranger) mayBeWasteful(scale int, kept *variant, twins sharing, locked *places.Layout) bool {
+	if a.KeepsWaste || a.isNoEmptier(scale, kept, locked) {
+		return false
+	}
+	return isWasteful(kept.Area(), layout.Floor(a.distinctItems(scale, kept, twins), len(kept.Pages), layoutRules(a.Options)))
+}
+
+// isNoEmptier reports whether v has as many frames as a lock, and as many pixels in them, on no more area.
+func (a *arranger) isNoEmptier(scale int, v *variant, locked *places.Layout) bool {
+	var gained int64
+	for _, p := range a.pieces[scale].All() {
+		gained += int64(p.w) * int64(p.h)
+	}
+	for i := range locked.Sprites {
+		gained -= int64(locked.Sprites[i].Width) * int64(locked.Sprites[i].Height)
+	}
+	return gained >= 0 && len(a.plan.Frames) >= len(locked.Sprites) && v.Area() <= layout.Layout{Pages: pagesIn(locked)}.Area()
 }
 
 // distinctItems yields an item for each set of twins.
@@ -100,20 +117,22 @@ func (a *arranger) keep(scale int, twins sharing, locked *places.Layout) (v vari
 // pagesIn returns the sizes of a lock's pages: the larger where a merge has left two, and zero where it
 // has left none. No lock has more pages than lines.
 func pagesIn(locked *places.Layout) []spec.Size {
-	sizes, count := make([]spec.Size, len(locked.Pages)+len(locked.Sprites)), 0
+	var sizes []spec.Size
 	note := func(page int, size spec.Size) {
-		if page < len(sizes) {
+		if page < len(locked.Pages)+len(locked.Sprites) {
+			sizes = append(sizes, make([]spec.Size, max(0, page+1-len(sizes)))...)
 			sizes[page] = spec.Size{Width: max(sizes[page].Width, size.Width), Height: max(sizes[page].Height, size.Height)}
-			count = max(count, page+1)
 		}
 	}
 	for _, p := range locked.Pages {
 		note(p.Page, p.Size)
 	}
-	for _, s := range locked.Sprites {
-		note(s.Page, spec.Size{})
+	for i := range locked.Sprites {
+		if page := locked.Sprites[i].Page; page >= len(sizes) {
+			note(page, spec.Size{})
+		}
 	}
-	return sizes[:count]
+	return sizes
 }
 
 // sharingOf has twins share a slot if they claim the same place, so that neither moves when one is
@@ -148,14 +167,6 @@ func (a *arranger) sharingOf(claims []claim, twins sharing, pages int) sharing {
 		}
 		return key{circle: circle{twins[i], runs[i]}}
 	})
-}
-
-// isAsLocked reports whether v says just what the lock does.
-func (a *arranger) isAsLocked(scale int, v *variant, locked *places.Layout) bool {
-	lines := func(l *places.Layout) []byte {
-		return places.Atlas{Layouts: map[float64]*places.Layout{1: l}}.Lines("")
-	}
-	return bytes.Equal(lines(a.placesOf(scale, v)), lines(locked))
 }
 
 // rulesOf spells the settings that the lock notes. A layout would survive some changes to these, which

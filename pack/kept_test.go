@@ -60,3 +60,27 @@ func TestAKeptLayoutStaysNearAFreshOne(t *testing.T) {
 		}
 	}
 }
+
+// A lock with a far too wide page shows which edits lead to a search: each that does is packed afresh.
+func TestOnlyAnEditThatCanAddWasteSearchesForAFreshLayout(t *testing.T) {
+	for name, c := range map[string]struct {
+		sides    []int
+		searches bool
+	}{
+		"added in free space":    {[]int{8, 9, 10}, false},
+		"enlarged in free space": {[]int{8, 20}, false},
+		"added on new rows":      {[]int{8, 9, 250}, true},
+		"shrunk":                 {[]int{8, 7}, true},
+		"removed":                {[]int{8}, true},
+	} {
+		f, o := new(folder), spec.DefaultOptions("a")
+		for i, side := range c.sides {
+			f.add(fmt.Sprintf("%dx.png", i), testart.PNG(testart.Sprite(side, side, 1)), spec.SpriteOptions{})
+		}
+		in := f.input(&o)
+		in.Lock = []byte("a 1x page 1 2000x200\na 1x sprite 0x.png 1 0,190 8x8\na 1x sprite 1x.png 1 20,170 9x9\n")
+		if got := build(t, in).Repacked; (got != "") != c.searches {
+			t.Errorf("%s: the reason for a repack is %q", name, got)
+		}
+	}
+}
