@@ -20,7 +20,7 @@ func TestLossyPagesAreFarSmallerThanAssetPacksAtItsFidelity(t *testing.T) {
 	for _, peer := range []struct {
 		encoding, compression string
 		bytes, psnr           float64
-	}{{"png8", "best", 92_104, 40.49}, {"webp-lossy", "fast", 92_650, 38.56}} {
+	}{{"png8", "fast", 92_104, 40.49}, {"webp-lossy", "fast", 92_650, 38.56}} {
 		t.Run(peer.encoding, func(t *testing.T) {
 			p, visible := potionsAtlases(t)
 			build := func(quality int) (size, psnr float64) {

@@ -39,7 +39,7 @@ func (c *chains) link(src []byte) {
 			context := x << 24
 			if (x>>8^x>>16)&0xffffff == 0 {
 				// All edges between two colours would look alike, so the run's length and what ends it count too.
-				end := at + 2 + matchLength(src, at+1, at+2, min(at+maxMatch, len(src)-1))
+				end := at + 2 + longMatchLength(src, at+1, at+2, min(at+maxMatch, len(src)-1))
 				context += uint64(end-at)<<8 + uint64(src[end])
 			}
 			short, long := &c.heads[shortChain][x<<40*edgeHash>>(64-chainBits)], &c.heads[longChain][context*edgeHash>>(64-chainBits)]
@@ -76,9 +76,12 @@ func (c *chains) search(found []reach, src []byte, first, edge int, depths *[cha
 			if uint16(diff) != 0 {
 				break // It may be no edge, and then has no links.
 			}
+			if diff == 0 && (bestEnd == limit || src[bestEnd] != src[bestEnd-dist]) && (bestStart <= max(first, dist) || src[bestStart-1] != src[bestStart-1-dist]) {
+				continue // It may be long, but it reaches no further either way.
+			}
 			start, end := edge, edge+bits.TrailingZeros64(diff)>>3
 			if diff == 0 {
-				end += matchLength(src, from+8, edge+8, limit)
+				end += longMatchLength(src, from+8, edge+8, limit)
 			}
 			if first < edge {
 				start = matchStart(src, edge, dist, max(first, dist))
@@ -90,6 +93,21 @@ func (c *chains) search(found []reach, src []byte, first, edge int, depths *[cha
 		}
 	}
 	return found
+}
+
+// longMatchLength is matchLength for matches that are often long.
+func longMatchLength(src []byte, from, at, end int) int {
+	n := 0
+	for ; at+n+32 <= end; n += 32 {
+		a, b := (*[32]byte)(src[from+n:])[:], (*[32]byte)(src[at+n:])[:]
+		if x := load64(a, 0) ^ load64(b, 0); x != 0 {
+			return n + bits.TrailingZeros64(x)>>3
+		}
+		if (load64(a, 8)^load64(b, 8))|(load64(a, 16)^load64(b, 16))|(load64(a, 24)^load64(b, 24)) != 0 {
+			break
+		}
+	}
+	return n + matchLength(src, from+n, at+n, end)
 }
 
 // matchStart returns how far back from at, down to first, the bytes equal those dist before them.

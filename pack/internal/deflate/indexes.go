@@ -8,14 +8,16 @@ import (
 
 // Effort is how hard Indexes searches.
 type Effort struct {
-	depths [chainCount]int
-	slack  uint32 // a path is followed while it costs less than this more than one that has gone further
+	depths [chainCount]int // the least
+	spare  int             // about how many more links may be followed in one call
+	slack  uint32          // a path is followed while it costs less than this more than one that has gone further
 }
 
 // The efforts.
 var (
-	Quick    = Effort{depths: [chainCount]int{1, 4}}
-	Thorough = Effort{depths: [chainCount]int{16, 96}, slack: 6 << priceShift}
+	Quick    = Effort{depths: [chainCount]int{1, 3}, spare: 300_000}
+	Thorough = Effort{depths: [chainCount]int{8, 64}, spare: 3_000_000, slack: 6 << priceShift}
+	rough    = Effort{depths: Quick.depths}
 )
 
 // stretchSteps is about how many places are visited at one set of prices.
@@ -29,6 +31,7 @@ type Indexes struct {
 	stride int
 	effort Effort
 	chains chains
+	depths [chainCount]int
 
 	// Prices, in the units of priceShift.
 	literals [256]uint32
@@ -59,13 +62,13 @@ type arrival struct {
 func (x *Indexes) Append(dst, src []byte, history int, shape Shape, effort Effort) []byte {
 	x.parse(src, history, shape, effort)
 	w := huffman.Writer{Bytes: dst}
-	writeBlocks(&w, x.tokens, src[history:])
+	writeBlocks(&w, x.tokens, src[history:], shape.Last)
 	return w.Bytes
 }
 
-// Size returns about how many bits Append would spend, less its headers.
-func (x *Indexes) Size(src []byte, history int, shape Shape, effort Effort) int {
-	x.parse(src, history, shape, effort)
+// Size returns roughly how many bits Append would spend, less its headers.
+func (x *Indexes) Size(src []byte, history int, shape Shape) int {
+	x.parse(src, history, shape, rough)
 	var h histogram
 	h.add(x.tokens)
 	return h.entropy()
@@ -80,15 +83,26 @@ func (x *Indexes) parse(src []byte, at int, shape Shape, effort Effort) {
 	// The first stretch has none before it, so it is rehearsed.
 	var recent histogram
 	x.tokens = x.tokens[:0]
-	x.cheapest(at, &recent)
+	x.depths = effort.depths
+	whole := max(len(src)-at, 1)
+	x.deepen(x.cheapest(at, &recent)-at, whole)
 	recent.add(x.tokens)
 	x.tokens = x.tokens[:0]
 	for at < len(src) {
 		done := len(x.tokens)
-		at = x.cheapest(at, &recent)
+		end := x.cheapest(at, &recent)
+		x.deepen(end-at, whole)
+		at = end
 		recent.fade()
 		recent.add(x.tokens[done:])
 	}
+}
+
+// deepen spends the spare links evenly over the whole, going by the bytes that the last stretch covered. Flat
+// art has few places to visit and many matches at each, so there a deep search both costs little and pays.
+func (x *Indexes) deepen(covered, whole int) {
+	more := int(min(int64(x.effort.spare)*int64(covered)/int64(whole)/int64(len(x.trail)), 192))
+	x.depths = [chainCount]int{x.effort.depths[shortChain] + more/16, x.effort.depths[longChain] + more}
 }
 
 func (x *Indexes) setPrices(h *histogram) {
@@ -112,15 +126,15 @@ func (x *Indexes) cheapest(at int, recent *histogram) int {
 		if at > edge {
 			edge = at
 			if at+1 < len(src) && src[at] == src[at+1] {
-				edge += matchLength(src, at, at+1, len(src))
+				edge += longMatchLength(src, at, at+1, len(src))
 			}
-			x.reaches = x.chains.search(x.reaches[:0], src, at, edge, &x.effort.depths)
+			x.reaches = x.chains.search(x.reaches[:0], src, at, edge, &x.depths)
 		}
 		if edge+1-at >= minMatch && at > 0 && src[at-1] == src[at] {
 			x.follow(at, edge+1, cost, match(minMatch, 1)-minMatch)
 		}
-		if at >= aboveEnd && x.stride <= min(at, Window) {
-			aboveEnd = at + matchLength(src, at-x.stride, at, len(src))
+		if at >= aboveEnd && x.stride <= min(at, Window) && src[at] == src[at-x.stride] {
+			aboveEnd = at + longMatchLength(src, at-x.stride, at, len(src))
 		}
 		if aboveEnd-at >= minMatch {
 			x.follow(at, aboveEnd, cost, match(minMatch, x.stride)-minMatch)

@@ -30,8 +30,9 @@ type Optimal struct {
 
 // Shape says where the pixels are in filtered rows.
 type Shape struct {
-	Stride int // the bytes of a row, with its filter's
-	Step   int // the bytes of a pixel, or 1 if it has less
+	Stride int  // the bytes of a row, with its filter's
+	Step   int  // the bytes of a pixel, or 1 if it has less
+	Last   bool // no rows follow these, so their last block is marked as final
 }
 
 // A step is a path's price<<32 | its first token, so the lesser of two is the cheaper.
@@ -51,22 +52,34 @@ func (o *Optimal) Append(dst, src []byte, history int, shape Shape) []byte {
 	o.finder.search(src, shape)
 	o.parse(history)
 	w := huffman.Writer{Bytes: dst}
-	writeBlocks(&w, o.tokens, src[history:])
+	writeBlocks(&w, o.tokens, src[history:], shape.Last)
 	return w.Bytes
 }
 
 // writeBlocks writes the tokens that stand for plain in as many blocks as pays, up to a whole byte.
-func writeBlocks(w *huffman.Writer, tokens []token, plain []byte) {
-	blocks, _ := cut(tokens)
+func writeBlocks(w *huffman.Writer, tokens []token, plain []byte, last bool) {
+	var start uint // the bit where the last block starts
+	blocks, _ := cut(tokens, new(histogram))
 	for _, tokens := range blocks {
 		size := 0
 		for _, t := range tokens {
 			size += t.size()
 		}
+		start = 8*uint(len(w.Bytes)) + w.Count
 		writeBlock(w, tokens, plain[:size])
 		plain = plain[size:]
 	}
-	writeStored(w, nil)
+	if !last {
+		writeStored(w, nil)
+		return
+	}
+	if at := start + 2; w.Bytes[at/8]>>(at%8)&1 == 0 {
+		// The header's third bit says that the bytes were stored. That may have taken several blocks, so one more ends them.
+		start = 8*uint(len(w.Bytes)) + w.Count
+		writeStored(w, nil)
+	}
+	w.Align()
+	w.Bytes[start/8] |= 1 << (start % 8)
 }
 
 // parse sets o.tokens to the cheapest path from start that it can find.
@@ -190,15 +203,24 @@ func symbolPrices(counts []uint32) (p [litLenCodes]step) {
 	return p
 }
 
-// cut halves tokens wherever blocks with codes of their own come out smaller.
-func cut(tokens []token) (blocks [][]token, bits int) {
-	bits = planFor(tokens).bits
+// cut halves tokens wherever blocks with codes of their own come out smaller. It counts them in h, which must be empty.
+func cut(tokens []token, h *histogram) (blocks [][]token, bits int) {
 	if half := len(tokens) / 2; half >= minBlock {
-		left, leftBits := cut(tokens[:half])
-		right, rightBits := cut(tokens[half:])
-		if leftBits+rightBits < bits {
-			return append(left, right...), leftBits + rightBits
+		var second histogram
+		left, leftBits := cut(tokens[:half], h)
+		right, rightBits := cut(tokens[half:], &second)
+		blocks, bits = append(left, right...), leftBits+rightBits
+		for i := range h.heads {
+			h.heads[i] += second.heads[i]
+			h.tails[i] += second.tails[i]
 		}
+	} else {
+		h.add(tokens)
 	}
-	return [][]token{tokens}, bits
+	var whole block
+	whole.plan(h)
+	if blocks != nil && bits < whole.bits {
+		return blocks, bits
+	}
+	return [][]token{tokens}, whole.bits
 }

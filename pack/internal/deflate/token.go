@@ -2,7 +2,9 @@
 // knows where the pixels are, and Optimal the thorough one. Both use only integer arithmetic and
 // forget everything between calls, so their output depends on nothing but their input.
 //
-// Output ends on a byte boundary and has no final block: pieces can be joined in any number.
+// Indexes is for rows of palette indexes.
+//
+// Output ends on a byte boundary and has no final block, unless Shape.Last asks for one: pieces can be joined in any number.
 //
 // Rows looks for matches only at whole pixels. One pass links each pixel to where its next one, two and four
 // were last seen, and a second parses two rows at once. Painted art takes only long matches, and has a

@@ -72,7 +72,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		digest string
 	}{
 		"banded": {banded, "c2ef20e4b4da29d4"},
-		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "d3a022154339bf6c"},
+		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "93aa21e6446b612c"},
 	} {
 		h := sha256.New()
 		for _, kind := range slices.Sorted(maps.Keys(painters)) {

@@ -47,13 +47,15 @@ func finish[Scratch any](ctx context.Context, head, filtered []byte, shape defla
 	inParallel(ctx, len(pieces), func(s *Scratch, i int) {
 		start := i * size
 		history := min(start, wholeRows(deflate.Window))
+		shape := shape
+		shape.Last = i == len(pieces)-1
 		pieces[i] = compress(s, filtered[start-history:min(start+size, len(filtered))], history, shape)
 	})
 	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
 	pieces = append([][]byte{[]byte(zlibHeader)}, pieces...)
-	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(finalBlock), adler(filtered)))
+	pieces = append(pieces, binary.BigEndian.AppendUint32(nil, adler(filtered)))
 	room := len(head) + 2*chunkFrame
 	for _, piece := range pieces {
 		room += len(piece)

@@ -2,7 +2,6 @@ package encode
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -24,34 +23,32 @@ var (
 
 var indexCompressors = sync.Pool{New: func() any { return new(deflate.Indexes) }}
 
-// Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order.
-// With best it searches several times as long.
+// Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order. Zeros at the
+// palette's end are left out, so no pixel may have one. With best it searches several times as long.
 func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
 	plan := quickIndexed
 	if best {
 		plan = bestIndexed
 	}
-	f := form{colourType: typeIndexed, palette: m.Palette[:1+int(highest(m.Pix))]}
+	f := form{colourType: typeIndexed, palette: m.Palette[:]}
+	for len(f.palette) > 1 && f.palette[len(f.palette)-1] == 0 {
+		f.palette = f.palette[:len(f.palette)-1]
+	}
 	f.depth = depthFor(len(f.palette))
 	rows := indexRows{f.convert(m), f.shape(m.W)}
 	filtered := rows.filter(0, m.H, plan.chooseFilter(ctx, rows, m.H))
 	return finish(ctx, f.head(m.W, m.H), filtered, rows.shape, func(_ *struct{}, src []byte, history int, shape deflate.Shape) []byte {
 		x := indexCompressors.Get().(*deflate.Indexes)
 		defer indexCompressors.Put(x)
-		return x.Append(nil, src, history, shape, plan.effort)
-	})
-}
-
-func highest(indexes []byte) (most byte) {
-	for ; len(indexes) > 16 && most < 255; indexes = indexes[8:] {
-		if [8]byte(indexes) != [8]byte(indexes[8:]) {
-			most = max(most, slices.Max(indexes[:8]))
+		piece := x.Append(nil, src, history, shape, plan.effort)
+		if best {
+			// This gains about 2% on busy art, and loses far more on flat art.
+			if other := deflateOptimally(new(deflate.Optimal), src, history, shape); len(other) < len(piece) {
+				return other
+			}
 		}
-	}
-	if most < 255 {
-		most = max(most, slices.Max(indexes))
-	}
-	return most
+		return piece
+	})
 }
 
 // indexRows is the rows of a picture, without their filters' bytes.
@@ -71,10 +68,22 @@ func (r indexRows) filter(start, end int, filter byte) []byte {
 }
 
 // chooseFilter returns the filter under which some strips of the rows compress best. That is seldom any
-// but none: only smooth art of one hue has indexes that are worth subtracting.
+// but none: only smooth art of one hue has indexes that are worth subtracting. So a filter that
+// wins on little evidence is tried again on more.
 func (p *indexedPlan) chooseFilter(ctx context.Context, rows indexRows, height int) byte {
+	const enoughBits = 1 << 16
+	for share := p.share; ; share /= 8 {
+		filter, bits := p.tryFilters(ctx, rows, height, max(share, 1))
+		if filter == filterNone || bits >= enoughBits || share <= 1 {
+			return filter
+		}
+	}
+}
+
+// tryFilters returns the filter that wins on one row in share, and the bits that those rows took.
+func (p *indexedPlan) tryFilters(ctx context.Context, rows indexRows, height, share int) (best byte, least int) {
 	const strips, leastRows = 4, 2
-	tried := min(max(height/(strips*p.share), leastRows), height)
+	tried := min(max(height/(strips*share), leastRows), height)
 	// Unfiltered rows gain the most from the rows before them, so the trial must have some too.
 	before := min(deflate.Window/rows.shape.Stride+1, 8*tried)
 	filters := append([]byte{filterNone}, p.filters...)
@@ -86,22 +95,21 @@ func (p *indexedPlan) chooseFilter(ctx context.Context, rows indexRows, height i
 		x := indexCompressors.Get().(*deflate.Indexes)
 		defer indexCompressors.Put(x)
 		filter, strip := i/strips, i%strips
-		y := (height - tried) * (2*strip + 1) / (2 * strips)
+		y := min(max(height*(2*strip+1)/(2*strips)-tried/2, 0), height-tried)
 		start := max(y-before, 0)
-		sizes[filter][strip] = x.Size(rows.filter(start, y+tried, filters[filter]), (y-start)*rows.shape.Stride, rows.shape, deflate.Quick)
+		sizes[filter][strip] = x.Size(rows.filter(start, y+tried, filters[filter]), (y-start)*rows.shape.Stride, rows.shape)
 	})
-	best, least := byte(filterNone), 0
 	for i, filter := range filters {
 		size := 0
 		for _, n := range sizes[i] {
 			size += n
 		}
 		if filter == filterNone {
-			// A small sample can mislead, so a filter must win clearly.
-			least = size - size*min(p.share, 10)/100
+			// A sample can mislead, so a filter must win clearly.
+			least = size - size*min(1+share, 10)/100
 		} else if size < least {
 			best, least = filter, size
 		}
 	}
-	return best
+	return best, least
 }

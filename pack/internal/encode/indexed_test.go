@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/packrat-build/packrat/pack/internal/deflate"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/testart"
@@ -78,13 +79,16 @@ func TestIndexedFiltersOnlyWhereThatPays(t *testing.T) {
 	for i, index := range speckled.Pix {
 		speckled.Pix[i] = []byte{0, 10, 100}[index%3]
 	}
-	for _, best := range []bool{false, true} {
-		if n := len(mustIndex(t, slope, best)); n > 3000 {
-			t.Errorf("the slope takes %d bytes", n)
+	for _, plan := range []indexedPlan{quickIndexed, bestIndexed} {
+		chosen := func(m *raster.Image) byte {
+			return plan.chooseFilter(t.Context(), indexRows{m.Pix, deflate.Shape{Stride: 1 + m.W, Step: 1}}, m.H)
 		}
-		if n := len(mustIndex(t, speckled, best)); n > len(speckled.Pix)/4 {
-			t.Errorf("the speckles take %d bytes", n)
+		if a, b := chosen(slope), chosen(speckled); a != filterUp || b != filterNone {
+			t.Errorf("the slope gets filter %d, and the speckles %d", a, b)
 		}
+	}
+	if n := len(mustIndex(t, slope, false)); n > 3000 {
+		t.Errorf("the slope takes %d bytes", n)
 	}
 }
 
@@ -100,7 +104,7 @@ func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
 }
 
 func TestPalettePNGsAreTheSameEverywhere(t *testing.T) {
-	const want = "6cefdcd9c4738230"
+	const want = "6eada451e4b15ba3"
 	large, small := testart.Cutout(900, 620), testart.Noise(61, 47)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 5} {

@@ -10,7 +10,9 @@ import (
 const (
 	entryBits = 32 // what one more entry adds to a file
 	startCost = 4  // sixteenths of a bit that a split adds to each start
-	refinings = 7
+	refinings = 6
+	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
+	maxClusters = maxColours * 3 / 2
 )
 
 // cluster is the cells that share an entry, with the best way found to split them.
@@ -25,7 +27,7 @@ type cluster struct {
 // choose returns the entries for the cells. It splits clusters for as long as that pays, and then
 // moves each entry to the centre of the cells that are nearest to it.
 func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook {
-	clusters := make([]cluster, 0, maxColours)
+	clusters := make([]cluster, 0, maxClusters)
 	rest := cells
 	for k := range kinds {
 		var whole mass
@@ -42,7 +44,7 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		}
 		rest = rest[n:]
 	}
-	for len(clusters) > 0 && len(clusters) < maxColours {
+	for len(clusters) > 0 && len(clusters) < maxClusters {
 		best := 0
 		for i := range clusters {
 			if clusters[i].profit > clusters[best].profit {
@@ -57,13 +59,12 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		clusters = append(clusters, newCluster(c.cells[c.first:], c.otherPart(), price))
 	}
 
-	book := &codebook{space: s, entries: make([]entry, len(clusters))}
+	book := &codebook{space: s, entries: make([]entry, 0, maxColours)}
 	var masses [maxColours]mass
-	for i, c := range clusters {
-		book.entries[i].kind = c.cells[0].kind
-		masses[i] = c.whole
-		for j := range c.cells {
-			c.cells[j].entry = uint8(i)
+	for i, g := range merged(clusters) {
+		book.entries, masses[i] = append(book.entries, entry{kind: g.kind}), g.mass
+		for j := range g.cells {
+			g.cells[j].entry = uint8(i)
 		}
 	}
 	book.move(&masses)

@@ -1,7 +1,6 @@
 package palette
 
 import (
-	"bytes"
 	"context"
 	"image"
 
@@ -15,69 +14,33 @@ const (
 	maxCarry = 16 * level
 	// partPixels is about how much of a large sprite is dithered on its own, so that it can use every core.
 	partPixels = 1 << 18
+	// edgeRatio is how many times further from its neighbours than from its entry a pixel must be, in
+	// squared distance, to count as an edge. No band can show there.
+	edgeRatio = 64
+	// errorsPerBit is the share of a bit's price that an error must pass to be worth spreading. By
+	// default that is one level of one channel.
+	errorsPerBit = 24
 )
 
-// dither gives each pixel of m an entry, and diffuses error within each sprite by Floyd and Steinberg's
-// weights, turning round at the end of each row. Error stops at hidden pixels and at those that an entry
-// matches exactly, so flat areas stay clean. The indexes must be zero.
-func (b *codebook) dither(ctx context.Context, indexes []byte, m *raster.Image, sprites []image.Rectangle) {
+// dither diffuses error within each sprite by Floyd and Steinberg's weights, turning round at the
+// end of each row. Error stops at hidden pixels, at edges and where an entry is all but exact, so flat
+// areas and outlines stay clean. The indexes must be the nearest entries, and sprites that are not equal must not overlap.
+func (b *codebook) dither(ctx context.Context, indexes []byte, m *raster.Image, sprites []image.Rectangle, price int64) {
 	if len(sprites) == 0 {
 		sprites = []image.Rectangle{m.Bounds()}
 	}
-	parts := claim(indexes, m, sprites)
-	b.assignUnclaimed(indexes, m)
-	exact := new(exactEntries)
-	for i, e := range b.entries {
-		n, _ := exact.add(e.colour)
-		exact.indexes[n] = uint8(i)
-	}
-	parallel.For(len(parts), func(i int) { b.ditherPart(ctx, indexes, m, parts[i], exact) })
-}
-
-// exactEntries finds the entry that has a certain colour.
-type exactEntries struct {
-	colourSet
-	indexes [maxColours]uint8 // by the colour's number
-}
-
-// claim marks the pixels of the sprites with ones, and returns them in parts that do not overlap.
-func claim(marks []byte, m *raster.Image, sprites []image.Rectangle) (parts []image.Rectangle) {
-next:
+	var parts []image.Rectangle
+	done := map[image.Rectangle]bool{}
 	for _, r := range sprites {
-		r = r.Intersect(m.Bounds())
-		row := func(y int) []byte { return marks[y*m.W:][r.Min.X:r.Max.X] }
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			if bytes.IndexByte(row(y), 1) >= 0 {
-				continue next
+		if r = r.Intersect(m.Bounds()); !done[r] {
+			done[r] = true
+			n := min((r.Dx()*r.Dy()+partPixels-1)/partPixels, r.Dy())
+			for i := range n {
+				parts = append(parts, image.Rect(r.Min.X, r.Min.Y+r.Dy()*i/n, r.Max.X, r.Min.Y+r.Dy()*(i+1)/n))
 			}
 		}
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			fill(row(y), 1)
-		}
-		n := min((r.Dx()*r.Dy()+partPixels-1)/partPixels, r.Dy())
-		for i := range n {
-			parts = append(parts, image.Rect(r.Min.X, r.Min.Y+r.Dy()*i/n, r.Max.X, r.Min.Y+r.Dy()*(i+1)/n))
-		}
 	}
-	return parts
-}
-
-// assignUnclaimed gives the pixels between sprites their nearest entries.
-func (b *codebook) assignUnclaimed(marks []byte, m *raster.Image) {
-	p := painters.Get().(*painter)
-	defer painters.Put(p)
-	p.matcher.reset(b)
-	next := func(from int, mark byte) int {
-		if n := bytes.IndexByte(marks[from:], mark); n >= 0 {
-			return from + n
-		}
-		return len(marks)
-	}
-	for start := next(0, 0); start < len(marks); {
-		end := next(start, 1)
-		p.assign(marks[start:end], m.Pix[4*start:4*end])
-		start = next(end, 0)
-	}
+	parallel.For(len(parts), func(i int) { b.ditherPart(ctx, indexes, m, parts[i], int32(price/errorsPerBit)) })
 }
 
 // carry is error on its way to a pixel, in sixteenths.
@@ -87,41 +50,42 @@ func (c carry) plus(p point, n int32) carry {
 	return carry{c.r + n*int32(p.r), c.g + n*int32(p.g), c.b + n*int32(p.b), c.a + n*int32(p.a)}
 }
 
+// onto lets a sixteenth of the error go, which leaves less grain.
 func (c carry) onto(p point) point {
-	moved := func(v int16, by int32) int16 { return clamp(int32(v) + min(max(by/16, -maxCarry), maxCarry)) }
+	moved := func(v int16, by int32) int16 { return clamp(int32(v) + min(max(by*15/256, -maxCarry), maxCarry)) }
 	return point{moved(p.r, c.r), moved(p.g, c.g), moved(p.b, c.b), moved(p.a, c.a)}
 }
 
-func (b *codebook) ditherPart(ctx context.Context, indexes []byte, m *raster.Image, r image.Rectangle, exact *exactEntries) {
-	// These hold what each pixel of a row missed by, and have a spare place at each end.
-	above, here := make([]point, r.Dx()+2), make([]point, r.Dx()+2)
-	var index uint8
+func (b *codebook) ditherPart(ctx context.Context, indexes []byte, m *raster.Image, r image.Rectangle, near int32) {
+	// The points of a row, and what the pixels above and here missed by. Each has a spare place at each end.
+	w := r.Dx()
+	room := make([]point, 3*(w+2))
+	points, above, here := room[:w+2], room[w+2:][:w+2], room[2*(w+2):]
 	for y := 0; y < r.Dy() && parallel.Yield(ctx) == nil; y++ {
+		start := (r.Min.Y+y)*m.W + r.Min.X
+		pixels, row := m.Pix[4*start:][:4*w], indexes[start:][:w]
+		b.points(points[1:w+1], pixels)
+		points[0], points[w+1] = points[1], points[w]
 		x, step := 1, 1
 		if y%2 == 1 {
-			x, step = r.Dx(), -1
+			x, step = w, -1
 		}
-		start := (r.Min.Y+y)*m.W + r.Min.X - 1
-		last, settled := uint32(0), false
-		for ; x >= 1 && x <= r.Dx(); x += step {
-			c := colourAt(m.Pix, start+x)
-			if !settled || c != last {
-				k := kindOf(c)
-				last, settled = c, true
-				if n := *exact.slot(c); n > 0 {
-					index = exact.indexes[uint8(n-1)]
-				} else if k == hidden {
-					index = b.nearest(b.point(c), k, index)
-				} else {
-					wanted := carry{}.plus(here[x-step], 7).plus(above[x-step], 3).plus(above[x], 5).plus(above[x+step], 1).onto(b.point(c))
-					if k == opaque {
-						wanted.a = 255 * level
-					}
-					index, settled = b.nearest(wanted, k, index), false
-					here[x] = wanted.minus(b.entries[index].at)
-				}
+		for ; x >= 1 && x <= w; x += step {
+			p, index := points[x], row[x-1]
+			if p.a == 0 {
+				continue
 			}
-			indexes[start+x] = index
+			miss := p.distance(b.entries[index].at)
+			if miss <= near || (p.distance(points[x-1])+p.distance(points[x+1]))/edgeRatio > miss {
+				continue
+			}
+			k := kindOf(colourAt(pixels, x-1))
+			wanted := carry{}.plus(here[x-step], 7).plus(above[x-step], 3).plus(above[x], 5).plus(above[x+step], 1).onto(p)
+			if k == opaque {
+				wanted.a = 255 * level
+			}
+			index = b.nearest(wanted, k, index)
+			row[x-1], here[x] = index, wanted.minus(b.entries[index].at)
 		}
 		above, here = here, above
 		clear(here)

@@ -20,19 +20,18 @@ type cell struct {
 
 const (
 	gridBits = 16
-	maxCells = 1 << 14
+	maxCells = 1 << 15
 
-	// A picture is read in rounds, each of which takes one short span out of every so many.
+	// A picture is read in short spans. Each group of them gives the same number.
 	spanPixels = 64
-	roundBits  = 5
-	rounds     = 1 << roundBits
-	// enoughRuns ends the reading. Flat art is thus read whole, and busy art only in part.
-	enoughRuns = 150_000
+	groupBits  = 5
+	groupSpans = 1 << groupBits
 )
 
 // grid gathers points in cubes, which double in size whenever there are too many.
 type grid struct {
 	shift uint
+	limit int                   // of cubes
 	slots [1 << gridBits]uint16 // by hash, a place in cubes + 1
 	cubes []cube
 }
@@ -51,25 +50,37 @@ func histogram(ctx context.Context, m *raster.Image, s *space) []cell {
 	g := grids.Get().(*grid)
 	defer grids.Put(g)
 	g.reset(3)
-	size, done := m.W*m.H, 0
-	for runs := 0; done < rounds && runs < enoughRuns && parallel.Yield(ctx) == nil; done++ {
-		for group := 0; group*rounds*spanPixels < size; group++ {
-			// The hash keeps the spans from lining up with rows or tiles.
-			span := (int(bits.Reverse8(uint8(done))>>(8-roundBits)) + int(uint32(group*group)*colourHash>>(32-roundBits))) % rounds
-			start := (group*rounds + span) * spanPixels
-			runs += g.addSpan(m, s, start, min(start+spanPixels, size))
-		}
-	}
-	if done < rounds {
+	g.limit = min(max(m.W*m.H/32, maxCells/2), maxCells)
+	// The first span of each group tells how many can be afforded. Flat art is read whole, and busy art in part.
+	affordable := min(20_000+m.W*m.H/6, 200_000)
+	taken := min(max(affordable/(1+g.addSpans(ctx, m, s, 0, 1)), 1), groupSpans)
+	g.addSpans(ctx, m, s, 1, taken)
+	if taken < groupSpans {
 		g.addMissingKinds(m, s)
 	}
 	cells := make([]cell, len(g.cubes))
-	whole := func(n int64) int32 { return int32(n * rounds / int64(max(done, 1))) }
+	whole := func(n int64) int32 { return int32(n * groupSpans / int64(taken)) }
 	for i := range g.cubes {
 		c := &g.cubes[i]
 		cells[i] = cell{at: c.centre(), count: whole(c.count), starts: whole(int64(c.starts)), kind: c.kind}
 	}
 	return cells
+}
+
+// addSpans adds some spans of each group, from the first up to the last in an order that spreads them
+// out, and returns how many runs of one colour they have.
+func (g *grid) addSpans(ctx context.Context, m *raster.Image, s *space, first, last int) (runs int) {
+	for group := 0; group*groupSpans*spanPixels < m.W*m.H && (group%64 != 1 || parallel.Yield(ctx) == nil); group++ {
+		// The hash keeps the spans from lining up with rows or tiles.
+		turn := int(uint32(group*group) * colourHash >> (32 - groupBits))
+		for span := range groupSpans {
+			if rank := int(bits.Reverse8(uint8(span+turn)) >> (8 - groupBits)); first <= rank && rank < last {
+				start := (group*groupSpans + span) * spanPixels
+				runs += g.addSpan(m, s, start, min(start+spanPixels, m.W*m.H))
+			}
+		}
+	}
+	return runs
 }
 
 // addSpan adds the pixels from start up to end, and returns how many runs of one colour they are.
@@ -108,7 +119,7 @@ func (g *grid) addMissingKinds(m *raster.Image, s *space) {
 }
 
 func (g *grid) add(p point, k kind, count int) *cube {
-	for len(g.cubes) == maxCells {
+	for len(g.cubes) == g.limit {
 		g.coarsen()
 	}
 	into := g.find(p, k)

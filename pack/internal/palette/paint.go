@@ -55,20 +55,25 @@ func (p *painter) paintStrip(ctx context.Context, pixels []byte) {
 		if p.price > 0 {
 			p.favourCopies(points, start)
 		}
-		p.weigh(indexes, points, batch)
+		p.weigh(indexes, points)
 	}
 }
 
 // weigh adds each point to the mass of its index.
-func (p *painter) weigh(indexes []byte, points []point, pixels []byte) {
-	for i := 0; i < len(points); i += block {
-		if i+block < len(points) && wordAt(indexes, i) == wordAt(indexes, i+1) && [4 * block]byte(pixels[4*i:]) == [4 * block]byte(pixels[4*i+4:]) {
-			p.masses[indexes[i]].add(points[i], block)
+func (p *painter) weigh(indexes []byte, points []point) {
+	for ; len(points) >= block; indexes, points = indexes[block:], points[block:] {
+		b := (*[block]point)(points)
+		if wordAt(indexes, 0) == uint64(indexes[0])*everyByte {
+			sum := b[0].word() + b[1].word() + b[2].word() + b[3].word() + b[4].word() + b[5].word() + b[6].word() + b[7].word()
+			p.masses[indexes[0]].addWord(sum, block)
 			continue
 		}
-		for j, index := range indexes[i:min(i+block, len(points))] {
-			p.masses[index].add(points[i+j], 1)
+		for i, index := range indexes[:block] {
+			p.masses[index].add(b[i], 1)
 		}
+	}
+	for i, at := range points {
+		p.masses[indexes[i]].add(at, 1)
 	}
 }
 
@@ -88,7 +93,7 @@ func (m *matcher) reset(b *codebook) {
 func (m *matcher) assign(indexes, pixels []byte) {
 	var index uint8
 	for i := 0; i < len(indexes); {
-		if i > 0 && i+block <= len(indexes) && [4 * block]byte(pixels[4*i:]) == [4 * block]byte(pixels[4*i-4:]) {
+		if i > 0 && i+block <= len(indexes) && isFlat(pixels[4*i:], colourAt(pixels, i-1)) {
 			end := runEnd(pixels, i)
 			fill(indexes[i:end], index)
 			i = end

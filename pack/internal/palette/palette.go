@@ -54,7 +54,8 @@ func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts)
 	indexes := make([]byte, m.W*m.H)
 	var used [maxColours]bool
 	if o.Dither {
-		book.dither(ctx, indexes, m, o.Sprites)
+		book.paint(ctx, indexes, m, 0, costs)
+		book.dither(ctx, indexes, m, o.Sprites, price)
 		for _, index := range indexes {
 			used[index] = true
 		}

@@ -127,7 +127,8 @@ func TestDitherStaysInsideEachSprite(t *testing.T) {
 	book := choose(t.Context(), histogram(t.Context(), m, s), s, Options{Quality: 20}.BitPrice())
 	rightHalf := func(sprites ...image.Rectangle) []byte {
 		out := &raster.Image{W: m.W, H: m.H, Pix: make([]byte, m.W*m.H), Palette: new(raster.Palette)}
-		book.dither(t.Context(), out.Pix, m, sprites)
+		book.paint(t.Context(), out.Pix, m, 0, &deflateCosts)
+		book.dither(t.Context(), out.Pix, m, sprites, 0)
 		return out.Crop(right).Pix
 	}
 	apart, together := rightHalf(left, right), rightHalf()
@@ -171,6 +172,37 @@ func TestCancelling(t *testing.T) {
 		_, err := Quantise(ctx, testart.Cutout(128, 128), o)
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestARareKindOfAlphaSurvivesInBusyArt(t *testing.T) {
+	for _, alpha := range []byte{0, 255} {
+		m := testart.Noise(500, 300)
+		for i := 3; i < len(m.Pix); i += 4 {
+			m.Pix[i] = min(max(m.Pix[i], 1), 254)
+		}
+		for _, place := range []int{77, 20_001, 140_000} {
+			was := m.Pix[4*place+3]
+			m.Pix[4*place+3] = alpha
+			if got := mustQuantise(t, m, Options{}).RGBA().Pix[4*place+3]; got != alpha {
+				t.Errorf("pixel %d: alpha %d became %d", place, alpha, got)
+			}
+			m.Pix[4*place+3] = was
+		}
+	}
+}
+
+func TestErrorIsTheSumOverPixels(t *testing.T) {
+	m := testart.Cutout(77, 31)
+	for _, o := range everySpace {
+		indexed, s := mustQuantise(t, m, o), newSpace(o)
+		var want int64
+		for i, index := range indexed.Pix {
+			want += int64(s.point(colourAt(m.Pix, i)).distance(s.point(indexed.Palette[index])))
+		}
+		if a, b := o.Error(m, indexed), o.Error(m, indexed.RGBA()); a != want || b != want || want == 0 {
+			t.Errorf("%+v: got %d and %d, want %d", o, a, b, want)
 		}
 	}
 }

@@ -95,6 +95,11 @@ func (s *space) colour(p point, k kind) uint32 {
 	return channel(p.r) | channel(p.g)<<8 | channel(p.b)<<16 | alpha<<24
 }
 
+// word packs p, so that up to 16 points can be added at once.
+func (p *point) word() uint64 {
+	return uint64(uint16(p.r)) | uint64(uint16(p.g))<<16 | uint64(uint16(p.b))<<32 | uint64(uint16(p.a))<<48
+}
+
 // mass is a sum of points.
 type mass struct{ r, g, b, a, count int64 }
 
@@ -103,6 +108,15 @@ func (m *mass) add(p point, count int64) {
 	m.g += int64(p.g) * count
 	m.b += int64(p.b) * count
 	m.a += int64(p.a) * count
+	m.count += count
+}
+
+// addWord adds the sum of the words of count points.
+func (m *mass) addWord(sum uint64, count int64) {
+	m.r += int64(uint16(sum))
+	m.g += int64(uint16(sum >> 16))
+	m.b += int64(uint16(sum >> 32))
+	m.a += int64(sum >> 48)
 	m.count += count
 }
 
@@ -127,13 +141,19 @@ func runEnd(pixels []byte, i int) int {
 	if i < n && colourAt(pixels, i) != c {
 		return i
 	}
-	for i+8 <= n && [32]byte(pixels[4*i:]) == [32]byte(pixels[4*i-4:]) {
-		i += 8
+	for i+block <= n && isFlat(pixels[4*i:], c) {
+		i += block
 	}
 	for i < n && colourAt(pixels, i) == c {
 		i++
 	}
 	return i
+}
+
+// isFlat reports whether the first block of four-byte pixels all have the colour c.
+func isFlat(pixels []byte, c uint32) bool {
+	two, p := uint64(c)<<32|uint64(c), pixels[:4*block]
+	return (binary.LittleEndian.Uint64(p)^two)|(binary.LittleEndian.Uint64(p[8:])^two)|(binary.LittleEndian.Uint64(p[16:])^two)|(binary.LittleEndian.Uint64(p[24:])^two) == 0
 }
 
 func fill(indexes []byte, index byte) {
