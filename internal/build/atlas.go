@@ -10,6 +10,7 @@ import (
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/publish"
 	"github.com/packrat-build/packrat/internal/build/scan"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -81,9 +82,10 @@ func (m *atlasMaker) make(ctx context.Context, j *Job) (*graph.Result, error) {
 
 // produce takes the atlas from a cache, or else draws it, encodes its pages and writes its manifests.
 func (m *atlasMaker) produce(ctx context.Context, j *Job) (*graph.Result, error) {
+	m.askAhead(ctx, j)
 	if found := j.find(ctx, m.whole(j)); found != nil {
 		j.steps.restored.Store(true)
-		j.session.Store.LinkResult(found, latestKey(j.Target.ID, j.Target.Settings)) // for a checkout that gets only this cache
+		j.session.Store.LinkResult(found, m.latest(j).key) // for a checkout that gets only this cache
 		copied := *found
 		copied.Outputs = slices.Clone(found.Outputs)
 		return &copied, nil
@@ -133,6 +135,19 @@ func (m *atlasMaker) whole(j *Job) step {
 		locked.Lock = r.Places
 		return slices.Contains(r.Keys(), key) && r.Key == locked.Sum() && m.couldWrite(r)
 	}}
+}
+
+// latest returns the step that gives the atlas as anybody last built it, of whatever art.
+func (m *atlasMaker) latest(j *Job) step {
+	return step{key: latestKey(j.Target.ID, j.Target.Settings), accepts: m.couldWrite, shared: true}
+}
+
+// askAhead has a fresh checkout ask a server for both of those at once, which saves a round trip.
+func (m *atlasMaker) askAhead(ctx context.Context, j *Job) {
+	if j.session.Remote != nil && j.State.Record == nil {
+		both := []step{m.whole(j), m.latest(j)}
+		parallel.Limit(len(both), len(both), func(i int) { j.mayFind(ctx, both[i]) })
+	}
 }
 
 func (m *atlasMaker) isCached(ctx context.Context, j *Job) bool {

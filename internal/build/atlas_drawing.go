@@ -138,7 +138,7 @@ func (m *atlasMaker) filesOf(in *graph.Inputs) []pack.File {
 // stored returns the nearest atlas that a cache has, or nil: that of these inputs, of the last build, or
 // the latest that anybody built.
 func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
-	t, s, record := j.Target, j.session.Store, j.State.Record
+	s, record := j.session.Store, j.State.Record
 	if j.plan.trust == trustNothing {
 		return nil
 	}
@@ -146,9 +146,7 @@ func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
 	if record != nil && record.Version == j.inputs.Version {
 		nearest = append(nearest, func() *graph.Result { return &record.Result })
 	}
-	nearest = append(nearest, func() *graph.Result {
-		return j.startingPoint(ctx, step{key: latestKey(t.ID, t.Settings), accepts: m.couldWrite, shared: true})
-	})
+	nearest = append(nearest, func() *graph.Result { return j.startingPoint(ctx, m.latest(j)) })
 	for _, result := range nearest {
 		r := result()
 		if r == nil {
