@@ -3,6 +3,7 @@ package pack
 import (
 	"context"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/encode"
 	"github.com/packrat-build/packrat/pack/internal/fidelity"
@@ -38,13 +39,17 @@ func encodeWebP(ctx context.Context, d drawing, _ recipe) (encoded, error) {
 
 // encodeJPEG lays colour over black. The file is never exact: it has no alpha, and decoders may
 // round differently.
-func encodeJPEG(_ context.Context, d drawing, r recipe) (encoded, error) {
+func encodeJPEG(ctx context.Context, d drawing, r recipe) (encoded, error) {
 	flat := d.pixels
 	if !r.premultiplied && !r.data {
-		flat = flat.Crop(flat.Bounds())
-		flat.Premultiply()
+		flat = raster.New(flat.W, flat.H)
+		parallel.For(flat.H, func(y int) {
+			row := raster.Image{W: flat.W, H: 1, Pix: flat.Pix[4*y*flat.W:][:4*flat.W]}
+			copy(row.Pix, d.pixels.Pix[4*y*flat.W:])
+			row.Premultiply()
+		})
 	}
-	file, shown, err := encode.JPEG(flat, r.quality)
+	file, shown, err := encode.JPEG(ctx, flat, r.quality)
 	if err != nil {
 		return encoded{}, err
 	}

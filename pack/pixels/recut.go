@@ -2,6 +2,7 @@ package pixels
 
 import (
 	"bytes"
+	"context"
 	"image"
 
 	"github.com/packrat-build/packrat/internal/base/alloc"
@@ -164,7 +165,7 @@ func JPEG(name string, data []byte, quality int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, _, err := encode.JPEG(p.picture, quality)
+	file, _, err := encode.JPEG(context.Background(), p.picture, quality)
 	return file, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/packrat-build/packrat/internal/base/alloc"
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -46,23 +47,32 @@ func (d *Decoder) readJPEG(data []byte) (*raster.Image, error) {
 	if err != nil {
 		return nil, jpegError(err)
 	}
-	rgb, err := jpegColours(src)
-	if err != nil {
-		return nil, err
-	}
-
 	m, err := d.picture(w, h)
 	if err != nil {
 		return nil, err
 	}
-	for y := range h {
-		for x := range w {
-			p := m.Pix[4*(y*w+x):][:4]
-			p[0], p[1], p[2] = rgb(x, y)
-			p[3] = 255
-		}
+	return m, PaintJPEG(m, src)
+}
+
+// paintedRows is how many rows of a JPEG one core converts at a time.
+const paintedRows = 128
+
+// PaintJPEG fills m with the colours that libjpeg gives for what image/jpeg has decoded.
+func PaintJPEG(m *raster.Image, src image.Image) error {
+	rgb, err := jpegColours(src)
+	if err != nil {
+		return err
 	}
-	return m, nil
+	parallel.For((m.H+paintedRows-1)/paintedRows, func(n int) {
+		for y := n * paintedRows; y < min(m.H, (n+1)*paintedRows); y++ {
+			for x := range m.W {
+				p := m.Pix[4*(y*m.W+x):][:4]
+				p[0], p[1], p[2] = rgb(x, y)
+				p[3] = 255
+			}
+		}
+	})
+	return nil
 }
 
 // jpegColours returns a reader of src's pixels that uses integers only.
