@@ -36,7 +36,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "9d9197251f840d45"
+	const want = "751b1ee43792d5d7"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)
@@ -135,15 +135,23 @@ func write(t testing.TB, name string, data []byte) string {
 	return path
 }
 
+func TestEveryMenuCanBeRanked(t *testing.T) {
+	for _, menus := range tables().menus {
+		for _, m := range menus {
+			if len(m.choices) > linefit.MaxChoices {
+				t.Errorf("a menu has %d choices", len(m.choices))
+			}
+		}
+	}
+}
+
 // The steps are worked out, and not looked up, so each precision has to give exactly its own positions.
 func TestEveryWeightIsReached(t *testing.T) {
 	for i, p := range precisions[:weightPrecisions] {
 		want := slices.Sorted(slices.Values(p.positions()))
-		var steps linefit.LaneSteps
-		steps.Set(0, &tables().steps[i])
 		var got []uint8
 		for sixteenths := range 16*64 + 1 {
-			got = append(got, uint8(steps.Nearest(0, float32(sixteenths)/16)))
+			got = append(got, uint8(tables().steps[i].Nearest(float32(sixteenths)/16)))
 		}
 		if got = slices.Compact(got); !slices.Equal(got, want) {
 			t.Errorf("%d values: got %v, want %v", p.values(), got, want)

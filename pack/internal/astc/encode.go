@@ -25,9 +25,11 @@ func NewEncoder() texel.Encoder { return &Encoder{tables: tables()} }
 // A block's search stops once its error is below the limit for the next step. Lower limits and more
 // partitions gain little fidelity for their time.
 const (
+	goodForOpaqueLine = 4
 	goodForOneLayout  = 6
 	goodForOneLine    = 8
 	goodForAlphaPlane = 24
+	goodForFewColors  = 16
 	goodForOneSubset  = 48
 	goodForTwoSubsets = 320
 )
@@ -41,9 +43,14 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	found := s.Start(blocks, o)
 	s.OneLine(linefit.Step{Try: try})
 	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: try})
-	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Try: try})
-	s.Partitions(linefit.Ranking{Among: e.tables.distinct[2], Weighed: 32, Fitted: 1}, linefit.Step{Good: goodForOneSubset, Try: try})
-	s.Partitions(linefit.Ranking{Among: e.tables.distinct[3], Weighed: 32, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Try: try})
+	s.ColorPlane(linefit.Step{Good: goodForOpaqueLine, Only: func(f *linefit.Found) bool { return f.Opaque || f.Error > goodForAlphaPlane }, Try: try})
+	// Partitions can often store a block of few colours exactly, so its search goes on for longer.
+	partitions := func(good float32) linefit.Step {
+		only := func(f *linefit.Found) bool { return f.Error > good || blocks[f.Index].FewColors() }
+		return linefit.Step{Good: goodForFewColors, Only: only, Try: try}
+	}
+	s.Partitions(linefit.Ranking{Among: e.tables.distinct[2], Weighed: 32, Fitted: 1}, partitions(goodForOneSubset))
+	s.Partitions(linefit.Ranking{Among: e.tables.distinct[3], Weighed: 32, Fitted: 2}, partitions(goodForTwoSubsets))
 	for i := range found {
 		f := &found[i]
 		f.Paint(&shown[i], true)

@@ -7,7 +7,7 @@ import (
 )
 
 // weightChoices lists the precisions worth trying, by the number of planes.
-var weightChoices = [3][]int{1: {1, 2, 3, 4, 5, 6, 7, 8, 9, 11}, 2: {0, 1, 2, 3, 4}}
+var weightChoices = [3][]int{1: {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 2: {0, 1, 2, 3, 4}}
 
 // The terms of a layout's error. Each subset has one for each form, which is what that form cannot express.
 const (
@@ -24,7 +24,7 @@ type menu struct {
 	weights []int // the precisions that any has
 }
 
-// addMenu lists the layouts, noAlpha those whose ends would be as precise with more weights.
+// addMenu lists the layouts that the format allows. Fewer steps may fall closer to a block's pixels than more would.
 func (t *formatTables) addMenu(subsets, planes int) {
 	m := &t.menus[subsets][planes]
 	m.first = len(t.layouts)
@@ -37,14 +37,11 @@ func (t *formatTables) addMenu(subsets, planes int) {
 			l.forms[subset], choice.Terms[1+subset] = f, uint8(formTerms+subset*len(forms)+combination%len(forms))
 			lowest, highest, combination = min(lowest, f.class()), max(highest, f.class()), combination/len(forms)
 		}
-		finest := 0
-		for _, l.weights = range slices.Backward(weightChoices[planes]) {
+		for _, l.weights = range weightChoices[planes] {
 			l.ends = l.endPrecision(t)
-			// A few even steps can suit a block better than more would.
-			if highest-lowest > 1 || l.ends == 0 || l.ends == finest && (l.weights > 4 || subsets > 1) {
+			if highest-lowest > 1 || l.ends == 0 {
 				continue
 			}
-			finest = l.ends
 			choice.Terms[0], choice.Factor = uint8(stepTerms+l.weights), linefit.Noise(precisions[l.ends].values())
 			t.layouts, m.choices = append(t.layouts, l), append(m.choices, choice)
 			if !slices.Contains(m.weights, l.weights) {
@@ -81,7 +78,7 @@ func (e *Encoder) plan(b *linefit.Batch, lanes linefit.Lanes, m *menu, plans *[2
 		term := &e.terms[stepTerms+weights]
 		*term = linefit.Floats{}
 		for i := range lines {
-			lines[i].AddStepError(lanes, precisions[weights].values(), term)
+			lines[i].AddStepError(lanes, &e.tables.steps[weights], term)
 		}
 	}
 	e.terms.Choose(lanes, m.choices, &sensitivity, plans)

@@ -33,21 +33,26 @@ const (
 	goodForTwoSubsets = 256
 	goodForOneStart   = 256
 
-	goodForFadeLayout = 256
+	goodForFadeLayout = 512
 )
 
 // effort is how hard to look for the ends of a line.
 type effort struct {
-	starts int
+	starts []margins
 	rounds int     // of choosing ends and positions, from each start
 	trust  float32 // the share of the expected error of rounding that rules a layout out
 }
 
+// margins is where to start a line's ends, in half steps past its outermost pixels.
+type margins struct{ low, high int }
+
 var (
-	quick     = effort{starts: 1, rounds: 1, trust: 0.8}
-	careful   = effort{starts: 5, rounds: 1}
-	thorough  = effort{starts: 9, rounds: 2, trust: 0.3}
-	searching = effort{starts: len(starts), rounds: 1}
+	quick = effort{starts: []margins{{0, 0}}, rounds: 1, trust: 0.8}
+	// With few steps, the first start often settles where they straddle the pixels' clusters.
+	careful  = effort{starts: []margins{{-1, 1}, {1, -1}, {2, 0}, {0, 2}}, rounds: 1}
+	thorough = effort{starts: []margins{{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}, {-1, -1}, {1, 1}, {-1, 0}, {0, -1}}, rounds: 2, trust: 0.3}
+	// A longer line has steps to spare, and its ends may fall closer to values that can be stored.
+	wide = effort{starts: []margins{{0, 5}, {2, 0}, {8, 1}, {0, 2}, {1, 14}, {5, 0}, {-1, 0}}, rounds: 1}
 )
 
 // Flat implements texel.Encoder.
@@ -89,7 +94,7 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	s.OneLine(hard)
 	hard.Try = try
 	s.EveryPartition(two, hard)
-	e.refine(goodForOneLine, searching, fades)
+	e.refine(goodForOneLine, wide, fades)
 	e.refine(goodForOneStart, careful, func(f *linefit.Found) bool { return !f.Opaque && !fades(f) })
 
 	for i := range found {
@@ -125,7 +130,7 @@ func (e *Encoder) try(b *linefit.Batch, how effort) {
 		var rounding linefit.Floats
 		for i := range lines {
 			plane := i / b.Subsets
-			lines[i].AddStepError(hopeful, 1<<m.indexBitsOf(plane, l.selector), &rounding)
+			lines[i].AddStepError(hopeful, &e.tables.steps[m.indexBitsOf(plane, l.selector)], &rounding)
 			noise := linefit.Mul(linefit.Noise(1<<m.valueBits(plane)), 0.75)
 			for lane := range rounding {
 				rounding[lane] += linefit.Mul(lines[i].Sensitivity[lane], noise)
@@ -145,13 +150,6 @@ func (e *Encoder) try(b *linefit.Batch, how effort) {
 	}
 }
 
-// starts lists where to start a line's ends, in half steps past its outermost pixels. With few
-// steps, the first start often settles where they straddle the pixels' clusters.
-var starts = [...][2]int{
-	{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}, {-1, -1}, {1, 1}, {-1, 0}, {0, -1},
-	{1, 0}, {0, 1}, {2, 2}, {2, -1}, {-1, 2}, {2, 1}, {1, 2}, {3, 0}, {0, 3},
-}
-
 // store gives the lines ends and positions in one layout, and keeps those that are the best so far.
 // From each start it chooses ends for the positions and positions for the ends in turn.
 func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, number int, how effort) {
@@ -159,11 +157,11 @@ func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, number int, how e
 	for i := range lines {
 		line, plane := &lines[i], i/b.Subsets
 		size := modes[l.mode].indexBitsOf(plane, l.selector)
-		steps, halves := &e.tables.steps[size], 2*(1<<size-1)
+		steps, halves := &e.tables.laneSteps[size], 2*(1<<size-1)
 		line.Forget()
-		for _, start := range starts[:how.starts] {
-			whole := float32(halves + start[0] + start[1])
-			line.Round(lanes, steps, float32(halves)/whole, float32(64*start[0])/whole)
+		for _, start := range how.starts {
+			whole := float32(halves + start.low + start.high)
+			line.Round(lanes, steps, float32(halves)/whole, float32(64*start.low)/whole)
 			for range how.rounds {
 				line.Solve(lanes)
 				line.Snap(lanes, e.tables.grids[l.mode][plane])

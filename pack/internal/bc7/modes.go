@@ -89,7 +89,8 @@ func (m *mode) grids(plane int) (choices []linefit.Grids) {
 
 // searchTables is what only the encoder needs.
 type searchTables struct {
-	steps      [5]linefit.LaneSteps   // by the size of an index
+	steps      [5]linefit.Steps       // by the size of an index
+	laneSteps  [5]linefit.LaneSteps   // the same in every lane
 	grids      [8][2][]linefit.Grids  // by mode and plane
 	flat       [256][2]linefit.Color  // ends of mode 5 that give each value exactly at index 1
 	partitions [4]*linefit.Partitions // by the number of subsets
@@ -99,9 +100,9 @@ type searchTables struct {
 var tables = sync.OnceValue(func() *searchTables {
 	t := new(searchTables)
 	for size := 2; size <= 4; size++ {
-		steps := linefit.NewSteps(positionOf[size])
+		t.steps[size] = linefit.NewSteps(positionOf[size])
 		for lane := range linefit.Width {
-			t.steps[size].Set(lane, &steps)
+			t.laneSteps[size].Set(lane, &t.steps[size])
 		}
 	}
 	for number := range modes {

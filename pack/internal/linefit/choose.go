@@ -15,7 +15,10 @@ type Terms [40]Floats
 // Ranked is a Choice's error as a float, with its index in place of the lowest bits.
 type Ranked uint32
 
-const indexMask = 1<<10 - 1
+// MaxChoices is how many can be ranked.
+const MaxChoices = 1 << 10
+
+const indexMask = MaxChoices - 1
 
 // Index returns the place of the choice among the others.
 func (r Ranked) Index() int { return int(r & indexMask) }
@@ -23,7 +26,7 @@ func (r Ranked) Index() int { return int(r & indexMask) }
 // Error returns about the error of the choice.
 func (r Ranked) Error() float32 { return math.Float32frombits(uint32(r)) }
 
-// Choose finds the best two, of two to 1024 choices, for each lane. scaled is the fifth term.
+// Choose finds the best two, of two or more choices, for each lane. scaled is the fifth term.
 func (t *Terms) Choose(lanes Lanes, choices []Choice, scaled *Floats, best *[2][Width]Ranked) {
 	if useAVX2 {
 		chooseAVX2(t, choices, scaled, best)

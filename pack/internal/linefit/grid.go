@@ -1,27 +1,24 @@
 package linefit
 
+import "math"
+
 // Grid is the values that can be stored for one channel of one end, where they are made by repeating
-// a number's top bits. The kth is floor(k*size + bias).
-type Grid struct {
-	size, bias, last float32
-	inverse, offset  float32 // floor(value*inverse + offset) is the nearest k
-}
+// a number's top bits.
+type Grid ladder
 
 // NewGrid returns the grid of every strideth number of so many bits, from first.
 func NewGrid(bits, first, stride int) Grid {
-	widen := float32(int(1)<<bits+1) / float32(int(1)<<(2*bits-8))
+	widen := (1<<bits + 1) << (16 - 2*bits)
 	return Grid{
-		size:    Mul(widen, float32(stride)),
-		bias:    Mul(widen, float32(first)),
-		last:    float32(int(1)<<bits/stride - 1),
+		size:    int32(widen * stride),
+		bias:    int32(widen * first),
+		last:    int32(1<<bits/stride - 1),
 		inverse: float32(int(1)<<bits-1) / float32(255*stride),
 		offset:  float32(stride-2*first) / float32(2*stride),
 	}
 }
 
-func (g *Grid) nearest(value float32) float32 {
-	return floor(Mul(min(floor(Mul(value, g.inverse)+g.offset), g.last), g.size) + g.bias)
-}
+func (g *Grid) nearest(value float32) float32 { return float32((*ladder)(g).nearest(value)) }
 
 // Noise returns about the error that comes of rounding ends to so many even values, for each unit
 // of a line's Sensitivity. Each end makes up for some of the other's rounding.
@@ -48,26 +45,30 @@ func (l *Line) snap(lane int, grids *Grids, least *float32) {
 	lane &= Width - 1
 	var total float32
 	var lowEnd, highEnd Color
-	for ch := range 4 {
-		c, makeUp, g := l.Curves[ch/Alpha].Of(lane), &l.Curves[ch/Alpha].MakeUp, &grids[ch/Alpha]
+	// Alpha comes first, since its pins rule out most grids.
+	for ch := Alpha; ch >= 0; ch-- {
 		idealLow, idealHigh := l.Ideal[0][ch][lane], l.Ideal[1][ch][lane]
 		leastLow, mostLow := l.bounds(lane, 0, ch)
 		leastHigh, mostHigh := l.bounds(lane, 1, ch)
+		c, makeUp, g := l.Curves[ch/Alpha].Of(lane), &l.Curves[ch/Alpha].MakeUp, &grids[ch/Alpha]
 		// The end that is rounded second makes up for the first.
 		low, high := g[0].nearest(idealLow), g[1].nearest(idealHigh)
+		if low < leastLow || low > mostLow || high < leastHigh || high > mostHigh {
+			return
+		}
 		otherHigh := g[1].nearest(clamp(idealHigh-Mul(low-idealLow, makeUp[1][lane]), leastHigh, mostHigh))
 		otherLow := g[0].nearest(clamp(idealLow-Mul(high-idealHigh, makeUp[0][lane]), leastLow, mostLow))
-		cost, otherCost := c.Cost(low-idealLow, otherHigh-idealHigh), c.Cost(otherLow-idealLow, high-idealHigh)
+		cost := c.Cost(low-idealLow, otherHigh-idealHigh)
+		otherCost := c.Cost(otherLow-idealLow, high-idealHigh)
+		keptLow, keptHigh, kept := Color(int32(low)), Color(int32(otherHigh)), math.Float32bits(cost)
 		if otherCost < cost {
-			low, cost = otherLow, otherCost
-		} else {
-			high = otherHigh
+			keptLow, keptHigh, kept = Color(int32(otherLow)), Color(int32(high)), math.Float32bits(otherCost)
 		}
-		total += cost
-		lowEnd, highEnd = lowEnd>>8|Color(low)<<24, highEnd>>8|Color(high)<<24
+		total += clamp(math.Float32frombits(kept), 0, Impossible)
+		if total >= *least {
+			return
+		}
+		lowEnd, highEnd = lowEnd<<8|keptLow, highEnd<<8|keptHigh
 	}
-	broken := lowEnd&^l.most[0][lane] | highEnd&^l.most[1][lane] | l.least[0][lane]&^lowEnd | l.least[1][lane]&^highEnd
-	if broken == 0 && total < *least {
-		*least, l.Ends[0][lane], l.Ends[1][lane] = total, lowEnd, highEnd
-	}
+	*least, l.Ends[0][lane], l.Ends[1][lane] = total, lowEnd, highEnd
 }

@@ -12,7 +12,10 @@
 // Errors are weighted sums of squared differences.
 package linefit
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Width is the number of lanes.
 const Width = 8
@@ -66,9 +69,20 @@ const tiny = 1.0 / (1 << 40)
 // processors could do, and which would change the result.
 func Mul(a, b float32) float32 { return float32(a * b) }
 
-func clamp(x, least, most float32) float32 { return min(max(x, least), most) }
+// clamp takes bounds that are not negative. Floats then compare as their bits do, which is quicker.
+func clamp(x, least, most float32) float32 {
+	whole := func(f float32) int32 { return int32(math.Float32bits(f)) }
+	return math.Float32frombits(uint32(min(max(whole(x), whole(least)), whole(most))))
+}
 
-// floor is for numbers that are not negative.
-func floor(x float32) float32 { return float32(int32(x)) }
+// ladder is a row of whole numbers that are almost evenly spaced. The kth is (k*size + bias) >> 8.
+type ladder struct {
+	size, bias, last int32
+	inverse, offset  float32 // x*inverse + offset, rounded down, is the k that is nearest to x
+}
+
+func (l *ladder) nearest(x float32) int32 {
+	return (min(int32(Mul(x, l.inverse)+l.offset), l.last)*l.size + l.bias) >> 8
+}
 
 func channel(c Color, ch int) int32 { return int32(uint8(c >> (8 * ch & 31))) }

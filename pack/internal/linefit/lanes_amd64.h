@@ -43,6 +43,17 @@ SPLAT(evenBytes, $0x00ff00ff)
 
 #define CLAMP(least, most, r) VMAXPS least, r, r; VMINPS most, r, r
 
+// NEAREST is ladder.nearest, as a float.
+#define NEAREST(inverse, offset, last, size, bias, r) \
+	VMULPS     inverse, r, r \
+	VADDPS     offset, r, r  \
+	VCVTTPS2DQ r, r          \
+	VPMINSD    last, r, r    \
+	VPMADDWD   size, r, r    \
+	VPADDD     bias, r, r    \
+	VPSRLD     $8, r, r      \
+	VCVTDQ2PS  r, r
+
 // KEEP stores value in the lanes of mask, by way of spare.
 #define KEEP(mask, value, place, spare) VMOVUPS place, spare; VBLENDVPS mask, value, spare, spare; VMOVUPS spare, place
 

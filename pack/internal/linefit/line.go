@@ -33,6 +33,7 @@ type member struct {
 	weight      [2]Floats // of colour, and of alpha
 	least, most Floats    // positions
 	along       Floats    // the ideal position
+	folded      Floats    // its distance from the nearer end
 	pull        Floats    // how much the position matters
 	at          Floats    // the position to solve for
 }
@@ -205,7 +206,7 @@ func (l *Line) spread(lane int, axis [4]float32, shownAlpha float32) {
 		color := Mul(m.color[0][lane], axis[0]) + Mul(m.color[1][lane], axis[1]) + Mul(m.color[2][lane], axis[2])
 		moment := Mul(w, color) + Mul(wa, Mul(m.color[Alpha][lane]-shownAlpha, axis[Alpha]))
 		pull := Mul(w, colorLength) + Mul(wa, alphaLength)
-		distance, reach := moment/(pull+tiny), moment/max(pull, leastPull)
+		distance, reach := moment/(pull+tiny), moment/clamp(pull, leastPull, Impossible)
 		m.along[lane], m.pull[lane] = distance, pull
 		least, most = min(least, reach), max(most, reach)
 		heldSum, held = heldSum+Mul(distance, m.least[lane]), held+m.least[lane]
@@ -223,6 +224,6 @@ func (l *Line) spread(lane int, axis [4]float32, shownAlpha float32) {
 	l.length[lane] = Mul(Mul(extent, extent), 1.0/(64*64))
 	for _, m := range l.each(lane) {
 		along := clamp(Mul(m.along[lane]-least, scale)+start, m.least[lane], m.most[lane])
-		m.along[lane], m.at[lane] = along, along
+		m.along[lane], m.at[lane], m.folded[lane] = along, along, clamp(64-along, 0, along)
 	}
 }

@@ -302,6 +302,7 @@ project:
 	VMULPS    Y8, Y8, Y8
 	VMULPS    perSquare<>(SB), Y8, Y8
 	VMOVUPS   Y8, Line_length(DI)
+	VMOVUPS   sixtyFour<>(SB), Y3
 	FIRST_MEMBER
 
 stretch:
@@ -312,6 +313,9 @@ stretch:
 	CLAMP(member_least(SI), member_most(SI), Y2)
 	VMOVUPS Y2, member_along(SI)
 	VMOVUPS Y2, member_at(SI)
+	VSUBPS  Y2, Y3, Y4
+	VMINPS  Y2, Y4, Y4
+	VMOVUPS Y4, member_folded(SI)
 	NEXT_MEMBER(stretch)
 	VZEROUPPER
 	RET

@@ -27,6 +27,7 @@ func (l *Line) Place(lanes Lanes, s *LaneSteps) {
 		}
 		colorLength := Mul(span[0], span[0]) + Mul(span[1], span[1]) + Mul(span[2], span[2])
 		alphaLength := Mul(span[Alpha], span[Alpha])
+		steps := s.of(lane)
 		var total float32
 		var positions [4]uint32
 		for i, m := range l.each(lane) {
@@ -34,7 +35,7 @@ func (l *Line) Place(lanes Lanes, s *LaneSteps) {
 			r, g, b, a := m.color[0][lane]-low[0], m.color[1][lane]-low[1], m.color[2][lane]-low[2], m.color[3][lane]-low[3]
 			moment := Mul(w, Mul(r, span[0])+Mul(g, span[1])+Mul(b, span[2])) + Mul(wa, Mul(a, span[Alpha]))
 			pull := Mul(w, colorLength) + Mul(wa, alphaLength) + tiny
-			at := s.Nearest(lane, clamp(moment/pull, m.least[lane], m.most[lane]))
+			at := steps.Nearest(clamp(moment/pull, m.least[lane], m.most[lane]))
 			m.at[lane] = float32(at)
 			positions[i/4] |= uint32(at) << (i % 4 * 8)
 			r, g = r-float32((whole[0]*at+32)>>6), g-float32((whole[1]*at+32)>>6)

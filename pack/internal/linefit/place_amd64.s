@@ -16,13 +16,7 @@ GLOBL toSign<>(SB), RODATA|NOPTR, $32
 	VCMPPS    GREATER, thirtyTwo<>(SB), Y0, Y2   \
 	VSUBPS    Y0, Y15, Y1                        \
 	VMINPS    Y1, Y0, Y0                         \
-	VMULPS    LaneSteps_inverse(DX), Y0, Y0      \
-	VADDPS    LaneSteps_offset(DX), Y0, Y0       \
-	FLOOR(Y0)                                    \
-	VMINPS    LaneSteps_last(DX), Y0, Y0         \
-	VMULPS    LaneSteps_size(DX), Y0, Y0         \
-	VADDPS    LaneSteps_bias(DX), Y0, Y0         \
-	FLOOR(Y0)                                    \
+	NEAREST(LaneSteps_inverse(DX), LaneSteps_offset(DX), LaneSteps_last(DX), LaneSteps_size(DX), LaneSteps_bias(DX), Y0) \
 	VSUBPS    Y0, Y15, Y1                        \
 	VBLENDVPS Y2, Y1, Y0, Y0                     \
 	VMOVUPS   Y0, member_at(SI)
@@ -44,25 +38,28 @@ round:
 	VZEROUPPER
 	RET
 
-// func stepErrorAVX2(l *Line, scale, relief float32, sum *Floats)
+// func stepErrorAVX2(l *Line, s *Steps, sum *Floats)
 TEXT ·stepErrorAVX2(SB), NOSPLIT, $0-24
 	MOVQ         l+0(FP), DI
-	VBROADCASTSS scale+8(FP), Y13
-	VMOVUPS      half<>(SB), Y14
+	MOVQ         s+8(FP), DX
+	VBROADCASTSS (Steps_ladder+ladder_inverse)(DX), Y10
+	VBROADCASTSS (Steps_ladder+ladder_offset)(DX), Y11
+	VPBROADCASTD (Steps_ladder+ladder_last)(DX), Y12
+	VPBROADCASTD (Steps_ladder+ladder_size)(DX), Y13
+	VPBROADCASTD (Steps_ladder+ladder_bias)(DX), Y14
 	ZERO(Y15)
 	FIRST_MEMBER
 
 miss:
-	VMULPS member_along(SI), Y13, Y0
-	VADDPS Y14, Y0, Y1
-	FLOOR(Y1)
-	VSUBPS Y1, Y0, Y0
+	VMOVUPS member_folded(SI), Y0
+	NEAREST(Y10, Y11, Y12, Y13, Y14, Y0)
+	VSUBPS member_folded(SI), Y0, Y0
 	VMULPS Y0, Y0, Y0
 	ADD_PRODUCT(member_pull(SI), Y0, Y15, Y0)
 	NEXT_MEMBER(miss)
 
 	VMULPS       Line_length(DI), Y15, Y15
-	VBROADCASTSS relief+12(FP), Y0
+	VBROADCASTSS Steps_relief(DX), Y0
 	VMULPS       Y0, Y15, Y15
 	MOVQ         sum+16(FP), AX
 	VADDPS       (AX), Y15, Y15

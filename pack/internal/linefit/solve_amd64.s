@@ -125,13 +125,12 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-8
 
 // ON_GRID moves r to the nearest value.
 #define ON_GRID(kind, end, r) \
-	VBROADCASTSS GRID(kind, end, Grid_inverse), Y12; VMULPS Y12, r, r \
-	VBROADCASTSS GRID(kind, end, Grid_offset), Y12; VADDPS Y12, r, r  \
-	FLOOR(r)                                                          \
-	VBROADCASTSS GRID(kind, end, Grid_last), Y12; VMINPS Y12, r, r    \
-	VBROADCASTSS GRID(kind, end, Grid_size), Y12; VMULPS Y12, r, r    \
-	VBROADCASTSS GRID(kind, end, Grid_bias), Y12; VADDPS Y12, r, r    \
-	FLOOR(r)
+	VBROADCASTSS GRID(kind, end, Grid_inverse), Y8 \
+	VBROADCASTSS GRID(kind, end, Grid_offset), Y9  \
+	VPBROADCASTD GRID(kind, end, Grid_last), Y10   \
+	VPBROADCASTD GRID(kind, end, Grid_size), Y11   \
+	VPBROADCASTD GRID(kind, end, Grid_bias), Y12   \
+	NEAREST(Y8, Y9, Y10, Y11, Y12, r)
 
 // OTHER_END finds the value for one end that makes up for the other's being off by miss.
 #define OTHER_END(kind, ch, end, miss, to) \
@@ -142,7 +141,7 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-8
 	CLAMP(Y8, Y9, to)                          \
 	ON_GRID(kind, end, to)
 
-#define APPEND(value, color) VCVTTPS2DQ value, value; VPSLLD $24, value, value; VPSRLD $8, color, color; VPOR value, color, color
+#define APPEND(value, color) VCVTTPS2DQ value, value; VPSLLD $8, color, color; VPOR value, color, color
 
 // SNAP appends a channel to the ends in Y13 and Y14, and adds its cost to Y15. Y0 is low, Y1 high,
 // Y2 otherLow and Y3 otherHigh, and Y4 to Y7 are how far each is from its ideal.
@@ -161,6 +160,7 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-8
 	COST(kind, Y6, Y5, Y8, Y9)                  \
 	VCMPPS    LESS, Y4, Y6, Y8                  \
 	VMINPS    Y4, Y6, Y4                        \
+	ZERO(Y9); VMAXPS Y9, Y4, Y4                 \
 	VADDPS    Y4, Y15, Y15                      \
 	VBLENDVPS Y8, Y2, Y0, Y0                    \
 	VBLENDVPS Y8, Y1, Y3, Y1                    \
@@ -181,10 +181,10 @@ TEXT ·snapAVX2(SB), NOSPLIT, $0-24
 	MOVQ grids+8(FP), DX
 	MOVQ least+16(FP), AX
 	ZERO(Y13); ZERO(Y14); ZERO(Y15)
-	SNAP(0, 0)
-	SNAP(0, 1)
-	SNAP(0, 2)
 	SNAP(1, 3)
+	SNAP(0, 2)
+	SNAP(0, 1)
+	SNAP(0, 0)
 
 	ZERO(Y0); ZERO(Y2)
 	OUT_OF_BOUNDS(0, Y13)

@@ -28,7 +28,7 @@ func senseAVX2(l *Line)
 func roundAVX2(l *Line, s *LaneSteps, scale, shift float32)
 
 //go:noescape
-func stepErrorAVX2(l *Line, scale, relief float32, sum *Floats)
+func stepErrorAVX2(l *Line, s *Steps, sum *Floats)
 
 //go:noescape
 func placeAVX2(l *Line, s *LaneSteps, lanes Lanes)

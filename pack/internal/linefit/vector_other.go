@@ -12,7 +12,7 @@ func fitAVX2(*Line, *pixels)                                      {}
 func senseAVX2(*Line)                                             {}
 func solveAVX2(*Line)                                             {}
 func roundAVX2(*Line, *LaneSteps, float32, float32)               {}
-func stepErrorAVX2(*Line, float32, float32, *Floats)              {}
+func stepErrorAVX2(*Line, *Steps, *Floats)                        {}
 func placeAVX2(*Line, *LaneSteps, Lanes)                          {}
 func snapAVX2(*Line, *Grids, *Floats)                             {}
 func chooseAVX2(*Terms, []Choice, *Floats, *[2][Width]Ranked)     {}

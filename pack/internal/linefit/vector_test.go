@@ -56,8 +56,9 @@ func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result
 	note := func(name string, value any) { results = append(results, result{name, value}) }
 	try := func(b *Batch) {
 		var steps LaneSteps
+		var s Steps
 		for lane := range Width {
-			s := NewSteps([][]uint8{{0, 64}, {0, 32, 64}, {0, 21, 43, 64}, {0, 12, 25, 39, 52, 64}}[random.IntN(4)])
+			s = NewSteps([][]uint8{{0, 64}, {0, 32, 64}, {0, 21, 43, 64}, {0, 12, 25, 39, 52, 64}}[random.IntN(4)])
 			steps.Set(lane, &s)
 		}
 		bits := 5 + random.IntN(4)
@@ -65,7 +66,7 @@ func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result
 		var terms Terms
 		for i := range b.Fitted() {
 			l := &b.Lines[i]
-			l.AddStepError(b.Lanes, 2+random.IntN(31), &terms[1+i])
+			l.AddStepError(b.Lanes, &s, &terms[1+i])
 			l.Forget()
 			l.Round(b.Lanes, &steps, 0.5+random.Float32(), float32(random.IntN(17)-8))
 			for _, lanes := range []Lanes{b.Lanes, b.Lanes & Lanes(random.Uint32())} {

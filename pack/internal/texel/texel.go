@@ -2,7 +2,10 @@
 // what those pixels mean, and the 128 bits that it is encoded in.
 package texel
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Block is 4x4 RGBA pixels, row by row.
 type Block [64]byte
@@ -40,6 +43,24 @@ func (b *Block) Opaque() bool {
 		all &= binary.LittleEndian.Uint64(b[at:])
 	}
 	return all == alphas
+}
+
+// FewColors reports whether the pixels have four colours or fewer.
+func (b *Block) FewColors() bool {
+	var seen [4]uint32
+	count := 0
+	for at := 0; at < len(b); at += 4 {
+		color := binary.LittleEndian.Uint32(b[at:])
+		if slices.Contains(seen[:count], color) {
+			continue
+		}
+		if count == len(seen) {
+			return false
+		}
+		seen[count] = color
+		count++
+	}
+	return true
 }
 
 // Flat reports whether all the pixels are the same.
