@@ -55,7 +55,10 @@ func (o *overflow) put(d raster.Digest, m *raster.Image) {
 	buffer := compressBuffers.Get().(*[]byte)
 	defer compressBuffers.Put(buffer)
 	*buffer = s2.Encode((*buffer)[:cap(*buffer)], m.Pix)
-	c := compressed{header: raster.Image{W: m.W, H: m.H, Palette: m.Palette}, size: int64(len(*buffer))}
+	c := compressed{header: raster.Image{W: m.W, H: m.H}, size: int64(len(*buffer))}
+	if m.Palette != nil {
+		c.header.Palette = new(*m.Palette)
+	}
 
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -52,7 +52,7 @@ func patches(l *loader, scale, layer int, v *variant) []Patch {
 
 	// A cell that stayed overlaps none that came or went, so the added cells are all there is
 	// to draw.
-	pictures := make([][]*raster.Image, len(pages))
+	pictures := make([][]*raster.Compact, len(pages))
 	for _, r := range regions {
 		if pictures[r.page] == nil {
 			fetched, err := l.fetch(&pages[r.page], r.added)

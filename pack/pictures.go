@@ -31,6 +31,21 @@ func NewBudget(bytes int64) *Budget {
 	return b
 }
 
+// Take charges the budget if it can pay and still have so much to spare. Give undoes that.
+func (b *Budget) Take(bytes, spare int64) bool {
+	if b.free.Add(-bytes) < spare {
+		b.free.Add(bytes)
+		return false
+	}
+	return true
+}
+
+// Give returns bytes that were taken.
+func (b *Budget) Give(bytes int64) { b.free.Add(bytes) }
+
+// Free returns what the budget could pay just now.
+func (b *Budget) Free() int64 { return b.free.Load() }
+
 // awaitTurn bounds how many pages of a recipe the builds that share a budget make at once, since a
 // page in flight holds its pixels or its sprites whatever the budget. Quick pages never wait for
 // heavy ones, and urgent work waits for none. b may be nil.
@@ -54,7 +69,7 @@ func (b *Budget) awaitTurn(ctx context.Context, r recipe, urgent bool) (done fun
 type pictures struct {
 	budget *Budget
 	mu     sync.Mutex
-	held   map[raster.Digest]*raster.Image
+	held   map[raster.Digest]*raster.Compact
 	taken  int64
 	// uses counts the cells that have yet to be drawn with each picture, once that is known.
 	uses map[raster.Digest]int
@@ -63,7 +78,7 @@ type pictures struct {
 }
 
 func newPictures(budget *Budget, scratch func() (Scratch, error)) *pictures {
-	return &pictures{budget: budget, held: map[raster.Digest]*raster.Image{}, overflow: overflow{open: scratch}}
+	return &pictures{budget: budget, held: map[raster.Digest]*raster.Compact{}, overflow: overflow{open: scratch}}
 }
 
 // take charges the budget if it can pay. The caller holds mu.
@@ -71,8 +86,7 @@ func (p *pictures) take(bytes int64) bool {
 	if p.budget == nil {
 		return true
 	}
-	if p.budget.free.Add(-bytes) < 0 {
-		p.budget.free.Add(bytes)
+	if !p.budget.Take(bytes, 0) {
 		return false
 	}
 	p.taken += bytes
@@ -84,13 +98,13 @@ func (p *pictures) room() int64 {
 	if p.budget == nil {
 		return math.MaxInt64
 	}
-	return p.budget.free.Load()
+	return p.budget.Free()
 }
 
 // giveBack undoes take. The caller holds mu.
 func (p *pictures) giveBack(bytes int64) {
 	if p.budget != nil {
-		p.budget.free.Add(bytes)
+		p.budget.Give(bytes)
 		p.taken -= bytes
 	}
 }
@@ -102,21 +116,26 @@ func (p *pictures) release() {
 	p.overflow.close()
 }
 
-// offer holds a picture if the budget can pay, and reports whether it is held.
+// offer holds a copy of a picture if the budget can pay, and reports whether it is held.
 func (p *pictures) offer(d raster.Digest, m *raster.Image) bool {
+	if p.ready(d) != nil {
+		return true
+	}
+	copied := m.Compact(func(bytes int64) bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.take(bytes)
+	})
+	if copied == nil {
+		return false
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.held[d] == nil && p.take(sizeOf(m)) {
-		p.held[d] = m
+	if twin := p.held[d]; twin != nil {
+		p.giveBack(twin.Bytes())
 	}
-	return p.held[d] != nil
-}
-
-func sizeOf(m *raster.Image) int64 {
-	if m.Palette != nil {
-		return int64(len(m.Pix) + 4*len(m.Palette))
-	}
-	return int64(len(m.Pix))
+	p.held[d] = copied
+	return true
 }
 
 // expect says that the cells of some pages are all that pictures will still be wanted for.
@@ -140,7 +159,7 @@ func (p *pictures) drawn(finished *page) {
 		p.uses[d]--
 		if m := p.held[d]; m != nil && p.uses[d] == 0 {
 			delete(p.held, d)
-			p.giveBack(sizeOf(m))
+			p.giveBack(m.Bytes())
 		}
 	}
 }
@@ -155,24 +174,27 @@ func (p *pictures) keep(d raster.Digest, m *raster.Image) {
 // holds reports whether a picture can be had without decoding.
 func (p *pictures) holds(d raster.Digest) bool { return p.ready(d) != nil || p.overflow.has(d) }
 
-// ready returns a picture that is held as it is, or nil.
-func (p *pictures) ready(d raster.Digest) *raster.Image {
+// ready returns a picture that is held in memory, or nil.
+func (p *pictures) ready(d raster.Digest) *raster.Compact {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.held[d]
 }
 
 // get returns a picture that is held in either way, or nil.
-func (p *pictures) get(d raster.Digest) *raster.Image {
+func (p *pictures) get(d raster.Digest) *raster.Compact {
 	if m := p.ready(d); m != nil {
 		return m
 	}
-	return p.overflow.get(d)
+	if m := p.overflow.get(d); m != nil {
+		return m.AsCompact()
+	}
+	return nil
 }
 
 // fetch returns the pictures of the cells of p at the given positions, decoding those not held.
-func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
-	found := make([]*raster.Image, len(p.cells))
+func (l *loader) fetch(p *page, positions []int) ([]*raster.Compact, error) {
+	found := make([]*raster.Compact, len(p.cells))
 	lacking := map[int][]int{} // positions by unit
 	var lackingBytes int64
 	l.pictures.mu.Lock()
@@ -192,7 +214,7 @@ func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 	units := slices.Sorted(maps.Keys(lacking))
 	failures := make([]error, len(units))
 	parallel.For(len(units), func(n int) {
-		wanted := map[raster.Digest]*raster.Image{}
+		wanted := map[raster.Digest]*raster.Compact{}
 		for _, i := range lacking[units[n]] {
 			wanted[p.cells[i].picture] = nil
 		}
@@ -207,7 +229,7 @@ func (l *loader) fetch(p *page, positions []int) ([]*raster.Image, error) {
 // recover fills in the wanted pictures of one unit. If it has to decode the unit, it keeps what
 // other pages may want, so the number of times that a file is decoded does not grow with the
 // frames, pages, scales or maps.
-func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error {
+func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Compact) error {
 	turn, _ := l.decoding.LoadOrStore(unit, new(sync.Mutex))
 	turn.(*sync.Mutex).Lock()
 	defer turn.(*sync.Mutex).Unlock()
@@ -229,7 +251,7 @@ func (l *loader) recover(unit int, wanted map[raster.Digest]*raster.Image) error
 	_, err = l.decode(unit, in, func(d raster.Digest, m *raster.Image) {
 		had, isWanted := wanted[d]
 		if isWanted && had == nil {
-			wanted[d] = m
+			wanted[d] = m.Compact(func(int64) bool { return true })
 			missing--
 		}
 		// A still's picture lies on one page, but a frame that several tags share may lie on many.

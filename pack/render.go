@@ -19,9 +19,8 @@ import (
 var errNoBase = errors.New("the previous page cannot be read")
 
 // drawAt paints c on dst, whose top left lies at origin on the page.
-func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Image) {
-	raster.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn)
-	e.around.Draw(dst, e.x-origin.X, e.y-origin.Y, picture, e.turn)
+func (e *cell) drawAt(dst *raster.Image, origin image.Point, picture *raster.Compact) {
+	picture.Draw(dst, e.x-origin.X, e.y-origin.Y, e.turn, e.around)
 }
 
 var strips = sync.Pool{New: func() any { return new(raster.Image) }}
@@ -185,8 +184,7 @@ func (j *job) restore(strip *raster.Image, n int, chunk []byte) error {
 
 // band returns the rows of a page's pixels that one of its bands holds, without copying them.
 func (p *page) band(pixels *raster.Image, n int) *raster.Image {
-	stride, rows := 4*pixels.W, p.rows(n)
-	return &raster.Image{W: pixels.W, H: rows, Pix: pixels.Pix[n*encode.BandRows*stride:][:rows*stride]}
+	return new(pixels.Rows(n*encode.BandRows, n*encode.BandRows+p.rows(n)))
 }
 
 // drawWhole returns all the pixels of a page.

@@ -9,9 +9,12 @@ import (
 )
 
 const (
-	// firstLimit is all the memory that Go may use before its first collection, so that a build with
+	// firstPace is the GOGC that puts off the first collection until the heap has 48 MiB, so that a build with
 	// little to do makes none.
-	firstLimit = 56 << 20
+	firstPace = 1200
+	// ceiling is all the memory that Go may use, for as long as that leaves leastRoom beside the live heap.
+	// Near it Go collects sooner, and gives back what lies unused between large objects.
+	ceiling, leastRoom = 128 << 20, 12 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
 	leastSlack = 26 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
@@ -23,8 +26,8 @@ func tuneHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstLimit)
+	debug.SetGCPercent(firstPace)
+	debug.SetMemoryLimit(ceiling)
 	paceAfterNextCollection()
 }
 
@@ -40,6 +43,10 @@ func paceCollector(struct{}) {
 	live := max(heap[0].Value.Uint64(), 1)
 	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(min(100*slack/live, maxPace)))
-	debug.SetMemoryLimit(math.MaxInt64)
+	limit := int64(math.MaxInt64)
+	if live+leastRoom+heap[1].Value.Uint64()/2 <= ceiling {
+		limit = ceiling
+	}
+	debug.SetMemoryLimit(limit)
 	paceAfterNextCollection()
 }

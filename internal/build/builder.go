@@ -28,12 +28,10 @@ import (
 	"github.com/packrat-build/packrat/pack"
 )
 
-// What all running builds together hold in memory beside the pages in flight.
-const (
-	pixelBudget  = 24 << 20 // for each core: sprites between decoding and drawing
-	sourceBudget = 26 << 20 // source files between hashing and decoding
-	outputBudget = 10 << 20 // finished files that wait to be published
-)
+// budgetBytes is what all running builds together hold in memory beside the pages in flight: source files
+// between hashing and decoding, sprites between decoding and drawing, and files that wait to be published.
+// Each of those makes room for the next.
+func budgetBytes() int64 { return 24 << 20 * int64(1+max(2, runtime.GOMAXPROCS(0))) }
 
 // State is what is known of a target between two builds. Nothing it points to ever changes.
 type State struct {
@@ -58,8 +56,7 @@ type Builder struct {
 
 	stateDir string // holds the graph and, unless it is moved, the cache. With none, nothing is kept
 
-	pixels           *pack.Budget
-	sources, outputs allowance
+	pixels *pack.Budget
 
 	programs   *program.Pool
 	writers    writers
@@ -84,12 +81,10 @@ type Builder struct {
 // there is an error, which then says that the graph was lost. A project with no config file keeps no lock.
 func Open(project *config.Project, stateDir string) (*Builder, error) {
 	b := &Builder{
-		stateDir: stateDir, Lock: lock.Beside(project.File), Memory: store.NewMemory(), pixels: pack.NewBudget(pixelBudget * int64(max(2, runtime.GOMAXPROCS(0)))),
+		stateDir: stateDir, Lock: lock.Beside(project.File), Memory: store.NewMemory(), pixels: pack.NewBudget(budgetBytes()),
 		programs: program.NewPool(runtime.NumCPU()), journal: openJournal(stateDir), unrecorded: openUnrecorded(stateDir), boot: disk.Boot(),
 		states: map[string]State{}, unsaved: map[string]bool{}, folders: publish.NewFolders(),
 	}
-	b.sources.Store(sourceBudget)
-	b.outputs.Store(outputBudget)
 	if stateDir == "" {
 		return b, nil
 	}

@@ -115,7 +115,7 @@ func TestPostponeKeepsOnlyTheListing(t *testing.T) {
 	j := f.job()
 	j.Postpone()
 	want.Listing = j.Listing
-	if f.builder.State("hero") != want || f.builder.sources.Load() != sourceBudget {
+	if f.builder.State("hero") != want || f.builder.pixels.Free() != budgetBytes() {
 		t.Error("want the new listing, the rest of the state as it was, and the memory given back")
 	}
 	f.must(f.tree("dist").Equal(outputs))

@@ -20,28 +20,19 @@ var errRaced = errors.New("it kept changing while it was being read; build again
 // smallSource is the size below which finding a file costs more than reading and hashing it.
 const smallSource = 4 << 10
 
-// saveBudget is what a save may hold of finished files beyond outputBudget. A large manifest, which stays in
+// fewSources is the bytes of sources that a job keeps after their first use. More than that make way for their sprites.
+const fewSources = 2 << 20
+
+// saveBudget is what a save may hold of finished files beyond the budget. A large manifest, which stays in
 // memory for games anyway, would otherwise go to the cache and be read back while they wait.
 const saveBudget = 48 << 20
 
-// allowance is memory that all running builds share.
-type allowance struct{ atomic.Int64 }
-
-func (a *allowance) take(bytes int) bool {
-	if a.Add(-int64(bytes)) < 0 {
-		a.Add(int64(bytes))
-		return false
-	}
-	return true
-}
-
 // stash is the pack.Store of one job: the bytes it has read and made, held in memory as far as
-// the allowances go.
+// the budget goes.
 type stash struct {
-	store            *store.Store
-	sources, outputs *allowance
-	spare            allowance // for outputs, beyond that which all share
-	root             string
+	store  *store.Store
+	budget *pack.Budget
+	root   string
 	// listed holds the sources as the scan found them. It is only read.
 	listed graph.Files
 	// earlier holds pages of the last build that no store need have. It is only read.
@@ -53,26 +44,34 @@ type stash struct {
 	read, made           map[spec.Hash][]byte
 	spilled              map[spec.Hash]uint32 // the CRC-32 of what was made and went straight to the cache
 	large                map[spec.Hash]string // the files of outputs that are too large for memory and the cache
-	readBytes, madeBytes int64                // taken from the allowances
+	readBytes, madeBytes int64                // taken from the budget
+	spare                int64                // what is left for outputs beyond the budget
 }
 
 func newStash(s *Session, root string) *stash {
 	made := &stash{
-		store: s.Store, sources: &s.Builder.sources, outputs: &s.Builder.outputs, root: root,
+		store: s.Store, budget: s.Builder.pixels, root: root,
 		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{}, large: map[spec.Hash]string{},
 	}
 	if s.IsSave {
-		made.spare.Store(saveBudget)
+		made.spare = saveBudget
 	}
 	return made
+}
+
+// admits charges the budget for a file, if there is room. The last of that is for sprites and small files,
+// which save the most time for their bytes.
+func (s *stash) admits(file []byte) bool {
+	if len(file) < smallSource {
+		return s.budget.Take(int64(len(file)), 0)
+	}
+	return s.budget.Take(int64(len(file)), budgetBytes()/3)
 }
 
 func (s *stash) keepSource(h spec.Hash, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// The last of the room is for small files, which save the most time for their bytes.
-	roomy := len(data) < smallSource || s.sources.Load() > sourceBudget*2/3
-	if s.read[h] == nil && roomy && s.sources.take(len(data)) {
+	if s.read[h] == nil && s.admits(data) {
 		s.read[h] = data
 		s.readBytes += int64(len(data))
 	}
@@ -81,6 +80,11 @@ func (s *stash) keepSource(h spec.Hash, data []byte) {
 func (s *stash) Source(f *pack.File) ([]byte, error) {
 	s.mu.Lock()
 	data, ok := s.read[f.Hash]
+	if ok && s.readBytes > fewSources {
+		delete(s.read, f.Hash)
+		s.readBytes -= int64(len(data))
+		s.budget.Give(int64(len(data)))
+	}
 	s.mu.Unlock()
 	if ok {
 		return data, nil
@@ -127,8 +131,8 @@ func (s *stash) Get(h spec.Hash) ([]byte, error) {
 }
 
 func (s *stash) Put(h spec.Hash, data []byte) {
-	allowed := s.outputs.take(len(data))
-	if !allowed && !s.spare.take(len(data)) && s.store.Save(h, data) {
+	allowed := s.admits(data)
+	if !allowed && !s.spares(len(data)) && s.store.Save(h, data) {
 		checksum := crc32.ChecksumIEEE(data)
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -141,6 +145,17 @@ func (s *stash) Put(h spec.Hash, data []byte) {
 	if allowed {
 		s.madeBytes += int64(len(data))
 	}
+}
+
+// spares reports whether so many bytes may be held beyond the budget, and counts them.
+func (s *stash) spares(bytes int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fits := int64(bytes) <= s.spare
+	if fits {
+		s.spare -= int64(bytes)
+	}
+	return fits
 }
 
 // putLarge takes over a temporary file.
@@ -189,8 +204,7 @@ func (s *stash) remember() {
 }
 
 func (s *stash) release() {
-	s.sources.Add(s.readBytes)
-	s.outputs.Add(s.madeBytes)
+	s.budget.Give(s.readBytes + s.madeBytes)
 	s.read, s.made = nil, nil
 	for _, file := range s.large {
 		_ = os.Remove(file)

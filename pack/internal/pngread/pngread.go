@@ -192,7 +192,7 @@ func (s *scratch) get(n int) ([]byte, error) {
 		return alloc.Bytes(n)
 	}
 	if n > len(*s) {
-		*s = make([]byte, min(max(n, 2*len(*s)), maxScratch))
+		*s = make([]byte, min(max(n+n/4, 2*min(len(*s), 1<<20)), maxScratch))
 	}
 	return (*s)[:n:n], nil
 }

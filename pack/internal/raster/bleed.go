@@ -7,16 +7,16 @@ import (
 
 // Bleed gives each pixel of alpha 0 that touches a visible one the colour of such a neighbour, so that
 // linear filtering draws no dark fringe, and zeroes the other pixels of alpha 0. It works in place where
-// it can, and returns the result.
+// it can, or else in room, and returns the result.
 //
 // The neighbour is the most opaque of those at the sides or, without one, at the corners. A copy
 // compresses better than a mean, and adds no colour to a palette's.
-func (m *Image) Bleed() *Image {
+func (m *Image) Bleed(room *Sketch) *Image {
 	m.ClearHidden()
 	if m.Opaque() {
 		return m
 	}
-	m = m.RGBA()
+	m = room.RGBA(m)
 	for x, y := range m.fringe() {
 		le.PutUint32(m.Pix[4*(y*m.W+x):], m.strongestNeighbour(x, y)&^alphaMask)
 	}

@@ -31,7 +31,7 @@ func plainBleed(m *Image) *Image {
 func TestBleed(t *testing.T) {
 	eachPicture(func(_ *rand.Rand, m *Image) {
 		want := plainBleed(m)
-		same(t, m.Bleed(), want)
+		same(t, m.Bleed(new(Sketch)), want)
 	})
 }
 
@@ -41,6 +41,6 @@ func TestBleedAroundALonePixelAtEveryPlace(t *testing.T) {
 		m := New(w, h)
 		copy(m.Pix[4*i:], []byte{9, 8, 7, 1 << (i % 8)})
 		want := plainBleed(m)
-		same(t, m.Bleed(), want)
+		same(t, m.Bleed(new(Sketch)), want)
 	}
 }

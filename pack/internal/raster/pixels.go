@@ -17,11 +17,21 @@ func (m *Image) Bounds() image.Rectangle {
 // Crop returns a copy of the part of m inside r. It shares no memory with m, and is indexed if m is.
 func (m *Image) Crop(r image.Rectangle) *Image {
 	r = r.Intersect(m.Bounds())
-	out := blank(r.Dx(), r.Dy(), m.Palette)
+	return m.cropTo(blank(r.Dx(), r.Dy(), m.Palette), r.Min)
+}
+
+// cropTo fills out with the pixels from a corner on, and returns it.
+func (m *Image) cropTo(out *Image, corner image.Point) *Image {
 	for y := range out.H {
-		copy(out.span(y, 0, out.W), m.span(r.Min.Y+y, r.Min.X, r.Max.X))
+		copy(out.span(y, 0, out.W), m.span(corner.Y+y, corner.X, corner.X+out.W))
 	}
 	return out
+}
+
+// Rows returns those from top up to bottom, without copying them.
+func (m *Image) Rows(top, bottom int) Image {
+	stride := m.W * m.pixelSize()
+	return Image{W: m.W, H: bottom - top, Pix: m.Pix[top*stride : bottom*stride], Palette: m.Palette}
 }
 
 // RGBA returns m itself when it is four-byte, and otherwise an expanded copy.

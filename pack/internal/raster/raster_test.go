@@ -206,7 +206,7 @@ func BenchmarkLoops(b *testing.B) {
 	}{
 		{"Visible", func(m *Image) { m.Visible(m.Bounds(), 0) }},
 		{"Digest", func(m *Image) { m.Digest() }},
-		{"Bleed", func(m *Image) { m.Bleed() }},
+		{"Bleed", func(m *Image) { m.Bleed(new(Sketch)) }},
 		{"Halve", func(m *Image) { m.Scale(m.W/2, m.H/2, true) }},
 		{"Draw", draw(Upright)},
 		{"DrawTurned", draw(Clockwise)},

@@ -106,7 +106,7 @@ func (l *loader) cutAt(v view, s *scaling, window image.Rectangle, trim bool) Cu
 		kept = orOnePixel(kept).Inset(-margin).Intersect(whole)
 		resized = s.resize(v, kept)
 	}
-	picture := resized.copy()
+	picture := resized.sketch(&l.room.cut)
 	if l.checksOpacity && (kept != whole || !picture.Opaque()) {
 		l.source.Opaque = false
 	}
@@ -130,7 +130,7 @@ func (l *loader) finish(pic *raster.Image, alpha string) raster.Digest {
 		if l.Options.UsesMipmaps() {
 			pic = pic.Flood()
 		} else {
-			pic = pic.Bleed()
+			pic = pic.Bleed(&l.room.bled)
 		}
 	}
 	digest := pic.Digest()

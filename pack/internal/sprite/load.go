@@ -42,7 +42,7 @@ type Input struct {
 	NinePatch func(part string) bool
 }
 
-// Keep receives each finished picture, which it may hold on to but not change.
+// Keep receives each finished picture, which is valid only during the call, and must not be changed.
 type Keep func(raster.Digest, *raster.Image)
 
 var decoders = sync.Pool{New: func() any { return new(decode.Decoder) }}
@@ -60,10 +60,16 @@ type loader struct {
 	Input
 	keep          Keep
 	checksOpacity bool
+	room          *sketches
 
 	source *Source
 	pixels int64
 }
+
+// sketches is where a picture lies until it has been handed over.
+type sketches struct{ cut, bled raster.Sketch }
+
+var sketchPool = sync.Pool{New: func() any { return new(sketches) }}
 
 // picture is one frame of a decoded image, and the pieces of it that became frames of the source.
 type picture struct {
@@ -78,9 +84,10 @@ type divider func(m *raster.Canvas, frame, layer int) ([]piece, error)
 // Load reads one source, and decodes each of its files once. Its error is spec.Problems.
 func Load(in Input, keep Keep) (*Source, error) {
 	l := &loader{
-		Input: in, keep: keep,
+		Input: in, keep: keep, room: sketchPool.Get().(*sketches),
 		checksOpacity: slices.Contains(in.Options.Encodings, spec.ImageJPEG), source: &Source{Opaque: true, Numbered: in.Sprite.Numbered},
 	}
+	defer sketchPool.Put(l.room)
 	read := l.readFile
 	switch {
 	case in.Glyph != nil:

@@ -29,7 +29,7 @@ func TestShortcutsInScalingAreExact(t *testing.T) {
 		}
 		want := orOnePixel(whole.Visible(whole.Bounds(), uint8(o.TrimThreshold)))
 
-		l := loader{Input: Input{Options: &o}, keep: func(raster.Digest, *raster.Image) {}}
+		l := loader{room: new(sketches), Input: Input{Options: &o}, keep: func(raster.Digest, *raster.Image) {}}
 		v := viewOfPicture(m)
 		got, least := l.cutAt(v, &s, s.reach(v), true), s.leastTrimmed(v, o.TrimThreshold)
 		if inStrips := orOnePixel(s.trimmed(v, o.TrimThreshold)); inStrips != want {

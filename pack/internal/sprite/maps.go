@@ -91,7 +91,7 @@ func (l *loader) cutMap(position int, p *piece, v view) error {
 	for i := range l.Options.Scales {
 		c, s := &l.source.Frames[p.frame].Cuts[i], l.scaling(v, p, i)
 		kept := image.Rect(c.Rect.X, c.Rect.Y, c.Rect.X+c.Rect.Width, c.Rect.Y+c.Rect.Height)
-		if err := l.spendOn(kept, &s, func() { c.Pictures[position] = l.finish(s.resize(v, kept).copy(), spec.AlphaKeep) }); err != nil {
+		if err := l.spendOn(kept, &s, func() { c.Pictures[position] = l.finish(s.resize(v, kept).sketch(&l.room.cut), spec.AlphaKeep) }); err != nil {
 			return err
 		}
 	}

@@ -47,6 +47,12 @@ func (v view) copy() *raster.Image {
 	return v.canvas.Crop(v.area)
 }
 
+// sketch is copy for a picture that is valid until the next use of room.
+func (v view) sketch(room *raster.Sketch) *raster.Image {
+	v = v.pixels()
+	return room.Crop(v.canvas, v.area)
+}
+
 // scaled returns what lies in window once the view has been resized.
 func (v view) scaled(size image.Point, smooth bool, window image.Rectangle) *raster.Image {
 	if v.vector != nil {
