@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/binary"
 	"reflect"
-	"slices"
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/paged"
@@ -27,7 +26,7 @@ func Paged[T any](c *Codec, l *paged.List[T], item func(*T, *Codec)) {
 		size := len(c.buf) - start
 		binary.LittleEndian.PutUint64(c.buf[start:], uint64(size-8))
 		if page == 0 { // so that the rest is not copied again and again
-			c.buf = slices.Grow(c.buf, min(size, 256*paged.PageSize)*(l.PageCount()-1)*2)
+			c.reserve(min(size, 256*paged.PageSize) * (l.PageCount() - 1) * 2)
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"math"
 	"reflect"
-	"slices"
 )
 
 // ErrMalformed reports bytes that are not an encoding of the type asked for.
@@ -46,6 +45,14 @@ func (c *Codec) Take() []byte {
 	written := c.buf
 	c.buf = c.buf[:0]
 	return written
+}
+
+// reserve makes room for n more bytes. Unlike slices.Grow it does not write to that room, so what is left
+// over costs no memory.
+func (c *Codec) reserve(n int) {
+	if cap(c.buf)-len(c.buf) < n {
+		c.buf = append(make([]byte, 0, 2*len(c.buf)+n), c.buf...)
+	}
 }
 
 func (c *Codec) fail() { c.failed, c.buf = true, nil }
@@ -165,7 +172,7 @@ func List[T any](c *Codec, v *[]T, item func(*T, *Codec)) {
 		start := len(c.buf)
 		for i := range *v {
 			if i == sample {
-				c.buf = slices.Grow(c.buf, min((len(c.buf)-start)/sample, 256)*(n+n/4))
+				c.reserve(min((len(c.buf)-start)/sample, 256) * (n + n/4))
 			}
 			item(&(*v)[i], c)
 		}
