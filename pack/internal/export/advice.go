@@ -67,8 +67,7 @@ var engines = map[string]struct {
 // splitAnimations notes the first animation that is in no single Sparrow file.
 func splitAnimations(animations []spec.Animation, page func(key string) int) []string {
 	for _, a := range animations {
-		first := page(a.Frames[0])
-		if slices.ContainsFunc(a.Frames[1:], func(key string) bool { return page(key) != first }) {
+		if slices.ContainsFunc(a.Frames[1:], func(key string) bool { return page(key) != page(a.Frames[0]) }) {
 			return []string{fmt.Sprintf(`the animation %q lies on several pages, and the format "sparrow" has a file for each, `+
 				`so no one TextureAtlas holds all its frames; raise max_size, or load every file into one AssetManager and ask that for them`, a.Name)}
 		}
