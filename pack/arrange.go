@@ -100,7 +100,7 @@ func (a *arranger) layoutKey(twins []sharing) raster.Digest {
 				row = row[:0]
 				for n, p := range pieces.Page(page) {
 					frame := page*paged.PageSize + n
-					for _, number := range [...]uint32{uint32(twins[scale][frame]), uint32(a.runs[frame]), uint32(p.w), uint32(p.h), p.manner.number()} {
+					for _, number := range [...]uint32{uint32(twins[scale][frame]), uint32(a.runs[frame]), uint32(p.w), uint32(p.h), p.number()} {
 						row = binary.LittleEndian.AppendUint32(row, number)
 					}
 				}
