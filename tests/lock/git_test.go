@@ -79,7 +79,7 @@ func TestGitStoresLittleMoreThanTheChangedBands(t *testing.T) {
 		return bytes
 	}
 	first := stored()
-	p.draw("new", 20, 20)
+	p.draw("new", 20, 4) // low enough for one band, of which the page has about twenty
 	if grown, page := stored()-first, len(p.Outputs()["hero/atlas.png"]); grown > page/10 {
 		t.Errorf("git has grown by %d bytes, and the page has %d", grown, page)
 	}
