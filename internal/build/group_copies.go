@@ -116,21 +116,40 @@ func originsOf(p *Project, records []*graph.Record) map[publish.File]origin {
 	return origins
 }
 
-// sourcesOf leaves out the other groups that read outputs, since those may be the very files to go.
+// sourceTable is the files of some groups by their hashes. It never changes once made.
+type sourceTable struct {
+	of     []rootListing
+	byHash map[spec.Hash][]string
+}
+
+type rootListing struct {
+	root string
+	*scan.Listing
+}
+
+// sourcesOf leaves out the other groups that read outputs, since those may be the very files to go. When
+// thousands of groups go at once, they all get the same table.
 func (b *Builder) sourcesOf(p *Project, id string, own *scan.Listing) map[spec.Hash][]string {
-	sources := map[spec.Hash][]string{}
+	var listings []rootListing
 	for _, t := range p.Targets {
 		listing := own
 		if t.ID != id {
 			listing = b.State(t.ID).Listing
 		}
-		if !t.Kind.HandsOn || t.ID != id && t.Feeders != nil {
-			continue
-		}
-		for _, f := range listing.Files.All() {
-			sources[f.Hash] = append(sources[f.Hash], disk.Absolute(t.Root, f.Path))
+		if t.Kind.HandsOn && (t.ID == id || t.Feeders == nil) && listing.Files.Len() > 0 {
+			listings = append(listings, rootListing{t.Root, listing})
 		}
 	}
+	if last := p.lastSources.Load(); last != nil && slices.Equal(last.of, listings) {
+		return last.byHash
+	}
+	sources := map[spec.Hash][]string{}
+	for _, l := range listings {
+		for _, f := range l.Files.All() {
+			sources[f.Hash] = append(sources[f.Hash], disk.Absolute(l.root, f.Path))
+		}
+	}
+	p.lastSources.Store(&sourceTable{listings, sources})
 	return sources
 }
 

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/foreign/recut"
 	"github.com/packrat-build/packrat/internal/foreign/reference"
 	"github.com/packrat-build/packrat/internal/foreign/sheetfile"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/internal/spec/version"
 	"github.com/packrat-build/packrat/pack"
 )
 
@@ -22,7 +24,7 @@ type cut struct {
 	values  spec.Values
 	extrude int // 0 unless it has tiles
 	block   int // as in recut.Plan
-	// key covers all that its layouts depend on. A map's tiles and a picture's pixels are no part of that.
+	// key covers the fields above, and all that its layouts depend on. A map's tiles and a PNG's pixels are no part of that.
 	key     spec.Key
 	layouts map[float64]func() (*recut.Layout, error) // by scale
 }
@@ -54,11 +56,11 @@ func (g *groupJob) planCuts(w *web) {
 			m.cut = g.newCut(m, m.scales(), isExtruded)
 			t.picture = t.picture.copy()
 			protect(t.picture, m)
-			t.key = stepKey(t.file.Hash.String(), "page", t.picture.Options, strings.ToLower(path.Ext(m.path)), m.cut.values, m.cut.key)
+			t.key = fileKey(t.key, spec.Hash(m.cut.key), strings.Join(t.picture.ScaleSuffixes, "/")) // the cut decides all else that is protected
 			t.do = func(ctx context.Context) ([]spec.Output, error) { return g.convertPage(ctx, m) }
 		case isExtruded:
 			m.cut = g.newCut(m, []float64{1}, true)
-			t.key = stepKey(t.file.Hash.String(), "extrude", m.cut.values, m.cut.key)
+			t.key = fileKey(m.cut.key, t.file.Hash, "extrude")
 			t.do = func(context.Context) ([]spec.Output, error) { return g.extrude(m) }
 		}
 	}
@@ -93,26 +95,42 @@ func (g *groupJob) newCut(m *member, scales []float64, isExtruded bool) *cut {
 	if p := m.treatment.picture; p != nil {
 		c.block = p.Block()
 	}
-	var uses []spec.Key
+	var uses []string
 	for _, l := range m.uses {
 		c.values = max(c.values, l.Values)
-		if l.Use == spec.UseFrames {
-			uses = append(uses, stepKey(l.from.treatment.file.Hash, l.position))
-		} else if drawsIt(l) {
-			uses = append(uses, stepKey(l.Use, l.Grid, reference.Scales(l.from.gist.Document)))
+		if drawsIt(l) {
+			uses = append(uses, string(wire.Encode(l.codeUse)))
 		}
 	}
-	slices.SortFunc(uses, func(a, b spec.Key) int { return slices.Compare(a[:], b[:]) })
-	// Only a PNG's size is known without reading it.
-	var size any = m.treatment.file.Hash
-	if m.gist != nil {
-		size = m.gist.Size
-	}
-	c.key = stepKey(size, c.extrude, c.block, slices.Compact(uses))
+	slices.Sort(uses)
+	uses = slices.Compact(uses)
+	c.key = spec.Key(spec.Sum(wire.Encode(func(w *wire.Codec) {
+		w.String(new("cut " + version.String()))
+		wire.Int(w, &c.values)
+		wire.Int(w, &c.extrude, &c.block)
+		w.Strings(&uses)
+		if m.gist != nil { // Only a PNG's size is known without reading it.
+			wire.Int(w, &m.gist.Size.Width, &m.gist.Size.Height)
+		} else {
+			w.Fixed(m.hash[:])
+		}
+	})))
 	for _, scale := range scales {
 		c.layouts[scale] = sync.OnceValues(func() (*recut.Layout, error) { return g.layOut(m, scale) })
 	}
 	return c
+}
+
+// codeUse writes what a document asks of the layout of a picture that it draws.
+func (l link) codeUse(c *wire.Codec) {
+	wire.Int(c, &l.Use)
+	if l.Use == spec.UseFrames {
+		c.Fixed(l.from.hash[:])
+		wire.Int(c, &l.position)
+		return
+	}
+	wire.Int(c, &l.Grid.FrameWidth, &l.Grid.FrameHeight, &l.Grid.Margin, &l.Grid.Spacing)
+	c.Bool(new(reference.Scales(l.from.gist.Document)))
 }
 
 // layOut reads the documents that take frames from a picture, and no others.

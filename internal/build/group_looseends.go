@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/foreign/reference"
@@ -95,13 +96,14 @@ func (g *groupJob) fontsOnScaledPages(w *web) (errs spec.Problems) {
 // changedElsewhere returns a warning for each document that names a file which another group changes. It
 // depends on that group's settings, so it is no part of this one's result.
 func (j *Job) changedElsewhere() (warnings spec.Problems) {
-	changers := slices.DeleteFunc(slices.Clone(j.project.Targets), func(t *Target) bool {
-		m, isGroup := t.maker.(*groupMaker)
-		return t == j.Target || !isGroup || !t.changesEndings && m.Extrude == 0
+	changers := sync.OnceValue(func() []*Target {
+		return slices.DeleteFunc(slices.Clone(j.project.Targets), func(t *Target) bool {
+			m, isGroup := t.maker.(*groupMaker)
+			return t == j.Target || !isGroup || !t.changesEndings && m.Extrude == 0
+		})
 	})
-	for i := 0; len(changers) > 0 && i < j.inputs.Files.Len(); i++ {
-		f := j.inputs.Files.At(i)
-		if f.Gist == nil {
+	for _, f := range j.inputs.Files.All() {
+		if f.Gist == nil || len(f.Gist.References) == 0 || len(changers()) == 0 {
 			continue
 		}
 		for _, r := range f.Gist.References {
@@ -110,10 +112,10 @@ func (j *Job) changedElsewhere() (warnings spec.Problems) {
 				continue
 			}
 			file := disk.Absolute(j.Target.Root, rel)
-			at := slices.IndexFunc(changers, func(t *Target) bool { return t.maker.(*groupMaker).changes(file, r.Use) })
+			at := slices.IndexFunc(changers(), func(t *Target) bool { return t.maker.(*groupMaker).changes(file, r.Use) })
 			if at >= 0 {
 				warnings = append(warnings, spec.Problem{File: path.Join(j.Target.ShownRoot, f.Path), Line: r.Line, Message: fmt.Sprintf(
-					"it names %s, which %s changes, and only the files of that group are rewritten to match; move it there", r.Path, changers[at].Label)})
+					"it names %s, which %s changes, and only the files of that group are rewritten to match; move it there", r.Path, changers()[at].Label)})
 				break
 			}
 		}
@@ -124,7 +126,10 @@ func (j *Job) changedElsewhere() (warnings spec.Problems) {
 // changes reports whether the group takes a file, and leaves none like it for some use.
 func (m *groupMaker) changes(file string, use spec.Use) bool {
 	rel, inside := disk.Below(m.Root, file)
-	if _, err := disk.Stat(file); !inside || err != nil || !m.Takes(rel) {
+	if !inside || !m.Takes(rel) {
+		return false
+	}
+	if _, err := disk.Stat(file); err != nil {
 		return false
 	}
 	extension := strings.ToLower(path.Ext(rel))

@@ -107,7 +107,7 @@ type variant struct {
 	Scale   float64
 	Role    spec.OutputRole
 	Changes []reference.Change
-	Cuts    []spec.Key // of the pictures that it must fit anew
+	Cuts    []byte // the keys of the pictures that it must fit anew
 }
 
 // variantsOf returns one for each scale. With a list of encodings it names the fallback, and the files that
@@ -171,7 +171,7 @@ func (v *variant) noteChanges(d *member, repairs bool) (isNew bool) {
 			v.Role.Ragged = v.Role.Ragged || l.to.outputFor(v).Ragged
 		}
 		if l.isReshaped(v.Scale) {
-			v.Cuts = append(v.Cuts, l.to.cut.key)
+			v.Cuts = append(v.Cuts, l.to.cut.key[:]...)
 		}
 		c.Premultiplied = l.to.scales() != nil && l.to.cut != nil && premultiplies(l.to.treatment.picture, l.to.cut.values)
 		if isSheet && l.to.scales() != nil {

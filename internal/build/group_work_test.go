@@ -94,3 +94,20 @@ func TestVerifyingALargeGroupLooksOnlyWhereSomethingHappened(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsThatGoTogetherShareOneTableOfSources(t *testing.T) {
+	f := newFixture(t, "[[files]]\nroot = 'in'\n")
+	f.write("in/a.txt", []byte("old"))
+	f.build(GroupID("in"))
+	tableFor := func(departed string) *sourceTable {
+		f.builder.sourcesOf(f.project, GroupID(departed), &scan.Listing{})
+		return f.project.lastSources.Load()
+	}
+	if first := tableFor("one"); tableFor("two") != first {
+		t.Error("the table was made again")
+	}
+	f.save("a.txt", []byte("new"))
+	if table := tableFor("three"); table.byHash[spec.Sum([]byte("new"))] == nil {
+		t.Error("the table has not followed a save")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/config"
 	"github.com/packrat-build/packrat/internal/base/disk"
@@ -39,6 +40,9 @@ type Project struct {
 	aboveRoots, aboveOuts map[string]bool
 	realRoots             map[string]bool
 	foldedRoots           map[string]bool // real paths, in lower case
+	ownRoots              map[string]bool // those among them that no group fills
+
+	lastSources atomic.Pointer[sourceTable] // only saves work
 }
 
 // Resolve finds out which targets a config has now, and refuses those that are not safe to build.
@@ -72,9 +76,12 @@ func (p *Project) fillTables() {
 	p.byID, p.byLedger = map[string]*Target{}, map[string]*Target{}
 	p.downstream = map[string][]*Target{}
 	p.aboveRoots, p.aboveOuts = map[string]bool{}, map[string]bool{}
-	p.realRoots, p.foldedRoots = map[string]bool{}, map[string]bool{}
+	p.realRoots, p.foldedRoots, p.ownRoots = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, t := range p.Targets {
 		p.realRoots[t.RealRoot], p.foldedRoots[strings.ToLower(t.RealRoot)] = t.Feeders == nil, true
+		if t.HasRoot() && t.Feeders == nil {
+			p.ownRoots[strings.ToLower(t.RealRoot)] = true
+		}
 		p.byID[t.ID], p.byLedger[ledgerKey(t.RealOut, t.Basename)] = t, t
 		for _, up := range t.Upstream {
 			p.downstream[up.ID] = append(p.downstream[up.ID], t)
@@ -148,15 +155,14 @@ func (p *Project) refuseOut(t, owner *Target, rel, stray string) {
 // inOwnRootWithin is as inRootBelow, for a group's former output folder. A root may be that folder
 // itself, and one that another group fills does not count.
 func (p *Project) inOwnRootWithin(realOut string) func(name string) bool {
-	var roots []string
-	for _, t := range p.Targets {
-		if t.HasRoot() && t.Feeders == nil && disk.Within(strings.ToLower(realOut), strings.ToLower(t.RealRoot)) {
-			roots = append(roots, strings.ToLower(t.RealRoot))
-		}
-	}
+	out := strings.ToLower(realOut)
 	return func(name string) bool {
-		file := strings.ToLower(disk.Absolute(realOut, name))
-		return slices.ContainsFunc(roots, func(root string) bool { return disk.Within(root, file) })
+		for dir := range disk.Upward(disk.Absolute(out, strings.ToLower(name))) {
+			if p.ownRoots[dir] || dir == out {
+				return p.ownRoots[dir]
+			}
+		}
+		return false
 	}
 }
 

@@ -40,15 +40,18 @@ func (b *Builder) indexesAreCurrent(p *Project, id string) bool {
 	b.indexing.Lock() // an index that is being built may have read an earlier record
 	defer b.indexing.Unlock()
 	for indexID, file := range b.indexFiles(p) {
-		if _, err := disk.Stat(file); err == nil && !b.indexIsCurrent(p, b.State(indexID).Record, file, id) {
+		if now, err := disk.Stat(file); err == nil && !b.indexIsCurrent(p, b.State(indexID).Record, file, now, id) {
 			return false
 		}
 	}
 	return true
 }
 
-func (b *Builder) indexIsCurrent(p *Project, index *graph.Record, file, id string) bool {
-	if index == nil || len(index.Outputs) != 1 || !publish.HasHash(file, []spec.Hash{index.Outputs[0].Hash}) {
+func (b *Builder) indexIsCurrent(p *Project, index *graph.Record, file string, now spec.Stamp, id string) bool {
+	if index == nil || len(index.Outputs) != 1 {
+		return false
+	}
+	if o := &index.Outputs[0]; !o.Stamp.Vouches(now) && !publish.HasHash(file, []spec.Hash{o.Hash}) {
 		return false
 	}
 	t, listed := p.Target(id), index.Files.Get(id)

@@ -116,24 +116,27 @@ func (u *unrecorded) since(number int, id string, at place) (files []publish.Fil
 func (u *unrecorded) forget(upTo map[string]int) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	var text []byte
 	changed := false
-	for id, all := range u.byID {
-		left := slices.DeleteFunc(all, func(w writing) bool { return w.number <= upTo[id] })
-		changed = changed || len(left) < len(all)
-		u.byID[id] = left
-		if len(left) == 0 {
+	for id, number := range upTo {
+		all := u.byID[id]
+		u.byID[id] = slices.DeleteFunc(all, func(w writing) bool { return w.number <= number })
+		changed = changed || len(u.byID[id]) < len(all)
+		if len(u.byID[id]) == 0 {
 			delete(u.byID, id)
 		}
-		for _, w := range left {
+	}
+	if !changed {
+		return
+	}
+	var text []byte
+	for _, all := range u.byID {
+		for _, w := range all {
 			text = append(text, w.line()...)
 		}
 	}
-	switch {
-	case !changed:
-	case len(text) == 0:
+	if len(text) == 0 {
 		_ = os.Remove(u.file)
-	default:
+	} else {
 		_ = writeWhole(u.file, text)
 	}
 }

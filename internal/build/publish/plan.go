@@ -117,7 +117,7 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 		displaced: map[entry]bool{}, linked: map[string]bool{}, earlierNamed: finderOf(r.Earlier),
 	}
 	if r.Project != "" {
-		p.project = disk.Relative(f.dir, inRealFolder(r.Project))
+		p.project = disk.Relative(f.dir, p.realProject())
 	}
 	if err := f.ensureListed(); err != nil {
 		return nil, err
@@ -150,10 +150,14 @@ func (f *Folder) Inspect(r Request) (*Plan, error) {
 	return p, nil
 }
 
-// inRealFolder follows the links above a config file but not the file's own, since projects may
+// realProject follows the links above the config file but not the file's own, since projects may
 // share one text.
-func inRealFolder(file string) string {
-	return filepath.Join(disk.Real(filepath.Dir(file)), filepath.Base(file))
+func (p *Plan) realProject() string {
+	dir := p.home
+	if filepath.Dir(p.Project) != p.Dir {
+		dir = disk.Real(filepath.Dir(p.Project))
+	}
+	return filepath.Join(dir, filepath.Base(p.Project))
 }
 
 func (p *Plan) path(name string) string { return filepath.Join(p.folder.dir, filepath.FromSlash(name)) }

@@ -10,6 +10,7 @@ import (
 // printout is a ledger's list and its text. A save formats a list of thousands three times, each
 // time with a line or two changed, so the rest is copied from the printout before.
 type printout struct {
+	project string
 	entries []entry
 	text    []byte
 	start   int // of the entries' lines in text
@@ -30,6 +31,9 @@ func (p *Plan) format(entries []entry) []byte {
 
 // revise returns the printout of another ledger, whose entries must be sorted.
 func (last printout) revise(l ledger) printout {
+	if last.text != nil && last.project == l.project && slices.Equal(last.entries, l.entries) {
+		return last
+	}
 	text := append(make([]byte, 0, 256+max(len(last.text), 96*len(l.entries))), ledgerHeader...)
 	if l.project != "" {
 		text = append(text, projectMark+l.project+"\n"...)
@@ -53,7 +57,7 @@ func (last printout) revise(l ledger) printout {
 	for _, e := range now {
 		text = e.appendLine(text)
 	}
-	return printout{l.entries, append(text, last.text[tailStart:]...), start}
+	return printout{l.project, l.entries, append(text, last.text[tailStart:]...), start}
 }
 
 func (e entry) appendLine(text []byte) []byte {
