@@ -12,7 +12,7 @@ const (
 	tileSide = 32 // two macroblocks
 	// A sample has one tile in sampleShare, within these limits.
 	sampleShare           = 32
-	leastTiles, mostTiles = 16, 96
+	leastTiles, mostTiles = 24, 96
 )
 
 // sample is a small picture itself, or a mosaic of tiles from all over a larger one.
