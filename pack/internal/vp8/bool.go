@@ -68,15 +68,15 @@ func (w *boolWriter) narrow(d decisions) (n int) {
 	low, width, pending := w.low, w.width, w.pending
 	for ; n < len(d) && pending < 32; n++ {
 		odds, yes := uint64(d[n]&255), -uint64(d[n]>>8)
-		split := (width*odds + (256 - odds)) >> 8
-		rest := width - split
-		low += split & yes
-		width = split
-		if yes != 0 {
-			width = rest
-		}
-		shift := (bits.LeadingZeros64(width|1) - 56) & 7
-		width <<= shift
+		// A no keeps 1 + (width-1)*odds/256, and a yes the rest. Either is one product, whose
+		// other factor does not have to wait for the decision before.
+		share := (odds ^ yes - yes) & 255
+		product := width*share + (256 - share + yes)
+		kept := product >> 8
+		low += (width - kept) & yes
+		top := (bits.Len64(product|1) - 1) & 15
+		width = kept << 15 >> top
+		shift := top ^ 15
 		low <<= shift
 		pending += shift
 	}

@@ -15,7 +15,7 @@ const (
 	faintStep = 8
 	// bandWeight is what a step counts for each pixel of the narrower band beside it, against the
 	// same error in one pixel.
-	bandWeight = 3
+	bandWeight = 2
 )
 
 // banding returns what the bands in indexed should add to its error. The eye finds a long false
@@ -50,9 +50,10 @@ func bandsAlong(m, indexed *raster.Image, start, stride, n int) (sum int64) {
 			continue
 		}
 		if width > 0 && from-end <= 2 {
-			// Twice the art's own step is allowed, so that an edge which is merely a little off is no band.
-			step := squaredStep(colour, indexed.Palette[index]) - 4*squaredStep(source(end-1), source(from))
-			sum += max(step-faintStep, 0) * int64(min(width, to-from, wideBand)-narrowBand)
+			// A step of up to twice the art's own is a true edge that is merely a little off.
+			if step := squaredStep(colour, indexed.Palette[index]); step > max(faintStep, 4*squaredStep(source(end-1), source(from))) {
+				sum += (step - faintStep) * int64(min(width, to-from, wideBand)-narrowBand)
+			}
 		}
 		width, end, colour = to-from, to, indexed.Palette[index]
 	}

@@ -27,51 +27,22 @@ func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := choose(ctx, m, o)
+	s, err := store(ctx, m, o)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
 	return s.file, s.shown, nil
 }
 
-// choose stores m in only one way, after a trial of both on a sample. A sample flatters a palette,
-// since it has fewer colours and no room for bands. So a palette that wins there must win again
-// with the error that it has on the whole.
-func choose(ctx context.Context, m *raster.Image, o palette.Options) (stored, error) {
-	if o.Premultiplied && !o.Data && !m.Opaque() {
-		// VP8 would leave colour above alpha, which glows when it is drawn.
-		return withPalette(ctx, m, o)
-	}
-	t, err := newTrial(ctx, m, o)
-	if err != nil {
-		return stored{}, err
-	}
-	var indexed *raster.Image
-	if !t.directBeats(ctx, t.paletteError) {
-		indexed = t.palette.shown
-		if t.sample.Image != m {
-			indexed, err = palette.QuantiseForWebP(ctx, m, o)
-			if err != nil {
-				return stored{}, err
-			}
+func store(ctx context.Context, m *raster.Image, o palette.Options) (stored, error) {
+	indexed, err := paletteFor(ctx, m, o)
+	if indexed == nil && err == nil {
+		s, directErr := direct(ctx, m, o)
+		if !errors.Is(directErr, vp8.ErrTooLarge) {
+			return s, directErr
 		}
-		if !t.directBeats(ctx, o.Error(m, indexed)+banding(m, indexed, o)) {
-			if t.sample.Image == m {
-				return t.palette, nil
-			}
-			file, err := losslessFile(ctx, indexed)
-			return stored{file, indexed}, err
-		}
+		indexed, err = palette.QuantiseForWebP(ctx, m, o)
 	}
-	s, err := direct(ctx, m, o)
-	if errors.Is(err, vp8.ErrTooLarge) {
-		return withPalette(ctx, m, o)
-	}
-	return s, err
-}
-
-func withPalette(ctx context.Context, m *raster.Image, o palette.Options) (stored, error) {
-	indexed, err := palette.QuantiseForWebP(ctx, m, o)
 	if err != nil {
 		return stored{}, err
 	}

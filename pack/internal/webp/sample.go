@@ -23,9 +23,11 @@ type sample struct {
 	blanks        int // the tiles of one colour, which cost next to nothing and are left out
 }
 
+func whole(m *raster.Image) sample { return sample{Image: m, taken: 1, others: 1} }
+
 func newSample(m *raster.Image) sample {
 	if m.W*m.H <= 3*leastTiles*tileSide*tileSide/2 {
-		return sample{Image: m, taken: 1, others: 1}
+		return whole(m)
 	}
 	s := sample{tile: image.Pt(min(tileSide, m.W), min(tileSide, m.H))}
 	var corners []image.Point
@@ -74,6 +76,15 @@ func (s *sample) isBlank(m *raster.Image, corner image.Point) bool {
 
 // scale turns an amount for the sample into one for the whole picture.
 func (s *sample) scale(amount int64) int64 { return amount / int64(s.taken) * int64(s.others) }
+
+// bytes is scale for the size of a file. Seams cost bytes, and a mosaic has less to copy.
+func (s *sample) bytes(n int) int64 {
+	const percentKept = 80
+	if s.taken == 1 {
+		return int64(n)
+	}
+	return s.scale(int64(n)*percentKept) / 100
+}
 
 // errorOf returns the error of the whole picture, from what the sample was turned into. VP8 blurs
 // colour across the seams of a mosaic, so the pixels beside those are left out of shown.
