@@ -36,7 +36,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "751b1ee43792d5d7"
+	const want = "9b196fa2a81a9be7"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)

@@ -27,11 +27,11 @@ func NewEncoder() texel.Encoder { return &Encoder{tables: tables()} }
 const (
 	goodForOpaqueLine = 4
 	goodForOneLayout  = 6
-	goodForOneLine    = 8
+	goodForOneLine    = 12
 	goodForAlphaPlane = 24
 	goodForFewColors  = 16
-	goodForOneSubset  = 48
-	goodForTwoSubsets = 320
+	goodForOneSubset  = 64
+	goodForTwoSubsets = 448
 )
 
 // Flat implements texel.Encoder.
@@ -58,6 +58,9 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	}
 }
 
+// doubts says by what factor the best layout and the next must promise to beat a block's error.
+var doubts = [2]float32{1, 1.15}
+
 // try stores the fitted lines in their most promising layouts.
 func (e *Encoder) try(b *linefit.Batch) {
 	lanes, residual := b.Hopeful()
@@ -71,7 +74,8 @@ func (e *Encoder) try(b *linefit.Batch) {
 		var numbers [linefit.Width]int
 		for lane := range lanes.Each {
 			numbers[lane] = menu.first + plans[n][lane].Index()
-			if b.Blocks[lane].Error <= goodForOneLayout || residual[lane]+plans[n][lane].Error() >= b.Blocks[lane].Error {
+			expected := linefit.Mul(residual[lane]+plans[n][lane].Error(), doubts[n])
+			if found := b.Blocks[lane].Error; found <= goodForOneLayout || found <= expected {
 				lanes &^= 1 << lane
 			}
 		}

@@ -36,7 +36,7 @@ func encode(t *testing.T, c Codec, m *raster.Image, o Options, earlier Earlier) 
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
-	const want = "f456baea1cb85108"
+	const want = "c9274d3a114740bd"
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	page := patchwork(598, 250, 1)
 	for _, cores := range []int{1, 2, 5} {
