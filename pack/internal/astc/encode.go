@@ -43,7 +43,8 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	found := s.Start(blocks, o)
 	s.OneLine(linefit.Step{Try: try})
 	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: try})
-	s.ColorPlane(linefit.Step{Good: goodForOpaqueLine, Only: func(f *linefit.Found) bool { return f.Opaque || f.Error > goodForAlphaPlane }, Try: try})
+	needsPlane := func(f *linefit.Found) bool { return f.Opaque || f.Error > goodForAlphaPlane }
+	s.ColorPlane(linefit.Step{Good: goodForOpaqueLine, Only: needsPlane, Try: try})
 	// Partitions can often store a block of few colours exactly, so its search goes on for longer.
 	partitions := func(good float32) linefit.Step {
 		only := func(f *linefit.Found) bool { return f.Error > good || blocks[f.Index].FewColors() }

@@ -95,6 +95,6 @@ func penalties(l *linefit.Line, lane int) (grey, shaded float32) {
 	x, y, z := mul(lr, hg)-mul(lg, hr), mul(lg, hb)-mul(lb, hg), mul(lb, hr)-mul(lr, hb)
 	apart := mul(x, x) + mul(y, y) + mul(z, z)
 	shown := c.Cost(lr, hr) + c.Cost(lg, hg) + c.Cost(lb, hb)
-	shaded = mul(apart, mul(c.Low, c.High)-mul(c.Both, c.Both)) / (shown + 1.0/1024)
+	shaded = mul(apart, mul(c.Low, c.High)-mul(c.Both, c.Both)) / max(shown, 1.0/1024)
 	return max(grey, 0), max(shaded, 0)
 }

@@ -29,7 +29,9 @@ type formatTables struct {
 }
 
 // tables are made on first use, so that a program that encodes no block does not pay for them.
-var tables = sync.OnceValue(func() *formatTables {
+var tables = sync.OnceValue(newTables)
+
+func newTables() *formatTables {
 	t := new(formatTables)
 	for i, p := range precisions[:weightPrecisions] {
 		positions := p.positions()
@@ -55,4 +57,4 @@ var tables = sync.OnceValue(func() *formatTables {
 		t.distinct[subsets] = distinctPartitions(subsets, &t.sets[subsets])
 	}
 	return t
-})
+}

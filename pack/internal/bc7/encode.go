@@ -32,7 +32,6 @@ const (
 	goodForOneSubset  = 32
 	goodForTwoSubsets = 256
 	goodForOneStart   = 256
-
 	goodForFadeLayout = 512
 )
 
@@ -73,7 +72,8 @@ func (e *Encoder) Flat(color [4]byte) texel.Code {
 func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.Code, shown []texel.Block) {
 	s := &e.search
 	found := s.Start(blocks, o)
-	try, two, three := func(b *linefit.Batch) { e.try(b, quick) }, e.tables.partitions[2], e.tables.partitions[3]
+	two, three := e.tables.partitions[2], e.tables.partitions[3]
+	try := func(b *linefit.Batch) { e.try(b, quick) }
 	opaque := func(f *linefit.Found) bool { return f.Opaque }
 	s.OneLine(linefit.Step{Try: try})
 	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: func(b *linefit.Batch) {
@@ -131,7 +131,7 @@ func (e *Encoder) try(b *linefit.Batch, how effort) {
 		for i := range lines {
 			plane := i / b.Subsets
 			lines[i].AddStepError(hopeful, &e.tables.steps[m.indexBitsOf(plane, l.selector)], &rounding)
-			noise := linefit.Mul(linefit.Noise(1<<m.valueBits(plane)), 0.75)
+			noise := linefit.Mul(linefit.Noise(1<<m.valueBits(plane)), 0.75) // less than ASTC's, for the choice of parities
 			for lane := range rounding {
 				rounding[lane] += linefit.Mul(lines[i].Sensitivity[lane], noise)
 			}
