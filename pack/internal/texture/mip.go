@@ -40,25 +40,27 @@ func largestMip(p Page, o Options) mip {
 // Straight colour is weighted by alpha, so that transparent pixels do not darken an edge. Data is
 // weighted by what frames cover, so that the empty page is not mixed into it.
 func (m mip) halve(o texel.Options) mip {
-	if m.W%2 != 0 || m.H%2 != 0 || m.covered != nil {
+	if m.W%2 != 0 || m.H%2 != 0 {
 		return m.halveAny(o)
 	}
-	half := raster.New(m.W/2, m.H/2)
-	parallel.For(half.H, func(y int) {
-		halveRow(half.Pix[4*y*half.W:][:4*half.W], m.Pix[8*y*m.W:], !o.Premultiplied && !o.Data)
-	})
-	return mip{Image: half}
+	half, weightedChannels := m.emptyHalf(o)
+	parallel.For(half.H, func(y int) { m.halveRow(half, y, weightedChannels) })
+	return half
 }
 
-func (m mip) halveAny(o texel.Options) mip {
-	half := mip{Image: raster.New(max(m.W/2, 1), max(m.H/2, 1))}
-	weightedChannels := 0
+func (m mip) emptyHalf(o texel.Options) (half mip, weightedChannels int) {
+	half.Image = raster.New(max(m.W/2, 1), max(m.H/2, 1))
 	switch {
 	case m.covered != nil:
 		weightedChannels, half.covered = 4, make([]int32, half.W*half.H)
 	case !o.Premultiplied && !o.Data:
 		weightedChannels = 3
 	}
+	return half, weightedChannels
+}
+
+func (m mip) halveAny(o texel.Options) mip {
+	half, weightedChannels := m.emptyHalf(o)
 	columns, rows := spans(m.W, half.W), spans(m.H, half.H)
 	whole := int64(m.W) * int64(m.H) // the sum of one texel's parts
 	parallel.For(half.H, func(y int) {
@@ -94,24 +96,29 @@ func (m mip) halveAny(o texel.Options) mip {
 	return half
 }
 
-// halveRow is for colour with even sides, where a texel is two pixels in each of two rows.
-func halveRow(out, rows []byte, byAlpha bool) {
-	const evenBytes, alphas = 0x00ff00ff_00ff00ff, 0xff000000_ff000000
-	for x := 0; x < len(out); x += 4 {
-		top, bottom := binary.LittleEndian.Uint64(rows[2*x:]), binary.LittleEndian.Uint64(rows[2*(len(out)+x):])
+// halveRow is for even sides, where a texel is two pixels in each of two rows.
+func (m mip) halveRow(half mip, y, weightedChannels int) {
+	const evenBytes = 0x00ff00ff_00ff00ff
+	for x := range half.W {
+		i, out := 2*(y*m.W+x), half.Pix[4*(y*half.W+x):][:4]
+		top, bottom := binary.LittleEndian.Uint64(m.Pix[4*i:]), binary.LittleEndian.Uint64(m.Pix[4*(i+m.W):])
 		even, odd := top&evenBytes+bottom&evenBytes, top>>8&evenBytes+bottom>>8&evenBytes
 		redBlue, greenAlpha := uint32(even+even>>32), uint32(odd+odd>>32)
-		binary.LittleEndian.PutUint32(out[x:], (redBlue+0x20002)>>2&0xff00ff|(greenAlpha+0x20002)<<6&0xff00ff00)
-		if !byAlpha || (top^bottom|(top^top<<32)>>32)&alphas == 0 {
+		binary.LittleEndian.PutUint32(out, (redBlue+0x20002)>>2&0xff00ff|(greenAlpha+0x20002)<<6&0xff00ff00)
+		if weightedChannels == 0 {
 			continue
 		}
-		weights := greenAlpha >> 16
-		for c := range 3 {
-			var sum uint32
-			for _, pixel := range [...]uint32{uint32(top), uint32(top >> 32), uint32(bottom), uint32(bottom >> 32)} {
-				sum += pixel >> (8 * c) & 255 * (pixel >> 24)
-			}
-			out[x+c] = byte((sum + weights/2) / weights)
+		a, b, c, d := m.weight(i), m.weight(i+1), m.weight(i+m.W), m.weight(i+m.W+1)
+		total := a + b + c + d
+		if half.covered != nil {
+			half.covered[y*half.W+x] = int32((total + 3) / 4)
+		}
+		if (a^b)|(a^c)|(a^d) == 0 {
+			continue
+		}
+		for ch := range weightedChannels {
+			sum := a*int64(top&255) + b*int64(top>>32&255) + c*int64(bottom&255) + d*int64(bottom>>32&255)
+			out[ch], top, bottom = byte((sum+total/2)/total), top>>8, bottom>>8
 		}
 	}
 }

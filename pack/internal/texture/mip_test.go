@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -25,16 +26,17 @@ func TestTheEmptyPageStaysOutOfAMapsMips(t *testing.T) {
 
 func TestEvenSidesHalveAsOthersDo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, o := range []texel.Options{{}, {Premultiplied: true}} {
-		for range 4000 {
-			square := raster.New(2, 2)
-			for i := range square.Pix {
-				square.Pix[i] = []byte{0, 255, byte(random.Uint32())}[random.IntN(3)]
-			}
-			general := mip{Image: square}.halveAny(o)
-			if got := (mip{Image: square}).halve(o); !bytes.Equal(got.Pix, general.Pix) {
-				t.Fatalf("with %+v, %v became %v, want %v", o, square.Pix, got.Pix, general.Pix)
-			}
+	for _, o := range []texel.Options{{}, {Premultiplied: true}, {Data: true}} {
+		m := mip{Image: raster.New(128, 96)}
+		for i := range m.Pix {
+			m.Pix[i] = []byte{0, 255, byte(random.Uint32())}[random.IntN(3)]
+		}
+		for i := 0; o.Data && i < m.W*m.H; i++ {
+			m.covered = append(m.covered, []int32{0, fullyCovered, random.Int32N(fullyCovered)}[random.IntN(3)])
+		}
+		got, want := m.halve(o), m.halveAny(o)
+		if !bytes.Equal(got.Pix, want.Pix) || !slices.Equal(got.covered, want.covered) {
+			t.Errorf("with %+v, the quick way gives another level", o)
 		}
 	}
 }
