@@ -82,8 +82,9 @@ func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
 	if err != nil {
 		return encoded{}, err
 	}
-	file, err := encode.Indexed(ctx, indexed, r.best)
-	return encoded{file: file, loss: lossOf(d, r, indexed)}, err
+	loss := lossOf(d, r, indexed)
+	file, err := encode.Indexed(ctx, indexed, encode.IndexedOptions{Best: r.best, Exact: loss.SquaredError == 0})
+	return encoded{file: file, loss: loss}, err
 }
 
 func encodeLossyWebP(ctx context.Context, d drawing, r recipe) (encoded, error) {

@@ -20,6 +20,12 @@ var (
 	rough    = Effort{depths: Quick.depths}
 )
 
+// Among returns the effort for each of several calls that are to share what e has to spare for one.
+func (e Effort) Among(calls int) Effort {
+	e.spare /= calls
+	return e
+}
+
 // stretchSteps is about how many places are visited at one set of prices.
 const stretchSteps = 2048
 

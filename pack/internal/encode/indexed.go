@@ -23,12 +23,22 @@ var (
 
 var indexCompressors = sync.Pool{New: func() any { return new(deflate.Indexes) }}
 
+// IndexedOptions say how hard Indexed searches.
+type IndexedOptions struct {
+	// Best searches several times as long.
+	Best bool
+	// Exact says that the indexes were not chosen to suit deflate. A deeper search then gains more.
+	Exact bool
+}
+
 // Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order. Zeros at the
-// palette's end are left out, so no pixel may have one. With best it searches several times as long.
-func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
+// palette's end are left out, so no pixel may have one.
+func Indexed(ctx context.Context, m *raster.Image, o IndexedOptions) ([]byte, error) {
 	plan := quickIndexed
-	if best {
+	if o.Best {
 		plan = bestIndexed
+	} else if !o.Exact {
+		plan.effort = plan.effort.Among(1 + len(m.Pix)/pieceBytes)
 	}
 	f := form{colourType: typeIndexed, palette: m.Palette[:]}
 	for len(f.palette) > 1 && f.palette[len(f.palette)-1] == 0 {
@@ -41,7 +51,7 @@ func Indexed(ctx context.Context, m *raster.Image, best bool) ([]byte, error) {
 		x := indexCompressors.Get().(*deflate.Indexes)
 		defer indexCompressors.Put(x)
 		piece := x.Append(nil, src, history, shape, plan.effort)
-		if best {
+		if o.Best {
 			// This gains about 2% on busy art, and loses far more on flat art.
 			if other := deflateOptimally(new(deflate.Optimal), src, history, shape); len(other) < len(piece) {
 				return other

@@ -41,7 +41,7 @@ func patchwork(random *rand.Rand, w, h, colours, longest int) *raster.Image {
 // mustIndex returns m as a file that the standard library reads back exactly.
 func mustIndex(t *testing.T, m *raster.Image, best bool) []byte {
 	t.Helper()
-	file, err := Indexed(t.Context(), m, best)
+	file, err := Indexed(t.Context(), m, IndexedOptions{Best: best, Exact: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +104,7 @@ func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
 }
 
 func TestPalettePNGsAreTheSameEverywhere(t *testing.T) {
-	const want = "6eada451e4b15ba3"
+	const want = "8135e7c497bef3ea"
 	large, small := testart.Cutout(900, 620), testart.Noise(61, 47)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 5} {

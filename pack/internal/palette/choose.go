@@ -9,7 +9,7 @@ import (
 
 const (
 	entryBits = 32 // what one more entry adds to a file
-	startCost = 4  // sixteenths of a bit that a split adds to each start
+	startCost = 5  // 32nds of a bit that a split adds to each start
 	refinings = 6
 	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
 	maxClusters = maxColours * 3 / 2
@@ -125,7 +125,7 @@ func newCluster(cells []cell, whole mass, price int64) cluster {
 		threshold = (a.dot(axis) + b.dot(axis)) / 2
 	}
 	gain := c.part.count*int64(a.distance(centre)) + (whole.count-c.part.count)*int64(b.distance(centre))
-	c.profit = gain - price*(entryBits+starts*startCost/16)
+	c.profit = gain - price*(entryBits+starts*startCost/32)
 	return c
 }
 

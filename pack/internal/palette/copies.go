@@ -10,18 +10,19 @@ import (
 
 // copyCosts are the bits that a compressor spends on a copy, its length included.
 type copyCosts struct {
-	run    int64 // from the pixel before
-	above  int64
-	far    int64 // from elsewhere, before the bits of the distance
-	window int   // the furthest that it looks back
+	run      int64 // from the pixel before
+	above    int64
+	diagonal int64
+	far      int64 // from elsewhere, before the bits of the distance
+	window   int   // the furthest that it looks back
 	// literal is the sixteenths of its entropy that an index on its own is charged. These measured
 	// best: a compressor finds many short copies that the tracks miss.
 	literal int64
 }
 
 var (
-	deflateCosts = copyCosts{run: 5, above: 11, far: 4, window: 32000, literal: 6}
-	webpCosts    = copyCosts{run: 5, above: 5, far: 5, window: 1<<20 - 120, literal: 8}
+	deflateCosts = copyCosts{run: 5, above: 11, diagonal: 13, far: 4, window: 32000, literal: 6}
+	webpCosts    = copyCosts{run: 4, above: 5, diagonal: 7, far: 5, window: 1<<20 - 120, literal: 7}
 )
 
 // strips returns into how many strips of rows m is cut. They are painted at once, so no copy is
@@ -38,9 +39,9 @@ func (c *copyCosts) strips(m *raster.Image) int {
 }
 
 const (
-	block    = 8  // pixels that have the same tracks
-	segment  = 16 // the most blocks that are settled together
-	seenBits = 15
+	block       = 8  // pixels that have the same tracks
+	segment     = 16 // the most blocks that are settled together
+	maxSeenBits = 17
 )
 
 // tariff holds prices in a unit that lets a path's cost fit in 16 bits.
@@ -77,7 +78,9 @@ type copier struct {
 	winner    int        // the lane with the cheapest path so far
 	open      []stage    // the blocks that are not yet settled
 	room      [segment]stage
-	seen      [1 << seenBits]int32 // by the hash of a block's worth of nearest entries, where they last began
+	seen      [1 << maxSeenBits]int32 // by the hash of a block's worth of nearest entries, where they last began
+	seenShift uint                    // from a product to that hash
+	before    [2]uint64               // the nearest entries of the last two blocks
 }
 
 func (c *copier) reset(t *tariff, indexes []byte, width int) {
@@ -86,11 +89,13 @@ func (c *copier) reset(t *tariff, indexes []byte, width int) {
 		c.offerRun(lane, 0)
 	}
 	for lane := runLanes; lane < literalLane; lane++ {
-		c.offerCopy(lane, block)
+		c.offerCopy(lane, block, t.costs.above) // until there is something better to copy
 	}
 	c.winner = literalLane
 	c.tracks.commit(literalLane)
-	clear(c.seen[:])
+	seenBits := min(bits.Len(uint(min(len(indexes), t.costs.window))), maxSeenBits)
+	clear(c.seen[:1<<seenBits])
+	c.seenShift, c.before = uint(64-seenBits), [2]uint64{}
 }
 
 // favourCopies changes the indexes of the points, which lie from start on and must be the nearest
@@ -99,7 +104,7 @@ func (c *copier) favourCopies(points []point, start int) {
 	end := start + len(points)&^(block-1)
 	for i := max(start, block); i < end; i += block {
 		nearest := wordAt(c.indexes, i)
-		c.note(i)
+		c.note(i, nearest)
 		if c.winner != literalLane && c.offered(c.winner, i) == nearest {
 			// Nothing beats a path that goes on with neither error nor bits.
 			if len(c.open) > 0 {
@@ -134,48 +139,47 @@ func (c *copier) offered(lane, i int) uint64 {
 	return wordAt(c.indexes, i-c.distances[lane])
 }
 
-func seenSlot(word uint64) uint64 { return word * wordHash >> (64 - seenBits) }
+func (c *copier) lastSeen(word uint64) *int32 {
+	return &c.seen[word*wordHash>>(c.seenShift&63)%(1<<maxSeenBits)]
+}
 
-// note records the places in the last block but one before i, unless they are all in one run.
-func (c *copier) note(i int) {
-	if i < 2*block {
+// note records the places in the last block but one before i, unless they are all in one run. It goes by
+// their nearest entries, which is all that is known of the pixels that will look for them.
+func (c *copier) note(i int, nearest uint64) {
+	word, next := c.before[0], c.before[1]
+	c.before = [2]uint64{next, nearest}
+	if word == word>>8|next<<56 {
 		return
 	}
-	before := (*[2 * block]byte)(c.indexes[i-2*block:])
-	if wordAt(before[:], 0) == wordAt(before[:], 1) {
-		return
-	}
-	for j := range block {
-		c.seen[seenSlot(binary.LittleEndian.Uint64(before[j:]))] = int32(i - 2*block + j)
+	for place := i - 2*block; place < i-block; place++ {
+		*c.lastSeen(word) = int32(place)
+		word, next = word>>8|next<<56, next>>8
 	}
 }
 
-// offer keeps the most promising run and copy, and gives the other lanes to what suits the block at i.
+// offer keeps the most promising run, and a far copy that is doing well. It gives the other lanes to what suits the block at i.
 func (c *copier) offer(i int, nearest uint64) {
 	t := &c.tracks
-	keep := int(min(uint32(t.cost[0])<<2, uint32(t.cost[1])<<2|1, uint32(t.cost[2])<<2|2, uint32(t.cost[3])<<2|3) & 3)
-	c.offerRun((keep+1)%runLanes, uint8(nearest>>8))
-	c.offerRun((keep+2)%runLanes, uint8(nearest>>32))
-	c.offerRun((keep+3)%runLanes, uint8(nearest>>56))
+	keep := min(uint32(t.cost[0])<<2, uint32(t.cost[1])<<2|1, uint32(t.cost[2])<<2|2) & 3
+	c.offerRun(int((keep+1)%runLanes), uint8(nearest>>(8*2)))
+	c.offerRun(int((keep+2)%runLanes), uint8(nearest>>(8*6)))
 
-	if c.width <= min(i, c.costs.window) {
-		c.distances[aboveLane], t.entry[aboveLane] = c.width, uint16(c.price*c.costs.above)
+	if c.distances[aboveLane] == c.distances[aboveLane+1] && c.width > 1 && c.width < min(i, c.costs.window) {
+		c.offerCopy(aboveLane, c.width, c.costs.above)
+		c.offerCopy(aboveLane+1, c.width-1, c.costs.diagonal)
+		c.offerCopy(aboveLane+2, c.width+1, c.costs.diagonal)
 	}
-	from := int(c.seen[seenSlot(nearest)])
+	from := int(*c.lastSeen(nearest))
 	distance := i - from
-	if from == 0 || distance > c.costs.window || distance == c.distances[aboveLane] || distance == c.distances[farLane] || distance == c.distances[farLane+1] {
-		return
+	known := distance == c.distances[farLane] || c.width-1 <= distance && distance <= c.width+1
+	if from > 0 && distance <= c.costs.window && !known && t.cost[farLane] >= t.entry[farLane]/2 {
+		c.offerCopy(farLane, distance, c.costs.far+int64(bits.Len(uint(distance))))
 	}
-	lane := farLane
-	if t.cost[farLane+1] > t.cost[farLane] {
-		lane++
-	}
-	c.offerCopy(lane, distance)
 }
 
-func (c *copier) offerCopy(lane, distance int) {
+func (c *copier) offerCopy(lane, distance int, cost int64) {
 	c.distances[lane] = distance
-	c.tracks.cost[lane], c.tracks.entry[lane] = barred, uint16(c.price*(c.costs.far+int64(bits.Len(uint(distance)))))
+	c.tracks.cost[lane], c.tracks.entry[lane] = barred, uint16(c.price*cost)
 }
 
 func (c *copier) offerRun(lane int, index uint8) {

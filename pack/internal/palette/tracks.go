@@ -2,9 +2,9 @@ package palette
 
 // A lane is one way to give pixels their indexes.
 const (
-	runLanes    = 4 // the first lanes each repeat one index
-	aboveLane   = 4 // copies the row above
-	farLane     = 5 // this and the next copy from elsewhere
+	runLanes    = 3 // the first lanes each repeat one index
+	aboveLane   = 3 // copies the row above, and the next two do so from one pixel to either side
+	farLane     = 6 // copies from elsewhere
 	literalLane = 7 // takes the nearest entry
 	lanes       = 8
 

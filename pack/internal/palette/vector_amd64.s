@@ -170,7 +170,6 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-32
 	VMOVQ        tariff_shift(DX), X10
 	VPBROADCASTQ farAlpha<>(SB), Y11
 	VPBROADCASTQ halfAlpha<>(SB), Y12
-	FOUR(0, Y13)              // runs offer every pixel the same
 	MOVL         $const_block, CX
 
 pixel:
@@ -182,6 +181,7 @@ pixel:
 	VPAND        Y11, Y5, Y5
 
 	// X0 becomes what the pixel adds to each lane. The last lane has the nearest entry.
+	FOUR(0, Y13)
 	FOUR(4, Y0)
 	SQUARES(Y0, Y0)
 	SQUARES(Y13, Y1)

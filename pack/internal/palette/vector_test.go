@@ -89,11 +89,7 @@ func TestVectorTracksEqualThePlainOnes(t *testing.T) {
 			for lane := range literalLane {
 				got.entry[lane] = uint16(random.Int64N(30 * prices.price))
 				for i := range block {
-					if lane >= runLanes || i == 0 {
-						s.offers[lane] = s.offers[lane]<<8 | random.Uint64N(uint64(len(book.entries)))
-					} else {
-						s.offers[lane] |= s.offers[lane] << 8
-					}
+					s.offers[lane] |= random.Uint64N(uint64(len(book.entries))) << (8 * i)
 				}
 			}
 			for i, p := range points {
