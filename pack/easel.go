@@ -81,8 +81,8 @@ func (e *easel) pixelsOf(ctx context.Context, p *page) (pixels *raster.Image, ke
 // isWorthKeeping reports whether the next build would gain by a page's lossless file. Making that costs about
 // as much as decoding plain pictures again, and it costs that for every page.
 func (e *easel) isWorthKeeping(p *page) bool {
-	if e.Options.Block() > 1 || !slices.Equal(e.Options.Scales, []float64{1}) {
-		return true // it tells which blocks can be copied, or spares resampling
+	if e.Options.Block() > 1 && e.Options.Mipmaps || !slices.Equal(e.Options.Scales, []float64{1}) {
+		return true // it tells which blocks of the smaller levels can be copied, or spares resampling
 	}
 	if e.Options.Compression == spec.CompressionBest {
 		return true // beside that search it costs next to nothing

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/base/wire"
@@ -46,7 +47,7 @@ func (a *Atlas) Encodings(earlier *Atlas) (all []*Encoding) {
 			if earlier != nil && spec.EncodingNamed(name).Block > 0 {
 				e.older = earlier.variant(at.scale).page(at.layer, at.page)
 			}
-			if e.older != nil && e.older.file.recipe == banded {
+			if e.older != nil {
 				e.Earlier = e.keyOf(e.older)
 			}
 			all = append(all, e)
@@ -87,15 +88,40 @@ func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Ou
 	return out, made.blocks, nil
 }
 
-// drawing returns what the encoder is given. Where the older page is lost, every block is encoded.
+// drawing returns what the encoder is given.
 func (e *Encoding) drawing(ctx context.Context, store Store, pixels *raster.Image, earlier []byte) drawing {
 	d := e.page.drawing(pixels)
-	if earlier != nil {
-		if before, err := e.older.inflate(ctx, store); err == nil {
-			d.earlier = texture.Earlier{Page: e.older.drawing(before).texture(), File: earlier}
-		}
+	if earlier == nil {
+		return d
+	}
+	if before, err := e.older.inflate(ctx, store); err == nil {
+		d.earlier = texture.Earlier{Page: e.older.drawing(before).texture(), File: earlier}
+	} else {
+		d.earlier = texture.StandIn(earlier, pixels, e.changed())
 	}
 	return d
+}
+
+// changed returns what the sprites paint that came to the page, or left it, since it was the older one.
+func (e *Encoding) changed() []image.Rectangle {
+	added, gone := difference(e.older, e.page)
+	areas := make([]image.Rectangle, 0, len(added)+len(gone))
+	for _, i := range added {
+		areas = append(areas, e.page.cells[i].footprint(e.page.size))
+	}
+	for i := range gone {
+		areas = append(areas, gone[i].footprint(e.older.size))
+	}
+	return areas
+}
+
+// KeepsMost reports whether most of the page is sure to be as it is in the output of Earlier, which is not zero.
+func (e *Encoding) KeepsMost() bool {
+	var pixels int64
+	for _, area := range e.changed() {
+		pixels += int64(area.Dx()) * int64(area.Dy())
+	}
+	return 2*pixels < e.Area()
 }
 
 var errNotBanded = errors.New("a page is not what the cache says of it; run `packrat build --force`")

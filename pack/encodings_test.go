@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -51,7 +52,7 @@ func TestGamesAreShownPagesThatSlowEncodingsDoNotChange(t *testing.T) {
 			}
 			return in
 		}
-		in := after(build(t, input(0)), input(1))
+		in := after(&Files{Atlas: draw(t, input(0))}, input(1))
 		drawn, err := Draw(t.Context(), in)
 		if err != nil || len(drawn.Views[0].Patches) != 1 {
 			t.Fatalf("drawing gave %+v, %v", drawn, err)
@@ -72,6 +73,59 @@ func TestGamesAreShownPagesThatSlowEncodingsDoNotChange(t *testing.T) {
 	}
 }
 
+func draw(t *testing.T, in Input) *Atlas {
+	t.Helper()
+	a, err := Draw(t.Context(), in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+// blocksEncoded encodes an atlas from the files of an earlier one, which was drawn as older. It checks that
+// the result is want.
+func blocksEncoded(t *testing.T, in Input, want, earlier *Files, older *Atlas) (total int) {
+	t.Helper()
+	loaded, err := Load(older.Save())
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[spec.Key][]byte{}
+	for i, e := range earlier.Encodings(nil) {
+		files[e.Key], _ = in.Store.Get(earlier.Outputs[i].Hash)
+	}
+	for i, e := range draw(t, in).Encodings(loaded) {
+		got, blocks, err := e.Run(t.Context(), in, files[e.Earlier])
+		if err != nil || got.Hash != want.Outputs[i].Hash {
+			t.Errorf("%v, mipmaps %v: page %d is not a cold build's: %v", in.Options.Encodings, in.Options.Mipmaps, i, err)
+		}
+		total += blocks
+	}
+	return total
+}
+
+func TestBlocksAreCopiedWithoutTheOlderPixels(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var copying, afresh int
+	for round := range 40 {
+		store := new(memory)
+		before, later := listed(store, 0, spec.ImageBC7), listed(store, 0, spec.ImageBC7)
+		before.Options.Mipmaps, later.Options.Mipmaps = round%4 == 0, round%4 == 0
+		replace(store, &later.Files[random.IntN(len(later.Files))], testart.Sprite(4+random.IntN(30), 4+random.IntN(30), 100))
+		if round%3 == 0 {
+			later.Files = later.Files[1:]
+		}
+		earlier := build(t, before)
+		later.Lock = earlier.Lock
+		want := build(t, later)
+		copying += blocksEncoded(t, later, want, earlier, earlier.Without(func(spec.Hash) bool { return true }))
+		afresh += int(want.Area / 16)
+	}
+	if 2*copying > afresh {
+		t.Errorf("%d blocks of %d were encoded", copying, afresh)
+	}
+}
+
 func TestOnlyChangedBlocksAreEncoded(t *testing.T) {
 	for _, name := range []string{spec.ImageBC7, spec.ImageASTC} {
 		for _, mipmaps := range []bool{false, true} {
@@ -82,22 +136,7 @@ func TestOnlyChangedBlocksAreEncoded(t *testing.T) {
 			}
 			before.Options.Mipmaps, later.Options.Mipmaps = mipmaps, mipmaps
 			want, earlier := build(t, later), build(t, before)
-			loaded, err := Load(earlier.Save())
-			if err != nil {
-				t.Fatal(err)
-			}
-			files := map[spec.Key][]byte{}
-			for i, e := range earlier.Encodings(nil) {
-				files[e.Key], _ = store.Get(earlier.Outputs[i].Hash)
-			}
-			total := 0
-			for i, e := range want.Encodings(loaded) {
-				got, blocks, err := e.Run(t.Context(), later, files[e.Earlier])
-				if err != nil || got.Hash != want.Outputs[i].Hash {
-					t.Errorf("%s, mipmaps %v: page %d is not a cold build's: %v", name, mipmaps, i, err)
-				}
-				total += blocks
-			}
+			total := blocksEncoded(t, later, want, earlier, draw(t, before))
 			// One pixel lies in one block of each level, or in up to four where a side is odd.
 			least, most := 1, 1
 			if mipmaps {

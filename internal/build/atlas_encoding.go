@@ -98,14 +98,13 @@ func (p *pageEncoder) encode(ctx context.Context, e *pack.Encoding) error {
 	return err
 }
 
-// earlierFile returns the file whose blocks e can copy, or nil. It asks no server, which would lack the
-// lossless page that goes with the file.
+// earlierFile returns the file whose blocks e can copy, or nil.
 func (p *pageEncoder) earlierFile(ctx context.Context, e *pack.Encoding) (file []byte) {
 	if e.Earlier == (spec.Key{}) {
 		return nil
 	}
 	s := pageStep(e.Earlier)
-	s.shared = false
+	s.shared = e.KeepsMost() // or it is not worth downloading
 	if r := p.find(ctx, s); r != nil {
 		file, _ = p.stash.Get(r.Outputs[0].Hash)
 	}

@@ -133,13 +133,26 @@ func TestEveryKindOfCacheSparesTheOtherPages(t *testing.T) {
 }
 
 func TestLosslessPagesAreKeptOnlyWhereTheySaveWork(t *testing.T) {
-	for image, work := range map[string]testproject.Work{`"png8"`: workOf(4, 1), `"bc7"`: oneSprite, `"png8"` + "\nscales = [0.75]": oneSprite} {
+	for image, work := range map[string]testproject.Work{`"png8"`: workOf(4, 1), `"bc7"` + "\nmipmaps = true": oneSprite, `"png8"` + "\nscales = [0.75]": oneSprite} {
 		c := checkout.New(t, oneAtlas(image))
-		c.PackratBuild()
+		c.Packrat("build").WantExit(0)
 		c.Write("art/hero/a.png", checkout.Sprite(101))
-		c.PackratBuild().WantWork(work)
+		c.Packrat("build", "--json").WantWork(work)
 		c.WantCold()
 	}
+}
+
+func TestACloneCopiesTheBlocksThatStay(t *testing.T) {
+	_, env := serveCache(t)
+	first := checkout.New(t, oneAtlas(`"astc"`+"\ncontainer = 'ktx2-zstd'"), env...)
+	first.PackratBuild()
+	c := first.Clone(t.TempDir(), env...)
+	c.Write("art/hero/a.png", checkout.Sprite(101))
+	const sprite = 17 * 17 // blocks, with its ring; a page has 32 * 32
+	if r := c.PackratBuild().Reports()[0]; r.PagesEncoded != 1 || r.BlocksEncoded > sprite {
+		t.Errorf("encoded %d blocks of %d pages", r.BlocksEncoded, r.PagesEncoded)
+	}
+	c.WantCold()
 }
 
 func TestPagesAreFoundWhenTheLatestAtlasIsAnothersWork(t *testing.T) {
