@@ -58,8 +58,12 @@ func encodeJPEG(ctx context.Context, d drawing, r recipe) (encoded, error) {
 
 // lossOf compares a page with what a game gets from its file.
 func lossOf(d drawing, r recipe, shown *raster.Image) spec.Loss {
+	return stored(fidelity.Measure(d.pixels, shown, r.measure()))
+}
+
+func (r recipe) measure() fidelity.Options {
 	asIs := r.premultiplied || r.data
-	return stored(fidelity.Measure(d.pixels, shown, fidelity.Options{AsIs: asIs, HiddenColour: asIs || r.hiddenColour}))
+	return fidelity.Options{AsIs: asIs, HiddenColour: asIs || r.hiddenColour}
 }
 
 func stored(l fidelity.Loss) spec.Loss {
@@ -99,7 +103,7 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 	return func(ctx context.Context, d drawing, r recipe) (encoded, error) {
 		options := texture.Options{
 			Options: texel.Options{Premultiplied: r.premultiplied, Data: r.data},
-			Mipmaps: r.mipmaps, KTX2: spec.IsKTX2(r.container),
+			Measure: r.measure(), Mipmaps: r.mipmaps, KTX2: spec.IsKTX2(r.container),
 		}
 		made, err := texture.Encode(ctx, codec, d.texture(), options, d.earlier)
 		if err == nil && r.container == spec.ContainerKTX2Zstd {
@@ -108,7 +112,7 @@ func blockEncoder(codec texture.Codec) func(context.Context, drawing, recipe) (e
 		if err != nil {
 			return encoded{}, err
 		}
-		return encoded{file: made.File, loss: lossOf(d, r, made.Shown), blocks: made.Blocks}, nil
+		return encoded{file: made.File, loss: stored(made.Loss), blocks: made.Blocks}, nil
 	}
 }
 

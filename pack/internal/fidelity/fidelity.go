@@ -27,9 +27,8 @@ type Options struct {
 // Measure compares a four-byte page with a picture of the same size, which may be indexed.
 // Colour that is hidden in both adds no error.
 func Measure(page, shown *raster.Image, o Options) Loss {
-	var loss Loss
+	var all Difference
 	var room [4 * batch]byte
-	exact := true
 	for start := 0; start < page.W*page.H; start += batch {
 		n := min(batch, page.W*page.H-start)
 		want, got := page.Pix[4*start:][:4*n], room[:4*n]
@@ -38,16 +37,37 @@ func Measure(page, shown *raster.Image, o Options) Loss {
 		} else {
 			got = shown.Pix[4*start:][:4*n]
 		}
-		var t tally
-		t.add(want, got, o.AsIs)
-		loss.SquaredError += int64(t.squaredError)
-		loss.Visible += int64(t.visible)
-		exact = exact && t.changed == 0 && (!o.HiddenColour || bytes.Equal(want, got))
+		all.Add(Compare(want, got, o))
 	}
-	if !exact {
-		return loss.Inexact()
+	return all.Loss()
+}
+
+// Difference is the part of a Loss that some pixels have.
+type Difference struct {
+	loss    Loss
+	inexact bool
+}
+
+// Compare takes up to 1024 pixels of four bytes, and their copies.
+func Compare(want, got []byte, o Options) Difference {
+	var t tally
+	t.add(want, got, o.AsIs)
+	return Difference{Loss{int64(t.squaredError), int64(t.visible)}, t.changed > 0 || o.HiddenColour && !bytes.Equal(want, got)}
+}
+
+// Add takes in the difference of other pixels.
+func (d *Difference) Add(other Difference) {
+	d.loss.SquaredError += other.loss.SquaredError
+	d.loss.Visible += other.loss.Visible
+	d.inexact = d.inexact || other.inexact
+}
+
+// Loss is for a difference that has all of a page's pixels.
+func (d *Difference) Loss() Loss {
+	if d.inexact {
+		return d.loss.Inexact()
 	}
-	return loss
+	return d.loss
 }
 
 // batch is how many pixels are compared at once. Their error fits in 32 bits.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
@@ -36,28 +37,36 @@ type job struct {
 	level
 	id      uint64 // unlike that of any other job
 	old     level
-	shown   *raster.Image // takes the decoded blocks, unless it is nil
-	options texel.Options
+	options Options
 	decode  func(texel.Code, *texel.Block) bool
 }
 
 var jobs atomic.Uint64
 
-// encodeLevel returns the blocks of m, and how many of them old lacked. It decodes them into
-// shown, unless that is nil.
-func (c Codec) encodeLevel(ctx context.Context, m *raster.Image, old level, shown *raster.Image, o texel.Options) (codes []byte, encoded int) {
+// outcome is what came of some of a level's blocks.
+type outcome struct {
+	fidelity.Difference
+	fresh int // those that the old level lacked
+}
+
+// encodeLevel returns the blocks of m.
+func (c Codec) encodeLevel(ctx context.Context, m *raster.Image, old level, o Options) (codes []byte, all outcome) {
 	blocks := blocksAlong(m.W) * blocksAlong(m.H)
-	j := &job{level{m, make([]byte, codeBytes*blocks)}, jobs.Add(1), old, shown, o, c.decode}
-	var count atomic.Int64
-	parallel.For((blocks+stripBlocks-1)/stripBlocks, func(strip int) {
+	j := &job{level{m, make([]byte, codeBytes*blocks)}, jobs.Add(1), old, o, c.decode}
+	strips := make([]outcome, (blocks+stripBlocks-1)/stripBlocks)
+	parallel.For(len(strips), func(n int) {
 		if parallel.Yield(ctx) != nil {
 			return
 		}
 		w := c.workers.Get().(*worker)
-		count.Add(int64(w.run(j, strip*stripBlocks, min((strip+1)*stripBlocks, blocks))))
+		strips[n] = w.run(j, n*stripBlocks, min((n+1)*stripBlocks, blocks))
 		c.workers.Put(w)
 	})
-	return j.codes, int(count.Load())
+	for _, strip := range strips {
+		all.Add(strip.Difference)
+		all.fresh += strip.fresh
+	}
+	return j.codes, all
 }
 
 // worker encodes strips of blocks. It remembers recent ones, since flat art repeats many. What it
@@ -67,6 +76,7 @@ type worker struct {
 	byHash  [2 * memoBlocks]struct{ index, check uint16 } // where in it a block may be, and more of its hash
 	next    uint16
 	encoder texel.Encoder
+	outcome outcome // of the strip
 
 	blocks, old [64]texel.Block // part of a row
 
@@ -79,10 +89,11 @@ type worker struct {
 }
 
 type entry struct {
-	block, shown texel.Block
-	code         texel.Code
-	job          uint64
-	waits        bool
+	block      texel.Block
+	code       texel.Code
+	difference fidelity.Difference
+	job        uint64
+	waits      bool
 }
 
 type order struct {
@@ -92,8 +103,9 @@ type order struct {
 
 var seed = maphash.MakeSeed()
 
-// run does the blocks from first to end, row by row, and returns how many the old level lacked.
-func (w *worker) run(j *job, first, end int) (fresh int) {
+// run does the blocks from first to end, row by row.
+func (w *worker) run(j *job, first, end int) outcome {
+	w.outcome = outcome{}
 	columns := blocksAlong(j.pixels.W)
 	for first < end {
 		at := place{first % columns, first / columns}
@@ -107,7 +119,7 @@ func (w *worker) run(j *job, first, end int) (fresh int) {
 			if i < len(old) && old[i] == blocks[i] {
 				code = j.old.code(at)
 			} else {
-				fresh++
+				w.outcome.fresh++
 			}
 			if i == 0 || blocks[i] != blocks[i-1] {
 				e = w.find(j, &blocks[i], code)
@@ -115,13 +127,13 @@ func (w *worker) run(j *job, first, end int) (fresh int) {
 			if e.waits {
 				w.orders = append(w.orders, order{at, e})
 			} else {
-				j.put(at, e)
+				w.put(j, at, e)
 			}
 			at.column++
 		}
 	}
 	w.flush(j)
-	return fresh
+	return w.outcome
 }
 
 // find returns the entry for a block, whose code may be known already.
@@ -140,9 +152,10 @@ func (w *worker) find(j *job, block *texel.Block, code *texel.Code) *entry {
 	switch {
 	case code != nil:
 		e.code = *code
-		j.decode(e.code, &e.shown) // it reads all that the encoder writes
+		j.decode(e.code, &w.shown[0]) // it reads all that the encoder writes
+		e.difference = j.compare(block[:], w.shown[0][:])
 	case block.Flat():
-		e.code, e.shown = w.encoder.Flat([4]byte(block[:])), *block
+		e.code, e.difference = w.encoder.Flat([4]byte(block[:])), j.compare(block[:], block[:])
 	default:
 		e.waits, w.waiting, w.entries = true, append(w.waiting, &e.block), append(w.entries, e)
 	}
@@ -151,20 +164,32 @@ func (w *worker) find(j *job, block *texel.Block, code *texel.Code) *entry {
 
 // flush encodes the blocks that wait.
 func (w *worker) flush(j *job) {
-	w.encoder.Encode(w.waiting, j.options, w.codes[:], w.shown[:])
+	w.encoder.Encode(w.waiting, j.options.Options, w.codes[:], w.shown[:])
 	for i, e := range w.entries {
-		e.code, e.shown, e.waits = w.codes[i], w.shown[i], false
+		e.code, e.difference, e.waits = w.codes[i], j.compare(e.block[:], w.shown[i][:]), false
 	}
 	for _, o := range w.orders {
-		j.put(o.place, o.entry)
+		w.put(j, o.place, o.entry)
 	}
 	w.waiting, w.entries, w.orders = w.waiting[:0], w.entries[:0], w.orders[:0]
 }
 
-func (j *job) put(at place, e *entry) {
+func (j *job) compare(want, got []byte) fidelity.Difference {
+	return fidelity.Compare(want, got, j.options.Measure)
+}
+
+// put stores a block's code, and counts the loss in as much of it as lies on the page.
+func (w *worker) put(j *job, at place, e *entry) {
 	*j.code(at) = e.code
-	if j.shown != nil {
-		writeBlock(j.shown, &e.shown, at)
+	width, height := j.pixels.W-side*at.column, j.pixels.H-side*at.row
+	if width >= side && height >= side {
+		w.outcome.Add(e.difference)
+		return
+	}
+	j.decode(e.code, &w.shown[0])
+	for y := range min(height, side) {
+		start, end := 4*side*y, 4*(side*y+min(width, side))
+		w.outcome.Add(j.compare(e.block[start:end], w.shown[0][start:end]))
 	}
 }
 
@@ -197,18 +222,6 @@ func readBlocks(blocks []texel.Block, m *raster.Image, at place) {
 			for n := copy(to[:], row); n < len(to); n += 4 {
 				copy(to[n:], row[len(row)-4:])
 			}
-		}
-	}
-}
-
-func writeBlock(m *raster.Image, block *texel.Block, at place) {
-	left, top := side*at.column, side*at.row
-	for y := range min(side, m.H-top) {
-		four, to := blockRow(block[4*side*y:]), m.Pix[4*((top+y)*m.W+left):]
-		if left+side <= m.W {
-			*(*blockRow)(to) = four
-		} else {
-			copy(to, four[:4*(m.W-left)])
 		}
 	}
 }

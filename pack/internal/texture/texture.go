@@ -12,6 +12,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/astc"
 	"github.com/packrat-build/packrat/pack/internal/bc7"
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
@@ -37,6 +38,7 @@ var (
 // Options say what a page's pixels mean, and what file to make of them.
 type Options struct {
 	texel.Options
+	Measure fidelity.Options
 	Mipmaps bool // store every level down to one pixel
 	KTX2    bool
 }
@@ -57,7 +59,7 @@ type Earlier struct {
 // Result is an encoded page.
 type Result struct {
 	File   []byte
-	Shown  *raster.Image // the largest level, decoded
+	Loss   fidelity.Loss // of the largest level
 	Blocks int           // those that were not copied from the earlier file
 }
 
@@ -67,8 +69,7 @@ func Encode(ctx context.Context, codec Codec, page Page, o Options, earlier Earl
 	// Readers of KTX 2 light in linear space and need to be told what is colour. Those of KTX 1
 	// mostly do not, and would draw an sRGB texture dark.
 	file := ktx.Texture{Format: codec.format, Width: pixels.W, Height: pixels.H, Premultiplied: o.Premultiplied, SRGB: o.KTX2 && !o.Data}
-	result := Result{Shown: raster.New(pixels.W, pixels.H)}
-	shown := result.Shown
+	var result Result
 	oldPixels, oldLevels := earlier.levels(codec, o)
 	for n := 0; ; n++ {
 		var old level
@@ -78,16 +79,19 @@ func Encode(ctx context.Context, codec Codec, page Page, o Options, earlier Earl
 			}
 			old = level{oldPixels.Image, oldLevels[n]}
 		}
-		codes, encoded := codec.encodeLevel(ctx, pixels.Image, old, shown, o.Options)
+		codes, sum := codec.encodeLevel(ctx, pixels.Image, old, o)
 		if parallel.Yield(ctx) != nil {
 			return Result{}, ctx.Err()
 		}
 		file.Levels = append(file.Levels, codes)
-		result.Blocks += encoded
+		result.Blocks += sum.fresh
+		if n == 0 {
+			result.Loss = sum.Loss()
+		}
 		if !o.Mipmaps || pixels.W == 1 && pixels.H == 1 {
 			break
 		}
-		pixels, shown = pixels.halve(o.Options), nil
+		pixels = pixels.halve(o.Options)
 	}
 	write := ktx.Write1
 	if o.KTX2 {

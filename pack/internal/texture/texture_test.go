@@ -1,7 +1,6 @@
 package texture
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"image"
@@ -9,6 +8,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/packrat-build/packrat/pack/internal/fidelity"
 	"github.com/packrat-build/packrat/pack/internal/ktx"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texel"
@@ -24,6 +24,13 @@ func patchwork(w, h int, seed uint64) *raster.Image {
 		writeBlock(m, &kinds[kind], place{i % blocksAlong(w), i / blocksAlong(w)})
 	}
 	return m
+}
+
+func writeBlock(m *raster.Image, block *texel.Block, at place) {
+	left, top := side*at.column, side*at.row
+	for y := range min(side, m.H-top) {
+		copy(m.Pix[4*((top+y)*m.W+left):], block[4*side*y:][:4*min(side, m.W-left)])
+	}
 }
 
 func encode(t *testing.T, c Codec, m *raster.Image, o Options, earlier Earlier) Result {
@@ -58,7 +65,7 @@ func TestEachBlockHasItsOwnCode(t *testing.T) {
 			page := patchwork(size[0], size[1], 2)
 			// The earlier page has another size, and the same pixels where the two overlap.
 			older := page.Crop(page.Bounds().Intersect(raster.New(130, 5000).Bounds()))
-			for _, o := range []Options{{}, {Options: texel.Options{Data: true}}} {
+			for _, o := range []Options{{}, {Options: texel.Options{Data: true}, Measure: fidelity.Options{AsIs: true}}} {
 				result := encode(t, c, page, o, Earlier{Page{Pixels: older}, encode(t, c, older, o, Earlier{}).File})
 				file, err := ktx.Read(result.File)
 				if err != nil {
@@ -75,8 +82,8 @@ func TestEachBlockHasItsOwnCode(t *testing.T) {
 					}
 					writeBlock(shown, &decoded[0], place{i % blocksAlong(page.W), i / blocksAlong(page.W)})
 				}
-				if !bytes.Equal(result.Shown.Pix, shown.Pix) {
-					t.Errorf("%v: the page that is shown is not that of its blocks", size)
+				if want := fidelity.Measure(page, shown, o.Measure); result.Loss != want {
+					t.Errorf("%v: the loss is %v, and that of its blocks %v", size, result.Loss, want)
 				}
 			}
 		}
