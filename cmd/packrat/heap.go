@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -14,7 +13,7 @@ const (
 	firstPace = 1200
 	// ceiling is all the memory that Go may use, for as long as that leaves leastRoom beside the live heap.
 	// Near it Go collects sooner, and gives back what lies unused between large objects.
-	ceiling, leastRoom = 128 << 20, 12 << 20
+	ceiling, leastRoom = 124 << 20, 12 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
 	leastSlack = 26 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
@@ -43,10 +42,8 @@ func paceCollector(struct{}) {
 	live := max(heap[0].Value.Uint64(), 1)
 	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(min(100*slack/live, maxPace)))
-	limit := int64(math.MaxInt64)
-	if live+leastRoom+heap[1].Value.Uint64()/2 <= ceiling {
-		limit = ceiling
-	}
-	debug.SetMemoryLimit(limit)
+	// A heap that outgrows the ceiling soon leaves the limit far behind.
+	excess := max(int64(live+leastRoom+heap[1].Value.Uint64()/2)-ceiling, 0)
+	debug.SetMemoryLimit(ceiling + excess + max(2*excess-leastRoom, 0))
 	paceAfterNextCollection()
 }

@@ -31,7 +31,7 @@ import (
 // budgetBytes is what all running builds together hold in memory beside the pages in flight: source files
 // between hashing and decoding, sprites between decoding and drawing, and files that wait to be published.
 // Each of those makes room for the next.
-func budgetBytes() int64 { return 24 << 20 * int64(1+max(2, runtime.GOMAXPROCS(0))) }
+func budgetBytes() int64 { return 20<<20 + 24<<20*int64(max(2, runtime.GOMAXPROCS(0))) }
 
 // State is what is known of a target between two builds. Nothing it points to ever changes.
 type State struct {

@@ -105,7 +105,7 @@ func pngGamma(gama, chrm []byte) colours {
 
 // calibrated is for a file that gives a gamma and primaries. A note names the part that is not sRGB's.
 func calibrated(ofGamma, ofPrimaries string, gamma float64, primaries colour.Primaries) colours {
-	if s := colour.NewSpace(primaries, colour.SRGBCurve); s != nil && !s.LooksLikeSRGB() {
+	if !primaries.LookLikeSRGB() && colour.NewSpace(primaries, colour.SRGBCurve) != nil {
 		return stated(ofPrimaries, colour.NewSpace(primaries, colour.Gamma(gamma)), true)
 	}
 	if math.Abs(gamma-2.2) < 0.05 { // which is how these formats spell sRGB

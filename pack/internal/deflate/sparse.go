@@ -96,10 +96,10 @@ func (s *sparse) parseRow(src []byte, start, w int) {
 		if dist == 0 || dist > at {
 			continue
 		}
-		to := at + matchLength(src, at-dist, at, end)
+		to := at + longMatchLength(src, at-dist, at, end)
 		// The nearest distance is the cheapest, and worth a literal or two.
 		if dist != 4 && load64(src, at) == load64(src, at+4) && at+4 < end {
-			if run := at + 4 + matchLength(src, at, at+4, end); run >= to {
+			if run := at + 4 + longMatchLength(src, at, at+4, end); run >= to {
 				at, to, dist = at+4, run, 4
 			}
 		}

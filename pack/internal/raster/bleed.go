@@ -76,8 +76,9 @@ func (m *Image) markVisible(marks []uint64, y int) {
 	if y >= m.H {
 		return
 	}
-	row, x := m.span(y, 0, m.W), 0
-	for ; len(row) >= 32; row, x = row[32:], x+8 {
+	row := m.span(y, 0, m.W)
+	x := markVisibleVector(marks, row)
+	for row = row[4*x:]; len(row) >= 32; row, x = row[32:], x+8 {
 		// The eight alphas go to a byte each, and each byte that is not zero becomes a bit.
 		const pair, low = alphaMask<<32 | alphaMask, 0x7f7f7f7f_7f7f7f7f
 		alphas := le.Uint64(row)&pair>>24 | le.Uint64(row[8:])&pair>>16 | le.Uint64(row[16:])&pair>>8 | le.Uint64(row[24:])&pair

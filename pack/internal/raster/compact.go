@@ -12,6 +12,8 @@ const (
 	unitBytes = 32
 	// leastCompacted is the fewest bytes of which any are worth leaving out.
 	leastCompacted = 2 << 10
+	// rowsAhead is how early a row is fetched.
+	rowsAhead = 12
 )
 
 type unit = [unitBytes]byte
@@ -83,8 +85,8 @@ func indexUnits(pix []byte) (index []stretch, kept int) {
 	return index, kept
 }
 
-// differingUnits returns a bit for each unit after the first, up to 64, that differs from the one before.
-func differingUnits(pix []byte) (differing uint64) {
+// differingUnitsPortable returns a bit for each unit after the first, up to 64, that differs from the one before.
+func differingUnitsPortable(pix []byte) (differing uint64) {
 	for at := len(pix) - 2*unitBytes; at >= 0; at -= unitBytes {
 		p := (*[2 * unitBytes]byte)(pix[at : at+2*unitBytes])
 		x := le.Uint64(p[0:]) ^ le.Uint64(p[32:]) | (le.Uint64(p[8:]) ^ le.Uint64(p[40:])) |
@@ -104,13 +106,24 @@ func (c *Compact) bytesWith(pixels int) int64 {
 	return int64(pixels + 16*len(c.index))
 }
 
+// keptBefore returns the bytes that are kept of the units before the one at a position.
+func (c *Compact) keptBefore(position int) int {
+	s := &c.index[position>>6]
+	return (s.before + bits.OnesCount64(s.fresh&(1<<(position&63)-1))) * unitBytes
+}
+
+// fetch has the processor start to load the picture's bytes from start up to end. The rows of a
+// turned picture lie too far apart for it to guess them.
+func (c *Compact) fetch(start, end int) {
+	from := c.keptBefore(start / unitBytes)
+	prefetch(c.kept.Pix[from:min(from+end-start+unitBytes, len(c.kept.Pix))])
+}
+
 // expand fills dst with whole units, from the one at a position on.
 func (c *Compact) expand(dst []byte, first int) {
 	for len(dst) > 0 {
-		s, skipped := c.index[first>>6], uint(first&63)
-		count := min(64-int(skipped), len(dst)/unitBytes)
-		at := (s.before + bits.OnesCount64(s.fresh&(1<<skipped-1)) - 1) * unitBytes
-		fresh, pix := s.fresh>>skipped, c.kept.Pix
+		count := min(64-first&63, len(dst)/unitBytes)
+		at, fresh, pix := c.keptBefore(first)-unitBytes, c.index[first>>6].fresh>>(first&63), c.kept.Pix
 		for to := dst[:count*unitBytes]; len(to) >= unitBytes; to, fresh = to[unitBytes:], fresh>>1 {
 			at += int(fresh&1) * unitBytes
 			from := (*unit)(pix[at : at+unitBytes])
@@ -141,6 +154,9 @@ func (c *Compact) part(r image.Rectangle, room *[]byte) Image {
 	m.Pix = all[:m.H*width]
 	for y := range m.H {
 		start := (r.Min.Y+y)*stride + r.Min.X*size
+		if y+rowsAhead < m.H {
+			c.fetch(start+rowsAhead*stride, start+rowsAhead*stride+width)
+		}
 		copy(m.Pix[y*width:], c.span(all[len(m.Pix):], start, start+width))
 	}
 	return m

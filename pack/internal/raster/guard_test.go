@@ -85,3 +85,27 @@ func TestSkipsStayInTheirRow(t *testing.T) {
 		}
 	})
 }
+
+func TestUnitsAndMarksStayInTheirBuffers(t *testing.T) {
+	guardpage.Run(t, func(t *testing.T, side guardpage.Side) {
+		r := rand.New(rand.NewPCG(9, 9))
+		for units := 1; units <= 65; units++ {
+			pix := guardpage.Copy(side, make([]byte, units*unitBytes))
+			for range units / 2 {
+				pix[r.IntN(len(pix))] = 1 << r.IntN(8)
+			}
+			if got, want := differingUnits(pix), differingUnitsPortable(pix); got != want {
+				t.Fatalf("of %d units %x differ, not %x", units, want, got)
+			}
+			m := Image{W: len(pix)/4 - r.IntN(8), H: 1}
+			m.Pix = guardpage.Copy(side, pix[:4*m.W])
+			marks := guardpage.Copy(side, make([]uint64, (m.W+63)/64))
+			m.markVisible(marks, 0)
+			for x := range m.W {
+				if marks[x/64]>>(x%64)&1 != uint64(min(pix[4*x+3], 1)) {
+					t.Fatalf("pixel %d of %d has the wrong mark", x, m.W)
+				}
+			}
+		}
+	})
+}

@@ -113,8 +113,13 @@ func (s *Space) IsSRGB() bool { return s.toXYZ.near(srgbToXYZ, 0.002) && s.follo
 
 // LooksLikeSRGB is IsSRGB with room for what hardly shows, such as a plain gamma of 2.2.
 func (s *Space) LooksLikeSRGB() bool {
-	return s.toXYZ.near(srgbToXYZ, 0.01) && s.follows(SRGBCurve, 0.015)
+	return looksLikeSRGB(s.toXYZ) && s.follows(SRGBCurve, 0.015)
 }
+
+// LookLikeSRGB is Space.LooksLikeSRGB without the curves, which take far longer to compare.
+func (p Primaries) LookLikeSRGB() bool { return looksLikeSRGB(p.toXYZ()) }
+
+func looksLikeSRGB(toXYZ matrix) bool { return toXYZ.near(srgbToXYZ, 0.01) }
 
 // IsWide reports whether s has the primaries of Display P3, Adobe RGB, ProPhoto or Rec. 2020. Those
 // that were measured on a wide monitor are further off.
