@@ -39,6 +39,7 @@ type chooser struct {
 	beyond      [4]lanes // the pixels that follow those above
 	whole       whole
 	split       split
+	either      [2]block // what whole and split make of one block
 	shown       [256]lanes
 }
 
@@ -134,20 +135,19 @@ func (c *chooser) decide(b *batch) {
 	c.batches++
 	c.load()
 	c.tryWhole()
-	var isSplit lanes
-	if c.quantisers[kindLuma] != nil {
-		isSplit = c.trySplit()
-	}
 	c.showWhole()
-	for i := 0; i < 16 && isSplit != (lanes{}); i++ {
-		c.split.either[0], c.split.either[1], c.split.which = *blockOf(&c.shown, i), c.split.shown[i], isSplit
-		run.pick(c.n, blockOf(&c.shown, i), c.split.either[:], &c.split.which)
+	if c.quantisers[kindLuma] != nil {
+		c.trySplit()
+	}
+	for i := 0; i < 16 && c.split.wins != (lanes{}); i++ {
+		c.either[0], c.either[1] = *blockOf(&c.shown, i), c.split.shown[i]
+		run.pick(c.n, blockOf(&c.shown, i), c.either[:], &c.split.wins)
 	}
 	for y := range c.height {
 		run.scatter(c.n, c.shown[c.rowStart(y):], &c.toBlocks, c.pix[y*c.stride:], &c.at)
 	}
 	for l := range c.n {
-		c.record(l, isSplit[l] != 0)
+		c.record(l, c.split.wins[l] != 0)
 	}
 }
 

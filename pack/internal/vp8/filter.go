@@ -10,16 +10,17 @@ type filter struct {
 	detail    int16 // with a larger step right beside it, only the nearest samples change
 }
 
+// edgeLimits are those of each sort of edge of a macroblock. 0 leaves an edge alone.
+type edgeLimits struct{ left, above, inner lanes }
+
 // deblock runs the loop filter over p, as a decoder does.
 func (e *encoder) deblock(ctx context.Context, p *plane) {
 	level := int16(e.filterLevel)
-	if level == 0 {
-		return
-	}
 	inner := &filter{length: p.height, roughness: max(min(level/2, 9-filterSharpness), 1), detail: min(level/15, 1) + level/40}
 	outer := new(*inner)
 	outer.outer = true
-	innerLimit := 2*(2*level+inner.roughness) + 1
+	innerLimit := 2 * (2*level + inner.roughness + 1)
+	outerLimit := innerLimit + 8
 
 	// Each channel of a macroblock lies to the right of the same channel of the one before.
 	const width = 32
@@ -30,32 +31,30 @@ func (e *encoder) deblock(ctx context.Context, p *plane) {
 		toOwn[i] = toLeft[i] + uint8(side)
 	}
 	tile := make([]lanes, width*(topMargin+side+4))
-	limits := new(struct{ left, above, inner lanes })
+	at, limits := new(starts), new(edgeLimits)
 	p.sweep(ctx, func(_, _ int) bool { return false }, func(b *batch) {
-		*limits = struct{ left, above, inner lanes }{}
+		*limits = edgeLimits{}
 		hasInner := false
 		for l := range b.n {
 			if b.columns[l] > 0 {
-				limits.left[l] = innerLimit + 9
+				limits.left[l] = outerLimit
 			}
 			if b.rows[l] > 0 {
-				limits.above[l] = innerLimit + 9
+				limits.above[l] = outerLimit
 			}
 			if i := b.rows[l]*p.columns + b.columns[l]; e.luma.choices[i].split || !e.empty(i) {
-				limits.inner[l], hasInner = innerLimit+1, true
+				limits.inner[l], hasInner = innerLimit, true
 			}
 		}
 		// Offsets are from the start of the margins, so that none is negative.
-		at := b.at
-		for l := range at {
-			at[l] -= int32(p.offset(0, 0))
+		for l, start := range &b.at {
+			at[l] = start - int32(p.offset(0, 0))
 		}
-		b.at = at
 		move := func(kernel func(int, []lanes, *order, []byte, *starts)) {
 			for y := range topMargin + side {
-				kernel(b.n, tile[y*width:], &toOwn, p.pix[y*p.stride+sideMargin:], &b.at)
+				kernel(b.n, tile[y*width:], &toOwn, p.pix[y*p.stride+sideMargin:], at)
 				if y >= topMargin {
-					kernel(b.n, tile[y*width:], &toLeft, p.pix[y*p.stride:], &b.at)
+					kernel(b.n, tile[y*width:], &toLeft, p.pix[y*p.stride:], at)
 				}
 			}
 		}

@@ -84,7 +84,7 @@ func (q *quantiser) learn(seen *census) {
 }
 
 // guessKnee is the scaled size of a coefficient beyond which it is likely to get a level.
-var guessKnee int32 = 48
+const guessKnee = 36
 
 // guess adds to score about what quantise would make it, in a small part of the time. A small
 // coefficient is lost, and a large one costs bits, which grow more slowly.

@@ -17,7 +17,7 @@ TEXT ·guessAVX2(SB), NOSPLIT, $0-32
 	MOVQ    coefficients+16(FP), SI
 	MOVQ    scale+24(FP), DX
 	VMOVDQU (DX), Y15
-	VPBROADCASTW ·guessKnee(SB), Y14
+	WORDS(const_guessKnee, X14, Y14)
 	VPXOR   Y1, Y1, Y1              // all
 	VMOVDQU (DI), Y2                // the score, and the small
 	MOVL    $4, CX

@@ -1,10 +1,13 @@
 package vp8
 
-// blockTrials is how many of a block's predictions are quantised.
-var blockTrials = 2
+const (
+	blockTrials = 2            // how many of a block's predictions are quantised
+	leastBlock  = 4 * scoreBit // what a block is taken to score at the least
+)
 
 // split is the search for a prediction of each block of luma.
 type split struct {
+	wins               lanes // 1 where it is taken
 	levels, shown      [16]block
 	modes, counts, any [16]lanes
 	scores, modeScores [laneCount]int32 // in all, and of the modes alone
@@ -13,37 +16,42 @@ type split struct {
 	predictions             [blockModes]block
 	contexts                starts
 	costs, guesses          block // of each mode
-	trialModes              [maxTrials]lanes
-	trialLevels             [maxTrials]block
-	outcomes                [maxTrials]outcome
+	trialModes              [blockTrials]lanes
+	trialLevels             [blockTrials]block
+	outcomes                [blockTrials]outcome
 	predicted, coefficients block
-	either                  [2]block
 	which, zero             lanes
 }
 
-// trySplit returns 1 in the lanes where splitting beats c.whole, and the modes can be afforded.
-func (c *chooser) trySplit() (wins lanes) {
+// trySplit finds where splitting beats c.whole, and the modes can be afforded.
+func (c *chooser) trySplit() {
 	s := &c.split
 	opening := scoreOf(flagCost(splitOdds, false))
 	for l := range laneCount {
 		s.scores[l], s.modeScores[l] = opening, opening
 	}
-	hopeful := true
-	for i := 0; i < 16 && hopeful; i++ {
-		c.chooseBlock(i)
-		hopeful = false
-		for l, score := range s.scores[:c.n] {
-			hopeful = hopeful || score < c.whole.scores[l]
-		}
+	s.wins = lanes{}
+	done := 0
+	for ; done < 16 && c.isHopeful(done); done++ {
+		c.chooseBlock(done)
 	}
 	for l := range c.n {
 		spent := c.whole.modeScores[c.whole.mode[l]]
-		if s.scores[l] < c.whole.scores[l] && c.spare >= 0 {
-			wins[l], spent = 1, s.modeScores[l]
+		if done == 16 && s.scores[l] < c.whole.scores[l] && c.spare >= 0 {
+			s.wins[l], spent = 1, s.modeScores[l]
 		}
 		c.spare += c.allowance - int64(spent)
 	}
-	return wins
+}
+
+// isHopeful reports whether splitting could still win in some lane, once so many blocks are done.
+func (c *chooser) isHopeful(done int) bool {
+	for l, score := range c.split.scores[:c.n] {
+		if score+int32(16-done)*leastBlock < c.whole.scores[l] {
+			return true
+		}
+	}
+	return false
 }
 
 // chooseBlock finds the mode and the levels of block i, and shows it.
@@ -86,7 +94,7 @@ func (c *chooser) chooseBlock(i int) {
 		s.scores[l] += least >> 2
 		s.modeScores[l] += int32(s.costs[mode&15][l])
 	}
-	run.pick(c.n, &s.levels[i], s.trialLevels[:blockTrials], &s.which)
+	run.pick(c.n, &s.levels[i], s.trialLevels[:], &s.which)
 	run.pick(c.n, &s.predicted, s.predictions[:], &s.modes[i])
 	run.restore(c.n, &s.shown[i], &s.predicted, &s.levels[i], &s.zero, &q.steps)
 }

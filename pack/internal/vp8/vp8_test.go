@@ -120,7 +120,7 @@ func TestBytesDependOnNothingButThePicture(t *testing.T) {
 			hash.Write(data)
 			hash.Write(shown.Pix)
 		}
-		const want = "63b4715ae6fccc8d"
+		const want = "53216e12259bb3b3"
 		if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != want {
 			t.Errorf("run %d, on %d cores, gives %s, not %s", i, cores, got, want)
 		}

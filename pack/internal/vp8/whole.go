@@ -1,12 +1,10 @@
 package vp8
 
 const (
-	maxTrials = 4
-	dcsBlock  = 16 // the place of the block of DCs, after the others
-	dcsFine   = 2  // is to the block of DCs what fine is to the others
+	wholeTrials = 2  // how many of the predictions are quantised
+	dcsBlock    = 16 // the place of the block of DCs, after the others
+	dcsFine     = 2  // is to the block of DCs what fine is to the others
 )
-
-var wholeTrials = 2 // how many of the predictions are quantised
 
 // whole is the search for one prediction of all of a macroblock's blocks.
 type whole struct {
@@ -16,9 +14,9 @@ type whole struct {
 	aboves, lefts [wholeModes]block // what addEdges needs for each mode
 	guesses       [wholeModes]lanes
 
-	modes    [maxTrials]lanes
-	levels   [dcsBlock + 1][maxTrials]block
-	outcomes [dcsBlock + 1][maxTrials]outcome
+	modes    [wholeTrials]lanes
+	levels   [dcsBlock + 1][wholeTrials]block
+	outcomes [dcsBlock + 1][wholeTrials]outcome
 
 	winner, mode lanes // the best trial, and its mode
 	scores       [laneCount]int32
@@ -137,7 +135,7 @@ func (c *chooser) showWhole() {
 	w.pickEdges(c.n, &w.mode)
 	for i, b := range c.blocks {
 		w.predict(c.n, &w.above, &w.left, b.column, b.row)
-		run.pick(c.n, &w.picked, w.levels[i][:wholeTrials], &w.winner)
+		run.pick(c.n, &w.picked, w.levels[i][:], &w.winner)
 		run.restore(c.n, blockOf(&c.shown, i), &w.predicted, &w.picked, &w.dcs[i], &c.quantisers[w.kind].steps)
 	}
 }

@@ -34,35 +34,40 @@ func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte
 	return s.file, s.shown, nil
 }
 
-func store(ctx context.Context, m *raster.Image, o palette.Options) (stored, error) {
-	indexed, err := paletteFor(ctx, m, o)
-	if indexed == nil && err == nil {
-		s, directErr := direct(ctx, m, o)
-		if !errors.Is(directErr, vp8.ErrTooLarge) {
-			return s, directErr
-		}
+// withPalette stores m as indexed, which it makes if that is nil.
+func withPalette(ctx context.Context, m, indexed *raster.Image, o palette.Options) (_ stored, err error) {
+	if indexed == nil {
 		indexed, err = palette.QuantiseForWebP(ctx, m, o)
-	}
-	if err != nil {
-		return stored{}, err
+		if err != nil {
+			return stored{}, err
+		}
 	}
 	file, err := losslessFile(ctx, indexed)
 	return stored{file, indexed}, err
 }
 
-// direct stores m without a palette. Its alpha stays exact.
-func direct(ctx context.Context, m *raster.Image, o palette.Options) (s stored, err error) {
-	if o.Data || m.Opaque() {
-		return directColour(ctx, m, o)
-	}
+// direct stores m without a palette, unless it is too large for that. Its alpha stays exact. s is
+// its directColour, or is empty if that is not made yet.
+func direct(ctx context.Context, m *raster.Image, s stored, o palette.Options) (stored, error) {
 	var alpha []byte
-	var alphaErr error
+	var err, alphaErr error
 	parallel.Do(
-		func() { s, err = directColour(ctx, m, o) },
-		func() { alpha, alphaErr = vp8l.EncodeAlpha(ctx, m) },
+		func() {
+			if s.file == nil {
+				s, err = directColour(ctx, m, o)
+			}
+		},
+		func() {
+			if !o.Data && !m.Opaque() {
+				alpha, alphaErr = vp8l.EncodeAlpha(ctx, m)
+			}
+		},
 	)
-	if err = cmp.Or(err, alphaErr); err != nil {
-		return stored{}, err
+	if errors.Is(err, vp8.ErrTooLarge) {
+		return withPalette(ctx, m, nil, o)
+	}
+	if err = cmp.Or(err, alphaErr); err != nil || alpha == nil {
+		return s, err
 	}
 	const hasAlpha, compressed, headers = 0x10, 1, 20
 	right, bottom := m.W-1, m.H-1
