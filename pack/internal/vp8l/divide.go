@@ -7,6 +7,9 @@ import (
 	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
+// leastDivided is the bits below which a group is not worth a second set of codes.
+const leastDivided = 20000
+
 // findGroups sets the counts to those of some kinds of tile in a sample, for regroup to start from.
 func (s *stream) findGroups(ctx context.Context) {
 	const share, leastSymbols = 16, 1 << 15
@@ -78,11 +81,17 @@ func (d divider) divide(ctx context.Context, tiles [][]uint16, all histogram, de
 		return []histogram{all}
 	}
 	whole := halves{make([]bool, len(tiles)), [2]histogram{all, d.newHistogram()}, d.size(all, d.weight)}
+	if whole.size < leastDivided {
+		return []histogram{all}
+	}
 	var best halves
 	for i, lean := range d.firstLeanings(all) {
 		if h := d.split(whole, tiles, lean); i == 0 || h.size < best.size {
 			best = h
 		}
+	}
+	if best.size > whole.size+whole.size/200 {
+		return []histogram{all} // The moves that follow seldom gain so much.
 	}
 	var first, second costs
 	var lean leaning

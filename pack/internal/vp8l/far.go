@@ -62,13 +62,14 @@ func (x *index) enter(p *parser) {
 	const multiplier = 0x9e3779b97f4a7c15
 	s, start := p.stream, p.piece.start
 	p.left = s.repeats(p.left, p.piece, 1)
-	// Each run shifts a key, until that forgets it. An index says less than a colour, so it takes
-	// four of those where two colours do.
+	// Each run shifts a key, until that forgets it. An index says less than a colour, and a residual
+	// less than either, so it takes more of them to make a match that is worth its distance.
 	const shapeStep = 22
-	colourStep := 32
-	if s.shift == 0 {
-		colourStep = 16
+	runs := 4 - s.shift
+	if s.predicted {
+		runs += runs / 2
 	}
+	colourStep := 63/runs + 1
 	leads, n := sized(p.leads, 2*p.piece.length+1), 0
 	note := func(table []uint32, key uint64, at int) {
 		key = (key ^ key>>29) * multiplier

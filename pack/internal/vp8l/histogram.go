@@ -73,7 +73,7 @@ func (s shape) length(n uint32) int64 { return max(s.base-log2(n), entropy.Bit) 
 // size returns about how many bits the symbols take, with their extra bits and their codes, if each
 // one that h has counted stands for so many.
 func (s *stream) size(h histogram, weight int) int64 {
-	const codeBits, symbolBits, gapBits = 40, 3, 5
+	const codeBits, symbolBits, gapBits = 40, 3, 7
 	var data, codes int64
 	// A code fits a sample better than it fits the rest, by about a bit for each symbol in it.
 	overfit := entropy.Bit * int64(weight-1) / int64(weight)

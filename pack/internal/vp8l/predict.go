@@ -15,6 +15,7 @@ const (
 // predict fills s with the differences of the rows that load gives from a prediction, and returns
 // the predictors.
 func (s *stream) predict(ctx context.Context, load loader, how prediction) tiling {
+	s.predicted = true
 	sideBits := 3
 	if s.shift == 0 {
 		sideBits = 4

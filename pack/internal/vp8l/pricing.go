@@ -1,6 +1,9 @@
 package vp8l
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // pricePixels fills groups, before and cached.
 func (p *parser) pricePixels() {
@@ -16,30 +19,43 @@ func (p *parser) pricePixels() {
 	if s.cacheBits > 0 {
 		cache.prime(s, p.piece.start)
 	}
-	for word, from := 0, 0; from < length; word, from = word+1, from+64 {
-		to := min(from+64, length)
-		flat := p.left[word] == math.MaxUint64
-		if flat {
-			to = from + 1
-		}
-		switch {
-		case s.shift == 0:
-			priceIndexes(p.before[from:to+1], p.pix[from:to], p.groups[from:to], p.costs)
-		case s.cacheBits == 0:
-			priceColours(p.before[from:to+1], p.pix[4*from:4*to], p.groups[from:to], p.costs)
-			p.cached[word] = 0
-		default:
-			p.cached[word] = cache.price(p.before[from:to+1], p.pix[4*from:4*to], p.groups[from:to], p.costs)
-		}
-		if flat {
-			p.cached[word] *= math.MaxUint64
-			sums := (*[65]int32)(p.before[from:])
-			sum, each := sums[0], sums[1]-sums[0]
-			for i := 0; i < 64; i += 4 {
-				sums[i+1], sums[i+2], sums[i+3], sums[i+4] = sum+each, sum+2*each, sum+3*each, sum+4*each
-				sum += 4 * each
+	clear(p.cached)
+	for word, left := range p.left {
+		// Eight pixels that all repeat the one before are flat, and only the first of a flat stretch is
+		// looked at. Adding one to a byte of ones carries into its highest bit.
+		flat := (left&^highs + lows) & left & highs >> 7 * 255
+		for done := 0; done < 64 && 64*word+done < length; {
+			from := 64*word + done
+			busy, repeated := min(bits.TrailingZeros64(flat>>done), 64-done, length-from), 0
+			if done+busy < 64 {
+				repeated = bits.TrailingZeros64(^(flat >> (done + busy)))
 			}
+			to := from + busy + min(repeated, 1)
+			var cached uint64
+			switch {
+			case s.shift == 0:
+				priceIndexes(p.before[from:to+1], p.pix[from:to], p.groups[from:to], p.costs)
+			case s.cacheBits == 0:
+				priceColours(p.before[from:to+1], p.pix[4*from:4*to], p.groups[from:to], p.costs)
+			default:
+				cached = cache.price(p.before[from:to+1], p.pix[4*from:4*to], p.groups[from:to], p.costs)
+			}
+			if repeated > 0 {
+				cached |= cached >> busy * (1<<repeated - 1) << busy
+				extend(p.before[from+busy:][:repeated+1])
+			}
+			p.cached[word] |= cached << done
+			done += busy + repeated
 		}
+	}
+}
+
+// extend fills sums, of a multiple of eight steps, with steps like the first.
+func extend(sums []int32) {
+	sum, step := sums[0], sums[1]-sums[0]
+	for sums = sums[1:]; len(sums) >= 4; sums = sums[4:] {
+		sums[0], sums[1], sums[2], sums[3] = sum+step, sum+2*step, sum+3*step, sum+4*step
+		sum += 4 * step
 	}
 }
 

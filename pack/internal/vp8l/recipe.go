@@ -135,22 +135,26 @@ func indexLoader(m *raster.Image, size int) (int, loader) {
 	}
 }
 
-// colourLoader subtracts green from red and blue.
 func colourLoader(m *raster.Image) loader {
-	convert := func(two uint64) uint64 { return subtract(fromRaster(two), two>>8&firstBytes*0x010001) }
 	return func(row []byte, y int) {
-		from := row
-		if m.Palette != nil {
-			m.Palette.Expand(row, m.Pix[y*m.W:][:m.W])
-		} else {
-			from = m.Pix[y*len(row):][:len(row)]
+		if m.Palette == nil {
+			subtractGreen(row, m.Pix[y*len(row):][:len(row)])
+			return
 		}
-		for ; len(row) >= 8 && len(from) >= 8; row, from = row[8:], from[8:] {
-			le.PutUint64(row, convert(le.Uint64(from)))
-		}
-		if len(row) > 0 {
-			le.PutUint32(row, uint32(convert(uint64(le.Uint32(from)))))
-		}
+		m.Palette.Expand(row, m.Pix[y*m.W:][:m.W])
+		subtractGreen(row, row)
+	}
+}
+
+// subtractGreenPlain writes the raster pixels of src to dst as those of a stream, with their green
+// taken from red and blue.
+func subtractGreenPlain(dst, src []byte) {
+	convert := func(two uint64) uint64 { return subtract(fromRaster(two), two>>8&firstBytes*0x010001) }
+	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
+		le.PutUint64(dst, convert(le.Uint64(src)))
+	}
+	if len(src) > 0 {
+		le.PutUint32(dst, uint32(convert(uint64(le.Uint32(src)))))
 	}
 }
 

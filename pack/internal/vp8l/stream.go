@@ -14,6 +14,7 @@ type stream struct {
 	channels int
 	pix      []byte
 
+	predicted bool
 	cacheBits int
 	pieces    []piece
 	groups    tiling      // each tile's place in counts

@@ -10,19 +10,21 @@ import (
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// recipes returns those worth trying on a picture with a palette of so many colours, or 0 for none.
-func recipes(colours int) []recipe {
+// recipes returns those worth trying on a picture with these colours in its palette, or nil for none.
+// A third is like the second, and is tried only if that comes close to the first.
+func recipes(colours []uint32) []recipe {
 	switch {
-	case colours == 0:
+	case colours == nil:
 		return []recipe{{}, {prediction: onePredictor}, {prediction: tiledPredictors, crossColour: true}}
-	case colours <= maxBundled:
+	case len(colours) <= maxBundled:
 		return []recipe{{indexed: true}, {indexed: true, unbundled: true}, {indexed: true, unbundled: true, prediction: tiledPredictors}}
 	}
-	return []recipe{{indexed: true}, {indexed: true, prediction: tiledPredictors}}
+	indexed := []recipe{{indexed: true}, {indexed: true, prediction: tiledPredictors}}
+	if onlyGreen(colours) {
+		return indexed
+	}
+	return append(indexed, recipe{prediction: tiledPredictors})
 }
-
-// unindexed may suit a picture with a palette, if that is smooth.
-var unindexed = recipe{prediction: tiledPredictors}
 
 // sampleBias is the percentage of a sample's estimate to believe, by prediction. A sample of colours
 // hides most of what the whole picture repeats, and the less is predicted, the more can be copied.
@@ -54,12 +56,12 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 		measure(&t, t.stream.guessCosts())
 		return t
 	}
-	candidates := recipes(len(colours))
-	trials := make([]trial, len(candidates))
-	parallel.For(len(trials), func(i int) { trials[i] = start(candidates[i]) })
+	candidates := recipes(colours)
+	trials := make([]trial, 2)
+	parallel.For(2, func(i int) { trials[i] = start(candidates[i]) })
 	within := func(percent int64, a, b trial) bool { return a.size*100 <= b.size*(100+percent) }
-	if len(colours) > maxBundled && within(15, trials[1], trials[0]) && !onlyGreen(colours) {
-		trials = append(trials, start(unindexed))
+	if len(candidates) > 2 && within(20, trials[1], trials[0]) {
+		trials = append(trials, start(candidates[2]))
 	}
 
 	// Guessed costs may be some way out, so a close result is settled at measured ones.
@@ -87,9 +89,9 @@ func onlyGreen(colours []uint32) bool {
 
 // Sample returns m if it is small, and otherwise evenly spaced bands of it, for trials.
 func Sample(m *raster.Image) *raster.Image {
-	const share = 12
-	leastPixels := min(1<<17, max(1<<14, m.W*m.H/8))
-	bands := max(leastPixels/m.W, m.H/share)/bandRows + 1
+	const bandRows = 16
+	pixels := max(1<<14, min(1<<17, m.W*m.H/12), m.W*m.H/20)
+	bands := pixels/m.W/bandRows + 1
 	if bands*bandRows >= m.H {
 		return m
 	}

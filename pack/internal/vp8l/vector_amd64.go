@@ -47,6 +47,19 @@ func crossColour(dst, src []byte, f factors) (redCost, blueCost int) {
 	return crossColourAVX2(&dst[0], &src[0], len(src), scaled(f.greenToRed)<<16|scaled(f.greenToBlue), scaled(f.redToBlue))
 }
 
+func subtractGreen(dst, src []byte) {
+	done := 0
+	if useAVX2 && len(src) >= blockBytes {
+		done = len(src) &^ (blockBytes - 1)
+		_ = dst[done-1]
+		subtractGreenAVX2(&dst[0], &src[0], done)
+	}
+	subtractGreenPlain(dst[done:], src[done:])
+}
+
+//go:noescape
+func subtractGreenAVX2(dst, src *byte, n int)
+
 //go:noescape
 func equalWordsAVX2(mask []uint64, a, b *byte, shift int)
 

@@ -356,3 +356,32 @@ pixels:
 	MOVQ         AX, blueCost+40(FP)
 	VZEROUPPER
 	RET
+
+// These shuffles swap a pixel's red and blue, and put its green in the places of both.
+DATA swapped<>+0(SB)/8, $0x0704050603000102
+DATA swapped<>+8(SB)/8, $0x0f0c0d0e0b08090a
+GLOBL swapped<>(SB), RODATA|NOPTR, $16
+DATA spread<>+0(SB)/8, $0x8005800580018001
+DATA spread<>+8(SB)/8, $0x800d800d80098009
+GLOBL spread<>(SB), RODATA|NOPTR, $16
+
+// func subtractGreenAVX2(dst, src *byte, n int)
+TEXT ·subtractGreenAVX2(SB), NOSPLIT, $0-24
+	MOVQ           dst+0(FP), DI
+	MOVQ           src+8(FP), SI
+	MOVQ           n+16(FP), CX
+	VBROADCASTI128 swapped<>(SB), Y2
+	VBROADCASTI128 spread<>(SB), Y3
+
+pixels:
+	VMOVDQU (SI), Y0
+	VPSHUFB Y3, Y0, Y1
+	VPSHUFB Y2, Y0, Y0
+	VPSUBB  Y1, Y0, Y0
+	VMOVDQU Y0, (DI)
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	SUBQ    $32, CX
+	JNZ     pixels
+	VZEROUPPER
+	RET

@@ -15,3 +15,5 @@ func tryPredictors(b *block, in window, offset, rows int, modes uint) {
 func crossColour(dst, src []byte, f factors) (redCost, blueCost int) {
 	return crossColourPlain(dst, src, f)
 }
+
+func subtractGreen(dst, src []byte) { subtractGreenPlain(dst, src) }

@@ -72,6 +72,18 @@ func TestCrossColourMatchesItsTwin(t *testing.T) {
 	}
 }
 
+func TestSubtractGreenMatchesItsTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for pixels := range 100 {
+		got, want := someBytes(random, 4*pixels), make([]byte, 4*pixels)
+		subtractGreenPlain(want, got)
+		subtractGreen(got, got)
+		if !bytes.Equal(got, want) {
+			t.Fatalf("%d pixels differ", pixels)
+		}
+	}
+}
+
 // predictions returns what the format defines each predictor to give for a byte.
 func predictions(in window, at int) []int {
 	size := 1 << in.shift

@@ -45,7 +45,7 @@ func TestEveryRecipeReadsBack(t *testing.T) {
 	}
 	for i, m := range pictures {
 		colours := usedColours(m)
-		for _, r := range append(recipes(len(colours)), unindexed, recipe{uncached: true}) {
+		for _, r := range append(recipes(colours), recipe{uncached: true}) {
 			w := new(huffman.Writer)
 			writeHeader(w, m)
 			data, err := r.encode(t.Context(), w, m, colours)
