@@ -38,8 +38,7 @@ type parser struct {
 type offer struct {
 	start, code int32
 	next        int32 // the offer before that has the same end
-	cost        int16 // of the distance
-	group       uint8
+	symbol int32 // of the distance
 }
 
 // way is a choice of copies, the last of which is this match.
@@ -136,12 +135,11 @@ func (p *parser) offerNear(mask, worthy []uint64, code int) {
 
 // offer files a match if it would save more than a bit.
 func (p *parser) offer(start, end, code int) {
-	group := p.groups[start]
-	costs := &p.costs[group]
+	costs := &p.costs[p.groups[start]]
 	symbol, _, _ := prefix(code)
 	cost := int32(costs[firstDistance+symbol])
 	if p.before[end]-p.before[start] > cost+costs.ofLength(end-start)+bit {
-		p.offers = append(p.offers, offer{int32(start), int32(code), p.ending[end], int16(cost), group})
+		p.offers = append(p.offers, offer{int32(start), int32(code), p.ending[end], int32(firstDistance + symbol)})
 		p.ending[end] = int32(len(p.offers) - 1)
 		p.ends[end>>6] |= 1 << (end & 63)
 	}
@@ -159,11 +157,11 @@ func (p *parser) cheapest() []match {
 			most, previous, chosen := ways[last].saving-before[end], -1, int32(0)
 			for n := p.ending[end]; n != 0; n = p.offers[n].next {
 				o := &p.offers[n]
-				costs := &p.costs[o.group]
 				for j := last; ; j-- {
 					w := &ways[j]
 					from := max(w.end, o.start)
-					saving := w.saving - before[from] - int32(o.cost) - costs.ofLength(int(end-from))
+					costs := &p.costs[p.groups[from]]
+					saving := w.saving - before[from] - int32(costs[o.symbol]) - costs.ofLength(int(end-from))
 					if saving > most {
 						most, previous, chosen = saving, j, n
 					}
