@@ -7,7 +7,8 @@ import (
 	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
-// leastDivided is the bits below which a group is not worth a second set of codes.
+// leastDivided is the bits below which a group is not worth a second set of codes, unless it is one
+// of the first.
 const leastDivided = 20000
 
 // findGroups sets the counts to those of some kinds of tile in a sample, for regroup to start from.
@@ -81,7 +82,7 @@ func (d divider) divide(ctx context.Context, tiles [][]uint16, all histogram, de
 		return []histogram{all}
 	}
 	whole := halves{make([]bool, len(tiles)), [2]histogram{all, d.newHistogram()}, d.size(all, d.weight)}
-	if whole.size < leastDivided {
+	if whole.size < leastDivided && depth < maxDepth-1 {
 		return []histogram{all}
 	}
 	var best halves

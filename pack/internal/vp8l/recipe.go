@@ -26,6 +26,7 @@ type recipe struct {
 	unbundled   bool // the palette is padded, so that copies can start at any pixel
 	prediction  prediction
 	crossColour bool
+	smallTiles bool // share a group of codes
 	uncached    bool // colours do without the cache, as indexes always do
 }
 
@@ -45,7 +46,10 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 	begin := func(transform uint64) { w.Put(1|transform<<1, 3) }
 	s := &stream{w: m.W, h: m.H, channels: 1}
 	var load loader
-	groupBits := 3
+	groupBits := 4
+	if r.smallTiles || m.W*m.H < 1<<16 {
+		groupBits = 3
+	}
 	if r.indexed {
 		size := len(colours)
 		if r.unbundled {
@@ -54,9 +58,6 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		begin(transformIndexing)
 		writePalette(ctx, w, colours, size)
 		s.w, load = indexLoader(m, size)
-		if m.W*m.H >= 1<<16 {
-			groupBits = 4
-		}
 	} else {
 		begin(transformSubtractGreen)
 		s.shift, s.channels, load = 2, 4, colourLoader(m)
@@ -103,18 +104,6 @@ func (s *stream) eachBand(ctx context.Context, do func(top, bottom int)) {
 			do(band*bandRows, min((band+1)*bandRows, s.h))
 		}
 	})
-}
-
-// writePalette stores each colour as its difference from the one before.
-func writePalette(ctx context.Context, w *huffman.Writer, colours []uint32, size int) {
-	w.Put(uint64(size-1), 8)
-	s := newStream(size, 1, 2)
-	var before uint64
-	for i, c := range colours {
-		le.PutUint32(s.pix[4*i:], uint32(subtract(fromRaster(uint64(c)), before)))
-		before = fromRaster(uint64(c))
-	}
-	s.writeAside(ctx, w)
 }
 
 // indexLoader packs as many indexes of m into a pixel as a palette of that size takes, and returns

@@ -45,7 +45,7 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 		t.stream.parse(ctx, costs)
 		t.stream.count()
 		t.size = t.head + t.stream.size(t.stream.counts[0], m.H/part.H)/int64(m.H/part.H)
-		if part != m && colours == nil {
+		if part != m && (colours == nil || !onlyGreen(colours)) {
 			t.size = t.size * sampleBias[t.prediction] / 100
 		}
 	}
@@ -72,6 +72,8 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 	}
 	best := slices.MinFunc(trials[:2], bySize)
 	if !best.indexed {
+		// Residuals change their size within a few pixels. Plain colours repay small tiles only in a large file.
+		best.smallTiles = best.prediction != noPrediction || best.size*int64(m.H/part.H) > 8*(128<<10)
 		without := best
 		without.uncached, without.stream.cacheBits = true, 0
 		measure(&without, without.stream.guessCosts())

@@ -36,19 +36,12 @@ func writeHeader(w *huffman.Writer, m *raster.Image) {
 }
 
 func encode(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
-	return chooseRecipe(ctx, m, colours).encode(ctx, w, m, colours)
-}
-
-func usedColours(m *raster.Image) []uint32 {
-	if m.Palette == nil {
-		return nil
+	r := chooseRecipe(ctx, m, colours)
+	// The palette is a good part of a small file, and only a predictor cares about its order.
+	if r.indexed && r.prediction == noPrediction && m.W*m.H <= 1<<19 && !onlyGreen(colours) {
+		m, colours = reorder(m, colours)
 	}
-	used := usedValues(m.Pix)
-	n := len(used)
-	for !used[n-1] {
-		n--
-	}
-	return m.Palette[:n]
+	return r.encode(ctx, w, m, colours)
 }
 
 func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
@@ -62,19 +55,3 @@ func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, 
 	return w.Bytes, nil
 }
 
-// usedValues returns the bytes that occur in pix.
-func usedValues(pix []byte) (used [256]bool) {
-	used[pix[0]] = true
-	before := uint64(pix[0]) * lows
-	for ; len(pix) >= 8; pix = pix[8:] {
-		if word := le.Uint64(pix); word != before {
-			used[pix[0]], used[pix[1]], used[pix[2]], used[pix[3]] = true, true, true, true
-			used[pix[4]], used[pix[5]], used[pix[6]], used[pix[7]] = true, true, true, true
-			before = word
-		}
-	}
-	for _, value := range pix {
-		used[value] = true
-	}
-	return used
-}
