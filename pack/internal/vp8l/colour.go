@@ -7,7 +7,7 @@ const (
 	colourSide = 1 << colourBits
 	// These are what multipliers cost to store, beyond those of the tile to the left.
 	knownFactorsCost = 3 * bit
-	newFactorsCost   = 20 * bit
+	newFactorsCost   = 12 * bit
 )
 
 // factors are the multipliers of a tile, in 32nds, in the order of a pixel's bytes.
@@ -80,7 +80,7 @@ func chooseFactors(scratch, tile []byte, left, above factors) factors {
 		try(factors{from.greenToRed - step, from.greenToBlue, from.redToBlue - step})
 	}
 	// Some of any gain is only chance.
-	if red+blue+newFactorsCost < least-least/32 {
+	if red+blue+newFactorsCost < least-least/64 {
 		return best
 	}
 	return known

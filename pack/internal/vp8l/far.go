@@ -26,7 +26,7 @@ const goodMatch = 16
 // long, so flat areas cost no time and take no room.
 type index struct {
 	byColour []uint32 // for the colours of the last few runs
-	byShape  []uint32 // for the colours and lengths of the last three
+	byShape  []uint32 // for their colours and lengths
 }
 
 // lead is a pixel of a piece that probably repeats the one a distance before.
@@ -62,14 +62,14 @@ func (x *index) enter(p *parser) {
 	const multiplier = 0x9e3779b97f4a7c15
 	s, start := p.stream, p.piece.start
 	p.left = s.repeats(p.left, p.piece, 1)
-	// Each run shifts a key, until that forgets it. An index says less than a colour, and a residual
-	// less than either, so it takes more of them to make a match that is worth its distance.
-	const shapeStep = 22
-	runs := 4 - s.shift
+	// An index says less than a colour, and a residual less than either, so it takes more runs of
+	// them to make a match that is worth its distance.
+	colourRuns, shapeRuns := 4-s.shift, 3
 	if s.predicted {
-		runs += runs / 2
+		colourRuns, shapeRuns = colourRuns*3/2, 11
 	}
-	colourStep := 63/runs + 1
+	// Each run shifts a key, until that forgets it.
+	colourStep, shapeStep := 63/colourRuns+1, 63/shapeRuns+1
 	leads, n := sized(p.leads, 2*p.piece.length+1), 0
 	note := func(table []uint32, key uint64, at int) {
 		key = (key ^ key>>29) * multiplier
@@ -91,7 +91,7 @@ func (x *index) enter(p *parser) {
 			colour := uint64(s.pixel(start+at)+1) * multiplier
 			colour ^= colour >> 32
 			colours = colours<<(colourStep&63) + colour
-			shapes = shapes<<shapeStep + colour + uint64(at-before)*multiplier
+			shapes = shapes<<(shapeStep&63) + colour + uint64(at-before)*multiplier
 			note(x.byShape, shapes, at)
 			note(x.byColour, colours, at)
 			before = at

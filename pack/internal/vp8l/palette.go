@@ -49,7 +49,6 @@ func writePalette(ctx context.Context, w *huffman.Writer, colours []uint32, size
 	s.writeAside(ctx, w)
 }
 
-
 // reorder returns m and its colours in an order that makes the palette shorter to store: each is
 // followed by the nearest of the rest.
 func reorder(m *raster.Image, colours []uint32) (*raster.Image, []uint32) {

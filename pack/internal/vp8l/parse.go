@@ -38,7 +38,7 @@ type parser struct {
 type offer struct {
 	start, code int32
 	next        int32 // the offer before that has the same end
-	symbol int32 // of the distance
+	symbol      int32 // of the distance
 }
 
 // way is a choice of copies, the last of which is this match.

@@ -8,7 +8,7 @@ import (
 const (
 	maxTileBits = 9
 	// These are what a tile saves by having the predictor of a neighbour.
-	leftPredictorBonus  = 6 * bit
+	leftPredictorBonus  = 4 * bit
 	abovePredictorBonus = 3 * bit
 )
 

@@ -22,7 +22,7 @@ const (
 // a vector can look up.
 var residualCosts = func() (tables [2][16]uint8) {
 	cost := func(size int) uint8 {
-		return uint8((entropy.Log2(uint64(3+2*size)) - entropy.Log2(3)) * bit / entropy.Bit)
+		return uint8(entropy.Log2(uint64(1+size)) * bit / entropy.Bit)
 	}
 	for i := range 16 {
 		tables[0][i], tables[1][i] = cost(i), cost(max(8*i+4, 15))-cost(15)

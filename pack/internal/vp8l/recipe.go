@@ -20,13 +20,14 @@ const (
 // maxBundled is the largest palette whose indexes the format packs several to a pixel.
 const maxBundled = 16
 
-// recipe is a choice of transforms. Unless it is indexed, green is subtracted from red and blue.
+// recipe is a choice of transforms, and of how to code what they leave.
 type recipe struct {
 	indexed     bool
 	unbundled   bool // the palette is padded, so that copies can start at any pixel
 	prediction  prediction
 	crossColour bool
-	smallTiles bool // share a group of codes
+	smallTiles  bool // share a group of codes
+	keepGreen   bool // it is not subtracted from red and blue
 	uncached    bool // colours do without the cache, as indexes always do
 }
 
@@ -59,8 +60,10 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		writePalette(ctx, w, colours, size)
 		s.w, load = indexLoader(m, size)
 	} else {
-		begin(transformSubtractGreen)
-		s.shift, s.channels, load = 2, 4, colourLoader(m)
+		if !r.keepGreen {
+			begin(transformSubtractGreen)
+		}
+		s.shift, s.channels, load = 2, 4, colourLoader(m, r.keepGreen)
 		if !r.uncached {
 			// A small picture has too few pixels to pay for the codes of a large cache.
 			s.cacheBits = min(max(bits.Len(uint(m.W*m.H))-7, 4), maxCacheBits)
@@ -124,21 +127,26 @@ func indexLoader(m *raster.Image, size int) (int, loader) {
 	}
 }
 
-func colourLoader(m *raster.Image) loader {
+func colourLoader(m *raster.Image, keepGreen bool) loader {
+	taken := uint32(0x00ff00ff)
+	if keepGreen {
+		taken = 0
+	}
 	return func(row []byte, y int) {
 		if m.Palette == nil {
-			subtractGreen(row, m.Pix[y*len(row):][:len(row)])
+			subtractGreen(row, m.Pix[y*len(row):][:len(row)], taken)
 			return
 		}
 		m.Palette.Expand(row, m.Pix[y*m.W:][:m.W])
-		subtractGreen(row, row)
+		subtractGreen(row, row, taken)
 	}
 }
 
-// subtractGreenPlain writes the raster pixels of src to dst as those of a stream, with their green
-// taken from red and blue.
-func subtractGreenPlain(dst, src []byte) {
-	convert := func(two uint64) uint64 { return subtract(fromRaster(two), two>>8&firstBytes*0x010001) }
+// subtractGreenPlain writes the raster pixels of src to dst as those of a stream. It takes their
+// green from red and blue, under a mask.
+func subtractGreenPlain(dst, src []byte, mask uint32) {
+	masks := uint64(mask)<<32 | uint64(mask)
+	convert := func(two uint64) uint64 { return subtract(fromRaster(two), two>>8&firstBytes*0x010001&masks) }
 	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
 		le.PutUint64(dst, convert(le.Uint64(src)))
 	}

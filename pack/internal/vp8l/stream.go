@@ -14,7 +14,8 @@ type stream struct {
 	channels int
 	pix      []byte
 
-	predicted bool
+	predicted bool // the pixels are residuals
+
 	cacheBits int
 	pieces    []piece
 	groups    tiling      // each tile's place in counts

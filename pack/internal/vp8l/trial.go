@@ -26,6 +26,10 @@ func recipes(colours []uint32) []recipe {
 	return append(indexed, recipe{prediction: tiledPredictors})
 }
 
+// variants are tried on colours that suit tiled predictors. Where red or blue is close to green, as
+// in a normal map, their difference wraps around, which spoils a mean. Multipliers spoil repeats.
+var variants = []recipe{{prediction: tiledPredictors, crossColour: true, keepGreen: true}, {prediction: tiledPredictors}}
+
 // sampleBias is the percentage of a sample's estimate to believe, by prediction. A sample of colours
 // hides most of what the whole picture repeats, and the less is predicted, the more can be copied.
 var sampleBias = [...]int64{noPrediction: 91, onePredictor: 97, tiledPredictors: 100}
@@ -63,6 +67,11 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 	if len(candidates) > 2 && within(20, trials[1], trials[0]) {
 		trials = append(trials, start(candidates[2]))
 	}
+	if colours == nil && len(trials) > 2 && within(5, trials[2], trials[0]) && within(15, trials[2], trials[1]) {
+		more := make([]trial, len(variants))
+		parallel.For(len(more), func(i int) { more[i] = start(variants[i]) })
+		trials = append(trials, more...)
+	}
 
 	// Guessed costs may be some way out, so a close result is settled at measured ones.
 	bySize := func(a, b trial) int { return cmp.Compare(a.size, b.size) }
@@ -77,7 +86,7 @@ func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe
 		without := best
 		without.uncached, without.stream.cacheBits = true, 0
 		measure(&without, without.stream.guessCosts())
-		if !within(2, best, without) {
+		if without.size < best.size-best.size/300 {
 			return without.recipe
 		}
 	}

@@ -47,18 +47,18 @@ func crossColour(dst, src []byte, f factors) (redCost, blueCost int) {
 	return crossColourAVX2(&dst[0], &src[0], len(src), scaled(f.greenToRed)<<16|scaled(f.greenToBlue), scaled(f.redToBlue))
 }
 
-func subtractGreen(dst, src []byte) {
+func subtractGreen(dst, src []byte, mask uint32) {
 	done := 0
 	if useAVX2 && len(src) >= blockBytes {
 		done = len(src) &^ (blockBytes - 1)
 		_ = dst[done-1]
-		subtractGreenAVX2(&dst[0], &src[0], done)
+		subtractGreenAVX2(&dst[0], &src[0], done, mask)
 	}
-	subtractGreenPlain(dst[done:], src[done:])
+	subtractGreenPlain(dst[done:], src[done:], mask)
 }
 
 //go:noescape
-func subtractGreenAVX2(dst, src *byte, n int)
+func subtractGreenAVX2(dst, src *byte, n int, mask uint32)
 
 //go:noescape
 func equalWordsAVX2(mask []uint64, a, b *byte, shift int)

@@ -365,17 +365,19 @@ DATA spread<>+0(SB)/8, $0x8005800580018001
 DATA spread<>+8(SB)/8, $0x800d800d80098009
 GLOBL spread<>(SB), RODATA|NOPTR, $16
 
-// func subtractGreenAVX2(dst, src *byte, n int)
-TEXT ·subtractGreenAVX2(SB), NOSPLIT, $0-24
+// func subtractGreenAVX2(dst, src *byte, n int, mask uint32)
+TEXT ·subtractGreenAVX2(SB), NOSPLIT, $0-28
 	MOVQ           dst+0(FP), DI
 	MOVQ           src+8(FP), SI
 	MOVQ           n+16(FP), CX
 	VBROADCASTI128 swapped<>(SB), Y2
 	VBROADCASTI128 spread<>(SB), Y3
+	SPLAT(mask+24(FP), X4, Y4)
 
 pixels:
 	VMOVDQU (SI), Y0
 	VPSHUFB Y3, Y0, Y1
+	VPAND   Y4, Y1, Y1
 	VPSHUFB Y2, Y0, Y0
 	VPSUBB  Y1, Y0, Y0
 	VMOVDQU Y0, (DI)

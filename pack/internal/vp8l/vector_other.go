@@ -16,4 +16,4 @@ func crossColour(dst, src []byte, f factors) (redCost, blueCost int) {
 	return crossColourPlain(dst, src, f)
 }
 
-func subtractGreen(dst, src []byte) { subtractGreenPlain(dst, src) }
+func subtractGreen(dst, src []byte, mask uint32) { subtractGreenPlain(dst, src, mask) }

@@ -76,8 +76,9 @@ func TestSubtractGreenMatchesItsTwin(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for pixels := range 100 {
 		got, want := someBytes(random, 4*pixels), make([]byte, 4*pixels)
-		subtractGreenPlain(want, got)
-		subtractGreen(got, got)
+		mask := uint32(random.IntN(2)) * 0x00ff00ff
+		subtractGreenPlain(want, got, mask)
+		subtractGreen(got, got, mask)
 		if !bytes.Equal(got, want) {
 			t.Fatalf("%d pixels differ", pixels)
 		}

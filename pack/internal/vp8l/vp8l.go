@@ -54,4 +54,3 @@ func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, 
 	w.Align()
 	return w.Bytes, nil
 }
-

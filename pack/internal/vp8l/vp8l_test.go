@@ -45,7 +45,7 @@ func TestEveryRecipeReadsBack(t *testing.T) {
 	}
 	for i, m := range pictures {
 		colours := usedColours(m)
-		for _, r := range append(recipes(colours), recipe{uncached: true}) {
+		for _, r := range slices.Concat(recipes(colours), variants, []recipe{{uncached: true}}) {
 			w := new(huffman.Writer)
 			writeHeader(w, m)
 			data, err := r.encode(t.Context(), w, m, colours)
@@ -167,7 +167,7 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 			}
 			all = append(all, data...)
 		}
-		const want = 0xb404ea3e
+		const want = 0x83b26d55
 		if got := crc32.ChecksumIEEE(all); got != want {
 			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
 		}
