@@ -29,12 +29,12 @@ type Words [Width]uint32
 // Lanes has a bit for each lane.
 type Lanes uint8
 
-// First returns the lowest lane.
-func (l Lanes) First() int { return bits.TrailingZeros8(uint8(l)) % Width }
+func (l Lanes) first() int { return bits.TrailingZeros8(uint8(l)) % Width }
 
 // Each yields the lanes in order.
 func (l Lanes) Each(yield func(int) bool) {
-	for ; l != 0 && yield(l.First()); l &= l - 1 {
+	for l != 0 && yield(l.first()) {
+		l &= l - 1
 	}
 }
 
