@@ -60,7 +60,7 @@ func (m *Image) Premultiply() {
 		}
 		return
 	}
-	for p := m.Pix; len(p) >= 4; p = p[4:] {
+	for p := m.Pix[premultiplyVector(m.Pix):]; len(p) >= 4; p = p[4:] {
 		le.PutUint32(p, premultiply(le.Uint32(p)))
 	}
 }

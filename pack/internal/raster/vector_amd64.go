@@ -51,6 +51,15 @@ func clearVector(pix []byte) int {
 	return len(pix) &^ 31
 }
 
+// premultiplyVector returns how many bytes it covered.
+func premultiplyVector(pix []byte) int {
+	if !useAVX2 || len(pix) < 32 {
+		return 0
+	}
+	premultiplyAVX2(pix)
+	return len(pix) &^ 31
+}
+
 // skipForwardVector counts bytes at the start of row, in whole pixels, that equal blank under mask.
 func skipForwardVector(row []byte, mask, blank uint64) int {
 	if !useAVX2 || len(row) < 32 || mask == 0 {
@@ -78,6 +87,9 @@ func transposeAVX2(rows *[8][turnedRun]byte, src *byte, stride, columns int)
 
 //go:noescape
 func clearAVX2(pix []byte)
+
+//go:noescape
+func premultiplyAVX2(pix []byte)
 
 //go:noescape
 func skipForwardAVX2(row []byte, mask, blank uint64) int

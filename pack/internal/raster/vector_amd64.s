@@ -156,6 +156,38 @@ group:
 	VZEROUPPER
 	RET
 
+// SCALE multiplies 16-bit channels by the alphas in Y3. With t = v + 128, the top half of 257t is v / 255 rounded.
+#define SCALE(r) VPMULLW Y3, r, r; VPADDW Y5, r, r; VPMULHUW Y6, r, r
+
+// func premultiplyAVX2(pix []byte)
+TEXT ·premultiplyAVX2(SB), NOSPLIT, $0-24
+	MOVQ     pix_base+0(FP), DI
+	MOVQ     pix_len+8(FP), CX
+	SHRQ     $5, CX
+	VPCMPEQW Y4, Y4, Y4
+	VPABSB   Y4, Y6      // 257
+	VPABSW   Y4, Y5
+	VPSLLW   $7, Y5, Y5  // 128
+	VPSRLW   $8, Y4, Y4  // 255
+
+group:
+	VMOVDQU  (DI), Y0
+	VPAND    Y4, Y0, Y1  // red and blue
+	VPSRLW   $8, Y0, Y2  // green and alpha
+	VPSRLD   $24, Y0, Y3
+	VPBLENDW $0xaa, Y2, Y3, Y3
+	VPBLENDW $0xaa, Y4, Y2, Y2 // alpha becomes 255, which scales back to itself
+	SCALE(Y1)
+	SCALE(Y2)
+	VPSLLW   $8, Y2, Y2
+	VPOR     Y2, Y1, Y1
+	VMOVDQU  Y1, (DI)
+	ADDQ     $32, DI
+	DECQ     CX
+	JNZ      group
+	VZEROUPPER
+	RET
+
 // func skipForwardAVX2(row []byte, mask, blank uint64) int
 TEXT ·skipForwardAVX2(SB), NOSPLIT, $0-48
 	MOVQ         row_base+0(FP), SI

@@ -28,6 +28,8 @@ func turnVector(a, b, c, d, pix []byte, i, step int) int {
 
 func transposeVector(_ *[8][turnedRun]byte, _ []byte, _, _, _ int) int { return 0 }
 
+func premultiplyVector([]byte) int { return 0 }
+
 // clearVector zeroes pixels of alpha 0, and returns how many bytes it covered.
 func clearVector(pix []byte) int {
 	if len(pix) < 32 {

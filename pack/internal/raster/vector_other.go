@@ -8,6 +8,8 @@ func turnVector(_, _, _, _, _ []byte, _, _ int) int { return 0 }
 
 func transposeVector(_ *[8][turnedRun]byte, _ []byte, _, _, _ int) int { return 0 }
 
+func premultiplyVector([]byte) int { return 0 }
+
 func clearVector([]byte) int { return 0 }
 
 func skipForwardVector(_ []byte, _, _ uint64) int { return 0 }
