@@ -10,14 +10,16 @@ import (
 type Effort struct {
 	depths [chainCount]int // the least
 	spare  int             // about how many more links may be followed in one call
+	enough int             // an edge is not searched once a path goes this far beyond it
 	slack  uint32          // a path is followed while it costs less than this more than one that has gone further
 }
 
 // The efforts.
 var (
-	Quick    = Effort{depths: [chainCount]int{1, 3}, spare: 300_000}
-	Thorough = Effort{depths: [chainCount]int{8, 64}, spare: 3_000_000, slack: 6 << priceShift}
-	rough    = Effort{depths: Quick.depths}
+	Quick    = Effort{depths: [chainCount]int{1, 2}, spare: 300_000, enough: 12}
+	Careful  = Effort{depths: [chainCount]int{1, 3}, spare: 300_000, enough: maxMatch}
+	Thorough = Effort{depths: [chainCount]int{8, 64}, spare: 3_000_000, enough: maxMatch, slack: 6 << priceShift}
+	rough    = Effort{depths: Quick.depths, enough: Quick.enough}
 )
 
 // Among returns the effort for each of several calls that are to share what e has to spare for one.
@@ -134,7 +136,10 @@ func (x *Indexes) cheapest(at int, recent *histogram) int {
 			if at+1 < len(src) && src[at] == src[at+1] {
 				edge += longMatchLength(src, at, at+1, len(src))
 			}
-			x.reaches = x.chains.search(x.reaches[:0], src, at, edge, &x.depths)
+			x.reaches = x.reaches[:0]
+			if len(x.ahead) == 0 || int(x.ahead[0].at) < edge+x.effort.enough {
+				x.reaches = x.chains.search(x.reaches, src, at, edge, &x.depths)
+			}
 		}
 		if edge+1-at >= minMatch && at > 0 && src[at-1] == src[at] {
 			x.follow(at, edge+1, cost, match(minMatch, 1)-minMatch)

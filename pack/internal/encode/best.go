@@ -38,11 +38,19 @@ func deflateOptimally(o *deflate.Optimal, src []byte, history int, shape deflate
 	return o.Append(nil, src, history, shape)
 }
 
+// pieceCount returns how many equal pieces so many bytes are compressed in. It is one, or else even, to suit two cores.
+func pieceCount(bytes int) int {
+	if bytes < pieceBytes/2 {
+		return 1
+	}
+	return 2 * ((bytes-1)/(2*pieceBytes) + 1)
+}
+
 // finish returns a new file: a copy of head, the filtered rows compressed in pieces, and the end. Each
 // call of compress deflates src[history:], which follows src[:history] in the stream, up to a whole byte.
 func finish[Scratch any](ctx context.Context, head, filtered []byte, shape deflate.Shape, compress func(s *Scratch, src []byte, history int, shape deflate.Shape) []byte) ([]byte, error) {
 	wholeRows := func(bytes int) int { return (bytes + shape.Stride - 1) / shape.Stride * shape.Stride }
-	size := wholeRows(pieceBytes)
+	size := wholeRows((len(filtered)-1)/pieceCount(len(filtered)) + 1)
 	pieces := make([][]byte, (len(filtered)+size-1)/size)
 	inParallel(ctx, len(pieces), func(s *Scratch, i int) {
 		start := i * size

@@ -90,18 +90,35 @@ func (f *form) convert(m *raster.Image) []byte {
 		return out
 	}
 	out = out[:n*m.H]
-	last, index, depth := f.palette[0], byte(0), int(f.depth)
+	last, index, room := f.palette[0], byte(0), make([]byte, m.W)
 	for y := range m.H {
-		for x := range m.W {
-			if m.Palette != nil {
-				index = m.Pix[y*m.W+x]
-			} else if c := binary.LittleEndian.Uint32(m.Pix[4*(y*m.W+x):]); c != last {
-				last, index = c, f.index[c]
+		row := room
+		if m.Palette != nil {
+			row = m.Pix[y*m.W:][:m.W]
+		} else {
+			for x := range row {
+				if c := binary.LittleEndian.Uint32(m.Pix[4*(y*m.W+x):]); c != last {
+					last, index = c, f.index[c]
+				}
+				row[x] = index
 			}
-			out[y*n+x*depth/8] |= index << (8 - depth - x*depth%8)
 		}
+		packRow(out[y*n:][:n], row, f.depth)
 	}
 	return out
+}
+
+// packRow fills dst with indexes of depth bits each, the first in the highest bits.
+func packRow(dst, indexes []byte, depth byte) {
+	perByte := 8 / int(depth)
+	for i := range dst {
+		var packed byte
+		part := indexes[i*perByte : min((i+1)*perByte, len(indexes))]
+		for _, index := range part {
+			packed = packed<<(depth&7) | index
+		}
+		dst[i] = packed << ((perByte - len(part)) * int(depth) & 7)
+	}
 }
 
 // head returns all that comes before the first IDAT chunk.

@@ -35,10 +35,13 @@ type IndexedOptions struct {
 // palette's end are left out, so no pixel may have one.
 func Indexed(ctx context.Context, m *raster.Image, o IndexedOptions) ([]byte, error) {
 	plan := quickIndexed
-	if o.Best {
+	switch {
+	case o.Best:
 		plan = bestIndexed
-	} else if !o.Exact {
-		plan.effort = plan.effort.Among(1 + len(m.Pix)/pieceBytes)
+	case o.Exact:
+		plan.effort = deflate.Careful
+	default:
+		plan.effort = plan.effort.Among(pieceCount(len(m.Pix)))
 	}
 	f := form{colourType: typeIndexed, palette: m.Palette[:]}
 	for len(f.palette) > 1 && f.palette[len(f.palette)-1] == 0 {

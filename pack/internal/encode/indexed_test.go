@@ -104,7 +104,7 @@ func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
 }
 
 func TestPalettePNGsAreTheSameEverywhere(t *testing.T) {
-	const want = "8135e7c497bef3ea"
+	const want = "c3725fb55df08663"
 	large, small := testart.Cutout(900, 620), testart.Noise(61, 47)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 5} {

@@ -59,7 +59,7 @@ func histogram(ctx context.Context, m *raster.Image, s *space) []cell {
 		g.addMissingKinds(m, s)
 	}
 	cells := make([]cell, len(g.cubes))
-	whole := func(n int64) int32 { return int32(n * groupSpans / int64(taken)) }
+	whole := func(n int64) int32 { return int32(min(n*groupSpans/int64(taken), int64(m.W*m.H))) }
 	for i := range g.cubes {
 		c := &g.cubes[i]
 		cells[i] = cell{at: c.centre(), count: whole(c.count), starts: whole(int64(c.starts)), kind: c.kind}

@@ -1,6 +1,10 @@
 // Package palette reduces a picture to at most 256 colours with alpha. It weighs error against the
 // bytes that the picture will take once compressed, both in choosing the colours and in giving them
 // to pixels. All arithmetic is integer, and the result does not depend on the number of cores.
+//
+// A histogram of some of the pixels is split into clusters, which are merged down to a palette and refined.
+// Then each strip is painted: its pixels get their nearest entries, and trade them for runs and copies where
+// that pays. Dithering takes the place of that trade.
 package palette
 
 import (
