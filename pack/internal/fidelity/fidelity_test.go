@@ -31,17 +31,17 @@ func TestVectorTallyEqualsThePlainOne(t *testing.T) {
 func TestMeasure(t *testing.T) {
 	const w, h = 67, 61
 	flat := func(c [4]int) *raster.Image { return testart.Draw(w, h, func(_, _ int) [4]int { return c }) }
-	clear, white := flat([4]int{}), flat([4]int{255, 255, 255, 255})
+	blank, white := flat([4]int{}), flat([4]int{255, 255, 255, 255})
 	indexedWhite := &raster.Image{W: w, H: h, Pix: make([]byte, w*h), Palette: &raster.Palette{0xffffffff}}
 	for name, c := range map[string]struct {
 		page, shown *raster.Image
 		o           Options
 		want        Loss
 	}{
-		"the greatest error":  {white, clear, Options{}, Loss{4 * 255 * 255 * w * h, w * h}},
+		"the greatest error":  {white, blank, Options{}, Loss{4 * 255 * 255 * w * h, w * h}},
 		"an indexed copy":     {white, indexedWhite, Options{}, Loss{0, w * h}},
-		"hidden colour":       {clear, flat([4]int{9, 0, 0, 0}), Options{AsIs: true}, Loss{}},
-		"kept hidden colour":  {clear, flat([4]int{9, 0, 0, 0}), Options{HiddenColour: true}, Loss{1, 0}},
+		"hidden colour":       {blank, flat([4]int{9, 0, 0, 0}), Options{AsIs: true}, Loss{}},
+		"kept hidden colour":  {blank, flat([4]int{9, 0, 0, 0}), Options{HiddenColour: true}, Loss{1, 0}},
 		"too faint to show":   {flat([4]int{0, 0, 0, 1}), flat([4]int{9, 0, 0, 1}), Options{}, Loss{1, w * h}},
 		"faint, but as it is": {flat([4]int{0, 0, 0, 1}), flat([4]int{9, 0, 0, 1}), Options{AsIs: true}, Loss{81 * w * h, w * h}},
 	} {
