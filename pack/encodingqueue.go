@@ -13,10 +13,11 @@ import (
 
 // sharedPage is the pixels of a page, which all its encodings read and none changes.
 type sharedPage struct {
-	once   sync.Once
-	pixels *raster.Image
-	err    error
-	users  atomic.Int64 // the encodings that have yet to finish
+	once     sync.Once
+	pixels   *raster.Image
+	err      error
+	dithered ditheredPage
+	users    atomic.Int64 // the encodings that have yet to finish
 }
 
 // pixels draws e's page or reads it back, unless another of its encodings has. The one that drew it may
@@ -66,7 +67,7 @@ func (a *Atlas) Each(encodings []*Encoding, take func(*Encoding) error) error {
 		e := encodings[order[n]]
 		failures[order[n]] = take(e)
 		if e.shared.users.Add(-1) == 0 {
-			e.shared.pixels = nil
+			e.shared.pixels, e.shared.dithered.indexed = nil, nil
 		}
 	})
 	return cmp.Or(failures...)

@@ -86,6 +86,8 @@ type drawing struct {
 	frames  []image.Rectangle // the same without what surrounds them
 	// earlier is the page that was last encoded in this one's place by the same recipe, or is empty.
 	earlier texture.Earlier
+	// dithered is shared with the other encodings of the page, or is nil.
+	dithered *ditheredPage
 }
 
 func (p *page) drawing(pixels *raster.Image) drawing {

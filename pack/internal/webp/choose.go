@@ -29,43 +29,35 @@ const maxOverestimate = 3
 //
 // A sample flatters a palette, since it has fewer colours and little room for bands. So a palette
 // that wins there must win again with the error that it has on the whole.
-func store(ctx context.Context, m *raster.Image, o palette.Options) (stored, error) {
+func (j job) store(ctx context.Context) (stored, error) {
+	m, o := j.m, j.o
 	if o.Premultiplied && !o.Data && !m.Opaque() {
 		// VP8 would leave colour above alpha, which glows when it is drawn.
-		return withPalette(ctx, m, nil, o)
+		return j.withPalette(ctx)
 	}
 	s := newSample(m)
-	first, firstOptions := whole(m), o
-	if m.W*m.H > quickPixels {
-		first, firstOptions.Sprites = s, nil
-	}
-	var indexed *raster.Image
 	var colour stored
-	var rival int64
-	var err, rivalErr error
+	var rival, bytes, promise int64
+	var err, paletteErr error
 	parallel.Do(
-		func() { colour, rival, rivalErr = tryDirect(ctx, s, o) },
-		func() { indexed, err = palette.QuantiseForWebP(ctx, first.Image, firstOptions) },
+		func() { colour, rival, err = tryDirect(ctx, s, o) },
+		func() { bytes, promise, paletteErr = j.tryPalette(ctx, s) },
 	)
-	if err = cmp.Or(err, rivalErr); err != nil {
+	if err = cmp.Or(err, paletteErr); err != nil {
 		return stored{}, err
-	}
-	const colourBytes, codeBytes = 3, 30
-	score := (first.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*int64(slices.Max(indexed.Pix)) + codeBytes) * bytePrice(o)
-	if first.Image != m {
-		if score+(first.errorOf(indexed, o)+first.scale(banding(first.Image, indexed, o)))*flatteryPercent/100 > rival {
-			return direct(ctx, m, stored{}, o)
-		}
-		indexed, err = palette.QuantiseForWebP(ctx, m, o)
-		if err != nil {
-			return stored{}, err
-		}
 	}
 	if s.Image != m {
 		colour = stored{}
 	}
+	if bytes*bytePrice(o)+promise > rival {
+		return j.direct(ctx, colour)
+	}
+	indexed, err := j.indexed()
+	if err != nil {
+		return stored{}, err
+	}
 	bands := banding(m, indexed, o)
-	score += o.Error(m, indexed) + bands
+	score := bytes*bytePrice(o) + o.Error(m, indexed) + bands
 	if s.Image != m && score <= rival && bands > score/3 && score > rival/maxOverestimate {
 		// Bands are too plain to be put up with on the word of a sample.
 		colour, rival, err = tryDirect(ctx, whole(m), o)
@@ -74,9 +66,30 @@ func store(ctx context.Context, m *raster.Image, o palette.Options) (stored, err
 		}
 	}
 	if score > rival {
-		return direct(ctx, m, colour, o)
+		return j.direct(ctx, colour)
 	}
-	return withPalette(ctx, m, indexed, o)
+	return j.withPalette(ctx)
+}
+
+// tryPalette foretells the bytes of withPalette, and its error with its banding. A small picture
+// gets its own palette at once, and needs no guess at its error.
+func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err error) {
+	var indexed *raster.Image
+	if j.m.W*j.m.H <= quickPixels {
+		s = whole(j.m)
+		indexed, err = j.indexed()
+	} else {
+		j.o.Sprites = nil
+		indexed, err = palette.QuantiseForWebP(ctx, s.Image, j.o)
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	if s.Image != j.m {
+		damage = (s.errorOf(indexed, j.o) + s.scale(banding(s.Image, indexed, j.o))) * flatteryPercent / 100
+	}
+	const colourBytes, codeBytes = 3, 30
+	return s.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*int64(slices.Max(indexed.Pix)) + codeBytes, damage, nil
 }
 
 func bytePrice(o palette.Options) int64 { return 8 * o.BitPrice() }

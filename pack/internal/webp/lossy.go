@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/palette"
@@ -18,37 +19,42 @@ type stored struct {
 	shown *raster.Image
 }
 
+// job is a picture to store.
+type job struct {
+	m       *raster.Image
+	o       palette.Options
+	indexed func() (*raster.Image, error) // m with a palette, which is made only if it is asked for
+}
+
 // Lossy returns a small file for the four-byte picture m, and the picture that it decodes to, which
 // may be indexed, or m itself. It takes a palette or VP8, whichever promises the least sum of error,
 // banding and bits, at the price that o.Quality puts on a bit. Either way, pixels with alpha 0 or
-// 255 keep their alpha.
-func Lossy(ctx context.Context, m *raster.Image, o palette.Options) (file []byte, decoded *raster.Image, err error) {
+// 255 keep their alpha. quantise gives m a palette by o. It is called at most once.
+func Lossy(ctx context.Context, m *raster.Image, o palette.Options, quantise func() (*raster.Image, error)) (file []byte, decoded *raster.Image, err error) {
 	err = checkSize(m)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := store(ctx, m, o)
+	s, err := job{m, o, sync.OnceValues(quantise)}.store(ctx)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
 	return s.file, s.shown, nil
 }
 
-// withPalette stores m as indexed, which it makes if that is nil.
-func withPalette(ctx context.Context, m, indexed *raster.Image, o palette.Options) (_ stored, err error) {
-	if indexed == nil {
-		indexed, err = palette.QuantiseForWebP(ctx, m, o)
-		if err != nil {
-			return stored{}, err
-		}
+func (j job) withPalette(ctx context.Context) (stored, error) {
+	indexed, err := j.indexed()
+	if err != nil {
+		return stored{}, err
 	}
 	file, err := losslessFile(ctx, indexed)
 	return stored{file, indexed}, err
 }
 
-// direct stores m without a palette, unless it is too large for that. Its alpha stays exact. s is
+// direct stores the picture without a palette, unless it is too large for that. Its alpha stays exact. s is
 // its directColour, or is empty if that is not made yet.
-func direct(ctx context.Context, m *raster.Image, s stored, o palette.Options) (stored, error) {
+func (j job) direct(ctx context.Context, s stored) (stored, error) {
+	m, o := j.m, j.o
 	var alpha []byte
 	var err, alphaErr error
 	parallel.Do(
@@ -64,7 +70,7 @@ func direct(ctx context.Context, m *raster.Image, s stored, o palette.Options) (
 		},
 	)
 	if errors.Is(err, vp8.ErrTooLarge) {
-		return withPalette(ctx, m, nil, o)
+		return j.withPalette(ctx)
 	}
 	if err = cmp.Or(err, alphaErr); err != nil || alpha == nil {
 		return s, err

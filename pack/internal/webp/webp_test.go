@@ -28,9 +28,13 @@ func cwebp(t *testing.T, m *raster.Image, flags ...string) []byte {
 	return testart.Run(t, testart.ToPNG(t, m), "cwebp", append(flags, "IN", "-o", "OUT")...)
 }
 
+func lossy(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, *raster.Image, error) {
+	return Lossy(ctx, m, o, func() (*raster.Image, error) { return palette.QuantiseForWebP(ctx, m, o) })
+}
+
 func mustLossy(t *testing.T, m *raster.Image, o palette.Options) ([]byte, *raster.Image) {
 	t.Helper()
-	file, shown, err := Lossy(t.Context(), m, o)
+	file, shown, err := lossy(t.Context(), m, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +126,7 @@ func TestPaintedArtIsNearCwebp(t *testing.T) {
 var encoders = map[string]func(context.Context, *raster.Image) ([]byte, error){
 	"lossless": Lossless,
 	"lossy": func(ctx context.Context, m *raster.Image) ([]byte, error) {
-		file, _, err := Lossy(ctx, m, palette.Options{})
+		file, _, err := lossy(ctx, m, palette.Options{})
 		return file, err
 	},
 }
