@@ -8,8 +8,8 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"io"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/packrat-build/packrat/internal/base/lazy"
@@ -32,10 +32,18 @@ func (d *Document) findIdleTilesets(root *outline.Node) map[float64]bool {
 		}
 	}
 	slices.Sort(firsts)
-	use := func(id uint32) {
+	var from, to float64 // the IDs of the tileset that was used last, which most cells share
+	use := func(cell uint32) {
 		const flips = 0xf << 28
-		if next, _ := slices.BinarySearch(firsts, float64(id&^flips)+1); next > 0 {
+		id := float64(cell &^ flips)
+		if id == 0 || from <= id && id < to {
+			return
+		}
+		if next, _ := slices.BinarySearch(firsts, id+1); next > 0 {
 			delete(idle, firsts[next-1])
+			if from, to = firsts[next-1], math.Inf(1); next < len(firsts) {
+				to = firsts[next]
+			}
 		}
 	}
 	if !d.visitTiles(root, "", "", use) {
@@ -70,12 +78,17 @@ func (d *Document) cellsOf(data *outline.Node) string {
 }
 
 func visitNumbers(list string, use func(uint32)) bool {
-	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r <= ' ' }) {
-		id, err := strconv.ParseUint(word, 10, 32)
-		if err != nil {
+	for at := 0; at < len(list); at++ {
+		id, start := uint64(0), at
+		for ; at < len(list) && list[at]-'0' <= 9 && id <= math.MaxUint32; at++ {
+			id = 10*id + uint64(list[at]-'0')
+		}
+		if id > math.MaxUint32 || at < len(list) && list[at] != ',' && list[at] > ' ' {
 			return false
 		}
-		use(uint32(id))
+		if at > start {
+			use(uint32(id))
+		}
 	}
 	return true
 }
