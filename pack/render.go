@@ -194,7 +194,12 @@ func (l *loader) drawWhole(p *page) (*raster.Image, error) {
 		return nil, err
 	}
 	pixels := raster.New(p.size.Width, p.size.Height)
-	parallel.For(len(p.cells), func(i int) { p.cells[i].drawAt(pixels, image.Point{}, pictures[i]) })
+	inBand := p.byBand(everyCell(p))
+	parallel.For(len(inBand), func(n int) { // and not by sprites, of which one may fill the page
+		for _, i := range inBand[n] {
+			p.cells[i].drawAt(p.band(pixels, n), image.Pt(0, n*encode.BandRows), pictures[i])
+		}
+	})
 	return pixels, nil
 }
 
