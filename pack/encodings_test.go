@@ -221,23 +221,17 @@ func TestAKeptLayoutStaysAligned(t *testing.T) {
 	}
 }
 
-// cancelling is a store that cancels a build as soon as it has made one file.
-type cancelling struct {
-	*memory
-	cancel func()
-}
-
-func (c cancelling) Put(h spec.Hash, data []byte) {
-	c.memory.Put(h, data)
-	c.cancel()
-}
-
 func TestACancelledBuildEncodesNoMore(t *testing.T) {
 	store := new(memory)
 	in := listed(store, 0, spec.ImageBC7)
 	outputs := build(t, listed(new(memory), 0, spec.ImageBC7)).Outputs
 	ctx, cancel := context.WithCancel(t.Context())
-	in.Store = cancelling{store, cancel}
+	original := encoders[spec.ImageBC7]
+	defer func() { encoders[spec.ImageBC7] = original }()
+	encoders[spec.ImageBC7] = encoder{encode: func(ctx context.Context, d drawing, r recipe) (encoded, error) {
+		cancel()
+		return original.encode(ctx, d, r)
+	}}
 	if _, err := Build(ctx, in); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
