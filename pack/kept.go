@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"iter"
@@ -52,22 +53,16 @@ func (a *arranger) keepOrRepack(scale int, twins sharing, locked *places.Layout)
 
 // mayBeWasteful reports whether a kept layout is worth comparing with a fresh one, since a search takes long.
 func (a *arranger) mayBeWasteful(scale int, kept *variant, twins sharing, locked *places.Layout) bool {
-	if a.KeepsWaste || a.isNoEmptier(scale, kept, locked) {
-		return false
-	}
-	return isWasteful(kept.Area(), layout.Floor(a.distinctItems(scale, kept, twins), len(kept.Pages), layoutRules(a.Options)))
+	least := layout.Floor(a.distinctItems(scale, kept, twins), len(kept.Pages), layoutRules(a.Options))
+	return !a.KeepsWaste && isWasteful(kept.Area(), least) && !a.isAsLocked(scale, kept, locked)
 }
 
-// isNoEmptier reports whether v has as many frames as a lock, and as many pixels in them, on no more area.
-func (a *arranger) isNoEmptier(scale int, v *variant, locked *places.Layout) bool {
-	var gained int64
-	for _, p := range a.pieces[scale].All() {
-		gained += int64(p.w) * int64(p.h)
+// isAsLocked reports whether v says just what the lock does.
+func (a *arranger) isAsLocked(scale int, v *variant, locked *places.Layout) bool {
+	lines := func(l *places.Layout) []byte {
+		return places.Atlas{Layouts: map[float64]*places.Layout{1: l}}.Lines("")
 	}
-	for i := range locked.Sprites {
-		gained -= int64(locked.Sprites[i].Width) * int64(locked.Sprites[i].Height)
-	}
-	return gained >= 0 && len(a.plan.Frames) >= len(locked.Sprites) && v.Area() <= layout.Layout{Pages: pagesIn(locked)}.Area()
+	return bytes.Equal(lines(a.placesOf(scale, v)), lines(locked))
 }
 
 // distinctItems yields an item for each set of twins.

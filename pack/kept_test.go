@@ -61,14 +61,14 @@ func TestAKeptLayoutStaysNearAFreshOne(t *testing.T) {
 	}
 }
 
-// A lock with a far too wide page shows which edits lead to a search: each that does is packed afresh.
-func TestOnlyAnEditThatCanAddWasteSearchesForAFreshLayout(t *testing.T) {
+func TestAnyChangeOfPlacesRepacksAWastefulLayout(t *testing.T) {
 	for name, c := range map[string]struct {
-		sides    []int
-		searches bool
+		sides   []int
+		repacks bool
 	}{
-		"added in free space":    {[]int{8, 9, 10}, false},
-		"enlarged in free space": {[]int{8, 20}, false},
+		"added in free space":    {[]int{8, 9, 10}, true},
+		"enlarged in free space": {[]int{8, 20}, true},
+		"unchanged":              {[]int{8, 9}, false},
 		"added on new rows":      {[]int{8, 9, 250}, true},
 		"shrunk":                 {[]int{8, 7}, true},
 		"removed":                {[]int{8}, true},
@@ -79,7 +79,7 @@ func TestOnlyAnEditThatCanAddWasteSearchesForAFreshLayout(t *testing.T) {
 		}
 		in := f.input(&o)
 		in.Lock = []byte("a 1x page 1 2000x200\na 1x sprite 0x.png 1 0,190 8x8\na 1x sprite 1x.png 1 20,170 9x9\n")
-		if got := build(t, in).Repacked; (got != "") != c.searches {
+		if got := build(t, in).Repacked; (got != "") != c.repacks {
 			t.Errorf("%s: the reason for a repack is %q", name, got)
 		}
 	}
