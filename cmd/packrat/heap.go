@@ -13,7 +13,7 @@ const (
 	firstPace = 1200
 	// ceiling is all the memory that Go may use, for as long as that leaves leastRoom beside the live heap.
 	// Near it Go collects sooner, and gives back what lies unused between large objects.
-	ceiling, leastRoom = 124 << 20, 12 << 20
+	ceiling, leastRoom = 127 << 20, 12 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
 	leastSlack = 26 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.

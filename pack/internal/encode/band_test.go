@@ -71,7 +71,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		encode func(*raster.Image) []byte
 		digest string
 	}{
-		"banded": {banded, "c2ef20e4b4da29d4"},
+		"banded": {banded, "f92944ee16e5880f"},
 		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "93aa21e6446b612c"},
 	} {
 		h := sha256.New()

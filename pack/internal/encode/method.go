@@ -45,16 +45,18 @@ func (c *compressor) choose(m *raster.Image) method {
 		}
 		return bits
 	}
-	// Where Paeth's filter loses clearly the others do too, and so for the longer matches.
-	bits := consider(shaded)
-	if bits > least*11/10 {
+	// Where Paeth's filter loses clearly the others do too.
+	short := consider(shaded)
+	if short > least*5/4 {
+		return best
+	}
+	// Where short matches gain next to nothing, the art is too rough for the simpler filters.
+	long := consider(painted)
+	if min(short, long) > least*11/10 || best != flat && long < short*33/32 {
 		return best
 	}
 	consider(ruled)
 	consider(smooth)
-	if bits < least*9/8 {
-		consider(painted)
-	}
 	return best
 }
 
