@@ -1,6 +1,7 @@
 package vp8
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"sync"
@@ -136,8 +137,17 @@ func spread(to, from samples, stride, step int) {
 	start := stride + sideMargin
 	copy(to.values, from.values[start:])
 	copy(to.weights, from.weights[start:])
-	for x, weight := range to.weights {
-		if weight != 0 {
+	if bytes.IndexByte(to.weights, 0) < 0 {
+		return
+	}
+	above, here, below := from.weights[sideMargin-step:], from.weights[start-step:], from.weights[start+stride-step:]
+	for x := 0; x < len(to.weights); x++ {
+		// Eight bytes hold all the neighbours of at least four samples.
+		if x%4 == 0 && binary.LittleEndian.Uint64(above[x:])|binary.LittleEndian.Uint64(here[x:])|binary.LittleEndian.Uint64(below[x:]) == 0 {
+			x += 3
+			continue
+		}
+		if to.weights[x] != 0 {
 			continue
 		}
 		var sum, count, heaviest uint32

@@ -4,8 +4,9 @@ package vp8
 // edges, that is any of the four predictions of a whole macroblock.
 func addEdges(n int, out *block, above, left *[4]lanes) {
 	for i := range out {
-		for l, v := range above[i%4][:n] {
-			out[i][l] = int16(clampByte(int32(v + left[i/4][l])))
+		to, a, b := &out[i], &above[i%4], &left[i/4]
+		for l := range to[:n] {
+			to[l] = min(max(a[l]+b[l], 0), 255)
 		}
 	}
 }

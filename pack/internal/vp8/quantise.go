@@ -25,6 +25,11 @@ type position struct {
 	_          uint16
 }
 
+// nearest returns the level that is nearest to size, or, for a very large size, the one above it.
+func (p *position) nearest(size int32) int32 {
+	return (size + int32(p.half)) * int32(p.reciprocal) >> 16
+}
+
 // tabledLevel is the last with a score of its own. Each level beyond it adds 1.
 const tabledLevel = 15
 
@@ -105,29 +110,39 @@ func guess(n int, score *lanes, coefficients *block, scale *lanes) {
 // each of those three. above and left are the any of the neighbours.
 func quantise(n int, levels *block, out *outcome, coefficients *block, q *quantiser, scale, above, left *lanes) {
 	*levels = block{}
+	var choices [16][3]int32 // the level to take, or -1 to end
 	for l := range scale[:n] {
-		loss := func(miss int32) int32 {
-			v := min(scaled(abs(miss), int32(scale[l])), 255)
-			return v * v >> (q.shift & 7)
+		by, shift := int32(scale[l]), q.shift&7
+		loss := func(size int32) int32 {
+			v := min(scaled(size, by), 255)
+			return v * v >> shift
 		}
-		var choices [16][3]int32 // the level to take, or -1 to end
-		var dropped int32        // the score of losing all from here on
-		best := [3]int32{unreachable, 0, 0}
-		for i := 15; i >= q.first; i-- {
-			p := &q.positions[i]
+		// Until there is a level, the only choice is to end.
+		var dropped int32 // the score of losing all from here on
+		last := 15
+		for ; last >= q.first; last-- {
+			p := &q.positions[last&15]
 			size := abs(int32(coefficients[p.index&15][l]))
-			high := (size + int32(p.half)) * int32(p.reciprocal) >> 16
-			dropped += loss(size)
-			if high == 0 && best[0] == unreachable {
-				for before, end := range p.ends {
-					best[before], choices[i][before] = min(int32(end)+dropped, unreachable), -1
-				}
-				continue
+			if p.nearest(size) > 0 {
+				break
 			}
+			dropped += loss(size)
+		}
+		best := [3]int32{unreachable, 0, 0}
+		if last < 15 {
+			for before, end := range q.positions[last+1].ends {
+				best[before] = min(int32(end)+dropped, unreachable)
+			}
+		}
+		for i := last; i >= q.first; i-- {
+			p := &q.positions[i&15]
+			size := abs(int32(coefficients[p.index&15][l]))
+			high := p.nearest(size)
+			dropped += loss(size)
 			low := max(high-1, 0)
 			beyond := max(high-tabledLevel, 0)
-			afterHigh := best[min(high, 2)] + loss(size-high*int32(p.step)) + beyond
-			afterLow := best[min(low, 2)] + loss(size-low*int32(p.step)) + beyond
+			afterHigh := best[min(high, 2)] + loss(abs(size-high*int32(p.step))) + beyond
+			afterLow := best[min(low, 2)] + loss(abs(size-low*int32(p.step))) + beyond
 			for before, end := range p.ends {
 				score, level := afterHigh+int32(p.levels[before][min(high, tabledLevel)]), high
 				if other := afterLow + int32(p.levels[before][min(low, tabledLevel)]); other <= score {
@@ -136,12 +151,12 @@ func quantise(n int, levels *block, out *outcome, coefficients *block, q *quanti
 				if ended := min(int32(end)+dropped, unreachable); ended <= score {
 					score, level = ended, -1
 				}
-				best[before], choices[i][before] = score, level
+				best[before], choices[i&15][before] = score, level
 			}
 		}
 		before, count := int32(above[l]+left[l]), 0
 		out.score[l] = int16(best[before])
-		for i := q.first; i < 16 && choices[i][before] >= 0; i++ {
+		for i := q.first; i <= last && choices[i][before] >= 0; i++ {
 			level := choices[i][before]
 			before = min(level, 2)
 			if level > 0 {

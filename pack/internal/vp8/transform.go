@@ -6,27 +6,28 @@ const fine = 16
 
 // transform turns what source differs by from predicted into fine coefficients.
 func transform(n int, out, source, predicted *block) {
-	for l := range out[0][:n] {
-		var b [16]int32
-		for i := range b {
-			b[i] = int32(source[i][l]-predicted[i][l]) * fine / 2
+	for i := range out {
+		to, a, b := &out[i], &source[i], &predicted[i]
+		for l := range to[:n] {
+			to[l] = (a[l] - b[l]) * (fine / 2)
 		}
-		for i := 0; i < 16; i += 4 {
-			b[i], b[i+1], b[i+2], b[i+3] = forwardDCT(b[i], b[i+1], b[i+2], b[i+3])
-		}
-		for i := range 4 {
-			v0, v1, v2, v3 := forwardDCT(b[i], b[i+4], b[i+8], b[i+12])
-			out[i][l], out[i+4][l], out[i+8][l], out[i+12][l] = int16(v0), int16(v1), int16(v2), int16(v3)
-		}
+	}
+	for i := 0; i < 16; i += 4 {
+		forwardDCT(n, &out[i], &out[i+1], &out[i+2], &out[i+3])
+	}
+	for i := range 4 {
+		forwardDCT(n, &out[i], &out[i+4], &out[i+8], &out[i+12])
 	}
 }
 
-func forwardDCT(a, b, c, d int32) (_, _, _, _ int32) {
+func forwardDCT(n int, a, b, c, d *lanes) {
 	// These are the square root of two times the cosine of π/8, less one, and times its sine.
 	const cosine, sine = 10045, 17734
-	outer, inner, wide, narrow := a+d, b+c, a-d, b-c
-	return outer + inner, wide + scaled(wide, cosine) + scaled(narrow, sine),
-		outer - inner, scaled(wide, sine) - narrow - scaled(narrow, cosine)
+	for l := range a[:n] {
+		outer, inner, wide, narrow := a[l]+d[l], b[l]+c[l], int32(a[l]-d[l]), int32(b[l]-c[l])
+		a[l], b[l] = outer+inner, int16(wide+scaled(wide, cosine)+scaled(narrow, sine))
+		c[l], d[l] = outer-inner, int16(scaled(wide, sine)-narrow-scaled(narrow, cosine))
+	}
 }
 
 // restore makes the pixels that a decoder would. steps are those of the first level and of the
