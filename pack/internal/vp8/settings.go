@@ -33,7 +33,8 @@ func newSettings(bitPrice int64) settings {
 	}
 	step := acSteps[s.index]
 	s.deltas[deltaLumaDC] = s.delta(&dcSteps, step)
-	s.deltas[deltaChromaDC] = s.delta(&dcSteps, step*3/4)
+	// A wrong DC of chroma tints all that is predicted from it.
+	s.deltas[deltaChromaDC] = s.delta(&dcSteps, step/2)
 	s.deltas[deltaChromaAC] = s.delta(&acSteps, step*3/4)
 	s.filterLevel = min(int(step)*3/8+2, 63)
 	return s

@@ -120,7 +120,7 @@ func TestBytesDependOnNothingButThePicture(t *testing.T) {
 			hash.Write(data)
 			hash.Write(shown.Pix)
 		}
-		const want = "53216e12259bb3b3"
+		const want = "6c848e49c8799d1e"
 		if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != want {
 			t.Errorf("run %d, on %d cores, gives %s, not %s", i, cores, got, want)
 		}
