@@ -32,18 +32,18 @@ type index struct {
 // lead is a pixel of a piece that probably repeats the one a distance before.
 type lead struct{ at, distance int32 }
 
-// findFar lists the matches of each piece that are beyond its nearest neighbours.
-func (s *stream) findFar(ctx context.Context) {
+// draft finds the far matches of each piece, and parses it at guessed costs.
+func (s *stream) draft(ctx context.Context) {
 	slots := 1 << min(max(bits.Len(uint(s.w*s.h))-3, 8), 17)
 	x := index{make([]uint32, slots), make([]uint32, slots)}
-	codes := s.shortCodes()
+	codes, guess := s.shortCodes(), s.guessCosts()
 	// The pieces enter the index in order, whichever core takes them.
 	var turn sync.Mutex
 	entered := 0
 	enter := func(p *parser) {
 		turn.Lock()
 		defer turn.Unlock()
-		p.begin(s, &s.pieces[entered])
+		p.begin(s, &s.pieces[entered], guess)
 		entered++
 		x.enter(p)
 	}
@@ -52,7 +52,9 @@ func (s *stream) findFar(ctx context.Context) {
 			p := parsers.get()
 			defer p.release()
 			enter(p)
+			p.pricePixels()
 			p.followLeads(codes)
+			p.choose()
 		}
 	})
 }
@@ -61,7 +63,6 @@ func (s *stream) findFar(ctx context.Context) {
 func (x *index) enter(p *parser) {
 	const multiplier = 0x9e3779b97f4a7c15
 	s, start := p.stream, p.piece.start
-	p.left = s.repeats(p.left, p.piece, 1)
 	// An index says less than a colour, and a residual less than either, so it takes more runs of
 	// them to make a match that is worth its distance.
 	colourRuns, shapeRuns := 4-s.shift, 3
@@ -100,7 +101,7 @@ func (x *index) enter(p *parser) {
 	p.leads = leads[:n]
 }
 
-// followLeads extends each lead both ways, and keeps the matches that add something.
+// followLeads extends each lead both ways, and keeps the matches that may be worth their distance.
 func (p *parser) followLeads(codes []uint8) {
 	s, start := p.stream, p.piece.start
 	shift := s.shift & 3
@@ -108,7 +109,6 @@ func (p *parser) followLeads(codes []uint8) {
 	found := p.copies[:0]
 	var furthest match
 	var tried [64]struct{ distance, end int32 } // by a hash of the distance
-	least := int32(4 >> (shift / 2))            // of indexes, or else of colours
 	for _, l := range p.leads {
 		last := &tried[uint32(l.distance)*0x9e3779b1>>26]
 		if l.at+goodMatch < furthest.end || last.distance == l.distance && l.at < last.end {
@@ -127,7 +127,9 @@ func (p *parser) followLeads(codes []uint8) {
 			m.code = int32(codes[distance])
 		}
 		outdone := m.start >= furthest.start && m.end <= furthest.end && m.code > furthest.code/4
-		if outdone || m.end-m.start < least {
+		// Chance matches would otherwise take more memory than the pixels.
+		dear := int32(bits.Len32(uint32(m.code))+3)*bit > p.before[m.end]-p.before[m.start]
+		if outdone || dear {
 			continue
 		}
 		if m.end > furthest.end {

@@ -50,8 +50,10 @@ type way struct {
 
 var parsers pool[parser]
 
-func (p *parser) begin(s *stream, piece *piece) {
-	p.stream, p.piece, p.pix = s, piece, s.pix[piece.start<<s.shift:][:piece.length<<s.shift]
+func (p *parser) begin(s *stream, piece *piece, costs []costs) {
+	p.stream, p.piece, p.costs = s, piece, costs
+	p.pix = s.pix[piece.start<<s.shift:][:piece.length<<s.shift]
+	p.left = s.repeats(p.left, piece, 1)
 }
 
 func (p *parser) release() {
@@ -67,15 +69,17 @@ func (s *stream) parse(ctx context.Context, costs []costs) {
 			return
 		}
 		p := parsers.get()
-		p.begin(s, &s.pieces[i])
-		p.costs = costs
-		p.left = s.repeats(p.left, p.piece, 1)
-		p.above = s.repeats(p.above, p.piece, s.w)
+		defer p.release()
+		p.begin(s, &s.pieces[i], costs)
 		p.pricePixels()
-		p.gatherOffers()
-		p.spell(p.cheapest())
-		p.release()
+		p.choose()
 	})
+}
+
+// choose spells the piece with the best copies, once its pixels are priced.
+func (p *parser) choose() {
+	p.gatherOffers()
+	p.spell(p.cheapest())
 }
 
 // gatherOffers files the matches by their ends.
@@ -86,6 +90,7 @@ func (p *parser) gatherOffers() {
 		p.offer(int(m.start), int(m.end), int(m.code))
 	}
 	// To be worth a look, a match must have a pixel that no nearer neighbour repeats.
+	p.above = p.stream.repeats(p.above, p.piece, p.stream.w)
 	p.worthy = sized(p.worthy, len(p.left))
 	for code := nearTried; code > codeLeft; code-- {
 		p.other = p.stream.repeats(p.other, p.piece, p.stream.nearDistance(code))

@@ -93,7 +93,7 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		s.decorrelate(ctx).write(ctx, w)
 	}
 	w.Put(0, 1)
-	s.cut(ctx, groupBits)
+	s.cut(groupBits)
 	return s
 }
 

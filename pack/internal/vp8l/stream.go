@@ -51,9 +51,8 @@ func (s *stream) pixel(at int) uint32 {
 	return le.Uint32(s.pix[4*at : 4*at+4])
 }
 
-// cut divides s into tiles with sides of so many bits, and those into pieces, and finds the matches.
-// Once ctx is done, this and every later step stops early, and what s writes is of no use.
-func (s *stream) cut(ctx context.Context, sideBits int) {
+// cut divides s into tiles with sides of so many bits, and those into pieces.
+func (s *stream) cut(sideBits int) {
 	s.groups = newTiling(s, sideBits, 0)
 	rows := tilesAcross(piecePixels/s.w, sideBits) << sideBits
 	s.pieces = make([]piece, (s.h-1)/rows+1)
@@ -62,12 +61,12 @@ func (s *stream) cut(ctx context.Context, sideBits int) {
 		p.rows = min(rows, s.h-y)
 		p.start, p.length, p.groups = y*s.w, p.rows*s.w, s.groups.pix[y>>sideBits*s.groups.w:]
 	}
-	s.findFar(ctx)
 }
 
-// compress chooses the copies and the groups of codes of the main picture.
+// compress chooses the copies and the groups of codes of the main picture. Once ctx is done, every
+// step stops early, and what s writes is of no use.
 func (s *stream) compress(ctx context.Context) {
-	s.parse(ctx, s.guessCosts())
+	s.draft(ctx)
 	s.findGroups(ctx)
 	s.regroup(ctx)
 	s.regroup(ctx)

@@ -28,8 +28,8 @@ func (s *stream) writeAside(ctx context.Context, w *huffman.Writer) {
 	if s.shift > 0 && s.w*s.h > 256 {
 		s.cacheBits = 6
 	}
-	s.cut(ctx, 5) // With one group, large tiles are only quicker.
-	s.parse(ctx, s.guessCosts())
+	s.cut(5) // With one group, large tiles are only quicker.
+	s.draft(ctx)
 	s.count()
 	s.parse(ctx, s.groupCosts())
 	s.count()

@@ -30,66 +30,85 @@ func recipes(colours []uint32) []recipe {
 // in a normal map, their difference wraps around, which spoils a mean. Multipliers spoil repeats.
 var variants = []recipe{{prediction: tiledPredictors, crossColour: true, keepGreen: true}, {prediction: tiledPredictors}}
 
-// sampleBias is the percentage of a sample's estimate to believe, by prediction. A sample of colours
-// hides most of what the whole picture repeats, and the less is predicted, the more can be copied.
+// sampleBias is the percentage of a sample's estimate to believe, by prediction. A sample hides
+// most of what the whole picture repeats, and the less is predicted, the more can be copied.
 var sampleBias = [...]int64{noPrediction: 91, onePredictor: 97, tiledPredictors: 100}
+
+// sample is the part of a picture that recipes are tried on.
+type sample struct {
+	*raster.Image
+	colours []uint32
+	weight  int  // how many times as large the picture is
+	biased  bool // it hides repeats that would tell between the recipes
+}
 
 // trial is a recipe at work on a sample.
 type trial struct {
 	recipe
 	stream *stream
 	head   int64 // the bits of the transforms
-	size   int64
+	size   int64 // about how many bits the whole picture would take
+}
+
+func (t trial) within(percent int64, of trial) bool { return t.size*100 <= of.size*(100+percent) }
+
+func bySize(a, b trial) int { return cmp.Compare(a.size, b.size) }
+
+// try returns a trial of each recipe, at guessed costs.
+func (s sample) try(ctx context.Context, recipes []recipe) []trial {
+	trials := make([]trial, len(recipes))
+	parallel.For(len(trials), func(i int) {
+		head := new(huffman.Writer)
+		t := &trials[i]
+		t.recipe, t.stream = recipes[i], recipes[i].apply(ctx, head, s.Image, s.colours)
+		t.head = int64(8 * len(head.Bytes))
+		t.stream.draft(ctx)
+		s.measure(t)
+	})
+	return trials
+}
+
+// measure sets the size of t from its latest parse, with one group of codes.
+func (s sample) measure(t *trial) {
+	t.stream.count()
+	t.size = t.head*int64(s.weight) + t.stream.size(t.stream.counts[0], s.weight)
+	if s.biased {
+		t.size = t.size * sampleBias[t.prediction] / 100
+	}
 }
 
 // chooseRecipe returns the recipe that does best on a sample of m.
 func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe {
-	part := Sample(m)
-	measure := func(t *trial, costs []costs) {
-		t.stream.parse(ctx, costs)
-		t.stream.count()
-		t.size = t.head + t.stream.size(t.stream.counts[0], m.H/part.H)/int64(m.H/part.H)
-		if part != m && (colours == nil || !onlyGreen(colours)) {
-			t.size = t.size * sampleBias[t.prediction] / 100
-		}
-	}
-	start := func(r recipe) trial {
-		head := new(huffman.Writer)
-		t := trial{recipe: r, stream: r.apply(ctx, head, part, colours)}
-		t.head = int64(8 * len(head.Bytes))
-		measure(&t, t.stream.guessCosts())
-		return t
-	}
+	part := bandsOf(m)
+	s := sample{part, colours, m.H / part.H, part != m && (colours == nil || !onlyGreen(colours))}
 	candidates := recipes(colours)
-	trials := make([]trial, 2)
-	parallel.For(2, func(i int) { trials[i] = start(candidates[i]) })
-	within := func(percent int64, a, b trial) bool { return a.size*100 <= b.size*(100+percent) }
-	if len(candidates) > 2 && within(20, trials[1], trials[0]) {
-		trials = append(trials, start(candidates[2]))
-	}
-	if colours == nil && len(trials) > 2 && within(5, trials[2], trials[0]) && within(15, trials[2], trials[1]) {
-		more := make([]trial, len(variants))
-		parallel.For(len(more), func(i int) { more[i] = start(variants[i]) })
-		trials = append(trials, more...)
+	trials := s.try(ctx, candidates[:2])
+	if len(candidates) > 2 && trials[1].within(20, trials[0]) {
+		trials = append(trials, s.try(ctx, candidates[2:])...)
+		if colours == nil && trials[2].within(5, trials[0]) && trials[2].within(15, trials[1]) {
+			trials = append(trials, s.try(ctx, variants)...)
+		}
 	}
 
 	// Guessed costs may be some way out, so a close result is settled at measured ones.
-	bySize := func(a, b trial) int { return cmp.Compare(a.size, b.size) }
 	slices.SortStableFunc(trials, bySize)
-	if within(8, trials[1], trials[0]) {
-		parallel.For(2, func(i int) { measure(&trials[i], trials[i].stream.groupCosts()) })
+	if trials[1].within(8, trials[0]) {
+		parallel.For(2, func(i int) {
+			trials[i].stream.parse(ctx, trials[i].stream.groupCosts())
+			s.measure(&trials[i])
+		})
 	}
 	best := slices.MinFunc(trials[:2], bySize)
-	if !best.indexed {
-		// Residuals change their size within a few pixels. Plain colours repay small tiles only in a large file.
-		best.smallTiles = best.prediction != noPrediction || best.size*int64(m.H/part.H) > 8*(128<<10)
-		without := best
-		without.uncached, without.stream.cacheBits = true, 0
-		measure(&without, without.stream.guessCosts())
-		if without.size < best.size-best.size/300 {
-			return without.recipe
-		}
+	if best.indexed {
+		return best.recipe
 	}
+	// Residuals change their size within a few pixels. Plain colours repay small tiles only in a large file.
+	best.smallTiles = best.prediction != noPrediction || best.size > 1<<20
+	cachedSize := best.size
+	best.stream.cacheBits = 0
+	best.stream.parse(ctx, best.stream.guessCosts())
+	s.measure(&best)
+	best.uncached = best.size < cachedSize-cachedSize/300
 	return best.recipe
 }
 
@@ -98,8 +117,8 @@ func onlyGreen(colours []uint32) bool {
 	return !slices.ContainsFunc(colours, func(c uint32) bool { return (c^colours[0])&^0xff00 != 0 })
 }
 
-// Sample returns m if it is small, and otherwise evenly spaced bands of it, for trials.
-func Sample(m *raster.Image) *raster.Image {
+// bandsOf returns m if it is small, and otherwise evenly spaced bands of it.
+func bandsOf(m *raster.Image) *raster.Image {
 	const bandRows = 16
 	pixels := max(1<<14, min(1<<17, m.W*m.H/12), m.W*m.H/20)
 	bands := pixels/m.W/bandRows + 1
