@@ -1,6 +1,9 @@
 package vp8l
 
-import "context"
+import (
+"context"
+"runtime"
+)
 
 // piecePixels is about how many are parsed together. It is fixed, so the number of cores does not show.
 const piecePixels = 1 << 15
@@ -66,6 +69,7 @@ func (s *stream) cut(sideBits int) {
 // compress chooses the copies and the groups of codes of the main picture. Once ctx is done, every
 // step stops early, and what s writes is of no use.
 func (s *stream) compress(ctx context.Context) {
+	s.collect()
 	s.draft(ctx)
 	s.findGroups(ctx)
 	s.regroup(ctx)
@@ -73,4 +77,12 @@ func (s *stream) compress(ctx context.Context) {
 	s.parse(ctx, s.groupCosts())
 	s.mergeGroups()
 	s.regroup(ctx)
+}
+
+// collect frees what the steps before left behind, if s is large. The heap is mostly pixels, so that
+// is quick, and left alone the garbage would add to a build's peak memory.
+func (s *stream) collect() {
+	if s.w*s.h<<s.shift > 1<<23 {
+		runtime.GC()
+	}
 }

@@ -32,6 +32,7 @@ func (s *stream) writeSymbols(ctx context.Context, w *huffman.Writer) {
 		return
 	}
 	s.pix = nil
+	s.collect()
 	books := make([]codebook, len(s.counts))
 	parts := make([]huffman.Writer, len(books)+len(s.pieces))
 	parallel.For(len(books), func(i int) { books[i] = s.writeCodes(&parts[i], s.counts[i]) })
