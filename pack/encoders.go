@@ -60,7 +60,7 @@ func encodeJPEG(ctx context.Context, d drawing, r recipe) (encoded, error) {
 }
 
 // lossOf compares a page with what a game gets from its file.
-func lossOf(d drawing, r recipe, shown *raster.Image) spec.Loss {
+func lossOf(d drawing, r recipe, shown raster.RowSource) spec.Loss {
 	return stored(fidelity.Measure(d.pixels, shown, r.measure()))
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -24,20 +25,27 @@ type Options struct {
 	HiddenColour bool
 }
 
-// Measure compares a four-byte page with a picture of the same size, which may be indexed.
-// Colour that is hidden in both adds no error.
-func Measure(page, shown *raster.Image, o Options) Loss {
-	var all Difference
-	var room [4 * batch]byte
-	for start := 0; start < page.W*page.H; start += batch {
-		n := min(batch, page.W*page.H-start)
-		want, got := page.Pix[4*start:][:4*n], room[:4*n]
-		if shown.Palette != nil {
-			shown.Palette.Expand(got, shown.Pix[start:][:n])
-		} else {
-			got = shown.Pix[4*start:][:4*n]
+// Measure compares a four-byte page with a picture of the same size. Colour that is hidden in both
+// adds no error.
+func Measure(page *raster.Image, shown raster.RowSource, o Options) Loss {
+	const bandPixels = 1 << 17
+	rows := 1 + bandPixels/max(page.W, 1)
+	bands := make([]Difference, (page.H+rows-1)/rows)
+	parallel.For(len(bands), func(n int) {
+		var band Difference
+		room := make([]byte, 4*page.W)
+		for y := n * rows; y < min((n+1)*rows, page.H); y++ {
+			want, got := page.Row(y, nil), shown.Row(y, room)
+			for start := 0; start < len(want); start += 4 * batch {
+				end := min(start+4*batch, len(want))
+				band.Add(Compare(want[start:end], got[start:end], o))
+			}
 		}
-		all.Add(Compare(want, got, o))
+		bands[n] = band
+	})
+	var all Difference
+	for _, band := range bands {
+		all.Add(band)
 	}
 	return all.Loss()
 }

@@ -1,34 +1,31 @@
 package vp8
 
-import (
-	"context"
+import "github.com/packrat-build/packrat/pack/internal/raster"
 
-	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/pack/internal/raster"
-)
+// decoded is the filtered planes as browsers show them, with the alpha of the source.
+type decoded struct {
+	luma, chroma *plane
+	source       *raster.Image
+}
 
-// show returns the filtered planes as browsers show them, with the alpha of m.
-func (e *encoder) show(ctx context.Context, m *raster.Image) *raster.Image {
-	const rowsAtOnce = 32
-	out, c := raster.New(m.W, m.H), e.chroma
-	lastRow, width := (m.H-1)/2, (m.W+1)&^1
-	for y := range lastRow + 1 {
-		copy(c.pix[c.offset(-2, y):][:2], c.pix[c.offset(0, y):])
-		copy(c.pix[c.offset(width, y):][:2], c.pix[c.offset(width-2, y):])
+// newDecoded repeats the chroma at the ends of each row, as decoders do.
+func newDecoded(luma, chroma *plane, source *raster.Image) *decoded {
+	width := (source.W + 1) &^ 1
+	for y := range (source.H + 1) / 2 {
+		copy(chroma.pix[chroma.offset(-2, y):][:2], chroma.pix[chroma.offset(0, y):])
+		copy(chroma.pix[chroma.offset(width, y):][:2], chroma.pix[chroma.offset(width-2, y):])
 	}
-	parallel.For((m.H+rowsAtOnce-1)/rowsAtOnce, func(band int) {
-		if parallel.Yield(ctx) != nil {
-			return
-		}
-		for y := band * rowsAtOnce; y < min((band+1)*rowsAtOnce, m.H); y++ {
-			to, alphas, luma := out.Pix[4*y*m.W:][:4*m.W], m.Pix[4*y*m.W:], e.luma.pix[e.luma.offset(0, y):]
-			near, far := c.pix[c.offset(-2, y/2):], c.pix[c.offset(-2, min(max(y/2+2*(y%2)-1, 0), lastRow)):]
-			whole := m.W &^ 15
-			run.toColours(to[:4*whole], alphas, luma, near, far)
-			toColours(to[4*whole:], alphas[4*whole:], luma[whole:], near[whole:], far[whole:])
-		}
-	})
-	return out
+	return &decoded{luma, chroma, source}
+}
+
+func (d *decoded) Row(y int, room []byte) []byte {
+	c, lastRow := d.chroma, (d.source.H-1)/2
+	alphas, luma := d.source.Row(y, nil), d.luma.pix[d.luma.offset(0, y):]
+	near, far := c.pix[c.offset(-2, y/2):], c.pix[c.offset(-2, min(max(y/2+2*(y%2)-1, 0), lastRow)):]
+	whole := d.source.W &^ 15
+	run.toColours(room[:4*whole], alphas, luma, near, far)
+	toColours(room[4*whole:], alphas[4*whole:], luma[whole:], near[whole:], far[whole:])
+	return room
 }
 
 // toColours makes a row of pixels. Along each axis, chroma is three parts of the nearest sample and

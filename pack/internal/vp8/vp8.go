@@ -38,7 +38,7 @@ type encoder struct {
 
 // Encode returns the contents of a VP8 chunk with the colour of the four-byte picture m, and the
 // picture that a decoder makes of it, with the alpha of m. The error is ErrTooLarge or that of ctx.
-func Encode(ctx context.Context, m *raster.Image, o Options) (data []byte, shown *raster.Image, err error) {
+func Encode(ctx context.Context, m *raster.Image, o Options) (data []byte, shown raster.RowSource, err error) {
 	if max(m.W, m.H) > maxSide {
 		return nil, nil, ErrTooLarge
 	}
@@ -48,15 +48,13 @@ func Encode(ctx context.Context, m *raster.Image, o Options) (data []byte, shown
 	}
 	parallel.Do(
 		func() { data, err = e.frame(ctx) },
-		func() {
-			parallel.Do(func() { e.deblock(ctx, e.luma) }, func() { e.deblock(ctx, e.chroma) })
-			shown = e.show(ctx, m)
-		},
+		func() { e.deblock(ctx, e.luma) },
+		func() { e.deblock(ctx, e.chroma) },
 	)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
-	return data, shown, nil
+	return data, newDecoded(e.luma, e.chroma, m), nil
 }
 
 // newEncoder makes all the choices for m, unless ctx is done first.

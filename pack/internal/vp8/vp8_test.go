@@ -118,7 +118,7 @@ func TestBytesDependOnNothingButThePicture(t *testing.T) {
 				t.Fatal(err)
 			}
 			hash.Write(data)
-			hash.Write(shown.Pix)
+			hash.Write(raster.Collect(shown, m.W, m.H).Pix)
 		}
 		const want = "6c848e49c8799d1e"
 		if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != want {

@@ -119,5 +119,5 @@ func tryDirect(ctx context.Context, s sample, o palette.Options) (stored, int64,
 		}
 		bytes += s.bytes(estimateBytes(alphas, s.W)) + alphaBytes
 	}
-	return colour, bytes*bytePrice(o) + s.errorOf(colour.shown, o), nil
+	return colour, bytes*bytePrice(o) + s.errorOf(raster.Collect(colour.shown, s.W, s.H), o), nil
 }

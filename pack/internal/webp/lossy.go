@@ -16,7 +16,7 @@ import (
 // stored is a picture in a file, with the picture that the file decodes to.
 type stored struct {
 	file  []byte
-	shown *raster.Image
+	shown raster.RowSource
 }
 
 // job is a picture to store.
@@ -26,11 +26,11 @@ type job struct {
 	indexed func() (*raster.Image, error) // m with a palette, which is made only if it is asked for
 }
 
-// Lossy returns a small file for the four-byte picture m, and the picture that it decodes to, which
-// may be indexed, or m itself. It takes a palette or VP8, whichever promises the least sum of error,
-// banding and bits, at the price that o.Quality puts on a bit. Either way, pixels with alpha 0 or
-// 255 keep their alpha. quantise gives m a palette by o. It is called at most once.
-func Lossy(ctx context.Context, m *raster.Image, o palette.Options, quantise func() (*raster.Image, error)) (file []byte, decoded *raster.Image, err error) {
+// Lossy returns a small file for the four-byte picture m, and the picture that it decodes to. It
+// takes a palette or VP8, whichever promises the least sum of error, banding and bits, at the price
+// that o.Quality puts on a bit. Either way, pixels with alpha 0 or 255 keep their alpha.
+// quantise gives m a palette by o. It is called at most once.
+func Lossy(ctx context.Context, m *raster.Image, o palette.Options, quantise func() (*raster.Image, error)) (file []byte, decoded raster.RowSource, err error) {
 	err = checkSize(m)
 	if err != nil {
 		return nil, nil, err
@@ -51,8 +51,8 @@ func (j job) withPalette(ctx context.Context) (stored, error) {
 	return stored{file, indexed}, err
 }
 
-// direct stores the picture without a palette, unless it is too large for that. Its alpha stays exact. s is
-// its directColour, or is empty if that is not made yet.
+// direct stores the picture without a palette, unless it is too large for that. Its alpha stays
+// exact. s is its directColour, or is empty if that is not made yet.
 func (j job) direct(ctx context.Context, s stored) (stored, error) {
 	m, o := j.m, j.o
 	var alpha []byte

@@ -28,7 +28,7 @@ func cwebp(t *testing.T, m *raster.Image, flags ...string) []byte {
 	return testart.Run(t, testart.ToPNG(t, m), "cwebp", append(flags, "IN", "-o", "OUT")...)
 }
 
-func lossy(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, *raster.Image, error) {
+func lossy(ctx context.Context, m *raster.Image, o palette.Options) ([]byte, raster.RowSource, error) {
 	return Lossy(ctx, m, o, func() (*raster.Image, error) { return palette.QuantiseForWebP(ctx, m, o) })
 }
 
@@ -38,7 +38,7 @@ func mustLossy(t *testing.T, m *raster.Image, o palette.Options) ([]byte, *raste
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file, shown.RGBA()
+	return file, raster.Collect(shown, m.W, m.H)
 }
 
 func firstChunk(file []byte) string { return string(file[12:16]) }
