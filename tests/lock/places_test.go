@@ -32,7 +32,15 @@ func TestOneAddedSpriteChangesOnePage(t *testing.T) {
 				changed++
 			}
 		}
-		if changed != 1 || report.Pages < 4 || report.Decoded != 1 {
+		decoded, after := 1, p.places()
+		if strings.Contains(settings, "png8") { // which stores no sprite, so its page is drawn from the sources
+			for _, at := range before {
+				if at.page == after["new"].page {
+					decoded++
+				}
+			}
+		}
+		if changed != 1 || report.Pages < 4 || report.Decoded != decoded {
 			t.Errorf("%s: %d of %d pages changed, and %d files were decoded", settings, changed, report.Pages, report.Decoded)
 		}
 	}
