@@ -72,20 +72,17 @@ func (p *packer) pack() ([]page, error) {
 		g, ok = p.fit(ids, p.lastResort(ids))
 	}
 	if ok {
-		p.shrink(&g, effort)
-		return []page{g}, nil
+		return p.refine([]page{g}, effort), nil
 	}
 
 	pages, err := p.paginate(ids, effort*25/100)
 	if err != nil {
 		return nil, err
 	}
-	p.shrinkAll(pages, effort*10/100)
-	pages = p.rebalance(pages, effort*55/100)
+	pages = p.refine(pages, effort*75/100)
 	if len(pages) > 1 && !p.Multipack {
 		return nil, &OverflowError{Pages: len(pages)}
 	}
-	p.shrinkAll(pages, effort*10/100)
 	return pages, nil
 }
 

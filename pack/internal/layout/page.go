@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // page is a set of placed items, in padded units.
 type page struct {
 	ids     []int
@@ -9,6 +11,11 @@ type page struct {
 }
 
 func (g *page) reset() { *g = page{ids: g.ids[:0], rects: g.rects[:0]} }
+
+func (g page) clone() page {
+	g.ids, g.rects = slices.Clone(g.ids), slices.Clone(g.rects)
+	return g
+}
 
 func (g *page) add(id int, r rect) {
 	g.ids, g.rects = append(g.ids, id), append(g.rects, r)
