@@ -20,21 +20,21 @@ func EncodeAlpha(ctx context.Context, m *raster.Image) ([]byte, error) {
 		}
 	}
 	if n < len(indexes) {
-		for i, alpha := range plane.Pix {
-			plane.Pix[i] = indexes[alpha]
-		}
+		renumber(plane.Pix, plane.Pix, &indexes)
 	}
 	return encode(ctx, new(huffman.Writer), plane, plane.Palette[:n])
 }
 
 func alphaOf(pix []byte) []byte {
 	plane := make([]byte, len(pix)/4)
-	rest := plane
-	for ; len(rest) >= 4 && len(pix) >= 16; rest, pix = rest[4:], pix[16:] {
-		rest[0], rest[1], rest[2], rest[3] = pix[3], pix[7], pix[11], pix[15]
-	}
-	for i := range rest {
-		rest[i] = pix[4*i+3]
-	}
+	eachChunk(len(plane), func(from, to int) {
+		dst, src := plane[from:to], pix[4*from:4*to]
+		for ; len(dst) >= 4 && len(src) >= 16; dst, src = dst[4:], src[16:] {
+			dst[0], dst[1], dst[2], dst[3] = src[3], src[7], src[11], src[15]
+		}
+		for i := range dst {
+			dst[i] = src[4*i+3]
+		}
+	})
 	return plane
 }

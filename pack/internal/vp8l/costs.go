@@ -1,6 +1,9 @@
 package vp8l
 
-import "github.com/packrat-build/packrat/pack/internal/entropy"
+import (
+	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/pack/internal/entropy"
+)
 
 const (
 	bit     = 16 // the cost of one bit, where choices are weighed
@@ -106,8 +109,6 @@ func (s *stream) guessCosts() []costs {
 }
 func (s *stream) groupCosts() []costs {
 	all := make([]costs, len(s.counts))
-	for i, h := range s.counts {
-		s.price(&all[i], h)
-	}
+	parallel.For(len(all), func(i int) { s.price(&all[i], s.counts[i]) })
 	return all
 }

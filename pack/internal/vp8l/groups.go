@@ -66,12 +66,11 @@ func (s *stream) regroup(ctx context.Context) {
 		return
 	}
 	rows := make([]costRow, ((groups-1)/lanes+1)*symbols)
-	var c costs
-	for group, h := range s.counts {
-		s.price(&c, h)
+	costs := s.groupCosts()
+	for group := range costs {
 		table := rows[group/lanes*symbols:][:symbols]
 		for symbol := range table {
-			table[symbol][group%lanes] = c[symbol]
+			table[symbol][group%lanes] = costs[group][symbol]
 		}
 	}
 	// Each worker counts apart. The sums do not show who took which piece.

@@ -3,7 +3,9 @@ package vp8l
 import (
 	"context"
 	"math"
+	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -20,21 +22,46 @@ func usedColours(m *raster.Image) []uint32 {
 	return m.Palette[:n]
 }
 
+// eachChunk calls do for parts of a length, on all cores.
+func eachChunk(length int, do func(from, to int)) {
+	const chunk = 1 << 17
+	parallel.For((length-1)/chunk+1, func(i int) { do(i*chunk, min((i+1)*chunk, length)) })
+}
+
 // usedValues returns the bytes that occur in pix.
-func usedValues(pix []byte) (used [256]bool) {
-	used[pix[0]] = true
-	before := uint64(pix[0]) * lows
-	for ; len(pix) >= 8; pix = pix[8:] {
-		if word := le.Uint64(pix); word != before {
-			used[pix[0]], used[pix[1]], used[pix[2]], used[pix[3]] = true, true, true, true
-			used[pix[4]], used[pix[5]], used[pix[6]], used[pix[7]] = true, true, true, true
-			before = word
+func usedValues(pix []byte) (all [256]bool) {
+	var mutex sync.Mutex
+	eachChunk(len(pix), func(from, to int) {
+		var used [256]bool
+		rest := pix[from:to]
+		before := uint64(pix[from]) + 1 // which is not the first word
+		for ; len(rest) >= 8; rest = rest[8:] {
+			if word := le.Uint64(rest); word != before {
+				used[rest[0]], used[rest[1]], used[rest[2]], used[rest[3]] = true, true, true, true
+				used[rest[4]], used[rest[5]], used[rest[6]], used[rest[7]] = true, true, true, true
+				before = word
+			}
 		}
-	}
-	for _, value := range pix {
-		used[value] = true
-	}
-	return used
+		for _, value := range rest {
+			used[value] = true
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		for value := range all {
+			all[value] = all[value] || used[value]
+		}
+	})
+	return all
+}
+
+// renumber sets each byte of dst to the entry of the table for that of src.
+func renumber(dst, src []byte, table *[256]byte) {
+	eachChunk(len(src), func(from, to int) {
+		out := dst[from:to]
+		for i, value := range src[from:to] {
+			out[i] = table[value]
+		}
+	})
 }
 
 // writePalette stores each colour as its difference from the one before.
@@ -70,8 +97,6 @@ func reorder(m *raster.Image, colours []uint32) (*raster.Image, []uint32) {
 		moved[*nearest], out.Palette[place] = byte(place), before
 		*nearest, rest = rest[len(rest)-1], rest[:len(rest)-1]
 	}
-	for i, index := range m.Pix {
-		out.Pix[i] = moved[index]
-	}
+	renumber(out.Pix, m.Pix, &moved)
 	return out, out.Palette[:len(colours)]
 }

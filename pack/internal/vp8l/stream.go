@@ -1,8 +1,8 @@
 package vp8l
 
 import (
-"context"
-"runtime"
+	"context"
+	"runtime"
 )
 
 // piecePixels is about how many are parsed together. It is fixed, so the number of cores does not show.
