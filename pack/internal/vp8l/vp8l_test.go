@@ -174,6 +174,18 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+func TestLibwebpReadsALargePicture(t *testing.T) {
+	m := patchwork(1100, 600)
+	data, err := Encode(t.Context(), m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// dwebp takes a stream without its container.
+	if got := testart.FromPNG(t, testart.Run(t, data, "dwebp", "IN", "-o", "OUT")); !bytes.Equal(got.Pix, m.Pix) {
+		t.Error("dwebp shows other pixels")
+	}
+}
+
 func TestCancellingAtAnyPointGivesNoStream(t *testing.T) {
 	m := patchwork(300, 230)
 	for after := int64(1); ; after += 1 + after/3 {
