@@ -13,12 +13,12 @@ const leastDivided = 20000
 
 // findGroups sets the counts to those of some kinds of tile in a sample, for regroup to start from.
 func (s *stream) findGroups(ctx context.Context) {
-	const share, leastSymbols = 16, 1 << 15
+	const share, leastSymbols, mostSymbols = 16, 1 << 15, 1 << 20
 	total := 0
 	for i := range s.pieces {
 		total += len(s.pieces[i].symbols)
 	}
-	d := divider{s, total/max(total/share, leastSymbols) | 1}
+	d := divider{s, total/min(max(total/share, leastSymbols), mostSymbols) | 1}
 	var tiles [][]uint16
 	all, seen := s.newHistogram(), 0
 	for i := range s.pieces {

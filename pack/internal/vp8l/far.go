@@ -50,11 +50,11 @@ func (s *stream) draft(ctx context.Context) {
 	parallel.For(len(s.pieces), func(int) {
 		if parallel.Yield(ctx) == nil {
 			p := parsers.get()
-			defer p.release()
 			enter(p)
 			p.pricePixels()
 			p.followLeads(codes)
 			p.choose()
+			p.release()
 		}
 	})
 }
@@ -126,6 +126,7 @@ func (p *parser) followLeads(codes []uint8) {
 		if distance < len(codes) && codes[distance] != 0 {
 			m.code = int32(codes[distance])
 		}
+		// A match inside another may still pay if its distance is much cheaper.
 		outdone := m.start >= furthest.start && m.end <= furthest.end && m.code > furthest.code/4
 		// Chance matches would otherwise take more memory than the pixels.
 		dear := int32(bits.Len32(uint32(m.code))+3)*bit > p.before[m.end]-p.before[m.start]

@@ -17,7 +17,7 @@ type parser struct {
 	costs  []costs // by group
 
 	left, above, other []uint64 // the pixels that repeat a neighbour
-	worthy             []uint64
+	worthy             []uint64 // those of them that make a match worth a look
 	leads              []lead
 
 	groups []uint8  // by pixel
@@ -56,6 +56,7 @@ func (p *parser) begin(s *stream, piece *piece, costs []costs) {
 	p.left = s.repeats(p.left, piece, 1)
 }
 
+// release must not be deferred: after a panic, ending and ends may not be zero.
 func (p *parser) release() {
 	p.stream, p.piece, p.pix, p.costs = nil, nil, nil, nil
 	parsers.put(p)
@@ -69,10 +70,10 @@ func (s *stream) parse(ctx context.Context, costs []costs) {
 			return
 		}
 		p := parsers.get()
-		defer p.release()
 		p.begin(s, &s.pieces[i], costs)
 		p.pricePixels()
 		p.choose()
+		p.release()
 	})
 }
 
@@ -85,7 +86,7 @@ func (p *parser) choose() {
 // gatherOffers files the matches by their ends.
 func (p *parser) gatherOffers() {
 	p.ending, p.ends = sized(p.ending, p.piece.length+1), sized(p.ends, len(p.left))
-	p.offers = append(p.offers[:0], offer{})
+	p.offers = append(p.offers[:0], offer{}) // Number 0 stands for none.
 	for _, m := range p.piece.far {
 		p.offer(int(m.start), int(m.end), int(m.code))
 	}

@@ -26,8 +26,8 @@ type recipe struct {
 	unbundled   bool // the palette is padded, so that copies can start at any pixel
 	prediction  prediction
 	crossColour bool
-	smallTiles  bool // share a group of codes
-	keepGreen   bool // it is not subtracted from red and blue
+	smallTiles  bool // each square of 8 pixels has its group of codes, and not each of 16
+	keepGreen   bool // green is not subtracted from red and blue
 	uncached    bool // colours do without the cache, as indexes always do
 }
 

@@ -120,7 +120,7 @@ func onlyGreen(colours []uint32) bool {
 // bandsOf returns m if it is small, and otherwise evenly spaced bands of it.
 func bandsOf(m *raster.Image) *raster.Image {
 	const bandRows = 16
-	pixels := max(1<<14, min(1<<17, m.W*m.H/12), m.W*m.H/20)
+	pixels := max(1<<14, min(1<<17, m.W*m.H/12), min(1<<19, m.W*m.H/20))
 	bands := pixels/m.W/bandRows + 1
 	if bands*bandRows >= m.H {
 		return m
