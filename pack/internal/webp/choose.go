@@ -79,7 +79,7 @@ func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err
 		s = whole(j.m)
 		indexed, err = j.indexed()
 	} else {
-		j.o.Sprites = nil
+		s, j.o.Sprites = s.thinned(), nil
 		indexed, err = palette.QuantiseForWebP(ctx, s.Image, j.o)
 	}
 	if err != nil {

@@ -74,6 +74,21 @@ func (s *sample) isBlank(m *raster.Image, corner image.Point) bool {
 	return blank
 }
 
+// thinned returns a sample of the first rows of each tile. That is enough to judge a palette, whose
+// time goes by the number of colours.
+func (s sample) thinned() sample {
+	const rows = 8
+	if s.tile.Y < tileSide {
+		return s
+	}
+	part := &raster.Image{W: s.W, H: s.H / tileSide * rows}
+	for y := 0; y < s.H; y += tileSide {
+		part.Pix = append(part.Pix, s.Rows(y, y+rows).Pix...)
+	}
+	s.Image, s.tile.Y, s.others = part, rows, s.others*tileSide/rows
+	return s
+}
+
 // scale turns an amount for the sample into one for the whole picture.
 func (s *sample) scale(amount int64) int64 { return amount / int64(s.taken) * int64(s.others) }
 
