@@ -18,7 +18,7 @@ import (
 
 // checkDecoded encodes m, and requires an independent decoder to arrive at exactly the samples that
 // the encoder did.
-func checkDecoded(t *testing.T, m *raster.Image, o Options, modeBytes int64) (*encoder, []byte) {
+func checkDecoded(t *testing.T, m *raster.Image, o Options, modeBytes int64) *encoder {
 	t.Helper()
 	e := newEncoder(t.Context(), m, o, modeBytes)
 	data, err := e.frame(t.Context())
@@ -45,7 +45,7 @@ func checkDecoded(t *testing.T, m *raster.Image, o Options, modeBytes int64) (*e
 			}
 		}
 	}
-	return e, data
+	return e
 }
 
 func atPrice(price int64) Options { return Options{BitPrice: 256 * price} }
@@ -79,7 +79,7 @@ func TestADecoderSeesWhatTheEncoderDoes(t *testing.T) {
 	used := map[uint8]bool{}
 	for range 2000 {
 		m, o := generated(random, 40)
-		e, _ := checkDecoded(t, m, o, maxModeBytes)
+		e := checkDecoded(t, m, o, maxModeBytes)
 		for _, c := range e.luma.choices {
 			used[c.modes[5]] = true
 		}
@@ -92,7 +92,7 @@ func TestADecoderSeesWhatTheEncoderDoes(t *testing.T) {
 func TestLargeFramesHaveSeveralPartitions(t *testing.T) {
 	m := raster.New(2064, 1024)
 	raster.Draw(m, 1000, 300, testart.Painting(600, 600), 0)
-	e, _ := checkDecoded(t, m, atPrice(0), maxModeBytes)
+	e := checkDecoded(t, m, atPrice(0), maxModeBytes)
 	if e.partitionBits() != 3 {
 		t.Errorf("there are %d partitions", 1<<e.partitionBits())
 	}
@@ -129,7 +129,7 @@ func TestBytesDependOnNothingButThePicture(t *testing.T) {
 
 func TestModesKeepToTheirAllowance(t *testing.T) {
 	modeBytes := func(allowance int64) int {
-		e, _ := checkDecoded(t, testart.Painting(256, 256), atPrice(4), allowance)
+		e := checkDecoded(t, testart.Painting(256, 256), atPrice(4), allowance)
 		w := newBoolWriter()
 		for i := range e.luma.choices {
 			w.write(e.addModes(nil, i))
