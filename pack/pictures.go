@@ -19,14 +19,20 @@ import (
 // Budget is an amount of memory that builds share. A still that does not fit in it is decoded
 // a second time when its page is drawn. Other sprites are set aside compressed; see Input.Scratch.
 type Budget struct {
+	size int64
 	free atomic.Int64
+	// filling holds a token while a large build has its turn.
+	filling chan struct{}
 	// Each holds a token for each page that is being made.
 	quickPages, heavyPages chan struct{}
 }
 
 // NewBudget returns a budget of so many bytes.
 func NewBudget(bytes int64) *Budget {
-	b := &Budget{quickPages: make(chan struct{}, PagesInFlight()), heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+	b := &Budget{
+		size: bytes, filling: make(chan struct{}, 1),
+		quickPages: make(chan struct{}, PagesInFlight()), heavyPages: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+	}
 	b.free.Store(bytes)
 	return b
 }
@@ -74,6 +80,7 @@ type pictures struct {
 	// uses counts the cells that have yet to be drawn with each picture, once that is known.
 	uses map[raster.Digest]int
 
+	turn     turn
 	overflow overflow
 }
 
@@ -106,6 +113,7 @@ func (p *pictures) giveBack(bytes int64) {
 	if p.budget != nil {
 		p.budget.Give(bytes)
 		p.taken -= bytes
+		p.passTurn()
 	}
 }
 

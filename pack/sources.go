@@ -82,12 +82,14 @@ func (l *loader) loadSources() error {
 	if l.units.Len() > spec.MaxAtlasFrames {
 		return naming.TooManyFrames(l.Root)
 	}
+	defer l.pictures.loaded()
 	sources, todo := l.reuseSources()
 	costs := &tally{costs: make(map[int]sprite.Cost, len(todo)), total: l.cost}
 
 	var done atomic.Int64
 	made, failures := make([]*sprite.Source, len(todo)), make([]error, len(todo))
 	decode := func(n int, in sprite.Input, keep sprite.Keep) {
+		l.awaitRoom()
 		made[n], failures[n] = l.decode(todo[n], in, keep)
 		if made[n] != nil {
 			costs.set(todo[n], made[n].Cost())

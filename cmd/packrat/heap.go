@@ -11,9 +11,13 @@ const (
 	// firstPace is the GOGC that puts off the first collection until the heap has 48 MiB, so that a build with
 	// little to do makes none.
 	firstPace = 1200
+	// firstLimit stands in for a pace until one is set, which may take another collection.
+	firstLimit = 88 << 20
 	// ceiling is all the memory that Go may use, for as long as that leaves leastRoom beside the live heap.
 	// Near it Go collects sooner, and gives back what lies unused between large objects.
 	ceiling, leastRoom = 127 << 20, 12 << 20
+	// fewPointers is about how much of a heap may hold pointers before collecting that often costs too much.
+	fewPointers = 32 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
 	leastSlack = 26 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
@@ -26,7 +30,7 @@ func tuneHeap() {
 		return
 	}
 	debug.SetGCPercent(firstPace)
-	debug.SetMemoryLimit(ceiling)
+	debug.SetMemoryLimit(firstLimit)
 	paceAfterNextCollection()
 }
 
@@ -43,7 +47,8 @@ func paceCollector(struct{}) {
 	slack := max(leastSlack, heap[1].Value.Uint64()*3/2, live/10)
 	debug.SetGCPercent(int(min(100*slack/live, maxPace)))
 	// A heap that outgrows the ceiling soon leaves the limit far behind.
-	excess := max(int64(live+leastRoom+heap[1].Value.Uint64()/2)-ceiling, 0)
+	pointers := int64(heap[1].Value.Uint64())
+	excess := max(int64(live)+leastRoom+max(pointers/2, 2*pointers-fewPointers)-ceiling, 0)
 	debug.SetMemoryLimit(ceiling + excess + max(2*excess-leastRoom, 0))
 	paceAfterNextCollection()
 }

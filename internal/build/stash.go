@@ -59,19 +59,19 @@ func newStash(s *Session, root string) *stash {
 	return made
 }
 
-// admits charges the budget for a file, if there is room. The last of that is for sprites and small files,
-// which save the most time for their bytes.
-func (s *stash) admits(file []byte) bool {
+// admits charges the budget for a file, if that leaves so many thirds of it. The last of the room is for
+// sprites and small files, which save the most time for their bytes.
+func (s *stash) admits(file []byte, thirds int64) bool {
 	if len(file) < smallSource {
-		return s.budget.Take(int64(len(file)), 0)
+		thirds = 0
 	}
-	return s.budget.Take(int64(len(file)), budgetBytes()/3)
+	return s.budget.Take(int64(len(file)), budgetBytes()*thirds/3)
 }
 
 func (s *stash) keepSource(h spec.Hash, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.read[h] == nil && s.admits(data) {
+	if s.read[h] == nil && s.admits(data, 2) {
 		s.read[h] = data
 		s.readBytes += int64(len(data))
 	}
@@ -131,7 +131,7 @@ func (s *stash) Get(h spec.Hash) ([]byte, error) {
 }
 
 func (s *stash) Put(h spec.Hash, data []byte) {
-	allowed := s.admits(data)
+	allowed := s.admits(data, 1)
 	if !allowed && !s.spares(len(data)) && s.store.Save(h, data) {
 		checksum := crc32.ChecksumIEEE(data)
 		s.mu.Lock()
