@@ -11,11 +11,14 @@ const (
 	linePitch = 16 // between the rows, and the columns, that are searched for bands
 	// A band shows from a width of narrowBand, and no more clearly beyond wideBand.
 	narrowBand, wideBand = 6, 32
-	// faintStep is the squared step, over all channels, that does not show.
-	faintStep = 8
+	strayPixels          = 2 // may lie between two bands
+	// Bands count from a smooth stretch of smallArea pixels, and in full from one of largeArea.
+	smallArea, largeArea = 96, 192
+	// A squared step, over all channels, does not show up to faintStep, and beyond outlineStep ends a stretch.
+	faintStep, outlineStep = 8, 800
 	// bandWeight is what a step counts for each pixel of the narrower band beside it, against the
 	// same error in one pixel.
-	bandWeight = 2
+	bandWeight = 3
 )
 
 // banding returns what the bands in indexed should add to its error. The eye finds a long false
@@ -38,9 +41,8 @@ func banding(m, indexed *raster.Image, o palette.Options) int64 {
 // bandsAlong adds up the steps between two flat runs, on a line of n pixels, where m has no step.
 func bandsAlong(m, indexed *raster.Image, start, stride, n int) (sum int64) {
 	source := func(i int) uint32 { return binary.LittleEndian.Uint32(m.Pix[4*(start+i*stride):]) }
-	// The last wide run ended at end. Up to two stray pixels may lie between it and the next.
-	var width, end int
-	var colour uint32
+	var last run // the last that was wide enough
+	var area stretch
 	for from, to := 0, 0; from < n; from = to {
 		index := indexed.Pix[start+from*stride]
 		for to++; to < n && indexed.Pix[start+to*stride] == index; {
@@ -49,15 +51,37 @@ func bandsAlong(m, indexed *raster.Image, start, stride, n int) (sum int64) {
 		if to-from < narrowBand {
 			continue
 		}
-		if width > 0 && from-end <= 2 {
-			// A step of up to twice the art's own is a true edge that is merely a little off.
-			if step := squaredStep(colour, indexed.Palette[index]); step > max(faintStep, 4*squaredStep(source(end-1), source(from))) {
-				sum += (step - faintStep) * int64(min(width, to-from, wideBand)-narrowBand)
-			}
+		here := run{from, to, indexed.Palette[index]}
+		gap, trueStep := from-last.to, squaredStep(source(max(last.to-1, 0)), source(from))
+		step := squaredStep(last.colour, here.colour)
+		switch {
+		case last.to == 0 || gap > wideBand || trueStep > outlineStep:
+			sum += area.weight(last.to)
+			area = stretch{from: from}
+		case gap <= strayPixels && step > max(faintStep, 4*trueStep):
+			// A step of up to twice the art's own would be a true edge that is merely a little off.
+			area.steps += (step - faintStep) * int64(min(last.to-last.from, to-from, wideBand)-narrowBand)
 		}
-		width, end, colour = to-from, to, indexed.Palette[index]
+		last = here
 	}
-	return sum
+	return sum + area.weight(last.to)
+}
+
+// run is pixels of one colour on a line.
+type run struct {
+	from, to int
+	colour   uint32
+}
+
+// stretch is a smooth part of a line, with the sum of its false steps.
+type stretch struct {
+	from  int
+	steps int64
+}
+
+// weight is what the stretch counts if it ends at to. In a small sprite, a few bands pass for shading.
+func (s stretch) weight(to int) int64 {
+	return s.steps * int64(min(max(to-s.from-smallArea, 0), largeArea-smallArea)) / (largeArea - smallArea)
 }
 
 // squaredStep is between two colours, as the mean of what shows over black and over white.

@@ -27,7 +27,7 @@ const maxOverestimate = 3
 // store takes the way that promises the lower score, which is error plus priced bytes, in the units
 // of palette.Options.Error.
 //
-// A sample flatters a palette, since it has fewer colours and little room for bands. So a palette
+// A sample flatters a palette, since it has fewer colours and no room for bands. So a palette
 // that wins there must win again with the error that it has on the whole.
 func (j job) store(ctx context.Context) (stored, error) {
 	m, o := j.m, j.o
@@ -71,7 +71,7 @@ func (j job) store(ctx context.Context) (stored, error) {
 	return j.withPalette(ctx)
 }
 
-// tryPalette foretells the bytes of withPalette, and its error with its banding. A small picture
+// tryPalette foretells the bytes of withPalette, and its error. A small picture
 // gets its own palette at once, and needs no guess at its error.
 func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err error) {
 	var indexed *raster.Image
@@ -86,7 +86,7 @@ func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err
 		return 0, 0, err
 	}
 	if s.Image != j.m {
-		damage = (s.errorOf(indexed, j.o) + s.scale(banding(s.Image, indexed, j.o))) * flatteryPercent / 100
+		damage = s.errorOf(indexed, j.o) * flatteryPercent / 100
 	}
 	const colourBytes, codeBytes = 3, 30
 	return s.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*int64(slices.Max(indexed.Pix)) + codeBytes, damage, nil
