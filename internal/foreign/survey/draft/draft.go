@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/packrat-build/packrat/internal/spec"
 )
 
 // Atlas is one [[atlas]] table, or one [[files]] table, which has the same shape.
@@ -108,11 +110,11 @@ func (a *Atlas) SetFilters(pair string) {
 }
 
 // SetImage sets the encodings. The lossy WebP of other tools is VP8, which keeps gradients smooth.
-// packrat's may be a palette, which does that only when it is dithered.
+// If alpha is set to premultiply, packrat's is a palette, which does that only when it is dithered.
 func (a *Atlas) SetImage(encodings ...string) {
 	a.Set("image", encodings)
 	a.SetIf(len(encodings) == 1, "image", encodings[0])
-	a.SetIf(slices.Contains(encodings, "webp-lossy"), "dither", true)
+	a.SetIf(slices.Contains(encodings, "webp-lossy") && a.Get("alpha") == spec.AlphaPremultiply, "dither", true)
 }
 
 // WriteTo makes the atlas write one format, at the path where a game already loads it.

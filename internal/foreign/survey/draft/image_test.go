@@ -5,16 +5,18 @@ import (
 	"testing"
 )
 
-func TestOnlyLossyWebPIsDithered(t *testing.T) {
-	for encodings, want := range map[string]string{
-		"webp-lossy":      "image = \"webp-lossy\"\ndither = true\n",
-		"webp-lossy png8": "image = [\"webp-lossy\", \"png8\"]\ndither = true\n",
-		"webp png":        "image = [\"webp\", \"png\"]\n",
+func TestOnlyPremultipliedLossyWebPIsDithered(t *testing.T) {
+	for _, c := range []struct{ alpha, encodings, want string }{
+		{"bleed", "webp-lossy", "image = \"webp-lossy\"\n"},
+		{"bleed", "webp-lossy png8", "image = [\"webp-lossy\", \"png8\"]\n"},
+		{"premultiply", "webp-lossy", "image = \"webp-lossy\"\ndither = true\n"},
+		{"premultiply", "webp png", "image = [\"webp\", \"png\"]\n"},
 	} {
 		var a Atlas
-		a.SetImage(strings.Fields(encodings)...)
-		if got := Lines(a.Keys); got != want {
-			t.Errorf("%s gives %q, want %q", encodings, got, want)
+		a.Set("alpha", c.alpha)
+		a.SetImage(strings.Fields(c.encodings)...)
+		if got := Lines(a.Keys[1:]); got != c.want {
+			t.Errorf("%s with alpha %s gives %q, want %q", c.encodings, c.alpha, got, c.want)
 		}
 	}
 }
