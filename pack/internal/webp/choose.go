@@ -17,8 +17,8 @@ import (
 // for its sample.
 const quickPixels = 1 << 17
 
-// flatteryPercent is about what the error of a palette comes to, for each 100 that a sample foretells.
-const flatteryPercent = 110
+// A palette that a sample fills with fullPalette colours has about twice the error on the whole.
+const fullPalette = 250
 
 // maxOverestimate is how many times too high a sample can put the score of VP8, on smooth art with
 // a few rough places.
@@ -85,11 +85,15 @@ func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err
 	if err != nil {
 		return 0, 0, err
 	}
+	colours := int64(slices.Max(indexed.Pix)) + 1
 	if s.Image != j.m {
-		damage = s.errorOf(indexed, j.o) * flatteryPercent / 100
+		damage = s.errorOf(indexed, j.o)
+	}
+	if colours >= fullPalette {
+		damage *= 2
 	}
 	const colourBytes, codeBytes = 3, 30
-	return s.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*int64(slices.Max(indexed.Pix)) + codeBytes, damage, nil
+	return s.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*colours + codeBytes, damage, nil
 }
 
 func bytePrice(o palette.Options) int64 { return 8 * o.BitPrice() }
