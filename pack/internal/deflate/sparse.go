@@ -96,13 +96,7 @@ func (s *sparse) parseRow(src []byte, start, w int) {
 		if dist == 0 || dist > at {
 			continue
 		}
-		to := at + longMatchLength(src, at-dist, at, end)
-		// The nearest distance is the cheapest, and worth a literal or two.
-		if dist != 4 && load64(src, at) == load64(src, at+4) && at+4 < end {
-			if run := at + 4 + longMatchLength(src, at, at+4, end); run >= to {
-				at, to, dist = at+4, run, 4
-			}
-		}
+		at, to, dist := longerMatch(src, at, end, dist)
 		for at > max(free, dist) && src[at-1] == src[at-1-dist] {
 			at--
 		}
@@ -114,6 +108,22 @@ func (s *sparse) parseRow(src []byte, start, w int) {
 	}
 }
 
+// longerMatch returns the match at some distance, or a run of one colour from the next pixel on that
+// goes as far. That distance is the cheapest, and worth a literal or two.
+func longerMatch(src []byte, at, end, dist int) (from, to, chosen int) {
+	run := 0
+	if dist != 4 && load64(src, at) == load64(src, at+4) && at+4 < end {
+		run = at + 4 + longMatchLength(src, at, at+4, end)
+		if run == end || src[run] != src[run-dist] {
+			return at + 4, run, 4
+		}
+	}
+	if to = at + longMatchLength(src, at-dist, at, end); to > run {
+		return at, to, dist
+	}
+	return at + 4, run, 4
+}
+
 func (s *sparse) add(start, end, dist int) {
 	s.literals -= end - start
 	for start < end {
@@ -123,8 +133,8 @@ func (s *sparse) add(start, end, dist int) {
 	}
 }
 
-// count adds to h the matches and literals among the bytes from start up to end, which are whole rows.
-// It is given the matches from start on, and returns those after end.
+// count adds to h the literals among the bytes from start up to end, which are a whole row. It returns the
+// matches after those.
 func (h *histogram) count(matches []placedMatch, src []byte, start, end int) []placedMatch {
 	for ; len(matches) > 0 && int(matches[0].start) < end; matches = matches[1:] {
 		if m := &matches[0]; int(m.start) >= start {
@@ -180,6 +190,7 @@ func (s *sparse) writeBlock(w *huffman.Writer, src []byte, stride int) {
 	book.fill(&b)
 	before := *w
 	b.header.write(w)
+	// The counts may be estimates, so there is room for the longest codes.
 	w.Bytes = slices.Grow(w.Bytes, 2*s.literals+6*len(s.matches)+16)
 	book.writeSparse(w, s.matches, src)
 	w.Put(uint64(book.end.bits), uint(book.end.length))

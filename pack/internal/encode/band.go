@@ -90,9 +90,7 @@ func (c *compressor) addBy(how method, m *raster.Image) uint32 {
 
 // strip returns up to h rows of m from row y on, without copying them.
 func strip(m *raster.Image, y, h int) *raster.Image {
-	h = min(h, m.H-y)
-	stride := len(m.Pix) / m.H
-	return &raster.Image{W: m.W, H: h, Pix: m.Pix[stride*y:][:stride*h], Palette: m.Palette}
+	return new(m.Rows(y, min(y+h, m.H)))
 }
 
 // Inflate fills rows, which must have the band's size, from a chunk that Deflate made. It is safe

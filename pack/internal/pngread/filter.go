@@ -15,7 +15,7 @@ var zeroRow [8 * spec.MaxSide]byte
 
 // Unfilterer keeps its working memory from one picture to the next. The zero value is ready.
 type Unfilterer struct {
-	wave []byte //nolint:unused // only some processors need it
+	wave []byte
 }
 
 // Rows fills dst with four-byte pixels from h filtered rows of w pixels, each of 2 to 4 channels of eight

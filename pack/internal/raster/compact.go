@@ -34,12 +34,13 @@ type stretch struct {
 // AsCompact returns a picture as it is, without a copy.
 func (m *Image) AsCompact() *Compact { return &Compact{kept: *m} }
 
-// Compact returns a copy of m, or nil if admit, which is told of its bytes, refuses them.
+// Compact returns a copy of m, or nil if admit, which is told of its bytes, refuses them. A picture that is too
+// large to lie in a Sketch may be shared instead, and must not change afterwards.
 func (m *Image) Compact(admit func(bytes int64) bool) *Compact {
 	c := &Compact{kept: Image{W: m.W, H: m.H, Palette: m.Palette}}
 	size := len(m.Pix)
 	if size >= leastCompacted {
-		if index, units := indexUnits(m.Pix); units*unitBytes < size-size/8 {
+		if index, units := indexUnits(m.Pix); units*unitBytes < worthCopying(size) {
 			c.index, size = index, units*unitBytes
 		}
 	}
@@ -50,7 +51,10 @@ func (m *Image) Compact(admit func(bytes int64) bool) *Compact {
 		c.kept.Palette = new(*m.Palette)
 	}
 	if c.index == nil {
-		c.kept.Pix = slices.Clone(m.Pix)
+		c.kept.Pix = m.Pix
+		if size <= largestSketch {
+			c.kept.Pix = slices.Clone(m.Pix)
+		}
 		return c
 	}
 	c.kept.Pix = make([]byte, size)
@@ -64,6 +68,16 @@ func (m *Image) Compact(admit func(bytes int64) bool) *Compact {
 		}
 	}
 	return c
+}
+
+// worthCopying returns the bytes that a picture of some size must come under. A huge one is not worth
+// being in memory nearly twice.
+func worthCopying(size int) int {
+	const huge = 32 << 20
+	if size > huge {
+		return size / 8
+	}
+	return size - size/8
 }
 
 // indexUnits returns which units of pix must be kept, and how many. The first must, and a last one that is short.

@@ -72,3 +72,17 @@ func TestAFlatPictureTakesLittleAndARefusedOneNothing(t *testing.T) {
 		t.Errorf("it was copied, or asked for %d bytes", asked)
 	}
 }
+
+func TestACompactPictureOutlastsItsSketch(t *testing.T) {
+	const w = 512
+	var room Sketch
+	for _, h := range []int{largestSketch / (4 * w), largestSketch/(4*w) + 1} {
+		noise := New(w, h)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+		c := room.Crop(new(CanvasOf(noise)), noise.Bounds()).Compact(func(int64) bool { return true })
+		got := room.Crop(new(CanvasOf(New(w, h))), noise.Bounds()).Crop(noise.Bounds())
+		if c.Draw(got, 0, 0, Upright, Surround{}); !bytes.Equal(got.Pix, noise.Pix) {
+			t.Errorf("a picture of %d rows changed", h)
+		}
+	}
+}

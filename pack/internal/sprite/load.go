@@ -42,7 +42,7 @@ type Input struct {
 	NinePatch func(part string) bool
 }
 
-// Keep receives each finished picture, which is valid only during the call, and must not be changed.
+// Keep receives each finished picture, which it must not change. Only its Compact outlasts the call.
 type Keep func(raster.Digest, *raster.Image)
 
 var decoders = sync.Pool{New: func() any { return new(decode.Decoder) }}
