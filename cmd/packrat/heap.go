@@ -13,9 +13,8 @@ const (
 	firstPace = 1200
 	// firstLimit stands in for a pace until one is set, which may take another collection.
 	firstLimit = 88 << 20
-	// ceiling is all the memory that Go may use, for as long as that leaves leastRoom beside the live heap.
-	// Near it Go collects sooner, and gives back what lies unused between large objects.
-	ceiling, leastRoom = 127 << 20, 12 << 20
+	// leastRoom is what the ceiling must leave beside the live heap.
+	leastRoom = 12 << 20
 	// fewPointers is about how much of a heap may hold pointers before collecting that often costs too much.
 	fewPointers = 32 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
@@ -23,6 +22,10 @@ const (
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
 	maxPace = 400
 )
+
+// ceiling returns all the memory that Go may use while the live heap is well below it. Near it Go collects
+// sooner, and gives back what lies unused between large objects. It grows with what builds may hold.
+func ceiling() int64 { return 63<<20 + 32<<20*int64(max(2, runtime.GOMAXPROCS(0))) }
 
 // tuneHeap sets the collector's pace, unless the user has.
 func tuneHeap() {
@@ -48,7 +51,7 @@ func paceCollector(struct{}) {
 	debug.SetGCPercent(int(min(100*slack/live, maxPace)))
 	// A heap that outgrows the ceiling soon leaves the limit far behind.
 	pointers := int64(heap[1].Value.Uint64())
-	excess := max(int64(live)+leastRoom+max(pointers/2, 2*pointers-fewPointers)-ceiling, 0)
-	debug.SetMemoryLimit(ceiling + excess + max(2*excess-leastRoom, 0))
+	excess := max(int64(live)+leastRoom+max(pointers/2, 2*pointers-fewPointers)-ceiling(), 0)
+	debug.SetMemoryLimit(ceiling() + excess + max(2*excess-leastRoom, 0))
 	paceAfterNextCollection()
 }

@@ -10,6 +10,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"strings"
 	"testing"
 
@@ -213,9 +214,14 @@ func extruding(pixels int) string {
 func largeRefusals(t *testing.T) {
 	const noRoom = "art/x.ase: it needs 16384x16384 pixels, but a page has room for 2048x2048 at most; raise max_size"
 	dot := testart.Tree{"art/x.ase": aseprite(side, side, layer("a", image.Pt(5, 5), redPixels(1, 1))).Bytes()}
-	pageful := aseprite(1024, 1024, layer("a", image.Point{}))
+	// Flat sprites would wait for their page in next to no memory.
+	speckled := redPixels(128, 128)
+	for i := 0; i < len(speckled.Pix); i += 4 {
+		speckled.Pix[i+1] = byte(100 + i%7)
+	}
+	pageful := aseprite(128, 128, layer("b", image.Point{}, slices.Repeat([]*image.NRGBA{speckled}, 64)...), layer("a", image.Point{}))
 	for i := range 64 {
-		pageful.Frames, pageful.Layers[0].Cels = i+1, append(pageful.Layers[0].Cels, redPixels(1+i, 1))
+		pageful.Frames, pageful.Layers[1].Cels = i+1, append(pageful.Layers[1].Cels, redPixels(1+i, 1))
 	}
 	for name, c := range map[string]struct {
 		toml  string
@@ -229,7 +235,7 @@ func largeRefusals(t *testing.T) {
 
 		// These pixels are all needed.
 		"a page that could hold it": {atlasOfArt + "trim = false\nmax_size = 16384", dot, "art/x.ase: its pixels need another 1024 MiB, which is over this process's limit on memory"},
-		"a full page": {atlasOfArt + "trim = false\npadding = 0\nmax_size = 8192", testart.Tree{"art/x.ase": pageful.Bytes()},
+		"a full page": {atlasOfArt + "trim = false\npadding = 0\nmax_size = 8192\nscales = [8]\nscale_filter = \"nearest\"", testart.Tree{"art/x.ase": pageful.Bytes()},
 			"art: the sprites of one page of 8192x8192 are over this process's limit on memory"},
 		"one colour":   {atlasOfArt, testart.Tree{"art/x.webp": webpFile(redWebP(side, side))}, "art/x.webp: its pixels need another 1536 MiB"},
 		"padded tiles": {extruding(16), tileset(1, testart.PNG(redPixels(490, 490))), "art/x.png: its pixels need another 998 MiB"},
