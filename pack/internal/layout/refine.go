@@ -6,12 +6,19 @@ import (
 	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
-// manyPages is the fewest of which each half leaves enough choice to be refined alone.
-const manyPages = 6
+const (
+	// manyItems is the fewest for two searches. With fewer, one long search ends tighter than two short ones.
+	manyItems = 100
+	// manyPages is the fewest of which each half leaves enough choice to be refined alone.
+	manyPages = 6
+)
 
 // refine looks for fewer or smaller pages. It does so as two searches, however many cores there are:
 // each has half of many pages, or its own copy of a few.
 func (p *packer) refine(pages []page, effort int64) []page {
+	if len(p.items) < manyItems {
+		return p.refineAlone(pages, effort)
+	}
 	isSplit := len(pages) >= manyPages
 	var halves [2][]page
 	for k, g := range pages {

@@ -10,20 +10,20 @@ import (
 func TestCoresChangeNoPlace(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	r := rand.New(rand.NewPCG(4, 4))
-	for _, count := range []int{10, 50, 200} { // one page, a few, and many
-		items := make([]Item, count)
+	for _, side := range []int{1024, 400, 200} { // one page, a few, and many
+		items := make([]Item, manyItems)
 		for i := range items {
 			items[i] = Item{W: 1 + r.IntN(100), H: 1 + r.IntN(100), Rotate: true}
 		}
 		var first Layout
 		for _, cores := range []int{1, 2, 5} {
 			runtime.GOMAXPROCS(cores)
-			l, err := Pack(items, Rules{MaxW: 256, MaxH: 256, Multipack: true})
+			l, err := Pack(items, Rules{MaxW: side, MaxH: side, Multipack: true})
 			if cores == 1 {
 				first = l
 			}
 			if err != nil || !reflect.DeepEqual(l, first) {
-				t.Errorf("%d items lie otherwise on %d cores: %v", count, cores, err)
+				t.Errorf("pages of %d differ on %d cores: %v", side, cores, err)
 			}
 		}
 	}
