@@ -21,18 +21,20 @@ const groupConfig = "[[files]]\nroot = 'data'\n"
 var fileKinds = []fileKind{
 	{"copied files", groupConfig, []int{10, 10_000}, smallFile},
 	{"indexed files", groupConfig + "hashed_names = true\n[[index]]\nformat = 'pixi'\nfile = 'dist/manifest.json'\n", []int{10, 1000}, smallFile},
-	{"Tiled maps", groupConfig + "extrude = 1\n", []int{10, 20}, tiledMap},
+	{"Tiled maps", groupConfig + "extrude = 1\nscales = [1, 0.5]\nimage = 'png'\n", []int{10, 20}, tiledMap},
 }
 
 func smallFile(n, edit int) (name, text string) {
 	return fmt.Sprintf("data/%d/%d.json", n/100, n), fmt.Sprintf("[%d, %d]", n, edit)
 }
 
-// tiledMap has 256x256 tiles, from the picture that newGroup writes.
+// tiledMap has 256x256 tiles, from the picture that newGroup writes. Its second tileset is unused and missing, which
+// only its cells can tell.
 func tiledMap(n, edit int) (name, text string) {
 	const layout = `<map version="1.10" orientation="orthogonal" width="256" height="256" tilewidth="16" tileheight="16">
  <properties><property name="edit" value="%d"/></properties>
  <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="16" columns="4"><image source="tiles.png" width="64" height="64"/></tileset>
+ <tileset firstgid="900" source="../icons.tsx"/>
  <layer id="1" name="ground %d" width="256" height="256"><data encoding="csv">%s1</data></layer>
 </map>`
 	return fmt.Sprintf("data/%d.tmx", n), fmt.Sprintf(layout, edit, n, strings.Repeat("7,", 256*256-1))
@@ -55,11 +57,15 @@ func (b *bench) measureFiles() {
 		for _, count := range kind.counts {
 			dir := b.newGroup(kind.config, count, kind.file)
 			s := serve(b.packrat, dir)
-			times := s.sample(8*b.runs, `"type":"file"`, func() func() {
+			var times []float64
+			for range 8 * b.runs {
 				edits++
 				name, text := kind.file(edits%count, edits)
-				return func() { writeFile(dir, name, text) }
-			})
+				// A save may give several messages, so the wait is for one about this file.
+				stem := strings.TrimSuffix(strings.TrimPrefix(name, "data/"), filepath.Ext(name))
+				save := func() { writeFile(dir, name, text) }
+				times = append(times, s.sample(1, `"path":"`+stem, func() func() { return save })...)
+			}
 			s.stop()
 			b.table.set("packrat", "Save to message, among "+whole(float64(count))+" "+kind.name, seconds, median(times))
 		}
