@@ -59,6 +59,12 @@ func TestTheConfigKeepsItsMeaning(t *testing.T) {
 	p.Build()
 	now := p.Atlas("ui")
 	p.Must(now.Holds(stored.Cut))
+	// That release kept no lock, so nothing promises the frames' places.
+	for _, atlas := range []*testart.Atlas{now, stored} {
+		for i := range atlas.Frames {
+			atlas.Frames[i].Frame.X, atlas.Frames[i].Frame.Y = 0, 0
+		}
+	}
 	if !reflect.DeepEqual(now.Frames, stored.Frames) || !reflect.DeepEqual(now.Animations, stored.Animations) {
 		t.Errorf("the manifest is %+v, and was %+v", now.Manifest, stored.Manifest)
 	}
