@@ -14,7 +14,7 @@ import (
 
 const copies = 10
 
-// measureScale packs ten recoloured copies of the art: as ten times the atlases, and as one.
+// measureScale compares the art as one atlas with ten recoloured copies of it: as one, and as ten times the atlases.
 func (b *bench) measureScale() {
 	dir := b.checkout("scale")
 	art := filepath.Join(dir, "art")
@@ -30,17 +30,13 @@ func (b *bench) measureScale() {
 	})
 	syscall.Sync()
 	small := b.checkout("small")
-	measure := func(column string) {
-		// A shared machine's speed drifts, so the project itself is built just before and after.
-		before := repeat(b.runs, forgetting(small), small, b.packrat, "build")
-		b.cold(column, min(b.runs, 3), dir, b.packrat, "build")
-		after := repeat(b.runs, forgetting(small), small, b.packrat, "build")
-		b.table.set(column, "Cold build at 1x, just before and after", seconds, (before.seconds+after.seconds)/2)
-		b.table.set(column, rowUnchanged, seconds, repeat(b.runs, func() {}, dir, b.packrat, "build").seconds)
-		b.saves(column, dir)
+	measure := func(column, project, config string) {
+		writeFile(project, "packrat.toml", config)
+		b.cold(column, b.runs, project, b.packrat, "build")
+		b.rebuilds(column, b.runs, project, b.packrat, "build")
+		b.saves(column, project)
 	}
-	measure(fmt.Sprintf("10x as %d atlases", copies*len(b.atlases())))
-	config := filepath.Join(dir, "packrat.toml")
-	check(os.WriteFile(config, []byte(strings.Replace(string(must(os.ReadFile(config))), `each = "art/*"`, `root = "art"`, 1)), 0o666))
-	measure("10x as one atlas")
+	measure("1x as one atlas", small, oneAtlas+bareEdges)
+	measure("10x as one atlas", dir, oneAtlas+bareEdges)
+	measure(fmt.Sprintf("10x as %d atlases", copies*len(b.atlases())), dir, "[[atlas]]\neach = 'art/*'\nrotate = true\n"+bareEdges)
 }
