@@ -57,27 +57,27 @@ func TestRows(t *testing.T) {
 
 // wantSameRows links and parses the rows of src, which ends in padding, both in the given buffers
 // and with the portable loops.
-func wantSameRows(t *testing.T, l *linker, tokens [2][]token, src []byte, w, shortest int) {
+func wantSameRows(t *testing.T, l *linker, tokens [teamRows][]token, src []byte, w, shortest int) {
 	t.Helper()
 	var plain linker
 	plain.reset(w)
 	stride, above := 1+4*w, 1
 	for at := 1; at < len(src)-padding; {
-		var got, want [2]row
-		for i := 0; i < len(got) && at < len(src)-padding; i++ {
+		got, want := make([]row, 0, teamRows), []row(nil)
+		for i := 0; i < teamRows && at < len(src)-padding; i++ {
 			links := l.row(src, at, at+4*w)
 			busy := plain.groups[:hashRowPortable(plain.links[0], plain.groups, src, at, at+4*w)]
 			plain.seen.swapPortable(plain.links[0][:w], busy, at)
 			if !slices.Equal(links, plain.links[0][:w]) {
 				t.Fatalf("width %d: the portable links of the row at %d differ", w, at)
 			}
-			got[i] = row{tokens[i], links, at, above}
-			want[i] = row{make([]token, 2*w), links, at, above}
+			got = append(got, row{tokens[i], links, at, above})
+			want = append(want, row{make([]token, 2*w), links, at, above})
 			at, above = at+stride, min(stride, Window)
 		}
-		parsePair(&got, src, 4*shortest)
-		parsePairPortable(&want, src, 4*shortest)
-		if !slices.Equal(got[0].tokens, want[0].tokens) || !slices.Equal(got[1].tokens, want[1].tokens) {
+		parseTeam(got, src, 4*shortest)
+		parseTeamPortable(want, src, 4*shortest)
+		if !slices.EqualFunc(got, want, func(a, b row) bool { return slices.Equal(a.tokens, b.tokens) }) {
 			t.Fatalf("width %d: the portable parse of the rows before %d differs", w, at)
 		}
 	}
@@ -91,7 +91,11 @@ func wantSameAsPortable(t *testing.T, rows *Rows, shortest int) {
 	w := rows.stride / 4
 	var l linker
 	l.reset(w)
-	wantSameRows(t, &l, [2][]token{make([]token, 2*w), make([]token, 2*w)}, rows.src[:len(rows.src)+padding], w, shortest)
+	var room [teamRows][]token
+	for i := range room {
+		room[i] = make([]token, 2*w)
+	}
+	wantSameRows(t, &l, room, rows.src[:len(rows.src)+padding], w, shortest)
 	tokens := rows.parse(shortest)
 	b := planFor(tokens)
 	var book codebook

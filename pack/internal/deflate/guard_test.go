@@ -15,17 +15,17 @@ func TestRowLoopsStayInTheirBuffers(t *testing.T) {
 		r := rand.New(rand.NewPCG(3, 3))
 		var l linker
 		for _, width := range []int{1, 2, 3, 7, 8, 9, 15, 16, 17, 63, 64, 65, 66, 130, 300, 8191, 8192, 9000} {
-			stride := 1 + 4*width
-			noise := make([]byte, 3*stride)
+			stride, height := 1+4*width, 1+r.IntN(2*teamRows)
+			noise := make([]byte, height*stride)
 			for i := range noise {
 				noise[i] = byte(r.Uint32())
 			}
 			// Noise makes the most tokens, and zeros make matches that run on into the look-ahead.
-			for _, rows := range [][]byte{noise, make([]byte, 3*stride), repetitive(r, 3*stride, 4)} {
+			for _, rows := range [][]byte{noise, make([]byte, height*stride), repetitive(r, height*stride, 4)} {
 				groups := (width + groupPixels - 1) / groupPixels
 				shortest := 1 + r.IntN(6)
 				l.seen = recent{}
-				var tokens [2][]token
+				var tokens [teamRows][]token
 				for i := range tokens {
 					tokens[i] = guardpage.Copy(side, make([]token, 2*width))
 					l.links[i] = guardpage.Copy(side, make([]link, groups*groupPixels))

@@ -21,7 +21,7 @@ type link struct {
 // would inside the parse, so the processor overlaps the tables' cache misses.
 type linker struct {
 	seen   recent
-	links  [2][]link // of the last two rows
+	links  [teamRows][]link // of the last rows, the latest first
 	groups []uint32
 }
 
@@ -42,10 +42,12 @@ func (l *linker) reset(w int) {
 	}
 }
 
-// row returns the links of the pixels of src[at:end], which are valid until the next call but one.
+// row returns the links of the pixels of src[at:end], which are valid for teamRows calls.
 // src must go on for padding bytes after end.
 func (l *linker) row(src []byte, at, end int) []link {
-	l.links[0], l.links[1] = l.links[1], l.links[0]
+	oldest := l.links[teamRows-1]
+	copy(l.links[1:], l.links[:])
+	l.links[0] = oldest
 	busy := l.groups[:hashRow(l.links[0], l.groups, src, at, end)]
 	links := l.links[0][:(end-at)/4]
 	l.seen.swap(links, busy, at)

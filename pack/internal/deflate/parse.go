@@ -13,11 +13,15 @@ type row struct {
 	above  int     // the distance to the row before
 }
 
-// parsePairPortable parses two rows, of which the second may be empty. They come in pairs because
-// each step of a row waits for the one before, and the assembly fills that wait with the other row.
-func parsePairPortable(pair *[2]row, src []byte, shortest int) {
-	pair[0].parse(src, shortest)
-	pair[1].parse(src, shortest)
+// teamRows is how many rows are parsed at once. Each step of a row waits for the one before, and the
+// assembly fills that wait with the other rows.
+const teamRows = 4
+
+// parseTeamPortable parses from one to teamRows rows of one width.
+func parseTeamPortable(team []row, src []byte, shortest int) {
+	for i := range team {
+		team[i].parse(src, shortest)
+	}
 }
 
 // parse takes at each step the longest, then the nearest, of up to four candidates: the distance above and

@@ -9,9 +9,9 @@ func checkHashRoom(links []link, busy []uint32, src []byte, at, end int) {
 	_, _, _ = links[groups*groupPixels-1], busy[groups-1], src[at+groups*groupBytes+11]
 }
 
-func checkParseRoom(pair *[2]row, src []byte) {
-	for i := range pair {
-		r := &pair[i]
+func checkParseRoom(team []row, src []byte) {
+	for i := range team {
+		r := &team[i]
 		_, _ = r.tokens[:2*len(r.links)], src[r.at+4*len(r.links)+lookAhead-1]
 	}
 }

@@ -68,16 +68,15 @@ func (r *Rows) parse(shortest int) []token {
 func (r *Rows) parseFrom(start, shortest int) []token {
 	tokens := r.tokens[:0]
 	for start < len(r.src) {
-		var pair [2]row
+		team := make([]row, teamRows)[:min(teamRows, (len(r.src)-start)/r.stride)]
 		room := tokens[len(tokens):cap(tokens)]
-		count := min(len(pair), (len(r.src)-start)/r.stride)
-		for i := range count {
-			pair[i] = r.rowAt(start, room[1:])
-			room = room[1+len(pair[i].tokens):]
+		for i := range team {
+			team[i] = r.rowAt(start, room[1:])
+			room = room[1+len(team[i].tokens):]
 			start += r.stride
 		}
-		parsePair(&pair, r.src[:len(r.src)+padding], 4*shortest)
-		for _, done := range pair[:count] {
+		parseTeam(team, r.src[:len(r.src)+padding], 4*shortest)
+		for _, done := range team {
 			tokens = append(tokens, literal(r.src[done.at-1]))
 			tokens = append(tokens, done.tokens...)
 		}

@@ -7,7 +7,7 @@
 // Output ends on a byte boundary and has no final block, unless Shape.Last asks for one: pieces can be joined in any number.
 //
 // Rows looks for matches only at whole pixels. One pass links each pixel to where its next one, two and four
-// were last seen, and a second parses two rows at once. Painted art takes only long matches, and has a
+// were last seen, and a second parses four rows at once. Painted art takes only long matches, and has a
 // sparse parse of its own. Optimal searches deeper, and prices each 32 KiB by the symbols before it.
 package deflate
 

@@ -41,8 +41,10 @@ var ranks = func() (table [256]uint32) {
 //go:noescape
 func finishMatchesAVX2(tokens []token)
 
+// parseTeamAVX2 needs at most teamRows rows, of at least one pixel.
+//
 //go:noescape
-func parsePairAVX2(pair *[2]row, src *byte, shortest int)
+func parseTeamAVX2(team []row, src *byte, shortest int)
 
 // writeBMI2 needs at least one token. It stops before it would pass the end of out, and then written is -1.
 //
@@ -66,15 +68,16 @@ func (r *recent) swap(links []link, busy []uint32, at int) {
 	r.swapPortable(links, busy[whole:], at)
 }
 
-func parsePair(pair *[2]row, src []byte, shortest int) {
-	if !vector || len(pair[0].links) == 0 {
-		parsePairPortable(pair, src, shortest)
+func parseTeam(team []row, src []byte, shortest int) {
+	if !vector || len(team[0].links) == 0 {
+		parseTeamPortable(team, src, shortest)
 		return
 	}
-	checkParseRoom(pair, src)
-	parsePairAVX2(pair, &src[0], shortest)
-	finishMatches(pair[0].tokens)
-	finishMatches(pair[1].tokens)
+	checkParseRoom(team, src)
+	parseTeamAVX2(team[:len(team):teamRows], &src[0], shortest)
+	for i := range team {
+		finishMatches(team[i].tokens)
+	}
 }
 
 // finishMatches turns each rank among tokens into its match.

@@ -162,48 +162,48 @@ GLOBL literalBits<>(SB), RODATA, $8
 #define OUT    16
 #define LINKS  24 // less twice the first place, so that twice a place leads to its link
 #define ABOVE  32 // as a place in the window
-#define CURSOR 40
+#define NEXT   40 // the cursor whose turn comes next
+#define ROW    48
+#define CURSOR 56
 
-#define OPEN(r, cursor) \
-	MOVQ (r+row_at)(DI), AX; \
-	MOVQ AX, (cursor+PLACE)(SP); \
-	MOVQ (r+row_links+8)(DI), BX; \
-	LEAQ (AX)(BX*4), BX; \
-	MOVQ BX, (cursor+STOP)(SP); \
-	MOVQ (r+row_tokens)(DI), BX; \
-	MOVQ BX, (cursor+OUT)(SP); \
-	MOVQ (r+row_links)(DI), BX; \
-	SUBQ AX, BX; \
-	SUBQ AX, BX; \
-	MOVQ BX, (cursor+LINKS)(SP); \
-	MOVQ $const_Window, BX; \
-	SUBQ (r+row_above)(DI), BX; \
-	MOVQ BX, (cursor+ABOVE)(SP)
-
-#define CLOSE(r, cursor) \
-	MOVQ (cursor+OUT)(SP), AX; \
-	SUBQ (r+row_tokens)(DI), AX; \
-	SHRQ $2, AX; \
-	MOVQ AX, (r+row_tokens+8)(DI)
-
-// func parsePairAVX2(pair *[2]row, src *byte, shortest int)
+// func parseTeamAVX2(team []row, src *byte, shortest int)
 //
-// The rows take turns, a step each: R9 is the cursor whose turn it is, and R13 holds the bits in
-// which it differs from the other, or 0 when that row is done. Which candidate wins, and whether
-// any does, cannot be predicted, so the usual step has no branch. A match is left as its rank.
-TEXT ·parsePairAVX2(SB), NOSPLIT, $80-24
-	MOVQ pair+0(FP), DI
-	MOVQ src+8(FP), SI
-	MOVQ shortest+16(FP), R15
+// The rows take turns, a step each. The cursors of those that are not done form a ring, in which R9
+// has its turn and R13 comes before it. Which candidate wins, and whether any does, cannot be
+// predicted, so the usual step has no branch. A match is left as its rank.
+TEXT ·parseTeamAVX2(SB), NOSPLIT, $224-40
+	MOVQ team_base+0(FP), DI
+	MOVQ team_len+8(FP), CX
+	MOVQ src+24(FP), SI
+	MOVQ shortest+32(FP), R15
 	LEAQ ·ranks(SB), R11
-	OPEN(0, 0)
-	OPEN(row__size, CURSOR)
 	LEAQ 0(SP), R9
-	XORL R13, R13
-	CMPQ (row__size+row_links+8)(DI), $0
-	JEQ  step
-	LEAQ CURSOR(SP), R13
-	XORQ R9, R13
+
+open:
+	MOVQ DI, ROW(R9)
+	MOVQ row_at(DI), AX
+	MOVQ AX, PLACE(R9)
+	MOVQ (row_links+8)(DI), BX
+	LEAQ (AX)(BX*4), BX
+	MOVQ BX, STOP(R9)
+	MOVQ row_tokens(DI), BX
+	MOVQ BX, OUT(R9)
+	MOVQ row_links(DI), BX
+	SUBQ AX, BX
+	SUBQ AX, BX
+	MOVQ BX, LINKS(R9)
+	MOVQ $const_Window, BX
+	SUBQ row_above(DI), BX
+	MOVQ BX, ABOVE(R9)
+	MOVQ R9, R13
+	ADDQ $CURSOR, R9
+	MOVQ R9, NEXT(R13)
+	ADDQ $row__size, DI
+	DECQ CX
+	JNE  open
+	LEAQ 0(SP), R9
+	MOVQ R9, NEXT(R13)
+	PCALIGN $32
 
 step:
 	MOVQ    PLACE(R9), R8
@@ -246,18 +246,21 @@ emit:
 next:
 	MOVQ DI, OUT(R9)
 	MOVQ R8, PLACE(R9)
-	MOVQ STOP(R9), AX
-	XORQ R13, R9
-	CMPQ R8, AX
+	MOVQ R13, BX
+	MOVQ R9, R13
+	MOVQ NEXT(R9), R9
+	CMPQ R8, STOP(R13)
 	JLT  step
 
-	TESTQ R13, R13
-	MOVL  $0, R13
-	JNE   step
-
-	MOVQ pair+0(FP), DI
-	CLOSE(0, 0)
-	CLOSE(row__size, CURSOR)
+	// The row is done, and leaves the ring.
+	MOVQ ROW(R13), AX
+	SUBQ row_tokens(AX), DI
+	SHRQ $2, DI
+	MOVQ DI, (row_tokens+8)(AX)
+	MOVQ R9, NEXT(BX)
+	CMPQ R9, R13
+	MOVQ BX, R13
+	JNE  step
 	VZEROUPPER
 	RET
 

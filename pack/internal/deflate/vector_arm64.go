@@ -23,13 +23,12 @@ func hashRow(links []link, busy []uint32, src []byte, at, end int) int {
 
 func (r *recent) swap(links []link, busy []uint32, at int) { r.swapPortable(links, busy, at) }
 
-func parsePair(pair *[2]row, src []byte, shortest int) {
-	if len(pair[0].links) == 0 {
-		parsePairPortable(pair, src, shortest)
-		return
+func parseTeam(team []row, src []byte, shortest int) {
+	checkParseRoom(team, src)
+	for ; len(team) >= 2 && len(team[0].links) > 0; team = team[2:] {
+		parsePairNEON((*[2]row)(team), &src[0], shortest)
 	}
-	checkParseRoom(pair, src)
-	parsePairNEON(pair, &src[0], shortest)
+	parseTeamPortable(team, src, shortest)
 }
 
 func (c *codebook) write(w *huffman.Writer, tokens []token) { c.writePortable(w, tokens) }

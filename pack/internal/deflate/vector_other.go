@@ -10,6 +10,6 @@ func hashRow(links []link, busy []uint32, src []byte, at, end int) int {
 
 func (r *recent) swap(links []link, busy []uint32, at int) { r.swapPortable(links, busy, at) }
 
-func parsePair(pair *[2]row, src []byte, shortest int) { parsePairPortable(pair, src, shortest) }
+func parseTeam(team []row, src []byte, shortest int) { parseTeamPortable(team, src, shortest) }
 
 func (c *codebook) write(w *huffman.Writer, tokens []token) { c.writePortable(w, tokens) }
