@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/base/fault"
 )
 
@@ -82,7 +83,7 @@ type stagedFile struct {
 }
 
 func (f stagedFile) Write(data []byte) (int, error) {
-	n, err := f.file.Write(data)
+	n, err := disk.Write(f.file, data)
 	if err != nil {
 		return n, &Error{f.name, err}
 	}
