@@ -210,6 +210,7 @@ func TestRefusals(t *testing.T) {
 		{strings.Replace(sparrow, `x="5"`, `x="NaN"`, 1), 3, "not a number"},
 		{strings.Repeat("<a>", 200), 1, "nested deeper"},
 		{`<TextureAtlas><sprite n="a"/></TextureAtlas>`, 1, "generic XML"},
+		{"<skeleton>\n<armatures/>\n" + `<TextureAtlas name="a"><SubTexture name="b" x="0" y="0" width="1" height="1"/></TextureAtlas></skeleton>`, 3, "cocos2d skeleton"},
 		{strings.Replace(plist3, ">3</integer>", ">4</integer>", 1), 0, "has format 4"},
 		{strings.Replace(plist3, ">3</integer>", ">2</integer>", 1), 0, `"frame" of frame "run"`},
 		{strings.Replace(plist2, "{10,8}", "{10}", 1), 0, `"sourceSize" of frame "run"`},

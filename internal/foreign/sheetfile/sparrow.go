@@ -34,7 +34,7 @@ func (b *builder) readSparrow(text []byte) error {
 		return cutOff(0)
 	}
 	decoder := newXMLDecoder(text)
-	depth := 0
+	depth, root := 0, ""
 	for {
 		token, err := decoder.Token()
 		line, _ := decoder.InputPos()
@@ -51,6 +51,13 @@ func (b *builder) readSparrow(text []byte) error {
 			depth++
 			if depth > maxDepth {
 				return problemf(line, "the XML is nested deeper than the limit of %d; export the sheet again", maxDepth)
+			}
+			if depth == 1 {
+				root = element.Name.Local
+			}
+			if root == "skeleton" && element.Name.Local == "TextureAtlas" {
+				return problemf(line, "this is a cocos2d skeleton, whose <TextureAtlas> need not say where the frames lie in the image; "+
+					"use the .plist that was exported with it, and leave this file out")
 			}
 			if err := b.readElement(element, line); err != nil {
 				return err
