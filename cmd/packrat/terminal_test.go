@@ -61,6 +61,33 @@ func TestOnlyLongWorkGetsLinesOfProgress(t *testing.T) {
 	}
 }
 
+func TestEachJobHasItsOwnClock(t *testing.T) {
+	for name, c := range map[string]struct {
+		next  string
+		pause time.Duration
+		want  string
+	}{
+		"the same target at once":    {"a", 0, "still building after 5 s: a 50%"},
+		"another a moment later":     {"b", time.Second, "still building after 5 s: b 50%"},
+		"the next target of a build": {"b", 0, "still building after 15 s: b 70%"},
+	} {
+		var log progressLog
+		now := time.Now()
+		work := func(target string, seconds int) (lines string) {
+			for i := range seconds {
+				lines += log.add(target, float64(i)/float64(seconds), now)
+				now = now.Add(time.Second)
+			}
+			return lines + log.add(target, 1, now)
+		}
+		work("a", 8)
+		now = now.Add(c.pause)
+		if got := work(c.next, 10); got != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestLogIsBounded(t *testing.T) {
 	l := &logFile{path: filepath.Join(t.TempDir(), logName), limit: 100}
 	for _, size := range []int{60, 60, 500, 30, 30} {
