@@ -100,7 +100,9 @@ func (a *app) outcome(o *packrat.Result, check, strict bool) error {
 			a.say("%s  removed: it is no longer in the project", name)
 		}
 	}
-	a.object(o)
+	shown := *o
+	shown.Warnings = append(a.asides().Warnings, o.Warnings...)
+	a.object(shown)
 	if err := a.conclude(exitUsage, o.Errors); err != nil || !failed {
 		return err
 	}

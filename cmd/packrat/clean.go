@@ -24,7 +24,10 @@ func (a *app) cleanCommand() *cobra.Command {
 			if len(c.Removed)+len(c.Errors) == 0 {
 				a.say("nothing to remove")
 			}
-			a.object(c)
+			a.object(struct {
+				*command.Cleaned
+				asides
+			}{c, a.asides()})
 			return a.conclude(codeOf(c.Misuse), c.Errors)
 		},
 	}

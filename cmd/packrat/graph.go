@@ -26,7 +26,10 @@ func (a *app) graphCommand() *cobra.Command {
 				return err
 			}
 			d := answer.Graph
-			a.object(d)
+			a.object(struct {
+				*command.Dependencies
+				asides
+			}{d, a.asides()})
 			if !a.json {
 				a.write(a.out, dot(d))
 			}

@@ -86,7 +86,8 @@ func run(args []string) int {
 		a.object(struct {
 			Atlases []spec.Report `json:"atlases"`
 			Errors  spec.Problems `json:"errors"`
-		}{[]spec.Report{}, spec.ProblemsOf("", err)})
+			asides
+		}{[]spec.Report{}, spec.ProblemsOf("", err), a.asides()})
 	}
 	return e.code
 }

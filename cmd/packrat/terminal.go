@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,9 +30,10 @@ type terminal struct {
 	// annotate is the project's folder if problems should be repeated for GitHub Actions.
 	annotate string
 
-	mu  sync.Mutex
-	bar *progressBar // nil unless one is on show
-	log progressLog
+	mu     sync.Mutex
+	bar    *progressBar // nil unless one is on show
+	log    progressLog
+	warned spec.Problems
 }
 
 func (t *terminal) write(w io.Writer, text string) {
@@ -52,8 +54,24 @@ func (t *terminal) note(format string, args ...any) {
 	t.write(t.err, printable(fmt.Sprintf(format, args...)))
 }
 
+// warn prints a warning that no result holds, such as one about a cache.
 func (t *terminal) warn(message string) {
 	t.problems(severityWarning, spec.Problems{{Message: message}})
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.warned = append(t.warned, spec.Problem{Message: message})
+}
+
+// asides is what a command's JSON adds to its result.
+type asides struct {
+	Warnings spec.Problems `json:"warnings,omitempty"`
+}
+
+// asides returns what warn has printed.
+func (t *terminal) asides() asides {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return asides{slices.Clone(t.warned)}
 }
 
 // object prints a result as a line of JSON, if that is wanted.

@@ -48,7 +48,10 @@ func (a *app) whyCommand() *cobra.Command {
 			for _, v := range e.Atlases {
 				a.verdict(e.Path, v)
 			}
-			a.object(e)
+			a.object(struct {
+				*command.Explanation
+				asides
+			}{e, a.asides()})
 			return a.conclude(exitUsage, e.Errors)
 		},
 	}
