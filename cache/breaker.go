@@ -13,6 +13,8 @@ const (
 	// forgiveAfter is how long after its last failure a working remote earns a fresh warning.
 	forgiveAfter = 10 * time.Minute
 	maxTransfers = 8
+	// maxDamaged is how many damaged entries in a row show a server that gives only junk.
+	maxDamaged = 4
 )
 
 type direction int
@@ -34,6 +36,9 @@ type breaker struct {
 	warned bool
 	failed time.Time     // the last time
 	lag    time.Duration // lost to answers that came, but slowly
+
+	damaged map[string]time.Time // by an entry's name, when it may be asked for again
+	inARow  int                  // damaged downloads since the last sound one
 }
 
 type gate struct {
@@ -44,6 +49,7 @@ type gate struct {
 
 func newBreaker(warn func(string)) *breaker {
 	b := &breaker{warn: warn, now: time.Now, timeout: defaultTimeout, slots: make(chan struct{}, maxTransfers)}
+	b.damaged = map[string]time.Time{}
 	for d := range b.gates {
 		b.gates[d].open, b.gates[d].shut = context.WithCancel(context.Background())
 	}
@@ -59,7 +65,7 @@ func (b *breaker) run(caller context.Context, d direction, name string, transfer
 	case <-open.Done():
 	case <-caller.Done():
 	}
-	if open.Err() != nil || caller.Err() != nil {
+	if open.Err() != nil || caller.Err() != nil || d == download && b.isDamaged(name) {
 		return false
 	}
 
@@ -99,6 +105,12 @@ func (b *breaker) enter(d direction) context.Context {
 	return g.open
 }
 
+func (b *breaker) isDamaged(name string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.now().Before(b.damaged[name])
+}
+
 // leave draws the consequences of a transfer's outcome, and returns the warning if one is due.
 func (b *breaker) leave(open context.Context, d direction, name string, err error, lag time.Duration) string {
 	b.mu.Lock()
@@ -107,6 +119,18 @@ func (b *breaker) leave(open context.Context, d direction, name string, err erro
 		return "" // cut short by another transfer's failure
 	}
 	now := b.now()
+	switch {
+	case err == nil && d == download:
+		b.inARow = 0
+	case err == nil:
+		delete(b.damaged, name)
+	case errors.Is(err, ErrDamaged):
+		b.damaged[name] = now.Add(coolDown)
+		b.inARow++
+		if b.inARow < maxDamaged {
+			return b.fail(now, d, name, err)
+		}
+	}
 	if err == nil || errors.Is(err, ErrMissing) {
 		b.lag = max(0, b.lag+lag)
 		if b.lag < b.timeout {
@@ -123,7 +147,13 @@ func (b *breaker) leave(open context.Context, d direction, name string, err erro
 			g.reopen = now.Add(coolDown)
 		}
 	}
-	b.failed, b.lag = now, 0
+	b.lag = 0
+	return b.fail(now, d, name, err)
+}
+
+// fail notes a failure, and returns the warning if one is due.
+func (b *breaker) fail(now time.Time, d direction, name string, err error) string {
+	b.failed = now
 	if b.warned {
 		return ""
 	}

@@ -53,15 +53,13 @@ func Open(home, dir string, maxBytes int64) *Cache {
 }
 
 // Get returns the bytes whose hash is h.
-func (c *Cache) Get(h spec.Hash) ([]byte, error) {
-	return c.GetChecked(h, func(data []byte) bool { return spec.Sum(data) == h })
-}
+func (c *Cache) Get(h spec.Hash) ([]byte, error) { return c.GetKnown(h, Receipt{}) }
 
-// GetChecked is Get for a caller that has a quicker way to tell that the bytes are sound.
-func (c *Cache) GetChecked(h spec.Hash, sound func([]byte) bool) ([]byte, error) {
+// GetKnown is Get for a caller that may have a receipt.
+func (c *Cache) GetKnown(h spec.Hash, known Receipt) ([]byte, error) {
 	path := c.path(blobName(h))
 	data, err := readFile(path, maxBlobBytes)
-	if err == nil && !sound(data) {
+	if err == nil && !known.fits(data, h) {
 		err = ErrDamaged
 	}
 	if err := c.noteRead(path, err); err != nil {
@@ -133,22 +131,28 @@ func (c *Cache) noteRead(path string, err error) error {
 // does not. A read-only cache still serves reads.
 func (c *Cache) touch(path string) { _ = os.Chtimes(path, time.Time{}, c.now()) }
 
-// readFile reads a regular file of at most limit bytes. Anything else is ErrDamaged.
-func readFile(path string, limit int64) ([]byte, error) {
+// openFile opens a regular file of at most limit bytes. Anything else is ErrDamaged.
+func openFile(path string, limit int64) (f *os.File, size int64, err error) {
 	// Asking first keeps a named pipe from blocking the open.
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, ErrDamaged
+		return nil, 0, ErrDamaged
 	}
-	f, err := os.Open(path)
+	f, err = os.Open(path)
+	return f, info.Size(), err
+}
+
+// readFile reads what openFile opens.
+func readFile(path string, limit int64) ([]byte, error) {
+	f, size, err := openFile(path, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	data := make([]byte, info.Size())
+	data := make([]byte, size)
 	_, err = io.ReadFull(f, data)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = ErrDamaged

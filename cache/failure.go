@@ -47,7 +47,7 @@ func explain(d direction, name string, err error) string {
 	what := "broke off or did not answer in HTTP"
 	switch {
 	case errors.Is(err, ErrDamaged):
-		return fmt.Sprintf("sent a damaged or oversized entry (%s); building locally, "+
+		return fmt.Sprintf("sent a damaged or oversized entry (%s); building it locally, "+
 			"and a build that may write to it replaces the entry", name)
 	case errors.Is(err, errSlow):
 		what = "is too slow"

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -29,7 +30,8 @@ type RemoteOptions struct {
 // Remote is a cache on a server, safe for concurrent use. It can only save work, so its methods
 // report success and no error. A server that is down, slow, refusing or corrupt costs one
 // warning and one bounded wait; after that calls return at once until a cool-down has passed.
-// A refused upload leaves downloads on, and a damaged download leaves uploads on to repair it.
+// A refused upload leaves downloads on. A damaged entry costs only itself, and several in a row
+// leave uploads on to repair them.
 type Remote struct {
 	store   *httpStore
 	write   bool
@@ -107,7 +109,7 @@ func (r *Remote) Distrust(h spec.Hash) {
 // Lookup returns the hash of the blob that the work named k produced.
 func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
 	var h spec.Hash
-	ok := r.fetch(ctx, linkName(k), linkBytes, func(data []byte) (err error) {
+	ok := r.fetchWhole(ctx, linkName(k), linkBytes, func(data []byte) (err error) {
 		h, err = decodeLink(k, data)
 		return err
 	})
@@ -117,7 +119,7 @@ func (r *Remote) Lookup(ctx context.Context, k spec.Key) (spec.Hash, bool) {
 // Get returns the bytes whose hash is h. More than limit bytes count as damage, and are not read.
 func (r *Remote) Get(ctx context.Context, h spec.Hash, limit int64) ([]byte, bool) {
 	var blob []byte
-	ok := r.fetch(ctx, blobName(h), min(limit, maxBlobBytes), func(data []byte) error {
+	ok := r.fetchWhole(ctx, blobName(h), min(limit, maxBlobBytes), func(data []byte) error {
 		if spec.Sum(data) != h {
 			return ErrDamaged
 		}
@@ -137,18 +139,33 @@ func (r *Remote) Link(ctx context.Context, k spec.Key, h spec.Hash) bool {
 	return r.send(ctx, linkName(k), encodeLink(k, h))
 }
 
-func (r *Remote) fetch(ctx context.Context, name string, limit int64, accept func([]byte) error) bool {
+// fetch hands an entry to read, with its size or -1. Reading more than limit bytes gives ErrDamaged.
+func (r *Remote) fetch(ctx context.Context, name string, limit int64, read func(body io.Reader, size int64) error) bool {
 	return r.breaker.run(ctx, download, name, func(ctx context.Context) error {
 		body, size, err := r.store.get(ctx, name)
 		if err != nil {
 			return err
 		}
 		defer body.Close()
-		data, err := readAtMost(body, size, limit)
-		if err != nil {
+		if size > limit {
+			return ErrDamaged
+		}
+		err = read(http.MaxBytesReader(nil, body, limit), size)
+		if errors.As(err, new(*http.MaxBytesError)) {
+			return ErrDamaged
+		}
+		return err
+	})
+}
+
+// fetchWhole takes little memory on the server's word alone.
+func (r *Remote) fetchWhole(ctx context.Context, name string, limit int64, accept func([]byte) error) bool {
+	return r.fetch(ctx, name, limit, func(body io.Reader, size int64) error {
+		buf := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), 16<<20)+bytes.MinRead))
+		if _, err := buf.ReadFrom(body); err != nil {
 			return err
 		}
-		return accept(data)
+		return accept(buf.Bytes())
 	})
 }
 
@@ -156,17 +173,4 @@ func (r *Remote) send(ctx context.Context, name string, data []byte) bool {
 	return r.write && r.breaker.run(ctx, upload, name, func(ctx context.Context) error {
 		return r.store.put(ctx, name, data)
 	})
-}
-
-// readAtMost takes little memory on the word of size alone.
-func readAtMost(body io.Reader, size, limit int64) ([]byte, error) {
-	if size > limit {
-		return nil, ErrDamaged
-	}
-	buf := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), 16<<20)+bytes.MinRead))
-	n, err := buf.ReadFrom(io.LimitReader(body, limit+1))
-	if n > limit {
-		return nil, ErrDamaged
-	}
-	return buf.Bytes(), err
 }

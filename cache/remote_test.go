@@ -239,28 +239,56 @@ func TestOneHiccupIsRetried(t *testing.T) {
 	})
 }
 
-func TestDamageIsRepairedAndReadAfterTheCoolDown(t *testing.T) {
+func TestADamagedEntryCostsOnlyItself(t *testing.T) {
 	eachScheme(t, func(t *testing.T, r *rig) {
 		h, data := blob(1)
-		get := func() bool { _, ok := r.Get(t.Context(), h, 100); return ok }
+		other, sound := blob(2)
+		get := func(h spec.Hash) bool { _, ok := r.Get(t.Context(), h, 100); return ok }
 		damage := func() { r.entries.Store("/art/team/"+blobName(h), []byte("bad")) }
 		damage()
-		if get() || !r.Put(t.Context(), h, data) || get() {
-			t.Error("want uploads on and downloads off")
+		for range 2 * maxDamaged {
+			get(h)
 		}
-		if r.skew.Add(int64(coolDown)); !get() {
-			t.Error("no download after the cool-down")
+		if n := r.requests.Load(); n != 1 {
+			t.Errorf("it was asked for %d times", n)
+		}
+		if !r.Put(t.Context(), other, sound) || !get(other) {
+			t.Error("another entry did not come")
+		}
+		if get(h) || !r.Put(t.Context(), h, data) || !get(h) {
+			t.Error("want it to come once it is repaired")
 		}
 		damage()
-		get()
+		get(h)
 		r.wantWarnings(t, "damaged")
 
 		r.skew.Add(int64(forgiveAfter))
 		r.Put(t.Context(), h, data)
 		damage()
-		get()
+		get(h)
 		r.wantWarnings(t, "damaged", "damaged")
 	})
+}
+
+func TestAServerOfJunkIsGivenUpUntilTheCoolDown(t *testing.T) {
+	r := newRig(t, "http", nil)
+	r.misbehave(status(200, "nonsense"))
+	for i := range byte(50) {
+		r.Get(t.Context(), spec.Hash{i}, 100)
+	}
+	if n := r.requests.Load(); n != maxDamaged {
+		t.Errorf("%d requests", n)
+	}
+	r.fault.Store(nil)
+	h, data := blob(1)
+	get := func() bool { _, ok := r.Get(t.Context(), h, 100); return ok }
+	if !r.Put(t.Context(), h, data) || get() {
+		t.Error("want uploads on and downloads off")
+	}
+	if r.skew.Add(int64(coolDown)); !get() {
+		t.Error("no download after the cool-down")
+	}
+	r.wantWarnings(t, "damaged")
 }
 
 func TestARefusedUploadLeavesDownloadsOn(t *testing.T) {

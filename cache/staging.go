@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -26,13 +27,10 @@ func (c *Cache) ensure(path string, data []byte, present func() bool) error {
 		c.touch(path)
 		return nil
 	}
-	err := c.write(path, data)
-	for attempt := 1; attempt < writeAttempts && errors.Is(err, fs.ErrNotExist); attempt++ {
-		err = cmp.Or(disk.MakeFolder(filepath.Join(c.dir, stagingFolder), c.home), disk.MakeFolder(filepath.Dir(path), c.home))
-		if err == nil {
-			err = c.write(path, data)
-		}
-	}
+	err := c.insist(path, func(w io.Writer) (int64, error) {
+		n, err := w.Write(data)
+		return int64(n), err
+	})
 	// Windows refuses to replace a file that another process has just written and is reading.
 	if err != nil && !present() {
 		return fmt.Errorf("cannot write to the cache in %s: %w", c.dir, err)
@@ -40,13 +38,34 @@ func (c *Cache) ensure(path string, data []byte, present func() bool) error {
 	return nil
 }
 
-func (c *Cache) write(path string, data []byte) error {
+// filler writes the bytes of an entry, and returns how many they are.
+type filler func(io.Writer) (int64, error)
+
+// insist writes an entry, and tries again while a folder or the staged file is missing.
+func (c *Cache) insist(path string, fill filler) error {
+	err := c.write(path, fill)
+	for attempt := 1; attempt < writeAttempts && errors.Is(err, fs.ErrNotExist); attempt++ {
+		err = cmp.Or(disk.MakeFolder(filepath.Join(c.dir, stagingFolder), c.home), disk.MakeFolder(filepath.Dir(path), c.home))
+		if err == nil {
+			err = c.write(path, fill)
+		}
+	}
+	return err
+}
+
+func (c *Cache) write(path string, fill filler) error {
 	staged := filepath.Join(c.dir, stagingFolder, fmt.Sprintf("%s.%016x%s", filepath.Base(path), rand.Uint64(), stagedSuffix))
-	err := os.WriteFile(staged, data, 0o666)
+	f, err := os.Create(staged)
+	if err != nil {
+		return err
+	}
+	size, err := fill(f)
+	err = cmp.Or(err, f.Close())
 	if err == nil {
 		c.touch(staged) // the kernel's own stamps are too coarse to order against touched entries
 		err = os.Rename(staged, path)
-		if errors.Is(err, fs.ErrNotExist) && os.Mkdir(filepath.Dir(path), 0o777) == nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			_ = os.Mkdir(filepath.Dir(path), 0o777) // which another writer may just have done
 			err = os.Rename(staged, path)
 		}
 	}
@@ -54,7 +73,7 @@ func (c *Cache) write(path string, data []byte) error {
 		_ = os.Remove(staged)
 		return err
 	}
-	c.written.Add(int64(len(data)))
+	c.written.Add(size)
 	return nil
 }
 

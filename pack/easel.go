@@ -87,10 +87,15 @@ func (e *easel) isWorthKeeping(p *page) bool {
 	if e.Options.Compression == spec.CompressionBest {
 		return true // beside that search it costs next to nothing
 	}
+	return e.isSlowToDecode(p)
+}
+
+// isSlowToDecode reports whether a page's sources are more than plain pictures of about its own area.
+func (l *loader) isSlowToDecode(p *page) bool {
 	var decoded int64
 	for _, i := range p.files {
-		u, s := e.units.At(i), e.sources.At(i)
-		isResized := e.resizing(u) != 1 || cmp.Or(u.file.Options.Scale, 1) != 1
+		u, s := l.units.At(i), l.sources.At(i)
+		isResized := l.resizing(u) != 1 || cmp.Or(u.file.Options.Scale, 1) != 1
 		if u.glyph != nil || u.isDocument() || len(u.drawings()) > 0 || !s.isStill() || isResized {
 			return true
 		}

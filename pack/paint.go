@@ -29,10 +29,16 @@ func paint(l *loader, s *state) (drawn int, err error) {
 
 // expect gets the pictures ready for some jobs, and lets go of each after the last that has it.
 func (l *loader) expect(jobs []*job) {
-	l.reusePixels(toDraw(jobs))
+	l.reusePixels(toDraw(slices.DeleteFunc(slices.Clone(jobs), l.prefersSources)))
 	if !l.followsResultInMemory() { // or patches are drawn afterwards, from the same pictures
 		l.pictures.expect(jobs)
 	}
+}
+
+// prefersSources reports whether decoding the sources of a page is quicker than reading it back from a WebP file.
+// A save still reads only the files that changed.
+func (l *loader) prefersSources(j *job) bool {
+	return !l.followsResultInMemory() && j.file.recipe != banded && slices.Equal(l.Options.Scales, []float64{1}) && !l.isSlowToDecode(j.page)
 }
 
 func (l *loader) paintAll(jobs []*job) error {

@@ -114,6 +114,16 @@ func (s *state) variant(i int) *variant {
 	return &variant{}
 }
 
+// DrawnPages returns the files, without names, that the next Draw may take pixels from.
+func (a *Atlas) DrawnPages() (files []spec.Output) {
+	for _, p := range a.everyPage() {
+		if p.file.bytes > 0 {
+			files = append(files, p.file.output())
+		}
+	}
+	return files
+}
+
 // Without returns a as an Input.Previous whose lost pages are drawn again.
 func (a *Atlas) Without(isLost func(spec.Hash) bool) *Atlas {
 	left := *a

@@ -46,10 +46,11 @@ func (m *atlasMaker) input(j *Job) (pack.Input, error) {
 // the steps of the atlas's encodings meanwhile, and only the pages that those need are drawn.
 func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input, encode func(atlas, earlier *pack.Atlas) error) (*Packed, error) {
 	packed := &Packed{Inputs: j.inputs, Serial: serials.Add(1), asked: j.key, lines: j.lock}
+	var start *graph.Result // that of in.Previous, if a cache gave it
 	if held := j.State.Packed; held != nil && j.plan.trust != trustNothing {
 		in.Previous, packed.encoded, packed.files = held.Atlas, held.encoded, held.files
 	} else {
-		in.Previous = m.stored(ctx, j)
+		in.Previous, start = m.stored(ctx, j)
 		packed.encoded = in.Previous
 		if r := j.State.Record; in.Previous != nil && r != nil && r.Version == j.inputs.Version {
 			packed.files = pack.Recorded(r.Outputs, r.Manifests)
@@ -63,7 +64,7 @@ func (m *atlasMaker) draw(ctx context.Context, j *Job, in pack.Input, encode fun
 		in.IsLast = !j.session.Store.HasCache()
 	}
 	var err error
-	packed.Atlas, err = m.drawFrom(ctx, j, in)
+	packed.Atlas, err = m.drawOn(ctx, j, in, start)
 	if err != nil {
 		return nil, j.session.Builder.Lock.Locate(err)
 	}
@@ -135,14 +136,17 @@ func (m *atlasMaker) filesOf(in *graph.Inputs) []pack.File {
 	return files
 }
 
-// stored returns the nearest atlas that a cache has, or nil: that of these inputs, of the last build, or
-// the latest that anybody built.
-func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
+// stored returns the nearest atlas that a cache has and its result, or nil: that of these inputs, of the last
+// build, or the latest that anybody built.
+func (m *atlasMaker) stored(ctx context.Context, j *Job) (*pack.Atlas, *graph.Result) {
 	s, record := j.session.Store, j.State.Record
 	if j.plan.trust == trustNothing {
-		return nil
+		return nil, nil
 	}
-	nearest := []func() *graph.Result{func() *graph.Result { return j.find(ctx, m.whole(j)) }}
+	nearest := []func() *graph.Result{
+		func() *graph.Result { return j.find(ctx, m.whole(j)) },
+		func() *graph.Result { return j.startingPoint(ctx, m.whole(j)) }, // if the server has lost a part
+	}
 	if record != nil && record.Version == j.inputs.Version {
 		nearest = append(nearest, func() *graph.Result { return &record.Result })
 	}
@@ -159,15 +163,15 @@ func (m *atlasMaker) stored(ctx context.Context, j *Job) *pack.Atlas {
 		atlas, err := pack.Load(data)
 		if err == nil {
 			j.steps.learnParts(r)
-			return atlas
+			return atlas, r
 		}
 		s.Trouble(cache.ErrDamaged)
 	}
-	return nil
+	return nil, nil
 }
 
-// startingPoint looks up an atlas that is only to be built on. Of a server's it fetches no more than Draw
-// needs. The pages that are steps of their own are left to be fetched if they are wanted.
+// startingPoint looks up an atlas that is only to be built on. Of a server's it fetches only the state,
+// and returns no output that is a step's. Those are left to be fetched if they are wanted.
 func (j *Job) startingPoint(ctx context.Context, s step) *graph.Result {
 	if r := j.cached(s); r != nil {
 		return r
@@ -183,7 +187,7 @@ func (j *Job) startingPoint(ctx context.Context, s step) *graph.Result {
 			needed.Outputs = append(needed.Outputs, o)
 		}
 	}
-	if !j.fetch(ctx, needed) {
+	if !j.fetch(ctx, &graph.Result{State: r.State}) {
 		return nil
 	}
 	return needed

@@ -2,11 +2,13 @@ package build
 
 import (
 	"context"
+	"slices"
 
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/build/store"
 	"github.com/packrat-build/packrat/internal/spec"
+	"github.com/packrat-build/packrat/pack"
 )
 
 // provenance is how a job came by the result of a step, where that matters to a remote cache.
@@ -50,7 +52,7 @@ func (s *Session) Share(ctx context.Context, r *Result) {
 		case result.Key != record.Key:
 			s.shareStep(ctx, r, result)
 		case !s.isOnServer(ctx, r, r.key):
-			pages := pageSteps(result)
+			pages := s.pageSteps(r.Target, result)
 			parallel.Limit(store.Transfers, len(pages), func(i int) { s.shareStep(ctx, r, pages[i]) })
 			s.server().Upload(ctx, result, latestKey(record.Name, record.Settings))
 		}
@@ -79,14 +81,33 @@ func (s *Session) isOnServer(ctx context.Context, r *Result, key spec.Key) bool 
 	return isThere
 }
 
-// pageSteps returns a result for each page of an atlas. One that was drawn straight into its encoding is no
-// step, and is named by its hash: nobody asks for that, but it tells the next writer that the page is there.
-func pageSteps(atlas *graph.Result) []*graph.Result {
+// pageSteps returns a result for each page of an atlas that the server may lack. A page as it was drawn, be it an
+// output or only kept for the next build to start from, is no step. It is named by its hash: nobody asks for
+// that, but it tells the next writer that the page is there.
+func (s *Session) pageSteps(t *Target, atlas *graph.Result) []*graph.Result {
 	pages := stepsOf(atlas)
-	for _, o := range atlas.Outputs {
-		if o.IsPage() && o.Step == (spec.Key{}) {
+	isStaged := len(pages) > 0
+	drawn := slices.DeleteFunc(slices.Clone(atlas.Outputs), func(o spec.Output) bool { return !o.IsPage() || o.Step != spec.Key{} })
+	if t.Kind.HasPages && isStaged && len(drawn) == 0 {
+		drawn = s.keptPages(atlas)
+	}
+	for _, o := range drawn {
+		if !s.holdings.Has(o.Hash) {
 			pages = append(pages, &graph.Result{Key: stepKey("drawn", o.Hash.String()), Outputs: []spec.Output{{Hash: o.Hash, Size: o.Size}}})
 		}
 	}
 	return pages
+}
+
+// keptPages returns the lossless pages that the cache has of an atlas.
+func (s *Session) keptPages(r *graph.Result) []spec.Output {
+	state, err := s.Store.Cached(r.State)
+	if err != nil {
+		return nil
+	}
+	atlas, err := pack.Load(state)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(atlas.DrawnPages(), func(o spec.Output) bool { return !s.Store.Has(o.Hash, o.Size) })
 }

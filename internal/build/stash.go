@@ -2,11 +2,12 @@ package build
 
 import (
 	"errors"
-	"hash/crc32"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
 
+	"github.com/packrat-build/packrat/cache"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/base/disk"
 	"github.com/packrat-build/packrat/internal/build/scan"
@@ -42,16 +43,16 @@ type stash struct {
 
 	mu                   sync.Mutex
 	read, made           map[spec.Hash][]byte
-	spilled              map[spec.Hash]uint32 // the CRC-32 of what was made and went straight to the cache
-	large                map[spec.Hash]string // the files of outputs that are too large for memory and the cache
-	readBytes, madeBytes int64                // taken from the budget
-	spare                int64                // what is left for outputs beyond the budget
+	spilled              map[spec.Hash]cache.Receipt // what was made or fetched, and went straight to the cache
+	large                map[spec.Hash]string        // the files of outputs that are too large for memory and the cache
+	readBytes, madeBytes int64                       // taken from the budget
+	spare                int64                       // what is left for outputs beyond the budget
 }
 
 func newStash(s *Session, root string) *stash {
 	made := &stash{
 		store: s.Store, budget: s.Builder.pixels, root: root,
-		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]uint32{}, large: map[spec.Hash]string{},
+		read: map[spec.Hash][]byte{}, made: map[spec.Hash][]byte{}, spilled: map[spec.Hash]cache.Receipt{}, large: map[spec.Hash]string{},
 	}
 	if s.IsSave {
 		made.spare = saveBudget
@@ -116,13 +117,13 @@ func (s *stash) untouched(f *pack.File, file string) bool {
 func (s *stash) Get(h spec.Hash) ([]byte, error) {
 	s.mu.Lock()
 	data, ok := s.made[h]
-	checksum, spilled := s.spilled[h]
+	receipt, spilled := s.spilled[h]
 	s.mu.Unlock()
 	if ok {
 		return data, nil
 	}
 	if spilled {
-		return s.store.Reread(h, checksum)
+		return s.store.Reread(h, receipt)
 	}
 	if data, ok := s.earlier[h]; ok {
 		return data, nil
@@ -130,13 +131,32 @@ func (s *stash) Get(h spec.Hash) ([]byte, error) {
 	return s.store.Get(h)
 }
 
+// copy is Get for bytes that are only to be written to w.
+func (s *stash) copy(w io.Writer, h spec.Hash) error {
+	s.mu.Lock()
+	data, ok := s.made[h]
+	receipt := s.spilled[h]
+	s.mu.Unlock()
+	if !ok {
+		data, ok = s.earlier[h]
+	}
+	if !ok {
+		return s.store.Copy(w, h, receipt)
+	}
+	_, err := w.Write(data)
+	return err
+}
+
+func (s *stash) Saved(h spec.Hash, receipt cache.Receipt) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spilled[h] = receipt
+}
+
 func (s *stash) Put(h spec.Hash, data []byte) {
 	allowed := s.admits(data, 1)
 	if !allowed && !s.spares(len(data)) && s.store.Save(h, data) {
-		checksum := crc32.ChecksumIEEE(data)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.spilled[h] = checksum
+		s.Saved(h, cache.ReceiptOf(data))
 		return
 	}
 	s.mu.Lock()

@@ -212,7 +212,7 @@ func (j *Job) offered(ctx context.Context, s step) *graph.Result {
 
 // fetch brings the files of a result from the server, and reports whether they are now at hand.
 func (j *Job) fetch(ctx context.Context, r *graph.Result) bool {
-	return j.session.server().Fetch(ctx, r, j.stash.Put) && j.isAtHand(r)
+	return j.session.server().Fetch(ctx, r, j.stash) && j.isAtHand(r)
 }
 
 // isAtHand reports whether the files of a result can be had, as far as the plan doubts that.

@@ -24,11 +24,7 @@ func (j *Job) supply(w io.Writer, o *spec.Output) error {
 	if file, isLarge := j.stash.large[o.Hash]; isLarge {
 		return j.stream(w, file, o.Hash)
 	}
-	data, err := j.stash.Get(o.Hash)
-	if err == nil {
-		_, err = w.Write(data)
-	}
-	return err
+	return j.stash.copy(w, o.Hash)
 }
 
 // copy writes a source to w as the output o. Games are about to hear of a saved one, and may ask

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/packrat-build/packrat"
 	"github.com/packrat-build/packrat/graph"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/internal/testkit/testart"
@@ -90,19 +91,20 @@ var lastPageAgain = workOf(2, 1)
 
 func TestACloneEncodesOnePageAndUploadsNoneTwice(t *testing.T) {
 	for image, work := range map[string]testproject.Work{
-		`"png8"`: lastPageAgain, `["bc7", "png"]`: oneSprite, `"webp"`: oneSprite,
+		`"png8"`: lastPageAgain, `["bc7", "png"]`: oneSprite, `"webp"`: lastPageAgain,
+		`"astc"` + "\nmipmaps = true": oneSprite, `"png8"` + "\nscales = [0.75]": oneSprite,
 	} {
 		t.Run(image, func(t *testing.T) {
 			server, env := serveCache(t)
 			first := checkout.New(t, oneAtlas(image), env...)
-			first.PackratBuild()
+			first.Packrat("build").WantExit(0)
 			second := withOneMore(t, first, env...)
-			second.PackratBuild().WantWork(work)
+			second.Packrat("build", "--json").WantWork(work)
 			second.WantCold()
 
 			// This one has the other pages in a cache of its own.
 			second.Write("art/hero/new.png", checkout.Sprite(102))
-			second.PackratBuild()
+			second.Packrat("build").WantExit(0)
 			server.change(func() {
 				for name, file := range second.Outputs() {
 					if count := server.uploads[blobOf(file)]; strings.Contains(name, "atlas_") && count != 1 {
@@ -191,7 +193,34 @@ func TestPagesAreDownloadedSideBySide(t *testing.T) {
 	withOneMore(t, first, env...).PackratBuild().WantWork(lastPageAgain)
 }
 
-func TestABadPageEntryOnlyCostsTime(t *testing.T) {
+func TestAPageIsDrawnWhileTheOthersAreDownloaded(t *testing.T) {
+	server, env := serveCache(t)
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		t.Setenv(name, value)
+	}
+	first := checkout.New(t, oneAtlas(`"png"`))
+	if _, err := packrat.Build(t.Context(), packrat.Options{Dir: first.Dir}); err != nil {
+		t.Fatal(err)
+	}
+	held, release := blobOf(first.Read("dist/hero/atlas_1.png")), make(chan struct{})
+	server.change(func() {
+		server.beforeGet = func(name string) {
+			if name == held {
+				<-release
+			}
+		}
+	})
+	drawing := sync.OnceFunc(func() { close(release) })
+	c := withOneMore(t, first)
+	options := packrat.Options{Dir: c.Dir, Notice: func(text string) { t.Error(text) }}
+	options.Progress = func(string, float64, int) { drawing() }
+	if r, err := packrat.Build(t.Context(), options); err != nil || r.Atlases[0].PagesEncoded != 1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestABadPageEntryCostsOnlyThatPage(t *testing.T) {
 	for name, c := range map[string]struct {
 		spoil    func(entries map[string][]byte, page string)
 		warnings []string
@@ -205,18 +234,23 @@ func TestABadPageEntryOnlyCostsTime(t *testing.T) {
 			})
 		}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			server, env := serveCache(t)
-			first := checkout.New(t, oneAtlas(`"png8"`), env...)
-			first.PackratBuild()
-			server.change(func() { c.spoil(server.entries, blobOf(first.Read("dist/hero/atlas_1.png"))) })
-			second := withOneMore(t, first, env...)
-			r := second.Packrat("build", "--json").WantExit(0).WantWarnings(c.warnings...).Reports()[0]
-			if c.warnings == nil && r.PagesEncoded > 2 {
-				t.Errorf("%d pages were encoded", r.PagesEncoded)
-			}
-			second.WantCold()
-			withOneMore(t, first, env...).PackratBuild().WantWork(restored) // so the entry was mended
-		})
+		for _, image := range []string{`"png8"`, `"png"`, `["png", "bc7"]`} {
+			t.Run(name+" "+image, func(t *testing.T) {
+				server, env := serveCache(t)
+				first := checkout.New(t, oneAtlas(image), env...)
+				first.PackratBuild()
+				server.change(func() { c.spoil(server.entries, blobOf(first.Read("dist/hero/atlas_1.png"))) })
+				reader := first.Clone(t.TempDir(), append(env, "PACKRAT_REMOTE_MODE=read")...)
+				second := withOneMore(t, first, env...)
+				for changed, clone := range []*testproject.Project{reader, second} {
+					r := clone.Packrat("build", "--json").WantExit(0).WantWarnings(c.warnings...).Reports()[0]
+					if name != "without the atlas" && r.PagesEncoded != 1+changed || image == `"png8"` && r.PagesEncoded > 2 {
+						t.Errorf("with %d changed, %d pages were encoded", changed, r.PagesEncoded)
+					}
+					clone.WantCold()
+				}
+				withOneMore(t, first, env...).PackratBuild().WantWork(restored) // so the entry was mended
+			})
+		}
 	}
 }

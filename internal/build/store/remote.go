@@ -45,6 +45,16 @@ type Holdings struct {
 	assumed sync.Map // the hashes of blobs that a link vouches for
 	// hasGaps says that a blob could not be fetched, so links vouch for nothing.
 	hasGaps atomic.Bool
+	// cannotStream says that the local cache has refused a download, so the rest go through memory.
+	cannotStream atomic.Bool
+}
+
+func (h *Holdings) noteThere(blob spec.Hash) { h.sent.Store(blob, func() bool { return true }) }
+
+// Has reports whether a blob has come from the server, or gone to it.
+func (h *Holdings) Has(blob spec.Hash) bool {
+	isThere, known := h.sent.Load(blob)
+	return known && isThere.(func() bool)()
 }
 
 // Assume notes that the server has a link to a result, and so should have its outputs.
@@ -61,19 +71,51 @@ type Server struct {
 	Holdings *Holdings
 }
 
+// Keeper hears of the blobs that are fetched, on any goroutine.
+type Keeper interface {
+	// Saved hears of one that is now in the cache.
+	Saved(spec.Hash, cache.Receipt)
+	// Put is given one that the cache cannot take.
+	Put(spec.Hash, []byte)
+}
+
+// download brings a blob whose size is within some bounds, and reports whether it came.
+func (s Server) download(ctx context.Context, h spec.Hash, least, most int64, keeper Keeper) bool {
+	if s.Store.HasCache() && !s.Holdings.cannotStream.Load() {
+		s.Store.wrote.Store(true)
+		receipt, ok, err := s.Remote.Download(ctx, h, most, s.Store.cache)
+		if ok {
+			keeper.Saved(h, receipt)
+		}
+		if err == nil {
+			return ok && receipt.Size >= least
+		}
+		s.Holdings.cannotStream.Store(true)
+	}
+	data, ok := s.Remote.Get(ctx, h, most)
+	if ok && !s.Store.Save(h, data) {
+		keeper.Put(h, data)
+	}
+	return ok && int64(len(data)) >= least
+}
+
+// FetchSpare brings a file that only saves work, and that no link vouches for. It reports whether that came.
+func (s Server) FetchSpare(ctx context.Context, o spec.Output, keeper Keeper) bool {
+	came := s.download(ctx, o.Hash, o.Size, o.Size, keeper)
+	if came {
+		s.Holdings.noteThere(o.Hash)
+	}
+	return came
+}
+
 // Fetch brings the files of a result that the cache lacks, and reports whether all that matter came.
-// Those that the cache cannot take go to keep.
-func (s Server) Fetch(ctx context.Context, r *graph.Result, keep func(spec.Hash, []byte)) bool {
+func (s Server) Fetch(ctx context.Context, r *graph.Result, keeper Keeper) bool {
 	fetch := func(h spec.Hash, least, most int64) bool {
-		data, ok := s.Remote.Get(ctx, h, most)
-		if !ok || int64(len(data)) < least {
+		if !s.download(ctx, h, least, most, keeper) {
 			s.Holdings.hasGaps.Store(true)
 			return false
 		}
-		s.Holdings.sent.Store(h, func() bool { return true })
-		if !s.Store.Save(h, data) {
-			keep(h, data)
-		}
+		s.Holdings.noteThere(h)
 		return true
 	}
 	fetches := []func() bool{

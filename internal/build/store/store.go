@@ -5,7 +5,7 @@ package store
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"io"
 	"sync"
 	"sync/atomic"
 
@@ -74,13 +74,30 @@ func (s *Store) Cached(h spec.Hash) ([]byte, error) {
 	return data, nil
 }
 
-// Reread is Get for bytes that the caller saved itself, and whose CRC-32 it kept.
-func (s *Store) Reread(h spec.Hash, checksum uint32) ([]byte, error) {
-	data, err := s.cache.GetChecked(h, func(data []byte) bool { return crc32.ChecksumIEEE(data) == checksum })
+// Reread is Get for bytes that the caller saved itself, and whose receipt it kept.
+func (s *Store) Reread(h spec.Hash, receipt cache.Receipt) ([]byte, error) {
+	data, err := s.cache.GetKnown(h, receipt)
 	if !s.succeeded(err) {
 		return s.Get(h)
 	}
 	return data, nil
+}
+
+// Copy is Get for bytes that are only to be written to w, which is good for nothing after an error. Those that
+// only the cache has are never whole in memory. The receipt may be zero.
+func (s *Store) Copy(w io.Writer, h spec.Hash, receipt cache.Receipt) error {
+	if s.cache != nil && s.Held(h) == 0 && len(s.locate(h)) == 0 {
+		err, writeErr := s.cache.Copy(w, h, receipt)
+		if !s.succeeded(err) {
+			return ErrLost
+		}
+		return writeErr
+	}
+	data, err := s.Get(h)
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
 }
 
 // Save writes data to the cache, and reports whether it is there.

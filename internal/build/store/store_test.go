@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"testing"
@@ -71,14 +70,14 @@ func TestWhatIsRereadIsCheckedAgainstItsChecksum(t *testing.T) {
 	dir, data := t.TempDir(), []byte("a page")
 	s, hash := New(NewMemory(), cache.Open("", dir, 0), func(string) {}), spec.Sum(data)
 	s.Save(hash, data)
-	if got, err := s.Reread(hash, crc32.ChecksumIEEE(data)); string(got) != "a page" {
+	if got, err := s.Reread(hash, cache.ReceiptOf(data)); string(got) != "a page" {
 		t.Fatalf("it reads as %q, %v", got, err)
 	}
 	blobs, _ := filepath.Glob(filepath.Join(dir, "*", "*.blob"))
 	if len(blobs) != 1 || os.WriteFile(blobs[0], []byte("a cage"), 0o666) != nil {
 		t.Fatalf("the blob cannot be damaged: %q", blobs)
 	}
-	if got, err := s.Reread(hash, crc32.ChecksumIEEE(data)); !errors.Is(err, ErrLost) {
+	if got, err := s.Reread(hash, cache.ReceiptOf(data)); !errors.Is(err, ErrLost) {
 		t.Errorf("once damaged, it reads as %q, %v", got, err)
 	}
 }
