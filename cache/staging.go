@@ -28,7 +28,7 @@ func (c *Cache) ensure(path string, data []byte, present func() bool) error {
 		return nil
 	}
 	err := c.insist(path, func(w io.Writer) (int64, error) {
-		n, err := w.Write(data)
+		n, err := disk.Write(w, data)
 		return int64(n), err
 	})
 	// Windows refuses to replace a file that another process has just written and is reading.

@@ -69,11 +69,14 @@ func (r *Remote) Download(ctx context.Context, h spec.Hash, limit int64, to *Cac
 	return got, ok && cacheErr == nil, cacheErr
 }
 
-var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+// bufferBytes is as much as disk.Write hands to the system at once.
+const bufferBytes = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new([bufferBytes]byte) }}
 
 // pour copies all of r to w. err is r's, or ErrDamaged if that was not the blob h.
 func pour(w io.Writer, r io.Reader, h spec.Hash, known Receipt) (got Receipt, err, writeErr error) {
-	buffer := buffers.Get().(*[128 << 10]byte)
+	buffer := buffers.Get().(*[bufferBytes]byte)
 	defer buffers.Put(buffer)
 	var sum hash.Hash
 	if known == (Receipt{}) {
