@@ -36,7 +36,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "9b196fa2a81a9be7"
+	const want = "198d1c27439aaa43"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)
@@ -63,12 +63,12 @@ func TestAstcencDecodesTheSame(t *testing.T) {
 	format.CheckDecoder(t, codes, astcencDecode(t, write(t, "blocks.ktx", file)))
 }
 
-func TestWithinOneDecibelOfAstcenc(t *testing.T) {
+func TestAheadOfAstcenc(t *testing.T) {
 	for _, atlas := range texeltest.Atlases {
 		blocks := texeltest.Premultiplied(texeltest.Art(t, atlas, 2000))
 		theirs, _ := astcencFastest(t, blocks)
 		ours := texeltest.PSNR(blocks, format.RoundTrip(t, blocks, premultiplied), premultiplied)
-		if ours < theirs-1 {
+		if ours < theirs+0.3 {
 			t.Errorf("%s: %.2f dB, and astcenc -fastest gives %.2f", atlas, ours, theirs)
 		}
 	}
@@ -151,7 +151,7 @@ func TestEveryWeightIsReached(t *testing.T) {
 		want := slices.Sorted(slices.Values(p.positions()))
 		var got []uint8
 		for sixteenths := range 16*64 + 1 {
-			got = append(got, uint8(tables().steps[i].Nearest(float32(sixteenths)/16)))
+			got = append(got, tables().steps[i].Nearest(float32(sixteenths)/16))
 		}
 		if got = slices.Compact(got); !slices.Equal(got, want) {
 			t.Errorf("%d values: got %v, want %v", p.values(), got, want)

@@ -30,6 +30,7 @@ const (
 	goodForOneLine    = 12
 	goodForAlphaPlane = 24
 	goodForFewColors  = 16
+	goodForOneStart   = 20
 	goodForOneSubset  = 64
 	goodForTwoSubsets = 448
 )
@@ -83,20 +84,46 @@ func (e *Encoder) try(b *linefit.Batch) {
 		if lanes == 0 {
 			return
 		}
-		e.store(b, lanes, &numbers)
+		e.store(b, lanes, &numbers, &residual)
 	}
 }
 
-// store gives each lane's lines their ends and positions in a layout, and keeps those that are the best so far.
-func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit.Width]int) {
-	lines := b.Fitted()
+// Where rounding to steps is most of a block's error, a longer or shifted line may have steps that fall closer.
+var otherStarts = [...]linefit.Margins{{2, 0}, {0, 2}, {-0.6, 0.6}}
+
+// store gives each lane's lines their ends and positions in a layout, and keeps the best.
+func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit.Width]int, residual *linefit.Floats) {
 	for lane := range lanes.Each {
 		e.steps.Set(lane, &e.tables.steps[e.tables.layouts[numbers[lane]].weights])
 	}
-	for i := range lines {
-		lines[i].Round(lanes, &e.steps, 1, 0)
-		lines[i].Solve(lanes)
+	least := b.Solve(lanes, &e.steps, linefit.Margins{})
+	lanes = e.keep(b, lanes, numbers)
+	for lane := range lanes.Each {
+		rounding := least[lane] - residual[lane]
+		if rounding < goodForOneStart || rounding < linefit.Mul(b.Blocks[lane].Error, 0.7) {
+			lanes &^= 1 << lane
+		}
 	}
+	if lanes == 0 {
+		return
+	}
+	for _, start := range otherStarts {
+		left := b.Solve(lanes, &e.steps, start)
+		var better linefit.Lanes
+		for lane := range lanes.Each {
+			if left[lane] < linefit.Mul(least[lane], 0.95) {
+				better, least[lane] = better|1<<lane, left[lane]
+			}
+		}
+		if better != 0 {
+			e.keep(b, better, numbers)
+		}
+	}
+}
+
+// keep gives each lane's lines ends that suit their positions. It keeps and returns the lanes that are the best so far.
+func (e *Encoder) keep(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit.Width]int) (kept linefit.Lanes) {
+	lines := b.Fitted()
 	var ends [linefit.Width][3]stored
 	for lane := range lanes.Each {
 		l, loose := &e.tables.layouts[numbers[lane]], b.Loose(lane)
@@ -125,6 +152,8 @@ func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit
 	for lane := range lanes.Each {
 		if b.Keep(lane, numbers[lane]) {
 			e.stored[b.Blocks[lane].Index] = ends[lane]
+			kept |= 1 << lane
 		}
 	}
+	return kept
 }

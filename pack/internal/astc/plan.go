@@ -1,13 +1,9 @@
 package astc
 
-import (
-	"slices"
+import "github.com/packrat-build/packrat/pack/internal/linefit"
 
-	"github.com/packrat-build/packrat/pack/internal/linefit"
-)
-
-// weightChoices lists the precisions worth trying, by the number of planes.
-var weightChoices = [3][]int{1: {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 2: {0, 1, 2, 3, 4}}
+// coarsestWeights is the first precision that is worth trying, by the number of planes.
+var coarsestWeights = [3]int{1: 1, 2: 0}
 
 // The terms of a layout's error. Each subset has one for each form, which is what that form cannot express.
 const (
@@ -21,13 +17,14 @@ const (
 type menu struct {
 	first   int // among all layouts
 	choices []linefit.Choice
-	weights []int // the precisions that any has
+
+	coarsest, finest int // precisions of the weights
 }
 
 // addMenu lists the layouts that the format allows. Fewer steps may fall closer to a block's pixels than more would.
 func (t *formatTables) addMenu(subsets, planes int) {
 	m := &t.menus[subsets][planes]
-	m.first = len(t.layouts)
+	m.first, m.coarsest = len(t.layouts), coarsestWeights[planes]
 	for combination := range []int{1: 6, 2: 6 * 6, 3: 6 * 6 * 6}[subsets] {
 		l := layout{subsets: subsets, planes: planes}
 		choice := linefit.Choice{Terms: [4]uint8{0, uint8(noTerm), uint8(noTerm), uint8(noTerm)}}
@@ -37,16 +34,15 @@ func (t *formatTables) addMenu(subsets, planes int) {
 			l.forms[subset], choice.Terms[1+subset] = f, uint8(formTerms+subset*len(forms)+combination%len(forms))
 			lowest, highest, combination = min(lowest, f.class()), max(highest, f.class()), combination/len(forms)
 		}
-		for _, l.weights = range weightChoices[planes] {
+		for l.weights = m.coarsest; l.weights < weightPrecisions; l.weights++ {
 			l.ends = l.endPrecision(t)
 			if highest-lowest > 1 || l.ends == 0 {
 				continue
 			}
 			choice.Terms[0], choice.Factor = uint8(stepTerms+l.weights), linefit.Noise(precisions[l.ends].values())
 			t.layouts, m.choices = append(t.layouts, l), append(m.choices, choice)
-			if !slices.Contains(m.weights, l.weights) {
-				m.weights = append(m.weights, l.weights)
-			}
+			choice.Alike++
+			m.finest = max(m.finest, l.weights)
 		}
 	}
 }
@@ -74,12 +70,10 @@ func (e *Encoder) plan(b *linefit.Batch, lanes linefit.Lanes, m *menu, plans *[2
 			t[3][lane], t[4][lane], t[5][lane] = greyPenalty, shadedPenalty, 0
 		}
 	}
-	for _, weights := range m.weights {
-		term := &e.terms[stepTerms+weights]
-		*term = linefit.Floats{}
-		for i := range lines {
-			lines[i].AddStepError(lanes, &e.tables.steps[weights], term)
-		}
+	terms := e.terms[stepTerms+m.coarsest : stepTerms+m.finest+1]
+	clear(terms)
+	for i := range lines {
+		lines[i].AddStepErrors(lanes, e.tables.steps[m.coarsest:m.finest+1], terms)
 	}
 	e.terms.Choose(lanes, m.choices, &sensitivity, plans)
 }

@@ -3,6 +3,8 @@
 package bc7
 
 import (
+	"slices"
+
 	"github.com/packrat-build/packrat/pack/internal/linefit"
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
@@ -30,6 +32,7 @@ const (
 	goodForOneLine    = 4
 	goodForAlphaPlane = 16
 	goodForOneSubset  = 32
+	goodForOneFade    = 128
 	goodForTwoSubsets = 256
 	goodForOneStart   = 256
 	goodForFadeLayout = 512
@@ -37,21 +40,19 @@ const (
 
 // effort is how hard to look for the ends of a line.
 type effort struct {
-	starts []margins
+	starts []linefit.Margins
 	rounds int     // of choosing ends and positions, from each start
 	trust  float32 // the share of the expected error of rounding that rules a layout out
 }
 
-// margins is where to start a line's ends, in half steps past its outermost pixels.
-type margins struct{ low, high int }
-
 var (
-	quick = effort{starts: []margins{{0, 0}}, rounds: 1, trust: 0.8}
+	quick = effort{starts: []linefit.Margins{{}}, rounds: 1, trust: 0.8}
 	// With few steps, the first start often settles where they straddle the pixels' clusters.
-	careful  = effort{starts: []margins{{-1, 1}, {1, -1}, {2, 0}, {0, 2}}, rounds: 1}
-	thorough = effort{starts: []margins{{0, 0}, {-1, 1}, {1, -1}, {2, 0}, {0, 2}, {-1, -1}, {1, 1}, {-1, 0}, {0, -1}}, rounds: 2, trust: 0.3}
+	careful  = effort{starts: []linefit.Margins{{-1, 1}, {1, -1}, {2, 0}, {0, 2}}, rounds: 1}
+	several  = effort{starts: slices.Concat(quick.starts, careful.starts), rounds: 1, trust: 0.5}
+	thorough = effort{starts: slices.Concat(several.starts, []linefit.Margins{{-1, -1}, {1, 1}, {-1, 0}, {0, -1}}), rounds: 2, trust: 0.3}
 	// A longer line has steps to spare, and its ends may fall closer to values that can be stored.
-	wide = effort{starts: []margins{{0, 5}, {2, 0}, {8, 1}, {0, 2}, {1, 14}, {5, 0}, {-1, 0}}, rounds: 1}
+	wide = effort{starts: []linefit.Margins{{0, 5}, {2, 0}, {8, 1}, {0, 2}, {1, 14}, {5, 0}, {-1, 0}}, rounds: 1}
 )
 
 // Flat implements texel.Encoder.
@@ -74,26 +75,31 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	found := s.Start(blocks, o)
 	two, three := e.tables.partitions[2], e.tables.partitions[3]
 	try := func(b *linefit.Batch) { e.try(b, quick) }
-	opaque := func(f *linefit.Found) bool { return f.Opaque }
-	s.OneLine(linefit.Step{Try: try})
-	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: func(b *linefit.Batch) {
+	nearlyOpaque := func(f *linefit.Found) bool { return blocks[f.Index].NearlyOpaque() }
+	measure := func(b *linefit.Batch) {
 		for lane := range b.Lanes.Each {
 			e.offLine[b.Blocks[lane].Index] = b.Lines[0].Residual[lane]
 		}
 		try(b)
-	}})
-	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Try: try})
-	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Try: try})
-	s.Partitions(linefit.Ranking{Among: three, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Only: opaque, Try: try})
-
-	// The format is weakest where one hue fades out, as in particles. It loses little but by rounding
-	// there, so much depends on luck, and more tries pay.
+	}
+	// The format is weakest where one hue fades out, as in particles and fonts. It loses little but by
+	// rounding there, so much depends on luck. More tries pay, and a second plane seldom does.
 	fades := func(f *linefit.Found) bool { return !f.Opaque && linefit.Mul(e.offLine[f.Index], 16) < f.Error }
-	hard := linefit.Step{Good: goodForFadeLayout, Only: fades, Try: func(b *linefit.Batch) { e.try(b, thorough) }}
-	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 2}, hard)
-	s.OneLine(hard)
-	hard.Try = try
-	s.EveryPartition(two, hard)
+	others := func(f *linefit.Found) bool { return !fades(f) }
+	hard := func(how effort) linefit.Step {
+		return linefit.Step{Good: goodForFadeLayout, Only: fades, Try: func(b *linefit.Batch) { e.try(b, how) }}
+	}
+	needsAlphaPlane := func(f *linefit.Found) bool { return f.Error < goodForAlphaPlane || !fades(f) }
+	needsQuickSplit := func(f *linefit.Found) bool {
+		return !fades(f) || f.Error <= goodForFadeLayout && (f.Error > goodForOneFade || blocks[f.Index].FewColors())
+	}
+	s.OneLine(linefit.Step{Try: measure})
+	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Only: needsAlphaPlane, Try: measure})
+	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Only: others, Try: try})
+	s.OneLine(hard(thorough))
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Only: needsQuickSplit, Try: try})
+	s.Partitions(linefit.Ranking{Among: three, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Only: nearlyOpaque, Try: try})
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 8}, hard(several))
 	e.refine(goodForOneLine, wide, fades)
 	e.refine(goodForOneStart, careful, func(f *linefit.Found) bool { return !f.Opaque && !fades(f) })
 
@@ -127,20 +133,20 @@ func (e *Encoder) try(b *linefit.Batch, how effort) {
 		if hopeful == 0 || m.subsets != b.Subsets || m.planes() != b.Planes {
 			continue
 		}
-		var rounding linefit.Floats
+		var rounding [1]linefit.Floats
 		for i := range lines {
 			plane := i / b.Subsets
-			lines[i].AddStepError(hopeful, &e.tables.steps[m.indexBitsOf(plane, l.selector)], &rounding)
+			lines[i].AddStepErrors(hopeful, e.tables.steps[m.indexBitsOf(plane, l.selector):][:1], rounding[:])
 			noise := linefit.Mul(linefit.Noise(1<<m.valueBits(plane)), 0.75) // less than ASTC's, for the choice of parities
-			for lane := range rounding {
-				rounding[lane] += linefit.Mul(lines[i].Sensitivity[lane], noise)
+			for lane := range rounding[0] {
+				rounding[0][lane] += linefit.Mul(lines[i].Sensitivity[lane], noise)
 			}
 		}
 		var lanes linefit.Lanes
 		for lane := range hopeful.Each {
 			f := b.Blocks[lane]
-			suits := m.subsets == 1 || f.Opaque == (m.alphaBits == 0) && b.Partition(lane).ID < 1<<m.partitionBits
-			if suits && residual[lane]+linefit.Mul(rounding[lane], how.trust) < f.Error {
+			suits := m.subsets == 1 || b.Opaque(lane) == (m.alphaBits == 0) && b.Partition(lane).ID < 1<<m.partitionBits
+			if suits && residual[lane]+linefit.Mul(rounding[0][lane], how.trust) < f.Error {
 				lanes |= 1 << lane
 			}
 		}
@@ -151,25 +157,57 @@ func (e *Encoder) try(b *linefit.Batch, how effort) {
 }
 
 // store gives the lines ends and positions in one layout, and keeps those that are the best so far.
-// From each start it chooses ends for the positions and positions for the ends in turn.
 func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, number int, how effort) {
 	l, lines := layouts[number], b.Fitted()
+	var room linefit.Floats // the error that the remaining lines must stay under
+	for lane := range lanes.Each {
+		room[lane] = b.Blocks[lane].Error
+	}
 	for i := range lines {
-		line, plane := &lines[i], i/b.Subsets
-		size := modes[l.mode].indexBitsOf(plane, l.selector)
-		steps, halves := &e.tables.laneSteps[size], 2*(1<<size-1)
-		line.Forget()
-		for _, start := range how.starts {
-			whole := float32(halves + start.low + start.high)
-			line.Round(lanes, steps, float32(halves)/whole, float32(64*start.low)/whole)
-			for range how.rounds {
-				line.Solve(lanes)
-				line.Snap(lanes, e.tables.grids[l.mode][plane])
-				line.Place(lanes, steps)
+		plane := i / b.Subsets
+		steps := &e.tables.laneSteps[modes[l.mode].indexBitsOf(plane, l.selector)]
+		how.settle(&lines[i], lanes, steps, e.tables.grids[l.mode][plane], &room)
+		for lane := range lanes.Each {
+			room[lane] -= lines[i].Best.Error[lane]
+			if room[lane] <= 0 {
+				lanes &^= 1 << lane
 			}
+		}
+		if lanes == 0 {
+			return
 		}
 	}
 	for lane := range lanes.Each {
 		b.Keep(lane, number)
+	}
+}
+
+// luck is the share of a line's error with exact ends that real ones are taken to have at the least.
+const luck = 0.85
+
+// settle finds a line's Best. From each start it chooses ends for the positions and positions for the ends in turn.
+func (how *effort) settle(line *linefit.Line, lanes linefit.Lanes, steps *linefit.LaneSteps, grids []linefit.Grids, room *linefit.Floats) {
+	line.Forget()
+	for _, start := range how.starts {
+		line.Round(lanes, steps, start)
+		hopeful := lanes
+		for range how.rounds {
+			line.Solve(hopeful)
+			for lane := range hopeful.Each {
+				if least := linefit.Mul(line.Left[lane], luck); least >= line.Best.Error[lane] || least >= room[lane] {
+					hopeful &^= 1 << lane
+				}
+			}
+			if hopeful == 0 {
+				break
+			}
+			line.Snap(hopeful, grids)
+			line.Place(hopeful, steps)
+		}
+		for lane := range hopeful.Each {
+			if line.Best.Error[lane] <= goodForOneLine {
+				lanes &^= 1 << lane
+			}
+		}
 	}
 }

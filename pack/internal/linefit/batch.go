@@ -23,8 +23,10 @@ type Found struct {
 
 	Opaque bool // every pixel is
 
-	leads [2]lead
+	leads [maxLeads]lead
 }
+
+const maxLeads = 8
 
 // lead is a split that is still to be tried, and the least error that it is likely to give.
 type lead struct {
@@ -41,6 +43,16 @@ func (b *Batch) Partition(lane int) *Partition { return b.partitions[lane] }
 
 // Loose returns the channel of a lane's second plane, or none.
 func (b *Batch) Loose(lane int) Color { return b.loose[lane] }
+
+// Opaque reports whether all of a lane's lines are.
+func (b *Batch) Opaque(lane int) bool {
+	for i := range b.Fitted() {
+		if !b.Lines[i].Opaque(lane) {
+			return false
+		}
+	}
+	return true
+}
 
 // fit fits the lines to each lane's partition and loose channel.
 func (b *Batch) fit(subsets, planes int, premultiplied bool) {
@@ -69,6 +81,19 @@ func (b *Batch) Hopeful() (lanes Lanes, residual Floats) {
 		}
 	}
 	return lanes, residual
+}
+
+// Solve rounds the members of every line to steps and solves for them. It returns the error that would remain if ends were exact.
+func (b *Batch) Solve(lanes Lanes, s *LaneSteps, start Margins) (left Floats) {
+	lines := b.Fitted()
+	for i := range lines {
+		lines[i].Round(lanes, s, start)
+		lines[i].Solve(lanes)
+		for lane := range left {
+			left[lane] += lines[i].Left[lane]
+		}
+	}
+	return left
 }
 
 // Keep takes the Best of the lines for a lane's block, if that is better than what was found before.

@@ -7,6 +7,8 @@ import "math"
 type Choice struct {
 	Terms  [4]uint8
 	Factor float32
+	// Alike counts the choices just before this one that differ from it only in the first term and the factor.
+	Alike int32
 }
 
 // Terms holds what the errors of choices are made of. None is negative.
@@ -32,14 +34,18 @@ func (t *Terms) Choose(lanes Lanes, choices []Choice, scaled *Floats, best *[2][
 		chooseAVX2(t, choices, scaled, best)
 		return
 	}
+	var terms [256]float32
 	for lane := range lanes.Each {
-		var terms [256]float32
 		for i := range t {
 			terms[i] = t[i][lane]
 		}
 		first, second := Ranked(math.MaxUint32), Ranked(math.MaxUint32)
-		for i := range choices {
+		for i := len(choices) - 1; i >= 0; i-- {
 			c := &choices[i]
+			if shared := terms[c.Terms[1]] + terms[c.Terms[2]] + terms[c.Terms[3]]; Ranked(math.Float32bits(shared)&^indexMask) > second {
+				i -= int(c.Alike)
+				continue
+			}
 			sum := Mul(scaled[lane], c.Factor) + terms[c.Terms[0]] + terms[c.Terms[1]] + terms[c.Terms[2]] + terms[c.Terms[3]]
 			r := Ranked(math.Float32bits(sum)&^indexMask) | Ranked(i)
 			if r < second {

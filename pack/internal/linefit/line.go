@@ -1,6 +1,9 @@
 package linefit
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Line is, in each lane, a group of pixels and channels with the line that suits them best.
 type Line struct {
@@ -20,26 +23,41 @@ type Line struct {
 	least, most       [2]Words // colours between which each end must lie
 	fromBlack         Words    // all ones if the low end is black, and the other is not
 
-	pixels  [16]member
+	pixels  [16]member       // for the vector routines
+	points  [Width][16]point // for their twins: the members alone, in order
+	limits  [Width][4]limits // for the twins: least and most, by channel
 	mean    [4]Floats
 	squares Floats    // the error if every member were the mean
 	weights [2]Floats // sums over the members, for colour and for alpha
 	length  Floats    // turns a member's pull into the error of being off by one position
 }
 
-// member is one pixel of a line. One that is left out has no weight, and stays at position 0.
+// point is one pixel of a line, in one lane.
+type point struct {
+	r, g, b, a          float32 // less the mean, and zero in other channels
+	weight, alphaWeight float32
+	least, most         int32   // positions, in halves
+	along               float32 // the ideal position
+	pull                float32 // how much the position matters
+	at                  float32 // the position to solve for
+	folded              uint16  // the ideal position's distance from the nearer end, in parts of fine
+	index               uint8   // in the block
+}
+
+// limits is the bounds of both ends of a channel.
+type limits struct{ leastLow, mostLow, leastHigh, mostHigh float32 }
+
+// member is a point in every lane, with whole positions. One that is left out has no weight, and stays at position 0.
 type member struct {
-	color       [4]Floats // less the mean, and zero in other channels
-	weight      [2]Floats // of colour, and of alpha
-	least, most Floats    // positions
-	along       Floats    // the ideal position
-	folded      Floats    // its distance from the nearer end
-	pull        Floats    // how much the position matters
-	at          Floats    // the position to solve for
+	color                   [4]Floats
+	weight                  [2]Floats // of colour, and of alpha
+	least, most             Floats
+	along, pull, at, folded Floats
 }
 
 // pin chooses a lane's members and channels. It fixes the ends that keep clear and opaque members
 // so, and holds those members there. If all members agree, both ends are pinned and none is held.
+// Members that are nearly opaque are made to agree, where that costs less.
 func (l *Line) pin(p *pixels, lane int, members Set, channels Color, premultiplied bool) {
 	lane %= Width
 	clearSet, opaque := members&p.clear[lane], members&p.opaque[lane]
@@ -63,7 +81,7 @@ func (l *Line) pin(p *pixels, lane int, members Set, channels Color, premultipli
 			l.fromBlack[lane] = rgba
 		}
 	}
-	if full != 0 && opaque != members {
+	if full != 0 && opaque != members && (zero != 0 || !p.betterOpaque(lane, members, channels)) {
 		l.atHigh[lane], l.least[0][lane] = opaque, 0
 	}
 }
@@ -87,7 +105,7 @@ func (l *Line) fit(p *pixels, lanes Lanes) {
 		}
 	}
 	l.Solve(lanes)
-	l.Residual = l.left
+	l.Residual = l.Left
 	if useAVX2 {
 		senseAVX2(l)
 		return
@@ -100,16 +118,9 @@ func (l *Line) fit(p *pixels, lanes Lanes) {
 	}
 }
 
-// each yields the members of one lane.
-func (l *Line) each(lane int) func(func(int, *member) bool) {
-	return func(yield func(int, *member) bool) {
-		for rest := l.members[lane]; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros32(rest) & 15
-			if !yield(i, &l.pixels[i]) {
-				return
-			}
-		}
-	}
+// in returns the members of one lane.
+func (l *Line) in(lane int) []point {
+	return l.points[lane&(Width-1)][:bits.OnesCount16(uint16(l.members[lane&(Width-1)]))]
 }
 
 // gather copies the members, and finds their mean. It returns how far above that mean alpha is,
@@ -118,18 +129,24 @@ func (l *Line) gather(p *pixels, lane int) (shownAlpha float32) {
 	lane &= Width - 1
 	var r, g, b, a, shown, colorWeight, alphaWeight float32 = 0, 0, 0, 0, 0, tiny, tiny
 	wa := p.alphaWeight[lane]
-	for i, m := range l.each(lane) {
-		c, w := p.color[i][lane]&l.channels[lane], p.weight[i][lane]
+	points, rest := l.in(lane), l.members[lane]
+	channels, atHigh, free := l.channels[lane], l.atHigh[lane], ^l.atLow[lane]
+	for n := range points {
+		m, i := &points[n], bits.TrailingZeros32(rest)&15
+		rest &= rest - 1
+		c, w := p.color[i][lane]&channels, p.weight[i][lane]
 		cr, cg, cb, ca := float32(channel(c, 0)), float32(channel(c, 1)), float32(channel(c, 2)), float32(channel(c, 3))
-		m.color[0][lane], m.color[1][lane], m.color[2][lane], m.color[3][lane] = cr, cg, cb, ca
-		m.weight[0][lane], m.weight[1][lane] = w, wa
-		m.least[lane] = float32(int32(l.atHigh[lane] >> i & 1 << 6))
-		m.most[lane] = float32(int32(^l.atLow[lane] >> i & 1 << 6))
+		m.r, m.g, m.b, m.a, m.weight, m.alphaWeight = cr, cg, cb, ca, w, wa
+		m.least, m.most, m.index = int32(atHigh>>i&1<<7), int32(free>>i&1<<7), uint8(i)
 		r, g, b, a = r+Mul(w, cr), g+Mul(w, cg), b+Mul(w, cb), a+Mul(wa, ca)
 		shown, colorWeight, alphaWeight = shown+Mul(w, ca), colorWeight+w, alphaWeight+wa
 	}
 	l.mean[0][lane], l.mean[1][lane], l.mean[2][lane] = r/colorWeight, g/colorWeight, b/colorWeight
 	l.mean[Alpha][lane] = a / alphaWeight
+	for ch := range 4 {
+		at := func(colors *Words) float32 { return float32(channel(colors[lane], ch)) }
+		l.limits[lane][ch] = limits{at(&l.least[0]), at(&l.most[0]), at(&l.least[1]), at(&l.most[1])}
+	}
 	l.weights[0][lane], l.weights[1][lane] = colorWeight, alphaWeight
 	return shown/colorWeight - l.mean[Alpha][lane]
 }
@@ -138,22 +155,30 @@ func (l *Line) gather(p *pixels, lane int) (shownAlpha float32) {
 func (l *Line) covariance(lane int) [4][4]float32 {
 	lane &= Width - 1
 	var rr, rg, rb, ra, gg, gb, ga, bb, ba, aa float32
-	add := func(r, g, b, a, w, wa float32) {
-		wr, wg, wb := Mul(w, r), Mul(w, g), Mul(w, b)
-		rr, rg, rb, ra = rr+Mul(wr, r), rg+Mul(wr, g), rb+Mul(wr, b), ra+Mul(wr, a)
-		gg, gb, ga = gg+Mul(wg, g), gb+Mul(wg, b), ga+Mul(wg, a)
-		bb, ba, aa = bb+Mul(wb, b), ba+Mul(wb, a), aa+Mul(Mul(wa, a), a)
-	}
 	mr, mg, mb, ma := l.mean[0][lane], l.mean[1][lane], l.mean[2][lane], l.mean[3][lane]
-	for _, m := range l.each(lane) {
-		r, g, b, a := m.color[0][lane]-mr, m.color[1][lane]-mg, m.color[2][lane]-mb, m.color[3][lane]-ma
-		m.color[0][lane], m.color[1][lane], m.color[2][lane], m.color[3][lane] = r, g, b, a
-		add(r, g, b, a, m.weight[0][lane], m.weight[1][lane])
+	// One loop would need more registers than there are.
+	points := l.in(lane)
+	for i := range points {
+		m := &points[i]
+		r, g, b, a := m.r-mr, m.g-mg, m.b-mb, m.a-ma
+		m.r, m.g, m.b, m.a = r, g, b, a
+		wr := Mul(m.weight, r)
+		rr, rg, rb, ra = rr+Mul(wr, r), rg+Mul(wr, g), rb+Mul(wr, b), ra+Mul(wr, a)
+	}
+	for i := range points {
+		m := &points[i]
+		wg, wb := Mul(m.weight, m.g), Mul(m.weight, m.b)
+		gg, gb, ga = gg+Mul(wg, m.g), gb+Mul(wg, m.b), ga+Mul(wg, m.a)
+		bb, ba, aa = bb+Mul(wb, m.b), ba+Mul(wb, m.a), aa+Mul(Mul(m.alphaWeight, m.a), m.a)
 	}
 	l.squares[lane] = rr + gg + bb + aa
 	if l.fromBlack[lane] != 0 {
 		// The spread that counts is that about black.
-		add(mr, mg, mb, ma, l.weights[0][lane], l.weights[1][lane])
+		w := l.weights[0][lane]
+		wr, wg, wb := Mul(w, mr), Mul(w, mg), Mul(w, mb)
+		rr, rg, rb, ra = rr+Mul(wr, mr), rg+Mul(wr, mg), rb+Mul(wr, mb), ra+Mul(wr, ma)
+		gg, gb, ga = gg+Mul(wg, mg), gb+Mul(wg, mb), ga+Mul(wg, ma)
+		bb, ba, aa = bb+Mul(wb, mb), ba+Mul(wb, ma), aa+Mul(Mul(l.weights[1][lane], ma), ma)
 	}
 	ratio := l.weights[1][lane] / l.weights[0][lane]
 	return [4][4]float32{{rr, rg, rb, ra}, {rg, gg, gb, ga}, {rb, gb, bb, ba}, {Mul(ra, ratio), Mul(ga, ratio), Mul(ba, ratio), aa}}
@@ -162,8 +187,11 @@ func (l *Line) covariance(lane int) [4][4]float32 {
 // slight is a spread that is only rounding.
 const slight = 1.0 / (1 << 16)
 
+// vector is a struct, so that it stays in registers.
+type vector struct{ r, g, b, a float32 }
+
 // axis returns the direction in which the members vary most. It leads to more alpha, or to more light.
-func (l *Line) axis(lane int) [4]float32 {
+func (l *Line) axis(lane int) vector {
 	rows := l.covariance(lane)
 	widest := 0
 	for ch := range rows {
@@ -172,45 +200,57 @@ func (l *Line) axis(lane int) [4]float32 {
 		}
 	}
 	if rows[widest][widest] <= slight {
-		return [4]float32{}
+		return vector{}
 	}
 	scale := 1 / rows[widest][widest]
-	var v [4]float32
-	for ch := range v {
-		v[ch] = Mul(rows[widest][ch], scale)
-	}
+	row := &rows[widest]
+	r, g, b, a := Mul(row[0], scale), Mul(row[1], scale), Mul(row[2], scale), Mul(row[3], scale)
 	for range 2 {
-		r, g, b, a := Mul(v[0], scale), Mul(v[1], scale), Mul(v[2], scale), Mul(v[3], scale)
-		for ch := range v {
-			v[ch] = Mul(rows[0][ch], r) + Mul(rows[1][ch], g) + Mul(rows[2][ch], b) + Mul(rows[3][ch], a)
-		}
+		w, x, y, z := Mul(r, scale), Mul(g, scale), Mul(b, scale), Mul(a, scale)
+		r = Mul(rows[0][0], w) + Mul(rows[1][0], x) + Mul(rows[2][0], y) + Mul(rows[3][0], z)
+		g = Mul(rows[0][1], w) + Mul(rows[1][1], x) + Mul(rows[2][1], y) + Mul(rows[3][1], z)
+		b = Mul(rows[0][2], w) + Mul(rows[1][2], x) + Mul(rows[2][2], y) + Mul(rows[3][2], z)
+		a = Mul(rows[0][3], w) + Mul(rows[1][3], x) + Mul(rows[2][3], y) + Mul(rows[3][3], z)
 	}
-	if v[0]+v[1]+v[2]+Mul(v[Alpha], 1024) < 0 {
-		return [4]float32{-v[0], -v[1], -v[2], -v[3]}
+	if r+g+b+Mul(a, 1024) < 0 {
+		return vector{-r, -g, -b, -a}
 	}
-	return v
+	return vector{r, g, b, a}
 }
 
 // faint is the share of all the members' pull below which one does not stretch the line in full.
 const faint = 1.0 / 256
 
+// atEnd has the positions of the ends.
+var atEnd = [2]float32{0, 64}
+
 // spread places the members by their distance along axis, with the outermost at the ends.
-func (l *Line) spread(lane int, axis [4]float32, shownAlpha float32) {
+func (l *Line) spread(lane int, axis vector, shownAlpha float32) {
 	lane &= Width - 1
-	colorLength := Mul(axis[0], axis[0]) + Mul(axis[1], axis[1]) + Mul(axis[2], axis[2])
-	alphaLength := Mul(axis[Alpha], axis[Alpha])
+	colorLength := Mul(axis.r, axis.r) + Mul(axis.g, axis.g) + Mul(axis.b, axis.b)
+	alphaLength := Mul(axis.a, axis.a)
 	leastPull := Mul(Mul(l.weights[0][lane], colorLength)+Mul(l.weights[1][lane], alphaLength), faint) + tiny
-	var least, most, heldSum, held float32
-	for _, m := range l.each(lane) {
-		w, wa := m.weight[0][lane], m.weight[1][lane]
-		color := Mul(m.color[0][lane], axis[0]) + Mul(m.color[1][lane], axis[1]) + Mul(m.color[2][lane], axis[2])
-		moment := Mul(w, color) + Mul(wa, Mul(m.color[Alpha][lane]-shownAlpha, axis[Alpha]))
-		pull := Mul(w, colorLength) + Mul(wa, alphaLength)
-		distance, reach := moment/(pull+tiny), moment/clamp(pull, leastPull, Impossible)
-		m.along[lane], m.pull[lane] = distance, pull
-		least, most = min(least, reach), max(most, reach)
-		heldSum, held = heldSum+Mul(distance, m.least[lane]), held+m.least[lane]
+	var heldSum, held float32
+	points := l.in(lane)
+	for i := range points {
+		m := &points[i]
+		color := Mul(m.r, axis.r) + Mul(m.g, axis.g) + Mul(m.b, axis.b)
+		moment := Mul(m.weight, color) + Mul(m.alphaWeight, Mul(m.a-shownAlpha, axis.a))
+		m.pull = Mul(m.weight, colorLength) + Mul(m.alphaWeight, alphaLength)
+		m.along = moment / (m.pull + tiny)
+		m.at = moment / clamp(m.pull, leastPull, Impossible)
 	}
+	// For now, at is how far a member reaches. Floats of one sign compare as their bits do.
+	var below, above uint32 = 1 << 31, 0
+	for i := range points {
+		m := &points[i]
+		reach := math.Float32bits(m.at)
+		below, above = max(below, reach), uint32(max(int32(above), int32(reach)))
+		if m.least != 0 {
+			heldSum, held = heldSum+Mul(m.along, 64), held+64
+		}
+	}
+	least, most := math.Float32frombits(below), math.Float32frombits(above)
 	if held > 0 {
 		// The members that are held at the high end all get one colour, which is where the line stops.
 		most = heldSum / held
@@ -222,8 +262,10 @@ func (l *Line) spread(lane int, axis [4]float32, shownAlpha float32) {
 		extent, scale, start = 0, 0, 64.0/3
 	}
 	l.length[lane] = Mul(Mul(extent, extent), 1.0/(64*64))
-	for _, m := range l.each(lane) {
-		along := clamp(Mul(m.along[lane]-least, scale)+start, m.least[lane], m.most[lane])
-		m.along[lane], m.at[lane], m.folded[lane] = along, along, clamp(64-along, 0, along)
+	for i := range points {
+		m := &points[i]
+		along := clamp(Mul(m.along-least, scale)+start, atEnd[m.least>>7&1], atEnd[m.most>>7&1])
+		parts := int32(Mul(along, fine) + 0.5)
+		m.along, m.at, m.folded = along, along, uint16(min(parts, 64*fine-parts))
 	}
 }

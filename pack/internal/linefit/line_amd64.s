@@ -2,6 +2,8 @@
 
 #include "lanes_amd64.h"
 
+SPLAT(fine, $8.0)
+SPLAT(perFine, $0.125)
 SPLAT(oneWord, $1)
 SPLAT(fullWeight, $65280.0)
 SPLAT(fullWeightWord, $65280)
@@ -313,6 +315,10 @@ stretch:
 	CLAMP(member_least(SI), member_most(SI), Y2)
 	VMOVUPS Y2, member_along(SI)
 	VMOVUPS Y2, member_at(SI)
+	VMULPS  fine<>(SB), Y2, Y2
+	VADDPS  half<>(SB), Y2, Y2
+	FLOOR(Y2)
+	VMULPS  perFine<>(SB), Y2, Y2
 	VSUBPS  Y2, Y3, Y4
 	VMINPS  Y2, Y4, Y4
 	VMOVUPS Y4, member_folded(SI)

@@ -18,6 +18,8 @@ type moments struct {
 // sums packs the products of each pair of channels in 20 bits each, and the channels in 16.
 type sums [5]uint64
 
+const product = 1<<20 - 1
+
 func (m *moments) load(p *pixels, lanes Lanes, straight bool) {
 	if useAVX2 {
 		showAVX2(m, p, straight)
@@ -47,11 +49,11 @@ const noChannel = 4
 
 // stepShare gives the spread along a line a small share in an estimate. Rounding to steps often
 // costs more, but nothing where a set has two colours, and a larger share measured worse.
-const stepShare = 1.0 / 512
+const stepShare = 1.0 / 1024
 
 // addError adds to sum about the error of one line through each lane's set, in all channels but
 // one. A set that has any of black has its line start there. Those of held get one colour, unless
-// they are the whole set.
+// they are the whole set, or it costs less to make that opaque.
 func (m *moments) addError(lanes Lanes, sets, black, held *Words, without int, sum *Floats) {
 	if useAVX2 {
 		planes := [4]*[8]Words{&m.planes[0], &m.planes[1], &m.planes[2], &m.planes[3]}
@@ -65,17 +67,39 @@ func (m *moments) addError(lanes Lanes, sets, black, held *Words, without int, s
 		set := sets[lane]
 		total, off := m.spread(lane, set, without, set&black[lane] != 0)
 		if some := set & held[lane]; some != 0 && some != set {
-			heldTotal, _ := m.spread(lane, some, without, false)
-			off = max(off, heldTotal)
+			off = clamp(m.total(lane, some, without), off, off+m.lack(lane, set))
 		}
 		sum[lane] += off + Mul(total, stepShare)
 	}
 }
 
+// sum returns one word of the sums over a set.
+func (m *moments) sum(lane int, set Set, word int) uint64 {
+	rows := &m.rows[lane&(Width-1)]
+	return rows[0][set&15][word] + rows[1][set>>4&15][word] + rows[2][set>>8&15][word] + rows[3][set>>12&15][word]
+}
+
+// lack returns the error of making a set opaque.
+func (m *moments) lack(lane int, set Set) float32 {
+	n, a, aa := int32(bits.OnesCount32(set)), int32(m.sum(lane, set, 4)>>48), int32(m.sum(lane, set, 2)>>40)
+	return float32(aa + 255*(255*n-2*a))
+}
+
+// total returns the squared distances of a set of opaque pixels from its mean.
+func (m *moments) total(lane int, set Set, without int) float32 {
+	n, all := int32(bits.OnesCount32(set)), m.sum(lane, set, 4)
+	r, g, b := int32(all&0xffff), int32(all>>16&0xffff), int32(all>>32&0xffff)
+	var spreads [noChannel + 1]float32
+	spreads[0] = float32(n*int32(m.sum(lane, set, 0)&product) - r*r)
+	spreads[1] = float32(n*int32(m.sum(lane, set, 1)&product) - g*g)
+	spreads[2] = float32(n*int32(m.sum(lane, set, 3)) - b*b)
+	spreads[without] = 0
+	return (spreads[2] + spreads[1] + spreads[0]) / float32(n)
+}
+
 // spread returns the squared distances of a set from its mean or from black, and the part of them
 // that lies off the best line.
 func (m *moments) spread(lane int, set Set, without int, fromBlack bool) (total, off float32) {
-	const product = 1<<20 - 1
 	rows := &m.rows[lane]
 	w, x, y, z := &rows[0][set&15], &rows[1][set>>4&15], &rows[2][set>>8&15], &rows[3][set>>12&15]
 	s0, s1, s2 := w[0]+x[0]+y[0]+z[0], w[1]+x[1]+y[1]+z[1], w[2]+x[2]+y[2]+z[2]
@@ -105,5 +129,5 @@ func (m *moments) spread(lane int, set Set, without int, fromBlack bool) (total,
 	pairs := Mul(bb, aa) + Mul(gg, bb+aa) + Mul(rr, bb+aa+gg) - across
 	total = bb + aa + gg + rr
 	count := float32(max(n, 1))
-	return total / count, max(pairs/Mul(max(total, 1), count), 0)
+	return total / count, clamp(pairs/Mul(clamp(total, 1, Impossible), count), 0, Impossible)
 }

@@ -5,7 +5,9 @@
 SPLAT(ones, $0x00010001)
 SPLAT(rounding, $0x00800080)
 SPLAT(by257, $0x01010101)
-SPLAT(stepShare, $0.001953125)
+SPLAT(stepShare, $0.0009765625)
+SPLAT(minus510, $0xfe02fe02)
+SPLAT(fullSquared, $65025)
 SPLAT(numberBits, $3)
 
 // PREMULTIPLY multiplies the 16-bit halves of r by those of Y3, and divides by 255 with rounding.
@@ -115,7 +117,7 @@ loop:                                    \
 	ADD_PRODUCT(Y6, Y6, Y5, Y6)
 
 // func addErrorAVX2(planes *[4]*[8]Words, sets, black, held *Words, sum *Floats)
-TEXT ·addErrorAVX2(SB), 0, $1056-40
+TEXT ·addErrorAVX2(SB), 0, $1088-40
 	MOVQ planes+0(FP), AX
 	MOVQ (AX), R9
 	MOVQ 8(AX), R10
@@ -147,6 +149,12 @@ TEXT ·addErrorAVX2(SB), 0, $1056-40
 whole:
 	VMOVDQU  (SI), Y9
 	SUM_SET(allPixels)
+	VPMADDWD  minus510<>(SB), Y3, Y9 // lack
+	VPMULLD   fullSquared<>(SB), Y8, Y10
+	VPADDD    Y7, Y9, Y9
+	VPADDD    Y10, Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VMOVUPS   Y9, SLOT(32)
 	MOVQ     black+16(FP), AX
 	VMOVDQU  (SI), Y12
 	VPAND    (AX), Y12, Y12
@@ -168,7 +176,11 @@ whole:
 	VMAXPS   one<>(SB), Y13, Y0
 	VMULPS   Y14, Y0, Y0
 	VDIVPS   Y0, Y7, Y7          // off
-	VMAXPS   Y15, Y7, Y7
+	ZERO(Y0)
+	VMAXPS   Y0, Y7, Y7
+	VADDPS   SLOT(32), Y7, Y0
+	CLAMP(Y7, Y0, Y15)
+	VMOVAPS  Y15, Y7
 	VDIVPS   Y14, Y13, Y13
 	ADD_PRODUCT(stepShare<>(SB), Y13, Y7, Y13)
 	MOVQ     sum+32(FP), AX

@@ -2,6 +2,7 @@ package linefit
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
@@ -82,4 +83,21 @@ func (p *pixels) weigh(lane int) {
 			p.color[i][lane] = mean
 		}
 	}
+}
+
+// betterOpaque reports whether it costs less to make all members opaque than to give one colour to
+// those that are, as a line must if its alpha varies.
+func (p *pixels) betterOpaque(lane int, members Set, channels Color) bool {
+	lane &= Width - 1
+	var lack, count, r, g, b, squares int32
+	for ; members != 0; members &= members - 1 {
+		c := p.color[bits.TrailingZeros32(members)&15][lane] & channels
+		if short := 255 - channel(c, Alpha); short > 0 {
+			lack += short * short
+			continue
+		}
+		x, y, z := channel(c, 0), channel(c, 1), channel(c, 2)
+		count, r, g, b, squares = count+1, r+x, g+y, b+z, squares+x*x+y*y+z*z
+	}
+	return Mul(float32(count*lack), p.alphaWeight[lane]) < float32(count*squares-r*r-g*g-b*b)
 }

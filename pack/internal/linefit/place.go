@@ -1,5 +1,7 @@
 package linefit
 
+import "encoding/binary"
+
 // Placing is a line as it would be stored.
 type Placing struct {
 	Error     Floats
@@ -18,35 +20,57 @@ func (l *Line) Place(lanes Lanes, s *LaneSteps) {
 		return
 	}
 	for lane := range lanes.Each {
-		var low, span [4]float32
-		var whole [4]int32
-		for ch := range low {
-			from := channel(l.Ends[0][lane], ch)
-			whole[ch] = channel(l.Ends[1][lane], ch) - from
-			low[ch], span[ch] = float32(from)-l.mean[ch][lane], Mul(float32(whole[ch]), 1.0/64)
-		}
-		colorLength := Mul(span[0], span[0]) + Mul(span[1], span[1]) + Mul(span[2], span[2])
-		alphaLength := Mul(span[Alpha], span[Alpha])
-		steps := s.of(lane)
-		var total float32
-		var positions [4]uint32
-		for i, m := range l.each(lane) {
-			w, wa := m.weight[0][lane], m.weight[1][lane]
-			r, g, b, a := m.color[0][lane]-low[0], m.color[1][lane]-low[1], m.color[2][lane]-low[2], m.color[3][lane]-low[3]
-			moment := Mul(w, Mul(r, span[0])+Mul(g, span[1])+Mul(b, span[2])) + Mul(wa, Mul(a, span[Alpha]))
-			pull := Mul(w, colorLength) + Mul(wa, alphaLength) + tiny
-			at := steps.Nearest(clamp(moment/pull, m.least[lane], m.most[lane]))
-			m.at[lane] = float32(at)
-			positions[i/4] |= uint32(at) << (i % 4 * 8)
-			r, g = r-float32((whole[0]*at+32)>>6), g-float32((whole[1]*at+32)>>6)
-			b, a = b-float32((whole[2]*at+32)>>6), a-float32((whole[3]*at+32)>>6)
-			total += Mul(w, Mul(r, r)+Mul(g, g)+Mul(b, b)) + Mul(wa, Mul(a, a))
-		}
-		if total < l.Best.Error[lane] {
-			l.Best.Error[lane], l.Best.Ends[0][lane], l.Best.Ends[1][lane] = total, l.Ends[0][lane], l.Ends[1][lane]
-			for row, four := range positions {
-				l.Best.Positions[row][lane] = four
-			}
+		l.place(lane, s.of[lane])
+	}
+}
+
+// place has short loops, which let the processor overlap more members than one long one would.
+func (l *Line) place(lane int, steps *Steps) {
+	lane &= Width - 1
+	from, to, points := l.Ends[0][lane], l.Ends[1][lane], l.in(lane)
+	low := vector{
+		float32(channel(from, 0)) - l.mean[0][lane], float32(channel(from, 1)) - l.mean[1][lane],
+		float32(channel(from, 2)) - l.mean[2][lane], float32(channel(from, 3)) - l.mean[3][lane],
+	}
+	spanOf := func(ch int) float32 { return Mul(float32(channel(to, ch)-channel(from, ch)), 1.0/64) }
+	span := vector{spanOf(0), spanOf(1), spanOf(2), spanOf(3)}
+	colorLength, alphaLength := Mul(span.r, span.r)+Mul(span.g, span.g)+Mul(span.b, span.b), Mul(span.a, span.a)
+	for i := range points {
+		m := &points[i]
+		color := Mul(m.r-low.r, span.r) + Mul(m.g-low.g, span.g) + Mul(m.b-low.b, span.b)
+		moment := Mul(m.weight, color) + Mul(m.alphaWeight, Mul(m.a-low.a, span.a))
+		m.at = moment / (Mul(m.weight, colorLength) + Mul(m.alphaWeight, alphaLength) + tiny)
+	}
+	var positions [16]uint8
+	for i := range points {
+		m := &points[i]
+		at := steps.step(m, m.at)
+		m.at, positions[m.index&15] = float32(at), at
+	}
+
+	// Each channel's rise from the low end has 16 bits, and is 256 too high so as not to be negative.
+	const bias = 0x0001_0001_0001_0001 * (256*64 + 32)
+	whole := spreadOut(to) - spreadOut(from)
+	var total float32
+	for i := range points {
+		m := &points[i]
+		rises := (whole*uint64(positions[m.index&15]) + bias) >> 6
+		r, b := m.r-low.r-rise[rises&511], m.b-low.b-rise[rises>>16&511]
+		g, a := m.g-low.g-rise[rises>>32&511], m.a-low.a-rise[rises>>48&511]
+		total += Mul(m.weight, Mul(r, r)+Mul(g, g)+Mul(b, b)) + Mul(m.alphaWeight, Mul(a, a))
+	}
+	if total < l.Best.Error[lane] {
+		l.Best.Error[lane], l.Best.Ends[0][lane], l.Best.Ends[1][lane] = total, from, to
+		for row := range l.Best.Positions {
+			l.Best.Positions[row][lane] = binary.LittleEndian.Uint32(positions[4*row:])
 		}
 	}
 }
+
+// rise has the numbers from -256, which are quicker to look up than to convert.
+var rise = func() (all [512]float32) {
+	for i := range all {
+		all[i] = float32(i - 256)
+	}
+	return all
+}()

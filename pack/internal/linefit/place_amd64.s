@@ -9,10 +9,14 @@ DATA toSign<>+16(SB)/8, $0x0000001a0000001b
 DATA toSign<>+24(SB)/8, $0x0000001800000019
 GLOBL toSign<>(SB), RODATA|NOPTR, $32
 
-// TO_STEP clamps the position in Y0 for the member, moves it to the nearest of the steps at DX,
-// and stores it. Y15 must hold 64.
+// TO_STEP clamps the position in Y0 for the member, takes the middle of its half, moves that to the
+// nearest of the steps at DX, and stores it. Y15 must hold 64.
 #define TO_STEP \
 	CLAMP(member_least(SI), member_most(SI), Y0) \
+	VADDPS    Y0, Y0, Y0                         \
+	FLOOR(Y0)                                    \
+	VADDPS    half<>(SB), Y0, Y0                 \
+	VMULPS    half<>(SB), Y0, Y0                 \
 	VCMPPS    GREATER, thirtyTwo<>(SB), Y0, Y2   \
 	VSUBPS    Y0, Y15, Y1                        \
 	VMINPS    Y1, Y0, Y0                         \
@@ -21,12 +25,16 @@ GLOBL toSign<>(SB), RODATA|NOPTR, $32
 	VBLENDVPS Y2, Y1, Y0, Y0                     \
 	VMOVUPS   Y0, member_at(SI)
 
-// func roundAVX2(l *Line, s *LaneSteps, scale, shift float32)
+// func roundAVX2(l *Line, s *LaneSteps, margins, lowMargin float32)
 TEXT ·roundAVX2(SB), NOSPLIT, $0-24
 	MOVQ         l+0(FP), DI
 	MOVQ         s+8(FP), DX
-	VBROADCASTSS scale+16(FP), Y13
-	VBROADCASTSS shift+20(FP), Y14
+	VBROADCASTSS margins+16(FP), Y0
+	VBROADCASTSS lowMargin+20(FP), Y14
+	VMOVUPS      LaneSteps_halves(DX), Y13
+	VADDPS       Y13, Y0, Y0               // whole
+	VDIVPS       Y0, Y13, Y13              // scale
+	VDIVPS       Y0, Y14, Y14              // shift
 	VMOVUPS      sixtyFour<>(SB), Y15
 	FIRST_MEMBER
 

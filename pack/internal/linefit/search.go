@@ -1,6 +1,10 @@
 package linefit
 
-import "github.com/packrat-build/packrat/pack/internal/texel"
+import (
+	"math"
+
+	"github.com/packrat-build/packrat/pack/internal/texel"
+)
 
 // Search finds how to store blocks. A format leads it through the splits that it has, the cheapest
 // first. Each step gathers the blocks that it is for into full batches.
@@ -58,7 +62,7 @@ func (s *Search) ColorPlane(step Step) {
 type Ranking struct {
 	Among   *Partitions
 	Weighed int // how many are estimated: a power of two from 2 to 32
-	Fitted  int // how many are tried: 1 or 2
+	Fitted  int // how many are tried: no more than that, or than 8
 }
 
 // Partitions tries the most promising ones.
@@ -66,29 +70,6 @@ func (s *Search) Partitions(r Ranking, step Step) {
 	s.scout(&step, func() { s.rank(&r) })
 	for n := range r.Fitted {
 		s.follow(n, r.Among.subsets(), 1, step.Try)
-	}
-}
-
-// EveryPartition tries them all. It is for few blocks, so each has every lane to itself.
-func (s *Search) EveryPartition(among *Partitions, step Step) {
-	b := &s.batch
-	for i, block := range s.blocks {
-		if !step.takes(&s.found[i]) {
-			continue
-		}
-		for lane := range Width {
-			b.Blocks[lane], b.loose[lane] = &s.found[i], 0
-			b.pixels.put(lane, block)
-		}
-		b.Lanes = 1<<Width - 1
-		b.pixels.survey(b.Lanes, s.straight())
-		for first := 0; first < len(among.all); first += Width {
-			for lane := range Width {
-				b.partitions[lane] = &among.all[first+lane]
-			}
-			b.fit(among.subsets(), 1, s.options.Premultiplied)
-			step.Try(b)
-		}
 	}
 }
 
@@ -130,14 +111,14 @@ func (s *Search) split(takes func(*Found) bool, subsets, planes int, try func(*B
 
 // follow tries the nth lead of each block, if it promises to be better.
 func (s *Search) follow(n, subsets, planes int, try func(*Batch)) {
-	promising := func(f *Found) bool { return f.leads[n].estimate < f.Error }
+	promising := func(f *Found) bool { return f.leads[0].estimate < Impossible && f.leads[n].estimate < f.Error }
 	s.split(promising, subsets, planes, try, func(f *Found) (*Partition, Color) { return f.leads[n].partition, f.leads[n].loose })
 }
 
-// scout drops every lead, and has find look for new ones for the blocks that the step takes.
+// scout drops the leads, by way of the first, and has find look for new ones for the blocks that the step takes.
 func (s *Search) scout(step *Step, find func()) {
 	for i := range s.blocks {
-		s.found[i].leads[0].estimate, s.found[i].leads[1].estimate = Impossible, Impossible
+		s.found[i].leads[0].estimate = Impossible
 	}
 	s.each(step.takes, func() {
 		s.moments.load(&s.batch.pixels, s.batch.Lanes, s.straight())
@@ -146,20 +127,20 @@ func (s *Search) scout(step *Step, find func()) {
 }
 
 // addError adds about the error of a line through each lane's set.
-func (s *Search) addError(sets *Words, without int, sum *Floats) {
+func (s *Search) addError(lanes Lanes, sets *Words, without int, sum *Floats) {
 	p := &s.batch.pixels
 	black := &p.clear
 	if s.options.Data {
 		black = &Words{}
 	}
-	s.moments.addError(s.batch.Lanes, sets, black, &p.opaque, without, sum)
+	s.moments.addError(lanes, sets, black, &p.opaque, without, sum)
 }
 
 func (s *Search) looseColor() {
 	b := &s.batch
 	for ch := range Alpha {
 		var estimate Floats
-		s.addError(&Words{All, All, All, All, All, All, All, All}, ch, &estimate)
+		s.addError(b.Lanes, &Words{All, All, All, All, All, All, All, All}, ch, &estimate)
 		for lane := range b.Lanes.Each {
 			if l := &b.Blocks[lane].leads[0]; estimate[lane] <= l.estimate {
 				*l = lead{&Whole, 255 << (8 * ch), estimate[lane]}
@@ -185,6 +166,14 @@ func (s *Search) rank(r *Ranking) {
 	for lane := range b.Lanes.Each {
 		list := &lists[lane]
 		r.Among.compare(clusters[0][lane], clusters[1][lane], list)
+		// A line with alpha gives its opaque pixels one colour, so it may pay to part them from the rest.
+		if opaque := b.pixels.opaque[lane]; subsets == 2 && opaque != 0 && opaque != All {
+			var other shortlist
+			r.Among.compare(opaque, 0, &other)
+			for i := 0; i < listed; i += 2 {
+				list[i], list[i+1] = min(list[i], list[i+1]), min(other[i], other[i+1])
+			}
+		}
 		for i := listed - 1; i >= r.Weighed; i-- {
 			list[i-r.Weighed] = min(list[i-r.Weighed], list[i])
 		}
@@ -193,18 +182,57 @@ func (s *Search) rank(r *Ranking) {
 			sets[n][0][lane], sets[n][1][lane], sets[n][2][lane] = p.Sets[0], p.Sets[1], p.Sets[2]
 		}
 	}
-	for n := range r.Weighed {
-		s.estimates[n] = Floats{}
-		for subset := range subsets {
-			s.addError(&sets[n][subset], noChannel, &s.estimates[n])
-		}
-	}
+	s.weigh(sets[:r.Weighed], subsets, r.Fitted)
 	var best [2][Width]Ranked
-	s.estimates.Choose(b.Lanes, eachAlone[:r.Weighed], &Floats{}, &best)
 	for n := range r.Fitted {
+		if n%2 == 0 {
+			s.estimates.Choose(b.Lanes, eachAlone[:r.Weighed], &Floats{}, &best)
+		}
 		for lane := range b.Lanes.Each {
-			c := best[n][lane]
+			c := best[n%2][lane]
 			b.Blocks[lane].leads[n] = lead{partition: &r.Among.all[lists[lane][c.Index()]&indexMask], estimate: c.Error()}
+			s.estimates[c.Index()][lane] = Impossible
 		}
 	}
+}
+
+// weigh sets the estimates of partitions. The twins leave one unfinished once it is clearly worse
+// than its block's best, or than as many others as are wanted.
+func (s *Search) weigh(sets [][3]Words, subsets, wanted int) {
+	b := &s.batch
+	var least [maxLeads]Floats // in order
+	for lane := range b.Lanes.Each {
+		for n := range wanted {
+			least[n][lane] = b.Blocks[lane].Error
+		}
+	}
+	for i := range sets {
+		lanes, sum := b.Lanes, &s.estimates[i]
+		*sum = Floats{}
+		for subset := range subsets {
+			s.addError(lanes, &sets[i][subset], noChannel, sum)
+			if !useAVX2 {
+				lanes = lanes.within(sum, &least[wanted-1])
+			}
+		}
+		if useAVX2 {
+			continue
+		}
+		for lane := range lanes.Each {
+			for n := wanted - 1; n > 0; n-- {
+				least[n][lane] = clamp(sum[lane], least[n-1][lane], least[n][lane])
+			}
+			least[0][lane] = clamp(sum[lane], 0, least[0][lane])
+		}
+	}
+}
+
+// within returns the lanes whose error may yet be Ranked with its limit or before it.
+func (l Lanes) within(errors, limits *Floats) (some Lanes) {
+	for lane := range l.Each {
+		if math.Float32bits(errors[lane]) <= math.Float32bits(limits[lane])|indexMask {
+			some |= 1 << lane
+		}
+	}
+	return some
 }

@@ -4,7 +4,7 @@ package linefit
 type Target struct {
 	Ideal  [2][4]Floats // the best ends, by end and channel
 	Curves [2]Curves    // of each colour channel, and of alpha
-	left   Floats       // the error at the best ends
+	Left   Floats       // the error at the best ends
 }
 
 // Curves has a Curve for each lane.
@@ -36,17 +36,18 @@ func (l *Line) Solve(lanes Lanes) {
 		return
 	}
 	for lane := range lanes.Each {
-		var sum, squares [2]float32
-		var r, g, b, a float32
-		for _, m := range l.each(lane) {
-			t := Mul(m.at[lane], 1.0/64)
-			wt, at := Mul(m.weight[0][lane], t), Mul(m.weight[1][lane], t)
-			sum[0], squares[0], sum[1], squares[1] = sum[0]+wt, squares[0]+Mul(wt, t), sum[1]+at, squares[1]+Mul(at, t)
-			r, g, b, a = r+Mul(wt, m.color[0][lane]), g+Mul(wt, m.color[1][lane]), b+Mul(wt, m.color[2][lane]), a+Mul(at, m.color[3][lane])
+		var sum, squares, alphaSum, alphaSquares, r, g, b, a float32
+		points := l.in(lane)
+		for i := range points {
+			m := &points[i]
+			t := Mul(m.at, 1.0/64)
+			wt, at := Mul(m.weight, t), Mul(m.alphaWeight, t)
+			sum, squares, alphaSum, alphaSquares = sum+wt, squares+Mul(wt, t), alphaSum+at, alphaSquares+Mul(at, t)
+			r, g, b, a = r+Mul(wt, m.r), g+Mul(wt, m.g), b+Mul(wt, m.b), a+Mul(at, m.a)
 		}
-		l.left[lane] = l.squares[lane]
-		l.solveChannels(lane, 0, sum[0], squares[0], []float32{r, g, b})
-		l.solveChannels(lane, 1, sum[1], squares[1], []float32{a})
+		l.Left[lane] = l.squares[lane]
+		l.solveChannels(lane, 0, sum, squares, []float32{r, g, b})
+		l.solveChannels(lane, 1, alphaSum, alphaSquares, []float32{a})
 	}
 }
 
@@ -61,23 +62,22 @@ func (l *Line) solveChannels(lane, kind int, sum, squares float32, moments []flo
 	perSpread := 1 / (squares - Mul(sum, middle) + stay)
 	byLow, byHigh := both/(c.Low+stay), both/(c.High+stay)
 	l.Curves[kind].MakeUp[0][lane], l.Curves[kind].MakeUp[1][lane] = byLow, byHigh
+	left := l.Left[lane]
 	for i, moment := range moments {
 		ch := (Alpha*kind + i) & 3
-		mean := l.mean[ch][lane]
-		leastLow, mostLow := l.bounds(lane, 0, ch)
-		leastHigh, mostHigh := l.bounds(lane, 1, ch)
+		mean, to := l.mean[ch][lane], &l.limits[lane][ch]
 		slope := Mul(moment, perSpread)
 		freeLow := mean - Mul(slope, middle)
 		freeHigh := freeLow + slope
-		// Each end makes up for what its bounds did to the other.
-		low := clamp(freeLow, leastLow, mostLow)
-		high := clamp(freeHigh-Mul(low-freeLow, byHigh), leastHigh, mostHigh)
-		low = clamp(freeLow-Mul(high-freeHigh, byLow), leastLow, mostLow)
+		low, high := freeLow, freeHigh
+		if low < to.leastLow || low > to.mostLow || high < to.leastHigh || high > to.mostHigh {
+			// Each end makes up for what its bounds did to the other.
+			low = clamp(freeLow, to.leastLow, to.mostLow)
+			high = clamp(freeHigh-Mul(low-freeLow, byHigh), to.leastHigh, to.mostHigh)
+			low = clamp(freeLow-Mul(high-freeHigh, byLow), to.leastLow, to.mostLow)
+		}
 		l.Ideal[0][ch][lane], l.Ideal[1][ch][lane] = low, high
-		l.left[lane] += c.Cost(low-mean, high-mean) - Mul(moment+moment, high-low)
+		left += c.Cost(low-mean, high-mean) - Mul(moment+moment, high-low)
 	}
-}
-
-func (l *Line) bounds(lane, end, ch int) (least, most float32) {
-	return float32(channel(l.least[end][lane], ch)), float32(channel(l.most[end][lane], ch))
+	l.Left[lane] = left
 }

@@ -91,7 +91,7 @@ sum:
 	SOLVE(0, 2)
 	PREPARE(1, Y2, Y3)
 	SOLVE(1, 3)
-	VMOVUPS Y15, (Line_Target+Target_left)(DI)
+	VMOVUPS Y15, (Line_Target+Target_Left)(DI)
 	VZEROUPPER
 	RET
 

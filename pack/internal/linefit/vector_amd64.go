@@ -25,7 +25,7 @@ func solveAVX2(l *Line)
 func senseAVX2(l *Line)
 
 //go:noescape
-func roundAVX2(l *Line, s *LaneSteps, scale, shift float32)
+func roundAVX2(l *Line, s *LaneSteps, margins, lowMargin float32)
 
 //go:noescape
 func stepErrorAVX2(l *Line, s *Steps, sum *Floats)

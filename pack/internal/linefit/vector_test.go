@@ -54,21 +54,23 @@ type result struct {
 func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	note := func(name string, value any) { results = append(results, result{name, value}) }
+	var kinds []Steps
+	for _, positions := range [][]uint8{{0, 64}, {0, 32, 64}, {0, 21, 43, 64}, {0, 12, 25, 39, 52, 64}} {
+		kinds = append(kinds, NewSteps(positions))
+	}
 	try := func(b *Batch) {
 		var steps LaneSteps
-		var s Steps
 		for lane := range Width {
-			s = NewSteps([][]uint8{{0, 64}, {0, 32, 64}, {0, 21, 43, 64}, {0, 12, 25, 39, 52, 64}}[random.IntN(4)])
-			steps.Set(lane, &s)
+			steps.Set(lane, &kinds[random.IntN(len(kinds))])
 		}
 		bits := 5 + random.IntN(4)
 		even, odd, all := NewGrid(bits, 0, 2), NewGrid(bits, 1, 2), NewGrid(bits, 0, 1)
 		var terms Terms
 		for i := range b.Fitted() {
 			l := &b.Lines[i]
-			l.AddStepError(b.Lanes, &s, &terms[1+i])
+			l.AddStepErrors(b.Lanes, kinds[random.IntN(3):][:2], terms[1+i:])
 			l.Forget()
-			l.Round(b.Lanes, &steps, 0.5+random.Float32(), float32(random.IntN(17)-8))
+			l.Round(b.Lanes, &steps, Margins{3*random.Float32() - 0.5, float32(random.IntN(9) - 1)})
 			for _, lanes := range []Lanes{b.Lanes, b.Lanes & Lanes(random.Uint32())} {
 				l.Solve(lanes)
 				l.Snap(lanes, []Grids{{{even, odd}, {even, odd}}, {{odd, odd}, {odd, odd}}, {{all, all}, {all, all}}})
@@ -79,16 +81,19 @@ func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result
 				note("place", l.Best.Error[lane])
 			}
 		}
+		choices := []Choice{{[4]uint8{1, 2, 3}, 0, 0}, {[4]uint8{0, 2, 3}, 1, 1}, {[4]uint8{1}, 3, 0}, {[4]uint8{0, 0, 2, 1}, 0.5, 0}}
 		var best [2][Width]Ranked
-		terms.Choose(b.Lanes, []Choice{{[4]uint8{1, 2, 3}, 0}, {[4]uint8{1}, 3}, {[4]uint8{0, 0, 2, 1}, 0.5}}, &b.Lines[0].Sensitivity, &best)
+		terms.Choose(b.Lanes, choices, &b.Lines[0].Sensitivity, &best)
 		for lane := range b.Lanes.Each {
+			before := b.Blocks[lane].Error
 			b.Blocks[lane].Error = Impossible
 			b.Keep(lane, 0)
+			b.Blocks[lane].Error = min(b.Blocks[lane].Error, before)
 			var plain, wide texel.Block
 			b.Blocks[lane].Paint(&plain, false)
 			b.Blocks[lane].Paint(&wide, true)
 			note("choose", [...]Ranked{best[0][lane], best[1][lane]})
-			note("lead", b.Blocks[lane].leads[0].estimate)
+			note("lead", min(b.Blocks[lane].leads[0].estimate, before))
 			note("keep", b.Blocks[lane].Painting)
 			note("paint", [...]texel.Block{plain, wide})
 		}
@@ -104,7 +109,7 @@ func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result
 	s.AlphaPlane(step)
 	s.ColorPlane(step)
 	for subsets := 2; subsets <= 3; subsets++ {
-		s.Partitions(Ranking{Among: randomPartitions(random, subsets), Weighed: 2 << random.IntN(5), Fitted: 2}, step)
+		s.Partitions(Ranking{Among: randomPartitions(random, subsets), Weighed: 4 << random.IntN(4), Fitted: 1 + random.IntN(4)}, step)
 	}
 	return results
 }

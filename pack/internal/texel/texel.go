@@ -36,9 +36,14 @@ type Options struct {
 }
 
 // Opaque reports whether all the pixels are.
-func (b *Block) Opaque() bool {
-	const alphas = 0xff000000_ff000000
-	all := uint64(alphas)
+func (b *Block) Opaque() bool { return b.allHave(0xff) }
+
+// NearlyOpaque reports whether every alpha is 224 or more.
+func (b *Block) NearlyOpaque() bool { return b.allHave(0xe0) }
+
+func (b *Block) allHave(alphaBits uint64) bool {
+	alphas := alphaBits<<56 | alphaBits<<24
+	all := alphas
 	for at := 0; at < len(b); at += 8 {
 		all &= binary.LittleEndian.Uint64(b[at:])
 	}

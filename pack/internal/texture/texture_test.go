@@ -43,7 +43,7 @@ func encode(t *testing.T, c Codec, m *raster.Image, o Options, earlier Earlier) 
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
-	const want = "c9274d3a114740bd"
+	const want = "667b79d7ba22d65f"
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	page := patchwork(598, 250, 1)
 	for _, cores := range []int{1, 2, 5} {

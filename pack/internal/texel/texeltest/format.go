@@ -179,6 +179,17 @@ func (f Format) CheckPromises(t *testing.T) {
 	t.Run("clear stays clear and opaque stays opaque", func(t *testing.T) {
 		f.checkEveryAlpha(t, Invented(8192))
 	})
+	t.Run("a nearly opaque pixel leaves its neighbours their shades", func(t *testing.T) {
+		opaque := slices.DeleteFunc(Invented(1024), func(b texel.Block) bool { return !b.Opaque() })
+		nearly := slices.Clone(opaque)
+		for i := range nearly {
+			nearly[i][4*(i%16)+3] = 252
+		}
+		loss := PSNR(opaque, f.RoundTrip(t, opaque, data), data) - PSNR(nearly, f.RoundTrip(t, nearly, data), data)
+		if loss > 1 {
+			t.Errorf("it costs %.2f dB", loss)
+		}
+	})
 	blocks := Invented(1024)
 	t.Run("each option suits its own measure", func(t *testing.T) {
 		asColor, asData := f.RoundTrip(t, blocks, straight), f.RoundTrip(t, blocks, data)
