@@ -2,7 +2,9 @@ package palette
 
 import (
 	"bytes"
+	"sync/atomic"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
@@ -31,28 +33,34 @@ func (o Options) BitPrice() int64 {
 	return squaredLevel*high.price + squaredLevel*(low.price-high.price)*(high.quality-quality)/(high.quality-low.quality)
 }
 
-// Error returns the squared difference between the four-byte picture m and its copy, which may be
-// indexed, summed over all pixels and channels. A channel that is off by one counts 256, and
+// Error returns the squared difference between the four-byte picture m and its copy,
+// summed over all pixels and channels. A channel that is off by one counts 256, and
 // colour counts as much as Weight says.
-func (o Options) Error(m, copied *raster.Image) int64 {
-	const batch = 512
-	s := newSpace(o)
-	var sum int64
-	var room [4 * batch]byte
-	var wanted, shown [batch]point
-	for start := 0; start < m.W*m.H; start += batch {
-		n := min(batch, m.W*m.H-start)
-		want, got := m.Pix[4*start:][:4*n], room[:4*n]
-		if copied.Palette != nil {
-			copied.Palette.Expand(got, copied.Pix[start:][:n])
-		} else {
-			got = copied.Pix[4*start:][:4*n]
+func (o Options) Error(m *raster.Image, copied raster.RowSource) int64 {
+	const stripPixels = 1 << 16
+	s, rows := newSpace(o), stripPixels/max(m.W, 1)+1
+	var sum atomic.Int64
+	parallel.For((m.H+rows-1)/rows, func(strip int) {
+		room := make([]byte, 4*m.W)
+		for y := strip * rows; y < min((strip+1)*rows, m.H); y++ {
+			sum.Add(s.difference(m.Row(y, nil), copied.Row(y, room)))
 		}
-		if !bytes.Equal(want, got) {
+	})
+	return sum.Load()
+}
+
+// difference is Error for two rows of four-byte pixels.
+func (s *space) difference(want, got []byte) (sum int64) {
+	const batch = 256
+	var wanted, shown [batch]point
+	for len(want) > 0 {
+		n := min(batch, len(want)/4)
+		if !bytes.Equal(want[:4*n], got[:4*n]) {
 			s.points(wanted[:n], want)
 			s.points(shown[:n], got)
 			sum += sumDistances(wanted[:n], shown[:n])
 		}
+		want, got = want[4*n:], got[4*n:]
 	}
 	return sum
 }

@@ -2,7 +2,9 @@ package webp
 
 import (
 	"encoding/binary"
+	"sync/atomic"
 
+	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
@@ -18,7 +20,7 @@ const (
 	faintStep, outlineStep = 8, 800
 	// bandWeight is what a step counts for each pixel of the narrower band beside it, against the
 	// same error in one pixel.
-	bandWeight = 3
+	bandWeight = 4
 )
 
 // banding returns what the bands in indexed should add to its error. The eye finds a long false
@@ -27,15 +29,12 @@ func banding(m, indexed *raster.Image, o palette.Options) int64 {
 	if o.Data {
 		return 0
 	}
-	var sum int64
-	for y := linePitch / 2; y < m.H; y += linePitch {
-		sum += bandsAlong(m, indexed, y*m.W, 1, m.W)
-	}
-	for x := linePitch / 2; x < m.W; x += linePitch {
-		sum += bandsAlong(m, indexed, x, m.W, m.H)
-	}
+	var sum atomic.Int64
+	rows, columns := (m.H+linePitch/2-1)/linePitch, (m.W+linePitch/2-1)/linePitch
+	parallel.For(rows, func(i int) { sum.Add(bandsAlong(m, indexed, (i*linePitch+linePitch/2)*m.W, 1, m.W)) })
+	parallel.For(columns, func(i int) { sum.Add(bandsAlong(m, indexed, i*linePitch+linePitch/2, m.W, m.H)) })
 	const squaredLevel = 256
-	return sum * linePitch * bandWeight * squaredLevel
+	return sum.Load() * linePitch * bandWeight * squaredLevel
 }
 
 // bandsAlong adds up the steps between two flat runs, on a line of n pixels, where m has no step.

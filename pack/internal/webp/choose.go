@@ -20,15 +20,8 @@ const quickPixels = 1 << 17
 // A palette that a sample fills with fullPalette colours has about twice the error on the whole.
 const fullPalette = 250
 
-// maxOverestimate is how many times too high a sample can put the score of VP8, on smooth art with
-// a few rough places.
-const maxOverestimate = 3
-
-// store takes the way that promises the lower score, which is error plus priced bytes, in the units
-// of palette.Options.Error.
-//
-// A sample flatters a palette, since it has fewer colours and no room for bands. So a palette
-// that wins there must win again with the error that it has on the whole.
+// store takes the way that has the lower score, which is error plus priced bytes, in the units of
+// palette.Options.Error. Scores are foretold from a sample, and measured only while the choice is in doubt.
 func (j job) store(ctx context.Context) (stored, error) {
 	m, o := j.m, j.o
 	if o.Premultiplied && !o.Data && !m.Opaque() {
@@ -36,39 +29,47 @@ func (j job) store(ctx context.Context) (stored, error) {
 		return j.withPalette(ctx)
 	}
 	s := newSample(m)
-	var colour stored
-	var rival, bytes, promise int64
-	var err, paletteErr error
+	var rival directTrial
+	var bytes, promise int64
+	var paletteErr error
 	parallel.Do(
-		func() { colour, rival, err = tryDirect(ctx, s, o) },
+		func() { rival = directTrial{alphaBytes: alphaBytes(s, o)}.on(ctx, s, o) },
 		func() { bytes, promise, paletteErr = j.tryPalette(ctx, s) },
 	)
-	if err = cmp.Or(err, paletteErr); err != nil {
+	if err := cmp.Or(rival.err, paletteErr); err != nil {
 		return stored{}, err
 	}
-	if s.Image != m {
-		colour = stored{}
+	if bytes*bytePrice(o)+promise > rival.score {
+		return j.direct(ctx, rival.colour)
 	}
-	if bytes*bytePrice(o)+promise > rival {
-		return j.direct(ctx, colour)
-	}
+
+	// A sample flatters a palette, since it has fewer colours and no room for bands.
 	indexed, err := j.indexed()
 	if err != nil {
 		return stored{}, err
 	}
 	bands := banding(m, indexed, o)
-	score := bytes*bytePrice(o) + o.Error(m, indexed) + bands
-	if s.Image != m && score <= rival && bands > score/3 && score > rival/maxOverestimate {
-		// Bands are too plain to be put up with on the word of a sample.
-		colour, rival, err = tryDirect(ctx, whole(m), o)
-		if err != nil {
-			return stored{}, err
+	damage := o.Error(m, indexed) + bands
+	score := bytes*bytePrice(o) + damage
+	if score > rival.score {
+		return j.direct(ctx, rival.colour)
+	}
+	// It also wrongs VP8, and most of all on the smooth art that has bands.
+	if !s.isWhole() && score+2*bands > rival.score-rival.score/10 {
+		rival = rival.on(ctx, whole(m), o)
+		if rival.err != nil {
+			return stored{}, rival.err
 		}
 	}
-	if score > rival {
-		return j.direct(ctx, colour)
+	// The foretold bytes can be twice too many.
+	if bytes/2*bytePrice(o)+damage > rival.score {
+		return j.direct(ctx, rival.colour)
 	}
-	return j.withPalette(ctx)
+	made, err := j.withPalette(ctx)
+	if err == nil && rival.colour.file != nil && int64(len(made.file))*bytePrice(o)+damage > rival.score {
+		return j.direct(ctx, rival.colour)
+	}
+	return made, err
 }
 
 // tryPalette foretells the bytes of withPalette, and its error. A small picture
@@ -87,41 +88,58 @@ func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err
 	}
 	colours := int64(slices.Max(indexed.Pix)) + 1
 	if s.Image != j.m {
-		damage = s.errorOf(indexed, j.o)
+		damage = s.scale(j.o.Error(s.Image, indexed))
 	}
 	if colours >= fullPalette {
 		damage *= 2
 	}
 	const colourBytes, codeBytes = 3, 30
-	return s.bytes(estimateBytes(indexed.Pix, indexed.W)) + colourBytes*colours + codeBytes, damage, nil
+	return s.losslessBytes(indexed.Pix) + colourBytes*colours + codeBytes, damage, nil
 }
 
 func bytePrice(o palette.Options) int64 { return 8 * o.BitPrice() }
 
-// tryDirect returns directColour of a sample, and the score that it foretells for direct.
-func tryDirect(ctx context.Context, s sample, o palette.Options) (stored, int64, error) {
+// directTrial is what is known of job.direct.
+type directTrial struct {
+	alphaBytes int64
+	colour     stored // if it was tried on the whole
+	score      int64
+	err        error
+}
+
+// on returns t with the score that the colour of a sample foretells.
+func (t directTrial) on(ctx context.Context, s sample, o palette.Options) directTrial {
 	const (
 		headerBytes = 60
-		blankBytes  = 2  // for the modes of a tile
-		alphaBytes  = 60 // for its chunks and its codes
+		blankBytes  = 2 // for the modes of a tile
 	)
 	colour, err := directColour(ctx, s.Image, o)
 	if errors.Is(err, vp8.ErrTooLarge) {
-		return stored{}, math.MaxInt64, nil
+		return directTrial{score: math.MaxInt64}
 	}
 	if err != nil {
-		return stored{}, 0, err
+		return directTrial{err: err}
 	}
-	bytes := s.bytes(max(len(colour.file)-headerBytes, 0)) + headerBytes
+	bytes := s.bytes(max(len(colour.file)-headerBytes, 0)) + headerBytes + t.alphaBytes
 	if !o.Data {
 		bytes += int64(s.blanks) * blankBytes
 	}
-	if !o.Data && !s.Opaque() {
-		alphas := make([]byte, s.W*s.H)
-		for i := range alphas {
-			alphas[i] = s.Pix[4*i+3]
-		}
-		bytes += s.bytes(estimateBytes(alphas, s.W)) + alphaBytes
+	if s.isWhole() {
+		t.colour = colour
 	}
-	return colour, bytes*bytePrice(o) + s.errorOf(raster.Collect(colour.shown, s.W, s.H), o), nil
+	t.score = bytes*bytePrice(o) + s.errorOf(colour.shown, o)
+	return t
+}
+
+// alphaBytes foretells what the plane of alpha adds to the file of job.direct.
+func alphaBytes(s sample, o palette.Options) int64 {
+	const headerBytes = 60 // for its chunks and its codes
+	if o.Data || s.Opaque() {
+		return 0
+	}
+	alphas := make([]byte, s.W*s.H)
+	for i := range alphas {
+		alphas[i] = s.Pix[4*i+3]
+	}
+	return s.bytes(estimateBytes(alphas, s.W)) + headerBytes
 }
