@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	entryBits = 32 // what one more entry adds to a file
-	startCost = 5  // 32nds of a bit that a split adds to each start
+	entryBits = 64 // what one more entry adds to a file
+	startCost = 10 // 32nds of a bit that a split adds to each start
 	refinings = 6
 	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
 	maxClusters = maxColours * 3 / 2
@@ -83,9 +83,6 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 			break
 		}
 		book.link()
-	}
-	for _, c := range cells {
-		book.entries[c.entry].starts += uint64(c.starts)
 	}
 	return book
 }

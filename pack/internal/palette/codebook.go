@@ -15,7 +15,6 @@ type entry struct {
 	at     point
 	colour uint32
 	kind   kind
-	starts uint64 // of its cells
 	// others holds distance<<8 | index for every other entry, nearest first.
 	others []int64
 }

@@ -4,25 +4,26 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/packrat-build/packrat/pack/internal/entropy"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
-// copyCosts are the bits that a compressor spends on a copy, its length included.
+// copyCosts are what a compressor is taken to spend, in quarters of a bit. A copy includes its length.
 type copyCosts struct {
-	run      int64 // from the pixel before
+	// literal is for an index on its own. About half the true cost measures best, and the same for
+	// all indexes: a compressor finds many short copies that the tracks miss.
+	literal  int64
+	run      int64 // an index and its repeats
 	above    int64
 	diagonal int64
 	far      int64 // from elsewhere, before the bits of the distance
 	window   int   // the furthest that it looks back
-	// literal is the sixteenths of its entropy that an index on its own is charged. These measured
-	// best: a compressor finds many short copies that the tracks miss.
-	literal int64
 }
 
+const quarters = 4 // in a bit
+
 var (
-	deflateCosts = copyCosts{run: 5, above: 11, diagonal: 13, far: 4, window: 32000, literal: 6}
-	webpCosts    = copyCosts{run: 4, above: 5, diagonal: 7, far: 5, window: 1<<20 - 120, literal: 7}
+	deflateCosts = copyCosts{literal: 14, run: 33, above: 36, diagonal: 42, far: 18, window: 32000}
+	webpCosts    = copyCosts{literal: 12, run: 28, above: 18, diagonal: 26, far: 22, window: 1<<20 - 120}
 )
 
 // strips returns into how many strips of rows m is cut. They are painted at once, so no copy is
@@ -50,22 +51,21 @@ type tariff struct {
 	price   int64  // of a bit
 	shift   uint64 // from an error to that unit
 	at      [maxColours]point
-	literal [maxColours]uint16 // the price of each index on its own
+	literal uint16 // the price of an index on its own
 }
 
 func newTariff(b *codebook, price int64, costs *copyCosts) *tariff {
 	shift := max(bits.Len64(uint64(price))-9, 0)
 	t := &tariff{costs: costs, price: price >> shift, shift: uint64(shift)}
-	total := uint64(len(b.entries))
-	for _, e := range b.entries {
-		total += e.starts
-	}
+	t.literal = t.of(costs.literal)
 	for i, e := range b.entries {
 		t.at[i] = e.at
-		t.literal[i] = uint16(t.price * (entropy.Log2(total) - entropy.Log2(e.starts+1) + entropy.Bit/2) / entropy.Bit * costs.literal / 16)
 	}
 	return t
 }
+
+// of returns the price of one of the costs.
+func (t *tariff) of(cost int64) uint16 { return uint16(t.price * cost / quarters) }
 
 // copier finds the indexes with the least sum of error and priced bits, as a shortest path through
 // single indexes, runs and copies. The compressor then finds those runs and copies for itself.
@@ -86,7 +86,7 @@ type copier struct {
 func (c *copier) reset(t *tariff, indexes []byte, width int) {
 	c.tariff, c.indexes, c.width, c.open = t, indexes, width, c.room[:0]
 	for lane := range runLanes {
-		c.offerRun(lane, 0)
+		c.tracks.run[lane], c.tracks.entry[lane] = 0, t.of(t.costs.run)
 	}
 	for lane := runLanes; lane < literalLane; lane++ {
 		c.offerCopy(lane, block, t.costs.above) // until there is something better to copy
@@ -161,8 +161,8 @@ func (c *copier) note(i int, nearest uint64) {
 func (c *copier) offer(i int, nearest uint64) {
 	t := &c.tracks
 	keep := min(uint32(t.cost[0])<<2, uint32(t.cost[1])<<2|1, uint32(t.cost[2])<<2|2) & 3
-	c.offerRun(int((keep+1)%runLanes), uint8(nearest>>(8*2)))
-	c.offerRun(int((keep+2)%runLanes), uint8(nearest>>(8*6)))
+	c.offerRun(int((keep+1)%runLanes), uint8(nearest>>(8*3)))
+	c.offerRun(int((keep+2)%runLanes), uint8(nearest>>(8*7)))
 
 	if c.distances[aboveLane] == c.distances[aboveLane+1] && c.width > 1 && c.width < min(i, c.costs.window) {
 		c.offerCopy(aboveLane, c.width, c.costs.above)
@@ -173,18 +173,20 @@ func (c *copier) offer(i int, nearest uint64) {
 	distance := i - from
 	known := distance == c.distances[farLane] || c.width-1 <= distance && distance <= c.width+1
 	if from > 0 && distance <= c.costs.window && !known && t.cost[farLane] >= t.entry[farLane]/2 {
-		c.offerCopy(farLane, distance, c.costs.far+int64(bits.Len(uint(distance))))
+		c.offerCopy(farLane, distance, c.costs.far+quarters*int64(bits.Len(uint(distance))))
 	}
 }
 
 func (c *copier) offerCopy(lane, distance int, cost int64) {
 	c.distances[lane] = distance
-	c.tracks.cost[lane], c.tracks.entry[lane] = barred, uint16(c.price*cost)
+	c.tracks.cost[lane], c.tracks.entry[lane] = barred, c.of(cost)
 }
 
 func (c *copier) offerRun(lane int, index uint8) {
 	t := &c.tracks
-	t.run[lane], t.cost[lane], t.entry[lane] = index, barred, c.literal[index]+uint16(c.price*c.costs.run)
+	if t.run[lane] != index {
+		t.run[lane], t.cost[lane] = index, barred
+	}
 }
 
 // settle follows the cheapest path back through the open blocks, which end at end, and takes its indexes.

@@ -48,7 +48,7 @@ func (t *tracks) advancePortable(s *stage, points *[block]point, prices *tariff)
 		for lane := range int32(lanes) {
 			var added int32
 			if index := uint8(s.offers[lane] >> (8 * i)); lane == literalLane {
-				added = int32(prices.literal[nearest])
+				added = int32(prices.literal)
 			} else if index != nearest {
 				added = barred
 				if at := prices.at[index]; !strict || at.a == p.a {

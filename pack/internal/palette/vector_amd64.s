@@ -136,7 +136,7 @@ four:
 	VZEROUPPER
 	RET
 
-// OFFERED loads the point of the index at a place in stage.offers into all of reg, and leaves the index in AX.
+// OFFERED loads the point of the index at a place in stage.offers into all of reg. It spoils AX.
 #define OFFERED(place, reg) \
 	MOVBLZX      (stage_offers+place)(DI), AX \
 	VPBROADCASTQ tariff_at(DX)(AX*8), reg
@@ -194,7 +194,7 @@ pixel:
 	VPSRAD       X10, X0, X0
 	VPSRAD       X10, X1, X1
 	VPACKSSDW    X1, X0, X0
-	VPINSRW      $const_literalLane, tariff_literal(DX)(AX*2), X0, X0
+	VPINSRW      $const_literalLane, tariff_literal(DX), X0, X0
 
 	// Each lane goes on, or is entered afresh if that is cheaper.
 	VPCMPGTW     X9, X8, X1

@@ -26,7 +26,7 @@ func randomBook(random *rand.Rand, s *space, size int) *codebook {
 	pixels[3], pixels[7], pixels[11] = 0, 100, 255
 	for i := range size {
 		c := colourAt(pixels, i)
-		b.entries = append(b.entries, entry{at: s.point(c), colour: c, kind: kindOf(c), starts: random.Uint64N(1 << random.IntN(26))})
+		b.entries = append(b.entries, entry{at: s.point(c), colour: c, kind: kindOf(c)})
 	}
 	return b
 }
