@@ -3,6 +3,8 @@ package palette
 import (
 	"context"
 	"math/bits"
+	"runtime"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 )
@@ -13,6 +15,8 @@ const (
 	refinings = 6
 	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
 	maxClusters = maxColours * 3 / 2
+	// cellsPerWorker are worth waking another core for.
+	cellsPerWorker = 1 << 12
 )
 
 // cluster is the cells that share an entry, with the best way found to split them.
@@ -44,20 +48,8 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		}
 		rest = rest[n:]
 	}
-	for len(clusters) > 0 && len(clusters) < maxClusters {
-		best := 0
-		for i := range clusters {
-			if clusters[i].profit > clusters[best].profit {
-				best = i
-			}
-		}
-		c := clusters[best]
-		if c.profit <= 0 {
-			break
-		}
-		clusters[best] = newCluster(c.cells[:c.first], c.part, price)
-		clusters = append(clusters, newCluster(c.cells[c.first:], c.otherPart(), price))
-	}
+	workers := min(len(cells)/cellsPerWorker+1, runtime.GOMAXPROCS(0))
+	clusters = split(clusters, workers, price)
 
 	book := &codebook{space: s, entries: make([]entry, 0, maxColours)}
 	var masses [maxColours]mass
@@ -70,12 +62,7 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 	book.move(&masses)
 	book.link()
 	for round := 0; round < refinings && parallel.Yield(ctx) == nil; round++ {
-		clear(masses[:])
-		for i := range cells {
-			c := &cells[i]
-			c.entry = book.nearest(c.at, c.kind, c.entry)
-			masses[c.entry].add(c.at, int64(c.count))
-		}
+		book.gather(&masses, cells, workers)
 		if round < refinings-1 {
 			book.overshoot(&masses)
 		}
@@ -85,6 +72,51 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		book.link()
 	}
 	return book
+}
+
+// split splits clusters while that pays, up to maxClusters. Those that pay about as well as the best go at once.
+func split(clusters []cluster, workers int, price int64) []cluster {
+	for {
+		var best int64
+		for i := range clusters {
+			best = max(best, clusters[i].profit)
+		}
+		var chosen []int
+		for i := range clusters {
+			if clusters[i].profit > best/2 && len(clusters)+len(chosen) < maxClusters {
+				chosen = append(chosen, i)
+			}
+		}
+		if len(chosen) == 0 {
+			return clusters
+		}
+		var places []int
+		for _, i := range chosen {
+			c := clusters[i]
+			places = append(places, i, len(clusters))
+			clusters[i] = cluster{cells: c.cells[:c.first], whole: c.part}
+			clusters = append(clusters, cluster{cells: c.cells[c.first:], whole: c.otherPart()})
+		}
+		parallel.Limit(workers, len(places), func(i int) {
+			c := &clusters[places[i]]
+			*c = newCluster(c.cells, c.whole, price)
+		})
+	}
+}
+
+// gather gives each cell its nearest entry, and sets the masses of the entries.
+func (b *codebook) gather(masses *[maxColours]mass, cells []cell, workers int) {
+	clear(masses[:])
+	var adding sync.Mutex
+	parallel.For(workers, func(worker int) {
+		var own [maxColours]mass
+		for i, end := len(cells)*worker/workers, len(cells)*(worker+1)/workers; i < end; i++ {
+			c := &cells[i]
+			c.entry = b.nearest(c.at, c.kind, c.entry)
+			own[c.entry].add(c.at, int64(c.count))
+		}
+		addMasses(masses, &own, &adding)
+	})
 }
 
 // overshoot shifts each mass further from its entry. Entries creep the same way for many rounds,
@@ -111,9 +143,14 @@ func newCluster(cells []cell, whole mass, price int64) cluster {
 		threshold--
 	}
 	var a, b point
-	for range 2 {
-		c.first, c.part = cut(cells, axis, threshold)
-		if c.first == 0 || c.first == len(cells) {
+	for pass := range 2 {
+		if pass == 0 {
+			c.part = massBeyond(cells, axis, threshold)
+		} else {
+			c.first = cut(cells, axis, threshold)
+			c.part = massBeyond(cells[:c.first], axis, threshold)
+		}
+		if c.part.count == 0 || c.part.count == whole.count {
 			return c
 		}
 		other := c.otherPart()
@@ -172,16 +209,28 @@ func direction(v [4]int64) point {
 	return point{int16(v[0] >> shift), int16(v[1] >> shift), int16(v[2] >> shift), int16(v[3] >> shift)}
 }
 
-// cut moves the cells that lie beyond the threshold to the front, and returns their number and mass.
-func cut(cells []cell, axis point, threshold int32) (n int, beyond mass) {
+// beyond is 1 if the cell lies beyond the threshold, or else 0. The side cannot be predicted, so
+// a sign bit stands in for a branch.
+func (c *cell) beyond(axis point, threshold int32) int {
+	return int(uint32(threshold-c.at.dot(axis)) >> 31)
+}
+
+func massBeyond(cells []cell, axis point, threshold int32) mass {
+	var r, g, b, a, count int64
 	for i := range cells {
-		c := cells[i]
-		cells[i], cells[n] = cells[n], c
-		// The side cannot be predicted, so a sign bit stands in for a branch.
-		n += int(uint32(threshold-c.at.dot(axis)) >> 31)
+		c := &cells[i]
+		n := int64(c.count) & -int64(c.beyond(axis, threshold))
+		r, g, b, a, count = r+n*int64(c.at.r), g+n*int64(c.at.g), b+n*int64(c.at.b), a+n*int64(c.at.a), count+n
 	}
-	for i := range cells[:n] {
-		beyond.add(cells[i].at, int64(cells[i].count))
+	return mass{r, g, b, a, count}
+}
+
+// cut moves the cells that lie beyond the threshold to the front, and returns their number.
+func cut(cells []cell, axis point, threshold int32) (n int) {
+	for i := range cells {
+		step := cells[i].beyond(axis, threshold)
+		cells[i], cells[n] = cells[n], cells[i]
+		n += step
 	}
-	return n, beyond
+	return n
 }

@@ -3,6 +3,7 @@ package palette
 import (
 	"context"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -19,141 +20,141 @@ type cell struct {
 }
 
 const (
-	gridBits = 16
 	maxCells = 1 << 15
+	// The space of points is dealt out in shares, each with a grid of its own. They are filled at
+	// once, and each fits in a core's cache.
+	shareBits = 2
+	shares    = 1 << shareBits
 
 	// A picture is read in short spans. Each group of them gives the same number.
-	spanPixels = 64
-	groupBits  = 5
-	groupSpans = 1 << groupBits
+	spanPixels  = 64
+	groupBits   = 5
+	groupSpans  = 1 << groupBits
+	groupPixels = groupSpans * spanPixels
+	// The groups are read by so many readers at most.
+	maxReaders = 4
 )
 
-// grid gathers points in cubes, which double in size whenever there are too many.
-type grid struct {
-	shift uint
-	limit int                   // of cubes
-	slots [1 << gridBits]uint16 // by hash, a place in cubes + 1
-	cubes []cube
+// run is pixels of one colour within a span.
+type run struct {
+	at            point
+	count, starts uint8
+	kind          kind
 }
 
-type cube struct {
-	key uint64
-	mass
-	starts int32
-	kind   kind
+// reader collects runs from some groups of a picture.
+type reader struct {
+	*space
+	m          *raster.Image
+	start, end int // in pixels
+	runs       [shares][]run
+	met        [kinds]bool
 }
 
-var grids = sync.Pool{New: func() any { return &grid{cubes: make([]cube, 0, maxCells)} }}
+var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // histogram returns at most maxCells cells that stand for the pixels of m, with some of every kind that it has.
 func histogram(ctx context.Context, m *raster.Image, s *space) []cell {
-	g := grids.Get().(*grid)
-	defer grids.Put(g)
-	g.reset(3)
-	g.limit = min(max(m.W*m.H/32, maxCells/2), maxCells)
+	pixels := m.W * m.H
+	groups := (pixels + groupPixels - 1) / groupPixels
+	all := make([]*reader, min(groups/64+1, maxReaders))
+	for i := range all {
+		r := readers.Get().(*reader)
+		defer r.release()
+		r.space, r.m, all[i] = s, m, r
+		r.start, r.end = groups*i/len(all)*groupPixels, min(groups*(i+1)/len(all)*groupPixels, pixels)
+	}
 	// The first span of each group tells how many can be afforded. Flat art is read whole, and busy art in part.
-	affordable := min(20_000+m.W*m.H/6, 200_000)
-	taken := min(max(affordable/(1+g.addSpans(ctx, m, s, 0, 1)), 1), groupSpans)
-	g.addSpans(ctx, m, s, 1, taken)
+	runs := 0
+	for _, r := range all {
+		runs += r.addSpans(ctx, 0, 1)
+	}
+	taken := min(max(min(20_000+pixels/6, 200_000)/(1+runs), 1), groupSpans)
+	parallel.For(len(all), func(i int) { all[i].addSpans(ctx, 1, taken) })
 	if taken < groupSpans {
-		g.addMissingKinds(m, s)
+		var missing [kinds]bool
+		for k := range kinds {
+			missing[k] = !slices.ContainsFunc(all, func(r *reader) bool { return r.met[k] })
+		}
+		parallel.For(len(all), func(i int) { all[i].addKinds(missing) })
 	}
-	cells := make([]cell, len(g.cubes))
-	whole := func(n int64) int32 { return int32(min(n*groupSpans/int64(taken), int64(m.W*m.H))) }
-	for i := range g.cubes {
-		c := &g.cubes[i]
-		cells[i] = cell{at: c.centre(), count: whole(c.count), starts: whole(int64(c.starts)), kind: c.kind}
+
+	var cells [shares][]cell
+	whole := func(n int64) int32 { return int32(min(n*groupSpans/int64(taken), int64(pixels))) }
+	parallel.For(shares, func(share int) {
+		g := grids.Get().(*grid)
+		defer grids.Put(g)
+		g.reset(3)
+		g.limit = min(max(pixels/32, maxCells/2), maxCells) / shares
+		for _, r := range all {
+			g.add(r.runs[share])
+		}
+		cells[share] = make([]cell, len(g.cubes))
+		for i := range g.cubes {
+			c := &g.cubes[i]
+			cells[share][i] = cell{at: c.centre(), count: whole(c.count), starts: whole(int64(c.starts)), kind: c.kind}
+		}
+	})
+	return slices.Concat(cells[:]...)
+}
+
+func (r *reader) release() {
+	for share := range shares {
+		r.runs[share] = r.runs[share][:0]
 	}
-	return cells
+	*r = reader{runs: r.runs}
+	readers.Put(r)
 }
 
 // addSpans adds some spans of each group, from the first up to the last in an order that spreads them
-// out, and returns how many runs of one colour they have.
-func (g *grid) addSpans(ctx context.Context, m *raster.Image, s *space, first, last int) (runs int) {
-	for group := 0; group*groupSpans*spanPixels < m.W*m.H && (group%64 != 1 || parallel.Yield(ctx) == nil); group++ {
+// out, and returns how many runs they have.
+func (r *reader) addSpans(ctx context.Context, first, last int) (runs int) {
+	for group := r.start / groupPixels; group*groupPixels < r.end && (group%64 != 1 || parallel.Yield(ctx) == nil); group++ {
 		// The hash keeps the spans from lining up with rows or tiles.
-		turn := int(uint32(group*group) * colourHash >> (32 - groupBits))
-		for span := range groupSpans {
-			if rank := int(bits.Reverse8(uint8(span+turn)) >> (8 - groupBits)); first <= rank && rank < last {
-				start := (group*groupSpans + span) * spanPixels
-				runs += g.addSpan(m, s, start, min(start+spanPixels, m.W*m.H))
-			}
+		turn := uint32(group*group) * colourHash >> (32 - groupBits)
+		for rank := first; rank < last; rank++ {
+			span := (uint32(bits.Reverse8(uint8(rank))>>(8-groupBits)) - turn) % groupSpans
+			start := group*groupPixels + int(span)*spanPixels
+			runs += r.addSpan(start, min(start+spanPixels, r.end))
 		}
 	}
 	return runs
 }
 
-// addSpan adds the pixels from start up to end, and returns how many runs of one colour they are.
-func (g *grid) addSpan(m *raster.Image, s *space, start, end int) (runs int) {
-	pixels := m.Pix[:4*end]
+// addSpan adds the pixels from start up to end, and returns how many runs they are.
+func (r *reader) addSpan(start, end int) (runs int) {
+	pixels, w := r.m.Pix[:4*end], r.m.W
 	for i := start; i < end; runs++ {
 		c, next := colourAt(pixels, i), runEnd(pixels, i)
-		into := g.add(s.point(c), kindOf(c), next-i)
-		if i < m.W || colourAt(pixels, i-m.W) != c && colourAt(pixels, i-1) != c {
-			into.starts++
+		var starts uint8
+		if i < w || colourAt(pixels, i-w) != c && colourAt(pixels, i-1) != c {
+			starts = 1
 		}
+		r.add(run{r.point(c), uint8(next - i), starts, kindOf(c)})
 		i = next
 	}
 	return runs
 }
 
-// addMissingKinds adds the pixels of each kind that the spans did not meet.
-func (g *grid) addMissingKinds(m *raster.Image, s *space) {
-	var met [kinds]bool
-	for i := range g.cubes {
-		met[g.cubes[i].kind] = true
-	}
-	if met == [kinds]bool{true, true, true} {
-		return
-	}
-	var missing [256]bool
-	for alpha := range missing {
-		missing[alpha] = !met[kindOf(uint32(alpha)<<24)]
-	}
-	for i := 3; i < len(m.Pix); i += 4 {
-		if missing[m.Pix[i]] {
-			c := colourAt(m.Pix, i/4)
-			g.add(s.point(c), kindOf(c), 1)
+// addKinds adds the pixels of some kinds, wherever they are.
+func (r *reader) addKinds(wanted [kinds]bool) {
+	for start := r.start; start < r.end && wanted != [kinds]bool{}; start += spanPixels {
+		span := raster.Image{Pix: r.m.Pix[4*start : 4*min(start+spanPixels, r.end)]}
+		if !wanted[opaque] && span.Opaque() {
+			continue
+		}
+		for i, next := 0, 0; 4*i < len(span.Pix); i = next {
+			next = runEnd(span.Pix, i)
+			if c := colourAt(span.Pix, i); wanted[kindOf(c)] {
+				r.add(run{r.point(c), uint8(next - i), 0, kindOf(c)})
+			}
 		}
 	}
 }
 
-func (g *grid) add(p point, k kind, count int) *cube {
-	for len(g.cubes) == g.limit {
-		g.coarsen()
-	}
-	into := g.find(p, k)
-	into.add(p, int64(count))
-	return into
-}
-
-func (g *grid) find(p point, k kind) *cube {
-	shift := g.shift & 15
-	key := uint64(p.r>>shift) | uint64(p.g>>shift)<<12 | uint64(p.b>>shift)<<24 | uint64(p.a>>shift)<<36 | uint64(k)<<48
-	slot := uint16(key * wordHash >> (64 - gridBits))
-	for ; g.slots[slot] != 0; slot++ {
-		c := &g.cubes[g.slots[slot]-1]
-		if c.key == key {
-			return c
-		}
-	}
-	g.cubes = append(g.cubes, cube{key: key, kind: k})
-	g.slots[slot] = uint16(len(g.cubes))
-	return &g.cubes[len(g.cubes)-1]
-}
-
-func (g *grid) reset(shift uint) {
-	g.shift, g.cubes = shift, g.cubes[:0]
-	clear(g.slots[:])
-}
-
-// coarsen works in place, since a cube is read before its place can be taken.
-func (g *grid) coarsen() {
-	old := g.cubes
-	g.reset(g.shift + 1)
-	for _, c := range old {
-		into := g.find(c.centre(), c.kind)
-		into.merge(&c.mass, 1)
-		into.starts += c.starts
-	}
+func (r *reader) add(found run) {
+	// Shares are made of blocks of 16 levels a side, which few cubes are too large for.
+	const blockBits = 0x0f000f000f000f00
+	share := &r.runs[found.at.word()&blockBits*wordHash>>(64-shareBits)]
+	*share, r.met[found.kind] = append(*share, found), true
 }

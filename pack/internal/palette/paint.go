@@ -36,13 +36,18 @@ func (b *codebook) paint(ctx context.Context, indexes []byte, m *raster.Image, p
 		p.matcher.reset(b)
 		p.copier.reset(tariff, indexes[start:end], m.W)
 		p.paintStrip(ctx, m.Pix[4*start:4*end])
-		adding.Lock()
-		defer adding.Unlock()
-		for i := range total {
-			total[i].merge(&p.masses[i], 1)
-		}
+		addMasses(&total, &p.masses, &adding)
 	})
 	return &total
+}
+
+// addMasses adds one worker's masses to the total, which the lock guards.
+func addMasses(total, own *[maxColours]mass, lock *sync.Mutex) {
+	lock.Lock()
+	defer lock.Unlock()
+	for i := range total {
+		total[i].merge(&own[i], 1)
+	}
 }
 
 func (p *painter) paintStrip(ctx context.Context, pixels []byte) {
