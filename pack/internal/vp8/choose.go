@@ -19,12 +19,13 @@ type side struct {
 	dcs        lanes
 }
 
-// chooser decides the macroblocks of one plane, learning what tokens cost as it goes.
+// chooser decides the macroblocks of one strip of a plane, learning what tokens cost as it goes.
 type chooser struct {
 	*plane
-	quantisers    [kinds]*quantiser // nil for the kinds of the other plane
-	seen          census
-	aboves, lefts []border // for each column, and for each row
+	end        int               // the column after its strip
+	quantisers [kinds]*quantiser // nil for the kinds of the other plane
+	seen       census
+	aboves     []border // for each column
 	// spare is the score that modes may still take. Each macroblock adds allowance.
 	spare, allowance int64
 	batches          int
@@ -45,11 +46,11 @@ type chooser struct {
 
 func blockOf(macroblock *[256]lanes, i int) *block { return (*block)(macroblock[16*i:]) }
 
-// choose decides every macroblock of p. It splits them only while their modes stay on course to fit
+// choose decides every macroblock in a strip of p. It splits them only while their modes stay on course to fit
 // in modeBytes.
-func (e *encoder) choose(ctx context.Context, p *plane, modeBytes int64) {
+func (e *encoder) choose(ctx context.Context, p *plane, s strip, modeBytes int64) {
 	const otherBits = 3 // about what a macroblock's chroma mode takes, with saying whether it is empty
-	c := &chooser{plane: p, aboves: make([]border, p.columns), lefts: make([]border, p.rows)}
+	c := &chooser{plane: p, end: s.to, aboves: make([]border, p.columns)}
 	c.allowance = modeBytes*8*scoreBit*7/8/int64(len(p.choices)) - otherBits*scoreBit
 	own, addMode := []int{kindChroma}, decisions.addChromaMode
 	if p == e.luma {
@@ -62,7 +63,7 @@ func (e *encoder) choose(ctx context.Context, p *plane, modeBytes int64) {
 	for mode := range uint8(wholeModes) {
 		c.whole.modeScores[mode] = addMode(nil, mode).score()
 	}
-	p.sweep(ctx, c.settle, c.decide)
+	p.sweep(ctx, s, c.settle, c.decide)
 }
 
 // settle deals with a macroblock that does not show, or that is just what modeDC predicts.
@@ -176,9 +177,9 @@ func (c *chooser) load() {
 			c.corner[l] = corner
 		}
 		for i := range c.beyond {
-			c.beyond[i][l] = int16(over[16+i])
-			if column == c.plane.columns-1 {
-				c.beyond[i][l] = int16(over[15])
+			c.beyond[i][l] = int16(over[15])
+			if column < c.end-1 {
+				c.beyond[i][l] = int16(over[16+i])
 			}
 		}
 		c.above.load(l, &c.aboves[column])

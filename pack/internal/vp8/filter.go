@@ -32,7 +32,7 @@ func (e *encoder) deblock(ctx context.Context, p *plane) {
 	}
 	tile := make([]lanes, width*(topMargin+side+4))
 	at, limits := new(starts), new(edgeLimits)
-	p.sweep(ctx, func(_, _ int) bool { return false }, func(b *batch) {
+	p.sweep(ctx, p.strips(1)[0], func(_, _ int) bool { return false }, func(b *batch) {
 		*limits = edgeLimits{}
 		hasInner := false
 		for l := range b.n {

@@ -51,6 +51,7 @@ type plane struct {
 
 	choices []choice
 	tokens  [][]token // for each row of macroblocks
+	lefts   []border  // likewise, from the last one that is decided
 }
 
 // choice is how one plane of a macroblock is written.
@@ -66,7 +67,7 @@ func newPlane(y *layout, w, h int) *plane {
 	p.stride = 16*p.columns + 2*sideMargin
 	p.pix = make([]byte, p.stride*(topMargin+p.rows*y.height))
 	p.weights, p.choices = make([][16]uint8, p.columns*p.rows), make([]choice, p.columns*p.rows)
-	p.tokens = make([][]token, p.rows)
+	p.tokens, p.lefts = make([][]token, p.rows), make([]border, p.rows)
 	// Decoders predict from these values outside the picture.
 	for i := range p.stride {
 		p.pix[(topMargin-1)*p.stride+i] = 127

@@ -76,6 +76,9 @@ func (c *chooser) chooseBlock(i int) {
 		run.transform(c.n, &s.coefficients, source, &s.predictions[mode])
 		run.guess(c.n, &s.guesses[mode], &s.coefficients, &c.scales[i])
 	}
+	if i%4 == 3 && c.end < c.plane.columns {
+		c.barModesThatLookBeyond()
+	}
 	for trial := range blockTrials {
 		run.takeLeast(c.n, &s.trialModes[trial], s.guesses[:blockModes])
 		run.pick(c.n, &s.predicted, s.predictions[:], &s.trialModes[trial])
@@ -97,6 +100,17 @@ func (c *chooser) chooseBlock(i int) {
 	run.pick(c.n, &s.levels[i], s.trialLevels[:], &s.which)
 	run.pick(c.n, &s.predicted, s.predictions[:], &s.modes[i])
 	run.restore(c.n, &s.shown[i], &s.predicted, &s.levels[i], &s.zero, &q.steps)
+}
+
+// barModesThatLookBeyond keeps the last blocks of a strip from using the next strip, which is not decided yet.
+func (c *chooser) barModesThatLookBeyond() {
+	const barred = -1 // the highest score, without its sign
+	guesses := &c.split.guesses
+	for l, column := range c.batch.columns[:c.n] {
+		if column == c.end-1 {
+			guesses[modeVertical][l], guesses[modeLeftDown][l], guesses[modeVerticalLeft][l] = barred, barred, barred
+		}
+	}
 }
 
 // loadEdge finds the pixels around block i.

@@ -62,6 +62,12 @@ func newEncoder(ctx context.Context, m *raster.Image, o Options, modeBytes int64
 	e := &encoder{settings: newSettings(o.BitPrice), w: m.W, h: m.H}
 	e.luma, e.chroma = newPlane(lumaLayout, m.W, m.H), newPlane(chromaLayout, m.W, m.H)
 	e.importPicture(ctx, m, o.LeastVisibility)
-	parallel.Do(func() { e.choose(ctx, e.luma, modeBytes) }, func() { e.choose(ctx, e.chroma, modeBytes) })
+	var tasks []func() // which start in order, so no strip waits for one that has not started
+	for _, p := range []*plane{e.luma, e.chroma} {
+		for _, s := range p.strips(p.stripCount()) {
+			tasks = append(tasks, func() { e.choose(ctx, p, s, modeBytes) })
+		}
+	}
+	parallel.Do(tasks...)
 	return e
 }

@@ -98,6 +98,21 @@ func TestLargeFramesHaveSeveralPartitions(t *testing.T) {
 	}
 }
 
+func TestStripsJoinUpOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	m := raster.New(2400, 1290)
+	raster.Draw(m, 700, 0, testart.Painting(200, 1290), 0)
+	raster.Draw(m, 1550, 500, testart.Noise(100, 200), 0)
+	runtime.GOMAXPROCS(5)
+	e := checkDecoded(t, m, atPrice(24), maxModeBytes)
+	five, _ := e.frame(t.Context())
+	runtime.GOMAXPROCS(1)
+	one, _, err := Encode(t.Context(), m, atPrice(24))
+	if err != nil || e.luma.stripCount() != 3 || !bytes.Equal(one, five) {
+		t.Errorf("%d strips give %d bytes on one core and %d on five (%v)", e.luma.stripCount(), len(one), len(five), err)
+	}
+}
+
 // The hash is the same with the plain kernels, and so on every processor.
 func TestBytesDependOnNothingButThePicture(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
