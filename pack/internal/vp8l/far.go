@@ -32,6 +32,26 @@ type index struct {
 // lead is a pixel of a piece that probably repeats the one a distance before.
 type lead struct{ at, distance int32 }
 
+// search says which matches are worth the time.
+type search struct {
+	// The runs in each key of the index. An index says less than a colour, and a residual less than
+	// either, so it takes more runs of them to make a match that is worth its distance.
+	colourRuns, shapeRuns int
+	// What a match must save: in the draft, in the last parse, and beyond its distance to be kept at
+	// all. Indexes match so often by chance that the weak matches take much time and gain nothing.
+	draftMargin, margin, farMargin int32
+}
+
+func (s *stream) search() search {
+	switch {
+	case s.predicted:
+		return search{6 - 3*s.shift/2, 11, bit, bit, 3 * bit}
+	case s.shift > 0:
+		return search{2, 3, bit, bit, 3 * bit}
+	}
+	return search{5, 3, 8 * bit, 2 * bit, 14 * bit}
+}
+
 // draft finds the far matches of each piece, and parses it at guessed costs.
 func (s *stream) draft(ctx context.Context) {
 	slots := 1 << min(max(bits.Len(uint(s.w*s.h))-3, 8), 17)
@@ -53,7 +73,7 @@ func (s *stream) draft(ctx context.Context) {
 			enter(p)
 			p.pricePixels()
 			p.followLeads(codes)
-			p.choose()
+			p.choose(s.search().draftMargin)
 			p.release()
 		}
 	})
@@ -63,14 +83,9 @@ func (s *stream) draft(ctx context.Context) {
 func (x *index) enter(p *parser) {
 	const multiplier = 0x9e3779b97f4a7c15
 	s, start := p.stream, p.piece.start
-	// An index says less than a colour, and a residual less than either, so it takes more runs of
-	// them to make a match that is worth its distance.
-	colourRuns, shapeRuns := 4-s.shift, 3
-	if s.predicted {
-		colourRuns, shapeRuns = colourRuns*3/2, 11
-	}
+	search := s.search()
 	// Each run shifts a key, until that forgets it.
-	colourStep, shapeStep := 63/colourRuns+1, 63/shapeRuns+1
+	colourStep, shapeStep := 63/search.colourRuns+1, 63/search.shapeRuns+1
 	leads, n := sized(p.leads, 2*p.piece.length+1), 0
 	note := func(table []uint32, key uint64, at int) {
 		key = (key ^ key>>29) * multiplier
@@ -108,6 +123,7 @@ func (p *parser) followLeads(codes []uint8) {
 	end := start + p.piece.length
 	found := p.copies[:0]
 	var furthest match
+	farMargin := s.search().farMargin
 	var tried [64]struct{ distance, end int32 } // by a hash of the distance
 	for _, l := range p.leads {
 		last := &tried[uint32(l.distance)*0x9e3779b1>>26]
@@ -129,7 +145,7 @@ func (p *parser) followLeads(codes []uint8) {
 		// A match inside another may still pay if its distance is much cheaper.
 		outdone := m.start >= furthest.start && m.end <= furthest.end && m.code > furthest.code/4
 		// Chance matches would otherwise take more memory than the pixels.
-		dear := int32(bits.Len32(uint32(m.code))+3)*bit > p.before[m.end]-p.before[m.start]
+		dear := int32(bits.Len32(uint32(m.code)))*bit+farMargin > p.before[m.end]-p.before[m.start]
 		if outdone || dear {
 			continue
 		}

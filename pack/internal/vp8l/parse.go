@@ -24,6 +24,7 @@ type parser struct {
 	before []int32  // by place, the cost of all the pixels before it if none is copied
 	cached []uint64 // the pixels that are cheaper as a place in the colour cache
 
+	margin int32 // what a match must save to be offered
 	offers []offer
 	ending []int32  // by place, the last offer that ends there; zero between pieces
 	ends   []uint64 // the places that have one; likewise
@@ -72,13 +73,14 @@ func (s *stream) parse(ctx context.Context, costs []costs) {
 		p := parsers.get()
 		p.begin(s, &s.pieces[i], costs)
 		p.pricePixels()
-		p.choose()
+		p.choose(s.search().margin)
 		p.release()
 	})
 }
 
 // choose spells the piece with the best copies, once its pixels are priced.
-func (p *parser) choose() {
+func (p *parser) choose(margin int32) {
+	p.margin = margin
 	p.gatherOffers()
 	p.spell(p.cheapest())
 }
@@ -139,12 +141,12 @@ func (p *parser) offerNear(mask, worthy []uint64, code int) {
 	}
 }
 
-// offer files a match if it would save more than a bit.
+// offer files a match if it would save more than the margin.
 func (p *parser) offer(start, end, code int) {
 	costs := &p.costs[p.groups[start]]
 	symbol, _, _ := prefix(code)
 	cost := int32(costs[firstDistance+symbol])
-	if p.before[end]-p.before[start] > cost+costs.ofLength(end-start)+bit {
+	if p.before[end]-p.before[start] > cost+costs.ofLength(end-start)+p.margin {
 		p.offers = append(p.offers, offer{int32(start), int32(code), p.ending[end], int32(firstDistance + symbol)})
 		p.ending[end] = int32(len(p.offers) - 1)
 		p.ends[end>>6] |= 1 << (end & 63)

@@ -167,7 +167,7 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 			}
 			all = append(all, data...)
 		}
-		const want = 0x7096ddd5
+		const want = 0xa579349d
 		if got := crc32.ChecksumIEEE(all); got != want {
 			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
 		}
