@@ -1,10 +1,7 @@
 package pack
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/internal/spec"
@@ -84,31 +81,8 @@ func paletteOptions(d drawing, r recipe) palette.Options {
 	}
 }
 
-// ditheredPage is a page with a dithered palette. That is not fitted to a compressor, so one serves
-// all the page's encodings.
-type ditheredPage struct {
-	once    sync.Once
-	indexed *raster.Image
-	err     error
-}
-
-type quantiser func(context.Context, *raster.Image, palette.Options) (*raster.Image, error)
-
-// quantise returns d with a palette, which must not be changed. fitted makes one without dither.
-func (d drawing) quantise(ctx context.Context, r recipe, fitted quantiser) (*raster.Image, error) {
-	if !r.dither {
-		return fitted(ctx, d.pixels, paletteOptions(d, r))
-	}
-	p := cmp.Or(d.dithered, new(ditheredPage))
-	p.once.Do(func() {
-		p.err = errors.New("dithering the page failed") // what the others hear of a panic
-		p.indexed, p.err = palette.Quantise(ctx, d.pixels, paletteOptions(d, r))
-	})
-	return p.indexed, p.err
-}
-
 func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
-	indexed, err := d.quantise(ctx, r, palette.Quantise)
+	indexed, err := d.palette.Quantise(ctx, d.pixels, paletteOptions(d, r))
 	if err != nil {
 		return encoded{}, err
 	}
@@ -119,7 +93,7 @@ func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
 
 func encodeLossyWebP(ctx context.Context, d drawing, r recipe) (encoded, error) {
 	file, shown, err := webp.Lossy(ctx, d.pixels, paletteOptions(d, r), func() (*raster.Image, error) {
-		return d.quantise(ctx, r, palette.QuantiseForWebP)
+		return d.palette.QuantiseForWebP(ctx, d.pixels, paletteOptions(d, r))
 	})
 	if err != nil {
 		return encoded{}, err

@@ -91,7 +91,7 @@ func (e *Encoding) Run(ctx context.Context, in Input, earlier []byte) (_ spec.Ou
 // drawing returns what the encoder is given.
 func (e *Encoding) drawing(ctx context.Context, store Store, pixels *raster.Image, earlier []byte) drawing {
 	d := e.page.drawing(pixels)
-	d.dithered = &e.shared.dithered
+	d.palette = &e.shared.palette
 	if earlier == nil {
 		return d
 	}

@@ -8,16 +8,17 @@ import (
 	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 // sharedPage is the pixels of a page, which all its encodings read and none changes.
 type sharedPage struct {
-	once     sync.Once
-	pixels   *raster.Image
-	err      error
-	dithered ditheredPage
-	users    atomic.Int64 // the encodings that have yet to finish
+	once    sync.Once
+	pixels  *raster.Image
+	err     error
+	palette palette.Shared
+	users   atomic.Int64 // the encodings that have yet to finish
 }
 
 // pixels draws e's page or reads it back, unless another of its encodings has. The one that drew it may
@@ -67,7 +68,7 @@ func (a *Atlas) Each(encodings []*Encoding, take func(*Encoding) error) error {
 		e := encodings[order[n]]
 		failures[order[n]] = take(e)
 		if e.shared.users.Add(-1) == 0 {
-			e.shared.pixels, e.shared.dithered.indexed = nil, nil
+			e.shared.pixels, e.shared.palette = nil, palette.Shared{}
 		}
 	})
 	return cmp.Or(failures...)

@@ -8,6 +8,7 @@ import (
 	"github.com/packrat-build/packrat/internal/base/wire"
 	"github.com/packrat-build/packrat/internal/spec"
 	"github.com/packrat-build/packrat/pack/internal/fidelity"
+	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/texture"
 )
@@ -86,12 +87,12 @@ type drawing struct {
 	frames  []image.Rectangle // the same without what surrounds them
 	// earlier is the page that was last encoded in this one's place by the same recipe, or is empty.
 	earlier texture.Earlier
-	// dithered is shared with the other encodings of the page, or is nil.
-	dithered *ditheredPage
+	// palette may be shared with the other encodings of the page.
+	palette *palette.Shared
 }
 
 func (p *page) drawing(pixels *raster.Image) drawing {
-	d := drawing{pixels: pixels}
+	d := drawing{pixels: pixels, palette: new(palette.Shared)}
 	for i := range p.cells {
 		d.sprites = append(d.sprites, p.cells[i].footprint(p.size))
 		d.frames = append(d.frames, p.cells[i].frame())

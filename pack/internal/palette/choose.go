@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	entryBits = 64 // what one more entry adds to a file
-	startCost = 10 // 32nds of a bit that a split adds to each start
 	refinings = 6
 	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
 	maxClusters = maxColours * 3 / 2
@@ -159,8 +157,15 @@ func newCluster(cells []cell, whole mass, price int64) cluster {
 		threshold = (a.dot(axis) + b.dot(axis)) / 2
 	}
 	gain := c.part.count*int64(a.distance(centre)) + (whole.count-c.part.count)*int64(b.distance(centre))
-	c.profit = gain - price*(entryBits+starts*startCost/32)
+	c.profit = gain - price*splitBits(starts)
 	return c
+}
+
+// splitBits is about what a split adds to a file. A few starts are the rim of a shape, and are
+// mostly spelt out. Very many are grain, which runs and copies will cover.
+func splitBits(starts int64) int64 {
+	const entryBits, rimBits = 64, 250
+	return entryBits + starts/8 + min(starts/3, rimBits)
 }
 
 func (c *cluster) otherPart() mass {

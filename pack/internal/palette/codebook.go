@@ -19,6 +19,14 @@ type entry struct {
 	others []int64
 }
 
+func (b *codebook) colours() []uint32 {
+	colours := make([]uint32, len(b.entries))
+	for i, e := range b.entries {
+		colours[i] = e.colour
+	}
+	return colours
+}
+
 // move puts each entry that has any mass at its centre, and reports whether one was elsewhere.
 func (b *codebook) move(masses *[maxColours]mass) (moved bool) {
 	for i := range b.entries {

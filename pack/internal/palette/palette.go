@@ -9,7 +9,10 @@ package palette
 
 import (
 	"context"
+	"errors"
 	"image"
+	"slices"
+	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/raster"
@@ -37,45 +40,84 @@ type Options struct {
 // is exact if m has at most 256 colours. Otherwise pixels with alpha 0 or 255 keep their alpha.
 // The entries in use come first, in order of alpha. The only error is that of ctx.
 func Quantise(ctx context.Context, m *raster.Image, o Options) (*raster.Image, error) {
-	return quantise(ctx, m, o, &deflateCosts)
+	return new(Shared).Quantise(ctx, m, o)
 }
 
 // QuantiseForWebP is Quantise for a picture that will be stored as a lossless WebP.
 func QuantiseForWebP(ctx context.Context, m *raster.Image, o Options) (*raster.Image, error) {
-	return quantise(ctx, m, o, &webpCosts)
+	return new(Shared).QuantiseForWebP(ctx, m, o)
 }
 
-func quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts) (*raster.Image, error) {
-	out, s := Exact(m), newSpace(o)
-	if out == nil && o.Bleed && !o.Data {
-		out = exactWhereVisible(m, s)
+// QuantiseSample treats a sample as QuantiseForWebP would the whole picture: it is not kept exact
+// merely because it has fewer colours.
+func QuantiseSample(ctx context.Context, sample, whole *raster.Image, o Options) (*raster.Image, error) {
+	return (&Shared{inexact: !new(colourSet).addVisible(whole.Pix)}).QuantiseForWebP(ctx, sample, o)
+}
+
+// Shared does once the work that is the same for every compressor. Its methods may be called at the
+// same time, always with the same picture and options, and their results must not be changed.
+type Shared struct {
+	inexact bool // even if the colours would fit
+	once    sync.Once
+	book    *codebook
+	// finished is an exact or a dithered picture, neither of which is fitted to a compressor.
+	finished *raster.Image
+	err      error
+}
+
+// Quantise gives what the function of that name gives.
+func (s *Shared) Quantise(ctx context.Context, m *raster.Image, o Options) (*raster.Image, error) {
+	return s.quantise(ctx, m, o, &deflateCosts)
+}
+
+// QuantiseForWebP gives what the function of that name gives.
+func (s *Shared) QuantiseForWebP(ctx context.Context, m *raster.Image, o Options) (*raster.Image, error) {
+	return s.quantise(ctx, m, o, &webpCosts)
+}
+
+func (s *Shared) quantise(ctx context.Context, m *raster.Image, o Options, costs *copyCosts) (*raster.Image, error) {
+	s.once.Do(func() {
+		s.err = errors.New("choosing the palette failed") // what the others hear of a panic
+		s.prepare(ctx, m, o)
+		s.err = ctx.Err()
+	})
+	if s.err != nil {
+		return nil, s.err
 	}
-	if out != nil {
-		return out, ctx.Err()
+	if s.finished != nil {
+		return s.finished, nil
 	}
-	price := o.BitPrice()
-	book := choose(ctx, histogram(ctx, m, s), s, price)
 	indexes := make([]byte, m.W*m.H)
-	var used [maxColours]bool
-	if o.Dither {
-		book.paint(ctx, indexes, m, 0, costs)
-		book.dither(ctx, indexes, m, o.Sprites, price)
-		for _, index := range indexes {
-			used[index] = true
-		}
-	} else {
-		masses := book.paint(ctx, indexes, m, price, costs)
-		book.move(masses)
-		for i := range used {
-			used[i] = masses[i].count > 0
-		}
-	}
+	masses := s.book.paint(ctx, indexes, m, o.BitPrice(), costs)
 	if parallel.Yield(ctx) != nil {
 		return nil, ctx.Err()
 	}
-	colours := make([]uint32, len(book.entries))
-	for i, e := range book.entries {
-		colours[i] = e.colour
+	fitted := &codebook{space: s.book.space, entries: slices.Clone(s.book.entries)}
+	fitted.move(masses)
+	return tidy(m, indexes, fitted.colours(), func(i int) bool { return masses[i].count > 0 }), nil
+}
+
+func (s *Shared) prepare(ctx context.Context, m *raster.Image, o Options) {
+	space, price := newSpace(o), o.BitPrice()
+	if !s.inexact {
+		s.finished = Exact(m)
+		if s.finished == nil && o.Bleed && !o.Data {
+			s.finished = exactWhereVisible(m, space)
+		}
 	}
-	return tidy(m, indexes, colours, func(i int) bool { return used[i] }), nil
+	if s.finished != nil {
+		return
+	}
+	s.book = choose(ctx, histogram(ctx, m, space), space, price)
+	if !o.Dither {
+		return
+	}
+	indexes := make([]byte, m.W*m.H)
+	s.book.paint(ctx, indexes, m, 0, &deflateCosts)
+	s.book.dither(ctx, indexes, m, o.Sprites, price)
+	var used [maxColours]bool
+	for _, index := range indexes {
+		used[index] = true
+	}
+	s.finished = tidy(m, indexes, s.book.colours(), func(i int) bool { return used[i] })
 }

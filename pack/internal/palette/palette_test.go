@@ -206,3 +206,23 @@ func TestErrorIsTheSumOverPixels(t *testing.T) {
 		}
 	}
 }
+
+func TestSharingChangesNoResult(t *testing.T) {
+	m, shared := testart.Cutout(200, 150), new(Shared)
+	first, _ := shared.QuantiseForWebP(t.Context(), m, Options{})
+	second, _ := shared.Quantise(t.Context(), m, Options{})
+	alone := mustQuantise(t, m, Options{})
+	if !bytes.Equal(second.RGBA().Pix, alone.RGBA().Pix) || bytes.Equal(first.Pix, second.Pix) {
+		t.Error("a shared palette gives other pixels, or is not fitted to each compressor")
+	}
+}
+
+func TestASampleIsExactOnlyIfTheWholeWouldBe(t *testing.T) {
+	sample := testart.Draw(200, 8, func(x, y int) [4]int { return [4]int{x / 4, y % 2, x % 2, 255} })
+	for whole, exact := range map[*raster.Image]bool{sample: true, testart.Noise(40, 40): false} {
+		out, err := QuantiseSample(t.Context(), sample, whole, Options{})
+		if err != nil || bytes.Equal(out.RGBA().Pix, sample.Pix) != exact {
+			t.Errorf("exact is not %v (%v)", exact, err)
+		}
+	}
+}
