@@ -50,26 +50,26 @@ func (j job) store(ctx context.Context) (stored, error) {
 	}
 	bands := banding(m, indexed, o)
 	damage := o.Error(m, indexed) + bands
-	score := bytes*bytePrice(o) + damage
-	if score > rival.score {
-		return j.direct(ctx, rival.colour)
+	// loses reports whether a palette of that size does. A sample also wrongs VP8, most of all on the
+	// smooth art that has bands, so a narrow win must hold against VP8 on the whole.
+	loses := func(bytes int64) bool {
+		score := bytes*bytePrice(o) + damage
+		if rival.colour.file == nil && score <= rival.score && score+2*bands > rival.score-rival.score/8 {
+			rival = rival.on(ctx, whole(m), o)
+		}
+		return score > rival.score
 	}
-	// It also wrongs VP8, and most of all on the smooth art that has bands.
-	if !s.isWhole() && score+2*bands > rival.score-rival.score/10 {
-		rival = rival.on(ctx, whole(m), o)
-		if rival.err != nil {
-			return stored{}, rival.err
+	// Foretold bytes can be twice too many, so a narrow loss is measured too.
+	if bytes*bytePrice(o)+damage <= rival.score+rival.score/8 && !loses(bytes/2) {
+		made, err := j.withPalette(ctx)
+		if err != nil || !loses(int64(len(made.file))) {
+			return made, err
 		}
 	}
-	// The foretold bytes can be twice too many.
-	if bytes/2*bytePrice(o)+damage > rival.score {
-		return j.direct(ctx, rival.colour)
+	if rival.err != nil {
+		return stored{}, rival.err
 	}
-	made, err := j.withPalette(ctx)
-	if err == nil && rival.colour.file != nil && int64(len(made.file))*bytePrice(o)+damage > rival.score {
-		return j.direct(ctx, rival.colour)
-	}
-	return made, err
+	return j.direct(ctx, rival.colour)
 }
 
 // tryPalette foretells the bytes of withPalette, and its error. A small picture
@@ -81,7 +81,7 @@ func (j job) tryPalette(ctx context.Context, s sample) (bytes, damage int64, err
 		indexed, err = j.indexed()
 	} else {
 		s, j.o.Sprites = s.thinned(), nil
-		indexed, err = palette.QuantiseForWebP(ctx, s.Image, j.o)
+		indexed, err = palette.QuantiseSample(ctx, s.Image, j.m, j.o)
 	}
 	if err != nil {
 		return 0, 0, err
@@ -118,7 +118,7 @@ func (t directTrial) on(ctx context.Context, s sample, o palette.Options) direct
 		return directTrial{score: math.MaxInt64}
 	}
 	if err != nil {
-		return directTrial{err: err}
+		return directTrial{score: math.MinInt64, err: err}
 	}
 	bytes := s.bytes(max(len(colour.file)-headerBytes, 0)) + headerBytes + t.alphaBytes
 	if !o.Data {

@@ -57,3 +57,14 @@ func TestPicturesThatAreJudgedByASample(t *testing.T) {
 		})
 	}
 }
+
+func TestASampleNoticesRepeats(t *testing.T) {
+	tile, tiled := testart.Noise(100, 400), raster.New(600, 400)
+	for x := 0; x < tiled.W; x += tile.W {
+		raster.Draw(tiled, x, 0, tile, 0)
+	}
+	many, none := newSample(tiled).repeats, newSample(testart.Noise(600, 400)).repeats
+	if many < 90 || none > 0 {
+		t.Errorf("%d%% of tiled noise repeats, and %d%% of plain noise", many, none)
+	}
+}
