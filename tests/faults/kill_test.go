@@ -41,10 +41,15 @@ func checkRecovery(t *testing.T, p *testproject.Project, want testart.Tree) {
 
 func killAtEveryStep(t *testing.T) {
 	seen := map[string]bool{}
-	for _, incremental := range []bool{false, true} {
+	// The cache is filled beside the other steps, so each of the two is counted by itself.
+	const caching, others = "^cached", "^([^c]|created)"
+	for _, sweep := range []struct {
+		incremental bool
+		among       string
+	}{{false, caching}, {false, others}, {true, caching}, {true, others}} {
 		start := project(t)
 		first := start.Cold()
-		if incremental {
+		if sweep.incremental {
 			build(t, start)
 		}
 		redraw(start, 1)
@@ -52,7 +57,7 @@ func killAtEveryStep(t *testing.T) {
 		for step := 1; ; step++ {
 			p := testproject.Copy(t, t.TempDir(), start.Dir)
 			// One core, so that a step has the same number in every run.
-			out, code := p.Run([]string{"GOMAXPROCS=1", "PACKRAT_KILL_AT=" + strconv.Itoa(step)}, packrat, "build")
+			out, code := p.Run([]string{"GOMAXPROCS=1", "PACKRAT_KILL_AMONG=" + sweep.among, "PACKRAT_KILL_AT=" + strconv.Itoa(step)}, packrat, "build")
 			if code == 0 {
 				t.Logf("killed at each of %d steps", step-1)
 				break
