@@ -13,8 +13,10 @@ const (
 	// forgiveAfter is how long after its last failure a working remote earns a fresh warning.
 	forgiveAfter = 10 * time.Minute
 	maxTransfers = 8
-	// maxDamaged is how many damaged entries in a row show a server that gives only junk.
+	// maxDamaged is how many more damaged entries than sound ones show a server that gives junk.
 	maxDamaged = 4
+	// maxCredit is the most sound entries that count, so that a server which turns bad is soon given up.
+	maxCredit = 16
 )
 
 type direction int
@@ -38,7 +40,7 @@ type breaker struct {
 	lag    time.Duration // lost to answers that came, but slowly
 
 	damaged map[string]time.Time // by an entry's name, when it may be asked for again
-	inARow  int                  // damaged downloads since the last sound one
+	credit  int                  // sound downloads less damaged ones
 }
 
 type gate struct {
@@ -121,13 +123,13 @@ func (b *breaker) leave(open context.Context, d direction, name string, err erro
 	now := b.now()
 	switch {
 	case err == nil && d == download:
-		b.inARow = 0
+		b.credit = min(b.credit+1, maxCredit)
 	case err == nil:
 		delete(b.damaged, name)
 	case errors.Is(err, ErrDamaged):
 		b.damaged[name] = now.Add(coolDown)
-		b.inARow++
-		if b.inARow < maxDamaged {
+		b.credit--
+		if b.credit > -maxDamaged {
 			return b.fail(now, d, name, err)
 		}
 	}

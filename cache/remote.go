@@ -30,8 +30,8 @@ type RemoteOptions struct {
 // Remote is a cache on a server, safe for concurrent use. It can only save work, so its methods
 // report success and no error. A server that is down, slow, refusing or corrupt costs one
 // warning and one bounded wait; after that calls return at once until a cool-down has passed.
-// A refused upload leaves downloads on. A damaged entry costs only itself, and several in a row
-// leave uploads on to repair them.
+// A refused upload leaves downloads on. A damaged entry costs only itself, and a server that sends
+// mostly such is still sent uploads, to repair them.
 type Remote struct {
 	store   *httpStore
 	write   bool

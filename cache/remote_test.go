@@ -291,6 +291,23 @@ func TestAServerOfJunkIsGivenUpUntilTheCoolDown(t *testing.T) {
 	r.wantWarnings(t, "damaged")
 }
 
+func TestSoundEntriesExcuseOnlySoManyDamagedOnes(t *testing.T) {
+	r := newRig(t, "http", nil)
+	h, data := blob(1)
+	r.Put(t.Context(), h, data)
+	for range 2 * maxCredit {
+		r.Get(t.Context(), h, 100)
+	}
+	r.misbehave(status(200, "nonsense"))
+	r.requests.Store(0)
+	for i := range byte(50) {
+		r.Get(t.Context(), spec.Hash{i}, 100)
+	}
+	if n := r.requests.Load(); n != maxCredit+maxDamaged {
+		t.Errorf("%d requests", n)
+	}
+}
+
 func TestARefusedUploadLeavesDownloadsOn(t *testing.T) {
 	eachScheme(t, func(t *testing.T, r *rig) {
 		h, data := blob(1)
