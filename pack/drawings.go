@@ -54,8 +54,11 @@ func (s *selector) attachLinks(r *request) (hasAny bool) {
 
 // drawingsOf returns what a unit's drawings are drawn with.
 func (l *loader) drawingsOf(u *unit) sprite.Drawings {
+	own := u.drawings()
+	if len(own) == 0 {
+		return sprite.Drawings{}
+	}
 	open := func(drawing, link string) ([]byte, error) {
-		own := u.drawings()
 		from := own[slices.IndexFunc(own, func(f *File) bool { return l.path(f.Path) == drawing })]
 		file := path.Join(path.Dir(from.Path), link)
 		at := slices.IndexFunc(u.links, func(f *File) bool { return f != nil && f.Path == file })
