@@ -11,6 +11,8 @@ const (
 	manyItems = 100
 	// manyPages is the fewest of which each half leaves enough choice to be refined alone.
 	manyPages = 6
+	// Pages get the whole effort if they waste a pixel for each loose that they cover.
+	loose = 32
 )
 
 // refine looks for fewer or smaller pages. It does so as two searches, however many cores there are:
@@ -19,6 +21,7 @@ func (p *packer) refine(pages []page, effort int64) []page {
 	if len(p.items) < manyItems {
 		return p.refineAlone(pages, effort)
 	}
+	effort = p.worthwhile(pages, effort)
 	isSplit := len(pages) >= manyPages
 	var halves [2][]page
 	for k, g := range pages {
@@ -40,6 +43,15 @@ func (p *packer) refine(pages []page, effort int64) []page {
 	default:
 		return a
 	}
+}
+
+// worthwhile returns the part of an effort that pays. Pages that waste little have little to gain.
+func (p *packer) worthwhile(pages []page, effort int64) int64 {
+	var waste, covered int64
+	for k := range pages {
+		waste, covered = waste+p.waste(&pages[k]), covered+pages[k].covered
+	}
+	return share(effort, min(max(waste*loose, covered/4), covered), covered)
 }
 
 func (p *packer) refineAlone(pages []page, effort int64) []page {
