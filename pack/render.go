@@ -63,13 +63,15 @@ func (l *loader) renderBands(j *job) (file []byte, _ error) {
 			dirty = append(dirty, n)
 		}
 	}
+	var shelf encode.Shelf
+	defer shelf.Clear()
 	// Hashing a page takes longer than drawing a few bands, so it goes on beside that.
 	above := encode.Assemble(j.size.Width, j.size.Height, bands)[:1+append(dirty, len(bands))[0]]
 	var sums pieceSums
 	if j.base != nil && j.base.size == j.size {
 		sums = slices.Clone(j.base.file.sums[:min(len(above), len(j.base.file.sums))])
 	}
-	parallel.Do(func() { err = l.drawBands(j, dirty, before, bands) }, func() { sums = sums.through(above) })
+	parallel.Do(func() { err = l.drawBands(j, &shelf, dirty, before, bands) }, func() { sums = sums.through(above) })
 	if err != nil {
 		return nil, err
 	}
@@ -101,9 +103,9 @@ func (s pieceSums) through(pieces [][]byte) pieceSums {
 }
 
 // drawBands fills in the dirty ones among the bands of j's page. before holds those of its base.
-func (l *loader) drawBands(j *job, dirty []int, before, bands []encode.Band) error {
+func (l *loader) drawBands(j *job, shelf *encode.Shelf, dirty []int, before, bands []encode.Band) error {
 	if j.pixels != nil {
-		parallel.For(len(bands), func(n int) { bands[n] = encode.Deflate(j.band(j.pixels, n)) })
+		parallel.For(len(bands), func(n int) { bands[n] = shelf.Deflate(j.band(j.pixels, n)) })
 		return nil
 	}
 	pictures, err := l.fetch(j.page, j.draw)
@@ -128,7 +130,7 @@ func (l *loader) drawBands(j *job, dirty []int, before, bands []encode.Band) err
 		for _, i := range inBand[n] {
 			j.cells[i].drawAt(strip, image.Pt(0, n*encode.BandRows), pictures[i])
 		}
-		bands[n] = encode.Deflate(strip)
+		bands[n] = shelf.Deflate(strip)
 	})
 	if parallel.Yield(l.ctx) != nil {
 		return l.ctx.Err()

@@ -1,7 +1,6 @@
 package encode
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -49,13 +48,16 @@ var (
 
 // Deflate compresses one band. It is safe for concurrent use, and the result does not depend on
 // where in a page the rows lie.
-func Deflate(rows *raster.Image) Band {
+func Deflate(rows *raster.Image) Band { return (*Shelf)(nil).Deflate(rows) }
+
+// Deflate is like the function, for a band that is valid until s is cleared.
+func (s *Shelf) Deflate(rows *raster.Image) Band {
 	c := compressors.Get().(*compressor)
 	defer compressors.Put(c)
 	c.out = beginChunk(c.out[:0], "IDAT")
 	sum := c.add(rows)
 	c.out = endChunk(c.out, 0)
-	return Band{bytes.Clone(c.out), sum}
+	return Band{s.keep(c.out), sum}
 }
 
 // Patch returns m as an 8-bit RGBA PNG, quickly.
