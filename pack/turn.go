@@ -4,7 +4,8 @@ import "sync"
 
 // Two large atlases that decode at once would each keep half of their sprites, and decode the rest again.
 // So a build that holds more than a little waits for its turn to go on, and the one before passes that
-// on when it has decoded all and holds no more than half of the budget. Either can use every core.
+// on when it has decoded all and holds no more than an eighth of the budget. Either can use every core,
+// so more overlap would only leave the collector less room.
 
 // turn is one build's claim to fill a budget with sprites.
 type turn struct {
@@ -47,7 +48,7 @@ func (p *pictures) loaded() {
 
 // passTurn lets the next build decode, if there is room for that. The caller holds mu.
 func (p *pictures) passTurn() {
-	if p.turn.isHeld && p.turn.isOver && p.taken <= p.budget.size/2 {
+	if p.turn.isHeld && p.turn.isOver && p.taken <= p.budget.size/8 {
 		p.turn.isHeld = false
 		<-p.budget.filling
 	}

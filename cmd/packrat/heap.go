@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// firstPace is the GOGC that puts off the first collection until the heap has 48 MiB, so that a build with
+	// firstPace is the GOGC that puts off the first collection until the heap has 72 MiB, so that a build with
 	// little to do makes none.
-	firstPace = 1200
+	firstPace = 1800
 	// firstLimit stands in for a pace until one is set, which may take another collection.
 	firstLimit = 88 << 20
 	// leastRoom is what the ceiling must leave beside the live heap.
@@ -18,7 +18,7 @@ const (
 	// fewPointers is about how much of a heap may hold pointers before collecting that often costs too much.
 	fewPointers = 32 << 20
 	// leastSlack is the garbage that may gather between two collections, unless the heap is small.
-	leastSlack = 26 << 20
+	leastSlack = 44 << 20
 	// maxPace is the highest GOGC, since a heap that is small may be large a moment later.
 	maxPace = 400
 )
