@@ -1,10 +1,6 @@
 package disk
 
-import (
-	"cmp"
-	"io"
-	"os"
-)
+import "io"
 
 // writeBytes is the most that is written at once. Linux gives a write one block of memory of its size. Large
 // blocks have mostly lain unused, and a virtual machine has to get those back from its host, which
@@ -19,14 +15,4 @@ func Write(file io.Writer, data []byte) (written int, err error) {
 		written += n
 	}
 	return written, err
-}
-
-// WriteFile is os.WriteFile by way of Write.
-func WriteFile(path string, data []byte) error {
-	f, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = Write(f, data)
-	return cmp.Or(err, f.Close())
 }

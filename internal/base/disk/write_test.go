@@ -3,21 +3,16 @@ package disk
 import (
 	"bytes"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"testing"
 )
 
-func TestWriteFileReplacesAFileWhateverItsNumberOfPieces(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "file")
+func TestWriteLosesNothingBetweenPieces(t *testing.T) {
 	for _, size := range []int{3*writeBytes + 1, writeBytes, writeBytes - 1, 0} {
 		data := make([]byte, size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-		if err := WriteFile(path, data); err != nil {
-			t.Fatal(err)
-		}
-		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, data) {
-			t.Errorf("wrote %d bytes, and read %d that differ: %v", size, len(got), err)
+		var file bytes.Buffer
+		if n, err := Write(&file, data); n != size || err != nil || !bytes.Equal(file.Bytes(), data) {
+			t.Errorf("of %d bytes %d were counted, and %d written: %v", size, n, file.Len(), err)
 		}
 	}
 }
