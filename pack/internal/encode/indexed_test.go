@@ -104,7 +104,7 @@ func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
 }
 
 func TestPalettePNGsAreTheSameEverywhere(t *testing.T) {
-	const want = "276a34a52c204fdb"
+	const want = "6340948f905f87d8"
 	large, small := testart.Cutout(900, 620), testart.Noise(61, 47)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 5} {

@@ -7,14 +7,13 @@ import (
 	"sync"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
+	"github.com/packrat-build/packrat/pack/internal/raster"
 )
 
 const (
 	refinings = 6
 	// maxClusters are made and then merged down, since a split cannot undo the borders of earlier ones.
 	maxClusters = maxColours * 3 / 2
-	// cellsPerWorker are worth waking another core for.
-	cellsPerWorker = 1 << 12
 )
 
 // cluster is the cells that share an entry, with the best way found to split them.
@@ -26,9 +25,10 @@ type cluster struct {
 	profit int64 // the error that splitting removes, less the price of the bits that it adds
 }
 
-// choose returns the entries for the cells. It splits clusters for as long as that pays, and then
+// choose returns the entries for a picture. It splits clusters for as long as that pays, and then
 // moves each entry to the centre of the cells that are nearest to it.
-func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook {
+func choose(ctx context.Context, m *raster.Image, s *space, price int64) *codebook {
+	cells, workers := histogram(ctx, m, s), workersFor(m)
 	clusters := make([]cluster, 0, maxClusters)
 	rest := cells
 	for k := range kinds {
@@ -46,7 +46,6 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 		}
 		rest = rest[n:]
 	}
-	workers := min(len(cells)/cellsPerWorker+1, runtime.GOMAXPROCS(0))
 	clusters = split(clusters, workers, price)
 
 	book := &codebook{space: s, entries: make([]entry, 0, maxColours)}
@@ -71,6 +70,9 @@ func choose(ctx context.Context, cells []cell, s *space, price int64) *codebook 
 	}
 	return book
 }
+
+// workersFor returns how many cores are worth waking to choose the colours of m. It never changes the result.
+func workersFor(m *raster.Image) int { return min(m.W*m.H>>19+1, runtime.GOMAXPROCS(0)) }
 
 // split splits clusters while that pays, up to maxClusters. Those that pay about as well as the best go at once.
 func split(clusters []cluster, workers int, price int64) []cluster {

@@ -21,13 +21,14 @@ type cube struct {
 
 var grids = sync.Pool{New: func() any { return &grid{cubes: make([]cube, 0, maxCells/shares)} }}
 
-func (g *grid) add(runs []run) {
+func (g *grid) add(runs []run, s *space) {
 	for _, r := range runs {
 		for len(g.cubes) == g.limit {
 			g.coarsen()
 		}
-		into := g.find(r.at, r.kind)
-		into.add(r.at, int64(r.count))
+		at := s.point(r.colour)
+		into := g.find(at, kindOf(r.colour))
+		into.add(at, int64(r.count))
 		into.starts += int32(r.starts)
 	}
 }

@@ -108,7 +108,7 @@ func (s *Shared) prepare(ctx context.Context, m *raster.Image, o Options) {
 	if s.finished != nil {
 		return
 	}
-	s.book = choose(ctx, histogram(ctx, m, space), space, price)
+	s.book = choose(ctx, m, space, price)
 	if !o.Dither {
 		return
 	}

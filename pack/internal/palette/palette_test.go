@@ -156,7 +156,7 @@ func TestDitherKeepsLocalMeans(t *testing.T) {
 }
 
 func TestCoresDoNotShow(t *testing.T) {
-	m := testart.Cutout(700, 400)
+	m := testart.Cutout(1100, 1000)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	one := mustQuantise(t, m, Options{}).RGBA()
 	runtime.GOMAXPROCS(5)
