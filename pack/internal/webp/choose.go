@@ -39,7 +39,12 @@ func (j job) store(ctx context.Context) (stored, error) {
 	if err := cmp.Or(rival.err, paletteErr); err != nil {
 		return stored{}, err
 	}
-	if bytes*bytePrice(o)+promise > rival.score {
+	promise += bytes * bytePrice(o)
+	if rival.alphaBytes == 0 && !s.isWhole() {
+		// On an opaque picture, a sample errs towards the palette, which is also the slower way.
+		promise += promise / 7
+	}
+	if promise > rival.score {
 		return j.direct(ctx, rival.colour)
 	}
 

@@ -130,7 +130,7 @@ func (s *sample) bytes(n int) int64 {
 // losslessBytes foretells the size of the picture's indexes from the sample's, which hide what it repeats.
 func (s *sample) losslessBytes(indexes []byte) int64 {
 	const mostSaved = 60 // percent
-	return s.scale(int64(estimateBytes(indexes, s.W))) * (100 - min(s.repeats, mostSaved)) / 100
+	return s.scale(int64(estimateBytes(indexes, s.W))) * (100 - min(s.repeats*3/2, mostSaved)) / 100
 }
 
 // errorOf returns the error of the whole picture, from what the sample was turned into. VP8 blurs
