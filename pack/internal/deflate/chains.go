@@ -58,11 +58,11 @@ type reach struct {
 // search appends to found the matches through an edge that each reach further than those before, back
 // towards first or onwards. It follows each chain to its depth.
 func (c *chains) search(found []reach, src []byte, first, edge int, depths *[chainCount]int) []reach {
+	first = max(first, edge-maxMatch+1)
 	if edge+edgeMargin > len(src) {
-		return found
+		return searchNear(found, src, first, edge)
 	}
 	word, limit := load64(src, edge), min(edge+maxMatch, len(src))
-	first = max(first, edge-maxMatch+1)
 	bestStart, bestEnd := edge, edge+1
 	for chain, depth := range depths {
 		from := edge
@@ -90,6 +90,23 @@ func (c *chains) search(found []reach, src []byte, first, edge int, depths *[cha
 				bestStart, bestEnd = min(start, bestStart), max(end, bestEnd)
 				found = append(found, reach{int32(start), int32(end), match(minMatch, dist) - minMatch})
 			}
+		}
+	}
+	return found
+}
+
+// searchNear is search for the last edges, which have no links. It tries every short distance.
+func searchNear(found []reach, src []byte, first, edge int) []reach {
+	const farthest = 512
+	bestStart, bestEnd := edge, edge+1
+	for dist := 1; dist <= min(edge, farthest); dist++ {
+		if src[edge] != src[edge-dist] {
+			continue
+		}
+		start, end := matchStart(src, edge, dist, max(first, dist)), edge+matchLength(src, edge-dist, edge, len(src))
+		if end > bestEnd || start < bestStart {
+			bestStart, bestEnd = min(start, bestStart), max(end, bestEnd)
+			found = append(found, reach{int32(start), int32(end), match(minMatch, dist) - minMatch})
 		}
 	}
 	return found

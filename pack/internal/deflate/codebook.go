@@ -20,25 +20,27 @@ type codebook struct {
 	end          codeword
 }
 
-func (c *codebook) fill(b *block) {
-	var litLen [litLenCodes]uint16
+func (c *codebook) fill(b *block) { c.fillFrom(b.litLen[:], b.dist[:]) }
+
+func (c *codebook) fillFrom(litLenLengths, distLengths []uint8) {
+	var litLen [litLenCodes + 2]uint16 // the fixed code has two symbols that are never used
 	var dist [distCodes]uint16
-	huffman.Codes(litLen[:], b.litLen[:])
-	huffman.Codes(dist[:], b.dist[:])
+	huffman.Codes(litLen[:], litLenLengths)
+	huffman.Codes(dist[:], distLengths)
 	for s := range 256 {
-		n := uint16(b.litLen[s])
+		n := uint16(litLenLengths[s])
 		c.heads[s] = codeword{uint32(litLen[s]), n, n}
 		c.tails[s] = c.heads[s]
 
 		l := lengthCodes[s]
-		n = uint16(b.litLen[l.symbol])
+		n = uint16(litLenLengths[l.symbol])
 		total := n + uint16(l.extraBits)
 		c.heads[256+s] = codeword{uint32(litLen[l.symbol]) | uint32(l.extra)<<n, total, total}
 	}
-	for s, n := range b.dist {
+	for s, n := range distLengths {
 		c.tails[256+s] = codeword{uint32(dist[s]), uint16(n), uint16(int(n) + distExtraBits(s))}
 	}
-	c.end = codeword{bits: uint32(litLen[endOfBlock]), length: uint16(b.litLen[endOfBlock])}
+	c.end = codeword{bits: uint32(litLen[endOfBlock]), length: uint16(litLenLengths[endOfBlock])}
 }
 
 // writePortable needs room in w.Bytes for the tokens and eight bytes more.

@@ -59,26 +59,28 @@ func (o *Optimal) Append(dst, src []byte, history int, shape Shape) []byte {
 // writeBlocks writes the tokens that stand for plain in as many blocks as pays, up to a whole byte.
 func writeBlocks(w *huffman.Writer, tokens []token, plain []byte, last bool) {
 	var start uint // the bit where the last block starts
+	var size int   // the bytes that it stands for
 	blocks, _ := cut(tokens, new(histogram))
 	for _, tokens := range blocks {
-		size := 0
+		size = 0
 		for _, t := range tokens {
 			size += t.size()
 		}
 		start = 8*uint(len(w.Bytes)) + w.Count
-		writeBlock(w, tokens, plain[:size])
+		writeShortest(w, tokens, plain[:size])
 		plain = plain[size:]
 	}
 	if !last {
 		writeStored(w, nil)
 		return
 	}
-	if at := start + 2; w.Bytes[at/8]>>(at%8)&1 == 0 {
-		// The header's third bit says that the bytes were stored. That may have taken several blocks, so one more ends them.
-		start = 8*uint(len(w.Bytes)) + w.Count
+	w.Align()
+	bitAt := func(at uint) byte { return w.Bytes[at/8] >> (at % 8) & 1 }
+	if stored := bitAt(start+1)|bitAt(start+2) == 0; stored && size > maxStored {
+		// That took several blocks, so one more ends them.
+		start = 8 * uint(len(w.Bytes))
 		writeStored(w, nil)
 	}
-	w.Align()
 	w.Bytes[start/8] |= 1 << (start % 8)
 }
 

@@ -72,7 +72,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		digest string
 	}{
 		"banded": {banded, "f92944ee16e5880f"},
-		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "93aa21e6446b612c"},
+		"best":   {func(m *raster.Image) []byte { return best(t, m) }, "c7e39ff1423a172b"},
 	} {
 		h := sha256.New()
 		for _, kind := range slices.Sorted(maps.Keys(painters)) {
