@@ -87,7 +87,8 @@ func encodePNG8(ctx context.Context, d drawing, r recipe) (encoded, error) {
 		return encoded{}, err
 	}
 	loss := lossOf(d, r, indexed)
-	file, err := encode.Indexed(ctx, indexed, encode.IndexedOptions{Best: r.best, Exact: loss.SquaredError == 0})
+	// A page that differs only in hidden colours has an error of 1.
+	file, err := encode.Indexed(ctx, indexed, encode.IndexedOptions{Best: r.best, Exact: loss.SquaredError <= 1})
 	return encoded{file: file, loss: loss}, err
 }
 

@@ -2,7 +2,10 @@ package encode
 
 import (
 	"context"
+	"math"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/deflate"
@@ -12,13 +15,18 @@ import (
 // indexedPlan is how much work goes into an indexed PNG.
 type indexedPlan struct {
 	effort  deflate.Effort
-	filters []byte // those that are tried beside none
-	share   int    // they are tried on about one row in so many
+	filters []byte // those that are tried beside none; the rest only where the first comes near it
+	band    int    // rows of up to so many bytes share a filter
+	share   int    // filters are tried on about one row in so many
+	margin  int    // the percent that a filter must win by, against indexes that were chosen to suit none
 }
 
 var (
-	quickIndexed = indexedPlan{effort: deflate.Quick, filters: []byte{filterUp}, share: 48}
-	bestIndexed  = indexedPlan{effort: deflate.Thorough, filters: []byte{filterSub, filterUp, filterPaeth}, share: 2}
+	everyFilter = []byte{filterPaeth, filterSub, filterUp, filterAverage}
+
+	quickIndexed = indexedPlan{effort: deflate.Quick, filters: []byte{filterUp}, band: math.MaxInt, share: 48, margin: 10}
+	exactIndexed = indexedPlan{effort: deflate.Careful, filters: everyFilter, band: pieceBytes, share: 48}
+	bestIndexed  = indexedPlan{effort: deflate.Thorough, filters: everyFilter, band: pieceBytes, share: 2}
 )
 
 var indexCompressors = sync.Pool{New: func() any { return new(deflate.Indexes) }}
@@ -27,19 +35,19 @@ var indexCompressors = sync.Pool{New: func() any { return new(deflate.Indexes) }
 type IndexedOptions struct {
 	// Best searches several times as long.
 	Best bool
-	// Exact says that the indexes were not chosen to suit deflate. A deeper search then gains more.
+	// Exact says that the indexes were not chosen to suit deflate. Filters and a deeper search then gain more.
 	Exact bool
 }
 
-// Indexed returns m, whose pixels index its palette, as a PNG with that palette in that order. Zeros at the
-// palette's end are left out, so no pixel may have one.
+// Indexed returns m, whose pixels index its palette, as a PNG with that palette. Zeros at the palette's end
+// are left out, so no pixel may have one.
 func Indexed(ctx context.Context, m *raster.Image, o IndexedOptions) ([]byte, error) {
 	plan := quickIndexed
 	switch {
 	case o.Best:
 		plan = bestIndexed
 	case o.Exact:
-		plan.effort = deflate.Careful
+		plan = exactIndexed
 	default:
 		plan.effort = plan.effort.Among(pieceCount(len(m.Pix)))
 	}
@@ -49,7 +57,20 @@ func Indexed(ctx context.Context, m *raster.Image, o IndexedOptions) ([]byte, er
 	}
 	f.depth = depthFor(len(f.palette))
 	rows := indexRows{f.convert(m), f.shape(m.W)}
-	filtered := rows.filter(0, m.H, plan.chooseFilter(ctx, rows, m.H))
+	bands := min((len(rows.packed)-1)/plan.band+1, m.H)
+	filters := make([]byte, bands)
+	parallel.For(bands, func(i int) {
+		filters[i] = plan.chooseFilter(ctx, rows, m.H*i/bands, m.H*(i+1)/bands)
+	})
+	if slices.Max(filters) == filterNone {
+		if other := forUnfiltered(m, len(f.palette)); other != m {
+			f.palette, rows.packed = other.Palette[:len(f.palette)], f.convert(other)
+		}
+	}
+	filtered := make([]byte, 0, m.H*rows.shape.Stride)
+	for i, filter := range filters {
+		filtered = rows.appendFiltered(filtered, m.H*i/bands, m.H*(i+1)/bands, filter)
+	}
 	return finish(ctx, f.head(m.W, m.H), filtered, rows.shape, func(_ *struct{}, src []byte, history int, shape deflate.Shape) []byte {
 		x := indexCompressors.Get().(*deflate.Indexes)
 		defer indexCompressors.Put(x)
@@ -70,59 +91,68 @@ type indexRows struct {
 	shape  deflate.Shape
 }
 
-// filter returns the rows from start up to end, filtered.
-func (r indexRows) filter(start, end int, filter byte) []byte {
+// appendFiltered appends the rows from start up to end.
+func (r indexRows) appendFiltered(dst []byte, start, end int, filter byte) []byte {
 	n := r.shape.Stride - 1
-	out := make([]byte, (end-start)*r.shape.Stride)
+	dst = slices.Grow(dst, (end-start)*r.shape.Stride)
 	for y := start; y < end; y++ {
-		filterRow(out[(y-start)*r.shape.Stride:], r.packed[y*n:][:n], r.packed[max(y-1, 0)*n:y*n], filter, 1)
+		at := len(dst)
+		dst = dst[:at+r.shape.Stride]
+		filterRow(dst[at:], r.packed[y*n:][:n], r.packed[max(y-1, 0)*n:y*n], filter, 1)
 	}
-	return out
+	return dst
 }
 
-// chooseFilter returns the filter under which some strips of the rows compress best. That is seldom any
-// but none: only smooth art of one hue has indexes that are worth subtracting. So a filter that
-// wins on little evidence is tried again on more.
-func (p *indexedPlan) chooseFilter(ctx context.Context, rows indexRows, height int) byte {
-	const enoughBits = 1 << 16
-	for share := p.share; ; share /= 8 {
-		filter, bits := p.tryFilters(ctx, rows, height, max(share, 1))
-		if filter == filterNone || bits >= enoughBits || share <= 1 {
-			return filter
+// leastSample is in bytes. Fewer would seem to take fewer bits than they do, the more so the more they vary.
+const leastSample = 8 << 10
+
+// chooseFilter returns the filter under which the rows from start up to end seem to compress best. That is
+// seldom any but none: only art that is smooth and of one hue has indexes that are worth subtracting. So a
+// filter that wins on little evidence is tried again on more.
+func (p *indexedPlan) chooseFilter(ctx context.Context, rows indexRows, start, end int) byte {
+	const enoughBits, nearPercent = 1 << 14, 110
+	for share := p.share; ; share = max(share/4, 1) {
+		size := func(filter byte) int { return rows.sampleSize(ctx, start, end, share, filter) }
+		plain := size(filterNone)
+		best, least := byte(filterNone), plain-plain*p.margin/100
+		for i, filter := range p.filters {
+			bits := size(filter)
+			if bits < least {
+				best, least = filter, bits
+			}
+			if i == 0 && bits > plain*nearPercent/100 {
+				break
+			}
+		}
+		if best == filterNone || least >= enoughBits || share == 1 || (end-start)*rows.shape.Stride <= leastSample {
+			return best
 		}
 	}
 }
 
-// tryFilters returns the filter that wins on one row in share, and the bits that those rows took.
-func (p *indexedPlan) tryFilters(ctx context.Context, rows indexRows, height, share int) (best byte, least int) {
+// sampleSize returns about how many bits some strips take, which hold one in share of the rows from start up to end.
+func (r indexRows) sampleSize(ctx context.Context, start, end, share int, filter byte) int {
 	const strips, leastRows = 4, 2
-	tried := min(max(height/(strips*share), leastRows), height)
+	height := end - start
+	if height*r.shape.Stride <= leastSample {
+		// So few rows can be tried in full, with the header that weighs so much in them.
+		x := indexCompressors.Get().(*deflate.Indexes)
+		defer indexCompressors.Put(x)
+		return 8 * len(x.Append(nil, r.appendFiltered(nil, start, end, filter), 0, r.shape, deflate.Quick))
+	}
+	tried := min(max(height/(strips*share), leastRows, leastSample/strips/r.shape.Stride), (height+strips-1)/strips)
 	// Unfiltered rows gain the most from the rows before them, so the trial must have some too.
-	before := min(deflate.Window/rows.shape.Stride+1, 8*tried)
-	filters := append([]byte{filterNone}, p.filters...)
-	sizes := make([][strips]int, len(filters))
-	parallel.For(len(filters)*strips, func(i int) {
+	before := min(deflate.Window/r.shape.Stride+1, 8*tried)
+	var bits atomic.Int64
+	parallel.For(strips, func(strip int) {
 		if parallel.Yield(ctx) != nil {
 			return
 		}
 		x := indexCompressors.Get().(*deflate.Indexes)
 		defer indexCompressors.Put(x)
-		filter, strip := i/strips, i%strips
-		y := min(max(height*(2*strip+1)/(2*strips)-tried/2, 0), height-tried)
-		start := max(y-before, 0)
-		sizes[filter][strip] = x.Size(rows.filter(start, y+tried, filters[filter]), (y-start)*rows.shape.Stride, rows.shape)
+		y := start + min(max(height*(2*strip+1)/(2*strips)-tried/2, 0), height-tried)
+		first := max(y-before, 0)
+		bits.Add(int64(x.Size(r.appendFiltered(nil, first, y+tried, filter), (y-first)*r.shape.Stride, r.shape)))
 	})
-	for i, filter := range filters {
-		size := 0
-		for _, n := range sizes[i] {
-			size += n
-		}
-		if filter == filterNone {
-			// A sample can mislead, so a filter must win clearly.
-			least = size - size*min(1+share, 10)/100
-		} else if size < least {
-			best, least = filter, size
-		}
-	}
-	return best, least
+	return int(bits.Load())
 }

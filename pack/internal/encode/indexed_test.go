@@ -3,11 +3,14 @@ package encode
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/packrat-build/packrat/pack/internal/deflate"
@@ -49,8 +52,14 @@ func mustIndex(t *testing.T, m *raster.Image, best bool) []byte {
 	if err != nil {
 		t.Fatalf("%dx%d: %v", m.W, m.H, err)
 	}
-	if !bytes.Equal(decoded.(*image.Paletted).Pix, m.Pix) {
-		t.Fatalf("%dx%d does not decode to its indexes", m.W, m.H)
+	got := decoded.(*image.Paletted)
+	var colours raster.Palette
+	for i, c := range got.Palette {
+		n := color.NRGBAModel.Convert(c).(color.NRGBA)
+		colours[i] = binary.LittleEndian.Uint32([]byte{n.R, n.G, n.B, n.A})
+	}
+	if !slices.EqualFunc(got.Pix, m.Pix, func(a, b byte) bool { return colours[a] == m.Palette[b] }) {
+		t.Fatalf("%dx%d does not decode to its colours", m.W, m.H)
 	}
 	return file
 }
@@ -79,9 +88,9 @@ func TestIndexedFiltersOnlyWhereThatPays(t *testing.T) {
 	for i, index := range speckled.Pix {
 		speckled.Pix[i] = []byte{0, 10, 100}[index%3]
 	}
-	for _, plan := range []indexedPlan{quickIndexed, bestIndexed} {
+	for _, plan := range []indexedPlan{quickIndexed, exactIndexed, bestIndexed} {
 		chosen := func(m *raster.Image) byte {
-			return plan.chooseFilter(t.Context(), indexRows{m.Pix, deflate.Shape{Stride: 1 + m.W, Step: 1}}, m.H)
+			return plan.chooseFilter(t.Context(), indexRows{m.Pix, deflate.Shape{Stride: 1 + m.W, Step: 1}}, 0, m.H)
 		}
 		if a, b := chosen(slope), chosen(speckled); a != filterUp || b != filterNone {
 			t.Errorf("the slope gets filter %d, and the speckles %d", a, b)
@@ -92,19 +101,50 @@ func TestIndexedFiltersOnlyWhereThatPays(t *testing.T) {
 	}
 }
 
-func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
-	m := testart.Discs(500, 400)
-	for i := range m.Pix {
-		m.Pix[i] = m.Pix[i] / 128 * 255 * (m.Pix[i|3] / 128)
+func TestEachPartOfAnExactPictureGetsItsOwnFilter(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	// Each row wanders on its own, so only the pixel to the left tells anything: under two bits are left.
+	smooth := patchwork(random, 600, 450, 256, 1)
+	for i := 1; i < len(smooth.Pix); i++ {
+		smooth.Pix[i] = smooth.Pix[i-1] + byte(random.IntN(3)) - 1
 	}
-	peer := testart.Run(t, testart.ToPNG(t, m), "pngquant", "--nofs", "-o", "OUT", "IN")
-	if n := len(mustIndex(t, palette.Exact(m), false)); n > len(peer) {
-		t.Errorf("%d bytes, and pngquant has %d", n, len(peer))
+	speckled := &raster.Image{W: smooth.W, H: smooth.H, Palette: smooth.Palette}
+	for range smooth.Pix {
+		speckled.Pix = append(speckled.Pix, []byte{0, 10, 100}[random.IntN(3)])
+	}
+	both := &raster.Image{W: smooth.W, H: 2 * smooth.H, Pix: slices.Concat(smooth.Pix, speckled.Pix), Palette: smooth.Palette}
+	if bits := 8 * len(mustIndex(t, both, false)); bits > 2*len(both.Pix) {
+		t.Errorf("%d bits for %d pixels", bits, len(both.Pix))
+	}
+}
+
+func TestTheBackgroundCostsTheSameAnywhereInThePalette(t *testing.T) {
+	size := func(background byte) int {
+		m := patchwork(rand.New(rand.NewPCG(7, 8)), 40, 900, 20, 1)
+		for i := range m.Pix[m.W:] {
+			m.Pix[m.W+i] = background
+		}
+		return len(mustIndex(t, m, false))
+	}
+	if first, other := size(0), size(9); other > first+8 {
+		t.Errorf("%d bytes as the first entry, and %d as another", first, other)
+	}
+}
+
+func TestIndexedIsNoLargerThanPngquantsForFewColours(t *testing.T) {
+	for _, m := range []*raster.Image{testart.Discs(500, 400), testart.Discs(16, 16)} {
+		for i := range m.Pix {
+			m.Pix[i] = m.Pix[i] / 128 * 255 * (m.Pix[i|3] / 128)
+		}
+		peer := testart.Run(t, testart.ToPNG(t, m), "pngquant", "--nofs", "-o", "OUT", "IN")
+		if n := len(mustIndex(t, palette.Exact(m), false)); n > len(peer) {
+			t.Errorf("%dx%d takes %d bytes, and pngquant has %d", m.W, m.H, n, len(peer))
+		}
 	}
 }
 
 func TestPalettePNGsAreTheSameEverywhere(t *testing.T) {
-	const want = "6340948f905f87d8"
+	const want = "51d5f35499ca65a7"
 	large, small := testart.Cutout(900, 620), testart.Noise(61, 47)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 5} {
