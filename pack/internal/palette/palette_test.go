@@ -124,7 +124,7 @@ func TestDitherStaysInsideEachSprite(t *testing.T) {
 	m := testart.Painting(96, 64)
 	left, right := image.Rect(0, 0, 48, 64), image.Rect(48, 0, 96, 64)
 	s := newSpace(Options{})
-	book := choose(t.Context(), histogram(t.Context(), m, s), s, Options{Quality: 20}.BitPrice())
+	book := choose(t.Context(), m, s, Options{Quality: 20}.BitPrice())
 	rightHalf := func(sprites ...image.Rectangle) []byte {
 		out := &raster.Image{W: m.W, H: m.H, Pix: make([]byte, m.W*m.H), Palette: new(raster.Palette)}
 		book.paint(t.Context(), out.Pix, m, 0, &deflateCosts)
