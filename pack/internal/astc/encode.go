@@ -97,6 +97,14 @@ func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit
 		e.steps.Set(lane, &e.tables.steps[e.tables.layouts[numbers[lane]].weights])
 	}
 	least := b.Solve(lanes, &e.steps, linefit.Margins{})
+	for lane := range lanes.Each {
+		if least[lane] >= b.Blocks[lane].Error {
+			lanes &^= 1 << lane
+		}
+	}
+	if lanes == 0 {
+		return
+	}
 	lanes = e.keep(b, lanes, numbers)
 	for lane := range lanes.Each {
 		rounding := least[lane] - residual[lane]

@@ -2,8 +2,8 @@ package astc
 
 import "github.com/packrat-build/packrat/pack/internal/linefit"
 
-// coarsestWeights is the first precision that is worth trying, by the number of planes.
-var coarsestWeights = [3]int{1: 1, 2: 0}
+// weightChoices is the first and last precision that are worth trying, by the number of planes.
+var weightChoices = [3][2]int{1: {1, 11}, 2: {0, 4}}
 
 // The terms of a layout's error. Each subset has one for each form, which is what that form cannot express.
 const (
@@ -24,7 +24,7 @@ type menu struct {
 // addMenu lists the layouts that the format allows. Fewer steps may fall closer to a block's pixels than more would.
 func (t *formatTables) addMenu(subsets, planes int) {
 	m := &t.menus[subsets][planes]
-	m.first, m.coarsest = len(t.layouts), coarsestWeights[planes]
+	m.first, m.coarsest = len(t.layouts), weightChoices[planes][0]
 	for combination := range []int{1: 6, 2: 6 * 6, 3: 6 * 6 * 6}[subsets] {
 		l := layout{subsets: subsets, planes: planes}
 		choice := linefit.Choice{Terms: [4]uint8{0, uint8(noTerm), uint8(noTerm), uint8(noTerm)}}
@@ -34,7 +34,7 @@ func (t *formatTables) addMenu(subsets, planes int) {
 			l.forms[subset], choice.Terms[1+subset] = f, uint8(formTerms+subset*len(forms)+combination%len(forms))
 			lowest, highest, combination = min(lowest, f.class()), max(highest, f.class()), combination/len(forms)
 		}
-		for l.weights = m.coarsest; l.weights < weightPrecisions; l.weights++ {
+		for l.weights = m.coarsest; l.weights <= weightChoices[planes][1]; l.weights++ {
 			l.ends = l.endPrecision(t)
 			if highest-lowest > 1 || l.ends == 0 {
 				continue

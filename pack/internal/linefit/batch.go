@@ -89,7 +89,10 @@ func (b *Batch) Solve(lanes Lanes, s *LaneSteps, start Margins) (left Floats) {
 	for i := range lines {
 		lines[i].Round(lanes, s, start)
 		lines[i].Solve(lanes)
-		for lane := range left {
+	}
+	left = lines[0].Left
+	for i := 1; i < len(lines); i++ {
+		for lane := range lanes.Each {
 			left[lane] += lines[i].Left[lane]
 		}
 	}

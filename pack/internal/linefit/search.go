@@ -2,6 +2,7 @@ package linefit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/packrat-build/packrat/pack/internal/texel"
 )
@@ -9,12 +10,13 @@ import (
 // Search finds how to store blocks. A format leads it through the splits that it has, the cheapest
 // first. Each step gathers the blocks that it is for into full batches.
 type Search struct {
-	moments   moments
-	estimates Terms // of the partitions of a shortlist
-	batch     Batch
-	found     [texel.MaxBlocks]Found
-	blocks    []*texel.Block
-	options   texel.Options
+	moments    moments
+	estimates  Terms // of the partitions of a shortlist
+	batch      Batch
+	found      [texel.MaxBlocks]Found
+	taken, led [texel.MaxBlocks]uint16 // room for lists of blocks
+	blocks     []*texel.Block
+	options    texel.Options
 }
 
 // Step is a format's part in one step of a search.
@@ -27,8 +29,19 @@ type Step struct {
 	Try func(*Batch)
 }
 
-func (step *Step) takes(f *Found) bool {
-	return f.Error > step.Good && (step.Only == nil || step.Only(f))
+// take lists the blocks that a step is for.
+func (s *Search) take(step *Step) []uint16 {
+	count := 0
+	for i := range s.blocks {
+		s.taken[count] = uint16(i)
+		if s.found[i].Error > step.Good {
+			count++
+		}
+	}
+	if step.Only == nil {
+		return s.taken[:count]
+	}
+	return slices.DeleteFunc(s.taken[:count], func(i uint16) bool { return !step.Only(&s.found[i]) })
 }
 
 // Start begins a search. What it returns is brought up to date by each step, until the next Start.
@@ -43,19 +56,20 @@ func (s *Search) Start(blocks []*texel.Block, o texel.Options) []Found {
 
 // OneLine tries one line through all pixels and channels.
 func (s *Search) OneLine(step Step) {
-	s.split(step.takes, 1, 1, step.Try, func(*Found) (*Partition, Color) { return &Whole, 0 })
+	s.split(s.take(&step), 1, 1, step.Try, func(*Found) (*Partition, Color) { return &Whole, 0 })
 }
 
 // AlphaPlane tries alpha in a plane of its own.
 func (s *Search) AlphaPlane(step Step) {
-	takes := func(f *Found) bool { return !f.Opaque && step.takes(f) }
-	s.split(takes, 1, 2, step.Try, func(*Found) (*Partition, Color) { return &Whole, OnlyAlpha })
+	taken := slices.DeleteFunc(s.take(&step), func(i uint16) bool { return s.found[i].Opaque })
+	s.split(taken, 1, 2, step.Try, func(*Found) (*Partition, Color) { return &Whole, OnlyAlpha })
 }
 
 // ColorPlane tries the colour channel that gains most from a plane of its own.
 func (s *Search) ColorPlane(step Step) {
-	s.scout(&step, s.looseColor)
-	s.follow(0, 1, 2, step.Try)
+	taken := s.take(&step)
+	s.scout(taken, s.looseColor)
+	s.follow(taken, 0, 1, 2, step.Try)
 }
 
 // Ranking says how to find the partitions that are worth a try.
@@ -67,40 +81,38 @@ type Ranking struct {
 
 // Partitions tries the most promising ones.
 func (s *Search) Partitions(r Ranking, step Step) {
-	s.scout(&step, func() { s.rank(&r) })
+	taken := s.take(&step)
+	s.scout(taken, func() { s.rank(&r) })
 	for n := range r.Fitted {
-		s.follow(n, r.Among.subsets(), 1, step.Try)
+		s.follow(taken, n, r.Among.subsets(), 1, step.Try)
 	}
 }
 
 // Again tries the split that is the best so far. The step must take only blocks with so many subsets and planes.
 func (s *Search) Again(subsets, planes int, step Step) {
-	s.split(step.takes, subsets, planes, step.Try, func(f *Found) (*Partition, Color) { return &f.Partition, f.Loose })
+	s.split(s.take(&step), subsets, planes, step.Try, func(f *Found) (*Partition, Color) { return &f.Partition, f.Loose })
 }
 
 func (s *Search) straight() bool { return !s.options.Premultiplied && !s.options.Data }
 
-// each loads the blocks that are taken into the batch, and runs each time that it is full or the last.
-func (s *Search) each(takes func(*Found) bool, run func()) {
-	b, count := &s.batch, 0
-	for i, block := range s.blocks {
-		if f := &s.found[i]; takes(f) {
-			b.Blocks[count] = f
-			b.pixels.put(count, block)
-			count++
+// each loads blocks into the batch, and runs each time that it is full or the last.
+func (s *Search) each(taken []uint16, run func()) {
+	b := &s.batch
+	for some := range slices.Chunk(taken, Width) {
+		for lane, i := range some {
+			b.Blocks[lane] = &s.found[i]
+			b.pixels.put(lane, s.blocks[i])
 		}
-		if count == Width || count > 0 && i == len(s.blocks)-1 {
-			b.Lanes, count = Lanes(int(1)<<count-1), 0
-			b.pixels.survey(b.Lanes, s.straight())
-			run()
-		}
+		b.Lanes = Lanes(int(1)<<len(some) - 1)
+		b.pixels.survey(b.Lanes, s.straight())
+		run()
 	}
 }
 
 // split fits lines to the partition and the loose channel that how gives for each block, and tries them.
-func (s *Search) split(takes func(*Found) bool, subsets, planes int, try func(*Batch), how func(*Found) (*Partition, Color)) {
+func (s *Search) split(taken []uint16, subsets, planes int, try func(*Batch), how func(*Found) (*Partition, Color)) {
 	b := &s.batch
-	s.each(takes, func() {
+	s.each(taken, func() {
 		for lane := range b.Lanes.Each {
 			b.partitions[lane], b.loose[lane] = how(b.Blocks[lane])
 		}
@@ -110,17 +122,19 @@ func (s *Search) split(takes func(*Found) bool, subsets, planes int, try func(*B
 }
 
 // follow tries the nth lead of each block, if it promises to be better.
-func (s *Search) follow(n, subsets, planes int, try func(*Batch)) {
-	promising := func(f *Found) bool { return f.leads[0].estimate < Impossible && f.leads[n].estimate < f.Error }
+func (s *Search) follow(taken []uint16, n, subsets, planes int, try func(*Batch)) {
+	promising := s.led[:0]
+	for _, i := range taken {
+		if f := &s.found[i]; f.leads[n].estimate < f.Error {
+			promising = append(promising, i)
+		}
+	}
 	s.split(promising, subsets, planes, try, func(f *Found) (*Partition, Color) { return f.leads[n].partition, f.leads[n].loose })
 }
 
-// scout drops the leads, by way of the first, and has find look for new ones for the blocks that the step takes.
-func (s *Search) scout(step *Step, find func()) {
-	for i := range s.blocks {
-		s.found[i].leads[0].estimate = Impossible
-	}
-	s.each(step.takes, func() {
+// scout has find set the leads of some blocks.
+func (s *Search) scout(taken []uint16, find func()) {
+	s.each(taken, func() {
 		s.moments.load(&s.batch.pixels, s.batch.Lanes, s.straight())
 		find()
 	})
@@ -142,7 +156,7 @@ func (s *Search) looseColor() {
 		var estimate Floats
 		s.addError(b.Lanes, &Words{All, All, All, All, All, All, All, All}, ch, &estimate)
 		for lane := range b.Lanes.Each {
-			if l := &b.Blocks[lane].leads[0]; estimate[lane] <= l.estimate {
+			if l := &b.Blocks[lane].leads[0]; ch == 0 || estimate[lane] <= l.estimate {
 				*l = lead{&Whole, 255 << (8 * ch), estimate[lane]}
 			}
 		}
