@@ -23,7 +23,7 @@ type Line struct {
 	least, most       [2]Words // colours between which each end must lie
 	fromBlack         Words    // all ones if the low end is black, and the other is not
 
-	pixels  [16]member       // for the vector routines
+	pixels  [16]member       //nolint:unused // the vector routines use it
 	points  [Width][16]point // for their twins: the members alone, in order
 	limits  [Width][4]limits // for the twins: least and most, by channel
 	mean    [4]Floats
@@ -48,7 +48,7 @@ type point struct {
 type limits struct{ leastLow, mostLow, leastHigh, mostHigh float32 }
 
 // member is a point in every lane, with whole positions. One that is left out has no weight, and stays at position 0.
-type member struct {
+type member struct { //nolint:unused // the vector routines use it
 	color                   [4]Floats
 	weight                  [2]Floats // of colour, and of alpha
 	least, most             Floats

@@ -37,12 +37,12 @@ func NewSteps(positions []uint8) Steps {
 	s.last, s.inverse = int32(len(lower)-1), parts/float32(s.size)
 	s.offset = float32(parts/2-s.bias+s.size/2) / float32(s.size)
 	for folded := range s.misses {
-		position := float32(folded) / fine
+		position := Mul(float32(folded), 1.0/fine)
 		miss := position - float32(s.nearest(position))
 		s.misses[folded] = miss * miss
 	}
 	for half := range s.byHalf {
-		position := float32(half)/2 + 0.25
+		position := Mul(float32(half), 0.5) + 0.25
 		s.byHalf[half] = uint8(s.nearest(position))
 		if position > 32 {
 			s.byHalf[half] = uint8(64 - s.nearest(64-position))
