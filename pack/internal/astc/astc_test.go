@@ -36,7 +36,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "c0675a6683bac824"
+	const want = "eab01845089a929d"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)

@@ -35,6 +35,18 @@ const (
 	goodForTwoSubsets = 448
 )
 
+// splits are the searches for partitions. The clusters of a straight block are plain to see, so a short list will do.
+var splits = [...]struct {
+	subsets, weighed, fitted int
+	straight                 bool
+	good                     float32
+}{
+	{2, 32, 1, false, goodForOneSubset},
+	{2, 8, 1, true, goodForOneSubset},
+	{3, 32, 2, false, goodForTwoSubsets},
+	{3, 8, 1, true, goodForTwoSubsets},
+}
+
 // Flat implements texel.Encoder.
 func (*Encoder) Flat(color [4]byte) texel.Code { return packFlat(color) }
 
@@ -43,16 +55,18 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	s, try := &e.search, e.try
 	found := s.Start(blocks, o)
 	s.OneLine(linefit.Step{Try: try})
-	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Try: try})
-	needsPlane := func(f *linefit.Found) bool { return f.Opaque || f.Error > goodForAlphaPlane }
+	bent := func(f *linefit.Found) bool { return f.Error < goodForFewColors || !f.Straight() }
+	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Only: bent, Try: try})
+	needsPlane := func(f *linefit.Found) bool { return (f.Opaque || f.Error > goodForAlphaPlane) && bent(f) }
 	s.ColorPlane(linefit.Step{Good: goodForOpaqueLine, Only: needsPlane, Try: try})
-	// Partitions can often store a block of few colours exactly, so its search goes on for longer.
-	partitions := func(good float32) linefit.Step {
-		only := func(f *linefit.Found) bool { return f.Error > good || blocks[f.Index].FewColors() }
-		return linefit.Step{Good: goodForFewColors, Only: only, Try: try}
+	for _, split := range splits {
+		// Partitions can often store a block of few colours exactly, so its search goes on for longer.
+		only := func(f *linefit.Found) bool {
+			return f.Straight() == split.straight && (f.Error > split.good || blocks[f.Index].FewColors())
+		}
+		ranking := linefit.Ranking{Among: e.tables.distinct[split.subsets], Weighed: split.weighed, Fitted: split.fitted, ByOpacity: split.subsets == 2}
+		s.Partitions(ranking, linefit.Step{Good: goodForFewColors, Only: only, Try: try})
 	}
-	s.Partitions(linefit.Ranking{Among: e.tables.distinct[2], Weighed: 32, Fitted: 1}, partitions(goodForOneSubset))
-	s.Partitions(linefit.Ranking{Among: e.tables.distinct[3], Weighed: 32, Fitted: 2}, partitions(goodForTwoSubsets))
 	for i := range found {
 		f := &found[i]
 		f.Paint(&shown[i], true)
@@ -108,7 +122,7 @@ func (e *Encoder) store(b *linefit.Batch, lanes linefit.Lanes, numbers *[linefit
 	lanes = e.keep(b, lanes, numbers)
 	for lane := range lanes.Each {
 		rounding := least[lane] - residual[lane]
-		if rounding < goodForOneStart || rounding < linefit.Mul(b.Blocks[lane].Error, 0.7) {
+		if b.Subsets == 1 && b.Lines[0].Taut(lane) || rounding < goodForOneStart || rounding < linefit.Mul(b.Blocks[lane].Error, 0.7) {
 			lanes &^= 1 << lane
 		}
 	}

@@ -28,7 +28,7 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "28d05db727410504"
+	const want = "833646758a85b156"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)

@@ -19,8 +19,6 @@ var layouts = [...]layout{{6, 0}, {5, 0}, {4, 0}, {4, 1}, {1, 0}, {3, 0}, {7, 0}
 type Encoder struct {
 	search linefit.Search
 	tables *searchTables
-	// offLine is how far the colours of each block with an alpha plane are from one line, as an error.
-	offLine [texel.MaxBlocks]float32
 }
 
 // NewEncoder returns an encoder.
@@ -36,6 +34,7 @@ const (
 	goodForTwoSubsets = 256
 	goodForOneStart   = 256
 	goodForFadeLayout = 512
+	goodForFewSplits  = 1024
 )
 
 // effort is how hard to look for the ends of a line.
@@ -76,30 +75,23 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	two, three := e.tables.partitions[2], e.tables.partitions[3]
 	try := func(b *linefit.Batch) { e.try(b, quick) }
 	nearlyOpaque := func(f *linefit.Found) bool { return blocks[f.Index].NearlyOpaque() }
-	measure := func(b *linefit.Batch) {
-		for lane := range b.Lanes.Each {
-			e.offLine[b.Blocks[lane].Index] = b.Lines[0].Residual[lane]
-		}
-		try(b)
-	}
 	// The format is weakest where one hue fades out, as in particles and fonts. It loses little but by
 	// rounding there, so much depends on luck. More tries pay, and a second plane seldom does.
-	fades := func(f *linefit.Found) bool { return !f.Opaque && linefit.Mul(e.offLine[f.Index], 16) < f.Error }
+	fades := func(f *linefit.Found) bool { return !f.Opaque && linefit.Mul(f.OffHue, 16) < f.Error }
 	others := func(f *linefit.Found) bool { return !fades(f) }
-	hard := func(how effort) linefit.Step {
-		return linefit.Step{Good: goodForFadeLayout, Only: fades, Try: func(b *linefit.Batch) { e.try(b, how) }}
-	}
+	trying := func(how effort) func(*linefit.Batch) { return func(b *linefit.Batch) { e.try(b, how) } }
 	needsAlphaPlane := func(f *linefit.Found) bool { return f.Error < goodForAlphaPlane || !fades(f) }
-	needsQuickSplit := func(f *linefit.Found) bool {
-		return !fades(f) || f.Error <= goodForFadeLayout && (f.Error > goodForOneFade || blocks[f.Index].FewColors())
+	mildFade := func(f *linefit.Found) bool {
+		return fades(f) && f.Error <= goodForFewSplits && (f.Error > goodForOneFade || blocks[f.Index].FewColors())
 	}
-	s.OneLine(linefit.Step{Try: measure})
-	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Only: needsAlphaPlane, Try: measure})
+	s.OneLine(linefit.Step{Try: try})
+	s.AlphaPlane(linefit.Step{Good: goodForOneLine, Only: needsAlphaPlane, Try: try})
 	s.ColorPlane(linefit.Step{Good: goodForAlphaPlane, Only: others, Try: try})
-	s.OneLine(hard(thorough))
-	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Only: needsQuickSplit, Try: try})
+	s.OneLine(linefit.Step{Good: goodForFadeLayout, Only: fades, Try: trying(thorough)})
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Only: others, Try: try})
 	s.Partitions(linefit.Ranking{Among: three, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Only: nearlyOpaque, Try: try})
-	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 8}, hard(several))
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Only: mildFade, Try: trying(several)})
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 8}, linefit.Step{Good: goodForFewSplits, Only: fades, Try: trying(several)})
 	e.refine(goodForOneLine, wide, fades)
 	e.refine(goodForOneStart, careful, func(f *linefit.Found) bool { return !f.Opaque && !fades(f) })
 
@@ -204,10 +196,13 @@ func (how *effort) settle(line *linefit.Line, lanes linefit.Lanes, steps *linefi
 			line.Snap(hopeful, grids)
 			line.Place(hopeful, steps)
 		}
-		for lane := range hopeful.Each {
+		for lane := range lanes.Each {
 			if line.Best.Error[lane] <= goodForOneLine {
 				lanes &^= 1 << lane
 			}
+		}
+		if lanes == 0 {
+			return
 		}
 	}
 }

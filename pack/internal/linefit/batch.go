@@ -21,12 +21,17 @@ type Found struct {
 	Layout uint16 // what the format needs to know besides
 	Index  uint16 // of the block, among those being searched
 
-	Opaque bool // every pixel is
+	// OffLine is the Residual of one line through all pixels and channels, and OffHue the lesser of that and of one without alpha.
+	OffLine, OffHue float32
+	Opaque          bool // every pixel is
 
 	leads [maxLeads]lead
 }
 
 const maxLeads = 8
+
+// Straight reports whether nearly all the error is that of rounding, as it is in fonts and particles.
+func (f *Found) Straight() bool { return Mul(f.OffLine, 16) < f.Error }
 
 // lead is a split that is still to be tried, and the least error that it is likely to give.
 type lead struct {

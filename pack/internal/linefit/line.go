@@ -89,6 +89,9 @@ func (l *Line) pin(p *pixels, lane int, members Set, channels Color, premultipli
 // Opaque reports whether the line has alpha, and it is 255 at both ends.
 func (l *Line) Opaque(lane int) bool { return l.least[0][lane] != 0 }
 
+// Taut reports whether members are held at both ends, so that the line can be no longer or shorter.
+func (l *Line) Taut(lane int) bool { return l.atLow[lane] != 0 && l.atHigh[lane] != 0 }
+
 // Pinned returns the channels in which end 0 or 1 has no choice.
 func (l *Line) Pinned(lane, end int) Color {
 	return l.least[end][lane&(Width-1)] | ^l.most[end][lane&(Width-1)]

@@ -50,6 +50,7 @@ func (s *Search) Start(blocks []*texel.Block, o texel.Options) []Found {
 	found := s.found[:len(blocks)]
 	for i := range found {
 		found[i].Index, found[i].Error, found[i].Opaque = uint16(i), Impossible, blocks[i].Opaque()
+		found[i].OffHue = Impossible
 	}
 	return found
 }
@@ -77,6 +78,9 @@ type Ranking struct {
 	Among   *Partitions
 	Weighed int // how many are estimated: a power of two from 2 to 32
 	Fitted  int // how many are tried: no more than that, or than 8
+	// ByOpacity gives half of the list to partitions that part the opaque pixels from the rest, since
+	// a line with alpha gives them all one colour. It needs many partitions, of two sets.
+	ByOpacity bool
 }
 
 // Partitions tries the most promising ones.
@@ -117,6 +121,14 @@ func (s *Search) split(taken []uint16, subsets, planes int, try func(*Batch), ho
 			b.partitions[lane], b.loose[lane] = how(b.Blocks[lane])
 		}
 		b.fit(subsets, planes, s.options.Premultiplied)
+		for lane := range b.Lanes.Each {
+			f, residual := b.Blocks[lane], b.Lines[0].Residual[lane]
+			if subsets*planes == 1 {
+				f.OffLine, f.OffHue = residual, min(f.OffHue, residual)
+			} else if b.loose[lane] == OnlyAlpha {
+				f.OffHue = min(f.OffHue, residual)
+			}
+		}
 		try(b)
 	})
 }
@@ -180,8 +192,7 @@ func (s *Search) rank(r *Ranking) {
 	for lane := range b.Lanes.Each {
 		list := &lists[lane]
 		r.Among.compare(clusters[0][lane], clusters[1][lane], list)
-		// A line with alpha gives its opaque pixels one colour, so it may pay to part them from the rest.
-		if opaque := b.pixels.opaque[lane]; subsets == 2 && opaque != 0 && opaque != All {
+		if opaque := b.pixels.opaque[lane]; r.ByOpacity && opaque != 0 && opaque != All {
 			var other shortlist
 			r.Among.compare(opaque, 0, &other)
 			for i := 0; i < listed; i += 2 {

@@ -109,7 +109,7 @@ func trace(blocks []texel.Block, o texel.Options, seed uint64) (results []result
 	s.AlphaPlane(step)
 	s.ColorPlane(step)
 	for subsets := 2; subsets <= 3; subsets++ {
-		s.Partitions(Ranking{Among: randomPartitions(random, subsets), Weighed: 4 << random.IntN(4), Fitted: 1 + random.IntN(4)}, step)
+		s.Partitions(Ranking{Among: randomPartitions(random, subsets), Weighed: 4 << random.IntN(4), Fitted: 1 + random.IntN(4), ByOpacity: subsets == 2}, step)
 	}
 	return results
 }

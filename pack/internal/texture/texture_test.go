@@ -43,7 +43,7 @@ func encode(t *testing.T, c Codec, m *raster.Image, o Options, earlier Earlier) 
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
-	const want = "4b69481581f816ec"
+	const want = "ae8888b0f9336b60"
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	page := patchwork(598, 250, 1)
 	for _, cores := range []int{1, 2, 5} {
