@@ -82,19 +82,32 @@ func Exact(m *raster.Image) *raster.Image {
 	return tidy(m, indexes, set.colours[:set.size], func(int) bool { return true })
 }
 
-// exactWhereVisible is Exact for a picture that has too many colours only under alpha 0. The commonest
-// of those take the entries that are left, so that bleeding never costs a visible pixel its colour.
-func exactWhereVisible(m *raster.Image, s *space) *raster.Image {
+// exactWhereVisible is Exact for a picture that has too many colours only under alpha 0. Those take
+// the entries that are left, so that bleeding never costs a visible pixel its colour. The ones that are most often
+// beside a visible pixel go first, and then the commonest. None takes an entry to spare an error that is worth
+// under a quarter of a bit, at the given price.
+func exactWhereVisible(m *raster.Image, s *space, price int64) *raster.Image {
 	var visible colourSet
 	if !visible.addVisible(m.Pix) || visible.size == maxColours {
 		return nil
 	}
-	counts := map[uint32]int{}
-	eachHidden(m.Pix, func(c uint32, start, end int) { counts[c] += end - start })
-	colours := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	counts := map[uint32]int64{}
+	eachHidden(m.Pix, func(c uint32, start, end int) {
+		counts[c] += int64(end - start)
+		for _, i := range [...]int{max(start-1, 0), min(end, m.W*m.H-1)} {
+			if kindOf(colourAt(m.Pix, i)) != hidden {
+				counts[c] += int64(m.W * m.H)
+			}
+		}
+	})
+	colours := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	kept := &codebook{space: s}
-	for _, c := range colours[:min(len(colours), maxColours-visible.size)] {
-		kept.entries = append(kept.entries, entry{at: s.point(c), colour: c, kind: hidden})
+	for _, c := range colours {
+		at := s.point(c)
+		serves := func(e entry) bool { return int64(at.distance(e.at)) < price/4 }
+		if len(kept.entries) < maxColours-visible.size && !slices.ContainsFunc(kept.entries, serves) {
+			kept.entries = append(kept.entries, entry{at: at, colour: c, kind: hidden})
+		}
 	}
 	kept.link()
 	fewer := m.Crop(m.Bounds())

@@ -102,7 +102,7 @@ func (s *Shared) prepare(ctx context.Context, m *raster.Image, o Options) {
 	if !s.inexact {
 		s.finished = Exact(m)
 		if s.finished == nil && o.Bleed && !o.Data {
-			s.finished = exactWhereVisible(m, space)
+			s.finished = exactWhereVisible(m, space, price)
 		}
 	}
 	if s.finished != nil {
