@@ -61,10 +61,7 @@ func (e *Encoder) plan(b *linefit.Batch, lanes linefit.Lanes, m *menu, plans *[2
 			if loose&^linefit.OnlyAlpha == 0 {
 				greyPenalty, shadedPenalty = penalties(&lines[subset], lane)
 			}
-			noAlpha := float32(linefit.Impossible)
-			if lines[subset].Opaque(lane) {
-				noAlpha = 0
-			}
+			noAlpha := opaquePenalty(&lines[subset], lane, loose)
 			t := e.terms[formTerms+subset*len(forms):][:len(forms)]
 			t[0][lane], t[1][lane], t[2][lane] = greyPenalty+noAlpha, shadedPenalty+noAlpha, noAlpha
 			t[3][lane], t[4][lane], t[5][lane] = greyPenalty, shadedPenalty, 0
@@ -76,6 +73,17 @@ func (e *Encoder) plan(b *linefit.Batch, lanes linefit.Lanes, m *menu, plans *[2
 		lines[i].AddStepErrors(lanes, e.tables.steps[m.coarsest:m.finest+1], terms)
 	}
 	e.terms.Choose(lanes, m.choices, &sensitivity, plans)
+}
+
+// opaquePenalty returns the error that is added if a line's ends must be opaque.
+func opaquePenalty(l *linefit.Line, lane int, loose linefit.Color) float32 {
+	switch {
+	case l.Opaque(lane):
+		return 0
+	case (l.Pinned(lane, 0)|loose)&linefit.OnlyAlpha != 0:
+		return linefit.Impossible
+	}
+	return max(l.Curves[1].Of(lane).Cost(255-l.Ideal[0][linefit.Alpha][lane], 255-l.Ideal[1][linefit.Alpha][lane]), 0)
 }
 
 // penalties returns the error that is added if a line's ends must be grey, or shades of one colour.

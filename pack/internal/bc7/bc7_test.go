@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/packrat-build/packrat/internal/testkit/need"
@@ -28,10 +29,19 @@ func TestFidelity(t *testing.T) {
 }
 
 func TestSameBytesOnEverySystem(t *testing.T) {
-	const want = "833646758a85b156"
+	const want = "28cb4b5a67ba9026"
 	got := format.Digest()
 	if got != want {
 		t.Errorf("the digest is %s, want %s; change it only along with the encoder", got, want)
+	}
+}
+
+// One line would be off by one in most channels, since the channels of an end share their lowest bit.
+func TestTwoFlatHalvesAreNearlyExact(t *testing.T) {
+	row := []byte{0, 0, 0, 255, 0, 0, 0, 255, 71, 184, 151, 255, 71, 184, 151, 255}
+	blocks := []texel.Block{texel.Block(slices.Repeat(row, 4))}
+	if got := texeltest.PSNR(blocks, format.RoundTrip(t, blocks, texel.Options{}), texel.Options{}); got < 57 {
+		t.Errorf("got %.2f dB", got)
 	}
 }
 

@@ -37,6 +37,9 @@ const (
 	goodForFewSplits  = 1024
 )
 
+// closeToExact is the error that the parity of ends alone can cause.
+const closeToExact = 64
+
 // effort is how hard to look for the ends of a line.
 type effort struct {
 	starts []linefit.Margins
@@ -45,7 +48,8 @@ type effort struct {
 }
 
 var (
-	quick = effort{starts: []linefit.Margins{{}}, rounds: 1, trust: 0.8}
+	quick     = effort{starts: []linefit.Margins{{}}, rounds: 1, trust: 0.8}
+	trustless = effort{starts: quick.starts, rounds: 1}
 	// With few steps, the first start often settles where they straddle the pixels' clusters.
 	careful  = effort{starts: []linefit.Margins{{-1, 1}, {1, -1}, {2, 0}, {0, 2}}, rounds: 1}
 	several  = effort{starts: slices.Concat(quick.starts, careful.starts), rounds: 1, trust: 0.5}
@@ -92,6 +96,12 @@ func (e *Encoder) Encode(blocks []*texel.Block, o texel.Options, codes []texel.C
 	s.Partitions(linefit.Ranking{Among: three, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForTwoSubsets, Only: nearlyOpaque, Try: try})
 	s.Partitions(linefit.Ranking{Among: two, Weighed: 16, Fitted: 2}, linefit.Step{Good: goodForOneSubset, Only: mildFade, Try: trying(several)})
 	s.Partitions(linefit.Ranking{Among: two, Weighed: 32, Fitted: 8}, linefit.Step{Good: goodForFewSplits, Only: fades, Try: trying(several)})
+	// A block of few colours can often be exact, in a layout whose rounding is expected to be worse.
+	nearlyExact := func(f *linefit.Found) bool { return f.Error <= closeToExact && blocks[f.Index].FewColors() }
+	exact := linefit.Step{Good: 0.5, Only: nearlyExact, Try: trying(trustless)}
+	s.ColorPlane(exact)
+	s.AlphaPlane(exact)
+	s.Partitions(linefit.Ranking{Among: two, Weighed: 4, Fitted: 1}, exact)
 	e.refine(goodForOneLine, wide, fades)
 	e.refine(goodForOneStart, careful, func(f *linefit.Found) bool { return !f.Opaque && !fades(f) })
 

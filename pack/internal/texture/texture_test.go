@@ -43,7 +43,7 @@ func encode(t *testing.T, c Codec, m *raster.Image, o Options, earlier Earlier) 
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
-	const want = "ae8888b0f9336b60"
+	const want = "ff2c70da74ac99aa"
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	page := patchwork(598, 250, 1)
 	for _, cores := range []int{1, 2, 5} {
