@@ -45,7 +45,7 @@ func (j job) store(ctx context.Context) (stored, error) {
 		promise += promise / 7
 	}
 	if promise > rival.score {
-		return j.direct(ctx, rival.colour)
+		return j.withoutPalette(ctx, s, rival)
 	}
 
 	// A sample flatters a palette, since it has fewer colours and no room for bands.
@@ -74,7 +74,28 @@ func (j job) store(ctx context.Context) (stored, error) {
 	if rival.err != nil {
 		return stored{}, rival.err
 	}
-	return j.direct(ctx, rival.colour)
+	return j.withoutPalette(ctx, s, rival)
+}
+
+// withoutPalette is direct, unless the exact picture is no larger. That can be so where much of the file is
+// alpha, as with fonts and silhouettes, since alpha is exact either way.
+func (j job) withoutPalette(ctx context.Context, s sample, t directTrial) (stored, error) {
+	made, err := j.direct(ctx, t.colour)
+	size := int64(len(made.file))
+	if err != nil || t.alphaBytes < size/4 {
+		return made, err
+	}
+	if !s.isWhole() {
+		trial, err := losslessFile(ctx, s.Image)
+		if err != nil || s.bytes(len(trial)) > size+size/4 {
+			return made, err
+		}
+	}
+	exact, err := Lossless(ctx, j.m)
+	if err != nil || len(exact) <= len(made.file) {
+		return stored{exact, j.m}, err
+	}
+	return made, nil
 }
 
 // tryPalette foretells the bytes of withPalette, and its error. A small picture

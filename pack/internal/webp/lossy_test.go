@@ -30,6 +30,30 @@ func TestAPaletteIsNotTakenIfItBandsTheSky(t *testing.T) {
 	}
 }
 
+// Shapes of one colour and every alpha leave a palette no room for their bleed, whose edges are dear in VP8.
+func TestALossyFileIsNoLargerThanTheExactOne(t *testing.T) {
+	for _, side := range []int{120, 400} {
+		m := testart.Draw(side, side, func(x, y int) [4]int {
+			depth := 12 - max(x%30-15, 15-x%30) - max(y%26-13, 13-y%26)
+			switch {
+			case depth < 0:
+				return [4]int{}
+			case depth == 0:
+				return [4]int{200, 90, 30, 0}
+			}
+			return [4]int{200, 90, 30, 1 + (x*x*31+y*y*17+x*y)%255}
+		})
+		lossy, shown := mustLossy(t, m, palette.Options{Bleed: true})
+		exact, err := Lossless(t.Context(), m)
+		if err != nil || len(lossy) > len(exact) {
+			t.Errorf("at %d pixels, the lossy file has %d bytes and the exact one %d: %v", side, len(lossy), len(exact), err)
+		}
+		if !bytes.Equal(dwebp(t, lossy).Pix, shown.Pix) {
+			t.Errorf("at %d pixels, dwebp shows other pixels", side)
+		}
+	}
+}
+
 func TestPicturesThatAreJudgedByASample(t *testing.T) {
 	lonely := raster.New(400, 300)
 	raster.Draw(lonely, 333, 201, testart.Painting(40, 40), 0)
