@@ -22,7 +22,7 @@ func EncodeAlpha(ctx context.Context, m *raster.Image) ([]byte, error) {
 	if n < len(indexes) {
 		renumber(plane.Pix, plane.Pix, &indexes)
 	}
-	return encode(ctx, new(huffman.Writer), plane, plane.Palette[:n])
+	return encode(ctx, quick, new(huffman.Writer), plane, plane.Palette[:n])
 }
 
 func alphaOf(pix []byte) []byte {

@@ -12,19 +12,20 @@ import (
 const leastDivided = 20000
 
 // findGroups sets the counts to those of some kinds of tile in a sample, for regroup to start from.
-func (s *stream) findGroups(ctx context.Context) {
+// s stands for a picture that is weight times as large, and the kinds are split up to depth times.
+func (s *stream) findGroups(ctx context.Context, weight, depth int) {
 	const share, leastSymbols, mostSymbols = 16, 1 << 15, 1 << 20
 	total := 0
 	for i := range s.pieces {
 		total += len(s.pieces[i].symbols)
 	}
-	d := divider{s, total/min(max(total/share, leastSymbols), mostSymbols) | 1}
+	step := total/min(max(total/share, leastSymbols), mostSymbols) | 1
 	var tiles [][]uint16
 	all, seen := s.newHistogram(), 0
 	for i := range s.pieces {
 		for number := range s.pieces[i].ends {
 			if tile := s.pieces[i].tile(number); len(tile) > 0 {
-				if seen%d.weight == 0 {
+				if seen%step == 0 {
 					tiles = append(tiles, tile)
 					all.add(tile)
 				}
@@ -32,13 +33,14 @@ func (s *stream) findGroups(ctx context.Context) {
 			}
 		}
 	}
-	s.counts = d.divide(ctx, tiles, all, maxDepth)
+	s.counts = divider{s, step * weight, depth}.divide(ctx, tiles, all, depth)
 }
 
 // divider splits a sample of tiles, each of which stands for so many.
 type divider struct {
 	*stream
-	weight int
+	weight  int
+	deepest int
 }
 
 // leaning says for each symbol how much it speaks for the second half of a split, or against it.
@@ -82,7 +84,7 @@ func (d divider) divide(ctx context.Context, tiles [][]uint16, all histogram, de
 		return []histogram{all}
 	}
 	whole := halves{make([]bool, len(tiles)), [2]histogram{all, d.newHistogram()}, d.size(all, d.weight)}
-	if whole.size < leastDivided && depth < maxDepth-1 {
+	if whole.size < leastDivided && depth < d.deepest-1 {
 		return []histogram{all}
 	}
 	var best halves

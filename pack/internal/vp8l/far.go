@@ -24,38 +24,19 @@ const goodMatch = 16
 
 // index remembers where sequences of runs last ended. A run of equal pixels is one step, however
 // long, so flat areas cost no time and take no room.
-type index struct {
-	byColour []uint32 // for the colours of the last few runs
-	byShape  []uint32 // for their colours and lengths
-}
+type index [][]uint32 // by key
 
 // lead is a pixel of a piece that probably repeats the one a distance before.
 type lead struct{ at, distance int32 }
 
-// search says which matches are worth the time.
-type search struct {
-	// The runs in each key of the index. An index says less than a colour, and a residual less than
-	// either, so it takes more runs of them to make a match that is worth its distance.
-	colourRuns, shapeRuns int
-	// What a match must save: in the draft, in the last parse, and beyond its distance to be kept at
-	// all. Indexes match so often by chance that the weak matches take much time and gain nothing.
-	draftMargin, margin, farMargin int32
-}
-
-func (s *stream) search() search {
-	switch {
-	case s.predicted:
-		return search{6 - 3*s.shift/2, 11, bit, bit, 3 * bit}
-	case s.shift > 0:
-		return search{2, 3, bit, bit, 3 * bit}
-	}
-	return search{5, 3, 8 * bit, 2 * bit, 14 * bit}
-}
-
 // draft finds the far matches of each piece, and parses it at guessed costs.
 func (s *stream) draft(ctx context.Context) {
 	slots := 1 << min(max(bits.Len(uint(s.w*s.h))-3, 8), 17)
-	x := index{make([]uint32, slots), make([]uint32, slots)}
+	x := make(index, len(s.search().keys))
+	for i := range x {
+		x[i] = make([]uint32, slots)
+	}
+	s.primeCaches()
 	codes, guess := s.shortCodes(), s.guessCosts()
 	// The pieces enter the index in order, whichever core takes them.
 	var turn sync.Mutex
@@ -80,23 +61,22 @@ func (s *stream) draft(ctx context.Context) {
 }
 
 // enter adds the parser's piece to the index, and gives it the leads that turn up.
-func (x *index) enter(p *parser) {
-	const multiplier = 0x9e3779b97f4a7c15
-	s, start := p.stream, p.piece.start
-	search := s.search()
-	// Each run shifts a key, until that forgets it.
-	colourStep, shapeStep := 63/search.colourRuns+1, 63/search.shapeRuns+1
-	leads, n := sized(p.leads, 2*p.piece.length+1), 0
-	note := func(table []uint32, key uint64, at int) {
-		key = (key ^ key>>29) * multiplier
-		slot := &table[int(key>>40)&(len(table)-1)]
-		entry, old := uint32(key>>8)&^placeMask|uint32(start+at)&placeMask, *slot
-		*slot = entry
-		// The lead stays if the bits of the keys agree. A branch would often be mispredicted.
-		leads[n] = lead{int32(at), int32(entry-old) & placeMask}
-		n += int((uint64(entry^old) - 1<<placeBits) >> 63)
+func (x index) enter(p *parser) {
+	const multiplier, maxKeys = 0x9e3779b97f4a7c15, 6
+	start, keys := p.piece.start, p.stream.search().keys
+	leads, n := sized(p.leads, len(keys)*p.piece.length+1), 0
+	var states [maxKeys]struct {
+		table        []uint32
+		sum, lengths uint64
+		step         int
 	}
-	var colours, shapes uint64
+	for i, k := range keys {
+		// Each run shifts a key, until that forgets it.
+		states[i].table, states[i].step = x[i], 63/k.runs+1
+		if k.shaped {
+			states[i].lengths = multiplier
+		}
+	}
 	before := 0
 	for i, word := range p.left {
 		for word = ^word; word != 0; word &= word - 1 {
@@ -104,12 +84,19 @@ func (x *index) enter(p *parser) {
 			if at >= p.piece.length {
 				break
 			}
-			colour := uint64(s.pixel(start+at)+1) * multiplier
+			colour := uint64(p.stream.pixel(start+at)+1) * multiplier
 			colour ^= colour >> 32
-			colours = colours<<(colourStep&63) + colour
-			shapes = shapes<<(shapeStep&63) + colour + uint64(at-before)*multiplier
-			note(x.byShape, shapes, at)
-			note(x.byColour, colours, at)
+			for j := range states[:len(keys)] {
+				k := &states[j]
+				k.sum = k.sum<<(k.step&63) + colour + uint64(at-before)*k.lengths
+				hash := (k.sum ^ k.sum>>29) * multiplier
+				slot := &k.table[int(hash>>40)&(len(k.table)-1)]
+				entry, old := uint32(hash>>8)&^placeMask|uint32(start+at)&placeMask, *slot
+				*slot = entry
+				// The lead stays if the bits of the hashes agree. A branch would often be mispredicted.
+				leads[n] = lead{int32(at), int32(entry-old) & placeMask}
+				n += int((uint64(entry^old) - 1<<placeBits) >> 63)
+			}
 			before = at
 		}
 	}
@@ -123,7 +110,7 @@ func (p *parser) followLeads(codes []uint8) {
 	end := start + p.piece.length
 	found := p.copies[:0]
 	var furthest match
-	farMargin := s.search().farMargin
+	farMargin, nearTried := s.search().farMargin, int32(s.search().nearTried)
 	var tried [64]struct{ distance, end int32 } // by a hash of the distance
 	for _, l := range p.leads {
 		last := &tried[uint32(l.distance)*0x9e3779b1>>26]

@@ -10,7 +10,6 @@ const (
 	maxDistance = 1<<20 - nearCodes
 	codeAbove   = 1
 	codeLeft    = 2
-	nearTried   = 4 // the short codes that are tried at every pixel
 )
 
 // nearOffsets lists how far left and up each short distance code reaches. The format orders them by

@@ -95,7 +95,7 @@ func (p *parser) gatherOffers() {
 	// To be worth a look, a match must have a pixel that no nearer neighbour repeats.
 	p.above = p.stream.repeats(p.above, p.piece, p.stream.w)
 	p.worthy = sized(p.worthy, len(p.left))
-	for code := nearTried; code > codeLeft; code-- {
+	for code := p.stream.search().nearTried; code > codeLeft; code-- {
 		p.other = p.stream.repeats(p.other, p.piece, p.stream.nearDistance(code))
 		for i, word := range p.other {
 			p.worthy[i] = paired(word) &^ (p.left[i] | p.above[i])

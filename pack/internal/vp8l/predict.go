@@ -14,12 +14,12 @@ const (
 
 // predict fills s with the differences of the rows that load gives from a prediction, and returns
 // the predictors.
-func (s *stream) predict(ctx context.Context, load loader, how prediction) tiling {
+func (s *stream) predict(ctx context.Context, load loader, r recipe) tiling {
 	s.predicted = true
 	sideBits := 3
 	if s.shift == 0 {
 		sideBits = 4
-	} else if s.w*s.h < 1<<17 && how == tiledPredictors {
+	} else if r.fine && r.prediction == tiledPredictors {
 		sideBits = 2
 	}
 	modes := newTiling(s, sideBits, 0)
@@ -36,14 +36,14 @@ func (s *stream) predict(ctx context.Context, load loader, how prediction) tilin
 		}
 		var b block
 		for y := top; y < bottom; y += 1 << sideBits {
-			s.predictTiles(&b, in, size+(y-top+1)*stride, y, modes, how)
+			s.predictTiles(&b, in, size+(y-top+1)*stride, y, modes, r)
 		}
 		s.predictEdges(in.bytes[size:], top, bottom)
 	})
-	if how == onePredictor {
+	if r.prediction == onePredictor {
 		modes = newTiling(s, maxTileBits, 0)
 		for i := range modes.pix {
-			modes.pix[i] = predictSelect
+			modes.pix[i] = uint8(r.predictor)
 		}
 	}
 	return modes
@@ -71,18 +71,18 @@ func (s *stream) predictEdges(rows []byte, top, bottom int) {
 }
 
 // predictTiles does the row of tiles at y, which starts at an offset in the window.
-func (s *stream) predictTiles(b *block, in window, offset, y int, modes tiling, how prediction) {
+func (s *stream) predictTiles(b *block, in window, offset, y int, modes tiling, r recipe) {
 	rows, tileBytes := min(1<<modes.bits, s.h-y), 1<<(modes.bits+s.shift)
 	chosen := modes.pix[y>>modes.bits*modes.w:][:modes.w]
 	above := chosen // Another band may not be done yet. These are still zero, which is no predictor.
 	if y%bandRows != 0 {
 		above = modes.pix[(y>>modes.bits-1)*modes.w:]
 	}
-	mode, tile := predictSelect, 0
+	mode, tile := r.predictor, 0
 	for x := 0; x < in.stride; x += blockBytes {
 		tryPredictors(b, in, offset+x, rows, 1<<mode)
 		costs := &b.costs[mode]
-		searched := how == tiledPredictors && costs[0]+costs[1]+costs[2]+costs[3] > leftPredictorBonus
+		searched := r.prediction == tiledPredictors && costs[0]+costs[1]+costs[2]+costs[3] > leftPredictorBonus
 		if searched {
 			tryPredictors(b, in, offset+x, rows, allPredictors&^(1<<mode))
 		}

@@ -10,6 +10,7 @@ import (
 const (
 	predictors    = 14
 	allPredictors = 1<<predictors - 2 // but the first, which is always black
+	predictLeft   = 1
 	predictSelect = 11
 	blockBytes    = 32
 	maxBlockRows  = 16

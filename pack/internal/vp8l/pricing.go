@@ -3,6 +3,9 @@ package vp8l
 import (
 	"math"
 	"math/bits"
+	"slices"
+
+	"github.com/packrat-build/packrat/internal/base/parallel"
 )
 
 // pricePixels fills groups, before and cached.
@@ -15,10 +18,8 @@ func (p *parser) pricePixels() {
 		p.spreadGroups()
 	}
 	p.before[0] = 0
-	var cache colourCache
-	if s.cacheBits > 0 {
-		cache.prime(s, p.piece.start)
-	}
+	cache := colourCache{bits: s.cacheBits}
+	copy(cache.colours[:], p.piece.cache)
 	clear(p.cached)
 	for word, left := range p.left {
 		// Eight pixels that all repeat the one before are flat, and only the first of a flat stretch is
@@ -102,12 +103,31 @@ type colourCache struct {
 	colours [1 << maxCacheBits]uint32
 }
 
-// prime enters some pixels before start. A slot that they miss holds a colour that belongs in
-// another, so it is never used.
-func (c *colourCache) prime(s *stream, start int) {
-	c.bits, c.colours[0] = s.cacheBits, math.MaxUint32
-	for at := max(start-2<<c.bits, 0); at < start; at++ {
-		c.colours[cacheSlot(s.pixel(at), c.bits)] = s.pixel(at)
+// primeCaches works out what the cache holds at the start of each piece.
+func (s *stream) primeCaches() {
+	if s.cacheBits == 0 {
+		return
+	}
+	// A slot that is not filled yet holds a colour that belongs in another, so it is never used.
+	empty := make([]uint32, 1<<s.cacheBits)
+	empty[0] = math.MaxUint32
+	s.pieces[0].cache = empty
+	parallel.For(len(s.pieces)-1, func(i int) {
+		cache, cacheBits := slices.Clone(empty), s.cacheBits
+		for pix := s.pix[4*s.pieces[i].start : 4*s.pieces[i+1].start]; len(pix) >= 4; pix = pix[4:] {
+			cache[cacheSlot(le.Uint32(pix), cacheBits)] = le.Uint32(pix)
+			for len(pix) >= 36 && [32]byte(pix) == [32]byte(pix[4:]) {
+				pix = pix[32:]
+			}
+		}
+		s.pieces[i+1].cache = cache
+	})
+	for i := 1; i < len(s.pieces); i++ {
+		for slot, colour := range s.pieces[i].cache {
+			if colour == empty[slot] {
+				s.pieces[i].cache[slot] = s.pieces[i-1].cache[slot]
+			}
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package vp8l
 
 import (
 	"context"
-	"math/bits"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
 	"github.com/packrat-build/packrat/pack/internal/huffman"
@@ -26,9 +25,11 @@ type recipe struct {
 	unbundled   bool // the palette is padded, so that copies can start at any pixel
 	prediction  prediction
 	crossColour bool
-	smallTiles  bool // each square of 8 pixels has its group of codes, and not each of 16
+	groupBits   int  // of the side of a square that has one group of codes
 	keepGreen   bool // green is not subtracted from red and blue
-	uncached    bool // colours do without the cache, as indexes always do
+	cacheBits   int  // for colours; indexes do without the cache
+	predictor   int  // the only one, or the first to try
+	fine        bool // each square of 4 colours has its predictor, and not each of 8
 }
 
 type prediction int
@@ -43,14 +44,10 @@ const (
 type loader func(row []byte, y int)
 
 // apply describes the transforms to w, and returns what is left of m after them, cut into pieces.
-func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) *stream {
+func (r recipe) apply(ctx context.Context, e *effort, w *huffman.Writer, m *raster.Image, colours []uint32) *stream {
 	begin := func(transform uint64) { w.Put(1|transform<<1, 3) }
-	s := &stream{w: m.W, h: m.H, channels: 1}
+	s := &stream{effort: e, w: m.W, h: m.H, channels: 1}
 	var load loader
-	groupBits := 4
-	if r.smallTiles || m.W*m.H < 1<<16 {
-		groupBits = 3
-	}
 	if r.indexed {
 		size := len(colours)
 		if r.unbundled {
@@ -64,10 +61,7 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 			begin(transformSubtractGreen)
 		}
 		s.shift, s.channels, load = 2, 4, colourLoader(m, r.keepGreen)
-		if !r.uncached {
-			// A small picture has too few pixels to pay for the codes of a large cache.
-			s.cacheBits = min(max(bits.Len(uint(m.W*m.H))-7, 4), maxCacheBits)
-		}
+		s.cacheBits = r.cacheBits
 		if r.prediction != noPrediction && m.Opaque() {
 			s.channels = 3
 		}
@@ -77,7 +71,7 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 	case r.prediction != noPrediction:
 		s.pix = make([]byte, s.h*stride)
 		begin(transformPredictor)
-		s.predict(ctx, load, r.prediction).write(ctx, w)
+		s.predict(ctx, load, r).write(ctx, w)
 	case r.indexed && s.w == m.W:
 		s.pix = m.Pix
 	default:
@@ -93,7 +87,7 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		s.decorrelate(ctx).write(ctx, w)
 	}
 	w.Put(0, 1)
-	s.cut(groupBits)
+	s.cut(r.groupBits)
 	return s
 }
 

@@ -10,7 +10,8 @@ const piecePixels = 1 << 15
 
 // stream is a picture on its way to becoming prefix-coded symbols.
 type stream struct {
-	w, h int
+	effort *effort
+	w, h   int
 	// A pixel has 1<<shift bytes: blue, green, red and alpha, or only green.
 	shift int
 	// channels is how many of green, red, blue and alpha are written. The rest are always zero.
@@ -27,9 +28,10 @@ type stream struct {
 
 // piece is some whole rows of tiles. No copy crosses its ends.
 type piece struct {
-	start, length, rows int     // in pixels
-	groups              []uint8 // by tile
-	far                 []match // beyond the nearest neighbours
+	start, length, rows int      // in pixels
+	groups              []uint8  // by tile
+	cache               []uint32 // the colours in the cache at its start
+	far                 []match  // beyond the nearest neighbours
 
 	symbols []uint16 // tile by tile
 	ends    []int32  // of each tile's symbols
@@ -44,7 +46,7 @@ func (p *piece) tile(number int) []uint16 {
 }
 
 func newStream(w, h, shift int) *stream {
-	return &stream{w: w, h: h, shift: shift, channels: 1 << shift, pix: make([]byte, w*h<<shift)}
+	return &stream{effort: quick, w: w, h: h, shift: shift, channels: 1 << shift, pix: make([]byte, w*h<<shift)}
 }
 
 func (s *stream) pixel(at int) uint32 {
@@ -71,7 +73,7 @@ func (s *stream) cut(sideBits int) {
 func (s *stream) compress(ctx context.Context) {
 	s.collect()
 	s.draft(ctx)
-	s.findGroups(ctx)
+	s.findGroups(ctx, 1, maxDepth)
 	s.regroup(ctx)
 	s.regroup(ctx)
 	s.parse(ctx, s.groupCosts())

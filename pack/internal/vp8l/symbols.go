@@ -23,8 +23,9 @@ const (
 )
 
 const (
-	maxCacheBits = 10
-	maxLength    = 4096
+	usualCacheBits = 10
+	maxCacheBits   = 11
+	maxLength      = 4096
 	// symbolsPerPixel is the most that a pixel can take, which is as a copy of one pixel from afar.
 	symbolsPerPixel = 5
 )

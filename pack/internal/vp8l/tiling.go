@@ -13,7 +13,9 @@ type tiling struct {
 }
 
 func newTiling(s *stream, sideBits, shift int) tiling {
-	return tiling{newStream(tilesAcross(s.w, sideBits), tilesAcross(s.h, sideBits), shift), sideBits}
+	t := tiling{newStream(tilesAcross(s.w, sideBits), tilesAcross(s.h, sideBits), shift), sideBits}
+	t.effort = s.effort
+	return t
 }
 
 func tilesAcross(pixels, sideBits int) int { return (pixels-1)>>sideBits + 1 }

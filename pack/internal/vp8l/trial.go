@@ -3,6 +3,7 @@ package vp8l
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
@@ -30,14 +31,12 @@ func recipes(colours []uint32) []recipe {
 // in a normal map, their difference wraps around, which spoils a mean. Multipliers spoil repeats.
 var variants = []recipe{{prediction: tiledPredictors, crossColour: true, keepGreen: true}, {prediction: tiledPredictors}}
 
-// sampleBias is the percentage of a sample's estimate to believe, by prediction. A sample hides
-// most of what the whole picture repeats, and the less is predicted, the more can be copied.
-var sampleBias = [...]int64{noPrediction: 91, onePredictor: 97, tiledPredictors: 100}
-
 // sample is the part of a picture that recipes are tried on.
 type sample struct {
 	*raster.Image
+	effort  *effort
 	colours []uint32
+	pixels  int  // of the picture
 	weight  int  // how many times as large the picture is
 	biased  bool // it hides repeats that would tell between the recipes
 }
@@ -45,9 +44,10 @@ type sample struct {
 // trial is a recipe at work on a sample.
 type trial struct {
 	recipe
-	stream *stream
-	head   int64 // the bits of the transforms
-	size   int64 // about how many bits the whole picture would take
+	stream  *stream
+	head    int64 // the bits of the transforms
+	drafted int64 // the size at guessed costs
+	size    int64 // about how many bits the whole picture would take
 }
 
 func (t trial) within(percent int64, of trial) bool { return t.size*100 <= of.size*(100+percent) }
@@ -60,55 +60,93 @@ func (s sample) try(ctx context.Context, recipes []recipe) []trial {
 	parallel.For(len(trials), func(i int) {
 		head := new(huffman.Writer)
 		t := &trials[i]
-		t.recipe, t.stream = recipes[i], recipes[i].apply(ctx, head, s.Image, s.colours)
+		t.recipe = recipes[i]
+		t.stream = t.apply(ctx, s.effort, head, s.Image, s.colours)
 		t.head = int64(8 * len(head.Bytes))
 		t.stream.draft(ctx)
+		t.stream.count()
 		s.measure(t)
+		t.drafted = t.size
 	})
 	return trials
 }
 
-// measure sets the size of t from its latest parse, with one group of codes.
+// measure sets the size of t from its counts.
 func (s sample) measure(t *trial) {
-	t.stream.count()
-	t.size = t.head*int64(s.weight) + t.stream.size(t.stream.counts[0], s.weight)
+	t.size = t.head * int64(s.weight)
+	for _, h := range t.stream.counts {
+		t.size += t.stream.size(h, s.weight)
+	}
 	if s.biased {
-		t.size = t.size * sampleBias[t.prediction] / 100
+		t.size = t.size * s.effort.sampleBias[t.prediction] / 100
 	}
 }
 
 // chooseRecipe returns the recipe that does best on a sample of m.
-func chooseRecipe(ctx context.Context, m *raster.Image, colours []uint32) recipe {
+func chooseRecipe(ctx context.Context, e *effort, m *raster.Image, colours []uint32) recipe {
 	part := bandsOf(m)
-	s := sample{part, colours, m.H / part.H, part != m && (colours == nil || !onlyGreen(colours))}
-	candidates := recipes(colours)
+	s := sample{part, e, colours, m.W * m.H, m.H / part.H, part != m && (colours == nil || !onlyGreen(colours))}
+	if e.tweaked {
+		return s.searchRecipe(ctx)
+	}
+	return s.pickRecipe(ctx)
+}
+
+// completed returns the recipes with the settings that usually suit a picture of this size.
+func (s sample) completed(recipes []recipe) []recipe {
+	recipes = slices.Clone(recipes)
+	for i := range recipes {
+		r := &recipes[i]
+		r.predictor, r.groupBits = cmp.Or(r.predictor, predictSelect), 4
+		r.fine = s.pixels < 1<<17
+		if s.pixels < 1<<16 {
+			r.groupBits = 3
+		}
+		// A small picture has too few pixels to pay for the codes of a large cache.
+		r.cacheBits = min(max(bits.Len(uint(s.pixels))-7, 4), usualCacheBits)
+	}
+	return recipes
+}
+
+// reparse parses t at the costs of its last parse, and measures it.
+func (s sample) reparse(ctx context.Context, t *trial) {
+	t.stream.parse(ctx, t.stream.groupCosts())
+	t.stream.count()
+	s.measure(t)
+}
+
+// pickRecipe returns the best of a few recipes on the sample.
+func (s sample) pickRecipe(ctx context.Context) recipe {
+	candidates := s.completed(recipes(s.colours))
 	trials := s.try(ctx, candidates[:2])
 	if len(candidates) > 2 && trials[1].within(20, trials[0]) {
 		trials = append(trials, s.try(ctx, candidates[2:])...)
-		if colours == nil && trials[2].within(5, trials[0]) && trials[2].within(15, trials[1]) {
-			trials = append(trials, s.try(ctx, variants)...)
+		if s.colours == nil && trials[2].within(5, trials[0]) && trials[2].within(15, trials[1]) {
+			trials = append(trials, s.try(ctx, s.completed(variants))...)
 		}
 	}
 
 	// Guessed costs may be some way out, so a close result is settled at measured ones.
 	slices.SortStableFunc(trials, bySize)
 	if trials[1].within(8, trials[0]) {
-		parallel.For(2, func(i int) {
-			trials[i].stream.parse(ctx, trials[i].stream.groupCosts())
-			s.measure(&trials[i])
-		})
+		parallel.For(2, func(i int) { s.reparse(ctx, &trials[i]) })
 	}
 	best := slices.MinFunc(trials[:2], bySize)
 	if best.indexed {
 		return best.recipe
 	}
 	// Residuals change their size within a few pixels. Plain colours repay small tiles only in a large file.
-	best.smallTiles = best.prediction != noPrediction || best.size > 1<<20
+	if best.prediction != noPrediction || best.size > 1<<20 {
+		best.groupBits = 3
+	}
 	cachedSize := best.size
 	best.stream.cacheBits = 0
 	best.stream.parse(ctx, best.stream.guessCosts())
+	best.stream.count()
 	s.measure(&best)
-	best.uncached = best.size < cachedSize-cachedSize/300
+	if best.size < cachedSize-cachedSize/300 {
+		best.cacheBits = 0
+	}
 	return best.recipe
 }
 

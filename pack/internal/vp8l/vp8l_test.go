@@ -35,6 +35,17 @@ func withColours(w, h, n int) *raster.Image {
 	}))
 }
 
+func everyRecipe(m *raster.Image, colours []uint32) []recipe {
+	left := recipe{indexed: colours != nil, unbundled: true, prediction: onePredictor, predictor: predictLeft}
+	all := sample{pixels: m.W * m.H}.completed(slices.Concat(recipes(colours), variants, []recipe{left, {keepGreen: true}}))
+	for _, cacheBits := range []int{0, 1, maxCacheBits} {
+		all = append(all, recipe{groupBits: 3, cacheBits: cacheBits})
+	}
+	return all
+}
+
+var efforts = []*effort{quick, thorough}
+
 func TestEveryRecipeReadsBack(t *testing.T) {
 	pictures := []*raster.Image{
 		testart.Painting(131, 140), testart.Cutout(70, 45), testart.Discs(200, 90), testart.Noise(65, 33),
@@ -45,10 +56,10 @@ func TestEveryRecipeReadsBack(t *testing.T) {
 	}
 	for i, m := range pictures {
 		colours := usedColours(m)
-		for _, r := range slices.Concat(recipes(colours), variants, []recipe{{uncached: true}}) {
+		for _, r := range everyRecipe(m, colours) {
 			w := new(huffman.Writer)
 			writeHeader(w, m)
-			data, err := r.encode(t.Context(), w, m, colours)
+			data, err := r.encode(t.Context(), thorough, w, m, colours)
 			if err != nil || !readsBackAs(data, m) {
 				t.Errorf("picture %d with %+v does not read back (%v)", i, r, err)
 			}
@@ -68,7 +79,7 @@ func TestRandomPatchworkReadsBack(t *testing.T) {
 				m.Pix[at] = m.Pix[at-distance]
 			}
 		}
-		data, err := Encode(t.Context(), m)
+		data, err := EncodeThoroughly(t.Context(), m)
 		if err != nil || !readsBackAs(data, m) {
 			t.Fatalf("it does not read back (%v)", err)
 		}
@@ -84,7 +95,7 @@ func TestCopiesStayInsideTheWindow(t *testing.T) {
 		copy(m.Pix[4*distance:], patch)
 		w := new(huffman.Writer)
 		writeHeader(w, m)
-		data, err := recipe{}.encode(t.Context(), w, m, nil)
+		data, err := recipe{groupBits: 4, cacheBits: maxCacheBits}.encode(t.Context(), quick, w, m, nil)
 		if err != nil || !readsBackAs(data, m) {
 			t.Fatalf("a repeat %d pixels back does not read back (%v)", distance, err)
 		}
@@ -127,7 +138,7 @@ func TestThousandsOfSmallPicturesReadBack(t *testing.T) {
 		if i%3 == 0 {
 			m = m.RGBA()
 		}
-		data, err := Encode(t.Context(), m)
+		data, err := efforts[i%2].encode(t.Context(), m)
 		if err != nil || !readsBackAs(data, m) {
 			t.Fatalf("picture %d, of %dx%d, does not read back (%v)", i, m.W, m.H, err)
 		}
@@ -161,13 +172,15 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, m := range pictures {
-			data, err := Encode(t.Context(), m)
-			if err != nil || cores == 1 && !readsBackAs(data, m) {
-				t.Fatalf("picture %d does not read back (%v)", i, err)
+			for _, e := range efforts {
+				data, err := e.encode(t.Context(), m)
+				if err != nil || cores == 1 && !readsBackAs(data, m) {
+					t.Fatalf("picture %d does not read back (%v)", i, err)
+				}
+				all = append(all, data...)
 			}
-			all = append(all, data...)
 		}
-		const want = 0xa579349d
+		const want = 0x3dbcb109
 		if got := crc32.ChecksumIEEE(all); got != want {
 			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
 		}
@@ -176,7 +189,7 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 
 func TestLibwebpReadsALargePicture(t *testing.T) {
 	m := patchwork(1100, 600)
-	data, err := Encode(t.Context(), m)
+	data, err := EncodeThoroughly(t.Context(), m)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -187,11 +200,17 @@ func TestLibwebpReadsALargePicture(t *testing.T) {
 }
 
 func TestCancellingAtAnyPointGivesNoStream(t *testing.T) {
+	for _, e := range efforts {
+		cancelEverywhere(t, e)
+	}
+}
+
+func cancelEverywhere(t *testing.T, e *effort) {
 	m := patchwork(300, 230)
 	for after := int64(1); ; after += 1 + after/3 {
 		ctx, cancel := context.WithCancel(t.Context())
 		var yields atomic.Int64
-		data, err := Encode(parallel.WithPause(ctx, func() {
+		data, err := e.encode(parallel.WithPause(ctx, func() {
 			if yields.Add(1) == after {
 				cancel()
 			}
@@ -203,6 +222,30 @@ func TestCancellingAtAnyPointGivesNoStream(t *testing.T) {
 		if data != nil || !errors.Is(err, context.Canceled) {
 			t.Fatalf("cancelled at yield %d, it gave %d bytes and %v", after, len(data), err)
 		}
+	}
+}
+
+func TestTheCacheOutlastsFlatPieces(t *testing.T) {
+	s := newStream(1024, 128, 2)
+	const colour = 0x12345678
+	le.PutUint32(s.pix, colour)
+	s.cacheBits = 4
+	s.cut(4)
+	s.primeCaches()
+	if last := s.pieces[len(s.pieces)-1]; last.start == 0 || last.cache[cacheSlot(colour, s.cacheBits)] != colour {
+		t.Errorf("at pixel %d the cache holds %x", last.start, last.cache)
+	}
+}
+
+// Subtracting green would spread the noise of one channel over three.
+func TestGreenIsKeptWhereRedAndBlueAreFlat(t *testing.T) {
+	m := testart.Noise(128, 128)
+	for at := 0; at < len(m.Pix); at += 4 {
+		m.Pix[at], m.Pix[at+2] = 255, 255
+	}
+	data, err := EncodeThoroughly(t.Context(), m)
+	if most := 2 * m.W * m.H * 102 / 100; err != nil || len(data) > most {
+		t.Errorf("green and alpha take %d bytes (%v), want at most %d", len(data), err, most)
 	}
 }
 
