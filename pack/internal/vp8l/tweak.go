@@ -41,12 +41,12 @@ func (s sample) kinds(ctx context.Context) []trial {
 // tweaks are tried in turn on the best recipe for colours. Each returns some others that are like it.
 var tweaks = []func(recipe) []recipe{
 	func(r recipe) []recipe {
-		green, cross := r, r
-		green.keepGreen, cross.crossColour = !r.keepGreen, !r.crossColour
+		green, cross, fine := r, r, r
+		green.keepGreen, cross.crossColour, fine.fine = !r.keepGreen, !r.crossColour, !r.fine
 		if r.prediction != tiledPredictors {
 			return []recipe{green}
 		}
-		return []recipe{green, cross}
+		return []recipe{green, cross, fine}
 	},
 	func(r recipe) []recipe {
 		none, small := r, r

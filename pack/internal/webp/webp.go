@@ -21,11 +21,11 @@ func Lossless(ctx context.Context, m *raster.Image) ([]byte, error) {
 	if indexed != nil {
 		m = indexed
 	}
-	return losslessFile(ctx, m)
+	return losslessFile(vp8l.EncodeThoroughly(ctx, m))
 }
 
-func losslessFile(ctx context.Context, m *raster.Image) ([]byte, error) {
-	data, err := vp8l.Encode(ctx, m)
+// losslessFile wraps the result of an encoder.
+func losslessFile(data []byte, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
