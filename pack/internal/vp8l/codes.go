@@ -47,7 +47,7 @@ func (s *stream) writeCode(w *huffman.Writer, lengths []uint8, counts []uint32) 
 	}
 	if used > 2 || last >= 256 {
 		huffman.Lengths(lengths, counts, huffman.MaxLength)
-		if s.effort.tweaked {
+		if s.smooth {
 			smooth(lengths, counts)
 		}
 		w.Put(0, 1)

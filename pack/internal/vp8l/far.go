@@ -62,7 +62,7 @@ func (s *stream) draft(ctx context.Context) {
 
 // enter adds the parser's piece to the index, and gives it the leads that turn up.
 func (x index) enter(p *parser) {
-	const multiplier, maxKeys = 0x9e3779b97f4a7c15, 6
+	const multiplier = 0x9e3779b97f4a7c15
 	start, keys := p.piece.start, p.stream.search().keys
 	leads, n := sized(p.leads, len(keys)*p.piece.length+1), 0
 	var states [maxKeys]struct {

@@ -21,6 +21,7 @@ const maxBundled = 16
 
 // recipe is a choice of transforms, and of how to code what they leave.
 type recipe struct {
+	care
 	indexed     bool
 	unbundled   bool // the palette is padded, so that copies can start at any pixel
 	prediction  prediction
@@ -44,9 +45,9 @@ const (
 type loader func(row []byte, y int)
 
 // apply describes the transforms to w, and returns what is left of m after them, cut into pieces.
-func (r recipe) apply(ctx context.Context, e *effort, w *huffman.Writer, m *raster.Image, colours []uint32) *stream {
+func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) *stream {
 	begin := func(transform uint64) { w.Put(1|transform<<1, 3) }
-	s := &stream{effort: e, w: m.W, h: m.H, channels: 1}
+	s := &stream{care: r.care, w: m.W, h: m.H, channels: 1}
 	var load loader
 	if r.indexed {
 		size := len(colours)

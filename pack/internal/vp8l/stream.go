@@ -8,10 +8,16 @@ import (
 // piecePixels is about how many are parsed together. It is fixed, so the number of cores does not show.
 const piecePixels = 1 << 15
 
+// care is what a stream spends more time on.
+type care struct {
+	deep   bool // more matches are sought
+	smooth bool // the codes are made shorter to describe
+}
+
 // stream is a picture on its way to becoming prefix-coded symbols.
 type stream struct {
-	effort *effort
-	w, h   int
+	care
+	w, h int
 	// A pixel has 1<<shift bytes: blue, green, red and alpha, or only green.
 	shift int
 	// channels is how many of green, red, blue and alpha are written. The rest are always zero.
@@ -46,7 +52,7 @@ func (p *piece) tile(number int) []uint16 {
 }
 
 func newStream(w, h, shift int) *stream {
-	return &stream{effort: quick, w: w, h: h, shift: shift, channels: 1 << shift, pix: make([]byte, w*h<<shift)}
+	return &stream{w: w, h: h, shift: shift, channels: 1 << shift, pix: make([]byte, w*h<<shift)}
 }
 
 func (s *stream) pixel(at int) uint32 {

@@ -14,7 +14,7 @@ type tiling struct {
 
 func newTiling(s *stream, sideBits, shift int) tiling {
 	t := tiling{newStream(tilesAcross(s.w, sideBits), tilesAcross(s.h, sideBits), shift), sideBits}
-	t.effort = s.effort
+	t.care = s.care
 	return t
 }
 

@@ -31,14 +31,28 @@ func recipes(colours []uint32) []recipe {
 // in a normal map, their difference wraps around, which spoils a mean. Multipliers spoil repeats.
 var variants = []recipe{{prediction: tiledPredictors, crossColour: true, keepGreen: true}, {prediction: tiledPredictors}}
 
+// bias is the percentage of a sample's estimate to believe, by prediction. A sample hides most of
+// what the whole picture repeats, and the less is predicted, the more can be copied.
+type bias [3]int64
+
+// effort is a way to choose a recipe.
+type effort struct {
+	choose func(sample, context.Context) recipe
+	bias   bias
+}
+
+var (
+	quick    = effort{sample.pickRecipe, bias{91, 97, 100}}
+	thorough = effort{sample.searchRecipe, bias{94, 98, 100}}
+)
+
 // sample is the part of a picture that recipes are tried on.
 type sample struct {
 	*raster.Image
-	effort  *effort
 	colours []uint32
-	pixels  int  // of the picture
-	weight  int  // how many times as large the picture is
-	biased  bool // it hides repeats that would tell between the recipes
+	pixels  int // of the picture
+	weight  int // how many times as large the picture is
+	bias    bias
 }
 
 // trial is a recipe at work on a sample.
@@ -61,7 +75,7 @@ func (s sample) try(ctx context.Context, recipes []recipe) []trial {
 		head := new(huffman.Writer)
 		t := &trials[i]
 		t.recipe = recipes[i]
-		t.stream = t.apply(ctx, s.effort, head, s.Image, s.colours)
+		t.stream = t.apply(ctx, head, s.Image, s.colours)
 		t.head = int64(8 * len(head.Bytes))
 		t.stream.draft(ctx)
 		t.stream.count()
@@ -77,19 +91,17 @@ func (s sample) measure(t *trial) {
 	for _, h := range t.stream.counts {
 		t.size += t.stream.size(h, s.weight)
 	}
-	if s.biased {
-		t.size = t.size * s.effort.sampleBias[t.prediction] / 100
-	}
+	t.size = t.size * s.bias[t.prediction] / 100
 }
 
 // chooseRecipe returns the recipe that does best on a sample of m.
-func chooseRecipe(ctx context.Context, e *effort, m *raster.Image, colours []uint32) recipe {
+func chooseRecipe(ctx context.Context, e effort, m *raster.Image, colours []uint32) recipe {
 	part := bandsOf(m)
-	s := sample{part, e, colours, m.W * m.H, m.H / part.H, part != m && (colours == nil || !onlyGreen(colours))}
-	if e.tweaked {
-		return s.searchRecipe(ctx)
+	s := sample{part, colours, m.W * m.H, m.H / part.H, e.bias}
+	if part == m || colours != nil && onlyGreen(colours) {
+		s.bias = bias{100, 100, 100} // It hides no repeats that would tell between the recipes.
 	}
-	return s.pickRecipe(ctx)
+	return e.choose(s, ctx)
 }
 
 // completed returns the recipes with the settings that usually suit a picture of this size.
@@ -108,9 +120,9 @@ func (s sample) completed(recipes []recipe) []recipe {
 	return recipes
 }
 
-// reparse parses t at the costs of its last parse, and measures it.
-func (s sample) reparse(ctx context.Context, t *trial) {
-	t.stream.parse(ctx, t.stream.groupCosts())
+// reparse parses t at some costs, and measures it with one group of codes.
+func (s sample) reparse(ctx context.Context, t *trial, costs []costs) {
+	t.stream.parse(ctx, costs)
 	t.stream.count()
 	s.measure(t)
 }
@@ -129,7 +141,7 @@ func (s sample) pickRecipe(ctx context.Context) recipe {
 	// Guessed costs may be some way out, so a close result is settled at measured ones.
 	slices.SortStableFunc(trials, bySize)
 	if trials[1].within(8, trials[0]) {
-		parallel.For(2, func(i int) { s.reparse(ctx, &trials[i]) })
+		parallel.For(2, func(i int) { s.reparse(ctx, &trials[i], trials[i].stream.groupCosts()) })
 	}
 	best := slices.MinFunc(trials[:2], bySize)
 	if best.indexed {
@@ -141,9 +153,7 @@ func (s sample) pickRecipe(ctx context.Context) recipe {
 	}
 	cachedSize := best.size
 	best.stream.cacheBits = 0
-	best.stream.parse(ctx, best.stream.guessCosts())
-	best.stream.count()
-	s.measure(&best)
+	s.reparse(ctx, &best, best.stream.guessCosts())
 	if best.size < cachedSize-cachedSize/300 {
 		best.cacheBits = 0
 	}

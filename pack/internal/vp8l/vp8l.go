@@ -20,40 +20,38 @@ const MaxSide = 1 << 14
 
 // Encode returns the contents of a VP8L chunk. Each side of m must be 1 to MaxSide. A picture that
 // can be indexed should be, as only then is a palette tried. The only error is that of ctx.
-func Encode(ctx context.Context, m *raster.Image) ([]byte, error) { return quick.encode(ctx, m) }
+func Encode(ctx context.Context, m *raster.Image) ([]byte, error) {
+	return encode(ctx, quick, header(m), m, usedColours(m))
+}
 
-// EncodeThoroughly is Encode with a search that takes about half as long again. It saves a few
-// percent, and much more on some pictures.
+// EncodeThoroughly is Encode with a search that takes about a third longer. It saves a few percent,
+// and much more on some pictures.
 func EncodeThoroughly(ctx context.Context, m *raster.Image) ([]byte, error) {
-	return thorough.encode(ctx, m)
+	return encode(ctx, thorough, header(m), m, usedColours(m))
 }
 
-func (e *effort) encode(ctx context.Context, m *raster.Image) ([]byte, error) {
-	w := new(huffman.Writer)
-	writeHeader(w, m)
-	return encode(ctx, e, w, m, usedColours(m))
-}
-
-func writeHeader(w *huffman.Writer, m *raster.Image) {
+func header(m *raster.Image) *huffman.Writer {
 	const signature, version = 0x2f, 0
+	w := new(huffman.Writer)
 	w.Put(signature, 8)
 	w.Put(uint64(m.W-1), 14)
 	w.Put(uint64(m.H-1), 14)
 	putFlag(w, !m.Opaque())
 	w.Put(version, 3)
+	return w
 }
 
-func encode(ctx context.Context, e *effort, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
+func encode(ctx context.Context, e effort, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
 	r := chooseRecipe(ctx, e, m, colours)
 	// The palette is a good part of a small file, and only a predictor cares about its order.
 	if r.indexed && r.prediction == noPrediction && m.W*m.H <= 1<<19 && !onlyGreen(colours) {
 		m, colours = reorder(m, colours)
 	}
-	return r.encode(ctx, e, w, m, colours)
+	return r.encode(ctx, w, m, colours)
 }
 
-func (r recipe) encode(ctx context.Context, e *effort, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
-	s := r.apply(ctx, e, w, m, colours)
+func (r recipe) encode(ctx context.Context, w *huffman.Writer, m *raster.Image, colours []uint32) ([]byte, error) {
+	s := r.apply(ctx, w, m, colours)
 	s.compress(ctx)
 	s.write(ctx, w)
 	if parallel.Yield(ctx) != nil {

@@ -17,7 +17,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/packrat-build/packrat/internal/base/parallel"
-	"github.com/packrat-build/packrat/pack/internal/huffman"
 	"github.com/packrat-build/packrat/pack/internal/palette"
 	"github.com/packrat-build/packrat/pack/internal/raster"
 	"github.com/packrat-build/packrat/pack/internal/testart"
@@ -39,12 +38,14 @@ func everyRecipe(m *raster.Image, colours []uint32) []recipe {
 	left := recipe{indexed: colours != nil, unbundled: true, prediction: onePredictor, predictor: predictLeft}
 	all := sample{pixels: m.W * m.H}.completed(slices.Concat(recipes(colours), variants, []recipe{left, {keepGreen: true}}))
 	for _, cacheBits := range []int{0, 1, maxCacheBits} {
-		all = append(all, recipe{groupBits: 3, cacheBits: cacheBits})
+		all = append(all, recipe{care: care{deep: true, smooth: true}, groupBits: 3, cacheBits: cacheBits})
 	}
 	return all
 }
 
-var efforts = []*effort{quick, thorough}
+type encoder func(context.Context, *raster.Image) ([]byte, error)
+
+var encoders = []encoder{Encode, EncodeThoroughly}
 
 func TestEveryRecipeReadsBack(t *testing.T) {
 	pictures := []*raster.Image{
@@ -57,9 +58,8 @@ func TestEveryRecipeReadsBack(t *testing.T) {
 	for i, m := range pictures {
 		colours := usedColours(m)
 		for _, r := range everyRecipe(m, colours) {
-			w := new(huffman.Writer)
-			writeHeader(w, m)
-			data, err := r.encode(t.Context(), thorough, w, m, colours)
+			w := header(m)
+			data, err := r.encode(t.Context(), w, m, colours)
 			if err != nil || !readsBackAs(data, m) {
 				t.Errorf("picture %d with %+v does not read back (%v)", i, r, err)
 			}
@@ -93,9 +93,8 @@ func TestCopiesStayInsideTheWindow(t *testing.T) {
 		m := raster.New(1024, 1025)
 		copy(m.Pix, patch)
 		copy(m.Pix[4*distance:], patch)
-		w := new(huffman.Writer)
-		writeHeader(w, m)
-		data, err := recipe{groupBits: 4, cacheBits: maxCacheBits}.encode(t.Context(), quick, w, m, nil)
+		w := header(m)
+		data, err := recipe{groupBits: 4, cacheBits: maxCacheBits}.encode(t.Context(), w, m, nil)
 		if err != nil || !readsBackAs(data, m) {
 			t.Fatalf("a repeat %d pixels back does not read back (%v)", distance, err)
 		}
@@ -138,7 +137,7 @@ func TestThousandsOfSmallPicturesReadBack(t *testing.T) {
 		if i%3 == 0 {
 			m = m.RGBA()
 		}
-		data, err := efforts[i%2].encode(t.Context(), m)
+		data, err := encoders[i%2](t.Context(), m)
 		if err != nil || !readsBackAs(data, m) {
 			t.Fatalf("picture %d, of %dx%d, does not read back (%v)", i, m.W, m.H, err)
 		}
@@ -172,15 +171,15 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, m := range pictures {
-			for _, e := range efforts {
-				data, err := e.encode(t.Context(), m)
+			for _, encode := range encoders {
+				data, err := encode(t.Context(), m)
 				if err != nil || cores == 1 && !readsBackAs(data, m) {
 					t.Fatalf("picture %d does not read back (%v)", i, err)
 				}
 				all = append(all, data...)
 			}
 		}
-		const want = 0x3dbcb109
+		const want = 0x9ddf90c0
 		if got := crc32.ChecksumIEEE(all); got != want {
 			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
 		}
@@ -200,17 +199,17 @@ func TestLibwebpReadsALargePicture(t *testing.T) {
 }
 
 func TestCancellingAtAnyPointGivesNoStream(t *testing.T) {
-	for _, e := range efforts {
-		cancelEverywhere(t, e)
+	for _, encode := range encoders {
+		cancelEverywhere(t, encode)
 	}
 }
 
-func cancelEverywhere(t *testing.T, e *effort) {
+func cancelEverywhere(t *testing.T, encode encoder) {
 	m := patchwork(300, 230)
 	for after := int64(1); ; after += 1 + after/3 {
 		ctx, cancel := context.WithCancel(t.Context())
 		var yields atomic.Int64
-		data, err := e.encode(parallel.WithPause(ctx, func() {
+		data, err := encode(parallel.WithPause(ctx, func() {
 			if yields.Add(1) == after {
 				cancel()
 			}
@@ -255,8 +254,7 @@ func TestAlphaIsInGreen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := new(huffman.Writer)
-	writeHeader(w, m)
+	w := header(m)
 	want := testart.Draw(m.W, m.H, func(x, y int) [4]int { return [4]int{0, int(m.Pix[4*(y*m.W+x)+3]), 0, 255} })
 	if !readsBackAs(slices.Concat(w.Bytes, data), want) {
 		t.Error("it does not read back")
