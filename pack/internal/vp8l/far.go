@@ -24,7 +24,11 @@ const goodMatch = 16
 
 // index remembers where sequences of runs last ended. A run of equal pixels is one step, however
 // long, so flat areas cost no time and take no room.
-type index [][]uint32 // by key
+type index struct {
+	byColour []uint32 // for the colours of the last few runs
+	byShape  []uint32 // for their colours and lengths
+	byLong   []uint32 // for those of more runs, in a deep search
+}
 
 // lead is a pixel of a piece that probably repeats the one a distance before.
 type lead struct{ at, distance int32 }
@@ -32,9 +36,9 @@ type lead struct{ at, distance int32 }
 // draft finds the far matches of each piece, and parses it at guessed costs.
 func (s *stream) draft(ctx context.Context) {
 	slots := 1 << min(max(bits.Len(uint(s.w*s.h))-3, 8), 17)
-	x := make(index, len(s.search().keys))
-	for i := range x {
-		x[i] = make([]uint32, slots)
+	x := index{byColour: make([]uint32, slots), byShape: make([]uint32, slots)}
+	if s.search().longRuns > 0 {
+		x.byLong = make([]uint32, slots)
 	}
 	s.primeCaches()
 	codes, guess := s.shortCodes(), s.guessCosts()
@@ -61,22 +65,23 @@ func (s *stream) draft(ctx context.Context) {
 }
 
 // enter adds the parser's piece to the index, and gives it the leads that turn up.
-func (x index) enter(p *parser) {
+func (x *index) enter(p *parser) {
 	const multiplier = 0x9e3779b97f4a7c15
-	start, keys := p.piece.start, p.stream.search().keys
-	leads, n := sized(p.leads, len(keys)*p.piece.length+1), 0
-	var states [maxKeys]struct {
-		table        []uint32
-		sum, lengths uint64
-		step         int
+	s, start := p.stream, p.piece.start
+	search := s.search()
+	// Each run shifts a key, until that forgets it.
+	colourStep, shapeStep, longStep := 63/search.colourRuns+1, 63/search.shapeRuns+1, 63/max(search.longRuns, 1)+1
+	leads, n := sized(p.leads, 3*p.piece.length+1), 0
+	note := func(table []uint32, key uint64, at int) {
+		key = (key ^ key>>29) * multiplier
+		slot := &table[int(key>>40)&(len(table)-1)]
+		entry, old := uint32(key>>8)&^placeMask|uint32(start+at)&placeMask, *slot
+		*slot = entry
+		// The lead stays if the bits of the keys agree. A branch would often be mispredicted.
+		leads[n] = lead{int32(at), int32(entry-old) & placeMask}
+		n += int((uint64(entry^old) - 1<<placeBits) >> 63)
 	}
-	for i, k := range keys {
-		// Each run shifts a key, until that forgets it.
-		states[i].table, states[i].step = x[i], 63/k.runs+1
-		if k.shaped {
-			states[i].lengths = multiplier
-		}
-	}
+	var colours, shapes, long uint64
 	before := 0
 	for i, word := range p.left {
 		for word = ^word; word != 0; word &= word - 1 {
@@ -84,19 +89,17 @@ func (x index) enter(p *parser) {
 			if at >= p.piece.length {
 				break
 			}
-			colour := uint64(p.stream.pixel(start+at)+1) * multiplier
+			colour := uint64(s.pixel(start+at)+1) * multiplier
 			colour ^= colour >> 32
-			for j := range states[:len(keys)] {
-				k := &states[j]
-				k.sum = k.sum<<(k.step&63) + colour + uint64(at-before)*k.lengths
-				hash := (k.sum ^ k.sum>>29) * multiplier
-				slot := &k.table[int(hash>>40)&(len(k.table)-1)]
-				entry, old := uint32(hash>>8)&^placeMask|uint32(start+at)&placeMask, *slot
-				*slot = entry
-				// The lead stays if the bits of the hashes agree. A branch would often be mispredicted.
-				leads[n] = lead{int32(at), int32(entry-old) & placeMask}
-				n += int((uint64(entry^old) - 1<<placeBits) >> 63)
+			colours = colours<<(colourStep&63) + colour
+			shape := colour + uint64(at-before)*multiplier
+			shapes = shapes<<(shapeStep&63) + shape
+			if x.byLong != nil {
+				long = long<<(longStep&63) + shape
+				note(x.byLong, long, at)
 			}
+			note(x.byShape, shapes, at)
+			note(x.byColour, colours, at)
 			before = at
 		}
 	}

@@ -56,6 +56,7 @@ func (r recipe) apply(ctx context.Context, w *huffman.Writer, m *raster.Image, c
 		}
 		begin(transformIndexing)
 		writePalette(ctx, w, colours, size)
+		s.fixedBytes = len(w.Bytes)
 		s.w, load = indexLoader(m, size)
 	} else {
 		if !r.keepGreen {

@@ -2,9 +2,9 @@ package vp8l
 
 // search says which matches are worth the time.
 type search struct {
-	// An index says less than a colour, and a residual less than either, so a key needs more runs of
-	// them to find a match that is worth its distance.
-	keys []key
+	// The runs in each key of the index, or 0 if it is not used. An index says less than a colour, and
+	// a residual less than either, so it takes more runs of them to make a match that is worth its distance.
+	colourRuns, shapeRuns, longRuns int
 	// nearTried is how many of the short codes are tried at every pixel.
 	nearTried int
 	// What a match must save: in the draft, in the last parse, and beyond its distance to be kept at
@@ -12,29 +12,21 @@ type search struct {
 	draftMargin, margin, farMargin int32
 }
 
-// key is what an index knows a place by: the colours of the runs that end there, and perhaps their lengths.
-type key struct {
-	runs   int
-	shaped bool
-}
-
-const maxKeys = 3
-
 // searches has one for each kind of stream.
 type searches struct{ indexes, colours, indexResiduals, colourResiduals search }
 
 var (
 	shallow = searches{
-		indexes:         search{[]key{{3, true}, {5, false}}, 4, 8 * bit, 2 * bit, 14 * bit},
-		colours:         search{[]key{{3, true}, {2, false}}, 4, bit, bit, 3 * bit},
-		indexResiduals:  search{[]key{{11, true}, {6, false}}, 4, bit, bit, 3 * bit},
-		colourResiduals: search{[]key{{11, true}, {3, false}}, 4, bit, bit, 3 * bit},
+		indexes:         search{5, 3, 0, 4, 8 * bit, 2 * bit, 14 * bit},
+		colours:         search{2, 3, 0, 4, bit, bit, 3 * bit},
+		indexResiduals:  search{6, 11, 0, 4, bit, bit, 3 * bit},
+		colourResiduals: search{3, 11, 0, 4, bit, bit, 3 * bit},
 	}
 	deep = searches{
-		indexes:         search{[]key{{8, true}, {3, true}, {4, false}}, 4, bit, bit, 3 * bit},
-		colours:         search{[]key{{3, true}, {2, false}}, 4, bit, bit, 3 * bit},
-		indexResiduals:  search{[]key{{11, true}, {5, true}, {6, false}}, 12, bit, bit, 3 * bit},
-		colourResiduals: search{[]key{{11, true}, {5, true}, {3, false}}, 12, bit, bit, 3 * bit},
+		indexes:         search{4, 3, 8, 4, bit, bit, 3 * bit},
+		colours:         shallow.colours,
+		indexResiduals:  search{6, 5, 11, 12, bit, bit, 3 * bit},
+		colourResiduals: search{3, 5, 11, 12, bit, bit, 3 * bit},
 	}
 )
 

@@ -24,7 +24,8 @@ type stream struct {
 	channels int
 	pix      []byte
 
-	predicted bool // the pixels are residuals
+	predicted  bool // the pixels are residuals
+	fixedBytes int  // of the file, which do not grow with the picture
 
 	cacheBits int
 	pieces    []piece

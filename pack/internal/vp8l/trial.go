@@ -59,7 +59,7 @@ type sample struct {
 type trial struct {
 	recipe
 	stream  *stream
-	head    int64 // the bits of the transforms
+	head    int64 // the bits of the whole picture's transforms
 	drafted int64 // the size at guessed costs
 	size    int64 // about how many bits the whole picture would take
 }
@@ -76,7 +76,8 @@ func (s sample) try(ctx context.Context, recipes []recipe) []trial {
 		t := &trials[i]
 		t.recipe = recipes[i]
 		t.stream = t.apply(ctx, head, s.Image, s.colours)
-		t.head = int64(8 * len(head.Bytes))
+		fixed := t.stream.fixedBytes
+		t.head = 8 * int64(fixed+(len(head.Bytes)-fixed)*s.weight)
 		t.stream.draft(ctx)
 		t.stream.count()
 		s.measure(t)
@@ -87,7 +88,7 @@ func (s sample) try(ctx context.Context, recipes []recipe) []trial {
 
 // measure sets the size of t from its counts.
 func (s sample) measure(t *trial) {
-	t.size = t.head * int64(s.weight)
+	t.size = t.head
 	for _, h := range t.stream.counts {
 		t.size += t.stream.size(h, s.weight)
 	}

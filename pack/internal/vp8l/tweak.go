@@ -11,8 +11,7 @@ import (
 // Sizes of files, in bits.
 const (
 	smallFile = 1 << 16 // below which a palette is a good part, and small tiles do not pay
-	largeFile = 170_000 // above which the largest cache pays for its codes
-	hugeFile  = 1 << 20 // above which the codes hardly count
+	largeFile = 1 << 20 // above which the codes hardly count, even those of the largest cache
 )
 
 // rich reports whether a recipe leaves so many bits in each pixel that long matches are rare.
@@ -86,7 +85,7 @@ func (s sample) searchRecipe(ctx context.Context) recipe {
 	if best.size > smallFile {
 		best.groupBits = 3
 	}
-	best.care = care{deep: best.size < hugeFile || !s.rich(best), smooth: best.size < hugeFile}
+	best.care = care{deep: best.size < largeFile || !s.rich(best), smooth: best.size < largeFile}
 	return best.recipe
 }
 
@@ -94,7 +93,7 @@ func (s sample) searchRecipe(ctx context.Context) recipe {
 // more than another, so a close result is settled with two groups at measured costs.
 func (s sample) settle(ctx context.Context, trials []trial) trial {
 	first := slices.MinFunc(trials, func(a, b trial) int { return cmp.Compare(a.drafted, b.drafted) })
-	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.drafted*100 > first.drafted*104 })
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.drafted*100 > first.drafted*105 })
 	if len(trials) == 1 {
 		return trials[0]
 	}

@@ -24,7 +24,7 @@ func Encode(ctx context.Context, m *raster.Image) ([]byte, error) {
 	return encode(ctx, quick, header(m), m, usedColours(m))
 }
 
-// EncodeThoroughly is Encode with a search that takes about a third longer. It saves a few percent,
+// EncodeThoroughly is Encode with a search that takes about a quarter longer. It saves a few percent,
 // and much more on some pictures.
 func EncodeThoroughly(ctx context.Context, m *raster.Image) ([]byte, error) {
 	return encode(ctx, thorough, header(m), m, usedColours(m))

@@ -179,7 +179,7 @@ func TestLargePicturesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 				all = append(all, data...)
 			}
 		}
-		const want = 0x9ddf90c0
+		const want = 0x60d189b7
 		if got := crc32.ChecksumIEEE(all); got != want {
 			t.Errorf("on %d cores the checksum is %#x, want %#x", cores, got, want)
 		}
