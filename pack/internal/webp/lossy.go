@@ -47,7 +47,7 @@ func (j job) withPalette(ctx context.Context) (stored, error) {
 	if err != nil {
 		return stored{}, err
 	}
-	file, err := losslessFile(vp8l.Encode(ctx, indexed))
+	file, err := losslessFile(ctx, indexed)
 	return stored{file, indexed}, err
 }
 

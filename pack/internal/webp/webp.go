@@ -21,11 +21,15 @@ func Lossless(ctx context.Context, m *raster.Image) ([]byte, error) {
 	if indexed != nil {
 		m = indexed
 	}
-	return losslessFile(vp8l.EncodeThoroughly(ctx, m))
+	return inContainer(vp8l.EncodeThoroughly(ctx, m))
 }
 
-// losslessFile wraps the result of an encoder.
-func losslessFile(data []byte, err error) ([]byte, error) {
+// losslessFile is for the ways of a lossy file, which have less time to search.
+func losslessFile(ctx context.Context, m *raster.Image) ([]byte, error) {
+	return inContainer(vp8l.Encode(ctx, m))
+}
+
+func inContainer(data []byte, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
