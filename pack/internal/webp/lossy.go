@@ -1,6 +1,7 @@
 package webp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -46,6 +47,11 @@ func (j job) withPalette(ctx context.Context) (stored, error) {
 	indexed, err := j.indexed()
 	if err != nil {
 		return stored{}, err
+	}
+	// If nothing was lost, the file should be the exact one, whose longer search is soon done on a small picture.
+	if j.m.W*j.m.H <= quickPixels && bytes.Equal(indexed.RGBA().Pix, j.m.Pix) {
+		file, err := Lossless(ctx, j.m)
+		return stored{file, indexed}, err
 	}
 	file, err := losslessFile(ctx, indexed)
 	return stored{file, indexed}, err
