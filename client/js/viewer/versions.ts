@@ -69,7 +69,9 @@ async function loadEncoded(store: Store, frame: Frame, source: Canvas, encoding:
   const cuts = turns.map((turn) => cutOut(page, frame, turn)).map((picture) => ({ picture, decibels: psnr(source, picture) }));
   const best = cuts.reduce((a, b) => (b.decibels > a.decibels ? b : a));
   free(page);
-  return sample(best.picture, frame, dotted(file, `this frame: ${fidelity(best.decibels)}`));
+  // A browser rounds translucent colours of a WebP otherwise than those of a PNG, so only the daemon can tell that a file is exact.
+  const exact = store.report()?.encodings?.some((report) => report.encoding === encoding && report.psnr === undefined);
+  return sample(best.picture, frame, dotted(file, `this frame: ${fidelity(exact ? Infinity : best.decibels)}`));
 }
 
 /** Lists the versions of a frame of the open atlas, whose page is `page`. */

@@ -1351,7 +1351,8 @@ async function loadEncoded(store2, frame, source, encoding) {
   const cuts = turns.map((turn) => cutOut(page, frame, turn)).map((picture) => ({ picture, decibels: psnr(source, picture) }));
   const best = cuts.reduce((a, b) => b.decibels > a.decibels ? b : a);
   free(page);
-  return sample(best.picture, frame, dotted(file, `this frame: ${fidelity(best.decibels)}`));
+  const exact = store2.report()?.encodings?.some((report) => report.encoding === encoding && report.psnr === void 0);
+  return sample(best.picture, frame, dotted(file, `this frame: ${fidelity(exact ? Infinity : best.decibels)}`));
 }
 function versionsOf(store2, frame, page) {
   const source = cutOut(page, frame);
